@@ -1,0 +1,82 @@
+use gullin_frame::TexelRect;
+use gullin_world::components::{BoundClip, SpriteAnimation};
+use gullin_world::{EntityId, Region, Store, World};
+use serde::Serialize;
+
+/// The playback of every sprite animation.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Animations {
+    cursors: Store<Cursor>,
+}
+
+/// How far one animation has got.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Cursor {
+    clip: usize,
+    /// The position within the clip.
+    pub frame: usize,
+    /// Seconds spent on that frame.
+    pub elapsed: f32,
+    /// Whether a clip that does not loop has shown its last frame for its full time.
+    pub finished: bool,
+}
+
+impl Animations {
+    /// Moves every active animation on by one step.
+    pub fn advance(&mut self, world: &World, seconds: f32) {
+        for (entity, animation) in world.active::<SpriteAnimation>() {
+            let Some((index, clip)) = animation.playing() else {
+                self.cursors.remove(entity);
+                continue;
+            };
+            let running = self.cursors.get(entity).filter(|cursor| cursor.clip == index);
+            let mut cursor =
+                running.copied().unwrap_or(Cursor { clip: index, ..Cursor::default() });
+            cursor.advance(clip, seconds * animation.speed);
+            self.cursors.insert(entity, cursor);
+        }
+    }
+
+    /// Where the last step left the entity's animation.
+    pub fn cursor(&self, entity: EntityId) -> Cursor {
+        self.cursors.get(entity).copied().unwrap_or_default()
+    }
+
+    /// Sends the entity's animation back to its first frame.
+    pub fn restart(&mut self, entity: EntityId) {
+        if let Some(cursor) = self.cursors.get_mut(entity) {
+            *cursor = Cursor { clip: cursor.clip, ..Cursor::default() };
+        }
+    }
+
+    /// The part of its texture that an entity shows, given the part that its image names.
+    #[inline]
+    pub fn rect(&self, world: &World, entity: EntityId, own: &Region) -> TexelRect {
+        let playing = world.get::<SpriteAnimation>(entity).and_then(SpriteAnimation::playing);
+        let Some((index, clip)) = playing.filter(|(_, clip)| clip.texture == own.texture) else {
+            return own.rect;
+        };
+        let running = self.cursors.get(entity).filter(|cursor| cursor.clip == index);
+        let frame = running.map(|cursor| cursor.frame).or((!own.named).then_some(0));
+        frame.and_then(|frame| clip.frames.get(frame)).copied().unwrap_or(own.rect)
+    }
+}
+
+impl Cursor {
+    fn advance(&mut self, clip: &BoundClip, seconds: f32) {
+        if self.finished {
+            return;
+        }
+        self.elapsed += seconds;
+        let passed = (self.elapsed / clip.seconds_per_frame).floor().min(f32::MAX);
+        self.elapsed =
+            (self.elapsed - passed * clip.seconds_per_frame).clamp(0.0, clip.seconds_per_frame);
+        let (passed, length) = (passed as usize, clip.frames.len());
+        if clip.looping {
+            self.frame = (self.frame + passed % length) % length;
+        } else {
+            self.finished = self.frame.saturating_add(passed) >= length;
+            self.frame = self.frame.saturating_add(passed).min(length - 1);
+        }
+    }
+}

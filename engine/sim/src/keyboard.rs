@@ -1,0 +1,138 @@
+use gullin_world::did_you_mean;
+use serde::Serialize;
+
+macro_rules! keys {
+    ($($key:ident)*) => {
+        /// A key, named by where it is on a US keyboard rather than by what it types.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[expect(missing_docs, reason = "the names say it all")]
+        #[non_exhaustive]
+        pub enum Key { $($key,)* }
+
+        const NAMES: &[(&str, Key)] = &[$((stringify!($key), Key::$key),)*];
+    };
+}
+
+keys! {
+    ArrowLeft ArrowRight ArrowUp ArrowDown Space Enter Escape
+    A B C D E F G H I J K L M N O P Q R S T U V W X Y Z
+    Digit0 Digit1 Digit2 Digit3 Digit4 Digit5 Digit6 Digit7 Digit8 Digit9
+    Tab Backspace Delete Home End
+    ShiftLeft ShiftRight ControlLeft ControlRight AltLeft AltRight SuperLeft SuperRight
+}
+
+impl Key {
+    /// The key with this name, in any letter case.
+    pub fn from_name(name: &str) -> Option<Self> {
+        NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, key)| key)
+    }
+
+    /// Its name.
+    pub fn name(self) -> &'static str {
+        NAMES[self as usize].0
+    }
+
+    /// What to try in place of a name that no key has.
+    pub fn help_for(name: &str) -> String {
+        let bare = name.strip_prefix("Key").or(name.strip_prefix("key.")).unwrap_or(name);
+        let guesses = [
+            bare.to_owned(),
+            format!("Arrow{bare}"),
+            format!("Digit{bare}"),
+            format!("{bare}Left"),
+        ];
+        let guess = guesses.iter().find_map(|guess| Self::from_name(guess));
+        let words = NAMES.iter().map(|(name, _)| name).filter(|name| name.len() > 1);
+        guess
+            .map(|key| format!("did you mean `{}`?", key.name()))
+            .or_else(|| did_you_mean(name, words.clone()))
+            .unwrap_or_else(|| {
+                let others: Vec<_> =
+                    words.filter(|name| !name.starts_with("Digit")).copied().collect();
+                format!("the keys are A to Z, Digit0 to Digit9, {}", others.join(", "))
+            })
+    }
+
+    fn bit(self) -> u128 {
+        1 << self as u32
+    }
+}
+
+/// Which keys are down, and which changed since the last step.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Keyboard {
+    down: u128,
+    pressed: u128,
+    released: u128,
+}
+
+impl Keyboard {
+    /// Records a key going down or up. A repeat of the same state is not a second press, and a
+    /// tap that is over before the next step is still one press and one release.
+    pub fn set(&mut self, key: Key, down: bool) {
+        if self.is_down(key) != down {
+            self.down ^= key.bit();
+            *if down { &mut self.pressed } else { &mut self.released } |= key.bit();
+        }
+    }
+
+    /// Whether the key is held.
+    pub fn is_down(&self, key: Key) -> bool {
+        self.down & key.bit() != 0
+    }
+
+    /// Whether it went down since the last step.
+    pub fn just_pressed(&self, key: Key) -> bool {
+        self.pressed & key.bit() != 0
+    }
+
+    /// Whether it came up since the last step.
+    pub fn just_released(&self, key: Key) -> bool {
+        self.released & key.bit() != 0
+    }
+
+    /// −1, 0 or 1. Opposed keys cancel.
+    pub fn axis(&self, negative: Key, positive: Key) -> i8 {
+        i8::from(self.is_down(positive)) - i8::from(self.is_down(negative))
+    }
+
+    /// Forgets the presses and releases that a step has now seen.
+    pub fn end_step(&mut self) {
+        (self.pressed, self.released) = (0, 0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_repeat_is_not_a_second_press() {
+        let mut keyboard = Keyboard::default();
+        keyboard.set(Key::SuperRight, true);
+        assert!(keyboard.just_pressed(Key::SuperRight));
+        keyboard.end_step();
+        keyboard.set(Key::SuperRight, true);
+        assert!(keyboard.is_down(Key::SuperRight) && !keyboard.just_pressed(Key::SuperRight));
+    }
+
+    #[test]
+    fn a_tap_between_steps_is_one_press_and_one_release() {
+        let mut keyboard = Keyboard::default();
+        keyboard.set(Key::A, true);
+        keyboard.set(Key::A, false);
+        assert!(keyboard.just_pressed(Key::A) && keyboard.just_released(Key::A));
+        assert!(!keyboard.is_down(Key::A));
+    }
+
+    #[test]
+    fn names_ignore_case_and_near_misses_get_the_right_name() {
+        assert_eq!(Key::from_name("arrowLEFT"), Some(Key::ArrowLeft));
+        for (typed, meant) in
+            [("Left", "ArrowLeft"), ("KeyW", "W"), ("1", "Digit1"), ("Spcae", "Space")]
+        {
+            assert_eq!(Key::from_name(typed), None);
+            assert_eq!(Key::help_for(typed), format!("did you mean `{meant}`?"));
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! What a step does to a world, and the state it keeps beside it. No GPU, and no scripts.
+//!
+//! ```
+//! use gullin_sim::{Key, Sim};
+//!
+//! let mut sim = Sim::new(7);
+//! sim.keyboard.set(Key::Space, true);
+//! assert!(sim.keyboard.just_pressed(Key::Space));
+//! assert_eq!(sim.random.next_u32(), 0x50a0_129b);
+//! ```
+
+mod animation;
+mod keyboard;
+mod rng;
+
+pub use animation::{Animations, Cursor};
+pub use keyboard::{Key, Keyboard};
+pub use rng::Rng;
+
+/// The length of every step, in seconds.
+pub const STEP_SECONDS: f32 = 1.0 / 60.0;
+
+/// Everything about a run that is neither in its world nor in its scripts. It is never saved.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Sim {
+    /// The keys.
+    pub keyboard: Keyboard,
+    /// The stream that scripts draw from.
+    pub random: Rng,
+    /// The stream for visual effects, apart so that turning one up cannot change the game.
+    pub effects_random: Rng,
+    /// How far each sprite animation has got.
+    pub animations: Animations,
+}
+
+impl Sim {
+    /// The state at the start of a run.
+    pub fn new(seed: u64) -> Self {
+        Self {
+            keyboard: Keyboard::default(),
+            random: Rng::gameplay(seed),
+            effects_random: Rng::effects(seed),
+            animations: Animations::default(),
+        }
+    }
+}

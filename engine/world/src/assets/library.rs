@@ -1,0 +1,117 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use gullin_frame::{TexelRect, Texture, TextureId};
+
+use super::picture::{self, Picture};
+use crate::{AssetId, AssetSource, Problem};
+
+const CHECKERBOARD: &str = "procedural:checkerboard";
+const MISSING: TextureId = TextureId(0);
+
+/// The assets that a world has loaded, each read and decoded once.
+#[derive(Clone)]
+pub struct Assets {
+    source: Arc<dyn AssetSource>,
+    textures: Vec<Arc<Texture>>,
+    pictures: BTreeMap<String, Arc<Picture>>,
+}
+
+/// What a texture reference comes to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Region {
+    /// The image.
+    pub texture: TextureId,
+    /// The part of it.
+    pub rect: TexelRect,
+    /// The point of that part which sits on an entity, as fractions from its top-left.
+    pub anchor: [f32; 2],
+    /// Whether the reference named a sprite after a `#`.
+    pub named: bool,
+}
+
+impl Default for Region {
+    fn default() -> Self {
+        let rect = TexelRect { x: 0.0, y: 0.0, width: 64.0, height: 64.0 };
+        Self { texture: MISSING, rect, anchor: [0.5; 2], named: false }
+    }
+}
+
+impl Assets {
+    pub(crate) fn new(source: Arc<dyn AssetSource>) -> Self {
+        let missing = picture::checkerboard("missing", [[255, 0, 255, 255], [26, 26, 26, 255]]);
+        Self { source, textures: vec![Arc::new(missing)], pictures: BTreeMap::new() }
+    }
+
+    /// Where they come from.
+    pub fn source(&self) -> &Arc<dyn AssetSource> {
+        &self.source
+    }
+
+    /// Every texture, by [`TextureId`]. The first is the one drawn in place of a missing one.
+    pub fn textures(&self) -> &[Arc<Texture>] {
+        &self.textures
+    }
+
+    /// Resolves `texture` or `texture#sprite`. Whatever is wrong, there is something to draw.
+    pub(crate) fn region(&mut self, reference: &str, problems: &mut Vec<Problem>) -> Region {
+        let (_, sprite) = split(reference);
+        if sprite.is_some_and(|sprite| sprite.is_empty() || sprite.contains('#')) {
+            let problem = Problem::invalid(format!("`{reference}` is not a texture reference"));
+            problems.push(problem.help("write `image.png` or `image.png#sprite`"));
+            return Region::default();
+        }
+        let picture = self.picture(reference, problems);
+        Region {
+            texture: picture.texture,
+            rect: sprite.map_or(picture.whole, |sprite| picture.sprite(sprite, problems)),
+            anchor: picture.anchor(),
+            named: sprite.is_some(),
+        }
+    }
+
+    /// The image that a reference names, with its sheet. Its faults are reported only once.
+    pub(crate) fn picture(&mut self, reference: &str, problems: &mut Vec<Problem>) -> Arc<Picture> {
+        let (name, _) = split(reference);
+        if let Some(picture) = self.pictures.get(name) {
+            return picture.clone();
+        }
+        let picture = self.load(name, problems).unwrap_or_else(|problem| {
+            problems.push(problem);
+            let whole = Region::default().rect;
+            Picture { texture: MISSING, whole, name: name.to_owned(), sheet: None, broken: true }
+        });
+        self.pictures.entry(name.to_owned()).or_insert(Arc::new(picture)).clone()
+    }
+
+    fn load(&mut self, name: &str, problems: &mut Vec<Problem>) -> Result<Picture, Problem> {
+        let (texture, sheet) = if name == CHECKERBOARD {
+            (picture::checkerboard(name, [[18, 34, 55, 255], [240, 114, 43, 255]]), Ok(None))
+        } else if name.contains(':') {
+            return Err(Problem::invalid(format!("unknown built-in texture `{name}`"))
+                .help(format!("the only one is `{CHECKERBOARD}`; a file's id has no `:`")));
+        } else {
+            let id = AssetId::new(name).map_err(|error| Problem::invalid(error.to_string()))?;
+            (picture::read_image(&*self.source, &id)?, picture::read_sheet(&*self.source, &id))
+        };
+        let broken = sheet.is_err();
+        let sheet = sheet.unwrap_or_else(|problem| {
+            problems.push(problem);
+            None
+        });
+        problems.extend(sheet.iter().flat_map(|sheet| sheet.warnings()).cloned());
+        let (id, whole) = (TextureId(self.textures.len() as u32), texture.whole());
+        self.textures.push(Arc::new(texture));
+        Ok(Picture { texture: id, whole, name: name.to_owned(), sheet, broken })
+    }
+}
+
+fn split(reference: &str) -> (&str, Option<&str>) {
+    reference.split_once('#').map_or((reference, None), |(texture, sprite)| (texture, Some(sprite)))
+}
+
+impl std::fmt::Debug for Assets {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(&self.textures).finish()
+    }
+}

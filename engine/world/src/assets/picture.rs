@@ -1,0 +1,116 @@
+use std::io::{Cursor, ErrorKind};
+
+use gullin_frame::{TexelRect, Texture, TextureId};
+
+use crate::{AssetId, AssetSource, Problem, Sheet, did_you_mean};
+
+const LONGEST_SIDE: u32 = 16_384;
+
+/// An edge this close to a texel boundary was meant to be on it, and only its decimal fraction
+/// was rounded. Left alone, it would let a sliver of the neighbouring sprite through.
+const SNAP: f64 = 1.0 / 64.0;
+
+/// A texture with its sheet.
+#[derive(Clone, Debug)]
+pub(crate) struct Picture {
+    pub(crate) texture: TextureId,
+    pub(crate) whole: TexelRect,
+    pub(super) name: String,
+    pub(super) sheet: Option<Sheet>,
+    /// Its image or sheet could not be read, which has been reported and explains any later fault.
+    pub(super) broken: bool,
+}
+
+impl Picture {
+    pub(crate) fn anchor(&self) -> [f32; 2] {
+        self.sheet.as_ref().map_or([0.5; 2], Sheet::anchor)
+    }
+
+    pub(crate) fn tile_overhang_ratio(&self) -> f32 {
+        self.sheet.as_ref().map_or(0.0, Sheet::tile_overhang_ratio)
+    }
+
+    /// A named sprite. The whole image stands in for one that is not there.
+    pub(crate) fn sprite(&self, name: &str, problems: &mut Vec<Problem>) -> TexelRect {
+        if let Some([x, y, width, height]) = self.sheet.as_ref().and_then(|it| it.sprite(name)) {
+            let [x, width] = to_texels(x, width, self.whole.width);
+            let [y, height] = to_texels(y, height, self.whole.height);
+            return TexelRect { x, y, width, height };
+        }
+        let texture = &self.name;
+        match (&self.sheet, AssetId::new(texture)) {
+            _ if self.broken => {}
+            (Some(sheet), _) => problems.push(
+                Problem::invalid(format!("the sheet of `{texture}` has no sprite `{name}`")).help(
+                    did_you_mean(name, sheet.names()).unwrap_or_else(|| {
+                        let some: Vec<_> = sheet.names().take(8).collect();
+                        format!("its sprites include {}", some.join(", "))
+                    }),
+                ),
+            ),
+            (None, id) => problems.push(
+                Problem::invalid(format!("`{texture}` has no sheet, so it has no sprite `{name}`"))
+                    .maybe_help(id.ok().map(|id| format!("add `{}`", id.with_extension("sheet")))),
+            ),
+        }
+        self.whole
+    }
+}
+
+fn to_texels(start: f64, length: f64, texels: f32) -> [f32; 2] {
+    let exact = [start, start + length].map(|edge| edge.min(1.0) * f64::from(texels));
+    let snapped =
+        exact.map(|edge| if (edge - edge.round()).abs() < SNAP { edge.round() } else { edge });
+    let [from, to] = if snapped[0] < snapped[1] { snapped } else { exact };
+    [from as f32, (to - from) as f32]
+}
+
+/// 64 by 64 texels in squares of eight.
+pub(super) fn checkerboard(name: &str, colours: [[u8; 4]; 2]) -> Texture {
+    Texture::from_fn(name, 64, 64, |x, y| colours[((x / 8 + y / 8) % 2) as usize])
+}
+
+pub(super) fn read_image(
+    source: &(dyn AssetSource + 'static),
+    id: &AssetId,
+) -> Result<Texture, Problem> {
+    let bytes = source.bytes(id)?;
+    let mut reader = image::ImageReader::with_format(Cursor::new(&bytes), image::ImageFormat::Png);
+    let mut limits = image::Limits::default();
+    (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
+    reader.limits(limits);
+    let image = reader.decode().map_err(|error| {
+        let help = match error {
+            _ if bytes.starts_with(b"version https://git-lfs") => {
+                "it is a Git LFS pointer: run `git lfs pull`".to_owned()
+            }
+            image::ImageError::Limits(_) => {
+                format!("an image may be at most {LONGEST_SIDE} pixels a side and 512 MiB decoded")
+            }
+            _ => "export it again as a PNG".to_owned(),
+        };
+        Problem::invalid(format!("{} is not a readable PNG: {error}", source.describe(id)))
+            .help(help)
+    })?;
+    let image = image.into_rgba8();
+    Ok(Texture::from_fn(id.as_str(), image.width(), image.height(), |x, y| image[(x, y)].0))
+}
+
+/// The sheet beside an image, under its current name or its former one.
+pub(super) fn read_sheet(
+    source: &(dyn AssetSource + 'static),
+    image: &AssetId,
+) -> Result<Option<Sheet>, Problem> {
+    let exists =
+        |id: &AssetId| !source.read(id).is_err_and(|error| error.kind() == ErrorKind::NotFound);
+    let names = ["sheet", "sheet.json"].map(|extension| image.with_extension(extension));
+    let any_case = || {
+        let stem = names[0].as_str().len() - "sheet".len();
+        source.list(image.folder()).into_iter().find(|id| {
+            id.as_str().starts_with(&names[0].as_str()[..stem])
+                && names.iter().any(|name| name.as_str().eq_ignore_ascii_case(id.as_str()))
+        })
+    };
+    let found = names.iter().find(|id| exists(id)).cloned().or_else(any_case);
+    found.map(|id| Sheet::parse(source.text(&id)?)).transpose()
+}

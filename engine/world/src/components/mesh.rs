@@ -1,0 +1,92 @@
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::binder::Binder;
+use super::registry::Declared;
+use crate::Region;
+
+/// `sindri.mesh`: opaque, unlit geometry that hides what is behind it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Mesh {
+    primitive: Primitive,
+    texture: Arc<str>,
+    /// A lower layer draws first, and so wins where two meshes coincide.
+    pub layer: i32,
+    surface: Option<Arc<Surface>>,
+    #[serde(skip)]
+    region: Region,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Primitive {
+    #[default]
+    Cube,
+    Surface,
+}
+
+/// Authored triangles. Their fronts are counter-clockwise.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Surface {
+    /// In the entity's space.
+    pub vertices: Vec<Vec3>,
+    /// One for each vertex. The image repeats outside 0..1.
+    pub uvs: Vec<Vec2>,
+    /// Three for each triangle.
+    pub indices: Vec<u32>,
+    normals: Option<Vec<Vec3>>,
+}
+
+impl Mesh {
+    /// Its authored triangles, with every index in range, or none if it is the unit cube.
+    pub fn surface(&self) -> Option<&Surface> {
+        self.surface.as_deref().filter(|_| self.primitive == Primitive::Surface)
+    }
+
+    /// What its texture reference comes to.
+    pub fn region(&self) -> &Region {
+        &self.region
+    }
+}
+
+impl Declared for Mesh {
+    const KEY: &str = "sindri.mesh";
+    const REQUIRED: &[&str] = &["primitive", "texture"];
+
+    fn bind(&mut self, binder: &mut Binder<'_>) {
+        self.region = binder.region(&self.texture);
+        if self.primitive == Primitive::Cube {
+            return;
+        }
+        let Some(Surface { vertices, uvs, indices, normals }) = self.surface() else {
+            return binder.require(false, &["surface"], "be given when `primitive` is `surface`");
+        };
+        let count = vertices.len();
+        let one_each = format_args!("have one entry for each of the {count} vertices");
+        binder.require(uvs.len() == count, &["surface", "uvs"], one_each);
+        binder.require(
+            indices.len() % 3 == 0,
+            &["surface", "indices"],
+            "have three entries for each triangle",
+        );
+        let in_range = indices.iter().all(|&index| (index as usize) < count);
+        binder.require(
+            in_range,
+            &["surface", "indices"],
+            format_args!("all be below {count}, the number of vertices"),
+        );
+        if let Some(normals) = normals {
+            binder.require(normals.len() == count, &["surface", "normals"], one_each);
+            binder.require(
+                !normals.contains(&Vec3::ZERO),
+                &["surface", "normals"],
+                "not hold a zero vector",
+            );
+        }
+    }
+}

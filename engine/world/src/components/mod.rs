@@ -1,0 +1,28 @@
+//! The components that Gullin draws or runs, one declaration each.
+//!
+//! A component's struct gives its fields and defaults, and its `bind` checks their values and
+//! resolves its asset references, so that no step or draw ever looks a name up.
+
+mod animation;
+mod binder;
+mod camera;
+mod mesh;
+mod registry;
+mod script;
+mod sprite;
+mod tags;
+mod tilemap;
+mod ui_image;
+mod unsupported;
+
+pub use animation::{BoundClip, SpriteAnimation};
+pub use camera::{Camera, CameraProjection, Fit};
+pub use mesh::{Mesh, Surface};
+pub use registry::Component;
+pub(crate) use registry::{Components, Loaded};
+pub use script::Script;
+pub use sprite::{ColorTransform, Sprite};
+pub use tags::Tags;
+pub use tilemap::Tilemap;
+pub use ui_image::{Anchor, Edge, Fill, UiImage};
+pub(crate) use unsupported::describe_unknown;

@@ -1,0 +1,205 @@
+//! The list of typed components, and everything that is done to each of them alike.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::binder::Binder;
+use super::{Camera, Mesh, Script, Sprite, SpriteAnimation, Tags, Tilemap, UiImage};
+use crate::json::{self, Fault, Object, Path};
+use crate::{Assets, EntityId, Problem, Store, did_you_mean};
+
+/// A typed component. Only this crate can declare one.
+pub trait Component: Declared + Stored {}
+
+impl<T: Declared + Stored> Component for T {}
+
+/// What a component's own file says about it.
+pub trait Declared: Clone + Default + Serialize + DeserializeOwned + 'static {
+    /// Its key in a scene.
+    const KEY: &'static str;
+    /// The fields that may not be left out.
+    const REQUIRED: &'static [&'static str];
+
+    /// Checks its values, and resolves its references.
+    fn bind(&mut self, binder: &mut Binder<'_>);
+}
+
+/// Where a component's values are kept.
+pub trait Stored: Sized {
+    fn store(all: &Components) -> &Store<Self>;
+    fn store_mut(all: &mut Components) -> &mut Store<Self>;
+}
+
+/// What loading one payload found.
+#[derive(Default)]
+pub(crate) struct Loaded {
+    /// Its shape is wrong, so the scene does not open.
+    pub(crate) fault: Option<Fault>,
+    pub(crate) problems: Vec<(Path, Problem)>,
+}
+
+/// The operations on one type of component, for code that has only its key.
+pub(crate) struct Kind {
+    pub(crate) key: &'static str,
+    pub(crate) load: fn(&mut Components, EntityId, &Value, &mut Assets) -> Loaded,
+    pub(crate) check_shape: fn(&Value) -> Option<Fault>,
+    /// The payload to save, given the one that was loaded.
+    pub(crate) save: fn(&Components, EntityId, &Value) -> Option<Value>,
+    pub(crate) non_default: fn(&Components, EntityId) -> Option<Object>,
+}
+
+macro_rules! registry {
+    ($($field:ident: $type:ty,)*) => {
+        /// A store for each type of component.
+        #[derive(Clone, Debug, Default, Serialize)]
+        pub struct Components {
+            $(pub(super) $field: Store<$type>,)*
+        }
+
+        $(impl Stored for $type {
+            #[inline]
+            fn store(all: &Components) -> &Store<Self> {
+                &all.$field
+            }
+
+            #[inline]
+            fn store_mut(all: &mut Components) -> &mut Store<Self> {
+                &mut all.$field
+            }
+        })*
+
+        impl Components {
+            /// In the order they load, so a component may read the ones before it.
+            pub(crate) const KINDS: &[Kind] = &[$(Kind {
+                key: <$type>::KEY,
+                load: load::<$type>,
+                check_shape: |payload| decode::<$type>(payload).err(),
+                save: save::<$type>,
+                non_default: non_default::<$type>,
+            },)*];
+
+            pub(crate) fn remove_all(&mut self, entity: EntityId) {
+                $(self.$field.remove(entity);)*
+            }
+        }
+    };
+}
+
+registry! {
+    cameras: Camera,
+    sprites: Sprite,
+    ui_images: UiImage,
+    animations: SpriteAnimation,
+    tilemaps: Tilemap,
+    meshes: Mesh,
+    scripts: Script,
+    tags: Tags,
+}
+
+fn decode<T: Component>(payload: &Value) -> Result<(T, Vec<Path>), Fault> {
+    let Value::Object(fields) = payload else { return Err(Fault::new(&[], "expected an object")) };
+    if let Some(missing) = T::REQUIRED.iter().find(|key| !fields.contains_key(**key)) {
+        let near = fields.keys().find(|key| did_you_mean(key, [missing]).is_some());
+        let hint =
+            near.map(|key| format!(" (is `{key}` a misspelling of it?)")).unwrap_or_default();
+        return Err(Fault::new(&[], format!("the field `{missing}` is required{hint}")));
+    }
+    json::decode_noting(payload)
+}
+
+fn load<T: Component>(
+    all: &mut Components,
+    entity: EntityId,
+    payload: &Value,
+    assets: &mut Assets,
+) -> Loaded {
+    let (mut component, unknown) = match decode::<T>(payload) {
+        Ok(decoded) => decoded,
+        Err(fault) => return Loaded { fault: Some(fault), problems: Vec::new() },
+    };
+    let mut problems: Vec<_> =
+        unknown.into_iter().map(|path| unknown_field(&component, path)).collect();
+    let mut binder = Binder {
+        key: T::KEY,
+        entity,
+        siblings: all,
+        assets,
+        problems: &mut problems,
+        usable: true,
+    };
+    for (key, value) in payload.as_object().into_iter().flatten() {
+        binder.require(fits_in_32_bits(value), &[key], "hold only numbers that fit in 32 bits");
+    }
+    component.bind(&mut binder);
+    if binder.usable {
+        T::store_mut(all).insert(entity, component);
+    }
+    Loaded { fault: None, problems }
+}
+
+fn fits_in_32_bits(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().all(fits_in_32_bits),
+        Value::Object(fields) => fields.values().all(fits_in_32_bits),
+        other => other.as_f64().is_none_or(|number| (number as f32).is_finite()),
+    }
+}
+
+fn unknown_field<T: Component>(component: &T, path: Path) -> (Path, Problem) {
+    let known = to_json(component);
+    let help = path.split_last().and_then(|(key, parents)| {
+        let siblings = parents.iter().try_fold(&known, |value, parent| value.get(parent))?;
+        did_you_mean(key, siblings.as_object()?.keys())
+    });
+    let message =
+        format!("`{}` has no field `{}`; it is kept, but does nothing", T::KEY, path.join("."));
+    (path, Problem::warning(message).maybe_help(help))
+}
+
+/// Through text, so that `0.1_f32` becomes 0.1 and not 0.10000000149.
+fn to_json(component: &impl Serialize) -> Value {
+    serde_json::to_string(component)
+        .and_then(|text| serde_json::from_str(&text))
+        .unwrap_or_default()
+}
+
+/// Writes only what has changed since loading into the original payload, which keeps its unknown
+/// fields, its spelling of numbers, and its silence about defaults.
+fn save<T: Component>(all: &Components, entity: EntityId, original: &Value) -> Option<Value> {
+    let now = to_json(T::store(all).get(entity)?);
+    let mut payload = original.clone();
+    patch(&mut payload, &to_json(&json::decode::<T>(original).ok()?), now);
+    Some(payload)
+}
+
+fn patch(payload: &mut Value, before: &Value, now: Value) {
+    match (payload, now) {
+        (Value::Object(fields), Value::Object(now)) => {
+            for (key, now) in now.into_iter().filter(|(key, now)| before.get(key) != Some(now)) {
+                let before = &before[&key];
+                let absent = if before.is_object() { Object::new().into() } else { Value::Null };
+                patch(fields.entry(key).or_insert(absent), before, now);
+            }
+        }
+        (payload, now) => *payload = now,
+    }
+}
+
+fn non_default<T: Component>(all: &Components, entity: EntityId) -> Option<Object> {
+    let Value::Object(mut fields) = to_json(T::store(all).get(entity)?) else { return None };
+    let mut defaults = to_json(&T::default());
+    T::REQUIRED.iter().for_each(|key| defaults[key] = Value::Null);
+    drop_defaults(&mut fields, &defaults);
+    Some(fields)
+}
+
+fn drop_defaults(fields: &mut Object, defaults: &Value) {
+    fields.retain(|key, value| {
+        let differs = *value != defaults[key];
+        if let Value::Object(inner) = value {
+            drop_defaults(inner, &defaults[key]);
+        }
+        differs
+    });
+}

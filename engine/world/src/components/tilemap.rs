@@ -1,0 +1,132 @@
+use std::sync::Arc;
+
+use glam::Vec2;
+use gullin_frame::{TexelRect, TextureId};
+use gullin_grid::{Cell, GridSpace, Projection};
+use serde::{Deserialize, Serialize};
+
+use super::binder::Binder;
+use super::registry::Declared;
+
+/// `sindri.tilemap`: a flat grid of sprites from one sheet.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tilemap {
+    texture: Arc<str>,
+    palette: Arc<[String]>,
+    columns: u32,
+    rows: u32,
+    tiles: Arc<Vec<Option<u32>>>,
+    tile_size: [f32; 2],
+    tile_overhang: f32,
+    projection: Projection,
+    /// Multiplies each texel, in linear light.
+    pub tint: [f32; 4],
+    /// A higher layer draws in front, however far away it is.
+    pub layer: i32,
+    normal_map: Arc<str>,
+    #[serde(skip)]
+    bound: Bound,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Bound {
+    texture: TextureId,
+    palette: Arc<[TexelRect]>,
+    overhang: f64,
+    occupied: usize,
+}
+
+impl Tilemap {
+    /// Its columns and rows.
+    pub fn size(&self) -> (u32, u32) {
+        (self.columns, self.rows)
+    }
+
+    /// How many of its cells hold a tile.
+    pub fn occupied(&self) -> usize {
+        self.bound.occupied
+    }
+
+    /// Where its cells are, in its entity's space.
+    pub fn space(&self) -> GridSpace {
+        GridSpace { projection: self.projection, cell_size: Vec2::from(self.tile_size).as_dvec2() }
+    }
+
+    /// How far each tile's art hangs below its cell.
+    pub fn overhang(&self) -> f64 {
+        self.bound.overhang
+    }
+
+    /// The image that its tiles are parts of.
+    pub fn texture(&self) -> TextureId {
+        self.bound.texture
+    }
+
+    /// The art in a cell, unless the cell is empty or outside the map.
+    #[inline]
+    pub fn art(&self, cell: Cell) -> Option<TexelRect> {
+        let column = u32::try_from(cell.column).ok().filter(|&column| column < self.columns)?;
+        let index = usize::try_from(cell.row).ok()? * self.columns as usize + column as usize;
+        self.bound.palette.get((*self.tiles.get(index)?)? as usize).copied()
+    }
+}
+
+impl Default for Tilemap {
+    fn default() -> Self {
+        Self {
+            texture: Arc::default(),
+            palette: Arc::default(),
+            columns: 0,
+            rows: 0,
+            tiles: Arc::default(),
+            tile_size: [1.0; 2],
+            tile_overhang: 0.0,
+            projection: Projection::Orthogonal,
+            tint: [1.0; 4],
+            layer: 0,
+            normal_map: Arc::default(),
+            bound: Bound::default(),
+        }
+    }
+}
+
+impl Declared for Tilemap {
+    const KEY: &str = "sindri.tilemap";
+    const REQUIRED: &[&str] = &["texture", "palette", "columns", "rows", "tiles"];
+
+    fn bind(&mut self, binder: &mut Binder<'_>) {
+        let Self { columns, rows, .. } = *self;
+        binder.require(columns > 0, &["columns"], "be at least 1");
+        binder.require(rows > 0, &["rows"], "be at least 1");
+        let (cells, given) = (u64::from(columns) * u64::from(rows), self.tiles.len() as u64);
+        let rule = format_args!("have {columns} × {rows} = {cells} entries, not {given}");
+        binder.require(given == cells, &["tiles"], rule);
+        let names = self.palette.len();
+        if let Some(stray) =
+            self.tiles.iter().position(|tile| tile.is_some_and(|it| it as usize >= names))
+        {
+            let rule = format_args!("be null, or an index below the palette's length of {names}");
+            binder.require(false, &["tiles", &stray.to_string()], rule);
+        }
+        binder.require(self.tile_size.iter().all(|&side| side > 0.0), &["tile_size"], "be above 0");
+        binder.require(self.tile_overhang >= 0.0, &["tile_overhang"], "not be negative");
+        binder.require(
+            !self.texture.contains('#'),
+            &["texture"],
+            "name a whole image, with no `#`",
+        );
+        binder.unsupported_if(!self.normal_map.is_empty(), "normal_map", "2D lighting");
+
+        let picture = binder.picture(&self.texture);
+        let from_sheet = f64::from(picture.tile_overhang_ratio()) * f64::from(self.tile_size[1]);
+        self.bound = Bound {
+            texture: picture.texture,
+            palette: binder.asset(&["palette"], |_, problems| {
+                self.palette.iter().map(|name| picture.sprite(name, problems)).collect()
+            }),
+            occupied: self.tiles.iter().flatten().count(),
+            overhang: if self.tile_overhang > 0.0 { self.tile_overhang.into() } else { from_sheet },
+        };
+    }
+}

@@ -1,0 +1,103 @@
+//! Components that Gullin keeps, but neither draws nor runs.
+
+use super::Components;
+use crate::{Problem, ProblemKind, did_you_mean};
+
+/// The rest of the format, each after `sindri.`.
+const NOT_SUPPORTED: &[&str] = &[
+    "audio.source",
+    "camera.behavior",
+    "camera.orbit",
+    "effect.burst",
+    "environment",
+    "floating_origin",
+    "grid.navigation",
+    "grid.occupant",
+    "grid.placement",
+    "input.actions",
+    "light",
+    "light2d",
+    "light2d.occluder",
+    "map_walls",
+    "material",
+    "model",
+    "particles",
+    "physics2d.character",
+    "physics2d.collider",
+    "physics2d.distance_joint",
+    "physics2d.hinge_joint",
+    "physics2d.material",
+    "physics2d.one_way",
+    "physics2d.rigid_body",
+    "physics2d.slider_joint",
+    "physics2d.spring_joint",
+    "physics2d.tilemap_collider",
+    "physics2d.world",
+    "physics3d.character",
+    "physics3d.collider",
+    "physics3d.material",
+    "physics3d.model_collider",
+    "physics3d.model_convex_collider",
+    "physics3d.rigid_body",
+    "physics3d.voxel_collider",
+    "physics3d.world",
+    "scatter",
+    "sequence",
+    "shadow2d",
+    "shape",
+    "sight2d",
+    "sprite_mask",
+    "text",
+    "tile_grid",
+    "tile_volume",
+    "ui.box",
+    "ui.button",
+    "ui.dropdown",
+    "ui.grid",
+    "ui.layout",
+    "ui.option",
+    "ui.scroll",
+    "ui.shape",
+    "ui.slider",
+    "ui.text",
+    "ui.text_input",
+    "ui.toggle",
+    "voxel_world",
+    "wake",
+];
+
+/// What to say about a key that is not a typed component. A game's own components need nothing.
+pub(crate) fn describe_unknown(key: &str) -> Option<Problem> {
+    let kind = key.split_once('#').map_or(key, |(kind, _)| kind);
+    let unsupported = |feature: &str, message| {
+        Problem::new(ProblemKind::Unsupported(feature.to_owned()), message)
+    };
+    let typed = || Components::KINDS.iter().map(|kind| kind.key);
+    if typed().any(|typed| typed == kind) {
+        return Some(unsupported(
+            key,
+            format!("`{key}` is not supported: only the unnamed `{kind}` takes effect"),
+        ));
+    }
+    if kind == "weave.style"
+        || kind.strip_prefix("sindri.").is_some_and(|it| NOT_SUPPORTED.contains(&it))
+    {
+        return Some(unsupported(
+            kind,
+            format!("`{kind}` is not supported: it is kept, but does nothing"),
+        ));
+    }
+    let known =
+        typed().map(str::to_owned).chain(NOT_SUPPORTED.iter().map(|it| format!("sindri.{it}")));
+    let help = did_you_mean(kind, known.clone()).or_else(|| {
+        known
+            .clone()
+            .find(|it| it.strip_prefix("sindri.") == Some(kind))
+            .map(|it| format!("did you mean `{it}`?"))
+    });
+    let message = format!("unknown component `{kind}`: it is kept, but does nothing");
+    if ["sindri.", "gullin."].iter().any(|prefix| kind.to_lowercase().starts_with(prefix)) {
+        return Some(unsupported(kind, message).maybe_help(help));
+    }
+    help.map(|help| Problem::warning(message).help(help))
+}

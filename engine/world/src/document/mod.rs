@@ -1,0 +1,17 @@
+//! The files of a project, parsed and checked, but not yet joined up.
+
+mod entity;
+mod hierarchy;
+mod migrate;
+mod origin;
+mod project;
+mod scene;
+mod sheet;
+
+pub use entity::EntityDocument;
+pub(crate) use hierarchy::{MAX_DEPTH, parents};
+pub(crate) use origin::Origin;
+pub use project::ProjectDocument;
+pub(crate) use scene::Header;
+pub use scene::{FORMAT_VERSION, SceneDocument};
+pub use sheet::Sheet;

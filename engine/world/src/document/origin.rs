@@ -1,0 +1,53 @@
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::migrate::FORMER_KEYS;
+use crate::json::{self, Fault};
+use crate::{Place, Problem, SourceFile};
+
+/// The text a document came from, for saying where in it something is.
+#[derive(Debug)]
+pub(crate) struct Origin {
+    pub(crate) file: SourceFile,
+    /// By id, because migrations and edits move entities about. Built at the first problem.
+    entities: OnceLock<BTreeMap<String, Range<usize>>>,
+}
+
+impl Origin {
+    pub(crate) fn new(file: SourceFile) -> Self {
+        Self { file, entities: OnceLock::new() }
+    }
+
+    pub(crate) fn place(&self, path: &[impl AsRef<str>]) -> Place {
+        let text = self.file.text();
+        self.file.place(json::locate(text, text.len() - text.trim_start().len()..text.len(), path))
+    }
+
+    pub(crate) fn problem(&self, fault: &Fault) -> Problem {
+        Problem::invalid(fault.message()).at(self.place(&fault.path))
+    }
+
+    /// A value inside an entity, or the entity's id if the text has no such value.
+    pub(crate) fn in_entity(&self, id: &str, path: &[impl AsRef<str>]) -> Place {
+        let text = self.file.text();
+        let entities = self.entities.get_or_init(|| {
+            let spans = json::elements(text, json::locate(text, 0..text.len(), &["entities"]));
+            let id = |span| serde_json::from_str(&text[json::locate(text, span, &["id"])]).ok();
+            spans.into_iter().filter_map(|span| Some((id(span.clone())?, span))).collect()
+        });
+        let Some(entity) = entities.get(id) else { return self.file.whole() };
+        let as_written = |key| {
+            let locate = |key| json::locate(text, entity.clone(), &["components", key]);
+            let former = FORMER_KEYS
+                .iter()
+                .find(|(current, _)| *current == key && locate(key) == locate(""));
+            former.map_or(key, |&(_, former)| former)
+        };
+        let path: Vec<&str> = path.iter().map(|key| as_written(key.as_ref())).collect();
+        match json::locate(text, entity.clone(), &path) {
+            span if span == *entity => self.file.place(json::locate(text, span, &["id"])),
+            span => self.file.place(span),
+        }
+    }
+}

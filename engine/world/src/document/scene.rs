@@ -1,0 +1,169 @@
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::entity::{take, take_object};
+use super::{EntityDocument, Origin, migrate, parents};
+use crate::json::{self, Fault, Node, Object};
+use crate::{Problem, SourceFile, did_you_mean};
+
+/// The scene format that Gullin reads natively and writes. Older ones migrate as they are read.
+pub const FORMAT_VERSION: u64 = 10;
+
+/// A scene file at the current format, with everything Gullin does not understand still in it.
+#[derive(Clone, Debug)]
+pub struct SceneDocument {
+    /// In creation order, which breaks ties in the draw order.
+    pub entities: Vec<EntityDocument>,
+    pub(crate) header: Arc<Header>,
+}
+
+/// Everything in a scene but its entities.
+#[derive(Debug)]
+pub(crate) struct Header {
+    pub(crate) origin: Origin,
+    name: Option<String>,
+    editor: Object,
+    unknown_in_metadata: Object,
+    unknown: Object,
+    migration_notes: Vec<Problem>,
+}
+
+impl SceneDocument {
+    /// Reads a scene of any format from 1 to [`FORMAT_VERSION`].
+    pub fn parse(file: SourceFile) -> Result<Self, Problem> {
+        let value = json::parse(&file)?;
+        let origin = Origin::new(file);
+        let Value::Object(mut fields) = value else {
+            return Err(origin.problem(&Fault::new(&[], "a scene must be a JSON object")));
+        };
+        let version = version(fields.remove("format_version"), &origin)?;
+        let mut entities = match fields.remove("entities") {
+            Some(Value::Array(entities)) => entities,
+            None => Vec::new(),
+            Some(_) => return Err(origin.problem(&Fault::new(&["entities"], "expected a list"))),
+        };
+        let migration_notes = migrate::run(&mut entities, version, &origin)?;
+
+        let read_entity = |(position, value): (usize, Value)| {
+            let subject = match value.get("id").and_then(Value::as_str) {
+                Some(id) => format!("entity `{id}`"),
+                None => format!("entity number {}", position + 1),
+            };
+            EntityDocument::from_json(value).map_err(|fault| {
+                let problem = Problem::invalid(fault.message()).about(subject);
+                problem.at(origin.place(&fault.under(&position.to_string()).under("entities").path))
+            })
+        };
+        let entities =
+            entities.into_iter().enumerate().map(read_entity).collect::<Result<Vec<_>, _>>()?;
+        parents(&entities, &origin)?;
+
+        let mut metadata =
+            take_object(&mut fields, "metadata").map_err(|it| origin.problem(&it))?;
+        let in_metadata = |fault: Fault| origin.problem(&fault.under("metadata"));
+        let name = take(&mut metadata, "name").map_err(in_metadata)?;
+        let editor = take_object(&mut metadata, "editor").map_err(in_metadata)?;
+        let header = Header {
+            origin,
+            name,
+            editor,
+            unknown_in_metadata: metadata,
+            unknown: fields,
+            migration_notes,
+        };
+        Ok(Self { entities, header: Arc::new(header) })
+    }
+
+    /// The scene in canonical form. Parsing that and saving it again gives the same bytes.
+    pub fn to_canonical(&self) -> String {
+        let header = &self.header;
+        let mut entities: Vec<_> = self.entities.iter().collect();
+        entities.sort_by_key(|entity| &entity.id);
+        let metadata = [
+            ("name", header.name.as_deref().map(Node::from)),
+            ("editor", Node::unless_empty(&header.editor)),
+        ];
+        let known = [
+            ("format_version", Some(Node::from(&Value::from(FORMAT_VERSION)))),
+            ("metadata", Some(Node::fields(metadata, &header.unknown_in_metadata))),
+            (
+                "entities",
+                Some(Node::List(entities.into_iter().map(EntityDocument::to_node).collect())),
+            ),
+        ];
+        Node::fields(known, &header.unknown).to_text()
+    }
+
+    /// The file it was read from.
+    pub fn file(&self) -> &SourceFile {
+        &self.header.origin.file
+    }
+
+    /// What migration removed from the scene that its author must now supply elsewhere.
+    pub fn migration_notes(&self) -> &[Problem] {
+        &self.header.migration_notes
+    }
+
+    /// Removes `layer` from every component in the world, sparing the UI, and counts those that
+    /// were not already zero.
+    pub fn delete_layers(&mut self) -> usize {
+        let components = self.entities.iter_mut().flat_map(|it| Arc::make_mut(&mut it.components));
+        components
+            .filter(|(key, _)| key.starts_with("sindri.") && !key.starts_with("sindri.ui."))
+            .filter_map(|(_, payload)| payload.as_object_mut()?.remove("layer"))
+            .filter(|layer| layer.as_f64() != Some(0.0))
+            .count()
+    }
+
+    /// A warning for each key outside the components that the format does not have.
+    pub(crate) fn unknown_keys(&self) -> Vec<Problem> {
+        let origin = &self.header.origin;
+        let warn = |key: &str, known: &[&str]| {
+            let help = match key {
+                "active" | "enabled" => {
+                    Some("use `\"disabled\": true` to switch an entity off".to_owned())
+                }
+                "transform" | "transform_2d" => Some("the key is `transform_3d`".to_owned()),
+                _ => did_you_mean(key, known),
+            };
+            Problem::warning(format!("unknown key `{key}` is kept, but does nothing"))
+                .maybe_help(help)
+        };
+        let top = self.header.unknown.keys().filter(|key| *key != "$schema");
+        let top = top.map(|key| warn(key, &["metadata", "entities"]).at(origin.place(&[key])));
+        let inner = self.entities.iter().flat_map(|entity| {
+            let own =
+                entity.unknown.keys().map(|key| (warn(key, &EntityDocument::KEYS), vec![&**key]));
+            let in_transform = (entity.unknown_in_transform.keys())
+                .map(|key| (warn(key, &EntityDocument::TRANSFORM_KEYS), vec!["transform_3d", key]));
+            own.chain(in_transform).map(|(problem, path)| {
+                problem
+                    .about(format!("entity `{}`", entity.id))
+                    .at(origin.in_entity(&entity.id, &path))
+            })
+        });
+        top.chain(inner).collect()
+    }
+}
+
+fn version(value: Option<Value>, origin: &Origin) -> Result<u64, Problem> {
+    let (cause, help) = match value.as_ref().map(json::whole_number) {
+        Some(Some(version @ 1..=FORMAT_VERSION)) => return Ok(version),
+        Some(Some(version)) if version > FORMAT_VERSION => (
+            format!(
+                "scene format {version} is newer than format {FORMAT_VERSION}, the latest that this Gullin reads"
+            ),
+            "update Gullin".to_owned(),
+        ),
+        Some(_) => (
+            format!("`format_version` must be a whole number from 1 to {FORMAT_VERSION}"),
+            format!("a new scene has `\"format_version\": {FORMAT_VERSION}`"),
+        ),
+        None => (
+            "this file has no `format_version`".to_owned(),
+            format!("if it is a new scene, add `\"format_version\": {FORMAT_VERSION}`"),
+        ),
+    };
+    Err(Problem::invalid(cause).at(origin.place(&["format_version"])).help(help))
+}

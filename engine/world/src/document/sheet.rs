@@ -1,0 +1,275 @@
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::Origin;
+use crate::json::{self, Fault};
+use crate::{Problem, SourceFile, did_you_mean};
+
+const MOST_CELLS: u64 = 1 << 20;
+
+/// Fractions are authored in decimal, so an edge may overshoot by a rounding error.
+const SLACK: f64 = 1e-6;
+
+/// The named parts of one image. It lives beside the image, as `name.sheet`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sheet {
+    sprites: BTreeMap<String, [f64; 4]>,
+    anchor: [f32; 2],
+    tile_overhang_ratio: f32,
+    warnings: Vec<Problem>,
+}
+
+#[derive(Deserialize)]
+struct File {
+    format_version: u32,
+    grid: Option<Grid>,
+    #[serde(default)]
+    sprites: BTreeMap<String, [f64; 4]>,
+    anchor: Option<Anchor>,
+    tile_overhang_ratio: Option<f32>,
+    size: Option<[f64; 2]>,
+    #[serde(default)]
+    borders: BTreeMap<String, [f64; 4]>,
+    #[serde(default)]
+    terrains: BTreeMap<String, Terrain>,
+}
+
+#[derive(Deserialize)]
+struct Grid {
+    columns: u32,
+    rows: u32,
+    #[serde(default)]
+    names: Vec<String>,
+    size: Option<[f64; 2]>,
+    #[serde(default)]
+    margin: [f64; 2],
+    #[serde(default)]
+    spacing: [f64; 2],
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Anchor {
+    Word(String),
+    Point([f32; 2]),
+    Other(IgnoredAny),
+}
+
+#[derive(Deserialize)]
+struct Terrain {
+    kind: TerrainKind,
+    sprites: Vec<String>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum TerrainKind {
+    Edges,
+    Corners,
+    Blob,
+}
+
+const KEYS: [&str; 12] = [
+    "grid",
+    "sprites",
+    "anchor",
+    "tile_overhang_ratio",
+    "size",
+    "borders",
+    "terrains",
+    "columns",
+    "rows",
+    "names",
+    "margin",
+    "spacing",
+];
+
+impl Sheet {
+    /// Reads a sheet.
+    pub fn parse(file: SourceFile) -> Result<Self, Problem> {
+        let value = json::parse(&file)?;
+        let origin = Origin::new(file);
+        let (file, unknown) = json::decode_noting(&value).map_err(|it| origin.problem(&it))?;
+        let mut sheet = Self::check(&file).map_err(|it| origin.problem(&it))?;
+        for path in unknown {
+            if let Some(key) =
+                path.last().filter(|key| !matches!(key.as_str(), "editor" | "$schema"))
+            {
+                let warning = Problem::warning(format!("unknown key `{key}` does nothing"));
+                sheet
+                    .warnings
+                    .push(warning.at(origin.place(&path)).maybe_help(did_you_mean(key, KEYS)));
+            }
+        }
+        Ok(sheet)
+    }
+
+    /// A sprite's left, top, width and height, as fractions of the image.
+    pub fn sprite(&self, name: &str) -> Option<[f64; 4]> {
+        self.sprites.get(name).copied()
+    }
+
+    /// The names of its sprites, sorted.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.sprites.keys().map(String::as_str)
+    }
+
+    /// The point of each sprite that sits on its entity, as fractions from the top-left.
+    pub fn anchor(&self) -> [f32; 2] {
+        self.anchor
+    }
+
+    /// How far tile art hangs below its cell, in cell heights.
+    pub fn tile_overhang_ratio(&self) -> f32 {
+        self.tile_overhang_ratio
+    }
+
+    /// The keys in it that do nothing.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    fn check(file: &File) -> Result<Self, Fault> {
+        if file.format_version != 1 {
+            return Err(Fault::new(&["format_version"], "this Gullin reads sheet format 1"));
+        }
+        let mut sprites = file.grid.as_ref().map_or(Ok(BTreeMap::new()), Grid::cells)?;
+        for (name, &rect) in &file.sprites {
+            let [x, y, width, height] = rect;
+            let fail = |cause| Err(Fault::new(&["sprites", name], cause));
+            if width <= 0.0
+                || height <= 0.0
+                || x.min(y) < 0.0
+                || (x + width).max(y + height) > 1.0 + SLACK
+            {
+                return fail(
+                    "expected [x, y, width, height] as fractions of the image, inside 0 to 1",
+                );
+            }
+            if sprites.insert(name.clone(), rect).is_some() {
+                return fail("a cell of the grid already has this name");
+            }
+        }
+        if sprites.is_empty() && !file.borders.contains_key("") {
+            return Err(Fault::new(
+                &[],
+                "this sheet has no sprites: give it a `grid` or `sprites`",
+            ));
+        }
+        let anchor = match &file.anchor {
+            None => [0.5, 0.5],
+            Some(Anchor::Word(word)) if word == "center" => [0.5, 0.5],
+            Some(Anchor::Word(word)) if word == "bottom" => [0.5, 1.0],
+            Some(Anchor::Point(point)) if point.iter().all(|it| (0.0..=1.0).contains(it)) => *point,
+            Some(_) => {
+                return Err(Fault::new(
+                    &["anchor"],
+                    "expected \"center\", \"bottom\", or [x, y] inside 0 to 1",
+                ));
+            }
+        };
+        let tile_overhang_ratio = file.tile_overhang_ratio.unwrap_or(0.0);
+        if !(0.0..=f32::MAX).contains(&tile_overhang_ratio) {
+            return Err(Fault::new(
+                &["tile_overhang_ratio"],
+                "expected a finite number that is not negative",
+            ));
+        }
+        let sheet = Self { sprites, anchor, tile_overhang_ratio, warnings: Vec::new() };
+        sheet.check_borders(file)?;
+        sheet.check_terrains(file)?;
+        Ok(sheet)
+    }
+
+    fn check_borders(&self, file: &File) -> Result<(), Fault> {
+        for (name, border) in &file.borders {
+            let fail = |cause| Fault::new(&["borders", name], cause);
+            let size = file.size.or(file.grid.as_ref().and_then(|grid| grid.size));
+            let size =
+                size.ok_or_else(|| fail("borders are in pixels, so the sheet needs a `size`"))?;
+            let rect = if name.is_empty() { Some([0.0, 0.0, 1.0, 1.0]) } else { self.sprite(name) };
+            let rect = rect.ok_or_else(|| fail("the sheet has no sprite of this name"))?;
+            let fits =
+                |axis: usize| border[axis] + border[axis + 2] <= rect[axis + 2] * size[axis] + 0.5;
+            if border.iter().any(|&width| width < 0.0) || !fits(0) || !fits(1) {
+                return Err(fail(
+                    "a border is negative, or two opposite ones are wider than the sprite",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_terrains(&self, file: &File) -> Result<(), Fault> {
+        for (name, Terrain { kind, sprites }) in &file.terrains {
+            let fail = |cause| Err(Fault::new(&["terrains", name, "sprites"], cause));
+            let wanted = if matches!(kind, TerrainKind::Blob) { 47 } else { 16 };
+            if sprites.len() != wanted {
+                return fail(format!(
+                    "this kind of terrain has {wanted} sprites, not {}",
+                    sprites.len()
+                ));
+            }
+            if let Some(missing) = sprites.iter().find(|name| self.sprite(name).is_none()) {
+                return fail(format!("the sheet has no sprite `{missing}`"));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Grid {
+    fn cells(&self) -> Result<BTreeMap<String, [f64; 4]>, Fault> {
+        let count = u64::from(self.columns) * u64::from(self.rows);
+        if !(1..=MOST_CELLS).contains(&count) {
+            return Err(Fault::new(
+                &["grid"],
+                format!("a grid has 1 to {MOST_CELLS} cells, not {count}"),
+            ));
+        }
+        if self.names.len() as u64 > count {
+            let cause = format!("there are {} names for {count} cells", self.names.len());
+            return Err(Fault::new(&["grid", "names"], cause));
+        }
+        let (across, down) = (self.axis(0, self.columns)?, self.axis(1, self.rows)?);
+        let mut cells = BTreeMap::new();
+        for index in 0..count as u32 {
+            let name = self.names.get(index as usize).filter(|name| !name.is_empty());
+            let name = name.cloned().unwrap_or_else(|| index.to_string());
+            let ([x, width], [y, height]) =
+                (across(index % self.columns), down(index / self.columns));
+            if cells.insert(name.clone(), [x, y, width, height]).is_some() {
+                return Err(Fault::new(
+                    &["grid", "names"],
+                    format!("two cells are called `{name}`"),
+                ));
+            }
+        }
+        Ok(cells)
+    }
+
+    /// The start and length of each cell along one axis, as fractions.
+    fn axis(&self, axis: usize, cells: u32) -> Result<impl Fn(u32) -> [f64; 2], Fault> {
+        let fail = |cause| Err(Fault::new(&["grid"], cause));
+        let (margin, spacing, cells) = (self.margin[axis], self.spacing[axis], f64::from(cells));
+        let image = match self.size {
+            _ if margin < 0.0 || spacing < 0.0 => {
+                return fail("`margin` and `spacing` cannot be negative");
+            }
+            _ if margin == 0.0 && spacing == 0.0 => cells,
+            Some(size) => size[axis],
+            None => {
+                return fail(
+                    "`margin` and `spacing` are in pixels, so the grid needs the image's `size`",
+                );
+            }
+        };
+        let cell = (image - 2.0 * margin - (cells - 1.0) * spacing) / cells;
+        if cell <= 0.0 {
+            return fail("`margin` and `spacing` leave no room for the cells");
+        }
+        Ok(move |index| [(margin + f64::from(index) * (cell + spacing)) / image, cell / image])
+    }
+}

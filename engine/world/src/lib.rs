@@ -1,0 +1,41 @@
+//! Documents, assets, entities and components. This crate knows no GPU and no scripts.
+//!
+//! A [`SceneDocument`] is a file's content at the current format. A [`World`] is that content
+//! parsed once into typed storage, with whatever it does not understand kept aside for saving.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use gullin_world::{MemorySource, SceneDocument, SourceFile, World};
+//!
+//! let text = r#"{ "format_version": 1, "entities": [
+//!     { "id": "hero", "transform_2d": { "position": [2, 3] } } ] }"#;
+//! let scene = SceneDocument::parse(SourceFile::new("old.scene", text))?;
+//! let (world, problems) = World::load(&scene, Arc::new(MemorySource::default()))?;
+//! assert!(problems.is_empty());
+//! let hero = world.by_scene_id("hero").unwrap();
+//! assert_eq!(world.transform(hero).unwrap().position_2d().y, 3.0);
+//! # Ok::<(), gullin_world::Problems>(())
+//! ```
+
+mod assets;
+pub mod components;
+pub mod disk;
+mod document;
+mod entity;
+mod json;
+mod problem;
+mod source_file;
+mod store;
+mod suggestion;
+mod transform;
+mod world;
+
+pub use assets::{AssetId, AssetIdError, AssetSource, Assets, MemorySource, Region};
+pub use document::{EntityDocument, FORMAT_VERSION, ProjectDocument, SceneDocument, Sheet};
+pub use entity::EntityId;
+pub use problem::{Place, Problem, ProblemKind, Problems};
+pub use source_file::SourceFile;
+pub use store::Store;
+pub use suggestion::did_you_mean;
+pub use transform::Transform;
+pub use world::{World, WorldError};

@@ -1,0 +1,214 @@
+//! The one shape that every complaint about a user's files takes: file, place, cause, next step.
+
+use std::fmt;
+use std::ops::Range;
+
+use codespan_reporting::diagnostic::{Diagnostic, Label, Severity};
+use codespan_reporting::files::SimpleFile;
+use codespan_reporting::term::{self, Chars, Config};
+
+use crate::SourceFile;
+
+/// A minified file is one enormous line, which helps nobody as an excerpt.
+const LONGEST_EXCERPT: usize = 240;
+
+/// Something wrong with a user's files. It displays as a compiler's message does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ProblemKind,
+    code: Option<String>,
+    message: String,
+    place: Option<Place>,
+    notes: Vec<String>,
+}
+
+/// What sort of thing is wrong.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ProblemKind {
+    /// A mistake.
+    Error,
+    /// A feature, named here, that is valid but that Gullin does not draw or run.
+    Unsupported(String),
+    /// Something that works, but probably not as its author meant.
+    Warning,
+}
+
+/// A file, and perhaps a span of it. It displays as `file:line:column`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub(crate) file: SourceFile,
+    pub(crate) span: Option<Range<usize>>,
+}
+
+impl Problem {
+    /// A problem of any kind.
+    pub fn new(kind: ProblemKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            kind,
+            code: None,
+            message: message.into(),
+            place: None,
+            notes: Vec::new(),
+        }))
+    }
+
+    /// A mistake.
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ProblemKind::Error, message)
+    }
+
+    /// Something that works, but probably not as meant.
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self::new(ProblemKind::Warning, message)
+    }
+
+    /// Says where.
+    #[must_use]
+    pub fn at(mut self, place: Place) -> Self {
+        self.0.place = Some(place);
+        self
+    }
+
+    /// Says in which file, when its text is not at hand.
+    #[must_use]
+    pub fn in_file(self, name: &str) -> Self {
+        self.at(SourceFile::new(name, "").whole())
+    }
+
+    /// Gives it a stable id.
+    #[must_use]
+    pub fn with_code(mut self, code: impl Into<String>) -> Self {
+        self.0.code = Some(code.into());
+        self
+    }
+
+    /// Puts the subject, such as an entity, in front of the cause.
+    #[must_use]
+    pub fn about(mut self, subject: impl fmt::Display) -> Self {
+        self.0.message = format!("{subject}: {}", self.0.message);
+        self
+    }
+
+    /// Adds a line of detail.
+    #[must_use]
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    /// Adds the next step.
+    #[must_use]
+    pub fn help(self, help: impl fmt::Display) -> Self {
+        self.note(format!("help: {help}"))
+    }
+
+    /// Adds the next step, if one is known.
+    #[must_use]
+    pub fn maybe_help(self, help: Option<impl fmt::Display>) -> Self {
+        help.into_iter().fold(self, Self::help)
+    }
+
+    /// Makes an unsupported feature only a warning, for a command that is not a test of it.
+    #[must_use]
+    pub fn tolerating_unsupported(self) -> Self {
+        if matches!(self.0.kind, ProblemKind::Unsupported(_)) { self.into_warning() } else { self }
+    }
+
+    /// Makes it only a warning.
+    #[must_use]
+    pub fn into_warning(mut self) -> Self {
+        self.0.kind = ProblemKind::Warning;
+        self
+    }
+
+    /// What sort of thing is wrong.
+    pub fn kind(&self) -> &ProblemKind {
+        &self.0.kind
+    }
+
+    /// Whether it is only a warning.
+    pub fn is_warning(&self) -> bool {
+        self.0.kind == ProblemKind::Warning
+    }
+
+    /// Its stable id, if it has one.
+    pub fn code(&self) -> Option<&str> {
+        self.0.code.as_deref()
+    }
+
+    /// The cause.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Where it is.
+    pub fn place(&self) -> Option<&Place> {
+        self.0.place.as_ref()
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { code, message, place, notes, .. } = &*self.0;
+        let severity = if self.is_warning() { Severity::Warning } else { Severity::Error };
+        let mut diagnostic = Diagnostic::new(severity).with_message(message);
+        diagnostic.code.clone_from(code);
+        let mut file = SimpleFile::new("", "");
+        match place.as_ref().map(|place| (place, place.excerpt())) {
+            Some((place, Some(span))) => {
+                file = SimpleFile::new(place.file.name(), place.file.text());
+                diagnostic.labels.push(Label::primary((), span));
+            }
+            Some((place, None)) => diagnostic.message += &format!("\n  --> {place}"),
+            None => {}
+        }
+        diagnostic.notes.clone_from(notes);
+        let config = Config { chars: Chars::ascii(), ..Config::default() };
+        let text = term::emit_into_string(&config, &file, &diagnostic).map_err(|_| fmt::Error)?;
+        f.write_str(text.trim_end())
+    }
+}
+
+impl std::error::Error for Problem {}
+
+impl Place {
+    fn excerpt(&self) -> Option<Range<usize>> {
+        let span = self.span.clone()?;
+        let (before, after) = self.file.text().split_at(span.start);
+        let length = before.rsplit('\n').next()?.len() + after.split('\n').next()?.len();
+        (length <= LONGEST_EXCERPT).then_some(span)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.file.name())?;
+        let Some(span) = &self.span else { return Ok(()) };
+        let before = &self.file.text()[..span.start];
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        write!(f, ":{}:{column}", before.matches('\n').count() + 1)
+    }
+}
+
+/// One or more problems that together stop something from opening.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problems(pub Vec<Problem>);
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let texts: Vec<String> = self.0.iter().map(Problem::to_string).collect();
+        f.write_str(&texts.join("\n\n"))
+    }
+}
+
+impl std::error::Error for Problems {}

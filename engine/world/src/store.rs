@@ -1,0 +1,67 @@
+use serde::Serialize;
+
+use crate::EntityId;
+
+const VACANT: u32 = u32::MAX;
+
+/// At most one value for each entity, packed together, and found in constant time.
+#[derive(Clone, Debug, Serialize)]
+pub struct Store<T> {
+    /// By slot: a position in `items`, or `VACANT`.
+    positions: Vec<u32>,
+    items: Vec<(EntityId, T)>,
+}
+
+impl<T> Default for Store<T> {
+    fn default() -> Self {
+        Self { positions: Vec::new(), items: Vec::new() }
+    }
+}
+
+impl<T> Store<T> {
+    /// The entity's value.
+    #[inline]
+    pub fn get(&self, entity: EntityId) -> Option<&T> {
+        let (owner, item) = self.items.get(*self.positions.get(entity.index())? as usize)?;
+        (*owner == entity).then_some(item)
+    }
+
+    /// The entity's value, to change.
+    #[inline]
+    pub fn get_mut(&mut self, entity: EntityId) -> Option<&mut T> {
+        let (owner, item) = self.items.get_mut(*self.positions.get(entity.index())? as usize)?;
+        (*owner == entity).then_some(item)
+    }
+
+    /// Sets the entity's value, replacing any that it or its slot's last owner had.
+    pub fn insert(&mut self, entity: EntityId, item: T) {
+        if self.positions.len() <= entity.index() {
+            self.positions.resize(entity.index() + 1, VACANT);
+        }
+        let position = &mut self.positions[entity.index()];
+        if let Some(existing) = self.items.get_mut(*position as usize) {
+            *existing = (entity, item);
+        } else {
+            *position = self.items.len() as u32;
+            self.items.push((entity, item));
+        }
+    }
+
+    /// Takes the entity's value out.
+    pub fn remove(&mut self, entity: EntityId) -> Option<T> {
+        self.get(entity)?;
+        let position = std::mem::replace(&mut self.positions[entity.index()], VACANT);
+        let (_, item) = self.items.swap_remove(position as usize);
+        if let Some((moved, _)) = self.items.get(position as usize) {
+            self.positions[moved.index()] = position;
+        }
+        Some(item)
+    }
+
+    /// Every value, in slot order.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (EntityId, &T)> {
+        let present = self.positions.iter().filter_map(|&at| self.items.get(at as usize));
+        present.map(|(entity, item)| (*entity, item))
+    }
+}

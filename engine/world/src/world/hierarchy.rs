@@ -1,0 +1,135 @@
+//! Parents, and the two things that flow down from them: transforms and being active.
+
+use glam::Vec3;
+
+use super::{World, WorldError};
+use crate::document::MAX_DEPTH;
+use crate::{EntityId, Transform};
+
+impl World {
+    /// The entity's parent.
+    #[inline]
+    pub fn parent(&self, entity: EntityId) -> Option<EntityId> {
+        self.slot(entity)?.parent
+    }
+
+    /// The entity's children, in the order they were attached.
+    pub fn children(&self, entity: EntityId) -> &[EntityId] {
+        self.slot(entity).map_or(&[], |_| &self.children[entity.index()])
+    }
+
+    /// Attaches an entity to a parent, or detaches it. Its local transform is kept.
+    pub fn set_parent(
+        &mut self,
+        entity: EntityId,
+        parent: Option<EntityId>,
+    ) -> Result<(), WorldError> {
+        let old = self.slot(entity).ok_or(WorldError::Stale)?.parent;
+        if let Some(parent) = parent {
+            self.slot(parent).ok_or(WorldError::Stale)?;
+            let line = || std::iter::successors(Some(parent), |&above| self.parent(above));
+            if line().any(|above| above == entity) {
+                return Err(WorldError::Cycle);
+            }
+            if line().count() + self.levels_below(entity) > MAX_DEPTH {
+                return Err(WorldError::TooDeep);
+            }
+        }
+        if let Some(old) = old {
+            self.children[old.index()].retain(|&child| child != entity);
+        }
+        if let Some(parent) = parent {
+            self.children[parent.index()].push(entity);
+        }
+        self.slots[entity.index()].parent = parent;
+        self.refresh_active(entity);
+        Ok(())
+    }
+
+    /// Whether neither the entity nor any ancestor is switched off. False once it is gone.
+    #[inline]
+    pub fn is_active(&self, entity: EntityId) -> bool {
+        self.slot(entity).is_some_and(|slot| slot.active)
+    }
+
+    /// Whether the entity itself is switched off.
+    pub fn is_disabled(&self, entity: EntityId) -> bool {
+        self.slot(entity).is_some_and(|slot| slot.disabled)
+    }
+
+    /// Switches an entity off or on, and with it everything under it.
+    pub fn set_disabled(&mut self, entity: EntityId, disabled: bool) -> Result<(), WorldError> {
+        self.slot(entity).ok_or(WorldError::Stale)?;
+        self.slots[entity.index()].disabled = disabled;
+        self.refresh_active(entity);
+        Ok(())
+    }
+
+    /// The entity's own transform, relative to its parent.
+    #[inline]
+    pub fn transform(&self, entity: EntityId) -> Option<&Transform> {
+        self.slot(entity)?.transform.as_ref()
+    }
+
+    /// Replaces or removes a transform. It is the only way to, so the Z lock always holds.
+    #[inline]
+    pub fn set_transform(
+        &mut self,
+        entity: EntityId,
+        transform: Option<Transform>,
+    ) -> Result<(), WorldError> {
+        let old = &self.slot(entity).ok_or(WorldError::Stale)?.transform;
+        if transform.is_some_and(|transform| !transform.is_finite()) {
+            return Err(WorldError::NotFinite);
+        }
+        // An entity with no transform is at zero, so removing one can be a move too.
+        let wanted = transform.map_or(0.0, |transform| transform.position.z);
+        if let Some(old) = old.as_ref().filter(|old| old.z_locked && old.position.z != wanted) {
+            return Err(WorldError::ZLocked { locked: old.position.z, wanted });
+        }
+        self.slots[entity.index()].transform = transform;
+        Ok(())
+    }
+
+    /// Where the entity is once its ancestors are applied, if it has a transform of its own.
+    #[inline]
+    pub fn world_transform(&self, entity: EntityId) -> Option<Transform> {
+        let slot = self.slot(entity)?;
+        let own = slot.transform.as_ref()?;
+        Some(
+            slot.parent
+                .and_then(|parent| self.space_of(parent))
+                .map_or(*own, |above| above.apply_to(own)),
+        )
+    }
+
+    /// The local position that puts an entity at a point in the world.
+    pub fn local_position(&self, entity: EntityId, point: Vec3) -> Vec3 {
+        let above = self.parent(entity).and_then(|parent| self.space_of(parent));
+        above.map_or(point, |above| above.to_local(point))
+    }
+
+    /// The space that an entity's children are in. Entities with no transform are skipped.
+    fn space_of(&self, entity: EntityId) -> Option<Transform> {
+        let slot = &self.slots[entity.index()];
+        match (slot.parent.and_then(|parent| self.space_of(parent)), &slot.transform) {
+            (Some(above), Some(own)) => Some(above.apply_to(own)),
+            (above, own) => above.or(*own),
+        }
+    }
+
+    fn levels_below(&self, entity: EntityId) -> usize {
+        self.children(entity).iter().map(|&child| 1 + self.levels_below(child)).max().unwrap_or(0)
+    }
+
+    pub(super) fn refresh_active(&mut self, entity: EntityId) {
+        let above = self.parent(entity).is_none_or(|parent| self.is_active(parent));
+        let slot = &mut self.slots[entity.index()];
+        let active = above && !slot.disabled;
+        if std::mem::replace(&mut slot.active, active) != active {
+            for position in 0..self.children[entity.index()].len() {
+                self.refresh_active(self.children[entity.index()][position]);
+            }
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! The entities of a running scene.
+
+mod hierarchy;
+mod load;
+mod save;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::components::{Component, Components};
+use crate::document::{Header, MAX_DEPTH};
+use crate::{Assets, EntityDocument, EntityId, Place, Problem, Transform};
+
+/// Entities, their hierarchy and their components. A clone is a complete, independent copy.
+///
+/// Serialising one covers everything that can change after loading, and is meant for hashing.
+#[derive(Clone, Debug, Serialize)]
+pub struct World {
+    slots: Vec<Slot>,
+    children: Vec<Vec<EntityId>>,
+    free: Vec<u32>,
+    components: Components,
+    #[serde(skip)]
+    authored: Arc<Authored>,
+    #[serde(skip)]
+    assets: Arc<Assets>,
+    #[serde(skip)]
+    header: Arc<Header>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Slot {
+    generation: NonZeroU32,
+    alive: bool,
+    disabled: bool,
+    /// Neither it nor any ancestor is disabled. Kept up to date, because every draw asks.
+    active: bool,
+    parent: Option<EntityId>,
+    transform: Option<Transform>,
+}
+
+/// What the scene said about each entity. No step reads it, and checkpoints share it.
+#[derive(Clone, Debug, Default)]
+struct Authored {
+    documents: Vec<Option<Arc<EntityDocument>>>,
+    by_id: BTreeMap<String, EntityId>,
+    by_name: BTreeMap<String, BTreeSet<EntityId>>,
+}
+
+/// Why the world refused a change. A refused change leaves it as it was.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WorldError {
+    /// The entity is gone.
+    #[error("the entity no longer exists")]
+    Stale,
+    /// The write would move an entity off its locked Z.
+    #[error("its Z is locked at {locked}, and this would move it to {wanted}")]
+    ZLocked {
+        /// Where it is.
+        locked: f32,
+        /// Where it would be.
+        wanted: f32,
+    },
+    /// The transform holds an infinity or a NaN.
+    #[error("a transform must hold finite numbers that fit in 32 bits")]
+    NotFinite,
+    /// The new parent is the entity itself, or is below it.
+    #[error("an entity cannot be its own ancestor")]
+    Cycle,
+    /// The hierarchy would be too deep.
+    #[error("an entity cannot have more than {MAX_DEPTH} ancestors")]
+    TooDeep,
+}
+
+impl World {
+    /// Adds an empty, active entity with no parent.
+    pub fn spawn(&mut self) -> EntityId {
+        let index = self.free.pop().unwrap_or(self.slots.len() as u32);
+        let generation = self.slots.get(index as usize).map_or(NonZeroU32::MIN, |it| it.generation);
+        let slot = Slot {
+            generation,
+            alive: true,
+            disabled: false,
+            active: true,
+            parent: None,
+            transform: None,
+        };
+        match self.slots.get_mut(index as usize) {
+            Some(reused) => *reused = slot,
+            None => {
+                self.slots.push(slot);
+                self.children.push(Vec::new());
+            }
+        }
+        EntityId { slot: index, generation }
+    }
+
+    /// Removes an entity and everything under it.
+    pub fn despawn(&mut self, entity: EntityId) -> Result<(), WorldError> {
+        self.set_parent(entity, None)?;
+        let mut doomed = vec![entity];
+        while let Some(entity) = doomed.pop() {
+            doomed.append(&mut self.children[entity.index()]);
+            self.components.remove_all(entity);
+            if self.document(entity).is_some() {
+                Arc::make_mut(&mut self.authored).forget(entity);
+            }
+            let slot = &mut self.slots[entity.index()];
+            slot.alive = false;
+            // A slot that has used every generation is retired, so no handle ever comes back.
+            if let Some(next) = slot.generation.checked_add(1) {
+                slot.generation = next;
+                self.free.push(entity.slot);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the handle still names an entity.
+    #[inline]
+    pub fn exists(&self, entity: EntityId) -> bool {
+        self.slot(entity).is_some()
+    }
+
+    /// Every entity, in slot order.
+    pub fn entities(&self) -> impl Iterator<Item = EntityId> {
+        let alive = (0..).zip(&self.slots).filter(|(_, slot)| slot.alive);
+        alive.map(|(index, slot)| EntityId { slot: index, generation: slot.generation })
+    }
+
+    /// The id that its scene gave it.
+    pub fn scene_id(&self, entity: EntityId) -> Option<&str> {
+        self.document(entity).map(|document| document.id.as_str())
+    }
+
+    /// The entity with this id in its scene.
+    pub fn by_scene_id(&self, id: &str) -> Option<EntityId> {
+        self.authored.by_id.get(id).copied()
+    }
+
+    /// The name that its scene gave it.
+    pub fn name(&self, entity: EntityId) -> Option<&str> {
+        self.document(entity)?.name.as_deref()
+    }
+
+    /// The first active entity with this name, or else the first inactive one.
+    pub fn find(&self, name: &str) -> Option<EntityId> {
+        let named = self.authored.by_name.get(name)?;
+        named.iter().find(|&&entity| self.is_active(entity)).or(named.first()).copied()
+    }
+
+    /// What messages call an entity: its scene id, or else its slot.
+    pub fn label(&self, entity: EntityId) -> String {
+        self.scene_id(entity).map_or_else(|| format!("#{}", entity.slot), str::to_owned)
+    }
+
+    /// Where in its scene file an entity, or the value at `path` inside it, was written.
+    pub fn place(&self, entity: EntityId, path: &[&str]) -> Place {
+        self.header.origin.in_entity(self.scene_id(entity).unwrap_or_default(), path)
+    }
+
+    /// Names the entity in a problem and, unless it has a place already, points at `path` in it.
+    pub fn blame(&self, entity: EntityId, path: &[&str], problem: Problem) -> Problem {
+        match problem.place() {
+            Some(_) => problem,
+            None => problem
+                .about(format!("entity `{}`", self.label(entity)))
+                .at(self.place(entity, path)),
+        }
+    }
+
+    /// The entity's component of this type.
+    #[inline]
+    pub fn get<T: Component>(&self, entity: EntityId) -> Option<&T> {
+        T::store(&self.components).get(entity)
+    }
+
+    /// The entity's component of this type, to change.
+    #[inline]
+    pub fn get_mut<T: Component>(&mut self, entity: EntityId) -> Option<&mut T> {
+        T::store_mut(&mut self.components).get_mut(entity)
+    }
+
+    /// Every component of this type, in slot order.
+    pub fn all<T: Component>(&self) -> impl Iterator<Item = (EntityId, &T)> {
+        T::store(&self.components).iter()
+    }
+
+    /// Every component of this type on an active entity, in slot order.
+    #[inline]
+    pub fn active<T: Component>(&self) -> impl Iterator<Item = (EntityId, &T)> {
+        self.all().filter(|(entity, _)| self.slots[entity.index()].active)
+    }
+
+    /// The assets that its components refer to.
+    pub fn assets(&self) -> &Assets {
+        &self.assets
+    }
+
+    #[inline]
+    fn slot(&self, entity: EntityId) -> Option<&Slot> {
+        self.slots
+            .get(entity.index())
+            .filter(|slot| slot.alive && slot.generation == entity.generation)
+    }
+
+    fn document(&self, entity: EntityId) -> Option<&EntityDocument> {
+        self.slot(entity)?;
+        self.authored.documents.get(entity.index())?.as_deref()
+    }
+}
+
+impl Authored {
+    fn remember(&mut self, entity: EntityId, document: &EntityDocument) {
+        self.by_id.insert(document.id.clone(), entity);
+        if let Some(name) = &document.name {
+            self.by_name.entry(name.clone()).or_default().insert(entity);
+        }
+        if self.documents.len() <= entity.index() {
+            self.documents.resize(entity.index() + 1, None);
+        }
+        self.documents[entity.index()] = Some(Arc::new(document.clone()));
+    }
+
+    fn forget(&mut self, entity: EntityId) {
+        let Some(document) = self.documents[entity.index()].take() else { return };
+        self.by_id.remove(&document.id);
+        if let Some(named) = document.name.as_ref().and_then(|name| self.by_name.get_mut(name)) {
+            named.remove(&entity);
+        }
+    }
+}
