@@ -1,0 +1,35 @@
+use gullin_world::{EntityId, Problem, World};
+
+/// Why a world cannot be drawn.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DrawError {
+    /// This entity is drawn in the world, and no camera looks at it.
+    #[error("it is drawn in the world, but the scene has no active camera")]
+    MissingWorldCamera(EntityId),
+    /// These two entities are both active cameras. List order never picks a winner.
+    #[error("the scene has more than one active camera")]
+    MultipleWorldCameras(EntityId, EntityId),
+    /// This entity's place or colour has overflowed.
+    #[error("its place in the world or its colour is not finite")]
+    NotFinite(EntityId),
+}
+
+impl DrawError {
+    /// The error with its place in the scene and what to do about it.
+    pub fn explain(&self, world: &World) -> Problem {
+        let (entity, code, help) = match *self {
+            Self::MissingWorldCamera(entity) => {
+                (entity, "MissingWorldCamera", "add one entity with a `sindri.camera`".to_owned())
+            }
+            Self::MultipleWorldCameras(first, second) => {
+                let help = format!("remove or disable either this one or `{}`", world.label(first));
+                (second, "MultipleWorldCameras", help)
+            }
+            Self::NotFinite(entity) => {
+                (entity, "NotFinite", "check its tint, and its scale and its ancestors'".to_owned())
+            }
+        };
+        world.blame(entity, &["id"], Problem::invalid(self.to_string()).with_code(code).help(help))
+    }
+}

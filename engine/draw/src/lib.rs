@@ -1,0 +1,30 @@
+//! Turns a world into a sorted, batched [`DrawList`](gullin_frame::DrawList). It only reads.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use gullin_draw::{DrawOptions, Drawer};
+//! use gullin_sim::Sim;
+//! use gullin_world::{MemorySource, SceneDocument, SourceFile, World};
+//!
+//! let text = r#"{ "format_version": 10, "entities": [
+//!     { "id": "logo", "components": { "sindri.ui.image": { "texture": "procedural:checkerboard" } } } ] }"#;
+//! let scene = SceneDocument::parse(SourceFile::new("logo.scene", text))?;
+//! let (world, _) = World::load(&scene, Arc::new(MemorySource::default()))?;
+//! let mut drawer = Drawer::default();
+//! let list = drawer.draw(&world, &Sim::new(0), DrawOptions::default())?;
+//! assert_eq!(list.batches.len(), 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod drawer;
+mod error;
+mod meshes;
+mod order;
+mod overlay;
+mod queue;
+mod sprites;
+mod tilemaps;
+mod view;
+
+pub use drawer::{DrawOptions, Drawer};
+pub use error::DrawError;

@@ -1,0 +1,126 @@
+use glam::{DMat3, DVec2, DVec3};
+use gullin_frame::Lens;
+use gullin_world::components::{Camera, CameraProjection, Fit, Mesh, Sprite, Tilemap};
+use gullin_world::{EntityId, Transform, World};
+
+use crate::{DrawError, DrawOptions};
+
+/// A camera, ready to take things into its own space and to say whether it sees them.
+pub(crate) struct View {
+    pub(crate) lens: Lens,
+    eye: DVec3,
+    from_world: DMat3,
+    /// Half the frame, and a pixel to spare, in units at a distance of one.
+    half_frame: DVec2,
+    culling: bool,
+}
+
+/// An entity's own space, as the camera sees it.
+pub(crate) struct Placement {
+    pub(crate) origin: DVec3,
+    /// Its axes, scaled.
+    pub(crate) axes: DMat3,
+}
+
+impl View {
+    /// The view of the one active camera. A world with nothing to see needs none.
+    pub(crate) fn of_camera(
+        world: &World,
+        options: DrawOptions,
+    ) -> Result<Option<Self>, DrawError> {
+        let mut cameras = world.active::<Camera>();
+        let Some((entity, camera)) = cameras.next() else {
+            return first_world_content(world)
+                .map_or(Ok(None), |it| Err(DrawError::MissingWorldCamera(it)));
+        };
+        if let Some((second, _)) = cameras.next() {
+            return Err(DrawError::MultipleWorldCameras(entity, second));
+        }
+        let size = options.viewport.size();
+        let perspective = camera.projection == CameraProjection::Perspective;
+        let scale = match camera.fit {
+            _ if perspective => {
+                size.y / 2.0 / libm::tan(f64::from(camera.vertical_fov_degrees).to_radians() / 2.0)
+            }
+            Fit::Height => size.y / f64::from(camera.vertical_size),
+            Fit::Shorter => size.min_element() / f64::from(camera.vertical_size),
+        };
+        let lens = Lens { scale, perspective, near: camera.near.into(), far: camera.far.into() };
+        let pose = world.world_transform(entity).unwrap_or_default();
+        if !pose.is_finite() {
+            return Err(DrawError::NotFinite(entity));
+        }
+        Ok(Some(Self::new(lens, &pose, options)))
+    }
+
+    pub(crate) fn of_overlay(options: DrawOptions) -> Self {
+        Self::new(Lens::overlay(options.viewport), &Transform::IDENTITY, options)
+    }
+
+    fn new(lens: Lens, pose: &Transform, options: DrawOptions) -> Self {
+        Self {
+            lens,
+            eye: pose.position.as_dvec3(),
+            from_world: rotation(pose).transpose(),
+            half_frame: (options.viewport.size() / 2.0 + 1.0) / lens.scale,
+            culling: options.culling,
+        }
+    }
+
+    /// An entity with no transform is at the world's origin, whatever its parent.
+    #[inline]
+    pub(crate) fn place(&self, world: &World, entity: EntityId, billboard: bool) -> Placement {
+        let transform = world.world_transform(entity).unwrap_or_default();
+        let turned = match billboard {
+            true => DMat3::IDENTITY,
+            false if transform.rotation == glam::Quat::IDENTITY => self.from_world,
+            false => self.from_world * rotation(&transform),
+        };
+        let scale = transform.scale.as_dvec3();
+        Placement {
+            origin: self.from_world * (transform.position.as_dvec3() - self.eye),
+            axes: DMat3::from_cols(
+                turned.x_axis * scale.x,
+                turned.y_axis * scale.y,
+                turned.z_axis * scale.z,
+            ),
+        }
+    }
+
+    /// Whether a box in view space is certainly out of sight, and may be left out.
+    #[inline]
+    pub(crate) fn culls(&self, centre: DVec3, half_size: DVec3) -> bool {
+        let (nearest, farthest) = (-centre.z - half_size.z, -centre.z + half_size.z);
+        let reach = self.half_frame * if self.lens.perspective { farthest } else { 1.0 };
+        self.culling
+            && (farthest < self.lens.near
+                || nearest > self.lens.far
+                || centre.x.abs() - half_size.x > reach.x
+                || centre.y.abs() - half_size.y > reach.y)
+    }
+
+    /// The corners of the frame at the distance of `point`, or none if nothing may be left out.
+    pub(crate) fn frame_at(&self, point: DVec3) -> Option<[DVec2; 4]> {
+        let half = self.half_frame * self.lens.divisor(point);
+        self.culling
+            .then(|| [half, -half, half * DVec2::new(1.0, -1.0), half * DVec2::new(-1.0, 1.0)])
+    }
+}
+
+impl Placement {
+    #[inline]
+    pub(crate) fn point(&self, local: DVec2) -> DVec3 {
+        self.origin + self.axes.x_axis * local.x + self.axes.y_axis * local.y
+    }
+}
+
+#[inline]
+fn rotation(transform: &Transform) -> DMat3 {
+    DMat3::from_quat(transform.unit_rotation().as_dquat())
+}
+
+fn first_world_content(world: &World) -> Option<EntityId> {
+    let sprites = world.active::<Sprite>().map(|(entity, _)| entity);
+    let tilemaps = world.active::<Tilemap>().map(|(entity, _)| entity);
+    sprites.chain(tilemaps).chain(world.active::<Mesh>().map(|(entity, _)| entity)).next()
+}

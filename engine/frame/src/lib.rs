@@ -1,0 +1,25 @@
+//! The draw list: everything a renderer needs for one frame, as plain data.
+//!
+//! Geometry is in view space and in `f64`, because `f32` corners leave cracks between tiles on
+//! large targets. Every item names its [`Source`], so a pixel can be traced back to an entity.
+//!
+//! ```
+//! use gullin_frame::{Lens, Viewport};
+//! use glam::{DVec2, DVec3};
+//!
+//! let viewport = Viewport::new(640, 360).unwrap();
+//! let top_centre = Lens::overlay(viewport).to_screen(DVec3::Y, viewport);
+//! assert_eq!(top_centre, DVec2::new(320.0, 0.0));
+//! ```
+
+mod draw_list;
+mod lens;
+mod primitive;
+mod texture;
+mod viewport;
+
+pub use draw_list::{Batch, DrawList, Geometry, Stage};
+pub use lens::Lens;
+pub use primitive::{Part, Quad, Source, Triangle};
+pub use texture::{TexelRect, Texture, TextureId};
+pub use viewport::{Viewport, ViewportError};

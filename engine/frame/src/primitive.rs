@@ -1,0 +1,78 @@
+use glam::{DVec2, DVec3};
+
+use crate::{TexelRect, TextureId};
+
+/// A textured parallelogram in view space. Both of its sides draw.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Quad {
+    /// What drew it.
+    pub source: Source,
+    /// Where the image's top-left corner is.
+    pub corner: DVec3,
+    /// From the image's left edge to its right edge.
+    pub across: DVec3,
+    /// From the image's top edge to its bottom edge.
+    pub down: DVec3,
+    /// The texture it shows.
+    pub texture: TextureId,
+    /// The part of the texture it shows.
+    pub rect: TexelRect,
+    /// Multiplies each texel, in linear light with straight alpha.
+    pub multiply: [f32; 4],
+    /// Added after `multiply`.
+    pub offset: [f32; 4],
+}
+
+impl Quad {
+    /// Whether all of it is at one distance from the camera, so that it lands undistorted.
+    #[inline]
+    pub fn faces_camera(&self) -> bool {
+        self.across.z == 0.0 && self.down.z == 0.0
+    }
+
+    /// Its middle.
+    #[inline]
+    pub fn centre(&self) -> DVec3 {
+        self.corner + (self.across + self.down) * 0.5
+    }
+}
+
+/// An opaque, textured triangle in view space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Triangle {
+    /// What drew it.
+    pub source: Source,
+    /// Its corners.
+    pub corners: [DVec3; 3],
+    /// The texture position at each corner, in texels. The texture repeats beyond its edges.
+    pub texels: [DVec2; 3],
+    /// The texture it shows.
+    pub texture: TextureId,
+}
+
+/// The entity, and the part of it, that a draw came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Source {
+    /// The entity's handle, packed by the world that owns it.
+    pub entity: u64,
+    /// Which of the entity's draws this is.
+    pub part: Part,
+}
+
+/// One of the things an entity can draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// Its world sprite.
+    Sprite,
+    /// One cell of its tilemap.
+    Tile {
+        /// Counted from the left.
+        column: i32,
+        /// Counted from the top.
+        row: i32,
+    },
+    /// Its mesh.
+    Mesh,
+    /// Its image on the overlay.
+    UiImage,
+}

@@ -1,0 +1,148 @@
+//! Finding adapters and choosing the best one.
+
+use std::fmt;
+
+use crate::OpenError;
+
+/// How many bits each channel has while a frame is blended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Precision {
+    /// 16 bits. Every blend rounds, so a very deep translucent stack can drift.
+    Half,
+    /// 32-bit floats: within one level on every adapter measured.
+    Full,
+}
+
+/// What an adapter is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AdapterInfo {
+    /// The name that `WGPU_ADAPTER_NAME` is matched against.
+    pub name: String,
+    /// Its value for `WGPU_BACKEND`.
+    pub backend: &'static str,
+    /// The driver and its version.
+    pub driver: String,
+    /// Whether it draws on the processor.
+    pub software: bool,
+    /// The precision it blends at.
+    pub precision: Precision,
+}
+
+impl fmt::Display for AdapterInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} on {}", self.name, self.backend)
+    }
+}
+
+/// Every adapter that `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` allow, best first.
+pub fn adapters() -> Result<Vec<AdapterInfo>, OpenError> {
+    Ok(candidates(|_| false)?.iter().map(describe).collect())
+}
+
+/// The allowed adapters, best first, and never none.
+///
+/// Starting GL is slow, so it is left out when another backend has one that is `good_enough`.
+pub(crate) fn candidates(
+    good_enough: impl Fn(&wgpu::Adapter) -> bool,
+) -> Result<Vec<wgpu::Adapter>, OpenError> {
+    let backend = variable("WGPU_BACKEND");
+    let allowed = match &backend {
+        None => wgpu::Backends::all(),
+        Some(list) => match wgpu::Backends::from_comma_list(list) {
+            none if none.is_empty() => return Err(OpenError::UnknownBackend(list.clone())),
+            backends => backends,
+        },
+    };
+    let wanted = variable("WGPU_ADAPTER_NAME");
+    let is_wanted = |adapter: &wgpu::Adapter| {
+        let name = adapter.get_info().name.to_lowercase();
+        wanted.as_ref().is_none_or(|wanted| name.contains(&wanted.to_lowercase()))
+    };
+
+    let mut all = enumerate(allowed & wgpu::Backends::PRIMARY);
+    if !all.iter().any(|adapter| is_wanted(adapter) && good_enough(adapter)) {
+        all.extend(enumerate(allowed & wgpu::Backends::GL));
+    }
+    if all.is_empty() {
+        return Err(OpenError::NoAdapter { backend });
+    }
+    let found = all.iter().map(|adapter| describe(adapter).to_string()).collect();
+    all.retain(is_wanted);
+    if all.is_empty() {
+        return Err(OpenError::NoSuchAdapter { wanted: wanted.unwrap_or_default(), found });
+    }
+    all.sort_by_key(|adapter| {
+        let info = describe(adapter);
+        (std::cmp::Reverse(info.precision), info.backend == "gl", info.software)
+    });
+    Ok(all)
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
+}
+
+fn enumerate(backends: wgpu::Backends) -> Vec<wgpu::Adapter> {
+    if backends.is_empty() {
+        return Vec::new();
+    }
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends,
+        // Debug builds would otherwise load the driver's validation layers on every start.
+        flags: wgpu::InstanceFlags::empty().with_env(),
+        ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
+    });
+    pollster::block_on(instance.enumerate_adapters(backends))
+}
+
+pub(crate) fn describe(adapter: &wgpu::Adapter) -> AdapterInfo {
+    let info = adapter.get_info();
+    let is_full = adapter.features().contains(wgpu::Features::FLOAT32_BLENDABLE);
+    AdapterInfo {
+        name: info.name,
+        backend: info.backend.to_str(),
+        driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
+        software: info.device_type == wgpu::DeviceType::Cpu,
+        precision: if is_full { Precision::Full } else { Precision::Half },
+    }
+}
+
+/// The format to blend in, and the features that it needs.
+///
+/// At 16 bits, fixed point is preferred: it rounds up to 32 times more finely than a half float.
+pub(crate) fn blend_format(
+    adapter: &wgpu::Adapter,
+    precision: Precision,
+) -> (wgpu::TextureFormat, wgpu::Features) {
+    use wgpu::{Features, TextureFormat};
+    let fixed =
+        Features::TEXTURE_FORMAT_16BIT_NORM | Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
+    let flags = adapter.get_texture_format_features(TextureFormat::Rgba16Unorm).flags;
+    let blends_fixed = adapter.features().contains(fixed)
+        && flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE);
+    match precision {
+        Precision::Full => (TextureFormat::Rgba32Float, Features::FLOAT32_BLENDABLE),
+        Precision::Half if blends_fixed => (TextureFormat::Rgba16Unorm, fixed),
+        Precision::Half => (TextureFormat::Rgba16Float, Features::empty()),
+    }
+}
+
+/// Starts a device within WebGL2's limits, apart from the size of textures.
+pub(crate) fn start(
+    adapter: &wgpu::Adapter,
+    required_features: wgpu::Features,
+) -> Result<(wgpu::Device, wgpu::Queue), OpenError> {
+    let request = adapter.request_device(&wgpu::DeviceDescriptor {
+        label: Some("gullin"),
+        required_features,
+        required_limits: wgpu::Limits::downlevel_webgl2_defaults()
+            .using_resolution(adapter.limits()),
+        memory_hints: wgpu::MemoryHints::MemoryUsage,
+        ..Default::default()
+    });
+    pollster::block_on(request).map_err(|error| OpenError::Device {
+        adapter: describe(adapter).to_string(),
+        cause: error.to_string(),
+    })
+}

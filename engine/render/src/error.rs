@@ -1,0 +1,78 @@
+/// Why no renderer could be opened.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum OpenError {
+    /// The machine has no usable driver, or none for the backend asked for.
+    #[error("no graphics adapter was found{}\n{INSTALL}", restriction(.backend.as_deref()))]
+    NoAdapter {
+        /// The value of `WGPU_BACKEND`, if it is set.
+        backend: Option<String>,
+    },
+    /// `WGPU_BACKEND` names no backend.
+    #[error("WGPU_BACKEND is `{0}`, which is not a backend: use vulkan, metal, dx12 or gl")]
+    UnknownBackend(String),
+    /// `WGPU_ADAPTER_NAME` matches none of the adapters.
+    #[error(
+        "no graphics adapter matches WGPU_ADAPTER_NAME=`{wanted}`: unset it, or use part of one of these: {}",
+        .found.join("; ")
+    )]
+    NoSuchAdapter {
+        /// The value of `WGPU_ADAPTER_NAME`.
+        wanted: String,
+        /// The adapters there are.
+        found: Vec<String>,
+    },
+    /// The driver refused to start a device.
+    #[error(
+        "{adapter} could not be started: {cause}\nChoose another with WGPU_BACKEND or WGPU_ADAPTER_NAME."
+    )]
+    Device {
+        /// The adapter that was tried.
+        adapter: String,
+        /// What the driver said.
+        cause: String,
+    },
+}
+
+const INSTALL: &str = "No graphics card is needed; install a software driver:
+  Debian, Ubuntu:  sudo apt-get install mesa-vulkan-drivers libvulkan1
+  Fedora:          sudo dnf install mesa-vulkan-drivers vulkan-loader
+  Arch:            sudo pacman -S vulkan-swrast vulkan-icd-loader
+macOS and Windows come with one. Then check with `gullin doctor`.";
+
+fn restriction(backend: Option<&str>) -> String {
+    backend.map(|backend| format!(" for WGPU_BACKEND={backend}")).unwrap_or_default()
+}
+
+/// Why a frame could not be rendered.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// A texture is larger than the adapter allows.
+    #[error(
+        "{name} is {width}x{height}, and this adapter takes at most {limit} texels a side: split the image"
+    )]
+    TextureTooLarge {
+        /// The texture's reference.
+        name: String,
+        /// Its width.
+        width: u32,
+        /// Its height.
+        height: u32,
+        /// The adapter's longest side.
+        limit: u32,
+    },
+    /// The frame has more geometry than fits in a buffer.
+    #[error(
+        "the frame needs {needed} bytes of geometry, and the limit is {limit}: draw less at once"
+    )]
+    TooMuchGeometry {
+        /// Bytes needed.
+        needed: u64,
+        /// Bytes allowed.
+        limit: u64,
+    },
+    /// The device failed: it was lost, ran out of memory, or refused a command.
+    #[error("the graphics device failed: {0}")]
+    Device(String),
+}

@@ -1,0 +1,85 @@
+//! Quads that face the camera, which is nearly everything in a 2D game.
+
+use glam::{DMat2, DVec2, DVec3};
+use gullin_frame::{Lens, Quad, Viewport};
+
+use super::fixed::{self, ONE, Ramp, SAMPLE, Span};
+
+/// The instance of `flat.wgsl`.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct FlatInstance {
+    /// The two sides of the parallelogram that the rasteriser covers, in pixels.
+    cover_sides: [f32; 4],
+    cover_corner: [f32; 2],
+    first_texel: [u32; 2],
+    span: [u32; 4],
+    u: Ramp,
+    v: Ramp,
+    multiply: [f32; 4],
+    offset: [f32; 4],
+    depth: u32,
+}
+
+impl FlatInstance {
+    pub(crate) const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![
+        0 => Float32x4, 1 => Float32x2, 2 => Uint32x2, 3 => Uint32x4, 4 => Uint32x4,
+        5 => Uint32x4, 6 => Float32x4, 7 => Float32x4, 8 => Uint32,
+    ];
+
+    /// Sets a quad up, unless it is clipped or has no area.
+    pub(super) fn new(quad: &Quad, lens: &Lens, viewport: Viewport) -> Option<Self> {
+        if !(lens.near..=lens.far).contains(&-quad.corner.z) {
+            return None;
+        }
+        let divisor = lens.divisor(quad.corner);
+        let side = |side: DVec3| DVec2::new(side.x, -side.y) * (lens.scale / divisor);
+        let corner = lens.to_screen(quad.corner, viewport);
+        let sides = DMat2::from_cols(side(quad.across), side(quad.down));
+        // Row `i` is how far along side `i`, from 0 to 1, one pixel right and one pixel down are.
+        let determinant = sides.determinant();
+        let rows = [-sides.y_axis.perp() / determinant, sides.x_axis.perp() / determinant];
+
+        let rect = quad.rect;
+        let [u, v] = [(rows[0], rect.x, rect.width), (rows[1], rect.y, rect.height)].map(
+            |(row, from, length)| {
+                let length = f64::from(length);
+                Span::new(from.into(), length, 4.0 * length * row.abs().element_sum())
+            },
+        );
+        let spans = [u?, v?];
+        let [u, v] = [0, 1].map(|axis| {
+            let slope = rows[axis] * f64::from(spans[axis].extent);
+            fixed::ramp(slope, slope.dot(SAMPLE - corner))
+        });
+
+        let [s, t] = rows.map(|row| covered_range(row, corner, viewport));
+        let (s, t) = (s?, t?);
+        let across = (sides.x_axis * (s.y - s.x)).as_vec2();
+        let down = (sides.y_axis * (t.y - t.x)).as_vec2();
+        let (span, first_texel) = Span::pack(&spans);
+        Some(Self {
+            cover_sides: [across.x, across.y, down.x, down.y],
+            cover_corner: (corner + sides * DVec2::new(s.x, t.x)).as_vec2().into(),
+            first_texel,
+            span,
+            u,
+            v,
+            multiply: quad.multiply,
+            offset: quad.offset,
+            depth: fixed::nearest(fixed::clip_depth(quad.corner, lens) / divisor * ONE) as u32,
+        })
+    }
+}
+
+/// How much of one side the rasteriser covers: the quad's 0..1 grown by a pixel at each end.
+///
+/// It is cut down to what the frame can show, because the corners of a quad that is millions of
+/// pixels wide would lose that pixel to `f32`.
+fn covered_range(row: DVec2, corner: DVec2, viewport: Viewport) -> Option<DVec2> {
+    let half = viewport.size() / 2.0;
+    let (middle, reach) = (row.dot(half - corner), row.abs().dot(half));
+    let pixel = row.length();
+    let range = DVec2::new((middle - reach).max(0.0) - pixel, (middle + reach).min(1.0) + pixel);
+    (range.x < range.y).then_some(range)
+}

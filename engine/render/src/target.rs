@@ -1,0 +1,107 @@
+//! What a frame is drawn into, and reading it back.
+
+use std::sync::{OnceLock, mpsc};
+
+use wgpu::TextureUsages as Usage;
+
+use crate::RenderError;
+use crate::pipelines::{DEPTH_FORMAT, OUTPUT_FORMAT, Pipelines};
+use crate::textures::descriptor;
+
+/// The attachments for one section of a frame, which is all of it unless the frame is very large.
+pub(crate) struct Target {
+    pub(crate) size: [u32; 2],
+    pub(crate) section: wgpu::Buffer,
+    pub(crate) section_group: wgpu::BindGroup,
+    pub(crate) light: wgpu::TextureView,
+    pub(crate) light_group: wgpu::BindGroup,
+    pub(crate) output: wgpu::TextureView,
+    depth: OnceLock<wgpu::TextureView>,
+    readback: wgpu::Buffer,
+    row_bytes: u32,
+}
+
+impl Target {
+    pub(crate) fn new(size: [u32; 2], device: &wgpu::Device, pipelines: &Pipelines) -> Self {
+        let buffer = |size, usage| {
+            let usage = usage | wgpu::BufferUsages::COPY_DST;
+            device.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size,
+                usage,
+                mapped_at_creation: false,
+            })
+        };
+        let section = buffer(size_of::<[u32; 4]>() as u64, wgpu::BufferUsages::UNIFORM);
+        let light = attachment(device, size, pipelines.blend_format, Usage::TEXTURE_BINDING);
+        let row_bytes = (size[0] * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        Self {
+            size,
+            section_group: pipelines.bind(&pipelines.section_layout, section.as_entire_binding()),
+            section,
+            light_group: pipelines
+                .bind(&pipelines.light_layout, wgpu::BindingResource::TextureView(&light)),
+            light,
+            output: attachment(device, size, OUTPUT_FORMAT, Usage::COPY_SRC),
+            depth: OnceLock::new(),
+            readback: buffer(
+                u64::from(row_bytes) * u64::from(size[1]),
+                wgpu::BufferUsages::MAP_READ,
+            ),
+            row_bytes,
+        }
+    }
+
+    pub(crate) fn depth(&self, device: &wgpu::Device) -> &wgpu::TextureView {
+        self.depth.get_or_init(|| attachment(device, self.size, DEPTH_FORMAT, Usage::empty()))
+    }
+
+    /// Submits `encoder`, waits for it, and hands over each row of the output from the top.
+    pub(crate) fn read(
+        &self,
+        mut encoder: wgpu::CommandEncoder,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        mut row: impl FnMut(u32, &[u8]),
+    ) -> Result<(), RenderError> {
+        let output = self.output.texture();
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(self.row_bytes),
+            rows_per_image: None,
+        };
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &self.readback, layout };
+        encoder.copy_texture_to_buffer(output.as_image_copy(), destination, output.size());
+        queue.submit([encoder.finish()]);
+
+        let (sender, mapped) = mpsc::channel();
+        self.readback.map_async(wgpu::MapMode::Read, .., move |result| {
+            // The receiver is gone only if waiting failed, and that is reported below.
+            let _ = sender.send(result);
+        });
+        device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
+        mapped.try_recv().map_err(failed)?.map_err(failed)?;
+        let bytes = self.readback.get_mapped_range(..).map_err(failed)?;
+        for (y, padded) in (0..).zip(bytes.chunks(self.row_bytes as usize)) {
+            row(y, &padded[..self.size[0] as usize * 4]);
+        }
+        drop(bytes);
+        self.readback.unmap();
+        Ok(())
+    }
+}
+
+fn attachment(
+    device: &wgpu::Device,
+    size: [u32; 2],
+    format: wgpu::TextureFormat,
+    usage: Usage,
+) -> wgpu::TextureView {
+    let texture =
+        device.create_texture(&descriptor(size, format, usage | Usage::RENDER_ATTACHMENT));
+    texture.create_view(&Default::default())
+}
+
+fn failed(error: impl std::fmt::Display) -> RenderError {
+    RenderError::Device(error.to_string())
+}

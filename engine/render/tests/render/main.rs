@@ -1,0 +1,64 @@
+//! Pixels from hand-made draw lists. Every test needs an adapter, and fails without one.
+
+mod colour;
+mod coverage;
+mod readback;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::DVec3;
+use gullin_frame::{
+    Batch, DrawList, Geometry, Lens, Part, Quad, Source, Stage, Texture, TextureId, Viewport,
+};
+use gullin_render::{Precision, Renderer};
+
+const SOURCE: Source = Source { entity: 1, part: Part::Sprite };
+
+/// Runs a test on a device of its own, one test at a time, so that the process never has two.
+fn with_renderer(precision: Precision, test: impl FnOnce(&dyn Fn(&DrawList) -> Vec<[u8; 4]>)) {
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let renderer = Renderer::open_at_most(precision).unwrap_or_else(|error| panic!("{error}"));
+    test(&|list| renderer.capture(list).unwrap().as_chunks().0.to_vec());
+}
+
+fn white() -> Texture {
+    Texture::from_fn("white", 1, 1, |_, _| [255; 4])
+}
+
+/// The whole of a texture, centred in the frame, at one unit to a pixel.
+fn centred(texture: &Texture, width: f64, height: f64) -> Quad {
+    Quad {
+        source: SOURCE,
+        corner: DVec3::new(-width / 2.0, height / 2.0, -1.0),
+        across: DVec3::X * width,
+        down: DVec3::NEG_Y * height,
+        texture: TextureId(0),
+        rect: texture.whole(),
+        multiply: [1.0; 4],
+        offset: [0.0; 4],
+    }
+}
+
+/// Quads over black, in the order given.
+fn list(width: u32, height: u32, texture: Texture, quads: Vec<Quad>) -> DrawList {
+    let geometry = if quads.iter().all(Quad::faces_camera) {
+        Geometry::FlatQuads
+    } else {
+        Geometry::TiltedQuads
+    };
+    DrawList {
+        viewport: Viewport::new(width, height).unwrap(),
+        lens: Lens { scale: 1.0, perspective: false, near: 0.1, far: 100.0 },
+        textures: vec![Arc::new(texture)],
+        batches: vec![Batch {
+            stage: Stage::Transparent,
+            geometry,
+            texture: TextureId(0),
+            items: 0..quads.len(),
+        }],
+        order: (0..quads.len() as u32).collect(),
+        quads,
+        ..DrawList::default()
+    }
+}
