@@ -1,0 +1,177 @@
+//! What scripts can reach. One declaration gives the checker a member's type, the machine its
+//! function, and the manual its entry, so the three cannot disagree.
+
+mod built_in;
+mod carried;
+mod reference;
+mod surface;
+
+pub(crate) use carried::Registers;
+pub use carried::{Arguments, Carried};
+pub use surface::Scope;
+pub(crate) use surface::{Effect, Member, MemberKind, Slot, Surface};
+
+use crate::Fault;
+
+type Native<H> = Box<dyn Fn(&mut H, &mut Registers<'_>) -> Result<(), Fault> + Send + Sync>;
+
+/// Everything that scripts can reach in a host of type `H`.
+///
+/// A member's Decay type is read off its closure's Rust types. In a scope that hangs from an
+/// entity or a value, the closure's first argument is that receiver.
+pub struct Api<H> {
+    pub(crate) surface: Surface,
+    /// By slot, each with the path that a failure is reported under.
+    pub(crate) natives: Vec<(Native<H>, String)>,
+}
+
+impl<H: 'static> Default for Api<H> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<H: 'static> Api<H> {
+    /// The members of the language's own types, and nothing else.
+    pub fn new() -> Self {
+        let mut api = Self { surface: Surface::new(), natives: Vec::new() };
+        built_in::declare(&mut api);
+        api
+    }
+
+    /// Adds a namespace or, under [`Scope::ENTITY`], a way in to an entity.
+    pub fn scope(&mut self, parent: Scope, name: &'static str, doc: &'static str) -> Scope {
+        let scope = self.surface.add_scope(parent, name);
+        self.surface.add(parent, name, doc, MemberKind::Scope(scope));
+        scope
+    }
+
+    /// Adds a function of its arguments alone. `signature` is like `clamp(value, low, high)`.
+    pub fn function<A: Arguments, R: Carried>(
+        &mut self,
+        scope: Scope,
+        signature: &'static str,
+        doc: &'static str,
+        call: impl Fn(A) -> Result<R, Fault> + Send + Sync + 'static,
+    ) {
+        self.add_function(scope, signature, doc, Effect::Pure, move |_, arguments| call(arguments));
+    }
+
+    /// Adds a function that reads the host.
+    pub fn query<A: Arguments, R: Carried>(
+        &mut self,
+        scope: Scope,
+        signature: &'static str,
+        doc: &'static str,
+        call: impl Fn(&H, A) -> Result<R, Fault> + Send + Sync + 'static,
+    ) {
+        self.add_function(scope, signature, doc, Effect::Reads, move |host, arguments| {
+            call(host, arguments)
+        });
+    }
+
+    /// Adds a function that changes the host, and so cannot be called by a read-only expression.
+    pub fn command<A: Arguments, R: Carried>(
+        &mut self,
+        scope: Scope,
+        signature: &'static str,
+        doc: &'static str,
+        call: impl Fn(&mut H, A) -> Result<R, Fault> + Send + Sync + 'static,
+    ) {
+        self.add_function(scope, signature, doc, Effect::Writes, call);
+    }
+
+    /// Adds a read-only property that does not depend on the host.
+    pub fn constant<A: Arguments, R: Carried>(
+        &mut self,
+        scope: Scope,
+        name: &'static str,
+        doc: &'static str,
+        get: impl Fn(A) -> R + Send + Sync + 'static,
+    ) {
+        let get = self.slot(scope, name, Effect::Pure, move |_, receiver| Ok(get(receiver)));
+        self.surface.add(scope, name, doc, MemberKind::Property { ty: R::ty(), get, set: None });
+    }
+
+    /// Adds a read-only property.
+    pub fn reading<A: Arguments, R: Carried>(
+        &mut self,
+        scope: Scope,
+        name: &'static str,
+        doc: &'static str,
+        get: impl Fn(&H, A) -> Result<R, Fault> + Send + Sync + 'static,
+    ) {
+        let get = self.slot(scope, name, Effect::Reads, move |host, receiver| get(host, receiver));
+        self.surface.add(scope, name, doc, MemberKind::Property { ty: R::ty(), get, set: None });
+    }
+
+    /// Adds a property of an entity. A vector or a colour can also be written by component.
+    pub fn property<E: Carried, R: Carried>(
+        &mut self,
+        scope: Scope,
+        name: &'static str,
+        doc: &'static str,
+        get: impl Fn(&H, E) -> Result<R, Fault> + Send + Sync + 'static,
+        set: impl Fn(&mut H, E, R) -> Result<(), Fault> + Send + Sync + 'static,
+    ) {
+        let get = self.slot(scope, name, Effect::Reads, move |host, (entity,)| get(host, entity));
+        let set = self.slot(scope, name, Effect::Writes, move |host, (entity, value)| {
+            set(host, entity, value)
+        });
+        self.surface.add(
+            scope,
+            name,
+            doc,
+            MemberKind::Property { ty: R::ty(), get, set: Some(set) },
+        );
+    }
+
+    /// Names members that other hosts offer, so that using one is not reported as a typo.
+    pub fn unsupported(&mut self, scope: Scope, names: &'static str) {
+        for name in names.split_whitespace() {
+            self.surface.add(scope, name, "", MemberKind::Unsupported);
+        }
+    }
+
+    /// Every member, as Markdown.
+    pub fn reference(&self) -> String {
+        reference::markdown(&self.surface)
+    }
+
+    fn add_function<A: Arguments, R: Carried>(
+        &mut self,
+        scope: Scope,
+        signature: &'static str,
+        doc: &'static str,
+        effect: Effect,
+        call: impl Fn(&mut H, A) -> Result<R, Fault> + Send + Sync + 'static,
+    ) {
+        let mut words = signature.split(['(', ',', ' ', ')']).filter(|word| !word.is_empty());
+        let name = words.next().unwrap_or_default();
+        let types = A::types().split_off(usize::from(self.surface.has_receiver(scope)));
+        assert_eq!(words.clone().count(), types.len(), "`{signature}` and its closure disagree");
+        let slot = self.slot(scope, name, effect, call);
+        let parameters = words.zip(types).collect();
+        self.surface.add(
+            scope,
+            name,
+            doc,
+            MemberKind::Function { parameters, returns: R::ty(), slot },
+        );
+    }
+
+    fn slot<A: Arguments, R: Carried>(
+        &mut self,
+        scope: Scope,
+        name: &str,
+        effect: Effect,
+        call: impl Fn(&mut H, A) -> Result<R, Fault> + Send + Sync + 'static,
+    ) -> Slot {
+        let native = move |host: &mut H, registers: &mut Registers<'_>| {
+            call(host, A::read(registers))?.write(registers);
+            Ok(())
+        };
+        self.natives.push((Box::new(native), self.surface.path(scope, name)));
+        Slot { index: self.natives.len() as u32 - 1, effect }
+    }
+}

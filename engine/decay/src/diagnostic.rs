@@ -1,0 +1,148 @@
+use std::ops::Range;
+
+/// A run of bytes in a source file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    pub(crate) fn new(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+
+    /// Its bytes.
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// From its start to the end of `last`.
+    pub(crate) fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end.max(self.end) }
+    }
+}
+
+/// Something that the compiler has to say about a source file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// The file's position in the list that was compiled.
+    pub file: usize,
+    /// Where in it.
+    pub span: Span,
+    /// Whether it stops the file from running.
+    pub severity: Severity,
+    /// A stable id, such as `decay-semantic/unknown-name`.
+    pub code: String,
+    /// The cause.
+    pub message: String,
+    /// The next step.
+    pub help: Option<String>,
+}
+
+/// How bad a diagnostic is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// A mistake. The file does not run.
+    Error,
+    /// Valid Decay that needs the feature named here, which is not offered. The file does not run.
+    Unsupported(String),
+    /// Probably a mistake. The file runs.
+    Warning,
+}
+
+/// The diagnostics of one file.
+#[derive(Debug, Default)]
+pub(crate) struct Report {
+    pub(crate) file: usize,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl Report {
+    pub(crate) fn syntax(
+        &mut self,
+        id: &str,
+        span: Span,
+        message: impl Into<String>,
+    ) -> &mut Diagnostic {
+        self.add(Severity::Error, format!("decay-syntax/{id}"), span, message.into())
+    }
+
+    pub(crate) fn semantic(
+        &mut self,
+        id: &str,
+        span: Span,
+        message: impl Into<String>,
+    ) -> &mut Diagnostic {
+        self.add(Severity::Error, format!("decay-semantic/{id}"), span, message.into())
+    }
+
+    pub(crate) fn warning(
+        &mut self,
+        id: &str,
+        span: Span,
+        message: impl Into<String>,
+    ) -> &mut Diagnostic {
+        self.add(Severity::Warning, format!("decay-lint/{id}"), span, message.into())
+    }
+
+    pub(crate) fn unsupported(&mut self, feature: &str, span: Span) {
+        let message = format!("`{feature}` is part of Decay, but is not supported");
+        self.add(
+            Severity::Unsupported(format!("decay.{feature}")),
+            "decay-unsupported".to_owned(),
+            span,
+            message,
+        );
+    }
+
+    pub(crate) fn stops_file(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.severity != Severity::Warning)
+    }
+
+    /// In source order.
+    pub(crate) fn finish(mut self) -> Vec<Diagnostic> {
+        self.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        self.diagnostics.dedup();
+        self.diagnostics
+    }
+
+    fn add(
+        &mut self,
+        severity: Severity,
+        code: String,
+        span: Span,
+        message: String,
+    ) -> &mut Diagnostic {
+        self.diagnostics.push_mut(Diagnostic {
+            file: self.file,
+            span,
+            severity,
+            code,
+            message,
+            help: None,
+        })
+    }
+}
+
+impl Diagnostic {
+    pub(crate) fn help(&mut self, help: impl Into<String>) {
+        self.help = Some(help.into());
+    }
+
+    /// Offers the candidate closest to a misspelt name, if one is close enough.
+    pub(crate) fn suggest<'a>(
+        &mut self,
+        name: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) {
+        let (name, allowed) = (name.to_lowercase(), (name.len() / 3).clamp(1, 3));
+        let comparable =
+            candidates.into_iter().filter(|it| it.len().abs_diff(name.len()) <= allowed);
+        let scored = comparable.map(|it| (strsim::osa_distance(&name, &it.to_lowercase()), it));
+        if let Some((_, closest)) = scored.min().filter(|(distance, _)| *distance <= allowed) {
+            self.help(format!("did you mean `{closest}`?"));
+        }
+    }
+}

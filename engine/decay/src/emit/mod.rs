@@ -1,0 +1,108 @@
+//! From the checked tree to bytecode. Registers are handed out like a stack.
+
+mod conditions;
+mod expressions;
+mod statements;
+
+use crate::bytecode::{Address, Function, Op, Reg};
+use crate::diagnostic::Report;
+use crate::{Span, Type, tree};
+
+/// Leaves room above the last register for the widest value, so no register number overflows.
+const MOST_REGISTERS: usize = Reg::MAX as usize - 8;
+
+/// Compiles a function that checked without errors.
+pub(crate) fn function(function: &tree::Function, report: &mut Report) -> Function {
+    let parameters = &function.locals[..function.parameters];
+    let mut emitter = Emitter {
+        out: Function {
+            file: report.file,
+            span: function.span,
+            parameters: parameters.iter().map(Type::plain).collect(),
+            returns: function.returns.plain(),
+            boxes: 1,
+            code: Vec::new(),
+            spans: Vec::new(),
+            constants: Vec::new(),
+            faults: Vec::new(),
+        },
+        locals: vec![0; function.locals.len()],
+        top: Top::default(),
+        loops: Vec::new(),
+        overflowed: false,
+    };
+    for (index, ty) in parameters.iter().enumerate() {
+        emitter.locals[index] = emitter.allocate(ty);
+    }
+    emitter.block(&function.body, function.span);
+    if emitter.overflowed {
+        report
+            .semantic("too-large", function.span, "this function has too many variables")
+            .help("split it up");
+    }
+    emitter.out
+}
+
+struct Emitter {
+    out: Function,
+    /// Each local's first register.
+    locals: Vec<Reg>,
+    top: Top,
+    loops: Vec<LoopJumps>,
+    overflowed: bool,
+}
+
+/// The first free register of each file. Restoring an earlier one frees everything since.
+#[derive(Clone, Copy, Default)]
+struct Top {
+    words: Reg,
+    boxes: Reg,
+}
+
+#[derive(Default)]
+struct LoopJumps {
+    breaks: Vec<Address>,
+    continues: Vec<Address>,
+}
+
+impl Emitter {
+    fn allocate(&mut self, ty: &Type) -> Reg {
+        let (top, width) = match ty.plain() {
+            Some(plain) => (&mut self.top.words, plain.width()),
+            None => (&mut self.top.boxes, 1),
+        };
+        let first = *top;
+        match usize::from(first) + width {
+            next if next <= MOST_REGISTERS => *top = next as Reg,
+            _ => self.overflowed = true,
+        }
+        self.out.boxes = self.out.boxes.max(usize::from(self.top.boxes) + 1);
+        first
+    }
+
+    fn here(&self) -> Address {
+        self.out.code.len() as Address
+    }
+
+    fn push(&mut self, op: Op, span: Span) -> Address {
+        self.out.code.push(op);
+        self.out.spans.push(span);
+        self.here() - 1
+    }
+
+    /// Points forward jumps at the next instruction.
+    fn land(&mut self, jumps: impl IntoIterator<Item = Address>) {
+        let here = self.here();
+        jumps.into_iter().for_each(|jump| self.out.code[jump as usize].aim(here));
+    }
+
+    /// Overlapping runs are safe when `to` is the lower, as it is for a call's result.
+    fn copy(&mut self, to: Reg, from: Reg, ty: &Type, span: Span) {
+        match ty.plain() {
+            _ if to == from => {}
+            Some(plain) => (0..plain.width() as Reg)
+                .for_each(|at| _ = self.push(Op::Move(to + at, from + at), span)),
+            None => _ = self.push(Op::MoveBox(to, from), span),
+        }
+    }
+}

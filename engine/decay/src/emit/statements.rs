@@ -1,0 +1,126 @@
+use super::{Emitter, LoopJumps};
+use crate::bytecode::Op;
+use crate::tree::{Expr, Kind, Statement};
+use crate::{Span, Type};
+
+/// A shorter run of statements is not worth an instruction to meter.
+const METERED_RUN: usize = 4;
+
+impl Emitter {
+    /// Compiles statements in a scope of their own.
+    ///
+    /// The budget is charged one for each call, each turn of a loop, and each statement in a long
+    /// run that is certain to be reached. Each is at least one operation by the language's own
+    /// count, so a script that fits its budget there always fits it here.
+    pub(super) fn block(&mut self, block: &[Statement], span: Span) {
+        let top = self.top;
+        for run in
+            block.split_inclusive(|it| !matches!(it, Statement::Let(..) | Statement::Expr(_)))
+        {
+            if run.len() >= METERED_RUN {
+                self.push(Op::Spend(run.len() as u32), span);
+            }
+            run.iter().for_each(|statement| self.statement(statement, span));
+        }
+        self.top = top;
+    }
+
+    pub(super) fn statement(&mut self, statement: &Statement, span: Span) {
+        let top = self.top;
+        match statement {
+            Statement::Let(local, value) => {
+                self.locals[local.0] = self.fresh(value);
+                return;
+            }
+            Statement::Expr(expression) => self.discard(expression),
+            Statement::If { arms, otherwise } => {
+                let mut ends = Vec::new();
+                for (index, (condition, arm)) in arms.iter().enumerate() {
+                    let skips = self.jump_if(condition, false);
+                    self.block(arm, condition.span);
+                    if index + 1 < arms.len() || !otherwise.is_empty() {
+                        ends.push(self.push(Op::Jump(0), condition.span));
+                    }
+                    self.land(skips);
+                }
+                self.block(otherwise, span);
+                self.land(ends);
+            }
+            Statement::While { condition, body } => {
+                let start = self.here();
+                let exits = self.jump_if(condition, false);
+                self.loop_body(body, Op::Loop(start), condition.span);
+                self.land(exits);
+            }
+            Statement::For { counter, from, to, body } => {
+                let (first, end, span) = (self.fresh(from), self.fresh(to), from.span.to(to.span));
+                self.locals[counter.0] = first;
+                let empty = self.push(Op::JumpLess(first, end, false, 0), span);
+                self.loop_body(body, Op::Count(first, end, self.here()), span);
+                self.land([empty]);
+            }
+            Statement::Return(value) => {
+                let register = self.value(value);
+                let op = value
+                    .ty
+                    .plain()
+                    .map_or(Op::ReturnBox(register), |it| Op::Return(register, it.width() as u8));
+                self.push(op, value.span);
+            }
+            Statement::Break | Statement::Continue => {
+                let jump = self.push(Op::Jump(0), span);
+                if let Some(LoopJumps { breaks, continues }) = self.loops.last_mut() {
+                    if matches!(statement, Statement::Break) { breaks } else { continues }
+                        .push(jump);
+                }
+            }
+            Statement::Block(block) => self.block(block, span),
+        }
+        self.top = top;
+    }
+
+    fn loop_body(&mut self, body: &[Statement], again: Op, span: Span) {
+        self.loops.push(LoopJumps::default());
+        self.block(body, span);
+        let LoopJumps { breaks, continues } = self.loops.pop().unwrap_or_default();
+        self.land(continues);
+        self.push(again, span);
+        self.land(breaks);
+    }
+
+    /// Evaluates an expression for its effects alone.
+    fn discard(&mut self, expression: &Expr) {
+        let span = expression.span;
+        match &expression.kind {
+            Kind::Constant(_) | Kind::Local(_) | Kind::Field(_) | Kind::This => {}
+            // An unused result is not checked, so a function that returned nothing is no error.
+            Kind::Unbox(inner) => self.discard(inner),
+            Kind::Sequence(steps, value) => {
+                steps.iter().for_each(|step| self.statement(step, span));
+                self.discard(value);
+            }
+            Kind::SetLocal(local, component, value) => {
+                let to = self.locals[local.0] + *component as u16;
+                // Only a single instruction can safely overwrite a register that it also reads.
+                if value.ty == Type::Number
+                    && matches!(value.kind, Kind::Arithmetic(..) | Kind::Constant(_))
+                {
+                    self.evaluate(value, to);
+                } else {
+                    let from = self.value(value);
+                    self.copy(to, from, &value.ty, span);
+                }
+            }
+            Kind::SetField(field, value) => {
+                let op = match &value.kind {
+                    Kind::Box(inner) if let Some(plain) = inner.ty.plain() => {
+                        Op::SetPlainField(*field, self.value(inner), plain)
+                    }
+                    _ => Op::SetField(*field, self.value(value)),
+                };
+                self.push(op, span);
+            }
+            _ => _ = self.fresh(expression),
+        }
+    }
+}

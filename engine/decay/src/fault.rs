@@ -1,0 +1,80 @@
+use crate::Span;
+
+/// A failure that ended a call. Whatever the script had already written stays written.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{fault}")]
+#[non_exhaustive]
+pub struct RuntimeError {
+    /// What went wrong.
+    pub fault: Fault,
+    /// The file's position in the list that was compiled.
+    pub file: usize,
+    /// Where in it.
+    pub span: Span,
+}
+
+/// What went wrong while a script ran.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", .0.1)]
+pub struct Fault(Box<(FaultKind, String)>);
+
+/// The stable id of a [`Fault`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// One outermost call did too much.
+    OperationBudgetExceeded,
+    /// Calls nested too deeply.
+    CallDepthExceeded,
+    /// Text grew too long.
+    TextTooLong,
+    /// A position was not a whole number.
+    IndexNotWhole,
+    /// A member was reached through `null`.
+    NullReference,
+    /// A member was reached through something that is not an entity.
+    NotAReference,
+    /// An operator was given two values that it cannot combine.
+    InvalidBinary,
+    /// An operator was given a value that it cannot take.
+    InvalidUnary,
+    /// Text was needed.
+    NotText,
+    /// A number was needed.
+    NotANumber,
+    /// A vector or a colour was needed.
+    NotAVector,
+    /// `true` or `false` was needed.
+    NotABool,
+    /// A number was to be written with too many or too few digits.
+    DigitsOutOfRange,
+    /// Text was not a hexadecimal colour.
+    InvalidColor,
+    /// The host called a function with the wrong number of arguments.
+    Arity,
+    /// The host refused.
+    Host,
+}
+
+impl Fault {
+    /// A refusal by the host. The machine puts the member's name in front of it.
+    #[cold]
+    pub fn host(message: impl ToString) -> Self {
+        Self::new(FaultKind::Host, message.to_string())
+    }
+
+    #[cold]
+    pub(crate) fn new(kind: FaultKind, message: impl Into<String>) -> Self {
+        Self(Box::new((kind, message.into())))
+    }
+
+    /// Its stable id.
+    pub fn kind(&self) -> FaultKind {
+        self.0.0
+    }
+
+    #[cold]
+    pub(crate) fn in_member(self, path: &str) -> Self {
+        Self::new(self.kind(), format!("`{path}`: {self}"))
+    }
+}

@@ -1,0 +1,142 @@
+//! The tree that the parser builds. Names in it are not yet resolved.
+
+use crate::Span;
+
+#[derive(Debug, Default)]
+pub(crate) struct File<'s> {
+    pub(crate) scripts: Vec<Script<'s>>,
+    pub(crate) functions: Vec<Function<'s>>,
+    /// Names declared by items that are not supported. Using one is not a second error.
+    pub(crate) unsupported: Vec<&'s str>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Name<'s> {
+    /// Empty if the name was missing, which has been reported.
+    pub(crate) text: &'s str,
+    pub(crate) span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct Script<'s> {
+    pub(crate) name: Name<'s>,
+    /// A `component` is checked like a script, but nothing can run it.
+    pub(crate) is_component: bool,
+    pub(crate) fields: Vec<Field<'s>>,
+    pub(crate) functions: Vec<Function<'s>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Field<'s> {
+    pub(crate) exported: bool,
+    pub(crate) variable: Variable<'s>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Variable<'s> {
+    pub(crate) mutable: bool,
+    pub(crate) name: Name<'s>,
+    pub(crate) annotation: Option<Annotation<'s>>,
+    pub(crate) value: Option<Expr<'s>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Annotation<'s> {
+    pub(crate) name: Name<'s>,
+    pub(crate) has_arguments: bool,
+    pub(crate) optional: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Function<'s> {
+    pub(crate) name: Name<'s>,
+    pub(crate) parameters: Vec<(Name<'s>, Option<Annotation<'s>>)>,
+    pub(crate) returns: Option<Annotation<'s>>,
+    pub(crate) body: Block<'s>,
+}
+
+pub(crate) type Block<'s> = Vec<Statement<'s>>;
+
+#[derive(Debug)]
+pub(crate) enum Statement<'s> {
+    Variable(Variable<'s>),
+    /// A chain of `else if` is flat, so that its length is not a depth.
+    If {
+        arms: Vec<(Expr<'s>, Block<'s>)>,
+        otherwise: Block<'s>,
+    },
+    While {
+        condition: Expr<'s>,
+        body: Block<'s>,
+    },
+    For {
+        variable: Name<'s>,
+        from: Expr<'s>,
+        to: Option<Expr<'s>>,
+        body: Block<'s>,
+    },
+    Return(Span, Option<Expr<'s>>),
+    Break(Span),
+    Continue(Span),
+    Block(Block<'s>),
+    Expr(Expr<'s>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Expr<'s> {
+    pub(crate) kind: ExprKind<'s>,
+    pub(crate) span: Span,
+    /// The longest way down from here, which the parser bounds for every pass that recurses.
+    pub(super) height: u32,
+}
+
+#[derive(Debug)]
+pub(crate) enum ExprKind<'s> {
+    Number(f64),
+    Text(String),
+    Bool(bool),
+    Null,
+    Name(&'s str),
+    Member(Box<Expr<'s>>, Name<'s>),
+    Call(Box<Expr<'s>>, Vec<Expr<'s>>),
+    Negate(Box<Expr<'s>>),
+    Not(Box<Expr<'s>>),
+    Binary(Operator, Box<Expr<'s>>, Box<Expr<'s>>),
+    Assign(Option<Arithmetic>, Box<Expr<'s>>, Box<Expr<'s>>),
+    /// Something that has been reported.
+    Invalid,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operator {
+    Arithmetic(Arithmetic),
+    Compare(Compare),
+    And,
+    Or,
+    Fallback,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Compare {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+impl Arithmetic {
+    pub(crate) fn symbol(self) -> &'static str {
+        ["+", "-", "*", "/", "%"][self as usize]
+    }
+}

@@ -1,0 +1,61 @@
+use crate::Span;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'s> {
+    pub(super) kind: TokenKind,
+    /// Exactly as written, so a string includes its quotes and can never pass for a symbol.
+    pub(super) text: &'s str,
+    pub(super) span: Span,
+    /// Lines mean nothing to the grammar, but they say where to pick up after a missing `;`.
+    pub(super) starts_line: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum TokenKind {
+    Name,
+    Keyword,
+    Symbol,
+    Number,
+    String,
+    /// Text that the lexer has already complained about.
+    Invalid,
+    End,
+}
+
+pub(super) const KEYWORDS: [&str; 17] = [
+    "script",
+    "component",
+    "fn",
+    "let",
+    "var",
+    "if",
+    "else",
+    "while",
+    "for",
+    "in",
+    "break",
+    "continue",
+    "return",
+    "match",
+    "true",
+    "false",
+    "null",
+];
+
+/// Longest first.
+pub(super) const SYMBOLS: [&str; 37] = [
+    "+=", "-=", "*=", "/=", "%=", "==", "!=", "<=", ">=", "&&", "||", "??", "->", "=>", "..", "+",
+    "-", "*", "/", "%", "=", "<", ">", "!", "?", "|", "@", ".", ",", ";", ":", "(", ")", "{", "}",
+    "[", "]",
+];
+
+impl Token<'_> {
+    pub(super) fn describe(&self) -> String {
+        match self.kind {
+            TokenKind::End => "the end of the text".to_owned(),
+            TokenKind::String => "text".to_owned(),
+            TokenKind::Keyword => format!("the keyword `{}`", self.text),
+            _ => format!("`{}`", self.text),
+        }
+    }
+}

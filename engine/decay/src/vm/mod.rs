@@ -1,0 +1,122 @@
+//! Running bytecode.
+
+mod boxed;
+mod run;
+
+pub(crate) use boxed::bounded_text;
+
+use crate::{Api, Fault, FaultKind, FunctionId, Handle, Program, RuntimeError, Value};
+
+/// Every register number is inside a window of this many words, so reading one needs no check.
+const WINDOW: usize = 1 << 16;
+
+/// Runs functions. It keeps only working memory between calls, so a clone starts empty.
+#[derive(Default)]
+pub struct Machine {
+    /// What one outermost call may use.
+    pub limits: Limits,
+    words: Vec<u64>,
+    boxes: Vec<Value>,
+    frames: Vec<Frame>,
+}
+
+/// What one outermost call may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Operations, shared with every call that it makes.
+    pub operations: u64,
+    /// Nested calls, counting itself.
+    pub call_depth: usize,
+}
+
+/// The running script that a call belongs to.
+pub struct Instance<'a> {
+    /// Its entity.
+    pub this: Handle,
+    /// Its fields, in the order they are declared.
+    pub fields: &'a mut [Value],
+}
+
+/// A call in progress.
+#[derive(Clone, Copy)]
+struct Frame {
+    function: u32,
+    next: u32,
+    words: usize,
+    boxes: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { operations: 1_000_000, call_depth: 64 }
+    }
+}
+
+impl Machine {
+    /// Calls a function with a fresh budget. `api` must be the one that `program` was compiled with.
+    pub fn call<H>(
+        &mut self,
+        program: &Program,
+        api: &Api<H>,
+        host: &mut H,
+        instance: Instance<'_>,
+        function: FunctionId,
+        arguments: &[Value],
+    ) -> Result<Value, RuntimeError> {
+        let code = &program.functions[function.0 as usize];
+        let at_entry = |fault| RuntimeError { fault, file: code.file, span: code.span };
+        if code.parameters.len() != arguments.len() {
+            let (wanted, declared) = (arguments.len(), code.parameters.len());
+            let message = format!(
+                "the engine calls this with {wanted} argument(s), but it declares {declared}"
+            );
+            return Err(at_entry(Fault::new(FaultKind::Arity, message)));
+        }
+        let entry = Frame { function: function.0, next: 0, words: 0, boxes: 0 };
+        reserve(&mut self.words, &mut self.boxes, entry, code.boxes);
+        let (mut word, mut boxed) = (0, 0);
+        for (argument, parameter) in arguments.iter().zip(&code.parameters) {
+            if let Some(plain) = *parameter {
+                argument.to_words(plain, &mut self.words[word..]).map_err(at_entry)?;
+                word += plain.width();
+            } else {
+                self.boxes[boxed] = argument.clone();
+                boxed += 1;
+            }
+        }
+        self.frames.clear();
+        self.run(program, api, host, instance, entry)?;
+        Ok(match code.returns {
+            Some(plain) => Value::from_words(plain, &self.words),
+            None => std::mem::take(&mut self.boxes[0]),
+        })
+    }
+}
+
+/// Makes room for a frame's registers.
+#[inline]
+fn reserve(words: &mut Vec<u64>, boxes: &mut Vec<Value>, frame: Frame, box_count: usize) {
+    if words.is_empty() {
+        // Zeroed by the allocator, so pages that no script touches cost nothing.
+        *words = vec![0; WINDOW + WINDOW / 8];
+    }
+    if words.len() < frame.words + WINDOW {
+        words.resize(frame.words + WINDOW, 0);
+    }
+    if boxes.len() < frame.boxes + box_count {
+        boxes.resize(frame.boxes + box_count, Value::Unit);
+    }
+}
+
+impl Clone for Machine {
+    fn clone(&self) -> Self {
+        Self { limits: self.limits, ..Self::default() }
+    }
+}
+
+impl std::fmt::Debug for Machine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Machine").field("limits", &self.limits).finish_non_exhaustive()
+    }
+}

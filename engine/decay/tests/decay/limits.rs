@@ -1,0 +1,85 @@
+use proptest::prelude::*;
+
+use crate::host::run;
+
+fn started(body: &str) -> String {
+    run(&format!("script S {{ fn start() {{ {body} }} }}"))
+}
+
+#[test]
+fn source_nested_absurdly_deep_is_one_clear_error() {
+    let many = |text: &str| text.repeat(100_000);
+    for body in [
+        format!("{}1{};", many("("), many(")")),
+        format!("{}{}", many("{"), many("}")),
+        format!("{}1;", many("-")),
+        format!("1{};", many(" + 1")),
+        format!("var a = 0; {}1;", many("a = ")),
+        format!("this{};", many(".entity")),
+        format!("{}1{};", many("print("), many(")")),
+        format!("let a: {}number = 1;", many("A<")),
+        many("if true { "),
+    ] {
+        let transcript = started(&body);
+        assert_eq!(transcript.matches("decay-syntax/").count(), 1, "{transcript:.500}");
+        assert!(transcript.contains("too-deep"), "{transcript:.500}");
+    }
+}
+
+#[test]
+fn deep_but_sane_source_runs() {
+    assert_eq!(
+        started(&format!("print({}1{});", "(1 + ".repeat(100), ")".repeat(100))),
+        "101\nS: ok\n"
+    );
+    assert_eq!(started(&format!("print(0{});", " + 1".repeat(240))), "240\nS: ok\n");
+    assert_eq!(
+        started(&format!("{} {{ print(1); }}", "if false { } else ".repeat(5000))),
+        "1\nS: ok\n"
+    );
+}
+
+#[test]
+fn a_function_may_have_thousands_of_locals_and_is_told_when_it_has_too_many() {
+    let locals = |count: u32| {
+        (0..count).map(|n| format!("let v{n} = Color({n}, 0, 0);")).collect::<String>()
+    };
+    assert_eq!(started(&(locals(2000) + "print(v1999.r + v7.r);")), "2006\nS: ok\n");
+    assert!(started(&locals(17_000)).contains("too-large"));
+}
+
+#[test]
+fn calls_may_nest_64_deep_counting_the_first() {
+    let nested = |depth: u32| {
+        run(&format!(
+            "fn f(n: number) {{ if n > 1 {{ f(n - 1); }} }} script S {{ fn start() {{ f({depth}); }} }}"
+        ))
+    };
+    assert_eq!(nested(63), "S: ok\n");
+    assert!(nested(64).contains("CallDepthExceeded"));
+}
+
+#[test]
+fn a_long_loop_body_is_charged_for_its_length() {
+    assert_eq!(started("var n = 0; for i in 0..500000 { n += 1; }"), "S: ok\n");
+    assert!(
+        started(&format!("var n = 0; for i in 0..2000 {{ {} }}", "n += 1;".repeat(1000)))
+            .contains("OperationBudgetExceeded")
+    );
+}
+
+const TOKENS: &str = "script S fn start let var if else while for in break continue return match true null this \
+    body position x a b print entity Vec2 Vec3 Color number String 1 2.5 \"t\" \" ( ) ( ) { } { } [ ] ; ; ; , . .. : \
+    -> = += * - + == < && ! ?? ? @ export é \\ enum on";
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(2000))]
+
+    #[test]
+    fn any_jumble_of_tokens_is_either_refused_or_run(
+        tokens in prop::collection::vec(prop::sample::select(TOKENS.split_whitespace().collect::<Vec<_>>()), 0..14),
+    ) {
+        let transcript = started(&format!("var a = 1; var b = Vec2(1, 2); {};", tokens.join(" ")));
+        prop_assert!(transcript.contains("[decay-") || transcript.contains("S: "), "{}", transcript);
+    }
+}

@@ -1,0 +1,83 @@
+//! A session's two hashes.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+use crate::{Observed, Session};
+
+/// A hash of what can be observed of a run. It is the same in every build, so it may be stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TrailHash(u64);
+
+impl TrailHash {
+    /// Raised whenever the same state would hash differently. Hashes of two versions say nothing
+    /// about each other.
+    pub const VERSION: u32 = 1;
+}
+
+/// As it is stored: the version, a colon, and 16 hexadecimal digits.
+impl fmt::Display for TrailHash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{:016x}", Self::VERSION, self.0)
+    }
+}
+
+impl Session {
+    /// A hash of everything that can affect the rest of the run, hidden state included.
+    ///
+    /// It follows the engine's own layout, so compare it only within one build, and never store it.
+    pub fn exact_hash(&self) -> u128 {
+        let state = (&self.game, &self.scripts);
+        xxh3_128(&postcard::to_stdvec(&state).expect("every part of a session has a known length"))
+    }
+
+    /// The hash of the run's [observation](Self::observe).
+    pub fn trail_hash(&self) -> TrailHash {
+        let observation = self.observe();
+        let mut trail = Trail(Xxh3::new());
+        trail.fields("", &observation.board);
+        observation.entities.iter().for_each(|(id, fields)| trail.fields(id, fields));
+        TrailHash(trail.0.digest())
+    }
+}
+
+/// Every part is tagged and has its length in front, so no two observations give the same bytes.
+struct Trail(Xxh3);
+
+impl Trail {
+    fn fields(&mut self, owner: &str, fields: &BTreeMap<String, Observed>) {
+        self.text(b'o', owner);
+        for (path, value) in fields {
+            self.text(b'f', path);
+            self.value(value);
+        }
+    }
+
+    fn value(&mut self, value: &Observed) {
+        match value {
+            Observed::Null => self.word(b'0', 0),
+            Observed::Bool(truth) => self.word(b'b', (*truth).into()),
+            // Processors disagree about the bits of a NaN, and no game can see the sign of a zero.
+            Observed::Number(number) if number.is_nan() => self.word(b'?', 0),
+            Observed::Number(number) => self.word(b'n', (number + 0.0).to_bits()),
+            Observed::Text(text) => self.text(b't', text),
+            Observed::Entity(id) => self.text(b'e', id),
+            Observed::List(items) => {
+                self.word(b'l', items.len() as u64);
+                items.iter().for_each(|item| self.value(item));
+            }
+        }
+    }
+
+    fn text(&mut self, tag: u8, text: &str) {
+        self.word(tag, text.len() as u64);
+        self.0.update(text.as_bytes());
+    }
+
+    fn word(&mut self, tag: u8, word: u64) {
+        self.0.update(&[tag]);
+        self.0.update(&word.to_le_bytes());
+    }
+}

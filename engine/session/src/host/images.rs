@@ -1,0 +1,115 @@
+//! `sprite` and `ui_image`.
+
+use gullin_decay::{Api, Fault, Handle, Scope};
+use gullin_world::EntityId;
+use gullin_world::components::{Sprite, UiImage};
+
+use super::narrow;
+use crate::game::Game;
+
+const TINT: &str = "Multiplies each texel, in linear light.";
+const LAYER: &str = "Higher is in front. A write is rounded.";
+
+pub(super) fn declare(api: &mut Api<Game>) {
+    let image = api.scope(Scope::ENTITY, "ui_image", "The entity's `sindri.ui.image`.");
+    api.property(image, "tint", TINT, image_tint, set_image_tint);
+    api.property(image, "layer", LAYER, image_layer, set_image_layer);
+
+    let doc = "The entity's `sindri.sprite`. If it has only a `sindri.ui.image`, as an old scene's screen \
+               sprites do once migrated, `tint` and `layer` reach that instead, with one warning.";
+    let sprite = api.scope(Scope::ENTITY, "sprite", doc);
+    api.property(
+        sprite,
+        "tint",
+        TINT,
+        |game, entity| match is_only_on_screen(game, entity) {
+            true => image_tint(game, entity),
+            false => Ok(game.component::<Sprite>(entity)?.tint.map(f64::from)),
+        },
+        |game, entity, tint| match is_only_on_screen(game, entity) {
+            true => set_image_tint(game, entity, tint),
+            false => set_colour(&mut game.component_mut::<Sprite>(entity)?.tint, tint),
+        },
+    );
+    api.property(
+        sprite,
+        "layer",
+        LAYER,
+        |game, entity| match is_only_on_screen(game, entity) {
+            true => image_layer(game, entity),
+            false => Ok(game.component::<Sprite>(entity)?.layer.into()),
+        },
+        |game, entity, layer| match is_only_on_screen(game, entity) {
+            true => set_image_layer(game, entity, layer),
+            false => set_sprite_layer(game, entity, whole(layer)?),
+        },
+    );
+    api.property(
+        sprite,
+        "color_multiply",
+        "Multiplies each texel after the tint.",
+        |game, entity| {
+            Ok(game.component::<Sprite>(entity)?.color_transform.multiply.map(f64::from))
+        },
+        |game, entity, it| {
+            set_colour(&mut game.component_mut::<Sprite>(entity)?.color_transform.multiply, it)
+        },
+    );
+    api.property(
+        sprite,
+        "color_offset",
+        "Is added last, so it can brighten black art.",
+        |game, entity| Ok(game.component::<Sprite>(entity)?.color_transform.offset.map(f64::from)),
+        |game, entity, it| {
+            set_colour(&mut game.component_mut::<Sprite>(entity)?.color_transform.offset, it)
+        },
+    );
+    api.unsupported(sprite, "shader_params");
+}
+
+/// Whether `sprite` must fall back on the entity's UI image. If so, that is noted for the warning.
+#[inline]
+fn is_only_on_screen(game: &Game, entity: Handle) -> bool {
+    let falls_back = EntityId::from_bits(entity.0).is_some_and(|it| {
+        game.world.get::<Sprite>(it).is_none() && game.world.get::<UiImage>(it).is_some()
+    });
+    game.caller.reached_ui_image.update(|reached| reached || falls_back);
+    falls_back
+}
+
+fn image_tint(game: &Game, entity: Handle) -> Result<[f64; 4], Fault> {
+    Ok(game.component::<UiImage>(entity)?.tint.map(f64::from))
+}
+
+fn set_image_tint(game: &mut Game, entity: Handle, tint: [f64; 4]) -> Result<(), Fault> {
+    set_colour(&mut game.component_mut::<UiImage>(entity)?.tint, tint)
+}
+
+fn image_layer(game: &Game, entity: Handle) -> Result<f64, Fault> {
+    Ok(game.component::<UiImage>(entity)?.layer.into())
+}
+
+fn set_image_layer(game: &mut Game, entity: Handle, layer: f64) -> Result<(), Fault> {
+    game.component_mut::<UiImage>(entity)?.layer = whole(layer)?;
+    Ok(())
+}
+
+fn set_sprite_layer(game: &mut Game, entity: Handle, layer: i32) -> Result<(), Fault> {
+    let ignored = game.ignore_layer_writes;
+    let sprite = game.component_mut::<Sprite>(entity)?;
+    if !ignored {
+        sprite.layer = layer;
+    }
+    game.influence.layer_written |= layer != 0;
+    Ok(())
+}
+
+#[inline]
+fn set_colour(channels: &mut [f32; 4], colour: [f64; 4]) -> Result<(), Fault> {
+    *channels = narrow(colour)?;
+    Ok(())
+}
+
+fn whole(layer: f64) -> Result<i32, Fault> {
+    narrow([layer]).map(|_| layer.round() as i32)
+}

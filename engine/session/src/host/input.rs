@@ -1,0 +1,38 @@
+use gullin_decay::{Api, Fault, Scope};
+use gullin_sim::Key;
+
+use super::Text;
+use crate::game::Game;
+
+pub(super) fn declare(api: &mut Api<Game>) {
+    let doc =
+        "Keys are named by where they are, in any letter case. A name that no key has is an error.";
+    let input = api.scope(Scope::GLOBAL, "Input", doc);
+    let keyboard = api.scope(input, "Keyboard", "The same calls as on `Input` itself.");
+    for scope in [input, keyboard] {
+        api.query(scope, "is_down(key)", "Whether it is held.", |game, (name,): (Text,)| {
+            Ok(game.sim.keyboard.is_down(key(&name)?))
+        });
+        api.query(scope, "just_pressed(key)", "True for one step.", |game, (name,): (Text,)| {
+            Ok(game.sim.keyboard.just_pressed(key(&name)?))
+        });
+        api.query(scope, "just_released(key)", "True for one step.", |game, (name,): (Text,)| {
+            Ok(game.sim.keyboard.just_released(key(&name)?))
+        });
+        let doc = "-1, 0 or 1. Opposed keys cancel.";
+        api.query(
+            scope,
+            "axis(negative, positive)",
+            doc,
+            |game, (negative, positive): (Text, Text)| {
+                Ok(f64::from(game.sim.keyboard.axis(key(&negative)?, key(&positive)?)))
+            },
+        );
+    }
+    api.unsupported(input, "Action Gamepad Gesture Pointer Stick Touch");
+}
+
+fn key(name: &str) -> Result<Key, Fault> {
+    Key::from_name(name)
+        .ok_or_else(|| Fault::host(format!("there is no key `{name}`; {}", Key::help_for(name))))
+}

@@ -1,0 +1,79 @@
+use glam::Vec3;
+use gullin_decay::{Api, Fault, Handle, Scope};
+use gullin_world::Transform;
+
+use super::narrow;
+use crate::game::Game;
+
+/// Going through a parent and back rounds, which must not trip a Z lock.
+const ROUNDING: f32 = 1e-5;
+
+pub(super) fn declare(api: &mut Api<Game>) {
+    let doc = "An entity with no transform reads as the identity, and gains one when written. A write that \
+               would move a locked Z is refused.";
+    let scope = api.scope(Scope::ENTITY, "transform", doc);
+    api.property(
+        scope,
+        "position",
+        "Relative to its parent.",
+        |game, entity| Ok(widen(read(game, entity)?.position)),
+        |game, entity, position| {
+            write(game, entity, position, |it, position| it.position = position.into())
+        },
+    );
+    api.property(
+        scope,
+        "scale",
+        "Negative mirrors.",
+        |game, entity| Ok(widen(read(game, entity)?.scale)),
+        |game, entity, scale| write(game, entity, scale, |it, scale| it.scale = scale.into()),
+    );
+    api.property(
+        scope,
+        "rotation_z",
+        "In radians, counter-clockwise. A write replaces the whole rotation.",
+        |game, entity| Ok(f64::from(read(game, entity)?.rotation_z())),
+        |game, entity, radians| {
+            write(game, entity, [radians], |it, [radians]| it.set_rotation_z(radians))
+        },
+    );
+    api.property(
+        scope,
+        "world_position",
+        "Where it is once its ancestors are applied.",
+        |game, entity| {
+            Ok(widen(game.world.world_transform(game.entity(entity)?).unwrap_or_default().position))
+        },
+        |game, entity, point| {
+            let local = game.world.local_position(game.entity(entity)?, narrow(point)?.into());
+            write(game, entity, widen(local), |it, [x, y, z]| {
+                let stays = it.z_locked
+                    && (z - it.position.z).abs() <= ROUNDING * local.abs().max_element().max(1.0);
+                it.position = Vec3::new(x, y, if stays { it.position.z } else { z });
+            })
+        },
+    );
+    api.unsupported(scope, "rotation yaw pitch roll forward right up look_at rotate_around");
+}
+
+#[inline]
+fn widen(vector: Vec3) -> [f64; 3] {
+    vector.as_dvec3().into()
+}
+
+#[inline]
+fn read(game: &Game, entity: Handle) -> Result<Transform, Fault> {
+    Ok(game.world.transform(game.entity(entity)?).copied().unwrap_or_default())
+}
+
+#[inline]
+fn write<const N: usize>(
+    game: &mut Game,
+    entity: Handle,
+    numbers: [f64; N],
+    change: impl FnOnce(&mut Transform, [f32; N]),
+) -> Result<(), Fault> {
+    let mut transform = read(game, entity)?;
+    change(&mut transform, narrow(numbers)?);
+    game.world.set_transform(game.entity(entity)?, Some(transform)).map_err(Fault::host)
+}

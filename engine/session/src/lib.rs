@@ -1,0 +1,39 @@
+//! A running game: a world, its scripts, and the one fixed step that everything drives.
+//!
+//! A [`Session`] is a value. Cloning one is a checkpoint, and assigning the clone back restores it.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use gullin_session::{Session, SessionOptions};
+//! use gullin_world::{MemorySource, SceneDocument, SourceFile};
+//!
+//! let scene = r#"{ "format_version": 10, "entities": [ { "id": "ball",
+//!     "components": { "sindri.script": { "source": "roll.decay", "script": "Roll" } } } ] }"#;
+//! let script = "script Roll { fn update(dt: number) { this.transform.position.x += 1; } }";
+//! let scene = SceneDocument::parse(SourceFile::new("ball.scene", scene))?;
+//! let assets = Arc::new(MemorySource::default().with("roll.decay", script));
+//! let mut session = Session::load(&scene, assets, SessionOptions::default())?;
+//!
+//! let checkpoint = session.clone();
+//! session.step();
+//! let ball = session.world().by_scene_id("ball").unwrap();
+//! assert_eq!(session.world().transform(ball).unwrap().position.x, 1.0);
+//! assert_ne!(session.exact_hash(), checkpoint.exact_hash());
+//! # Ok::<(), gullin_world::Problems>(())
+//! ```
+
+mod game;
+mod hash;
+mod host;
+mod observation;
+mod scripts;
+mod session;
+mod snippets;
+
+pub use game::{Influence, Output};
+pub use hash::TrailHash;
+pub use host::api_reference;
+pub use observation::{Observation, Observed};
+pub use scripts::{check_script, compile_problem, runtime_problem};
+pub use session::{Session, SessionOptions};
+pub use snippets::compile_snippet;
