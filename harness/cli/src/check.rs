@@ -1,0 +1,149 @@
+//! `gullin check`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use gullin_draw::{DrawOptions, Drawer};
+use gullin_runner::Scenario;
+use gullin_session::{Session, SessionOptions, check_script};
+use gullin_world::disk::{self, Project};
+use gullin_world::{Problem, Problems, ProjectDocument, Sheet};
+
+use crate::Status;
+use crate::console::{count, problem, say};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Files, or folders to search.
+    #[arg(default_value = ".", value_name = "PATH")]
+    paths: Vec<PathBuf>,
+}
+
+/// In the order they are checked.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Scenario,
+    Steps,
+    Project,
+    Scene,
+    Script,
+    Sheet,
+}
+
+const ENDINGS: [(&str, Kind); 7] = [
+    (Scenario::SUFFIX, Kind::Scenario),
+    (".steps.toml", Kind::Steps),
+    (".scene", Kind::Scene),
+    (".scene.json", Kind::Scene),
+    (".decay", Kind::Script),
+    (".sheet", Kind::Sheet),
+    (".sheet.json", Kind::Sheet),
+];
+
+pub(crate) fn run(arguments: &Arguments) -> Status {
+    let (mut files, mut problems) = (BTreeSet::new(), Vec::new());
+    for path in &arguments.paths {
+        match find_files(&disk::absolute(path)) {
+            Ok(found) => files.extend(found),
+            Err(problem) => problems.push(problem),
+        }
+    }
+    // A scenario may expect errors of its scene, so it has the last word on that scene.
+    let mut judged = BTreeSet::new();
+    for (kind, path) in &files {
+        if !judged.contains(path) {
+            problems.extend(
+                check(*kind, path, &mut judged).unwrap_or_else(|Problems(problems)| problems),
+            );
+        }
+    }
+
+    let mut said = BTreeSet::new();
+    problems.retain(|problem| {
+        said.insert((problem.place().map(ToString::to_string), problem.message().to_owned()))
+    });
+    problems.iter().for_each(|problem| say(format_args!("{problem}\n")));
+    let warnings = problems.iter().filter(|problem| problem.is_warning()).count();
+    let errors = problems.len() - warnings;
+    say(format_args!(
+        "checked {}: {}, {}",
+        count(files.len(), "file"),
+        count(errors, "error"),
+        count(warnings, "warning")
+    ));
+    Status::passing_if(errors == 0)
+}
+
+fn find_files(path: &Path) -> Result<Vec<(Kind, PathBuf)>, Problem> {
+    let endings = || {
+        format!(
+            "Gullin checks {} and {}",
+            ENDINGS.map(|(it, _)| format!("*{it}")).join(", "),
+            ProjectDocument::FILE_NAME
+        )
+    };
+    if !path.is_dir() {
+        // Named on its own, any JSON file is taken for a scene, and a missing file says that it is.
+        let assumed = (!path.exists() || path.extension().is_some_and(|it| it == "json"))
+            .then_some(Kind::Scene);
+        let unknown = || {
+            Problem::invalid(format!("cannot tell what {} is", disk::display(path))).help(endings())
+        };
+        return Ok(vec![(kind_of(path).or(assumed).ok_or_else(unknown)?, path.to_owned())]);
+    }
+    let is_searched = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0
+            || !(name.starts_with('.') || matches!(&*name, "target" | "node_modules"))
+    };
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(path).into_iter().filter_entry(is_searched) {
+        let path = entry.map_err(problem)?.into_path();
+        files.extend(kind_of(&path).filter(|_| !path.is_dir()).map(|kind| (kind, path)));
+    }
+    if files.is_empty() {
+        return Err(Problem::invalid(format!(
+            "there is nothing to check in {}",
+            disk::display(path)
+        ))
+        .help(endings()));
+    }
+    Ok(files)
+}
+
+fn kind_of(path: &Path) -> Option<Kind> {
+    let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
+    let by_ending =
+        ENDINGS.iter().find(|(ending, _)| name.ends_with(ending)).map(|&(_, kind)| kind);
+    by_ending.or((name == ProjectDocument::FILE_NAME).then_some(Kind::Project))
+}
+
+fn check(
+    kind: Kind,
+    path: &Path,
+    judged: &mut BTreeSet<PathBuf>,
+) -> Result<Vec<Problem>, Problems> {
+    let problems = match kind {
+        Kind::Scenario => {
+            let scenario = Scenario::load(path, "checked")?;
+            judged.insert(scenario.scene_path().to_owned());
+            return Ok(scenario.check_scene());
+        }
+        Kind::Steps => Scenario::check_steps_file(path).map(|()| Vec::new())?,
+        Kind::Project => Project::open(&path.with_file_name(""))?.missing_files(),
+        Kind::Scene => check_scene(path)?,
+        Kind::Script => check_script(&disk::read_text(path)?),
+        Kind::Sheet => Sheet::parse(disk::read_text(path)?)?.warnings().to_vec(),
+    };
+    Ok(problems.into_iter().map(Problem::tolerating_unsupported).collect())
+}
+
+fn check_scene(path: &Path) -> Result<Vec<Problem>, Problems> {
+    let scene = disk::open_scene(path)?;
+    let mut session = Session::load(&scene.document, scene.assets, SessionOptions::default())?;
+    let mut problems = session.take_problems();
+    let drawn =
+        Drawer::default().draw(session.world(), session.sim(), DrawOptions::default()).map(drop);
+    problems.extend(drawn.err().map(|error| error.explain(session.world())));
+    Ok(problems)
+}

@@ -1,0 +1,72 @@
+//! Which suite, and which of its scenarios.
+
+use std::path::{Path, PathBuf};
+
+use gullin_runner::{ScenarioFile, Suite};
+use gullin_world::{Problem, did_you_mean, disk};
+
+#[derive(clap::Args)]
+pub(crate) struct Selection {
+    /// Only scenarios whose names contain this, or that are at or under this path.
+    filter: Option<String>,
+    /// The suite's folder. The default is the nearest that holds scenarios/ or goldens/.
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+    /// Only every Nth scenario, starting from the Kth.
+    #[arg(long, value_name = "K/N", value_parser = parse_shard)]
+    shard: Option<(usize, usize)>,
+}
+
+impl Selection {
+    pub(crate) fn suite(&self) -> Result<Suite, Problem> {
+        match &self.root {
+            Some(root) => Ok(Suite::at(root)),
+            None => Suite::find(Path::new("."))
+                .map_err(|problem| problem.help("or name a suite with --root")),
+        }
+    }
+
+    /// A filter that matches nothing is an error. A shard with nothing left in it is not.
+    pub(crate) fn scenarios(&self, suite: &Suite) -> Result<Vec<ScenarioFile>, Problem> {
+        let mut files = suite.scenarios()?;
+        if let Some(filter) = &self.filter {
+            let part =
+                filter.trim_start_matches("scenarios::").replace("::", "/").replace('\\', "/");
+            let help = did_you_mean(&part, files.iter().map(ScenarioFile::name));
+            // A bare word is never a path, or a folder that happened to have its name would change its meaning.
+            let path = (part.contains(['/', '.']) || part == "scenarios")
+                .then(|| disk::absolute(Path::new(filter)));
+            files.retain(|file| {
+                file.name().contains(&part)
+                    || path.as_ref().is_some_and(|it| file.path().starts_with(it))
+            });
+            if files.is_empty() {
+                return Err(
+                    Problem::invalid(format!("no scenario matches `{filter}`")).maybe_help(help)
+                );
+            }
+        }
+        let (first, every) = self.shard.unwrap_or((1, 1));
+        Ok(files.into_iter().skip(first - 1).step_by(every).collect())
+    }
+
+    /// The start of an `accept` command for the same suite.
+    pub(crate) fn accept_command(&self) -> String {
+        let root =
+            self.root.as_ref().map(|root| format!(" --root {}", quoted(&root.to_string_lossy())));
+        format!("gullin accept{}", root.unwrap_or_default())
+    }
+}
+
+/// A path as a shell needs it.
+pub(crate) fn quoted(path: &str) -> String {
+    let is_plain = path.chars().all(|c| c.is_alphanumeric() || "/\\:._-".contains(c));
+    if is_plain { path.to_owned() } else { format!("\"{path}\"") }
+}
+
+fn parse_shard(text: &str) -> Result<(usize, usize), String> {
+    let numbers = text.split_once('/').and_then(|(k, n)| Some((k.parse().ok()?, n.parse().ok()?)));
+    numbers
+        .filter(|&(k, n)| (1..=n).contains(&k))
+        .ok_or("write it as K/N, with K from 1 to N".to_owned())
+}

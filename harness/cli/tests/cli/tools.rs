@@ -1,0 +1,119 @@
+use std::fs;
+
+use gullin_golden::read_png;
+
+use crate::Project;
+
+const OLD_SCENE: &str = r#"{ "format_version": 1, "entities": [
+  { "id": "z", "transform_2d": { "scale": [4, 4] }, "components": {
+      "sindri.sprite": { "texture": "procedural:checkerboard" },
+      "sindri.script": { "source": "roll.decay", "script": "Roll" } } },
+  { "id": "a" } ] }"#;
+
+const ROLL: &str = "script Roll { fn update(dt: f32) { print(Random.int(0, 255)); this.sprite.tint = Color(0, 0, 0); } }";
+
+#[test]
+fn capture_runs_the_frames_from_the_seed_and_prints_only_what_scripts_print() {
+    let project = Project::new();
+    project.write("old.scene.json", OLD_SCENE);
+    project.write("roll.decay", ROLL);
+    let ran = project
+        .gullin("capture old.scene.json -o out/a.png --size 65x33 --frames 3 --seed 7")
+        .expect(0, &[]);
+    assert_eq!(ran.out, format!("{}\n{}\n{}\n", 0x9b, 0xc9, 0x3c));
+    assert_eq!(ran.err.matches("warning").count(), 1, "{}", ran.err);
+    let image = read_png(&project.path("out/a.png")).unwrap();
+    assert_eq!((image.dimensions(), image[(64, 32)].0), ((65, 33), [0, 0, 0, 255]));
+}
+
+#[test]
+fn capture_still_draws_a_scene_with_a_missing_asset_but_does_not_succeed() {
+    let project = Project::new();
+    project.write("old.scene", OLD_SCENE);
+    project
+        .gullin("capture old.scene -o a.png")
+        .expect(1, &["missing asset `roll.decay`", "old.scene:4:36"]);
+    assert_eq!(read_png(&project.path("a.png")).unwrap().dimensions(), (640, 360));
+    project.gullin("capture old.scene -o old.scene").expect(1, &["is not a PNG's name"]);
+    project
+        .gullin("capture old.scene -o a.png --size 0x1")
+        .expect(2, &["each side must be 1 to 16384"]);
+    project.gullin("capture odl.scene -o a.png").expect(1, &["did you mean `old.scene`?"]);
+}
+
+#[test]
+fn migrate_writes_the_same_canonical_text_to_the_terminal_or_in_place() {
+    let project = Project::new();
+    project.write("old.scene", format!("\u{feff}{}", OLD_SCENE.replace('\n', "\r\n")));
+    let printed = project.gullin("migrate old.scene").expect(0, &["now sorted by id"]).out;
+    assert!(
+        printed.starts_with("{\n  \"format_version\": 10,") && printed.contains("sindri.ui.image")
+    );
+    for _ in 0..2 {
+        assert_eq!(project.gullin("migrate old.scene -o old.scene").expect(0, &[]).out, "");
+        assert_eq!(fs::read_to_string(project.path("old.scene")).unwrap(), printed);
+    }
+    project.write("bad.scene", "{ \"format_version\": 99 }");
+    project
+        .gullin("migrate bad.scene -o old.scene")
+        .expect(1, &["bad.scene:1:21", "update Gullin"]);
+    assert_eq!(fs::read_to_string(project.path("old.scene")).unwrap(), printed);
+}
+
+#[test]
+fn check_reports_every_kind_of_file_in_a_folder_and_each_problem_once() {
+    let project = Project::new();
+    project.scenario("good", 0.5);
+    project.gullin("check").expect(0, &["checked 2 files: 0 errors, 0 warnings"]);
+    project.write("game/sindri.toml", "format_version = 1\n[project]\nmain_scene = 'gone.scene'");
+    project.write("game/old.scene.json", OLD_SCENE);
+    project.write("game/roll.decay", ROLL.replace("Random", "Randum"));
+    project.write("game/a.sheet", "{ \"format_version\": 1 }");
+    project.write("game/a.steps.toml", "[[step]]\nframs = 1");
+    let sprite =
+        r#"{ "sindri.sprite": { "texture": "procedural:checkerboard" }, "sindri.model": {} }"#;
+    project.write(
+        "game/blind.scene",
+        format!(
+            r#"{{ "format_version": 10, "entities": [{{ "id": "a", "components": {sprite} }}] }}"#
+        ),
+    );
+    project.gullin("check game").expect(
+        1,
+        &[
+            "game/sindri.toml:3:15",
+            "game/roll.decay:1:42",
+            "--> game/a.sheet:1:1",
+            "game/a.steps.toml:2:1",
+            "error[MissingWorldCamera]",
+            "warning: entity `a`: `sindri.model` is not supported",
+            "checked 6 files: 5 errors, 1 warning",
+        ],
+    );
+    project.write("empty/notes.txt", "");
+    project.gullin("check empty").expect(1, &["there is nothing to check"]);
+    project.gullin("check empty/notes.txt").expect(1, &["cannot tell what empty/notes.txt is"]);
+}
+
+#[test]
+fn diff_compares_any_two_images_as_a_golden_is_compared() {
+    let project = Project::new();
+    for (name, width, grey) in [("a", 4, 100), ("near", 4, 101), ("far", 4, 110), ("wide", 5, 100)]
+    {
+        let image = gullin_golden::Image::from_pixel(width, 2, [grey, grey, grey, 255].into());
+        gullin_golden::write_png(&project.path(&format!("{name}.png")), &image).unwrap();
+    }
+    project.gullin("diff a.png near.png").expect(0, &["no pixel differs by more than 1"]);
+    project
+        .gullin("diff a.png far.png -o d.png")
+        .expect(1, &["8 pixels differ", "the largest difference is 10"]);
+    assert_eq!(read_png(&project.path("d.png")).unwrap()[(0, 0)].0, [255, 10, 245, 255]);
+    project.gullin("diff a.png far.png --channel 10").expect(0, &[]);
+    project.gullin("diff a.png wide.png").expect(1, &["expected 4x2, found 5x2"]);
+    project.gullin("diff a.png gone.png").expect(1, &["gone.png does not exist"]);
+}
+
+#[test]
+fn doctor_names_the_adapter_and_proves_that_it_draws() {
+    Project::new().gullin("doctor").expect(0, &["using ", "precision: ", "test frame: right"]);
+}

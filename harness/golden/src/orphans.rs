@@ -1,0 +1,55 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::png_file::owner_of;
+use crate::store::{OWNER_LINE, remove};
+use crate::{Store, WriteError};
+
+/// A file among the goldens that no check names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Orphan {
+    /// Where it is.
+    pub path: PathBuf,
+    /// Whether it bears this store's owner's mark. One that does not is never pruned.
+    pub is_ours: bool,
+}
+
+impl Store {
+    /// The goldens for which `is_named` is false, leaving out those marked as another owner's.
+    pub fn orphans(&self, is_named: impl Fn(&Path) -> bool) -> Vec<Orphan> {
+        let walk = walkdir::WalkDir::new(&self.goldens).min_depth(2).sort_by_file_name();
+        let files = walk.into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        let orphan = |path: PathBuf| {
+            let owner = match path.extension()?.to_str()? {
+                "png" => owner_of(&fs::read(&path).ok()?),
+                "txt" => fs::read_to_string(&path)
+                    .ok()?
+                    .lines()
+                    .next()?
+                    .strip_prefix(OWNER_LINE)
+                    .map(str::to_owned),
+                _ => return None,
+            };
+            let is_ours = owner.as_deref() == Some(self.owner);
+            (is_ours || owner.is_none()).then_some(Orphan { path, is_ours })
+        };
+        files
+            .map(|entry| entry.into_path())
+            .filter(|path| !is_named(path))
+            .filter_map(orphan)
+            .collect()
+    }
+
+    /// Removes an orphan that is ours, and any folders that it leaves empty. Says whether it did.
+    pub fn prune(&self, orphan: &Orphan) -> Result<bool, WriteError> {
+        if orphan.is_ours {
+            remove(&orphan.path)?;
+            let folders =
+                orphan.path.ancestors().skip(1).take_while(|folder| *folder != self.goldens);
+            // Removing a folder fails, as it should, at the first one that still holds something.
+            let _ = folders.into_iter().try_for_each(fs::remove_dir);
+        }
+        Ok(orphan.is_ours)
+    }
+}

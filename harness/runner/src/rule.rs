@@ -1,0 +1,73 @@
+use std::fmt;
+
+use gullin_world::{Problem, did_you_mean};
+
+/// A change to how a scenario is played, under which its frame should, or should not, stay the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rule {
+    DeleteLayers,
+    SaveReload,
+    ReverseEntities,
+    NoBatching,
+    NoCulling,
+    RestoreCheckpoint,
+    Reseed,
+}
+
+const NAMES: [(&str, Rule); 7] = [
+    ("delete-layers", Rule::DeleteLayers),
+    ("save-reload", Rule::SaveReload),
+    ("reverse-entities", Rule::ReverseEntities),
+    ("no-batching", Rule::NoBatching),
+    ("no-culling", Rule::NoCulling),
+    ("restore-checkpoint", Rule::RestoreCheckpoint),
+    ("reseed", Rule::Reseed),
+];
+
+impl Rule {
+    pub(crate) fn from_name(name: &str) -> Result<Self, Problem> {
+        let found = NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        found.map(|&(_, rule)| rule).ok_or_else(|| {
+            let names = NAMES.map(|(name, _)| name);
+            let help = did_you_mean(name, names)
+                .unwrap_or_else(|| format!("the rules are {}", names.join(", ")));
+            Problem::invalid(format!("unknown rule `{name}`")).help(help)
+        })
+    }
+
+    /// Why it had nothing to change.
+    pub(crate) fn why_idle(self) -> &'static str {
+        match self {
+            Self::DeleteLayers => "nothing in the world has a layer",
+            Self::SaveReload => "the scene has no entities",
+            Self::ReverseEntities => "the scene has fewer than two entities",
+            Self::NoBatching => "no two items share a draw call",
+            Self::NoCulling => "nothing is out of sight",
+            Self::RestoreCheckpoint => "no frame has run yet",
+            Self::Reseed => "nothing has drawn a random number from the scenario's seed",
+        }
+    }
+
+    /// What it means when the frame changes.
+    pub(crate) fn what_a_change_means(self) -> &'static str {
+        match self {
+            Self::DeleteLayers => "the picture depends on layers: order these things by Z instead",
+            Self::SaveReload => {
+                "saving sorts entities by id, so something depends on their order in the file: give it a Z or a layer of its own"
+            }
+            Self::ReverseEntities => {
+                "overlapping things tie on layer and Z, or scripts depend on running in a certain order"
+            }
+            Self::Reseed => "the picture depends on the seed",
+            Self::NoBatching | Self::NoCulling | Self::RestoreCheckpoint => {
+                "no game can cause this; please report it as a fault in Gullin"
+            }
+        }
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(NAMES[*self as usize].0)
+    }
+}

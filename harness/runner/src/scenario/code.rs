@@ -1,0 +1,81 @@
+use std::ops::Range;
+
+use gullin_decay::{RuntimeError, Snippet, SnippetKind, Span, Type};
+use gullin_session::{compile_problem, compile_snippet, runtime_problem};
+use gullin_world::{Place, Problem, SourceFile};
+
+use super::file::Text;
+
+/// Decay written in a scenario, which remembers where.
+#[derive(Debug)]
+pub(crate) struct Code {
+    pub(crate) snippet: Snippet,
+    source: Source,
+}
+
+#[derive(Debug)]
+struct Source {
+    text: String,
+    file: SourceFile,
+    /// The whole TOML string, quotes included.
+    span: Range<usize>,
+}
+
+impl Code {
+    pub(super) fn compile(
+        kind: SnippetKind,
+        file: &SourceFile,
+        text: Text,
+        variables: &[(String, Type)],
+    ) -> Result<Self, Vec<Problem>> {
+        let source = Source { span: text.span(), text: text.into_inner(), file: file.clone() };
+        let code = match compile_snippet(kind, &source.text, variables) {
+            Ok(snippet) => Self { snippet, source },
+            Err(diagnostics) => {
+                return Err(diagnostics
+                    .iter()
+                    .map(|it| compile_problem(it, source.place(it.span)))
+                    .collect());
+            }
+        };
+        let complaint = match kind {
+            SnippetKind::Condition if code.snippet.is_constant() => {
+                "this reads nothing from the game, so it checks nothing"
+            }
+            SnippetKind::Value if *code.snippet.ty() == Type::Unit => {
+                "this gives no value to remember"
+            }
+            _ => return Ok(code),
+        };
+        Err(vec![Problem::invalid(complaint).at(code.place())])
+    }
+
+    pub(crate) fn place(&self) -> Place {
+        self.source.file.place(self.source.span.clone())
+    }
+
+    pub(crate) fn text_at(&self, span: Span) -> &str {
+        &self.source.text[span.range()]
+    }
+
+    pub(crate) fn is_all(&self, span: Span) -> bool {
+        self.text_at(span) == self.source.text.trim()
+    }
+
+    pub(crate) fn problem(&self, error: &RuntimeError) -> Problem {
+        runtime_problem(error, self.source.place(error.span))
+    }
+}
+
+impl Source {
+    /// A span of the code, or the whole string if escapes make the two impossible to line up.
+    fn place(&self, span: Span) -> Place {
+        let inside_quotes = self.span.start + 1;
+        let start = self.file.text()[inside_quotes..self.span.end]
+            .find(&self.text)
+            .map(|at| inside_quotes + at);
+        self.file.place(start.map_or(self.span.clone(), |start| {
+            start + span.range().start..start + span.range().end
+        }))
+    }
+}

@@ -1,0 +1,125 @@
+//! Scenario files exactly as they are written. An unknown key is an error.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
+use serde::de::{self, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
+
+pub(super) type Text = Spanned<String>;
+
+/// A value, or a list of them.
+pub(super) type Several<T> = Option<Spanned<OneOrMany<T>>>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ScenarioFile {
+    pub(super) scene: Text,
+    #[serde(default)]
+    pub(super) seed: u64,
+    pub(super) viewport: Option<Spanned<[u32; 2]>>,
+    pub(super) precision: Option<Precision>,
+    pub(super) always: Several<String>,
+    pub(super) expect_errors: Several<String>,
+    pub(super) allow_unsupported: Several<String>,
+    #[serde(default)]
+    pub(super) step: Vec<Spanned<StepTable>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Precision {
+    Full,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StepsFile {
+    pub(super) step: Vec<Spanned<StepTable>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StepTable {
+    pub(super) frames: Option<Spanned<u32>>,
+    pub(super) hold: Several<String>,
+    pub(super) press: Several<String>,
+    pub(super) down: Several<String>,
+    pub(super) up: Several<String>,
+    pub(super) until: Option<Text>,
+    pub(super) within: Option<Spanned<u32>>,
+    pub(super) expect: Several<String>,
+    pub(super) always: Several<String>,
+    pub(super) r#let: Option<Spanned<BTreeMap<Text, Text>>>,
+    pub(super) r#do: Option<Text>,
+    pub(super) include: Option<Text>,
+    pub(super) pixel: Several<PixelTable>,
+    pub(super) golden: Option<Text>,
+    pub(super) tolerance: Option<Spanned<ToleranceTable>>,
+    pub(super) region: Option<Spanned<[u32; 4]>>,
+    pub(super) mask: Option<Spanned<Vec<Spanned<[u32; 4]>>>>,
+    pub(super) snapshot: Option<Text>,
+    pub(super) unchanged: Several<String>,
+    pub(super) changed: Several<String>,
+    pub(super) allow_noop: Option<Spanned<bool>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct PixelTable {
+    pub(super) at: [u32; 2],
+    pub(super) is: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ToleranceTable {
+    pub(super) channel: Option<u8>,
+    pub(super) pixels: Option<u64>,
+}
+
+pub(super) enum OneOrMany<T> {
+    One(T),
+    Many(Vec<Spanned<T>>),
+}
+
+/// Each of the values, with its own span.
+pub(super) fn each<T>(several: Several<T>) -> Vec<Spanned<T>> {
+    match several.map(|it| (it.span(), it.into_inner())) {
+        Some((span, OneOrMany::One(value))) => vec![Spanned::new(span, value)],
+        Some((_, OneOrMany::Many(values))) => values,
+        None => Vec::new(),
+    }
+}
+
+// By hand, because an untagged enum would lose both the spans and the reason for a failure.
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(OneOrManyVisitor(PhantomData))
+    }
+}
+
+struct OneOrManyVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrManyVisitor<T> {
+    type Value = OneOrMany<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("text in quotes, a table, or a list of either")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
+        T::deserialize(StrDeserializer::new(text)).map(OneOrMany::One)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(table)).map(OneOrMany::One)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(list)).map(OneOrMany::Many)
+    }
+}

@@ -1,0 +1,92 @@
+//! Which keys may share a step. A step does one thing, so nothing depends on the order of its keys.
+
+use std::ops::Range;
+
+use gullin_world::{Problem, SourceFile};
+use toml::Spanned;
+
+use super::file::{OneOrMany, Several, StepTable};
+
+/// Each key that says what a step does, and the others that may go with it.
+const FORMS: [(&str, &[&str]); 15] = [
+    ("frames", &["hold", "press", "down", "up"]),
+    ("until", &["within", "hold", "down", "up"]),
+    ("press", &["hold", "down", "up"]),
+    ("down", &["up"]),
+    ("up", &[]),
+    ("expect", &[]),
+    ("always", &[]),
+    ("let", &[]),
+    ("do", &[]),
+    ("include", &[]),
+    ("pixel", &[]),
+    ("golden", &["tolerance", "region", "mask"]),
+    ("snapshot", &[]),
+    ("unchanged", &["allow_noop"]),
+    ("changed", &["allow_noop"]),
+];
+
+/// A key that a step has: its name, the span of its value, and whether that is an empty list.
+type Present = (&'static str, Range<usize>, bool);
+
+pub(super) fn check(file: &SourceFile, table: &Spanned<StepTable>) -> Result<(), Problem> {
+    let keys = keys(table.get_ref());
+    let fail =
+        |span: &Range<usize>, cause: String| Problem::invalid(cause).at(file.place(span.clone()));
+    if let Some((key, span, _)) = keys.iter().find(|(.., is_empty)| *is_empty) {
+        return Err(fail(span, format!("`{key}` is empty, so it does nothing")));
+    }
+    let owners = |key: &str| {
+        let owners = FORMS.iter().filter(|(_, extras)| extras.contains(&key));
+        owners.map(|(verb, _)| format!("`{verb}`")).collect::<Vec<_>>().join(" or ")
+    };
+    let form = FORMS.iter().find(|(verb, _)| keys.iter().any(|(key, ..)| key == verb));
+    let belongs =
+        |key: &str| form.is_some_and(|(verb, extras)| key == *verb || extras.contains(&key));
+    match (keys.iter().find(|(key, ..)| !belongs(key)), form) {
+        (None, Some(_)) => Ok(()),
+        (None, None) => Err(fail(&table.span(), "this step is empty".to_owned())),
+        (Some((key, span, _)), Some((verb, _))) if FORMS.iter().any(|(other, _)| other == key) => {
+            Err(fail(span, format!("one step cannot have both `{verb}` and `{key}`"))
+                .help("give each its own [[step]]"))
+        }
+        (Some((key, span, _)), _) => {
+            Err(fail(span, format!("`{key}` needs {} in the same step", owners(key))))
+        }
+    }
+}
+
+fn keys(step: &StepTable) -> Vec<Present> {
+    fn one<T>(key: &'static str, value: &Option<Spanned<T>>) -> Option<Present> {
+        value.as_ref().map(|value| (key, value.span(), false))
+    }
+    fn several<T>(key: &'static str, values: &Several<T>) -> Option<Present> {
+        let is_empty =
+            |values: &OneOrMany<T>| matches!(values, OneOrMany::Many(all) if all.is_empty());
+        values.as_ref().map(|values| (key, values.span(), is_empty(values.get_ref())))
+    }
+    let keys = [
+        one("frames", &step.frames),
+        several("hold", &step.hold),
+        several("press", &step.press),
+        several("down", &step.down),
+        several("up", &step.up),
+        one("until", &step.until),
+        one("within", &step.within),
+        several("expect", &step.expect),
+        several("always", &step.always),
+        one("let", &step.r#let),
+        one("do", &step.r#do),
+        one("include", &step.include),
+        several("pixel", &step.pixel),
+        one("golden", &step.golden),
+        one("tolerance", &step.tolerance),
+        one("region", &step.region),
+        one("mask", &step.mask),
+        one("snapshot", &step.snapshot),
+        several("unchanged", &step.unchanged),
+        several("changed", &step.changed),
+        one("allow_noop", &step.allow_noop),
+    ];
+    keys.into_iter().flatten().collect()
+}

@@ -1,0 +1,259 @@
+//! From `[[step]]` tables to the flat list of actions that a run takes.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use gullin_decay::{SnippetKind, Type};
+use gullin_frame::Viewport;
+use gullin_golden::Name;
+use gullin_sim::Key;
+use gullin_world::{Problem, Problems, SourceFile, disk};
+use toml::Spanned;
+
+use super::file::{Several, StepTable, StepsFile, Text, each};
+use super::{Action, Code, Step, beside, form, pictures, placed};
+use crate::rule::Rule;
+
+/// Ten seconds.
+const DEFAULT_WITHIN: u32 = 600;
+const MOST_FRAMES: u32 = 10_000_000;
+/// Includes can multiply, so the total is bounded as well as the depth.
+const MOST_TABLES: usize = 100_000;
+const DEEPEST_INCLUDE: usize = 32;
+
+pub(super) struct Reader<'a> {
+    group: &'a str,
+    viewport: Viewport,
+    /// The scenario, and then each file being included.
+    open_files: Vec<PathBuf>,
+    tables: usize,
+    variables: Vec<(String, Type)>,
+    /// The keys that are down at this point of the scenario.
+    down: BTreeSet<Key>,
+    labels: BTreeSet<(&'static str, String)>,
+    steps: Vec<Step>,
+    problems: Vec<Problem>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(group: &'a str, viewport: Viewport, path: &Path) -> Self {
+        Self {
+            group,
+            viewport,
+            open_files: vec![disk::absolute(path)],
+            tables: 0,
+            variables: Vec::new(),
+            down: BTreeSet::new(),
+            labels: BTreeSet::new(),
+            steps: Vec::new(),
+            problems: Vec::new(),
+        }
+    }
+
+    pub(super) fn finish(self) -> Result<Vec<Step>, Problems> {
+        if self.problems.is_empty() { Ok(self.steps) } else { Err(Problems(self.problems)) }
+    }
+
+    pub(super) fn read(&mut self, file: &SourceFile, tables: Vec<Spanned<StepTable>>) {
+        for table in tables {
+            self.tables += 1;
+            match form::check(file, &table) {
+                Ok(()) => self.table(file, table.into_inner()),
+                Err(problem) => self.problems.push(problem),
+            }
+        }
+    }
+
+    pub(super) fn always(&mut self, file: &SourceFile, conditions: Several<String>) {
+        each(conditions)
+            .into_iter()
+            .for_each(|it| self.code(SnippetKind::Condition, file, it, Action::Always));
+    }
+
+    fn table(&mut self, file: &SourceFile, mut step: StepTable) {
+        self.input(file, &mut step);
+        if let Some(label) = &step.golden {
+            let options = pictures::golden_options(&step, file, self.viewport);
+            let action =
+                self.label("golden", label).and_then(|name| Ok(Action::Golden(name, options?)));
+            self.push(file, label.span(), action);
+        }
+        if let Some(label) = &step.snapshot {
+            let action = self.label("snapshot", label).map(Action::Snapshot);
+            self.push(file, label.span(), action);
+        }
+        for pixel in each(step.pixel) {
+            self.push(file, pixel.span(), pictures::pixel(pixel.into_inner(), self.viewport));
+        }
+        let (should_change, allow_noop) =
+            (step.changed.is_some(), step.allow_noop.is_some_and(Spanned::into_inner));
+        for name in each(step.unchanged.or(step.changed)) {
+            let action = Rule::from_name(name.get_ref()).map(|rule| Action::Rule {
+                rule,
+                should_change,
+                allow_noop,
+            });
+            self.push(file, name.span(), action);
+        }
+        each(step.expect)
+            .into_iter()
+            .for_each(|it| self.code(SnippetKind::Condition, file, it, Action::Expect));
+        self.always(file, step.always);
+        step.r#do
+            .into_iter()
+            .for_each(|it| self.code(SnippetKind::Statements, file, it, Action::Do));
+        let mut lets: Vec<_> = step.r#let.into_iter().flat_map(Spanned::into_inner).collect();
+        lets.sort_by_key(|(name, _)| name.span().start);
+        lets.into_iter().for_each(|(name, value)| self.remember(file, name, value));
+        if let Some(path) = step.include
+            && let Err(problem) = self.include(path.get_ref())
+        {
+            self.problems.push(placed(problem, &file.place(path.span())));
+        }
+    }
+
+    fn input(&mut self, file: &SourceFile, step: &mut StepTable) {
+        self.set_keys(file, step.up.take(), false);
+        self.set_keys(file, step.down.take(), true);
+        let held = self.set_keys(file, step.hold.take(), true);
+        let pressed = self.set_keys(file, step.press.take(), true);
+        let mut used = 0;
+        if let Some(first) = pressed.first() {
+            used = 1;
+            self.push(file, first.span(), Ok(Action::Frames(1)));
+            self.release(file, pressed);
+        }
+        if let Some(frames) = &step.frames {
+            self.push(
+                file,
+                frames.span(),
+                frame_count(frames).map(|count| Action::Frames(count - used)),
+            );
+        }
+        if let Some(condition) = step.until.take() {
+            let within = step.within.as_ref().map_or(DEFAULT_WITHIN, |within| {
+                let count = frame_count(within)
+                    .map_err(|it| self.problems.push(it.at(file.place(within.span()))));
+                count.unwrap_or(DEFAULT_WITHIN)
+            });
+            self.code(SnippetKind::Condition, file, condition, |condition| Action::Until {
+                condition,
+                within,
+            });
+        }
+        self.release(file, held);
+    }
+
+    /// A key that is already where it is being put is a mistake: the step would do nothing.
+    fn set_keys(
+        &mut self,
+        file: &SourceFile,
+        names: Several<String>,
+        down: bool,
+    ) -> Vec<Spanned<Key>> {
+        let mut keys = Vec::new();
+        for (span, name) in each(names).into_iter().map(|name| (name.span(), name.into_inner())) {
+            let action = match Key::from_name(&name) {
+                None => Err(Problem::invalid(format!("there is no key `{name}`"))
+                    .help(Key::help_for(&name))),
+                Some(key) if down && !self.down.insert(key) => {
+                    Err(Problem::invalid(format!("`{name}` is already down"))
+                        .help("let it `up` first"))
+                }
+                Some(key) if !down && !self.down.remove(&key) => {
+                    Err(Problem::invalid(format!("`{name}` is not down"))
+                        .help("only `down` keeps a key down after its step"))
+                }
+                Some(key) => Ok(Action::SetKey(
+                    *keys.push_mut(Spanned::new(span.clone(), key)).get_ref(),
+                    down,
+                )),
+            };
+            self.push(file, span, action);
+        }
+        keys
+    }
+
+    fn release(&mut self, file: &SourceFile, keys: Vec<Spanned<Key>>) {
+        for key in keys {
+            self.down.remove(key.get_ref());
+            self.push(file, key.span(), Ok(Action::SetKey(key.into_inner(), false)));
+        }
+    }
+
+    fn remember(&mut self, file: &SourceFile, name: Text, value: Text) {
+        let mut ty = Type::Invalid;
+        self.code(SnippetKind::Value, file, value, |code| {
+            ty = code.snippet.ty().clone();
+            Action::Let(code)
+        });
+        let is_word = name.get_ref().chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if !is_word || !name.get_ref().starts_with(|c: char| !c.is_ascii_digit()) {
+            let problem = Problem::invalid(format!("an expression could not refer to `{name}`"));
+            self.push(
+                file,
+                name.span(),
+                Err(problem.help("use letters, digits and `_`, and do not start with a digit")),
+            );
+        }
+        self.variables.push((name.into_inner(), ty));
+    }
+
+    fn include(&mut self, written: &str) -> Result<(), Problem> {
+        let path = self.open_files.last().map(|file| beside(file, written)).unwrap_or_default();
+        if self.open_files.contains(&path) {
+            return Err(Problem::invalid(format!("{} includes itself", disk::display(&path))));
+        }
+        if self.open_files.len() > DEEPEST_INCLUDE || self.tables > MOST_TABLES {
+            return Err(Problem::invalid(format!(
+                "includes may nest {DEEPEST_INCLUDE} deep and add {MOST_TABLES} steps"
+            )));
+        }
+        let file = disk::read_text(&path)?;
+        let StepsFile { step } = file.parse_toml()?;
+        self.open_files.push(path);
+        self.read(&file, step);
+        self.open_files.pop();
+        Ok(())
+    }
+
+    /// Labels are compared without case, because some file systems compare them so.
+    fn label(&mut self, kind: &'static str, label: &Text) -> Result<Name, Problem> {
+        let name = Name::new(self.group, label.get_ref())
+            .map_err(|error| Problem::invalid(error.to_string()))?;
+        if !self.labels.insert((kind, name.label().to_lowercase())) {
+            return Err(Problem::invalid(format!("this scenario already has a {kind} `{label}`"))
+                .help("give each its own label"));
+        }
+        Ok(name)
+    }
+
+    fn code(
+        &mut self,
+        kind: SnippetKind,
+        file: &SourceFile,
+        text: Text,
+        action: impl FnOnce(Code) -> Action,
+    ) {
+        match Code::compile(kind, file, text, &self.variables) {
+            Ok(code) => self.steps.push(Step { place: code.place(), action: action(code) }),
+            Err(problems) => self.problems.extend(problems),
+        }
+    }
+
+    fn push(&mut self, file: &SourceFile, span: Range<usize>, action: Result<Action, Problem>) {
+        let place = file.place(span);
+        match action {
+            Ok(action) => self.steps.push(Step { place, action }),
+            Err(problem) => self.problems.push(placed(problem, &place)),
+        }
+    }
+}
+
+fn frame_count(count: &Spanned<u32>) -> Result<u32, Problem> {
+    let count = Some(*count.get_ref()).filter(|count| (1..=MOST_FRAMES).contains(count));
+    count.ok_or_else(|| {
+        Problem::invalid(format!("a number of frames must be from 1 to {MOST_FRAMES}"))
+    })
+}

@@ -1,0 +1,154 @@
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use gullin_golden::{Orphan, Store};
+use gullin_world::{Problem, Problems, disk};
+
+use crate::Scenario;
+use crate::scenario::Action;
+
+/// A folder with `scenarios/`, `goldens/` and `captures/` in it.
+#[derive(Clone, Debug)]
+pub struct Suite {
+    root: PathBuf,
+    store: Store,
+}
+
+/// One scenario of a suite, not yet read.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ScenarioFile {
+    name: String,
+    path: PathBuf,
+}
+
+/// The goldens that no scenario names.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Orphans {
+    /// The files.
+    pub files: Vec<Orphan>,
+    /// The scenarios that could not be read. Whatever is in their folders counts as named.
+    pub unreadable: Vec<ScenarioFile>,
+}
+
+impl Suite {
+    /// The suite in this folder.
+    pub fn at(root: &Path) -> Self {
+        let root = disk::absolute(root);
+        Self { store: Store::new(&root).owned_by("scenario"), root }
+    }
+
+    /// The suite in the nearest folder, at or above `start`, that holds `scenarios/` or `goldens/`.
+    pub fn find(start: &Path) -> Result<Self, Problem> {
+        let start = disk::absolute(start);
+        let is_root =
+            |folder: &&Path| ["scenarios", "goldens"].iter().any(|name| folder.join(name).is_dir());
+        start.ancestors().find(is_root).map(Self::at).ok_or_else(|| {
+            Problem::invalid(format!(
+                "no folder at or above {} holds `scenarios/` or `goldens/`",
+                start.display()
+            ))
+            .help(format!("write a first scenario as scenarios/NAME{}", Scenario::SUFFIX))
+        })
+    }
+
+    /// Its folder.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Its goldens and captures.
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// Its scenarios, by name. Having none is an error, and so is a folder that cannot be listed.
+    pub fn scenarios(&self) -> Result<Vec<ScenarioFile>, Problem> {
+        let folder = self.root.join("scenarios");
+        let walk = walkdir::WalkDir::new(&folder).follow_links(true).into_iter();
+        let is_visible =
+            |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
+        let mut files = Vec::new();
+        for entry in walk.filter_entry(is_visible).filter(|_| folder.is_dir()) {
+            let path = match entry {
+                Ok(entry) => entry.into_path(),
+                // A broken link with a scenario's name is that scenario, and fails when it is read.
+                Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists())
+                {
+                    Some(path) => path.to_owned(),
+                    None => {
+                        return Err(Problem::invalid(format!(
+                            "cannot list the scenarios: {error}"
+                        )));
+                    }
+                },
+            };
+            let relative = path
+                .strip_prefix(&folder)
+                .unwrap_or(&path)
+                .iter()
+                .map(|part| part.to_string_lossy());
+            let name = relative.collect::<Vec<_>>().join("/");
+            if name.to_ascii_lowercase().ends_with(Scenario::SUFFIX) {
+                files.push(ScenarioFile {
+                    name: name[..name.len() - Scenario::SUFFIX.len()].to_owned(),
+                    path,
+                });
+            }
+        }
+        files.sort();
+        if files.is_empty() {
+            return Err(Problem::invalid(format!(
+                "there are no scenarios in {}",
+                disk::display(&folder)
+            ))
+            .help(format!("a scenario's file name ends with `{}`", Scenario::SUFFIX)));
+        }
+        Ok(files)
+    }
+
+    /// Looks at every scenario in the suite, whichever are being run, so that a filter or a
+    /// shard can never make a golden look unwanted.
+    pub fn orphans(&self) -> Result<Orphans, Problem> {
+        let (mut named, mut unreadable) = (BTreeSet::new(), Vec::new());
+        // Without case, because on some file systems a renamed golden is still the same file.
+        let key =
+            |path: &Path| path.components().collect::<PathBuf>().to_string_lossy().to_lowercase();
+        for file in self.scenarios()? {
+            match file.load() {
+                Ok(scenario) => {
+                    named.extend(scenario.steps.iter().filter_map(|step| match &step.action {
+                        Action::Golden(name, _) => Some(key(&self.store.image_path(name))),
+                        Action::Snapshot(name) => Some(key(&self.store.text_path(name))),
+                        _ => None,
+                    }))
+                }
+                Err(_) => unreadable.push(file),
+            }
+        }
+        let spared: BTreeSet<_> = unreadable
+            .iter()
+            .map(|file| key(&self.root.join("goldens").join(&file.name)))
+            .collect();
+        let is_named = |path: &Path| {
+            named.contains(&key(path)) || path.parent().is_some_and(|it| spared.contains(&key(it)))
+        };
+        Ok(Orphans { files: self.store.orphans(is_named), unreadable })
+    }
+}
+
+impl ScenarioFile {
+    /// Its path from `scenarios/`, with `/` between folders and without its suffix.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn load(&self) -> Result<Scenario, Problems> {
+        Scenario::load(&self.path, &self.name)
+    }
+}
