@@ -1,0 +1,5 @@
+//! Every `*.scenario.toml` in this folder, as a test.
+
+fn main() -> std::process::ExitCode {
+    gullin_runner::run_as_tests(env!("CARGO_MANIFEST_DIR"))
+}
