@@ -4,7 +4,8 @@ use gullin_world::World;
 
 use crate::queue::Queue;
 use crate::view::View;
-use crate::{DrawError, meshes, overlay, sprites, tilemaps};
+use crate::volumes::Walkers;
+use crate::{DrawError, Finding, meshes, overlay, sprites, tilemaps, volumes};
 
 /// The background, in linear light. It is stored as (36, 44, 60).
 const CLEAR: [f32; 4] = [0.018, 0.025, 0.045, 1.0];
@@ -13,6 +14,7 @@ const CLEAR: [f32; 4] = [0.018, 0.025, 0.045, 1.0];
 #[derive(Debug, Default)]
 pub struct Drawer {
     queue: Queue,
+    walkers: Walkers,
 }
 
 /// How to draw. Neither switch may change a pixel, which scenarios can check.
@@ -48,15 +50,29 @@ impl Drawer {
         sim: &Sim,
         options: DrawOptions,
     ) -> Result<&DrawList, DrawError> {
-        let queue = &mut self.queue;
+        self.draw_marked(world, sim, options, &[])
+    }
+
+    /// Draws the world with a sweep's findings over it: amber where a wall explains them, else red.
+    pub fn draw_marked(
+        &mut self,
+        world: &World,
+        sim: &Sim,
+        options: DrawOptions,
+        findings: &[Finding],
+    ) -> Result<&DrawList, DrawError> {
+        let Self { queue, walkers } = self;
         queue.begin(options, world.assets().textures());
         queue.list.clear = CLEAR;
         queue.list.lens = Lens::overlay(options.viewport);
         if let Some(view) = View::of_camera(world, options)? {
             queue.list.lens = view.lens;
             meshes::draw(world, &view, queue)?;
-            sprites::draw(world, sim, &view, queue)?;
+            walkers.begin(world, &view);
+            sprites::draw(world, sim, &view, walkers, queue)?;
             tilemaps::draw(world, &view, queue)?;
+            volumes::draw(world, &view, walkers, queue)?;
+            volumes::draw_marks(world, &view, findings, queue)?;
             queue.end_stage(Stage::Transparent);
         }
         overlay::draw(world, sim, &View::of_overlay(options), queue)?;

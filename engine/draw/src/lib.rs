@@ -25,6 +25,8 @@ mod queue;
 mod sprites;
 mod tilemaps;
 mod view;
+mod volumes;
 
 pub use drawer::{DrawOptions, Drawer};
 pub use error::DrawError;
+pub use volumes::{Finding, OcclusionReport, Probe, pick, sweep_occlusion};

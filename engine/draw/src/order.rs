@@ -6,14 +6,25 @@ const FEW: usize = 200;
 /// Where a quad comes in its stage: by layer, then farthest first, then by index.
 ///
 /// Quads that tie on all three keep the order they were queued in.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Order {
     pub(crate) layer: i32,
     pub(crate) distance: f64,
     pub(crate) index: u32,
 }
 
-/// Layer, nearness, index and position, each as a word that sorts upward.
+impl Order {
+    /// Layer, nearness and index, each as a word that sorts upward.
+    #[inline]
+    pub(crate) fn key(&self) -> [u32; 3] {
+        // Narrowing makes equal distances tie whatever their rounding; adding zero turns -0 to 0.
+        let nearness = (-self.distance as f32 + 0.0).to_bits();
+        let nearness = if nearness >> 31 == 0 { nearness | 1 << 31 } else { !nearness };
+        [self.layer.cast_unsigned() ^ 1 << 31, nearness, self.index]
+    }
+}
+
+/// An order's key, and then a position.
 type Key = [u32; 4];
 
 /// Sorts positions by their [`Order`], reusing its memory.
@@ -33,10 +44,8 @@ impl Sorter {
     /// Each position must be greater than the last.
     #[inline]
     pub(crate) fn push(&mut self, order: Order, position: u32) {
-        // Narrowing makes equal distances tie whatever their rounding; adding zero turns -0 to 0.
-        let nearness = (-order.distance as f32 + 0.0).to_bits();
-        let nearness = if nearness >> 31 == 0 { nearness | 1 << 31 } else { !nearness };
-        self.keys.push([order.layer.cast_unsigned() ^ 1 << 31, nearness, order.index, position]);
+        let [layer, nearness, index] = order.key();
+        self.keys.push([layer, nearness, index, position]);
     }
 
     /// The positions in draw order. The sorter is left empty.

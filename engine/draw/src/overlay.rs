@@ -33,8 +33,11 @@ pub(crate) fn draw(
             offset: [0.0; 4],
         };
         // Z moves nothing on the overlay. It only orders, and it is not inherited.
-        let order =
-            Order { layer: image.layer, distance: (-own.position.z).into(), index: entity.slot() };
+        let order = Order {
+            layer: image.layer,
+            distance: (-own.position.z).into(),
+            index: world.rank(entity),
+        };
         queue.quad(entity, view, order, crop(quad, image.fill))?;
     }
     Ok(())

@@ -8,11 +8,13 @@ use crate::DrawError;
 use crate::order::Order;
 use crate::queue::Queue;
 use crate::view::View;
+use crate::volumes::Walkers;
 
 pub(crate) fn draw(
     world: &World,
     sim: &Sim,
     view: &View,
+    walkers: &mut Walkers,
     queue: &mut Queue,
 ) -> Result<(), DrawError> {
     for (entity, sprite) in world.active::<Sprite>() {
@@ -31,8 +33,9 @@ pub(crate) fn draw(
                 .into(),
             offset: sprite.color_transform.offset,
         };
-        let order = Order { layer: sprite.layer, distance: -quad.centre().z, index: entity.slot() };
-        queue.quad(entity, view, order, quad)?;
+        let order =
+            Order { layer: sprite.layer, distance: -quad.centre().z, index: world.rank(entity) };
+        walkers.sprite((world, entity), view, order, quad, queue)?;
     }
-    Ok(())
+    walkers.end_sprites(world, view, queue)
 }

@@ -1,6 +1,6 @@
-use glam::{DMat3, DVec2, DVec3};
+use glam::{DMat2, DMat3, DVec2, DVec3};
 use gullin_frame::Lens;
-use gullin_world::components::{Camera, CameraProjection, Fit, Mesh, Sprite, Tilemap};
+use gullin_world::components::{Camera, CameraProjection, Fit, Mesh, Sprite, TileVolume, Tilemap};
 use gullin_world::{EntityId, Transform, World};
 
 use crate::{DrawError, DrawOptions};
@@ -99,11 +99,35 @@ impl View {
                 || centre.y.abs() - half_size.y > reach.y)
     }
 
-    /// The corners of the frame at the distance of `point`, or none if nothing may be left out.
-    pub(crate) fn frame_at(&self, point: DVec3) -> Option<[DVec2; 4]> {
-        let half = self.half_frame * self.lens.divisor(point);
-        self.culling
-            .then(|| [half, -half, half * DVec2::new(1.0, -1.0), half * DVec2::new(-1.0, 1.0)])
+    /// The bounds, in an entity's own X and Y, of the part of its plane that is in the frame.
+    /// There are none if nothing may be left out, or if the plane is tilted.
+    pub(crate) fn visible_part(&self, placement: &Placement) -> Option<[DVec2; 2]> {
+        let (x, y) = (placement.axes.x_axis, placement.axes.y_axis);
+        let axes = DMat2::from_cols(x.truncate(), y.truncate());
+        let is_flat = x.z == 0.0 && y.z == 0.0 && axes.determinant().is_normal();
+        (self.culling && is_flat && placement.origin.is_finite()).then(|| {
+            let centre = axes.inverse() * -placement.origin.truncate();
+            let half =
+                axes.inverse().abs() * self.half_frame * self.lens.divisor(placement.origin).abs();
+            [centre - half, centre + half]
+        })
+    }
+
+    /// The point of an entity's plane that is seen this many pixels right of and above the centre.
+    pub(crate) fn point_under(&self, pixels: DVec2, placement: &Placement) -> Option<DVec2> {
+        let aside = (pixels / self.lens.scale).extend(0.0);
+        let (from, along) = match self.lens.perspective {
+            true => (DVec3::ZERO, aside - DVec3::Z),
+            false => (aside, DVec3::NEG_Z),
+        };
+        let system = DMat3::from_cols(placement.axes.x_axis, placement.axes.y_axis, -along);
+        let solution = system.try_inverse()? * (from - placement.origin);
+        (self.lens.near..=self.lens.far).contains(&solution.z).then(|| solution.truncate())
+    }
+
+    /// How much nearer the camera one unit of the world's Z is.
+    pub(crate) fn nearness_of_z(&self) -> f64 {
+        self.from_world.z_axis.z
     }
 }
 
@@ -122,5 +146,11 @@ fn rotation(transform: &Transform) -> DMat3 {
 fn first_world_content(world: &World) -> Option<EntityId> {
     let sprites = world.active::<Sprite>().map(|(entity, _)| entity);
     let tilemaps = world.active::<Tilemap>().map(|(entity, _)| entity);
-    sprites.chain(tilemaps).chain(world.active::<Mesh>().map(|(entity, _)| entity)).next()
+    let volumes = world.active::<TileVolume>().filter(|(_, it)| it.volume().count() > 0);
+    let volumes = volumes.map(|(entity, _)| entity);
+    sprites
+        .chain(tilemaps)
+        .chain(volumes)
+        .chain(world.active::<Mesh>().map(|(entity, _)| entity))
+        .next()
 }

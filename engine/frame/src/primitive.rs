@@ -71,6 +71,17 @@ pub enum Part {
         /// Counted from the top.
         row: i32,
     },
+    /// A face of one block of its tile volume.
+    Block {
+        /// Counted from the left.
+        column: i32,
+        /// Counted from the top.
+        row: i32,
+        /// Counted upward.
+        level: i32,
+    },
+    /// A mark that a tool has put on it.
+    Mark,
     /// Its mesh.
     Mesh,
     /// Its image on the overlay.

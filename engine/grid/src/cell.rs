@@ -1,22 +1,97 @@
-use glam::DVec2;
+use std::fmt;
 
-/// One cell of a grid. As a continuous position it is the cell's centre.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::GridError;
+
+/// One cell of a grid, written `[column, row]`. As a continuous position it is the cell's centre.
+///
+/// Cells order row by row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "[i32; 2]", into = "[i32; 2]")]
 pub struct Cell {
-    /// Counted from the left.
-    pub column: i32,
     /// Counted from the top.
     pub row: i32,
+    /// Counted from the left.
+    pub column: i32,
 }
 
 impl Cell {
+    /// The offsets of the four cells that share a side: north, east, south and west.
+    pub const SIDES: [Self; 4] =
+        [Self::new(0, -1), Self::new(1, 0), Self::new(0, 1), Self::new(-1, 0)];
+
+    /// The offsets of all eight neighbours, clockwise from north. Odd positions are corners.
+    pub const AROUND: [Self; 8] = [
+        Self::new(0, -1),
+        Self::new(1, -1),
+        Self::new(1, 0),
+        Self::new(1, 1),
+        Self::new(0, 1),
+        Self::new(-1, 1),
+        Self::new(-1, 0),
+        Self::new(-1, -1),
+    ];
+
     /// The cell in this column and row.
     pub const fn new(column: i32, row: i32) -> Self {
         Self { column, row }
     }
 
+    /// The cell that holds a position in cells. A boundary belongs to the cell after it.
+    pub fn containing(position: DVec2) -> Result<Self, GridError> {
+        // Adding a half before the floor would round the last number below a half up to one.
+        let floor = position.floor();
+        Self::whole(floor + DVec2::from((position - floor).cmpge(DVec2::splat(0.5))))
+    }
+
+    /// The cell nearest a position in cells, with halves rounded away from zero.
+    pub fn nearest(position: DVec2) -> Result<Self, GridError> {
+        Self::whole(position.round())
+    }
+
     /// Its centre, in cells.
+    #[inline]
     pub fn position(self) -> DVec2 {
         DVec2::new(self.column.into(), self.row.into())
+    }
+
+    /// The cell this far from it. One that would overflow stops outside every grid.
+    #[inline]
+    #[must_use]
+    pub fn offset(self, by: Self) -> Self {
+        Self::new(self.column.saturating_add(by.column), self.row.saturating_add(by.row))
+    }
+
+    /// Whether the two share a side.
+    pub fn is_beside(self, other: Self) -> bool {
+        matches!(
+            (self.column.abs_diff(other.column), self.row.abs_diff(other.row)),
+            (0, 1) | (1, 0)
+        )
+    }
+
+    fn whole(position: DVec2) -> Result<Self, GridError> {
+        let cell = Self::new(position.x as i32, position.y as i32);
+        (cell.position() == position).then_some(cell).ok_or(GridError::OutOfRange)
+    }
+}
+
+impl From<[i32; 2]> for Cell {
+    fn from([column, row]: [i32; 2]) -> Self {
+        Self::new(column, row)
+    }
+}
+
+impl From<Cell> for [i32; 2] {
+    fn from(cell: Cell) -> Self {
+        [cell.column, cell.row]
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({}, {})", self.column, self.row)
     }
 }

@@ -1,8 +1,8 @@
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use gullin_sim::Sim;
+use gullin_sim::{Key, Sim};
 use gullin_world::{EntityId, Problem, World};
 use serde::Serialize;
 
@@ -33,6 +33,8 @@ pub(crate) struct Caller {
     pub(crate) elapsed: f64,
     /// Set when `sprite` reaches a UI image. A read can set it, and reads do not borrow mutably.
     pub(crate) reached_ui_image: Cell<bool>,
+    /// The keys that a bot has asked for.
+    pub(crate) held: BTreeSet<Key>,
 }
 
 /// Something that a run has to say.
@@ -56,7 +58,7 @@ pub enum Output {
 pub struct Influence {
     /// A random number has been drawn from the run's own seed.
     pub seed_used: bool,
-    /// A script has given a world sprite a layer other than zero, or has tried to.
+    /// A layer other than zero has been deleted, or a script has tried to give a world sprite one.
     pub layer_written: bool,
 }
 

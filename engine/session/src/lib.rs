@@ -22,6 +22,8 @@
 //! # Ok::<(), gullin_world::Problems>(())
 //! ```
 
+mod bot;
+mod editing;
 mod game;
 mod hash;
 mod host;
@@ -30,6 +32,7 @@ mod scripts;
 mod session;
 mod snippets;
 
+pub use bot::{Bot, Driver};
 pub use game::{Influence, Output};
 pub use hash::TrailHash;
 pub use host::api_reference;

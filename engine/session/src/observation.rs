@@ -47,7 +47,17 @@ impl Session {
             .iter()
             .map(|(name, &number)| (name.to_string(), Observed::Number(number)));
         let entities = world.entities().map(|entity| (world.label(entity), self.fields_of(entity)));
-        Observation { board: board.collect(), entities: entities.collect() }
+        let mut entities: BTreeMap<_, _> = entities.collect();
+        for (entity, name, value) in
+            self.scripts.fields().filter(|(.., value)| **value != Value::Null)
+        {
+            if let Some(fields) =
+                entities.get_mut(&world.label(entity)).filter(|_| world.exists(entity))
+            {
+                fields.insert(format!("fields.{name}"), Observed::of(value, world));
+            }
+        }
+        Observation { board: board.collect(), entities }
     }
 
     fn fields_of(&self, entity: EntityId) -> BTreeMap<String, Observed> {
@@ -83,11 +93,6 @@ impl Session {
                 payload.into(),
                 &mut fields,
             );
-        }
-        for (name, value) in
-            self.scripts.fields_of(entity).filter(|(_, value)| **value != Value::Null)
-        {
-            fields.insert(format!("fields.{name}"), Observed::of(value, world));
         }
         fields
     }

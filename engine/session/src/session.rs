@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use gullin_decay::Machine;
-use gullin_sim::{Key, STEP_SECONDS, Sim};
+use gullin_sim::{Key, STEP_SECONDS, Sim, occupancy_problems};
 use gullin_world::{AssetSource, Problem, Problems, SceneDocument, World};
 
 use crate::game::{Caller, Game};
@@ -22,19 +22,17 @@ pub struct Session {
 pub struct SessionOptions {
     /// The seed of its random streams.
     pub seed: u64,
-    /// Drops scripts' writes to the layers of world sprites, to test that they are not needed.
-    pub ignore_layer_writes: bool,
 }
 
 impl SessionOptions {
     /// An ordinary run from this seed.
     pub fn seeded(seed: u64) -> Self {
-        Self { seed, ..Self::default() }
+        Self { seed }
     }
 }
 
 impl Session {
-    /// Loads a scene and compiles its scripts. Nothing runs until the first step.
+    /// Loads a scene, places what stands on its grids, and compiles its scripts. None runs until the first step.
     ///
     /// It fails only if the scene cannot be opened. Other problems wait in the [output](Self::take_output).
     pub fn load(
@@ -49,13 +47,20 @@ impl Session {
             sim: Sim::new(options.seed),
             board: Default::default(),
             frame: 0,
-            ignore_layer_writes: options.ignore_layer_writes,
+            ignore_layer_writes: false,
             reseeded: false,
             influence: Influence::default(),
             caller: Caller::default(),
             output: problems.into_iter().map(Output::Problem).collect(),
         };
-        Ok(Self { game, scripts, machine: Machine::default() })
+        let mut session = Self { game, scripts, machine: Machine::default() };
+        session.settle();
+        for problem in occupancy_problems(session.world()) {
+            session.game.report(
+                problem.into_warning().note("no path can be found on its grid while this is so"),
+            );
+        }
+        Ok(session)
     }
 
     /// Records a key going down or up, for the next step to see.
@@ -70,6 +75,13 @@ impl Session {
         game.sim.animations.advance(&game.world, STEP_SECONDS);
         game.sim.keyboard.end_step();
         game.frame += 1;
+        self.settle();
+    }
+
+    /// Brings whatever is placed on a grid up to date with it.
+    pub(crate) fn settle(&mut self) {
+        let game = &mut self.game;
+        game.sim.placements.settle(&mut game.world).into_iter().for_each(|it| game.report(it));
     }
 
     /// Steps taken so far.

@@ -1,11 +1,11 @@
-//! A test's own Decay, run against the same host as the game's scripts.
+//! A test's own Decay, run against what the game's scripts can reach, and `Test`.
 
 use gullin_decay::{Comparison, Diagnostic, RuntimeError, Snippet, SnippetKind, Type, Value};
 use gullin_sim::STEP_SECONDS;
 
 use crate::Session;
 use crate::game::Caller;
-use crate::host::API;
+use crate::host::SCENARIO_API;
 
 /// Compiles an expression or statements for [`Session::run`]. It needs no scene.
 pub fn compile_snippet(
@@ -13,7 +13,7 @@ pub fn compile_snippet(
     text: &str,
     variables: &[(String, Type)],
 ) -> Result<Snippet, Vec<Diagnostic>> {
-    Snippet::compile(&API, kind, text, variables)
+    Snippet::compile(&SCENARIO_API, kind, text, variables)
 }
 
 impl Session {
@@ -24,17 +24,17 @@ impl Session {
         variables: &mut [Value],
     ) -> Result<Value, RuntimeError> {
         self.call_from_outside();
-        snippet.run(&mut self.machine, &API, &mut self.game, variables)
+        snippet.run(&mut self.machine, &SCENARIO_API, &mut self.game, variables)
     }
 
     /// The comparisons that count against a condition, with both of their sides.
     pub fn explain(&mut self, condition: &Snippet, variables: &mut [Value]) -> Vec<Comparison> {
         self.call_from_outside();
-        condition.explain(&mut self.machine, &API, &mut self.game, variables)
+        condition.explain(&mut self.machine, &SCENARIO_API, &mut self.game, variables)
     }
 
     /// With no script of its own, a snippet's `Time.elapsed` is that of the whole run.
-    fn call_from_outside(&mut self) {
+    pub(crate) fn call_from_outside(&mut self) {
         let delta = f64::from(STEP_SECONDS);
         self.game.caller =
             Caller { delta, elapsed: delta * self.game.frame as f64, ..Caller::default() };

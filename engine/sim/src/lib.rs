@@ -10,10 +10,14 @@
 //! ```
 
 mod animation;
+mod ground;
 mod keyboard;
 mod rng;
 
 pub use animation::{Animations, Cursor};
+pub use ground::{
+    Ground, GroundError, Placements, Route, occupancy_problems, place, step_toward, walk,
+};
 pub use keyboard::{Key, Keyboard};
 pub use rng::Rng;
 
@@ -32,6 +36,8 @@ pub struct Sim {
     pub effects_random: Rng,
     /// How far each sprite animation has got.
     pub animations: Animations,
+    /// What stands on grids.
+    pub placements: Placements,
 }
 
 impl Sim {
@@ -42,6 +48,7 @@ impl Sim {
             random: Rng::gameplay(seed),
             effects_random: Rng::effects(seed),
             animations: Animations::default(),
+            placements: Placements::default(),
         }
     }
 }

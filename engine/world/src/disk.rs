@@ -28,13 +28,31 @@ pub fn open_scene(path: &Path) -> Result<OpenScene, Problem> {
     if path.is_dir() {
         path = Project::open(&path)?.main_scene()?;
     }
-    let document = SceneDocument::parse(read_text(&path)?)?;
+    Ok(OpenScene { document: read_scene(&path)?, assets: assets_for(&path)? })
+}
+
+/// Reads a scene or, if its name says that it is one, a prefab.
+pub fn read_scene(path: &Path) -> Result<SceneDocument, Problem> {
+    let name = path.to_string_lossy().to_ascii_lowercase();
+    match name.trim_end_matches(".json").ends_with(".prefab") {
+        true => SceneDocument::parse_prefab(read_text(path)?),
+        false => SceneDocument::parse(read_text(path)?),
+    }
+}
+
+/// The assets that a file's ids resolve against.
+pub fn assets_for(file: &Path) -> Result<Arc<dyn AssetSource>, Problem> {
+    Ok(Arc::new(FolderSource { root: asset_root(file)? }))
+}
+
+/// The asset root of a file's project, or the file's own folder if it has no project.
+pub fn asset_root(file: &Path) -> Result<PathBuf, Problem> {
+    let path = absolute(file);
     let mut folders = path.ancestors().skip(1);
-    let root = match folders.clone().find(|it| it.join(ProjectDocument::FILE_NAME).is_file()) {
+    Ok(match folders.clone().find(|it| it.join(ProjectDocument::FILE_NAME).is_file()) {
         Some(folder) => Project::open(folder)?.asset_root(),
         None => folders.next().unwrap_or(&path).to_owned(),
-    };
-    Ok(OpenScene { document, assets: Arc::new(FolderSource { root }) })
+    })
 }
 
 /// A folder with a `sindri.toml`.

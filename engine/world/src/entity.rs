@@ -3,8 +3,6 @@ use std::num::NonZeroU32;
 use serde::Serialize;
 
 /// A handle to an entity. Once the entity is gone it names nothing, even if its slot is reused.
-///
-/// Handles order by slot, which for a loaded scene is the order of its entity list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct EntityId {
     pub(crate) slot: u32,
@@ -12,12 +10,6 @@ pub struct EntityId {
 }
 
 impl EntityId {
-    /// Its position in the world, which breaks ties in the draw order.
-    #[inline]
-    pub fn slot(self) -> u32 {
-        self.slot
-    }
-
     /// The handle as one number, which is never zero.
     #[inline]
     pub fn to_bits(self) -> u64 {

@@ -21,8 +21,10 @@ mod assets;
 pub mod components;
 pub mod disk;
 mod document;
+pub mod edit;
 mod entity;
 mod json;
+mod prefab;
 mod problem;
 mod source_file;
 mod store;
@@ -30,12 +32,14 @@ mod suggestion;
 mod transform;
 mod world;
 
-pub use assets::{AssetId, AssetIdError, AssetSource, Assets, MemorySource, Region};
+pub use assets::{
+    AssetId, AssetIdError, AssetSource, Assets, MemorySource, Region, check_tile_set,
+};
 pub use document::{EntityDocument, FORMAT_VERSION, ProjectDocument, SceneDocument, Sheet};
 pub use entity::EntityId;
 pub use problem::{Place, Problem, ProblemKind, Problems};
 pub use source_file::SourceFile;
 pub use store::Store;
-pub use suggestion::did_you_mean;
+pub use suggestion::{did_you_mean, one_of};
 pub use transform::Transform;
 pub use world::{World, WorldError};

@@ -73,6 +73,20 @@ impl Problem {
         self
     }
 
+    /// Says where, unless it already does.
+    #[must_use]
+    pub fn or_at(self, place: impl FnOnce() -> Place) -> Self {
+        if self.0.place.is_some() { self } else { self.at(place()) }
+    }
+
+    /// Frees it to be given another place. A span that it had becomes a note.
+    #[must_use]
+    pub fn unplaced(mut self) -> Self {
+        let place = self.0.place.take().filter(|place| place.span.is_some());
+        self.0.notes.splice(..0, place.map(|place| format!("see {place}")));
+        self
+    }
+
     /// Says in which file, when its text is not at hand.
     #[must_use]
     pub fn in_file(self, name: &str) -> Self {
@@ -125,6 +139,13 @@ impl Problem {
         self
     }
 
+    /// Makes it a mistake.
+    #[must_use]
+    pub fn into_error(mut self) -> Self {
+        self.0.kind = ProblemKind::Error;
+        self
+    }
+
     /// What sort of thing is wrong.
     pub fn kind(&self) -> &ProblemKind {
         &self.0.kind
@@ -143,6 +164,12 @@ impl Problem {
     /// The cause.
     pub fn message(&self) -> &str {
         &self.0.message
+    }
+
+    /// The cause and its notes on one line, for a message that has a place of its own.
+    pub fn summary(&self) -> String {
+        let notes = self.0.notes.iter().map(|note| note.trim_start_matches("help: "));
+        std::iter::once(self.message()).chain(notes).collect::<Vec<_>>().join("; ")
     }
 
     /// Where it is.

@@ -58,10 +58,10 @@ impl<T> Store<T> {
         Some(item)
     }
 
-    /// Every value, in slot order.
+    /// The values of these slots.
     #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = (EntityId, &T)> {
-        let present = self.positions.iter().filter_map(|&at| self.items.get(at as usize));
-        present.map(|(entity, item)| (*entity, item))
+    pub(crate) fn in_order(&self, slots: &[u32]) -> impl Iterator<Item = (EntityId, &T)> {
+        let item = |&slot: &u32| self.items.get(*self.positions.get(slot as usize)? as usize);
+        slots.iter().filter_map(item).take(self.items.len()).map(|(entity, item)| (*entity, item))
     }
 }

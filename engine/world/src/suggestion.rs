@@ -13,3 +13,14 @@ pub fn did_you_mean<S: AsRef<str>>(
     let (distance, closest) = scored.min_by_key(|(distance, _)| *distance)?;
     (distance <= allowed).then(|| format!("did you mean `{}`?", closest.as_ref()))
 }
+
+/// "did you mean", or else the first few of the names that there are.
+pub fn one_of<S: AsRef<str>>(name: &str, known: impl Iterator<Item = S> + Clone) -> Option<String> {
+    const MOST: usize = 12;
+    did_you_mean(name, known.clone()).or_else(|| {
+        let mut names: Vec<_> =
+            known.take(MOST + 1).map(|it| format!("`{}`", it.as_ref())).collect();
+        names.get_mut(MOST).into_iter().for_each(|last| *last = "...".to_owned());
+        (!names.is_empty()).then(|| format!("it has {}", names.join(", ")))
+    })
+}

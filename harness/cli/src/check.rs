@@ -7,7 +7,7 @@ use gullin_draw::{DrawOptions, Drawer};
 use gullin_runner::Scenario;
 use gullin_session::{Session, SessionOptions, check_script};
 use gullin_world::disk::{self, Project};
-use gullin_world::{Problem, Problems, ProjectDocument, Sheet};
+use gullin_world::{Problem, Problems, ProjectDocument, Sheet, check_tile_set};
 
 use crate::Status;
 use crate::console::{count, problem, say};
@@ -26,18 +26,24 @@ enum Kind {
     Steps,
     Project,
     Scene,
+    Prefab,
     Script,
     Sheet,
+    TileSet,
 }
 
-const ENDINGS: [(&str, Kind); 7] = [
+const ENDINGS: [(&str, Kind); 11] = [
     (Scenario::SUFFIX, Kind::Scenario),
     (".steps.toml", Kind::Steps),
     (".scene", Kind::Scene),
     (".scene.json", Kind::Scene),
+    (".prefab", Kind::Prefab),
+    (".prefab.json", Kind::Prefab),
     (".decay", Kind::Script),
     (".sheet", Kind::Sheet),
     (".sheet.json", Kind::Sheet),
+    (".tileset", Kind::TileSet),
+    (".tileset.json", Kind::TileSet),
 ];
 
 pub(crate) fn run(arguments: &Arguments) -> Status {
@@ -131,19 +137,23 @@ fn check(
         }
         Kind::Steps => Scenario::check_steps_file(path).map(|()| Vec::new())?,
         Kind::Project => Project::open(&path.with_file_name(""))?.missing_files(),
-        Kind::Scene => check_scene(path)?,
+        Kind::Scene | Kind::Prefab => check_scene(path, kind)?,
+        Kind::TileSet => check_tile_set(disk::read_text(path)?, disk::assets_for(path)?),
         Kind::Script => check_script(&disk::read_text(path)?),
         Kind::Sheet => Sheet::parse(disk::read_text(path)?)?.warnings().to_vec(),
     };
     Ok(problems.into_iter().map(Problem::tolerating_unsupported).collect())
 }
 
-fn check_scene(path: &Path) -> Result<Vec<Problem>, Problems> {
+fn check_scene(path: &Path, kind: Kind) -> Result<Vec<Problem>, Problems> {
     let scene = disk::open_scene(path)?;
     let mut session = Session::load(&scene.document, scene.assets, SessionOptions::default())?;
     let mut problems = session.take_problems();
     let drawn =
         Drawer::default().draw(session.world(), session.sim(), DrawOptions::default()).map(drop);
-    problems.extend(drawn.err().map(|error| error.explain(session.world())));
+    // A prefab is seen by the camera of whatever scene it is put in.
+    problems.extend(
+        drawn.err().filter(|_| kind == Kind::Scene).map(|error| error.explain(session.world())),
+    );
     Ok(problems)
 }

@@ -3,6 +3,7 @@
 mod capture;
 mod check;
 mod console;
+mod convert;
 mod diff;
 mod doctor;
 mod migrate;
@@ -42,10 +43,12 @@ enum Command {
     },
     /// Render one frame of a scene to a PNG.
     Capture(capture::Arguments),
-    /// Validate scenes, scripts, sheets, scenarios or folders of them. Needs no GPU.
+    /// Validate scenes, prefabs, scripts, sheets, tile sets, scenarios or folders of them. Needs no GPU.
     Check(check::Arguments),
     /// Rewrite a scene in canonical form, at the current format.
     Migrate(migrate::Arguments),
+    /// Turn a flat tilemap into a grid, a volume and a tile set.
+    Convert(convert::Arguments),
     /// Compare two images as a golden is compared.
     Diff(diff::Arguments),
     /// List the graphics adapters, or say what to install.
@@ -73,6 +76,7 @@ fn main() -> ExitCode {
         Command::Capture(arguments) => capture::run(&arguments),
         Command::Check(arguments) => Ok(check::run(&arguments)),
         Command::Migrate(arguments) => migrate::run(&arguments),
+        Command::Convert(arguments) => convert::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Doctor => Ok(doctor::run()),
     };

@@ -1,7 +1,7 @@
 //! `gullin migrate`.
 
 use std::io::{self, ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use gullin_world::{Problem, Problems, SceneDocument, disk};
 
@@ -10,7 +10,7 @@ use crate::console::{aside, problem};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A scene of any format.
+    /// A scene of any format, or a prefab.
     scene: PathBuf,
     /// The file to write, which may be the scene itself. The default is standard output.
     #[arg(short, long, value_name = "OUT")]
@@ -18,7 +18,12 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
-    let scene = SceneDocument::parse(disk::read_text(&arguments.scene)?)?;
+    let scene = disk::read_scene(&arguments.scene)?;
+    save(&scene, arguments.output.as_deref())
+}
+
+/// Writes a scene in canonical form, to a file or to standard output.
+pub(crate) fn save(scene: &SceneDocument, output: Option<&Path>) -> Result<Status, Problems> {
     scene.migration_notes().iter().for_each(|note| aside(format_args!("{note}\n")));
     if !scene.entities.is_sorted_by_key(|entity| &entity.id) {
         aside(Problem::warning("the entities are now sorted by id, and their order settles ties in drawing and running")
@@ -26,7 +31,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
             .help("a scenario step `unchanged = \"save-reload\"` on the original shows whether that matters"));
     }
     let text = scene.to_canonical();
-    match &arguments.output {
+    match output {
         Some(path) => {
             gullin_golden::write_atomically(path, text.as_bytes()).map_err(problem)?;
             aside(format_args!("wrote {}", disk::display(path)));

@@ -1,9 +1,10 @@
 use std::fmt;
 
+use gullin_world::edit::Edit;
 use gullin_world::{Problem, did_you_mean};
 
 /// A change to how a scenario is played, under which its frame should, or should not, stay the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Rule {
     DeleteLayers,
     SaveReload,
@@ -12,9 +13,11 @@ pub(crate) enum Rule {
     NoCulling,
     RestoreCheckpoint,
     Reseed,
+    PerspectiveCamera,
+    Edits(Vec<Edit>),
 }
 
-const NAMES: [(&str, Rule); 7] = [
+const NAMES: [(&str, Rule); 8] = [
     ("delete-layers", Rule::DeleteLayers),
     ("save-reload", Rule::SaveReload),
     ("reverse-entities", Rule::ReverseEntities),
@@ -22,12 +25,13 @@ const NAMES: [(&str, Rule); 7] = [
     ("no-culling", Rule::NoCulling),
     ("restore-checkpoint", Rule::RestoreCheckpoint),
     ("reseed", Rule::Reseed),
+    ("perspective-camera", Rule::PerspectiveCamera),
 ];
 
 impl Rule {
     pub(crate) fn from_name(name: &str) -> Result<Self, Problem> {
-        let found = NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        found.map(|&(_, rule)| rule).ok_or_else(|| {
+        let found = NAMES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        found.map(|(_, rule)| rule).ok_or_else(|| {
             let names = NAMES.map(|(name, _)| name);
             let help = did_you_mean(name, names)
                 .unwrap_or_else(|| format!("the rules are {}", names.join(", ")));
@@ -36,7 +40,7 @@ impl Rule {
     }
 
     /// Why it had nothing to change.
-    pub(crate) fn why_idle(self) -> &'static str {
+    pub(crate) fn why_idle(&self) -> &'static str {
         match self {
             Self::DeleteLayers => "nothing in the world has a layer",
             Self::SaveReload => "the scene has no entities",
@@ -45,11 +49,13 @@ impl Rule {
             Self::NoCulling => "nothing is out of sight",
             Self::RestoreCheckpoint => "no frame has run yet",
             Self::Reseed => "nothing has drawn a random number from the scenario's seed",
+            Self::PerspectiveCamera => "the scene has no orthographic camera",
+            Self::Edits(_) => "they leave the scene as it is",
         }
     }
 
     /// What it means when the frame changes.
-    pub(crate) fn what_a_change_means(self) -> &'static str {
+    pub(crate) fn what_a_change_means(&self) -> &'static str {
         match self {
             Self::DeleteLayers => "the picture depends on layers: order these things by Z instead",
             Self::SaveReload => {
@@ -59,6 +65,8 @@ impl Rule {
                 "overlapping things tie on layer and Z, or scripts depend on running in a certain order"
             }
             Self::Reseed => "the picture depends on the seed",
+            Self::PerspectiveCamera => "whatever is off the plane Z = 0 gains parallax",
+            Self::Edits(_) => "the picture depends on what these edits change",
             Self::NoBatching | Self::NoCulling | Self::RestoreCheckpoint => {
                 "no game can cause this; please report it as a fault in Gullin"
             }
@@ -68,6 +76,8 @@ impl Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(NAMES[*self as usize].0)
+        f.write_str(
+            NAMES.into_iter().find(|(_, rule)| rule == self).map_or("edits", |(name, _)| name),
+        )
     }
 }

@@ -72,6 +72,8 @@ fn component(part: Part) -> &'static str {
     match part {
         Part::Sprite => "sprite",
         Part::Tile { .. } => "tilemap",
+        Part::Block { .. } => "tile_volume",
+        Part::Mark => "mark",
         Part::Mesh => "mesh",
         Part::UiImage => "ui.image",
     }

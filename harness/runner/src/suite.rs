@@ -119,6 +119,9 @@ impl Suite {
                 Ok(scenario) => {
                     named.extend(scenario.steps.iter().filter_map(|step| match &step.action {
                         Action::Golden(name, _) => Some(key(&self.store.image_path(name))),
+                        Action::Sweep(sweep) => {
+                            Some(key(&self.store.image_path(sweep.golden.as_ref()?)))
+                        }
                         Action::Snapshot(name) => Some(key(&self.store.text_path(name))),
                         _ => None,
                     }))

@@ -1,18 +1,39 @@
-//! Draws every texture of the sample projects: `cargo run --example art`.
+//! Draws every texture of the sample projects, and writes the tile sets that are cut from them:
+//! `cargo run --example art`.
 
+mod blocks;
 mod canvas;
 mod lab;
 mod meadow;
+mod props;
+mod terrains;
 
 use std::path::Path;
 
-use gullin_golden::{WriteError, write_png};
+use gullin_golden::{WriteError, write_atomically, write_png};
+use gullin_grid::Projection;
 
 fn main() -> Result<(), WriteError> {
-    for (project, textures) in [("lab", lab::textures()), ("meadow", meadow::textures())] {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(project).join("assets/textures");
+    let assets = |project| Path::new(env!("CARGO_MANIFEST_DIR")).join(project).join("assets");
+    let mut island = props::textures();
+    for (name, projection) in
+        [("isometric", Projection::Isometric), ("orthogonal", Projection::Orthogonal)]
+    {
+        let blocks::Blocks { image, sheet, tile_set } = blocks::draw(name, projection);
+        island.push((name, image));
+        write_atomically(
+            &assets("island").join(format!("textures/{name}.sheet")),
+            sheet.as_bytes(),
+        )?;
+        write_atomically(
+            &assets("island").join(format!("tiles/{name}.tileset")),
+            tile_set.as_bytes(),
+        )?;
+    }
+    let lab = [lab::textures(), terrains::textures()].concat();
+    for (project, textures) in [("island", island), ("lab", lab), ("meadow", meadow::textures())] {
         for (name, image) in textures {
-            write_png(&folder.join(format!("{name}.png")), &image)?;
+            write_png(&assets(project).join(format!("textures/{name}.png")), &image)?;
         }
     }
     Ok(())

@@ -41,10 +41,12 @@ const BERRY: [&str; 11] = [
     "....####...",
 ];
 
+/// Three frames side by side.
+pub(crate) fn hero(x: i32, y: i32) -> Colour {
+    lettered(&BODY, x % 16, y).min(lettered(&LEGS[(x / 16) as usize], x % 16, y - 13))
+}
+
 pub(crate) fn textures() -> Vec<(&'static str, Image)> {
-    let hero = |x: i32, y: i32| {
-        lettered(&BODY, x % 16, y).min(lettered(&LEGS[(x / 16) as usize], x % 16, y - 13))
-    };
     vec![
         ("ground", paint(80, 16, ground)),
         ("hero", paint(48, 16, hero)),

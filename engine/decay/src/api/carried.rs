@@ -108,7 +108,7 @@ macro_rules! arguments {
     )*};
 }
 
-arguments! { (A) (A B) (A B C) (A B C D) }
+arguments! { (A) (A B) (A B C) (A B C D) (A B C D E) (A B C D E F) }
 
 impl Arguments for () {
     fn types() -> Vec<Type> {

@@ -133,6 +133,11 @@ impl<H: 'static> Api<H> {
         }
     }
 
+    /// Makes it an error to use any member so far that changes the host. `help` says what to do.
+    pub fn forbid_changes(&mut self, help: &'static str) {
+        self.surface.forbidden = (self.natives.len() as u32, help);
+    }
+
     /// Every member, as Markdown.
     pub fn reference(&self) -> String {
         reference::markdown(&self.surface)

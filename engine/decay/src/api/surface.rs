@@ -37,6 +37,8 @@ impl Scope {
 
 pub(crate) struct Surface {
     scopes: Vec<Members>,
+    /// The slots below this may not change the host, and what to do in place of that.
+    pub(crate) forbidden: (u32, &'static str),
 }
 
 struct Members {
@@ -80,7 +82,7 @@ impl Surface {
                 has_receiver: !path.is_empty(),
                 by_name: BTreeMap::new(),
             });
-        Self { scopes: scopes.into() }
+        Self { scopes: scopes.into(), forbidden: (0, "") }
     }
 
     pub(super) fn add_scope(&mut self, parent: Scope, name: &str) -> Scope {

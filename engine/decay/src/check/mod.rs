@@ -145,14 +145,15 @@ impl<'a, 's> Checker<'a, 's> {
 
     fn call_host(&mut self, slot: Slot, arguments: Vec<Expr>, returns: &Type, span: Span) -> Expr {
         self.reads_state |= slot.effect != Effect::Pure;
-        if self.read_only && slot.effect == Effect::Writes {
+        let (forbidden, instead) = self.surface.forbidden;
+        if slot.effect == Effect::Writes && (self.read_only || slot.index < forbidden) {
             self.report
                 .semantic(
                     "not-read-only",
                     span,
                     "this would change the game, and here it may only be read",
                 )
-                .help("change things in a `do` step");
+                .help(if self.read_only { "change things in a `do` step" } else { instead });
         }
         Expr::new(Kind::CallHost(slot, arguments), returns.clone(), span)
     }

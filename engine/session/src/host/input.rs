@@ -32,7 +32,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
     api.unsupported(input, "Action Gamepad Gesture Pointer Stick Touch");
 }
 
-fn key(name: &str) -> Result<Key, Fault> {
+pub(super) fn key(name: &str) -> Result<Key, Fault> {
     Key::from_name(name)
         .ok_or_else(|| Fault::host(format!("there is no key `{name}`; {}", Key::help_for(name))))
 }

@@ -1,11 +1,14 @@
 //! Everything that a script can reach, declared once.
 
 mod animation;
+mod cells;
+mod grid;
 mod images;
 mod input;
 mod maths;
 mod random;
 mod run;
+mod testing;
 mod transform;
 mod world;
 
@@ -19,7 +22,28 @@ use crate::game::Game;
 
 type Text = std::sync::Arc<str>;
 
-pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| {
+/// What a game's scripts can reach.
+pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| for_games(run::declare_print));
+
+/// What a scenario's own Decay can.
+pub(crate) static SCENARIO_API: LazyLock<Api<Game>> = LazyLock::new(|| {
+    for_games(|api| {
+        run::declare_print(api);
+        testing::declare(api);
+    })
+});
+
+/// What a bot can.
+pub(crate) static BOT_API: LazyLock<Api<Game>> = LazyLock::new(|| {
+    for_games(|api| {
+        api.forbid_changes("a bot can only give input, with `Bot.hold`");
+        run::declare_print(api);
+        testing::declare(api);
+        testing::declare_for_bots(api);
+    })
+});
+
+fn for_games(and_then: fn(&mut Api<Game>)) -> Api<Game> {
     let mut api = Api::new();
     maths::declare(&mut api);
     run::declare(&mut api);
@@ -29,18 +53,20 @@ pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| {
     input::declare(&mut api);
     random::declare(&mut api);
     animation::declare(&mut api);
+    grid::declare(&mut api);
     api.unsupported(Scope::ENTITY, "shape world_text light2d light environment particles");
     api.unsupported(
         Scope::GLOBAL,
-        "Action Aim Audio Camera Effects Gamepad Gesture Grid Lighting Physics Physics3d Pointer
+        "Action Aim Audio Camera Effects Gamepad Gesture Lighting Physics Physics3d Pointer
          Profiles Save Scene Sequence Stick Touch Tween Ui Viewport",
     );
+    and_then(&mut api);
     api
-});
+}
 
-/// Every member that a script can reach, as Markdown.
+/// Every member that a script, a scenario or a bot can reach, as Markdown.
 pub fn api_reference() -> String {
-    API.reference()
+    BOT_API.reference()
 }
 
 impl Game {

@@ -6,7 +6,7 @@ use super::Text;
 use crate::Output;
 use crate::game::Game;
 
-pub(super) fn declare(api: &mut Api<Game>) {
+pub(super) fn declare_print(api: &mut Api<Game>) {
     api.command(
         Scope::GLOBAL,
         "print(value)",
@@ -17,7 +17,9 @@ pub(super) fn declare(api: &mut Api<Game>) {
             Ok(())
         },
     );
+}
 
+pub(super) fn declare(api: &mut Api<Game>) {
     let time = api.scope(Scope::GLOBAL, "Time", "In seconds.");
     api.reading(time, "delta", "The length of this step.", |game, ()| Ok(game.caller.delta));
     let doc =

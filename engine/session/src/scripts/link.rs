@@ -5,12 +5,38 @@ use std::sync::Arc;
 
 use gullin_decay::{Program, Severity};
 use gullin_world::components::Script;
-use gullin_world::{AssetId, Problem, World, did_you_mean};
+use gullin_world::{AssetId, Problem, SourceFile, World, did_you_mean};
 
 use super::{Code, Link, Running, Scripts, compile_problem, properties};
 use crate::host::API;
 
 impl Scripts {
+    /// The scripts of a world that has been edited, and what is newly wrong with them. One whose
+    /// component is as it was keeps its fields, and any other starts again.
+    pub(crate) fn relinked(&self, world: &World) -> (Self, Vec<Problem>) {
+        if world.all::<Script>().eq(self.code.components.iter().map(|(entity, it)| (*entity, it))) {
+            return (self.clone(), Vec::new());
+        }
+        let mut problems = Vec::new();
+        let Self { code, mut running, .. } = Self::load(world, &mut problems);
+        problems.retain(|problem| !self.code.complaints.contains(problem.message()));
+        let before: BTreeMap<_, _> =
+            self.code.components.iter().map(|(entity, it)| (*entity, it)).collect();
+        let was_running: BTreeMap<_, _> = self.running.iter().map(|it| (it.entity, it)).collect();
+        for script in &mut running {
+            let (entity, now) = (script.entity, world.get::<Script>(script.entity));
+            let is_same = before.get(&entity).zip(now).is_some_and(|(was, now)| {
+                (was.source(), was.name(), was.properties())
+                    == (now.source(), now.name(), now.properties())
+            });
+            let is_same_text = |old: &Running| self.code.file_of(old) == code.file_of(script);
+            if let Some(old) = was_running.get(&entity).filter(|old| is_same && is_same_text(old)) {
+                (script.fields, script.elapsed) = (old.fields.clone(), old.elapsed);
+            }
+        }
+        (Self { code, running, reported: self.reported.clone(), ..*self }, problems)
+    }
+
     /// An entity whose script cannot run is left without one, and `problems` says why.
     pub(crate) fn load(world: &World, problems: &mut Vec<Problem>) -> Self {
         let blame = |entity, path: &[&str], problem| {
@@ -60,12 +86,20 @@ impl Scripts {
                 None => {}
             }
         }
+        let components = world.all::<Script>().map(|(entity, it)| (entity, it.clone())).collect();
+        let complaints = problems.iter().map(|problem| problem.message().to_owned()).collect();
         Self {
-            code: Arc::new(Code { program, files }),
+            code: Arc::new(Code { program, files, components, complaints }),
             running,
             reported: BTreeSet::new(),
             warned_of_ui_image: false,
         }
+    }
+}
+
+impl Code {
+    fn file_of(&self, running: &Running) -> &SourceFile {
+        &self.files[self.program.scripts()[running.link.script].file()]
     }
 }
 

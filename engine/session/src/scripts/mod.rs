@@ -21,10 +21,10 @@ use crate::host::API;
 pub(crate) struct Scripts {
     #[serde(skip)]
     code: Arc<Code>,
-    /// In slot order, which is the order they run in.
+    /// In list order, which is the order they run in.
     running: Vec<Running>,
     /// The file and offset of each failure already reported. One is enough, not sixty a second.
-    reported: BTreeSet<(usize, usize)>,
+    reported: BTreeSet<(String, usize)>,
     warned_of_ui_image: bool,
 }
 
@@ -32,6 +32,10 @@ pub(crate) struct Scripts {
 struct Code {
     program: Program,
     files: Vec<SourceFile>,
+    /// The components that it was compiled and linked for, in list order.
+    components: Vec<(EntityId, Script)>,
+    /// What was wrong with them.
+    complaints: BTreeSet<String>,
 }
 
 /// One entity's script.
@@ -83,7 +87,10 @@ impl Scripts {
                 ));
             }
             if let Err(error) = result
-                && self.reported.insert((error.file, error.span.range().start))
+                && self.reported.insert((
+                    self.code.files[error.file].name().to_owned(),
+                    error.span.range().start,
+                ))
             {
                 let place = self.code.files[error.file].place(error.span.range());
                 let (label, frame) = (game.world.label(entity), game.frame + 1);
@@ -94,12 +101,12 @@ impl Scripts {
         self.running.retain(|running| game.world.exists(running.entity));
     }
 
-    /// The name and value of each field of an entity's script, once that has started.
-    pub(crate) fn fields_of(&self, entity: EntityId) -> impl Iterator<Item = (&str, &Value)> {
-        let found = self.running.binary_search_by_key(&entity, |running| running.entity);
-        found.into_iter().map(|at| &self.running[at]).flat_map(|running| {
+    /// The name and value of each field of each script that has started.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = (EntityId, &str, &Value)> {
+        self.running.iter().flat_map(|running| {
             let declared = self.code.program.scripts()[running.link.script].fields();
-            declared.iter().map(|field| field.name.as_str()).zip(running.fields.iter().flatten())
+            let values = declared.iter().zip(running.fields.iter().flatten());
+            values.map(|(field, value)| (running.entity, field.name.as_str(), value))
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Sessions, driven as a test harness drives them.
 
+mod grids;
 mod hashes;
 mod host;
 mod lifecycle;

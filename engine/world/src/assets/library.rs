@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use gullin_frame::{TexelRect, Texture, TextureId};
 
+use super::TileSet;
 use super::picture::{self, Picture};
 use crate::{AssetId, AssetSource, Problem};
 
@@ -15,6 +16,8 @@ pub struct Assets {
     source: Arc<dyn AssetSource>,
     textures: Vec<Arc<Texture>>,
     pictures: BTreeMap<String, Arc<Picture>>,
+    /// None for one that could not be read.
+    tile_sets: BTreeMap<String, Option<Arc<TileSet>>>,
 }
 
 /// What a texture reference comes to.
@@ -40,7 +43,12 @@ impl Default for Region {
 impl Assets {
     pub(crate) fn new(source: Arc<dyn AssetSource>) -> Self {
         let missing = picture::checkerboard("missing", [[255, 0, 255, 255], [26, 26, 26, 255]]);
-        Self { source, textures: vec![Arc::new(missing)], pictures: BTreeMap::new() }
+        Self {
+            source,
+            textures: vec![Arc::new(missing)],
+            pictures: BTreeMap::new(),
+            tile_sets: BTreeMap::new(),
+        }
     }
 
     /// Where they come from.
@@ -78,10 +86,23 @@ impl Assets {
         }
         let picture = self.load(name, problems).unwrap_or_else(|problem| {
             problems.push(problem);
-            let whole = Region::default().rect;
-            Picture { texture: MISSING, whole, name: name.to_owned(), sheet: None, broken: true }
+            Picture { name: name.to_owned(), ..Picture::default() }
         });
         self.pictures.entry(name.to_owned()).or_insert(Arc::new(picture)).clone()
+    }
+
+    /// The tile set with this id. Its faults are reported only once.
+    pub(crate) fn tile_set(
+        &mut self,
+        id: &str,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Arc<TileSet>> {
+        if !self.tile_sets.contains_key(id) {
+            let loaded =
+                TileSet::load(id, self, problems).map_err(|problem| problems.push(problem));
+            self.tile_sets.insert(id.to_owned(), loaded.ok().map(Arc::new));
+        }
+        self.tile_sets[id].clone()
     }
 
     fn load(&mut self, name: &str, problems: &mut Vec<Problem>) -> Result<Picture, Problem> {

@@ -4,8 +4,11 @@ mod id;
 mod library;
 mod picture;
 mod source;
+mod tile_set;
 
 pub use id::{AssetId, AssetIdError};
 pub use library::{Assets, Region};
 pub(crate) use picture::Picture;
 pub use source::{AssetSource, MemorySource};
+pub(crate) use tile_set::TileSet;
+pub use tile_set::check_tile_set;

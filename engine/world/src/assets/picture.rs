@@ -2,7 +2,8 @@ use std::io::{Cursor, ErrorKind};
 
 use gullin_frame::{TexelRect, Texture, TextureId};
 
-use crate::{AssetId, AssetSource, Problem, Sheet, did_you_mean};
+use crate::document::SheetTerrain;
+use crate::{AssetId, AssetSource, Problem, Region, Sheet, did_you_mean};
 
 const LONGEST_SIDE: u32 = 16_384;
 
@@ -21,7 +22,22 @@ pub(crate) struct Picture {
     pub(super) broken: bool,
 }
 
+/// What is drawn in place of an image that cannot be read.
+impl Default for Picture {
+    fn default() -> Self {
+        let Region { texture, rect: whole, .. } = Region::default();
+        Self { texture, whole, name: String::new(), sheet: None, broken: true }
+    }
+}
+
 impl Picture {
+    pub(crate) fn terrains(&self) -> impl Iterator<Item = (&str, &SheetTerrain)> + Clone {
+        self.sheet
+            .iter()
+            .flat_map(|it| &it.terrains)
+            .map(|(name, terrain)| (name.as_str(), terrain))
+    }
+
     pub(crate) fn anchor(&self) -> [f32; 2] {
         self.sheet.as_ref().map_or([0.5; 2], Sheet::anchor)
     }

@@ -22,10 +22,21 @@ impl Binder<'_> {
     /// Reports `field` unless `holds`. `rule` completes "`field` must ...".
     pub(super) fn require(&mut self, holds: bool, field: &[&str], rule: impl std::fmt::Display) {
         if !holds {
-            self.usable = false;
             let message = format!("`{}` of `{}` must {rule}", field.join("."), self.key);
-            self.report(field, Problem::invalid(message));
+            self.refuse(field, Problem::invalid(message));
         }
+    }
+
+    /// Reports that the entity lacks another component which this one depends on.
+    pub(super) fn needs(&mut self, key: &str) {
+        let message = format!("`{}` needs a working `{key}` on the same entity", self.key);
+        self.refuse(&[], Problem::invalid(message));
+    }
+
+    /// Reports a problem that leaves the component unusable.
+    pub(super) fn refuse(&mut self, field: &[&str], problem: Problem) {
+        self.usable = false;
+        self.report(field, problem);
     }
 
     /// Reports a field that is in use but that nothing acts on.

@@ -5,8 +5,11 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::binder::Binder;
-use super::{Camera, Mesh, Script, Sprite, SpriteAnimation, Tags, Tilemap, UiImage};
-use crate::json::{self, Fault, Object, Path};
+use super::{
+    Camera, Mesh, Navigation, Occupant, OneWay, Placement, Script, Sprite, SpriteAnimation, Tags,
+    TileGrid, TileVolume, Tilemap, UiImage, Walker,
+};
+use crate::json::{self, Fault, Object, Path, to_json};
 use crate::{Assets, EntityId, Problem, Store, did_you_mean};
 
 /// A typed component. Only this crate can declare one.
@@ -23,6 +26,14 @@ pub trait Declared: Clone + Default + Serialize + DeserializeOwned + 'static {
 
     /// Checks its values, and resolves its references.
     fn bind(&mut self, binder: &mut Binder<'_>);
+
+    /// Writes only what has changed since loading into the original payload, which keeps its
+    /// unknown fields, its spelling of numbers, and its silence about defaults.
+    fn save(&self, original: &Value) -> Option<Value> {
+        let mut payload = original.clone();
+        patch(&mut payload, &to_json(&json::decode::<Self>(original).ok()?), to_json(self));
+        Some(payload)
+    }
 }
 
 /// Where a component's values are kept.
@@ -47,6 +58,7 @@ pub(crate) struct Kind {
     /// The payload to save, given the one that was loaded.
     pub(crate) save: fn(&Components, EntityId, &Value) -> Option<Value>,
     pub(crate) non_default: fn(&Components, EntityId) -> Option<Object>,
+    pub(crate) all_fields: fn(&Components, EntityId) -> Option<Value>,
 }
 
 macro_rules! registry {
@@ -75,7 +87,8 @@ macro_rules! registry {
                 key: <$type>::KEY,
                 load: load::<$type>,
                 check_shape: |payload| decode::<$type>(payload).err(),
-                save: save::<$type>,
+                save: |all, entity, original| all.$field.get(entity)?.save(original),
+                all_fields: |all, entity| all.$field.get(entity).map(to_json),
                 non_default: non_default::<$type>,
             },)*];
 
@@ -95,6 +108,19 @@ registry! {
     meshes: Mesh,
     scripts: Script,
     tags: Tags,
+    tile_grids: TileGrid,
+    tile_volumes: TileVolume,
+    navigations: Navigation,
+    one_ways: OneWay,
+    placements: Placement,
+    occupants: Occupant,
+    walkers: Walker,
+}
+
+impl Components {
+    pub(crate) fn kind(key: &str) -> Option<&'static Kind> {
+        Self::KINDS.iter().find(|kind| kind.key == key)
+    }
 }
 
 fn decode<T: Component>(payload: &Value) -> Result<(T, Vec<Path>), Fault> {
@@ -155,22 +181,6 @@ fn unknown_field<T: Component>(component: &T, path: Path) -> (Path, Problem) {
     let message =
         format!("`{}` has no field `{}`; it is kept, but does nothing", T::KEY, path.join("."));
     (path, Problem::warning(message).maybe_help(help))
-}
-
-/// Through text, so that `0.1_f32` becomes 0.1 and not 0.10000000149.
-fn to_json(component: &impl Serialize) -> Value {
-    serde_json::to_string(component)
-        .and_then(|text| serde_json::from_str(&text))
-        .unwrap_or_default()
-}
-
-/// Writes only what has changed since loading into the original payload, which keeps its unknown
-/// fields, its spelling of numbers, and its silence about defaults.
-fn save<T: Component>(all: &Components, entity: EntityId, original: &Value) -> Option<Value> {
-    let now = to_json(T::store(all).get(entity)?);
-    let mut payload = original.clone();
-    patch(&mut payload, &to_json(&json::decode::<T>(original).ok()?), now);
-    Some(payload)
 }
 
 fn patch(payload: &mut Value, before: &Value, now: Value) {

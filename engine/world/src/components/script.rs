@@ -8,7 +8,7 @@ use super::registry::Declared;
 use crate::{AssetId, Problem};
 
 /// `sindri.script`: which Decay script drives the entity. The running script is not here.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Script {
     source: Arc<str>,

@@ -1,22 +1,22 @@
 use std::sync::Arc;
 
-use glam::Vec2;
 use gullin_frame::{TexelRect, TextureId};
-use gullin_grid::{Cell, GridSpace, Projection};
+use gullin_grid::{Bounds, Cell, GridSpace, Projection};
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
 use super::registry::Declared;
+use crate::assets::Picture;
 
 /// `sindri.tilemap`: a flat grid of sprites from one sheet.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Tilemap {
-    texture: Arc<str>,
-    palette: Arc<[String]>,
+    pub(crate) texture: Arc<str>,
+    pub(crate) palette: Arc<Vec<String>>,
     columns: u32,
     rows: u32,
-    tiles: Arc<Vec<Option<u32>>>,
+    pub(crate) tiles: Arc<Vec<Option<u32>>>,
     tile_size: [f32; 2],
     tile_overhang: f32,
     projection: Projection,
@@ -26,21 +26,24 @@ pub struct Tilemap {
     pub layer: i32,
     normal_map: Arc<str>,
     #[serde(skip)]
-    bound: Bound,
+    pub(super) bound: Bound,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Bound {
-    texture: TextureId,
-    palette: Arc<[TexelRect]>,
+pub(super) struct Bound {
+    pub(super) picture: Arc<Picture>,
+    pub(super) palette: Arc<Vec<TexelRect>>,
+    pub(super) occupied: usize,
     overhang: f64,
-    occupied: usize,
+    bounds: Bounds,
+    space: GridSpace,
 }
 
 impl Tilemap {
-    /// Its columns and rows.
-    pub fn size(&self) -> (u32, u32) {
-        (self.columns, self.rows)
+    /// The cells that it has.
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        self.bound.bounds
     }
 
     /// How many of its cells hold a tile.
@@ -50,7 +53,7 @@ impl Tilemap {
 
     /// Where its cells are, in its entity's space.
     pub fn space(&self) -> GridSpace {
-        GridSpace { projection: self.projection, cell_size: Vec2::from(self.tile_size).as_dvec2() }
+        self.bound.space
     }
 
     /// How far each tile's art hangs below its cell.
@@ -60,15 +63,24 @@ impl Tilemap {
 
     /// The image that its tiles are parts of.
     pub fn texture(&self) -> TextureId {
-        self.bound.texture
+        self.bound.picture.texture
     }
 
     /// The art in a cell, unless the cell is empty or outside the map.
     #[inline]
     pub fn art(&self, cell: Cell) -> Option<TexelRect> {
-        let column = u32::try_from(cell.column).ok().filter(|&column| column < self.columns)?;
-        let index = usize::try_from(cell.row).ok()? * self.columns as usize + column as usize;
-        self.bound.palette.get((*self.tiles.get(index)?)? as usize).copied()
+        Some(self.bound.palette[self.tile(cell)? as usize])
+    }
+
+    /// A cell's position in the palette, unless the cell is empty or outside the map.
+    #[inline]
+    pub fn tile(&self, cell: Cell) -> Option<u32> {
+        self.bounds().contains(cell).then(|| self.tiles[self.position(cell)])?
+    }
+
+    #[inline]
+    pub(super) fn position(&self, cell: Cell) -> usize {
+        cell.row as usize * self.columns as usize + cell.column as usize
     }
 }
 
@@ -97,8 +109,7 @@ impl Declared for Tilemap {
 
     fn bind(&mut self, binder: &mut Binder<'_>) {
         let Self { columns, rows, .. } = *self;
-        binder.require(columns > 0, &["columns"], "be at least 1");
-        binder.require(rows > 0, &["rows"], "be at least 1");
+        let bounds = binder.bounds(columns, rows);
         let (cells, given) = (u64::from(columns) * u64::from(rows), self.tiles.len() as u64);
         let rule = format_args!("have {columns} × {rows} = {cells} entries, not {given}");
         binder.require(given == cells, &["tiles"], rule);
@@ -109,7 +120,7 @@ impl Declared for Tilemap {
             let rule = format_args!("be null, or an index below the palette's length of {names}");
             binder.require(false, &["tiles", &stray.to_string()], rule);
         }
-        binder.require(self.tile_size.iter().all(|&side| side > 0.0), &["tile_size"], "be above 0");
+        let space = binder.space("tile_size", self.projection, self.tile_size);
         binder.require(self.tile_overhang >= 0.0, &["tile_overhang"], "not be negative");
         binder.require(
             !self.texture.contains('#'),
@@ -121,12 +132,14 @@ impl Declared for Tilemap {
         let picture = binder.picture(&self.texture);
         let from_sheet = f64::from(picture.tile_overhang_ratio()) * f64::from(self.tile_size[1]);
         self.bound = Bound {
-            texture: picture.texture,
             palette: binder.asset(&["palette"], |_, problems| {
-                self.palette.iter().map(|name| picture.sprite(name, problems)).collect()
+                Arc::new(self.palette.iter().map(|name| picture.sprite(name, problems)).collect())
             }),
             occupied: self.tiles.iter().flatten().count(),
             overhang: if self.tile_overhang > 0.0 { self.tile_overhang.into() } else { from_sheet },
+            picture,
+            bounds,
+            space,
         };
     }
 }

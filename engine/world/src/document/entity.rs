@@ -32,7 +32,7 @@ impl EntityDocument {
         ["id", "name", "parent", "transform_3d", "components", "disabled", "prefab", "editor"];
     pub(crate) const TRANSFORM_KEYS: [&str; 4] = ["position", "rotation", "scale", "z_locked"];
 
-    pub(super) fn from_json(value: Value) -> Result<Self, Fault> {
+    pub(crate) fn from_json(value: Value) -> Result<Self, Fault> {
         let Value::Object(mut fields) = value else {
             return Err(Fault::new(&[], "an entity must be an object"));
         };
@@ -47,14 +47,11 @@ impl EntityDocument {
                     it.iter().filter(|(key, _)| !Self::TRANSFORM_KEYS.contains(&key.as_str()));
                 unknown.map(|(key, value)| (key.clone(), value.clone())).collect()
             });
-        if fields.get("transform_3d").is_some_and(Value::is_array) {
-            return Err(Fault::new(&["transform_3d"], "expected an object, found a list"));
-        }
         let entity = Self {
             id,
             name: take(&mut fields, "name")?,
             parent: take(&mut fields, "parent")?,
-            transform: take(&mut fields, "transform_3d")?,
+            transform: Self::take_transform(&mut fields)?,
             disabled: take(&mut fields, "disabled")?.unwrap_or(false),
             components: Arc::new(take_object(&mut fields, "components")?),
             prefab: fields.remove("prefab").filter(|prefab| !prefab.is_null()),
@@ -62,15 +59,31 @@ impl EntityDocument {
             unknown: fields,
             unknown_in_transform,
         };
-        if entity.transform.is_some_and(|transform| !transform.is_finite()) {
-            return Err(Fault::new(&["transform_3d"], "a number is too large for 32 bits"));
-        }
         if entity.prefab.is_some() && !entity.components.is_empty() {
             let cause =
                 "a prefab instance has no components of its own: put them in its `overrides`";
             return Err(Fault::new(&["components"], cause));
         }
         Ok(entity)
+    }
+
+    pub(crate) fn take_transform(fields: &mut Object) -> Result<Option<Transform>, Fault> {
+        let fail = |cause| Err(Fault::new(&["transform_3d"], cause));
+        if fields.get("transform_3d").is_some_and(Value::is_array) {
+            return fail("expected an object, found a list");
+        }
+        match take::<Transform>(fields, "transform_3d")? {
+            Some(transform) if !transform.is_finite() => fail("a number is too large for 32 bits"),
+            transform => Ok(transform),
+        }
+    }
+
+    /// The inverse of [`from_json`](Self::from_json).
+    pub(crate) fn to_json(&self) -> Value {
+        let bare = Self { components: Arc::default(), ..self.clone() };
+        let mut value: Value = serde_json::from_str(&bare.to_node().to_text()).unwrap_or_default();
+        value["components"] = Value::Object((*self.components).clone());
+        value
     }
 
     pub(super) fn to_node(&self) -> Node {
@@ -99,7 +112,7 @@ impl EntityDocument {
 }
 
 /// Removes and decodes a field. `null` is the same as leaving it out.
-pub(super) fn take<T: DeserializeOwned>(
+pub(crate) fn take<T: DeserializeOwned>(
     fields: &mut Object,
     key: &str,
 ) -> Result<Option<T>, Fault> {
@@ -107,7 +120,7 @@ pub(super) fn take<T: DeserializeOwned>(
     Ok(decoded.transpose().map_err(|fault| fault.under(key))?.flatten())
 }
 
-pub(super) fn take_object(fields: &mut Object, key: &str) -> Result<Object, Fault> {
+pub(crate) fn take_object(fields: &mut Object, key: &str) -> Result<Object, Fault> {
     match fields.remove(key) {
         Some(Value::Object(object)) => Ok(object),
         None | Some(Value::Null) => Ok(Object::new()),

@@ -8,7 +8,7 @@ pub(crate) const MAX_DEPTH: usize = 1000;
 
 /// The list position of each entity's parent, provided that the entities form a forest.
 pub(crate) fn parents(
-    entities: &[EntityDocument],
+    entities: &[&EntityDocument],
     origin: &Origin,
 ) -> Result<Vec<Option<usize>>, Problem> {
     let mut positions = BTreeMap::new();
@@ -36,7 +36,7 @@ pub(crate) fn parents(
                 .maybe_help(did_you_mean(parent, positions.keys()))
         })
     };
-    let parents = entities.iter().map(parent_of).collect::<Result<Vec<_>, _>>()?;
+    let parents = entities.iter().copied().map(parent_of).collect::<Result<Vec<_>, _>>()?;
 
     let ancestors =
         |position: usize| std::iter::successors(parents[position], |&above| parents[above]);
@@ -45,9 +45,9 @@ pub(crate) fn parents(
     };
     // Any walk longer than the list has gone round a cycle, and ends inside it.
     Err(match ancestors(deep).nth(entities.len()) {
-        Some(looped) => fail(&entities[looped], "it is its own ancestor".to_owned())
+        Some(looped) => fail(entities[looped], "it is its own ancestor".to_owned())
             .help("remove one `parent` to break the cycle"),
-        None => fail(&entities[deep], format!("it has more than {MAX_DEPTH} ancestors"))
+        None => fail(entities[deep], format!("it has more than {MAX_DEPTH} ancestors"))
             .help("flatten the hierarchy"),
     })
 }

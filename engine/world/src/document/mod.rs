@@ -7,11 +7,15 @@ mod origin;
 mod project;
 mod scene;
 mod sheet;
+mod tile_set;
 
 pub use entity::EntityDocument;
+pub(crate) use entity::{take, take_object};
 pub(crate) use hierarchy::{MAX_DEPTH, parents};
 pub(crate) use origin::Origin;
 pub use project::ProjectDocument;
 pub(crate) use scene::Header;
 pub use scene::{FORMAT_VERSION, SceneDocument};
 pub use sheet::Sheet;
+pub(crate) use sheet::SheetTerrain;
+pub(crate) use tile_set::TileSetDocument;

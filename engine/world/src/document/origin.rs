@@ -3,8 +3,8 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::migrate::FORMER_KEYS;
-use crate::json::{self, Fault};
-use crate::{Place, Problem, SourceFile};
+use crate::json::{self, Fault, Path};
+use crate::{Place, Problem, SourceFile, did_you_mean};
 
 /// The text a document came from, for saying where in it something is.
 #[derive(Debug)]
@@ -26,6 +26,20 @@ impl Origin {
 
     pub(crate) fn problem(&self, fault: &Fault) -> Problem {
         Problem::invalid(fault.message()).at(self.place(&fault.path))
+    }
+
+    /// A warning for each key that the file's format does not have. `known` is a list of words.
+    pub(crate) fn unknown_keys(&self, paths: &[Path], known: &str) -> Vec<Problem> {
+        let warn = |path: &Path| {
+            let key = path.last().filter(|key| !matches!(key.as_str(), "editor" | "$schema"))?;
+            let warning = Problem::warning(format!("unknown key `{key}` does nothing"));
+            Some(
+                warning
+                    .at(self.place(path))
+                    .maybe_help(did_you_mean(key, known.split_whitespace())),
+            )
+        };
+        paths.iter().filter_map(warn).collect()
     }
 
     /// A value inside an entity, or the entity's id if the text has no such value.

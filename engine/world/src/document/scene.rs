@@ -10,7 +10,9 @@ use crate::{Problem, SourceFile, did_you_mean};
 /// The scene format that Gullin reads natively and writes. Older ones migrate as they are read.
 pub const FORMAT_VERSION: u64 = 10;
 
-/// A scene file at the current format, with everything Gullin does not understand still in it.
+const PREFAB_VERSION: u64 = 1;
+
+/// A scene or prefab file at the current format, with everything Gullin does not understand still in it.
 #[derive(Clone, Debug)]
 pub struct SceneDocument {
     /// In creation order, which breaks ties in the draw order.
@@ -22,6 +24,7 @@ pub struct SceneDocument {
 #[derive(Debug)]
 pub(crate) struct Header {
     pub(crate) origin: Origin,
+    pub(crate) is_prefab: bool,
     name: Option<String>,
     editor: Object,
     unknown_in_metadata: Object,
@@ -32,12 +35,43 @@ pub(crate) struct Header {
 impl SceneDocument {
     /// Reads a scene of any format from 1 to [`FORMAT_VERSION`].
     pub fn parse(file: SourceFile) -> Result<Self, Problem> {
+        Self::read(file, false)
+    }
+
+    /// Reads a prefab: a scene with a format number of its own, and exactly one root.
+    pub fn parse_prefab(file: SourceFile) -> Result<Self, Problem> {
+        let prefab = Self::read(file, true)?;
+        let origin = &prefab.header.origin;
+        let mut roots = prefab.entities.iter().filter(|it| it.parent.is_none());
+        match (roots.next(), roots.next()) {
+            (Some(_), None) => Ok(()),
+            (Some(root), Some(second)) => Err(Problem::invalid(format!(
+                "a prefab has one root, and `{}` is a second",
+                second.id
+            ))
+            .at(origin.in_entity(&second.id, &["id"]))
+            .help(format!("give it `\"parent\": \"{}\"`", root.id))),
+            (None, _) => {
+                Err(origin.problem(&Fault::new(&["entities"], "a prefab needs an entity")))
+            }
+        }
+        .map(|()| prefab.clone())
+    }
+
+    fn read(file: SourceFile, is_prefab: bool) -> Result<Self, Problem> {
         let value = json::parse(&file)?;
         let origin = Origin::new(file);
         let Value::Object(mut fields) = value else {
             return Err(origin.problem(&Fault::new(&[], "a scene must be a JSON object")));
         };
-        let version = version(fields.remove("format_version"), &origin)?;
+        let version = match fields.remove("format_version") {
+            written if !is_prefab => version(written, &origin)?,
+            Some(written) if json::whole_number(&written) == Some(PREFAB_VERSION) => FORMAT_VERSION,
+            _ => {
+                let cause = format!("this Gullin reads prefab format {PREFAB_VERSION}");
+                return Err(origin.problem(&Fault::new(&["format_version"], cause)));
+            }
+        };
         let mut entities = match fields.remove("entities") {
             Some(Value::Array(entities)) => entities,
             None => Vec::new(),
@@ -57,7 +91,7 @@ impl SceneDocument {
         };
         let entities =
             entities.into_iter().enumerate().map(read_entity).collect::<Result<Vec<_>, _>>()?;
-        parents(&entities, &origin)?;
+        parents(&entities.iter().collect::<Vec<_>>(), &origin)?;
 
         let mut metadata =
             take_object(&mut fields, "metadata").map_err(|it| origin.problem(&it))?;
@@ -66,6 +100,7 @@ impl SceneDocument {
         let editor = take_object(&mut metadata, "editor").map_err(in_metadata)?;
         let header = Header {
             origin,
+            is_prefab,
             name,
             editor,
             unknown_in_metadata: metadata,
@@ -84,8 +119,9 @@ impl SceneDocument {
             ("name", header.name.as_deref().map(Node::from)),
             ("editor", Node::unless_empty(&header.editor)),
         ];
+        let version = if header.is_prefab { PREFAB_VERSION } else { FORMAT_VERSION };
         let known = [
-            ("format_version", Some(Node::from(&Value::from(FORMAT_VERSION)))),
+            ("format_version", Some(Node::from(&Value::from(version)))),
             ("metadata", Some(Node::fields(metadata, &header.unknown_in_metadata))),
             (
                 "entities",
@@ -103,17 +139,6 @@ impl SceneDocument {
     /// What migration removed from the scene that its author must now supply elsewhere.
     pub fn migration_notes(&self) -> &[Problem] {
         &self.header.migration_notes
-    }
-
-    /// Removes `layer` from every component in the world, sparing the UI, and counts those that
-    /// were not already zero.
-    pub fn delete_layers(&mut self) -> usize {
-        let components = self.entities.iter_mut().flat_map(|it| Arc::make_mut(&mut it.components));
-        components
-            .filter(|(key, _)| key.starts_with("sindri.") && !key.starts_with("sindri.ui."))
-            .filter_map(|(_, payload)| payload.as_object_mut()?.remove("layer"))
-            .filter(|layer| layer.as_f64() != Some(0.0))
-            .count()
     }
 
     /// A warning for each key outside the components that the format does not have.

@@ -1,11 +1,12 @@
 use std::collections::BTreeMap;
 
+use gullin_grid::Autotile;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::Origin;
 use crate::json::{self, Fault};
-use crate::{Problem, SourceFile, did_you_mean};
+use crate::{Problem, SourceFile};
 
 const MOST_CELLS: u64 = 1 << 20;
 
@@ -18,6 +19,7 @@ pub struct Sheet {
     sprites: BTreeMap<String, [f64; 4]>,
     anchor: [f32; 2],
     tile_overhang_ratio: f32,
+    pub(crate) terrains: BTreeMap<String, SheetTerrain>,
     warnings: Vec<Problem>,
 }
 
@@ -33,7 +35,7 @@ struct File {
     #[serde(default)]
     borders: BTreeMap<String, [f64; 4]>,
     #[serde(default)]
-    terrains: BTreeMap<String, Terrain>,
+    terrains: BTreeMap<String, SheetTerrain>,
 }
 
 #[derive(Deserialize)]
@@ -57,34 +59,14 @@ enum Anchor {
     Other(IgnoredAny),
 }
 
-#[derive(Deserialize)]
-struct Terrain {
-    kind: TerrainKind,
-    sprites: Vec<String>,
+/// The sprites that one terrain of a flat map chooses among.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub(crate) struct SheetTerrain {
+    pub(crate) kind: Autotile,
+    pub(crate) sprites: Vec<String>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum TerrainKind {
-    Edges,
-    Corners,
-    Blob,
-}
-
-const KEYS: [&str; 12] = [
-    "grid",
-    "sprites",
-    "anchor",
-    "tile_overhang_ratio",
-    "size",
-    "borders",
-    "terrains",
-    "columns",
-    "rows",
-    "names",
-    "margin",
-    "spacing",
-];
+const KEYS: &str = "grid sprites anchor tile_overhang_ratio size borders terrains columns rows names margin spacing";
 
 impl Sheet {
     /// Reads a sheet.
@@ -93,16 +75,7 @@ impl Sheet {
         let origin = Origin::new(file);
         let (file, unknown) = json::decode_noting(&value).map_err(|it| origin.problem(&it))?;
         let mut sheet = Self::check(&file).map_err(|it| origin.problem(&it))?;
-        for path in unknown {
-            if let Some(key) =
-                path.last().filter(|key| !matches!(key.as_str(), "editor" | "$schema"))
-            {
-                let warning = Problem::warning(format!("unknown key `{key}` does nothing"));
-                sheet
-                    .warnings
-                    .push(warning.at(origin.place(&path)).maybe_help(did_you_mean(key, KEYS)));
-            }
-        }
+        sheet.warnings = origin.unknown_keys(&unknown, KEYS);
         Ok(sheet)
     }
 
@@ -177,7 +150,13 @@ impl Sheet {
                 "expected a finite number that is not negative",
             ));
         }
-        let sheet = Self { sprites, anchor, tile_overhang_ratio, warnings: Vec::new() };
+        let sheet = Self {
+            sprites,
+            anchor,
+            tile_overhang_ratio,
+            terrains: file.terrains.clone(),
+            warnings: Vec::new(),
+        };
         sheet.check_borders(file)?;
         sheet.check_terrains(file)?;
         Ok(sheet)
@@ -203,9 +182,9 @@ impl Sheet {
     }
 
     fn check_terrains(&self, file: &File) -> Result<(), Fault> {
-        for (name, Terrain { kind, sprites }) in &file.terrains {
+        for (name, SheetTerrain { kind, sprites }) in &file.terrains {
             let fail = |cause| Err(Fault::new(&["terrains", name, "sprites"], cause));
-            let wanted = if matches!(kind, TerrainKind::Blob) { 47 } else { 16 };
+            let wanted = kind.sprites();
             if sprites.len() != wanted {
                 return fail(format!(
                     "this kind of terrain has {wanted} sprites, not {}",

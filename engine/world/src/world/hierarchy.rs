@@ -109,6 +109,14 @@ impl World {
         above.map_or(point, |above| above.to_local(point))
     }
 
+    /// The point in the world that a local position would put an entity at.
+    pub fn world_position(&self, entity: EntityId, position: Vec3) -> Vec3 {
+        let above = self.parent(entity).and_then(|parent| self.space_of(parent));
+        above.map_or(position, |above| {
+            above.apply_to(&Transform { position, ..Transform::IDENTITY }).position
+        })
+    }
+
     /// The space that an entity's children are in. Entities with no transform are skipped.
     fn space_of(&self, entity: EntityId) -> Option<Transform> {
         let slot = &self.slots[entity.index()];
@@ -122,7 +130,7 @@ impl World {
         self.children(entity).iter().map(|&child| 1 + self.levels_below(child)).max().unwrap_or(0)
     }
 
-    pub(super) fn refresh_active(&mut self, entity: EntityId) {
+    pub(crate) fn refresh_active(&mut self, entity: EntityId) {
         let above = self.parent(entity).is_none_or(|parent| self.is_active(parent));
         let slot = &mut self.slots[entity.index()];
         let active = above && !slot.disabled;

@@ -1,18 +1,25 @@
 //! From a document to a world.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Authored, World};
+use super::World;
 use crate::components::{Components, Loaded, describe_unknown};
-use crate::document::parents;
-use crate::json::Fault;
-use crate::{
-    AssetSource, Assets, EntityDocument, EntityId, Problem, ProblemKind, Problems, SceneDocument,
-};
+use crate::json::{Fault, Path};
+use crate::prefab::{Expander, Expansion, Flat};
+use crate::{AssetSource, Assets, EntityId, Problem, Problems, SceneDocument, SourceFile};
+
+/// Something wrong with one of an entity's components. It has no place yet, unless in another file.
+pub(crate) struct Finding {
+    /// From the entity.
+    path: Path,
+    pub(crate) problem: Problem,
+    /// The payload has the wrong shape, so the scene does not open.
+    is_fatal: bool,
+}
 
 impl World {
-    /// Creates a scene's entities in list order, and loads the assets that they name.
+    /// Creates a scene's entities in list order, and loads the assets and prefabs that they name.
     ///
     /// A payload of the wrong shape stops the scene from opening. Bad values, missing assets and
     /// unsupported features do not: they are returned beside the world, each said once.
@@ -20,9 +27,9 @@ impl World {
         scene: &SceneDocument,
         source: Arc<dyn AssetSource>,
     ) -> Result<(Self, Vec<Problem>), Problems> {
-        let parents = parents(&scene.entities, &scene.header.origin)?;
         let mut world = Self {
             slots: Vec::new(),
+            order: Vec::new(),
             children: Vec::new(),
             free: Vec::new(),
             components: Components::default(),
@@ -30,99 +37,115 @@ impl World {
             assets: Arc::new(Assets::new(source)),
             header: scene.header.clone(),
         };
-        let entities: Vec<EntityId> = scene.entities.iter().map(|_| world.spawn()).collect();
-        let mut authored = Authored::default();
-        for ((&entity, document), parent) in entities.iter().zip(&scene.entities).zip(parents) {
-            authored.remember(entity, document);
-            let slot = &mut world.slots[entity.index()];
-            slot.transform = document.transform;
-            slot.disabled = document.disabled;
-            slot.parent = parent.map(|position| entities[position]);
-            if let Some(parent) = parent {
-                world.children[parent].push(entity);
-            }
-        }
-        world.authored = Arc::new(authored);
-
-        let mut findings = Findings { problems: scene.unknown_keys(), ..Findings::default() };
-        for (&entity, document) in entities.iter().zip(&scene.entities) {
-            world.refresh_active(entity);
-            world.load_components(entity, document, &mut findings);
-        }
-        if findings.faults.is_empty() {
-            Ok((world, findings.problems))
-        } else {
-            Err(Problems(findings.faults))
-        }
+        let problems = world.populate(scene, BTreeMap::new())?;
+        Ok((world, problems))
     }
 
-    fn load_components(
+    /// Saves the world as text and loads that in its place. An entity keeps its handle, so whatever
+    /// is running can go on, and anything that saving loses or reorders shows.
+    pub fn save_and_reload(&mut self) -> Result<(), Problems> {
+        let name = self.header.origin.file.name().trim_end_matches(" (saved again)");
+        let file =
+            SourceFile::new(format!("{name} (saved again)"), self.to_document().to_canonical());
+        let scene = match self.header.is_prefab {
+            true => SceneDocument::parse_prefab(file)?,
+            false => SceneDocument::parse(file)?,
+        };
+        let handles = self.entities().map(|entity| (self.saved_id(entity), entity)).collect();
+        let mut reloaded = Self { header: scene.header.clone(), ..self.clone() };
+        reloaded.populate(&scene, handles)?;
+        *self = reloaded;
+        Ok(())
+    }
+
+    /// Makes the world what a scene says, reusing the entities that `handles` has ids for.
+    fn populate(
         &mut self,
-        entity: EntityId,
-        document: &EntityDocument,
-        findings: &mut Findings,
-    ) {
-        let mut typed = 0;
+        scene: &SceneDocument,
+        mut handles: BTreeMap<String, EntityId>,
+    ) -> Result<Vec<Problem>, Problems> {
+        let source = self.assets.source().clone();
+        let mut expander = Expander::new(&*source);
+        let Expansion { entities: flats, parents, .. } = expander.document(scene)?;
+        let reused: Vec<_> = flats.iter().map(|it| handles.remove(&it.document.id)).collect();
+        self.children.iter_mut().for_each(Vec::clear);
+        self.slots.iter_mut().for_each(|slot| slot.parent = None);
+        handles.into_values().for_each(|lost| drop(self.despawn(lost)));
+        let entities: Vec<_> =
+            reused.into_iter().map(|it| it.unwrap_or_else(|| self.spawn())).collect();
+
+        self.authored = Arc::default();
+        for ((&entity, flat), parent) in entities.iter().zip(flats).zip(parents) {
+            self.slots[entity.index()].parent = parent.map(|position| entities[position]);
+            if let Some(position) = parent {
+                self.children[entities[position].index()].push(entity);
+            }
+            self.adopt(entity, flat);
+        }
+        self.set_order(&entities);
+
+        let mut problems = [scene.unknown_keys(), expander.problems].concat();
+        let (mut faults, mut said) = (Vec::new(), BTreeSet::new());
+        for &entity in &entities {
+            self.refresh_active(entity);
+            for Finding { path, problem, is_fatal } in self.load_components(entity) {
+                // A mistake that was copied to a thousand entities is reported on the first.
+                if is_fatal
+                    || problem.place().is_some()
+                    || said.insert(problem.message().to_owned())
+                {
+                    let path: Vec<_> = path.iter().map(String::as_str).collect();
+                    let list = if is_fatal { &mut faults } else { &mut problems };
+                    list.push(self.blame(entity, &path, problem));
+                }
+            }
+        }
+        problems.extend(self.link());
+        if faults.is_empty() { Ok(problems) } else { Err(Problems(faults)) }
+    }
+
+    /// Takes a document's word for an entity, but for its parent and its components.
+    pub(crate) fn adopt(&mut self, entity: EntityId, flat: Flat) {
+        let slot = &mut self.slots[entity.index()];
+        (slot.transform, slot.disabled) = (flat.document.transform, flat.document.disabled);
+        Arc::make_mut(&mut self.authored).remember(entity, flat);
+    }
+
+    /// Replaces an entity's components with those of its document.
+    pub(crate) fn load_components(&mut self, entity: EntityId) -> Vec<Finding> {
+        self.components.remove_all(entity);
+        let payloads = self.document(entity).map(|it| it.components.clone()).unwrap_or_default();
+        let mut findings = Vec::new();
+        let mut note = |key: &str, field: Path, problem, is_fatal| {
+            let path = [vec!["components".to_owned(), key.to_owned()], field].concat();
+            findings.push(Finding { path, problem, is_fatal });
+        };
+        let wrong_shape =
+            |key, fault: &Fault| Problem::invalid(fault.message()).about(format!("`{key}`"));
         for kind in Components::KINDS {
-            let Some(payload) = document.components.get(kind.key) else { continue };
-            typed += 1;
+            let Some(payload) = payloads.get(kind.key) else { continue };
             let assets = Arc::make_mut(&mut self.assets);
             let Loaded { fault, problems } =
                 (kind.load)(&mut self.components, entity, payload, assets);
-            findings.faults.extend(fault.map(|fault| self.wrong_shape(entity, kind.key, &fault)));
-            for (field, problem) in problems {
-                let path =
-                    ["components", kind.key].into_iter().chain(field.iter().map(String::as_str));
-                findings.add(problem, |it| self.blame(entity, &path.collect::<Vec<_>>(), it));
-            }
+            fault
+                .iter()
+                .for_each(|it| note(kind.key, it.path.clone(), wrong_shape(kind.key, it), true));
+            problems.into_iter().for_each(|(field, problem)| note(kind.key, field, problem, false));
         }
-        if typed < document.components.len() {
-            self.check_untyped(entity, document, findings);
-        }
-        if document.prefab.is_some() {
-            let message = "prefab instances are not supported: this one is kept, but stays empty";
-            let problem = Problem::new(ProblemKind::Unsupported("prefab".to_owned()), message);
-            findings.add(problem, |it| self.blame(entity, &["prefab"], it));
-        }
-    }
-
-    fn check_untyped(&self, entity: EntityId, document: &EntityDocument, findings: &mut Findings) {
-        let kind_of = |key: &str| Components::KINDS.iter().find(|kind| kind.key == key);
-        for (key, payload) in document.components.iter().filter(|(key, _)| kind_of(key).is_none()) {
-            if let Some((kind, part)) = key.split_once('#') {
+        for (key, payload) in payloads.iter().filter(|(key, _)| Components::kind(key).is_none()) {
+            let fault = key.split_once('#').and_then(|(kind, part)| {
                 let is_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
-                let fault = if part.is_empty() || !part.chars().all(is_word) {
-                    Some(Fault::new(&[], "the name after `#` must be letters, digits, `_` and `-`"))
-                } else {
-                    kind_of(kind).and_then(|kind| (kind.check_shape)(payload))
-                };
-                findings.faults.extend(fault.map(|fault| self.wrong_shape(entity, key, &fault)));
-            }
-            if let Some(problem) = describe_unknown(key) {
-                findings.add(problem, |it| self.blame(entity, &["components", key], it));
-            }
+                if part.is_empty() || !part.chars().all(is_word) {
+                    return Some(Fault::new(
+                        &[],
+                        "the name after `#` must be letters, digits, `_` and `-`",
+                    ));
+                }
+                (Components::kind(kind)?.check_shape)(payload)
+            });
+            fault.iter().for_each(|it| note(key, it.path.clone(), wrong_shape(key, it), true));
+            describe_unknown(key).into_iter().for_each(|it| note(key, Path::new(), it, false));
         }
-    }
-
-    fn wrong_shape(&self, entity: EntityId, key: &str, fault: &Fault) -> Problem {
-        let path: Vec<_> =
-            ["components", key].into_iter().chain(fault.path.iter().map(String::as_str)).collect();
-        self.blame(entity, &path, Problem::invalid(fault.message()).about(format!("`{key}`")))
-    }
-}
-
-#[derive(Default)]
-struct Findings {
-    faults: Vec<Problem>,
-    problems: Vec<Problem>,
-    said: BTreeSet<String>,
-}
-
-impl Findings {
-    /// A mistake that was copied to a thousand entities is reported on the first.
-    fn add(&mut self, problem: Problem, blame: impl FnOnce(Problem) -> Problem) {
-        if problem.place().is_some() || self.said.insert(problem.message().to_owned()) {
-            self.problems.push(blame(problem));
-        }
+        findings
     }
 }

@@ -1,10 +1,12 @@
 //! The entities of a running scene.
 
+mod authored;
 mod hierarchy;
+mod link;
 mod load;
+mod order;
 mod save;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
@@ -12,7 +14,10 @@ use serde::Serialize;
 
 use crate::components::{Component, Components};
 use crate::document::{Header, MAX_DEPTH};
+use crate::prefab::Flat;
 use crate::{Assets, EntityDocument, EntityId, Place, Problem, Transform};
+use authored::Authored;
+pub(crate) use load::Finding;
 
 /// Entities, their hierarchy and their components. A clone is a complete, independent copy.
 ///
@@ -20,6 +25,8 @@ use crate::{Assets, EntityDocument, EntityId, Place, Problem, Transform};
 #[derive(Clone, Debug, Serialize)]
 pub struct World {
     slots: Vec<Slot>,
+    /// Every slot, in the order of the entity list.
+    order: Vec<u32>,
     children: Vec<Vec<EntityId>>,
     free: Vec<u32>,
     components: Components,
@@ -34,20 +41,14 @@ pub struct World {
 #[derive(Clone, Debug, Serialize)]
 struct Slot {
     generation: NonZeroU32,
+    /// Its position in `order`.
+    rank: u32,
     alive: bool,
     disabled: bool,
     /// Neither it nor any ancestor is disabled. Kept up to date, because every draw asks.
     active: bool,
     parent: Option<EntityId>,
     transform: Option<Transform>,
-}
-
-/// What the scene said about each entity. No step reads it, and checkpoints share it.
-#[derive(Clone, Debug, Default)]
-struct Authored {
-    documents: Vec<Option<Arc<EntityDocument>>>,
-    by_id: BTreeMap<String, EntityId>,
-    by_name: BTreeMap<String, BTreeSet<EntityId>>,
 }
 
 /// Why the world refused a change. A refused change leaves it as it was.
@@ -80,9 +81,11 @@ impl World {
     /// Adds an empty, active entity with no parent.
     pub fn spawn(&mut self) -> EntityId {
         let index = self.free.pop().unwrap_or(self.slots.len() as u32);
-        let generation = self.slots.get(index as usize).map_or(NonZeroU32::MIN, |it| it.generation);
+        let reused = self.slots.get(index as usize).map(|it| (it.generation, it.rank));
+        let (generation, rank) = reused.unwrap_or((NonZeroU32::MIN, index));
         let slot = Slot {
             generation,
+            rank,
             alive: true,
             disabled: false,
             active: true,
@@ -93,6 +96,7 @@ impl World {
             Some(reused) => *reused = slot,
             None => {
                 self.slots.push(slot);
+                self.order.push(index);
                 self.children.push(Vec::new());
             }
         }
@@ -126,9 +130,10 @@ impl World {
         self.slot(entity).is_some()
     }
 
-    /// Every entity, in slot order.
+    /// Every entity, in list order.
     pub fn entities(&self) -> impl Iterator<Item = EntityId> {
-        let alive = (0..).zip(&self.slots).filter(|(_, slot)| slot.alive);
+        let slots = self.order.iter().map(|&index| (index, &self.slots[index as usize]));
+        let alive = slots.filter(|(_, slot)| slot.alive);
         alive.map(|(index, slot)| EntityId { slot: index, generation: slot.generation })
     }
 
@@ -160,7 +165,8 @@ impl World {
 
     /// Where in its scene file an entity, or the value at `path` inside it, was written.
     pub fn place(&self, entity: EntityId, path: &[&str]) -> Place {
-        self.header.origin.in_entity(self.scene_id(entity).unwrap_or_default(), path)
+        self.flat(entity)
+            .map_or_else(|| self.header.origin.file.whole(), |it| it.place(&self.header, path))
     }
 
     /// Names the entity in a problem and, unless it has a place already, points at `path` in it.
@@ -185,12 +191,13 @@ impl World {
         T::store_mut(&mut self.components).get_mut(entity)
     }
 
-    /// Every component of this type, in slot order.
+    /// Every component of this type, in list order.
+    #[inline]
     pub fn all<T: Component>(&self) -> impl Iterator<Item = (EntityId, &T)> {
-        T::store(&self.components).iter()
+        T::store(&self.components).in_order(&self.order)
     }
 
-    /// Every component of this type on an active entity, in slot order.
+    /// Every component of this type on an active entity, in list order.
     #[inline]
     pub fn active<T: Component>(&self) -> impl Iterator<Item = (EntityId, &T)> {
         self.all().filter(|(entity, _)| self.slots[entity.index()].active)
@@ -208,29 +215,12 @@ impl World {
             .filter(|slot| slot.alive && slot.generation == entity.generation)
     }
 
-    fn document(&self, entity: EntityId) -> Option<&EntityDocument> {
+    pub(crate) fn flat(&self, entity: EntityId) -> Option<&Flat> {
         self.slot(entity)?;
-        self.authored.documents.get(entity.index())?.as_deref()
-    }
-}
-
-impl Authored {
-    fn remember(&mut self, entity: EntityId, document: &EntityDocument) {
-        self.by_id.insert(document.id.clone(), entity);
-        if let Some(name) = &document.name {
-            self.by_name.entry(name.clone()).or_default().insert(entity);
-        }
-        if self.documents.len() <= entity.index() {
-            self.documents.resize(entity.index() + 1, None);
-        }
-        self.documents[entity.index()] = Some(Arc::new(document.clone()));
+        self.authored.get(entity).map(|flat| &**flat)
     }
 
-    fn forget(&mut self, entity: EntityId) {
-        let Some(document) = self.documents[entity.index()].take() else { return };
-        self.by_id.remove(&document.id);
-        if let Some(named) = document.name.as_ref().and_then(|name| self.by_name.get_mut(name)) {
-            named.remove(&entity);
-        }
+    fn document(&self, entity: EntityId) -> Option<&EntityDocument> {
+        self.flat(entity).map(|flat| &flat.document)
     }
 }

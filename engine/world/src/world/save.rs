@@ -5,14 +5,16 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::World;
-use crate::components::Components;
-use crate::{EntityDocument, EntityId, SceneDocument};
+use crate::components::{Components, Placement, Walker};
+use crate::prefab::{Flat, collapse};
+use crate::{EntityId, SceneDocument, Transform};
 
 impl World {
-    /// The world as it is now. Whatever has not changed since loading is exactly as it was read.
+    /// The world as it is now. Whatever has not changed since loading is exactly as it was read,
+    /// and what a grid derives is left for it to derive again.
     pub fn to_document(&self) -> SceneDocument {
-        let entities = self.entities().map(|entity| self.entity_document(entity)).collect();
-        SceneDocument { entities, header: self.header.clone() }
+        let entities: Vec<_> = self.entities().map(|entity| self.current(entity)).collect();
+        SceneDocument { entities: collapse(&entities), header: self.header.clone() }
     }
 
     /// The fields of each of an entity's typed components that differ from their defaults.
@@ -25,23 +27,21 @@ impl World {
             .filter_map(move |kind| Some((kind.key, (kind.non_default)(&self.components, entity)?)))
     }
 
-    fn entity_document(&self, entity: EntityId) -> EntityDocument {
-        let mut document = self.document(entity).cloned().unwrap_or_default();
+    /// Every field of a typed component, defaults included.
+    pub(crate) fn all_fields(&self, entity: EntityId, key: &str) -> Option<Value> {
+        (Components::kind(key)?.all_fields)(&self.components, entity)
+    }
+
+    /// An entity as it would be saved if it were in no prefab.
+    pub(crate) fn current(&self, entity: EntityId) -> Flat {
+        let mut flat = self.flat(entity).cloned().unwrap_or_default();
+        let document = &mut flat.document;
         document.id = self.saved_id(entity);
-        // A parent inside a prefab instance has no entity here, only the instance that holds it.
         let parent = self.parent(entity).map(|parent| self.saved_id(parent));
-        let is_inside = |written: &String, parent: &String| {
-            self.by_scene_id(written).is_none() && written.starts_with(&format!("{parent}/"))
-        };
-        if !document
-            .parent
-            .as_ref()
-            .zip(parent.as_ref())
-            .is_some_and(|(written, now)| is_inside(written, now))
-        {
-            document.parent = parent;
+        if std::mem::replace(&mut document.parent, parent) != document.parent {
+            flat.parent_alias = None;
         }
-        document.transform = self.transform(entity).copied();
+        document.transform = self.underived_transform(entity, document.transform);
         document.disabled = self.is_disabled(entity);
         let payloads = Arc::make_mut(&mut document.components);
         for kind in Components::KINDS {
@@ -51,11 +51,35 @@ impl World {
                 *payload = current;
             }
         }
-        document
+        flat
+    }
+
+    /// Whether a grid gives the entity its X and Y.
+    pub(crate) fn is_placed_by_cell(&self, entity: EntityId) -> bool {
+        self.get::<Walker>(entity).is_some()
+            || self.get::<Placement>(entity).is_some_and(|it| it.cell.is_some())
+    }
+
+    fn underived_transform(
+        &self,
+        entity: EntityId,
+        authored: Option<Transform>,
+    ) -> Option<Transform> {
+        let mut transform = *self.transform(entity)?;
+        let position = authored.unwrap_or_default().position;
+        match self.get::<Placement>(entity) {
+            _ if self.is_placed_by_cell(entity) => transform.set_position_2d(position.truncate()),
+            Some(_) => {}
+            None => return Some(transform),
+        }
+        if !transform.z_locked {
+            transform.position.z = position.z;
+        }
+        Some(transform).filter(|it| authored.is_some() || *it != Transform::IDENTITY)
     }
 
     /// Its scene id or, for an entity spawned since, an id that no other has.
-    fn saved_id(&self, entity: EntityId) -> String {
+    pub(crate) fn saved_id(&self, entity: EntityId) -> String {
         self.scene_id(entity).map(str::to_owned).unwrap_or_else(|| {
             let mut id = format!("spawned-{}", entity.slot);
             while self.by_scene_id(&id).is_some() {

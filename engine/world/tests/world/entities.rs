@@ -16,7 +16,10 @@ fn a_handle_never_names_the_entity_that_took_its_slot() {
     let [a, b, c] = ["a", "b", "c"].map(|id| world.by_scene_id(id).unwrap());
     world.despawn(a).unwrap();
     let reused = [world.spawn(), world.spawn()];
-    assert_eq!(reused.map(|entity| entity.slot()), [b.slot(), a.slot()]);
+    assert_eq!(
+        reused.map(|entity| entity.to_bits() as u32),
+        [b.to_bits() as u32, a.to_bits() as u32]
+    );
     assert!(!world.exists(a) && !world.exists(b) && world.find("A").is_none());
     assert_eq!(world.despawn(a), Err(WorldError::Stale));
     assert!(

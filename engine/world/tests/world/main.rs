@@ -1,15 +1,19 @@
 //! Documents and worlds, through the crate's public face.
 
 mod assets;
+mod edits;
 mod entities;
 mod migrations;
+mod prefabs;
 mod projects;
 mod refusals;
 mod saving;
 mod sheets;
+mod volumes;
 
 use std::sync::Arc;
 
+use gullin_world::edit::{Edit, History};
 use gullin_world::{MemorySource, Problem, Problems, SceneDocument, SourceFile, World};
 use serde_json::{Value, json};
 
@@ -31,4 +35,28 @@ fn world(entities: Value) -> World {
 
 fn messages(problems: &[Problem]) -> Vec<&str> {
     problems.iter().map(Problem::message).collect()
+}
+
+/// The entities that saving writes.
+fn saved(world: &World) -> Value {
+    serde_json::from_str::<Value>(&world.to_document().to_canonical()).unwrap()["entities"].take()
+}
+
+fn edit(world: &mut World, history: &mut History, edits: Value) -> Result<(), String> {
+    let edits: Vec<Edit> = serde_json::from_value(edits).unwrap();
+    history.apply(world, &edits).map(drop).map_err(|problem| problem.summary())
+}
+
+fn tile_set() -> Value {
+    let faces = json!({ "top": { "sprite": "procedural:checkerboard", "size": [1, 1] } });
+    let water = json!({ "faces": faces, "height": 0.5, "walkable": false });
+    json!({
+        "format_version": 1,
+        "tiles": { "grass": { "faces": faces }, "earth": { "faces": faces }, "water": water },
+        "terrains": { "meadow": { "surface": "grass", "fill": "earth" } },
+    })
+}
+
+fn tiles() -> MemorySource {
+    MemorySource::default().with("a.tileset", tile_set().to_string())
 }

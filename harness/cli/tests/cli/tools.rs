@@ -117,3 +117,46 @@ fn diff_compares_any_two_images_as_a_golden_is_compared() {
 fn doctor_names_the_adapter_and_proves_that_it_draws() {
     Project::new().gullin("doctor").expect(0, &["using ", "precision: ", "test frame: right"]);
 }
+
+#[test]
+fn convert_writes_a_tile_set_and_a_scene_and_a_refusal_writes_nothing() {
+    let project = Project::new();
+    let scene = |overhang: f32| {
+        let map = format!(
+            r#"{{ "texture": "t.png", "palette": ["0"], "columns": 1, "rows": 1, "tiles": [0], "tile_overhang": {overhang} }}"#
+        );
+        let camera =
+            r#"{ "projection": "orthographic", "vertical_size": 2, "near": -1, "far": 1 }"#;
+        let entity = format!(
+            r#"{{ "id": "m", "components": {{ "sindri.tilemap": {map}, "sindri.camera": {camera} }} }}"#
+        );
+        project.write("a.scene", format!(r#"{{ "format_version": 10, "entities": [{entity}] }}"#));
+    };
+    gullin_golden::write_png(&project.path("t.png"), &gullin_golden::Image::new(1, 1)).unwrap();
+    project.write("t.sheet", r#"{ "format_version": 1, "grid": { "columns": 1, "rows": 1 } }"#);
+    scene(0.5);
+    let before = project.files("");
+    project
+        .gullin("convert a.scene --tileset t.tileset -o a.scene")
+        .expect(1, &["does not say how high"]);
+    project.gullin("convert a.scene --tileset t.tileset --map n").expect(1, &["did you mean `m`?"]);
+    assert_eq!(project.files(""), before);
+
+    scene(0.0);
+    project
+        .gullin("convert a.scene --tileset t.tileset -o a.scene")
+        .expect(0, &["wrote t.tileset", "wrote a.scene"]);
+    project.gullin("check").expect(0, &["checked 3 files: 0 errors, 0 warnings"]);
+    project
+        .gullin("convert a.scene --tileset t.tileset")
+        .expect(1, &["no working `sindri.tilemap`"]);
+}
+
+#[test]
+fn a_prefab_is_checked_and_migrated_as_a_prefab() {
+    let project = Project::new();
+    let components = r#"{ "sindri.sprite": { "texture": "procedural:checkerboard" }, "gullin.walker": { "grid": "elsewhere" } }"#;
+    project.write("a.prefab", format!(r#"{{ "format_version": 1, "entities": [{{ "id": "r", "components": {components} }}] }}"#));
+    project.gullin("check a.prefab").expect(0, &["0 errors, 0 warnings"]);
+    project.gullin("migrate a.prefab").expect(0, &["\"format_version\": 1,"]);
+}

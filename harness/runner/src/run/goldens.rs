@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gullin_golden::{Cause, Mismatch, Name, Options, ReadError, WriteError};
+use gullin_golden::{Cause, Image, Mismatch, Name, Options, ReadError, WriteError};
 use gullin_world::{Place, Problem, disk};
 
 use super::{Mode, Run, draw};
@@ -17,7 +17,18 @@ impl Run<'_> {
         options: &Options,
         place: &Place,
     ) -> Result<(), Problem> {
-        match self.runner.suite.store().check_image(name, self.picture()?, options) {
+        let picture = self.picture()?.clone();
+        self.check_image(name, &picture, options, place)
+    }
+
+    pub(super) fn check_image(
+        &mut self,
+        name: &Name,
+        image: &Image,
+        options: &Options,
+        place: &Place,
+    ) -> Result<(), Problem> {
+        match self.runner.suite.store().check_image(name, image, options) {
             Ok(largest) => {
                 self.outcome.largest_difference = self.outcome.largest_difference.max(Some(largest))
             }

@@ -2,6 +2,8 @@
 
 mod checks;
 mod goldens;
+mod grids;
+mod perspective;
 mod replay;
 mod rules;
 mod tape;
@@ -53,6 +55,7 @@ struct Run<'a> {
     /// The frame as it is now, once some step has looked at it.
     picture: Option<Image>,
     rules_checked: usize,
+    sweeps_checked: usize,
     /// Each with what to say about it, should it not be accepted.
     mismatches: Vec<(Problem, Box<Mismatch>)>,
     outcome: &'a mut Outcome,
@@ -125,6 +128,7 @@ impl Runner {
             drawer: Drawer::default(),
             picture: None,
             rules_checked: 0,
+            sweeps_checked: 0,
             mismatches: Vec::new(),
             outcome,
         };
@@ -156,9 +160,13 @@ impl<'a> Run<'a> {
             Action::Let(code) => return self.act(Event::Let(code), place),
             Action::Do(code) => return self.act(Event::Do(code), place),
             Action::Frames(count) => return (0..*count).try_for_each(|_| self.advance(place)),
-            Action::Until { condition, within } => {
-                return self.advance_until(condition, *within, place);
+            Action::Until { condition, within, bot } => {
+                return self.advance_until(condition, *within, bot.as_ref(), place);
             }
+            Action::Edit(edits) => return self.edit(edits, place),
+            Action::Refusal { edits, expected } => self.check_refusal(edits, expected),
+            Action::Pick(pick) => self.check_pick(pick)?,
+            Action::Sweep(sweep) => self.check_sweep(sweep, place)?,
             Action::Always(condition) => {
                 self.invariants.push((condition, false));
                 None
@@ -168,7 +176,7 @@ impl<'a> Run<'a> {
             Action::Golden(name, options) => return Ok(self.check_golden(name, options, place)?),
             Action::Snapshot(name) => return Ok(self.check_snapshot(name, place)?),
             Action::Rule { rule, should_change, allow_noop } => {
-                self.check_rule(*rule, *should_change, *allow_noop)?
+                self.check_rule(rule, *should_change, *allow_noop)?
             }
         };
         self.outcome.failures.extend(failure.map(|problem| placed(problem, place)));
@@ -182,8 +190,8 @@ impl<'a> Run<'a> {
 
     fn act(&mut self, event: Event<'a>, place: &Place) -> Result<(), Problems> {
         self.picture = None;
+        let result = self.playback.apply(&event, Session::step);
         event.record(&mut self.tape);
-        let result = self.playback.apply(event, Session::step);
         self.hear_game(|problem| problem.note(format!("during the step at {place}")))?;
         Ok(result?)
     }

@@ -1,58 +1,108 @@
 //! Playing a scenario again from its start, under a rule.
 
+use gullin_frame::Viewport;
 use gullin_session::{Session, SessionOptions};
 use gullin_world::disk::OpenScene;
-use gullin_world::{Problems, SceneDocument, SourceFile, World};
+use gullin_world::edit::{Edit, History};
+use gullin_world::{Problem, Problems};
 
+use super::perspective;
 use super::tape::{Event, Playback};
+use crate::Scenario;
 use crate::rule::Rule;
 
 /// Returns the session at the end of the tape, and whether the rule had anything to change.
 pub(super) fn replay(
-    rule: Rule,
+    rule: &Rule,
+    scenario: &Scenario,
     scene: &OpenScene,
-    seed: u64,
     tape: &[Event<'_>],
 ) -> Result<(Session, bool), Problems> {
-    let (mut document, mut options) = (scene.document.clone(), SessionOptions::seeded(seed));
-    let mut step: fn(&mut Session) = Session::step;
-    let mut acted = false;
-    match rule {
-        Rule::DeleteLayers => {
-            acted = document.delete_layers() > 0;
-            options.ignore_layer_writes = true;
-        }
-        Rule::SaveReload => {
-            acted = !document.entities.is_empty();
-            let (world, _) = World::load(&document, scene.assets.clone())?;
-            let name = format!("{} (saved again)", document.file().name());
-            document =
-                SceneDocument::parse(SourceFile::new(name, world.to_document().to_canonical()))?;
-        }
-        Rule::ReverseEntities => {
-            acted = document.entities.len() > 1;
-            document.entities.reverse();
-        }
-        Rule::Reseed => options.seed = !seed,
-        Rule::RestoreCheckpoint => step = step_from_checkpoint,
-        Rule::NoBatching | Rule::NoCulling => {}
-    }
+    let seed = if *rule == Rule::Reseed { !scenario.seed } else { scenario.seed };
+    let step = if *rule == Rule::RestoreCheckpoint { step_from_checkpoint } else { Session::step };
+    let session =
+        Session::load(&scene.document, scene.assets.clone(), SessionOptions::seeded(seed))?;
+    let mut playback = Playback::new(session);
+    let mut imposed = Imposed {
+        rule,
+        viewport: scenario.viewport,
+        history: History::default(),
+        edited: Ok(false),
+    };
 
-    let mut playback = Playback::new(Session::load(&document, scene.assets.clone(), options)?);
-    for &event in tape {
-        playback
-            .apply(event, step)
-            .map_err(|problem| problem.note(format!("in the replay under `{rule}`")))?;
-        playback.session.take_output();
-    }
+    let mut play = || {
+        imposed.apply(&mut playback.session)?;
+        for event in tape {
+            let is_edit = matches!(event, Event::Edit(_));
+            if is_edit {
+                imposed.lift(&mut playback.session)?;
+            }
+            playback.apply(event, step)?;
+            if is_edit {
+                imposed.apply(&mut playback.session)?;
+            }
+            playback.session.take_output();
+        }
+        Ok(imposed.edited.clone()?)
+    };
+    let in_replay = |it: Problem| it.note(format!("in the replay under `{rule}`"));
+    let edited =
+        play().map_err(|Problems(all)| Problems(all.into_iter().map(in_replay).collect()))?;
+
     let session = playback.session;
-    acted |= match rule {
+    let acted = match rule {
         Rule::DeleteLayers => session.influence().layer_written,
+        Rule::SaveReload => session.world().entities().next().is_some(),
+        Rule::ReverseEntities => session.world().entities().nth(1).is_some(),
         Rule::Reseed => session.influence().seed_used,
         Rule::RestoreCheckpoint => session.frame() > 0,
-        _ => false,
+        Rule::PerspectiveCamera | Rule::Edits(_) => edited,
+        Rule::NoBatching | Rule::NoCulling => false,
     };
     Ok((session, acted))
+}
+
+/// A rule's hold on a scene. It lets go for each of the scenario's own edits, so that those
+/// find the scene as they did in the original run.
+struct Imposed<'a> {
+    rule: &'a Rule,
+    viewport: Viewport,
+    history: History,
+    /// Whether its edits changed anything the last time. Only the last refusal matters: until
+    /// then the scenario may not have made what they are about.
+    edited: Result<bool, Problem>,
+}
+
+impl Imposed<'_> {
+    fn apply(&mut self, session: &mut Session) -> Result<(), Problems> {
+        match self.rule {
+            Rule::DeleteLayers => session.delete_layers(),
+            Rule::SaveReload => session.save_and_reload()?,
+            Rule::ReverseEntities => session.reverse_entities(),
+            Rule::Edits(edits) => self.edit(session, Ok(edits.clone())),
+            Rule::PerspectiveCamera => {
+                let edits = perspective::edits(session.world(), self.viewport);
+                self.edit(session, edits);
+            }
+            Rule::NoBatching | Rule::NoCulling | Rule::RestoreCheckpoint | Rule::Reseed => {}
+        }
+        Ok(())
+    }
+
+    fn lift(&mut self, session: &mut Session) -> Result<(), Problem> {
+        if *self.rule == Rule::ReverseEntities {
+            session.reverse_entities();
+        }
+        if self.edited == Ok(true) {
+            session.edit(&mut self.history, &[Edit::Undo])?;
+        }
+        Ok(())
+    }
+
+    fn edit(&mut self, session: &mut Session, edits: Result<Vec<Edit>, Problem>) {
+        self.edited =
+            edits.and_then(|it| session.edit(&mut self.history, &it).map_err(super::tape::refusal));
+    }
 }
 
 /// Runs on past a checkpoint before going back to it, so that any state which the checkpoint

@@ -12,12 +12,12 @@ use crate::rule::Rule;
 impl Run<'_> {
     pub(super) fn check_rule(
         &mut self,
-        rule: Rule,
+        rule: &Rule,
         should_change: bool,
         allow_noop: bool,
     ) -> Result<Option<Problem>, Problems> {
         self.rules_checked += 1;
-        let (session, acted) = replay(rule, &self.scene, self.scenario.seed, &self.tape)?;
+        let (session, acted) = replay(rule, self.scenario, &self.scene, &self.tape)?;
         let list = self.draw_list()?;
         let is_blank = list.batches.is_empty();
         let acted = match rule {
@@ -36,14 +36,14 @@ impl Run<'_> {
         }
 
         let mut options = DrawOptions::new(self.scenario.viewport);
-        (options.batching, options.culling) = (rule != Rule::NoBatching, rule != Rule::NoCulling);
+        (options.batching, options.culling) = (*rule != Rule::NoBatching, *rule != Rule::NoCulling);
         let under_rule = self.runner.gpu.capture(draw(&mut self.drawer, &session, options)?)?;
         let (store, group, label) = (
             self.runner.suite.store(),
             self.file.name(),
             format!("rule-{}-{rule}", self.rules_checked),
         );
-        let same_state = rule != Rule::RestoreCheckpoint
+        let same_state = *rule != Rule::RestoreCheckpoint
             || session.exact_hash() == self.playback.session.exact_hash();
         let (original, exact) = (self.picture()?, Options::within(Tolerance::EXACT));
         let difference = compare(original, &under_rule, &exact)

@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
+use gullin_world::edit::Edit;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
+
+use super::grids::{Pick, SweepTable};
 
 pub(super) type Text = Spanned<String>;
 
@@ -62,8 +65,13 @@ pub(super) struct StepTable {
     pub(super) region: Option<Spanned<[u32; 4]>>,
     pub(super) mask: Option<Spanned<Vec<Spanned<[u32; 4]>>>>,
     pub(super) snapshot: Option<Text>,
-    pub(super) unchanged: Several<String>,
-    pub(super) changed: Several<String>,
+    pub(super) unchanged: Several<RuleText>,
+    pub(super) changed: Several<RuleText>,
+    pub(super) drive: Option<Text>,
+    pub(super) edit: Several<Edit>,
+    pub(super) refused: Option<Text>,
+    pub(super) pick: Several<Pick>,
+    pub(super) sweep: Several<SweepTable>,
     pub(super) allow_noop: Option<Spanned<bool>>,
 }
 
@@ -79,6 +87,36 @@ pub(super) struct PixelTable {
 pub(super) struct ToleranceTable {
     pub(super) channel: Option<u8>,
     pub(super) pixels: Option<u64>,
+}
+
+/// A rule's name, or one of the edits that together make a rule.
+pub(super) enum RuleText {
+    Name(String),
+    Edit(Edit),
+}
+
+impl<'de> Deserialize<'de> for RuleText {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(RuleTextVisitor)
+    }
+}
+
+struct RuleTextVisitor;
+
+impl<'de> Visitor<'de> for RuleTextVisitor {
+    type Value = RuleText;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a rule's name in quotes, or an edit")
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<RuleText, E> {
+        Ok(RuleText::Name(name.to_owned()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<RuleText, A::Error> {
+        Edit::deserialize(MapAccessDeserializer::new(table)).map(RuleText::Edit)
+    }
 }
 
 pub(super) enum OneOrMany<T> {

@@ -8,9 +8,9 @@ use toml::Spanned;
 use super::file::{OneOrMany, Several, StepTable};
 
 /// Each key that says what a step does, and the others that may go with it.
-const FORMS: [(&str, &[&str]); 15] = [
+const FORMS: [(&str, &[&str]); 18] = [
     ("frames", &["hold", "press", "down", "up"]),
-    ("until", &["within", "hold", "down", "up"]),
+    ("until", &["within", "drive", "hold", "down", "up"]),
     ("press", &["hold", "down", "up"]),
     ("down", &["up"]),
     ("up", &[]),
@@ -19,6 +19,9 @@ const FORMS: [(&str, &[&str]); 15] = [
     ("let", &[]),
     ("do", &[]),
     ("include", &[]),
+    ("edit", &["refused"]),
+    ("pick", &[]),
+    ("sweep", &[]),
     ("pixel", &[]),
     ("golden", &["tolerance", "region", "mask"]),
     ("snapshot", &[]),
@@ -78,6 +81,11 @@ fn keys(step: &StepTable) -> Vec<Present> {
         one("let", &step.r#let),
         one("do", &step.r#do),
         one("include", &step.include),
+        one("drive", &step.drive),
+        several("edit", &step.edit),
+        one("refused", &step.refused),
+        several("pick", &step.pick),
+        several("sweep", &step.sweep),
         several("pixel", &step.pixel),
         one("golden", &step.golden),
         one("tolerance", &step.tolerance),

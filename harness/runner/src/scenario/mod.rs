@@ -4,6 +4,7 @@ mod allowances;
 mod code;
 mod file;
 mod form;
+mod grids;
 mod pictures;
 mod steps;
 
@@ -12,13 +13,16 @@ use std::path::{Path, PathBuf};
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_frame::Viewport;
 use gullin_golden::{Name, Options};
-use gullin_session::{Session, SessionOptions};
+use gullin_session::{Bot, Session, SessionOptions};
 use gullin_sim::Key;
 use gullin_world::disk::{self, OpenScene};
+use gullin_world::edit::Edit;
 use gullin_world::{Place, Problem, Problems, SourceFile};
 
 pub(crate) use allowances::Allowances;
 pub(crate) use code::Code;
+pub(crate) use grids::{Actor, Pick, Sweep};
+pub(crate) use pictures::check_in_frame;
 
 use crate::rule::Rule;
 
@@ -44,7 +48,11 @@ pub(crate) struct Step {
 pub(crate) enum Action {
     SetKey(Key, bool),
     Frames(u32),
-    Until { condition: Code, within: u32 },
+    Until { condition: Code, within: u32, bot: Option<Bot> },
+    Edit(Vec<Edit>),
+    Refusal { edits: Vec<Edit>, expected: String },
+    Pick(Pick),
+    Sweep(Sweep),
     Let(Code),
     Do(Code),
     Always(Code),
@@ -130,7 +138,10 @@ impl Scenario {
 
 impl Action {
     fn is_check(&self) -> bool {
-        !matches!(self, Self::SetKey(..) | Self::Frames(_) | Self::Let(_) | Self::Do(_))
+        !matches!(
+            self,
+            Self::SetKey(..) | Self::Frames(_) | Self::Let(_) | Self::Do(_) | Self::Edit(_)
+        )
     }
 }
 

@@ -9,10 +9,7 @@ use toml::Spanned;
 use super::Action;
 use super::file::{PixelTable, StepTable};
 
-pub(super) fn pixel(
-    PixelTable { at: at @ [x, y], is }: PixelTable,
-    viewport: Viewport,
-) -> Result<Action, Problem> {
+pub(crate) fn check_in_frame([x, y]: [u32; 2], viewport: Viewport) -> Result<(), Problem> {
     let (width, height) = (viewport.width(), viewport.height());
     if x >= width || y >= height {
         return Err(Problem::invalid(format!(
@@ -20,6 +17,14 @@ pub(super) fn pixel(
         ))
         .help("pixels count from (0, 0) at the top left"));
     }
+    Ok(())
+}
+
+pub(super) fn pixel(
+    PixelTable { at, is }: PixelTable,
+    viewport: Viewport,
+) -> Result<Action, Problem> {
+    check_in_frame(at, viewport)?;
     let colour = Value::color_from_hex(&is).ok_or_else(|| {
         Problem::invalid(format!("`{is}` is not a colour"))
             .help("write it as \"#rrggbb\" or \"#rrggbbaa\"")

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use gullin_decay::{SnippetKind, Type};
 use gullin_frame::Viewport;
 use gullin_golden::Name;
+use gullin_session::Bot;
 use gullin_sim::Key;
 use gullin_world::{Problem, Problems, SourceFile, disk};
 use toml::Spanned;
 
-use super::file::{Several, StepTable, StepsFile, Text, each};
+use super::file::{RuleText, Several, StepTable, StepsFile, Text, each};
 use super::{Action, Code, Step, beside, form, pictures, placed};
 use crate::rule::Rule;
 
@@ -73,6 +74,8 @@ impl<'a> Reader<'a> {
 
     fn table(&mut self, file: &SourceFile, mut step: StepTable) {
         self.input(file, &mut step);
+        self.rules(file, &mut step);
+        self.grids(file, &mut step);
         if let Some(label) = &step.golden {
             let options = pictures::golden_options(&step, file, self.viewport);
             let action =
@@ -85,16 +88,6 @@ impl<'a> Reader<'a> {
         }
         for pixel in each(step.pixel) {
             self.push(file, pixel.span(), pictures::pixel(pixel.into_inner(), self.viewport));
-        }
-        let (should_change, allow_noop) =
-            (step.changed.is_some(), step.allow_noop.is_some_and(Spanned::into_inner));
-        for name in each(step.unchanged.or(step.changed)) {
-            let action = Rule::from_name(name.get_ref()).map(|rule| Action::Rule {
-                rule,
-                should_change,
-                allow_noop,
-            });
-            self.push(file, name.span(), action);
         }
         each(step.expect)
             .into_iter()
@@ -111,6 +104,66 @@ impl<'a> Reader<'a> {
         {
             self.problems.push(placed(problem, &file.place(path.span())));
         }
+    }
+
+    /// Each name in a list is a rule of its own, and all its edits together are one more.
+    fn rules(&mut self, file: &SourceFile, step: &mut StepTable) {
+        let should_change = step.changed.is_some();
+        let allow_noop = step.allow_noop.as_ref().is_some_and(|it| *it.get_ref());
+        let action = |rule| Action::Rule { rule, should_change, allow_noop };
+        let (mut edits, mut first) = (Vec::new(), None);
+        for written in each(step.unchanged.take().or(step.changed.take())) {
+            match (written.span(), written.into_inner()) {
+                (span, RuleText::Name(name)) => {
+                    self.push(file, span, Rule::from_name(&name).map(action))
+                }
+                (span, RuleText::Edit(edit)) => {
+                    first.get_or_insert(span);
+                    edits.push(edit);
+                }
+            }
+        }
+        if let Some(span) = first {
+            self.push(file, span, Ok(action(Rule::Edits(edits))));
+        }
+    }
+
+    fn grids(&mut self, file: &SourceFile, step: &mut StepTable) {
+        if let Some(span) = step.edit.as_ref().map(Spanned::span) {
+            let edits = each(step.edit.take()).into_iter().map(Spanned::into_inner).collect();
+            let action = match step.refused.take().map(Spanned::into_inner) {
+                None => Ok(Action::Edit(edits)),
+                Some(expected) if expected.trim().is_empty() => {
+                    Err(Problem::invalid("`refused` would match every refusal")
+                        .help("quote part of the message"))
+                }
+                Some(expected) => Ok(Action::Refusal { edits, expected }),
+            };
+            self.push(file, span, action);
+        }
+        for (span, pick) in
+            each(step.pick.take()).into_iter().map(|it| (it.span(), it.into_inner()))
+        {
+            let pick =
+                pictures::check_in_frame(pick.at, self.viewport).and_then(|()| pick.checked());
+            self.push(file, span, pick.map(Action::Pick));
+        }
+        for (span, sweep) in
+            each(step.sweep.take()).into_iter().map(|it| (it.span(), it.into_inner()))
+        {
+            let golden = sweep.golden.as_ref().map(|label| self.label("golden", label)).transpose();
+            self.push(file, span, golden.and_then(|it| sweep.checked(it)).map(Action::Sweep));
+        }
+    }
+
+    fn bot(&mut self, file: &SourceFile, written: &Text) -> Option<Bot> {
+        let source = disk::read_text(&self.path_of(written.get_ref()));
+        let source = source.map_err(|it| placed(it, &file.place(written.span())).into());
+        source.and_then(Bot::compile).map_err(|Problems(all)| self.problems.extend(all)).ok()
+    }
+
+    fn path_of(&self, written: &str) -> PathBuf {
+        self.open_files.last().map(|file| beside(file, written)).unwrap_or_default()
     }
 
     fn input(&mut self, file: &SourceFile, step: &mut StepTable) {
@@ -137,7 +190,9 @@ impl<'a> Reader<'a> {
                     .map_err(|it| self.problems.push(it.at(file.place(within.span()))));
                 count.unwrap_or(DEFAULT_WITHIN)
             });
+            let bot = step.drive.as_ref().and_then(|path| self.bot(file, path));
             self.code(SnippetKind::Condition, file, condition, |condition| Action::Until {
+                bot,
                 condition,
                 within,
             });
@@ -201,7 +256,7 @@ impl<'a> Reader<'a> {
     }
 
     fn include(&mut self, written: &str) -> Result<(), Problem> {
-        let path = self.open_files.last().map(|file| beside(file, written)).unwrap_or_default();
+        let path = self.path_of(written);
         if self.open_files.contains(&path) {
             return Err(Problem::invalid(format!("{} includes itself", disk::display(&path))));
         }

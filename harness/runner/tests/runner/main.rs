@@ -4,6 +4,7 @@
 //! what theirs does, so that the tests here can start it as `cargo test` and nextest would.
 
 mod fixture;
+mod grids;
 mod reading;
 mod seams;
 mod trials;
@@ -38,6 +39,7 @@ fn main() -> ExitCode {
             Ok(())
         })
     };
-    let tests = [reading::TESTS, verdicts::TESTS, seams::TESTS, trials::TESTS].concat();
+    let tests =
+        [reading::TESTS, verdicts::TESTS, grids::TESTS, seams::TESTS, trials::TESTS].concat();
     libtest_mimic::run(&Arguments::from_args(), tests.into_iter().map(trial).collect()).exit_code()
 }

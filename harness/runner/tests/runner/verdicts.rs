@@ -13,7 +13,7 @@ crate::tests![
 
 const X: &str = "World.find(\"Red\").transform.position.x";
 
-fn assert_fails(fixture: &Fixture, cases: &[(&str, &str)]) {
+pub(crate) fn assert_fails(fixture: &Fixture, cases: &[(&str, &str)]) {
     let runner = fixture.runner(Gpu::default(), Mode::Test);
     for (body, expected) in cases {
         let outcome = fixture.run(&runner, &body.replace("$X", X));
@@ -25,7 +25,7 @@ fn assert_fails(fixture: &Fixture, cases: &[(&str, &str)]) {
     }
 }
 
-fn assert_passes(fixture: &Fixture, body: &str) {
+pub(crate) fn assert_passes(fixture: &Fixture, body: &str) {
     let outcome = fixture.run(&fixture.runner(Gpu::default(), Mode::Test), &body.replace("$X", X));
     assert_eq!(outcome.verdict(), Verdict::Passed, "{body}\n{}", outcome.details());
 }

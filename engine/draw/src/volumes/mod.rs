@@ -1,0 +1,70 @@
+//! Projected tile volumes: drawing them, picking in them, and checking what they cover.
+
+mod columns;
+mod marks;
+mod pick;
+mod sweep;
+mod walkers;
+
+use glam::DVec2;
+use gullin_frame::{Part, Quad, Source};
+use gullin_grid::Exposed;
+use gullin_world::World;
+
+pub(crate) use marks::draw_marks;
+pub use pick::pick;
+pub use sweep::{Finding, OcclusionReport, Probe, sweep_occlusion};
+pub(crate) use walkers::Walkers;
+
+use crate::DrawError;
+use crate::queue::Queue;
+use crate::view::View;
+use columns::Columns;
+
+pub(crate) fn draw(
+    world: &World,
+    view: &View,
+    walkers: &mut Walkers,
+    queue: &mut Queue,
+) -> Result<(), DrawError> {
+    for columns in Columns::all(world, view) {
+        let mut result = Ok(());
+        let mut draw_face = |face: Exposed, order| {
+            if result.is_ok() {
+                result = queue.quad(columns.entity, view, order, quad(&columns, &face));
+            }
+        };
+        let mut early = std::mem::take(&mut walkers.early_faces);
+        let within = view.visible_part(&columns.placement);
+        let passed_over =
+            columns.volume().visit_faces(columns.lattice, within, |face| {
+                match walkers.early_order(&columns, &face) {
+                    Some(order) => early.push((face, order)),
+                    None => draw_face(face, columns.order(&face)),
+                }
+            });
+        // Queued last, so that they follow any face that they tie with.
+        early.drain(..).for_each(|(face, order)| draw_face(face, order));
+        walkers.early_faces = early;
+        queue.list.culled += passed_over;
+        result?;
+    }
+    Ok(())
+}
+
+#[inline]
+fn quad(columns: &Columns<'_>, face: &Exposed) -> Quad {
+    let ([low, high], placement) = (columns.rectangle(face), &columns.placement);
+    let (region, cell) = (columns.component.region(&face.visual), face.block.cell);
+    let part = Part::Block { column: cell.column, row: cell.row, level: face.block.level };
+    Quad {
+        source: Source { entity: columns.entity.to_bits(), part },
+        corner: placement.point(DVec2::new(low.x, high.y)),
+        across: placement.axes.x_axis * face.visual.size.x,
+        down: placement.axes.y_axis * -face.visual.size.y,
+        texture: region.texture,
+        rect: region.rect,
+        multiply: [1.0; 4],
+        offset: [0.0; 4],
+    }
+}

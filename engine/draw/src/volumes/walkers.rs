@@ -1,0 +1,101 @@
+use gullin_frame::Quad;
+use gullin_grid::{Cell, Exposed, Stance};
+use gullin_sim::Ground;
+use gullin_world::components::Walker;
+use gullin_world::{EntityId, World};
+
+use super::columns::Columns;
+use crate::DrawError;
+use crate::order::Order;
+use crate::queue::Queue;
+use crate::view::View;
+
+/// What a frame's walkers change about its order, which one Z each could not say.
+#[derive(Debug, Default)]
+pub(crate) struct Walkers {
+    /// The columns a step ahead of a walker that could not sort past them, sorted.
+    ahead: Vec<((EntityId, Cell), Stance)>,
+    /// The walkers that are under a deck, sorted, each with the order of its deck.
+    covered: Vec<(EntityId, Order)>,
+    /// Their sprites, each with the order that it would have had, and that of its deck.
+    covered_sprites: Vec<(EntityId, Quad, Order, Order)>,
+    pub(super) early_faces: Vec<(Exposed, Order)>,
+}
+
+impl Walkers {
+    pub(crate) fn begin(&mut self, world: &World, view: &View) {
+        self.ahead.clear();
+        self.covered.clear();
+        self.covered_sprites.clear();
+        for (entity, walker) in world.active::<Walker>() {
+            let Some(columns) = walker.grid().and_then(|grid| Columns::of(world, view, grid))
+            else {
+                continue;
+            };
+            let Some(stance) =
+                Ground::of(world, columns.entity).ok().and_then(|it| it.stance(walker))
+            else {
+                continue;
+            };
+            let cells = stance.ahead.0.iter().map(|&by| stance.floor.block.cell.offset(by));
+            self.ahead.extend(cells.map(|cell| ((columns.entity, cell), stance)));
+            let is_free = !world.transform(entity).is_some_and(|it| it.z_locked);
+            self.covered.extend(
+                columns.deck_order(&stance).filter(|_| is_free).map(|order| (entity, order)),
+            );
+        }
+        self.ahead.sort_unstable_by_key(|(key, _)| *key);
+        self.covered.sort_unstable_by_key(|(entity, _)| *entity);
+    }
+
+    /// Queues a sprite or, if it belongs to a walker under a deck, keeps it for [`end_sprites`](Self::end_sprites).
+    #[inline]
+    pub(crate) fn sprite(
+        &mut self,
+        (world, entity): (&World, EntityId),
+        view: &View,
+        order: Order,
+        quad: Quad,
+        queue: &mut Queue,
+    ) -> Result<(), DrawError> {
+        let first = (!self.covered.is_empty()).then_some(entity);
+        let mut line = std::iter::successors(first, |&it| world.parent(it));
+        let Some(at) =
+            line.find_map(|it| self.covered.binary_search_by_key(&it, |(walker, _)| *walker).ok())
+        else {
+            return queue.quad(entity, view, order, quad);
+        };
+        self.covered_sprites.push((entity, quad, order, self.covered[at].1));
+        Ok(())
+    }
+
+    /// Sprites under one deck tie, so they are queued in the order that they have among themselves.
+    pub(crate) fn end_sprites(
+        &mut self,
+        world: &World,
+        view: &View,
+        queue: &mut Queue,
+    ) -> Result<(), DrawError> {
+        let walker_depth = |entity| {
+            let mut line = std::iter::successors(Some(entity), |&it| world.parent(it));
+            line.find_map(|it| world.get::<Walker>(it)).map_or(0.0, |it| it.position.element_sum())
+        };
+        self.covered_sprites.sort_unstable_by(|(a, _, first, _), (b, _, second, _)| {
+            walker_depth(*a).total_cmp(&walker_depth(*b)).then(first.key().cmp(&second.key()))
+        });
+        self.covered_sprites.drain(..).try_for_each(|(entity, quad, own, deck)| {
+            queue.quad(entity, view, Order { layer: own.layer, ..deck }, quad)
+        })
+    }
+
+    /// The earliest order that any walker needs a face to have.
+    #[inline]
+    pub(super) fn early_order(&self, columns: &Columns<'_>, face: &Exposed) -> Option<Order> {
+        let key = (columns.entity, face.block.cell);
+        let behind = self.ahead[self.ahead.partition_point(|(it, _)| *it < key)..].iter();
+        let orders = behind
+            .take_while(|(it, _)| *it == key)
+            .filter_map(|(_, it)| columns.early_order(it, face));
+        orders.min_by_key(Order::key)
+    }
+}

@@ -1,0 +1,52 @@
+use serde::Deserialize;
+
+use crate::Cell;
+
+/// How a flat map's terrain chooses among its sprites.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Autotile {
+    /// By which sides are the same terrain: north 1, east 2, south 4 and west 8.
+    Edges,
+    /// By which of the tile's own corners are the terrain.
+    Corners,
+    /// By all eight neighbours, where a corner counts only if both sides beside it do.
+    Blob,
+}
+
+impl Autotile {
+    /// The four tiles that meet at a crossing, as offsets from the tile whose north-west corner it
+    /// is, each with the bit that the crossing has in that tile's sprite number.
+    pub const AT_CROSSING: [(Cell, usize); 4] = [
+        (Cell::new(0, 0), 8),
+        (Cell::new(-1, 0), 4),
+        (Cell::new(0, -1), 2),
+        (Cell::new(-1, -1), 1),
+    ];
+
+    /// How many sprites it chooses among.
+    pub fn sprites(self) -> usize {
+        if self == Self::Blob { 47 } else { 16 }
+    }
+
+    /// The sprite for a cell, given which offsets from it hold the same terrain. Neighbours do not
+    /// decide a corners terrain, so that has none.
+    pub fn choose(self, is_same: impl Fn(Cell) -> bool) -> Option<usize> {
+        let mask = |offsets: &[Cell]| {
+            offsets.iter().rev().fold(0_u8, |mask, &by| mask << 1 | u8::from(is_same(by)))
+        };
+        match self {
+            Self::Edges => Some(mask(&Cell::SIDES).into()),
+            Self::Corners => None,
+            Self::Blob => {
+                let own = without_lone_corners(mask(&Cell::AROUND));
+                Some((0..own).filter(|&lower| without_lone_corners(lower) == lower).count())
+            }
+        }
+    }
+}
+
+fn without_lone_corners(mask: u8) -> u8 {
+    const SIDES: u8 = 0b0101_0101;
+    mask & (SIDES | mask.rotate_left(1) & mask.rotate_right(1))
+}

@@ -1,0 +1,34 @@
+use crate::{Bounds, Cell};
+
+/// Why a grid refused something. A refusal changes nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GridError {
+    /// A cell's width or height is not a finite number above zero.
+    #[error("a cell's width and height must be finite and above 0")]
+    CellSize,
+    /// A grid has no cells, or too many on a side.
+    #[error("a grid has 1 to {} columns and rows", Bounds::MAX_SIDE)]
+    GridSize,
+    /// A point is not finite, or no cell number is large enough for it.
+    #[error("the point is not finite, or is too far away to be in a cell")]
+    OutOfRange,
+    /// The cell is not in the grid.
+    #[error("cell {0} is outside the {1} grid")]
+    Outside(Cell, Bounds),
+    /// Something else stands on the cell.
+    #[error("cell {0} is already occupied")]
+    Occupied(Cell),
+    /// The cells do not share a side.
+    #[error("cells {0} and {1} do not share a side")]
+    NotNeighbours(Cell, Cell),
+    /// A footprint covers nothing.
+    #[error("a footprint must cover at least one cell")]
+    EmptyFootprint,
+    /// Walls and occupants belong to grids of different sizes.
+    #[error("the walls are for a {0} grid, and this one is {1}")]
+    MismatchedBounds(Bounds, Bounds),
+    /// A search gave up.
+    #[error("the search gave up after {0} cells")]
+    SearchTooLarge(usize),
+}

@@ -1,0 +1,82 @@
+use std::collections::BTreeMap;
+
+use crate::{Bounds, Cell, Footprint, GridError, Path, Pathfinder, Walls};
+
+/// Who stands on which cells. An owner is whatever the caller tells its things apart by.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Occupancy<Owner> {
+    bounds: Bounds,
+    cells: BTreeMap<Cell, Owner>,
+    owners: BTreeMap<Owner, (Cell, Footprint)>,
+}
+
+impl<Owner: Copy + Ord> Occupancy<Owner> {
+    /// An empty grid.
+    pub fn new(bounds: Bounds) -> Self {
+        Self { bounds, cells: BTreeMap::new(), owners: BTreeMap::new() }
+    }
+
+    /// Whoever covers a cell.
+    pub fn at(&self, cell: Cell) -> Option<Owner> {
+        self.cells.get(&cell).copied()
+    }
+
+    /// The cell that an owner was placed on.
+    pub fn anchor(&self, owner: Owner) -> Option<Cell> {
+        self.owners.get(&owner).map(|(anchor, _)| *anchor)
+    }
+
+    /// Whether [`place`](Self::place) would succeed. An owner is never in its own way.
+    pub fn check(
+        &self,
+        owner: Owner,
+        anchor: Cell,
+        footprint: &Footprint,
+    ) -> Result<(), GridError> {
+        footprint.at(anchor).try_for_each(|cell| match self.at(self.bounds.check(cell)?) {
+            Some(other) if other != owner => Err(GridError::Occupied(cell)),
+            _ => Ok(()),
+        })
+    }
+
+    /// Places or moves an owner: on every cell of its footprint, or not at all.
+    pub fn place(
+        &mut self,
+        owner: Owner,
+        anchor: Cell,
+        footprint: &Footprint,
+    ) -> Result<(), GridError> {
+        self.check(owner, anchor, footprint)?;
+        self.remove(owner);
+        self.cells.extend(footprint.at(anchor).map(|cell| (cell, owner)));
+        self.owners.insert(owner, (anchor, footprint.clone()));
+        Ok(())
+    }
+
+    /// Frees an owner's cells, and says whether it had any.
+    pub fn remove(&mut self, owner: Owner) -> bool {
+        let Some((anchor, footprint)) = self.owners.remove(&owner) else { return false };
+        for cell in footprint.at(anchor) {
+            self.cells.remove(&cell);
+        }
+        true
+    }
+
+    /// The cheapest way for an owner's whole footprint to get to `goal`, past the others and
+    /// without any part of it crossing a wall. An owner that is not placed has none.
+    pub fn find_path(
+        &self,
+        pathfinder: &Pathfinder,
+        walls: &Walls,
+        owner: Owner,
+        goal: Cell,
+    ) -> Result<Option<Path<Cell>>, GridError> {
+        if walls.bounds() != self.bounds {
+            return Err(GridError::MismatchedBounds(walls.bounds(), self.bounds));
+        }
+        let Some((start, footprint)) = self.owners.get(&owner) else { return Ok(None) };
+        let step = |_, to| self.check(owner, to, footprint).ok();
+        let path = pathfinder.find_over(walls, footprint, (*start, ()), (goal, ()), step)?;
+        Ok(path.map(Path::cells))
+    }
+}

@@ -1,0 +1,204 @@
+//! The faces that a volume shows, worked out a chunk at a time and kept until that chunk changes.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::chunk::{Chunk, SIDE};
+use super::{Content, Visual, Volume};
+use crate::{Block, Cell, Face, Lattice};
+
+/// One picture that a volume draws.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Exposed {
+    /// The block that it belongs to.
+    pub block: Block,
+    /// The face that it shows, or that it is drawn over if it is a transition.
+    pub face: Face,
+    /// The picture.
+    pub visual: Visual,
+    /// The height of the block's own top.
+    pub top: f64,
+    /// Its place in the volume's painter order. A transition shares that of its face, and follows it.
+    pub index: u32,
+}
+
+/// The faces of a chunk's blocks in one lane. Those are neighbours in the painter order whatever
+/// happens in other chunks, so each index is kept from the first block's.
+#[derive(Debug)]
+pub(super) struct Run {
+    first: Block,
+    faces: Vec<Exposed>,
+}
+
+impl Volume {
+    /// Visits at least every face that reaches a rectangle of the plane, or all of them if there
+    /// is none. Returns how many blocks were too far away to be looked at.
+    pub fn visit_faces(
+        &self,
+        lattice: &Lattice,
+        within: Option<[DVec2; 2]>,
+        mut visit: impl FnMut(Exposed),
+    ) -> usize {
+        let mut passed_over = self.count();
+        let mut visit_chunk = |key: Cell, chunk: &Chunk| {
+            passed_over -= chunk.count();
+            for run in chunk.faces.get_or_init(|| self.runs_of(key, chunk)).iter() {
+                let first = self.painter_index(run.first).unwrap_or_default();
+                for face in &run.faces {
+                    visit(Exposed { index: first.saturating_add(face.index), ..*face });
+                }
+            }
+        };
+        match within {
+            Some(rectangle) => self.visit_chunks_reaching(lattice, rectangle, visit_chunk),
+            None => self.chunks.iter().for_each(|(&key, chunk)| visit_chunk(key, chunk)),
+        }
+        passed_over
+    }
+
+    /// The first of the six painter indices that belong to a filled block.
+    pub fn painter_index(&self, block: Block) -> Option<u32> {
+        self.painter.position(block).map(|it| u32::try_from(6 * it).unwrap_or(u32::MAX))
+    }
+
+    /// The front face at a point of the plane. It goes by blocks' shapes and not by their art, and
+    /// takes each to be as wide as its cell.
+    pub fn pick(&self, lattice: &Lattice, point: DVec2) -> Option<Exposed> {
+        let mut front: Option<Exposed> = None;
+        self.visit_faces(lattice, Some([point; 2]), |face| {
+            let share = face.top - f64::from(face.block.level);
+            if front.is_none_or(|it| face.index > it.index)
+                && lattice.is_on_face(point, face.block, share, face.face)
+            {
+                front = Some(face);
+            }
+        });
+        front
+    }
+
+    fn visit_chunks_reaching(
+        &self,
+        lattice: &Lattice,
+        [low, high]: [DVec2; 2],
+        mut visit: impl FnMut(Cell, &Chunk),
+    ) {
+        let shape = lattice.space.cell_size() / 2.0 + lattice.level_step.abs();
+        let reach = self.palette.reach().max(shape);
+        // Where a column must meet the ground, for a block between these levels to be seen.
+        let feet = |levels: [i32; 2]| {
+            let [a, b] = levels.map(|level| lattice.level_step * f64::from(level));
+            [low - reach - a.max(b), high + reach - a.min(b)]
+        };
+        let [first, last] = (lattice.space.cells_under(feet(self.painter.levels())))
+            .map(|corner| Chunk::holding(Cell::new(corner.x as i32, corner.y as i32)));
+
+        let mut next = first;
+        while let Some((&key, chunk)) = self.chunks.range(next..).next()
+            && key.row <= last.row
+        {
+            next = if key.column < first.column {
+                Cell::new(first.column, key.row)
+            } else if key.column > last.column {
+                Cell::new(first.column, key.row + 1)
+            } else {
+                let corner = key.position() * f64::from(SIDE);
+                let cells = [corner, corner + f64::from(SIDE - 1)];
+                let [own_low, own_high] = lattice.space.points_under(cells);
+                let [low, high] = feet(chunk.levels());
+                if own_low.cmple(high).all() && own_high.cmpge(low).all() {
+                    visit(key, chunk);
+                }
+                key.offset(Cell::new(1, 0))
+            };
+        }
+    }
+
+    fn runs_of(&self, key: Cell, chunk: &Chunk) -> Arc<[Run]> {
+        let mut blocks: Vec<_> = (chunk.columns(key))
+            .flat_map(|(cell, column)| {
+                column.iter().map(move |(at, it)| (Block::new(cell, *at), it))
+            })
+            .collect();
+        blocks.sort_unstable_by_key(|(block, _)| self.painter.key(*block));
+        let lanes =
+            blocks.chunk_by(|(a, _), (b, _)| self.painter.key(*a).0 == self.painter.key(*b).0);
+        let runs = lanes.map(|lane| {
+            let mut faces = Vec::new();
+            for (index, &(block, content)) in (0..).step_by(6).zip(lane) {
+                self.expose(block, content, index, &mut faces);
+            }
+            Run { first: lane[0].0, faces }
+        });
+        runs.filter(|run| !run.faces.is_empty()).collect()
+    }
+
+    fn expose(&self, block: Block, content: &Content, index: u32, faces: &mut Vec<Exposed>) {
+        let tile = self.palette.tile(content.tile);
+        let pinned = content.look.as_ref().and_then(|it| self.palette.pinned(content.tile, it));
+        let look = pinned.unwrap_or_else(|| self.palette.hashed(content.tile, block, self.seed));
+        for &face in self.painter.projection.visible_faces() {
+            let Some(visual) = look.faces[face as usize] else { continue };
+            let beyond = self.tile_at(block.beyond(face)).filter(|it| it.occludes);
+            if beyond.is_some_and(|it| tile.extent.is_covered(face, &it.extent)) {
+                continue;
+            }
+            let index = index + look.faces[..face as usize].iter().flatten().count() as u32;
+            let top = f64::from(block.level) + tile.extent.max.y;
+            let exposed = |visual| Exposed { block, face, visual, top, index };
+            faces.push(exposed(visual));
+            for transition in tile.transitions.iter().filter(|_| face == Face::Top) {
+                let meets = Cell::AROUND.map(|by| {
+                    let neighbour = self.tile_at(Block::new(block.cell.offset(by), block.level));
+                    neighbour.is_some_and(|it| it.group == transition.to)
+                });
+                // A border along a side already reaches the corners at its ends.
+                let shows = |&at: &usize| {
+                    meets[at] && (at % 2 == 0 || !(meets[at - 1] || meets[(at + 1) % 8]))
+                };
+                faces.extend(
+                    (0..8).filter(shows).filter_map(|at| transition.borders[at]).map(exposed),
+                );
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+    use crate::{Bounds, Extent, Look, Palette, Projection, Tile};
+
+    #[test]
+    fn an_edit_forgets_the_faces_of_only_the_chunks_that_it_touches() {
+        let tile = Tile {
+            extent: Extent::slab(1.0),
+            occludes: true,
+            supports: true,
+            walkable: true,
+            looks: vec![Look::default()],
+            tags: Vec::new(),
+            group: String::new(),
+            transitions: Vec::new(),
+        };
+        let palette = Arc::new(Palette::new(BTreeMap::from([("rock".to_owned(), tile)])));
+        let (rock, bounds) = (palette.id("rock").map(Content::from), Bounds::new(64, 64).unwrap());
+        let mut volume = Volume::new(bounds, Projection::Isometric, palette, 0);
+        for cell in bounds.cells() {
+            volume.set(Block::new(cell, 0), rock.clone()).unwrap();
+        }
+        let mut stale_after = |block: [i32; 3]| {
+            volume.visit_faces(&Lattice::default(), None, |_| {});
+            volume.set(block.into(), rock.clone()).unwrap();
+            let stale = volume.chunks.iter().filter(|(_, chunk)| chunk.faces.get().is_none());
+            stale.map(|(&key, _)| key.into()).collect::<Vec<[i32; 2]>>()
+        };
+        assert_eq!(stale_after([20, 20, 1]), [[1, 1]]);
+        assert_eq!(stale_after([31, 20, 1]), [[1, 1], [2, 1]]);
+        assert_eq!(stale_after([16, 16, 1]), [[0, 0], [1, 0], [0, 1], [1, 1]]);
+        assert_eq!(stale_after([16, 16, 1]), [[0; 2]; 0]);
+    }
+}

@@ -1,0 +1,162 @@
+//! Things on grids: where they are, where they can go, and the transforms that follow from that.
+
+mod navigation;
+mod placement;
+mod walking;
+
+use glam::{DMat2, DVec2};
+use gullin_grid::{Bounds, Cell, Floor, GridError, Lattice, Stance, Volume};
+use gullin_world::components::{Placement, TileGrid, TileVolume, Tilemap, Walker};
+use gullin_world::{EntityId, World, WorldError};
+
+pub use navigation::{Route, occupancy_problems, step_toward};
+pub use placement::{Placements, place};
+pub use walking::walk;
+
+/// One entity's grid as it lies in the world. An entity with both a flat map and a tile grid
+/// answers from the flat map.
+#[derive(Clone, Copy, Debug)]
+pub struct Ground<'w> {
+    world: &'w World,
+    entity: EntityId,
+    bounds: Bounds,
+    lattice: Lattice,
+    volume: Option<&'w Volume>,
+}
+
+/// Why a grid has no answer.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GroundError {
+    /// The entity with this label is not a grid.
+    #[error("entity `{0}` has no `sindri.tilemap` or `sindri.tile_grid`")]
+    NoGrid(String),
+    /// The grid with this label does not lie in the world's XY plane.
+    #[error("grid `{0}` is tilted, solid or scaled to nothing, so it has no place on the XY plane")]
+    NotFlat(String),
+    /// The entity with this label cannot walk.
+    #[error("entity `{0}` has no `gullin.walker` on a grid")]
+    NoWalker(String),
+    /// The entity with this label is where it cannot be.
+    #[error("entity `{0}`: {1}")]
+    Misplaced(String, GridError),
+    /// A walker was sent to a cell with no floor that it fits on.
+    #[error("cell {0} has no floor that it can stand on")]
+    NoFooting(Cell),
+    /// The grid refused.
+    #[error(transparent)]
+    Grid(#[from] GridError),
+    /// The world refused.
+    #[error(transparent)]
+    World(#[from] WorldError),
+}
+
+impl<'w> Ground<'w> {
+    /// The grid that an entity has.
+    pub fn of(world: &'w World, entity: EntityId) -> Result<Self, GroundError> {
+        let (bounds, lattice, volume) =
+            match (world.get::<Tilemap>(entity), world.get::<TileGrid>(entity)) {
+                (Some(map), _) => {
+                    (map.bounds(), Lattice { space: map.space(), ..Lattice::default() }, None)
+                }
+                (None, Some(grid)) => (grid.bounds(), *grid.lattice(), volume_of(world, entity)),
+                (None, None) => return Err(GroundError::NoGrid(world.label(entity))),
+            };
+        Ok(Self { world, entity, bounds, lattice, volume })
+    }
+
+    /// A walker, and the grid that it walks on.
+    pub fn under(world: &'w World, entity: EntityId) -> Result<(Self, &'w Walker), GroundError> {
+        let found = world.get::<Walker>(entity).and_then(|walker| Some((walker.grid()?, walker)));
+        let (grid, walker) = found.ok_or_else(|| GroundError::NoWalker(world.label(entity)))?;
+        Ok((Self::of(world, grid)?, walker))
+    }
+
+    /// The cells that it has.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// An entity's position in cells. Unless it is a walker, that is its X and Y taken back through
+    /// the projection at height zero.
+    pub fn position_of(&self, entity: EntityId) -> Result<DVec2, GroundError> {
+        match self.walker(entity) {
+            Some(walker) => Ok(walker.position),
+            None => self.unproject(
+                self.world.world_transform(entity).unwrap_or_default().position_2d().as_dvec2(),
+            ),
+        }
+    }
+
+    /// The cell that an entity stands on.
+    pub fn cell_of(&self, entity: EntityId) -> Result<Cell, GroundError> {
+        match self.placement(entity).and_then(|it| it.cell) {
+            Some(cell) => Ok(cell),
+            None => Ok(Cell::containing(self.position_of(entity)?)?),
+        }
+    }
+
+    /// The floor that an entity stands on: a walker's own, or else its column's surface.
+    pub fn floor_of(&self, entity: EntityId) -> Result<Option<Floor>, GroundError> {
+        let cell = self.cell_of(entity)?;
+        Ok(match self.walker(entity) {
+            Some(walker) => self.footing(walker, cell),
+            None => self.volume.and_then(|volume| volume.surface(cell)),
+        })
+    }
+
+    /// Whether a position in cells is on the grid, and on a walkable surface if there is a volume.
+    pub fn is_walkable(&self, position: DVec2) -> bool {
+        let cell = Cell::containing(position).ok().filter(|&cell| self.bounds.contains(cell));
+        cell.is_some_and(|cell| {
+            self.volume.is_none_or(|it| it.surface(cell).is_some_and(|it| it.walkable))
+        })
+    }
+
+    /// Where one of its walkers sorts, if that stands on a volume.
+    pub fn stance(&self, walker: &Walker) -> Option<Stance> {
+        let floor = self.footing(walker, Cell::containing(walker.position).ok()?)?;
+        Some(self.volume?.stance(walker.position, walker.radius(), floor))
+    }
+
+    /// The floor nearest a walker's level, so that it rides ground which is raised or lowered.
+    fn footing(&self, walker: &Walker, cell: Cell) -> Option<Floor> {
+        let level = walker.level.unwrap_or(i32::MAX);
+        self.volume?.footings(cell, walker.gait()).min_by_key(|it| it.block.level.abs_diff(level))
+    }
+
+    fn walker(&self, entity: EntityId) -> Option<&'w Walker> {
+        self.world.get::<Walker>(entity).filter(|it| it.grid() == Some(self.entity))
+    }
+
+    fn placement(&self, entity: EntityId) -> Option<&'w Placement> {
+        self.world.get::<Placement>(entity).filter(|it| it.grid() == Some(self.entity))
+    }
+
+    /// Where a position in cells, at a height, is in the world.
+    fn project(&self, position: DVec2, height: f64) -> Result<DVec2, GroundError> {
+        let (origin, axes) = self.plane()?;
+        Ok(origin + axes * self.lattice.point(position, height))
+    }
+
+    fn unproject(&self, point: DVec2) -> Result<DVec2, GroundError> {
+        let (origin, axes) = self.plane()?;
+        Ok(self.lattice.space.unproject(axes.inverse() * (point - origin)))
+    }
+
+    fn plane(&self) -> Result<(DVec2, DMat2), GroundError> {
+        let pose = self.world.world_transform(self.entity).unwrap_or_default();
+        let turned = glam::DMat3::from_quat(pose.unit_rotation().as_dquat());
+        let axes = DMat2::from_mat3(turned) * DMat2::from_diagonal(pose.scale_2d().as_dvec2());
+        let is_solid =
+            self.world.get::<TileGrid>(self.entity).is_some_and(|it| it.solid_cell().is_some());
+        if is_solid || turned.z_axis.truncate().length() > 1e-5 || !axes.determinant().is_normal() {
+            return Err(GroundError::NotFlat(self.world.label(self.entity)));
+        }
+        Ok((pose.position_2d().as_dvec2(), axes))
+    }
+}
+
+fn volume_of(world: &World, grid: EntityId) -> Option<&Volume> {
+    world.get::<TileVolume>(grid).filter(|it| it.has_tile_set()).map(TileVolume::volume)
+}

@@ -1,0 +1,167 @@
+//! Paths over a grid's surfaces, past its walls and its occupants.
+
+use std::collections::BTreeMap;
+
+use gullin_grid::{Cell, Floor, Footprint, Gait, Occupancy, Pathfinder, Walls};
+use gullin_world::components::{Navigation, Occupant, OneWay, Walker};
+use gullin_world::{EntityId, Problem, World};
+
+use super::{Ground, GroundError, place};
+
+/// A cell, and the level of the block that is stood on there.
+pub(super) type Spot = (Cell, i32);
+
+/// The way from a mover to a target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Route {
+    /// The next cell. There is none once it has arrived, or is beside a target that is an occupant.
+    pub next: Option<Cell>,
+    level: i32,
+}
+
+/// What one mover has to get past. It is derived from the world for each question, so it is never stale.
+pub(super) struct Obstacles<'w> {
+    ground: Ground<'w>,
+    mover: EntityId,
+    footprint: Footprint,
+    /// A mover with none goes from surface to surface, within the grid's `max_step`.
+    gait: Option<Gait>,
+    /// By how many floors are overhead, so that a walker can pass under what is on a bridge.
+    storeys: BTreeMap<usize, Occupancy<EntityId>>,
+    /// The occupants that overlap another, or are off the grid.
+    misplaced: Vec<(EntityId, GroundError)>,
+}
+
+/// Moves an entity one cell along the shortest path to another, and says whether it moved.
+pub fn step_toward(
+    world: &mut World,
+    mover: EntityId,
+    grid: EntityId,
+    target: EntityId,
+) -> Result<bool, GroundError> {
+    let Some(Route { next: Some(next), level }) = Ground::of(world, grid)?.route(mover, target)?
+    else {
+        return Ok(false);
+    };
+    place(world, mover, grid, next.position(), Some(level)).map(|()| true)
+}
+
+/// What is wrong with where occupants stand. While anything is, their grid finds no paths.
+pub fn occupancy_problems(world: &World) -> Vec<Problem> {
+    let grids: std::collections::BTreeSet<_> =
+        world.active::<Occupant>().filter_map(|(_, it)| it.grid()).collect();
+    let grounds = grids.into_iter().filter_map(|grid| Ground::of(world, grid).ok());
+    let explain = |(entity, error): (EntityId, GroundError)| {
+        Problem::invalid(error.to_string()).at(world.place(entity, &["id"]))
+    };
+    grounds.flat_map(|it| Obstacles::new(it, it.entity).misplaced).map(explain).collect()
+}
+
+impl<'w> Ground<'w> {
+    /// The shortest way for one entity to reach another, in steps across sides, if there is any.
+    pub fn route(&self, mover: EntityId, target: EntityId) -> Result<Option<Route>, GroundError> {
+        let obstacles = Obstacles::new(*self, mover);
+        if let Some((_, error)) = obstacles.misplaced.first() {
+            return Err(error.clone());
+        }
+        let (start, goal) = (self.spot_of(mover)?, self.spot_of(target)?);
+        let step = |from, to| obstacles.step(from, to, Some(target));
+        let open = Walls::new(self.bounds);
+        let walls = self.walls().unwrap_or(&open);
+        let path =
+            Pathfinder::CARDINAL.find_over(walls, &obstacles.footprint, start, goal, step)?;
+        Ok(path.map(|path| {
+            let next =
+                path.nodes.get(1).filter(|(cell, _)| obstacles.step(start, *cell, None).is_some());
+            Route {
+                next: next.map(|(cell, _)| *cell),
+                level: next.map_or(start.1, |(_, level)| *level),
+            }
+        }))
+    }
+
+    pub(super) fn spot_of(&self, entity: EntityId) -> Result<Spot, GroundError> {
+        let cell = self.bounds.check(self.cell_of(entity)?);
+        let cell = cell.map_err(|error| GroundError::Misplaced(self.world.label(entity), error))?;
+        Ok((cell, self.floor_of(entity)?.map_or(0, |floor| floor.block.level)))
+    }
+
+    fn walls(&self) -> Option<&'w Walls> {
+        let one_way = self.world.get(self.entity).map(OneWay::walls);
+        one_way.or(self.world.get(self.entity).map(Navigation::walls))
+    }
+
+    fn storey(&self, (cell, level): Spot) -> usize {
+        self.volume
+            .map_or(0, |it| it.floors(cell).take_while(|floor| floor.block.level > level).count())
+    }
+}
+
+impl<'w> Obstacles<'w> {
+    pub(super) fn new(ground: Ground<'w>, mover: EntityId) -> Self {
+        let (world, mut storeys, mut misplaced) = (ground.world, BTreeMap::new(), Vec::new());
+        let is_here = |occupant: &Occupant| occupant.grid() == Some(ground.entity);
+        for (entity, occupant) in world.active::<Occupant>().filter(|(_, it)| is_here(it)) {
+            let placed = ground.spot_of(entity).and_then(|spot| {
+                let storey = storeys
+                    .entry(ground.storey(spot))
+                    .or_insert_with(|| Occupancy::new(ground.bounds));
+                let placed = storey.place(entity, spot.0, &occupant.footprint);
+                placed.map_err(|error| GroundError::Misplaced(world.label(entity), error))
+            });
+            misplaced.extend(placed.err().map(|error| (entity, error)));
+        }
+        let own = world.get::<Occupant>(mover).filter(|it| is_here(it));
+        let footprint = own.map(|it| it.footprint.clone()).unwrap_or_default();
+        Self {
+            ground,
+            mover,
+            footprint,
+            gait: ground.walker(mover).map(Walker::gait),
+            storeys,
+            misplaced,
+        }
+    }
+
+    /// Like [`step`](Self::step), for a step that no pathfinder has checked against the walls.
+    pub(super) fn cross(&self, from: Spot, to: Cell) -> Option<i32> {
+        let mut crossings = self.footprint.at(from.0).zip(self.footprint.at(to));
+        let is_open =
+            self.ground.walls().is_none_or(|walls| crossings.all(|(a, b)| walls.allow(a, b)));
+        self.step(from, to, None).filter(|_| is_open && self.ground.bounds.contains(to))
+    }
+
+    /// The level that a step to a neighbour ends on, if the ground and the occupants allow it.
+    fn step(&self, (from, level): Spot, to: Cell, ignoring: Option<EntityId>) -> Option<i32> {
+        let is_free = |cell, level| {
+            let owner =
+                self.storeys.get(&self.ground.storey((cell, level))).and_then(|it| it.at(cell));
+            self.ground.bounds.contains(cell)
+                && owner.is_none_or(|it| it == self.mover || Some(it) == ignoring)
+        };
+        let mut crossings = self.footprint.at(from).zip(self.footprint.at(to));
+        let fits = crossings
+            .all(|(a, b)| self.climb((a, level), b).is_some_and(|level| is_free(b, level)));
+        self.climb((from, level), to).filter(|_| fits)
+    }
+
+    fn climb(&self, (from, level): Spot, to: Cell) -> Option<i32> {
+        let Some(volume) = self.ground.volume else { return Some(0) };
+        let floor = match self.gait {
+            Some(gait) => {
+                let own = volume.floors(from).min_by_key(|it| it.block.level.abs_diff(level))?;
+                volume.step(&own, to, gait)?
+            }
+            None => {
+                let navigation = self.ground.world.get::<Navigation>(self.ground.entity);
+                let max_step = f64::from(navigation.map_or(1.0, |it| it.max_step));
+                let surface = |cell| volume.surface(cell).filter(|it: &Floor| it.walkable);
+                let (own, next) = (surface(from)?, surface(to)?);
+                (!own.is_below(next.height - max_step) && !next.is_below(own.height - max_step))
+                    .then_some(next)?
+            }
+        };
+        Some(floor.block.level)
+    }
+}

@@ -1,0 +1,165 @@
+//! Deriving transforms from cells.
+
+use std::collections::BTreeSet;
+
+use glam::{DVec2, DVec3, Vec3};
+use gullin_grid::Cell;
+use gullin_world::components::{Placement, TileGrid, Walker};
+use gullin_world::{EntityId, Problem, World};
+use serde::Serialize;
+
+use super::walking::follow_transform;
+use super::{Ground, GroundError, volume_of};
+
+/// Keeps everything that is placed on a grid where that grid says.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Placements {
+    /// Whatever could not be placed last time. It is reported once, not sixty times a second.
+    stranded: BTreeSet<EntityId>,
+    #[serde(skip)]
+    entities: Vec<EntityId>,
+}
+
+impl Placements {
+    /// Places every active placement and walker, and returns a problem for each that has newly
+    /// lost its ground. Those stay where they were.
+    pub fn settle(&mut self, world: &mut World) -> Vec<Problem> {
+        self.entities.extend(
+            world.active::<Placement>().filter(|(_, it)| it.grid().is_some()).map(|(it, _)| it),
+        );
+        self.entities.extend(
+            world.active::<Walker>().filter(|(_, it)| it.grid().is_some()).map(|(it, _)| it),
+        );
+        let (reported, mut problems) = (std::mem::take(&mut self.stranded), Vec::new());
+        for entity in self.entities.drain(..) {
+            let (key, result) = match world.get::<Walker>(entity) {
+                Some(_) => (
+                    "gullin.walker",
+                    follow_transform(world, entity).and_then(|()| show(world, entity)),
+                ),
+                None => ("sindri.grid.placement", show(world, entity)),
+            };
+            let Err(error) = result else { continue };
+            self.stranded.insert(entity);
+            if !reported.contains(&entity) {
+                let problem = match error {
+                    GroundError::NoFooting(cell) if world.get::<Walker>(entity).is_none() => {
+                        Problem::invalid(format!("cell {cell} has nothing to hold it up"))
+                    }
+                    GroundError::Misplaced(_, error) => Problem::invalid(error.to_string()),
+                    other => Problem::invalid(other.to_string()),
+                };
+                let problem =
+                    problem.with_code("UnsupportedCell").help("move it, or put ground under it");
+                problems.push(world.blame(entity, &["components", key], problem));
+            }
+        }
+        problems
+    }
+}
+
+/// Puts an entity at a position in cells, whatever is in the way. A walker lands on the floor
+/// nearest `level`, or its own, and a placement takes the cell. Anything else keeps its Z.
+pub fn place(
+    world: &mut World,
+    entity: EntityId,
+    grid: EntityId,
+    position: DVec2,
+    level: Option<i32>,
+) -> Result<(), GroundError> {
+    let ground = Ground::of(world, grid)?;
+    if let Some(mut walker) = ground.walker(entity).cloned() {
+        (walker.position, walker.level) = (position, level.or(walker.level));
+        return replace_and_show(world, entity, walker);
+    }
+    if let Some(mut placement) = ground.placement(entity).filter(|it| it.cell.is_some()).cloned() {
+        let cell = Cell::containing(position)?;
+        (placement.cell, placement.offset) =
+            (Some(cell), (position - cell.position()).as_vec2().into());
+        return replace_and_show(world, entity, placement);
+    }
+    let z = world.world_transform(entity).unwrap_or_default().position.z;
+    let local = world.local_position(entity, ground.project(position, 0.0)?.as_vec2().extend(z));
+    let mut transform = world.transform(entity).copied().unwrap_or_default();
+    transform.set_position_2d(local.truncate());
+    Ok(world.set_transform(entity, Some(transform))?)
+}
+
+/// If it cannot be shown, the component is put back.
+fn replace_and_show<T: gullin_world::components::Component>(
+    world: &mut World,
+    entity: EntityId,
+    mut component: T,
+) -> Result<(), GroundError> {
+    let mut swap = |world: &mut World| {
+        world.get_mut(entity).into_iter().for_each(|it| std::mem::swap(it, &mut component))
+    };
+    swap(world);
+    show(world, entity).inspect_err(|_| swap(world))
+}
+
+/// Writes the transform that an entity's placement or walker comes to. A locked Z is left alone.
+pub(super) fn show(world: &mut World, entity: EntityId) -> Result<(), GroundError> {
+    let mut transform = world.transform(entity).copied().unwrap_or_default();
+    let (position, level) = match world.get::<Placement>(entity) {
+        Some(placement) => (placed_position(world, placement, transform.position)?, None),
+        None => walker_position(world, entity)?,
+    };
+    transform.position =
+        if transform.z_locked { position.with_z(transform.position.z) } else { position };
+    world.set_transform(entity, Some(transform))?;
+    if let Some(walker) = world.get_mut::<Walker>(entity) {
+        (walker.level, walker.shown_at) = (level, Some(position.truncate()));
+    }
+    Ok(())
+}
+
+fn walker_position(world: &World, entity: EntityId) -> Result<(Vec3, Option<i32>), GroundError> {
+    let (ground, walker) = Ground::under(world, entity)?;
+    let ((cell, _), stance) = (ground.spot_of(entity)?, ground.stance(walker));
+    let (height, depth) = match stance {
+        Some(stance) => (stance.floor.height, stance.depth),
+        None if ground.volume.is_some() => return Err(GroundError::NoFooting(cell)),
+        None => (0.0, ground.lattice.space.projection().depth(walker.position)),
+    };
+    let z = f64::from(world.world_transform(ground.entity).unwrap_or_default().position.z)
+        + ground.lattice.z(depth);
+    let point = ground.project(walker.position, height)?.extend(z).as_vec3();
+    Ok((world.local_position(entity, point), stance.map(|it| it.floor.block.level)))
+}
+
+/// The format takes only the grid's position, and writes the result as the entity's local one.
+fn placed_position(world: &World, placement: &Placement, now: Vec3) -> Result<Vec3, GroundError> {
+    let found = placement.grid().and_then(|grid| Some((grid, world.get::<TileGrid>(grid)?)));
+    let Some((entity, grid)) = found else { return Ok(now) };
+    let (lattice, volume) = (grid.lattice(), volume_of(world, entity));
+    let origin = world.world_transform(entity).unwrap_or_default().position.as_dvec3();
+
+    let (position, height, point) = match placement.cell {
+        Some(cell) => {
+            let surface = |cell| {
+                volume
+                    .map_or(Some(0.0), |it| Some(it.surface(cell)?.height))
+                    .ok_or(GroundError::NoFooting(cell))
+            };
+            placement.footprint.at(cell).try_for_each(|it| surface(it).map(drop))?;
+            let position = cell.position() + glam::Vec2::from(placement.offset).as_dvec2();
+            let height = surface(cell)?;
+            if let Some(size) = grid.solid_cell() {
+                return Ok((origin + DVec3::new(position.x, height, position.y) * size).as_vec3());
+            }
+            (position, height, (origin.truncate() + lattice.point(position, height)).as_vec2())
+        }
+        None if grid.solid_cell().is_some() => return Ok(now),
+        None => {
+            let position = lattice.space.unproject(now.truncate().as_dvec2() - origin.truncate());
+            let floor = volume.and_then(|it| it.surface(Cell::nearest(position).ok()?));
+            (position, floor.filter(|it| it.walkable).map_or(0.0, |it| it.height), now.truncate())
+        }
+    };
+    let depth = match volume.filter(|it| it.count() > 0) {
+        Some(volume) => volume.standing(position, height).depth,
+        None => lattice.space.projection().depth(position),
+    };
+    Ok(point.extend((origin.z + lattice.z(depth)) as f32))
+}

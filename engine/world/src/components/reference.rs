@@ -1,0 +1,14 @@
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::EntityId;
+
+/// A field that names another entity. The world resolves it after loading and after each edit.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Reference {
+    pub(crate) id: Arc<str>,
+    #[serde(skip)]
+    pub(crate) entity: Option<EntityId>,
+}

@@ -1,0 +1,256 @@
+use std::collections::BTreeMap;
+
+use glam::{DVec2, DVec3};
+use gullin_grid::{Extent, Face, Look, Palette, Terrain, Tile, Transition, Visual};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::Origin;
+use crate::json::{self, Fault, Path};
+use crate::{Problem, SourceFile, did_you_mean};
+
+/// A tile set file: what a volume's blocks can be.
+#[derive(Debug)]
+pub(crate) struct TileSetDocument {
+    pub(crate) palette: Palette,
+    /// Each texture reference with where it was written, by [`Visual::image`].
+    pub(crate) sprites: Vec<(String, Path)>,
+    pub(crate) warnings: Vec<Problem>,
+    pub(crate) origin: Origin,
+}
+
+#[derive(Deserialize)]
+struct File {
+    format_version: u32,
+    tiles: BTreeMap<String, TileFile>,
+    #[serde(default)]
+    terrains: BTreeMap<String, TerrainFile>,
+}
+
+#[derive(Deserialize)]
+struct TileFile {
+    faces: BTreeMap<Face, FaceFile>,
+    height: Option<f64>,
+    extent: Option<ExtentFile>,
+    occludes: Option<bool>,
+    supports: Option<bool>,
+    #[serde(alias = "solid")]
+    walkable: Option<bool>,
+    weight: Option<u32>,
+    #[serde(default)]
+    variants: Vec<VariantFile>,
+    #[serde(default)]
+    tags: Vec<String>,
+    group: Option<String>,
+    #[serde(default)]
+    transitions: Vec<TransitionFile>,
+    #[serde(default)]
+    glow: f64,
+    /// Only voxel worlds use this, `glow` and `model`.
+    #[serde(rename = "covered")]
+    _covered: Option<IgnoredAny>,
+    #[serde(rename = "model")]
+    _model: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct ExtentFile {
+    min: DVec3,
+    max: DVec3,
+}
+
+#[derive(Deserialize)]
+struct VariantFile {
+    name: Option<String>,
+    faces: BTreeMap<Face, FaceFile>,
+    weight: Option<u32>,
+}
+
+#[derive(Deserialize)]
+struct FaceFile {
+    sprite: String,
+    size: DVec2,
+    #[serde(default)]
+    offset: DVec2,
+    /// Only voxel worlds play it.
+    animation: Option<AnimationFile>,
+}
+
+#[derive(Deserialize)]
+struct AnimationFile {
+    #[serde(rename = "frames")]
+    _frames: Vec<String>,
+    fps: f64,
+}
+
+#[derive(Deserialize)]
+struct TransitionFile {
+    to: String,
+    faces: BTreeMap<String, FaceFile>,
+}
+
+#[derive(Deserialize)]
+struct TerrainFile {
+    surface: String,
+    fill: Option<String>,
+    #[serde(default)]
+    family: Vec<String>,
+}
+
+const BORDERS: [&str; 8] =
+    ["north", "north_east", "east", "south_east", "south", "south_west", "west", "north_west"];
+
+const KEYS: &str = "tiles terrains faces height extent occludes supports walkable weight variants \
+                    tags group transitions sprite size offset name surface fill family";
+
+impl TileSetDocument {
+    pub(crate) fn parse(file: SourceFile) -> Result<Self, Problem> {
+        let value = json::parse(&file)?;
+        let origin = Origin::new(file);
+        let (file, unknown) = json::decode_noting(&value).map_err(|it| origin.problem(&it))?;
+        let mut reader = Reader { file: &file, sprites: Vec::new() };
+        let palette = reader.palette().map_err(|it| origin.problem(&it))?;
+        let warnings = origin.unknown_keys(&unknown, KEYS);
+        Ok(Self { palette, sprites: reader.sprites, warnings, origin })
+    }
+}
+
+struct Reader<'a> {
+    file: &'a File,
+    sprites: Vec<(String, Path)>,
+}
+
+impl Reader<'_> {
+    fn palette(&mut self) -> Result<Palette, Fault> {
+        let File { format_version, tiles, terrains } = self.file;
+        if *format_version != 1 {
+            return Err(Fault::new(&["format_version"], "this Gullin reads tile set format 1"));
+        }
+        if tiles.is_empty() || tiles.keys().any(|id| id.trim().is_empty()) {
+            return Err(Fault::new(&["tiles"], "expected at least one tile, and no blank id"));
+        }
+        let read = |(id, tile): (&String, _)| Ok((id.clone(), self.tile(id, tile)?));
+        let mut palette = Palette::new(tiles.iter().map(read).collect::<Result<_, _>>()?);
+        for (name, TerrainFile { surface, fill, family }) in terrains {
+            let id = |key, tile: &String| {
+                let missing = || {
+                    Fault::new(&["terrains", name, key], none_called("tile", tile, tiles.keys()))
+                };
+                palette.id(tile).ok_or_else(missing)
+            };
+            let terrain = Terrain {
+                surface: id("surface", surface)?,
+                fill: id("fill", fill.as_ref().unwrap_or(surface))?,
+                family: family.iter().map(|it| id("family", it)).collect::<Result<_, _>>()?,
+            };
+            if [terrain.surface, terrain.fill].iter().any(|&id| !palette.tile(id).supports) {
+                let cause = "a terrain's surface and fill must be tiles that support";
+                return Err(Fault::new(&["terrains", name], cause));
+            }
+            palette.add_terrain(name.clone(), terrain);
+        }
+        Ok(palette)
+    }
+
+    fn tile(&mut self, id: &str, tile: &TileFile) -> Result<Tile, Fault> {
+        let fail = |key, cause| Err(Fault::new(&["tiles", id, key], cause));
+        let extent = match (&tile.extent, tile.height.unwrap_or(1.0)) {
+            (None, height) if height > 0.0 && height <= 1.0 => Extent::slab(height),
+            (None, _) => return fail("height", "expected a number above 0 and at most 1"),
+            (Some(ExtentFile { min, max }), 1.0) => Extent { min: *min, max: *max },
+            (Some(_), _) => {
+                return fail("height", "a tile has a `height` or an `extent`, not both");
+            }
+        };
+        if extent.min.min_element() < 0.0
+            || extent.max.max_element() > 1.0
+            || extent.max.cmple(extent.min).any()
+        {
+            return fail("extent", "expected fractions from 0 to 1, with `max` above `min`");
+        }
+        let (supports, walkable) = (tile.supports.unwrap_or(true), tile.walkable.unwrap_or(true));
+        if walkable && !supports {
+            return fail("supports", "a tile that supports nothing needs `\"walkable\": false`");
+        }
+        if tile.glow < 0.0 {
+            return fail("glow", "expected a number that is not negative");
+        }
+        let mut looks = vec![self.look(&["tiles", id, "faces"], &tile.faces, tile.weight)?];
+        for (position, variant) in tile.variants.iter().enumerate() {
+            let path = ["tiles", id, "variants", &position.to_string(), "faces"];
+            let look = self.look(&path, &variant.faces, variant.weight)?;
+            looks.push(Look { name: variant.name.clone(), ..look });
+        }
+        let transitions = tile.transitions.iter().enumerate().map(|(position, transition)| {
+            self.transition(&["tiles", id, "transitions", &position.to_string()], transition)
+        });
+        Ok(Tile {
+            extent,
+            occludes: tile.occludes.unwrap_or(true),
+            supports,
+            walkable,
+            looks,
+            tags: tile.tags.clone(),
+            group: tile.group.as_deref().unwrap_or(id).to_owned(),
+            transitions: transitions.collect::<Result<_, _>>()?,
+        })
+    }
+
+    fn look(
+        &mut self,
+        path: &[&str],
+        faces: &BTreeMap<Face, FaceFile>,
+        weight: Option<u32>,
+    ) -> Result<Look, Fault> {
+        if faces.is_empty() {
+            return Err(Fault::new(path, "expected at least one face"));
+        }
+        let mut look = Look { weight: weight.unwrap_or(1), ..Look::default() };
+        for (&face, written) in faces {
+            look.faces[face as usize] =
+                Some(self.visual(&[path, &[face.name()]].concat(), written)?);
+        }
+        Ok(look)
+    }
+
+    fn transition(&mut self, path: &[&str], written: &TransitionFile) -> Result<Transition, Fault> {
+        let groups = self.file.tiles.iter().map(|(id, tile)| tile.group.as_ref().unwrap_or(id));
+        if !groups.clone().any(|group| *group == written.to) {
+            return Err(Fault::new(
+                &[path, &["to"]].concat(),
+                none_called("group", &written.to, groups),
+            ));
+        }
+        let mut borders = [None; 8];
+        for (name, face) in &written.faces {
+            let path = [path, &["faces", name]].concat();
+            let at = BORDERS.iter().position(|it| it == name);
+            let at = at.ok_or_else(|| {
+                Fault::new(&path, format!("expected one of {}", BORDERS.join(", ")))
+            })?;
+            borders[at] = Some(self.visual(&path, face)?);
+        }
+        Ok(Transition { to: written.to.clone(), borders })
+    }
+
+    fn visual(&mut self, path: &[&str], face: &FaceFile) -> Result<Visual, Fault> {
+        let at = |key, cause| Fault::new(&[path, &[key]].concat(), cause);
+        let FaceFile { size, offset, .. } = *face;
+        if size.min_element() <= 0.0 || !size.as_vec2().is_finite() {
+            return Err(at("size", "expected a width and height above 0 that fit in 32 bits"));
+        }
+        if !offset.as_vec2().is_finite() {
+            return Err(at("offset", "a number is too large for 32 bits"));
+        }
+        if face.animation.as_ref().is_some_and(|it| it.fps <= 0.0) {
+            return Err(at("animation", "`fps` must be above 0"));
+        }
+        self.sprites.push((face.sprite.clone(), at("sprite", "").path));
+        Ok(Visual { image: self.sprites.len() as u32 - 1, size, offset })
+    }
+}
+
+fn none_called<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a String>) -> String {
+    let hint = did_you_mean(name, known).map(|it| format!("; {it}")).unwrap_or_default();
+    format!("there is no {kind} `{name}`{hint}")
+}

@@ -1,0 +1,191 @@
+//! The four changes that every edit is made of. Making one yields the change that takes it back.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use gullin_grid::{Block, Content};
+use serde_json::Value;
+
+use crate::components::TileVolume;
+use crate::json::Path;
+use crate::prefab::Flat;
+use crate::world::Finding;
+use crate::{EntityId, Problem, ProblemKind, World};
+
+/// Entities and tiles go by name, because undoing a removal gives an entity a new handle.
+#[derive(Clone, Debug)]
+pub(super) enum Change {
+    Blocks {
+        grid: String,
+        blocks: Vec<(Block, Option<Named>)>,
+    },
+    Field {
+        entity: String,
+        path: Path,
+        value: Option<Value>,
+    },
+    /// In list order, each with the id of the entity that it goes before.
+    Insert(Vec<(Flat, Option<String>)>),
+    Remove(String),
+}
+
+/// A block's tile and pinned look.
+pub(super) type Named = (Box<str>, Option<Arc<str>>);
+
+/// A copy of a world on its way through some edits. A refusal drops the copy.
+pub(super) struct Transaction {
+    pub(super) world: World,
+    /// In the order that the changes were made.
+    pub(super) inverse: Vec<Change>,
+    pub(super) notes: Vec<Problem>,
+    /// Whether it is going back to how things were, which no lock or old mistake should stop.
+    pub(super) is_restoring: bool,
+}
+
+impl Transaction {
+    pub(super) fn new(world: World) -> Self {
+        Self { world, inverse: Vec::new(), notes: Vec::new(), is_restoring: false }
+    }
+
+    pub(super) fn restore(&mut self, changes: &[Change]) -> Result<(), Problem> {
+        self.is_restoring = true;
+        changes.iter().try_for_each(|change| self.change(change))
+    }
+
+    pub(super) fn change(&mut self, change: &Change) -> Result<(), Problem> {
+        match change {
+            Change::Blocks { grid, blocks } => {
+                let entity = self.entity(grid)?;
+                let volume = self.volume(entity)?;
+                let content = |(tile, look): &Named| {
+                    Ok(Content { tile: volume.tile(tile)?, look: look.clone() })
+                };
+                let plan = blocks
+                    .iter()
+                    .map(|(block, it)| Ok((*block, it.as_ref().map(content).transpose()?)));
+                let plan = plan.collect::<Result<_, Problem>>()?;
+                self.set_blocks(entity, plan)
+            }
+            Change::Field { entity, path, value } => self.set_field(entity, path, value.clone()),
+            Change::Insert(entities) => self.insert(entities),
+            Change::Remove(id) => self.remove(id),
+        }
+    }
+
+    pub(super) fn entity(&self, id: &str) -> Result<EntityId, Problem> {
+        self.world.by_id_or_alias(id).ok_or_else(|| {
+            Problem::invalid(format!("the scene has no entity `{id}`"))
+                .maybe_help(self.world.similar_id(id))
+        })
+    }
+
+    pub(super) fn volume(&self, entity: EntityId) -> Result<&TileVolume, Problem> {
+        self.world.get(entity).ok_or_else(|| {
+            self.about(entity, Problem::invalid("it has no working `sindri.tile_volume`"))
+        })
+    }
+
+    pub(super) fn about(&self, entity: EntityId, problem: Problem) -> Problem {
+        problem.about(format!("entity `{}`", self.world.label(entity)))
+    }
+
+    pub(super) fn set_blocks(
+        &mut self,
+        entity: EntityId,
+        plan: Vec<(Block, Option<Content>)>,
+    ) -> Result<(), Problem> {
+        let grid = self.world.saved_id(entity);
+        let Some(volume) = self.world.get_mut::<TileVolume>(entity) else { return Ok(()) };
+        let mut blocks = Vec::new();
+        for (block, content) in plan {
+            if volume.volume().get(block) != content.as_ref() {
+                let before = volume.set(block, content)?;
+                blocks.push((
+                    block,
+                    before.map(|it| (volume.volume().palette().name(it.tile).into(), it.look)),
+                ));
+            }
+        }
+        if !blocks.is_empty() {
+            blocks.reverse();
+            self.inverse.push(Change::Blocks { grid, blocks });
+        }
+        Ok(())
+    }
+
+    /// Loads an entity's components, and refuses if that finds a mistake which it did not have before.
+    pub(super) fn load_components(
+        &mut self,
+        entity: EntityId,
+        before: &[Finding],
+    ) -> Result<(), Problem> {
+        let known: BTreeSet<_> = before.iter().map(|it| it.problem.message()).collect();
+        for Finding { problem, .. } in self.world.load_components(entity) {
+            match problem.kind() {
+                _ if self.is_restoring || known.contains(problem.message()) => {}
+                ProblemKind::Unsupported(_) => self.notes.push(self.about(entity, problem)),
+                ProblemKind::Warning if problem.place().is_some() => self.notes.push(problem),
+                _ => return Err(self.about(entity, problem.into_error())),
+            }
+        }
+        Ok(())
+    }
+
+    fn insert(&mut self, flats: &[(Flat, Option<String>)]) -> Result<(), Problem> {
+        let mut order: Vec<_> = self.world.entities().collect();
+        let mut entities = Vec::new();
+        for (flat, _) in flats {
+            let id = &flat.document.id;
+            if self.world.by_scene_id(id).is_some() {
+                return Err(Problem::invalid(format!("the scene already has an entity `{id}`"))
+                    .help("give each entity its own id"));
+            }
+            let entity = *entities.push_mut(self.world.spawn());
+            self.world.adopt(entity, flat.clone());
+        }
+        for (&entity, (flat, before)) in entities.iter().zip(flats) {
+            let next = before.as_ref().and_then(|id| self.world.by_scene_id(id));
+            order.insert(
+                order.iter().position(|&it| Some(it) == next).unwrap_or(order.len()),
+                entity,
+            );
+            self.attach(entity, flat.document.parent.as_deref())?;
+            self.load_components(entity, &[])?;
+        }
+        self.world.set_order(&order);
+        for &entity in &entities {
+            let parent = self.world.parent(entity);
+            parent.into_iter().for_each(|parent| self.world.sort_children(parent));
+            if parent.is_none_or(|parent| !entities.contains(&parent)) {
+                self.inverse.push(Change::Remove(self.world.saved_id(entity)));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn attach(&mut self, entity: EntityId, parent: Option<&str>) -> Result<(), Problem> {
+        let parent = parent.map(|id| self.entity(id)).transpose()?;
+        let attached = self.world.set_parent(entity, parent);
+        attached.map_err(|error| self.about(entity, Problem::invalid(error.to_string())))
+    }
+
+    fn remove(&mut self, id: &str) -> Result<(), Problem> {
+        let (root, world) = (self.entity(id)?, &self.world);
+        let is_doomed = |entity| {
+            std::iter::successors(Some(entity), |&it| world.parent(it)).any(|it| it == root)
+        };
+        let (mut flats, mut next) = (Vec::new(), None);
+        for entity in world.entities().collect::<Vec<_>>().into_iter().rev() {
+            if is_doomed(entity) {
+                flats.push((world.current(entity), next.map(str::to_owned)));
+            } else {
+                next = world.scene_id(entity).or(next);
+            }
+        }
+        flats.reverse();
+        self.inverse.push(Change::Insert(flats));
+        self.world.despawn(root).map_err(|error| Problem::invalid(error.to_string()))?;
+        self.world.set_order(&self.world.entities().collect::<Vec<_>>());
+        Ok(())
+    }
+}

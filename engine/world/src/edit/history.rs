@@ -1,0 +1,89 @@
+use std::collections::BTreeSet;
+
+use super::Edit;
+use super::change::{Change, Transaction};
+use crate::{Problem, World};
+
+/// The transactions that can be undone and redone. It belongs to whoever is editing, not to the world.
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    /// Each as the changes that would take it back, last first.
+    done: Vec<Vec<Change>>,
+    undone: Vec<Vec<Change>>,
+}
+
+/// What came of a transaction.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Applied {
+    /// Whether the world is any different.
+    pub changed: bool,
+    /// The unsupported features, and the warnings about other files, that it brought in.
+    pub notes: Vec<Problem>,
+}
+
+impl History {
+    /// Applies edits as one transaction: all of them, to be undone together, or none.
+    ///
+    /// An edit is refused if it brings in a mistake that loading the scene would report.
+    pub fn apply(&mut self, world: &mut World, edits: &[Edit]) -> Result<Applied, Problem> {
+        self.apply_if(world, edits, |_| Ok(()))
+    }
+
+    /// Like [`apply`](Self::apply), but `accept` has the last word on the result, and may finish it.
+    pub fn apply_if(
+        &mut self,
+        world: &mut World,
+        edits: &[Edit],
+        accept: impl FnOnce(&mut World) -> Result<(), Problem>,
+    ) -> Result<Applied, Problem> {
+        let mut transaction = Transaction::new(world.clone());
+        let broken = transaction.world.link();
+        let broken: BTreeSet<_> = broken.iter().map(Problem::message).collect();
+        let nothing_to = |verb| Problem::invalid(format!("there is nothing to {verb}"));
+        match edits {
+            [Edit::Undo] => transaction.restore(self.done.last().ok_or(nothing_to("undo"))?)?,
+            [Edit::Redo] => transaction.restore(self.undone.last().ok_or(nothing_to("redo"))?)?,
+            _ => edits.iter().try_for_each(|edit| transaction.edit(edit))?,
+        }
+        let Transaction { world: mut edited, mut inverse, notes, .. } = transaction;
+        if let Some(new) = edited.link().into_iter().find(|it| !broken.contains(it.message())) {
+            return Err(new);
+        }
+        accept(&mut edited)?;
+        *world = edited;
+
+        inverse.reverse();
+        let applied = Applied { changed: !inverse.is_empty(), notes };
+        let (from, to) = match edits {
+            [Edit::Undo] => (&mut self.done, &mut self.undone),
+            _ => (&mut self.undone, &mut self.done),
+        };
+        from.truncate(if matches!(edits, [Edit::Undo | Edit::Redo]) { from.len() - 1 } else { 0 });
+        to.push(inverse);
+        Ok(applied)
+    }
+}
+
+impl Transaction {
+    fn edit(&mut self, edit: &Edit) -> Result<(), Problem> {
+        match edit {
+            Edit::Create(fields) => self.create(fields.clone().into()),
+            Edit::CreateGrid(grid) => self.create_grid(grid),
+            Edit::Place(place) => self.place(place),
+            Edit::Remove(id) => self.change(&Change::Remove(id.clone())),
+            Edit::Set(set) => self.set(&set.entity, &set.field, Some(set.to.clone())),
+            Edit::Unset(unset) => self.set(&unset.entity, &unset.field, None),
+            Edit::Paint(paint) => self.paint(paint),
+            Edit::Raise(lift) => self.lift(lift, 1),
+            Edit::Lower(lift) => self.lift(lift, -1),
+            Edit::Block(set) => self.set_block(set),
+            Edit::Look(pin) => self.pin(pin),
+            Edit::Convert(convert) => self.convert(convert),
+            Edit::Undo | Edit::Redo => {
+                Err(Problem::invalid("`undo` and `redo` cannot be part of a transaction")
+                    .help("give each its own"))
+            }
+        }
+    }
+}

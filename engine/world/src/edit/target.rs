@@ -1,0 +1,157 @@
+use glam::DVec2;
+use gullin_grid::{Block, Bounds, Brush, Cell, Face, Volume};
+use serde::Deserialize;
+
+use crate::Problem;
+
+/// One edit may touch this many blocks.
+pub(super) const MOST_BLOCKS: usize = 1 << 22;
+
+/// Where an edit acts. A tool for columns takes a block's column, and a tool for blocks takes a
+/// column's surface.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(untagged, deny_unknown_fields)]
+#[serde(
+    expecting = "expected [column, row], [column, row, level], a list of either, { from, to }, \
+                     { centre, radius }, { pixel } or { beside }"
+)]
+#[non_exhaustive]
+pub enum Target {
+    /// One column.
+    Cell(Cell),
+    /// One block.
+    Block(Block),
+    /// Several columns.
+    Cells(Vec<Cell>),
+    /// Several blocks.
+    Blocks(Vec<Block>),
+    /// A rectangle of columns.
+    Rectangle {
+        /// One corner.
+        from: Cell,
+        /// The opposite one, which is included.
+        to: Cell,
+    },
+    /// A box of blocks.
+    Box {
+        /// One corner.
+        from: Block,
+        /// The opposite one, which is included.
+        to: Block,
+    },
+    /// The columns within a distance of a position.
+    Disc {
+        /// In cells.
+        #[serde(alias = "center")]
+        centre: DVec2,
+        /// In cells.
+        radius: f64,
+    },
+    /// The block whose face is under a pixel.
+    Pixel {
+        /// From the top left of the frame.
+        pixel: [u32; 2],
+    },
+    /// The block on the near side of the face that is under a pixel.
+    Beside {
+        /// From the top left of the frame.
+        beside: [u32; 2],
+    },
+}
+
+/// The face under a pixel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hit {
+    /// The id of the entity that has the volume.
+    pub grid: String,
+    /// The block.
+    pub block: Block,
+    /// Its face.
+    pub face: Face,
+}
+
+impl Target {
+    pub(super) fn aim(
+        &mut self,
+        grid: &mut Option<String>,
+        pick: impl FnOnce([u32; 2]) -> Result<Hit, Problem>,
+    ) -> Result<(), Problem> {
+        let (Self::Pixel { pixel } | Self::Beside { beside: pixel }) = *self else { return Ok(()) };
+        let Hit { grid: found, block, face } = pick(pixel)?;
+        if let Some(meant) = grid.as_ref().filter(|it| **it != found) {
+            return Err(Problem::invalid(format!("that pixel shows `{found}`, not `{meant}`")));
+        }
+        *self = Self::Block(if matches!(self, Self::Beside { .. }) {
+            block.beyond(face)
+        } else {
+            block
+        });
+        *grid = Some(found);
+        Ok(())
+    }
+
+    /// A shape may run off the grid. A cell that is named must be on it.
+    pub(super) fn cells(&self, bounds: Bounds, fray: f64, seed: u64) -> Result<Vec<Cell>, Problem> {
+        let shape =
+            |brush: Brush| Ok(brush.cells(bounds, fray, seed).take(MOST_BLOCKS + 1).collect());
+        let mut cells: Vec<Cell> = match self {
+            Self::Rectangle { from, to } => shape(Brush::Rectangle(*from, *to)),
+            Self::Box { from, to } => shape(Brush::Rectangle(from.cell, to.cell)),
+            Self::Disc { centre, radius } if centre.is_finite() && radius.is_finite() => {
+                shape(Brush::Disc(*centre, *radius))
+            }
+            Self::Disc { .. } => Err("a centre and a radius must be finite"),
+            Self::Pixel { .. } | Self::Beside { .. } => {
+                Err("a pixel means nothing without a frame to pick in")
+            }
+            _ if fray != 0.0 => Err("only a rectangle or a disc has a border to fray"),
+            Self::Cell(cell) | Self::Block(Block { cell, .. }) => Ok(vec![*cell]),
+            Self::Cells(cells) => Ok(cells.clone()),
+            Self::Blocks(blocks) => Ok(blocks.iter().map(|it| it.cell).collect()),
+        }
+        .map_err(Problem::invalid)?;
+        cells.sort_unstable();
+        cells.dedup();
+        let outside = cells.iter().find_map(|&cell| bounds.check(cell).err());
+        match outside {
+            Some(error) => Err(Problem::invalid(error.to_string())),
+            None if cells.is_empty() => {
+                Err(Problem::invalid(format!("`at` covers no cell of the {bounds} grid")))
+            }
+            None => within_limit(cells.len()).map(|()| cells),
+        }
+    }
+
+    pub(super) fn blocks(&self, volume: &Volume) -> Result<Vec<Block>, Problem> {
+        let cells = self.cells(volume.bounds(), 0.0, 0)?;
+        match self {
+            Self::Block(block) => Ok(vec![*block]),
+            Self::Blocks(blocks) => Ok(blocks.clone()),
+            Self::Box { from, to } => {
+                within_limit(
+                    cells.len().saturating_mul(from.level.abs_diff(to.level) as usize + 1),
+                )?;
+                let levels = from.level.min(to.level)..=from.level.max(to.level);
+                Ok(levels
+                    .flat_map(|level| cells.iter().map(move |&it| Block::new(it, level)))
+                    .collect())
+            }
+            _ => {
+                let surfaces: Vec<_> =
+                    cells.iter().filter_map(|&it| Some(volume.surface(it)?.block)).collect();
+                let none = || no_ground().help("name a block as [column, row, level]");
+                if surfaces.is_empty() { Err(none()) } else { Ok(surfaces) }
+            }
+        }
+    }
+}
+
+pub(super) fn no_ground() -> Problem {
+    Problem::invalid("there is no ground there")
+}
+
+pub(super) fn within_limit(blocks: usize) -> Result<(), Problem> {
+    let too_many =
+        || Problem::invalid(format!("one edit may touch {MOST_BLOCKS} blocks")).help("split it up");
+    (blocks <= MOST_BLOCKS).then_some(()).ok_or_else(too_many)
+}

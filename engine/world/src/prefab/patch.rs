@@ -1,0 +1,78 @@
+//! JSON merge patch (RFC 7386), with the format's extension for lists.
+
+use serde_json::Value;
+
+use crate::json::{Fault, Object, whole_number};
+
+const LONGEST_LIST: u64 = 1 << 24;
+
+/// Patches each field: `null` removes it, and anything else is merged into it.
+pub(super) fn merge(fields: &mut Object, patch: &Object) -> Result<(), Fault> {
+    for (key, change) in patch {
+        if change.is_null() {
+            fields.remove(key);
+        } else {
+            apply(fields.entry(key).or_insert(Value::Null), change).map_err(|it| it.under(key))?;
+        }
+    }
+    Ok(())
+}
+
+/// The patch that turns one set of fields into another. It cannot say `null`, only "absent".
+pub(super) fn difference(before: &Object, after: &Object) -> Object {
+    let removed = before.keys().filter(|key| !after.contains_key(*key));
+    let changed = after.iter().filter_map(|(key, now)| match (before.get(key), now) {
+        (was, _) if was.unwrap_or(&Value::Null) == now => None,
+        (Some(Value::Object(was)), Value::Object(now)) => Some(difference(was, now))
+            .filter(|it| !it.is_empty())
+            .map(|it| (key.clone(), it.into())),
+        _ => Some((key.clone(), now.clone())),
+    });
+    removed.map(|key| (key.clone(), Value::Null)).chain(changed).collect()
+}
+
+fn apply(target: &mut Value, patch: &Value) -> Result<(), Fault> {
+    match (target, patch) {
+        (target, Value::Object(patch)) if patch.keys().any(|key| key.starts_with('$')) => {
+            let mut items = target.as_array_mut().map(std::mem::take).unwrap_or_default();
+            apply_to_list(&mut items, patch)?;
+            *target = items.into();
+        }
+        (Value::Object(fields), Value::Object(patch)) => merge(fields, patch)?,
+        (target, Value::Object(_)) => {
+            *target = Object::new().into();
+            apply(target, patch)?;
+        }
+        (target, other) => *target = other.clone(),
+    }
+    Ok(())
+}
+
+fn apply_to_list(items: &mut Vec<Value>, patch: &Object) -> Result<(), Fault> {
+    if let Some(key) = patch.keys().find(|key| !matches!(key.as_str(), "$length" | "$items")) {
+        return Err(Fault::new(&[key], "a patch for a list has only `$length` and `$items`"));
+    }
+    if let Some(length) = patch.get("$length") {
+        let length = whole_number(length).filter(|&it| it <= LONGEST_LIST);
+        let wrong =
+            || Fault::new(&["$length"], format!("expected a whole number up to {LONGEST_LIST}"));
+        items.resize(length.ok_or_else(wrong)? as usize, Value::Null);
+    }
+    let Some(changes) = patch.get("$items") else { return Ok(()) };
+    for (key, change) in changes.as_object().ok_or(Fault::new(&["$items"], "expected an object"))? {
+        let length = items.len();
+        let past = || {
+            Fault::new(
+                &["$items", key],
+                format!("the list has {length} items; `$length` makes it longer"),
+            )
+        };
+        match key.parse().ok().and_then(|at: usize| items.get_mut(at)).ok_or_else(past)? {
+            item if item.is_object() && change.is_object() => {
+                apply(item, change).map_err(|it| it.under(key).under("$items"))?;
+            }
+            item => *item = change.clone(),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,84 @@
+//! Resolving the fields that name other entities.
+
+use std::collections::BTreeSet;
+
+use super::World;
+use crate::components::{Component, Occupant, Placement, Reference, TileGrid, Tilemap, Walker};
+use crate::{EntityId, Problem, did_you_mean};
+
+/// How a component names its grid.
+#[derive(Clone, Copy)]
+struct Rules {
+    /// Whether only a whole id will do.
+    exact: bool,
+    takes_flat_map: bool,
+}
+
+impl World {
+    /// The entity that an id names when written on `owner`. Inside a prefab instance, that
+    /// instance's own entities are tried first, and then those of each instance around it.
+    pub fn resolve(&self, owner: EntityId, id: &str) -> Option<EntityId> {
+        let own = self.scene_id(owner).unwrap_or_default();
+        // An instance's root has the instance's id, but was written inside the prefab.
+        let inside = self.flat(owner).and_then(|it| it.root_scope());
+        let outward = own.rmatch_indices('/').map(|(at, _)| &own[..at]);
+        let scoped = inside.into_iter().chain(outward).map(|scope| format!("{scope}/{id}"));
+        let whole = id.contains('/').then(|| id.to_owned());
+        let mut candidates = whole.into_iter().chain(scoped).chain([id.to_owned()]);
+        candidates.find_map(|it| self.by_id_or_alias(&it)).filter(|_| !id.is_empty())
+    }
+
+    pub(crate) fn by_id_or_alias(&self, id: &str) -> Option<EntityId> {
+        let through = |at: usize| {
+            let instance = self.flat(self.by_scene_id(&id[..at])?)?.instance()?;
+            self.by_scene_id(&instance.resolve(&id[at + 1..])?)
+        };
+        self.by_scene_id(id).or_else(|| id.match_indices('/').find_map(|(at, _)| through(at)))
+    }
+
+    /// "did you mean" for an id that no entity has.
+    pub fn similar_id(&self, id: &str) -> Option<String> {
+        let named = self.find(id).and_then(|it| self.scene_id(it));
+        let named = named.map(|it| format!("that is a name; did you mean the id `{it}`?"));
+        named.or_else(|| did_you_mean(id, self.authored.by_id.keys()))
+    }
+
+    /// Resolves every reference, and returns what is wrong with them, each said once.
+    pub(crate) fn link(&mut self) -> Vec<Problem> {
+        let rules = |exact, takes_flat_map| Rules { exact, takes_flat_map };
+        let mut problems = self.link_grids(rules(true, false), |it: &mut Placement| &mut it.grid);
+        problems.extend(self.link_grids(rules(false, true), |it: &mut Occupant| &mut it.grid));
+        problems.extend(self.link_grids(rules(false, false), |it: &mut Walker| &mut it.grid));
+        problems
+    }
+
+    fn link_grids<T: Component>(
+        &mut self,
+        rules: Rules,
+        field: fn(&mut T) -> &mut Reference,
+    ) -> Vec<Problem> {
+        let (mut problems, mut said) = (Vec::new(), BTreeSet::new());
+        for entity in self.all::<T>().map(|(entity, _)| entity).collect::<Vec<_>>() {
+            let Some(id) = self.get_mut(entity).map(|it| field(it).id.clone()) else { continue };
+            let found = if rules.exact { self.by_scene_id(&id) } else { self.resolve(entity, &id) };
+            let grid = found.filter(|&it| {
+                self.get::<TileGrid>(it).is_some()
+                    || rules.takes_flat_map && self.get::<Tilemap>(it).is_some()
+            });
+            self.get_mut(entity).into_iter().for_each(|it| field(it).entity = grid);
+            // A prefab is meant to name things that only a scene has.
+            let is_excused = found.is_none() && self.header.is_prefab;
+            if grid.is_none() && !is_excused && said.insert(id.clone()) {
+                let problem = match found {
+                    Some(_) => Problem::invalid(format!(
+                        "its grid `{id}` has no working `sindri.tile_grid`"
+                    )),
+                    None => Problem::invalid(format!("its grid `{id}` is not in the scene"))
+                        .maybe_help(self.similar_id(&id)),
+                };
+                problems.push(self.blame(entity, &["components", T::KEY, "grid"], problem));
+            }
+        }
+        problems
+    }
+}

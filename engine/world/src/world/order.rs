@@ -1,0 +1,41 @@
+//! The order of the entity list, which settles ties in drawing and running.
+//!
+//! It is kept apart from slots, so that an edit can insert an entity without changing a handle.
+
+use std::sync::Arc;
+
+use super::World;
+use crate::EntityId;
+
+impl World {
+    /// The entity's position in the list.
+    #[inline]
+    pub fn rank(&self, entity: EntityId) -> u32 {
+        self.slots.get(entity.index()).map_or(u32::MAX, |slot| slot.rank)
+    }
+
+    /// Turns the list round, and with it each entity's children.
+    pub fn reverse_order(&mut self) {
+        let mut entities: Vec<_> = self.entities().collect();
+        entities.reverse();
+        self.children.iter_mut().for_each(|children| children.reverse());
+        self.set_order(&entities);
+    }
+
+    /// Every entity must be listed. Free slots go last.
+    pub(crate) fn set_order(&mut self, entities: &[EntityId]) {
+        let free = (0..).zip(&self.slots).filter(|(_, slot)| !slot.alive).map(|(index, _)| index);
+        self.order = entities.iter().map(|entity| entity.slot).chain(free).collect();
+        for (rank, &index) in (0..).zip(&self.order) {
+            self.slots[index as usize].rank = rank;
+        }
+        for named in Arc::make_mut(&mut self.authored).by_name.values_mut() {
+            named.sort_by_key(|entity| self.slots[entity.index()].rank);
+        }
+    }
+
+    /// Puts an entity's children in list order, as loading does.
+    pub(crate) fn sort_children(&mut self, parent: EntityId) {
+        self.children[parent.index()].sort_by_key(|child| self.slots[child.index()].rank);
+    }
+}
