@@ -33,8 +33,10 @@ fn main() {
             format!("{side}x{side}: the same, after editing a block"),
             |bencher| {
                 bencher.iter(|| {
-                    let edited = toggles.next().map(|it| session.edit(&mut History::default(), it));
-                    assert_eq!(edited, Some(Ok(true)));
+                    let edited = toggles
+                        .next()
+                        .map(|it| session.edit(&mut History::default(), it).map(|ids| ids.len()));
+                    assert_eq!(edited, Some(Ok(1)));
                     frame(&mut session)
                 });
             },

@@ -1,5 +1,7 @@
 //! Changing a scene while it runs.
 
+use std::collections::BTreeSet;
+
 use gullin_sim::occupancy_problems;
 use gullin_world::edit::{Edit, History};
 use gullin_world::{Problem, Problems, World};
@@ -7,12 +9,16 @@ use gullin_world::{Problem, Problems, World};
 use crate::Session;
 
 impl Session {
-    /// Applies edits as one transaction, and says whether they changed anything. Whatever stands
+    /// Applies edits as one transaction, and returns the ids of what they changed. Whatever stands
     /// on a grid follows at once, and scripts keep their fields unless their component changed.
     ///
     /// Besides what the world refuses, it refuses to leave a thing unsupported, to put two
     /// occupants on one cell, and to add a script that cannot run.
-    pub fn edit(&mut self, history: &mut History, edits: &[Edit]) -> Result<bool, Problem> {
+    pub fn edit(
+        &mut self,
+        history: &mut History,
+        edits: &[Edit],
+    ) -> Result<BTreeSet<String>, Problem> {
         self.settle();
         let crowded = occupancy_problems(self.world());
         let (mut placements, mut relinked) = (self.game.sim.placements.clone(), None);
@@ -39,10 +45,10 @@ impl Session {
     }
 
     /// Removes every layer from the world, sparing the UI, and from now on ignores scripts' writes
-    /// to one. [`Influence`](crate::Influence) says whether there has been any to remove.
+    /// to one.
     pub fn delete_layers(&mut self) {
         self.game.ignore_layer_writes = true;
-        self.game.influence.layer_written |= self.rearrange(World::delete_layers) > 0;
+        self.rearrange(World::delete_layers);
     }
 
     /// Turns the entity list round, which reverses draw ties and the order of scripts.

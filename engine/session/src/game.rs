@@ -58,7 +58,7 @@ pub enum Output {
 pub struct Influence {
     /// A random number has been drawn from the run's own seed.
     pub seed_used: bool,
-    /// A layer other than zero has been deleted, or a script has tried to give a world sprite one.
+    /// A script has given a world sprite a layer other than zero, or has tried to.
     pub layer_written: bool,
 }
 

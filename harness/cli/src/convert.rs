@@ -50,6 +50,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     };
 
     let file = disk::asset_root(path)?.join(AssetId::new(tileset).map_err(problem)?.as_str());
+    let is_output = output.as_ref().is_some_and(|it| disk::absolute(it) == file);
+    if is_output || !tileset.trim_end_matches(".json").ends_with(".tileset") {
+        return Err(problem(
+            "--tileset must end with `.tileset`, and cannot be the scene to write",
+        )
+        .into());
+    }
     let is_new = !file.exists();
     if let Some(text) = world.tile_set_for(*entity).filter(|_| is_new) {
         write_atomically(&file, text.as_bytes()).map_err(problem)?;

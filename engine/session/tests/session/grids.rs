@@ -80,6 +80,7 @@ fn ask(session: &mut Session, statements: &str) -> String {
 fn edit(session: &mut Session, history: &mut History, edit: Value) -> Result<bool, String> {
     session
         .edit(history, &[serde_json::from_value::<Edit>(edit).unwrap()])
+        .map(|changed| !changed.is_empty())
         .map_err(|it| it.message().to_owned())
 }
 
@@ -270,6 +271,14 @@ fn a_walker_passes_under_whatever_occupies_the_bridge() {
         ),
         "false; true; true"
     );
+}
+
+#[test]
+fn an_occupant_blocks_its_own_floor_in_a_cell_that_has_a_deck_overhead() {
+    let hut = occupying(placed("c", [2, 0]), json!([[-1, 0], [0, 0]]));
+    let mut session =
+        open(json!([terrain(&["1=1"], json!({})), on("a", "gullin.walker", json!({})), hut]));
+    assert_eq!(ask(&mut session, "Grid.walk($a, 2, 0); print(Grid.position_x($a, $g));"), "0.25");
 }
 
 #[test]

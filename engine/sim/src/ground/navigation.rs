@@ -27,8 +27,8 @@ pub(super) struct Obstacles<'w> {
     footprint: Footprint,
     /// A mover with none goes from surface to surface, within the grid's `max_step`.
     gait: Option<Gait>,
-    /// By how many floors are overhead, so that a walker can pass under what is on a bridge.
-    storeys: BTreeMap<usize, Occupancy<EntityId>>,
+    /// By the level stood on, so that a walker can pass under what is on a bridge.
+    storeys: BTreeMap<i32, Occupancy<EntityId>>,
     /// The occupants that overlap another, or are off the grid.
     misplaced: Vec<(EntityId, GroundError)>,
 }
@@ -92,9 +92,11 @@ impl<'w> Ground<'w> {
         one_way.or(self.world.get(self.entity).map(Navigation::walls))
     }
 
-    fn storey(&self, (cell, level): Spot) -> usize {
-        self.volume
-            .map_or(0, |it| it.floors(cell).take_while(|floor| floor.block.level > level).count())
+    /// The level of a column's floor that is nearest this one.
+    fn level_near(&self, (cell, level): Spot) -> i32 {
+        let levels =
+            self.volume.into_iter().flat_map(|it| it.floors(cell)).map(|it| it.block.level);
+        levels.min_by_key(|it| it.abs_diff(level)).unwrap_or(level)
     }
 }
 
@@ -103,11 +105,19 @@ impl<'w> Obstacles<'w> {
         let (world, mut storeys, mut misplaced) = (ground.world, BTreeMap::new(), Vec::new());
         let is_here = |occupant: &Occupant| occupant.grid() == Some(ground.entity);
         for (entity, occupant) in world.active::<Occupant>().filter(|(_, it)| is_here(it)) {
-            let placed = ground.spot_of(entity).and_then(|spot| {
-                let storey = storeys
-                    .entry(ground.storey(spot))
-                    .or_insert_with(|| Occupancy::new(ground.bounds));
-                let placed = storey.place(entity, spot.0, &occupant.footprint);
+            let placed = ground.spot_of(entity).and_then(|(anchor, level)| {
+                let mut parts: BTreeMap<_, Vec<_>> = BTreeMap::new();
+                for &by in occupant.footprint.offsets() {
+                    parts
+                        .entry(ground.level_near((anchor.offset(by), level)))
+                        .or_default()
+                        .push(by);
+                }
+                let placed = parts.into_iter().try_for_each(|(level, offsets)| {
+                    let storey =
+                        storeys.entry(level).or_insert_with(|| Occupancy::new(ground.bounds));
+                    storey.place(entity, anchor, &offsets.try_into()?)
+                });
                 placed.map_err(|error| GroundError::Misplaced(world.label(entity), error))
             });
             misplaced.extend(placed.err().map(|error| (entity, error)));
@@ -135,8 +145,7 @@ impl<'w> Obstacles<'w> {
     /// The level that a step to a neighbour ends on, if the ground and the occupants allow it.
     fn step(&self, (from, level): Spot, to: Cell, ignoring: Option<EntityId>) -> Option<i32> {
         let is_free = |cell, level| {
-            let owner =
-                self.storeys.get(&self.ground.storey((cell, level))).and_then(|it| it.at(cell));
+            let owner = self.storeys.get(&level).and_then(|it| it.at(cell));
             self.ground.bounds.contains(cell)
                 && owner.is_none_or(|it| it == self.mover || Some(it) == ignoring)
         };

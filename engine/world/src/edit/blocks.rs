@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::Target;
 use super::change::Transaction;
-use super::target::{no_ground, within_limit};
+use super::target::{no_ground, within_height, within_limit};
 use crate::components::{TileVolume, Tilemap};
 use crate::json::to_json;
 use crate::{EntityId, Problem};
@@ -83,6 +83,7 @@ impl Transaction {
         let component = self.volume(grid)?;
         let (volume, name) = (component.volume(), &paint.terrain);
         let cells = paint.at.cells(volume.bounds(), paint.fray, volume.seed())?;
+        paint.at.require_open_sky(volume)?;
         if name.is_empty() {
             return self
                 .set_blocks(grid, cells.iter().flat_map(|&it| volume.plan_erase(it)).collect());
@@ -108,6 +109,7 @@ impl Transaction {
     pub(super) fn lift(&mut self, lift: &Lift, sign: i64) -> Result<(), Problem> {
         let grid = self.grid(lift.grid.as_deref())?;
         let cells = lift.at.cells(self.volume(grid)?.volume().bounds(), 0.0, 0)?;
+        lift.at.require_open_sky(self.volume(grid)?.volume())?;
         let by = sign * i64::from(lift.by.map_or(1, u32::from));
         self.level(grid, &cells, |level| {
             (i64::from(level) + by).clamp(i32::MIN.into(), i32::MAX.into()) as i32
@@ -157,7 +159,12 @@ impl Transaction {
         if surfaces.is_empty() {
             return Err(no_ground().help("`paint` some first"));
         }
-        within_limit(surfaces.iter().map(|it| it.level.abs_diff(to(it.level)) as usize).sum())?;
+        within_limit(
+            surfaces
+                .iter()
+                .map(|it| within_height(it.level.abs_diff(to(it.level))))
+                .sum::<Result<_, _>>()?,
+        )?;
         surfaces.into_iter().try_for_each(|Block { cell, level }| {
             self.set_blocks(grid, self.volume(grid)?.volume().plan_level(cell, to(level)))
         })

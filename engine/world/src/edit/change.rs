@@ -42,6 +42,17 @@ pub(super) struct Transaction {
     pub(super) is_restoring: bool,
 }
 
+impl Change {
+    pub(super) fn entities(&self) -> Vec<String> {
+        match self {
+            Self::Blocks { grid: id, .. } | Self::Field { entity: id, .. } | Self::Remove(id) => {
+                vec![id.clone()]
+            }
+            Self::Insert(flats) => flats.iter().map(|(it, _)| it.document.id.clone()).collect(),
+        }
+    }
+}
+
 impl Transaction {
     pub(super) fn new(world: World) -> Self {
         Self { world, inverse: Vec::new(), notes: Vec::new(), is_restoring: false }

@@ -92,6 +92,8 @@ impl Transaction {
         let [cell] = place.at.cells(bounds, 0.0, 0)?[..] else {
             return Err(Problem::invalid("a prefab is placed on one cell"));
         };
+        let under_deck =
+            self.volume(grid).map_or(Ok(()), |it| place.at.require_open_sky(it.volume()));
         let (grid, offset) = (self.world.saved_id(grid), place.offset.unwrap_or_default());
         let mut flats = self.expand(
             json!({ "id": place.id, "name": place.name, "prefab": { "source": place.prefab } }),
@@ -114,6 +116,7 @@ impl Transaction {
                     set("level", block.level.into());
                 }
             } else {
+                under_deck.clone()?;
                 set("cell", json!(cell));
                 place.offset.into_iter().for_each(|it| drop(set("offset", to_json(&it))));
             }

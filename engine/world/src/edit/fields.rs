@@ -135,9 +135,15 @@ impl Transaction {
                 Err(Problem::invalid("a volume's cells are not set one by one")
                     .help("use a `block` edit"))
             }
-            ["transform_3d", "position", ..] if world.is_placed_by_cell(entity) => Err(self
-                .about(entity, Problem::invalid("its position comes from its grid"))
-                .help("set `sindri.grid.placement/cell` or `gullin.walker/position`")),
+            ["transform_3d", ref inner @ ..]
+                if world.is_placed_by_cell(entity)
+                    && (inner.first() == Some(&"position")
+                        || value.as_ref().is_some_and(|it| it.get("position").is_some())) =>
+            {
+                Err(self
+                    .about(entity, Problem::invalid("its position comes from its grid"))
+                    .help("set `sindri.grid.placement/cell` or `gullin.walker/position`"))
+            }
             _ => self.set_field(id, &path, value),
         }
     }
@@ -156,10 +162,11 @@ impl Transaction {
             let nested = |value, key: &String| json!({ key: value });
             key.iter().rev().fold(self.world.full_value(entity, key).unwrap_or_default(), nested)
         };
+        let has_default = || path.iter().try_fold(&defaults(), |it, key| child(it, key)).is_some();
         let (length, old) = match (value.is_none(), write(&mut fields, defaults, path, value)) {
             (_, Ok(written)) => written,
-            // A script has already put it back to its default.
-            (true, Err(_)) if self.is_restoring => return Ok(()),
+            // It already has its default.
+            (true, Err(_)) if self.is_restoring || has_default() => return Ok(()),
             (_, Err(problem)) => return Err(self.about(entity, problem)),
         };
         let document = EntityDocument::from_json(fields);

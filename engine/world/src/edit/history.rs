@@ -16,8 +16,8 @@ pub struct History {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Applied {
-    /// Whether the world is any different.
-    pub changed: bool,
+    /// The ids of the entities that are any different.
+    pub changed: BTreeSet<String>,
     /// The unsupported features, and the warnings about other files, that it brought in.
     pub notes: Vec<Problem>,
 }
@@ -54,7 +54,8 @@ impl History {
         *world = edited;
 
         inverse.reverse();
-        let applied = Applied { changed: !inverse.is_empty(), notes };
+        let applied =
+            Applied { changed: inverse.iter().flat_map(Change::entities).collect(), notes };
         let (from, to) = match edits {
             [Edit::Undo] => (&mut self.done, &mut self.undone),
             _ => (&mut self.undone, &mut self.done),

@@ -6,6 +6,7 @@ use crate::Problem;
 
 /// One edit may touch this many blocks.
 pub(super) const MOST_BLOCKS: usize = 1 << 22;
+const MOST_LEVELS: u32 = 1024;
 
 /// Where an edit acts. A tool for columns takes a block's column, and a tool for blocks takes a
 /// column's surface.
@@ -122,6 +123,23 @@ impl Target {
         }
     }
 
+    /// Refuses a block that is under a deck, because a tool for surfaces would act on the deck.
+    pub(super) fn require_open_sky(&self, volume: &Volume) -> Result<(), Problem> {
+        let named = match self {
+            Self::Block(block) => std::slice::from_ref(block),
+            Self::Blocks(blocks) => blocks,
+            _ => &[],
+        };
+        let is_covered =
+            |it: &&Block| volume.floors(it.cell).skip(1).any(|floor| floor.block.level >= it.level);
+        named.iter().find(is_covered).map_or(Ok(()), |block| {
+            Err(Problem::invalid(format!(
+                "block {block} is under a deck, and this acts on a column's highest surface"
+            ))
+            .help("use a `block` edit, or place a `gullin.walker`"))
+        })
+    }
+
     pub(super) fn blocks(&self, volume: &Volume) -> Result<Vec<Block>, Problem> {
         let cells = self.cells(volume.bounds(), 0.0, 0)?;
         match self {
@@ -129,11 +147,12 @@ impl Target {
             Self::Blocks(blocks) => Ok(blocks.clone()),
             Self::Box { from, to } => {
                 within_limit(
-                    cells.len().saturating_mul(from.level.abs_diff(to.level) as usize + 1),
+                    cells.len() * within_height(from.level.abs_diff(to.level).saturating_add(1))?,
                 )?;
                 let levels = from.level.min(to.level)..=from.level.max(to.level);
-                Ok(levels
-                    .flat_map(|level| cells.iter().map(move |&it| Block::new(it, level)))
+                Ok(cells
+                    .iter()
+                    .flat_map(|&it| levels.clone().map(move |level| Block::new(it, level)))
                     .collect())
             }
             _ => {
@@ -148,6 +167,12 @@ impl Target {
 
 pub(super) fn no_ground() -> Problem {
     Problem::invalid("there is no ground there")
+}
+
+/// A column is kept as one run, so moving blocks through a very tall one is slow.
+pub(super) fn within_height(levels: u32) -> Result<usize, Problem> {
+    let too_many = || Problem::invalid(format!("one edit may span {MOST_LEVELS} levels"));
+    (levels <= MOST_LEVELS).then_some(levels as usize).ok_or_else(too_many)
 }
 
 pub(super) fn within_limit(blocks: usize) -> Result<(), Problem> {

@@ -33,7 +33,7 @@ pub(super) fn difference(before: &Object, after: &Object) -> Object {
 
 fn apply(target: &mut Value, patch: &Value) -> Result<(), Fault> {
     match (target, patch) {
-        (target, Value::Object(patch)) if patch.keys().any(|key| key.starts_with('$')) => {
+        (target, Value::Object(patch)) if patch.keys().any(|key| is_list_key(key)) => {
             let mut items = target.as_array_mut().map(std::mem::take).unwrap_or_default();
             apply_to_list(&mut items, patch)?;
             *target = items.into();
@@ -48,8 +48,12 @@ fn apply(target: &mut Value, patch: &Value) -> Result<(), Fault> {
     Ok(())
 }
 
+fn is_list_key(key: &str) -> bool {
+    matches!(key, "$length" | "$items")
+}
+
 fn apply_to_list(items: &mut Vec<Value>, patch: &Object) -> Result<(), Fault> {
-    if let Some(key) = patch.keys().find(|key| !matches!(key.as_str(), "$length" | "$items")) {
+    if let Some(key) = patch.keys().find(|key| !is_list_key(key)) {
         return Err(Fault::new(&[key], "a patch for a list has only `$length` and `$items`"));
     }
     if let Some(length) = patch.get("$length") {

@@ -53,7 +53,18 @@ impl World {
         };
         let handles = self.entities().map(|entity| (self.saved_id(entity), entity)).collect();
         let mut reloaded = Self { header: scene.header.clone(), ..self.clone() };
-        reloaded.populate(&scene, handles)?;
+        let problems = reloaded.populate(&scene, handles)?;
+        let is_lost = |it: &EntityId| {
+            self.flat(*it).is_some_and(|it| it.member.is_some())
+                && reloaded.flat(*it).is_none_or(|it| it.document.prefab.is_some())
+        };
+        if let Some(lost) = self.entities().find(is_lost) {
+            let lost = Problem::invalid(format!(
+                "entity `{}` is lost when the scene is saved and reopened",
+                self.label(lost)
+            ));
+            return Err(Problems(std::iter::once(lost).chain(problems).collect()));
+        }
         *self = reloaded;
         Ok(())
     }

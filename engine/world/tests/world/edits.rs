@@ -79,7 +79,12 @@ fn a_refused_edit_says_why_and_takes_its_whole_transaction_with_it() {
             "only a rectangle or a disc",
         ),
         (json!({ "raise": { "at": [3, 3] } }), "there is no ground there"),
-        (json!({ "raise": { "at": [0, 0], "by": 4_000_000_000_u32 } }), "one edit may touch"),
+        (json!({ "raise": { "at": [0, 0], "by": 4_000_000_000_u32 } }), "may span 1024 levels"),
+        (json!({ "lower": { "at": [0, 0, 0] } }), "is under a deck"),
+        (
+            json!({ "place": { "prefab": "rock.prefab", "id": "r", "at": [0, 0, 0] } }),
+            "is under a deck",
+        ),
         (json!({ "look": { "at": [0, 0], "to": "7" } }), "has no look `7`"),
         (
             json!({ "place": { "prefab": "rok.prefab", "id": "r", "at": [0, 0] } }),
@@ -87,8 +92,12 @@ fn a_refused_edit_says_why_and_takes_its_whole_transaction_with_it() {
         ),
         (json!("undo"), "cannot be part of a transaction"),
     ] {
-        let said = edit(&mut world, &mut history, json!([{ "raise": { "at": [1, 1] } }, refused]))
-            .unwrap_err();
+        let said = edit(
+            &mut world,
+            &mut history,
+            json!([{ "block": { "at": [0, 0, 4], "tile": "earth" } }, refused]),
+        )
+        .unwrap_err();
         assert!(said.contains(expected), "{expected}: {said}");
         assert_eq!(saved(&world), before);
     }
@@ -139,7 +148,7 @@ fn any_edit() -> impl Strategy<Value = Value> {
         (id(), id()).prop_map(|(id, parent)| set(id, "parent", json!(parent))),
         (id(), 0..3).prop_map(|(id, x)| set(id, "transform_3d/scale.x", json!(x))),
         (id(), any::<bool>()).prop_map(|(id, off)| set(id, "disabled", json!(off))),
-        (id(), 0..3).prop_map(|(id, coins)| set(id, "my.loot", json!({ "coins": coins }))),
+        (id(), 0..3).prop_map(|(id, coins)| set(id, "my.loot", json!({ "$coins": coins }))),
         id().prop_map(|id| json!({ "remove": id })),
     ]
 }

@@ -2,6 +2,7 @@
 
 use gullin_draw::{DrawOptions, Finding, Probe, pick, sweep_occlusion};
 use gullin_golden::{Name, Options};
+use gullin_world::components::TileVolume;
 use gullin_world::edit::{Edit, Hit};
 use gullin_world::{EntityId, Place, Problem, Problems, World};
 
@@ -38,6 +39,15 @@ impl Run<'_> {
 
     pub(super) fn check_pick(&mut self, expected: &Pick) -> Result<Option<Problem>, Problem> {
         let hit = self.pick(expected.at)?;
+        if self
+            .playback
+            .session
+            .world()
+            .active::<TileVolume>()
+            .all(|(_, it)| it.volume().count() == 0)
+        {
+            return Ok(Some(Problem::invalid("this pick proves nothing: the scene has no blocks")));
+        }
         let is_right = hit.as_ref().map(|it| it.block) == expected.block
             && hit.as_ref().is_none_or(|hit| {
                 expected.face.is_none_or(|it| it == hit.face)

@@ -1,5 +1,7 @@
 //! Playing a scenario again from its start, under a rule.
 
+use std::collections::BTreeSet;
+
 use gullin_frame::Viewport;
 use gullin_session::{Session, SessionOptions};
 use gullin_world::disk::OpenScene;
@@ -27,23 +29,23 @@ pub(super) fn replay(
         rule,
         viewport: scenario.viewport,
         history: History::default(),
-        edited: Ok(false),
+        edited: Ok(BTreeSet::new()),
     };
 
     let mut play = || {
         imposed.apply(&mut playback.session)?;
         for event in tape {
-            let is_edit = matches!(event, Event::Edit(_));
-            if is_edit {
-                imposed.lift(&mut playback.session)?;
-            }
-            playback.apply(event, step)?;
-            if is_edit {
-                imposed.apply(&mut playback.session)?;
+            match event {
+                Event::Edit(edits) if !imposed.survives(edits, &playback) => {
+                    imposed.lift(&mut playback.session)?;
+                    playback.apply(event, step)?;
+                    imposed.apply(&mut playback.session)?;
+                }
+                _ => playback.apply(event, step)?,
             }
             playback.session.take_output();
         }
-        Ok(imposed.edited.clone()?)
+        Ok(!imposed.edited.clone()?.is_empty())
     };
     let in_replay = |it: Problem| it.note(format!("in the replay under `{rule}`"));
     let edited =
@@ -68,9 +70,9 @@ struct Imposed<'a> {
     rule: &'a Rule,
     viewport: Viewport,
     history: History,
-    /// Whether its edits changed anything the last time. Only the last refusal matters: until
+    /// What its edits changed the last time. Only the last refusal matters: until
     /// then the scenario may not have made what they are about.
-    edited: Result<bool, Problem>,
+    edited: Result<BTreeSet<String>, Problem>,
 }
 
 impl Imposed<'_> {
@@ -89,11 +91,21 @@ impl Imposed<'_> {
         Ok(())
     }
 
+    /// Whether its edits can stay in place through one of the scenario's. Making them again would
+    /// disturb a game that has moved on since.
+    fn survives(&self, edits: &[Edit], playback: &Playback) -> bool {
+        let Some(own) = self.edited.as_ref().ok().filter(|it| !it.is_empty()) else { return false };
+        let mut session = playback.session.clone();
+        session.edit(&mut playback.history.clone(), edits).is_ok_and(|it| it.is_disjoint(own))
+            && (*self.rule != Rule::PerspectiveCamera
+                || perspective::edits(session.world(), self.viewport) == Ok(Vec::new()))
+    }
+
     fn lift(&mut self, session: &mut Session) -> Result<(), Problem> {
         if *self.rule == Rule::ReverseEntities {
             session.reverse_entities();
         }
-        if self.edited == Ok(true) {
+        if self.edited.as_ref().is_ok_and(|it| !it.is_empty()) {
             session.edit(&mut self.history, &[Edit::Undo])?;
         }
         Ok(())

@@ -23,6 +23,9 @@ impl Run<'_> {
         let acted = match rule {
             Rule::NoBatching => list.batches.iter().any(|batch| batch.items.len() > 1),
             Rule::NoCulling => list.culled > 0,
+            Rule::DeleteLayers => {
+                acted || self.playback.session.world().clone().delete_layers() > 0
+            }
             _ => acted,
         };
         if !allow_noop && (!acted || is_blank && !should_change) {

@@ -110,6 +110,21 @@ fn rules_hold_through_edits_and_reach_prefabs() {
         &fixture,
         &format!("{tied} | changed = 'reverse-entities' | unchanged = 'save-reload'"),
     );
+    let unrelated = " | hold = 'D'\nframes = 2 | edit.create = { id = 'z' }";
+    assert_passes(
+        &fixture,
+        &format!(
+            "{unrelated} | unchanged = {{ set = {{ entity = 'red', field = 'transform_3d/position.z', to = 0.5 }} }}"
+        ),
+    );
+    let no_layers = " | edit.unset = { entity = 'red', field = 'sindri.sprite/layer' } | unchanged = 'delete-layers'";
+    assert_fails(
+        &fixture,
+        &[
+            (no_layers, "nothing in the world has a layer"),
+            (" | pick = { at = [0, 0] }", "the scene has no blocks"),
+        ],
+    );
     // The rule's edit has nothing to act on at load, and is not what the scenario's `undo` takes back.
     let raise = "{ set = { entity = 'a', field = 'transform_3d/position.z', to = 1 } }";
     assert_passes(
