@@ -53,13 +53,17 @@ pub enum Severity {
 }
 
 /// The diagnostics of one file.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Report {
     pub(crate) file: usize,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
 impl Report {
+    pub(crate) fn new(file: usize) -> Self {
+        Self { file, diagnostics: Vec::new() }
+    }
+
     pub(crate) fn syntax(
         &mut self,
         id: &str,
@@ -95,6 +99,10 @@ impl Report {
             span,
             message,
         );
+    }
+
+    pub(crate) fn has_syntax_errors(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.code.starts_with("decay-syntax/"))
     }
 
     pub(crate) fn stops_file(&self) -> bool {

@@ -28,8 +28,32 @@ pub enum FaultKind {
     CallDepthExceeded,
     /// Text grew too long.
     TextTooLong,
+    /// A list grew too long.
+    ListTooLong,
+    /// A map was given too many keys.
+    MapTooLarge,
+    /// Lists, maps and structs nested too deeply.
+    ValueTooDeep,
+    /// A position was not a number.
+    IndexNotANumber,
     /// A position was not a whole number.
     IndexNotWhole,
+    /// A position was past the end.
+    IndexOutOfRange,
+    /// An item was taken from an empty list.
+    EmptyList,
+    /// A map was read at a key that it does not have.
+    MissingKey,
+    /// A list or a map was needed.
+    NotACollection,
+    /// No script on an entity has the member.
+    UnknownPath,
+    /// A function in a file with errors was called.
+    FunctionNotFound,
+    /// Another script's `let` was written after it had started.
+    Immutable,
+    /// A timer was needed.
+    NotATimer,
     /// A member was reached through `null`.
     NullReference,
     /// A member was reached through something that is not an entity.
@@ -63,8 +87,9 @@ impl Fault {
         Self::new(FaultKind::Host, message.to_string())
     }
 
+    /// A failure of a particular kind.
     #[cold]
-    pub(crate) fn new(kind: FaultKind, message: impl Into<String>) -> Self {
+    pub fn new(kind: FaultKind, message: impl Into<String>) -> Self {
         Self(Box::new((kind, message.into())))
     }
 

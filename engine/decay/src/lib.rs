@@ -5,25 +5,28 @@
 //! once, in an [`Api`], which gives the checker its types and the [`Machine`] its functions.
 //!
 //! ```
-//! use gullin_decay::{Api, Handle, Instance, Machine, Program, Scope, Value};
+//! use gullin_decay::{Api, Handle, Host, Instance, Machine, Program, Scope, Value};
 //!
-//! let mut api = Api::<Vec<String>>::new();
+//! struct Log(Vec<String>);
+//! impl Host for Log {}
+//!
+//! let mut api = Api::<Log>::new();
 //! api.command(Scope::GLOBAL, "say(text)", "Logs a line.", |log, (text,): (Value,)| {
-//!     log.push(text.to_string());
+//!     log.0.push(text.to_string());
 //!     Ok(())
 //! });
 //! let source = r#"script Greeter { @export let times = 2; fn start() { say("hi x" + times); } }"#;
 //! let (program, diagnostics) = Program::compile(&api, &[source]);
 //! assert!(diagnostics.is_empty());
 //!
-//! let script = program.script(0, "Greeter").unwrap();
-//! let (mut machine, mut log) = (Machine::default(), Vec::new());
+//! let (_, script) = program.scripts().next().unwrap();
+//! let (mut machine, mut log) = (Machine::default(), Log(Vec::new()));
 //! let mut fields = script.blank_fields();
 //! for function in [Some(script.initializer()), script.function("start")].into_iter().flatten() {
 //!     let instance = Instance { this: Handle::NULL, fields: &mut fields };
 //!     machine.call(&program, &api, &mut log, instance, function, &[])?;
 //! }
-//! assert_eq!(log, ["hi x2"]);
+//! assert_eq!(log.0, ["hi x2"]);
 //! # Ok::<(), gullin_decay::RuntimeError>(())
 //! ```
 
@@ -33,7 +36,7 @@ mod check;
 mod diagnostic;
 mod emit;
 mod fault;
-mod number;
+mod host;
 mod program;
 mod snippet;
 mod syntax;
@@ -42,11 +45,12 @@ mod types;
 mod value;
 mod vm;
 
-pub use api::{Api, Arguments, Carried, Scope};
+pub use api::{Access, Api, Arguments, Carried, Entry, Reference, Scope, Section, Tagged};
 pub use diagnostic::{Diagnostic, Severity, Span};
 pub use fault::{Fault, FaultKind, RuntimeError};
-pub use program::{Field, FunctionId, Program, Script};
+pub use host::{Host, Message, Recipient};
+pub use program::{EventId, Field, FunctionId, Program, Script, ScriptId};
 pub use snippet::{Comparison, Snippet, SnippetKind};
 pub use types::Type;
-pub use value::{Handle, Value};
+pub use value::{Enum, Handle, List, Map, Record, Shape, Timer, Value, Variant};
 pub use vm::{Instance, Limits, Machine};

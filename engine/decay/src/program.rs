@@ -1,76 +1,145 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
+use serde::Serialize;
+
+use crate::check::{self, Declared, Item};
 use crate::diagnostic::Report;
-use crate::{Api, Diagnostic, Type, Value, bytecode, check, emit, syntax, tree};
+use crate::{Access, Api, Diagnostic, Shape, Type, Value, bytecode, emit, syntax};
 
-/// Compiled source files. It holds no running state, so any number of games can share one.
-#[derive(Debug, Default)]
+/// A project's compiled files. It holds no running state, so any number of games can share one.
+#[derive(Clone, Debug, Default)]
 pub struct Program {
-    pub(crate) functions: Vec<bytecode::Function>,
-    scripts: Vec<Script>,
+    pub(crate) functions: Vec<Arc<bytecode::Function>>,
+    pub(crate) declared: Arc<Declared>,
 }
 
 /// One `script` declaration.
 #[derive(Clone, Debug)]
 pub struct Script {
-    pub(crate) name: String,
+    pub(crate) name: Arc<str>,
     pub(crate) file: usize,
     pub(crate) fields: Vec<Field>,
-    pub(crate) functions: BTreeMap<String, FunctionId>,
+    pub(crate) functions: BTreeMap<Arc<str>, FunctionId>,
+    pub(crate) handlers: BTreeMap<EventId, FunctionId>,
     pub(crate) initializer: FunctionId,
+    pub(crate) is_component: bool,
+    pub(crate) blocked_by: BTreeSet<usize>,
 }
 
-/// One of a script's fields.
+/// A field of a script or of a struct.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Field {
     /// Its name.
-    pub name: String,
+    pub name: Arc<str>,
     /// Its type.
     pub ty: Type,
     /// Whether a scene may author it.
     pub exported: bool,
+    /// Whether it is a `var`.
+    pub mutable: bool,
+    /// What a struct's field is when it is left out.
+    pub default: Option<Value>,
 }
 
 /// A function in a [`Program`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct FunctionId(pub(crate) u32);
 
+/// A script in a [`Program`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct ScriptId(pub(crate) u32);
+
+/// An event in a [`Program`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct EventId(pub(crate) u32);
+
 impl Program {
-    /// Compiles source files, and reports everything wrong with all of them. A file with an error
-    /// contributes no scripts; the others are not affected.
+    /// Compiles a project's files together, and reports everything wrong with all of them. An error
+    /// stops the scripts of its own file and those that call into it, and no others.
     pub fn compile<H>(api: &Api<H>, files: &[&str]) -> (Self, Vec<Diagnostic>) {
-        let (mut program, mut diagnostics) = (Self::default(), Vec::new());
-        for (file, source) in files.iter().enumerate() {
-            let mut report = Report { file, ..Report::default() };
-            let parsed = syntax::parse_file(source, &mut report);
-            let (scripts, functions) =
-                check::check_file(&parsed, &api.surface, program.functions.len(), &mut report);
-            if program.add(&functions, &mut report) {
-                program.scripts.extend(scripts);
-            }
-            diagnostics.extend(report.finish());
-        }
-        (program, diagnostics)
+        Self::default().with_files(api, Access::Game, files)
     }
 
-    /// Every script that can run.
-    pub fn scripts(&self) -> &[Script] {
-        &self.scripts
+    /// This program and some more files, which see what it shares. They are numbered after its own.
+    pub fn with_files<H>(
+        &self,
+        api: &Api<H>,
+        access: Access,
+        files: &[&str],
+    ) -> (Self, Vec<Diagnostic>) {
+        let (mut declared, mut functions) =
+            (Declared::clone(&self.declared), self.functions.clone());
+        let first = declared.files();
+        let mut reports: Vec<_> = (first..).take(files.len()).map(Report::new).collect();
+        let parsed: Vec<_> = files
+            .iter()
+            .zip(&mut reports)
+            .map(|(it, report)| syntax::parse_file(it, report))
+            .collect();
+        let checked =
+            check::check_files(&mut declared, &api.surface, access, &parsed, &mut reports);
+        let is_sound: Vec<_> = reports.iter().map(|report| !report.stops_file()).collect();
+        functions.extend(checked.iter().map(|function| {
+            let report = &mut reports[function.file - first];
+            let runs = is_sound[function.file - first] && function.needs.is_empty();
+            Arc::new(if runs { emit::function(function, report) } else { emit::refusal(function) })
+        }));
+        declared.block_scripts(&checked, |file| {
+            file.checked_sub(first).is_some_and(|it| reports[it].stops_file())
+        });
+        (
+            Self { functions, declared: Arc::new(declared) },
+            reports.into_iter().flat_map(Report::finish).collect(),
+        )
     }
 
-    /// The script with this name in the file at this position.
-    pub fn script(&self, file: usize, name: &str) -> Option<&Script> {
-        self.scripts.iter().find(|script| script.file == file && script.name == name)
+    /// Lets tests that are added later use all that one of its files declares, shared or not.
+    pub fn expose_to_tests(&mut self, file: usize) {
+        Arc::make_mut(&mut self.declared).expose_to_tests(file);
     }
 
-    /// Compiles checked functions, and says whether they can run.
-    pub(crate) fn add(&mut self, functions: &[tree::Function], report: &mut Report) -> bool {
-        if !report.stops_file() {
-            self.functions
-                .extend(functions.iter().map(|function| emit::function(function, report)));
-        }
-        !report.stops_file()
+    /// How many files it has.
+    pub fn files(&self) -> usize {
+        self.declared.files()
+    }
+
+    /// Every script, whether or not it [can run](Script::blocked_by).
+    pub fn scripts(&self) -> impl Iterator<Item = (ScriptId, &Script)> + Clone {
+        (0..).map(ScriptId).zip(&self.declared.scripts).filter(|(_, script)| !script.is_component)
+    }
+
+    /// One of them.
+    #[inline]
+    pub fn script(&self, id: ScriptId) -> &Script {
+        &self.declared.scripts[id.0 as usize]
+    }
+
+    /// The event with this name.
+    pub fn event(&self, name: &str) -> Option<EventId> {
+        if let Some(Item::Event(id)) = self.declared.items.get(name) { Some(*id) } else { None }
+    }
+
+    /// Its events' names.
+    pub fn event_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.declared.events.iter().map(|event| &*event.name)
+    }
+
+    /// A struct's fields.
+    pub fn fields_of(&self, shape: &Shape) -> &[Field] {
+        self.declared.structs.get(&shape.name).map_or(&[], |it| &it.fields)
+    }
+
+    /// The key that each field of each `state` is kept under, and its starting value.
+    pub fn state_keys(&self) -> &[(Arc<str>, f64)] {
+        &self.declared.state_keys
+    }
+}
+
+impl Field {
+    pub(crate) fn new(name: &str, ty: Type, mutable: bool) -> Self {
+        Self { name: name.into(), ty, exported: false, mutable, default: None }
     }
 }
 
@@ -80,12 +149,18 @@ impl Script {
         &self.name
     }
 
-    /// Its file's position in the list that was compiled.
+    /// Its file's position among those that were compiled.
     pub fn file(&self) -> usize {
         self.file
     }
 
+    /// The files whose errors stop it from running. With none, it can.
+    pub fn blocked_by(&self) -> &BTreeSet<usize> {
+        &self.blocked_by
+    }
+
     /// Its fields, in the order they are declared.
+    #[inline]
     pub fn fields(&self) -> &[Field] {
         &self.fields
     }
@@ -103,5 +178,10 @@ impl Script {
     /// One of its own functions.
     pub fn function(&self, name: &str) -> Option<FunctionId> {
         self.functions.get(name).copied()
+    }
+
+    /// Its `on` for an event.
+    pub fn handler(&self, event: EventId) -> Option<FunctionId> {
+        self.handlers.get(&event).copied()
     }
 }

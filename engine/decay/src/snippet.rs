@@ -1,22 +1,28 @@
 //! Decay outside any script, as a test writes it.
 
-use crate::check::{Checker, Declarations, FieldInfo};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::api::Effect;
+use crate::check::Checker;
 use crate::diagnostic::Report;
 use crate::syntax::ast::{self, ExprKind, Operator};
 use crate::{
-    Api, Diagnostic, FunctionId, Handle, Instance, Machine, Program, RuntimeError, Span, Type,
-    Value, syntax,
+    Access, Api, Diagnostic, Field, FunctionId, Handle, Host, Instance, Machine, Program,
+    RuntimeError, Span, Type, Value, emit, syntax,
 };
 
 /// A compiled expression, or run of statements, over the host and some named values.
 #[derive(Debug)]
 pub struct Snippet {
-    /// The snippet itself, and then three functions for each comparison: it and its two sides.
+    /// After the project's own functions come the snippet and three for each comparison: it and its two sides.
     program: Program,
+    first: u32,
     ty: Type,
     /// Each comparison in a condition, with the result that counts against the condition.
     comparisons: Vec<(Span, bool)>,
     is_constant: bool,
+    blocked_by: BTreeSet<usize>,
 }
 
 /// What a [`Snippet`] must be.
@@ -43,51 +49,69 @@ pub struct Comparison {
 }
 
 impl Snippet {
-    /// Compiles text that can read `variables`. Any diagnostic, even a warning, refuses it.
+    /// Compiles text that can read `variables` and use what `program` declares. It counts as the
+    /// file after that program's last. Any diagnostic, even a warning, refuses it.
     pub fn compile<H>(
         api: &Api<H>,
+        program: &Program,
         kind: SnippetKind,
         text: &str,
         variables: &[(String, Type)],
     ) -> Result<Self, Vec<Diagnostic>> {
-        let mut names = Declarations::default();
-        names.fields.extend(variables.iter().map(|(name, ty)| FieldInfo {
-            name,
-            ty: ty.clone(),
-            mutable: false,
-        }));
-        let mut report = Report::default();
+        let fields: Vec<_> =
+            variables.iter().map(|(name, ty)| Field::new(name, ty.clone(), false)).collect();
+        let mut report = Report::new(program.files());
+        let first = program.functions.len() as u32;
         let mut snippet = Self {
-            program: Program::default(),
+            program: program.clone(),
+            first,
             ty: Type::Unit,
             comparisons: Vec::new(),
             is_constant: false,
+            blocked_by: BTreeSet::new(),
         };
         let mut functions = Vec::new();
         if kind == SnippetKind::Statements {
             let parsed = syntax::parse_statements(text, &mut report);
-            let mut checker = Checker::new(&api.surface, &names, &mut report);
+            let mut checker = checker(api, program, &fields, Effect::Writes, &mut report);
             let body = checker.statements(&parsed);
             functions.push(checker.finish(Span::new(0..text.len()), 0, body));
         } else {
             let parsed = syntax::parse_expression(text, &mut report);
-            let mut checker = Checker::new(&api.surface, &names, &mut report);
-            checker.read_only = true;
+            let mut whole = checker(api, program, &fields, Effect::Reads, &mut report);
             let value = if kind == SnippetKind::Condition {
-                checker.condition(&parsed)
+                whole.condition(&parsed)
             } else {
-                checker.expression(&parsed)
+                whole.expression(&parsed)
             };
-            (snippet.ty, snippet.is_constant) = (value.ty.clone(), !checker.reads_state);
-            functions.push(checker.finish_with_value(value));
+            snippet.ty = value.ty.clone();
+            snippet.is_constant =
+                functions.push_mut(whole.finish_with_value(value)).effect == Effect::Pure;
             for part in snippet.find_comparisons(&parsed, false) {
-                let mut checker = Checker::new(&api.surface, &names, &mut report);
+                let mut checker = checker(api, program, &fields, Effect::Reads, &mut report);
                 let value = checker.expression(part);
                 functions.push(checker.finish_with_value(value));
             }
         }
-        snippet.program.add(&functions, &mut report);
+        for function in &functions {
+            let is_sound = !report.stops_file() && function.needs.is_empty();
+            snippet.program.functions.push(Arc::new(if is_sound {
+                emit::function(function, &mut report)
+            } else {
+                emit::refusal(function)
+            }));
+            let called = function
+                .calls
+                .iter()
+                .flat_map(|id| &program.declared.signatures[id.0 as usize].blocked_by);
+            snippet.blocked_by.extend(called.chain(&function.needs));
+        }
         if report.diagnostics.is_empty() { Ok(snippet) } else { Err(report.finish()) }
+    }
+
+    /// The program's files whose errors stop it from running. With none, it can.
+    pub fn blocked_by(&self) -> &BTreeSet<usize> {
+        &self.blocked_by
     }
 
     /// The type of its value.
@@ -101,7 +125,7 @@ impl Snippet {
     }
 
     /// Runs it. `variables` are the values of those it was compiled with, and may go on past them.
-    pub fn run<H>(
+    pub fn run<H: Host>(
         &self,
         machine: &mut Machine,
         api: &Api<H>,
@@ -112,7 +136,7 @@ impl Snippet {
     }
 
     /// The comparisons that count against a condition, with both of their sides.
-    pub fn explain<H>(
+    pub fn explain<H: Host>(
         &self,
         machine: &mut Machine,
         api: &Api<H>,
@@ -127,7 +151,7 @@ impl Snippet {
         (1..).step_by(3).zip(&self.comparisons).filter_map(explain).collect()
     }
 
-    fn call<H>(
+    fn call<H: Host>(
         &self,
         function: u32,
         machine: &mut Machine,
@@ -140,7 +164,7 @@ impl Snippet {
             api,
             host,
             Instance { this: Handle::NULL, fields },
-            FunctionId(function),
+            FunctionId(self.first + function),
             &[],
         )
     }
@@ -164,4 +188,17 @@ impl Snippet {
             _ => Vec::new(),
         }
     }
+}
+
+fn checker<'a, 's, H>(
+    api: &'a Api<H>,
+    program: &'a Program,
+    variables: &'a [Field],
+    allowed: Effect,
+    report: &'a mut Report,
+) -> Checker<'a, 's> {
+    let mut checker = Checker::new(&api.surface, &program.declared, Access::Test, report);
+    checker.see_fields(variables);
+    checker.allowed = allowed;
+    checker
 }

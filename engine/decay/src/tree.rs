@@ -1,43 +1,57 @@
 //! The checked tree: every name is a slot, and every change of representation is a node.
 
-use crate::api::Slot;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::api::{Effect, Slot};
 use crate::syntax::ast::{Arithmetic, Compare};
-use crate::{Fault, FunctionId, Span, Type, Value};
+use crate::{EventId, Fault, FunctionId, ScriptId, Shape, Span, Type, Value};
 
 pub(crate) struct Function {
+    pub(crate) file: usize,
     pub(crate) span: Span,
     /// How each local is held. The parameters come first.
     pub(crate) locals: Vec<Type>,
     pub(crate) parameters: usize,
     pub(crate) returns: Type,
     pub(crate) body: Vec<Statement>,
+    /// The most that its own code does to the host.
+    pub(crate) effect: Effect,
+    pub(crate) calls: BTreeSet<FunctionId>,
+    /// The files with a broken declaration that it uses.
+    pub(crate) needs: BTreeSet<usize>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Local(pub(crate) usize);
 
+#[derive(Clone)]
 pub(crate) enum Statement {
     Let(Local, Expr),
     Expr(Expr),
     If { arms: Vec<(Expr, Vec<Statement>)>, otherwise: Vec<Statement> },
     While { condition: Expr, body: Vec<Statement> },
     For { counter: Local, from: Expr, to: Expr, body: Vec<Statement> },
+    Each { item: Local, list: Expr, body: Vec<Statement> },
     Return(Expr),
     Break,
     Continue,
     Block(Vec<Statement>),
 }
 
+#[derive(Clone)]
 pub(crate) struct Expr {
     pub(crate) kind: Kind,
     pub(crate) ty: Type,
     pub(crate) span: Span,
 }
 
+/// Whatever comes out of a field, a struct or a collection is tagged, so its type is unknown until
+/// it is unboxed.
+#[derive(Clone)]
 pub(crate) enum Kind {
     Constant(Value),
     Local(Local),
-    /// Fields are always tagged, so its type is unknown until it is unboxed.
     Field(u32),
     This,
     /// Tags a plain value.
@@ -47,27 +61,95 @@ pub(crate) enum Kind {
     /// The same entity, having checked that it is not null.
     NonNull(Box<Expr>),
     Component(Box<Expr>, usize),
+    /// A field of a struct.
+    Member(Box<Expr>, Step),
+    /// An item of a list or a map. A list's index may be a plain number.
+    Index(Box<Expr>, Box<Expr>),
     /// Builds a vector or a colour from numbers.
     Pack(Vec<Expr>),
+    List(Vec<Expr>),
+    /// Keys and values in turn.
+    Map(Vec<Expr>),
+    /// Each value with its field's position, in the order they are evaluated.
+    Struct(Arc<Shape>, Vec<(usize, Expr)>),
     /// On numbers and vectors or, if this node's type is not plain, on tagged values.
     Arithmetic(Arithmetic, Box<Expr>, Box<Expr>),
     /// Both sides are numbers, bools or entities, or both are tagged.
     Compare(Compare, Box<Expr>, Box<Expr>),
+    /// Whether a tagged local equals any of these.
+    OneOf(Box<Expr>, Vec<Value>),
     Negate(Box<Expr>),
     Not(Box<Expr>),
     And(Box<Expr>, Box<Expr>),
     Or(Box<Expr>, Box<Expr>),
     /// Both sides are tagged.
     Fallback(Box<Expr>, Box<Expr>),
+    /// The value of the first condition that holds, or else the last value.
+    Choose(Vec<(Expr, Expr)>, Box<Expr>),
     Call(FunctionId, Vec<Expr>),
     CallHost(Slot, Vec<Expr>),
-    /// Writes a local from this component on. It has no value.
+    /// A built-in function of a tagged value. One that changes it is given a place.
+    Method(Method, Box<Expr>, Vec<Expr>),
+    /// Something that only the host can do. An entity, if one is involved, is the first argument.
+    Ask(Request, Vec<Expr>),
+    /// Writes a plain local from this component on. It has no value.
     SetLocal(Local, usize, Box<Expr>),
-    /// Takes a tagged value. It has no value.
-    SetField(u32, Box<Expr>),
+    /// Writes a tagged value to a place: a tagged local or a field, and then any members.
+    Write(Box<Expr>, Box<Expr>),
     /// Runs statements, and then gives a value. Assignments become these.
     Sequence(Vec<Statement>, Box<Expr>),
     Fail(Fault),
+}
+
+/// A struct, and the position of one of its fields.
+pub(crate) type Step = (Arc<Shape>, usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Method {
+    Length,
+    Contains,
+    IndexOf,
+    Get,
+    Keys,
+    Values,
+    /// A variant's position in its enum.
+    Position,
+    /// `place[key] = value`.
+    Store,
+    Push,
+    Insert,
+    Pop,
+    RemoveAt,
+    Remove,
+    Clear,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Request {
+    /// The entity, if it runs this script, and otherwise null.
+    On(ScriptId),
+    Read(Peer<usize>),
+    Write(Peer<usize>),
+    Send(Peer<FunctionId>),
+    Emit(EventId),
+    /// A key, and the value that it has until it is written.
+    State(usize, f64),
+    SetState(usize),
+}
+
+/// A member of another entity's script. Through an unknown type, it is that of whichever script
+/// the entity turns out to run.
+#[derive(Clone, Debug)]
+pub(crate) struct Peer<Member> {
+    pub(crate) name: Arc<str>,
+    pub(crate) candidates: Arc<[(ScriptId, Member)]>,
+    pub(crate) is_typed: bool,
+}
+
+impl Method {
+    pub(crate) fn changes(self) -> bool {
+        self as u8 >= Self::Store as u8
+    }
 }
 
 impl Expr {
@@ -75,9 +157,26 @@ impl Expr {
         Self { kind, ty, span }
     }
 
+    pub(crate) fn constant(value: Value, ty: Type, span: Span) -> Self {
+        Self::new(Kind::Constant(value), ty, span)
+    }
+
+    pub(crate) fn number(number: f64, span: Span) -> Self {
+        Self::constant(Value::Number(number), Type::Number, span)
+    }
+
+    pub(crate) fn unit(span: Span) -> Self {
+        Self::constant(Value::Unit, Type::Unit, span)
+    }
+
     /// Stands in for something that has been reported.
     pub(crate) fn invalid(span: Span) -> Self {
-        Self::new(Kind::Constant(Value::Unit), Type::Invalid, span)
+        Self::constant(Value::Unit, Type::Invalid, span)
+    }
+
+    /// A tagged value that should be of this type.
+    pub(crate) fn tagged(kind: Kind, ty: &Type, span: Span) -> Self {
+        Self::new(kind, Type::Unknown, span).converted(ty)
     }
 
     /// The same value as a `wanted`, which its type must fit.
@@ -98,28 +197,67 @@ impl Expr {
         }
     }
 
+    pub(crate) fn as_constant(&self) -> Option<&Value> {
+        if let Kind::Constant(value) = &self.kind { Some(value) } else { None }
+    }
+
+    /// Whether it is valid, and yet can only end in a fault.
+    pub(crate) fn always_fails(&self) -> bool {
+        matches!(&self.kind, Kind::Sequence(_, last) if matches!(last.kind, Kind::Fail(_)))
+    }
+
     pub(crate) fn boxed(self) -> Self {
         self.converted(&Type::Unknown)
     }
 
     /// Whether evaluating it might write a local, and so change a register already read.
     pub(crate) fn may_assign(&self) -> bool {
-        match &self.kind {
-            Kind::Constant(_) | Kind::Local(_) | Kind::Field(_) | Kind::This | Kind::Fail(_) => {
-                false
+        self.contains(&|kind| match kind {
+            Kind::Method(method, ..) => method.changes(),
+            _ => matches!(kind, Kind::SetLocal(..) | Kind::Write(..) | Kind::Sequence(..)),
+        })
+    }
+
+    /// Whether evaluating it might write a local or a field.
+    pub(crate) fn may_write(&self) -> bool {
+        self.may_assign() || self.contains(&|kind| matches!(kind, Kind::Call(..)))
+    }
+
+    /// Whether evaluating it might change the host.
+    pub(crate) fn may_act(&self) -> bool {
+        self.contains(&|kind| {
+            matches!(kind, Kind::Ask(..))
+                || matches!(kind, Kind::CallHost(slot, _) if slot.effect > Effect::Reads)
+        })
+    }
+
+    /// It does not look inside a sequence's statements.
+    fn contains(&self, is_it: &impl Fn(&Kind) -> bool) -> bool {
+        let has = |inner: &Self| inner.contains(is_it);
+        is_it(&self.kind)
+            || match &self.kind {
+                Kind::Constant(_)
+                | Kind::Local(_)
+                | Kind::Field(_)
+                | Kind::This
+                | Kind::Fail(_) => false,
+                Kind::Box(it)
+                | Kind::Unbox(it)
+                | Kind::NonNull(it)
+                | Kind::Negate(it)
+                | Kind::Not(it) => has(it),
+                Kind::Component(it, _) | Kind::Member(it, _) | Kind::OneOf(it, _) => has(it),
+                Kind::SetLocal(.., it) | Kind::Sequence(_, it) => has(it),
+                Kind::Arithmetic(_, a, b) | Kind::Compare(_, a, b) => has(a) || has(b),
+                Kind::And(a, b) | Kind::Or(a, b) | Kind::Fallback(a, b) => has(a) || has(b),
+                Kind::Index(a, b) | Kind::Write(a, b) => has(a) || has(b),
+                Kind::Pack(all) | Kind::List(all) | Kind::Map(all) => all.iter().any(has),
+                Kind::Call(_, all) | Kind::CallHost(_, all) | Kind::Ask(_, all) => {
+                    all.iter().any(has)
+                }
+                Kind::Method(_, it, all) => has(it) || all.iter().any(has),
+                Kind::Struct(_, fields) => fields.iter().any(|(_, it)| has(it)),
+                Kind::Choose(arms, last) => has(last) || arms.iter().any(|(a, b)| has(a) || has(b)),
             }
-            Kind::SetLocal(..) | Kind::SetField(..) | Kind::Sequence(..) => true,
-            Kind::Box(it) | Kind::Unbox(it) | Kind::NonNull(it) | Kind::Component(it, _) => {
-                it.may_assign()
-            }
-            Kind::Negate(it) | Kind::Not(it) => it.may_assign(),
-            Kind::Arithmetic(_, a, b) | Kind::Compare(_, a, b) => a.may_assign() || b.may_assign(),
-            Kind::And(a, b) | Kind::Or(a, b) | Kind::Fallback(a, b) => {
-                a.may_assign() || b.may_assign()
-            }
-            Kind::Pack(all) | Kind::Call(_, all) | Kind::CallHost(_, all) => {
-                all.iter().any(Self::may_assign)
-            }
-        }
     }
 }

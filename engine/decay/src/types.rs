@@ -1,7 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::Scope;
+use crate::{Enum, Scope, ScriptId, Shape, Value};
 
 /// What the checker knows about a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,8 +23,24 @@ pub enum Type {
     Vec3,
     /// Four channels.
     Color,
+    /// A countdown.
+    Timer,
+    /// A list of these.
+    List(Arc<Type>),
+    /// A map from the first to the second.
+    Map(Arc<[Type; 2]>),
+    /// One of these, or `null`. It has to be narrowed before it is used.
+    Optional(Arc<Type>),
     /// A reference to an entity, or `null`.
     Entity,
+    /// An entity that runs this script, or `null`.
+    Script(ScriptId, Arc<str>),
+    /// A variant of this enum, or `null`.
+    Enum(Arc<Enum>),
+    /// This struct, or `null`.
+    Struct(Arc<Shape>),
+    /// One of the host's assets or tickets, or `null`: its name, and that of a type which it also is.
+    Reference(&'static str, Option<&'static str>),
     /// A namespace such as `Input`, or a way in to an entity such as its `transform`.
     Host(Scope, &'static str),
     /// A name that nothing declares. Only `null` fits it.
@@ -44,10 +60,35 @@ pub(crate) enum Plain {
     Vec2,
     Vec3,
     Color,
+    Timer,
     Entity,
 }
 
 impl Type {
+    /// A list of these.
+    pub fn list(item: Self) -> Self {
+        Self::List(item.into())
+    }
+
+    /// Whether a value that arrives from outside a script could be held as this.
+    pub fn admits(&self, value: &Value) -> bool {
+        match (self, value) {
+            (Self::Unknown, _) | (Self::Text, Value::Text(_)) => true,
+            (_, Value::Null) => Self::Null.fits(self),
+            (Self::Optional(inner), _) => inner.admits(value),
+            (Self::List(item), Value::List(list)) => list.items().iter().all(|it| item.admits(it)),
+            (Self::Map(types), Value::Map(map)) => {
+                map.entries().all(|(key, it)| types[0].admits(key) && types[1].admits(it))
+            }
+            (Self::Enum(own), Value::Variant(variant)) => own == variant.of(),
+            (Self::Struct(shape), Value::Struct(record)) => shape == record.shape(),
+            (Self::Reference(name, _), Value::Asset(ty, _) | Value::Ticket(ty, _)) => name == ty,
+            _ => self.plain().is_some_and(|plain| {
+                plain != Plain::Unit && value.to_words(plain, &mut [0; 4]).is_ok()
+            }),
+        }
+    }
+
     /// How its values are held: in plain registers or, if none, in one tagged register.
     pub(crate) fn plain(&self) -> Option<Plain> {
         Some(match self {
@@ -57,11 +98,10 @@ impl Type {
             Self::Vec2 => Plain::Vec2,
             Self::Vec3 => Plain::Vec3,
             Self::Color => Plain::Color,
+            Self::Timer => Plain::Timer,
             // A way in to an entity is held as that entity; a namespace is held as null.
-            Self::Entity | Self::Host(..) => Plain::Entity,
-            Self::Null | Self::Text | Self::Opaque(_) | Self::Unknown | Self::Invalid => {
-                return None;
-            }
+            Self::Entity | Self::Script(..) | Self::Host(..) => Plain::Entity,
+            _ => return None,
         })
     }
 
@@ -69,11 +109,35 @@ impl Type {
         match (self, wanted) {
             (Self::Invalid, _) | (_, Self::Invalid) => true,
             (Self::Host(..), _) => self == wanted,
-            (Self::Unknown, _)
-            | (_, Self::Unknown)
-            | (Self::Null, Self::Entity | Self::Opaque(_)) => true,
+            (Self::Unknown, _) | (_, Self::Unknown) => true,
+            (Self::Null, Self::Optional(_)) | (Self::Script(..), Self::Entity) => true,
+            (Self::Null, named) if named.is_named() => true,
+            (Self::List(own), Self::List(item)) | (Self::Optional(own), Self::Optional(item)) => {
+                own.fits(item)
+            }
+            (Self::Map(own), Self::Map(types)) => own[0].fits(&types[0]) && own[1].fits(&types[1]),
+            (_, Self::Optional(inner)) => self.fits(inner),
+            (Self::Reference(_, Some(base)), Self::Reference(name, _)) if base == name => true,
             _ => self == wanted,
         }
+    }
+
+    /// Whether it may be null without saying so.
+    pub(crate) fn is_named(&self) -> bool {
+        matches!(
+            self,
+            Self::Entity
+                | Self::Script(..)
+                | Self::Enum(_)
+                | Self::Struct(_)
+                | Self::Reference(..)
+                | Self::Opaque(_)
+        )
+    }
+
+    /// The type that also holds null.
+    pub(crate) fn or_null(self) -> Self {
+        if Self::Null.fits(&self) { self } else { Self::Optional(self.into()) }
     }
 
     pub(crate) fn is_vector(&self) -> bool {
@@ -89,6 +153,15 @@ impl Type {
             _ => &[],
         }
     }
+
+    /// What a variable holds before anything is stored in it.
+    pub(crate) fn unset(&self) -> Value {
+        match self {
+            Self::Vec2 => Value::Vec2([0.0; 2]),
+            Self::Vec3 => Value::Vec3([0.0; 3]),
+            _ => Value::Null,
+        }
+    }
 }
 
 impl Plain {
@@ -97,7 +170,7 @@ impl Plain {
         match self {
             Self::Unit => 0,
             Self::Number | Self::Bool | Self::Entity => 1,
-            Self::Vec2 => 2,
+            Self::Vec2 | Self::Timer => 2,
             Self::Vec3 => 3,
             Self::Color => 4,
         }
@@ -115,9 +188,15 @@ impl fmt::Display for Type {
             Self::Vec2 => "Vec2",
             Self::Vec3 => "Vec3",
             Self::Color => "Color",
+            Self::Timer => "Timer",
             Self::Entity => "Entity",
-            Self::Host(_, name) => name,
-            Self::Opaque(name) => name,
+            Self::List(item) => return write!(f, "List<{item}>"),
+            Self::Map(types) => return write!(f, "Map<{}, {}>", types[0], types[1]),
+            Self::Optional(inner) => return write!(f, "{inner}?"),
+            Self::Enum(it) => &it.name,
+            Self::Struct(it) => &it.name,
+            Self::Host(_, name) | Self::Reference(name, _) => name,
+            Self::Script(_, name) | Self::Opaque(name) => name,
             Self::Unknown | Self::Invalid => "unknown",
         })
     }

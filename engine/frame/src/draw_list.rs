@@ -1,7 +1,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{Lens, Quad, Texture, TextureId, Triangle, Viewport};
+use crate::{Lens, Quad, Source, Texture, TextureId, Triangle, Viewport};
 
 /// One frame, sorted and batched. Reuse a list between frames to keep its memory.
 #[derive(Clone, Debug)]
@@ -30,6 +30,14 @@ impl DrawList {
     /// The quads at these positions of the draw order.
     pub fn quads_at(&self, positions: Range<usize>) -> impl Iterator<Item = &Quad> {
         self.order[positions].iter().map(|&index| &self.quads[index as usize])
+    }
+
+    /// Where each item came from, in draw order.
+    pub fn sources(&self) -> impl Iterator<Item = Source> {
+        self.triangles
+            .iter()
+            .map(|it| it.source)
+            .chain(self.quads_at(0..self.order.len()).map(|it| it.source))
     }
 
     /// The lens that a stage is seen through.

@@ -1,7 +1,7 @@
 use std::str::FromStr;
 
 /// The size of a frame in pixels. Each side is between 1 and [`Viewport::MAX_SIDE`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Viewport {
     width: u32,
     height: u32,

@@ -2,18 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use gullin_decay::{FunctionId, Handle, Instance, Program, Value};
+use gullin_decay::{Access, FunctionId, Handle, Instance, ScriptId, Value};
 use gullin_sim::{Key, STEP_SECONDS};
 use gullin_world::{Problem, Problems, SourceFile};
 
-use crate::host::BOT_API;
-use crate::{Session, compile_problem, runtime_problem};
+use crate::host::API;
+use crate::{Codebase, Session};
 
 /// A compiled file with one script in it. Its `update` runs before each frame.
 #[derive(Debug)]
 pub struct Bot {
-    program: Program,
-    file: SourceFile,
+    code: Codebase,
+    script: ScriptId,
 }
 
 /// One bot's fields as it plays.
@@ -25,16 +25,16 @@ pub struct Driver<'a> {
 }
 
 impl Bot {
-    /// Compiles a bot. Any diagnostic, even a warning, refuses it.
-    pub fn compile(file: SourceFile) -> Result<Self, Problems> {
-        let (program, diagnostics) = Program::compile(&BOT_API, &[file.text()]);
-        if !diagnostics.is_empty() {
-            let problems =
-                diagnostics.iter().map(|it| compile_problem(it, file.place(it.span.range())));
-            return Err(Problems(problems.collect()));
-        }
-        match program.scripts() {
-            [script] if script.function("update").is_some() => Ok(Self { program, file }),
+    /// Compiles a bot for the game that has this code. Any diagnostic, even a warning, refuses it.
+    pub fn compile(game: &Codebase, file: SourceFile) -> Result<Self, Problems> {
+        let (position, code) = (game.program.files(), game.with(Access::Bot, vec![file.clone()]));
+        code.require_sound([position])?;
+        match code.program.scripts().filter(|(_, it)| it.file() == position).collect::<Vec<_>>()[..]
+        {
+            [(id, script)] if script.function("update").is_some() => {
+                code.require_sound(script.blocked_by().iter().copied())?;
+                Ok(Self { script: id, code: code.clone() })
+            }
             _ => {
                 Err(Problem::invalid("a bot's file must have exactly one script, with an `update`")
                     .at(file.whole())
@@ -48,29 +48,31 @@ impl Bot {
 
     /// A fresh run of it.
     pub fn driver(&self) -> Driver<'_> {
-        Driver { bot: self, fields: self.program.scripts()[0].blank_fields(), has_started: false }
+        Driver {
+            bot: self,
+            fields: self.code.program.script(self.script).blank_fields(),
+            has_started: false,
+        }
     }
 }
 
 impl Driver<'_> {
     /// The keys that it wants down during the next frame.
     pub fn decide(&mut self, session: &mut Session) -> Result<BTreeSet<Key>, Problem> {
-        let Bot { program, file } = self.bot;
-        let script = &program.scripts()[0];
+        let Bot { code, script } = self.bot;
+        let script = code.program.script(*script);
         session.call_from_outside();
         let mut call = |function: FunctionId, arguments: &[Value]| {
             let instance = Instance { this: Handle::NULL, fields: &mut self.fields };
             let result = session.machine.call(
-                program,
-                &BOT_API,
+                &code.program,
+                &API,
                 &mut session.game,
                 instance,
                 function,
                 arguments,
             );
-            result
-                .map(drop)
-                .map_err(|error| runtime_problem(&error, file.place(error.span.range())))
+            result.map(drop).map_err(|error| code.runtime_problem(&error))
         };
         if !std::mem::replace(&mut self.has_started, true) {
             [Some(script.initializer()), script.function("start")]

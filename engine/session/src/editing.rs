@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use gullin_sim::occupancy_problems;
 use gullin_world::edit::{Edit, History};
-use gullin_world::{Problem, Problems, World};
+use gullin_world::{Problem, ProblemKind, Problems, World};
 
-use crate::Session;
+use crate::game::Game;
+use crate::{Output, Session};
 
 impl Session {
     /// Applies edits as one transaction, and returns the ids of what they changed. Whatever stands
@@ -21,26 +22,24 @@ impl Session {
     ) -> Result<BTreeSet<String>, Problem> {
         self.settle();
         let crowded = occupancy_problems(self.world());
-        let (mut placements, mut relinked) = (self.game.sim.placements.clone(), None);
+        let mut trial = Game { output: Vec::new(), ..self.game.clone() };
         let applied = history.apply_if(&mut self.game.world, edits, |world| {
             let is_new = |it: &Problem| !crowded.iter().any(|old| old.message() == it.message());
-            let mut problems = placements.settle(world);
+            let mut problems = trial.sim.placements.settle(world);
             problems.extend(occupancy_problems(world).into_iter().filter(is_new));
-            let (_, notes) = relinked.insert(self.scripts.relinked(world));
-            problems
-                .extend(notes.extract_if(.., |it| *it.kind() == gullin_world::ProblemKind::Error));
+            trial.world.clone_from(world);
+            trial.link_scripts();
+            problems.extend(trial.output.iter().filter_map(|output| match output {
+                Output::Problem(problem) if *problem.kind() == ProblemKind::Error => {
+                    Some(problem.clone())
+                }
+                _ => None,
+            }));
             problems.into_iter().next().map_or(Ok(()), Err)
         })?;
-        self.game.sim.placements = placements;
-        let notes = relinked.map(|(scripts, notes)| {
-            self.scripts = scripts;
-            notes
-        });
-        applied
-            .notes
-            .into_iter()
-            .chain(notes.into_iter().flatten())
-            .for_each(|it| self.game.report(it));
+        let notes = applied.notes.into_iter().map(Output::Problem);
+        trial.output = self.take_output().into_iter().chain(notes).chain(trial.output).collect();
+        self.game = trial;
         Ok(applied.changed)
     }
 
@@ -64,7 +63,7 @@ impl Session {
     fn rearrange<R>(&mut self, change: impl FnOnce(&mut World) -> R) -> R {
         self.settle();
         let result = change(&mut self.game.world);
-        (self.scripts, _) = self.scripts.relinked(&self.game.world);
+        self.game.link_scripts();
         self.settle();
         result
     }

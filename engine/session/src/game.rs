@@ -1,34 +1,61 @@
 use std::cell::Cell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use gullin_sim::{Key, Sim};
-use gullin_world::{EntityId, Problem, World};
+use gullin_decay::ScriptId;
+use gullin_sim::{AudioIntent, Key, Sim};
+use gullin_world::{Problem, SceneDocument, World};
 use serde::Serialize;
+
+use crate::Codebase;
+use crate::board::Board;
+use crate::scripts::{Scripts, Seat};
 
 /// Everything that a script can reach.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Game {
     pub(crate) world: World,
     pub(crate) sim: Sim,
-    /// The numbers that scripts share through `Game`.
-    pub(crate) board: BTreeMap<Arc<str>, f64>,
+    pub(crate) scripts: Scripts,
+    pub(crate) board: Board,
     /// Steps finished so far.
     pub(crate) frame: u64,
     pub(crate) ignore_layer_writes: bool,
     /// Whether a script has replaced the seed that the run was given.
     pub(crate) reseeded: bool,
     pub(crate) influence: Influence,
+    /// The change of scene that waits for the end of the step.
+    pub(crate) next_scene: Option<SceneChange>,
+    pub(crate) scene_changes: u64,
+    /// What has been reported, of the things that are reported only once.
+    #[serde(skip)]
+    pub(crate) said: Arc<BTreeSet<String>>,
+    /// Entities spawned in this step.
+    #[serde(skip)]
+    pub(crate) spawned: usize,
+    #[serde(skip)]
+    pub(crate) code: Codebase,
     #[serde(skip)]
     pub(crate) caller: Caller,
     #[serde(skip)]
     pub(crate) output: Vec<Output>,
 }
 
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct SceneChange {
+    pub(crate) name: Arc<str>,
+    #[serde(skip)]
+    pub(crate) scene: Arc<SceneDocument>,
+    pub(crate) restarts: bool,
+}
+
 /// Whatever is calling the host at the moment: a script, or a test's own expression.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Caller {
-    pub(crate) entity: Option<EntityId>,
+    pub(crate) seat: Option<Seat>,
+    pub(crate) script: Option<ScriptId>,
+    /// What its entity was called, if it has despawned that.
+    pub(crate) former_label: Option<String>,
     pub(crate) delta: f64,
     pub(crate) elapsed: f64,
     /// Set when `sprite` reaches a UI image. A read can set it, and reads do not borrow mutably.
@@ -38,7 +65,7 @@ pub(crate) struct Caller {
 }
 
 /// Something that a run has to say.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Output {
     /// A line from `print`.
@@ -50,6 +77,8 @@ pub enum Output {
     },
     /// Something wrong with the game's files or scripts. The run goes on.
     Problem(Problem),
+    /// Something that should be heard.
+    Audio(AudioIntent),
 }
 
 /// Whether a run's options have had anything to act on, so that varying one can prove something.
@@ -65,5 +94,40 @@ pub struct Influence {
 impl Game {
     pub(crate) fn report(&mut self, problem: Problem) {
         self.output.push(Output::Problem(problem));
+    }
+
+    /// Reports a problem, unless one has been reported under the same key.
+    pub(crate) fn report_once(&mut self, key: String, problem: Problem) {
+        if !self.said.contains(&key) {
+            Arc::make_mut(&mut self.said).insert(key);
+            self.report(problem);
+        }
+    }
+
+    /// Reports something that the calling script has brought about, but that does not stop it.
+    pub(crate) fn report_from_caller(&mut self, problem: Problem) {
+        let blame = |problem, seat: Seat| {
+            self.world.blame(seat.entity, &["components", "sindri.script", "script"], problem)
+        };
+        self.report(self.caller.seat.into_iter().fold(problem, blame));
+    }
+
+    /// What messages call the entity whose script is being called.
+    pub(crate) fn caller_label(&self) -> Option<String> {
+        let entity = self.caller.seat?.entity;
+        if self.world.exists(entity) {
+            Some(self.world.label(entity))
+        } else {
+            self.caller.former_label.clone()
+        }
+    }
+}
+
+impl Caller {
+    #[inline]
+    pub(crate) fn become_script(&mut self, seat: Seat, script: ScriptId, delta: f64, elapsed: f64) {
+        (self.seat, self.script, self.delta, self.elapsed) =
+            (Some(seat), Some(script), delta, elapsed);
+        self.reached_ui_image.set(false);
     }
 }

@@ -29,8 +29,9 @@ impl Session {
     ///
     /// It follows the engine's own layout, so compare it only within one build, and never store it.
     pub fn exact_hash(&self) -> u128 {
-        let state = (&self.game, &self.scripts);
-        xxh3_128(&postcard::to_stdvec(&state).expect("every part of a session has a known length"))
+        xxh3_128(
+            &postcard::to_stdvec(&self.game).expect("every part of a session has a known length"),
+        )
     }
 
     /// The hash of the run's [observation](Self::observe).
@@ -38,6 +39,9 @@ impl Session {
         let observation = self.observe();
         let mut trail = Trail(Xxh3::new());
         trail.fields("", &observation.board);
+        if !observation.save.is_empty() {
+            trail.fields("\0save", &observation.save);
+        }
         observation.entities.iter().for_each(|(id, fields)| trail.fields(id, fields));
         TrailHash(trail.0.digest())
     }
@@ -63,6 +67,7 @@ impl Trail {
             Observed::Number(number) if number.is_nan() => self.word(b'?', 0),
             Observed::Number(number) => self.word(b'n', (number + 0.0).to_bits()),
             Observed::Text(text) => self.text(b't', text),
+            Observed::Name(name) => self.text(b'v', name),
             Observed::Entity(id) => self.text(b'e', id),
             Observed::List(items) => {
                 self.word(b'l', items.len() as u64);

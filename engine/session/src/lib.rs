@@ -22,7 +22,9 @@
 //! # Ok::<(), gullin_world::Problems>(())
 //! ```
 
+mod board;
 mod bot;
+mod codebase;
 mod editing;
 mod game;
 mod hash;
@@ -33,10 +35,9 @@ mod session;
 mod snippets;
 
 pub use bot::{Bot, Driver};
+pub use codebase::Codebase;
 pub use game::{Influence, Output};
 pub use hash::TrailHash;
 pub use host::api_reference;
 pub use observation::{Observation, Observed};
-pub use scripts::{check_script, compile_problem, runtime_problem};
 pub use session::{Session, SessionOptions};
-pub use snippets::compile_snippet;

@@ -3,12 +3,17 @@
 //! It does not depend on the order of entities, or on how the engine stores anything, so adding a
 //! field to a component does not disturb what users have stored.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use gullin_decay::Value;
+use gullin_sim::Saved;
 use gullin_world::{EntityId, Transform, World};
 
 use crate::Session;
+
+/// Values share their parts, so a small one could otherwise unfold without end.
+const MOST_PARTS: usize = 100_000;
 
 /// What can be observed of a run at one moment.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,6 +21,8 @@ use crate::Session;
 pub struct Observation {
     /// The numbers that scripts share through `Game`.
     pub board: BTreeMap<String, Observed>,
+    /// What the game has saved.
+    pub save: BTreeMap<String, Observed>,
     /// Each entity's fields, by scene id and then by dotted path.
     pub entities: BTreeMap<String, BTreeMap<String, Observed>>,
 }
@@ -31,9 +38,11 @@ pub enum Observed {
     Number(f64),
     /// Text.
     Text(String),
+    /// A variant, or the type of something that only the engine can see into.
+    Name(String),
     /// Another entity, by scene id.
     Entity(String),
-    /// A vector, a colour or a list.
+    /// A vector, a colour or a list. A map, a struct or a timer is a list of names and values in pairs.
     List(Vec<Observed>),
 }
 
@@ -41,23 +50,18 @@ impl Session {
     /// The run's state by name.
     pub fn observe(&self) -> Observation {
         let world = self.world();
-        let board = self
-            .game
-            .board
-            .iter()
-            .map(|(name, &number)| (name.to_string(), Observed::Number(number)));
+        let board = self.game.board.changed(self.game.code.program.state_keys());
+        let board = board.map(|(name, number)| (name.to_owned(), Observed::Number(number)));
+        let save = self.sim().saves.values().iter().map(|(key, value)| {
+            let value = match value {
+                Saved::Flag(truth) => Observed::Bool(*truth),
+                Saved::Number(number) => Observed::Number(*number),
+                Saved::Text(text) => Observed::Text(text.to_string()),
+            };
+            (key.to_string(), value)
+        });
         let entities = world.entities().map(|entity| (world.label(entity), self.fields_of(entity)));
-        let mut entities: BTreeMap<_, _> = entities.collect();
-        for (entity, name, value) in
-            self.scripts.fields().filter(|(.., value)| **value != Value::Null)
-        {
-            if let Some(fields) =
-                entities.get_mut(&world.label(entity)).filter(|_| world.exists(entity))
-            {
-                fields.insert(format!("fields.{name}"), Observed::of(value, world));
-            }
-        }
-        Observation { board: board.collect(), entities }
+        Observation { board: board.collect(), save: save.collect(), entities: entities.collect() }
     }
 
     fn fields_of(&self, entity: EntityId) -> BTreeMap<String, Observed> {
@@ -94,6 +98,18 @@ impl Session {
                 &mut fields,
             );
         }
+        for (part, script, values) in self.game.scripts.fields(entity) {
+            let declared = self.game.code.program.script(script).fields();
+            for (field, value) in
+                declared.iter().zip(values).filter(|(_, value)| **value != Value::Null)
+            {
+                let mark = if part.is_empty() { "" } else { "#" };
+                fields.insert(
+                    format!("fields{mark}{part}.{}", field.name),
+                    Observed::of(value, world),
+                );
+            }
+        }
         fields
     }
 }
@@ -101,7 +117,37 @@ impl Session {
 impl Observed {
     /// A script's value, with an entity named by its scene id.
     pub fn of(value: &Value, world: &World) -> Self {
+        Self::within(value, world, &Cell::new(MOST_PARTS))
+    }
+
+    fn within(value: &Value, world: &World, room: &Cell<usize>) -> Self {
+        let Some(left) = room.get().checked_sub(1) else { return Self::Name("...".to_owned()) };
+        room.set(left);
+        let of = |value| Self::within(value, world, room);
+        let named = |name: &str, value| Self::List(vec![Self::Name(name.to_owned()), value]);
         match value {
+            Value::Variant(_) => Self::Name(value.to_string()),
+            Value::Asset(_, id) => Self::Text(id.to_string()),
+            Value::Ticket(ty, _) => Self::Name((*ty).to_owned()),
+            Value::Timer(it) => Self::List(vec![
+                named("left", Self::Number(it.left)),
+                named("duration", Self::Number(it.duration)),
+            ]),
+            Value::List(list) => Self::List(list.items().iter().take(left).map(of).collect()),
+            Value::Map(map) => Self::List(
+                map.entries()
+                    .take(left)
+                    .map(|(key, it)| Self::List(vec![of(key), of(it)]))
+                    .collect(),
+            ),
+            Value::Struct(it) => Self::List(
+                it.shape()
+                    .fields
+                    .iter()
+                    .zip(it.fields())
+                    .map(|(name, it)| named(name, of(it)))
+                    .collect(),
+            ),
             Value::Number(number) => Self::Number(*number),
             Value::Bool(truth) => Self::Bool(*truth),
             Value::Text(text) => Self::Text(text.to_string()),

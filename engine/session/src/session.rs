@@ -1,33 +1,42 @@
 use std::sync::Arc;
 
 use gullin_decay::Machine;
-use gullin_sim::{Key, STEP_SECONDS, Sim, occupancy_problems};
+use gullin_frame::Viewport;
+use gullin_sim::{Key, STEP_SECONDS, SaveStore, Sim, occupancy_problems};
 use gullin_world::{AssetSource, Problem, Problems, SceneDocument, World};
 
-use crate::game::{Caller, Game};
-use crate::scripts::Scripts;
-use crate::{Influence, Output};
+use crate::board::Board;
+use crate::game::{Caller, Game, SceneChange};
+use crate::scripts::{Pass, Scripts, Seat};
+use crate::{Codebase, Influence, Output};
 
-/// One run of a scene. The same scene, options and input always give the same run.
+/// One run of a game. The same scene, options and input always give the same run.
 #[derive(Clone, Debug)]
 pub struct Session {
     pub(crate) game: Game,
-    pub(crate) scripts: Scripts,
     pub(crate) machine: Machine,
+    /// Working memory.
+    seats: Vec<Seat>,
 }
 
 /// How a run starts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct SessionOptions {
     /// The seed of its random streams.
     pub seed: u64,
+    /// The size of its frame.
+    pub viewport: Viewport,
+    /// What it remembers from earlier runs.
+    pub save: SaveStore,
+    /// Its project's scripts, if they have been compiled already.
+    pub code: Option<Codebase>,
 }
 
 impl SessionOptions {
     /// An ordinary run from this seed.
     pub fn seeded(seed: u64) -> Self {
-        Self { seed }
+        Self { seed, ..Self::default() }
     }
 }
 
@@ -40,27 +49,43 @@ impl Session {
         assets: Arc<dyn AssetSource>,
         options: SessionOptions,
     ) -> Result<Self, Problems> {
-        let (world, mut problems) = World::load(scene, assets)?;
-        let scripts = Scripts::load(&world, &mut problems);
+        let code = options.code.unwrap_or_else(|| Codebase::compile(&assets));
+        let (world, problems) = World::load(scene, assets)?;
+        let mut sim = Sim::new(options.seed);
+        (sim.viewport, sim.saves) = (options.viewport, options.save);
         let game = Game {
             world,
-            sim: Sim::new(options.seed),
-            board: Default::default(),
+            sim,
+            scripts: Scripts::default(),
+            board: Board::new(code.program.state_keys()),
             frame: 0,
             ignore_layer_writes: false,
             reseeded: false,
             influence: Influence::default(),
+            next_scene: None,
+            scene_changes: 0,
+            said: Arc::default(),
+            spawned: 0,
+            code,
             caller: Caller::default(),
-            output: problems.into_iter().map(Output::Problem).collect(),
+            output: Vec::new(),
         };
-        let mut session = Self { game, scripts, machine: Machine::default() };
-        session.settle();
-        for problem in occupancy_problems(session.world()) {
-            session.game.report(
+        let mut session = Self { game, machine: Machine::default(), seats: Vec::new() };
+        session.open_scene(problems);
+        Ok(session)
+    }
+
+    /// Readies the scene that has just been loaded with these problems.
+    fn open_scene(&mut self, problems: Vec<Problem>) {
+        let game = &mut self.game;
+        problems.into_iter().for_each(|problem| game.report_once(problem.to_string(), problem));
+        game.link_scripts();
+        self.settle();
+        for problem in occupancy_problems(self.world()) {
+            self.game.report(
                 problem.into_warning().note("no path can be found on its grid while this is so"),
             );
         }
-        Ok(session)
     }
 
     /// Records a key going down or up, for the next step to see.
@@ -71,11 +96,42 @@ impl Session {
     /// Advances by one sixtieth of a second.
     pub fn step(&mut self) {
         let game = &mut self.game;
-        self.scripts.tick(game, &mut self.machine, STEP_SECONDS.into());
+        let program = game.code.program.clone();
+        Pass { game, machine: &mut self.machine, program: &program, delta: STEP_SECONDS.into() }
+            .run(&mut self.seats);
         game.sim.animations.advance(&game.world, STEP_SECONDS);
         game.sim.keyboard.end_step();
         game.frame += 1;
         self.settle();
+        if let Some(change) = self.game.next_scene.take() {
+            self.change_scene(change);
+        }
+    }
+
+    fn change_scene(&mut self, SceneChange { scene, restarts, .. }: SceneChange) {
+        let game = &mut self.game;
+        if !restarts && scene.name() == game.world.scene_name() {
+            return;
+        }
+        match game.world.enter(&scene, restarts) {
+            Ok(problems) => {
+                game.scene_changes += 1;
+                self.open_scene(problems);
+            }
+            Err(Problems(problems)) => {
+                problems.into_iter().for_each(|it| game.report_once(it.to_string(), it))
+            }
+        }
+    }
+
+    /// How many times it has gone to another scene, or restarted one.
+    pub fn scene_changes(&self) -> u64 {
+        self.game.scene_changes
+    }
+
+    /// Its scripts.
+    pub fn code(&self) -> &Codebase {
+        &self.game.code
     }
 
     /// Brings whatever is placed on a grid up to date with it.
@@ -109,11 +165,11 @@ impl Session {
         std::mem::take(&mut self.game.output)
     }
 
-    /// Like [`take_output`](Self::take_output), but drops what was printed.
+    /// Like [`take_output`](Self::take_output), but keeps only the problems.
     pub fn take_problems(&mut self) -> Vec<Problem> {
         let problems = self.take_output().into_iter().filter_map(|output| match output {
             Output::Problem(problem) => Some(problem),
-            Output::Printed { .. } => None,
+            Output::Printed { .. } | Output::Audio(_) => None,
         });
         problems.collect()
     }

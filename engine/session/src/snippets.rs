@@ -1,40 +1,32 @@
 //! A test's own Decay, run against what the game's scripts can reach, and `Test`.
 
-use gullin_decay::{Comparison, Diagnostic, RuntimeError, Snippet, SnippetKind, Type, Value};
+use gullin_decay::{Comparison, RuntimeError, Snippet, Value};
 use gullin_sim::STEP_SECONDS;
 
 use crate::Session;
 use crate::game::Caller;
-use crate::host::SCENARIO_API;
-
-/// Compiles an expression or statements for [`Session::run`]. It needs no scene.
-pub fn compile_snippet(
-    kind: SnippetKind,
-    text: &str,
-    variables: &[(String, Type)],
-) -> Result<Snippet, Vec<Diagnostic>> {
-    Snippet::compile(&SCENARIO_API, kind, text, variables)
-}
+use crate::host::API;
 
 impl Session {
-    /// Runs a snippet from [`compile_snippet`]. Only statements can change the session.
+    /// Runs a snippet that its [`code`](Self::code) compiled. Only statements can change the session.
     pub fn run(
         &mut self,
         snippet: &Snippet,
         variables: &mut [Value],
     ) -> Result<Value, RuntimeError> {
         self.call_from_outside();
-        snippet.run(&mut self.machine, &SCENARIO_API, &mut self.game, variables)
+        snippet.run(&mut self.machine, &API, &mut self.game, variables)
     }
 
     /// The comparisons that count against a condition, with both of their sides.
     pub fn explain(&mut self, condition: &Snippet, variables: &mut [Value]) -> Vec<Comparison> {
         self.call_from_outside();
-        condition.explain(&mut self.machine, &SCENARIO_API, &mut self.game, variables)
+        condition.explain(&mut self.machine, &API, &mut self.game, variables)
     }
 
     /// With no script of its own, a snippet's `Time.elapsed` is that of the whole run.
     pub(crate) fn call_from_outside(&mut self) {
+        self.game.spawned = 0;
         let delta = f64::from(STEP_SECONDS);
         self.game.caller =
             Caller { delta, elapsed: delta * self.game.frame as f64, ..Caller::default() };

@@ -81,6 +81,11 @@ impl Keyboard {
         self.down & key.bit() != 0
     }
 
+    /// Every key that is down.
+    pub fn down(&self) -> impl Iterator<Item = Key> {
+        NAMES.iter().map(|&(_, key)| key).filter(|&key| self.is_down(key))
+    }
+
     /// Whether it went down since the last step.
     pub fn just_pressed(&self, key: Key) -> bool {
         self.pressed & key.bit() != 0

@@ -10,21 +10,33 @@
 //! ```
 
 mod animation;
+mod audio;
+mod easing;
 mod ground;
 mod keyboard;
 mod rng;
+mod saves;
+mod tween;
+
+use gullin_frame::Viewport;
 
 pub use animation::{Animations, Cursor};
+pub use audio::{Audio, AudioIntent};
+pub use easing::Easing;
 pub use ground::{
     Ground, GroundError, Placements, Route, occupancy_problems, place, step_toward, walk,
 };
 pub use keyboard::{Key, Keyboard};
 pub use rng::Rng;
+pub use saves::{
+    FileSaves, MemorySaves, SaveBackend, SaveError, SaveKeeper, SaveStatus, SaveStore, Saved,
+};
+pub use tween::{Tween, Tweens};
 
 /// The length of every step, in seconds.
 pub const STEP_SECONDS: f32 = 1.0 / 60.0;
 
-/// Everything about a run that is neither in its world nor in its scripts. It is never saved.
+/// Everything about a run that is neither in its world nor in its scripts. No scene file holds it.
 #[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct Sim {
@@ -38,6 +50,14 @@ pub struct Sim {
     pub animations: Animations,
     /// What stands on grids.
     pub placements: Placements,
+    /// What scripts are tweening.
+    pub tweens: Tweens,
+    /// What has been played, and how loud each bus is.
+    pub audio: Audio,
+    /// What the game remembers between runs.
+    pub saves: SaveStore,
+    /// The size of the frame.
+    pub viewport: Viewport,
 }
 
 impl Sim {
@@ -49,6 +69,10 @@ impl Sim {
             effects_random: Rng::effects(seed),
             animations: Animations::default(),
             placements: Placements::default(),
+            tweens: Tweens::default(),
+            audio: Audio::default(),
+            saves: SaveStore::default(),
+            viewport: Viewport::default(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #![expect(clippy::disallowed_methods, reason = "this module is the disk's AssetSource")]
 
+use std::collections::{BTreeSet, VecDeque};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs, io};
@@ -11,7 +12,7 @@ use crate::{
 };
 
 /// A scene, and the assets that its ids resolve against.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct OpenScene {
     /// The scene, migrated to the current format.
     pub document: SceneDocument,
@@ -42,17 +43,14 @@ pub fn read_scene(path: &Path) -> Result<SceneDocument, Problem> {
 
 /// The assets that a file's ids resolve against.
 pub fn assets_for(file: &Path) -> Result<Arc<dyn AssetSource>, Problem> {
-    Ok(Arc::new(FolderSource { root: asset_root(file)? }))
+    Ok(Arc::new(FolderSource { root: asset_root(file)?, project: Project::around(file)? }))
 }
 
 /// The asset root of a file's project, or the file's own folder if it has no project.
 pub fn asset_root(file: &Path) -> Result<PathBuf, Problem> {
     let path = absolute(file);
-    let mut folders = path.ancestors().skip(1);
-    Ok(match folders.clone().find(|it| it.join(ProjectDocument::FILE_NAME).is_file()) {
-        Some(folder) => Project::open(folder)?.asset_root(),
-        None => folders.next().unwrap_or(&path).to_owned(),
-    })
+    Ok(Project::around(file)?
+        .map_or_else(|| path.parent().unwrap_or(&path).to_owned(), |it| it.asset_root()))
 }
 
 /// A folder with a `sindri.toml`.
@@ -68,6 +66,16 @@ impl Project {
     pub fn open(folder: &Path) -> Result<Self, Problem> {
         let file = read_text(&folder.join(ProjectDocument::FILE_NAME))?;
         Ok(Self { folder: folder.to_owned(), document: ProjectDocument::parse(&file)?, file })
+    }
+
+    /// The nearest project above a file.
+    fn around(file: &Path) -> Result<Option<Self>, Problem> {
+        absolute(file)
+            .ancestors()
+            .skip(1)
+            .find(|it| it.join(ProjectDocument::FILE_NAME).is_file())
+            .map(Self::open)
+            .transpose()
     }
 
     /// The folder that its asset ids start from.
@@ -110,8 +118,13 @@ impl Project {
 
 /// Reads a text file, named as [`display`] names it.
 pub fn read_text(path: &Path) -> Result<SourceFile, Problem> {
+    SourceFile::decode(&display(path), &read_bytes(path)?)
+}
+
+/// Reads any file.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
     match fs::read(path) {
-        Ok(bytes) => SourceFile::decode(&display(path), &bytes),
+        Ok(bytes) => Ok(bytes),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Err(not_found(path)),
         Err(error) => Err(Problem::invalid(format!("cannot read {}: {error}", display(path)))),
     }
@@ -158,8 +171,18 @@ fn file_names(folder: &Path) -> Vec<String> {
     names
 }
 
+/// Whether a search of a project goes into a file or a folder with this name.
+pub fn is_searched(name: &str) -> bool {
+    !name.starts_with('.') && !matches!(name, "target" | "node_modules")
+}
+
+/// A scene with no project could be anywhere, even above everything that its user has.
+const MOST_FOLDERS_WITHOUT_PROJECT: usize = 500;
+
+#[derive(Debug)]
 struct FolderSource {
     root: PathBuf,
+    project: Option<Project>,
 }
 
 impl AssetSource for FolderSource {
@@ -170,6 +193,49 @@ impl AssetSource for FolderSource {
     fn list(&self, folder: &str) -> Vec<AssetId> {
         let names = file_names(&self.root.join(folder));
         names.iter().filter_map(|name| AssetId::new(&format!("{folder}{name}")).ok()).collect()
+    }
+
+    /// It leaves out any other project inside this one, and goes through a link only once.
+    fn all(&self) -> Vec<AssetId> {
+        let (mut ids, mut folders, mut seen) =
+            (Vec::new(), VecDeque::from([String::new()]), BTreeSet::new());
+        while let Some(folder) = folders.pop_front() {
+            let path = self.root.join(&folder);
+            let is_another = !folder.is_empty() && path.join(ProjectDocument::FILE_NAME).is_file();
+            let is_too_far = self.project.is_none() && seen.len() >= MOST_FOLDERS_WITHOUT_PROJECT;
+            if is_another
+                || is_too_far
+                || !fs::canonicalize(&path).is_ok_and(|real| seen.insert(real))
+            {
+                continue;
+            }
+            for id in self.list(&folder).into_iter().filter(|id| is_searched(id.file_name())) {
+                if self.root.join(id.as_str()).is_dir() {
+                    folders.push_back(format!("{id}/"))
+                } else {
+                    ids.push(id)
+                }
+            }
+        }
+        ids.sort();
+        ids
+    }
+
+    fn listed_scene(&self, name: &str) -> Option<Result<SourceFile, Problem>> {
+        let project = self.project.as_ref()?;
+        let is_it = |path: &&String| {
+            SceneDocument::names_agree(path.rsplit('/').next().unwrap_or_default(), name)
+        };
+        let main = project.document.main_scene.as_ref().filter(is_it).map(|_| project.main_scene());
+        let path = main.or_else(|| {
+            project
+                .document
+                .scenes
+                .iter()
+                .find(is_it)
+                .map(|it| project.resolve(&project.folder, it, it))
+        })?;
+        Some(path.and_then(|path| read_text(&path)))
     }
 
     fn describe(&self, id: &AssetId) -> String {

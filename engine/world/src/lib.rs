@@ -35,7 +35,9 @@ mod world;
 pub use assets::{
     AssetId, AssetIdError, AssetSource, Assets, MemorySource, Region, check_tile_set,
 };
-pub use document::{EntityDocument, FORMAT_VERSION, ProjectDocument, SceneDocument, Sheet};
+pub use document::{
+    EntityDocument, FORMAT_VERSION, Profile, ProjectDocument, SceneDocument, Sheet,
+};
 pub use entity::EntityId;
 pub use problem::{Place, Problem, ProblemKind, Problems};
 pub use source_file::SourceFile;

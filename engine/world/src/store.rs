@@ -47,6 +47,17 @@ impl<T> Store<T> {
         }
     }
 
+    /// The entity's value, which is first made if it has none.
+    pub fn get_or_default(&mut self, entity: EntityId) -> &mut T
+    where
+        T: Default,
+    {
+        if self.get(entity).is_none() {
+            self.insert(entity, T::default());
+        }
+        &mut self.items[self.positions[entity.index()] as usize].1
+    }
+
     /// Takes the entity's value out.
     pub fn remove(&mut self, entity: EntityId) -> Option<T> {
         self.get(entity)?;
@@ -56,6 +67,11 @@ impl<T> Store<T> {
             self.positions[moved.index()] = position;
         }
         Some(item)
+    }
+
+    /// The entities that have a value, in no particular order.
+    pub fn owners(&self) -> impl Iterator<Item = EntityId> {
+        self.items.iter().map(|(entity, _)| *entity)
     }
 
     /// The values of these slots.

@@ -6,6 +6,7 @@ use gullin_draw::{DrawOptions, Drawer};
 use gullin_frame::Viewport;
 use gullin_runner::Gpu;
 use gullin_session::{Output, Session, SessionOptions};
+use gullin_sim::{FileSaves, SaveError, SaveKeeper};
 use gullin_world::{Problem, Problems, disk};
 
 use crate::Status;
@@ -27,18 +28,34 @@ pub(crate) struct Arguments {
     /// The seed of the random streams.
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// The file that the game reads its save from, and writes it to. With none, nothing is kept.
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
 }
 
 /// A scene with a missing asset or a failing script is still captured, and the status says so.
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     crate::diff::require_png_name(&arguments.output)?;
     let scene = disk::open_scene(&arguments.scene)?;
-    let mut session =
-        Session::load(&scene.document, scene.assets, SessionOptions::seeded(arguments.seed))?;
+    let (mut keeper, save) =
+        arguments.save.as_deref().map(|path| SaveKeeper::open(FileSaves::new(path))).unzip();
+    let mut options = SessionOptions::seeded(arguments.seed);
+    (options.viewport, options.save) = (arguments.size, save.unwrap_or_default());
+    let mut session = Session::load(&scene.document, scene.assets, options)?;
     let mut is_sound = relay(&mut session);
     for _ in 0..arguments.frames {
         session.step();
         is_sound &= relay(&mut session);
+        // A write that fails is tried again, so only the last is reported.
+        keeper.iter_mut().for_each(|keeper| _ = keeper.after_step(&session.sim().saves));
+    }
+    if let Some((Err(error), path)) =
+        keeper.map(|mut it| it.flush(&session.sim().saves)).zip(arguments.save.as_deref())
+    {
+        let (is_newer, problem) =
+            (matches!(error, SaveError::Newer), problem(error).in_file(&disk::display(path)));
+        is_sound &= is_newer;
+        aside(if is_newer { problem.into_warning() } else { problem });
     }
 
     let mut drawer = Drawer::default();

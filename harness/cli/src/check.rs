@@ -1,13 +1,13 @@
 //! `gullin check`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_runner::Scenario;
-use gullin_session::{Session, SessionOptions, check_script};
+use gullin_session::{Codebase, Session, SessionOptions};
 use gullin_world::disk::{self, Project};
-use gullin_world::{Problem, Problems, ProjectDocument, Sheet, check_tile_set};
+use gullin_world::{Problem, Problems, Profile, ProjectDocument, Sheet, check_tile_set};
 
 use crate::Status;
 use crate::console::{count, problem, say};
@@ -28,11 +28,12 @@ enum Kind {
     Scene,
     Prefab,
     Script,
+    Profile,
     Sheet,
     TileSet,
 }
 
-const ENDINGS: [(&str, Kind); 11] = [
+const ENDINGS: [(&str, Kind); 13] = [
     (Scenario::SUFFIX, Kind::Scenario),
     (".steps.toml", Kind::Steps),
     (".scene", Kind::Scene),
@@ -40,11 +41,24 @@ const ENDINGS: [(&str, Kind); 11] = [
     (".prefab", Kind::Prefab),
     (".prefab.json", Kind::Prefab),
     (".decay", Kind::Script),
+    (".profile", Kind::Profile),
+    (".profile.json", Kind::Profile),
     (".sheet", Kind::Sheet),
     (".sheet.json", Kind::Sheet),
     (".tileset", Kind::TileSet),
     (".tileset.json", Kind::TileSet),
 ];
+
+/// The scripts of each asset root, compiled when they are first needed.
+#[derive(Default)]
+struct Projects(BTreeMap<PathBuf, Codebase>);
+
+impl Projects {
+    fn code_of(&mut self, file: &Path) -> Result<&Codebase, Problem> {
+        let assets = disk::assets_for(file)?;
+        Ok(self.0.entry(disk::asset_root(file)?).or_insert_with(|| Codebase::compile(&assets)))
+    }
+}
 
 pub(crate) fn run(arguments: &Arguments) -> Status {
     let (mut files, mut problems) = (BTreeSet::new(), Vec::new());
@@ -55,11 +69,12 @@ pub(crate) fn run(arguments: &Arguments) -> Status {
         }
     }
     // A scenario may expect errors of its scene, so it has the last word on that scene.
-    let mut judged = BTreeSet::new();
+    let (mut judged, mut projects) = (BTreeSet::new(), Projects::default());
     for (kind, path) in &files {
         if !judged.contains(path) {
             problems.extend(
-                check(*kind, path, &mut judged).unwrap_or_else(|Problems(problems)| problems),
+                check(*kind, path, &mut judged, &mut projects)
+                    .unwrap_or_else(|Problems(problems)| problems),
             );
         }
     }
@@ -98,9 +113,7 @@ fn find_files(path: &Path) -> Result<Vec<(Kind, PathBuf)>, Problem> {
         return Ok(vec![(kind_of(path).or(assumed).ok_or_else(unknown)?, path.to_owned())]);
     }
     let is_searched = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0
-            || !(name.starts_with('.') || matches!(&*name, "target" | "node_modules"))
+        entry.depth() == 0 || disk::is_searched(&entry.file_name().to_string_lossy())
     };
     let mut files = Vec::new();
     for entry in walkdir::WalkDir::new(path).into_iter().filter_entry(is_searched) {
@@ -128,6 +141,7 @@ fn check(
     kind: Kind,
     path: &Path,
     judged: &mut BTreeSet<PathBuf>,
+    projects: &mut Projects,
 ) -> Result<Vec<Problem>, Problems> {
     let problems = match kind {
         Kind::Scenario => {
@@ -137,17 +151,20 @@ fn check(
         }
         Kind::Steps => Scenario::check_steps_file(path).map(|()| Vec::new())?,
         Kind::Project => Project::open(&path.with_file_name(""))?.missing_files(),
-        Kind::Scene | Kind::Prefab => check_scene(path, kind)?,
+        Kind::Scene | Kind::Prefab => check_scene(path, kind, projects.code_of(path)?)?,
         Kind::TileSet => check_tile_set(disk::read_text(path)?, disk::assets_for(path)?),
-        Kind::Script => check_script(&disk::read_text(path)?),
+        Kind::Script => projects.code_of(path)?.check(disk::read_text(path)?),
+        Kind::Profile => Profile::parse(disk::read_text(path)?)?.warnings().to_vec(),
         Kind::Sheet => Sheet::parse(disk::read_text(path)?)?.warnings().to_vec(),
     };
     Ok(problems.into_iter().map(Problem::tolerating_unsupported).collect())
 }
 
-fn check_scene(path: &Path, kind: Kind) -> Result<Vec<Problem>, Problems> {
+fn check_scene(path: &Path, kind: Kind, code: &Codebase) -> Result<Vec<Problem>, Problems> {
     let scene = disk::open_scene(path)?;
-    let mut session = Session::load(&scene.document, scene.assets, SessionOptions::default())?;
+    let mut options = SessionOptions::default();
+    options.code = Some(code.clone());
+    let mut session = Session::load(&scene.document, scene.assets, options)?;
     let mut problems = session.take_problems();
     let drawn =
         Drawer::default().draw(session.world(), session.sim(), DrawOptions::default()).map(drop);

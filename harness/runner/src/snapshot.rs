@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gullin_frame::{DrawList, Geometry, Part, Source};
+use gullin_frame::{DrawList, Part};
 use gullin_session::{Observed, Session};
 use gullin_world::EntityId;
 
@@ -11,6 +11,9 @@ pub(crate) fn write(session: &Session, list: &DrawList) -> String {
     let mut sections = Vec::new();
     if !observation.board.is_empty() {
         sections.push(section("game", &observation.board));
+    }
+    if !observation.save.is_empty() {
+        sections.push(section("save", &observation.save));
     }
     sections.extend(
         observation
@@ -28,7 +31,7 @@ fn section(title: &str, fields: &BTreeMap<String, Observed>) -> String {
     format!("[{title}]\n{}", lines.collect::<String>())
 }
 
-fn spell(value: &Observed) -> String {
+pub(crate) fn spell(value: &Observed) -> String {
     match value {
         Observed::Null => "null".to_owned(),
         Observed::Bool(truth) => truth.to_string(),
@@ -40,6 +43,7 @@ fn spell(value: &Observed) -> String {
         }
         Observed::Text(text) => format!("{text:?}"),
         Observed::Entity(id) => format!("entity {}", id.escape_debug()),
+        Observed::Name(name) => name.escape_debug().to_string(),
         Observed::List(items) => {
             format!("[{}]", items.iter().map(spell).collect::<Vec<_>>().join(", "))
         }
@@ -49,15 +53,8 @@ fn spell(value: &Observed) -> String {
 /// Back to front, with a line for each run of draws from one component. Runs are not counted,
 /// because how many tiles lie just outside the frame is the engine's business.
 fn draw_order(session: &Session, list: &DrawList) -> String {
-    let sources = list.batches.iter().flat_map(|batch| -> Vec<Source> {
-        match batch.geometry {
-            Geometry::Triangles => {
-                list.triangles[batch.items.clone()].iter().map(|it| it.source).collect()
-            }
-            _ => list.quads_at(batch.items.clone()).map(|it| it.source).collect(),
-        }
-    });
-    let mut runs: Vec<_> = sources.map(|source| (source.entity, component(source.part))).collect();
+    let mut runs: Vec<_> =
+        list.sources().map(|source| (source.entity, component(source.part))).collect();
     runs.dedup();
     let line = |(entity, component)| {
         let label = EntityId::from_bits(entity)

@@ -1,11 +1,12 @@
-//! The members of numbers, text, vectors and colours.
+//! The members of numbers, text, vectors, colours and timers.
 
 use std::array::from_fn;
 use std::sync::Arc;
 
 use super::{Api, Carried, Scope};
+use crate::value::number;
 use crate::vm::bounded_text;
-use crate::{Fault, FaultKind, Value, number};
+use crate::{Fault, FaultKind, Timer, Value};
 
 type Text = Arc<str>;
 
@@ -15,6 +16,7 @@ pub(super) fn declare<H: 'static>(api: &mut Api<H>) {
     vectors::<H, 2>(api, Scope::VEC2);
     vectors::<H, 3>(api, Scope::VEC3);
     colors(api);
+    timers(api);
 }
 
 fn numbers<H: 'static>(api: &mut Api<H>) {
@@ -125,6 +127,22 @@ fn colors<H: 'static>(api: &mut Api<H>) {
         let fault =
             || Fault::new(FaultKind::InvalidColor, format!("`{hex}` is not #rrggbb or #rrggbbaa"));
         Value::color_from_hex(&hex).ok_or_else(fault)
+    });
+}
+
+fn timers<H: 'static>(api: &mut Api<H>) {
+    let scope = Scope::TIMER;
+    api.constant(scope, "left", "Seconds to go, never below 0.", |(it,): (Timer,)| it.left);
+    api.constant(scope, "duration", "The seconds that it started with.", |(it,): (Timer,)| {
+        it.duration
+    });
+    api.constant(scope, "done", "Whether none are left.", |(it,): (Timer,)| it.left <= 0.0);
+    api.constant(scope, "progress", "From 0 to 1. With no duration it is 1.", |(it,): (Timer,)| {
+        if it.duration == 0.0 { 1.0 } else { 1.0 - it.left / it.duration }
+    });
+    api.function(Scope::HIDDEN, "Timer(seconds)", "", |(seconds,): (f64,)| {
+        let duration = if seconds > 0.0 { seconds } else { 0.0 };
+        Ok(Timer { left: duration, duration })
     });
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Handle, Type, Value};
+use crate::{Fault, FaultKind, Handle, Timer, Type, Value};
 
 /// A call's registers. Arguments are read from the start of each file, and the result goes there.
 pub struct Registers<'a> {
@@ -23,16 +23,40 @@ impl<'a> Registers<'a> {
         self.next_word += 1;
         self.words[self.next_word - 1]
     }
+
+    #[inline]
+    fn numbers<const N: usize>(&mut self) -> [f64; N] {
+        std::array::from_fn(|_| f64::from_bits(self.word()))
+    }
+
+    #[inline]
+    fn put<const N: usize>(&mut self, numbers: [f64; N]) {
+        self.words[..N].copy_from_slice(&numbers.map(f64::to_bits));
+    }
 }
 
-/// A Rust type that stands for a Decay type.
+/// A Rust type that stands for a Decay type. To add one, implement [`Tagged`].
 pub trait Carried: Sized + 'static {
     #[doc(hidden)]
     fn ty() -> Type;
     #[doc(hidden)]
-    fn read(registers: &mut Registers<'_>) -> Self;
+    fn read(registers: &mut Registers<'_>) -> Result<Self, Fault>;
     #[doc(hidden)]
-    fn write(self, registers: &mut Registers<'_>);
+    fn write(self, registers: &mut Registers<'_>) -> Result<(), Fault>;
+    #[doc(hidden)]
+    fn components(&mut self) -> &mut [f64] {
+        &mut []
+    }
+}
+
+/// A Rust type that stands for a Decay type whose values are held as a [`Value`].
+pub trait Tagged: Sized + 'static {
+    /// The Decay type.
+    fn ty() -> Type;
+    /// A script can pass anything through an unknown type, so this checks.
+    fn from_value(value: Value) -> Result<Self, Fault>;
+    /// The reverse.
+    fn into_value(self) -> Result<Value, Fault>;
 }
 
 /// A tuple of [`Carried`] values.
@@ -40,57 +64,122 @@ pub trait Arguments: Sized + 'static {
     #[doc(hidden)]
     fn types() -> Vec<Type>;
     #[doc(hidden)]
-    fn read(registers: &mut Registers<'_>) -> Self;
+    fn read(registers: &mut Registers<'_>) -> Result<Self, Fault>;
 }
 
-macro_rules! carried {
-    ($($rust:ty as $decay:ident, |$from:pat_param| $read:expr, |$value:pat_param, $to:pat_param| $write:expr;)*) => {$(
+macro_rules! plain {
+    ($($rust:ty as $decay:ident, |$from:pat_param| $read:expr, |$value:pat_param, $to:pat_param| $write:expr $(, $components:ident)?;)*) => {$(
         impl Carried for $rust {
             fn ty() -> Type {
                 Type::$decay
             }
 
             #[inline]
-            fn read($from: &mut Registers<'_>) -> Self {
-                $read
+            fn read($from: &mut Registers<'_>) -> Result<Self, Fault> {
+                Ok($read)
             }
 
             #[inline]
-            fn write(self, $to: &mut Registers<'_>) {
+            fn write(self, $to: &mut Registers<'_>) -> Result<(), Fault> {
                 let $value = self;
-                $write
+                $write;
+                Ok(())
             }
+
+            $(#[inline]
+            fn $components(&mut self) -> &mut [f64] {
+                self
+            })?
         }
     )*};
 }
 
-carried! {
-    () as Unit, |_| {}, |(), _| {};
-    f64 as Number, |from| f64::from_bits(from.word()), |it, to| to.words[0] = it.to_bits();
+plain! {
+    () as Unit, |_| (), |(), to| to.put([]);
+    f64 as Number, |from| f64::from_bits(from.word()), |it, to| to.put([it]);
     bool as Bool, |from| from.word() != 0, |it, to| to.words[0] = it.into();
     Handle as Entity, |from| Handle(from.word()), |it, to| to.words[0] = it.0;
-    [f64; 2] as Vec2, |from| numbers(from), |it, to| to.words[..2].copy_from_slice(&it.map(f64::to_bits));
-    [f64; 3] as Vec3, |from| numbers(from), |it, to| to.words[..3].copy_from_slice(&it.map(f64::to_bits));
-    [f64; 4] as Color, |from| numbers(from), |it, to| to.words[..4].copy_from_slice(&it.map(f64::to_bits));
-    Value as Unknown, |from| take(from), |it, to| to.boxes[0] = it;
-    Arc<str> as Text, |from| text(take(from)), |it, to| to.boxes[0] = Value::Text(it);
+    Timer as Timer, |from| { let [left, duration] = from.numbers(); Timer { left, duration } }, |it, to| to.put([it.left, it.duration]);
+    [f64; 2] as Vec2, |from| from.numbers(), |it, to| to.put(it), components;
+    [f64; 3] as Vec3, |from| from.numbers(), |it, to| to.put(it), components;
+    [f64; 4] as Color, |from| from.numbers(), |it, to| to.put(it), components;
 }
 
-#[inline]
-fn numbers<const N: usize>(registers: &mut Registers<'_>) -> [f64; N] {
-    std::array::from_fn(|_| f64::from_bits(registers.word()))
+impl<T: Tagged> Carried for T {
+    fn ty() -> Type {
+        <T as Tagged>::ty()
+    }
+
+    #[inline]
+    fn read(registers: &mut Registers<'_>) -> Result<Self, Fault> {
+        registers.next_box += 1;
+        T::from_value(std::mem::take(&mut registers.boxes[registers.next_box - 1]))
+    }
+
+    #[inline]
+    fn write(self, registers: &mut Registers<'_>) -> Result<(), Fault> {
+        registers.boxes[0] = self.into_value()?;
+        Ok(())
+    }
 }
 
-#[inline]
-fn take(registers: &mut Registers<'_>) -> Value {
-    registers.next_box += 1;
-    std::mem::take(&mut registers.boxes[registers.next_box - 1])
+impl Tagged for Value {
+    fn ty() -> Type {
+        Type::Unknown
+    }
+
+    fn from_value(value: Value) -> Result<Self, Fault> {
+        Ok(value)
+    }
+
+    fn into_value(self) -> Result<Value, Fault> {
+        Ok(self)
+    }
 }
 
-/// The compiler checks every value on its way to a `String` parameter, so this is always text.
-#[inline]
-fn text(value: Value) -> Arc<str> {
-    if let Value::Text(text) = value { text } else { Arc::default() }
+impl Tagged for Arc<str> {
+    fn ty() -> Type {
+        Type::Text
+    }
+
+    #[inline]
+    fn from_value(value: Value) -> Result<Self, Fault> {
+        if let Value::Text(text) = value {
+            Ok(text)
+        } else {
+            Err(value.is_not(FaultKind::NotText, "text"))
+        }
+    }
+
+    fn into_value(self) -> Result<Value, Fault> {
+        Ok(Value::Text(self))
+    }
+}
+
+impl Tagged for Vec<Handle> {
+    fn ty() -> Type {
+        Type::list(Type::Entity)
+    }
+
+    fn from_value(value: Value) -> Result<Self, Fault> {
+        let Value::List(list) = &value else {
+            return Err(value.is_not(FaultKind::NotACollection, "a list"));
+        };
+        let handle = |item: &Value| match item {
+            Value::Entity(handle) => Ok(*handle),
+            Value::Null => Ok(Handle::NULL),
+            other => Err(other.is_not(FaultKind::NotAReference, "an entity")),
+        };
+        list.items().iter().map(handle).collect()
+    }
+
+    fn into_value(self) -> Result<Value, Fault> {
+        Value::list(
+            self.into_iter()
+                .map(|it| if it == Handle::NULL { Value::Null } else { Value::Entity(it) })
+                .collect(),
+        )
+    }
 }
 
 macro_rules! arguments {
@@ -100,9 +189,9 @@ macro_rules! arguments {
                 vec![$($each::ty()),*]
             }
 
-            #[inline]
-            fn read(registers: &mut Registers<'_>) -> Self {
-                ($($each::read(registers),)*)
+            #[inline(always)]
+            fn read(registers: &mut Registers<'_>) -> Result<Self, Fault> {
+                Ok(($($each::read(registers)?,)*))
             }
         }
     )*};
@@ -115,5 +204,7 @@ impl Arguments for () {
         Vec::new()
     }
 
-    fn read(_: &mut Registers<'_>) {}
+    fn read(_: &mut Registers<'_>) -> Result<Self, Fault> {
+        Ok(())
+    }
 }

@@ -7,11 +7,12 @@ mod reference;
 mod surface;
 
 pub(crate) use carried::Registers;
-pub use carried::{Arguments, Carried};
-pub use surface::Scope;
+pub use carried::{Arguments, Carried, Tagged};
+pub use reference::{Entry, Reference, Section};
+pub use surface::{Access, Scope};
 pub(crate) use surface::{Effect, Member, MemberKind, Slot, Surface};
 
-use crate::Fault;
+use crate::{Fault, Type, syntax};
 
 type Native<H> = Box<dyn Fn(&mut H, &mut Registers<'_>) -> Result<(), Fault> + Send + Sync>;
 
@@ -41,7 +42,18 @@ impl<H: 'static> Api<H> {
 
     /// Adds a namespace or, under [`Scope::ENTITY`], a way in to an entity.
     pub fn scope(&mut self, parent: Scope, name: &'static str, doc: &'static str) -> Scope {
-        let scope = self.surface.add_scope(parent, name);
+        self.restricted_scope(parent, name, Access::Game, doc)
+    }
+
+    /// Adds a namespace that only tests, or only bots, can see.
+    pub fn restricted_scope(
+        &mut self,
+        parent: Scope,
+        name: &'static str,
+        access: Access,
+        doc: &'static str,
+    ) -> Scope {
+        let scope = self.surface.add_scope(parent, name, access);
         self.surface.add(parent, name, doc, MemberKind::Scope(scope));
         scope
     }
@@ -81,6 +93,17 @@ impl<H: 'static> Api<H> {
         self.add_function(scope, signature, doc, Effect::Writes, call);
     }
 
+    /// Adds a function that says something and leaves the game as it is, so that a bot can call it.
+    pub fn output<A: Arguments>(
+        &mut self,
+        scope: Scope,
+        signature: &'static str,
+        doc: &'static str,
+        call: impl Fn(&mut H, A) -> Result<(), Fault> + Send + Sync + 'static,
+    ) {
+        self.add_function(scope, signature, doc, Effect::Speaks, call);
+    }
+
     /// Adds a read-only property that does not depend on the host.
     pub fn constant<A: Arguments, R: Carried>(
         &mut self,
@@ -106,18 +129,46 @@ impl<H: 'static> Api<H> {
     }
 
     /// Adds a property of an entity. A vector or a colour can also be written by component.
-    pub fn property<E: Carried, R: Carried>(
+    pub fn property<E: Carried + Copy, R: Carried>(
+        &mut self,
+        scope: Scope,
+        name: &'static str,
+        doc: &'static str,
+        get: impl Fn(&H, E) -> Result<R, Fault> + Copy + Send + Sync + 'static,
+        set: impl Fn(&mut H, E, R) -> Result<(), Fault> + Copy + Send + Sync + 'static,
+    ) {
+        self.property_by_parts(scope, name, doc, get, set, move |host, entity, at, number| {
+            let mut whole = get(host, entity)?;
+            whole.components().get_mut(at).into_iter().for_each(|it| *it = number);
+            set(host, entity, whole)
+        });
+    }
+
+    /// Like [`property`](Self::property), with a quicker way to write the component at a position.
+    pub fn property_by_parts<E: Carried, R: Carried>(
         &mut self,
         scope: Scope,
         name: &'static str,
         doc: &'static str,
         get: impl Fn(&H, E) -> Result<R, Fault> + Send + Sync + 'static,
         set: impl Fn(&mut H, E, R) -> Result<(), Fault> + Send + Sync + 'static,
+        set_component: impl Fn(&mut H, E, usize, f64) -> Result<(), Fault> + Send + Sync + 'static,
     ) {
+        let set_component = self.slot(
+            scope,
+            name,
+            Effect::Writes,
+            move |host, (entity, at, number): (E, f64, f64)| {
+                set_component(host, entity, at as i32 as usize, number)
+            },
+        );
         let get = self.slot(scope, name, Effect::Reads, move |host, (entity,)| get(host, entity));
-        let set = self.slot(scope, name, Effect::Writes, move |host, (entity, value)| {
-            set(host, entity, value)
-        });
+        let set = [
+            self.slot(scope, name, Effect::Writes, move |host, (entity, value)| {
+                set(host, entity, value)
+            }),
+            set_component,
+        ];
         self.surface.add(
             scope,
             name,
@@ -133,14 +184,28 @@ impl<H: 'static> Api<H> {
         }
     }
 
-    /// Makes it an error to use any member so far that changes the host. `help` says what to do.
-    pub fn forbid_changes(&mut self, help: &'static str) {
-        self.surface.forbidden = (self.natives.len() as u32, help);
+    /// Lets scripts name one of the host's own types. A struct comes with the types of its fields.
+    pub fn name_type(&mut self, ty: Type, fields: &[Type]) {
+        self.surface.types.insert(ty.to_string(), Some((ty, fields.to_vec())));
     }
 
-    /// Every member, as Markdown.
-    pub fn reference(&self) -> String {
-        reference::markdown(&self.surface)
+    /// Names types that other hosts offer.
+    pub fn unsupported_types(&mut self, names: &str) {
+        self.surface.types.extend(names.split_whitespace().map(|name| (name.to_owned(), None)));
+    }
+
+    /// What a file is for, going by the restricted members that it names, such as `Test.entity`.
+    pub fn access_needed(&self, source: &str) -> Access {
+        let access = |[owner, member]: [&str; 2]| {
+            let scope = self.surface.member(Scope::GLOBAL, owner)?.scope()?;
+            self.surface.member(scope, member).map(|_| self.surface.access(scope))
+        };
+        syntax::calls_on_names(source).into_iter().filter_map(access).max().unwrap_or(Access::Game)
+    }
+
+    /// Every member.
+    pub fn reference(&self) -> Reference {
+        reference::describe(&self.surface)
     }
 
     fn add_function<A: Arguments, R: Carried>(
@@ -173,8 +238,7 @@ impl<H: 'static> Api<H> {
         call: impl Fn(&mut H, A) -> Result<R, Fault> + Send + Sync + 'static,
     ) -> Slot {
         let native = move |host: &mut H, registers: &mut Registers<'_>| {
-            call(host, A::read(registers))?.write(registers);
-            Ok(())
+            call(host, A::read(registers)?)?.write(registers)
         };
         self.natives.push((Box::new(native), self.surface.path(scope, name)));
         Slot { index: self.natives.len() as u32 - 1, effect }

@@ -1,58 +1,152 @@
-//! The manual's page on what scripts can reach.
+//! Everything that scripts can reach, as data for a manual or a tool.
 
-use super::{Member, MemberKind, Scope, Surface};
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{Access, MemberKind, Scope, Surface};
 use crate::Type;
 
-pub(super) fn markdown(surface: &Surface) -> String {
-    let mut page = String::new();
-    section(&mut page, surface, Scope::GLOBAL, "Globals", "");
-    section(&mut page, surface, Scope::ENTITY, "Entity", "Reached through `this` or any entity.");
-    for ty in [Type::Number, Type::Text, Type::Vec2, Type::Vec3, Type::Color] {
+/// Every member of an [`Api`](super::Api). It displays as Markdown, and serialises as a twin of that.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Reference {
+    /// The globals, the entity, each namespace and each built-in type.
+    pub sections: Vec<Section>,
+}
+
+/// The members of one namespace or type.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Section {
+    /// What a script writes before the dot. It is empty for the globals.
+    pub path: String,
+    /// The type of the value that the path starts from, if it starts from one.
+    pub receiver: Option<String>,
+    /// Who can reach it.
+    pub access: Access,
+    /// What it is for.
+    pub doc: String,
+    /// Its properties and functions.
+    pub members: Vec<Entry>,
+    /// The names that other hosts have here, and this one does not.
+    pub unsupported: Vec<&'static str>,
+}
+
+/// One property or function.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Its name.
+    pub name: &'static str,
+    /// A function's parameters, each as a name and a type. A property has none at all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parameters: Option<Vec<(&'static str, String)>>,
+    /// The type of a property, or of a function's result.
+    #[serde(rename = "type")]
+    pub ty: String,
+    /// Whether it is a property that can be assigned.
+    pub writable: bool,
+    /// What it means.
+    pub doc: &'static str,
+}
+
+pub(super) fn describe(surface: &Surface) -> Reference {
+    let mut reference = Reference { sections: Vec::new() };
+    let mut add = |scope, receiver: Option<&Type>, doc: &str| {
+        reference.add(surface, scope, receiver.map(Type::to_string), String::new(), doc);
+    };
+    add(Scope::GLOBAL, None, "");
+    add(Scope::ENTITY, Some(&Type::Entity), "Reached through `this` or any entity.");
+    for ty in [Type::Number, Type::Text, Type::Vec2, Type::Vec3, Type::Color, Type::Timer] {
         let doc = match ty.components() {
             [] => String::new(),
             components => {
                 format!("Its components, `{}`, can be assigned.", components.join("`, `"))
             }
         };
-        Scope::of(&ty)
+        Scope::of(&ty).into_iter().for_each(|scope| add(scope, Some(&ty), &doc));
+    }
+    reference
+}
+
+impl Reference {
+    fn add(
+        &mut self,
+        surface: &Surface,
+        scope: Scope,
+        receiver: Option<String>,
+        path: String,
+        doc: &str,
+    ) {
+        let (mut members, mut unsupported, mut inner) = (Vec::new(), Vec::new(), Vec::new());
+        for member in surface.members(scope) {
+            let (name, doc) = (member.name, member.doc);
+            let entry = |parameters, ty: &Type, writable| Entry {
+                name,
+                parameters,
+                ty: ty.to_string(),
+                writable,
+                doc,
+            };
+            match &member.kind {
+                MemberKind::Property { ty, set, .. } => {
+                    members.push(entry(None, ty, set.is_some()))
+                }
+                MemberKind::Function { parameters, returns, .. } => {
+                    let parameters = parameters.iter().map(|(name, ty)| (*name, ty.to_string()));
+                    members.push(entry(Some(parameters.collect()), returns, false));
+                }
+                MemberKind::Scope(own) => inner.push((*own, surface.path(scope, name), doc)),
+                MemberKind::Unsupported => unsupported.push(name),
+            }
+        }
+        let (access, doc) = (surface.access(scope), doc.to_owned());
+        self.sections.push(Section {
+            path,
+            receiver: receiver.clone(),
+            access,
+            doc,
+            members,
+            unsupported,
+        });
+        inner
             .into_iter()
-            .for_each(|scope| section(&mut page, surface, scope, &ty.to_string(), &doc));
-    }
-    page
-}
-
-fn section(page: &mut String, surface: &Surface, scope: Scope, title: &str, doc: &str) {
-    let rows: String = surface.members(scope).filter_map(row).collect();
-    let unsupported =
-        surface.members(scope).filter(|it| matches!(it.kind, MemberKind::Unsupported));
-    let unsupported: Vec<_> = unsupported.map(|member| member.name).collect();
-    let paragraphs = [
-        Some(format!("## {title}\n")),
-        (!doc.is_empty()).then(|| format!("{doc}\n")),
-        (!rows.is_empty()).then(|| format!("| Member | Meaning |\n| --- | --- |\n{rows}")),
-        (!unsupported.is_empty())
-            .then(|| format!("Not supported: `{}`.\n", unsupported.join("`, `"))),
-    ];
-    page.extend(paragraphs.into_iter().flatten().map(|paragraph| format!("\n{paragraph}")));
-    for member in surface.members(scope) {
-        if let MemberKind::Scope(inner) = member.kind {
-            section(page, surface, inner, &surface.path(scope, member.name), member.doc);
-        }
+            .for_each(|(scope, path, doc)| self.add(surface, scope, receiver.clone(), path, doc));
     }
 }
 
-fn row(Member { name, doc, kind }: &Member) -> Option<String> {
-    let signature = match kind {
-        MemberKind::Property { ty, set: Some(_), .. } => format!("`{name}: {ty}`"),
-        MemberKind::Property { ty, set: None, .. } => format!("`{name}: {ty}` (read-only)"),
-        MemberKind::Function { parameters, returns, .. } => {
-            let parameters: Vec<_> =
-                parameters.iter().map(|(name, ty)| format!("{name}: {ty}")).collect();
-            let returns =
-                if *returns == Type::Unit { String::new() } else { format!(" -> {returns}") };
-            format!("`{name}({}){returns}`", parameters.join(", "))
+impl fmt::Display for Reference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for Section { path, receiver, doc, members, unsupported, .. } in &self.sections {
+            let title =
+                if path.is_empty() { receiver.as_deref().unwrap_or("Globals") } else { path };
+            writeln!(f, "\n## {title}")?;
+            if !doc.is_empty() {
+                writeln!(f, "\n{doc}")?;
+            }
+            if !members.is_empty() {
+                writeln!(f, "\n| Member | Meaning |\n| --- | --- |")?;
+                members.iter().try_for_each(|entry| writeln!(f, "| {entry} | {} |", entry.doc))?;
+            }
+            if !unsupported.is_empty() {
+                writeln!(f, "\nNot supported: `{}`.", unsupported.join("`, `"))?;
+            }
         }
-        MemberKind::Scope(_) | MemberKind::Unsupported => return None,
-    };
-    Some(format!("| {signature} | {doc} |\n"))
+        Ok(())
+    }
+}
+
+/// Its signature.
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, parameters, ty, writable, .. } = self;
+        let Some(parameters) = parameters else {
+            return write!(f, "`{name}: {ty}`{}", if *writable { "" } else { " (read-only)" });
+        };
+        let parameters: Vec<_> =
+            parameters.iter().map(|(name, ty)| format!("{name}: {ty}")).collect();
+        let returns = if ty == "unit" { String::new() } else { format!(" -> {ty}") };
+        write!(f, "`{name}({}){returns}`", parameters.join(", "))
+    }
 }

@@ -18,12 +18,14 @@ impl Scope {
     pub(crate) const VEC2: Self = Self(4);
     pub(crate) const VEC3: Self = Self(5);
     pub(crate) const COLOR: Self = Self(6);
+    pub(crate) const TIMER: Self = Self(7);
     /// Functions that the compiler calls, and that no script can name.
-    pub(crate) const HIDDEN: Self = Self(7);
+    pub(crate) const HIDDEN: Self = Self(8);
 
     pub(crate) fn of(ty: &Type) -> Option<Self> {
         Some(match ty {
-            Type::Entity => Self::ENTITY,
+            Type::Entity | Type::Script(..) => Self::ENTITY,
+            Type::Timer => Self::TIMER,
             Type::Number => Self::NUMBER,
             Type::Text => Self::TEXT,
             Type::Vec2 => Self::VEC2,
@@ -35,15 +37,28 @@ impl Scope {
     }
 }
 
+/// What a file is for, which decides what it can reach. Each can reach all that the one before can.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    /// A game.
+    Game,
+    /// A test of one.
+    Test,
+    /// A player of one, which cannot change it.
+    Bot,
+}
+
 pub(crate) struct Surface {
     scopes: Vec<Members>,
-    /// The slots below this may not change the host, and what to do in place of that.
-    pub(crate) forbidden: (u32, &'static str),
+    /// The host's own types. A struct comes with its fields' types, and one that is not supported with nothing.
+    pub(crate) types: BTreeMap<String, Option<(Type, Vec<Type>)>>,
 }
 
 struct Members {
     path: String,
     has_receiver: bool,
+    access: Access,
     by_name: BTreeMap<&'static str, Member>,
 }
 
@@ -55,8 +70,17 @@ pub(crate) struct Member {
 
 pub(crate) enum MemberKind {
     Scope(Scope),
-    Property { ty: Type, get: Slot, set: Option<Slot> },
-    Function { parameters: Vec<(&'static str, Type)>, returns: Type, slot: Slot },
+    /// `set` is the slot that writes all of it, and the one that writes a component.
+    Property {
+        ty: Type,
+        get: Slot,
+        set: Option<[Slot; 2]>,
+    },
+    Function {
+        parameters: Vec<(&'static str, Type)>,
+        returns: Type,
+        slot: Slot,
+    },
     Unsupported,
 }
 
@@ -67,27 +91,38 @@ pub(crate) struct Slot {
     pub(crate) effect: Effect,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Effect {
     Pure,
     Reads,
+    /// It says something, and leaves the game as it is.
+    Speaks,
     Writes,
+}
+
+impl Member {
+    pub(crate) fn scope(&self) -> Option<Scope> {
+        if let MemberKind::Scope(scope) = self.kind { Some(scope) } else { None }
+    }
 }
 
 impl Surface {
     pub(super) fn new() -> Self {
         let scopes =
-            ["", "Entity", "number", "String", "Vec2", "Vec3", "Color", ""].map(|path| Members {
-                path: path.to_owned(),
-                has_receiver: !path.is_empty(),
-                by_name: BTreeMap::new(),
+            ["", "Entity", "number", "String", "Vec2", "Vec3", "Color", "Timer", ""].map(|path| {
+                Members {
+                    path: path.to_owned(),
+                    has_receiver: !path.is_empty(),
+                    access: Access::Game,
+                    by_name: BTreeMap::new(),
+                }
             });
-        Self { scopes: scopes.into(), forbidden: (0, "") }
+        Self { scopes: scopes.into(), types: BTreeMap::new() }
     }
 
-    pub(super) fn add_scope(&mut self, parent: Scope, name: &str) -> Scope {
+    pub(super) fn add_scope(&mut self, parent: Scope, name: &str, access: Access) -> Scope {
         let (path, has_receiver) = (self.path(parent, name), self.has_receiver(parent));
-        self.scopes.push(Members { path, has_receiver, by_name: BTreeMap::new() });
+        self.scopes.push(Members { path, has_receiver, access, by_name: BTreeMap::new() });
         Scope(self.scopes.len() as u16 - 1)
     }
 
@@ -109,6 +144,23 @@ impl Surface {
 
     pub(crate) fn members(&self, scope: Scope) -> impl Iterator<Item = &Member> {
         self.scopes[usize::from(scope.0)].by_name.values()
+    }
+
+    pub(crate) fn access(&self, scope: Scope) -> Access {
+        self.scopes[usize::from(scope.0)].access
+    }
+
+    /// The globals that this kind of file can see.
+    pub(crate) fn globals(&self, access: Access) -> impl Iterator<Item = &Member> {
+        self.members(Scope::GLOBAL).filter(move |it| self.is_visible(it, access))
+    }
+
+    pub(crate) fn global(&self, name: &str, access: Access) -> Option<&Member> {
+        self.member(Scope::GLOBAL, name).filter(|it| self.is_visible(it, access))
+    }
+
+    fn is_visible(&self, member: &Member, access: Access) -> bool {
+        member.scope().is_none_or(|scope| self.access(scope) <= access)
     }
 
     /// Whether its members are reached through a value, which they are then handed.

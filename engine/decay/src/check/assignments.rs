@@ -1,144 +1,176 @@
 //! Assignments, spelt out as reads and writes in the order that the language fixes.
 
-use super::Checker;
-use super::names::{Place, Storage, Target, component_of};
-use crate::syntax::ast::{self, Arithmetic};
-use crate::tree::{Expr, Kind, Local, Statement};
+use super::names::Target;
+use super::places::{Place, Root};
+use super::{Checker, Variable};
+use crate::syntax::ast::{self, Arithmetic, ExprKind};
+use crate::tree::{Expr, Kind, Method, Statement};
 use crate::{Span, Type};
 
 /// An assignment in the making.
-struct Write {
-    place: Place,
-    /// Holds the entity that a property is reached through, which is evaluated only once.
-    receiver: Option<Local>,
+struct Assignment {
+    operator: Option<Arithmetic>,
     steps: Vec<Statement>,
+    is_used: bool,
+    /// Its own value, once that is known.
+    result: Expr,
     span: Span,
 }
 
 impl<'s> Checker<'_, 's> {
+    /// If nothing uses the assignment's own value, no copy of it is kept.
     pub(super) fn assign(
         &mut self,
         operator: Option<Arithmetic>,
         target: &ast::Expr<'s>,
         value: &ast::Expr<'s>,
         span: Span,
+        is_used: bool,
     ) -> Expr {
-        let (resolved, value) = (self.resolve(target), self.expression(value));
-        let (place, component) = match resolved {
-            Target::Place(place, component) if place.mutable => (place, component),
-            other => return self.refuse(other, target.span),
+        let (base, key) = match &target.kind {
+            ExprKind::Index(base, key) => (&**base, Some(self.expression(key))),
+            _ => (target, None),
         };
-        let mut write = Write { place, receiver: None, steps: Vec::new(), span };
-        let mut is_host = false;
-        if let Storage::Host { receiver, .. } = &mut write.place.storage {
-            is_host = true;
-            write.receiver = receiver.take().map(|entity| self.keep(&mut write.steps, entity));
+        let (resolved, value) = (self.resolve(base), self.expression(value));
+        let mut assignment =
+            Assignment { operator, steps: Vec::new(), is_used, result: Expr::unit(span), span };
+        match (self.changeable(resolved, base.span, key.is_some()), key) {
+            (Err(failure), _) => return failure,
+            (Ok(place), None) => self.assign_place(&mut assignment, place, value),
+            (Ok(place), Some(key)) => {
+                self.assign_item(&mut assignment, &place, key, value, base.span)
+            }
         }
+        let ty = assignment.result.ty.clone();
+        Expr::new(Kind::Sequence(assignment.steps, assignment.result.into()), ty, span)
+    }
 
-        // A held vector is copied before the value is evaluated; a host's is fetched after.
-        let mut copy = None;
-        if component.is_some() && !is_host {
-            let whole = self.current(&write);
-            copy = Some(self.keep(&mut write.steps, whole));
+    /// The place, if it may change: as a whole or, for a list or a map, where it is.
+    pub(super) fn changeable(
+        &mut self,
+        target: Target<'s>,
+        span: Span,
+        in_place: bool,
+    ) -> Result<Place<'s>, Expr> {
+        let (id, message, help) = match target {
+            Target::Value(failure) if failure.ty == Type::Invalid || failure.always_fails() => {
+                return Err(failure);
+            }
+            Target::Place(place) => match &place.root {
+                Root::Variable(_) if !place.mutable => {
+                    ("immutable", format!("`{}` cannot change", place.name), "only a `var` can")
+                }
+                Root::Variable(_) => return Ok(place),
+                _ if in_place => (
+                    "not-a-place",
+                    format!("`{}` is a copy, so it cannot be changed where it is", place.name),
+                    "keep it in a `var`, change that, and store it back",
+                ),
+                _ if !place.mutable => ("immutable", format!("`{}` is read-only", place.name), ""),
+                Root::Host { .. } if !place.path.is_empty() => {
+                    ("immutable", format!("`{}` is written only as a whole", place.name), "")
+                }
+                _ => return Ok(place),
+            },
+            Target::Value(Expr { kind: Kind::Constant(_), .. }) => {
+                ("immutable", "a constant cannot change".to_owned(), "")
+            }
+            _ => (
+                "not-a-place",
+                "this is a value and not a place, so it cannot change".to_owned(),
+                "keep it in a `var`, change that, and store it back",
+            ),
+        };
+        let diagnostic = self.report.semantic(id, span, message);
+        diagnostic.help = (!help.is_empty()).then(|| help.to_owned());
+        Err(Expr::invalid(span))
+    }
+
+    fn assign_place(&mut self, assignment: &mut Assignment, mut place: Place<'s>, value: Expr) {
+        let span = assignment.span;
+        // An entity that is computed is computed once, and first.
+        if let Root::Host { receiver: Some(entity), .. } | Root::Peer(entity, _) = &mut place.root
+            && !matches!(entity.kind, Kind::This)
+        {
+            *entity = self.keep(&mut assignment.steps, entity.clone());
         }
-        let value = match operator {
+        // A part is written to a copy that was taken before the value, and the copy is stored back.
+        let is_part = place.component.is_some() || !place.path.is_empty();
+        let copied = match &place.root {
+            Root::Host { .. } | Root::State(_) => None,
+            Root::Variable(_) if is_part && value.may_write() => Some(place.at_root()),
+            Root::Variable(Variable::Local(local)) if self.locals[local.0].plain().is_some() => {
+                None
+            }
+            Root::Variable(_) => {
+                place.component.map(|_| Place { component: None, ..place.clone() })
+            }
+            Root::Peer(..) => is_part.then(|| place.at_root()),
+        };
+        let Some(copied) = copied else {
+            let old = assignment.operator.map(|_| self.read_place(&place, span));
+            let value = self.stored_value(assignment, old, value, place.ty());
+            let store = self.store(&place, value, span);
+            return assignment.steps.push(Statement::Expr(store));
+        };
+        let whole = self.read_place(&copied, span);
+        let local = self.temporary(whole.ty.clone());
+        assignment.steps.push(Statement::Let(local, whole));
+        let path = place.path.split_off(copied.path.len());
+        let part = Place {
+            root: Root::Variable(Variable::Local(local)),
+            root_type: copied.whole.clone(),
+            path,
+            ..place
+        };
+        let value = self.keep(&mut assignment.steps, value);
+        self.assign_place(assignment, part, value);
+        let store = self.store(&copied, self.local(local, span), span);
+        assignment.steps.push(Statement::Expr(store));
+    }
+
+    fn assign_item(
+        &mut self,
+        assignment: &mut Assignment,
+        place: &Place<'s>,
+        key: Expr,
+        value: Expr,
+        at: Span,
+    ) {
+        let span = assignment.span;
+        let collection = Expr { ty: place.ty().clone(), ..self.held_at(place, at) };
+        let Some((mut key, ty)) = self.key(&collection, key) else {
+            return assignment.result = Expr::invalid(span);
+        };
+        let is_steady =
+            matches!(key.kind, Kind::Local(_) | Kind::Constant(_)) && !value.may_assign();
+        if (assignment.operator.is_some() || assignment.is_used) && !is_steady {
+            key = self.keep(&mut assignment.steps, key);
+        }
+        let old = assignment.operator.map(|_| {
+            Expr::tagged(Kind::Index(collection.clone().into(), key.clone().into()), &ty, span)
+        });
+        let value = self.stored_value(assignment, old, value, &ty).boxed();
+        let store = Kind::Method(Method::Store, collection.into(), vec![key, value]);
+        assignment.steps.push(Statement::Expr(Expr::new(store, Type::Unknown, span)));
+    }
+
+    fn stored_value(
+        &mut self,
+        assignment: &mut Assignment,
+        old: Option<Expr>,
+        value: Expr,
+        ty: &Type,
+    ) -> Expr {
+        let value = match assignment.operator.zip(old) {
+            Some((operator, old)) => self.arithmetic(operator, old, value, assignment.span),
             None => value,
-            Some(operator) => {
-                let old = component_of(self.current(&write), component);
-                self.arithmetic(operator, old, value, span)
-            }
         };
-        let ty = if component.is_some() { Type::Number } else { write.place.ty.clone() };
-        let value = self.fitted(value, &ty);
-
-        let result = match component {
-            None if !is_host => {
-                self.store(&mut write, value);
-                self.current(&write)
-            }
-            None => {
-                let kept = self.keep(&mut write.steps, value);
-                self.store(&mut write, self.local(kept, span));
-                self.local(kept, span)
-            }
-            Some(index) => {
-                let kept = self.keep(&mut write.steps, value);
-                let whole = copy.unwrap_or_else(|| {
-                    let whole = self.current(&write);
-                    self.keep(&mut write.steps, whole)
-                });
-                let set = Kind::SetLocal(whole, index, self.local(kept, span).into());
-                write.steps.push(Statement::Expr(Expr::new(set, Type::Unit, span)));
-                self.store(&mut write, self.local(whole, span));
-                self.local(kept, span)
-            }
-        };
-        Expr::new(Kind::Sequence(write.steps, result.into()), ty, span)
-    }
-
-    fn keep(&mut self, steps: &mut Vec<Statement>, value: Expr) -> Local {
-        let local = self.temporary(value.ty.clone());
-        steps.push(Statement::Let(local, value));
-        local
-    }
-
-    fn current(&mut self, Write { place, receiver, span, .. }: &Write) -> Expr {
-        let storage = match place.storage {
-            Storage::Local(local) => Storage::Local(local),
-            Storage::Field(index) => Storage::Field(index),
-            Storage::Host { get, set, .. } => {
-                Storage::Host { receiver: receiver.map(|it| self.local(it, *span)), get, set }
-            }
-        };
-        self.read(
-            Target::Place(
-                Place { name: String::new(), ty: place.ty.clone(), storage, ..*place },
-                None,
-            ),
-            *span,
-        )
-    }
-
-    fn store(&mut self, write: &mut Write, value: Expr) {
-        let span = write.span;
-        let step = match write.place.storage {
-            Storage::Local(local) => Expr::new(
-                Kind::SetLocal(local, 0, value.converted(&self.locals[local.0]).into()),
-                Type::Unit,
-                span,
-            ),
-            Storage::Field(index) => {
-                Expr::new(Kind::SetField(index, value.boxed().into()), Type::Unit, span)
-            }
-            Storage::Host { set: Some(set), .. } => {
-                let receiver = write.receiver.map(|entity| self.local(entity, span));
-                self.call_host(
-                    set,
-                    receiver.into_iter().chain([value]).collect(),
-                    &Type::Unit,
-                    span,
-                )
-            }
-            Storage::Host { set: None, .. } => Expr::invalid(span),
-        };
-        write.steps.push(Statement::Expr(step));
-    }
-
-    fn refuse(&mut self, target: Target<'_>, span: Span) -> Expr {
-        match target {
-            Target::Value(failure @ Expr { kind: Kind::Sequence(..), ty: Type::Unknown, .. }) => {
-                return failure;
-            }
-            Target::Value(Expr { ty: Type::Invalid, .. }) => {}
-            Target::Place(Place { name, storage: Storage::Host { .. }, .. }, _) => {
-                self.report.semantic("immutable", span, format!("`{name}` is read-only"));
-            }
-            Target::Place(Place { name, .. }, _) => self
-                .report
-                .semantic("immutable", span, format!("`{name}` cannot be assigned"))
-                .help("only a `var` can change"),
-            _ => drop(self.report.semantic("not-a-place", span, "this cannot be assigned to")),
+        let value = self.fitted(value, ty);
+        if !assignment.is_used {
+            return value;
         }
-        Expr::invalid(span)
+        assignment.result = self.keep(&mut assignment.steps, value);
+        assignment.result.clone()
     }
 }

@@ -1,69 +1,140 @@
-use super::names::{Place, Storage, Target};
-use super::{Checker, constant};
-use crate::syntax::ast::{self, ExprKind};
-use crate::tree::{Expr, Kind};
-use crate::{Scope, Span, Type, Value};
+use super::names::Target;
+use super::places::{Place, Root};
+use super::{Checker, annotations};
+use crate::api::Slot;
+use crate::syntax::ast::{self, ExprKind, Name};
+use crate::tree::{Expr, Kind, Method, Request};
+use crate::{FunctionId, Scope, Span, Type, Value};
 
-impl<'a, 's> Checker<'a, 's> {
+/// Anything that can be called.
+pub(super) struct Callee<'s> {
+    pub(super) name: &'s str,
+    pub(super) receiver: Option<Expr>,
+    /// None if it is not known until it runs.
+    pub(super) parameters: Option<Vec<Type>>,
+    pub(super) returns: Type,
+    pub(super) call: Call,
+}
+
+pub(super) enum Call {
+    Own(FunctionId),
+    Host(Slot),
+    Ask(Request),
+    Method(Method),
+}
+
+impl<'s> Checker<'_, 's> {
     pub(super) fn call(
         &mut self,
         callee: &ast::Expr<'s>,
         arguments: &[ast::Expr<'s>],
         span: Span,
     ) -> Expr {
-        let declarations = self.declarations;
-        let target = match callee.kind {
-            ExprKind::Name(name) => match self.variable(name, callee.span) {
-                Some(variable) => variable,
-                None if matches!(name, "Vec2" | "Vec3" | "Color") => {
-                    return self.construct(name, arguments, span);
+        let target = match &callee.kind {
+            ExprKind::Name(text) => match (
+                self.variable(Name { text, span: callee.span }),
+                annotations::constructed(text),
+            ) {
+                (Some(variable), _) => Target::Place(variable),
+                (None, Some(ty)) => return self.construct(text, ty, arguments, span),
+                _ if let Some(id) = self.script.and_then(|it| it.function(text)) => {
+                    Target::Function(self.own_function(text, id, None))
                 }
-                None if declarations.functions.contains_key(name) => Target::Function(name),
-                None => self.resolve(callee),
+                _ => self.resolve(callee),
             },
+            ExprKind::Member(base, name) => self.member(base, *name, true),
             _ => self.resolve(callee),
         };
-        match target {
-            Target::Function(name) => {
-                let signature = &declarations.functions[name];
-                let arguments = self.arguments(name, arguments, signature.parameters.iter(), span);
-                let held = signature.returns.held.clone();
-                Expr::new(Kind::Call(signature.id, arguments), held, span)
-                    .converted(&signature.returns.declared)
-            }
-            Target::HostFunction { receiver, name, parameters, returns, slot } => {
-                let arguments =
-                    self.arguments(name, arguments, parameters.iter().map(|(_, ty)| ty), span);
-                self.call_host(slot, receiver.into_iter().chain(arguments).collect(), returns, span)
-            }
-            other => {
-                arguments.iter().for_each(|argument| drop(self.expression(argument)));
-                self.not_callable(other, callee.span)
-            }
+        if let Target::Function(function) = target {
+            return self.invoke(function, arguments, span);
+        }
+        arguments.iter().for_each(|argument| drop(self.expression(argument)));
+        self.not_callable(target, callee)
+    }
+
+    pub(super) fn own_function(
+        &mut self,
+        name: &'s str,
+        id: FunctionId,
+        receiver: Option<Expr>,
+    ) -> Callee<'s> {
+        let signature = &self.declared.signatures[id.0 as usize];
+        self.rely_on(
+            signature.file,
+            signature.parameters.iter().chain([&signature.returns.declared]),
+        );
+        Callee {
+            name,
+            receiver,
+            parameters: Some(signature.parameters.clone()),
+            returns: signature.returns.declared.clone(),
+            call: Call::Own(id),
         }
     }
 
-    fn not_callable(&mut self, target: Target<'a>, span: Span) -> Expr {
+    fn invoke(
+        &mut self,
+        Callee { name, receiver, parameters, returns, call }: Callee<'s>,
+        arguments: &[ast::Expr<'s>],
+        span: Span,
+    ) -> Expr {
+        let parameters = parameters.unwrap_or_else(|| vec![Type::Unknown; arguments.len()]);
+        let mut arguments = self.arguments(name, arguments, &parameters, span);
+        if matches!(call, Call::Method(_) | Call::Ask(Request::Send(_) | Request::Emit(_))) {
+            arguments = arguments.into_iter().map(Expr::boxed).collect();
+        }
+        let all =
+            |receiver: Option<Expr>, arguments| receiver.into_iter().chain(arguments).collect();
+        match call {
+            Call::Own(id) => {
+                let signature = &self.declared.signatures[id.0 as usize];
+                self.calls.insert(id);
+                self.does(signature.effect, span);
+                Expr::new(
+                    Kind::Call(id, all(receiver, arguments)),
+                    signature.returns.held.clone(),
+                    span,
+                )
+                .converted(&returns)
+            }
+            Call::Host(slot) => self.call_host(slot, all(receiver, arguments), &returns, span),
+            Call::Ask(request) => self.ask(request, all(receiver, arguments), returns, span),
+            Call::Method(method) => Expr::tagged(
+                Kind::Method(method, receiver.unwrap_or(Expr::invalid(span)).into(), arguments),
+                &returns,
+                span,
+            ),
+        }
+    }
+
+    fn not_callable(&mut self, target: Target<'s>, callee: &ast::Expr<'s>) -> Expr {
+        let span = callee.span;
+        let is_property = matches!(callee.kind, ExprKind::Member(..))
+            || matches!(target, Target::Place(Place { root: Root::Host { .. }, .. }));
         match target {
-            Target::Value(failure @ Expr { kind: Kind::Sequence(..), ty: Type::Unknown, .. }) => {
+            Target::Value(failure) if failure.ty == Type::Invalid || failure.always_fails() => {
                 return failure;
             }
-            Target::Value(Expr { ty: Type::Invalid, .. }) => {}
-            Target::Place(Place { storage: Storage::Host { .. }, .. }, _)
-            | Target::Place(_, Some(_)) => self
+            Target::Item(item, name) => {
+                let help = item.usage(name.text);
+                self.report
+                    .semantic("not-callable", span, format!("`{}` is not a function", name.text))
+                    .help(help);
+            }
+            _ if is_property => self
                 .report
                 .semantic("property-called", span, "this is a property, not a function")
                 .help("remove the parentheses"),
-            _ => drop(self.report.semantic("not-callable", span, "this is not a function")),
+            _ => _ = self.report.semantic("not-callable", span, "this is not a function"),
         }
         Expr::invalid(span)
     }
 
-    fn arguments<'t>(
+    fn arguments(
         &mut self,
         name: &str,
         arguments: &[ast::Expr<'s>],
-        parameters: impl ExactSizeIterator<Item = &'t Type>,
+        parameters: &[Type],
         span: Span,
     ) -> Vec<Expr> {
         let (wanted, given) = (parameters.len(), arguments.len());
@@ -79,39 +150,34 @@ impl<'a, 's> Checker<'a, 's> {
         arguments.iter().zip(parameters).map(|(argument, ty)| self.expect(argument, ty)).collect()
     }
 
-    fn construct(&mut self, name: &str, arguments: &[ast::Expr<'s>], span: Span) -> Expr {
-        let (ty, count) = match (name, arguments) {
-            ("Vec2", _) => (Type::Vec2, 2),
-            ("Vec3", _) => (Type::Vec3, 3),
-            (_, [hex]) => return self.color_from_hex(hex, span),
-            _ => (Type::Color, arguments.len().clamp(3, 4)),
-        };
-        let mut numbers =
-            self.arguments(name, arguments, std::iter::repeat_n(&Type::Number, count), span);
-        if ty == Type::Color && count == 3 {
-            numbers.push(constant(Value::Number(1.0), Type::Number, span));
-        }
-        Expr::new(Kind::Pack(numbers), ty, span)
-    }
-
-    fn color_from_hex(&mut self, hex: &ast::Expr<'s>, span: Span) -> Expr {
-        if let ExprKind::Text(text) = &hex.kind {
-            let channels = Value::color_from_hex(text).unwrap_or_else(|| {
-                self.report.semantic(
-                    "type-mismatch",
-                    hex.span,
-                    format!("`{text}` is not #rrggbb or #rrggbbaa"),
-                );
-                [0.0; 4]
-            });
-            return constant(Value::Color(channels), Type::Color, span);
-        }
-        let text = self.expect(hex, &Type::Text);
-        match self.host_member(Scope::HIDDEN, None, "Color", span) {
-            Some(Target::HostFunction { slot, returns, .. }) => {
-                self.call_host(slot, vec![text], returns, span)
+    fn construct(&mut self, name: &str, ty: Type, arguments: &[ast::Expr<'s>], span: Span) -> Expr {
+        let count = match (&ty, arguments) {
+            (Type::Color, [ast::Expr { kind: ExprKind::Text(hex), span: at, .. }]) => {
+                let Some(channels) = Value::color_from_hex(hex) else {
+                    self.report.semantic(
+                        "type-mismatch",
+                        *at,
+                        format!("`{hex}` is not #rrggbb or #rrggbbaa"),
+                    );
+                    return Expr::invalid(span);
+                };
+                return Expr::constant(Value::Color(channels), ty, span);
             }
-            _ => Expr::invalid(span),
-        }
+            (Type::Color, [_]) | (Type::Timer, _) => {
+                return match self
+                    .surface
+                    .member(Scope::HIDDEN, name)
+                    .map(|it| self.host_member(Scope::HIDDEN, it, None, span))
+                {
+                    Some(Target::Function(function)) => self.invoke(function, arguments, span),
+                    _ => Expr::invalid(span),
+                };
+            }
+            (Type::Color, _) => arguments.len().clamp(3, 4),
+            _ => ty.components().len(),
+        };
+        let mut numbers = self.arguments(name, arguments, &vec![Type::Number; count], span);
+        numbers.resize(ty.components().len(), Expr::number(1.0, span));
+        Expr::new(Kind::Pack(numbers), ty, span)
     }
 }

@@ -10,6 +10,7 @@ pub(super) fn always_returns(block: &[Statement<'_>]) -> bool {
         Statement::If { arms, otherwise } => {
             arms.iter().all(|(_, arm)| always_returns(arm)) && always_returns(otherwise)
         }
+        Statement::Match(whole) => whole.arms.iter().all(|(_, arm)| always_returns(arm)),
         Statement::While { condition, body } => {
             matches!(condition.kind, ExprKind::Bool(true)) && !may_break(body)
         }
@@ -22,6 +23,7 @@ pub(super) fn always_returns(block: &[Statement<'_>]) -> bool {
 fn may_break(block: &[Statement<'_>]) -> bool {
     block.iter().any(|statement| match statement {
         Statement::Break(_) => true,
+        Statement::Match(whole) => whole.arms.iter().any(|(_, arm)| may_break(arm)),
         Statement::Block(inner) => may_break(inner),
         Statement::If { arms, otherwise } => {
             arms.iter().any(|(_, arm)| may_break(arm)) || may_break(otherwise)

@@ -1,104 +1,217 @@
 //! What follows a `.`.
 
-use super::Checker;
-use super::names::{Target, component_of};
+use super::names::Target;
+use super::places::{Place, component_of};
+use super::{Checker, Item};
 use crate::syntax::ast::{self, ExprKind, Name};
 use crate::tree::{Expr, Kind, Statement};
 use crate::{Fault, FaultKind, Scope, Type};
 
-impl<'a, 's> Checker<'a, 's> {
-    pub(super) fn member(&mut self, base: &ast::Expr<'s>, name: Name<'s>) -> Target<'a> {
-        let invalid = Target::Value(Expr::invalid(name.span));
-        let target = match self.resolve(base) {
-            Target::Place(place, None) if place.ty.components().contains(&name.text) => {
-                let component = place.ty.components().iter().position(|it| *it == name.text);
-                return Target::Place(place, component);
-            }
-            target => target,
+impl<'s> Checker<'_, 's> {
+    pub(super) fn member(
+        &mut self,
+        base: &ast::Expr<'s>,
+        name: Name<'s>,
+        is_called: bool,
+    ) -> Target<'s> {
+        let target = self.resolve(base);
+        let ty = match &target {
+            _ if name.text.is_empty() => return Target::invalid(name.span),
+            Target::Item(item, owner) => return self.member_of_item(item, *owner, name),
+            Target::Place(place) => place.ty().clone(),
+            Target::Value(value) => value.ty.clone(),
+            Target::Function(_) => Type::Invalid,
         };
-        let mut value = self.read(target, base.span);
-        if value.ty == Type::Invalid || name.text.is_empty() {
-            return invalid;
-        }
+        let component = ty.components().iter().position(|it| *it == name.text);
+        let value = match (target, &ty) {
+            (Target::Place(place), _) if component.is_some() => {
+                return Target::Place(Place { component, ..place });
+            }
+            (target, Type::Struct(shape)) => {
+                return self.member_of_struct(target, shape, base.span, name);
+            }
+            (target, Type::List(_) | Type::Map(_)) => {
+                return self.member_of_collection(target, &ty, base.span, name);
+            }
+            (target, _) => self.read(target, base.span),
+        };
         let on_this =
             matches!(base.kind, ExprKind::Name("this")) && matches!(value.kind, Kind::This);
-        if on_this {
-            if let Some(field) = self.field(name.text, name.span) {
-                return field;
-            }
-            if name.text == "entity" {
-                return Target::Value(value);
-            }
+        match ty {
+            Type::Invalid => Target::invalid(name.span),
+            Type::Optional(_) => Target::Value(self.may_be_null(&value)),
+            _ if component.is_some() => Target::Value(component_of(value, component)),
+            _ if on_this && let Some(field) = self.field(name) => Target::Place(field),
+            _ if on_this && name.text == "entity" => Target::Value(value),
+            _ => self.member_of_value(value, name, is_called, on_this),
         }
-        if let component @ Some(_) = value.ty.components().iter().position(|it| *it == name.text) {
-            return Target::Value(component_of(value, component));
-        }
-        if value.ty == Type::Unknown {
-            if self.surface.member(Scope::ENTITY, name.text).is_none() {
-                return Target::Value(self.member_of_unknown(value, name));
-            }
-            value = value.converted(&Type::Entity);
-        }
-
-        let ty = value.ty.clone();
-        let scope = Scope::of(&ty);
-        if ty == Type::Entity && !matches!(value.kind, Kind::This) {
-            value = Expr::new(Kind::NonNull(value.into()), Type::Entity, base.span);
-        }
-        let found = scope.and_then(|scope| {
-            let receiver = self.surface.has_receiver(scope).then_some(value);
-            self.host_member(scope, receiver, name.text, name.span)
-        });
-        found.unwrap_or_else(|| {
-            self.unknown_member(&ty, name, on_this);
-            invalid
-        })
     }
 
-    fn unknown_member(&mut self, ty: &Type, Name { text, span }: Name<'s>, on_this: bool) {
-        let declarations = self.declarations;
-        if on_this && declarations.functions.contains_key(text) {
-            return self
-                .report
+    fn member_of_value(
+        &mut self,
+        value: Expr,
+        name: Name<'s>,
+        is_called: bool,
+        on_this: bool,
+    ) -> Target<'s> {
+        let ty = value.ty.clone();
+        let scope = if ty == Type::Unknown { Some(Scope::ENTITY) } else { Scope::of(&ty) };
+        if let Some((scope, member)) =
+            scope.and_then(|scope| Some((scope, self.surface.member(scope, name.text)?)))
+        {
+            let receiver = if scope == Scope::ENTITY { non_null(value) } else { value };
+            return self.host_member(
+                scope,
+                member,
+                self.surface.has_receiver(scope).then_some(receiver),
+                name.span,
+            );
+        }
+        let peer = match ty {
+            Type::Script(script, _) => self.member_of_script(&value, script, name),
+            Type::Unknown => self.member_of_any_script(&value, name, is_called),
+            _ => None,
+        };
+        match peer {
+            Some(peer) => peer,
+            None if ty == Type::Unknown => Target::Value(self.member_of_unknown(value, name)),
+            None => self.no_such_member(&ty, name, on_this),
+        }
+    }
+
+    fn no_such_member(&mut self, ty: &Type, name: Name<'s>, on_this: bool) -> Target<'s> {
+        let (declared, Name { text, span }) = (self.declared, name);
+        if on_this && self.script.is_some_and(|it| it.function(text).is_some()) {
+            self.report
                 .semantic("no-methods", span, "a script's own functions are not members of `this`")
                 .help(format!("call it by its name alone: `{text}(..)`"));
+            return Target::invalid(span);
         }
-        match ty {
-            Type::Host(_, name) if declarations.unsupported.contains(name) => return,
-            Type::Opaque(name) if declarations.scripts.contains(&&**name) => {
-                return self.report.unsupported("script-type", span);
+        let mut candidates: Vec<_> = Scope::of(ty)
+            .into_iter()
+            .flat_map(|scope| self.surface.members(scope))
+            .map(|it| it.name)
+            .collect();
+        let has_it = |script: &&crate::Script| {
+            script.fields.iter().any(|it| *it.name == *text) || script.function(text).is_some()
+        };
+        let help = match ty {
+            _ if on_this => {
+                candidates.extend(self.fields.iter().map(|it| &*it.name));
+                None
             }
-            _ => {}
-        }
-        let owner = if on_this { "this".to_owned() } else { ty.to_string() };
-        let members = Scope::of(ty).into_iter().flat_map(|scope| self.surface.members(scope));
-        let fields = declarations.fields.iter().filter(|_| on_this).map(|field| field.name);
-        let candidates = members.map(|member| member.name).chain(fields);
-        let diagnostic = self.report.semantic(
-            "unknown-member",
-            span,
-            format!("`{owner}` has no member `{text}`"),
+            Type::Script(id, _) => {
+                let script = &declared.scripts[id.0 as usize];
+                candidates.extend(
+                    script
+                        .fields
+                        .iter()
+                        .map(|it| &it.name)
+                        .chain(script.functions.keys())
+                        .map(|it| &**it),
+                );
+                script.function(text).map(|_| format!("only the engine calls `{text}`"))
+            }
+            Type::Entity => declared
+                .scripts
+                .iter()
+                .find(has_it)
+                .map(|it| format!("reach its script with `{}.on(..)`", it.name)),
+            Type::Host(_, name) => {
+                candidates.extend(
+                    declared.states.get(*name).into_iter().flat_map(|it| it.keys()).map(|it| &**it),
+                );
+                None
+            }
+            _ => (text.len() == 1 && !ty.components().is_empty())
+                .then(|| format!("its components are {}", ty.components().join(", "))),
+        };
+        let target = self.unknown_member(
+            &if on_this { "this".to_owned() } else { ty.to_string() },
+            name,
+            candidates,
         );
-        match ty.components() {
-            components @ [_, ..] if text.len() == 1 => {
-                diagnostic.help(format!("its components are {}", components.join(", ")))
+        self.report
+            .diagnostics
+            .last_mut()
+            .into_iter()
+            .zip(help)
+            .for_each(|(diagnostic, help)| diagnostic.help(help));
+        target
+    }
+
+    pub(super) fn unknown_member<'c>(
+        &mut self,
+        owner: &str,
+        Name { text, span }: Name<'s>,
+        candidates: impl IntoIterator<Item = &'c str>,
+    ) -> Target<'s> {
+        self.report
+            .semantic("unknown-member", span, format!("`{owner}` has no member `{text}`"))
+            .suggest(text, candidates);
+        Target::invalid(span)
+    }
+
+    fn member_of_item(&mut self, item: &Item, owner: Name<'s>, name: Name<'s>) -> Target<'s> {
+        match item {
+            Item::Enum(it) => match it.variant(name.text) {
+                Some(variant) => {
+                    Target::Value(Expr::constant(variant, Type::Enum(it.clone()), name.span))
+                }
+                None => self.unknown_member(owner.text, name, it.variants.iter().map(|it| &**it)),
+            },
+            Item::Event(event) if name.text == "emit" => self.emit(*event),
+            Item::Script(script) if name.text == "on" => self.on(*script),
+            Item::State => self.state_field(owner.text, name).unwrap_or_else(|| {
+                // A state may add fields to one of the host's namespaces.
+                let Some(namespace) = self.surface.global(owner.text, self.access) else {
+                    let fields =
+                        self.declared.states.get(owner.text).into_iter().flat_map(|it| it.keys());
+                    return self.unknown_member(owner.text, name, fields.map(|it| &**it));
+                };
+                match self.host_member(Scope::GLOBAL, namespace, None, owner.span) {
+                    Target::Value(value) if value.ty != Type::Invalid => {
+                        self.member_of_value(value, name, false, false)
+                    }
+                    other => other,
+                }
+            }),
+            _ => {
+                let help = item.usage(owner.text);
+                self.report
+                    .semantic(
+                        "unknown-member",
+                        name.span,
+                        format!("`{}` has no member `{}`", owner.text, name.text),
+                    )
+                    .help(help);
+                Target::invalid(name.span)
             }
-            _ => diagnostic.suggest(text, candidates),
         }
     }
 
     /// The language looks a member of an unknown value up on an entity, and only when it runs.
     /// No entity has this one, so the script is valid, and fails if it ever gets here.
     fn member_of_unknown(&mut self, value: Expr, Name { text, span }: Name<'s>) -> Expr {
+        if value.always_fails() {
+            return value;
+        }
         let cause =
             format!("`.{text}` cannot be reached through a value whose type is not written");
-        if !matches!(value.kind, Kind::Sequence(..)) {
-            self.report
-                .warning("member-of-unknown", span, format!("{cause}, so this fails if it runs"))
-                .help("write the type where the field or parameter is declared");
-        }
+        self.report
+            .warning("member-of-unknown", span, format!("{cause}, so this fails if it runs"))
+            .help("write the type where the field or parameter is declared");
         let fail =
             Expr::new(Kind::Fail(Fault::new(FaultKind::NotAReference, cause)), Type::Unknown, span);
         Expr::new(Kind::Sequence(vec![Statement::Expr(value)], fail.into()), Type::Unknown, span)
+    }
+}
+
+/// The entity that a member is reached through.
+pub(super) fn non_null(value: Expr) -> Expr {
+    let span = value.span;
+    match value.kind {
+        Kind::This => value,
+        _ => Expr::new(Kind::NonNull(value.converted(&Type::Entity).into()), Type::Entity, span),
     }
 }

@@ -3,26 +3,38 @@
 mod annotations;
 mod assignments;
 mod calls;
-mod declarations;
+mod collections;
 mod flow;
+mod matches;
 mod members;
 mod names;
+mod narrowing;
 mod operators;
+mod peers;
+mod places;
+mod project;
 mod statements;
+mod structs;
 
-pub(crate) use declarations::{Declarations, FieldInfo, check_file};
+use std::collections::BTreeSet;
+
+use project::Returns;
+pub(crate) use project::{Declared, Item, check_files};
 
 use crate::api::{Effect, Slot, Surface};
 use crate::diagnostic::Report;
 use crate::syntax::ast::{self, ExprKind, Name};
 use crate::tree::{Expr, Function, Kind, Local, Statement};
-use crate::{Span, Type, Value};
+use crate::{Access, Field, FunctionId, Script, Span, Type, Value};
 
 /// Checks one function's body.
 pub(crate) struct Checker<'a, 's> {
     surface: &'a Surface,
-    declarations: &'a Declarations<'s>,
+    declared: &'a Declared,
+    access: Access,
     report: &'a mut Report,
+    script: Option<&'a Script>,
+    fields: &'a [Field],
     /// How many fields may be read. An initializer sees only those above it.
     visible_fields: usize,
     /// How each local is held.
@@ -30,45 +42,56 @@ pub(crate) struct Checker<'a, 's> {
     scopes: Vec<Vec<Binding<'s>>>,
     loops: u32,
     returns: Returns,
-    /// Refuses anything that would change the host.
-    pub(crate) read_only: bool,
-    /// Whether anything checked so far depends on more than its own text.
-    pub(crate) reads_state: bool,
+    /// The most that it may do to the host.
+    pub(crate) allowed: Effect,
+    effect: Effect,
+    calls: BTreeSet<FunctionId>,
+    needs: BTreeSet<usize>,
 }
 
 struct Binding<'s> {
     name: &'s str,
-    local: Local,
+    variable: Variable,
     ty: Type,
     mutable: bool,
+    /// Whether it only gives an earlier variable a narrower type.
+    is_narrowing: bool,
 }
 
-/// What a function says it returns, and how that is held.
-#[derive(Clone)]
-struct Returns {
-    declared: Type,
-    /// Unknown if the function can run off its end, which gives unit whatever it declares.
-    held: Type,
+#[derive(Clone, Copy)]
+enum Variable {
+    Local(Local),
+    Field(u32),
 }
 
 impl<'a, 's> Checker<'a, 's> {
     pub(crate) fn new(
         surface: &'a Surface,
-        declarations: &'a Declarations<'s>,
+        declared: &'a Declared,
+        access: Access,
         report: &'a mut Report,
     ) -> Self {
         Self {
             surface,
-            declarations,
+            declared,
+            access,
             report,
-            visible_fields: declarations.fields.len(),
+            script: None,
+            fields: &[],
+            visible_fields: 0,
             locals: Vec::new(),
             scopes: vec![Vec::new()],
             loops: 0,
-            returns: Returns { declared: Type::Unit, held: Type::Unit },
-            read_only: false,
-            reads_state: false,
+            returns: Returns::UNIT,
+            allowed: if access == Access::Bot { Effect::Speaks } else { Effect::Writes },
+            effect: Effect::Pure,
+            calls: BTreeSet::new(),
+            needs: BTreeSet::new(),
         }
+    }
+
+    pub(crate) fn see_fields(&mut self, fields: &'a [Field]) {
+        (self.fields, self.visible_fields) = (fields, fields.len());
     }
 
     /// The function with no parameters that gives `value`, tagged.
@@ -84,34 +107,50 @@ impl<'a, 's> Checker<'a, 's> {
         parameters: usize,
         mut body: Vec<Statement>,
     ) -> Function {
-        let returns = self.returns.held;
+        let Self { locals, effect, calls, needs, returns: Returns { held: returns, .. }, .. } =
+            self;
         if matches!(returns, Type::Unit | Type::Unknown) {
-            body.push(Statement::Return(
-                constant(Value::Unit, Type::Unit, span).converted(&returns),
-            ));
+            body.push(Statement::Return(Expr::unit(span).converted(&returns)));
         }
-        Function { span, locals: self.locals, parameters, returns, body }
+        Function {
+            file: self.report.file,
+            span,
+            locals,
+            parameters,
+            returns,
+            body,
+            effect,
+            calls,
+            needs,
+        }
     }
 
     pub(crate) fn expression(&mut self, expression: &ast::Expr<'s>) -> Expr {
         let span = expression.span;
         match &expression.kind {
-            ExprKind::Number(number) => constant(Value::Number(*number), Type::Number, span),
-            ExprKind::Text(text) => constant(Value::Text(text.as_str().into()), Type::Text, span),
-            ExprKind::Bool(truth) => constant(Value::Bool(*truth), Type::Bool, span),
-            ExprKind::Null => constant(Value::Null, Type::Null, span),
+            ExprKind::Number(number) => Expr::number(*number, span),
+            ExprKind::Text(text) => {
+                Expr::constant(Value::Text(text.as_str().into()), Type::Text, span)
+            }
+            ExprKind::Bool(truth) => Expr::constant(Value::Bool(*truth), Type::Bool, span),
+            ExprKind::Null => Expr::constant(Value::Null, Type::Null, span),
             ExprKind::Name(_) | ExprKind::Member(..) => {
                 let target = self.resolve(expression);
                 self.read(target, span)
             }
             ExprKind::Call(callee, arguments) => self.call(callee, arguments, span),
+            ExprKind::Index(collection, key) => self.index(collection, key, span),
+            ExprKind::List(items) => self.list(items, span),
+            ExprKind::Map(entries) => self.map(entries, span),
+            ExprKind::Struct(name, fields) => self.structure(*name, fields, span),
+            ExprKind::Match(whole) => self.match_value(whole, span),
             ExprKind::Negate(operand) => self.negate(operand, span),
             ExprKind::Not(operand) => {
                 Expr::new(Kind::Not(self.truth(operand, "!").into()), Type::Bool, span)
             }
             ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, span),
             ExprKind::Assign(operator, target, value) => {
-                self.assign(*operator, target, value, span)
+                self.assign(*operator, target, value, span, true)
             }
             ExprKind::Invalid => Expr::invalid(span),
         }
@@ -128,15 +167,17 @@ impl<'a, 's> Checker<'a, 's> {
         }
         let message = match &value.ty {
             Type::Host(_, name) => format!("`{name}` is not a value: name one of its members"),
+            Type::Optional(inner) if inner.fits(wanted) => return self.may_be_null(&value),
             found => format!("expected `{wanted}`, found `{found}`"),
         };
         let diagnostic = self.report.semantic("type-mismatch", value.span, message);
-        match wanted {
-            Type::Null => {
+        match (&value.ty, wanted) {
+            (_, Type::Null) => {
                 diagnostic.help("give the variable a type, as in `var target: Entity = null;`")
             }
-            Type::Opaque(name) => {
-                diagnostic.help(format!("`{name}` is not a declared type; numbers are `number`"))
+            (Type::Number, Type::Opaque(_)) => diagnostic.help("numbers are `number`"),
+            (Type::Entity, Type::Script(_, name)) => {
+                diagnostic.help(format!("ask for its script with `{name}.on(..)`"))
             }
             _ => {}
         }
@@ -144,21 +185,42 @@ impl<'a, 's> Checker<'a, 's> {
     }
 
     fn call_host(&mut self, slot: Slot, arguments: Vec<Expr>, returns: &Type, span: Span) -> Expr {
-        self.reads_state |= slot.effect != Effect::Pure;
-        let (forbidden, instead) = self.surface.forbidden;
-        if slot.effect == Effect::Writes && (self.read_only || slot.index < forbidden) {
+        self.does(slot.effect, span);
+        Expr::new(Kind::CallHost(slot, arguments), returns.clone(), span)
+    }
+
+    fn does(&mut self, effect: Effect, span: Span) {
+        self.effect = self.effect.max(effect);
+        if effect > self.allowed {
+            let instead = if self.access == Access::Bot {
+                "a bot plays by `Bot.hold` alone"
+            } else {
+                "change things in a `do` step"
+            };
             self.report
                 .semantic(
                     "not-read-only",
                     span,
                     "this would change the game, and here it may only be read",
                 )
-                .help(if self.read_only { "change things in a `do` step" } else { instead });
+                .help(instead);
         }
-        Expr::new(Kind::CallHost(slot, arguments), returns.clone(), span)
     }
 
-    /// A local that no name refers to.
+    /// Notes that a type which did not check was reported in its own file, and so is not here.
+    fn rely_on<'t>(&mut self, file: usize, types: impl IntoIterator<Item = &'t Type>) {
+        if types.into_iter().any(|ty| *ty == Type::Invalid) {
+            self.needs.insert(file);
+        }
+    }
+
+    /// Evaluates a value now, into a local that no name refers to.
+    fn keep(&mut self, steps: &mut Vec<Statement>, value: Expr) -> Expr {
+        let (local, span) = (self.temporary(value.ty.clone()), value.span);
+        steps.push(Statement::Let(local, value));
+        self.local(local, span)
+    }
+
     fn temporary(&mut self, held: Type) -> Local {
         self.locals.push(held);
         Local(self.locals.len() - 1)
@@ -171,19 +233,23 @@ impl<'a, 's> Checker<'a, 's> {
     fn bind(&mut self, name: Name<'s>, ty: Type, held: Type, mutable: bool) -> Local {
         let local = self.temporary(held);
         if let Some(scope) = self.scopes.last_mut() {
-            if !name.text.is_empty() && scope.iter().any(|binding| binding.name == name.text) {
+            if !name.text.is_empty()
+                && scope.iter().any(|it| it.name == name.text && !it.is_narrowing)
+            {
                 self.report.semantic(
                     "duplicate",
                     name.span,
                     format!("`{}` is already declared here", name.text),
                 );
             }
-            scope.push(Binding { name: name.text, local, ty, mutable });
+            scope.push(Binding {
+                name: name.text,
+                variable: Variable::Local(local),
+                ty,
+                mutable,
+                is_narrowing: false,
+            });
         }
         local
     }
-}
-
-fn constant(value: Value, ty: Type, span: Span) -> Expr {
-    Expr::new(Kind::Constant(value), ty, span)
 }

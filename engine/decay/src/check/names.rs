@@ -1,65 +1,42 @@
 //! What a name, or a path of them, refers to.
 
-use super::{Checker, constant};
-use crate::api::{MemberKind, Slot};
-use crate::syntax::ast::{self, ExprKind};
-use crate::tree::{Expr, Kind, Local};
+use super::calls::{Call, Callee};
+use super::places::{Place, Root};
+use super::{Checker, Item, Variable};
+use crate::api::{Effect, Member, MemberKind};
+use crate::syntax::ast::{self, ExprKind, Name};
+use crate::tree::{Expr, Kind};
 use crate::{Scope, Span, Type, Value};
 
 /// A resolved path, which is then read, assigned or called.
-pub(super) enum Target<'a> {
+pub(super) enum Target<'s> {
     Value(Expr),
-    /// A variable or a property, or one component of it.
-    Place(Place, Option<usize>),
-    /// One of the file's or the script's own functions.
-    Function(&'a str),
-    HostFunction {
-        receiver: Option<Expr>,
-        name: &'a str,
-        parameters: &'a [(&'static str, Type)],
-        returns: &'a Type,
-        slot: Slot,
-    },
+    Place(Place<'s>),
+    Function(Callee<'s>),
+    /// An enum, a struct, an event, a state or a script, which is not a value itself.
+    Item(Item, Name<'s>),
 }
 
-pub(super) struct Place {
-    pub(super) name: String,
-    pub(super) ty: Type,
-    pub(super) mutable: bool,
-    pub(super) storage: Storage,
-}
-
-pub(super) enum Storage {
-    Local(Local),
-    Field(u32),
-    Host { receiver: Option<Expr>, get: Slot, set: Option<Slot> },
+impl Target<'_> {
+    pub(super) fn invalid(span: Span) -> Self {
+        Self::Value(Expr::invalid(span))
+    }
 }
 
 impl<'a, 's> Checker<'a, 's> {
-    pub(super) fn resolve(&mut self, expression: &ast::Expr<'s>) -> Target<'a> {
+    pub(super) fn resolve(&mut self, expression: &ast::Expr<'s>) -> Target<'s> {
         match &expression.kind {
-            ExprKind::Name(name) => self.name(name, expression.span),
-            ExprKind::Member(base, name) => self.member(base, *name),
+            ExprKind::Name(text) => self.name(Name { text, span: expression.span }),
+            ExprKind::Member(base, name) => self.member(base, *name, false),
             _ => Target::Value(self.expression(expression)),
         }
     }
 
-    pub(super) fn read(&mut self, target: Target<'a>, span: Span) -> Expr {
+    pub(super) fn read(&mut self, target: Target<'s>, span: Span) -> Expr {
         match target {
-            Target::Value(value) => Expr { span, ..value },
-            Target::Place(Place { ty, storage, .. }, component) => {
-                let whole = match storage {
-                    Storage::Local(local) => self.local(local, span).converted(&ty),
-                    Storage::Field(index) => {
-                        Expr::new(Kind::Field(index), Type::Unknown, span).converted(&ty)
-                    }
-                    Storage::Host { receiver, get, .. } => {
-                        self.call_host(get, receiver.into_iter().collect(), &ty, span)
-                    }
-                };
-                component_of(whole, component)
-            }
-            Target::Function(name) | Target::HostFunction { name, .. } => {
+            Target::Value(value) => return Expr { span, ..value },
+            Target::Place(place) => return self.read_place(&place, span),
+            Target::Function(Callee { name, .. }) => {
                 self.report
                     .semantic(
                         "function-not-called",
@@ -67,120 +44,177 @@ impl<'a, 's> Checker<'a, 's> {
                         format!("`{name}` is a function, not a value"),
                     )
                     .help(format!("call it: `{name}(..)`"));
-                Expr::invalid(span)
+            }
+            Target::Item(item, name) => {
+                self.report
+                    .semantic("type-mismatch", span, format!("`{}` is not a value", name.text))
+                    .help(item.usage(name.text));
             }
         }
+        Expr::invalid(span)
     }
 
     /// A local or a field. Either hides a function or a host name.
-    pub(super) fn variable(&mut self, name: &str, span: Span) -> Option<Target<'a>> {
-        let Some(binding) = self.scopes.iter().flatten().rfind(|binding| binding.name == name)
-        else {
-            return self.field(name, span);
+    pub(super) fn variable(&mut self, name: Name<'s>) -> Option<Place<'s>> {
+        let Some(binding) = self.scopes.iter().flatten().rfind(|it| it.name == name.text) else {
+            return self.field(name);
         };
-        let (ty, mutable, storage) =
-            (binding.ty.clone(), binding.mutable, Storage::Local(binding.local));
-        Some(Target::Place(Place { name: name.to_owned(), ty, mutable, storage }, None))
+        Some(Place::new(
+            name.text,
+            Root::Variable(binding.variable),
+            binding.ty.clone(),
+            binding.mutable,
+        ))
     }
 
-    pub(super) fn field(&mut self, name: &str, span: Span) -> Option<Target<'a>> {
-        let index = self.declarations.fields.iter().rposition(|field| field.name == name)?;
+    pub(super) fn field(&mut self, Name { text, span }: Name<'s>) -> Option<Place<'s>> {
+        let index = self.fields.iter().rposition(|field| *field.name == *text)?;
         if index >= self.visible_fields {
             self.report
-                .semantic("field-order", span, format!("`{name}` has no value yet"))
+                .semantic("field-order", span, format!("`{text}` has no value yet"))
                 .help("an initializer can read only the fields above it");
         }
-        self.reads_state = true;
-        let field = &self.declarations.fields[index];
-        let (ty, mutable, storage) =
-            (field.ty.clone(), field.mutable, Storage::Field(index as u32));
-        Some(Target::Place(Place { name: name.to_owned(), ty, mutable, storage }, None))
+        self.does(Effect::Reads, span);
+        let field = &self.fields[index];
+        Some(Place::new(
+            text,
+            Root::Variable(Variable::Field(index as u32)),
+            field.ty.clone(),
+            field.mutable,
+        ))
     }
 
-    fn name(&mut self, name: &'s str, span: Span) -> Target<'a> {
-        let declarations = self.declarations;
-        if let Some(variable) = self.variable(name, span) {
-            return variable;
+    /// Something that this file, or the project, declares. Scripts are apart.
+    pub(super) fn item(&self, name: &str) -> Option<&'a Item> {
+        self.declared.visible(self.report.file, self.access).find_map(|items| items.get(name))
+    }
+
+    pub(super) fn doubled(&mut self, Name { text, span }: Name<'s>) {
+        self.report
+            .semantic(
+                "declared-in-several-files",
+                span,
+                format!("`{text}` is declared in more than one file"),
+            )
+            .help("keep one, and rename or remove the others");
+    }
+
+    fn name(&mut self, name: Name<'s>) -> Target<'s> {
+        let Name { text, span } = name;
+        if let Some(variable) = self.variable(name) {
+            return Target::Place(variable);
         }
-        if name == "this" {
-            if declarations.has_this {
+        let global = self.surface.global(text, self.access);
+        match (
+            self.item(text).or(self.declared.script_named(text).filter(|_| global.is_none())),
+            global,
+        ) {
+            _ if text == "this" && self.script.is_some() => {
                 return Target::Value(Expr::new(Kind::This, Type::Entity, span));
             }
-            self.report
+            _ if text == "this" => self
+                .report
                 .semantic("no-this", span, "there is no `this` outside a script")
-                .help("pass the entity in, or find it with `World.find`");
-        } else if declarations.unsupported.contains(&name) {
-        } else if let Some(global) = self.host_member(Scope::GLOBAL, None, name, span) {
-            return global;
-        } else if let Some((name, _)) = declarations.functions.get_key_value(name) {
-            return Target::Function(name);
-        } else if declarations.scripts.contains(&name) {
-            self.report.unsupported("script-type", span);
-        } else if matches!(name, "Timer" | "Quat") {
-            self.report.unsupported(name, span);
-        } else {
-            self.unknown_name(name, span);
+                .help("pass the entity in, or find it with `World.find`"),
+            (Some(Item::Function(id)), _) => {
+                return Target::Function(self.own_function(text, *id, None));
+            }
+            (Some(Item::Constant(position)), _) => {
+                let constant = &self.declared.constants[*position];
+                match &constant.value {
+                    Ok(value) => {
+                        return Target::Value(Expr::constant(
+                            value.clone(),
+                            constant.ty.clone(),
+                            span,
+                        ));
+                    }
+                    Err(file) => _ = self.needs.insert(*file),
+                }
+            }
+            (Some(Item::Doubled), _) => self.doubled(name),
+            (Some(item), _) => return Target::Item(item.clone(), name),
+            (None, Some(member)) => return self.host_member(Scope::GLOBAL, member, None, span),
+            (None, None) => {
+                match (self.script.and_then(|it| it.function(text)), self.surface.types.get(text)) {
+                    (Some(id), _) => return Target::Function(self.own_function(text, id, None)),
+                    (_, Some(Some((Type::Struct(shape), _)))) => {
+                        return Target::Item(Item::Struct(shape.clone()), name);
+                    }
+                    _ => self.unknown_name(name),
+                }
+            }
         }
-        Target::Value(Expr::invalid(span))
+        Target::invalid(span)
     }
 
-    fn unknown_name(&mut self, name: &str, span: Span) {
+    fn unknown_name(&mut self, Name { text, span }: Name<'s>) {
+        let (declared, file) = (self.declared, self.report.file);
         let diagnostic =
-            self.report.semantic("unknown-name", span, format!("unknown name `{name}`"));
-        if self.declarations.has_this && self.surface.member(Scope::ENTITY, name).is_some() {
-            return diagnostic.help(format!("did you mean `this.{name}`?"));
+            self.report.semantic("unknown-name", span, format!("unknown name `{text}`"));
+        let receiver = self.scopes.iter().flatten().find(|it| it.name == "this").map(|it| &it.ty);
+        let is_member = match receiver {
+            Some(Type::Struct(shape)) => shape.fields.iter().any(|it| **it == *text),
+            _ => self.script.is_some() && self.surface.member(Scope::ENTITY, text).is_some(),
+        };
+        if is_member {
+            return diagnostic.help(format!("did you mean `this.{text}`?"));
+        }
+        if declared.is_private(text) {
+            return diagnostic.help("another file declares it; mark it `shared` there");
         }
         let locals = self.scopes.iter().flatten().map(|binding| binding.name);
-        let fields = self.declarations.fields.iter().map(|field| field.name);
-        let globals = self.surface.members(Scope::GLOBAL).map(|member| member.name);
-        let functions = self.declarations.functions.keys().copied();
-        diagnostic.suggest(
-            name,
-            locals.chain(fields).chain(globals).chain(functions).chain(["Vec2", "Vec3", "Color"]),
-        );
+        let own = self
+            .fields
+            .iter()
+            .map(|it| &it.name)
+            .chain(self.script.iter().flat_map(|it| it.functions.keys()));
+        let items = declared
+            .visible(file, self.access)
+            .flat_map(|it| it.keys())
+            .chain(declared.scripts.iter().map(|it| &it.name));
+        let globals = self.surface.globals(self.access).map(|member| member.name);
+        let candidates = locals
+            .chain(own.chain(items).map(|it| &**it))
+            .chain(globals)
+            .chain(["Vec2", "Vec3", "Color", "Timer"]);
+        diagnostic.suggest(text, candidates.filter(|it| *it != text));
     }
 
     pub(super) fn host_member(
         &mut self,
         scope: Scope,
+        member: &Member,
         receiver: Option<Expr>,
-        name: &str,
         span: Span,
-    ) -> Option<Target<'a>> {
-        let member = self.surface.member(scope, name)?;
+    ) -> Target<'s> {
         let name = member.name;
-        Some(match &member.kind {
+        match &member.kind {
             MemberKind::Scope(inner) => {
-                let held = receiver.unwrap_or_else(|| constant(Value::Null, Type::Entity, span));
+                let held =
+                    receiver.unwrap_or_else(|| Expr::constant(Value::Null, Type::Entity, span));
                 Target::Value(Expr { ty: Type::Host(*inner, name), ..held })
             }
-            MemberKind::Property { ty, get, set } => {
-                let storage = Storage::Host { receiver, get: *get, set: *set };
-                Target::Place(
-                    Place {
-                        name: name.to_owned(),
-                        ty: ty.clone(),
-                        mutable: set.is_some(),
-                        storage,
-                    },
-                    None,
-                )
-            }
+            MemberKind::Property { ty, get, set } => Target::Place(Place::new(
+                name,
+                Root::Host { receiver, get: *get, set: *set },
+                ty.clone(),
+                set.is_some(),
+            )),
             MemberKind::Function { parameters, returns, slot } => {
-                Target::HostFunction { receiver, name, parameters, returns, slot: *slot }
+                let parameters = Some(parameters.iter().map(|(_, ty)| ty.clone()).collect());
+                Target::Function(Callee {
+                    name,
+                    receiver,
+                    parameters,
+                    returns: returns.clone(),
+                    call: Call::Host(*slot),
+                })
             }
             MemberKind::Unsupported => {
                 self.report.unsupported(&self.surface.path(scope, name), span);
-                Target::Value(Expr::invalid(span))
+                Target::invalid(span)
             }
-        })
-    }
-}
-
-pub(super) fn component_of(whole: Expr, component: Option<usize>) -> Expr {
-    let span = whole.span;
-    match component {
-        Some(index) => Expr::new(Kind::Component(whole.into(), index), Type::Number, span),
-        None => whole,
+        }
     }
 }

@@ -1,4 +1,4 @@
-use super::{Checker, constant};
+use super::Checker;
 use crate::syntax::ast::{self, Arithmetic, Compare, Operator};
 use crate::tree::{Expr, Kind};
 use crate::{Span, Type, Value};
@@ -45,10 +45,9 @@ impl<'s> Checker<'_, 's> {
     pub(super) fn negate(&mut self, operand: &ast::Expr<'s>, span: Span) -> Expr {
         let operand = self.expression(operand);
         match (&operand.kind, operand.ty.clone()) {
-            (Kind::Constant(Value::Number(number)), Type::Number) => {
-                constant(Value::Number(-number), Type::Number, span)
-            }
+            (Kind::Constant(Value::Number(number)), Type::Number) => Expr::number(-number, span),
             (_, Type::Invalid) => operand,
+            (_, Type::Optional(_)) => self.may_be_null(&operand),
             (_, ty @ (Type::Number | Type::Vec2 | Type::Vec3 | Type::Unknown)) => {
                 Expr::new(Kind::Negate(operand.into()), ty, span)
             }
@@ -69,11 +68,19 @@ impl<'s> Checker<'_, 's> {
         let joins = |ty: &Type| {
             matches!(
                 ty,
-                Type::Text | Type::Number | Type::Bool | Type::Vec2 | Type::Vec3 | Type::Unknown
+                Type::Text
+                    | Type::Number
+                    | Type::Bool
+                    | Type::Vec2
+                    | Type::Vec3
+                    | Type::Enum(_)
+                    | Type::Unknown
             )
         };
         let ty = match (operator, &left.ty, &right.ty) {
             (_, Type::Invalid, _) | (_, _, Type::Invalid) => return Expr::invalid(span),
+            (_, Type::Optional(_), _) => return self.may_be_null(&left),
+            (_, _, Type::Optional(_)) => return self.may_be_null(&right),
             (_, Type::Number, Type::Number) => Type::Number,
             (Add, Type::Text, other) | (Add, other, Type::Text) if joins(other) => Type::Text,
             (_, Type::Unknown, other) | (_, other, Type::Unknown) if other.fits(&Type::Unknown) => {
@@ -106,13 +113,21 @@ impl<'s> Checker<'_, 's> {
                 span,
                 format!("`{a}` and `{b}` cannot be compared"),
             );
+        } else if let Some(side) = [&left, &right]
+            .into_iter()
+            .find(|it| !is_equality && matches!(it.ty, Type::Optional(_)))
+        {
+            self.may_be_null(side);
         } else if !is_equality && [a, b].iter().any(|side| !side.fits(&Type::Number)) {
             self.invalid_operand(span, format!("only numbers have an order, not `{a}` and `{b}`"));
         }
         let common = match (a, b) {
             _ if !is_equality => Type::Number,
             (Type::Number, Type::Number) | (Type::Bool, Type::Bool) => a.clone(),
-            (Type::Entity | Type::Null, Type::Entity | Type::Null) => Type::Entity,
+            (
+                Type::Entity | Type::Script(..) | Type::Null,
+                Type::Entity | Type::Script(..) | Type::Null,
+            ) => Type::Entity,
             _ => Type::Unknown,
         };
         let [left, right] = [left, right].map(|side| side.converted(&common).into());
@@ -127,6 +142,13 @@ impl<'s> Checker<'_, 's> {
                 format!("`??` needs something that may or may not be null, not `{ty}`"),
             );
         }
+        let ty = match ty {
+            Type::Optional(inner) if right.ty != Type::Null && right.ty.fits(&inner) => {
+                Type::clone(&inner)
+            }
+            Type::Script(..) if right.ty == Type::Entity => Type::Entity,
+            other => other,
+        };
         let right = self.fitted(right, &ty);
         Expr::new(Kind::Fallback(left.boxed().into(), right.boxed().into()), Type::Unknown, span)
             .converted(&ty)

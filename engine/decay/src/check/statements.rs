@@ -1,8 +1,7 @@
-use super::declarations::unset;
-use super::{Checker, annotations, constant};
-use crate::syntax::ast;
-use crate::tree::{Expr, Statement};
-use crate::{Span, Type, Value};
+use super::Checker;
+use crate::syntax::ast::{self, ExprKind, Name};
+use crate::tree::{Expr, Local, Statement};
+use crate::{Span, Type};
 
 impl<'s> Checker<'_, 's> {
     /// Checks statements in the current scope.
@@ -21,7 +20,7 @@ impl<'s> Checker<'_, 's> {
                 value.span,
                 format!("a condition must be a bool, not `{}`", value.ty),
             )
-            .help(if value.ty == Type::Entity {
+            .help(if Type::Null.fits(&value.ty) {
                 "compare it with `!= null`"
             } else {
                 "compare it with something"
@@ -29,7 +28,7 @@ impl<'s> Checker<'_, 's> {
         Expr::invalid(value.span)
     }
 
-    fn block(&mut self, block: &[ast::Statement<'s>]) -> Vec<Statement> {
+    pub(super) fn block(&mut self, block: &[ast::Statement<'s>]) -> Vec<Statement> {
         self.scopes.push(Vec::new());
         let statements = self.statements(block);
         self.scopes.pop();
@@ -46,50 +45,42 @@ impl<'s> Checker<'_, 's> {
     fn statement(&mut self, statement: &ast::Statement<'s>) -> Statement {
         match statement {
             ast::Statement::Variable(variable) => self.declare(variable),
-            ast::Statement::If { arms, otherwise } => Statement::If {
-                arms: arms
-                    .iter()
-                    .map(|(condition, arm)| (self.condition(condition), self.block(arm)))
-                    .collect(),
-                otherwise: self.block(otherwise),
-            },
+            ast::Statement::If { arms, otherwise } => self.conditional(arms, otherwise),
+            ast::Statement::Match(whole) => self.match_statement(whole),
             ast::Statement::While { condition, body } => Statement::While {
                 condition: self.condition(condition),
                 body: self.loop_body(body),
             },
-            ast::Statement::For { variable, from, to, body } => {
-                let (ty, from, to) = match to {
-                    Some(to) => (
-                        Type::Number,
-                        self.expect(from, &Type::Number),
-                        self.expect(to, &Type::Number),
-                    ),
-                    None => (Type::Invalid, self.not_a_range(from), Expr::invalid(from.span)),
-                };
-                self.scopes.push(Vec::new());
-                let counter = self.bind(*variable, ty.clone(), ty, false);
-                let body = self.loop_body(body);
-                self.scopes.pop();
+            ast::Statement::For { variable, from, to: Some(to), body } => {
+                let (from, to) = (self.expect(from, &Type::Number), self.expect(to, &Type::Number));
+                let (counter, body) = self.for_body(*variable, Type::Number, body);
                 Statement::For { counter, from, to, body }
             }
+            ast::Statement::For { variable, from, to: None, body } => {
+                let list = self.expression(from);
+                let ty = self.item_of(&list);
+                let (item, body) = self.for_body(*variable, ty, body);
+                Statement::Each { item, list, body }
+            }
             ast::Statement::Return(span, value) => {
-                let value = value
-                    .as_ref()
-                    .map_or(constant(Value::Unit, Type::Unit, *span), |it| self.expression(it));
+                let value = value.as_ref().map_or(Expr::unit(*span), |it| self.expression(it));
                 let returns = self.returns.clone();
                 Statement::Return(self.fitted(value, &returns.declared).converted(&returns.held))
             }
             ast::Statement::Break(span) => self.jump(Statement::Break, *span),
             ast::Statement::Continue(span) => self.jump(Statement::Continue, *span),
             ast::Statement::Block(block) => Statement::Block(self.block(block)),
+            ast::Statement::Expr(ast::Expr {
+                kind: ExprKind::Assign(operator, target, value),
+                span,
+                ..
+            }) => Statement::Expr(self.assign(*operator, target, value, *span, false)),
             ast::Statement::Expr(expression) => Statement::Expr(self.expression(expression)),
         }
     }
 
     fn declare(&mut self, variable: &ast::Variable<'s>) -> Statement {
-        let written = variable.annotation.as_ref();
-        let written =
-            written.map(|it| annotations::resolve(it, &self.declarations.unsupported, self.report));
+        let written = variable.annotation.as_ref().map(|it| self.annotation(it));
         let (ty, value) = match (written, &variable.value) {
             (Some(ty), Some(value)) => (ty.clone(), self.expect(value, &ty)),
             (None, Some(value)) => {
@@ -98,24 +89,68 @@ impl<'s> Checker<'_, 's> {
             }
             // It starts as null whatever its type, so it is held tagged.
             (ty, None) => {
-                let ty = ty.unwrap_or_else(|| annotations::missing_type(variable, self.report));
-                let value = constant(unset(&ty), Type::Unknown, variable.name.span);
+                let ty = ty.unwrap_or_else(|| {
+                    self.missing_type(variable.name, "a type, a value, or both")
+                });
+                let value = Expr::constant(ty.unset(), Type::Unknown, variable.name.span);
                 (ty, value)
             }
         };
-        Statement::Let(self.bind(variable.name, ty, value.ty.clone(), variable.mutable), value)
+        let held = if value.ty == Type::Invalid { ty.clone() } else { value.ty.clone() };
+        Statement::Let(self.bind(variable.name, ty, held, variable.mutable), value)
     }
 
-    fn not_a_range(&mut self, walked: &ast::Expr<'s>) -> Expr {
-        match self.expression(walked).ty {
-            Type::Invalid => {}
-            Type::Unknown => self.report.unsupported("List", walked.span),
-            ty => self
-                .report
-                .semantic("not-walkable", walked.span, format!("`for` cannot walk a `{ty}`"))
-                .help("to count, give a range, as in `0..10`"),
+    fn conditional(
+        &mut self,
+        arms: &[(ast::Expr<'s>, ast::Block<'s>)],
+        otherwise: &[ast::Statement<'s>],
+    ) -> Statement {
+        let mut checked = Vec::new();
+        self.scopes.push(Vec::new());
+        for (condition, arm) in arms {
+            let test = self.condition(condition);
+            self.scopes.push(Vec::new());
+            self.narrow(condition, true);
+            checked.push((test, self.statements(arm)));
+            self.scopes.pop();
+            self.narrow(condition, false);
         }
-        Expr::invalid(walked.span)
+        let last = self.statements(otherwise);
+        self.scopes.pop();
+        if let ([(condition, arm)], []) = (arms, otherwise)
+            && let Some(
+                ast::Statement::Return(..) | ast::Statement::Break(_) | ast::Statement::Continue(_),
+            ) = arm.last()
+        {
+            self.narrow(condition, false);
+        }
+        Statement::If { arms: checked, otherwise: last }
+    }
+
+    fn for_body(
+        &mut self,
+        variable: Name<'s>,
+        ty: Type,
+        body: &[ast::Statement<'s>],
+    ) -> (Local, Vec<Statement>) {
+        self.scopes.push(Vec::new());
+        let checked = (self.bind(variable, ty.clone(), ty, false), self.loop_body(body));
+        self.scopes.pop();
+        checked
+    }
+
+    fn item_of(&mut self, walked: &Expr) -> Type {
+        let help = match &walked.ty {
+            Type::List(item) => return Type::clone(item),
+            Type::Unknown | Type::Invalid => return walked.ty.clone(),
+            Type::Optional(_) => return self.may_be_null(walked).ty,
+            Type::Map(_) => "walk its `keys()` or its `values()`",
+            _ => "to count, give a range, as in `0..10`",
+        };
+        self.report
+            .semantic("not-walkable", walked.span, format!("`for` cannot walk a `{}`", walked.ty))
+            .help(help);
+        Type::Invalid
     }
 
     fn jump(&mut self, jump: Statement, span: Span) -> Statement {

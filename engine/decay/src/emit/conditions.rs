@@ -1,5 +1,6 @@
 use super::Emitter;
-use crate::bytecode::{Address, Op};
+use crate::Value;
+use crate::bytecode::{Address, Held, Op};
 use crate::syntax::ast::Compare;
 use crate::tree::{Expr, Kind};
 use crate::types::Plain;
@@ -8,7 +9,7 @@ impl Emitter {
     /// Jumps if the condition comes out as `when`, and otherwise falls through. The jumps that it
     /// returns still have to be landed.
     pub(super) fn jump_if(&mut self, condition: &Expr, when: bool) -> Vec<Address> {
-        let top = self.top;
+        let (top, span) = (self.top, condition.span);
         let op = match &condition.kind {
             Kind::Not(inner) => return self.jump_if(inner, !when),
             Kind::And(left, right) | Kind::Or(left, right) => {
@@ -22,22 +23,61 @@ impl Emitter {
                 }
                 return jumps;
             }
-            Kind::Compare(compare, left, right) => {
-                let (a, b) = self.operands(left, right);
-                let same = when == (*compare == Compare::Equal);
-                match (compare, left.ty.plain()) {
-                    (Compare::Less, _) => Op::JumpLess(a, b, when, 0),
-                    (Compare::Greater, _) => Op::JumpLess(b, a, when, 0),
-                    (Compare::LessOrEqual, _) => Op::JumpLessOrEqual(a, b, when, 0),
-                    (Compare::GreaterOrEqual, _) => Op::JumpLessOrEqual(b, a, when, 0),
-                    (_, Some(Plain::Number)) => Op::JumpEqual(a, b, same, 0),
-                    (_, Some(_)) => Op::JumpSameWord(a, b, same, 0),
-                    (_, None) => Op::JumpEqualBoxes(a, b, same, 0),
+            Kind::OneOf(value, options) => {
+                let value = self.held(value);
+                let mut test = |option: &Value| {
+                    let option = Held::Constant(self.add(|it| &mut it.constants, option.clone()));
+                    self.push(Op::JumpEqualBoxes(value, option, true, 0), span)
+                };
+                let matches: Vec<_> = options.iter().map(&mut test).collect();
+                if when {
+                    return matches;
                 }
+                let none = self.push(Op::Jump(0), span);
+                self.land(matches);
+                return vec![none];
             }
+            Kind::Compare(compare, left, right) => self.compare(*compare, left, right, when),
             _ => Op::JumpTrue(self.value(condition), when, 0),
         };
         self.top = top;
-        vec![self.push(op, condition.span)]
+        vec![self.push(op, span)]
+    }
+
+    fn compare(&mut self, compare: Compare, left: &Expr, right: &Expr, when: bool) -> Op {
+        let same = when == (compare == Compare::Equal);
+        // Being at most a number is being below the next one up, and neither holds for NaN.
+        match (compare, &right.kind, left.ty.plain()) {
+            (_, _, None) => {
+                return Op::JumpEqualBoxes(
+                    self.held_before(left, [right]),
+                    self.held(right),
+                    same,
+                    0,
+                );
+            }
+            (Compare::Less, &Kind::Constant(Value::Number(it)), _) => {
+                return Op::JumpBelowConstant(self.value(left), when, 0, it);
+            }
+            (Compare::Greater, &Kind::Constant(Value::Number(it)), _) => {
+                return Op::JumpAboveConstant(self.value(left), when, 0, it);
+            }
+            (Compare::LessOrEqual, &Kind::Constant(Value::Number(it)), _) if it.is_finite() => {
+                return Op::JumpBelowConstant(self.value(left), when, 0, it.next_up());
+            }
+            (Compare::GreaterOrEqual, &Kind::Constant(Value::Number(it)), _) if it.is_finite() => {
+                return Op::JumpAboveConstant(self.value(left), when, 0, it.next_down());
+            }
+            _ => {}
+        }
+        let (a, b) = self.operands(left, right);
+        match (compare, left.ty.plain()) {
+            (Compare::Less, _) => Op::JumpLess(a, b, when, 0),
+            (Compare::Greater, _) => Op::JumpLess(b, a, when, 0),
+            (Compare::LessOrEqual, _) => Op::JumpLessOrEqual(a, b, when, 0),
+            (Compare::GreaterOrEqual, _) => Op::JumpLessOrEqual(b, a, when, 0),
+            (_, Some(Plain::Number)) => Op::JumpEqual(a, b, same, 0),
+            _ => Op::JumpSameWord(a, b, same, 0),
+        }
     }
 }

@@ -1,9 +1,9 @@
 use super::Emitter;
-use crate::bytecode::{Op, Reg};
+use crate::bytecode::{Op, Reg, Slow};
 use crate::syntax::ast::Arithmetic;
 use crate::tree::{Expr, Kind};
 use crate::types::Plain;
-use crate::{Type, Value};
+use crate::{Fault, Span, Type, Value};
 
 type OpWithConstant = fn(Reg, Reg, f64) -> Op;
 
@@ -21,7 +21,7 @@ impl Emitter {
     pub(super) fn fresh(&mut self, expression: &Expr) -> Reg {
         let top = self.top;
         let to = self.allocate(&expression.ty);
-        if matches!(expression.kind, Kind::Call(..) | Kind::CallHost(..)) {
+        if matches!(expression.kind, Kind::Call(..) | Kind::CallHost(..) | Kind::Ask(..)) {
             // A call leaves its result where its arguments began, which saves moving it.
             let after = std::mem::replace(&mut self.top, top);
             self.evaluate(expression, to);
@@ -40,62 +40,63 @@ impl Emitter {
 
     pub(super) fn evaluate(&mut self, expression: &Expr, to: Reg) {
         let (top, span, ty) = (self.top, expression.span, &expression.ty);
-        let mut op = None;
-        match &expression.kind {
-            Kind::Constant(value) => self.constant(value, expression, to),
-            Kind::Local(_) | Kind::Component(..) => {
+        match (&expression.kind, ty.plain()) {
+            (Kind::Constant(value), Some(plain)) => self.constant(value, plain, to, span),
+            (Kind::Unbox(inner), Some(Plain::Entity))
+                if matches!(inner.kind, Kind::Constant(Value::Null)) =>
+            {
+                self.push(Op::Word(to, 0), span);
+            }
+            (Kind::Local(_) | Kind::Component(..), Some(_)) => {
                 let from = self.value(expression);
                 self.copy(to, from, ty, span);
             }
-            Kind::Field(field) => op = Some(Op::GetField(to, *field)),
-            Kind::This => op = Some(Op::This(to)),
-            Kind::Box(inner) => {
-                op = inner.ty.plain().map(|plain| Op::Box(to, self.value(inner), plain))
-            }
-            Kind::Unbox(inner) => match (ty.plain(), &inner.kind) {
-                (Some(Plain::Entity), Kind::Constant(Value::Null)) => op = Some(Op::Word(to, 0)),
-                (Some(plain), Kind::Field(field)) => {
-                    op = Some(Op::GetPlainField(to, *field, plain))
-                }
-                (Some(plain), _) => op = Some(Op::Unbox(to, self.value(inner), plain)),
-                (None, _) => {
-                    self.evaluate(inner, to);
-                    op = Some(Op::CheckText(to));
-                }
-            },
-            Kind::NonNull(inner) => {
+            (Kind::This, _) => _ = self.push(Op::This(to), span),
+            (Kind::NonNull(inner), _) => {
                 self.evaluate(inner, to);
-                op = Some(Op::CheckNotNull(to));
+                self.push(Op::CheckNotNull(to), span);
             }
-            Kind::Pack(numbers) => {
+            (Kind::Pack(numbers), _) => {
                 (to..).zip(numbers).for_each(|(to, number)| self.evaluate(number, to))
             }
-            Kind::Arithmetic(operator, left, right) => {
-                self.arithmetic(*operator, left, right, expression, to)
+            (Kind::Arithmetic(operator, left, right), Some(plain)) => {
+                self.arithmetic(*operator, [left, right], plain, to, span)
             }
-            Kind::Negate(inner) => match (self.value(inner), ty.plain()) {
-                (from, None) => op = Some(Op::BoxedNegate(to, from)),
-                (from, Some(plain)) => {
-                    (0..plain.width() as Reg)
-                        .for_each(|at| _ = self.push(Op::Negate(to + at, from + at), span));
-                }
-            },
-            Kind::Compare(..) | Kind::Not(_) | Kind::And(..) | Kind::Or(..) => {
+            (Kind::Negate(inner), Some(plain)) => {
+                let from = self.value(inner);
+                (0..plain.width() as Reg)
+                    .for_each(|at| _ = self.push(Op::Negate(to + at, from + at), span));
+            }
+            (
+                Kind::Compare(..) | Kind::OneOf(..) | Kind::Not(_) | Kind::And(..) | Kind::Or(..),
+                _,
+            ) => {
                 self.push(Op::Word(to, 0), span);
                 let when_false = self.jump_if(expression, false);
                 self.push(Op::Word(to, 1), span);
                 self.land(when_false);
             }
-            Kind::Fallback(left, right) => {
+            (Kind::Fallback(left, right), _) => {
                 self.evaluate(left, to);
                 let present = self.push(Op::JumpUnlessNull(to, 0), span);
                 self.evaluate(right, to);
                 self.land([present]);
             }
-            Kind::Call(function, arguments) => {
+            (Kind::Choose(arms, last), _) => {
+                let mut ends = Vec::new();
+                for (condition, value) in arms {
+                    let skips = self.jump_if(condition, false);
+                    self.evaluate(value, to);
+                    ends.push(self.push(Op::Jump(0), span));
+                    self.land(skips);
+                }
+                self.evaluate(last, to);
+                self.land(ends);
+            }
+            (Kind::Call(function, arguments), _) => {
                 self.call(Op::Call(function.0, top.words, top.boxes), arguments, expression, to);
             }
-            Kind::CallHost(slot, arguments) => {
+            (Kind::CallHost(slot, arguments), _) => {
                 self.call(
                     Op::CallHost(slot.index, top.words, top.boxes),
                     arguments,
@@ -103,41 +104,47 @@ impl Emitter {
                     to,
                 );
             }
-            Kind::Sequence(steps, value) => {
+            (Kind::Ask(request, arguments), _) => {
+                let request = self.add(|it| &mut it.requests, request.clone());
+                let boxes =
+                    self.narrow(arguments.iter().filter(|it| it.ty.plain().is_none()).count());
+                self.call(Op::Ask(request, top.words, top.boxes, boxes), arguments, expression, to);
+            }
+            (Kind::Sequence(steps, value), _) => {
                 steps.iter().for_each(|step| self.statement(step, span));
                 self.evaluate(value, to);
+                self.release(top.boxes, span);
             }
-            Kind::Fail(fault) => {
-                op = Some(Op::Fail(self.out.faults.len() as u32));
-                self.out.faults.push(fault.clone());
+            (Kind::Fail(fault), _) => self.fail(fault.clone(), span),
+            (Kind::SetLocal(..) | Kind::Write(..), _) => {
+                debug_assert!(false, "a write has no value")
             }
-            Kind::SetLocal(..) | Kind::SetField(..) => debug_assert!(false, "a write has no value"),
-        }
-        if let Some(op) = op {
-            self.push(op, span);
+            _ => self.evaluate_tagged(expression, to),
         }
         self.top = top;
     }
 
-    fn constant(&mut self, value: &Value, expression: &Expr, to: Reg) {
+    pub(super) fn fail(&mut self, fault: Fault, span: Span) {
+        let fault = self.add(|it| &mut it.faults, fault);
+        self.push(Op::Slow(Slow::Fail(fault)), span);
+    }
+
+    fn constant(&mut self, value: &Value, plain: Plain, to: Reg, span: Span) {
         let mut words = [0; 4];
-        match expression.ty.plain().filter(|&plain| value.to_words(plain, &mut words).is_ok()) {
-            Some(plain) => {
-                (to..)
-                    .zip(&words[..plain.width()])
-                    .for_each(|(to, &word)| _ = self.push(Op::Word(to, word), expression.span));
-            }
-            None => {
-                self.push(Op::Constant(to, self.out.constants.len() as u32), expression.span);
-                self.out.constants.push(value.clone());
-            }
+        match value.to_words(plain, &mut words) {
+            Ok(()) => (to..)
+                .zip(&words[..plain.width()])
+                .for_each(|(to, &word)| _ = self.push(Op::Word(to, word), span)),
+            Err(fault) => self.fail(fault, span),
         }
     }
 
     fn call(&mut self, call: Op, arguments: &[Expr], expression: &Expr, to: Reg) {
-        let result = if expression.ty.plain().is_some() { self.top.words } else { self.top.boxes };
+        let top = self.top;
         arguments.iter().for_each(|argument| _ = self.fresh(argument));
         self.push(call, expression.span);
+        self.top = top;
+        let result = self.allocate(&expression.ty);
         self.copy(to, result, &expression.ty, expression.span);
     }
 
@@ -145,32 +152,47 @@ impl Emitter {
     fn arithmetic(
         &mut self,
         operator: Arithmetic,
-        left: &Expr,
-        right: &Expr,
-        expression: &Expr,
+        [left, right]: [&Expr; 2],
+        plain: Plain,
         to: Reg,
+        span: Span,
     ) {
-        let span = expression.span;
-        let Some(plain) = expression.ty.plain() else {
-            let (a, b) = self.operands(left, right);
-            self.push(Op::BoxedArithmetic(to, a, b, operator), span);
-            return;
-        };
         let components = 0..plain.width() as Reg;
-        let with_constant: Option<(OpWithConstant, f64)> = match (operator, &right.kind) {
-            (Arithmetic::Add, Kind::Constant(Value::Number(number))) => {
-                Some((Op::AddConstant, *number))
-            }
-            (Arithmetic::Subtract, Kind::Constant(Value::Number(number))) => {
-                Some((Op::AddConstant, -number))
-            }
-            (Arithmetic::Multiply, Kind::Constant(Value::Number(number))) => {
-                Some((Op::MultiplyConstant, *number))
-            }
-            _ => None,
+        let number = |side: &Expr| {
+            if let Kind::Constant(Value::Number(number)) = side.kind { Some(number) } else { None }
         };
-        if let Some((op, number)) = with_constant {
-            let a = self.value(left);
+        // A component could be overwritten by the first instruction, before the others read it.
+        if let (Arithmetic::Add, Kind::Arithmetic(Arithmetic::Multiply, scaled, by)) =
+            (operator, &right.kind)
+            && by.ty == Type::Number
+            && (plain == Plain::Number || !matches!(by.kind, Kind::Component(..)))
+            && !right.may_assign()
+        {
+            let (a, b) = (self.value(left), self.value(scaled));
+            let by = number(by).ok_or_else(|| self.value(by));
+            let op = |at| {
+                by.map_or_else(
+                    |c| Op::AddProduct(to + at, a + at, b + at, c),
+                    |c| Op::AddScaled(to + at, a + at, b + at, c),
+                )
+            };
+            return components.for_each(|at| _ = self.push(op(at), span));
+        }
+        let with_constant: Option<(OpWithConstant, &Expr, f64)> =
+            match (operator, number(left), number(right)) {
+                (Arithmetic::Add, _, Some(number)) => Some((Op::AddConstant, left, number)),
+                (Arithmetic::Add, Some(number), _) => Some((Op::AddConstant, right, number)),
+                (Arithmetic::Subtract, _, Some(number)) => Some((Op::AddConstant, left, -number)),
+                (Arithmetic::Multiply, _, Some(number)) => {
+                    Some((Op::MultiplyConstant, left, number))
+                }
+                (Arithmetic::Multiply, Some(number), _) => {
+                    Some((Op::MultiplyConstant, right, number))
+                }
+                _ => None,
+            };
+        if let Some((op, other, number)) = with_constant {
+            let a = self.value(other);
             return components.for_each(|at| _ = self.push(op(to + at, a + at, number), span));
         }
         let op =

@@ -3,43 +3,40 @@
 mod conditions;
 mod expressions;
 mod statements;
+mod tagged;
 
-use crate::bytecode::{Address, Function, Op, Reg};
+use crate::bytecode::{Address, Function, Held, Op, Reg};
 use crate::diagnostic::Report;
-use crate::{Span, Type, tree};
+use crate::{Fault, FaultKind, Span, Type, tree};
 
 /// Leaves room above the last register for the widest value, so no register number overflows.
 const MOST_REGISTERS: usize = Reg::MAX as usize - 8;
 
 /// Compiles a function that checked without errors.
 pub(crate) fn function(function: &tree::Function, report: &mut Report) -> Function {
-    let parameters = &function.locals[..function.parameters];
-    let mut emitter = Emitter {
-        out: Function {
-            file: report.file,
-            span: function.span,
-            parameters: parameters.iter().map(Type::plain).collect(),
-            returns: function.returns.plain(),
-            boxes: 1,
-            code: Vec::new(),
-            spans: Vec::new(),
-            constants: Vec::new(),
-            faults: Vec::new(),
-        },
-        locals: vec![0; function.locals.len()],
-        top: Top::default(),
-        loops: Vec::new(),
-        overflowed: false,
-    };
-    for (index, ty) in parameters.iter().enumerate() {
-        emitter.locals[index] = emitter.allocate(ty);
-    }
+    let mut emitter = Emitter::new(function);
     emitter.block(&function.body, function.span);
+    // Only a `match` on null can get here.
+    emitter.fail(
+        Fault::new(FaultKind::NullReference, "this function ended without a value"),
+        function.span,
+    );
     if emitter.overflowed {
         report
-            .semantic("too-large", function.span, "this function has too many variables")
+            .semantic("too-large", function.span, "this function has too many variables or values")
             .help("split it up");
+        return refusal(function);
     }
+    emitter.out
+}
+
+/// What stands in for a function that did not.
+pub(crate) fn refusal(function: &tree::Function) -> Function {
+    let mut emitter = Emitter::new(function);
+    emitter.fail(
+        Fault::new(FaultKind::FunctionNotFound, "this function did not compile"),
+        function.span,
+    );
     emitter.out
 }
 
@@ -47,6 +44,8 @@ struct Emitter {
     out: Function,
     /// Each local's first register.
     locals: Vec<Reg>,
+    /// How each is held.
+    types: Vec<Type>,
     top: Top,
     loops: Vec<LoopJumps>,
     overflowed: bool,
@@ -66,6 +65,46 @@ struct LoopJumps {
 }
 
 impl Emitter {
+    /// Stands for the destination of a result that nothing wants. No value is ever given it.
+    const UNUSED: Reg = Reg::MAX;
+
+    fn new(function: &tree::Function) -> Self {
+        let parameters = &function.locals[..function.parameters];
+        let out = Function {
+            file: function.file,
+            span: function.span,
+            parameters: parameters.iter().map(Type::plain).collect(),
+            returns: function.returns.plain(),
+            ..Function::default()
+        };
+        let locals = vec![0; function.locals.len()];
+        let mut emitter = Self {
+            out,
+            locals,
+            types: function.locals.clone(),
+            top: Top::default(),
+            loops: Vec::new(),
+            overflowed: false,
+        };
+        for (index, ty) in parameters.iter().enumerate() {
+            emitter.locals[index] = emitter.allocate(ty);
+        }
+        emitter
+    }
+
+    /// Adds to one of the function's tables, and returns the position.
+    fn add<T>(&mut self, table: fn(&mut Function) -> &mut Vec<T>, item: T) -> u16 {
+        let table = table(&mut self.out);
+        table.push(item);
+        let position = table.len() - 1;
+        self.narrow(position)
+    }
+
+    fn narrow(&mut self, number: usize) -> u16 {
+        self.overflowed |= number > MOST_REGISTERS;
+        number as u16
+    }
+
     fn allocate(&mut self, ty: &Type) -> Reg {
         let (top, width) = match ty.plain() {
             Some(plain) => (&mut self.top.words, plain.width()),
@@ -76,7 +115,7 @@ impl Emitter {
             next if next <= MOST_REGISTERS => *top = next as Reg,
             _ => self.overflowed = true,
         }
-        self.out.boxes = self.out.boxes.max(usize::from(self.top.boxes) + 1);
+        self.out.boxes = self.out.boxes.max(usize::from(self.top.boxes));
         first
     }
 
@@ -96,13 +135,13 @@ impl Emitter {
         jumps.into_iter().for_each(|jump| self.out.code[jump as usize].aim(here));
     }
 
-    /// Overlapping runs are safe when `to` is the lower, as it is for a call's result.
+    /// Overlapping runs are safe when `to` is the lower, as it is for a call's result. A box is emptied.
     fn copy(&mut self, to: Reg, from: Reg, ty: &Type, span: Span) {
         match ty.plain() {
             _ if to == from => {}
             Some(plain) => (0..plain.width() as Reg)
                 .for_each(|at| _ = self.push(Op::Move(to + at, from + at), span)),
-            None => _ = self.push(Op::MoveBox(to, from), span),
+            None => _ = self.push(Op::Write(Held::Box(to), from), span),
         }
     }
 }

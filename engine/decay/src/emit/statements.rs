@@ -1,6 +1,7 @@
 use super::{Emitter, LoopJumps};
-use crate::bytecode::Op;
+use crate::bytecode::{Address, Op};
 use crate::tree::{Expr, Kind, Statement};
+use crate::types::Plain;
 use crate::{Span, Type};
 
 /// A shorter run of statements is not worth an instruction to meter.
@@ -49,22 +50,34 @@ impl Emitter {
             Statement::While { condition, body } => {
                 let start = self.here();
                 let exits = self.jump_if(condition, false);
-                self.loop_body(body, Op::Loop(start), condition.span);
+                self.loop_body(body, None, Op::Loop(start), condition.span);
                 self.land(exits);
             }
             Statement::For { counter, from, to, body } => {
                 let (first, end, span) = (self.fresh(from), self.fresh(to), from.span.to(to.span));
                 self.locals[counter.0] = first;
                 let empty = self.push(Op::JumpLess(first, end, false, 0), span);
-                self.loop_body(body, Op::Count(first, end, self.here()), span);
+                self.loop_body(body, None, Op::Count(first, end, self.here()), span);
                 self.land([empty]);
+            }
+            Statement::Each { item, list, body } => {
+                let (ty, span) = (self.types[item.0].clone(), list.span);
+                let (walked, counter) = (self.fresh(list), self.allocate(&Type::Number));
+                self.locals[item.0] = self.allocate(&ty);
+                self.push(Op::Word(counter, 0), span);
+                let next =
+                    Op::Next(self.locals[item.0], walked, counter, ty.plain(), self.here() + 1);
+                let first = self.push(Op::Jump(0), span);
+                self.loop_body(body, Some(first), next, span);
+                self.release(top.boxes, span);
             }
             Statement::Return(value) => {
                 let register = self.value(value);
-                let op = value
-                    .ty
-                    .plain()
-                    .map_or(Op::ReturnBox(register), |it| Op::Return(register, it.width() as u8));
+                let op = match value.ty.plain().map(Plain::width) {
+                    Some(1) => Op::ReturnWord(register),
+                    Some(width) => Op::Return(register, width as u8),
+                    None => Op::ReturnBox(register),
+                };
                 self.push(op, value.span);
             }
             Statement::Break | Statement::Continue => {
@@ -79,11 +92,12 @@ impl Emitter {
         self.top = top;
     }
 
-    fn loop_body(&mut self, body: &[Statement], again: Op, span: Span) {
+    /// `entry` is a jump to the instruction that ends each turn.
+    fn loop_body(&mut self, body: &[Statement], entry: Option<Address>, again: Op, span: Span) {
         self.loops.push(LoopJumps::default());
         self.block(body, span);
         let LoopJumps { breaks, continues } = self.loops.pop().unwrap_or_default();
-        self.land(continues);
+        self.land(continues.into_iter().chain(entry));
         self.push(again, span);
         self.land(breaks);
     }
@@ -96,31 +110,40 @@ impl Emitter {
             // An unused result is not checked, so a function that returned nothing is no error.
             Kind::Unbox(inner) => self.discard(inner),
             Kind::Sequence(steps, value) => {
+                let first = self.top.boxes;
                 steps.iter().for_each(|step| self.statement(step, span));
+                let kept = self.top.boxes;
                 self.discard(value);
+                self.top.boxes = kept;
+                self.release(first, span);
             }
             Kind::SetLocal(local, component, value) => {
                 let to = self.locals[local.0] + *component as u16;
-                // Only a single instruction can safely overwrite a register that it also reads.
-                if value.ty == Type::Number
-                    && matches!(value.kind, Kind::Arithmetic(..) | Kind::Constant(_))
-                {
+                // Each instruction of these reads only what no earlier one has overwritten.
+                let is_direct = match &value.kind {
+                    Kind::Arithmetic(_, a, b) => {
+                        value.ty == Type::Number
+                            || [a, b].iter().all(|it| !matches!(it.kind, Kind::Component(..)))
+                    }
+                    Kind::Constant(_) | Kind::Unbox(_) => true,
+                    _ => false,
+                };
+                if is_direct {
                     self.evaluate(value, to);
                 } else {
                     let from = self.value(value);
                     self.copy(to, from, &value.ty, span);
                 }
             }
-            Kind::SetField(field, value) => {
-                let op = match &value.kind {
-                    Kind::Box(inner) if let Some(plain) = inner.ty.plain() => {
-                        Op::SetPlainField(*field, self.value(inner), plain)
-                    }
-                    _ => Op::SetField(*field, self.value(value)),
-                };
-                self.push(op, span);
+            Kind::Write(place, value) => self.write(place, value, span),
+            Kind::Method(method, receiver, arguments) if method.changes() => {
+                self.discard_method(*method, receiver, arguments, span);
             }
-            _ => _ = self.fresh(expression),
+            _ => {
+                let first = self.top.boxes;
+                self.fresh(expression);
+                self.release(first, span);
+            }
         }
     }
 }

@@ -6,8 +6,39 @@ use crate::Span;
 pub(crate) struct File<'s> {
     pub(crate) scripts: Vec<Script<'s>>,
     pub(crate) functions: Vec<Function<'s>>,
-    /// Names declared by items that are not supported. Using one is not a second error.
-    pub(crate) unsupported: Vec<&'s str>,
+    pub(crate) constants: Vec<Constant<'s>>,
+    /// Each with its variants.
+    pub(crate) enums: Vec<(Name<'s>, Vec<Name<'s>>)>,
+    pub(crate) structs: Vec<Struct<'s>>,
+    pub(crate) events: Vec<(Name<'s>, Vec<Parameter<'s>>)>,
+    pub(crate) states: Vec<(Name<'s>, Vec<Variable<'s>>)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Constant<'s> {
+    pub(crate) is_shared: bool,
+    pub(crate) variable: Variable<'s>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Struct<'s> {
+    pub(crate) name: Name<'s>,
+    pub(crate) fields: Vec<Variable<'s>>,
+    pub(crate) methods: Vec<Function<'s>>,
+}
+
+pub(crate) type Parameter<'s> = (Name<'s>, Option<Annotation<'s>>);
+
+/// An enum's name and a variant's or, for `_`, only where that is.
+pub(crate) type Case<'s> = Result<[Name<'s>; 2], Span>;
+
+/// The value of a `match`, and each arm's cases and what it comes to.
+#[derive(Debug)]
+pub(crate) struct Match<'s, Arm> {
+    pub(crate) value: Expr<'s>,
+    pub(crate) arms: Vec<(Vec<Case<'s>>, Arm)>,
+    /// Whether all of it parsed, so that a case which is missing was never written.
+    pub(crate) is_whole: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +54,7 @@ pub(crate) struct Script<'s> {
     /// A `component` is checked like a script, but nothing can run it.
     pub(crate) is_component: bool,
     pub(crate) fields: Vec<Field<'s>>,
+    pub(crate) handlers: Vec<Function<'s>>,
     pub(crate) functions: Vec<Function<'s>>,
 }
 
@@ -43,14 +75,15 @@ pub(crate) struct Variable<'s> {
 #[derive(Debug)]
 pub(crate) struct Annotation<'s> {
     pub(crate) name: Name<'s>,
-    pub(crate) has_arguments: bool,
+    pub(crate) arguments: Vec<Annotation<'s>>,
     pub(crate) optional: bool,
 }
 
 #[derive(Debug)]
 pub(crate) struct Function<'s> {
     pub(crate) name: Name<'s>,
-    pub(crate) parameters: Vec<(Name<'s>, Option<Annotation<'s>>)>,
+    pub(crate) is_shared: bool,
+    pub(crate) parameters: Vec<Parameter<'s>>,
     pub(crate) returns: Option<Annotation<'s>>,
     pub(crate) body: Block<'s>,
 }
@@ -75,6 +108,7 @@ pub(crate) enum Statement<'s> {
         to: Option<Expr<'s>>,
         body: Block<'s>,
     },
+    Match(Match<'s, Block<'s>>),
     Return(Span, Option<Expr<'s>>),
     Break(Span),
     Continue(Span),
@@ -99,6 +133,11 @@ pub(crate) enum ExprKind<'s> {
     Name(&'s str),
     Member(Box<Expr<'s>>, Name<'s>),
     Call(Box<Expr<'s>>, Vec<Expr<'s>>),
+    Index(Box<Expr<'s>>, Box<Expr<'s>>),
+    List(Vec<Expr<'s>>),
+    Map(Vec<[Expr<'s>; 2]>),
+    Struct(Name<'s>, Vec<(Name<'s>, Expr<'s>)>),
+    Match(Box<Match<'s, Expr<'s>>>),
     Negate(Box<Expr<'s>>),
     Not(Box<Expr<'s>>),
     Binary(Operator, Box<Expr<'s>>, Box<Expr<'s>>),

@@ -10,7 +10,7 @@ use crate::{Fault, FaultKind, Value};
 const LONGEST_TEXT: usize = 65_536;
 
 #[inline]
-pub(super) fn arithmetic(
+pub(crate) fn arithmetic(
     operator: Arithmetic,
     left: &Value,
     right: &Value,
@@ -33,10 +33,8 @@ pub(super) fn arithmetic(
         (Multiply | Divide, Vec3(a), Number(b)) | (Multiply, Number(b), Vec3(a)) => {
             Vec3(a.map(|a| apply(a, *b)))
         }
-        (Add, Text(_), _) | (Add, _, Text(_))
-            if let (Some(a), Some(b)) = (left.joined(), right.joined()) =>
-        {
-            Text(bounded_text(a.len() + b.len(), || a + &b)?)
+        (Add, Text(_), _) | (Add, _, Text(_)) if let Some(text) = join(left, right) => {
+            Text(bounded_text(text.len(), || text)?)
         }
         _ => {
             let (symbol, a, b) = (operator.symbol(), left.describe(), right.describe());
@@ -46,6 +44,11 @@ pub(super) fn arithmetic(
             ));
         }
     })
+}
+
+fn join(left: &Value, right: &Value) -> Option<String> {
+    let mut text = String::new();
+    (left.join_to(&mut text) && right.join_to(&mut text)).then_some(text)
 }
 
 pub(super) fn negate(value: &Value) -> Result<Value, Fault> {

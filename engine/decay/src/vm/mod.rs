@@ -1,11 +1,14 @@
 //! Running bytecode.
 
 mod boxed;
+mod memory;
+mod requests;
 mod run;
+mod slow;
 
-pub(crate) use boxed::bounded_text;
+pub(crate) use boxed::{arithmetic, bounded_text};
 
-use crate::{Api, Fault, FaultKind, FunctionId, Handle, Program, RuntimeError, Value};
+use crate::{Api, Fault, FaultKind, FunctionId, Handle, Host, Program, RuntimeError, Value};
 
 /// Every register number is inside a window of this many words, so reading one needs no check.
 const WINDOW: usize = 1 << 16;
@@ -55,7 +58,8 @@ impl Default for Limits {
 
 impl Machine {
     /// Calls a function with a fresh budget. `api` must be the one that `program` was compiled with.
-    pub fn call<H>(
+    #[inline]
+    pub fn call<H: Host>(
         &mut self,
         program: &Program,
         api: &Api<H>,
@@ -68,9 +72,8 @@ impl Machine {
         let at_entry = |fault| RuntimeError { fault, file: code.file, span: code.span };
         if code.parameters.len() != arguments.len() {
             let (wanted, declared) = (arguments.len(), code.parameters.len());
-            let message = format!(
-                "the engine calls this with {wanted} argument(s), but it declares {declared}"
-            );
+            let message =
+                format!("this is called with {wanted} argument(s), but it declares {declared}");
             return Err(at_entry(Fault::new(FaultKind::Arity, message)));
         }
         let entry = Frame { function: function.0, next: 0, words: 0, boxes: 0 };
@@ -97,16 +100,19 @@ impl Machine {
 /// Makes room for a frame's registers.
 #[inline]
 fn reserve(words: &mut Vec<u64>, boxes: &mut Vec<Value>, frame: Frame, box_count: usize) {
+    if words.len() < frame.words + WINDOW || boxes.len() < frame.boxes + box_count {
+        grow(words, boxes, frame.words + WINDOW, frame.boxes + box_count);
+    }
+}
+
+#[cold]
+fn grow(words: &mut Vec<u64>, boxes: &mut Vec<Value>, word_count: usize, box_count: usize) {
     if words.is_empty() {
         // Zeroed by the allocator, so pages that no script touches cost nothing.
         *words = vec![0; WINDOW + WINDOW / 8];
     }
-    if words.len() < frame.words + WINDOW {
-        words.resize(frame.words + WINDOW, 0);
-    }
-    if boxes.len() < frame.boxes + box_count {
-        boxes.resize(frame.boxes + box_count, Value::Unit);
-    }
+    words.resize(word_count.max(words.len()), 0);
+    boxes.resize(box_count.max(boxes.len()), Value::Unit);
 }
 
 impl Clone for Machine {

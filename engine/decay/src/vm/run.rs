@@ -1,12 +1,14 @@
 //! The interpreter's loop.
 
-use super::{Frame, Instance, Machine, WINDOW, boxed, reserve};
+use super::memory::{Memory, as_list};
+use super::{Frame, Instance, Machine, WINDOW, requests, reserve};
 use crate::api::Registers;
-use crate::bytecode::Op;
-use crate::{Api, Fault, FaultKind, Program, RuntimeError, Value};
+use crate::bytecode::{Held, Op};
+use crate::types::Plain;
+use crate::{Api, Fault, FaultKind, Host, List, Program, RuntimeError, Value};
 
 impl Machine {
-    pub(super) fn run<H>(
+    pub(super) fn run<H: Host>(
         &mut self,
         program: &Program,
         api: &Api<H>,
@@ -18,12 +20,12 @@ impl Machine {
         let mut budget = limits.operations;
         // Once round for each call and each return.
         loop {
-            let function = &program.functions[frame.function as usize];
+            let function = &*program.functions[frame.function as usize];
             reserve(&mut self.words, &mut self.boxes, frame, function.boxes);
             let words: &mut [u64; WINDOW] = self.words[frame.words..]
                 .first_chunk_mut()
                 .expect("a whole window was just reserved");
-            let boxes = &mut self.boxes[frame.boxes..];
+            let mut memory = Memory { boxes: &mut self.boxes[frame.boxes..], fields, function };
             let (code, mut next) = (function.code.as_slice(), frame.next as usize);
 
             macro_rules! word {
@@ -31,9 +33,9 @@ impl Machine {
                     words[usize::from($register)]
                 };
             }
-            macro_rules! boxed {
+            macro_rules! run {
                 ($register:expr) => {
-                    boxes[usize::from($register)]
+                    words[usize::from($register)..]
                 };
             }
             macro_rules! number {
@@ -50,8 +52,16 @@ impl Machine {
                                 fault,
                                 file: function.file,
                                 span: function.spans[next - 1],
-                            });
+                            })
                         }
+                    }
+                };
+            }
+            macro_rules! bits {
+                ($value:expr) => {
+                    match attempt!($value) {
+                        Value::Number(number) => number.to_bits(),
+                        other => attempt!(Err(other.is_not_a(Plain::Number))),
                     }
                 };
             }
@@ -67,9 +77,23 @@ impl Machine {
             macro_rules! jump_if {
                 ($test:expr, $to:expr) => {
                     if $test {
+                        // Without this the jump is a conditional move, and the next fetch has to wait for the test.
+                        std::hint::black_box(());
                         next = $to as usize;
                     }
                 };
+            }
+            macro_rules! leave {
+                ($kept:expr) => {{
+                    for stale in $kept..function.boxes {
+                        if !matches!(memory.boxes[stale], Value::Unit) {
+                            memory.boxes[stale] = Value::Unit;
+                        }
+                    }
+                    let Some(caller) = self.frames.pop() else { return Ok(()) };
+                    frame = caller;
+                    break;
+                }};
             }
 
             loop {
@@ -82,40 +106,83 @@ impl Machine {
                     Op::Subtract(to, a, b) => word!(to) = (number!(a) - number!(b)).to_bits(),
                     Op::Multiply(to, a, b) => word!(to) = (number!(a) * number!(b)).to_bits(),
                     Op::Divide(to, a, b) => word!(to) = (number!(a) / number!(b)).to_bits(),
-                    Op::Remainder(to, a, b) => word!(to) = (number!(a) % number!(b)).to_bits(),
+                    Op::Remainder(to, a, b) => {
+                        word!(to) = remainder(number!(a), number!(b)).to_bits()
+                    }
                     Op::AddConstant(to, a, b) => word!(to) = (number!(a) + b).to_bits(),
                     Op::MultiplyConstant(to, a, b) => word!(to) = (number!(a) * b).to_bits(),
+                    Op::AddProduct(to, a, b, c) => {
+                        word!(to) = (number!(a) + number!(b) * number!(c)).to_bits()
+                    }
+                    Op::AddScaled(to, a, b, c) => {
+                        word!(to) = (number!(a) + number!(b) * c).to_bits()
+                    }
                     Op::Negate(to, from) => word!(to) = (-number!(from)).to_bits(),
                     Op::CheckNotNull(entity) => {
                         attempt!(if word!(entity) == 0 { Err(null_reference()) } else { Ok(()) })
                     }
 
-                    Op::Constant(to, index) => {
-                        boxed!(to) = function.constants[index as usize].clone()
+                    Op::Read(to, from) => {
+                        let value = attempt!(memory.get(from)).clone();
+                        memory.put(to, value);
                     }
-                    Op::MoveBox(to, from) => boxed!(to) = boxed!(from).clone(),
-                    Op::Box(to, from, plain) => {
-                        boxed!(to) = Value::from_words(plain, &words[from.into()..])
+                    Op::ReadNumber(to, from) => word!(to) = bits!(memory.get(from)),
+                    Op::ReadPlain(to, from, plain) => {
+                        attempt!(attempt!(memory.get(from)).to_words(plain, &mut run!(to)))
                     }
-                    Op::Unbox(to, from, plain) => {
-                        attempt!(boxed!(from).to_words(plain, &mut words[to.into()..]))
+                    Op::Write(to, from) => {
+                        let value = memory.take(from);
+                        let depth = if let Held::Path(_) = to {
+                            attempt!(memory.depth_with(to, &value, 0))
+                        } else {
+                            0
+                        };
+                        *attempt!(memory.place(to, depth)) = value;
                     }
-                    Op::CheckText(text) => attempt!(boxed::check_text(&boxed!(text))),
-                    Op::BoxedArithmetic(to, a, b, operator) => {
-                        boxed!(to) = attempt!(boxed::arithmetic(operator, &boxed!(a), &boxed!(b)));
+                    Op::WriteNumber(to, from) => {
+                        attempt!(memory.place(to, 0)).set_number(number!(from))
                     }
-                    Op::BoxedNegate(to, from) => {
-                        boxed!(to) = attempt!(boxed::negate(&boxed!(from)))
+                    Op::WritePlain(to, from, plain) => {
+                        *attempt!(memory.place(to, 0)) = Value::from_words(plain, &run!(from))
                     }
-
-                    Op::GetField(to, field) => boxed!(to) = fields[field as usize].clone(),
-                    Op::SetField(field, from) => fields[field as usize] = boxed!(from).clone(),
-                    Op::GetPlainField(to, field, plain) => {
-                        attempt!(fields[field as usize].to_words(plain, &mut words[to.into()..]));
+                    Op::Clear(stale) => memory.put(stale, Value::Unit),
+                    Op::Length(to, of) => {
+                        let length = match attempt!(memory.get(of)) {
+                            Value::Map(map) => map.entries().len(),
+                            other => attempt!(as_list(other)).items.len(),
+                        };
+                        word!(to) = (length as isize as f64).to_bits();
                     }
-                    Op::SetPlainField(field, from, plain) => {
-                        fields[field as usize] = Value::from_words(plain, &words[from.into()..]);
+                    Op::Item(to, list, index) => {
+                        let value = attempt!(memory.item(list, number!(index))).clone();
+                        memory.put(to, value);
                     }
+                    Op::NumberItem(to, list, index) => {
+                        word!(to) = bits!(memory.item(list, number!(index)))
+                    }
+                    Op::PlainItem(to, list, index, plain) => {
+                        attempt!(
+                            attempt!(memory.item(list, number!(index)))
+                                .to_words(plain, &mut run!(to))
+                        );
+                    }
+                    Op::StorePlain(list, index, from, plain) => {
+                        let items = &mut attempt!(memory.list_mut(list, 1)).items;
+                        let position = attempt!(List::position(number!(index), items.len()));
+                        match plain {
+                            Plain::Number => items[position].set_number(number!(from)),
+                            _ => items[position] = Value::from_words(plain, &run!(from)),
+                        }
+                    }
+                    Op::PushPlain(list, from, plain) => {
+                        let list = attempt!(memory.list_mut(list, 1));
+                        attempt!(list.require_room());
+                        match plain {
+                            Plain::Number => list.items.push(Value::Number(number!(from))),
+                            _ => list.items.push(Value::from_words(plain, &run!(from))),
+                        }
+                    }
+                    Op::Slow(ref op) => attempt!(memory.run(op)),
 
                     Op::Jump(to) => next = to as usize,
                     Op::JumpTrue(truth, when, to) => jump_if!((word!(truth) != 0) == when, to),
@@ -126,14 +193,16 @@ impl Machine {
                     Op::JumpEqual(a, b, when, to) => {
                         jump_if!((number!(a) == number!(b)) == when, to)
                     }
+                    Op::JumpBelowConstant(a, when, to, b) => jump_if!((number!(a) < b) == when, to),
+                    Op::JumpAboveConstant(a, when, to, b) => jump_if!((number!(a) > b) == when, to),
                     Op::JumpSameWord(a, b, when, to) => {
                         jump_if!((word!(a) == word!(b)) == when, to)
                     }
                     Op::JumpEqualBoxes(a, b, when, to) => {
-                        jump_if!((boxed!(a) == boxed!(b)) == when, to)
+                        jump_if!((attempt!(memory.get(a)) == attempt!(memory.get(b))) == when, to);
                     }
                     Op::JumpUnlessNull(value, to) => {
-                        jump_if!(!matches!(boxed!(value), Value::Null), to)
+                        jump_if!(!matches!(memory.boxes[usize::from(value)], Value::Null), to)
                     }
                     Op::Loop(to) => {
                         spend!(1);
@@ -141,8 +210,23 @@ impl Machine {
                     }
                     Op::Count(counter, end, to) => {
                         spend!(1);
-                        word!(counter) = (number!(counter) + 1.0).to_bits();
-                        jump_if!(number!(counter) < number!(end), to);
+                        let count = number!(counter) + 1.0;
+                        word!(counter) = count.to_bits();
+                        jump_if!(count < number!(end), to);
+                    }
+                    Op::Next(item, list, counter, plain, to) => {
+                        let items = &attempt!(as_list(&memory.boxes[usize::from(list)])).items;
+                        let Some(value) = items.get(word!(counter) as usize) else { continue };
+                        spend!(1);
+                        word!(counter) += 1;
+                        match (plain, value) {
+                            (Some(Plain::Number), Value::Number(number)) => {
+                                word!(item) = number.to_bits()
+                            }
+                            (Some(plain), _) => attempt!(value.to_words(plain, &mut run!(item))),
+                            (None, _) => memory.put(item, value.clone()),
+                        }
+                        next = to as usize;
                     }
                     Op::Spend(operations) => spend!(operations.into()),
 
@@ -166,29 +250,49 @@ impl Machine {
                     Op::CallHost(slot, first_word, first_box) => {
                         let (native, path) = &api.natives[slot as usize];
                         let mut registers = Registers::new(
-                            &mut words[first_word.into()..],
-                            &mut boxes[first_box.into()..],
+                            &mut run!(first_word),
+                            &mut memory.boxes[first_box.into()..],
                         );
                         attempt!(
                             native(host, &mut registers).map_err(|fault| fault.in_member(path))
                         );
                     }
-                    op @ (Op::Return(..) | Op::ReturnBox(_)) => {
-                        match op {
-                            Op::Return(from, width) => {
-                                (0..width.into()).for_each(|at: u16| word!(at) = word!(from + at))
-                            }
-                            Op::ReturnBox(from) => boxes.swap(0, from.into()),
-                            _ => {}
-                        }
-                        let Some(caller) = self.frames.pop() else { return Ok(()) };
-                        frame = caller;
-                        break;
+                    Op::Ask(request, word, first_box, count) => {
+                        let request = &function.requests[usize::from(request)];
+                        attempt!(requests::ask(
+                            request,
+                            host,
+                            &mut word!(word),
+                            &mut memory,
+                            (first_box, count)
+                        ));
                     }
-                    Op::Fail(index) => attempt!(Err(function.faults[index as usize].clone())),
+                    Op::ReturnWord(from) => {
+                        words[0] = word!(from);
+                        leave!(0)
+                    }
+                    Op::Return(from, width) => {
+                        (0..width.into()).for_each(|at: u16| word!(at) = word!(from + at));
+                        leave!(0)
+                    }
+                    Op::ReturnBox(from) => {
+                        memory.boxes.swap(0, from.into());
+                        leave!(1)
+                    }
                 }
             }
         }
+    }
+}
+
+/// `%`. The library's takes a long time over the whole numbers that scripts mostly give it.
+#[inline]
+fn remainder(a: f64, b: f64) -> f64 {
+    match (a as i32, b as i32) {
+        (whole @ 1.., by @ 1..) if f64::from(whole) == a && f64::from(by) == b => {
+            f64::from(whole % by)
+        }
+        _ => a % b,
     }
 }
 

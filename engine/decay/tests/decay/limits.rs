@@ -19,6 +19,13 @@ fn source_nested_absurdly_deep_is_one_clear_error() {
         format!("{}1{};", many("print("), many(")")),
         format!("let a: {}number = 1;", many("A<")),
         many("if true { "),
+        format!("{}1{};", many("["), many("]")),
+        format!("{}1{};", many("[1: "), many("]")),
+        format!("a{};", many("[0]")),
+        format!("{}1{};", many("A(b: "), many(")")),
+        format!("print({}1", many("match a { _ => ")),
+        many("match a { _ => { "),
+        format!("null{};", many(" ?? null")),
     ] {
         let transcript = started(&body);
         assert_eq!(transcript.matches("decay-syntax/").count(), 1, "{transcript:.500}");
@@ -68,9 +75,24 @@ fn a_long_loop_body_is_charged_for_its_length() {
     );
 }
 
+#[test]
+fn long_chains_of_constants_and_of_calls_need_no_stack() {
+    let chain = |line: fn(u32) -> String| (0..20_000).map(line).collect::<String>();
+    let constants = chain(|n| format!("const C{n}: number = C{} + 1;", n + 1));
+    assert_eq!(
+        run(&(constants + "const C20000: number = 0; script S { fn start() { print(C0); } }")),
+        "20000\nS: ok\n"
+    );
+    let calls = chain(|n| format!("fn f{n}() {{ f{}(); }}", n + 1));
+    assert!(
+        run(&(calls + "fn f20000() {} script S { fn start() { f0(); } }"))
+            .contains("CallDepthExceeded")
+    );
+}
+
 const TOKENS: &str = "script S fn start let var if else while for in break continue return match true null this \
     body position x a b print entity Vec2 Vec3 Color number String 1 2.5 \"t\" \" ( ) ( ) { } { } [ ] ; ; ; , . .. : \
-    -> = += * - + == < && ! ?? ? @ export é \\ enum on";
+    -> = += * - + == < && ! ?? ? @ export é \\ enum on xs m p n E A P push length f32 List Map > => | _";
 
 proptest! {
     #![proptest_config(ProptestConfig::with_cases(2000))]
@@ -79,7 +101,11 @@ proptest! {
     fn any_jumble_of_tokens_is_either_refused_or_run(
         tokens in prop::collection::vec(prop::sample::select(TOKENS.split_whitespace().collect::<Vec<_>>()), 0..14),
     ) {
-        let transcript = started(&format!("var a = 1; var b = Vec2(1, 2); {};", tokens.join(" ")));
+        let transcript = run(&format!(
+            "enum E {{ A, B }} struct P {{ x: number, b: Vec2 }} script S {{ fn start() {{ var a = 1; var b = Vec2(1, 2); \
+             var xs = [1]; var m = [E.A: b]; var p = P(x: a, b: b); let n: number? = 1; {}; }} }}",
+            tokens.join(" ")
+        ));
         prop_assert!(transcript.contains("[decay-") || transcript.contains("S: "), "{}", transcript);
     }
 }

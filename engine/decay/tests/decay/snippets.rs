@@ -1,9 +1,15 @@
-use gullin_decay::{Machine, Snippet, SnippetKind, Type, Value};
+use gullin_decay::{Access, Machine, Program, Snippet, SnippetKind, Type, Value};
 
 use crate::host::{Host, api};
 
 fn compile(kind: SnippetKind, text: &str) -> Result<Snippet, String> {
-    Snippet::compile(&api(), kind, text, &[("n".to_owned(), Type::Number)])
+    let (game, _) = Program::compile(
+        &api(),
+        &["fn own() {} shared fn moves() { entity(1).body.position.x = 1; }"],
+    );
+    let helpers = "fn twice(n: number) -> number { return n * 2; } fn nudged() -> bool { moves(); return true; }";
+    let (program, _) = game.with_files(&api(), Access::Test, &[helpers]);
+    Snippet::compile(&api(), &program, kind, text, &[("n".to_owned(), Type::Number)])
         .map_err(|all| all[0].code.clone())
 }
 
@@ -54,4 +60,18 @@ fn a_false_condition_gives_both_sides_of_each_comparison_that_is_to_blame() {
         .map(|it| format!("{}: {}, {}", &text[it.span.range()], it.left, it.right))
         .collect();
     assert_eq!(blamed, ["n * 2 == 5: 6, 5", "(n < 10): 3, 10"]);
+}
+
+#[test]
+fn a_snippet_sees_every_helper_and_what_each_does_to_the_game() {
+    assert!(compile(SnippetKind::Condition, "twice(1) == 2").unwrap().is_constant());
+    assert_eq!(
+        compile(SnippetKind::Condition, "nudged()").unwrap_err(),
+        "decay-semantic/not-read-only"
+    );
+    assert!(compile(SnippetKind::Statements, "nudged()").is_ok());
+    assert_eq!(
+        compile(SnippetKind::Statements, "own()").unwrap_err(),
+        "decay-semantic/unknown-name"
+    );
 }

@@ -4,7 +4,7 @@ use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_world::EntityId;
 use gullin_world::components::{Sprite, UiImage};
 
-use super::narrow;
+use super::{colour, narrow};
 use crate::game::Game;
 
 const TINT: &str = "Multiplies each texel, in linear light.";
@@ -12,23 +12,24 @@ const LAYER: &str = "Higher is in front. A write is rounded.";
 
 pub(super) fn declare(api: &mut Api<Game>) {
     let image = api.scope(Scope::ENTITY, "ui_image", "The entity's `sindri.ui.image`.");
-    api.property(image, "tint", TINT, image_tint, set_image_tint);
+    colour(api, image, "tint", TINT, image_tint, image_tint_mut);
     api.property(image, "layer", LAYER, image_layer, set_image_layer);
 
     let doc = "The entity's `sindri.sprite`. If it has only a `sindri.ui.image`, as an old scene's screen \
                sprites do once migrated, `tint` and `layer` reach that instead, with one warning.";
     let sprite = api.scope(Scope::ENTITY, "sprite", doc);
-    api.property(
+    colour(
+        api,
         sprite,
         "tint",
         TINT,
         |game, entity| match is_only_on_screen(game, entity) {
             true => image_tint(game, entity),
-            false => Ok(game.component::<Sprite>(entity)?.tint.map(f64::from)),
+            false => Ok(game.component::<Sprite>(entity)?.tint),
         },
-        |game, entity, tint| match is_only_on_screen(game, entity) {
-            true => set_image_tint(game, entity, tint),
-            false => set_colour(&mut game.component_mut::<Sprite>(entity)?.tint, tint),
+        |game, entity| match is_only_on_screen(game, entity) {
+            true => image_tint_mut(game, entity),
+            false => Ok(&mut game.component_mut::<Sprite>(entity)?.tint),
         },
     );
     api.property(
@@ -44,25 +45,21 @@ pub(super) fn declare(api: &mut Api<Game>) {
             false => set_sprite_layer(game, entity, whole(layer)?),
         },
     );
-    api.property(
+    colour(
+        api,
         sprite,
         "color_multiply",
         "Multiplies each texel after the tint.",
-        |game, entity| {
-            Ok(game.component::<Sprite>(entity)?.color_transform.multiply.map(f64::from))
-        },
-        |game, entity, it| {
-            set_colour(&mut game.component_mut::<Sprite>(entity)?.color_transform.multiply, it)
-        },
+        |game, entity| Ok(game.component::<Sprite>(entity)?.color_transform.multiply),
+        |game, entity| Ok(&mut game.component_mut::<Sprite>(entity)?.color_transform.multiply),
     );
-    api.property(
+    colour(
+        api,
         sprite,
         "color_offset",
         "Is added last, so it can brighten black art.",
-        |game, entity| Ok(game.component::<Sprite>(entity)?.color_transform.offset.map(f64::from)),
-        |game, entity, it| {
-            set_colour(&mut game.component_mut::<Sprite>(entity)?.color_transform.offset, it)
-        },
+        |game, entity| Ok(game.component::<Sprite>(entity)?.color_transform.offset),
+        |game, entity| Ok(&mut game.component_mut::<Sprite>(entity)?.color_transform.offset),
     );
     api.unsupported(sprite, "shader_params");
 }
@@ -73,16 +70,18 @@ fn is_only_on_screen(game: &Game, entity: Handle) -> bool {
     let falls_back = EntityId::from_bits(entity.0).is_some_and(|it| {
         game.world.get::<Sprite>(it).is_none() && game.world.get::<UiImage>(it).is_some()
     });
-    game.caller.reached_ui_image.update(|reached| reached || falls_back);
+    if falls_back {
+        game.caller.reached_ui_image.set(true);
+    }
     falls_back
 }
 
-fn image_tint(game: &Game, entity: Handle) -> Result<[f64; 4], Fault> {
-    Ok(game.component::<UiImage>(entity)?.tint.map(f64::from))
+fn image_tint(game: &Game, entity: Handle) -> Result<[f32; 4], Fault> {
+    Ok(game.component::<UiImage>(entity)?.tint)
 }
 
-fn set_image_tint(game: &mut Game, entity: Handle, tint: [f64; 4]) -> Result<(), Fault> {
-    set_colour(&mut game.component_mut::<UiImage>(entity)?.tint, tint)
+fn image_tint_mut(game: &mut Game, entity: Handle) -> Result<&mut [f32; 4], Fault> {
+    Ok(&mut game.component_mut::<UiImage>(entity)?.tint)
 }
 
 fn image_layer(game: &Game, entity: Handle) -> Result<f64, Fault> {
@@ -101,12 +100,6 @@ fn set_sprite_layer(game: &mut Game, entity: Handle, layer: i32) -> Result<(), F
         sprite.layer = layer;
     }
     game.influence.layer_written |= layer != 0;
-    Ok(())
-}
-
-#[inline]
-fn set_colour(channels: &mut [f32; 4], colour: [f64; 4]) -> Result<(), Fault> {
-    *channels = narrow(colour)?;
     Ok(())
 }
 

@@ -1,49 +1,37 @@
 //! Everything that a script can reach, declared once.
 
 mod animation;
+mod assets;
+mod audio;
 mod cells;
 mod grid;
 mod images;
 mod input;
 mod maths;
 mod random;
+mod rotation;
 mod run;
+mod save;
 mod testing;
 mod transform;
+mod tween;
 mod world;
 
 use std::sync::LazyLock;
 
-use gullin_decay::{Api, Fault, Handle, Scope};
+use gullin_decay::{Api, Fault, Handle, Reference, Scope};
 use gullin_world::EntityId;
 use gullin_world::components::Component;
 
+pub(crate) use assets::{PREFAB, PROFILE};
+
 use crate::game::Game;
+use crate::scripts::Seat;
 
 type Text = std::sync::Arc<str>;
 
-/// What a game's scripts can reach.
-pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| for_games(run::declare_print));
-
-/// What a scenario's own Decay can.
-pub(crate) static SCENARIO_API: LazyLock<Api<Game>> = LazyLock::new(|| {
-    for_games(|api| {
-        run::declare_print(api);
-        testing::declare(api);
-    })
-});
-
-/// What a bot can.
-pub(crate) static BOT_API: LazyLock<Api<Game>> = LazyLock::new(|| {
-    for_games(|api| {
-        api.forbid_changes("a bot can only give input, with `Bot.hold`");
-        run::declare_print(api);
-        testing::declare(api);
-        testing::declare_for_bots(api);
-    })
-});
-
-fn for_games(and_then: fn(&mut Api<Game>)) -> Api<Game> {
+/// What scripts, scenarios and bots can reach.
+pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| {
     let mut api = Api::new();
     maths::declare(&mut api);
     run::declare(&mut api);
@@ -54,44 +42,92 @@ fn for_games(and_then: fn(&mut Api<Game>)) -> Api<Game> {
     random::declare(&mut api);
     animation::declare(&mut api);
     grid::declare(&mut api);
+    assets::declare(&mut api);
+    tween::declare(&mut api);
+    audio::declare(&mut api);
+    save::declare(&mut api);
+    testing::declare(&mut api);
     api.unsupported(Scope::ENTITY, "shape world_text light2d light environment particles");
-    api.unsupported(
-        Scope::GLOBAL,
-        "Action Aim Audio Camera Effects Gamepad Gesture Lighting Physics Physics3d Pointer
-         Profiles Save Scene Sequence Stick Touch Tween Ui Viewport",
+    api.unsupported(Scope::GLOBAL, "Action Aim Camera Effects Gamepad Gesture Lighting Physics Physics3d Pointer Sequence Stick Touch Ui");
+    api.unsupported_types(
+        "Light2d Particles RayHit2d Contact2d CharacterMotion2d RayHit3d CharacterMotion3d
+         CharacterMovement3d CharacterCollision3d CharacterCarry3d",
     );
-    and_then(&mut api);
     api
+});
+
+/// Every member that a script, a scenario or a bot can reach.
+pub fn api_reference() -> Reference {
+    API.reference()
 }
 
-/// Every member that a script, a scenario or a bot can reach, as Markdown.
-pub fn api_reference() -> String {
-    BOT_API.reference()
+#[inline]
+fn handle(entity: EntityId) -> Handle {
+    Handle(entity.to_bits())
 }
 
 impl Game {
     /// The entity that a handle names, which must still exist.
     #[inline]
-    fn entity(&self, handle: Handle) -> Result<EntityId, Fault> {
+    pub(crate) fn entity(&self, handle: Handle) -> Result<EntityId, Fault> {
         let entity =
             EntityId::from_bits(handle.0).ok_or_else(|| Fault::host("the entity is null"))?;
         let gone = || Fault::host("the entity no longer exists; `World.exists` tells");
         self.world.exists(entity).then_some(entity).ok_or_else(gone)
     }
 
+    /// The script that is calling.
+    fn seat(&self) -> Result<Seat, Fault> {
+        self.caller.seat.ok_or_else(|| Fault::host("only a script on an entity can do this"))
+    }
+
+    /// A store knows whose each value is, so a stale handle finds nothing.
     #[inline]
     fn component<T: Component>(&self, handle: Handle) -> Result<&T, Fault> {
-        let entity = self.entity(handle)?;
-        let lacks =
-            || Fault::host(format!("entity `{}` has no `{}`", self.world.label(entity), T::KEY));
-        self.world.get(entity).ok_or_else(lacks)
+        EntityId::from_bits(handle.0)
+            .and_then(|entity| self.world.get(entity))
+            .ok_or_else(|| self.lacks(handle, T::KEY))
     }
 
     #[inline]
     fn component_mut<T: Component>(&mut self, handle: Handle) -> Result<&mut T, Fault> {
         self.component::<T>(handle)?;
-        Ok(self.world.get_mut(self.entity(handle)?).expect("it was just found"))
+        Ok(EntityId::from_bits(handle.0)
+            .and_then(|entity| self.world.get_mut(entity))
+            .expect("it was just found"))
     }
+
+    #[cold]
+    fn lacks(&self, handle: Handle, key: &str) -> Fault {
+        self.entity(handle).map_or_else(
+            |fault| fault,
+            |entity| Fault::host(format!("entity `{}` has no `{key}`", self.world.label(entity))),
+        )
+    }
+}
+
+/// Declares a colour that is stored as four 32-bit channels.
+fn colour(
+    api: &mut Api<Game>,
+    scope: Scope,
+    name: &'static str,
+    doc: &'static str,
+    get: impl Fn(&Game, Handle) -> Result<[f32; 4], Fault> + Send + Sync + 'static,
+    place: impl Fn(&mut Game, Handle) -> Result<&mut [f32; 4], Fault> + Copy + Send + Sync + 'static,
+) {
+    api.property_by_parts(
+        scope,
+        name,
+        doc,
+        move |game, entity| Ok(get(game, entity)?.map(f64::from)),
+        move |game, entity, colour| {
+            place(game, entity).and_then(|channels| narrow(colour).map(|it| *channels = it))
+        },
+        move |game, entity, at, number| {
+            place(game, entity)
+                .and_then(|channels| narrow([number]).map(|[it]| channels[at % 4] = it))
+        },
+    );
 }
 
 /// Scripts count in 64 bits and the engine stores 32. This is where the two meet.

@@ -1,4 +1,4 @@
-use gullin_decay::{Api, Fault, Scope};
+use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_sim::Rng;
 
 use crate::game::Game;
@@ -50,7 +50,17 @@ pub(super) fn declare(api: &mut Api<Game>) {
             Ok(())
         },
     );
-    api.unsupported(scope, "pick");
+    api.command(
+        scope,
+        "pick(group)",
+        "One of them. An empty list is an error.",
+        |game, (group,): (Vec<Handle>,)| {
+            if group.is_empty() {
+                return Err(Fault::host("the list is empty"));
+            }
+            Ok(group[stream(game).below(group.len() as u32) as usize])
+        },
+    );
 }
 
 fn stream(game: &mut Game) -> &mut Rng {

@@ -1,27 +1,49 @@
-//! What belongs to the run as a whole: its log, its clock and its board.
+//! What belongs to the run as a whole: its log, its frame, its scene, its clock and its board.
 
-use gullin_decay::{Api, Scope, Value};
+use gullin_decay::{Api, Fault, Scope, Value};
 
 use super::Text;
 use crate::Output;
-use crate::game::Game;
+use crate::game::{Game, SceneChange};
 
-pub(super) fn declare_print(api: &mut Api<Game>) {
-    api.command(
+pub(super) fn declare(api: &mut Api<Game>) {
+    api.output(
         Scope::GLOBAL,
         "print(value)",
         "Logs a line, tagged with the entity.",
         |game, (value,): (Value,)| {
-            let entity = game.caller.entity.map(|entity| game.world.label(entity));
-            game.output.push(Output::Printed { entity, text: value.to_string() });
+            game.output
+                .push(Output::Printed { entity: game.caller_label(), text: value.to_string() });
             Ok(())
         },
     );
-}
 
-pub(super) fn declare(api: &mut Api<Game>) {
+    let viewport = api.scope(Scope::GLOBAL, "Viewport", "");
+    api.reading(viewport, "aspect", "The frame's width over its height.", |game, ()| {
+        Ok(game.sim.viewport.aspect())
+    });
+
+    let doc = "A scene is named by its file's name, such as `\"menu.scene\"`. A change waits for the end of the step, and the first one asked for wins.";
+    let scene = api.scope(Scope::GLOBAL, "Scene", doc);
+    api.query(scene, "current()", "The one being played.", |game, ()| {
+        Ok(Text::from(game.world.scene_name()))
+    });
+    let doc = "Switches this scene off, and plays that one: as it was left, if it has been played before.";
+    api.command(scene, "go(name)", doc, |game, (name,): (Text,)| change_scene(game, name, false));
+    api.command(
+        scene,
+        "restart(name)",
+        "The same, but from its beginning.",
+        |game, (name,): (Text,)| change_scene(game, name, true),
+    );
+
     let time = api.scope(Scope::GLOBAL, "Time", "In seconds.");
-    api.reading(time, "delta", "The length of this step.", |game, ()| Ok(game.caller.delta));
+    api.reading(
+        time,
+        "delta",
+        "The length of this step. In a message or a handler it is 0.",
+        |game, ()| Ok(game.caller.delta),
+    );
     let doc =
         "How long this script has run, this step included. In a scenario, how long the game has.";
     api.reading(time, "elapsed", doc, |game, ()| Ok(game.caller.elapsed));
@@ -29,19 +51,30 @@ pub(super) fn declare(api: &mut Api<Game>) {
     let board = api.scope(
         Scope::GLOBAL,
         "Game",
-        "Numbers that every script shares for the length of a run.",
+        "Numbers that every script shares for the length of a run. The fields of `state Game` are these same numbers.",
     );
     let doc = "The number under this name, or `fallback` if there is none.";
     api.query(board, "get(name, fallback)", doc, |game, (name, fallback): (Text, f64)| {
-        Ok(game.board.get(&name).copied().unwrap_or(fallback))
+        Ok(game.board.get(&name).unwrap_or(fallback))
     });
     api.command(
         board,
         "set(name, value)",
         "Leaves a number under this name.",
         |game, (name, value): (Text, f64)| {
-            game.board.insert(name, value);
+            game.board.set(name, value);
             Ok(())
         },
     );
+}
+
+fn change_scene(game: &mut Game, name: Text, restarts: bool) -> Result<(), Fault> {
+    let scene = game.world.find_scene(&name).map_err(|problem| {
+        Fault::host(
+            problem.place().map(|place| format!("{place}: ")).unwrap_or_default()
+                + &problem.summary(),
+        )
+    })?;
+    game.next_scene.get_or_insert(SceneChange { name, scene, restarts });
+    Ok(())
 }

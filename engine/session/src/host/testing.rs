@@ -1,14 +1,21 @@
 //! What scenarios and bots can reach, and games cannot.
 
-use gullin_decay::{Api, Fault, Handle, Scope, Value};
-use serde_json::Value as Json;
+use gullin_decay::{Access, Api, Fault, Handle, Scope, Type};
+use gullin_draw::{DrawOptions, Drawer};
+use gullin_world::{AssetId, EntityId, one_of};
 
 use super::Text;
 use super::input::key;
 use crate::game::Game;
+use crate::scripts::simple_value;
 
 pub(super) fn declare(api: &mut Api<Game>) {
-    let scope = api.scope(Scope::GLOBAL, "Test", "Only scenarios and bots have this.");
+    let scope = api.restricted_scope(
+        Scope::GLOBAL,
+        "Test",
+        Access::Test,
+        "Only scenarios and bots have this.",
+    );
     let doc = "The entity with this scene id. With none, this is an error.";
     api.query(scope, "entity(id)", doc, |game, (id,): (Text,)| {
         let entity = game.world.by_scene_id(&id).ok_or_else(|| {
@@ -29,19 +36,62 @@ pub(super) fn declare(api: &mut Api<Game>) {
             .world
             .field(game.entity(entity)?, &field)
             .map_err(|it| Fault::host(it.summary()))?;
-        value(&json).ok_or_else(|| {
+        simple_value(&json, &Type::Unknown).ok_or_else(|| {
             Fault::host(format!("`{field}` is a list or an object: name one value in it"))
         })
     });
+    api.query(
+        scope,
+        "fired(event)",
+        "How often an event has been emitted in this run.",
+        |game, (name,): (Text,)| {
+            let program = &game.code.program;
+            let event = program.event(&name).ok_or_else(|| {
+                Fault::host(format!(
+                    "there is no event `{name}`{}",
+                    one_of(&name, program.event_names())
+                        .map(|it| format!("; {it}"))
+                        .unwrap_or_default()
+                ))
+            })?;
+            Ok(game.scripts.fired.get(&event).copied().unwrap_or(0) as f64)
+        },
+    );
+    let doc =
+        "How often a clip has been started in this run. One that is not an asset is an error.";
+    api.query(scope, "played(clip)", doc, |game, (clip,): (Text,)| {
+        let plays = game.sim.audio.plays(&clip);
+        if plays == 0 {
+            game.world
+                .assets()
+                .source()
+                .require(&AssetId::new(&clip).map_err(Fault::host)?)
+                .map_err(|it| Fault::host(it.summary()))?;
+        }
+        Ok(plays as f64)
+    });
+    let doc = "Whether it, or anything under it, is drawn within the frame's bounds. What covers it does not count.";
+    api.query(scope, "on_screen(entity)", doc, |game, (entity,): (Handle,)| {
+        let (entity, mut drawer) = (game.entity(entity)?, Drawer::default());
+        let list = drawer.draw(&game.world, &game.sim, DrawOptions::new(game.sim.viewport));
+        let list = list.map_err(|error| Fault::host(error.explain(&game.world).summary()))?;
+        let is_under = |bits| {
+            std::iter::successors(EntityId::from_bits(bits), |&it| game.world.parent(it))
+                .any(|it| it == entity)
+        };
+        Ok(list.sources().any(|source| is_under(source.entity)))
+    });
+    declare_for_bots(api);
 }
 
-pub(super) fn declare_for_bots(api: &mut Api<Game>) {
-    let scope = api.scope(
+fn declare_for_bots(api: &mut Api<Game>) {
+    let scope = api.restricted_scope(
         Scope::GLOBAL,
         "Bot",
+        Access::Bot,
         "Only bots have this. It is the one way that they can affect a game.",
     );
-    api.command(
+    api.output(
         scope,
         "hold(key)",
         "Keeps a key down for the next frame.",
@@ -50,20 +100,4 @@ pub(super) fn declare_for_bots(api: &mut Api<Game>) {
             Ok(())
         },
     );
-}
-
-fn value(json: &Json) -> Option<Value> {
-    Some(match json {
-        Json::Null => Value::Null,
-        Json::Bool(truth) => Value::Bool(*truth),
-        Json::Number(number) => Value::Number(number.as_f64()?),
-        Json::String(text) => Value::Text(text.as_str().into()),
-        Json::Array(items) => match *items.iter().map(Json::as_f64).collect::<Option<Vec<_>>>()? {
-            [x, y] => Value::Vec2([x, y]),
-            [x, y, z] => Value::Vec3([x, y, z]),
-            [r, g, b, a] => Value::Color([r, g, b, a]),
-            _ => return None,
-        },
-        Json::Object(_) => return None,
-    })
 }

@@ -44,16 +44,24 @@ pub(super) fn declare(api: &mut Api<Game>) {
         |game, entity| {
             Ok(widen(game.world.world_transform(game.entity(entity)?).unwrap_or_default().position))
         },
-        |game, entity, point| {
-            let local = game.world.local_position(game.entity(entity)?, narrow(point)?.into());
-            write(game, entity, widen(local), |it, [x, y, z]| {
-                let stays = it.z_locked
-                    && (z - it.position.z).abs() <= ROUNDING * local.abs().max_element().max(1.0);
-                it.position = Vec3::new(x, y, if stays { it.position.z } else { z });
-            })
-        },
+        |game, entity, point| store(game, entity, moved_to(game, entity, point)?),
     );
-    api.unsupported(scope, "rotation yaw pitch roll forward right up look_at rotate_around");
+    super::rotation::declare(api, scope);
+}
+
+/// The transform that would put an entity at a point in the world.
+pub(super) fn moved_to(game: &Game, entity: Handle, point: [f64; 3]) -> Result<Transform, Fault> {
+    let (mut local, own) = (
+        game.world.local_position(game.entity(entity)?, narrow(point)?.into()),
+        read(game, entity)?,
+    );
+    narrow(widen(local))?;
+    if own.z_locked
+        && (local.z - own.position.z).abs() <= ROUNDING * local.abs().max_element().max(1.0)
+    {
+        local.z = own.position.z;
+    }
+    Ok(Transform { position: local, ..own })
 }
 
 #[inline]
@@ -62,7 +70,7 @@ fn widen(vector: Vec3) -> [f64; 3] {
 }
 
 #[inline]
-fn read(game: &Game, entity: Handle) -> Result<Transform, Fault> {
+pub(super) fn read(game: &Game, entity: Handle) -> Result<Transform, Fault> {
     Ok(game.world.transform(game.entity(entity)?).copied().unwrap_or_default())
 }
 
@@ -75,5 +83,10 @@ fn write<const N: usize>(
 ) -> Result<(), Fault> {
     let mut transform = read(game, entity)?;
     change(&mut transform, narrow(numbers)?);
+    store(game, entity, transform)
+}
+
+#[inline]
+pub(super) fn store(game: &mut Game, entity: Handle, transform: Transform) -> Result<(), Fault> {
     game.world.set_transform(game.entity(entity)?, Some(transform)).map_err(Fault::host)
 }

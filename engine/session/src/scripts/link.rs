@@ -1,140 +1,228 @@
-//! Compiling the scripts that a world names, and joining each entity to its own.
+//! Joining each entity to the scripts that it names, and loading what their properties name.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use gullin_decay::{Program, Severity};
+use gullin_decay::Fault;
 use gullin_world::components::Script;
-use gullin_world::{AssetId, Problem, SourceFile, World, did_you_mean};
+use gullin_world::{EntityId, Problem, Problems, World};
 
-use super::{Code, Link, Running, Scripts, compile_problem, properties};
-use crate::host::API;
+use super::properties::{self, Asset};
+use super::{Link, Running, Team};
+use crate::game::Game;
+use crate::host::PREFAB;
 
-impl Scripts {
-    /// The scripts of a world that has been edited, and what is newly wrong with them. One whose
-    /// component is as it was keeps its fields, and any other starts again.
-    pub(crate) fn relinked(&self, world: &World) -> (Self, Vec<Problem>) {
-        if world.all::<Script>().eq(self.code.components.iter().map(|(entity, it)| (*entity, it))) {
-            return (self.clone(), Vec::new());
+/// The most entities that scripts may make in one step.
+const MOST_SPAWNED: usize = 4096;
+
+/// A problem with a component, and the path of the field that it is about.
+type Finding = (Vec<String>, Problem);
+
+/// Prefabs that have just been loaded, and whose own scripts are still to be checked.
+type Unchecked = Vec<Arc<World>>;
+
+impl Game {
+    /// Makes the running scripts those that the world names. One whose component is as it was keeps
+    /// its fields, and any other starts again. One that cannot run is left out, and is reported.
+    pub(crate) fn link_scripts(&mut self) {
+        self.drop_scripts_of_the_gone();
+        let (mut unchecked, unnamed) = (Vec::new(), Arc::default());
+        for entity in self.world.entities().collect::<Vec<_>>() {
+            let running =
+                self.scripts.on(entity).map(|(_, it)| (&it.link.part, &it.link.component));
+            if !running.eq(components(&self.world, entity, &unnamed)) {
+                self.link_entity(entity, &mut unchecked);
+            }
+        }
+        while let Some(prefab) = unchecked.pop() {
+            prefab
+                .entities()
+                .for_each(|entity| _ = self.link_all(Some(&prefab), entity, &mut unchecked));
+        }
+    }
+
+    /// Copies a prefab, and returns its root. Its scripts start before the step ends.
+    pub(crate) fn spawn(
+        &mut self,
+        prefab: &str,
+        parent: Option<EntityId>,
+    ) -> Result<EntityId, Fault> {
+        let prefab = self
+            .world
+            .prefab(prefab)
+            .cloned()
+            .ok_or_else(|| Fault::host(format!("`{prefab}` did not load")))?;
+        let made = self.spawned + prefab.entities().count();
+        if made > MOST_SPAWNED {
+            return Err(Fault::host(format!(
+                "one step may spawn {MOST_SPAWNED} entities, and this is past that; a loop may be running away"
+            )));
         }
         let mut problems = Vec::new();
-        let Self { code, mut running, .. } = Self::load(world, &mut problems);
-        problems.retain(|problem| !self.code.complaints.contains(problem.message()));
-        let before: BTreeMap<_, _> =
-            self.code.components.iter().map(|(entity, it)| (*entity, it)).collect();
-        let was_running: BTreeMap<_, _> = self.running.iter().map(|it| (it.entity, it)).collect();
-        for script in &mut running {
-            let (entity, now) = (script.entity, world.get::<Script>(script.entity));
-            let is_same = before.get(&entity).zip(now).is_some_and(|(was, now)| {
-                (was.source(), was.name(), was.properties())
-                    == (now.source(), now.name(), now.properties())
-            });
-            let is_same_text = |old: &Running| self.code.file_of(old) == code.file_of(script);
-            if let Some(old) = was_running.get(&entity).filter(|old| is_same && is_same_text(old)) {
-                (script.fields, script.elapsed) = (old.fields.clone(), old.elapsed);
-            }
-        }
-        (Self { code, running, reported: self.reported.clone(), ..*self }, problems)
+        let copies =
+            self.world.spawn_prefab(&prefab, parent, &mut problems).map_err(Fault::host)?;
+        self.spawned = made;
+        problems.into_iter().for_each(|problem| self.report_once(problem.summary(), problem));
+        // What their properties name was loaded with the prefab.
+        copies.iter().for_each(|&entity| self.link_entity(entity, &mut Vec::new()));
+        self.scripts.fresh.extend(&copies);
+        Ok(copies[0])
     }
 
-    /// An entity whose script cannot run is left without one, and `problems` says why.
-    pub(crate) fn load(world: &World, problems: &mut Vec<Problem>) -> Self {
-        let blame = |entity, path: &[&str], problem| {
-            world.blame(entity, &[&["components", "sindri.script"], path].concat(), problem)
-        };
-        let mut files = Vec::new();
-        let mut positions: BTreeMap<&AssetId, Option<usize>> = BTreeMap::new();
-        for (entity, id) in
-            world.all::<Script>().filter_map(|(entity, it)| Some((entity, it.source()?)))
-        {
-            positions.entry(id).or_insert_with(|| {
-                let read = world.assets().source().text(id);
-                files.push(read.map_err(|it| problems.push(blame(entity, &["source"], it))).ok()?);
-                Some(files.len() - 1)
-            });
+    /// Removes an entity and everything under it, with their scripts. The caller's runs on to its end.
+    pub(crate) fn despawn(&mut self, root: EntityId) -> Result<(), Fault> {
+        let mut doomed = vec![root];
+        while let Some(entity) = doomed.pop() {
+            doomed.extend(self.world.children(entity));
+            if self.caller.seat.is_some_and(|it| it.entity == entity) {
+                self.caller.former_label = Some(self.world.label(entity));
+            }
+            self.drop_scripts(entity);
         }
-        let (program, diagnostics) =
-            Program::compile(&API, &files.iter().map(|it| it.text()).collect::<Vec<_>>());
-        problems.extend(
-            diagnostics.iter().map(|it| compile_problem(it, files[it.file].place(it.span.range()))),
-        );
-        let stopped: BTreeSet<_> = diagnostics
-            .iter()
-            .filter(|it| it.severity != Severity::Warning)
-            .map(|it| it.file)
+        self.world.despawn(root).map_err(Fault::host)
+    }
+
+    fn drop_scripts_of_the_gone(&mut self) {
+        let owners = self.scripts.running.owners().chain(self.scripts.signals.owners());
+        let gone: Vec<_> = owners.filter(|&it| !self.world.exists(it)).collect();
+        gone.into_iter().for_each(|entity| self.drop_scripts(entity));
+    }
+
+    fn drop_scripts(&mut self, entity: EntityId) {
+        self.scripts.signals.remove(entity);
+        let running = self.scripts.running.remove(entity).unwrap_or_default();
+        self.drop_tweens(running);
+    }
+
+    fn drop_tweens(&mut self, of: Team) {
+        of.iter().flat_map(|it| &it.tweens).for_each(|&tween| self.sim.tweens.remove(tween));
+    }
+
+    fn link_entity(&mut self, entity: EntityId, unchecked: &mut Unchecked) {
+        let mut old = self.scripts.running.remove(entity).unwrap_or_default();
+        let mut running = self.link_all(None, entity, unchecked);
+        for new in &mut running {
+            let is_same = |it: &Running| {
+                it.link.part == new.link.part && it.link.component == new.link.component
+            };
+            old.iter()
+                .position(is_same)
+                .into_iter()
+                .for_each(|position| *new = old.remove(position));
+        }
+        self.drop_tweens(old);
+        if !running.is_empty() {
+            self.scripts.running.insert(entity, running);
+        }
+    }
+
+    /// The scripts of an entity, in the world or in a prefab, that are enabled and can run.
+    fn link_all(
+        &mut self,
+        prefab: Option<&World>,
+        entity: EntityId,
+        unchecked: &mut Unchecked,
+    ) -> Team {
+        let (mut running, unnamed) = (Team::new(), Arc::default());
+        let all: Vec<_> = components(prefab.unwrap_or(&self.world), entity, &unnamed)
+            .map(|(part, it)| (part.clone(), it.clone()))
             .collect();
-
-        let (mut running, mut said) = (Vec::new(), BTreeSet::new());
-        for (entity, component) in world.all::<Script>() {
-            let file = component
-                .source()
-                .and_then(|id| positions[id])
-                .filter(|file| !stopped.contains(file));
-            match file.map(|file| link(&program, file, component)) {
-                Some(Ok(link)) => running.push(Running {
-                    entity,
-                    link: Arc::new(link),
-                    fields: None,
-                    elapsed: 0.0,
-                }),
-                Some(Err(faults)) => {
-                    let new = faults
-                        .into_iter()
-                        .filter(|(_, problem)| said.insert(problem.message().to_owned()));
-                    problems.extend(new.map(|(path, problem)| blame(entity, &path, problem)));
-                }
-                None => {}
+        for (part, component) in all {
+            let mut findings = Vec::new();
+            running.extend(
+                self.link(&part, &component, &mut findings, unchecked)
+                    .filter(|_| component.enabled),
+            );
+            for (path, problem) in findings {
+                // A mistake that was copied to a thousand entities is reported on the first.
+                let (said, key) = (problem.to_string(), Link::key(&part));
+                let path: Vec<_> = ["components", &key]
+                    .into_iter()
+                    .chain(path.iter().map(String::as_str))
+                    .collect();
+                self.report_once(said, prefab.unwrap_or(&self.world).blame(entity, &path, problem));
             }
         }
-        let components = world.all::<Script>().map(|(entity, it)| (entity, it.clone())).collect();
-        let complaints = problems.iter().map(|problem| problem.message().to_owned()).collect();
-        Self {
-            code: Arc::new(Code { program, files, components, complaints }),
-            running,
-            reported: BTreeSet::new(),
-            warned_of_ui_image: false,
+        running
+    }
+
+    fn link(
+        &mut self,
+        part: &Arc<str>,
+        component: &Script,
+        findings: &mut Vec<Finding>,
+        unchecked: &mut Unchecked,
+    ) -> Option<Running> {
+        let code = self.code.clone();
+        let file = code.file_named(component.source()?, self.world.assets().source());
+        let file =
+            file.map_err(|problem| findings.push((vec!["source".to_owned()], problem))).ok()?;
+        self.hear(file);
+        let is_sound = code.problems_in(file).iter().all(Problem::is_warning);
+        let id = code.script_in(file, component.name());
+        let id = id
+            .map_err(|problem| {
+                findings.extend(is_sound.then_some((vec!["script".to_owned()], problem)))
+            })
+            .ok()?;
+        let script = code.program.script(id);
+        script.blocked_by().iter().for_each(|&file| self.hear(file));
+        let mut properties = Vec::new();
+        for (name, json) in component.properties() {
+            let (mut assets, path) = (Vec::new(), |inside| {
+                [vec!["properties".to_owned(), name.clone()], inside].concat()
+            });
+            match properties::resolve(&code.program, script, name, json, &mut assets) {
+                Ok(property) => properties.push(property),
+                // A file with errors may have left the field without a type.
+                Err(_) if !script.blocked_by().is_empty() => {}
+                Err((inside, problem)) => findings.push((path(inside), problem)),
+            }
+            for Problems(problems) in
+                assets.iter().filter_map(|asset| self.load(asset, unchecked).err())
+            {
+                findings.extend(problems.into_iter().map(|problem| (path(Vec::new()), problem)));
+            }
+        }
+        (findings.is_empty() && script.blocked_by().is_empty()).then(|| Running {
+            script: id,
+            update: script.function("update"),
+            link: Arc::new(Link { part: part.clone(), component: component.clone(), properties }),
+            has_started: false,
+            fields: Vec::new(),
+            presets: BTreeMap::new(),
+            elapsed: 0.0,
+            tweens: Vec::new(),
+        })
+    }
+
+    fn load(&mut self, (kind, id): &Asset, unchecked: &mut Unchecked) -> Result<(), Problems> {
+        let was_loaded = self.world.prefab(id.as_str()).is_some();
+        let problems = if *kind == PREFAB {
+            self.world.load_prefab(id)?
+        } else {
+            self.world.load_profile(id)?
+        };
+        unchecked.extend(self.world.prefab(id.as_str()).filter(|_| !was_loaded).cloned());
+        problems.into_iter().for_each(|problem| self.report_once(problem.to_string(), problem));
+        Ok(())
+    }
+
+    fn hear(&mut self, file: usize) {
+        if self.scripts.heard.insert(file) {
+            self.code
+                .clone()
+                .problems_in(file)
+                .iter()
+                .for_each(|problem| self.report(problem.clone()));
         }
     }
 }
 
-impl Code {
-    fn file_of(&self, running: &Running) -> &SourceFile {
-        &self.files[self.program.scripts()[running.link.script].file()]
-    }
-}
-
-/// Each problem comes with the path of the field that it is about.
-fn link<'a>(
-    program: &Program,
-    file: usize,
-    component: &'a Script,
-) -> Result<Link, Vec<(Vec<&'a str>, Problem)>> {
-    let (name, scripts) = (component.name(), program.scripts());
-    let Some(position) =
-        scripts.iter().position(|script| script.file() == file && script.name() == name)
-    else {
-        let declared: Vec<_> =
-            scripts.iter().filter(|it| it.file() == file).map(|it| it.name()).collect();
-        let all = || (!declared.is_empty()).then(|| format!("it declares {}", declared.join(", ")));
-        let source = component.source().map(AssetId::as_str).unwrap_or_default();
-        let problem = Problem::invalid(format!("`{source}` has no script `{name}`"));
-        return Err(vec![(
-            vec!["script"],
-            problem.maybe_help(did_you_mean(name, &declared).or_else(all)),
-        )]);
-    };
-    let script = &scripts[position];
-    let (mut properties, mut faults) = (Vec::new(), Vec::new());
-    for (name, authored) in component.properties() {
-        match properties::resolve(script, name, authored) {
-            Ok(property) => properties.push(property),
-            Err(problem) => faults.push((vec!["properties", name], problem)),
-        }
-    }
-    let (start, update) = (script.function("start"), script.function("update"));
-    if faults.is_empty() {
-        Ok(Link { script: position, start, update, properties })
-    } else {
-        Err(faults)
-    }
+fn components<'w>(
+    world: &'w World,
+    entity: EntityId,
+    unnamed: &'w Arc<str>,
+) -> impl Iterator<Item = (&'w Arc<str>, &'w Script)> {
+    world.get(entity).map(|own| (unnamed, own)).into_iter().chain(world.parts(entity))
 }

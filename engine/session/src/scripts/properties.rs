@@ -1,56 +1,160 @@
 //! A scene's values for a script's `@export` fields. One that would go nowhere is refused.
 
-use gullin_decay::{Script, Type, Value};
-use gullin_world::{Problem, did_you_mean};
+use std::sync::Arc;
+
+use gullin_decay::{Program, Script, Shape, Type, Value};
+use gullin_world::{AssetId, Problem, did_you_mean, one_of};
 use serde_json::Value as Json;
 
-/// The field's position, and the value to give it.
-pub(super) fn resolve(
-    script: &Script,
-    name: &str,
-    authored: &Json,
-) -> Result<(usize, Value), Problem> {
-    let (fields, owner) = (script.fields(), script.name());
-    let Some(position) = fields.iter().position(|field| field.name == name) else {
-        let exported = fields.iter().filter(|field| field.exported).map(|field| &field.name);
-        let help = did_you_mean(name, exported)
-            .unwrap_or("declare it with `@export`, or remove it".to_owned());
-        return Err(Problem::invalid(format!("script `{owner}` has no field `{name}`")).help(help));
-    };
-    let field = &fields[position];
-    if !field.exported {
-        return Err(Problem::invalid(format!(
-            "field `{name}` of script `{owner}` cannot be authored"
-        ))
-        .help("put `@export` in front of it"));
-    }
-    let value = convert(authored, &field.ty).ok_or_else(|| {
-        let help = match field.ty {
-            Type::Vec2 => Some("write [x, y]"),
-            Type::Vec3 => Some("write [x, y, z]"),
-            Type::Color => Some("write [r, g, b, a] or \"#rrggbb\""),
-            Type::Entity => {
-                Some("an entity cannot be authored: export its name, and use `World.find`")
-            }
-            _ => None,
-        };
-        let message = format!(
-            "field `{name}` of script `{owner}` has type `{}`, and cannot hold {authored}",
-            field.ty
-        );
-        Problem::invalid(message).maybe_help(help)
-    })?;
-    Ok((position, value))
+use crate::host::{PREFAB, PROFILE};
+
+/// A property, as its field's type reads it.
+#[derive(Debug)]
+pub(super) enum Authored {
+    Whole(Value),
+    /// A struct's fields. One that is left out has only the value to fall back on.
+    Fields(Arc<Shape>, Vec<Result<Authored, Value>>),
 }
 
-fn convert(authored: &Json, ty: &Type) -> Option<Value> {
+/// A file that a property names, and the name of its type.
+pub(super) type Asset = (&'static str, AssetId);
+
+impl Authored {
+    /// What a field becomes. A struct keeps the script's own value for whatever was left out.
+    pub(super) fn over(&self, own: &Value) -> Value {
+        let (shape, fields) = match self {
+            Self::Whole(value) => return value.clone(),
+            Self::Fields(shape, fields) => (shape, fields),
+        };
+        let own = if let Value::Struct(record) = own { record.fields() } else { &[] };
+        let field = |(at, it): (usize, &Result<Self, Value>)| match it {
+            Ok(authored) => authored.over(own.get(at).unwrap_or(&Value::Null)),
+            Err(fallback) => own.get(at).unwrap_or(fallback).clone(),
+        };
+        shape.record(fields.iter().enumerate().map(field).collect()).unwrap_or(Value::Null)
+    }
+}
+
+/// The position of a field that may be authored.
+pub(super) fn exported(script: &Script, name: &str) -> Result<usize, Problem> {
+    let (fields, owner) = (script.fields(), script.name());
+    match fields.iter().position(|field| *field.name == *name) {
+        Some(position) if fields[position].exported => Ok(position),
+        Some(_) => {
+            Err(Problem::invalid(format!("field `{name}` of script `{owner}` cannot be authored"))
+                .help("put `@export` in front of it"))
+        }
+        None => {
+            let help =
+                did_you_mean(name, fields.iter().filter(|it| it.exported).map(|it| &it.name));
+            Err(Problem::invalid(format!("script `{owner}` has no field `{name}`"))
+                .help(help.unwrap_or("declare it with `@export`, or remove it".to_owned())))
+        }
+    }
+}
+
+/// The field's position, and the value to give it. A problem comes with its path inside the property.
+pub(super) fn resolve(
+    program: &Program,
+    script: &Script,
+    name: &str,
+    json: &Json,
+    assets: &mut Vec<Asset>,
+) -> Result<(usize, Authored), (Vec<String>, Problem)> {
+    let position = exported(script, name).map_err(|problem| (Vec::new(), problem))?;
+    let mut reader = Reader { program, assets, path: Vec::new() };
+    let authored = reader.read(json, &script.fields()[position].ty).map_err(|problem| {
+        let inside: String =
+            reader
+                .path
+                .iter()
+                .map(|key| {
+                    if key.parse::<usize>().is_ok() {
+                        format!("[{key}]")
+                    } else {
+                        format!(".{key}")
+                    }
+                })
+                .collect();
+        (
+            reader.path,
+            problem.about(format!("field `{name}{inside}` of script `{}`", script.name())),
+        )
+    })?;
+    Ok((position, authored))
+}
+
+struct Reader<'a> {
+    program: &'a Program,
+    assets: &'a mut Vec<Asset>,
+    /// After a failure, it leads to what failed.
+    path: Vec<String>,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, json: &Json, ty: &Type) -> Result<Authored, Problem> {
+        Ok(Authored::Whole(match (json, ty) {
+            (Json::Null, _) if ty.admits(&Value::Null) => Value::Null,
+            (_, Type::Optional(inner)) => return self.read(json, inner),
+            (Json::Object(given), Type::Struct(shape)) => {
+                let fields = self.program.fields_of(shape);
+                if let Some(key) =
+                    given.keys().find(|key| !shape.fields.iter().any(|it| **it == ***key))
+                {
+                    return Err(Problem::invalid(format!("a `{ty}` has no `{key}`"))
+                        .maybe_help(one_of(key, shape.fields.iter())));
+                }
+                let fields = fields.iter().map(|field| match given.get(&*field.name) {
+                    Some(json) => self.inside(&field.name, json, &field.ty).map(Ok),
+                    None => Ok(Err(field.default.clone().unwrap_or_else(|| blank(&field.ty)))),
+                });
+                return Ok(Authored::Fields(shape.clone(), fields.collect::<Result<_, _>>()?));
+            }
+            (Json::Array(items), Type::List(item)) => {
+                let items = (0..).zip(items).map(|(at, json): (usize, _)| {
+                    Ok(self.inside(&at.to_string(), json, item)?.over(&Value::Null))
+                });
+                Value::list(items.collect::<Result<_, Problem>>()?)
+                    .map_err(|fault| Problem::invalid(fault.to_string()))?
+            }
+            (Json::String(name), Type::Enum(of)) => of.variant(name).ok_or_else(|| {
+                Problem::invalid(format!("`{ty}` has no variant `{name}`"))
+                    .maybe_help(one_of(name, of.variants.iter()))
+            })?,
+            (Json::String(id), Type::Reference(PREFAB | PROFILE, _)) if id.is_empty() => {
+                Value::Null
+            }
+            (Json::String(id), Type::Reference(kind @ (PREFAB | PROFILE), _)) => {
+                self.assets.push((
+                    kind,
+                    AssetId::new(id).map_err(|error| Problem::invalid(error.to_string()))?,
+                ));
+                Value::Asset(kind, id.as_str().into())
+            }
+            _ => simple(json, ty).ok_or_else(|| {
+                Problem::invalid(format!("it has type `{ty}`, and cannot hold {json}"))
+                    .maybe_help(how_to_write(ty))
+            })?,
+        }))
+    }
+
+    fn inside(&mut self, key: &str, json: &Json, ty: &Type) -> Result<Authored, Problem> {
+        self.path.push(key.to_owned());
+        let authored = self.read(json, ty)?;
+        self.path.pop();
+        Ok(authored)
+    }
+}
+
+/// A value with no parts. Of an unknown type, two to four numbers are a vector or a colour.
+pub(crate) fn simple(json: &Json, ty: &Type) -> Option<Value> {
     let is = |wanted: Type| *ty == wanted || *ty == Type::Unknown;
-    Some(match authored {
+    Some(match json {
+        Json::Null if is(Type::Null) => Value::Null,
         Json::Number(number) if is(Type::Number) => Value::Number(number.as_f64()?),
         Json::Bool(truth) if is(Type::Bool) => Value::Bool(*truth),
         Json::String(text) if is(Type::Text) => Value::Text(text.as_str().into()),
         Json::String(hex) if is(Type::Color) => Value::Color(Value::color_from_hex(hex)?),
-        Json::Null if is(Type::Entity) => Value::Null,
         Json::Array(items) => match *items.iter().map(Json::as_f64).collect::<Option<Vec<_>>>()? {
             [x, y] if is(Type::Vec2) => Value::Vec2([x, y]),
             [x, y, z] if is(Type::Vec3) => Value::Vec3([x, y, z]),
@@ -58,6 +162,40 @@ fn convert(authored: &Json, ty: &Type) -> Option<Value> {
             [r, g, b, a] if is(Type::Color) => Value::Color([r, g, b, a]),
             _ => return None,
         },
+        _ => return None,
+    })
+}
+
+/// What a struct's field is when neither the scene nor the script says.
+fn blank(ty: &Type) -> Value {
+    match ty {
+        Type::Number => Value::Number(0.0),
+        Type::Bool => Value::Bool(false),
+        Type::Text => Value::Text(Arc::default()),
+        Type::Vec2 => Value::Vec2([0.0; 2]),
+        Type::Vec3 => Value::Vec3([0.0; 3]),
+        Type::Color => Value::Color([0.0; 4]),
+        Type::List(_) => Value::List(Arc::default()),
+        Type::Map(_) => Value::Map(Arc::default()),
+        Type::Enum(of) => of.values().next().unwrap_or(Value::Null),
+        _ => Value::Null,
+    }
+}
+
+fn how_to_write(ty: &Type) -> Option<&'static str> {
+    Some(match ty {
+        Type::Vec2 => "write [x, y]",
+        Type::Vec3 => "write [x, y, z]",
+        Type::Color => "write [r, g, b, a] or \"#rrggbb\"",
+        Type::Enum(_) => "write a variant's name, in quotes",
+        Type::Struct(_) => "write an object of its fields",
+        Type::List(_) => "write its items in [ ]",
+        Type::Reference(PREFAB | PROFILE, _) => "write its asset id, in quotes",
+        Type::Entity | Type::Script(..) => {
+            "an entity cannot be authored: export its name, and use `World.find`"
+        }
+        Type::Map(_) | Type::Timer | Type::Reference(..) => "only a running script can make one",
+        Type::Unknown => "write the field's type where it is declared",
         _ => return None,
     })
 }

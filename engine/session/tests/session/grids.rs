@@ -323,16 +323,19 @@ fn an_edit_moves_what_stands_on_it_and_is_refused_if_that_would_fall() {
 #[test]
 fn a_bot_can_read_and_hold_keys_and_a_game_has_neither_bots_nor_tests() {
     let compile = |body: &str| {
-        Bot::compile(SourceFile::new(
-            "bot.decay",
-            format!("script B {{ var turn = 0; fn update(dt: number) {{ {body} }} }}"),
-        ))
+        Bot::compile(
+            open(json!([])).code(),
+            SourceFile::new(
+                "bot.decay",
+                format!("script B {{ var turn = 0; fn update(dt: number) {{ {body} }} }}"),
+            ),
+        )
     };
     for cheat in
         ["Game.set(\"won\", 1);", "World.find(\"a\").transform.position.x = 1;", "Random.value();"]
     {
         assert!(
-            compile(cheat).unwrap_err().to_string().contains("a bot can only give input"),
+            compile(cheat).unwrap_err().to_string().contains("a bot plays by `Bot.hold` alone"),
             "{cheat}"
         );
     }
@@ -346,9 +349,13 @@ fn a_bot_can_read_and_hold_keys_and_a_game_has_neither_bots_nor_tests() {
     );
     assert_eq!(session.exact_hash(), before);
 
-    let game = SourceFile::new(
-        "game.decay",
-        "script G { fn start() { Bot.hold(\"A\"); Test.exists(\"a\"); } }",
+    let mut game = crate::session(
+        json!([crate::running("G")]),
+        "script G { fn start() { Test.exists(\"a\"); } }",
     );
-    assert_eq!(gullin_session::check_script(&game).len(), 2);
+    assert!(
+        game.take_problems()[0]
+            .message()
+            .contains("uses `Test` or `Bot`, which a game does not have")
+    );
 }

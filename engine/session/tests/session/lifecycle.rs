@@ -62,11 +62,11 @@ fn a_property_that_would_go_nowhere_is_refused_and_its_script_does_not_run() {
         (json!({ "private": 2 }), "field `private` of script `A` cannot be authored"),
         (
             json!({ "speed": "fast" }),
-            "field `speed` of script `A` has type `number`, and cannot hold \"fast\"",
+            "field `speed` of script `A`: it has type `number`, and cannot hold \"fast\"",
         ),
         (
             json!({ "who": "B" }),
-            "field `who` of script `A` has type `Entity`, and cannot hold \"B\"",
+            "field `who` of script `A`: it has type `Entity`, and cannot hold \"B\"",
         ),
     ] {
         let mut entity = running("A");

@@ -4,23 +4,43 @@ mod grids;
 mod hashes;
 mod host;
 mod lifecycle;
+mod members;
+mod peers;
+mod scenes;
+mod spawning;
+mod turning;
+mod tweens;
 
 use std::sync::Arc;
 
 use gullin_decay::SnippetKind;
-use gullin_session::{Output, Session, SessionOptions, compile_snippet};
+use gullin_session::{Output, Session, SessionOptions};
 use gullin_world::{MemorySource, SceneDocument, SourceFile};
 use serde_json::{Value, json};
 
 fn session(entities: Value, script: &str) -> Session {
-    let text = json!({ "format_version": 10, "entities": entities }).to_string();
-    let scene = SceneDocument::parse(SourceFile::new("test.scene", text)).unwrap();
-    Session::load(
-        &scene,
-        Arc::new(MemorySource::default().with("test.decay", script)),
-        SessionOptions::default(),
-    )
-    .unwrap()
+    project(entities, &[("test.decay", script)])
+}
+
+fn project(entities: Value, files: &[(&str, &str)]) -> Session {
+    let scene = SceneDocument::parse(SourceFile::new("test.scene", scene(entities))).unwrap();
+    let assets = files.iter().fold(MemorySource::default(), |all, (id, text)| all.with(id, *text));
+    Session::load(&scene, Arc::new(assets), SessionOptions::default()).unwrap()
+}
+
+fn scene(entities: Value) -> String {
+    json!({ "format_version": 10, "entities": entities }).to_string()
+}
+
+fn prefab(entities: Value) -> String {
+    json!({ "format_version": 1, "entities": entities }).to_string()
+}
+
+/// Like [`running`], with values for its `@export` fields.
+fn given(name: &str, properties: Value) -> Value {
+    let mut entity = running(name);
+    entity["components"]["sindri.script"]["properties"] = properties;
+    entity
 }
 
 /// An entity that runs the script of the same name.
@@ -34,15 +54,17 @@ fn play(session: &mut Session, steps: u32) -> Vec<String> {
     let line = |output| match output {
         Output::Printed { text, .. } => text,
         Output::Problem(problem) => format!("! {}", problem.message()),
-        _ => unreachable!(),
+        other => format!("{other:?}"),
     };
     session.take_output().into_iter().map(line).collect()
 }
 
 /// What some statements print, or the error that stops them.
 fn run(session: &mut Session, statements: &str) -> String {
-    match session.run(&compile_snippet(SnippetKind::Statements, statements, &[]).unwrap(), &mut [])
-    {
+    let file = SourceFile::new("statements", statements);
+    let snippet =
+        session.code().snippet(SnippetKind::Statements, statements, &[], |it| file.place(it));
+    match session.run(&snippet.unwrap(), &mut []) {
         Ok(_) => play(session, 0).join("; "),
         Err(error) => error.to_string(),
     }

@@ -41,6 +41,11 @@ impl AssetId {
         self.0.rfind('/').map_or("", |at| &self.0[..=at])
     }
 
+    /// Everything after that.
+    pub fn file_name(&self) -> &str {
+        &self.0[self.folder().len()..]
+    }
+
     /// The same id with its last extension replaced.
     pub(crate) fn with_extension(&self, extension: &str) -> Self {
         let (folder, name) = self.0.split_at(self.folder().len());

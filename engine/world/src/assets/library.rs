@@ -5,7 +5,7 @@ use gullin_frame::{TexelRect, Texture, TextureId};
 
 use super::TileSet;
 use super::picture::{self, Picture};
-use crate::{AssetId, AssetSource, Problem};
+use crate::{AssetId, AssetSource, Problem, Profile};
 
 const CHECKERBOARD: &str = "procedural:checkerboard";
 const MISSING: TextureId = TextureId(0);
@@ -18,6 +18,7 @@ pub struct Assets {
     pictures: BTreeMap<String, Arc<Picture>>,
     /// None for one that could not be read.
     tile_sets: BTreeMap<String, Option<Arc<TileSet>>>,
+    profiles: BTreeMap<String, Arc<Profile>>,
 }
 
 /// What a texture reference comes to.
@@ -48,6 +49,7 @@ impl Assets {
             textures: vec![Arc::new(missing)],
             pictures: BTreeMap::new(),
             tile_sets: BTreeMap::new(),
+            profiles: BTreeMap::new(),
         }
     }
 
@@ -59,6 +61,16 @@ impl Assets {
     /// Every texture, by [`TextureId`]. The first is the one drawn in place of a missing one.
     pub fn textures(&self) -> &[Arc<Texture>] {
         &self.textures
+    }
+
+    /// A profile that has been loaded.
+    pub fn profile(&self, id: &str) -> Option<&Profile> {
+        self.profiles.get(id).map(|it| &**it)
+    }
+
+    pub(crate) fn load_profile(&mut self, id: &AssetId) -> Result<Vec<Problem>, Problem> {
+        let profile = Arc::new(Profile::parse(self.source.text(id)?)?);
+        Ok(self.profiles.entry(id.to_string()).or_insert(profile).warnings().to_vec())
     }
 
     /// Resolves `texture` or `texture#sprite`. Whatever is wrong, there is something to draw.

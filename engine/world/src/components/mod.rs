@@ -29,7 +29,7 @@ pub use navigation::{Navigation, OneWay};
 pub use placement::{Occupant, Placement};
 pub(crate) use reference::Reference;
 pub use registry::Component;
-pub(crate) use registry::{Components, Loaded};
+pub(crate) use registry::{Components, Kind, Loaded, is_part_name};
 pub use script::Script;
 pub use sprite::{ColorTransform, Sprite};
 pub use tags::Tags;

@@ -1,5 +1,8 @@
 //! The list of typed components, and everything that is done to each of them alike.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -23,6 +26,8 @@ pub trait Declared: Clone + Default + Serialize + DeserializeOwned + 'static {
     const KEY: &'static str;
     /// The fields that may not be left out.
     const REQUIRED: &'static [&'static str];
+    /// Whether an entity can have more, keyed `KEY#name`.
+    const HAS_PARTS: bool = false;
 
     /// Checks its values, and resolves its references.
     fn bind(&mut self, binder: &mut Binder<'_>);
@@ -40,7 +45,11 @@ pub trait Declared: Clone + Default + Serialize + DeserializeOwned + 'static {
 pub trait Stored: Sized {
     fn store(all: &Components) -> &Store<Self>;
     fn store_mut(all: &mut Components) -> &mut Store<Self>;
+    fn parts(all: &Components) -> &Parts<Self>;
+    fn parts_mut(all: &mut Components) -> &mut Parts<Self>;
 }
+
+type Parts<T> = Store<BTreeMap<Arc<str>, T>>;
 
 /// What loading one payload found.
 #[derive(Default)]
@@ -50,15 +59,17 @@ pub(crate) struct Loaded {
     pub(crate) problems: Vec<(Path, Problem)>,
 }
 
-/// The operations on one type of component, for code that has only its key.
+/// The operations on one type of component, for code that has only its key. Each takes the name
+/// of a part, which is empty for the unnamed component.
 pub(crate) struct Kind {
     pub(crate) key: &'static str,
-    pub(crate) load: fn(&mut Components, EntityId, &Value, &mut Assets) -> Loaded,
+    has_parts: bool,
+    pub(crate) load: fn(&mut Components, EntityId, &str, &Value, &mut Assets) -> Loaded,
     pub(crate) check_shape: fn(&Value) -> Option<Fault>,
     /// The payload to save, given the one that was loaded.
-    pub(crate) save: fn(&Components, EntityId, &Value) -> Option<Value>,
-    pub(crate) non_default: fn(&Components, EntityId) -> Option<Object>,
-    pub(crate) all_fields: fn(&Components, EntityId) -> Option<Value>,
+    pub(crate) save: fn(&Components, EntityId, &str, &Value) -> Option<Value>,
+    pub(crate) non_default: fn(&Components, EntityId, &str) -> Option<Object>,
+    pub(crate) all_fields: fn(&Components, EntityId, &str) -> Option<Value>,
 }
 
 macro_rules! registry {
@@ -67,6 +78,12 @@ macro_rules! registry {
         #[derive(Clone, Debug, Default, Serialize)]
         pub struct Components {
             $(pub(super) $field: Store<$type>,)*
+            parts: AllParts,
+        }
+
+        #[derive(Clone, Debug, Default, Serialize)]
+        struct AllParts {
+            $($field: Parts<$type>,)*
         }
 
         $(impl Stored for $type {
@@ -79,21 +96,39 @@ macro_rules! registry {
             fn store_mut(all: &mut Components) -> &mut Store<Self> {
                 &mut all.$field
             }
+
+            #[inline]
+            fn parts(all: &Components) -> &Parts<Self> {
+                &all.parts.$field
+            }
+
+            #[inline]
+            fn parts_mut(all: &mut Components) -> &mut Parts<Self> {
+                &mut all.parts.$field
+            }
         })*
 
         impl Components {
             /// In the order they load, so a component may read the ones before it.
             pub(crate) const KINDS: &[Kind] = &[$(Kind {
                 key: <$type>::KEY,
+                has_parts: <$type>::HAS_PARTS,
                 load: load::<$type>,
                 check_shape: |payload| decode::<$type>(payload).err(),
-                save: |all, entity, original| all.$field.get(entity)?.save(original),
-                all_fields: |all, entity| all.$field.get(entity).map(to_json),
+                save: |all, entity, part, original| all.get::<$type>(entity, part)?.save(original),
+                all_fields: |all, entity, part| all.get::<$type>(entity, part).map(to_json),
                 non_default: non_default::<$type>,
             },)*];
 
             pub(crate) fn remove_all(&mut self, entity: EntityId) {
-                $(self.$field.remove(entity);)*
+                $(self.$field.remove(entity);
+                self.parts.$field.remove(entity);)*
+            }
+
+            /// Gives an entity copies of all that one in another world has.
+            pub(crate) fn copy(&mut self, entity: EntityId, from: &Self, original: EntityId) {
+                $(from.$field.get(original).into_iter().for_each(|it| self.$field.insert(entity, it.clone()));
+                from.parts.$field.get(original).into_iter().for_each(|it| self.parts.$field.insert(entity, it.clone()));)*
             }
         }
     };
@@ -118,9 +153,33 @@ registry! {
 }
 
 impl Components {
-    pub(crate) fn kind(key: &str) -> Option<&'static Kind> {
-        Self::KINDS.iter().find(|kind| kind.key == key)
+    /// The kind that a key is of, and the name of the part.
+    pub(crate) fn kind(key: &str) -> Option<(&'static Kind, &str)> {
+        Self::KINDS.iter().find_map(|kind| Some((kind, kind.part_in(key)?)))
     }
+
+    fn get<T: Component>(&self, entity: EntityId, part: &str) -> Option<&T> {
+        if part.is_empty() {
+            T::store(self).get(entity)
+        } else {
+            T::parts(self).get(entity)?.get(part)
+        }
+    }
+}
+
+impl Kind {
+    pub(crate) fn part_in<'k>(&self, key: &'k str) -> Option<&'k str> {
+        let rest = key.strip_prefix(self.key)?;
+        if rest.is_empty() {
+            Some(rest)
+        } else {
+            rest.strip_prefix('#').filter(|name| self.has_parts && is_part_name(name))
+        }
+    }
+}
+
+pub(crate) fn is_part_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'))
 }
 
 fn decode<T: Component>(payload: &Value) -> Result<(T, Vec<Path>), Fault> {
@@ -137,6 +196,7 @@ fn decode<T: Component>(payload: &Value) -> Result<(T, Vec<Path>), Fault> {
 fn load<T: Component>(
     all: &mut Components,
     entity: EntityId,
+    part: &str,
     payload: &Value,
     assets: &mut Assets,
 ) -> Loaded {
@@ -158,8 +218,10 @@ fn load<T: Component>(
         binder.require(fits_in_32_bits(value), &[key], "hold only numbers that fit in 32 bits");
     }
     component.bind(&mut binder);
-    if binder.usable {
-        T::store_mut(all).insert(entity, component);
+    match (binder.usable, part) {
+        (false, _) => {}
+        (true, "") => T::store_mut(all).insert(entity, component),
+        (true, name) => _ = T::parts_mut(all).get_or_default(entity).insert(name.into(), component),
     }
     Loaded { fault: None, problems }
 }
@@ -196,8 +258,8 @@ fn patch(payload: &mut Value, before: &Value, now: Value) {
     }
 }
 
-fn non_default<T: Component>(all: &Components, entity: EntityId) -> Option<Object> {
-    let Value::Object(mut fields) = to_json(T::store(all).get(entity)?) else { return None };
+fn non_default<T: Component>(all: &Components, entity: EntityId, part: &str) -> Option<Object> {
+    let Value::Object(mut fields) = to_json(all.get::<T>(entity, part)?) else { return None };
     let mut defaults = to_json(&T::default());
     T::REQUIRED.iter().for_each(|key| defaults[key] = Value::Null);
     drop_defaults(&mut fields, &defaults);

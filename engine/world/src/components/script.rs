@@ -27,7 +27,7 @@ impl Script {
     }
 
     /// The script's name in that file.
-    pub fn name(&self) -> &str {
+    pub fn name(&self) -> &Arc<str> {
         &self.script
     }
 
@@ -52,6 +52,7 @@ impl Default for Script {
 impl Declared for Script {
     const KEY: &str = "sindri.script";
     const REQUIRED: &[&str] = &["source", "script"];
+    const HAS_PARTS: bool = true;
 
     fn bind(&mut self, binder: &mut Binder<'_>) {
         match AssetId::new(&self.source) {

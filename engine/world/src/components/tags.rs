@@ -6,12 +6,17 @@ use super::binder::Binder;
 use super::registry::Declared;
 
 /// `sindri.tags`: what an entity is, in its game's own words.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Tags {
-    /// The tags.
-    pub tags: Arc<[String]>,
+    tags: Arc<[Arc<str>]>,
+}
+
+impl Tags {
+    /// The tags. Only an edit changes them, so the world's index of them stays true.
+    pub fn all(&self) -> &[Arc<str>] {
+        &self.tags
+    }
 }
 
 impl Declared for Tags {

@@ -58,6 +58,16 @@ impl SceneDocument {
         .map(|()| prefab.clone())
     }
 
+    /// The name of its file, which is what scripts call it.
+    pub fn name(&self) -> &str {
+        self.header.origin.file.name().rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+
+    /// Scenes' file names once ended in `.json`, and either spelling finds either file.
+    pub(crate) fn names_agree(a: &str, b: &str) -> bool {
+        a.trim_end_matches(".json") == b.trim_end_matches(".json")
+    }
+
     fn read(file: SourceFile, is_prefab: bool) -> Result<Self, Problem> {
         let value = json::parse(&file)?;
         let origin = Origin::new(file);

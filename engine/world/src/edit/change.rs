@@ -190,7 +190,7 @@ impl Transaction {
             if is_doomed(entity) {
                 flats.push((world.current(entity), next.map(str::to_owned)));
             } else {
-                next = world.scene_id(entity).or(next);
+                next = world.scene_id(entity).filter(|_| world.is_in_scene(entity)).or(next);
             }
         }
         flats.reverse();

@@ -171,7 +171,11 @@ impl Transaction {
     /// Puts entities where saving and reopening would: before the first that has a later id.
     fn insert_by_id(&mut self, flats: Vec<Flat>) -> Result<(), Problem> {
         let own = flats.first().map(Flat::listed_id).unwrap_or_default();
-        let later = |entity| self.world.flat(entity).filter(|it| it.listed_id() > own);
+        let later = |entity| {
+            self.world.flat(entity).filter(|it| {
+                it.listed_id() > own && self.world.by_scene_id(&it.document.id) == Some(entity)
+            })
+        };
         let next = self.world.entities().find_map(later).map(|it| it.document.id.clone());
         self.change(&Change::Insert(flats.into_iter().map(|it| (it, next.clone())).collect()))
     }

@@ -62,36 +62,6 @@ impl World {
         Ok(value.clone())
     }
 
-    /// Removes `layer` from every component in the world, sparing the UI, and counts those that
-    /// were not already zero.
-    pub fn delete_layers(&mut self) -> usize {
-        let mut deleted = 0;
-        for entity in self.entities().collect::<Vec<_>>() {
-            let is_in_world =
-                |key: &str| key.starts_with("sindri.") && !key.starts_with("sindri.ui.");
-            let has_layer = |flat: &Flat| {
-                flat.document
-                    .components
-                    .iter()
-                    .any(|(key, it)| is_in_world(key) && it.get("layer").is_some())
-            };
-            if !self.flat(entity).is_some_and(has_layer) {
-                continue;
-            }
-            let mut flat = self.current(entity);
-            let payloads = std::sync::Arc::make_mut(&mut flat.document.components).iter_mut();
-            let layers = payloads
-                .filter(|(key, _)| is_in_world(key))
-                .filter_map(|(_, it)| it.as_object_mut()?.remove("layer"));
-            deleted += layers.filter(|layer| layer.as_f64() != Some(0.0)).count();
-            self.adopt(entity, flat);
-            self.load_components(entity);
-        }
-        self.set_order(&self.entities().collect::<Vec<_>>());
-        self.link();
-        deleted
-    }
-
     /// One of the entity's own fields, or a component, with its defaults filled in.
     fn full_value(&self, entity: EntityId, key: &[String]) -> Option<Value> {
         Some(match key.last()?.as_str() {

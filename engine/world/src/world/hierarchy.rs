@@ -27,16 +27,20 @@ impl World {
         let old = self.slot(entity).ok_or(WorldError::Stale)?.parent;
         if let Some(parent) = parent {
             self.slot(parent).ok_or(WorldError::Stale)?;
-            let line = || std::iter::successors(Some(parent), |&above| self.parent(above));
-            if line().any(|above| above == entity) {
+            if self.line(parent).any(|above| above == entity) {
                 return Err(WorldError::Cycle);
             }
-            if line().count() + self.levels_below(entity) > MAX_DEPTH {
+            if self.line(parent).count() + self.levels_below(entity) > MAX_DEPTH {
                 return Err(WorldError::TooDeep);
             }
         }
         if let Some(old) = old {
-            self.children[old.index()].retain(|&child| child != entity);
+            let siblings = &mut self.children[old.index()];
+            siblings
+                .iter()
+                .rposition(|&child| child == entity)
+                .into_iter()
+                .for_each(|at| _ = siblings.remove(at));
         }
         if let Some(parent) = parent {
             self.children[parent.index()].push(entity);
@@ -46,7 +50,7 @@ impl World {
         Ok(())
     }
 
-    /// Whether neither the entity nor any ancestor is switched off. False once it is gone.
+    /// Whether neither the entity, an ancestor nor its scene is switched off. False once it is gone.
     #[inline]
     pub fn is_active(&self, entity: EntityId) -> bool {
         self.slot(entity).is_some_and(|slot| slot.active)
@@ -103,16 +107,19 @@ impl World {
         )
     }
 
+    /// What an entity's own transform is relative to, if any ancestor has one.
+    pub fn parent_space(&self, entity: EntityId) -> Option<Transform> {
+        self.space_of(self.parent(entity)?)
+    }
+
     /// The local position that puts an entity at a point in the world.
     pub fn local_position(&self, entity: EntityId, point: Vec3) -> Vec3 {
-        let above = self.parent(entity).and_then(|parent| self.space_of(parent));
-        above.map_or(point, |above| above.to_local(point))
+        self.parent_space(entity).map_or(point, |above| above.to_local(point))
     }
 
     /// The point in the world that a local position would put an entity at.
     pub fn world_position(&self, entity: EntityId, position: Vec3) -> Vec3 {
-        let above = self.parent(entity).and_then(|parent| self.space_of(parent));
-        above.map_or(position, |above| {
+        self.parent_space(entity).map_or(position, |above| {
             above.apply_to(&Transform { position, ..Transform::IDENTITY }).position
         })
     }
@@ -126,12 +133,18 @@ impl World {
         }
     }
 
-    fn levels_below(&self, entity: EntityId) -> usize {
+    /// An entity, and then its ancestors.
+    pub(super) fn line(&self, entity: EntityId) -> impl Iterator<Item = EntityId> {
+        std::iter::successors(Some(entity), |&above| self.parent(above))
+    }
+
+    pub(super) fn levels_below(&self, entity: EntityId) -> usize {
         self.children(entity).iter().map(|&child| 1 + self.levels_below(child)).max().unwrap_or(0)
     }
 
     pub(crate) fn refresh_active(&mut self, entity: EntityId) {
-        let above = self.parent(entity).is_none_or(|parent| self.is_active(parent));
+        let above =
+            self.parent(entity).map_or(self.is_in_scene(entity), |parent| self.is_active(parent));
         let slot = &mut self.slots[entity.index()];
         let active = above && !slot.disabled;
         if std::mem::replace(&mut slot.active, active) != active {

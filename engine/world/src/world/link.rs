@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::World;
+use super::{Spawned, World};
 use crate::components::{Component, Occupant, Placement, Reference, TileGrid, Tilemap, Walker};
 use crate::{EntityId, Problem, did_you_mean};
 
@@ -17,7 +17,12 @@ struct Rules {
 impl World {
     /// The entity that an id names when written on `owner`. Inside a prefab instance, that
     /// instance's own entities are tried first, and then those of each instance around it.
+    /// For one that was spawned, those spawned with it are tried first.
     pub fn resolve(&self, owner: EntityId, id: &str) -> Option<EntityId> {
+        if let Some(Spawned { family, original }) = self.spawned.get(owner) {
+            let kin = family.prefab.resolve(*original, id).map(|it| family.copy_of(it));
+            return kin.or_else(|| self.by_id_or_alias(id));
+        }
         let own = self.scene_id(owner).unwrap_or_default();
         // An instance's root has the instance's id, but was written inside the prefab.
         let inside = self.flat(owner).and_then(|it| it.root_scope());
@@ -40,25 +45,34 @@ impl World {
     pub fn similar_id(&self, id: &str) -> Option<String> {
         let named = self.find(id).and_then(|it| self.scene_id(it));
         let named = named.map(|it| format!("that is a name; did you mean the id `{it}`?"));
-        named.or_else(|| did_you_mean(id, self.authored.by_id.keys()))
+        named.or_else(|| did_you_mean(id, self.scene().by_id.keys()))
     }
 
-    /// Resolves every reference, and returns what is wrong with them, each said once.
+    /// Resolves every reference in the scene being played, and returns what is wrong with them, each said once.
     pub(crate) fn link(&mut self) -> Vec<Problem> {
+        self.link_these(&self.in_scene().collect::<Vec<_>>())
+    }
+
+    pub(super) fn link_these(&mut self, entities: &[EntityId]) -> Vec<Problem> {
         let rules = |exact, takes_flat_map| Rules { exact, takes_flat_map };
-        let mut problems = self.link_grids(rules(true, false), |it: &mut Placement| &mut it.grid);
-        problems.extend(self.link_grids(rules(false, true), |it: &mut Occupant| &mut it.grid));
-        problems.extend(self.link_grids(rules(false, false), |it: &mut Walker| &mut it.grid));
+        let mut problems =
+            self.link_grids(entities, rules(true, false), |it: &mut Placement| &mut it.grid);
+        problems.extend(
+            self.link_grids(entities, rules(false, true), |it: &mut Occupant| &mut it.grid),
+        );
+        problems
+            .extend(self.link_grids(entities, rules(false, false), |it: &mut Walker| &mut it.grid));
         problems
     }
 
     fn link_grids<T: Component>(
         &mut self,
+        entities: &[EntityId],
         rules: Rules,
         field: fn(&mut T) -> &mut Reference,
     ) -> Vec<Problem> {
         let (mut problems, mut said) = (Vec::new(), BTreeSet::new());
-        for entity in self.all::<T>().map(|(entity, _)| entity).collect::<Vec<_>>() {
+        for &entity in entities {
             let Some(id) = self.get_mut(entity).map(|it| field(it).id.clone()) else { continue };
             let found = if rules.exact { self.by_scene_id(&id) } else { self.resolve(entity, &id) };
             let grid = found.filter(|&it| {
@@ -67,7 +81,7 @@ impl World {
             });
             self.get_mut(entity).into_iter().for_each(|it| field(it).entity = grid);
             // A prefab is meant to name things that only a scene has.
-            let is_excused = found.is_none() && self.header.is_prefab;
+            let is_excused = found.is_none() && self.scene().header.is_prefab;
             if grid.is_none() && !is_excused && said.insert(id.clone()) {
                 let problem = match found {
                     Some(_) => Problem::invalid(format!(

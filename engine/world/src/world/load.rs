@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::World;
-use crate::components::{Components, Loaded, describe_unknown};
+use super::{Imposed, World};
+use crate::components::{Components, Kind, Loaded, describe_unknown, is_part_name};
 use crate::json::{Fault, Path};
 use crate::prefab::{Expander, Expansion, Flat};
-use crate::{AssetSource, Assets, EntityId, Problem, Problems, SceneDocument, SourceFile};
+use crate::{AssetSource, Assets, EntityId, Problem, Problems, SceneDocument, Store};
 
 /// Something wrong with one of an entity's components. It has no place yet, unless in another file.
 pub(crate) struct Finding {
@@ -27,50 +27,35 @@ impl World {
         scene: &SceneDocument,
         source: Arc<dyn AssetSource>,
     ) -> Result<(Self, Vec<Problem>), Problems> {
+        Self::load_with(scene, Arc::new(Assets::new(source)))
+    }
+
+    pub(super) fn load_with(
+        scene: &SceneDocument,
+        assets: Arc<Assets>,
+    ) -> Result<(Self, Vec<Problem>), Problems> {
         let mut world = Self {
             slots: Vec::new(),
             order: Vec::new(),
             children: Vec::new(),
             free: Vec::new(),
             components: Components::default(),
+            current: 0,
+            spawned: Store::default(),
+            spawns: 0,
+            imposed: Imposed::default(),
             authored: Arc::default(),
-            assets: Arc::new(Assets::new(source)),
-            header: scene.header.clone(),
+            assets,
+            prefabs: Arc::default(),
+            index: Arc::default(),
         };
+        world.add_scene(Arc::new(scene.clone()));
         let problems = world.populate(scene, BTreeMap::new())?;
         Ok((world, problems))
     }
 
-    /// Saves the world as text and loads that in its place. An entity keeps its handle, so whatever
-    /// is running can go on, and anything that saving loses or reorders shows.
-    pub fn save_and_reload(&mut self) -> Result<(), Problems> {
-        let name = self.header.origin.file.name().trim_end_matches(" (saved again)");
-        let file =
-            SourceFile::new(format!("{name} (saved again)"), self.to_document().to_canonical());
-        let scene = match self.header.is_prefab {
-            true => SceneDocument::parse_prefab(file)?,
-            false => SceneDocument::parse(file)?,
-        };
-        let handles = self.entities().map(|entity| (self.saved_id(entity), entity)).collect();
-        let mut reloaded = Self { header: scene.header.clone(), ..self.clone() };
-        let problems = reloaded.populate(&scene, handles)?;
-        let is_lost = |it: &EntityId| {
-            self.flat(*it).is_some_and(|it| it.member.is_some())
-                && reloaded.flat(*it).is_none_or(|it| it.document.prefab.is_some())
-        };
-        if let Some(lost) = self.entities().find(is_lost) {
-            let lost = Problem::invalid(format!(
-                "entity `{}` is lost when the scene is saved and reopened",
-                self.label(lost)
-            ));
-            return Err(Problems(std::iter::once(lost).chain(problems).collect()));
-        }
-        *self = reloaded;
-        Ok(())
-    }
-
-    /// Makes the world what a scene says, reusing the entities that `handles` has ids for.
-    fn populate(
+    /// Makes the scene being played what a document says, reusing the entities that `handles` has ids for.
+    pub(super) fn populate(
         &mut self,
         scene: &SceneDocument,
         mut handles: BTreeMap<String, EntityId>,
@@ -79,13 +64,18 @@ impl World {
         let mut expander = Expander::new(&*source);
         let Expansion { entities: flats, parents, .. } = expander.document(scene)?;
         let reused: Vec<_> = flats.iter().map(|it| handles.remove(&it.document.id)).collect();
-        self.children.iter_mut().for_each(Vec::clear);
-        self.slots.iter_mut().for_each(|slot| slot.parent = None);
+        // Last first, so that each leaves the end of its parent's children.
+        self.in_scene()
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rev()
+            .for_each(|entity| _ = self.set_parent(entity, None));
         handles.into_values().for_each(|lost| drop(self.despawn(lost)));
         let entities: Vec<_> =
             reused.into_iter().map(|it| it.unwrap_or_else(|| self.spawn())).collect();
 
-        self.authored = Arc::default();
+        Arc::make_mut(&mut self.authored).scenes[self.current as usize].header =
+            scene.header.clone();
         for ((&entity, flat), parent) in entities.iter().zip(flats).zip(parents) {
             self.slots[entity.index()].parent = parent.map(|position| entities[position]);
             if let Some(position) = parent {
@@ -93,7 +83,7 @@ impl World {
             }
             self.adopt(entity, flat);
         }
-        self.set_order(&entities);
+        self.set_scene_order(&entities);
 
         let mut problems = [scene.unknown_keys(), expander.problems].concat();
         let (mut faults, mut said) = (Vec::new(), BTreeSet::new());
@@ -119,7 +109,9 @@ impl World {
     pub(crate) fn adopt(&mut self, entity: EntityId, flat: Flat) {
         let slot = &mut self.slots[entity.index()];
         (slot.transform, slot.disabled) = (flat.document.transform, flat.document.disabled);
-        Arc::make_mut(&mut self.authored).remember(entity, flat);
+        Arc::make_mut(&mut self.authored).remember(entity, slot.scene as usize, flat);
+        self.spawned.remove(entity);
+        self.reindex(entity);
     }
 
     /// Replaces an entity's components with those of its document.
@@ -133,30 +125,34 @@ impl World {
         };
         let wrong_shape =
             |key, fault: &Fault| Problem::invalid(fault.message()).about(format!("`{key}`"));
-        for kind in Components::KINDS {
-            let Some(payload) = payloads.get(kind.key) else { continue };
+        let of_kind = |kind: &'static Kind| {
+            payloads
+                .iter()
+                .filter(move |(key, _)| kind.part_in(key).is_some())
+                .map(move |it| (kind, it))
+        };
+        for (kind, (key, payload)) in Components::KINDS.iter().flat_map(of_kind) {
+            let part = kind.part_in(key).unwrap_or_default();
             let assets = Arc::make_mut(&mut self.assets);
             let Loaded { fault, problems } =
-                (kind.load)(&mut self.components, entity, payload, assets);
-            fault
-                .iter()
-                .for_each(|it| note(kind.key, it.path.clone(), wrong_shape(kind.key, it), true));
-            problems.into_iter().for_each(|(field, problem)| note(kind.key, field, problem, false));
+                (kind.load)(&mut self.components, entity, part, payload, assets);
+            fault.iter().for_each(|it| note(key, it.path.clone(), wrong_shape(key, it), true));
+            problems.into_iter().for_each(|(field, problem)| note(key, field, problem, false));
         }
         for (key, payload) in payloads.iter().filter(|(key, _)| Components::kind(key).is_none()) {
             let fault = key.split_once('#').and_then(|(kind, part)| {
-                let is_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
-                if part.is_empty() || !part.chars().all(is_word) {
+                if !is_part_name(part) {
                     return Some(Fault::new(
                         &[],
                         "the name after `#` must be letters, digits, `_` and `-`",
                     ));
                 }
-                (Components::kind(kind)?.check_shape)(payload)
+                (Components::kind(kind)?.0.check_shape)(payload)
             });
             fault.iter().for_each(|it| note(key, it.path.clone(), wrong_shape(key, it), true));
             describe_unknown(key).into_iter().for_each(|it| note(key, Path::new(), it, false));
         }
+        self.reindex(entity);
         findings
     }
 }

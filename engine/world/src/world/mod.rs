@@ -2,10 +2,14 @@
 
 mod authored;
 mod hierarchy;
+mod imposed;
+mod index;
 mod link;
 mod load;
 mod order;
 mod save;
+mod scenes;
+mod spawning;
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -13,11 +17,14 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::components::{Component, Components};
-use crate::document::{Header, MAX_DEPTH};
+use crate::document::MAX_DEPTH;
 use crate::prefab::Flat;
-use crate::{Assets, EntityDocument, EntityId, Place, Problem, Transform};
+use crate::{Assets, EntityDocument, EntityId, Place, Problem, Store, Transform};
 use authored::Authored;
+use imposed::Imposed;
+use index::Index;
 pub(crate) use load::Finding;
+use spawning::{Prefabs, Spawned};
 
 /// Entities, their hierarchy and their components. A clone is a complete, independent copy.
 ///
@@ -30,12 +37,19 @@ pub struct World {
     children: Vec<Vec<EntityId>>,
     free: Vec<u32>,
     components: Components,
+    /// The position of the scene being played.
+    current: u32,
+    spawned: Store<Spawned>,
+    spawns: u64,
+    imposed: Imposed,
     #[serde(skip)]
     authored: Arc<Authored>,
     #[serde(skip)]
     assets: Arc<Assets>,
     #[serde(skip)]
-    header: Arc<Header>,
+    prefabs: Arc<Prefabs>,
+    #[serde(skip)]
+    index: Arc<Index>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -43,6 +57,7 @@ struct Slot {
     generation: NonZeroU32,
     /// Its position in `order`.
     rank: u32,
+    scene: u32,
     alive: bool,
     disabled: bool,
     /// Neither it nor any ancestor is disabled. Kept up to date, because every draw asks.
@@ -86,6 +101,7 @@ impl World {
         let slot = Slot {
             generation,
             rank,
+            scene: self.current,
             alive: true,
             disabled: false,
             active: true,
@@ -110,9 +126,12 @@ impl World {
         while let Some(entity) = doomed.pop() {
             doomed.append(&mut self.children[entity.index()]);
             self.components.remove_all(entity);
-            if self.document(entity).is_some() {
-                Arc::make_mut(&mut self.authored).forget(entity);
+            self.spawned.remove(entity);
+            if self.authored.get(entity).is_some() {
+                Arc::make_mut(&mut self.authored)
+                    .forget(entity, self.slots[entity.index()].scene as usize);
             }
+            self.reindex(entity);
             let slot = &mut self.slots[entity.index()];
             slot.alive = false;
             // A slot that has used every generation is retired, so no handle ever comes back.
@@ -139,34 +158,39 @@ impl World {
 
     /// The id that its scene gave it.
     pub fn scene_id(&self, entity: EntityId) -> Option<&str> {
-        self.document(entity).map(|document| document.id.as_str())
+        self.slot(entity).and(self.authored.get(entity)).map(|flat| flat.document.id.as_str())
     }
 
-    /// The entity with this id in its scene.
+    /// The entity with this id in the scene being played.
     pub fn by_scene_id(&self, id: &str) -> Option<EntityId> {
-        self.authored.by_id.get(id).copied()
+        self.scene().by_id.get(id).copied()
     }
 
-    /// The name that its scene gave it.
+    /// The name that its scene or its prefab gave it.
     pub fn name(&self, entity: EntityId) -> Option<&str> {
         self.document(entity)?.name.as_deref()
     }
 
-    /// The first active entity with this name, or else the first inactive one.
-    pub fn find(&self, name: &str) -> Option<EntityId> {
-        let named = self.authored.by_name.get(name)?;
-        named.iter().find(|&&entity| self.is_active(entity)).or(named.first()).copied()
-    }
-
-    /// What messages call an entity: its scene id, or else its slot.
+    /// What messages call an entity: its scene id, after its scene's name if that has been left.
+    /// One that was spawned has its id in its prefab, and the number of that spawn: `bullet#12`.
     pub fn label(&self, entity: EntityId) -> String {
-        self.scene_id(entity).map_or_else(|| format!("#{}", entity.slot), str::to_owned)
+        match (self.scene_id(entity), self.spawned.get(entity)) {
+            (Some(id), _) if self.is_in_scene(entity) => id.to_owned(),
+            (Some(id), _) => format!("{}:{id}", self.scene_of(entity).original.name()),
+            (_, Some(Spawned { family, original })) => {
+                format!("{}#{}", family.prefab.label(*original), family.serial)
+            }
+            _ => format!("#{}", entity.slot),
+        }
     }
 
-    /// Where in its scene file an entity, or the value at `path` inside it, was written.
+    /// Where in its file an entity, or the value at `path` inside it, was written.
     pub fn place(&self, entity: EntityId, path: &[&str]) -> Place {
-        self.flat(entity)
-            .map_or_else(|| self.header.origin.file.whole(), |it| it.place(&self.header, path))
+        if let Some(Spawned { family, original }) = self.spawned.get(entity) {
+            return family.prefab.place(*original, path);
+        }
+        let header = &self.scene_of(entity).header;
+        self.flat(entity).map_or_else(|| header.origin.file.whole(), |it| it.place(header, path))
     }
 
     /// Names the entity in a problem and, unless it has a place already, points at `path` in it.
@@ -191,6 +215,20 @@ impl World {
         T::store_mut(&mut self.components).get_mut(entity)
     }
 
+    /// The entity's named components of this type, such as `sindri.script#aim`, in order of name.
+    pub fn parts<T: Component>(&self, entity: EntityId) -> impl Iterator<Item = (&Arc<str>, &T)> {
+        T::parts(&self.components).get(entity).into_iter().flatten()
+    }
+
+    /// What a store kept beside the world holds for its entities, in list order.
+    #[inline]
+    pub fn in_order<'a, T>(
+        &'a self,
+        store: &'a Store<T>,
+    ) -> impl Iterator<Item = (EntityId, &'a T)> {
+        store.in_order(&self.order)
+    }
+
     /// Every component of this type, in list order.
     #[inline]
     pub fn all<T: Component>(&self) -> impl Iterator<Item = (EntityId, &T)> {
@@ -208,6 +246,15 @@ impl World {
         &self.assets
     }
 
+    /// Readies a profile for [`Assets::profile`], and returns its warnings.
+    pub fn load_profile(&mut self, id: &crate::AssetId) -> Result<Vec<Problem>, Problem> {
+        if self.assets.profile(id.as_str()).is_some() {
+            Ok(Vec::new())
+        } else {
+            Arc::make_mut(&mut self.assets).load_profile(id)
+        }
+    }
+
     #[inline]
     fn slot(&self, entity: EntityId) -> Option<&Slot> {
         self.slots
@@ -217,7 +264,10 @@ impl World {
 
     pub(crate) fn flat(&self, entity: EntityId) -> Option<&Flat> {
         self.slot(entity)?;
-        self.authored.get(entity).map(|flat| &**flat)
+        match self.spawned.get(entity) {
+            Some(Spawned { family, original }) => family.prefab.flat(*original),
+            None => self.authored.get(entity).map(|flat| &**flat),
+        }
     }
 
     fn document(&self, entity: EntityId) -> Option<&EntityDocument> {

@@ -14,12 +14,10 @@ impl World {
         self.slots.get(entity.index()).map_or(u32::MAX, |slot| slot.rank)
     }
 
-    /// Turns the list round, and with it each entity's children.
-    pub fn reverse_order(&mut self) {
-        let mut entities: Vec<_> = self.entities().collect();
-        entities.reverse();
-        self.children.iter_mut().for_each(|children| children.reverse());
-        self.set_order(&entities);
+    /// Every entity of the scene being played must be listed. They go after those of any other.
+    pub(super) fn set_scene_order(&mut self, own: &[EntityId]) {
+        let others = self.entities().filter(|&entity| !self.is_in_scene(entity));
+        self.set_order(&others.chain(own.iter().copied()).collect::<Vec<_>>());
     }
 
     /// Every entity must be listed. Free slots go last.
@@ -29,9 +27,8 @@ impl World {
         for (rank, &index) in (0..).zip(&self.order) {
             self.slots[index as usize].rank = rank;
         }
-        for named in Arc::make_mut(&mut self.authored).by_name.values_mut() {
-            named.sort_by_key(|entity| self.slots[entity.index()].rank);
-        }
+        self.index = Arc::default();
+        entities.iter().for_each(|&entity| self.reindex(entity));
     }
 
     /// Puts an entity's children in list order, as loading does.

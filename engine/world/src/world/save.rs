@@ -10,43 +10,47 @@ use crate::prefab::{Flat, collapse};
 use crate::{EntityId, SceneDocument, Transform};
 
 impl World {
-    /// The world as it is now. Whatever has not changed since loading is exactly as it was read,
+    /// The scene being played, as it is now. Whatever has not changed since loading is exactly as it was read,
     /// and what a grid derives is left for it to derive again.
     pub fn to_document(&self) -> SceneDocument {
-        let entities: Vec<_> = self.entities().map(|entity| self.current(entity)).collect();
-        SceneDocument { entities: collapse(&entities), header: self.header.clone() }
+        let entities: Vec<_> = self.in_scene().map(|entity| self.current(entity)).collect();
+        SceneDocument { entities: collapse(&entities), header: self.scene().header.clone() }
     }
 
     /// The fields of each of an entity's typed components that differ from their defaults.
     pub fn non_default_fields(
         &self,
         entity: EntityId,
-    ) -> impl Iterator<Item = (&'static str, Map<String, Value>)> {
-        let kinds = Components::KINDS.iter();
-        kinds
-            .filter_map(move |kind| Some((kind.key, (kind.non_default)(&self.components, entity)?)))
+    ) -> impl Iterator<Item = (&str, Map<String, Value>)> {
+        let keys = self.document(entity).into_iter().flat_map(|it| it.components.keys());
+        keys.filter_map(move |key| {
+            let (kind, part) = Components::kind(key)?;
+            Some((key.as_str(), (kind.non_default)(&self.components, entity, part)?))
+        })
     }
 
     /// Every field of a typed component, defaults included.
     pub(crate) fn all_fields(&self, entity: EntityId, key: &str) -> Option<Value> {
-        (Components::kind(key)?.all_fields)(&self.components, entity)
+        let (kind, part) = Components::kind(key)?;
+        (kind.all_fields)(&self.components, entity, part)
     }
 
     /// An entity as it would be saved if it were in no prefab.
     pub(crate) fn current(&self, entity: EntityId) -> Flat {
         let mut flat = self.flat(entity).cloned().unwrap_or_default();
+        flat.member.take_if(|_| self.scene_id(entity).is_none());
         let document = &mut flat.document;
         document.id = self.saved_id(entity);
-        let parent = self.parent(entity).map(|parent| self.saved_id(parent));
+        let parent =
+            self.parent(entity).filter(|&it| self.is_in_scene(it)).map(|it| self.saved_id(it));
         if std::mem::replace(&mut document.parent, parent) != document.parent {
             flat.parent_alias = None;
         }
         document.transform = self.underived_transform(entity, document.transform);
         document.disabled = self.is_disabled(entity);
-        let payloads = Arc::make_mut(&mut document.components);
-        for kind in Components::KINDS {
-            if let Some(payload) = payloads.get_mut(kind.key)
-                && let Some(current) = (kind.save)(&self.components, entity, payload)
+        for (key, payload) in Arc::make_mut(&mut document.components) {
+            if let Some((kind, part)) = Components::kind(key)
+                && let Some(current) = (kind.save)(&self.components, entity, part, payload)
             {
                 *payload = current;
             }

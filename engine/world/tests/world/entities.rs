@@ -25,7 +25,7 @@ fn a_handle_never_names_the_entity_that_took_its_slot() {
     assert!(
         reused.iter().all(|&new| world.get::<Tags>(new).is_none() && world.scene_id(new).is_none())
     );
-    assert_eq!(world.get::<Tags>(c).unwrap().tags[0], "c");
+    assert_eq!(world.get::<Tags>(c).unwrap().all(), ["c".into()]);
 }
 
 #[test]

@@ -160,3 +160,49 @@ fn a_prefab_is_checked_and_migrated_as_a_prefab() {
     project.gullin("check a.prefab").expect(0, &["0 errors, 0 warnings"]);
     project.gullin("migrate a.prefab").expect(0, &["\"format_version\": 1,"]);
 }
+
+#[test]
+fn capture_keeps_a_save_in_a_file_and_never_loses_one_that_it_cannot_read() {
+    let project = Project::new();
+    project.write("old.scene", OLD_SCENE);
+    project.write("roll.decay", r#"script Roll { fn start() { Save.set_number("runs", Save.number("runs", 0) + 1); print("run " + Save.number("runs", 0)); } }"#);
+    let capture =
+        || project.gullin("capture old.scene -o out.png --frames 1 --save saves/game.save");
+    capture().expect(0, &["run 1"]);
+    capture().expect(0, &["run 2"]);
+    project.write("saves/game.save", "{ oops");
+    capture().expect(0, &["run 1"]);
+    project.write("saves/game.save", r#"{ "version": 7 }"#);
+    capture().expect(0, &["run 1", "from a newer version"]);
+    assert_eq!(
+        Vec::from_iter(project.files("saves").into_values()),
+        [&br#"{ "version": 7 }"#[..], b"{ oops"]
+    );
+}
+
+#[test]
+fn check_reports_every_scripts_mistakes_at_once_and_knows_the_project() {
+    let project = Project::new();
+    project.write("sindri.toml", "format_version = 1");
+    project.write("assets/a.decay", "shared fn half(n: number) -> number { return n / 2; }");
+    project.write("assets/deep/b.decay", "fn f() { print(half(1)); }");
+    project.write(
+        "tests/bot.decay",
+        "script B { fn update(dt: number) { if half(2) > 0 { Bot.hold(\"A\"); } } }",
+    );
+    project.write("assets/calm.profile", r#"{ "format_version": 1, "values": {} }"#);
+    project.gullin("check").expect(0, &["checked 5 files: 0 errors, 0 warnings"]);
+    project.write("assets/deep/b.decay", "fn f() { print(halff(1)); }");
+    project.write("assets/c.decay", "fn g() { half(true); }");
+    project.write("assets/calm.profile", r#"{ "format_version": 1, "values": [] }"#);
+    project.gullin("check").expect(
+        1,
+        &[
+            "b.decay:1:16",
+            "did you mean `half`?",
+            "[decay-semantic/type-mismatch]",
+            "calm.profile:1:",
+            "3 errors",
+        ],
+    );
+}

@@ -6,12 +6,13 @@ use gullin_decay::Value;
 use gullin_golden::Name;
 use gullin_session::{Bot, Observed};
 use gullin_sim::Key;
-use gullin_world::{Place, Problem, Problems};
+use gullin_world::{Place, Problem, Problems, did_you_mean};
 
 use super::Run;
 use super::goldens::note_capture;
 use super::tape::Event;
 use crate::scenario::Code;
+use crate::snapshot;
 
 impl Run<'_> {
     pub(super) fn expect(&mut self, condition: &Code) -> Option<Problem> {
@@ -22,6 +23,34 @@ impl Run<'_> {
             }
             Err(problem) => Some(problem),
         }
+    }
+
+    /// Lines are expected in order, so each is looked for after the last one that was found.
+    pub(super) fn check_printed(&mut self, line: &str) -> Option<Problem> {
+        const SHOWN: usize = 5;
+        let (frame, unread) = (self.frame(), self.unread.get_or_insert_default());
+        if let Some(position) = unread.iter().position(|it| it == line) {
+            unread.drain(..=position);
+            return None;
+        }
+        let problem = Problem::invalid(format!("no script has printed this line by frame {frame}"));
+        let latest: String = unread
+            .iter()
+            .skip(unread.len().saturating_sub(SHOWN))
+            .map(|it| format!("\n{it:?}"))
+            .collect();
+        let problem = problem.note(match unread.len() {
+            0 => "there are no lines, after any that an earlier `printed` found".to_owned(),
+            count => format!(
+                "after any that an earlier `printed` found, the last {} of {count} lines:{latest}",
+                count.min(SHOWN)
+            ),
+        });
+        let whole = unread
+            .iter()
+            .find(|it| it.contains(line))
+            .map(|it| format!("give the whole line: {it:?}"));
+        Some(problem.maybe_help(whole.or_else(|| did_you_mean(line, &*unread))))
     }
 
     pub(super) fn advance_until(
@@ -126,6 +155,9 @@ impl Run<'_> {
         let show = |value: &Value| match Observed::of(value, playback.session.world()) {
             Observed::Text(text) => format!("{text:?}"),
             Observed::Entity(id) => format!("entity `{id}`"),
+            parts if matches!(value, Value::List(_) | Value::Map(_)) => {
+                format!("{:.400}", snapshot::spell(&parts))
+            }
             _ => value.to_string(),
         };
         comparisons.iter().fold(

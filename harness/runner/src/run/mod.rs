@@ -8,14 +8,14 @@ mod replay;
 mod rules;
 mod tape;
 
+use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_frame::DrawList;
 use gullin_golden::{Image, Mismatch};
 use gullin_render::Precision;
-use gullin_session::{Output, Session, SessionOptions};
-use gullin_world::disk::OpenScene;
+use gullin_session::{Output, Session};
 use gullin_world::{Place, Problem, Problems};
 
 use crate::scenario::{Action, Allowances, Code, Step, placed};
@@ -44,8 +44,9 @@ struct Run<'a> {
     runner: &'a Runner,
     file: &'a ScenarioFile,
     scenario: &'a Scenario,
-    scene: OpenScene,
-    playback: Playback,
+    playback: Playback<'a>,
+    /// The game's lines that no `printed` step has passed yet, if the scenario has such a step.
+    unread: Option<VecDeque<String>>,
     /// What has been done so far, for rules to replay.
     tape: Vec<Event<'a>>,
     /// The `always` conditions in force, each with whether it has been checked yet.
@@ -97,12 +98,7 @@ impl Runner {
             .clear_captures(file.name())
             .map_err(|error| Problem::invalid(error.to_string()))?;
         let scenario = &file.load()?;
-        let scene = scenario.open_scene()?;
-        let session = Session::load(
-            &scene.document,
-            scene.assets.clone(),
-            SessionOptions::seeded(scenario.seed),
-        )?;
+        let playback = Playback::new(scenario, scenario.seed)?;
         if scenario.needs_full_precision {
             let renderer = self
                 .gpu
@@ -120,8 +116,12 @@ impl Runner {
             runner: self,
             file,
             scenario,
-            scene,
-            playback: Playback::new(session),
+            playback,
+            unread: scenario
+                .steps
+                .iter()
+                .any(|it| matches!(it.action, Action::Printed(_)))
+                .then(VecDeque::new),
             tape: Vec::new(),
             invariants: Vec::new(),
             allowances: scenario.allowances.clone(),
@@ -159,6 +159,8 @@ impl<'a> Run<'a> {
             Action::SetKey(key, down) => return self.act(Event::SetKey(*key, *down), place),
             Action::Let(code) => return self.act(Event::Let(code), place),
             Action::Do(code) => return self.act(Event::Do(code), place),
+            Action::Restart => return self.act(Event::Restart, place),
+            Action::Printed(line) => self.check_printed(line),
             Action::Frames(count) => return (0..*count).try_for_each(|_| self.advance(place)),
             Action::Until { condition, within, bot } => {
                 return self.advance_until(condition, *within, bot.as_ref(), place);
@@ -193,7 +195,7 @@ impl<'a> Run<'a> {
         let result = self.playback.apply(&event, Session::step);
         event.record(&mut self.tape);
         self.hear_game(|problem| problem.note(format!("during the step at {place}")))?;
-        Ok(result?)
+        result
     }
 
     /// Takes what the game has said. A problem that the scenario does not expect ends the run.
@@ -204,6 +206,10 @@ impl<'a> Run<'a> {
                 Output::Printed { entity, text } => {
                     self.outcome
                         .print(format!("[{}] {text}", entity.as_deref().unwrap_or("scenario")));
+                    self.unread
+                        .iter_mut()
+                        .zip(entity.and(Some(text)))
+                        .for_each(|(unread, line)| unread.push_back(line));
                 }
                 Output::Problem(problem) if problem.is_warning() => {
                     self.outcome.warnings.push(problem)

@@ -10,9 +10,9 @@ use gullin_world::{Problem, World};
 /// Z = 0. Whatever is on that plane stays where it is, and the rest gains parallax.
 pub(super) fn edits(world: &World, viewport: Viewport) -> Result<Vec<Edit>, Problem> {
     let mut edits = Vec::new();
-    for (entity, camera) in
-        world.all::<Camera>().filter(|(_, it)| it.projection == CameraProjection::Orthographic)
-    {
+    for (entity, camera) in world.all::<Camera>().filter(|(entity, it)| {
+        world.is_in_scene(*entity) && it.projection == CameraProjection::Orthographic
+    }) {
         let (id, pose) = (world.label(entity), world.world_transform(entity).unwrap_or_default());
         let distance = f64::from(pose.position.z) / (pose.unit_rotation().as_dquat() * DVec3::Z).z;
         if !(distance > 0.0 && distance.is_finite()) {

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use gullin_frame::Viewport;
-use gullin_session::{Session, SessionOptions};
-use gullin_world::disk::OpenScene;
+use gullin_session::Session;
 use gullin_world::edit::{Edit, History};
 use gullin_world::{Problem, Problems};
 
@@ -17,19 +16,17 @@ use crate::rule::Rule;
 pub(super) fn replay(
     rule: &Rule,
     scenario: &Scenario,
-    scene: &OpenScene,
     tape: &[Event<'_>],
 ) -> Result<(Session, bool), Problems> {
     let seed = if *rule == Rule::Reseed { !scenario.seed } else { scenario.seed };
     let step = if *rule == Rule::RestoreCheckpoint { step_from_checkpoint } else { Session::step };
-    let session =
-        Session::load(&scene.document, scene.assets.clone(), SessionOptions::seeded(seed))?;
-    let mut playback = Playback::new(session);
+    let mut playback = Playback::new(scenario, seed)?;
     let mut imposed = Imposed {
         rule,
         viewport: scenario.viewport,
         history: History::default(),
         edited: Ok(BTreeSet::new()),
+        edited_earlier: false,
     };
 
     let mut play = || {
@@ -41,27 +38,40 @@ pub(super) fn replay(
                     playback.apply(event, step)?;
                     imposed.apply(&mut playback.session)?;
                 }
+                Event::Frames(count) => {
+                    for _ in 0..*count {
+                        if playback.advance(step)
+                            && matches!(rule, Rule::Edits(_) | Rule::PerspectiveCamera)
+                        {
+                            imposed.begin_again(&mut playback.session)?;
+                        }
+                    }
+                }
+                Event::Restart => {
+                    playback.apply(event, step)?;
+                    imposed.begin_again(&mut playback.session)?;
+                }
                 _ => playback.apply(event, step)?,
             }
             playback.session.take_output();
         }
-        Ok(!imposed.edited.clone()?.is_empty())
+        Ok(imposed.edited_earlier || !imposed.edited.clone()?.is_empty())
     };
     let in_replay = |it: Problem| it.note(format!("in the replay under `{rule}`"));
     let edited =
         play().map_err(|Problems(all)| Problems(all.into_iter().map(in_replay).collect()))?;
 
-    let session = playback.session;
+    let session = &playback.session;
     let acted = match rule {
-        Rule::DeleteLayers => session.influence().layer_written,
+        Rule::DeleteLayers => playback.influences().any(|it| it.layer_written),
         Rule::SaveReload => session.world().entities().next().is_some(),
         Rule::ReverseEntities => session.world().entities().nth(1).is_some(),
-        Rule::Reseed => session.influence().seed_used,
+        Rule::Reseed => playback.influences().any(|it| it.seed_used),
         Rule::RestoreCheckpoint => session.frame() > 0,
         Rule::PerspectiveCamera | Rule::Edits(_) => edited,
         Rule::NoBatching | Rule::NoCulling => false,
     };
-    Ok((session, acted))
+    Ok((playback.session, acted))
 }
 
 /// A rule's hold on a scene. It lets go for each of the scenario's own edits, so that those
@@ -73,9 +83,18 @@ struct Imposed<'a> {
     /// What its edits changed the last time. Only the last refusal matters: until
     /// then the scenario may not have made what they are about.
     edited: Result<BTreeSet<String>, Problem>,
+    /// Whether they changed a scene that has since been left.
+    edited_earlier: bool,
 }
 
 impl Imposed<'_> {
+    /// Takes hold of a scene that has just been entered.
+    fn begin_again(&mut self, session: &mut Session) -> Result<(), Problems> {
+        self.edited_earlier |= self.edited.as_ref().is_ok_and(|it| !it.is_empty());
+        self.history = History::default();
+        self.apply(session)
+    }
+
     fn apply(&mut self, session: &mut Session) -> Result<(), Problems> {
         match self.rule {
             Rule::DeleteLayers => session.delete_layers(),
@@ -93,7 +112,7 @@ impl Imposed<'_> {
 
     /// Whether its edits can stay in place through one of the scenario's. Making them again would
     /// disturb a game that has moved on since.
-    fn survives(&self, edits: &[Edit], playback: &Playback) -> bool {
+    fn survives(&self, edits: &[Edit], playback: &Playback<'_>) -> bool {
         let Some(own) = self.edited.as_ref().ok().filter(|it| !it.is_empty()) else { return false };
         let mut session = playback.session.clone();
         session.edit(&mut playback.history.clone(), edits).is_ok_and(|it| it.is_disjoint(own))

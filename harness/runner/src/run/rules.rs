@@ -17,15 +17,13 @@ impl Run<'_> {
         allow_noop: bool,
     ) -> Result<Option<Problem>, Problems> {
         self.rules_checked += 1;
-        let (session, acted) = replay(rule, self.scenario, &self.scene, &self.tape)?;
+        let (session, acted) = replay(rule, self.scenario, &self.tape)?;
         let list = self.draw_list()?;
         let is_blank = list.batches.is_empty();
         let acted = match rule {
             Rule::NoBatching => list.batches.iter().any(|batch| batch.items.len() > 1),
             Rule::NoCulling => list.culled > 0,
-            Rule::DeleteLayers => {
-                acted || self.playback.session.world().clone().delete_layers() > 0
-            }
+            Rule::DeleteLayers => acted || self.playback.session.world().has_layers(),
             _ => acted,
         };
         if !allow_noop && (!acted || is_blank && !should_change) {

@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use gullin_decay::Value;
-use gullin_session::Session;
-use gullin_sim::Key;
-use gullin_world::Problem;
+use gullin_session::{Influence, Session};
+use gullin_sim::{Key, MemorySaves, SaveKeeper};
 use gullin_world::edit::{Edit, History};
+use gullin_world::{Problem, Problems};
 
+use crate::Scenario;
 use crate::scenario::Code;
 
 pub(super) enum Event<'a> {
@@ -18,6 +19,7 @@ pub(super) enum Event<'a> {
     Let(&'a Code),
     Do(&'a Code),
     Edit(Rc<[Edit]>),
+    Restart,
 }
 
 impl Event<'_> {
@@ -29,26 +31,70 @@ impl Event<'_> {
     }
 }
 
-/// A game, and the values that its scenario has remembered.
-pub(super) struct Playback {
+/// A game, and what its scenario keeps beside it.
+pub(super) struct Playback<'a> {
+    scenario: &'a Scenario,
+    seed: u64,
     pub(super) session: Session,
+    saves: SaveKeeper<MemorySaves>,
     pub(super) variables: Vec<Value>,
+    /// Of the scene being played.
     pub(super) history: History,
+    /// That of each session before a restart.
+    earlier: Vec<Influence>,
 }
 
-impl Playback {
-    pub(super) fn new(session: Session) -> Self {
-        Self { session, variables: Vec::new(), history: History::default() }
+impl<'a> Playback<'a> {
+    pub(super) fn new(scenario: &'a Scenario, seed: u64) -> Result<Self, Problems> {
+        let (saves, store) = SaveKeeper::open(scenario.saves.clone());
+        let session = scenario.start(seed, store)?;
+        Ok(Self {
+            scenario,
+            seed,
+            session,
+            saves,
+            variables: Vec::new(),
+            history: History::default(),
+            earlier: Vec::new(),
+        })
+    }
+
+    pub(super) fn influences(&self) -> impl Iterator<Item = Influence> {
+        self.earlier.iter().copied().chain([self.session.influence()])
+    }
+
+    /// Advances one frame, and says whether that led to another scene.
+    pub(super) fn advance(&mut self, step: fn(&mut Session)) -> bool {
+        let before = self.session.scene_changes();
+        step(&mut self.session);
+        let has_moved = self.session.scene_changes() != before;
+        if has_moved {
+            self.history = History::default();
+        }
+        has_moved
+    }
+
+    /// Quits the game and opens it again, on what it saved. Keys that are down stay down.
+    fn restart(&mut self) -> Result<(), Problems> {
+        // Memory refuses only to write over a newer save, and the next run is meant to find that.
+        _ = self.saves.flush(&self.session.sim().saves);
+        let (saves, store) = SaveKeeper::open(self.saves.backend().clone());
+        let old = std::mem::replace(&mut self.session, self.scenario.start(self.seed, store)?);
+        old.sim().keyboard.down().for_each(|key| self.session.set_key(key, true));
+        self.earlier.push(old.influence());
+        (self.saves, self.history) = (saves, History::default());
+        Ok(())
     }
 
     pub(super) fn apply(
         &mut self,
         event: &Event<'_>,
         step: fn(&mut Session),
-    ) -> Result<(), Problem> {
+    ) -> Result<(), Problems> {
         match *event {
             Event::SetKey(key, down) => self.session.set_key(key, down),
-            Event::Frames(count) => (0..count).for_each(|_| step(&mut self.session)),
+            Event::Frames(count) => (0..count).for_each(|_| _ = self.advance(step)),
+            Event::Restart => self.restart()?,
             Event::Let(code) => {
                 let value = self.evaluate(code)?;
                 self.variables.push(value);
@@ -64,7 +110,8 @@ impl Playback {
     pub(super) fn evaluate(&mut self, code: &Code) -> Result<Value, Problem> {
         let result = self.session.run(&code.snippet, &mut self.variables);
         result.map_err(|error| {
-            code.problem(&error).note(format!("after frame {}", self.session.frame()))
+            code.problem(self.session.code(), &error)
+                .note(format!("after frame {}", self.session.frame()))
         })
     }
 }

@@ -1,8 +1,8 @@
 use std::ops::Range;
 
 use gullin_decay::{RuntimeError, Snippet, SnippetKind, Span, Type};
-use gullin_session::{compile_problem, compile_snippet, runtime_problem};
-use gullin_world::{Place, Problem, SourceFile};
+use gullin_session::Codebase;
+use gullin_world::{Place, Problem, Problems, SourceFile};
 
 use super::file::Text;
 
@@ -23,20 +23,17 @@ struct Source {
 
 impl Code {
     pub(super) fn compile(
+        codebase: &Codebase,
         kind: SnippetKind,
         file: &SourceFile,
         text: Text,
         variables: &[(String, Type)],
-    ) -> Result<Self, Vec<Problem>> {
+    ) -> Result<Self, Problems> {
         let source = Source { span: text.span(), text: text.into_inner(), file: file.clone() };
-        let code = match compile_snippet(kind, &source.text, variables) {
-            Ok(snippet) => Self { snippet, source },
-            Err(diagnostics) => {
-                return Err(diagnostics
-                    .iter()
-                    .map(|it| compile_problem(it, source.place(it.span)))
-                    .collect());
-            }
+        let code = Self {
+            snippet: codebase
+                .snippet(kind, &source.text, variables, |range| source.place(range))?,
+            source,
         };
         let complaint = match kind {
             SnippetKind::Condition if code.snippet.is_constant() => {
@@ -47,7 +44,7 @@ impl Code {
             }
             _ => return Ok(code),
         };
-        Err(vec![Problem::invalid(complaint).at(code.place())])
+        Err(Problem::invalid(complaint).at(code.place()).into())
     }
 
     pub(crate) fn place(&self) -> Place {
@@ -62,20 +59,22 @@ impl Code {
         self.text_at(span) == self.source.text.trim()
     }
 
-    pub(crate) fn problem(&self, error: &RuntimeError) -> Problem {
-        runtime_problem(error, self.source.place(error.span))
+    pub(crate) fn problem(&self, codebase: &Codebase, error: &RuntimeError) -> Problem {
+        match codebase.runtime_problem(error) {
+            inner if inner.place().is_some() => inner.note(format!("called from {}", self.place())),
+            own => own.at(self.source.place(error.span.range())),
+        }
     }
 }
 
 impl Source {
     /// A span of the code, or the whole string if escapes make the two impossible to line up.
-    fn place(&self, span: Span) -> Place {
+    fn place(&self, range: Range<usize>) -> Place {
         let inside_quotes = self.span.start + 1;
         let start = self.file.text()[inside_quotes..self.span.end]
             .find(&self.text)
             .map(|at| inside_quotes + at);
-        self.file.place(start.map_or(self.span.clone(), |start| {
-            start + span.range().start..start + span.range().end
-        }))
+        self.file
+            .place(start.map_or(self.span.clone(), |start| start + range.start..start + range.end))
     }
 }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use super::grids::{Pick, SweepTable};
+use super::save::SaveText;
 
 pub(super) type Text = Spanned<String>;
 
@@ -24,6 +25,8 @@ pub(super) struct ScenarioFile {
     #[serde(default)]
     pub(super) seed: u64,
     pub(super) viewport: Option<Spanned<[u32; 2]>>,
+    pub(super) helpers: Several<String>,
+    pub(super) save: Option<Spanned<SaveText>>,
     pub(super) precision: Option<Precision>,
     pub(super) always: Several<String>,
     pub(super) expect_errors: Several<String>,
@@ -58,6 +61,8 @@ pub(super) struct StepTable {
     pub(super) always: Several<String>,
     pub(super) r#let: Option<Spanned<BTreeMap<Text, Text>>>,
     pub(super) r#do: Option<Text>,
+    pub(super) restart: Option<Spanned<bool>>,
+    pub(super) printed: Several<String>,
     pub(super) include: Option<Text>,
     pub(super) pixel: Several<PixelTable>,
     pub(super) golden: Option<Text>,

@@ -8,7 +8,7 @@ use toml::Spanned;
 use super::file::{OneOrMany, Several, StepTable};
 
 /// Each key that says what a step does, and the others that may go with it.
-const FORMS: [(&str, &[&str]); 18] = [
+const FORMS: [(&str, &[&str]); 20] = [
     ("frames", &["hold", "press", "down", "up"]),
     ("until", &["within", "drive", "hold", "down", "up"]),
     ("press", &["hold", "down", "up"]),
@@ -18,6 +18,8 @@ const FORMS: [(&str, &[&str]); 18] = [
     ("always", &[]),
     ("let", &[]),
     ("do", &[]),
+    ("restart", &[]),
+    ("printed", &[]),
     ("include", &[]),
     ("edit", &["refused"]),
     ("pick", &[]),
@@ -80,6 +82,8 @@ fn keys(step: &StepTable) -> Vec<Present> {
         several("always", &step.always),
         one("let", &step.r#let),
         one("do", &step.r#do),
+        one("restart", &step.restart),
+        several("printed", &step.printed),
         one("include", &step.include),
         one("drive", &step.drive),
         several("edit", &step.edit),

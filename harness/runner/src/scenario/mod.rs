@@ -6,6 +6,7 @@ mod file;
 mod form;
 mod grids;
 mod pictures;
+mod save;
 mod steps;
 
 use std::path::{Path, PathBuf};
@@ -13,8 +14,8 @@ use std::path::{Path, PathBuf};
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_frame::Viewport;
 use gullin_golden::{Name, Options};
-use gullin_session::{Bot, Session, SessionOptions};
-use gullin_sim::Key;
+use gullin_session::{Bot, Codebase, Session, SessionOptions};
+use gullin_sim::{Key, MemorySaves, SaveKeeper, SaveStore};
 use gullin_world::disk::{self, OpenScene};
 use gullin_world::edit::Edit;
 use gullin_world::{Place, Problem, Problems, SourceFile};
@@ -30,7 +31,10 @@ use crate::rule::Rule;
 #[derive(Debug)]
 pub struct Scenario {
     pub(crate) file: SourceFile,
-    scene: (PathBuf, Place),
+    scene_path: PathBuf,
+    scene: OpenScene,
+    code: Codebase,
+    pub(crate) saves: MemorySaves,
     pub(crate) seed: u64,
     pub(crate) viewport: Viewport,
     pub(crate) needs_full_precision: bool,
@@ -49,6 +53,8 @@ pub(crate) enum Action {
     SetKey(Key, bool),
     Frames(u32),
     Until { condition: Code, within: u32, bot: Option<Bot> },
+    Restart,
+    Printed(String),
     Edit(Vec<Edit>),
     Refusal { edits: Vec<Edit>, expected: String },
     Pick(Pick),
@@ -78,7 +84,21 @@ impl Scenario {
         })?;
         let allowances = Allowances::new(&file, raw.expect_errors, raw.allow_unsupported)?;
 
-        let mut reader = steps::Reader::new(name, viewport, path);
+        let at = |span, problem| placed(problem, &file.place(span));
+        let scene_path = beside(path, raw.scene.get_ref());
+        let scene = disk::open_scene(&scene_path).map_err(|it| at(raw.scene.span(), it))?;
+        let saves = raw
+            .save
+            .map(|it| (it.span(), it.into_inner()))
+            .map(|(span, it)| it.read(path).map_err(|it| at(span, it)))
+            .transpose()?;
+        let helper = |written: file::Text| {
+            disk::read_text(&beside(path, written.get_ref())).map_err(|it| at(written.span(), it))
+        };
+        let helpers = file::each(raw.helpers).into_iter().map(helper).collect::<Result<_, _>>()?;
+        let code = Codebase::compile(&scene.assets).with_helpers(helpers)?;
+
+        let mut reader = steps::Reader::new(name, viewport, path, &code);
         reader.always(&file, raw.always);
         reader.read(&file, raw.step);
         let steps = reader.finish()?;
@@ -89,7 +109,10 @@ impl Scenario {
                 .into());
         }
         Ok(Self {
-            scene: (beside(path, raw.scene.get_ref()), file.place(raw.scene.span())),
+            scene_path,
+            scene,
+            code,
+            saves: saves.unwrap_or_default(),
             seed: raw.seed,
             needs_full_precision: raw.precision.is_some(),
             file,
@@ -106,15 +129,12 @@ impl Scenario {
 
     /// The scene that it plays.
     pub fn scene_path(&self) -> &Path {
-        &self.scene.0
+        &self.scene_path
     }
 
     /// What is wrong with its scene, leaving out what it expects or allows. Nothing is run.
     pub fn check_scene(&self) -> Vec<Problem> {
-        let session = self
-            .open_scene()
-            .and_then(|it| Session::load(&it.document, it.assets, SessionOptions::default()));
-        let mut session = match session {
+        let mut session = match self.start(self.seed, SaveKeeper::open(self.saves.clone()).1) {
             Ok(session) => session,
             Err(Problems(problems)) => return problems,
         };
@@ -130,9 +150,11 @@ impl Scenario {
         problems
     }
 
-    pub(crate) fn open_scene(&self) -> Result<OpenScene, Problems> {
-        let (path, place) = &self.scene;
-        Ok(disk::open_scene(path).map_err(|problem| placed(problem, place))?)
+    pub(crate) fn start(&self, seed: u64, save: SaveStore) -> Result<Session, Problems> {
+        let mut options = SessionOptions::seeded(seed);
+        (options.viewport, options.save, options.code) =
+            (self.viewport, save, Some(self.code.clone()));
+        Session::load(&self.scene.document, self.scene.assets.clone(), options)
     }
 }
 
@@ -140,7 +162,12 @@ impl Action {
     fn is_check(&self) -> bool {
         !matches!(
             self,
-            Self::SetKey(..) | Self::Frames(_) | Self::Let(_) | Self::Do(_) | Self::Edit(_)
+            Self::SetKey(..)
+                | Self::Frames(_)
+                | Self::Let(_)
+                | Self::Do(_)
+                | Self::Edit(_)
+                | Self::Restart
         )
     }
 }

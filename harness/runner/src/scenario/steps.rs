@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use gullin_decay::{SnippetKind, Type};
 use gullin_frame::Viewport;
 use gullin_golden::Name;
-use gullin_session::Bot;
+use gullin_session::{Bot, Codebase};
 use gullin_sim::Key;
 use gullin_world::{Problem, Problems, SourceFile, disk};
 use toml::Spanned;
@@ -25,6 +25,7 @@ const DEEPEST_INCLUDE: usize = 32;
 
 pub(super) struct Reader<'a> {
     group: &'a str,
+    codebase: &'a Codebase,
     viewport: Viewport,
     /// The scenario, and then each file being included.
     open_files: Vec<PathBuf>,
@@ -38,8 +39,14 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(group: &'a str, viewport: Viewport, path: &Path) -> Self {
+    pub(super) fn new(
+        group: &'a str,
+        viewport: Viewport,
+        path: &Path,
+        codebase: &'a Codebase,
+    ) -> Self {
         Self {
+            codebase,
             group,
             viewport,
             open_files: vec![disk::absolute(path)],
@@ -85,6 +92,18 @@ impl<'a> Reader<'a> {
         if let Some(label) = &step.snapshot {
             let action = self.label("snapshot", label).map(Action::Snapshot);
             self.push(file, label.span(), action);
+        }
+        if let Some(restart) = &step.restart {
+            let idle =
+                || Problem::invalid("`restart = false` does nothing").help("remove this step");
+            self.push(
+                file,
+                restart.span(),
+                restart.get_ref().then_some(Action::Restart).ok_or_else(idle),
+            );
+        }
+        for line in each(step.printed) {
+            self.push(file, line.span(), Ok(Action::Printed(line.into_inner())));
         }
         for pixel in each(step.pixel) {
             self.push(file, pixel.span(), pictures::pixel(pixel.into_inner(), self.viewport));
@@ -159,7 +178,10 @@ impl<'a> Reader<'a> {
     fn bot(&mut self, file: &SourceFile, written: &Text) -> Option<Bot> {
         let source = disk::read_text(&self.path_of(written.get_ref()));
         let source = source.map_err(|it| placed(it, &file.place(written.span())).into());
-        source.and_then(Bot::compile).map_err(|Problems(all)| self.problems.extend(all)).ok()
+        source
+            .and_then(|it| Bot::compile(self.codebase, it))
+            .map_err(|Problems(all)| self.problems.extend(all))
+            .ok()
     }
 
     fn path_of(&self, written: &str) -> PathBuf {
@@ -291,9 +313,9 @@ impl<'a> Reader<'a> {
         text: Text,
         action: impl FnOnce(Code) -> Action,
     ) {
-        match Code::compile(kind, file, text, &self.variables) {
+        match Code::compile(self.codebase, kind, file, text, &self.variables) {
             Ok(code) => self.steps.push(Step { place: code.place(), action: action(code) }),
-            Err(problems) => self.problems.extend(problems),
+            Err(Problems(problems)) => self.problems.extend(problems),
         }
     }
 

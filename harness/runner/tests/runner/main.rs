@@ -6,6 +6,7 @@
 mod fixture;
 mod grids;
 mod reading;
+mod scripts;
 mod seams;
 mod trials;
 mod verdicts;
@@ -39,7 +40,14 @@ fn main() -> ExitCode {
             Ok(())
         })
     };
-    let tests =
-        [reading::TESTS, verdicts::TESTS, grids::TESTS, seams::TESTS, trials::TESTS].concat();
+    let tests = [
+        reading::TESTS,
+        verdicts::TESTS,
+        grids::TESTS,
+        scripts::TESTS,
+        seams::TESTS,
+        trials::TESTS,
+    ]
+    .concat();
     libtest_mimic::run(&Arguments::from_args(), tests.into_iter().map(trial).collect()).exit_code()
 }

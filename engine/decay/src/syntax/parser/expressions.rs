@@ -62,11 +62,20 @@ impl<'s> Parser<'s, '_> {
     fn chain(&mut self) -> Expr<'s> {
         let mut expression = self.atom();
         loop {
-            let (start, token) = (expression.span, self.peek());
-            let kind = match token.text {
+            let start = expression.span;
+            let kind = match self.peek().text {
                 _ if self.eat(".") => ExprKind::Member(expression.into(), self.name()),
-                "(" if self.ahead(2).text == ":" => self.unsupported_brackets("struct"),
-                "[" => self.unsupported_brackets("List"),
+                "(" if self.ahead(1).kind == TokenKind::Name && self.ahead(2).text == ":" => {
+                    self.construction(&expression)
+                }
+                _ if self.eat("[") => {
+                    let index = self.expression();
+                    if self.expect("]") {
+                        ExprKind::Index(expression.into(), index.into())
+                    } else {
+                        ExprKind::Invalid
+                    }
+                }
                 _ if self.eat("(") => match self.arguments() {
                     Some(arguments) => ExprKind::Call(expression.into(), arguments),
                     None => ExprKind::Invalid,
@@ -98,11 +107,13 @@ impl<'s> Parser<'s, '_> {
             (TokenKind::Name, name) => ExprKind::Name(name),
             (_, "true" | "false") => ExprKind::Bool(token.text == "true"),
             (_, "null") => ExprKind::Null,
-            (_, "match") => return self.unsupported_match(),
-            (_, "[") => {
-                let is_map = self.ahead(1).text == ":" || self.ahead(2).text == ":";
-                self.unsupported_brackets(if is_map { "Map" } else { "List" });
-                return self.invalid(token.span);
+            (_, "match" | "[") => {
+                let kind = if token.text == "[" {
+                    self.collection()
+                } else {
+                    ExprKind::Match(self.cases(true, Self::expression).into())
+                };
+                return self.node(kind, token.span.to(self.previous().span));
             }
             _ if self.eat("(") => {
                 let inner = self.expression();
@@ -118,26 +129,26 @@ impl<'s> Parser<'s, '_> {
         self.node(kind, token.span)
     }
 
-    fn unsupported_brackets(&mut self, feature: &str) -> ExprKind<'s> {
-        self.report.unsupported(feature, self.peek().span);
-        self.skip();
-        ExprKind::Invalid
-    }
-
     pub(super) fn invalid(&self, span: Span) -> Expr<'s> {
         Expr { kind: ExprKind::Invalid, span, height: 0 }
     }
 
     pub(super) fn node(&mut self, kind: ExprKind<'s>, span: Span) -> Expr<'s> {
+        let tallest =
+            |all: &mut dyn Iterator<Item = &Expr<'s>>| all.map(|it| it.height).max().unwrap_or(0);
         let height = 1 + match &kind {
             ExprKind::Member(inner, _) | ExprKind::Negate(inner) | ExprKind::Not(inner) => {
                 inner.height
             }
-            ExprKind::Binary(_, left, right) | ExprKind::Assign(_, left, right) => {
-                left.height.max(right.height)
-            }
-            ExprKind::Call(callee, arguments) => {
-                arguments.iter().map(|it| it.height).fold(callee.height, u32::max)
+            ExprKind::Binary(_, left, right)
+            | ExprKind::Assign(_, left, right)
+            | ExprKind::Index(left, right) => left.height.max(right.height),
+            ExprKind::Call(callee, arguments) => tallest(&mut arguments.iter()).max(callee.height),
+            ExprKind::List(items) => tallest(&mut items.iter()),
+            ExprKind::Map(pairs) => tallest(&mut pairs.iter().flatten()),
+            ExprKind::Struct(_, fields) => tallest(&mut fields.iter().map(|(_, it)| it)),
+            ExprKind::Match(it) => {
+                tallest(&mut it.arms.iter().map(|(_, arm)| arm)).max(it.value.height)
             }
             _ => 0,
         };

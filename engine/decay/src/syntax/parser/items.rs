@@ -1,5 +1,7 @@
 use super::Parser;
-use crate::syntax::ast::{Annotation, Field, File, Function, Script, Variable};
+use crate::syntax::ast::{
+    Annotation, Constant, Field, File, Function, Name, Parameter, Script, Struct, Variable,
+};
 use crate::syntax::token::TokenKind;
 
 impl<'s> Parser<'s, '_> {
@@ -10,18 +12,27 @@ impl<'s> Parser<'s, '_> {
             match token.text {
                 "script" | "component" => file.scripts.push(self.script()),
                 "fn" => file.functions.push(self.function()),
-                "shared" if matches!(self.ahead(1).text, "fn" | "const") => {
-                    self.report.unsupported("shared", token.span);
+                "shared" if self.ahead(1).text == "fn" => {
                     self.advance();
+                    file.functions.push(Function { is_shared: true, ..self.function() });
                 }
-                "event" | "state" | "enum" | "struct" | "const" if named => {
-                    self.report.unsupported(token.text, token.span);
-                    file.unsupported.push(self.ahead(1).text);
-                    self.skip_construct();
+                "shared" if self.ahead(1).text == "const" => {
+                    self.advance();
+                    file.constants.push(Constant { is_shared: true, variable: self.constant() });
+                }
+                "const" if named => {
+                    file.constants.push(Constant { is_shared: false, variable: self.constant() })
+                }
+                "enum" if named => file.enums.push((self.item_name(), self.variants())),
+                "struct" if named => file.structs.push(self.structure()),
+                "state" if named => file.states.push((self.item_name(), self.state_fields())),
+                "event" if named => {
+                    file.events.push((self.item_name(), self.parameters()));
+                    self.end_item();
                 }
                 "@" => self.misplaced_attribute(),
                 _ => {
-                    self.expected("expected-item", "`script` or `fn`");
+                    self.expected("expected-item", "a declaration, such as `script` or `fn`");
                     self.skip();
                 }
             }
@@ -32,17 +43,29 @@ impl<'s> Parser<'s, '_> {
     fn script(&mut self) -> Script<'s> {
         self.recovering = false;
         let is_component = self.advance().text == "component";
-        let mut script =
-            Script { name: self.name(), is_component, fields: Vec::new(), functions: Vec::new() };
+        let mut script = Script {
+            name: self.name(),
+            is_component,
+            fields: Vec::new(),
+            handlers: Vec::new(),
+            functions: Vec::new(),
+        };
         self.expect("{");
         while !matches!(self.peek().text, "}" | "" | "script" | "component") {
-            let token = self.peek();
-            match token.text {
+            match self.peek().text {
                 "@" | "let" | "var" => script.fields.extend(self.field()),
                 "fn" => script.functions.push(self.function()),
                 "on" if self.ahead(1).kind == TokenKind::Name => {
-                    self.report.unsupported("event", token.span);
-                    self.skip_construct();
+                    let handler = script.handlers.push_mut(self.function());
+                    if let Some(returns) = handler.returns.take() {
+                        self.report
+                            .syntax(
+                                "handler-returns-value",
+                                returns.name.span,
+                                "nothing waits for a handler, so it returns nothing",
+                            )
+                            .help("remove the `->` and its type");
+                    }
                 }
                 _ => {
                     self.expected("expected-member", "a field or a function");
@@ -95,10 +118,107 @@ impl<'s> Parser<'s, '_> {
         }
     }
 
-    fn function(&mut self) -> Function<'s> {
+    /// The name after an item's first word.
+    fn item_name(&mut self) -> Name<'s> {
         self.recovering = false;
         self.advance();
-        let name = self.name();
+        self.name()
+    }
+
+    /// Takes the `;` of a constant or an event. After a mistake, the next item is on another line.
+    fn end_item(&mut self) {
+        if !self.at(";") {
+            self.expected_at("expected-token", "`;`", self.previous().span);
+        }
+        while !self.eat(";") && !self.peek().starts_line {
+            self.skip();
+        }
+    }
+
+    fn constant(&mut self) -> Variable<'s> {
+        self.recovering = false;
+        let constant = self.variable();
+        if constant.value.is_none() {
+            self.expected("expected-token", "`=` and a value");
+        }
+        self.end_item();
+        constant
+    }
+
+    fn variants(&mut self) -> Vec<Name<'s>> {
+        let mut variants = Vec::new();
+        if self.expect("{") && self.separated("}", |this| variants.push(this.name())).is_none() {
+            self.skip_to_brace();
+        }
+        variants
+    }
+
+    fn structure(&mut self) -> Struct<'s> {
+        let mut structure =
+            Struct { name: self.item_name(), fields: Vec::new(), methods: Vec::new() };
+        if !self.expect("{") {
+            return structure;
+        }
+        while !matches!(self.peek().text, "}" | "" | "script" | "component") {
+            if self.at("fn") {
+                structure.methods.push(self.function());
+                continue;
+            }
+            let name = self.name();
+            if name.text.is_empty() {
+                self.skip();
+                continue;
+            }
+            if !structure.methods.is_empty() {
+                self.report.syntax(
+                    "field-after-method",
+                    name.span,
+                    "a struct's fields come before its methods",
+                );
+            }
+            if !self.at(":") {
+                self.expected("expected-token", "`:` and a type");
+            }
+            let (annotation, value) =
+                (self.annotation_after(":"), self.eat("=").then(|| self.expression()));
+            structure.fields.push(Variable { mutable: true, name, annotation, value });
+            if !self.eat(",") && !matches!(self.peek().text, "}" | "fn") {
+                self.expected("expected-token", "`,`");
+            }
+        }
+        self.expect("}");
+        structure
+    }
+
+    fn state_fields(&mut self) -> Vec<Variable<'s>> {
+        let mut fields = Vec::new();
+        if !self.expect("{") {
+            return fields;
+        }
+        while matches!(self.peek().text, "let" | "var") {
+            self.recovering = false;
+            fields.push(self.variable());
+            self.end_statement();
+        }
+        if !self.eat("}") {
+            self.expected("state-fields-only", "`let` or `var`, which is all that a state holds");
+            self.skip_to_brace();
+        }
+        fields
+    }
+
+    fn function(&mut self) -> Function<'s> {
+        let (name, parameters) = (self.item_name(), self.parameters());
+        Function {
+            name,
+            is_shared: false,
+            parameters,
+            returns: self.annotation_after("->"),
+            body: self.block(),
+        }
+    }
+
+    fn parameters(&mut self) -> Vec<Parameter<'s>> {
         let mut parameters = Vec::new();
         if self.expect("(") && !self.eat(")") {
             loop {
@@ -109,7 +229,7 @@ impl<'s> Parser<'s, '_> {
             }
             self.expect(")");
         }
-        Function { name, parameters, returns: self.annotation_after("->"), body: self.block() }
+        parameters
     }
 
     fn annotation_after(&mut self, symbol: &str) -> Option<Annotation<'s>> {
@@ -117,11 +237,12 @@ impl<'s> Parser<'s, '_> {
             return None;
         }
         let name = self.name();
-        let has_arguments = self.nested(|this| this.annotation_after("<")).flatten().is_some();
-        if has_arguments {
-            self.nested(|this| this.annotation_after(","));
+        let mut arguments =
+            Vec::from_iter(self.nested(|this| this.annotation_after("<")).flatten());
+        if !arguments.is_empty() {
+            arguments.extend(self.nested(|this| this.annotation_after(",")).flatten());
             self.expect(">");
         }
-        Some(Annotation { name, has_arguments, optional: self.eat("?") })
+        Some(Annotation { name, arguments, optional: self.eat("?") })
     }
 }

@@ -2,6 +2,7 @@
 
 mod expressions;
 mod items;
+mod literals;
 mod statements;
 
 use super::ast::{Block, Expr, File, Name};
@@ -130,15 +131,28 @@ impl<'s, 'r> Parser<'s, 'r> {
         }
     }
 
-    /// Steps over a declaration or an expression, up to and including its `;` or its `{ }`.
-    fn skip_construct(&mut self) {
-        while !self.at_end() && !self.at("}") {
-            let is_last = self.at(";") || self.at("{");
-            self.skip();
-            if is_last {
-                return;
+    /// Items with commas between them, up to and including a closing bracket. A comma may end them.
+    fn separated<T>(
+        &mut self,
+        close: &str,
+        mut item: impl FnMut(&mut Self) -> T,
+    ) -> Option<Vec<T>> {
+        let mut items = Vec::new();
+        while !self.at(close) && !self.at_end() {
+            items.push(item(self));
+            if !self.eat(",") {
+                break;
             }
         }
+        (self.expect(close) && !self.recovering).then_some(items)
+    }
+
+    /// Steps over whatever is left of something that a `{` opened, and over its `}`.
+    fn skip_to_brace(&mut self) {
+        while !matches!(self.peek().text, "}" | "" | "script" | "component") {
+            self.skip();
+        }
+        self.eat("}");
     }
 
     /// Runs a rule one level deeper, unless that is too deep.

@@ -1,5 +1,5 @@
 use super::Parser;
-use crate::syntax::ast::{Block, Expr, ExprKind, Statement};
+use crate::syntax::ast::{Block, Statement};
 
 impl<'s> Parser<'s, '_> {
     pub(super) fn block(&mut self) -> Block<'s> {
@@ -37,7 +37,7 @@ impl<'s> Parser<'s, '_> {
         let statement = match token.text {
             "if" => return self.conditional(),
             "{" => return Statement::Block(self.block()),
-            "match" => return Statement::Expr(self.unsupported_match()),
+            "match" => return Statement::Match(self.cases(false, Self::block)),
             "@" => {
                 self.misplaced_attribute();
                 return Statement::Block(Vec::new());
@@ -95,12 +95,5 @@ impl<'s> Parser<'s, '_> {
         let from = self.bound();
         let to = self.eat("..").then(|| self.bound());
         Statement::For { variable, from, to, body: self.block() }
-    }
-
-    pub(super) fn unsupported_match(&mut self) -> Expr<'s> {
-        let span = self.peek().span;
-        self.report.unsupported("match", span);
-        self.skip_construct();
-        self.node(ExprKind::Invalid, span)
     }
 }

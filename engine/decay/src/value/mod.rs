@@ -1,13 +1,24 @@
-use std::fmt;
+//! Values that carry their own types.
+
+mod collections;
+mod declared;
+pub(crate) mod number;
+mod text;
+
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::number::spell;
+pub(crate) use collections::{LONGEST_LIST, depth_once_nested};
+pub use collections::{List, Map};
+pub use declared::{Enum, Record, Shape, Variant};
+
 use crate::types::Plain;
 use crate::{Fault, FaultKind};
 
 /// A value that carries its own type. Script fields hold these, as does anything of unknown type.
+///
+/// A clone is a copy: what it shares is copied before either one changes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub enum Value {
@@ -28,13 +39,36 @@ pub enum Value {
     Vec3([f64; 3]),
     /// Red, green, blue and alpha.
     Color([f64; 4]),
+    /// A countdown.
+    Timer(Timer),
     /// An entity. The handle is never null: that is [`Value::Null`].
     Entity(Handle),
+    /// A variant of an enum.
+    Variant(Variant),
+    /// A list.
+    List(Arc<List>),
+    /// A map.
+    Map(Arc<Map>),
+    /// A struct.
+    Struct(Arc<Record>),
+    /// One of the host's assets: the name of its type, and its id.
+    Asset(&'static str, Arc<str>),
+    /// Something that the host keeps for a script: the name of its type, and its number.
+    Ticket(&'static str, u64),
 }
 
 /// The host's own number for an entity. Scripts can hold one, but never see inside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Handle(pub u64);
+
+/// A countdown, in seconds. The host runs it down.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Timer {
+    /// Never below zero.
+    pub left: f64,
+    /// What it started from.
+    pub duration: f64,
+}
 
 impl Handle {
     /// No entity.
@@ -56,6 +90,14 @@ impl Value {
         Some(rgba.to_be_bytes().map(|byte| f64::from(byte) / 255.0))
     }
 
+    /// Takes time off it, if it is a timer.
+    #[inline]
+    pub fn run_down(&mut self, seconds: f64) {
+        if let Self::Timer(timer) = self {
+            timer.left = (timer.left - seconds).max(0.0);
+        }
+    }
+
     /// Tags the value that starts at `words[0]`.
     #[inline]
     pub(crate) fn from_words(plain: Plain, words: &[u64]) -> Self {
@@ -67,6 +109,7 @@ impl Value {
             Plain::Vec2 => Self::Vec2(std::array::from_fn(number)),
             Plain::Vec3 => Self::Vec3(std::array::from_fn(number)),
             Plain::Color => Self::Color(std::array::from_fn(number)),
+            Plain::Timer => Self::Timer(Timer { left: number(0), duration: number(1) }),
             Plain::Entity if words[0] == 0 => Self::Null,
             Plain::Entity => Self::Entity(Handle(words[0])),
         }
@@ -84,66 +127,39 @@ impl Value {
             (Plain::Vec2, Self::Vec2(numbers)) => write(numbers),
             (Plain::Vec3, Self::Vec3(numbers)) => write(numbers),
             (Plain::Color, Self::Color(numbers)) => write(numbers),
+            (Plain::Timer, Self::Timer(timer)) => write(&[timer.left, timer.duration]),
             (Plain::Entity, Self::Entity(handle)) => words[0] = handle.0,
             (Plain::Entity, Self::Null) => words[0] = 0,
-            (Plain::Number, _) => return Err(self.is_not(FaultKind::NotANumber, "a number")),
-            (Plain::Bool, _) => return Err(self.is_not(FaultKind::NotABool, "true or false")),
-            (Plain::Vec2, _) => return Err(self.is_not(FaultKind::NotAVector, "a Vec2")),
-            (Plain::Vec3, _) => return Err(self.is_not(FaultKind::NotAVector, "a Vec3")),
-            (Plain::Color, _) => return Err(self.is_not(FaultKind::NotAVector, "a Color")),
-            (Plain::Entity, _) => return Err(self.is_not(FaultKind::NotAReference, "an entity")),
+            _ => return Err(self.is_not_a(plain)),
         }
         Ok(())
     }
 
+    /// Overwrites it with a number. Most often it is one already, and then nothing has to be dropped.
+    #[inline]
+    pub(crate) fn set_number(&mut self, number: f64) {
+        match self {
+            Self::Number(own) => *own = number,
+            other => *other = Self::Number(number),
+        }
+    }
+
     #[cold]
-    pub(crate) fn is_not(&self, kind: FaultKind, wanted: &str) -> Fault {
+    pub(crate) fn is_not_a(&self, plain: Plain) -> Fault {
+        match plain {
+            Plain::Unit | Plain::Number => self.is_not(FaultKind::NotANumber, "a number"),
+            Plain::Bool => self.is_not(FaultKind::NotABool, "true or false"),
+            Plain::Vec2 => self.is_not(FaultKind::NotAVector, "a Vec2"),
+            Plain::Vec3 => self.is_not(FaultKind::NotAVector, "a Vec3"),
+            Plain::Color => self.is_not(FaultKind::NotAVector, "a Color"),
+            Plain::Timer => self.is_not(FaultKind::NotATimer, "a Timer"),
+            Plain::Entity => self.is_not(FaultKind::NotAReference, "an entity"),
+        }
+    }
+
+    /// The fault of finding it where something else was wanted.
+    #[cold]
+    pub fn is_not(&self, kind: FaultKind, wanted: &str) -> Fault {
         Fault::new(kind, format!("expected {wanted}, found {}", self.describe()))
     }
-
-    /// Its type, as a message says it.
-    pub(crate) fn describe(&self) -> &'static str {
-        match self {
-            Self::Unit => "nothing",
-            Self::Null => "null",
-            Self::Number(_) => "a number",
-            Self::Bool(_) => "a bool",
-            Self::Text(_) => "text",
-            Self::Vec2(_) => "a Vec2",
-            Self::Vec3(_) => "a Vec3",
-            Self::Color(_) => "a Color",
-            Self::Entity(_) => "an entity",
-        }
-    }
-
-    /// The text that `+` joins for it, if it can be joined.
-    pub(crate) fn joined(&self) -> Option<String> {
-        match self {
-            Self::Number(_) | Self::Bool(_) | Self::Text(_) => Some(self.to_string()),
-            Self::Vec2(numbers) => Some(tuple(numbers, spell)),
-            Self::Vec3(numbers) => Some(tuple(numbers, spell)),
-            _ => None,
-        }
-    }
-}
-
-/// As `print` shows it.
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unit => f.write_str("unit"),
-            Self::Null => f.write_str("null"),
-            Self::Number(number) => f.write_str(&spell(*number)),
-            Self::Bool(truth) => write!(f, "{truth}"),
-            Self::Text(text) => f.write_str(text),
-            Self::Vec2(numbers) => f.write_str(&tuple(numbers, |it| it.to_string())),
-            Self::Vec3(numbers) => f.write_str(&tuple(numbers, |it| it.to_string())),
-            Self::Color(numbers) => write!(f, "Color{}", tuple(numbers, spell)),
-            Self::Entity(_) => f.write_str("entity"),
-        }
-    }
-}
-
-fn tuple(numbers: &[f64], spell: fn(f64) -> String) -> String {
-    format!("({})", numbers.iter().copied().map(spell).collect::<Vec<_>>().join(", "))
 }

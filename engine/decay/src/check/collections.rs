@@ -1,0 +1,158 @@
+//! Lists and maps: their literals, their items and their members.
+
+use super::Checker;
+use super::calls::{Call, Callee};
+use super::names::Target;
+use crate::syntax::ast::{self, Name};
+use crate::tree::{Expr, Kind, Method};
+use crate::{Span, Type};
+
+impl<'s> Checker<'_, 's> {
+    pub(super) fn list(&mut self, items: &[ast::Expr<'s>], span: Span) -> Expr {
+        match self.alike(items.iter()) {
+            (Type::Invalid, _) => Expr::invalid(span),
+            (ty, items) => Expr::new(Kind::List(items), Type::list(ty), span),
+        }
+    }
+
+    pub(super) fn map(&mut self, entries: &[[ast::Expr<'s>; 2]], span: Span) -> Expr {
+        let [(key, keys), (value, values)] =
+            [0, 1].map(|side| self.alike(entries.iter().map(|entry| &entry[side])));
+        if value == Type::Invalid {
+            return Expr::invalid(span);
+        }
+        let ty = self.map_type(key, value, entries.first().map_or(span, |[key, _]| key.span));
+        Expr::new(
+            Kind::Map(keys.into_iter().zip(values).flat_map(<[Expr; 2]>::from).collect()),
+            ty,
+            span,
+        )
+    }
+
+    /// The type of the first, and all of them tagged.
+    fn alike<'e>(&mut self, items: impl Iterator<Item = &'e ast::Expr<'s>>) -> (Type, Vec<Expr>)
+    where
+        's: 'e,
+    {
+        let items: Vec<_> = items.map(|it| self.expression(it)).collect();
+        let ty = items.first().map_or(Type::Unknown, |it| it.ty.clone());
+        let tag = |item: Expr| {
+            if !item.ty.fits(&ty) {
+                self.report
+                    .semantic(
+                        "mixed-list",
+                        item.span,
+                        format!("the first is a `{ty}`, and this is a `{}`", item.ty),
+                    )
+                    .help("a list or a map holds one type");
+            }
+            self.fitted(item, &Type::Unknown)
+        };
+        let items = items.into_iter().map(tag).collect();
+        (ty, items)
+    }
+
+    pub(super) fn index(
+        &mut self,
+        collection: &ast::Expr<'s>,
+        key: &ast::Expr<'s>,
+        span: Span,
+    ) -> Expr {
+        let (collection, key) = (self.expression(collection), self.expression(key));
+        match self.key(&collection, key) {
+            Some((key, ty)) => Expr::tagged(Kind::Index(collection.into(), key.into()), &ty, span),
+            None => Expr::invalid(span),
+        }
+    }
+
+    /// A key as the machine takes it, and the type of what it finds. Only a list's is left plain.
+    pub(super) fn key(&mut self, collection: &Expr, key: Expr) -> Option<(Expr, Type)> {
+        match &collection.ty {
+            Type::List(item) if key.ty == Type::Unknown => return Some((key, Type::clone(item))),
+            Type::List(item) => return Some((self.fitted(key, &Type::Number), Type::clone(item))),
+            Type::Map(types) => {
+                return Some((self.fitted(key, &types[0]).boxed(), types[1].clone()));
+            }
+            Type::Unknown => return Some((self.fitted(key, &Type::Unknown), Type::Unknown)),
+            Type::Invalid => {}
+            Type::Optional(_) => _ = self.may_be_null(collection),
+            other => {
+                let diagnostic = self.report.semantic(
+                    "not-indexable",
+                    collection.span,
+                    format!("a `{other}` has no items"),
+                );
+                diagnostic.help = (*other == Type::Text)
+                    .then(|| "take a part of text with `slice(start, end)`".to_owned());
+            }
+        }
+        None
+    }
+
+    pub(super) fn member_of_collection(
+        &mut self,
+        collection: Target<'s>,
+        ty: &Type,
+        span: Span,
+        name: Name<'s>,
+    ) -> Target<'s> {
+        if name.text == "length" || name.text == "len" && matches!(ty, Type::List(_)) {
+            let length =
+                Kind::Method(Method::Length, self.read(collection, span).into(), Vec::new());
+            return Target::Value(Expr::new(length, Type::Number, name.span));
+        }
+        let methods = methods(ty);
+        let Some((_, method, parameters, returns)) =
+            methods.iter().find(|(own, ..)| *own == name.text).cloned()
+        else {
+            return self.unknown_member(
+                &ty.to_string(),
+                name,
+                methods.iter().map(|(name, ..)| *name).chain(["length"]),
+            );
+        };
+        let receiver = match method.changes() {
+            true => self
+                .changeable(collection, span, true)
+                .map_or_else(|failure| failure, |place| self.held_at(&place, span)),
+            false => self.read(collection, span),
+        };
+        Target::Function(Callee {
+            name: name.text,
+            receiver: Some(receiver),
+            parameters: Some(parameters),
+            returns,
+            call: Call::Method(method),
+        })
+    }
+}
+
+/// Each with its parameters and its result.
+fn methods(ty: &Type) -> Vec<(&'static str, Method, Vec<Type>, Type)> {
+    match ty {
+        Type::List(item) => {
+            let item = || Type::clone(item);
+            vec![
+                ("contains", Method::Contains, vec![item()], Type::Bool),
+                ("index_of", Method::IndexOf, vec![item()], Type::Number),
+                ("push", Method::Push, vec![item()], Type::Unit),
+                ("insert", Method::Insert, vec![Type::Number, item()], Type::Unit),
+                ("pop", Method::Pop, vec![], item()),
+                ("remove_at", Method::RemoveAt, vec![Type::Number], item()),
+                ("clear", Method::Clear, vec![], Type::Unit),
+            ]
+        }
+        Type::Map(types) => {
+            let (key, value) = (|| types[0].clone(), || types[1].clone());
+            vec![
+                ("get", Method::Get, vec![key(), value()], value()),
+                ("contains", Method::Contains, vec![key()], Type::Bool),
+                ("keys", Method::Keys, vec![], Type::list(key())),
+                ("values", Method::Values, vec![], Type::list(value())),
+                ("remove", Method::Remove, vec![key()], Type::Bool),
+                ("clear", Method::Clear, vec![], Type::Unit),
+            ]
+        }
+        _ => Vec::new(),
+    }
+}

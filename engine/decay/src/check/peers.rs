@@ -1,0 +1,123 @@
+//! How scripts reach one another: references, messages, events and shared state.
+
+use super::Checker;
+use super::calls::{Call, Callee};
+use super::members::non_null;
+use super::names::Target;
+use super::places::{Place, Root};
+use crate::syntax::ast::Name;
+use crate::tree::{Expr, Peer, Request};
+use crate::{EventId, FunctionId, Script, ScriptId, Type};
+
+impl<'s> Checker<'_, 's> {
+    pub(super) fn on(&mut self, script: ScriptId) -> Target<'s> {
+        let returns = Type::Script(script, self.declared.scripts[script.0 as usize].name.clone());
+        Target::Function(Callee {
+            name: "on",
+            receiver: None,
+            parameters: Some(vec![Type::Entity]),
+            returns,
+            call: Call::Ask(Request::On(script)),
+        })
+    }
+
+    pub(super) fn emit(&mut self, id: EventId) -> Target<'s> {
+        let event = &self.declared.events[id.0 as usize];
+        self.rely_on(event.file, &event.parameters);
+        let parameters = Some(event.parameters.clone());
+        Target::Function(Callee {
+            name: "emit",
+            receiver: None,
+            parameters,
+            returns: Type::Unit,
+            call: Call::Ask(Request::Emit(id)),
+        })
+    }
+
+    pub(super) fn state_field(&mut self, state: &str, name: Name<'s>) -> Option<Target<'s>> {
+        let field = self.declared.states.get(state)?.get(name.text)?;
+        self.rely_on(field.file, [&field.ty]);
+        Some(Target::Place(Place::new(
+            name.text,
+            Root::State(field.key),
+            field.ty.clone(),
+            field.mutable,
+        )))
+    }
+
+    pub(super) fn member_of_script(
+        &mut self,
+        entity: &Expr,
+        id: ScriptId,
+        Name { text, .. }: Name<'s>,
+    ) -> Option<Target<'s>> {
+        let script = &self.declared.scripts[id.0 as usize];
+        if let Some(position) = field_of(script, text) {
+            let ty = &script.fields[position].ty;
+            self.rely_on(script.file, [ty]);
+            return Some(field(entity, text, ty.clone(), vec![(id, position)], true));
+        }
+        let function = message_of(script, text)?;
+        let parameters = &self.declared.signatures[function.0 as usize].parameters;
+        self.rely_on(script.file, parameters);
+        Some(message(entity, text, Some(parameters.clone()), vec![(id, function)]))
+    }
+
+    /// A member of whichever script the entity turns out to run, if any script has it.
+    pub(super) fn member_of_any_script(
+        &mut self,
+        entity: &Expr,
+        Name { text, .. }: Name<'s>,
+        is_called: bool,
+    ) -> Option<Target<'s>> {
+        let scripts = (0..)
+            .map(ScriptId)
+            .zip(&self.declared.scripts)
+            .filter(|(_, it)| !it.is_component && !entity.always_fails());
+        if is_called {
+            let candidates: Vec<_> =
+                scripts.filter_map(|(id, it)| Some((id, message_of(it, text)?))).collect();
+            return (!candidates.is_empty()).then(|| message(entity, text, None, candidates));
+        }
+        let candidates: Vec<_> =
+            scripts.filter_map(|(id, it)| Some((id, field_of(it, text)?))).collect();
+        (!candidates.is_empty()).then(|| field(entity, text, Type::Unknown, candidates, false))
+    }
+}
+
+fn field_of(script: &Script, name: &str) -> Option<usize> {
+    script.fields.iter().rposition(|it| *it.name == *name)
+}
+
+fn message_of(script: &Script, name: &str) -> Option<FunctionId> {
+    script.function(name).filter(|_| !matches!(name, "start" | "update"))
+}
+
+/// Even a `let` can be written, until its script starts.
+fn field<'s>(
+    entity: &Expr,
+    name: &'s str,
+    ty: Type,
+    candidates: Vec<(ScriptId, usize)>,
+    is_typed: bool,
+) -> Target<'s> {
+    let peer = Peer { name: name.into(), candidates: candidates.into(), is_typed };
+    Target::Place(Place::new(name, Root::Peer(non_null(entity.clone()), peer), ty, true))
+}
+
+fn message<'s>(
+    entity: &Expr,
+    name: &'s str,
+    parameters: Option<Vec<Type>>,
+    candidates: Vec<(ScriptId, FunctionId)>,
+) -> Target<'s> {
+    let peer =
+        Peer { name: name.into(), candidates: candidates.into(), is_typed: parameters.is_some() };
+    Target::Function(Callee {
+        name,
+        receiver: Some(non_null(entity.clone())),
+        parameters,
+        returns: Type::Unit,
+        call: Call::Ask(Request::Send(peer)),
+    })
+}

@@ -1,0 +1,168 @@
+//! Working out constants, each after those that it names.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Batch;
+use super::declared::{Constant, Item};
+use crate::check::Checker;
+use crate::syntax::ast::{self, Arithmetic, Compare, ExprKind};
+use crate::tree::{Expr, Kind};
+use crate::{Span, Type, Value, vm};
+
+type Edges = BTreeMap<usize, BTreeSet<usize>>;
+
+impl<'s> Batch<'_, 's> {
+    pub(super) fn evaluate_constants(&mut self, constants: &[(usize, usize, &ast::Variable<'s>)]) {
+        let Some(&(_, first, _)) = constants.first() else { return };
+        let mut uses = Edges::new();
+        for &(file, position, source) in constants {
+            let (checker, mut named) = (self.checker(file), BTreeSet::new());
+            source.value.iter().for_each(|value| checker.constants_in(value, &mut named));
+            uses.insert(position, named.split_off(&first));
+        }
+        let mut order = take_leaves(&mut uses);
+        // Of what is left, those that nothing there uses lead to a cycle without being on one.
+        let mut on_cycles = reversed(&uses);
+        order.extend(take_leaves(&mut on_cycles).into_iter().rev());
+        for position in on_cycles.into_keys() {
+            let (file, _, source) = constants[position - first];
+            let message = format!("`{}` depends on itself", source.name.text);
+            self.report(file).semantic("constant-cycle", source.name.span, message);
+        }
+        for position in order {
+            let (file, _, source) = constants[position - first];
+            self.declared.constants[position] = self.checker(file).constant(source);
+        }
+    }
+}
+
+fn reversed(edges: &Edges) -> Edges {
+    let mut reversed: Edges = edges.keys().map(|&it| (it, BTreeSet::new())).collect();
+    for (&from, targets) in edges {
+        targets.iter().for_each(|&to| _ = reversed.entry(to).or_default().insert(from));
+    }
+    reversed
+}
+
+/// Removes nodes with no edges out until none is left, and returns them in that order.
+fn take_leaves(edges: &mut Edges) -> Vec<usize> {
+    let sources = reversed(edges);
+    let mut order: Vec<_> =
+        edges.iter().filter(|(_, to)| to.is_empty()).map(|(&it, _)| it).collect();
+    let mut next = 0;
+    while let Some(&leaf) = order.get(next) {
+        next += 1;
+        edges.remove(&leaf);
+        let mut is_freed = |source: &&usize| {
+            edges.get_mut(source).is_some_and(|to| to.remove(&leaf) && to.is_empty())
+        };
+        order.extend(sources[&leaf].iter().filter(&mut is_freed));
+    }
+    order
+}
+
+impl<'s> Checker<'_, 's> {
+    /// The value of an expression that is fixed before anything runs, or the file that is to blame.
+    pub(super) fn fixed_value(
+        &mut self,
+        source: &ast::Expr<'s>,
+        ty: &Type,
+    ) -> Result<Value, usize> {
+        let errors = self.report.diagnostics.len();
+        let value = self.expect(source, ty);
+        let file = self.report.file;
+        if let Some(&other) = self.needs.first() {
+            return Err(other);
+        }
+        if value.ty == Type::Invalid || self.report.diagnostics.len() > errors {
+            return Err(file);
+        }
+        fold(&value).map_err(|(span, message)| {
+            self.report.semantic("constant-not-fixed", span, message);
+            file
+        })
+    }
+
+    fn constant(&mut self, source: &ast::Variable<'s>) -> Constant {
+        let mut ty = self.required_annotation(source.name, source.annotation.as_ref());
+        if !matches!(
+            ty,
+            Type::Number | Type::Bool | Type::Text | Type::Color | Type::Enum(_) | Type::Invalid
+        ) {
+            let message =
+                format!("a constant is a number, a bool, text, a colour or an enum, not a `{ty}`");
+            self.report.semantic("constant-type", source.name.span, message);
+            ty = Type::Invalid;
+        }
+        let value = source
+            .value
+            .as_ref()
+            .map_or(Err(self.report.file), |value| self.fixed_value(value, &ty));
+        Constant { ty, value }
+    }
+
+    /// It looks only through what a constant may be made of.
+    fn constants_in(&self, source: &ast::Expr<'s>, found: &mut BTreeSet<usize>) {
+        match &source.kind {
+            ExprKind::Name(name) => {
+                if let Some(Item::Constant(position)) = self.item(name) {
+                    found.insert(*position);
+                }
+            }
+            ExprKind::Negate(inner) | ExprKind::Not(inner) | ExprKind::Member(inner, _) => {
+                self.constants_in(inner, found)
+            }
+            ExprKind::Binary(_, left, right) => {
+                [left, right].into_iter().for_each(|it| self.constants_in(it, found))
+            }
+            ExprKind::Call(_, arguments) => {
+                arguments.iter().for_each(|it| self.constants_in(it, found))
+            }
+            _ => {}
+        }
+    }
+}
+
+fn fold(expression: &Expr) -> Result<Value, (Span, String)> {
+    let refuse = |why: &str| Err((expression.span, why.to_owned()));
+    let truth = |it: &Expr| Ok(fold(it)? == Value::Bool(true));
+    let number =
+        |it: &Expr| Ok(if let Value::Number(number) = fold(it)? { number } else { f64::NAN });
+    Ok(match &expression.kind {
+        Kind::Constant(value) => value.clone(),
+        Kind::Box(inner) | Kind::Unbox(inner) => fold(inner)?,
+        Kind::Negate(inner) if inner.ty == Type::Number => Value::Number(-number(inner)?),
+        Kind::Not(inner) => Value::Bool(!truth(inner)?),
+        Kind::And(left, right) => Value::Bool(truth(left)? & truth(right)?),
+        Kind::Or(left, right) => Value::Bool(truth(left)? | truth(right)?),
+        Kind::Compare(operator, left, right) => Value::Bool(match operator {
+            Compare::Equal => fold(left)? == fold(right)?,
+            Compare::NotEqual => fold(left)? != fold(right)?,
+            Compare::Less => number(left)? < number(right)?,
+            Compare::LessOrEqual => number(left)? <= number(right)?,
+            Compare::Greater => number(left)? > number(right)?,
+            Compare::GreaterOrEqual => number(left)? >= number(right)?,
+        }),
+        Kind::Pack(parts) => match parts.iter().map(number).collect::<Result<Vec<_>, _>>()?[..] {
+            [x, y] => Value::Vec2([x, y]),
+            [x, y, z] => Value::Vec3([x, y, z]),
+            [r, g, b, a] => Value::Color([r, g, b, a]),
+            _ => Value::Null,
+        },
+        Kind::Arithmetic(operator, left, right) => match (operator, fold(left)?, fold(right)?) {
+            (Arithmetic::Divide | Arithmetic::Remainder, _, Value::Number(0.0)) => {
+                return refuse("this divides by zero");
+            }
+            (_, a, b) if matches!(a, Value::Text(_)) != matches!(b, Value::Text(_)) => {
+                return refuse("in a constant, text joins only text");
+            }
+            (_, a, b) => vm::arithmetic(*operator, &a, &b)
+                .map_err(|fault| (expression.span, fault.to_string()))?,
+        },
+        _ => {
+            return refuse(
+                "only literals, operators, variants, constants and `Color(..)` are fixed before the game runs",
+            );
+        }
+    })
+}

@@ -1,0 +1,184 @@
+//! Everything that a project declares, with no bodies. More files can be checked against it later.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::api::Effect;
+use crate::{Access, Enum, EventId, Field, FunctionId, Script, ScriptId, Shape, Type, Value, tree};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Declared {
+    pub(super) files: Vec<FileScope>,
+    /// What every file can name, but for scripts.
+    pub(crate) items: BTreeMap<Arc<str>, Item>,
+    /// Each an [`Item::Script`], or [`Item::Doubled`].
+    pub(super) script_names: BTreeMap<Arc<str>, Item>,
+    pub(crate) scripts: Vec<Script>,
+    pub(crate) events: Vec<Event>,
+    pub(crate) structs: BTreeMap<Arc<str>, Struct>,
+    pub(crate) states: BTreeMap<Arc<str>, BTreeMap<Arc<str>, StateField>>,
+    pub(crate) state_keys: Vec<(Arc<str>, f64)>,
+    /// By [`FunctionId`].
+    pub(crate) signatures: Vec<Signature>,
+    pub(crate) constants: Vec<Constant>,
+}
+
+/// A file's own functions and constants, which hide shared ones.
+#[derive(Clone, Debug)]
+pub(super) struct FileScope {
+    pub(super) access: Access,
+    pub(super) items: BTreeMap<Arc<str>, Item>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Item {
+    Function(FunctionId),
+    Constant(usize),
+    Enum(Arc<Enum>),
+    Struct(Arc<Shape>),
+    Event(EventId),
+    State,
+    Script(ScriptId),
+    /// Declared in several files, and so of no use to any.
+    Doubled,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Signature {
+    pub(crate) file: usize,
+    /// A method's receiver is not one of them.
+    pub(crate) parameters: Vec<Type>,
+    pub(crate) returns: Returns,
+    /// The most that a call can do to the host. It is known once its whole batch of files is checked.
+    pub(crate) effect: Effect,
+    pub(crate) blocked_by: BTreeSet<usize>,
+}
+
+/// What a function says it returns, and how that is held.
+#[derive(Clone, Debug)]
+pub(crate) struct Returns {
+    pub(crate) declared: Type,
+    /// Unknown if the function can run off its end, which gives unit whatever it declares.
+    pub(crate) held: Type,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Constant {
+    pub(crate) ty: Type,
+    /// Or the file whose mistake left it without one.
+    pub(crate) value: Result<Value, usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Event {
+    pub(crate) name: Arc<str>,
+    pub(crate) file: usize,
+    pub(crate) parameters: Vec<Type>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Struct {
+    pub(crate) file: usize,
+    pub(crate) fields: Vec<Field>,
+    pub(crate) methods: BTreeMap<Arc<str>, FunctionId>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct StateField {
+    pub(crate) file: usize,
+    pub(crate) key: usize,
+    pub(crate) ty: Type,
+    pub(crate) mutable: bool,
+}
+
+impl Item {
+    /// How it is meant to be used.
+    pub(crate) fn usage(&self, name: &str) -> String {
+        let first = |names: &[Arc<str>]| names.first().cloned().unwrap_or_default();
+        match self {
+            Self::Enum(it) => format!("name a variant, as in `{name}.{}`", first(&it.variants)),
+            Self::Struct(it) => {
+                format!("build one with named fields, as in `{name}({}: ..)`", first(&it.fields))
+            }
+            Self::Event(_) => format!("send it with `{name}.emit(..)`"),
+            Self::Script(_) => format!("reach it with `{name}.on(entity)`"),
+            _ => "name one of its fields".to_owned(),
+        }
+    }
+}
+
+impl Returns {
+    pub(crate) const UNIT: Self = Self { declared: Type::Unit, held: Type::Unit };
+}
+
+impl Declared {
+    pub(crate) fn files(&self) -> usize {
+        self.files.len()
+    }
+
+    /// The tables that a file looks a name up in, in order. Tests see all of their helpers.
+    pub(crate) fn visible(
+        &self,
+        file: usize,
+        access: Access,
+    ) -> impl Iterator<Item = &BTreeMap<Arc<str>, Item>> {
+        let helpers = self.files.iter().take(if access > Access::Game { file } else { 0 });
+        let helpers = helpers.filter(|it| it.access == Access::Test);
+        self.files.get(file).into_iter().chain(helpers).map(|it| &it.items).chain([&self.items])
+    }
+
+    pub(crate) fn expose_to_tests(&mut self, file: usize) {
+        self.files.get_mut(file).into_iter().for_each(|it| it.access = Access::Test);
+    }
+
+    /// Whether some file declares this for itself alone.
+    pub(crate) fn is_private(&self, name: &str) -> bool {
+        self.files.iter().any(|it| it.items.contains_key(name))
+    }
+
+    pub(crate) fn script_named(&self, name: &str) -> Option<&Item> {
+        self.script_names.get(name)
+    }
+
+    /// Passes effects and mistakes from each function to its callers, and from those to scripts.
+    /// `checked` are the newest functions.
+    pub(crate) fn block_scripts(
+        &mut self,
+        checked: &[tree::Function],
+        stops: impl Fn(usize) -> bool,
+    ) {
+        let first = self.signatures.len() - checked.len();
+        let mut callers = vec![Vec::new(); self.signatures.len()];
+        for (id, function) in (first..).zip(checked) {
+            function.calls.iter().for_each(|callee| callers[callee.0 as usize].push(id));
+            let signature = &mut self.signatures[id];
+            signature.effect = function.effect;
+            signature.blocked_by.extend(
+                function.needs.iter().copied().chain(stops(function.file).then_some(function.file)),
+            );
+        }
+        let mut changed: Vec<_> = (0..self.signatures.len()).collect();
+        while let Some(callee) = changed.pop() {
+            let Signature { effect, blocked_by, .. } = self.signatures[callee].clone();
+            for &id in &callers[callee] {
+                let caller = &mut self.signatures[id];
+                if caller.effect < effect || !caller.blocked_by.is_superset(&blocked_by) {
+                    caller.effect = caller.effect.max(effect);
+                    caller.blocked_by.extend(&blocked_by);
+                    changed.push(id);
+                }
+            }
+        }
+        for script in &mut self.scripts {
+            let functions = script
+                .functions
+                .values()
+                .chain(script.handlers.values())
+                .chain([&script.initializer]);
+            script.blocked_by = functions
+                .flat_map(|id| &self.signatures[id.0 as usize].blocked_by)
+                .copied()
+                .collect();
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Checks files together: names, then constants, then signatures, then bodies. So the order of
+//! items, and of files, never matters.
+
+mod constants;
+mod declared;
+mod names;
+mod signatures;
+
+pub(super) use declared::Returns;
+pub(crate) use declared::{Declared, Item};
+
+use super::Checker;
+use crate::api::Surface;
+use crate::diagnostic::Report;
+use crate::syntax::ast::{self, Name};
+use crate::tree::{Expr, Function, Kind, Statement};
+use crate::{Access, EventId, ScriptId, Type};
+
+/// Adds files to a project. Their functions are returned in the order of their ids.
+pub(crate) fn check_files(
+    declared: &mut Declared,
+    surface: &Surface,
+    access: Access,
+    files: &[ast::File<'_>],
+    reports: &mut [Report],
+) -> Vec<Function> {
+    let (first_file, first_function) = (declared.files(), declared.signatures.len());
+    let mut batch = Batch {
+        declared,
+        surface,
+        access,
+        reports,
+        first_file,
+        first_function,
+        pending: Pending::default(),
+    };
+    batch.gather(files);
+    let pending = std::mem::take(&mut batch.pending);
+    batch.evaluate_constants(&pending.constants);
+    batch.describe(&pending);
+    (first_function..).zip(&pending.bodies).map(|(id, body)| batch.check(id, body)).collect()
+}
+
+/// Files that are being added together.
+struct Batch<'a, 's> {
+    declared: &'a mut Declared,
+    surface: &'a Surface,
+    access: Access,
+    reports: &'a mut [Report],
+    first_file: usize,
+    first_function: usize,
+    pending: Pending<'a, 's>,
+}
+
+/// What has a name and nothing else yet, each with its file.
+#[derive(Default)]
+struct Pending<'a, 's> {
+    bodies: Vec<Body<'a, 's>>,
+    /// With its position among the project's.
+    constants: Vec<(usize, usize, &'a ast::Variable<'s>)>,
+    structs: Vec<(usize, &'a ast::Struct<'s>)>,
+    events: Vec<(EventId, &'a [ast::Parameter<'s>])>,
+    states: Vec<(usize, Name<'s>, &'a [ast::Variable<'s>])>,
+}
+
+enum Body<'a, 's> {
+    Free(&'a ast::Function<'s>),
+    Method(&'a ast::Function<'s>, Type),
+    Own(&'a ast::Function<'s>, ScriptId),
+    Handler(&'a ast::Function<'s>, ScriptId),
+    Initializer(&'a ast::Script<'s>, ScriptId),
+}
+
+impl<'s> Batch<'_, 's> {
+    fn report(&mut self, file: usize) -> &mut Report {
+        &mut self.reports[file - self.first_file]
+    }
+
+    fn checker(&mut self, file: usize) -> Checker<'_, 's> {
+        Checker::new(
+            self.surface,
+            self.declared,
+            self.access,
+            &mut self.reports[file - self.first_file],
+        )
+    }
+
+    fn check(&mut self, id: usize, body: &Body<'_, 's>) -> Function {
+        let signature = self.declared.signatures[id].clone();
+        let mut checker = self.checker(signature.file);
+        let function = match body {
+            Body::Free(function) => function,
+            Body::Method(function, receiver) => {
+                checker.bind(
+                    Name { text: "this", ..function.name },
+                    receiver.clone(),
+                    receiver.clone(),
+                    false,
+                );
+                function
+            }
+            Body::Own(function, script) | Body::Handler(function, script) => {
+                checker.enter(*script);
+                function
+            }
+            Body::Initializer(source, script) => {
+                checker.enter(*script);
+                return checker.initializer(source);
+            }
+        };
+        checker.returns = signature.returns;
+        for ((name, _), ty) in function.parameters.iter().zip(signature.parameters) {
+            checker.rely_on(signature.file, [&ty]);
+            checker.bind(*name, ty.clone(), ty, false);
+        }
+        let parameters = checker.locals.len();
+        let body = checker.statements(&function.body);
+        checker.finish(function.name.span, parameters, body)
+    }
+}
+
+impl<'s> Checker<'_, 's> {
+    fn enter(&mut self, script: ScriptId) {
+        let script = &self.declared.scripts[script.0 as usize];
+        self.script = Some(script);
+        self.see_fields(&script.fields);
+    }
+
+    fn initializer(mut self, script: &ast::Script<'s>) -> Function {
+        let mut body = Vec::new();
+        for (index, (source, field)) in script.fields.iter().zip(self.fields).enumerate() {
+            self.visible_fields = index;
+            let span = source.variable.name.span;
+            let value = match &source.variable.value {
+                Some(value) => self.expect(value, &field.ty).boxed(),
+                None => Expr::constant(field.ty.unset(), Type::Unknown, span),
+            };
+            let place = Expr::new(Kind::Field(index as u32), Type::Unknown, span);
+            body.push(Statement::Expr(Expr::new(
+                Kind::Write(place.into(), value.into()),
+                Type::Unit,
+                span,
+            )));
+        }
+        self.finish(script.name.span, 0, body)
+    }
+}

@@ -1,0 +1,150 @@
+//! The instructions that build tagged values, and the methods of lists and maps.
+
+use std::sync::Arc;
+
+use super::boxed;
+use super::memory::{Memory, as_list};
+use crate::bytecode::{Held, Reg, Slow};
+use crate::tree::Method;
+use crate::value::LONGEST_LIST;
+use crate::{Fault, FaultKind, List, Map, Value};
+
+impl Memory<'_> {
+    #[inline(never)]
+    pub(super) fn run(&mut self, op: &Slow) -> Result<(), Fault> {
+        let (to, value) = match *op {
+            Slow::CheckText(text) => return boxed::check_text(self.get(Held::Box(text))?),
+            Slow::Arithmetic(to, a, b, operator) => {
+                (to, boxed::arithmetic(operator, self.get(a)?, self.get(b)?)?)
+            }
+            Slow::Negate(to, from) => (to, boxed::negate(self.get(from)?)?),
+            Slow::Index(to, collection, key) => {
+                (to, index(self.get(collection)?, self.get(key)?)?.clone())
+            }
+            Slow::List(to, first, count) => {
+                let items = self.take_run(first, count.into());
+                if items.len() > LONGEST_LIST {
+                    List { items, depth: 1 }.require_room()?;
+                    return Ok(());
+                }
+                (to, Value::list(items)?)
+            }
+            Slow::Map(to, first, count) => {
+                let (mut map, mut parts) =
+                    (Map::default(), self.take_run(first, count.into()).into_iter());
+                while let Some((key, value)) = parts.next().zip(parts.next()) {
+                    map.insert(key, value)?;
+                }
+                (to, Value::Map(Arc::new(map)))
+            }
+            Slow::Struct(to, first, shape) => {
+                let shape = &self.function.shapes[usize::from(shape)];
+                (to, shape.record(self.take_run(first, shape.fields.len()))?)
+            }
+            Slow::Method(to, receiver, first, method) if method.changes() => {
+                (to, self.change(receiver, first, method)?)
+            }
+            Slow::Method(to, receiver, first, method) => (to, self.ask(receiver, first, method)?),
+            Slow::Fail(fault) => return Err(self.function.faults[usize::from(fault)].clone()),
+        };
+        self.put(to, value);
+        Ok(())
+    }
+
+    fn arguments(&mut self, first: Reg, method: Method) -> [Value; 2] {
+        let count = match method {
+            Method::Get | Method::Store | Method::Insert => 2,
+            Method::Contains
+            | Method::IndexOf
+            | Method::Push
+            | Method::RemoveAt
+            | Method::Remove => 1,
+            _ => 0,
+        };
+        [0, 1].map(|at| if at < count { self.take(first + at) } else { Value::Unit })
+    }
+
+    fn ask(&mut self, receiver: Held, first: Reg, method: Method) -> Result<Value, Fault> {
+        let [a, b] = self.arguments(first, method);
+        Ok(match (method, self.get(receiver)?) {
+            (Method::Contains, Value::Map(map)) => Value::Bool(map.get(&a).is_some()),
+            (Method::Get, Value::Map(map)) => map.get(&a).cloned().unwrap_or(b),
+            (Method::Keys, Value::Map(map)) => {
+                Value::list(map.entries().map(|(key, _)| key.clone()).collect())?
+            }
+            (Method::Values, Value::Map(map)) => {
+                Value::list(map.entries().map(|(_, it)| it.clone()).collect())?
+            }
+            (Method::Contains, other) => Value::Bool(as_list(other)?.items.contains(&a)),
+            (Method::IndexOf, other) => Value::Number(
+                as_list(other)?.items.iter().position(|it| *it == a).map_or(-1.0, |at| at as f64),
+            ),
+            (Method::Position, Value::Variant(variant)) => Value::Number(variant.position() as f64),
+            (Method::Position, other) => {
+                return Err(other.is_not(FaultKind::NotANumber, "a variant"));
+            }
+            (_, other) => return Err(other.is_not(FaultKind::NotACollection, "a map")),
+        })
+    }
+
+    fn change(&mut self, receiver: Held, first: Reg, method: Method) -> Result<Value, Fault> {
+        let [a, b] = self.arguments(first, method);
+        let depth = self.depth_with(receiver, &a, 1)?.max(self.depth_with(receiver, &b, 1)?);
+        match (method, self.place(receiver, depth)?) {
+            (Method::Store, Value::Map(map)) => Arc::make_mut(map).insert(a, b)?,
+            (Method::Remove, Value::Map(map)) => {
+                return Ok(Value::Bool(Arc::make_mut(map).remove(&a)));
+            }
+            (Method::Clear, Value::Map(map)) => *map = Arc::default(),
+            (Method::Remove, other) => return Err(other.is_not(FaultKind::NotACollection, "a map")),
+            (_, Value::List(list)) => {
+                let list = Arc::make_mut(list);
+                list.depth = list.depth.max(depth);
+                return change_list(list, method, a, b);
+            }
+            (_, other) => return Err(other.is_not(FaultKind::NotACollection, "a list or a map")),
+        }
+        Ok(Value::Unit)
+    }
+}
+
+fn change_list(list: &mut List, method: Method, a: Value, b: Value) -> Result<Value, Fault> {
+    let length = list.items.len();
+    match method {
+        Method::Store => list.items[position(&a, length)?] = b,
+        Method::Push => list.require_room().map(|()| list.items.push(a))?,
+        Method::Insert => {
+            list.require_room()?;
+            list.items.insert(position(&a, length + 1)?, b);
+        }
+        Method::Pop => {
+            return list
+                .items
+                .pop()
+                .ok_or_else(|| Fault::new(FaultKind::EmptyList, "the list is empty"));
+        }
+        Method::RemoveAt => return Ok(list.items.remove(position(&a, length)?)),
+        _ => list.items.clear(),
+    }
+    Ok(Value::Unit)
+}
+
+fn index<'v>(collection: &'v Value, key: &Value) -> Result<&'v Value, Fault> {
+    match collection {
+        Value::List(list) => Ok(&list.items[position(key, list.items.len())?]),
+        Value::Map(map) => map.get(key).ok_or_else(|| {
+            Fault::new(
+                FaultKind::MissingKey,
+                format!("the map has no key `{key}`; `get` takes a fallback"),
+            )
+        }),
+        other => Err(other.is_not(FaultKind::NotACollection, "a list or a map")),
+    }
+}
+
+fn position(index: &Value, limit: usize) -> Result<usize, Fault> {
+    match index {
+        Value::Number(index) => List::position(*index, limit),
+        other => Err(other.is_not(FaultKind::IndexNotANumber, "a number as a position")),
+    }
+}

@@ -1,0 +1,207 @@
+use gullin_decay::{Api, Carried, Fault, FaultKind, Scope, Tagged, Type, Value};
+use gullin_sim::{Easing, Tween, Tweens};
+use gullin_world::one_of;
+
+use super::Text;
+use crate::game::Game;
+
+/// By how many numbers a tween moves. With none, it is any tween.
+const NAMES: [&str; 5] = ["TweenHandle", "NumberTween", "Vec2Tween", "Vec3Tween", "ColorTween"];
+
+struct Ticket<const N: usize>(u64);
+
+type Any = Ticket<0>;
+
+impl<const N: usize> Tagged for Ticket<N> {
+    fn ty() -> Type {
+        Type::Reference(NAMES[N], (N > 0).then_some(NAMES[0]))
+    }
+
+    fn from_value(value: Value) -> Result<Self, Fault> {
+        match value {
+            Value::Ticket(name, number) if name == NAMES[N] || N == 0 && NAMES.contains(&name) => {
+                Ok(Self(number))
+            }
+            other => Err(other.is_not(FaultKind::Host, &format!("a `{}`", NAMES[N]))),
+        }
+    }
+
+    fn into_value(self) -> Result<Value, Fault> {
+        Ok(Value::Ticket(NAMES[N], self.0))
+    }
+}
+
+pub(super) fn declare(api: &mut Api<Game>) {
+    let doc = "A tween belongs to the script that made it, moves on before each of that script's later updates, and goes when it does. \
+               `easing` is `\"linear\"`, `\"ease\"`, `\"ease-in\"`, `\"ease-out\"` or `\"ease-in-out\"`. A run can keep 8,192.";
+    let scope = api.scope(Scope::GLOBAL, "Tween", doc);
+    api.name_type(<Any as Tagged>::ty(), &[]);
+    kind::<f64, 1>(
+        api,
+        scope,
+        ["number(from, to, duration, easing)", "number_value(tween)"],
+        |it| [it],
+        |[it]| it,
+    );
+    kind::<_, 2>(
+        api,
+        scope,
+        ["vec2(from, to, duration, easing)", "vec2_value(tween)"],
+        |it| it,
+        |it| it,
+    );
+    kind::<_, 3>(
+        api,
+        scope,
+        ["vec3(from, to, duration, easing)", "vec3_value(tween)"],
+        |it| it,
+        |it| it,
+    );
+    kind::<_, 4>(
+        api,
+        scope,
+        ["color(from, to, duration, easing)", "color_value(tween)"],
+        |it| it,
+        |it| it,
+    );
+
+    let doc = "From 0 to 1 through the current play, before easing.";
+    api.query(scope, "progress(tween)", doc, |game, (it,): (Any,)| {
+        Ok(tween(game, it.0)?.progress())
+    });
+    let mut flag = |signature, doc, read: fn(&Tween) -> bool| {
+        api.query(scope, signature, doc, move |game, (it,): (Any,)| tween(game, it.0).map(read))
+    };
+    flag(
+        "is_done(tween)",
+        "Whether it has played to its end. A cancelled one has not.",
+        Tween::is_done,
+    );
+    flag("is_paused(tween)", "Whether it waits for `resume`.", |it| it.paused);
+    flag("is_cancelled(tween)", "Whether it waits for `restart`.", |it| it.cancelled);
+    let mut order = |signature, doc, change: fn(&mut Tween)| {
+        api.command(scope, signature, doc, move |game, (it,): (Any,)| {
+            tween_mut(game, it.0).map(change)
+        })
+    };
+    order("pause(tween)", "Holds it.", |it| it.paused = true);
+    order("resume(tween)", "Undoes a pause, but not a cancel.", |it| it.paused = false);
+    order("cancel(tween)", "Freezes its value.", |it| it.cancelled = true);
+    order("restart(tween)", "Plays it again, from the start of its delay.", Tween::restart);
+    api.command(
+        scope,
+        "dispose(tween)",
+        "Lets it go. Using it afterwards is an error.",
+        |game, (it,): (Any,)| {
+            tween(game, it.0)?;
+            game.sim.tweens.remove(it.0);
+            Ok(())
+        },
+    );
+    api.command(
+        scope,
+        "set_delay(tween, seconds)",
+        "Holds its first value this long.",
+        |game, (it, delay): (Any, f64)| {
+            tween_mut(game, it.0)?.delay = seconds(delay)?;
+            Ok(())
+        },
+    );
+    api.command(
+        scope,
+        "set_loops(tween, count)",
+        "Plays it this many times, or with 0 for ever.",
+        |game, (it, count): (Any, f64)| {
+            let bad = || Fault::host(format!("expected a whole number from 0, found {count}"));
+            tween_mut(game, it.0)?.loops =
+                Some(count).filter(|it| *it >= 0.0 && it.fract() == 0.0).ok_or_else(bad)?;
+            Ok(())
+        },
+    );
+    api.command(
+        scope,
+        "set_yoyo(tween, on)",
+        "Makes every other play run backward.",
+        |game, (it, on): (Any, bool)| tween_mut(game, it.0).map(|tween| tween.yoyo = on),
+    );
+    api.command(
+        scope,
+        "after(tween, previous)",
+        "Holds it until the step after another is done.",
+        |game, (it, previous): (Any, Any)| {
+            tween(game, it.0).and(tween(game, previous.0))?;
+            game.sim
+                .tweens
+                .chain(it.0, previous.0)
+                .then_some(())
+                .ok_or_else(|| Fault::host("a tween cannot wait for itself"))
+        },
+    );
+}
+
+fn kind<T: Carried, const N: usize>(
+    api: &mut Api<Game>,
+    scope: Scope,
+    [make, read]: [&'static str; 2],
+    split: fn(T) -> [f64; N],
+    join: fn([f64; N]) -> T,
+) {
+    api.name_type(<Ticket<N> as Tagged>::ty(), &[]);
+    api.command(
+        scope,
+        make,
+        "Starts one.",
+        move |game, (from, to, duration, easing): (T, T, f64, Text)| {
+            let ends = [split(from), split(to)]
+                .map(|end| std::array::from_fn(|at| end.get(at).copied().unwrap_or(0.0)));
+            start(game, ends, duration, &easing).map(Ticket::<N>)
+        },
+    );
+    api.query(scope, read, "Its value now.", move |game, (it,): (Ticket<N>,)| {
+        let value = tween(game, it.0)?.value();
+        Ok(join(std::array::from_fn(|at| value[at])))
+    });
+}
+
+fn start(game: &mut Game, ends: [[f64; 4]; 2], duration: f64, easing: &str) -> Result<u64, Fault> {
+    if !ends.as_flattened().iter().all(|it| it.is_finite()) {
+        return Err(Fault::host("both ends must be finite"));
+    }
+    let (_, easing) =
+        Easing::NAMES.into_iter().find(|(name, _)| *name == easing).ok_or_else(|| {
+            Fault::host(format!(
+                "there is no easing `{easing}`; {}",
+                one_of(easing, Easing::NAMES.iter().map(|it| it.0)).unwrap_or_default()
+            ))
+        })?;
+    let (tween, seat) = (Tween::new(ends, seconds(duration)?, easing), game.seat()?);
+    let owner = game
+        .scripts
+        .at(seat)
+        .ok_or_else(|| Fault::host("this script's entity is gone, so nothing could own it"))?;
+    let full = || {
+        Fault::host(format!(
+            "{} tweens are already kept; `Tween.dispose` those that are finished with",
+            Tweens::MOST
+        ))
+    };
+    Ok(*owner.tweens.push_mut(game.sim.tweens.add(tween).ok_or_else(full)?))
+}
+
+fn seconds(seconds: f64) -> Result<f64, Fault> {
+    Some(seconds)
+        .filter(|it| (0.0..f64::INFINITY).contains(it))
+        .ok_or_else(|| Fault::host(format!("expected a finite time from 0, found {seconds}")))
+}
+
+fn tween(game: &Game, number: u64) -> Result<&Tween, Fault> {
+    game.sim.tweens.get(number).ok_or_else(disposed)
+}
+
+fn tween_mut(game: &mut Game, number: u64) -> Result<&mut Tween, Fault> {
+    game.sim.tweens.get_mut(number).ok_or_else(disposed)
+}
+
+fn disposed() -> Fault {
+    Fault::host("this tween has been disposed of, or the script that made it is gone")
+}

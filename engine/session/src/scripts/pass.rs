@@ -1,0 +1,242 @@
+//! One step's worth of scripts: each in list order, then what they spawned, then their messages.
+
+use std::collections::BTreeMap;
+
+use gullin_decay::{
+    FunctionId, Handle, Instance, Machine, Message, Program, Recipient, RuntimeError, Value,
+};
+use gullin_world::{EntityId, Problem};
+
+use super::{Link, Seat};
+use crate::game::Game;
+use crate::host::API;
+
+/// How often spawning may lead to spawning, or a message to a message, within one step.
+const MOST_ROUNDS: usize = 8;
+
+/// One event can reach every script, and each can emit another.
+const MOST_DELIVERIES: usize = 1_000_000;
+
+pub(crate) struct Pass<'a> {
+    pub(crate) game: &'a mut Game,
+    pub(crate) machine: &'a mut Machine,
+    pub(crate) program: &'a Program,
+    pub(crate) delta: f64,
+}
+
+impl Pass<'_> {
+    /// `seats` is working memory. A script that fails stops only itself.
+    pub(crate) fn run(mut self, seats: &mut Vec<Seat>) {
+        self.game.spawned = 0;
+        self.game.scripts.fresh.clear();
+        seats.clear();
+        self.game.seats().for_each(|seat| seats.push(seat));
+        seats.iter().for_each(|&seat| self.tick(seat));
+        self.start_spawned();
+        self.deliver_mail();
+    }
+
+    fn start_spawned(&mut self) {
+        for round in 0..=MOST_ROUNDS {
+            let fresh = std::mem::take(&mut self.game.scripts.fresh);
+            let game = &*self.game;
+            let mut seats: Vec<_> = fresh
+                .iter()
+                .filter(|&&it| game.world.is_active(it))
+                .flat_map(|&it| game.scripts.on(it))
+                .map(|(seat, _)| seat)
+                .collect();
+            seats.sort_by_key(|seat| game.world.rank(seat.entity));
+            let Some(first) = seats.first() else { return };
+            if round == MOST_ROUNDS {
+                let message =
+                    format!("spawned scripts were still spawning after {MOST_ROUNDS} rounds");
+                let problem = Problem::invalid(message)
+                    .with_code("SpawnCascade")
+                    .help("a prefab's script may be spawning that prefab as soon as it starts");
+                return self.report_runaway(Some(first.entity), problem);
+            }
+            seats.into_iter().for_each(|seat| self.tick(seat));
+        }
+    }
+
+    fn deliver_mail(&mut self) {
+        let mut deliveries = 0;
+        for round in 0..=MOST_ROUNDS {
+            let (mail, mut listeners) =
+                (std::mem::take(&mut self.game.scripts.mail), BTreeMap::new());
+            if mail.is_empty() {
+                return;
+            }
+            for (sender, Message { to, arguments }) in mail {
+                if round == MOST_ROUNDS || deliveries > MOST_DELIVERIES {
+                    self.game.scripts.mail.clear();
+                    let message = format!(
+                        "messages and events had not settled after {round} rounds and {deliveries} deliveries, so the rest were dropped"
+                    );
+                    let problem = Problem::invalid(message)
+                        .with_code("MessageCascade")
+                        .help("two scripts may be answering each other for ever");
+                    return self.report_runaway(sender, problem);
+                }
+                let game = &*self.game;
+                let calls = match to {
+                    Recipient::Script(entity, script, function) => {
+                        let seat = EntityId::from_bits(entity.0)
+                            .and_then(|it| game.scripts.find(it, script));
+                        &Vec::from_iter(seat.map(|(seat, _)| (seat, function)))
+                    }
+                    Recipient::Handlers(event) => listeners.entry(event).or_insert_with(|| {
+                        let handler = |seat: Seat| {
+                            Some((
+                                seat,
+                                self.program
+                                    .script(game.scripts.script_at(seat)?)
+                                    .handler(event)?,
+                            ))
+                        };
+                        game.seats().filter_map(handler).collect::<Vec<_>>()
+                    }),
+                };
+                deliveries += calls.len();
+                calls.iter().for_each(|&(seat, function)| self.deliver(seat, function, &arguments));
+            }
+            self.start_spawned();
+        }
+    }
+
+    fn deliver(&mut self, seat: Seat, function: FunctionId, arguments: &[Value]) {
+        let game = &mut *self.game;
+        let Some(running) =
+            game.scripts.at(seat).filter(|it| it.has_started && game.world.is_active(seat.entity))
+        else {
+            return;
+        };
+        game.caller.become_script(seat, running.script, 0.0, running.elapsed);
+        let mut fields = std::mem::take(&mut running.fields);
+        let result = self.call(seat, &mut fields, Some(function), arguments);
+        self.finish(seat, fields, result);
+    }
+
+    #[inline]
+    fn tick(&mut self, seat: Seat) {
+        let (game, delta) = (&mut *self.game, self.delta);
+        let Some(running) = game.scripts.at(seat).filter(|_| game.world.is_active(seat.entity))
+        else {
+            return;
+        };
+        running.elapsed += delta;
+        game.caller.become_script(seat, running.script, delta, running.elapsed);
+        let (update, mut fields) = (running.update, std::mem::take(&mut running.fields));
+        let result = if running.has_started {
+            running.tweens.retain(|&tween| game.sim.tweens.advance(tween, delta, game.frame));
+            fields.iter_mut().for_each(|field| field.run_down(delta));
+            Ok(())
+        } else {
+            self.start(seat, &mut fields)
+        };
+        let result =
+            result.and_then(|()| self.call(seat, &mut fields, update, &[Value::Number(delta)]));
+        self.finish(seat, fields, result);
+    }
+
+    fn start(&mut self, seat: Seat, fields: &mut Vec<Value>) -> Result<(), RuntimeError> {
+        let Some(script) = self.game.scripts.script_at(seat).map(|id| self.program.script(id))
+        else {
+            return Ok(());
+        };
+        *fields = script.blank_fields();
+        let result = self.call(seat, fields, Some(script.initializer()), &[]);
+        let game = &mut *self.game;
+        let Some(running) = game.scripts.at(seat) else { return result };
+        if result.is_err() {
+            // There is no instance yet, and the next tick tries again.
+            running.tweens.drain(..).for_each(|tween| game.sim.tweens.remove(tween));
+            running.elapsed = 0.0;
+            fields.clear();
+            return result;
+        }
+        running
+            .link
+            .properties
+            .iter()
+            .for_each(|(at, authored)| fields[*at] = authored.over(&fields[*at]));
+        running.presets.iter().for_each(|(at, value)| fields[*at] = value.clone());
+        running.has_started = true;
+        self.call(seat, fields, script.function("start"), &[])
+    }
+
+    #[inline]
+    fn call(
+        &mut self,
+        seat: Seat,
+        fields: &mut [Value],
+        function: Option<FunctionId>,
+        arguments: &[Value],
+    ) -> Result<(), RuntimeError> {
+        let Some(function) = function else { return Ok(()) };
+        let instance = Instance { this: Handle(seat.entity.to_bits()), fields };
+        self.machine.call(self.program, &API, self.game, instance, function, arguments).map(drop)
+    }
+
+    #[inline]
+    fn finish(&mut self, seat: Seat, fields: Vec<Value>, result: Result<(), RuntimeError>) {
+        if let Some(running) = self.game.scripts.at(seat) {
+            running.fields = fields;
+        }
+        if self.game.caller.reached_ui_image.take() {
+            self.warn_of_ui_image(seat);
+        }
+        if let Err(error) = result {
+            self.report(&error);
+        }
+    }
+
+    /// Once for each place is enough, and not sixty times a second.
+    #[cold]
+    fn report(&mut self, error: &RuntimeError) {
+        let game = &mut *self.game;
+        let (label, frame) = (game.caller_label().unwrap_or_default(), game.frame + 1);
+        let name = game.caller.script.map_or("", |id| self.program.script(id).name());
+        let problem = game
+            .code
+            .runtime_problem(error)
+            .note(format!("in script `{name}`, on entity `{label}`, in frame {frame}"));
+        game.report_once(format!("{}:{}", error.file, error.span.range().start), problem);
+    }
+
+    #[cold]
+    fn warn_of_ui_image(&mut self, seat: Seat) {
+        let Some(running) = self.game.scripts.at(seat) else { return };
+        let (name, key) =
+            (self.program.script(running.script).name(), Link::key(&running.link.part));
+        let warning =
+            Problem::warning(format!("script `{name}` reaches a UI image through `sprite`"))
+                .note("since scene format 8, a sprite on the screen is a `sindri.ui.image`")
+                .help("write `ui_image.tint` and `ui_image.layer` instead");
+        let warning = self.game.world.blame(seat.entity, &["components", &key, "script"], warning);
+        self.game.report_once("sprite for ui_image".to_owned(), warning);
+    }
+
+    fn report_runaway(&mut self, culprit: Option<EntityId>, problem: Problem) {
+        let game = &mut *self.game;
+        let (code, problem) = (
+            problem.code().unwrap_or_default().to_owned(),
+            problem.note(format!("in frame {}", game.frame + 1)),
+        );
+        let problem = culprit.into_iter().fold(problem, |it, entity| {
+            game.world.blame(entity, &["components", "sindri.script", "script"], it)
+        });
+        game.report_once(code, problem);
+    }
+}
+
+impl Game {
+    /// Every script, in the order they run.
+    fn seats(&self) -> impl Iterator<Item = Seat> {
+        let all = self.world.in_order(&self.scripts.running);
+        all.flat_map(|(entity, running)| {
+            (0..running.len()).map(move |position| Seat { entity, position })
+        })
+    }
+}

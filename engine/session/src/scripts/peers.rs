@@ -1,0 +1,176 @@
+//! What one script can do to another.
+
+use gullin_decay::{Fault, FaultKind, Handle, Host, Message, Recipient, ScriptId, Type, Value};
+use gullin_world::EntityId;
+use gullin_world::components::Script;
+
+use super::{Running, Seat, properties};
+use crate::game::Game;
+
+/// The most messages and events that can wait at once.
+const MOST_MAIL: usize = 100_000;
+
+impl Host for Game {
+    #[inline]
+    fn runs(&self, entity: Handle, script: ScriptId) -> bool {
+        EntityId::from_bits(entity.0)
+            .is_some_and(|entity| self.scripts.find(entity, script).is_some())
+    }
+
+    fn field(&self, entity: Handle, script: ScriptId, field: usize) -> Result<Value, Fault> {
+        let (_, running) = self.peer(entity, script)?;
+        let authored = || {
+            running
+                .link
+                .properties
+                .iter()
+                .find(|(at, _)| *at == field)
+                .map(|(_, it)| it.over(&Value::Null))
+        };
+        running
+            .fields
+            .get(field)
+            .or(running.presets.get(&field))
+            .cloned()
+            .or_else(authored)
+            .ok_or_else(|| {
+                let script = self.code.program.script(script);
+                Fault::host(format!(
+                    "`{}` has not started, and nothing has given its `{}` a value yet",
+                    script.name(),
+                    script.fields()[field].name
+                ))
+            })
+    }
+
+    fn set_field(
+        &mut self,
+        entity: Handle,
+        script: ScriptId,
+        field: usize,
+        value: Value,
+    ) -> Result<(), Fault> {
+        let (seat, running) = self.peer(entity, script)?;
+        let script = self.code.program.script(script);
+        let declared = &script.fields()[field];
+        if running.has_started && !declared.mutable {
+            return Err(Fault::new(
+                FaultKind::Immutable,
+                format!(
+                    "`{}` is a `let`, and `{}` has already started",
+                    declared.name,
+                    script.name()
+                ),
+            ));
+        }
+        match self.scripts.at(seat) {
+            Some(running) if running.has_started => running.fields[field] = value,
+            Some(running) => _ = running.presets.insert(field, value),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn post(&mut self, message: Message) -> Result<(), Fault> {
+        if self.scripts.mail.len() >= MOST_MAIL {
+            return Err(Fault::host(format!(
+                "{MOST_MAIL} messages and events are already waiting"
+            )));
+        }
+        if let Recipient::Handlers(event) = message.to {
+            *self.scripts.fired.entry(event).or_default() += 1;
+        }
+        self.scripts.mail.push((self.caller.seat.map(|it| it.entity), message));
+        Ok(())
+    }
+
+    #[inline]
+    fn state(&self, key: usize) -> Option<f64> {
+        self.board.numbers.get(key).copied()
+    }
+
+    #[inline]
+    fn set_state(&mut self, key: usize, value: f64) -> Result<(), Fault> {
+        self.board
+            .numbers
+            .get_mut(key)
+            .map(|number| *number = value)
+            .ok_or_else(|| Fault::host("this game has no such state"))
+    }
+}
+
+impl Game {
+    /// Gives an `@export` field of a script that has not started the value to start with.
+    pub(crate) fn set_property(
+        &mut self,
+        entity: EntityId,
+        name: &str,
+        value: Value,
+    ) -> Result<(), Fault> {
+        let program = self.code.program.clone();
+        let has_it = |(_, it): &(Seat, &Running)| {
+            program.script(it.script).fields().iter().any(|field| *field.name == *name)
+        };
+        let found = self.scripts.on(entity).find(has_it).or(self.scripts.on(entity).next());
+        let (seat, running) = found.ok_or_else(|| {
+            Fault::host(format!("entity `{}` runs no script", self.world.label(entity)))
+        })?;
+        let script = program.script(running.script);
+        let position =
+            properties::exported(script, name).map_err(|problem| Fault::host(problem.summary()))?;
+        if running.has_started {
+            return Err(Fault::host(format!(
+                "`{}` has already started; reach its fields with `{0}.on(..)`",
+                script.name()
+            )));
+        }
+        let ty = &script.fields()[position].ty;
+        let value = match (ty, &value) {
+            (Type::Enum(of), Value::Text(name)) => of.variant(name).unwrap_or(value),
+            _ => value,
+        };
+        if !ty.admits(&value) {
+            return Err(value.is_not(FaultKind::Host, &format!("a `{ty}` for `{name}`")));
+        }
+        self.scripts
+            .at(seat)
+            .into_iter()
+            .for_each(|running| _ = running.presets.insert(position, value.clone()));
+        Ok(())
+    }
+
+    /// The number that a property was authored as, or was given before its script started.
+    pub(crate) fn property_number(&self, entity: EntityId, name: &str) -> Option<f64> {
+        let preset = self.scripts.on(entity).find_map(|(_, running)| {
+            let fields = self.code.program.script(running.script).fields();
+            running
+                .presets
+                .iter()
+                .find(|(at, _)| fields[**at].exported && *fields[**at].name == *name)
+        });
+        let mut components = self
+            .world
+            .get::<Script>(entity)
+            .into_iter()
+            .chain(self.world.parts(entity).map(|(_, it)| it));
+        match preset {
+            Some((_, Value::Number(number))) => Some(*number),
+            Some(_) => None,
+            None => components.find_map(|it| it.properties().get(name))?.as_f64(),
+        }
+    }
+
+    fn peer(&self, entity: Handle, script: ScriptId) -> Result<(Seat, &Running), Fault> {
+        let (entity, name) = (self.entity(entity)?, self.code.program.script(script).name());
+        match self.scripts.find(entity, script) {
+            Some((seat, _)) if self.caller.seat == Some(seat) => Err(Fault::host(
+                "a script reaches its own fields by name, and not through a reference to itself",
+            )),
+            Some(found) => Ok(found),
+            None => Err(Fault::new(
+                FaultKind::UnknownPath,
+                format!("entity `{}` does not run `{name}`", self.world.label(entity)),
+            )),
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Every member, one after another.
+
+use std::sync::Arc;
+
+use gullin_decay::{Access, Entry, Section, SnippetKind};
+use gullin_session::{Bot, Session, SessionOptions, api_reference};
+use gullin_sim::Key;
+use gullin_world::{MemorySource, ProblemKind, SceneDocument, SourceFile};
+use serde_json::json;
+
+use crate::{play, prefab, run, scene, session};
+
+/// One white pixel.
+const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\0\0\0\0\x3a\x7e\x9b\x55\0\0\0\nIDAT\x78\x9c\x63\xf8\x0f\0\x01\x01\x01\0\xb1\x38\xf6\x14\0\0\0\0IEND\xae\x42\x60\x82";
+
+/// A script that runs these statements, on an entity that has everything.
+fn probe(statements: &str) -> Session {
+    let script = format!(
+        "event Rung(); script Waiting {{ @export let name = 0; }}
+         script Probe {{ @export let prefab: Prefab; @export let profile: Profile; fn start() {{ {statements} }} }}"
+    );
+    let runs = |script, properties| json!({ "source": "test.decay", "script": script, "properties": properties });
+    let grid = json!({ "columns": 2, "rows": 2, "projection": "orthogonal", "cell_size": [1, 1] });
+    let cells = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]]
+        .map(|at| json!({ "position": at, "tile": "rock" }));
+    let entities = json!([
+        { "id": "me", "components": {
+            "sindri.script": runs("Probe", json!({ "prefab": "a.prefab", "profile": "a.profile" })),
+            "sindri.script#later": runs("Waiting", json!({})),
+            "sindri.sprite": { "texture": "a.png#0" },
+            "sindri.ui.image": { "texture": "a.png" },
+            "sindri.animation.sprite": { "clips": { "a.wav": { "frames": ["0"], "seconds_per_frame": 1 } } },
+            "sindri.grid.occupant": { "grid": "grid" },
+            "gullin.walker": { "grid": "grid", "position": [0, 0] } } },
+        { "id": "other", "name": "other", "transform_3d": { "position": [1, -1, 0] } },
+        { "id": "grid", "components": { "sindri.tile_grid": grid, "sindri.tile_volume": { "tileset": "a.tileset", "cells": cells } } },
+        { "id": "map", "components": { "sindri.tilemap": { "texture": "a.png", "palette": ["0", "1"], "columns": 2, "rows": 2, "tiles": [0, 0, 0, 0] } } },
+        { "id": "camera", "components": { "sindri.camera": { "projection": "orthographic", "vertical_size": 2, "near": -9, "far": 9 } } },
+    ]);
+    let entities = entities.as_array().unwrap().iter().cloned().map(|mut it| {
+        it["name"] = it["id"].clone();
+        it
+    });
+    let names: Vec<_> = (0..16).map(|n| n.to_string()).collect();
+    let sprites: serde_json::Map<_, _> =
+        names.iter().map(|name| (name.clone(), json!([0, 0, 1, 1]))).collect();
+    let sheet = json!({ "format_version": 1, "sprites": sprites, "terrains": { "sand": { "kind": "corners", "sprites": names } } });
+    let tiles = json!({ "format_version": 1, "tiles": { "rock": { "faces": { "top": { "sprite": "a.png", "size": [1, 1] } } } } });
+    let assets = MemorySource::default()
+        .with("test.decay", script)
+        .with("a.png", PNG)
+        .with("a.sheet", sheet.to_string())
+        .with("a.tileset", tiles.to_string())
+        .with("a.wav", "")
+        .with("a.prefab", prefab(json!([{ "id": "a" }])))
+        .with("a.profile", r#"{ "format_version": 1 }"#);
+    let document =
+        SceneDocument::parse(SourceFile::new("test.scene", scene(entities.collect()))).unwrap();
+    Session::load(&document, Arc::new(assets), SessionOptions::default()).unwrap()
+}
+
+fn sample(path: &str, name: &str, ty: &str) -> String {
+    let text = |text: &str| format!("{text:?}");
+    match (ty, name) {
+        ("Entity", "map") => "World.find(\"map\")".to_owned(),
+        ("Entity", "grid") if path.ends_with("tile") || path.ends_with("terrain") => {
+            "World.find(\"map\")".to_owned()
+        }
+        ("Entity", "grid") => "World.find(\"grid\")".to_owned(),
+        ("Entity", "target" | "parent") => "World.find(\"other\")".to_owned(),
+        ("Entity", _) => "World.find(\"me\")".to_owned(),
+        ("String", "name") if path.starts_with("Scene") => text("test.scene"),
+        ("String", "terrain") => text(if path.ends_with("corner") { "sand" } else { "" }),
+        ("String", "key" | "negative" | "positive") => text("Space"),
+        ("String", "clip") => text("a.wav"),
+        ("String", "easing") => text("ease"),
+        ("String", "tile") => text("rock"),
+        ("String", "id") => text("me"),
+        ("String", "event") => text("Rung"),
+        ("String", _) => text("name"),
+        ("number" | "unknown", _) => "(1)".to_owned(),
+        ("bool", _) => "true".to_owned(),
+        ("Vec2", _) => "Vec2(1, 2)".to_owned(),
+        ("Vec3", _) => "Vec3(1, 2, 3)".to_owned(),
+        ("Color", _) => "Color(1, 0, 1)".to_owned(),
+        ("Timer", _) => "Timer(1)".to_owned(),
+        ("Quat", _) => "Quat(x: 0, y: 0, z: 1, w: 0)".to_owned(),
+        ("List<Entity>", _) => "[this.entity]".to_owned(),
+        ("Prefab" | "Profile", _) => ty.to_lowercase(),
+        ("TweenHandle", _) => sample(path, name, "NumberTween"),
+        _ => {
+            let kind = ty
+                .strip_suffix("Tween")
+                .unwrap_or_else(|| panic!("`{path}` needs a sample `{ty}`"));
+            let end = sample(path, name, &kind.replace("Number", "number"));
+            format!("Tween.{}({end}, {end}, 1, \"ease\")", kind.to_lowercase())
+        }
+    }
+}
+
+/// Statements that use a member in every way that it can be used, and then print `done`.
+fn exercise(section: &Section, entry: &Entry) -> String {
+    let receiver = section.receiver.as_ref().map(|ty| sample("", "", ty));
+    let path = receiver.iter().chain([&section.path]).map(String::as_str).chain([entry.name]);
+    let path = path.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(".");
+    let arguments = entry
+        .parameters
+        .as_ref()
+        .map(|all| all.iter().map(|(name, ty)| sample(&path, name, ty)).collect::<Vec<_>>());
+    let call = arguments.map(|all| format!("({})", all.join(", "))).unwrap_or_default();
+    let mut statements = if entry.ty == "unknown" {
+        format!("{path}{call};")
+    } else {
+        format!("let it: {} = {path}{call};", entry.ty)
+    };
+    if entry.writable {
+        let component = [("Vec2", "y"), ("Vec3", "y"), ("Color", "g")]
+            .into_iter()
+            .find(|(ty, _)| *ty == entry.ty);
+        statements += &format!("{path} = {};", sample(&path, "", &entry.ty));
+        statements.extend(component.map(|(_, name)| {
+            format!("{path}.{name} = 0.5; if {path}.{name} != 0.5 {{ print(\"unwritten\"); }}")
+        }));
+    }
+    statements + "print(\"done\");"
+}
+
+#[test]
+fn the_host_answers_every_member_that_the_checker_accepts() {
+    let (reference, mut failures, mut walked) = (api_reference(), Vec::new(), 0);
+    for (section, entry) in
+        reference.sections.iter().flat_map(|it| it.members.iter().map(move |entry| (it, entry)))
+    {
+        let statements = exercise(section, entry);
+        let mut said = match section.access {
+            Access::Game => play(&mut probe(&statements), 1),
+            Access::Test => vec![run(&mut probe(""), &statements)],
+            Access::Bot => {
+                let (mut game, source) =
+                    (probe(""), format!("script B {{ fn update(dt: number) {{ {statements} }} }}"));
+                let held = Bot::compile(game.code(), SourceFile::new("bot.decay", source))
+                    .unwrap()
+                    .driver()
+                    .decide(&mut game);
+                assert_eq!(held, Ok([Key::Space].into()));
+                play(&mut game, 0)
+            }
+        };
+        said.retain(|line| !line.starts_with("Audio(") && line != "1");
+        failures.extend((said != ["done"]).then(|| format!("{statements} -> {said:?}")));
+        walked += 1;
+    }
+    assert!(failures.is_empty() && walked > 150, "{walked}\n{}", failures.join("\n"));
+}
+
+/// The file lists the engine's published members. A function has its number of parameters after a `/`.
+#[test]
+fn a_published_member_is_offered_or_is_called_unsupported_but_is_never_a_typo() {
+    let (game, mut typos) = (session(json!([]), ""), Vec::new());
+    for (owner, members) in
+        include_str!("published-members.txt").lines().map(|line| line.split_once(": ").unwrap())
+    {
+        for member in members.split(' ') {
+            let (name, count) = member
+                .split_once('/')
+                .map_or((member, None), |(name, count)| (name, count.parse().ok()));
+            let call = count
+                .map(|count| format!("({})", vec!["any"; count].join(", ")))
+                .unwrap_or_default();
+            let text = format!("{}.{name}{call};", owner.replace("this", "World.find(any)"));
+            let (text, variables) =
+                (text.trim_start_matches('.'), [("any".to_owned(), gullin_decay::Type::Unknown)]);
+            let problems = game
+                .code()
+                .snippet(SnippetKind::Statements, text, &variables, |_| {
+                    SourceFile::new("", "").whole()
+                })
+                .err();
+            let problems = problems
+                .into_iter()
+                .flat_map(|it| it.0)
+                .filter(|it| !matches!(it.kind(), ProblemKind::Unsupported(_)));
+            typos.extend(problems.map(|it| format!("{text} {}", it.message())));
+        }
+    }
+    assert_eq!(typos, [""; 0]);
+}
+
+#[test]
+fn audio_and_saves_are_recorded_and_refuse_what_they_cannot_hold() {
+    let game = &mut probe("");
+    let said = run(
+        game,
+        r#"Audio.loop("a.wav", 0.5); Audio.set_volume("music", 0.25); Audio.stop_all(); print(Audio.volume("music") + Audio.volume("master"));"#,
+    );
+    assert!(
+        said.starts_with(
+            r#"Audio(Play { clip: "a.wav", bus: "music", volume: 0.5, looped: true })"#
+        ) && said.ends_with("; 1.25"),
+        "{said}"
+    );
+    assert_eq!(run(game, r#"print(Test.played("a.wav"));"#), "1");
+    assert!(run(game, r#"Audio.play("b.wav", 1);"#).starts_with("! missing asset `b.wav`"));
+    assert!(run(game, r#"Audio.play("a.wav", 2);"#).contains("from 0 to 1"));
+    assert_eq!(
+        run(
+            game,
+            r#"Save.set_flag("a", true); print(Save.number("a", 7) + " " + Save.flag("a", false) + " " + Save.is_new());"#
+        ),
+        "7 true true"
+    );
+    assert!(run(game, r#"Save.set_number("a", 0 / 0);"#).contains("only a finite number"));
+    assert_eq!(
+        run(game, r#"print(Save.has("a")); Save.clear(); print(Save.has("a"));"#),
+        "true; false"
+    );
+}

@@ -1,0 +1,138 @@
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::Easing;
+
+/// The tweens of a run, by number. A number is never used twice.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Tweens {
+    all: BTreeMap<u64, Tween>,
+    made: u64,
+}
+
+/// Up to four numbers, on their way from one value to another.
+#[derive(Clone, Debug, Serialize)]
+pub struct Tween {
+    ends: [[f64; 4]; 2],
+    duration: f64,
+    easing: Easing,
+    /// Seconds for which it first holds still.
+    pub delay: f64,
+    /// How many times it plays. Zero is for ever.
+    pub loops: f64,
+    /// Whether every other play runs backward.
+    pub yoyo: bool,
+    /// Whether it is held until it is resumed.
+    pub paused: bool,
+    /// Whether it is held until it is restarted.
+    pub cancelled: bool,
+    elapsed: f64,
+    after: Option<u64>,
+    /// The step on which it last moved.
+    moved_in: Option<u64>,
+}
+
+impl Tweens {
+    /// The most that can be kept at once.
+    pub const MOST: usize = 8192;
+
+    /// Keeps one and returns its number, unless there are too many.
+    pub fn add(&mut self, tween: Tween) -> Option<u64> {
+        (self.all.len() < Self::MOST).then(|| {
+            self.made += 1;
+            self.all.insert(self.made, tween);
+            self.made
+        })
+    }
+
+    /// One that is still kept.
+    pub fn get(&self, number: u64) -> Option<&Tween> {
+        self.all.get(&number)
+    }
+
+    /// The same, to change.
+    pub fn get_mut(&mut self, number: u64) -> Option<&mut Tween> {
+        self.all.get_mut(&number)
+    }
+
+    /// Lets one go. Any that waits for it goes on.
+    pub fn remove(&mut self, number: u64) {
+        self.all.remove(&number);
+    }
+
+    /// Holds one still until another is done. It refuses, with false, to make one wait for itself.
+    pub fn chain(&mut self, number: u64, previous: u64) -> bool {
+        let is_cycle =
+            std::iter::successors(Some(previous), |it| self.get(*it)?.after).any(|it| it == number);
+        self.get_mut(number)
+            .filter(|_| !is_cycle)
+            .map(|tween| tween.after = Some(previous))
+            .is_some()
+    }
+
+    /// Moves one on during a step, and says whether it is still kept.
+    pub fn advance(&mut self, number: u64, seconds: f64, step: u64) -> bool {
+        let previous = self.get(number).and_then(|it| self.get(it.after?));
+        let waits = previous.is_some_and(|it| !it.is_done() || it.moved_in == Some(step));
+        let Some(tween) = self.get_mut(number) else { return false };
+        if !(waits || tween.paused || tween.cancelled || tween.is_done()) {
+            tween.elapsed += seconds;
+            tween.moved_in = Some(step);
+        }
+        true
+    }
+}
+
+impl Tween {
+    /// One that plays once, from now.
+    pub fn new(ends: [[f64; 4]; 2], duration: f64, easing: Easing) -> Self {
+        Self {
+            ends,
+            duration,
+            easing,
+            delay: 0.0,
+            loops: 1.0,
+            yoyo: false,
+            paused: false,
+            cancelled: false,
+            elapsed: 0.0,
+            after: None,
+            moved_in: None,
+        }
+    }
+
+    /// Goes back to the start of its delay, and plays.
+    pub fn restart(&mut self) {
+        (self.elapsed, self.paused, self.cancelled) = (0.0, false, false);
+    }
+
+    /// Whether it has played to its end, and has not been cancelled.
+    pub fn is_done(&self) -> bool {
+        !self.cancelled && self.is_at_end()
+    }
+
+    /// How far through the current play it is, before easing. It falls on a yoyo's way back.
+    pub fn progress(&self) -> f64 {
+        let plays = (self.elapsed - self.delay) / self.duration;
+        let (play, fraction) = match self.is_at_end() {
+            true => (self.loops - 1.0, 1.0),
+            false if self.elapsed < self.delay => (0.0, 0.0),
+            false if !plays.is_finite() => (0.0, 1.0),
+            false => (plays.floor(), plays.fract()),
+        };
+        if self.yoyo && play % 2.0 == 1.0 { 1.0 - fraction } else { fraction }
+    }
+
+    /// Its numbers now. At either end they are exactly that end's.
+    pub fn value(&self) -> [f64; 4] {
+        let ([from, to], share) = (self.ends, self.easing.apply(self.progress()));
+        std::array::from_fn(|at| {
+            if from[at] == to[at] { to[at] } else { from[at] * (1.0 - share) + to[at] * share }
+        })
+    }
+
+    fn is_at_end(&self) -> bool {
+        self.loops > 0.0 && self.elapsed >= self.delay + self.duration * self.loops
+    }
+}

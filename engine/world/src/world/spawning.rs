@@ -1,0 +1,110 @@
+//! Prefabs that a running game makes copies of. Each is loaded once, as a small world of its own.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{World, WorldError};
+use crate::document::MAX_DEPTH;
+use crate::{AssetId, Assets, EntityId, Problem, Problems, SceneDocument};
+
+/// Where a spawned entity came from.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Spawned {
+    pub(super) family: Arc<Family>,
+    /// Its counterpart in the prefab.
+    pub(super) original: EntityId,
+}
+
+/// The entities of one spawn.
+#[derive(Debug, Serialize)]
+pub(super) struct Family {
+    #[serde(skip)]
+    pub(super) prefab: Arc<World>,
+    /// How many spawns there had been, counting this.
+    pub(super) serial: u64,
+    /// By the rank of their counterparts.
+    members: Vec<EntityId>,
+}
+
+pub(super) type Prefabs = BTreeMap<Arc<str>, Arc<World>>;
+
+impl World {
+    /// Readies a prefab and its assets for [`spawn_prefab`](Self::spawn_prefab), and returns what is
+    /// wrong with it. One that is ready already is left as it is.
+    pub fn load_prefab(&mut self, id: &AssetId) -> Result<Vec<Problem>, Problems> {
+        if self.prefabs.contains_key(id.as_str()) {
+            return Ok(Vec::new());
+        }
+        let source = self.assets.source().clone();
+        let document = SceneDocument::parse_prefab(source.text(id)?)?;
+        // It adds to this world's assets, so that its components can be copied as they are.
+        let (mut prefab, problems) = Self::load_with(&document, self.assets.clone())?;
+        prefab.impose(self.imposed)?;
+        self.assets = std::mem::replace(&mut prefab.assets, Arc::new(Assets::new(source)));
+        Arc::make_mut(&mut self.prefabs).insert(id.as_str().into(), Arc::new(prefab));
+        Ok(problems)
+    }
+
+    /// A prefab that has been loaded, as a world of its own.
+    pub fn prefab(&self, id: &str) -> Option<&Arc<Self>> {
+        self.prefabs.get(id)
+    }
+
+    /// Copies one of this world's [prefabs](Self::prefab), and returns the copies, with the root
+    /// first. They have no scene ids. `problems` is told of references that lead nowhere.
+    pub fn spawn_prefab(
+        &mut self,
+        prefab: &Arc<Self>,
+        parent: Option<EntityId>,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Vec<EntityId>, WorldError> {
+        let root =
+            prefab.entities().find(|&it| prefab.parent(it).is_none()).ok_or(WorldError::Stale)?;
+        if let Some(parent) = parent {
+            self.slot(parent).ok_or(WorldError::Stale)?;
+            if self.line(parent).count() + prefab.levels_below(root) > MAX_DEPTH {
+                return Err(WorldError::TooDeep);
+            }
+        }
+        self.spawns += 1;
+        let scene = parent.map_or(self.current, |parent| self.slots[parent.index()].scene);
+        let members = prefab.entities().map(|_| self.spawn()).collect();
+        let family = Arc::new(Family { prefab: prefab.clone(), serial: self.spawns, members });
+        for original in prefab.entities() {
+            let (entity, from) = (family.copy_of(original), &prefab.slots[original.index()]);
+            let slot = &mut self.slots[entity.index()];
+            (slot.transform, slot.disabled, slot.scene) = (from.transform, from.disabled, scene);
+            slot.parent = from.parent.map(|it| family.copy_of(it)).or(parent);
+            slot.parent.into_iter().for_each(|above| self.children[above.index()].push(entity));
+            self.components.copy(entity, &prefab.components, original);
+            self.spawned.insert(entity, Spawned { family: family.clone(), original });
+            self.reindex(entity);
+        }
+        family.members.iter().for_each(|&entity| self.refresh_active(entity));
+        problems.extend(self.link_these(&family.members));
+        let mut copies = family.members.clone();
+        copies[..=prefab.rank(root) as usize].rotate_right(1);
+        Ok(copies)
+    }
+
+    /// Does something to each loaded prefab. What has been spawned already is not affected.
+    pub(super) fn change_prefabs<R>(&mut self, mut change: impl FnMut(&mut Self) -> R) -> Vec<R> {
+        let assets = &mut self.assets;
+        let with_assets = |prefab: &mut Arc<Self>| {
+            let prefab = Arc::make_mut(prefab);
+            std::mem::swap(&mut prefab.assets, assets);
+            let result = change(prefab);
+            std::mem::swap(&mut prefab.assets, assets);
+            result
+        };
+        Arc::make_mut(&mut self.prefabs).values_mut().map(with_assets).collect()
+    }
+}
+
+impl Family {
+    pub(super) fn copy_of(&self, original: EntityId) -> EntityId {
+        self.members[self.prefab.rank(original) as usize]
+    }
+}
