@@ -21,7 +21,8 @@ pub struct Snippet {
     ty: Type,
     /// Each comparison in a condition, with the result that counts against the condition.
     comparisons: Vec<(Span, bool)>,
-    is_constant: bool,
+    reads_host: bool,
+    variables_used: BTreeSet<usize>,
     blocked_by: BTreeSet<usize>,
 }
 
@@ -67,7 +68,8 @@ impl Snippet {
             first,
             ty: Type::Unit,
             comparisons: Vec::new(),
-            is_constant: false,
+            reads_host: true,
+            variables_used: BTreeSet::new(),
             blocked_by: BTreeSet::new(),
         };
         let mut functions = Vec::new();
@@ -85,8 +87,9 @@ impl Snippet {
                 whole.expression(&parsed)
             };
             snippet.ty = value.ty.clone();
-            snippet.is_constant =
-                functions.push_mut(whole.finish_with_value(value)).effect == Effect::Pure;
+            snippet.variables_used = std::mem::take(&mut whole.fields_used);
+            snippet.reads_host =
+                functions.push_mut(whole.finish_with_value(value)).effect != Effect::Pure;
             for part in snippet.find_comparisons(&parsed, false) {
                 let mut checker = checker(api, program, &fields, Effect::Reads, &mut report);
                 let value = checker.expression(part);
@@ -119,9 +122,10 @@ impl Snippet {
         &self.ty
     }
 
-    /// Whether it is an expression that reads nothing, and so always gives the same value.
-    pub fn is_constant(&self) -> bool {
-        self.is_constant
+    /// Whether it is an expression that reads nothing but those variables whose positions are
+    /// `is_fixed`, and so always gives the same value.
+    pub fn is_constant(&self, is_fixed: impl Fn(usize) -> bool) -> bool {
+        !self.reads_host && self.variables_used.iter().all(|&position| is_fixed(position))
     }
 
     /// Runs it. `variables` are the values of those it was compiled with, and may go on past them.

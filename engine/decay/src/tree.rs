@@ -114,6 +114,8 @@ pub(crate) enum Method {
     Values,
     /// A variant's position in its enum.
     Position,
+    /// The variant at a position in the same enum.
+    Sibling,
     /// `place[key] = value`.
     Store,
     Push,

@@ -25,7 +25,7 @@ pub struct Driver<'a> {
 }
 
 impl Bot {
-    /// Compiles a bot for the game that has this code. Any diagnostic, even a warning, refuses it.
+    /// Compiles a bot for the game that has this code. Any error refuses it.
     pub fn compile(game: &Codebase, file: SourceFile) -> Result<Self, Problems> {
         let (position, code) = (game.program.files(), game.with(Access::Bot, vec![file.clone()]));
         code.require_sound([position])?;
@@ -62,6 +62,7 @@ impl Driver<'_> {
         let Bot { code, script } = self.bot;
         let script = code.program.script(*script);
         session.call_from_outside();
+        self.fields.iter_mut().for_each(|field| field.run_down(STEP_SECONDS.into()));
         let mut call = |function: FunctionId, arguments: &[Value]| {
             let instance = Instance { this: Handle::NULL, fields: &mut self.fields };
             let result = session.machine.call(

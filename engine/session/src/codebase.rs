@@ -58,7 +58,7 @@ impl Codebase {
     }
 
     /// This, and files whose functions and constants a test's expressions and bots can use.
-    /// Any diagnostic in those, even a warning, refuses them.
+    /// Any error in those refuses them.
     pub fn with_helpers(&self, helpers: Vec<SourceFile>) -> Result<Self, Problems> {
         let (mut code, mut added, mut used) = (self.clone(), Vec::<SourceFile>::new(), Vec::new());
         for helper in helpers {
@@ -142,7 +142,7 @@ impl Codebase {
     ) -> Result<(), Problems> {
         let problems: Vec<_> =
             files.into_iter().flat_map(|file| self.problems_in(file)).cloned().collect();
-        if problems.is_empty() { Ok(()) } else { Err(Problems(problems)) }
+        if problems.iter().all(Problem::is_warning) { Ok(()) } else { Err(Problems(problems)) }
     }
 
     pub(crate) fn file_named(

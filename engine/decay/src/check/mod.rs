@@ -45,6 +45,7 @@ pub(crate) struct Checker<'a, 's> {
     /// The most that it may do to the host.
     pub(crate) allowed: Effect,
     effect: Effect,
+    pub(crate) fields_used: BTreeSet<usize>,
     calls: BTreeSet<FunctionId>,
     needs: BTreeSet<usize>,
 }
@@ -85,6 +86,7 @@ impl<'a, 's> Checker<'a, 's> {
             returns: Returns::UNIT,
             allowed: if access == Access::Bot { Effect::Speaks } else { Effect::Writes },
             effect: Effect::Pure,
+            fields_used: BTreeSet::new(),
             calls: BTreeSet::new(),
             needs: BTreeSet::new(),
         }

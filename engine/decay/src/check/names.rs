@@ -3,7 +3,7 @@
 use super::calls::{Call, Callee};
 use super::places::{Place, Root};
 use super::{Checker, Item, Variable};
-use crate::api::{Effect, Member, MemberKind};
+use crate::api::{Member, MemberKind};
 use crate::syntax::ast::{self, ExprKind, Name};
 use crate::tree::{Expr, Kind};
 use crate::{Scope, Span, Type, Value};
@@ -74,7 +74,7 @@ impl<'a, 's> Checker<'a, 's> {
                 .semantic("field-order", span, format!("`{text}` has no value yet"))
                 .help("an initializer can read only the fields above it");
         }
-        self.does(Effect::Reads, span);
+        self.fields_used.insert(index);
         let field = &self.fields[index];
         Some(Place::new(
             text,

@@ -123,6 +123,8 @@ impl<'s> Checker<'_, 's> {
         }
         let common = match (a, b) {
             _ if !is_equality => Type::Number,
+            // A field that was never set is null, which is unequal to a number and is no error.
+            _ if [&left, &right].iter().any(|it| matches!(&it.kind, Kind::Unbox(inner) if matches!(inner.kind, Kind::Field(_) | Kind::Local(_)))) => Type::Unknown,
             (Type::Number, Type::Number) | (Type::Bool, Type::Bool) => a.clone(),
             (
                 Type::Entity | Type::Script(..) | Type::Null,

@@ -4,7 +4,7 @@ use super::{Checker, Variable};
 use crate::api::{Effect, Slot};
 use crate::syntax::ast::Compare;
 use crate::tree::{Expr, Kind, Method, Peer, Request, Step};
-use crate::{Span, Type, Value};
+use crate::{Span, Type};
 
 /// A root, then any struct fields, then perhaps one component.
 #[derive(Clone)]
@@ -145,12 +145,13 @@ impl<'s> Checker<'_, 's> {
                 span,
             ),
             Type::Enum(it) => {
-                let variants = Expr::constant(
-                    Value::list(it.values().collect()).unwrap_or_default(),
-                    Type::Unknown,
+                let first =
+                    Expr::constant(it.values().next().unwrap_or_default(), Type::Unknown, span);
+                Expr::tagged(
+                    Kind::Method(Method::Sibling, first.into(), vec![number.boxed()]),
+                    ty,
                     span,
-                );
-                Expr::tagged(Kind::Index(variants.into(), number.into()), ty, span)
+                )
             }
             _ => number,
         }

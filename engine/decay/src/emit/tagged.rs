@@ -15,6 +15,7 @@ impl Emitter {
             Kind::Constant(value) => {
                 Held::Constant(self.add(|it| &mut it.constants, value.clone()))
             }
+            Kind::Box(inner) if matches!(inner.kind, Kind::Constant(_)) => self.held(inner),
             Kind::Member(..) => {
                 let (mut root, mut steps) = (expression, Vec::new());
                 while let Kind::Member(inner, step) = &root.kind {

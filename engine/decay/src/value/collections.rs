@@ -70,12 +70,6 @@ impl List {
     }
 }
 
-impl PartialEq for List {
-    fn eq(&self, other: &Self) -> bool {
-        self.items == other.items
-    }
-}
-
 impl Map {
     /// Its keys and their values.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = (&Value, &Value)> {
@@ -100,13 +94,6 @@ impl Map {
 
     pub(crate) fn remove(&mut self, key: &Value) -> bool {
         self.entries.shift_remove(&Wanted(key)).is_some()
-    }
-}
-
-/// The order of the keys counts.
-impl PartialEq for Map {
-    fn eq(&self, other: &Self) -> bool {
-        self.entries().eq(other.entries())
     }
 }
 

@@ -109,9 +109,3 @@ impl Record {
         &self.fields
     }
 }
-
-impl PartialEq for Record {
-    fn eq(&self, other: &Self) -> bool {
-        self.shape == other.shape && self.fields == other.fields
-    }
-}

@@ -2,6 +2,7 @@
 
 mod collections;
 mod declared;
+mod equality;
 pub(crate) mod number;
 mod text;
 
@@ -19,7 +20,7 @@ use crate::{Fault, FaultKind};
 /// A value that carries its own type. Script fields hold these, as does anything of unknown type.
 ///
 /// A clone is a copy: what it shares is copied before either one changes.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub enum Value {
     /// What a function gives when it returns nothing.
@@ -160,6 +161,9 @@ impl Value {
     /// The fault of finding it where something else was wanted.
     #[cold]
     pub fn is_not(&self, kind: FaultKind, wanted: &str) -> Fault {
-        Fault::new(kind, format!("expected {wanted}, found {}", self.describe()))
+        let is_unset = matches!(self, Self::Null) && kind != FaultKind::Host;
+        let hint =
+            if is_unset { ", which is what a variable with no initializer starts as" } else { "" };
+        Fault::new(kind, format!("expected {wanted}, found {}{hint}", self.describe()))
     }
 }

@@ -58,7 +58,8 @@ impl Memory<'_> {
             | Method::IndexOf
             | Method::Push
             | Method::RemoveAt
-            | Method::Remove => 1,
+            | Method::Remove
+            | Method::Sibling => 1,
             _ => 0,
         };
         [0, 1].map(|at| if at < count { self.take(first + at) } else { Value::Unit })
@@ -80,6 +81,18 @@ impl Memory<'_> {
                 as_list(other)?.items.iter().position(|it| *it == a).map_or(-1.0, |at| at as f64),
             ),
             (Method::Position, Value::Variant(variant)) => Value::Number(variant.position() as f64),
+            (Method::Sibling, Value::Variant(first)) => {
+                let (of, position) = (first.of(), position(&a, usize::MAX).ok());
+                position.and_then(|it| of.values().nth(it)).ok_or_else(|| {
+                    Fault::new(
+                        FaultKind::IndexOutOfRange,
+                        format!(
+                            "`Game.set` left {a} here, and no `{}` is at that position",
+                            of.name
+                        ),
+                    )
+                })?
+            }
             (Method::Position, other) => {
                 return Err(other.is_not(FaultKind::NotANumber, "a variant"));
             }

@@ -90,6 +90,14 @@ fn long_chains_of_constants_and_of_calls_need_no_stack() {
     );
 }
 
+#[test]
+fn values_that_share_their_parts_compare_in_no_time() {
+    let source = "struct N { k: List<N> } script S { fn start() { var a = N(k: []); var b = a;
+        for i in 0..60 { a = N(k: [a, a]); b = N(k: [b, b]); }
+        print(a == b); print([a, a] == [b, N(k: [])]); let odd = [0 / 0]; print(odd == odd); } }";
+    assert_eq!(run(source), "true\nfalse\nfalse\nS: ok\n");
+}
+
 const TOKENS: &str = "script S fn start let var if else while for in break continue return match true null this \
     body position x a b print entity Vec2 Vec3 Color number String 1 2.5 \"t\" \" ( ) ( ) { } { } [ ] ; ; ; , . .. : \
     -> = += * - + == < && ! ?? ? @ export é \\ enum on xs m p n E A P push length f32 List Map > => | _";

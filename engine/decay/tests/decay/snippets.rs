@@ -40,7 +40,7 @@ fn a_condition_must_be_one_bool_and_knows_whether_it_reads_anything() {
         compile(SnippetKind::Condition, "n > 1 n").unwrap_err(),
         "decay-syntax/expected-token"
     );
-    let is_constant = |text| compile(SnippetKind::Condition, text).unwrap().is_constant();
+    let is_constant = |text| compile(SnippetKind::Condition, text).unwrap().is_constant(|_| false);
     assert!(is_constant("ANSWER > Vec2(1, 2).length"));
     assert!(!is_constant("n > 1") && !is_constant("entity(1) != null"));
 }
@@ -64,7 +64,7 @@ fn a_false_condition_gives_both_sides_of_each_comparison_that_is_to_blame() {
 
 #[test]
 fn a_snippet_sees_every_helper_and_what_each_does_to_the_game() {
-    assert!(compile(SnippetKind::Condition, "twice(1) == 2").unwrap().is_constant());
+    assert!(compile(SnippetKind::Condition, "twice(1) == 2").unwrap().is_constant(|_| false));
     assert_eq!(
         compile(SnippetKind::Condition, "nudged()").unwrap_err(),
         "decay-semantic/not-read-only"

@@ -121,7 +121,7 @@ fn spawning(api: &mut Api<Game>, scope: Scope) {
             game.set_property(game.entity(entity)?, &name, value)
         },
     );
-    let doc = "The number that a field was authored with, and not the one that it has now.";
+    let doc = "The number that a field was authored with, and not the one that it has now. Of several scripts that have it, the caller comes first.";
     api.query(
         scope,
         "property_number(entity, name, fallback)",

@@ -141,14 +141,21 @@ impl Game {
 
     /// The number that a property was authored as, or was given before its script started.
     pub(crate) fn property_number(&self, entity: EntityId, name: &str) -> Option<f64> {
-        let preset = self.scripts.on(entity).find_map(|(_, running)| {
-            let fields = self.code.program.script(running.script).fields();
-            running
-                .presets
-                .iter()
-                .find(|(at, _)| fields[**at].exported && *fields[**at].name == *name)
+        let own = self.scripts.on(entity).find(|(seat, it)| {
+            self.caller.seat == Some(*seat) && it.link.component.properties().contains_key(name)
         });
-        let mut components = self
+        let preset = self
+            .scripts
+            .on(entity)
+            .filter(|(seat, _)| own.is_none_or(|(own, _)| own == *seat))
+            .find_map(|(_, running)| {
+                let fields = self.code.program.script(running.script).fields();
+                running
+                    .presets
+                    .iter()
+                    .find(|(at, _)| fields[**at].exported && *fields[**at].name == *name)
+            });
+        let components = self
             .world
             .get::<Script>(entity)
             .into_iter()
@@ -156,7 +163,12 @@ impl Game {
         match preset {
             Some((_, Value::Number(number))) => Some(*number),
             Some(_) => None,
-            None => components.find_map(|it| it.properties().get(name))?.as_f64(),
+            None => own
+                .map(|(_, it)| &it.link.component)
+                .into_iter()
+                .chain(components)
+                .find_map(|it| it.properties().get(name))?
+                .as_f64(),
         }
     }
 

@@ -43,7 +43,8 @@ impl World {
 
     /// "did you mean" for an id that no entity has.
     pub fn similar_id(&self, id: &str) -> Option<String> {
-        let named = self.find(id).and_then(|it| self.scene_id(it));
+        let named =
+            self.find(id).filter(|&it| self.is_in_scene(it)).and_then(|it| self.scene_id(it));
         let named = named.map(|it| format!("that is a name; did you mean the id `{it}`?"));
         named.or_else(|| did_you_mean(id, self.scene().by_id.keys()))
     }

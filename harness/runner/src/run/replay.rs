@@ -29,6 +29,7 @@ pub(super) fn replay(
         edited_earlier: false,
     };
 
+    let mut allowances = scenario.allowances.clone();
     let mut play = || {
         imposed.apply(&mut playback.session)?;
         for event in tape {
@@ -53,7 +54,12 @@ pub(super) fn replay(
                 }
                 _ => playback.apply(event, step)?,
             }
-            playback.session.take_output();
+            let problems =
+                playback.session.take_problems().into_iter().filter(|it| !it.is_warning());
+            let unexpected: Vec<_> = problems.filter_map(|it| allowances.judge(it)).collect();
+            if !unexpected.is_empty() {
+                return Err(Problems(unexpected));
+            }
         }
         Ok(imposed.edited_earlier || !imposed.edited.clone()?.is_empty())
     };
@@ -92,7 +98,12 @@ impl Imposed<'_> {
     fn begin_again(&mut self, session: &mut Session) -> Result<(), Problems> {
         self.edited_earlier |= self.edited.as_ref().is_ok_and(|it| !it.is_empty());
         self.history = History::default();
-        self.apply(session)
+        let before = self.edited.clone().err();
+        self.apply(session)?;
+        if let (Err(now), Some(before)) = (&mut self.edited, before) {
+            *now = now.clone().note(format!("and in the scene before, {}", before.message()));
+        }
+        Ok(())
     }
 
     fn apply(&mut self, session: &mut Session) -> Result<(), Problems> {

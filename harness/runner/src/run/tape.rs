@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use gullin_decay::Value;
+use gullin_decay::{Handle, Value};
 use gullin_session::{Influence, Session};
 use gullin_sim::{Key, MemorySaves, SaveKeeper};
 use gullin_world::edit::{Edit, History};
@@ -82,6 +82,7 @@ impl<'a> Playback<'a> {
         let old = std::mem::replace(&mut self.session, self.scenario.start(self.seed, store)?);
         old.sim().keyboard.down().for_each(|key| self.session.set_key(key, true));
         self.earlier.push(old.influence());
+        self.variables.iter_mut().for_each(|value| *value = outlived(value));
         (self.saves, self.history) = (saves, History::default());
         Ok(())
     }
@@ -113,6 +114,23 @@ impl<'a> Playback<'a> {
             code.problem(self.session.code(), &error)
                 .note(format!("after frame {}", self.session.frame()))
         })
+    }
+}
+
+/// What is left of a remembered value after a restart. A handle would name something else.
+fn outlived(value: &Value) -> Value {
+    let all = |parts: &[Value]| parts.iter().map(outlived).collect();
+    match value {
+        Value::Entity(_) => Value::Entity(Handle(u64::MAX)),
+        Value::Ticket(ty, _) => Value::Ticket(ty, u64::MAX),
+        Value::List(list) => Value::list(all(list.items())).unwrap_or_default(),
+        Value::Struct(record) => record.shape().record(all(record.fields())).unwrap_or_default(),
+        Value::Map(map)
+            if map.entries().any(|(key, it)| outlived(key) != *key || outlived(it) != *it) =>
+        {
+            Value::Null
+        }
+        other => other.clone(),
     }
 }
 

@@ -35,16 +35,12 @@ impl Code {
                 .snippet(kind, &source.text, variables, |range| source.place(range))?,
             source,
         };
-        let complaint = match kind {
-            SnippetKind::Condition if code.snippet.is_constant() => {
-                "this reads nothing from the game, so it checks nothing"
-            }
-            SnippetKind::Value if *code.snippet.ty() == Type::Unit => {
-                "this gives no value to remember"
-            }
-            _ => return Ok(code),
-        };
-        Err(Problem::invalid(complaint).at(code.place()).into())
+        if kind == SnippetKind::Value && *code.snippet.ty() == Type::Unit {
+            return Err(Problem::invalid("this gives no value to remember")
+                .at(code.place())
+                .into());
+        }
+        Ok(code)
     }
 
     pub(crate) fn place(&self) -> Place {

@@ -31,6 +31,8 @@ pub(super) struct Reader<'a> {
     open_files: Vec<PathBuf>,
     tables: usize,
     variables: Vec<(String, Type)>,
+    /// The positions of those that read nothing from the game.
+    constants: BTreeSet<usize>,
     /// The keys that are down at this point of the scenario.
     down: BTreeSet<Key>,
     labels: BTreeSet<(&'static str, String)>,
@@ -52,6 +54,7 @@ impl<'a> Reader<'a> {
             open_files: vec![disk::absolute(path)],
             tables: 0,
             variables: Vec::new(),
+            constants: BTreeSet::new(),
             down: BTreeSet::new(),
             labels: BTreeSet::new(),
             steps: Vec::new(),
@@ -314,7 +317,28 @@ impl<'a> Reader<'a> {
         action: impl FnOnce(Code) -> Action,
     ) {
         match Code::compile(self.codebase, kind, file, text, &self.variables) {
-            Ok(code) => self.steps.push(Step { place: code.place(), action: action(code) }),
+            Ok(code) => {
+                let step = Step { place: code.place(), action: action(code) };
+                let is_fixed = |position| self.constants.contains(&position);
+                let is_idle = match &step.action {
+                    Action::Expect(code) => code.snippet.is_constant(is_fixed),
+                    // No remembered value changes from one frame to the next.
+                    Action::Always(code) | Action::Until { condition: code, .. } => {
+                        code.snippet.is_constant(|_| true)
+                    }
+                    Action::Let(code) if code.snippet.is_constant(is_fixed) => {
+                        !self.constants.insert(self.variables.len())
+                    }
+                    _ => false,
+                };
+                if is_idle {
+                    self.problems.push(
+                        Problem::invalid("this reads nothing from the game, so it checks nothing")
+                            .at(step.place.clone()),
+                    );
+                }
+                self.steps.push(step);
+            }
             Err(Problems(problems)) => self.problems.extend(problems),
         }
     }

@@ -6,6 +6,7 @@ crate::tests![
     a_scenario_starts_from_a_save_and_restarts_on_what_was_saved,
     helpers_are_checked_and_only_a_do_step_may_use_one_that_changes_the_game,
     a_rule_follows_the_game_into_another_scene,
+    neither_a_replay_nor_a_remembered_value_lets_a_check_pass_by_accident,
 ];
 
 fn printed_lines_are_expected_whole_and_in_order() {
@@ -94,5 +95,29 @@ fn a_rule_follows_the_game_into_another_scene() {
         &format!(
             " | unchanged = 'perspective-camera'{go} | changed = ['perspective-camera', 'delete-layers']"
         ),
+    );
+}
+
+fn neither_a_replay_nor_a_remembered_value_lets_a_check_pass_by_accident() {
+    let fixture = Fixture::new();
+    fixture.write("bot.decay", "script B { var wait = Timer(0.1); fn f() -> bool { } fn update(dt: number) { if wait.done { Bot.hold(\"D\"); } } }");
+    assert_passes(
+        &fixture,
+        " | let = { a = '$X' } | until = '$X > 0'\nwithin = 7\ndrive = 'bot.decay' | let = { b = '$X' } | expect = 'b > a'",
+    );
+    assert_fails(
+        &fixture,
+        &[
+            (
+                " | press = 'L' | changed = { unset = { entity = 'red', field = 'sindri.sprite' } }",
+                "entity `red` has no `sindri.sprite`",
+            ),
+            (
+                " | let = { red = '[World.find(\"Red\")]' } | restart = true | expect = 'World.exists(red[0])'",
+                "this is false",
+            ),
+            (" | let = { a = '3', b = 'a + 1' } | expect = 'b == 4'", "checks nothing"),
+            (" | let = { a = '$X' } | always = 'a == 0' | frames = 1", "checks nothing"),
+        ],
     );
 }

@@ -143,6 +143,17 @@ fn fold(expression: &Expr) -> Result<Value, (Span, String)> {
             Compare::Greater => number(left)? > number(right)?,
             Compare::GreaterOrEqual => number(left)? >= number(right)?,
         }),
+        Kind::CallHost(_, arguments)
+            if let (Type::Color, [hex @ Expr { ty: Type::Text, .. }]) =
+                (&expression.ty, &arguments[..]) =>
+        {
+            let hex = fold(hex)?.to_string();
+            Value::Color(
+                Value::color_from_hex(&hex).ok_or_else(|| {
+                    (expression.span, format!("`{hex}` is not #rrggbb or #rrggbbaa"))
+                })?,
+            )
+        }
         Kind::Pack(parts) => match parts.iter().map(number).collect::<Result<Vec<_>, _>>()?[..] {
             [x, y] => Value::Vec2([x, y]),
             [x, y, z] => Value::Vec3([x, y, z]),
