@@ -170,7 +170,9 @@ fn languages(criterion: &mut Criterion, work: &Work) {
     let function: mlua::Function = lua.globals().get("run").expect("it has `run`");
     measure("Lua 5.4", &mut || function.call(()).ok());
 
-    let engine = rhai::Engine::new();
+    let mut engine = rhai::Engine::new();
+    // Its defaults are lower in a debug build.
+    engine.set_max_call_levels(64).set_max_expr_depths(64, 64);
     let tree = engine.compile(work.rhai).expect("it is valid Rhai");
     measure("Rhai", &mut || engine.call_fn(&mut rhai::Scope::new(), &tree, "run", ()).ok());
 }
