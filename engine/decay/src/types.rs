@@ -39,7 +39,7 @@ pub enum Type {
     Enum(Arc<Enum>),
     /// This struct, or `null`.
     Struct(Arc<Shape>),
-    /// One of the host's assets or tickets, or `null`: its name, and that of a type which it also is.
+    /// One of the host's assets, tickets or parts, or `null`: its name, and that of a type which it also is.
     Reference(&'static str, Option<&'static str>),
     /// A namespace such as `Input`, or a way in to an entity such as its `transform`.
     Host(Scope, &'static str),
@@ -82,7 +82,10 @@ impl Type {
             }
             (Self::Enum(own), Value::Variant(variant)) => own == variant.of(),
             (Self::Struct(shape), Value::Struct(record)) => shape == record.shape(),
-            (Self::Reference(name, _), Value::Asset(ty, _) | Value::Ticket(ty, _)) => name == ty,
+            (
+                Self::Reference(name, _),
+                Value::Asset(ty, _) | Value::Ticket(ty, _) | Value::Part(ty, ..),
+            ) => name == ty,
             _ => self.plain().is_some_and(|plain| {
                 plain != Plain::Unit && value.to_words(plain, &mut [0; 4]).is_ok()
             }),

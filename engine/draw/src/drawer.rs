@@ -1,13 +1,15 @@
-use gullin_frame::{DrawList, Lens, Stage, Viewport};
-use gullin_sim::Sim;
+use gullin_frame::{Bloom, DrawList, Grade, Stage, Viewport};
+use gullin_sim::{Lights, STEP_SECONDS, Sim};
 use gullin_world::World;
+use gullin_world::components::Environment;
 
 use crate::queue::Queue;
+use crate::text::Typesetter;
 use crate::view::View;
 use crate::volumes::Walkers;
-use crate::{DrawError, Finding, meshes, overlay, sprites, tilemaps, volumes};
+use crate::{DrawError, Finding, flecks, meshes, overlay, shapes, sprites, tilemaps, volumes};
 
-/// The background, in linear light. It is stored as (36, 44, 60).
+/// The background of a scene with no environment, in linear light. It is stored as (36, 44, 60).
 const CLEAR: [f32; 4] = [0.018, 0.025, 0.045, 1.0];
 
 /// Builds draw lists, reusing its memory from one frame to the next.
@@ -15,6 +17,7 @@ const CLEAR: [f32; 4] = [0.018, 0.025, 0.045, 1.0];
 pub struct Drawer {
     queue: Queue,
     walkers: Walkers,
+    typesetter: Typesetter,
 }
 
 /// How to draw. Neither switch may change a pixel, which scenarios can check.
@@ -61,22 +64,49 @@ impl Drawer {
         options: DrawOptions,
         findings: &[Finding],
     ) -> Result<&DrawList, DrawError> {
-        let Self { queue, walkers } = self;
+        let Self { queue, walkers, typesetter } = self;
         queue.begin(options, world.assets().textures());
-        queue.list.clear = CLEAR;
-        queue.list.lens = Lens::overlay(options.viewport);
-        if let Some(view) = View::of_camera(world, options)? {
-            queue.list.lens = view.lens;
-            meshes::draw(world, &view, queue)?;
-            walkers.begin(world, &view);
-            sprites::draw(world, sim, &view, walkers, queue)?;
-            tilemaps::draw(world, &view, queue)?;
-            volumes::draw(world, &view, walkers, queue)?;
-            volumes::draw_marks(world, &view, findings, queue)?;
+        let (view, lights) = (View::of_camera(world, sim.pan, options)?, Lights::of(world));
+        let overlay = View::of_overlay(options);
+        let (list, seen_through) = (&mut queue.list, view.as_ref().unwrap_or(&overlay));
+        (list.lens, list.to_world) = (seen_through.lens, seen_through.to_world());
+        (list.clear, list.grade, list.bloom) = environment(world)?
+            .map_or((CLEAR, Grade::default(), Bloom::default()), |it| {
+                (it.background, it.post_process, it.bloom)
+            });
+        list.lighting =
+            lights.map(|it| it.around(list.to_world.translation.truncate())).unwrap_or_default();
+        list.seconds = sim.steps as f64 * f64::from(STEP_SECONDS);
+        queue.is_lit = lights.is_some();
+        if let Some(view) = &view {
+            meshes::draw(world, view, queue)?;
+            walkers.begin(world, view);
+            sprites::draw(world, sim, view, walkers, queue)?;
+            tilemaps::draw(world, view, queue)?;
+            volumes::draw(world, view, walkers, queue)?;
+            flecks::draw(world, sim, view, queue)?;
+            shapes::draw_in_world(world, view, queue)?;
+            typesetter.draw_in_world(world, view, queue)?;
+            volumes::draw_marks(world, view, findings, queue)?;
             queue.end_stage(Stage::Transparent);
+        } else if let Some(fleck) = sim.effects.flecks(world).next() {
+            return Err(DrawError::MissingWorldCamera(fleck.source));
         }
-        overlay::draw(world, sim, &View::of_overlay(options), queue)?;
+        overlay::draw_images(world, sim, &overlay, queue)?;
+        shapes::draw_on_overlay(world, &overlay, queue)?;
+        typesetter.draw_on_overlay(world, &overlay, queue)?;
         queue.end_stage(Stage::Overlay);
+        typesetter.finish(world, queue);
         Ok(&queue.list)
+    }
+}
+
+fn environment(world: &World) -> Result<Option<&Environment>, DrawError> {
+    let mut all = world.active::<Environment>();
+    match (all.next(), all.next()) {
+        (Some((first, _)), Some((second, _))) => {
+            Err(DrawError::MultipleEnvironments(first, second))
+        }
+        (only, _) => Ok(only.map(|(_, it)| it)),
     }
 }

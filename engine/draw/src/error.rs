@@ -10,6 +10,9 @@ pub enum DrawError {
     /// These two entities are both active cameras. List order never picks a winner.
     #[error("the scene has more than one active camera")]
     MultipleWorldCameras(EntityId, EntityId),
+    /// These two entities are both active environments.
+    #[error("the scene has more than one active environment")]
+    MultipleEnvironments(EntityId, EntityId),
     /// This entity's place or colour has overflowed.
     #[error("its place in the world or its colour is not finite")]
     NotFinite(EntityId),
@@ -18,13 +21,17 @@ pub enum DrawError {
 impl DrawError {
     /// The error with its place in the scene and what to do about it.
     pub fn explain(&self, world: &World) -> Problem {
+        let choose =
+            |first| format!("remove or disable either this one or `{}`", world.label(first));
         let (entity, code, help) = match *self {
             Self::MissingWorldCamera(entity) => {
                 (entity, "MissingWorldCamera", "add one entity with a `sindri.camera`".to_owned())
             }
             Self::MultipleWorldCameras(first, second) => {
-                let help = format!("remove or disable either this one or `{}`", world.label(first));
-                (second, "MultipleWorldCameras", help)
+                (second, "MultipleWorldCameras", choose(first))
+            }
+            Self::MultipleEnvironments(first, second) => {
+                (second, "MultipleEnvironments", choose(first))
             }
             Self::NotFinite(entity) => {
                 (entity, "NotFinite", "check its tint, and its scale and its ancestors'".to_owned())

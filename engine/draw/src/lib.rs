@@ -18,11 +18,15 @@
 
 mod drawer;
 mod error;
+mod flecks;
+mod images;
 mod meshes;
 mod order;
 mod overlay;
 mod queue;
+mod shapes;
 mod sprites;
+mod text;
 mod tilemaps;
 mod view;
 mod volumes;

@@ -3,23 +3,45 @@
 /// Below this, counting bytes costs more than comparing keys.
 const FEW: usize = 200;
 
-/// Where a quad comes in its stage: by layer, then farthest first, then by index.
+/// Where a quad comes in its stage: by layer, then by group, then farthest first, then by index.
 ///
-/// Quads that tie on all three keep the order they were queued in.
+/// Quads that tie on all of these keep the order they were queued in.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Order {
     pub(crate) layer: i32,
+    pub(crate) group: Group,
     pub(crate) distance: f64,
     pub(crate) index: u32,
 }
 
+/// In the order they draw within a layer. Only images go by distance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Group {
+    Images,
+    Shapes,
+    AddedShapes,
+    Text,
+}
+
 impl Order {
+    #[inline]
+    pub(crate) fn new(layer: i32, distance: f64, index: u32) -> Self {
+        Self { layer, group: Group::Images, distance, index }
+    }
+
+    pub(crate) fn after_images(layer: i32, group: Group, index: u32) -> Self {
+        Self { layer, group, distance: 0.0, index }
+    }
+
     /// Layer, nearness and index, each as a word that sorts upward.
     #[inline]
     pub(crate) fn key(&self) -> [u32; 3] {
         // Narrowing makes equal distances tie whatever their rounding; adding zero turns -0 to 0.
         let nearness = (-self.distance as f32 + 0.0).to_bits();
         let nearness = if nearness >> 31 == 0 { nearness | 1 << 31 } else { !nearness };
+        // The other groups take the highest words, which no number has.
+        let nearness =
+            if self.group == Group::Images { nearness } else { u32::MAX - 3 + self.group as u32 };
         [self.layer.cast_unsigned() ^ 1 << 31, nearness, self.index]
     }
 }
@@ -103,7 +125,7 @@ mod tests {
         ) {
             let mut sorter = Sorter::default();
             for (position, &(layer, distance, index)) in (0..).zip(&orders) {
-                sorter.push(Order { layer, distance: distance.into(), index }, position);
+                sorter.push(Order::new(layer, distance.into(), index), position);
             }
             let key = |position: &u32| {
                 let (layer, distance, index) = orders[*position as usize];

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use glam::Vec4;
-use gullin_frame::{Batch, DrawList, Geometry, Quad, Stage, Texture, TextureId, Triangle};
+use gullin_frame::{
+    Batch, DrawList, Finish, FinishId, Geometry, Quad, Shader, Stage, Texture, TextureId, Triangle,
+};
 use gullin_world::EntityId;
 
 use crate::order::{Order, Sorter};
@@ -17,9 +19,15 @@ pub(crate) struct Queue {
     /// The quads of the stage in progress.
     sorter: Sorter,
     /// What decides each quad's batch, kept apart so that batching never touches the quads.
-    kinds: Vec<(Geometry, TextureId)>,
+    kinds: Vec<Kind>,
     batching: bool,
+    /// Whether the scene has its lighting on.
+    pub(crate) is_lit: bool,
+    /// The finish that was last asked for, which is nearly always the next one too.
+    last_finish: (Finish, FinishId),
 }
+
+type Kind = (Geometry, TextureId, FinishId);
 
 impl Queue {
     pub(crate) fn begin(&mut self, options: DrawOptions, textures: &[Arc<Texture>]) {
@@ -31,10 +39,32 @@ impl Queue {
         list.quads.clear();
         list.order.clear();
         list.batches.clear();
+        list.finishes.truncate(1);
+        list.shaders.clear();
+        list.masks.clear();
+        list.sprites.clear();
+        list.shapes.clear();
         list.culled = 0;
+        self.last_finish = Default::default();
         self.sorter.clear();
         self.kinds.clear();
         self.batching = options.batching;
+    }
+
+    /// A finish's id in this frame. In a scene with no lighting, nothing is lit.
+    #[inline]
+    pub(crate) fn finish(&mut self, mut finish: Finish) -> FinishId {
+        finish.lit &= self.is_lit;
+        finish.normal_map = finish.normal_map.filter(|_| finish.lit);
+        if finish != self.last_finish.0 {
+            self.last_finish =
+                (finish, FinishId(position_in(&mut self.list.finishes, &finish, Finish::eq)));
+        }
+        self.last_finish.1
+    }
+
+    pub(crate) fn shader(&mut self, shader: &Arc<Shader>) -> u32 {
+        position_in(&mut self.list.shaders, shader, Arc::ptr_eq)
     }
 
     #[inline]
@@ -57,7 +87,7 @@ impl Queue {
         let geometry =
             if quad.faces_camera() { Geometry::FlatQuads } else { Geometry::TiltedQuads };
         self.sorter.push(order, self.list.quads.len() as u32);
-        self.kinds.push((geometry, quad.texture));
+        self.kinds.push((geometry, quad.texture, quad.finish));
         self.list.quads.push(quad);
         Ok(())
     }
@@ -72,7 +102,7 @@ impl Queue {
         }
         self.batch(
             Stage::Opaque,
-            (Geometry::Triangles, triangle.texture),
+            (Geometry::Triangles, triangle.texture, FinishId::default()),
             self.list.triangles.len(),
         );
         self.list.triangles.push(triangle);
@@ -89,15 +119,29 @@ impl Queue {
     }
 
     #[inline]
-    fn batch(&mut self, stage: Stage, (geometry, texture): (Geometry, TextureId), item: usize) {
+    fn batch(&mut self, stage: Stage, (geometry, texture, finish): Kind, item: usize) {
         match self.list.batches.last_mut() {
             Some(last)
                 if self.batching
-                    && (last.stage, last.geometry, last.texture) == (stage, geometry, texture) =>
+                    && (last.stage, last.geometry, last.texture, last.finish)
+                        == (stage, geometry, texture, finish) =>
             {
                 last.items.end += 1;
             }
-            _ => self.list.batches.push(Batch { stage, geometry, texture, items: item..item + 1 }),
+            _ => self.list.batches.push(Batch {
+                stage,
+                geometry,
+                texture,
+                finish,
+                items: item..item + 1,
+            }),
         }
     }
+}
+
+/// Adds an item to a list unless it is there, and says where it is.
+fn position_in<T: Clone>(list: &mut Vec<T>, item: &T, is_same: fn(&T, &T) -> bool) -> u32 {
+    let position = list.iter().position(|it| is_same(it, item)).unwrap_or(list.len());
+    list.extend((position == list.len()).then(|| item.clone()));
+    position as u32
 }

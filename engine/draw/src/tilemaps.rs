@@ -1,10 +1,11 @@
 use glam::DVec2;
-use gullin_frame::{Part, Quad, Source};
+use gullin_frame::{Finish, Part, Quad, Source};
 use gullin_grid::{Cell, Projection};
 use gullin_world::World;
 use gullin_world::components::Tilemap;
 
 use crate::DrawError;
+use crate::images::blend_of;
 use crate::order::Order;
 use crate::queue::Queue;
 use crate::view::{Placement, View};
@@ -20,6 +21,12 @@ pub(crate) fn draw(world: &World, view: &View, queue: &mut Queue) -> Result<(), 
 
         let [first, last] =
             cells_near_frame(map, &placement, view).unwrap_or([Cell::default(), bounds.last()]);
+        let finish = queue.finish(Finish {
+            blend: blend_of(world, entity),
+            lit: true,
+            normal_map: map.normal_map(),
+            ..Finish::default()
+        });
         let mut visited = 0;
         for cell in bounds.cells_between(first, last) {
             let (column, row) = (cell.column as u32, cell.row as u32);
@@ -29,25 +36,18 @@ pub(crate) fn draw(world: &World, view: &View, queue: &mut Queue) -> Result<(), 
                 Projection::Orthogonal => row.saturating_mul(columns),
                 Projection::Isometric => (column + row).saturating_mul(columns.max(rows)),
             };
+            let source = Source {
+                entity: entity.to_bits(),
+                part: Part::Tile { column: cell.column, row: cell.row },
+            };
+            let sides = [placement.point(space.centre(cell) + to_corner), across, down];
             let quad = Quad {
-                source: Source {
-                    entity: entity.to_bits(),
-                    part: Part::Tile { column: cell.column, row: cell.row },
-                },
-                corner: placement.point(space.centre(cell) + to_corner),
-                across,
-                down,
-                texture: map.texture(),
-                rect,
                 multiply: map.tint,
-                offset: [0.0; 4],
+                finish,
+                ..Quad::new(source, sides, map.texture(), rect)
             };
             // Every tile takes the distance of the map's origin, so only its index orders it.
-            let order = Order {
-                layer: map.layer,
-                distance: -placement.origin.z,
-                index: index.saturating_add(column),
-            };
+            let order = Order::new(map.layer, -placement.origin.z, index.saturating_add(column));
             queue.quad(entity, view, order, quad)?;
         }
         queue.list.culled += map.occupied() - visited;

@@ -1,6 +1,8 @@
-use glam::{DMat2, DMat3, DVec2, DVec3};
+use glam::{DAffine3, DMat2, DMat3, DVec2, DVec3, Vec3};
 use gullin_frame::Lens;
-use gullin_world::components::{Camera, CameraProjection, Fit, Mesh, Sprite, TileVolume, Tilemap};
+use gullin_world::components::{
+    Camera, CameraProjection, Mesh, PixelSnap, Shape, Sprite, Text, TileVolume, Tilemap,
+};
 use gullin_world::{EntityId, Transform, World};
 
 use crate::{DrawError, DrawOptions};
@@ -26,6 +28,7 @@ impl View {
     /// The view of the one active camera. A world with nothing to see needs none.
     pub(crate) fn of_camera(
         world: &World,
+        pan: Vec3,
         options: DrawOptions,
     ) -> Result<Option<Self>, DrawError> {
         let mut cameras = world.active::<Camera>();
@@ -36,21 +39,36 @@ impl View {
         if let Some((second, _)) = cameras.next() {
             return Err(DrawError::MultipleWorldCameras(entity, second));
         }
-        let size = options.viewport.size();
-        let perspective = camera.projection == CameraProjection::Perspective;
-        let scale = match camera.fit {
-            _ if perspective => {
-                size.y / 2.0 / libm::tan(f64::from(camera.vertical_fov_degrees).to_radians() / 2.0)
-            }
-            Fit::Height => size.y / f64::from(camera.vertical_size),
-            Fit::Shorter => size.min_element() / f64::from(camera.vertical_size),
+        let (snap, perspective) =
+            (world.get::<PixelSnap>(entity), camera.projection == CameraProjection::Perspective);
+        let lens = Lens {
+            scale: camera.scale(options.viewport, snap),
+            perspective,
+            near: camera.near.into(),
+            far: camera.far.into(),
         };
-        let lens = Lens { scale, perspective, near: camera.near.into(), far: camera.far.into() };
         let pose = world.world_transform(entity).unwrap_or_default();
         if !pose.is_finite() {
             return Err(DrawError::NotFinite(entity));
         }
-        Ok(Some(Self::new(lens, &pose, options)))
+        let mut view = Self::new(lens, &pose, options);
+        view.eye += pan.as_dvec3();
+        if snap.is_some() {
+            // The world's origin is kept on the corner of a pixel, even in a frame with an odd side.
+            let (half, own) = (options.viewport.size() / 2.0, view.from_world * view.eye);
+            let snapped = ((own.truncate() * lens.scale - half).round() + half) / lens.scale;
+            view.eye = view.from_world.transpose() * snapped.extend(own.z);
+        }
+        Ok(Some(view))
+    }
+
+    pub(crate) fn to_world(&self) -> DAffine3 {
+        DAffine3::from_mat3_translation(self.from_world.transpose(), self.eye)
+    }
+
+    /// The world's own axes, at one of its points.
+    pub(crate) fn plane_at(&self, point: DVec3) -> Placement {
+        Placement { origin: self.from_world * (point - self.eye), axes: self.from_world }
     }
 
     pub(crate) fn of_overlay(options: DrawOptions) -> Self {
@@ -136,6 +154,15 @@ impl Placement {
     pub(crate) fn point(&self, local: DVec2) -> DVec3 {
         self.origin + self.axes.x_axis * local.x + self.axes.y_axis * local.y
     }
+
+    #[inline]
+    pub(crate) fn vector(&self, local: DVec2) -> DVec3 {
+        self.axes.x_axis * local.x + self.axes.y_axis * local.y
+    }
+
+    pub(crate) fn scaled(&self, by: DVec2) -> Self {
+        Self { origin: self.origin, axes: self.axes * DMat3::from_diagonal(by.extend(1.0)) }
+    }
 }
 
 #[inline]
@@ -152,5 +179,7 @@ fn first_world_content(world: &World) -> Option<EntityId> {
         .chain(tilemaps)
         .chain(volumes)
         .chain(world.active::<Mesh>().map(|(entity, _)| entity))
+        .chain(world.active::<Shape>().map(|(entity, _)| entity))
+        .chain(world.active::<Text>().map(|(entity, _)| entity))
         .next()
 }

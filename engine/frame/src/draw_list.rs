@@ -1,7 +1,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{Lens, Quad, Source, Texture, TextureId, Triangle, Viewport};
+use glam::DAffine3;
+
+use crate::{
+    Bloom, Finish, FinishId, Grade, Lens, Lighting, Mask, Quad, Shader, Shape, Source,
+    SpriteDetail, Texture, TextureId, Triangle, Viewport,
+};
 
 /// One frame, sorted and batched. Reuse a list between frames to keep its memory.
 #[derive(Clone, Debug)]
@@ -12,6 +17,26 @@ pub struct DrawList {
     pub clear: [f32; 4],
     /// The world camera's lens. The overlay has [its own](Lens::overlay).
     pub lens: Lens,
+    /// From that camera's view space to the world.
+    pub to_world: DAffine3,
+    /// How long the game has played, for shaders.
+    pub seconds: f64,
+    /// What lit quads receive.
+    pub lighting: Lighting,
+    /// What is done to the world's colours.
+    pub grade: Grade,
+    /// The glow around the bright ones.
+    pub bloom: Bloom,
+    /// The finishes that quads refer to.
+    pub finishes: Vec<Finish>,
+    /// The shaders that finishes refer to.
+    pub shaders: Vec<Arc<Shader>>,
+    /// The masks that they refer to.
+    pub masks: Vec<Mask>,
+    /// The details of quads that have a shader.
+    pub sprites: Vec<SpriteDetail>,
+    /// The details of quads that are shapes.
+    pub shapes: Vec<Shape>,
     /// The textures that items refer to.
     pub textures: Vec<Arc<Texture>>,
     /// The opaque stage, in draw order.
@@ -56,6 +81,16 @@ impl Default for DrawList {
             viewport,
             clear: [0.0, 0.0, 0.0, 1.0],
             lens: Lens::overlay(viewport),
+            to_world: DAffine3::IDENTITY,
+            seconds: 0.0,
+            lighting: Lighting::default(),
+            grade: Grade::default(),
+            bloom: Bloom::default(),
+            finishes: vec![Finish::default()],
+            shaders: Vec::new(),
+            masks: Vec::new(),
+            sprites: Vec::new(),
+            shapes: Vec::new(),
             textures: Vec::new(),
             triangles: Vec::new(),
             quads: Vec::new(),
@@ -75,6 +110,8 @@ pub struct Batch {
     pub geometry: Geometry,
     /// The texture that all of them show.
     pub texture: TextureId,
+    /// How all of them are shaded.
+    pub finish: FinishId,
     /// Positions in [`DrawList::triangles`] for triangles, else in [`DrawList::order`].
     pub items: Range<usize>,
 }

@@ -13,13 +13,19 @@
 //! ```
 
 mod draw_list;
+mod finish;
+mod grade;
 mod lens;
+mod lighting;
 mod primitive;
 mod texture;
 mod viewport;
 
 pub use draw_list::{Batch, DrawList, Geometry, Stage};
+pub use finish::{Blend, Figure, Finish, FinishId, Mask, Shader, Shape, SpriteDetail, Surface};
+pub use grade::{Bloom, Grade, ToneMapping};
 pub use lens::Lens;
+pub use lighting::{Cone, Light, Lighting, ShadowMap};
 pub use primitive::{Part, Quad, Source, Triangle};
 pub use texture::{TexelRect, Texture, TextureId};
 pub use viewport::{Viewport, ViewportError};

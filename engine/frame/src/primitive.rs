@@ -1,6 +1,6 @@
 use glam::{DVec2, DVec3};
 
-use crate::{TexelRect, TextureId};
+use crate::{FinishId, TexelRect, TextureId};
 
 /// A textured parallelogram in view space. Both of its sides draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,9 +21,35 @@ pub struct Quad {
     pub multiply: [f32; 4],
     /// Added after `multiply`.
     pub offset: [f32; 4],
+    /// How it is shaded.
+    pub finish: FinishId,
+    /// Where there is more to know of it, if its [surface](crate::Surface) needs more.
+    pub detail: u32,
 }
 
 impl Quad {
+    /// Some texels as they are, given the top-left corner and the sides across and down from it.
+    #[inline]
+    pub fn new(
+        source: Source,
+        [corner, across, down]: [DVec3; 3],
+        texture: TextureId,
+        rect: TexelRect,
+    ) -> Self {
+        Self {
+            source,
+            corner,
+            across,
+            down,
+            texture,
+            rect,
+            multiply: [1.0; 4],
+            offset: [0.0; 4],
+            finish: FinishId(0),
+            detail: 0,
+        }
+    }
+
     /// Whether all of it is at one distance from the camera, so that it lands undistorted.
     #[inline]
     pub fn faces_camera(&self) -> bool {
@@ -86,4 +112,14 @@ pub enum Part {
     Mesh,
     /// Its image on the overlay.
     UiImage,
+    /// Its shape in the world.
+    Shape,
+    /// Its shape on the overlay, or that shape's shadow.
+    UiShape,
+    /// A glyph of its text in the world.
+    Text,
+    /// A glyph of its text on the overlay.
+    UiText,
+    /// A fleck that it threw. It may be gone by now.
+    Fleck,
 }

@@ -4,6 +4,7 @@ pub struct Texture {
     name: String,
     width: u32,
     texels: Vec<[u8; 4]>,
+    is_data: bool,
 }
 
 impl Texture {
@@ -19,7 +20,24 @@ impl Texture {
         for y in 0..height {
             texels.extend((0..width).map(|x| texel(x, y)));
         }
-        Self { name: name.into(), width, texels }
+        Self { name: name.into(), width, texels, is_data: false }
+    }
+
+    /// The same bytes as plain numbers, such as directions or distances, and not as sRGB.
+    #[must_use]
+    pub fn into_data(self) -> Self {
+        Self { is_data: true, ..self }
+    }
+
+    /// Whether its bytes are plain numbers.
+    pub fn is_data(&self) -> bool {
+        self.is_data
+    }
+
+    /// The texel of a glyph's field that is this many texels outside its edge.
+    pub fn distance_texel(distance: f32) -> [u8; 4] {
+        let [whole, fraction] = (((distance + 128.0) * 256.0 + 0.5) as u16).to_be_bytes();
+        [whole, fraction, 0, u8::MAX]
     }
 
     /// The reference it was loaded by, for messages.

@@ -16,8 +16,10 @@
 
 mod adapter;
 mod error;
+mod grading;
 mod passes;
 mod pipelines;
+mod program;
 mod renderer;
 mod setup;
 mod target;

@@ -1,76 +1,102 @@
 //! The passes of one frame.
 
-use gullin_frame::{Geometry, Stage};
+use std::ops::Range;
 
-use crate::pipelines::{Mode, Pipelines, Shape};
-use crate::setup::Call;
+use gullin_frame::Stage;
+
+use crate::grading::Grading;
 use crate::target::Target;
 
 /// A frame whose data is on the GPU.
 pub(crate) struct Passes<'a> {
     pub(crate) device: &'a wgpu::Device,
-    pub(crate) pipelines: &'a Pipelines,
     pub(crate) target: &'a Target,
     pub(crate) clear: [f32; 4],
-    pub(crate) flats: Option<wgpu::Buffer>,
-    pub(crate) facets: Option<wgpu::Buffer>,
-    /// Each call, in order, with its texture.
-    pub(crate) calls: Vec<(&'a Call, wgpu::BindGroup)>,
+    pub(crate) frame_group: wgpu::BindGroup,
+    /// The flat quads, and the facets.
+    pub(crate) instances: [Option<wgpu::Buffer>; 2],
+    pub(crate) draws: Vec<Draw>,
+    pub(crate) grading: Option<Grading<'a>>,
+    pub(crate) encode: wgpu::RenderPipeline,
+}
+
+#[derive(Clone)]
+pub(crate) struct Draw {
+    pub(crate) stage: Stage,
+    pub(crate) pipeline: wgpu::RenderPipeline,
+    /// Its picture, its normal map and its mask.
+    pub(crate) images: [wgpu::BindGroup; 3],
+    pub(crate) is_facet: bool,
+    pub(crate) instances: Range<u32>,
 }
 
 impl Passes<'_> {
     /// Records everything up to the encoded output.
     pub(crate) fn record(&self) -> wgpu::CommandEncoder {
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let [r, g, b, a] = self.clear.map(f64::from);
-        let mut load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
+        let [r, g, b, a] = self.clear.map(|channel| f64::from(channel.clamp(0.0, 1.0)));
+        let clear = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
 
         // Without opaque geometry there is nothing to test against, and no depth buffer at all.
-        let has_opaque = self.calls.first().is_some_and(|(call, _)| call.stage == Stage::Opaque);
-        let tested =
-            self.calls.partition_point(|(call, _)| has_opaque && call.stage < Stage::Overlay);
-        let (tested, blended) = self.calls.split_at(tested);
-        if has_opaque {
-            let depth = Some(self.target.depth(self.device));
-            self.draw(
-                begin(&mut encoder, &self.target.light, load, depth),
-                tested,
-                Mode::DepthTested,
-            );
-            load = wgpu::LoadOp::Load;
+        let has_opaque = self.draws.first().is_some_and(|draw| draw.stage == Stage::Opaque);
+        let is_split = has_opaque || self.grading.is_some();
+        let (world, rest) = self
+            .draws
+            .split_at(self.draws.partition_point(|draw| !is_split || draw.stage < Stage::Overlay));
+        let mut light = &self.target.light;
+        self.draw(
+            begin(
+                &mut encoder,
+                &light.view,
+                clear,
+                has_opaque.then(|| self.target.depth(self.device)),
+            ),
+            world,
+        );
+        if let Some(grading) = &self.grading {
+            light = grading.record(&mut encoder, light);
         }
-        self.draw(begin(&mut encoder, &self.target.light, load, None), blended, Mode::Blended);
-
-        let mut pass = begin(&mut encoder, &self.target.output, wgpu::LoadOp::default(), None);
-        pass.set_pipeline(self.pipelines.encode());
-        pass.set_bind_group(0, &self.target.light_group, &[]);
-        pass.draw(0..3, 0..1);
-        drop(pass);
+        if !rest.is_empty() {
+            self.draw(begin(&mut encoder, &light.view, wgpu::LoadOp::Load, None), rest);
+        }
+        cover(&mut encoder, &self.target.output, &self.encode, &[&light.group], 0);
         encoder
     }
 
-    fn draw(
-        &self,
-        mut pass: wgpu::RenderPass<'_>,
-        calls: &[(&Call, wgpu::BindGroup)],
-        quads: Mode,
-    ) {
-        pass.set_bind_group(0, &self.target.section_group, &[]);
-        let mut current = None;
-        for (call, texture) in calls {
-            if current.replace(call.geometry) != Some(call.geometry) {
-                let (shape, mode, instances) = match call.geometry {
-                    Geometry::Triangles => (Shape::Facet, Mode::Opaque, &self.facets),
-                    Geometry::TiltedQuads => (Shape::Facet, quads, &self.facets),
-                    Geometry::FlatQuads => (Shape::Flat, quads, &self.flats),
-                };
-                pass.set_pipeline(self.pipelines.draw(shape, mode));
-                pass.set_vertex_buffer(0, instances.as_ref().map(|buffer| buffer.slice(..)));
+    fn draw(&self, mut pass: wgpu::RenderPass<'_>, draws: &[Draw]) {
+        pass.set_bind_group(0, &self.frame_group, &[]);
+        let mut last: Option<&Draw> = None;
+        for draw in draws {
+            if last.is_none_or(|last| last.pipeline != draw.pipeline) {
+                pass.set_pipeline(&draw.pipeline);
+                pass.set_vertex_buffer(
+                    0,
+                    self.instances[usize::from(draw.is_facet)]
+                        .as_ref()
+                        .map(|buffer| buffer.slice(..)),
+                );
             }
-            pass.set_bind_group(1, texture, &[]);
-            pass.draw(0..4, call.instances.clone());
+            (1..)
+                .zip(&draw.images)
+                .for_each(|(group, image)| pass.set_bind_group(group, image, &[]));
+            pass.draw(0..4, draw.instances.clone());
+            last = Some(draw);
         }
     }
+}
+
+/// A pass over the whole of a target. Its shader is told `number`.
+pub(crate) fn cover(
+    encoder: &mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+    pipeline: &wgpu::RenderPipeline,
+    groups: &[&wgpu::BindGroup],
+    number: u32,
+) {
+    let mut pass = begin(encoder, view, wgpu::LoadOp::default(), None);
+    pass.set_pipeline(pipeline);
+    (0..).zip(groups).for_each(|(index, group)| pass.set_bind_group(index, *group, &[]));
+    pass.draw(number * 3..number * 3 + 3, 0..1);
 }
 
 fn begin<'a>(

@@ -1,56 +1,79 @@
 //! The render pipelines, each compiled when a frame first needs it.
 
-use std::sync::OnceLock;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use gullin_frame::Shader;
+
+use crate::program::Program;
 use crate::setup::{FacetInstance, FlatInstance};
 
 pub(crate) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub(crate) const OUTPUT_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// Any four 32-bit words. Every adapter can draw to it, and none rounds it.
+pub(crate) const WORDS_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 
-const FLAT: &str = concat!(include_str!("shaders/common.wgsl"), include_str!("shaders/flat.wgsl"));
-const FACET: &str =
-    concat!(include_str!("shaders/common.wgsl"), include_str!("shaders/facet.wgsl"));
-const ENCODE: &str = include_str!("shaders/encode.wgsl");
+/// A project's shaders may be edited without end, so their pipelines are not kept for ever.
+const MOST_PIPELINES: usize = 256;
 
-/// Which instance a pipeline draws.
-#[derive(Clone, Copy)]
-pub(crate) enum Shape {
-    Flat,
-    Facet,
-}
-
-/// How a pipeline meets what is already drawn.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// How a draw meets what is already there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Mode {
     Blended,
     DepthTested,
-    Opaque,
+    Solid,
+    /// It brings anything above 1 down to 1.
+    Ceiling,
+}
+
+/// A pass over a whole target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Screen {
+    Gather,
+    Blur,
+    Compose,
+    Encode,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Key {
+    /// With a project's text, and whether its pass has a depth buffer.
+    Draw(Program, Option<String>, Mode, bool),
+    Screen(Screen),
 }
 
 pub(crate) struct Pipelines {
     device: wgpu::Device,
     pub(crate) blend_format: wgpu::TextureFormat,
-    pub(crate) section_layout: wgpu::BindGroupLayout,
+    /// The section, the scene and the records.
+    pub(crate) frame_layout: wgpu::BindGroupLayout,
+    /// The section and the grade.
+    pub(crate) grade_layout: wgpu::BindGroupLayout,
     pub(crate) image_layout: wgpu::BindGroupLayout,
     pub(crate) light_layout: wgpu::BindGroupLayout,
-    draw: [[OnceLock<wgpu::RenderPipeline>; 3]; 2],
-    encode: OnceLock<wgpu::RenderPipeline>,
+    compiled: BTreeMap<Key, wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
     pub(crate) fn new(device: &wgpu::Device, blend_format: wgpu::TextureFormat) -> Self {
-        let layout = |visibility, ty| {
+        let layout = |types: &[wgpu::BindingType]| {
+            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
+                ty,
+                count: None,
+            };
             device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
                 label: None,
-                entries: &[wgpu::BindGroupLayoutEntry { binding: 0, visibility, ty, count: None }],
+                entries: &(0..).zip(types).map(entry).collect::<Vec<_>>(),
             })
         };
-        let texture = |sample_type| {
-            let view_dimension = wgpu::TextureViewDimension::D2;
-            let ty =
-                wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false };
-            layout(wgpu::ShaderStages::FRAGMENT, ty)
+        let texture = |sample_type| wgpu::BindingType::Texture {
+            sample_type,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
         };
+        let words = texture(wgpu::TextureSampleType::Uint);
         let uniform = wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: false,
@@ -59,55 +82,76 @@ impl Pipelines {
         Self {
             device: device.clone(),
             blend_format,
-            section_layout: layout(wgpu::ShaderStages::VERTEX_FRAGMENT, uniform),
-            image_layout: texture(wgpu::TextureSampleType::Uint),
-            light_layout: texture(wgpu::TextureSampleType::Float { filterable: false }),
-            draw: Default::default(),
-            encode: OnceLock::new(),
+            frame_layout: layout(&[uniform, uniform, words]),
+            grade_layout: layout(&[uniform, uniform]),
+            image_layout: layout(&[words]),
+            light_layout: layout(&[texture(wgpu::TextureSampleType::Float { filterable: false })]),
+            compiled: BTreeMap::new(),
         }
     }
 
-    /// Binds one resource to one of this set's layouts.
-    pub(crate) fn bind(
+    /// Binds resources, in order, to one of this set's layouts.
+    pub(crate) fn bind<const N: usize>(
         &self,
         layout: &wgpu::BindGroupLayout,
-        resource: wgpu::BindingResource<'_>,
+        resources: [wgpu::BindingResource<'_>; N],
     ) -> wgpu::BindGroup {
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
         self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout,
-            entries: &[wgpu::BindGroupEntry { binding: 0, resource }],
+            entries: &entries,
         })
     }
 
-    pub(crate) fn draw(&self, shape: Shape, mode: Mode) -> &wgpu::RenderPipeline {
-        self.draw[shape as usize][mode as usize].get_or_init(|| {
-            let (source, stride, attributes) = match shape {
-                Shape::Flat => (FLAT, size_of::<FlatInstance>(), FlatInstance::ATTRIBUTES),
-                Shape::Facet => (FACET, size_of::<FacetInstance>(), FacetInstance::ATTRIBUTES),
+    pub(crate) fn draw(
+        &mut self,
+        program: Program,
+        custom: Option<&Arc<Shader>>,
+        mode: Mode,
+        has_depth: bool,
+    ) -> wgpu::RenderPipeline {
+        self.get(Key::Draw(program, custom.map(|it| it.source.clone()), mode, has_depth), |this| {
+            let (source, prefix) = program.source(custom.map(|it| &**it));
+            let (stride, attributes) = match program.is_facet {
+                true => (size_of::<FacetInstance>(), FacetInstance::ATTRIBUTES),
+                false => (size_of::<FlatInstance>(), FlatInstance::ATTRIBUTES),
             };
-            let over = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;
-            self.compile(Recipe {
-                source,
-                fragment: match mode {
-                    Mode::Blended => "blended",
-                    Mode::DepthTested => "depth_tested",
-                    Mode::Opaque => "opaque",
-                },
-                groups: &[Some(&self.section_layout), Some(&self.image_layout)],
+            let lesser = wgpu::BlendComponent {
+                src_factor: wgpu::BlendFactor::One,
+                dst_factor: wgpu::BlendFactor::One,
+                operation: wgpu::BlendOperation::Min,
+            };
+            let over = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            let (fragment, blend, compare) = match mode {
+                Mode::Blended => ("blended", over, wgpu::CompareFunction::Always),
+                Mode::DepthTested => ("depth_tested", over, wgpu::CompareFunction::Less),
+                Mode::Solid => ("solid", None, wgpu::CompareFunction::Less),
+                Mode::Ceiling => (
+                    "ceiling",
+                    Some(wgpu::BlendState { color: lesser, alpha: lesser }),
+                    wgpu::CompareFunction::Always,
+                ),
+            };
+            let image = Some(&this.image_layout);
+            this.compile(Recipe {
+                source: &source,
+                prefix,
+                fragment,
+                groups: &[Some(&this.frame_layout), image, image, image],
                 instance: Some(wgpu::VertexBufferLayout {
                     array_stride: stride as u64,
                     step_mode: wgpu::VertexStepMode::Instance,
                     attributes,
                 }),
-                target: wgpu::ColorTargetState {
-                    blend: (mode != Mode::Opaque).then_some(over),
-                    ..self.blend_format.into()
-                },
-                depth: (mode != Mode::Blended).then(|| wgpu::DepthStencilState {
+                target: wgpu::ColorTargetState { blend, ..this.blend_format.into() },
+                depth: has_depth.then(|| wgpu::DepthStencilState {
                     format: DEPTH_FORMAT,
-                    depth_write_enabled: Some(mode == Mode::Opaque),
-                    depth_compare: Some(wgpu::CompareFunction::Less),
+                    depth_write_enabled: Some(mode == Mode::Solid),
+                    depth_compare: Some(compare),
                     stencil: Default::default(),
                     bias: Default::default(),
                 }),
@@ -115,17 +159,42 @@ impl Pipelines {
         })
     }
 
-    pub(crate) fn encode(&self) -> &wgpu::RenderPipeline {
-        self.encode.get_or_init(|| {
-            self.compile(Recipe {
-                source: ENCODE,
-                fragment: "encode",
-                groups: &[Some(&self.light_layout)],
+    pub(crate) fn screen(&mut self, screen: Screen) -> wgpu::RenderPipeline {
+        self.get(Key::Screen(screen), |this| {
+            let groups = [&this.light_layout, &this.grade_layout, &this.image_layout].map(Some);
+            let (fragment, format, groups) = match screen {
+                Screen::Gather => ("gather", WORDS_FORMAT, &groups[..2]),
+                Screen::Blur => ("blur", WORDS_FORMAT, &groups[..]),
+                Screen::Compose => ("compose", this.blend_format, &groups[..]),
+                Screen::Encode => ("encode", OUTPUT_FORMAT, &groups[..1]),
+            };
+            let source = include_str!("shaders/screen.wgsl");
+            this.compile(Recipe {
+                source,
+                prefix: "",
+                fragment,
+                groups,
                 instance: None,
-                target: OUTPUT_FORMAT.into(),
+                target: format.into(),
                 depth: None,
             })
         })
+    }
+
+    fn get(
+        &mut self,
+        key: Key,
+        compile: impl FnOnce(&Self) -> wgpu::RenderPipeline,
+    ) -> wgpu::RenderPipeline {
+        if let Some(pipeline) = self.compiled.get(&key) {
+            return pipeline.clone();
+        }
+        if self.compiled.len() >= MOST_PIPELINES {
+            self.compiled.clear();
+        }
+        let pipeline = compile(self);
+        self.compiled.insert(key, pipeline.clone());
+        pipeline
     }
 
     fn compile(&self, recipe: Recipe<'_>) -> wgpu::RenderPipeline {
@@ -139,12 +208,14 @@ impl Pipelines {
             immediate_size: 0,
         });
         let buffers: Vec<_> = recipe.instance.into_iter().map(Some).collect();
+        let [vertex, fragment] =
+            ["cover", recipe.fragment].map(|name| [recipe.prefix, name].concat());
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label,
             layout: Some(&layout),
             vertex: wgpu::VertexState {
                 module,
-                entry_point: Some("cover"),
+                entry_point: Some(&vertex),
                 compilation_options: Default::default(),
                 buffers: &buffers,
             },
@@ -156,7 +227,7 @@ impl Pipelines {
             multisample: Default::default(),
             fragment: Some(wgpu::FragmentState {
                 module,
-                entry_point: Some(recipe.fragment),
+                entry_point: Some(&fragment),
                 compilation_options: Default::default(),
                 targets: &[Some(recipe.target)],
             }),
@@ -167,7 +238,8 @@ impl Pipelines {
 }
 
 struct Recipe<'a> {
-    source: &'static str,
+    source: &'a str,
+    prefix: &'static str,
     fragment: &'static str,
     groups: &'a [Option<&'a wgpu::BindGroupLayout>],
     instance: Option<wgpu::VertexBufferLayout<'static>>,

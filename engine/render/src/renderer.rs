@@ -1,17 +1,23 @@
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use gullin_frame::DrawList;
+use gullin_frame::{Blend, DrawList, Geometry, Stage, Surface, TextureId};
 use wgpu::util::DeviceExt;
 
-use crate::passes::Passes;
-use crate::pipelines::Pipelines;
+use crate::grading::{self, Grading};
+use crate::passes::{Draw, Passes};
+use crate::pipelines::{Mode, Pipelines, Screen, WORDS_FORMAT};
+use crate::program::Program;
 use crate::setup::Instances;
 use crate::target::Target;
-use crate::textures::Textures;
+use crate::textures::{Textures, descriptor};
 use crate::{AdapterInfo, OpenError, Precision, RenderError, adapter};
 
 /// Larger frames are drawn a section at a time, which bounds the memory they need.
 const LONGEST_SECTION: u32 = 4096;
+
+/// The width of the texture of records, as `common.wgsl` has it.
+const RECORDS_ACROSS: usize = 2048;
 
 /// One graphics device. Share it between threads, and drop it before the process exits: a device
 /// that is still alive then can crash the driver.
@@ -86,39 +92,58 @@ impl Renderer {
 
 impl Gpu {
     fn capture(&mut self, list: &DrawList, instances: &Instances) -> Result<Vec<u8>, RenderError> {
-        let Self { device, queue, pipelines, textures, .. } = self;
-        let (width, height) = (list.viewport.width(), list.viewport.height());
+        self.textures.forget_dropped();
+        let (draws, records) = (self.draws(list, instances)?, self.records(&instances.records)?);
+        let Self { device, queue, pipelines, .. } = self;
+        let frame = [list.viewport.width(), list.viewport.height()];
         let longest = device.limits().max_texture_dimension_2d.min(LONGEST_SECTION);
-        let size = [width, height].map(|side| side.div_ceil(side.div_ceil(longest)));
+        let [(width, columns), (height, rows)] =
+            frame.map(|side| sections(side, longest, grading::reach(&list.bloom)));
         // Taken, so that a failure part of the way through never leaves a mapped buffer behind.
-        let target = self.target.take().filter(|target| target.size == size);
-        let target = target.unwrap_or_else(|| Target::new(size, device, pipelines));
+        let target = self.target.take().filter(|target| target.size == [width, height]);
+        let target = target.unwrap_or_else(|| Target::new([width, height], device, pipelines));
 
-        textures.forget_dropped();
-        let calls = instances.calls.iter().map(|call| {
-            let texture = &list.textures[call.texture.0 as usize];
-            Ok((call, textures.bind(texture, device, queue, pipelines)?))
+        let (contents, usage) =
+            (bytemuck::cast_slice(&instances.scene), wgpu::BufferUsages::UNIFORM);
+        let scene = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents,
+            usage,
         });
+        let resources = [
+            target.section.as_entire_binding(),
+            scene.as_entire_binding(),
+            wgpu::BindingResource::TextureView(&records),
+        ];
         let passes = Passes {
-            calls: calls.collect::<Result<_, _>>()?,
-            flats: upload(device, bytemuck::cast_slice(&instances.flats))?,
-            facets: upload(device, bytemuck::cast_slice(&instances.facets))?,
+            frame_group: pipelines.bind(&pipelines.frame_layout, resources),
+            instances: [
+                upload(device, bytemuck::cast_slice(&instances.flats))?,
+                upload(device, bytemuck::cast_slice(&instances.facets))?,
+            ],
+            grading: Grading::new(list, &target, device, pipelines),
+            encode: pipelines.screen(Screen::Encode),
             clear: list.clear,
             target: &target,
-            pipelines,
+            draws,
             device,
         };
 
-        let mut rgba = vec![0; width as usize * height as usize * 4];
-        for top in (0..height).step_by(size[1] as usize) {
-            for left in (0..width).step_by(size[0] as usize) {
-                let section = [left, top, size[0], size[1]];
-                queue.write_buffer(&target.section, 0, bytemuck::bytes_of(&section));
-                let length = size[0].min(width - left) as usize * 4;
+        let mut rgba = vec![0; frame[0] as usize * frame[1] as usize * 4];
+        for (top, kept_rows) in &rows {
+            for (left, kept) in &columns {
+                queue.write_buffer(
+                    &target.section,
+                    0,
+                    bytemuck::bytes_of(&[*left, *top, width, height, frame[0], frame[1]]),
+                );
                 target.read(passes.record(), device, queue, |y, row| {
-                    if top + y < height {
-                        let start = ((top + y) as usize * width as usize + left as usize) * 4;
-                        rgba[start..][..length].copy_from_slice(&row[..length]);
+                    if kept_rows.contains(&(top + y)) {
+                        let start =
+                            ((top + y) as usize * frame[0] as usize + kept.start as usize) * 4;
+                        rgba[start..][..kept.len() * 4].copy_from_slice(
+                            &row[(kept.start - left) as usize * 4..][..kept.len() * 4],
+                        );
                     }
                 })?;
             }
@@ -127,6 +152,111 @@ impl Gpu {
         self.target = Some(target);
         Ok(rgba)
     }
+
+    fn draws(&mut self, list: &DrawList, instances: &Instances) -> Result<Vec<Draw>, RenderError> {
+        let Self { device, queue, pipelines, textures, .. } = self;
+        let batches =
+            || list.batches.iter().zip(&instances.ranges).filter(|(_, range)| !range.is_empty());
+        let has_opaque = batches().next().is_some_and(|(batch, _)| batch.stage == Stage::Opaque);
+        let mut draws = Vec::new();
+        for (batch, range) in batches() {
+            let finish = list.finishes[batch.finish.0 as usize];
+            let mask = finish.mask.map(|at| &list.masks[at as usize]);
+            let mut bind = |id: Option<TextureId>| {
+                textures.bind(
+                    &list.textures[id.unwrap_or(batch.texture).0 as usize],
+                    device,
+                    queue,
+                    pipelines,
+                )
+            };
+            let images = [bind(None)?, bind(finish.normal_map)?, bind(mask.map(|it| it.texture))?];
+            let (is_facet, has_depth) =
+                (batch.geometry != Geometry::FlatQuads, has_opaque && batch.stage < Stage::Overlay);
+            let plain = Program {
+                is_facet,
+                surface: Surface::Image,
+                blend: Blend::Alpha,
+                lit: false,
+                normal_mapped: false,
+                mask: None,
+            };
+            let program = Program {
+                surface: finish.surface,
+                blend: finish.blend,
+                lit: finish.lit,
+                normal_mapped: finish.normal_map.is_some(),
+                mask: mask.map(|it| it.inverted),
+                ..plain
+            };
+            let mode = match batch.geometry {
+                Geometry::Triangles => Mode::Solid,
+                _ if has_depth && finish.surface != Surface::Glyph => Mode::DepthTested,
+                _ => Mode::Blended,
+            };
+            let pipeline = pipelines.draw(
+                program,
+                finish.shader.map(|at| &list.shaders[at as usize]),
+                mode,
+                has_depth,
+            );
+            let draw = draws.push_mut(Draw {
+                stage: batch.stage,
+                pipeline,
+                images,
+                is_facet,
+                instances: range.clone(),
+            });
+            // A fixed-point target clamps every blend. A float one must be made to, or what is
+            // drawn over a bright sum would differ between the two.
+            if matches!(finish.blend, Blend::Additive | Blend::Premultiplied)
+                && pipelines.blend_format != wgpu::TextureFormat::Rgba16Unorm
+            {
+                let ceiling = Draw {
+                    pipeline: pipelines.draw(plain, None, Mode::Ceiling, has_depth),
+                    ..draw.clone()
+                };
+                draws.push(ceiling);
+            }
+        }
+        Ok(draws)
+    }
+
+    fn records(&self, entries: &[[u32; 4]]) -> Result<wgpu::TextureView, RenderError> {
+        let size =
+            [entries.len().clamp(1, RECORDS_ACROSS), entries.len().div_ceil(RECORDS_ACROSS).max(1)];
+        let limit = self.device.limits().max_texture_dimension_2d as usize;
+        if size[1] > limit {
+            let [needed, limit] =
+                [size[1], limit].map(|rows| (rows * RECORDS_ACROSS * size_of::<[u32; 4]>()) as u64);
+            return Err(RenderError::TooMuchGeometry { needed, limit });
+        }
+        let mut entries = entries.to_vec();
+        entries.resize(size[0] * size[1], [0; 4]);
+        let descriptor = descriptor(
+            size.map(|it| it as u32),
+            WORDS_FORMAT,
+            wgpu::TextureUsages::TEXTURE_BINDING,
+        );
+        let texture = self.device.create_texture_with_data(
+            &self.queue,
+            &descriptor,
+            Default::default(),
+            bytemuck::cast_slice(&entries),
+        );
+        Ok(texture.create_view(&Default::default()))
+    }
+}
+
+/// Cuts one side of a frame into sections: their length, and each one's start with the part of it
+/// that is kept. They overlap by `margin`, so that a glow crosses from one into the next.
+fn sections(side: u32, longest: u32, margin: u32) -> (u32, Vec<(u32, Range<u32>)>) {
+    if side <= longest {
+        return (side, vec![(0, 0..side)]);
+    }
+    let kept = side.div_ceil(side.div_ceil(longest - 2 * margin)).next_multiple_of(4);
+    let section = |start: u32| (start.saturating_sub(margin), start..side.min(start + kept));
+    (kept + 2 * margin, (0..side).step_by(kept as usize).map(section).collect())
 }
 
 fn upload(device: &wgpu::Device, contents: &[u8]) -> Result<Option<wgpu::Buffer>, RenderError> {

@@ -5,20 +5,39 @@ use std::sync::{OnceLock, mpsc};
 use wgpu::TextureUsages as Usage;
 
 use crate::RenderError;
-use crate::pipelines::{DEPTH_FORMAT, OUTPUT_FORMAT, Pipelines};
+use crate::pipelines::{DEPTH_FORMAT, OUTPUT_FORMAT, Pipelines, WORDS_FORMAT};
 use crate::textures::descriptor;
 
 /// The attachments for one section of a frame, which is all of it unless the frame is very large.
 pub(crate) struct Target {
     pub(crate) size: [u32; 2],
     pub(crate) section: wgpu::Buffer,
-    pub(crate) section_group: wgpu::BindGroup,
-    pub(crate) light: wgpu::TextureView,
-    pub(crate) light_group: wgpu::BindGroup,
+    pub(crate) light: Layer,
     pub(crate) output: wgpu::TextureView,
     depth: OnceLock<wgpu::TextureView>,
+    grading: OnceLock<(Layer, [Layer; 2])>,
     readback: wgpu::Buffer,
     row_bytes: u32,
+}
+
+/// Something that one pass draws to and a later one reads.
+pub(crate) struct Layer {
+    pub(crate) view: wgpu::TextureView,
+    pub(crate) group: wgpu::BindGroup,
+}
+
+impl Layer {
+    fn new(
+        size: [u32; 2],
+        format: wgpu::TextureFormat,
+        device: &wgpu::Device,
+        pipelines: &Pipelines,
+    ) -> Self {
+        let view = attachment(device, size, format, Usage::TEXTURE_BINDING);
+        let layout =
+            if format == WORDS_FORMAT { &pipelines.image_layout } else { &pipelines.light_layout };
+        Self { group: pipelines.bind(layout, [wgpu::BindingResource::TextureView(&view)]), view }
+    }
 }
 
 impl Target {
@@ -32,18 +51,15 @@ impl Target {
                 mapped_at_creation: false,
             })
         };
-        let section = buffer(size_of::<[u32; 4]>() as u64, wgpu::BufferUsages::UNIFORM);
-        let light = attachment(device, size, pipelines.blend_format, Usage::TEXTURE_BINDING);
+        let section = buffer(size_of::<[u32; 8]>() as u64, wgpu::BufferUsages::UNIFORM);
         let row_bytes = (size[0] * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         Self {
             size,
-            section_group: pipelines.bind(&pipelines.section_layout, section.as_entire_binding()),
             section,
-            light_group: pipelines
-                .bind(&pipelines.light_layout, wgpu::BindingResource::TextureView(&light)),
-            light,
+            light: Layer::new(size, pipelines.blend_format, device, pipelines),
             output: attachment(device, size, OUTPUT_FORMAT, Usage::COPY_SRC),
             depth: OnceLock::new(),
+            grading: OnceLock::new(),
             readback: buffer(
                 u64::from(row_bytes) * u64::from(size[1]),
                 wgpu::BufferUsages::MAP_READ,
@@ -54,6 +70,20 @@ impl Target {
 
     pub(crate) fn depth(&self, device: &wgpu::Device) -> &wgpu::TextureView {
         self.depth.get_or_init(|| attachment(device, self.size, DEPTH_FORMAT, Usage::empty()))
+    }
+
+    /// Where the graded world goes, and the two layers that its glow is blurred between.
+    pub(crate) fn grading(
+        &self,
+        device: &wgpu::Device,
+        pipelines: &Pipelines,
+    ) -> &(Layer, [Layer; 2]) {
+        self.grading.get_or_init(|| {
+            let glow = |()| {
+                Layer::new(self.size.map(|side| side.div_ceil(4)), WORDS_FORMAT, device, pipelines)
+            };
+            (Layer::new(self.size, pipelines.blend_format, device, pipelines), [(); 2].map(glow))
+        })
     }
 
     /// Submits `encoder`, waits for it, and hands over each row of the output from the top.

@@ -47,7 +47,9 @@ impl Textures {
             let name = texture.name().to_owned();
             return Err(RenderError::TextureTooLarge { name, width, height, limit });
         }
-        let linear = |byte: u8| LINEAR[usize::from(byte)];
+        let linear = |byte: u8| {
+            if texture.is_data() { u16::from(byte) * 257 } else { LINEAR[usize::from(byte)] }
+        };
         let texels: Vec<[u16; 4]> = (texture.texels().iter())
             .map(|&[r, g, b, a]| [linear(r), linear(g), linear(b), u16::from(a) * 257])
             .collect();
@@ -62,7 +64,7 @@ impl Textures {
             )
             .create_view(&Default::default());
         let group =
-            pipelines.bind(&pipelines.image_layout, wgpu::BindingResource::TextureView(&view));
+            pipelines.bind(&pipelines.image_layout, [wgpu::BindingResource::TextureView(&view)]);
         self.uploaded.insert(address, (Arc::downgrade(texture), group.clone()));
         Ok(group)
     }

@@ -18,8 +18,6 @@ pub(crate) struct Game {
     pub(crate) sim: Sim,
     pub(crate) scripts: Scripts,
     pub(crate) board: Board,
-    /// Steps finished so far.
-    pub(crate) frame: u64,
     pub(crate) ignore_layer_writes: bool,
     /// Whether a script has replaced the seed that the run was given.
     pub(crate) reseeded: bool,
@@ -87,7 +85,9 @@ pub enum Output {
 pub struct Influence {
     /// A random number has been drawn from the run's own seed.
     pub seed_used: bool,
-    /// A script has given a world sprite a layer other than zero, or has tried to.
+    /// A fleck has been thrown.
+    pub fleck_thrown: bool,
+    /// A script has given something in the world a layer other than zero, or has tried to.
     pub layer_written: bool,
 }
 

@@ -129,6 +129,10 @@ impl Observed {
             Value::Variant(_) => Self::Name(value.to_string()),
             Value::Asset(_, id) => Self::Text(id.to_string()),
             Value::Ticket(ty, _) => Self::Name((*ty).to_owned()),
+            Value::Part(ty, entity, name) => Self::List(vec![
+                Self::Name(name.as_ref().map_or((*ty).to_owned(), |it| format!("{ty}#{it}"))),
+                Self::of(&Value::Entity(*entity), world),
+            ]),
             Value::Timer(it) => Self::List(vec![
                 named("left", Self::Number(it.left)),
                 named("duration", Self::Number(it.duration)),

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use gullin_decay::Machine;
 use gullin_frame::Viewport;
-use gullin_sim::{Key, STEP_SECONDS, SaveStore, Sim, occupancy_problems};
+use gullin_sim::{Effects, Key, STEP_SECONDS, SaveStore, Sim, move_cameras, occupancy_problems};
 use gullin_world::{AssetSource, Problem, Problems, SceneDocument, World};
 
 use crate::board::Board;
@@ -25,6 +25,8 @@ pub struct Session {
 pub struct SessionOptions {
     /// The seed of its random streams.
     pub seed: u64,
+    /// Another for flecks alone, with which a test can see that they change nothing.
+    pub effects_seed: Option<u64>,
     /// The size of its frame.
     pub viewport: Viewport,
     /// What it remembers from earlier runs.
@@ -52,13 +54,13 @@ impl Session {
         let code = options.code.unwrap_or_else(|| Codebase::compile(&assets));
         let (world, problems) = World::load(scene, assets)?;
         let mut sim = Sim::new(options.seed);
+        sim.effects = Effects::new(options.effects_seed.unwrap_or(options.seed));
         (sim.viewport, sim.saves) = (options.viewport, options.save);
         let game = Game {
             world,
             sim,
             scripts: Scripts::default(),
             board: Board::new(code.program.state_keys()),
-            frame: 0,
             ignore_layer_writes: false,
             reseeded: false,
             influence: Influence::default(),
@@ -97,11 +99,13 @@ impl Session {
     pub fn step(&mut self) {
         let game = &mut self.game;
         let program = game.code.program.clone();
+        game.sim.effects.advance(&game.world, STEP_SECONDS);
         Pass { game, machine: &mut self.machine, program: &program, delta: STEP_SECONDS.into() }
             .run(&mut self.seats);
         game.sim.animations.advance(&game.world, STEP_SECONDS);
+        move_cameras(&mut game.world, game.sim.viewport, STEP_SECONDS);
         game.sim.keyboard.end_step();
-        game.frame += 1;
+        game.sim.steps += 1;
         self.settle();
         if let Some(change) = self.game.next_scene.take() {
             self.change_scene(change);
@@ -116,6 +120,8 @@ impl Session {
         match game.world.enter(&scene, restarts) {
             Ok(problems) => {
                 game.scene_changes += 1;
+                game.sim.effects.clear();
+                game.sim.pan = glam::Vec3::ZERO;
                 self.open_scene(problems);
             }
             Err(Problems(problems)) => {
@@ -142,7 +148,7 @@ impl Session {
 
     /// Steps taken so far.
     pub fn frame(&self) -> u64 {
-        self.game.frame
+        self.game.sim.steps
     }
 
     /// The world as it is now.
@@ -157,7 +163,7 @@ impl Session {
 
     /// What the run's options have had to act on.
     pub fn influence(&self) -> Influence {
-        self.game.influence
+        Influence { fleck_thrown: self.sim().effects.thrown() > 0, ..self.game.influence }
     }
 
     /// What has been printed or has gone wrong since this was last called.

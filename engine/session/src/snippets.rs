@@ -29,6 +29,6 @@ impl Session {
         self.game.spawned = 0;
         let delta = f64::from(STEP_SECONDS);
         self.game.caller =
-            Caller { delta, elapsed: delta * self.game.frame as f64, ..Caller::default() };
+            Caller { delta, elapsed: delta * self.game.sim.steps as f64, ..Caller::default() };
     }
 }

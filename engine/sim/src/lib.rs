@@ -11,9 +11,12 @@
 
 mod animation;
 mod audio;
+mod cameras;
 mod easing;
+mod effects;
 mod ground;
 mod keyboard;
+mod lighting;
 mod rng;
 mod saves;
 mod tween;
@@ -22,11 +25,14 @@ use gullin_frame::Viewport;
 
 pub use animation::{Animations, Cursor};
 pub use audio::{Audio, AudioIntent};
+pub use cameras::move_cameras;
 pub use easing::Easing;
+pub use effects::{Effects, Fleck};
 pub use ground::{
     Ground, GroundError, Placements, Route, occupancy_problems, place, step_toward, walk,
 };
 pub use keyboard::{Key, Keyboard};
+pub use lighting::Lights;
 pub use rng::Rng;
 pub use saves::{
     FileSaves, MemorySaves, SaveBackend, SaveError, SaveKeeper, SaveStatus, SaveStore, Saved,
@@ -44,8 +50,12 @@ pub struct Sim {
     pub keyboard: Keyboard,
     /// The stream that scripts draw from.
     pub random: Rng,
-    /// The stream for visual effects, apart so that turning one up cannot change the game.
-    pub effects_random: Rng,
+    /// The flecks.
+    pub effects: Effects,
+    /// How far scripts have panned the view from its camera.
+    pub pan: glam::Vec3,
+    /// How many steps have been taken.
+    pub steps: u64,
     /// How far each sprite animation has got.
     pub animations: Animations,
     /// What stands on grids.
@@ -66,7 +76,9 @@ impl Sim {
         Self {
             keyboard: Keyboard::default(),
             random: Rng::gameplay(seed),
-            effects_random: Rng::effects(seed),
+            effects: Effects::new(seed),
+            pan: glam::Vec3::ZERO,
+            steps: 0,
             animations: Animations::default(),
             placements: Placements::default(),
             tweens: Tweens::default(),

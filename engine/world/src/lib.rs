@@ -33,7 +33,8 @@ mod transform;
 mod world;
 
 pub use assets::{
-    AssetId, AssetIdError, AssetSource, Assets, MemorySource, Region, check_tile_set,
+    AssetId, AssetIdError, AssetSource, Assets, Borders, MemorySource, Region, check_shader,
+    check_tile_set,
 };
 pub use document::{
     EntityDocument, FORMAT_VERSION, Profile, ProjectDocument, SceneDocument, Sheet,

@@ -7,7 +7,9 @@ use gullin_draw::{DrawOptions, Drawer};
 use gullin_runner::Scenario;
 use gullin_session::{Codebase, Session, SessionOptions};
 use gullin_world::disk::{self, Project};
-use gullin_world::{Problem, Problems, Profile, ProjectDocument, Sheet, check_tile_set};
+use gullin_world::{
+    Problem, Problems, Profile, ProjectDocument, Sheet, check_shader, check_tile_set,
+};
 
 use crate::Status;
 use crate::console::{count, problem, say};
@@ -31,9 +33,10 @@ enum Kind {
     Profile,
     Sheet,
     TileSet,
+    Shader,
 }
 
-const ENDINGS: [(&str, Kind); 13] = [
+const ENDINGS: [(&str, Kind); 14] = [
     (Scenario::SUFFIX, Kind::Scenario),
     (".steps.toml", Kind::Steps),
     (".scene", Kind::Scene),
@@ -47,6 +50,7 @@ const ENDINGS: [(&str, Kind); 13] = [
     (".sheet.json", Kind::Sheet),
     (".tileset", Kind::TileSet),
     (".tileset.json", Kind::TileSet),
+    (".wgsl", Kind::Shader),
 ];
 
 /// The scripts of each asset root, compiled when they are first needed.
@@ -153,6 +157,7 @@ fn check(
         Kind::Project => Project::open(&path.with_file_name(""))?.missing_files(),
         Kind::Scene | Kind::Prefab => check_scene(path, kind, projects.code_of(path)?)?,
         Kind::TileSet => check_tile_set(disk::read_text(path)?, disk::assets_for(path)?),
+        Kind::Shader => Vec::from_iter(check_shader(&disk::read_text(path)?).err()),
         Kind::Script => projects.code_of(path)?.check(disk::read_text(path)?),
         Kind::Profile => Profile::parse(disk::read_text(path)?)?.warnings().to_vec(),
         Kind::Sheet => Sheet::parse(disk::read_text(path)?)?.warnings().to_vec(),

@@ -13,11 +13,12 @@ pub(crate) enum Rule {
     NoCulling,
     RestoreCheckpoint,
     Reseed,
+    ReseedEffects,
     PerspectiveCamera,
     Edits(Vec<Edit>),
 }
 
-const NAMES: [(&str, Rule); 8] = [
+const NAMES: [(&str, Rule); 9] = [
     ("delete-layers", Rule::DeleteLayers),
     ("save-reload", Rule::SaveReload),
     ("reverse-entities", Rule::ReverseEntities),
@@ -25,6 +26,7 @@ const NAMES: [(&str, Rule); 8] = [
     ("no-culling", Rule::NoCulling),
     ("restore-checkpoint", Rule::RestoreCheckpoint),
     ("reseed", Rule::Reseed),
+    ("reseed-effects", Rule::ReseedEffects),
     ("perspective-camera", Rule::PerspectiveCamera),
 ];
 
@@ -49,6 +51,7 @@ impl Rule {
             Self::NoCulling => "nothing is out of sight",
             Self::RestoreCheckpoint => "no frame has run yet",
             Self::Reseed => "nothing has drawn a random number from the scenario's seed",
+            Self::ReseedEffects => "no fleck has been thrown",
             Self::PerspectiveCamera => "the scene has no orthographic camera",
             Self::Edits(_) => "they leave the scene as it is",
         }
@@ -65,6 +68,9 @@ impl Rule {
                 "overlapping things tie on layer and Z, or scripts depend on running in a certain order"
             }
             Self::Reseed => "the picture depends on the seed",
+            Self::ReseedEffects => {
+                "flecks are still in sight, or a script acts on how many there are"
+            }
             Self::PerspectiveCamera => "whatever is off the plane Z = 0 gains parallax",
             Self::Edits(_) => "the picture depends on what these edits change",
             Self::NoBatching | Self::NoCulling | Self::RestoreCheckpoint => {

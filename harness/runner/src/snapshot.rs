@@ -73,5 +73,10 @@ fn component(part: Part) -> &'static str {
         Part::Mark => "mark",
         Part::Mesh => "mesh",
         Part::UiImage => "ui.image",
+        Part::Shape => "shape",
+        Part::UiShape => "ui.shape",
+        Part::Text => "text",
+        Part::UiText => "ui.text",
+        Part::Fleck => "flecks",
     }
 }

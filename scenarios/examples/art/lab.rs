@@ -25,6 +25,49 @@ pub(crate) fn textures() -> Vec<(&'static str, Image)> {
         ("window", paint(8, 8, |x, y| if x.min(y) >= 2 && x.max(y) < 6 { CLEAR } else { SAND })),
         ("tiles", paint(40, 10, ringed_tile)),
         ("blocks", paint(120, 30, block)),
+        ("pyramid-normals", paint(16, 16, pyramid)),
+        ("tiles-normals", paint(40, 10, |x, y| pyramid((x % 10 - 1) * 2, (y - 1) * 2))),
+        ("panel", paint(24, 24, panel)),
+        ("keyhole", Image::from_fn(32, 32, |x, y| keyhole(x, y).into())),
+    ]
+}
+
+/// Four faces, each leaning 45 degrees outward, as a normal map stores them.
+fn pyramid(x: i32, y: i32) -> Colour {
+    match (x > y, x + y < 15) {
+        (true, true) => 0x80_dada,
+        (true, false) => 0xda_80da,
+        (false, true) => 0x25_80da,
+        (false, false) => 0x80_25da,
+    }
+}
+
+/// A border of six pixels, with a colour for the corners, for each pair of sides and for the middle.
+fn panel(x: i32, y: i32) -> Colour {
+    let [across, down] = [x, y].map(|it| it.min(23 - it));
+    match (across < 6, down < 6) {
+        _ if across.min(down) == 0 => INK,
+        (true, true) => RED,
+        (true, false) => BLUE,
+        (false, true) => GREEN,
+        (false, false) => CREAM,
+    }
+}
+
+/// An opaque disc, in a ring of half the alpha.
+fn keyhole(x: u32, y: u32) -> [u8; 4] {
+    let distance = (f64::from(x) - 15.5).hypot(f64::from(y) - 15.5);
+    [
+        255,
+        255,
+        255,
+        if distance < 11.0 {
+            255
+        } else if distance < 16.0 {
+            128
+        } else {
+            0
+        },
     ]
 }
 

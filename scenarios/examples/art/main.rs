@@ -6,6 +6,7 @@ mod canvas;
 mod lab;
 mod meadow;
 mod props;
+mod swarm;
 mod terrains;
 
 use std::path::Path;
@@ -31,7 +32,12 @@ fn main() -> Result<(), WriteError> {
         )?;
     }
     let lab = [lab::textures(), terrains::textures()].concat();
-    for (project, textures) in [("island", island), ("lab", lab), ("meadow", meadow::textures())] {
+    for (project, textures) in [
+        ("island", island),
+        ("lab", lab),
+        ("meadow", meadow::textures()),
+        ("swarm", swarm::textures()),
+    ] {
         for (name, image) in textures {
             write_png(&assets(project).join(format!("textures/{name}.png")), &image)?;
         }

@@ -129,7 +129,7 @@ impl<H: 'static> Api<H> {
     }
 
     /// Adds a property of an entity. A vector or a colour can also be written by component.
-    pub fn property<E: Carried + Copy, R: Carried>(
+    pub fn property<E: Carried + Clone, R: Carried>(
         &mut self,
         scope: Scope,
         name: &'static str,
@@ -138,7 +138,7 @@ impl<H: 'static> Api<H> {
         set: impl Fn(&mut H, E, R) -> Result<(), Fault> + Copy + Send + Sync + 'static,
     ) {
         self.property_by_parts(scope, name, doc, get, set, move |host, entity, at, number| {
-            let mut whole = get(host, entity)?;
+            let mut whole = get(host, entity.clone())?;
             whole.components().get_mut(at).into_iter().for_each(|it| *it = number);
             set(host, entity, whole)
         });
@@ -175,6 +175,31 @@ impl<H: 'static> Api<H> {
             doc,
             MemberKind::Property { ty: R::ty(), get, set: Some(set) },
         );
+    }
+
+    /// Adds a number that can be written, to a namespace.
+    pub fn variable(
+        &mut self,
+        scope: Scope,
+        name: &'static str,
+        doc: &'static str,
+        get: impl Fn(&H) -> f64 + Send + Sync + 'static,
+        set: impl Fn(&mut H, f64) -> Result<(), Fault> + Send + Sync + 'static,
+    ) {
+        let get = self.slot(scope, name, Effect::Reads, move |host, ()| Ok(get(host)));
+        let set = self.slot(scope, name, Effect::Writes, move |host, (value,)| set(host, value));
+        self.surface.add(
+            scope,
+            name,
+            doc,
+            MemberKind::Property { ty: Type::Number, get, set: Some([set; 2]) },
+        );
+    }
+
+    /// Names one of the host's own types, and gives it members.
+    pub fn type_scope<T: Tagged>(&mut self, doc: &'static str) -> Scope {
+        self.name_type(T::ty(), &[]);
+        self.surface.add_type_scope(T::ty(), doc)
     }
 
     /// Names members that other hosts offer, so that using one is not reported as a typo.

@@ -67,6 +67,7 @@ pub(super) fn describe(surface: &Surface) -> Reference {
         };
         Scope::of(&ty).into_iter().for_each(|scope| add(scope, Some(&ty), &doc));
     }
+    surface.type_scopes.iter().for_each(|(ty, scope, doc)| add(*scope, Some(ty), doc));
     reference
 }
 

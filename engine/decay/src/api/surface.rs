@@ -53,13 +53,16 @@ pub(crate) struct Surface {
     scopes: Vec<Members>,
     /// The host's own types. A struct comes with its fields' types, and one that is not supported with nothing.
     pub(crate) types: BTreeMap<String, Option<(Type, Vec<Type>)>>,
+    /// Those of them that have members, each with what it is for.
+    pub(super) type_scopes: Vec<(Type, Scope, &'static str)>,
 }
 
 struct Members {
     path: String,
     has_receiver: bool,
     access: Access,
-    by_name: BTreeMap<&'static str, Member>,
+    /// A name is one member, or a property and then a function.
+    by_name: BTreeMap<&'static str, Vec<Member>>,
 }
 
 pub(crate) struct Member {
@@ -117,7 +120,18 @@ impl Surface {
                     by_name: BTreeMap::new(),
                 }
             });
-        Self { scopes: scopes.into(), types: BTreeMap::new() }
+        Self { scopes: scopes.into(), types: BTreeMap::new(), type_scopes: Vec::new() }
+    }
+
+    pub(super) fn add_type_scope(&mut self, ty: Type, doc: &'static str) -> Scope {
+        let scope = self.add_scope(Scope::ENTITY, &ty.to_string(), Access::Game);
+        self.type_scopes.push((ty, scope, doc));
+        scope
+    }
+
+    /// Where the members of a type are.
+    pub(crate) fn scope_of(&self, ty: &Type) -> Option<Scope> {
+        Scope::of(ty).or_else(|| self.type_scopes.iter().find(|it| it.0 == *ty).map(|it| it.1))
     }
 
     pub(super) fn add_scope(&mut self, parent: Scope, name: &str, access: Access) -> Scope {
@@ -133,17 +147,35 @@ impl Surface {
         doc: &'static str,
         kind: MemberKind,
     ) {
-        let replaced =
-            self.scopes[usize::from(scope.0)].by_name.insert(name, Member { name, doc, kind });
-        assert!(replaced.is_none(), "`{}` is declared twice", self.path(scope, name));
+        let path = self.path(scope, name);
+        let named = self.scopes[usize::from(scope.0)].by_name.entry(name).or_default();
+        named.push(Member { name, doc, kind });
+        let is_clear = matches!(
+            named[..],
+            [_] | [
+                Member { kind: MemberKind::Property { .. }, .. },
+                Member { kind: MemberKind::Function { .. }, .. }
+            ]
+        );
+        assert!(is_clear, "`{path}` is declared twice");
     }
 
     pub(crate) fn member(&self, scope: Scope, name: &str) -> Option<&Member> {
-        self.scopes[usize::from(scope.0)].by_name.get(name)
+        self.member_as_used(scope, name, false)
+    }
+
+    pub(crate) fn member_as_used(
+        &self,
+        scope: Scope,
+        name: &str,
+        is_called: bool,
+    ) -> Option<&Member> {
+        let named = self.scopes[usize::from(scope.0)].by_name.get(name)?;
+        if is_called { named.last() } else { named.first() }
     }
 
     pub(crate) fn members(&self, scope: Scope) -> impl Iterator<Item = &Member> {
-        self.scopes[usize::from(scope.0)].by_name.values()
+        self.scopes[usize::from(scope.0)].by_name.values().flatten()
     }
 
     pub(crate) fn access(&self, scope: Scope) -> Access {

@@ -55,10 +55,11 @@ impl<'s> Checker<'_, 's> {
         on_this: bool,
     ) -> Target<'s> {
         let ty = value.ty.clone();
-        let scope = if ty == Type::Unknown { Some(Scope::ENTITY) } else { Scope::of(&ty) };
-        if let Some((scope, member)) =
-            scope.and_then(|scope| Some((scope, self.surface.member(scope, name.text)?)))
-        {
+        let scope =
+            if ty == Type::Unknown { Some(Scope::ENTITY) } else { self.surface.scope_of(&ty) };
+        if let Some((scope, member)) = scope.and_then(|scope| {
+            Some((scope, self.surface.member_as_used(scope, name.text, is_called)?))
+        }) {
             let receiver = if scope == Scope::ENTITY { non_null(value) } else { value };
             return self.host_member(
                 scope,
@@ -87,7 +88,9 @@ impl<'s> Checker<'_, 's> {
                 .help(format!("call it by its name alone: `{text}(..)`"));
             return Target::invalid(span);
         }
-        let mut candidates: Vec<_> = Scope::of(ty)
+        let mut candidates: Vec<_> = self
+            .surface
+            .scope_of(ty)
             .into_iter()
             .flat_map(|scope| self.surface.members(scope))
             .map(|it| it.name)

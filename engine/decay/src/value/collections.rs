@@ -118,7 +118,7 @@ impl Hash for Wanted<'_> {
             Value::Number(number) => (number + 0.0).to_bits().hash(state),
             Value::Bool(truth) => truth.hash(state),
             Value::Text(text) | Value::Asset(_, text) => text.hash(state),
-            Value::Entity(handle) => handle.0.hash(state),
+            Value::Entity(handle) | Value::Part(_, handle, _) => handle.0.hash(state),
             Value::Ticket(_, number) => number.hash(state),
             Value::Variant(variant) => variant.position().hash(state),
             _ => {}

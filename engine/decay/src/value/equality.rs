@@ -25,6 +25,9 @@ impl PartialEq for Value {
             (Self::Variant(a), Self::Variant(b)) => a == b,
             (Self::Asset(ty, a), Self::Asset(other, b)) => (ty, a) == (other, b),
             (Self::Ticket(ty, a), Self::Ticket(other, b)) => (ty, a) == (other, b),
+            (Self::Part(ty, a, name), Self::Part(other, b, also)) => {
+                (ty, a, name) == (other, b, also)
+            }
             (Self::List(_) | Self::Map(_) | Self::Struct(_), _) => {
                 are_equal(self, other, &mut Known::new())
             }

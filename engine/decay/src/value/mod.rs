@@ -56,6 +56,8 @@ pub enum Value {
     Asset(&'static str, Arc<str>),
     /// Something that the host keeps for a script: the name of its type, and its number.
     Ticket(&'static str, u64),
+    /// One of an entity's components: the name of its type, the entity, and its own name if it has one.
+    Part(&'static str, Handle, Option<Arc<String>>),
 }
 
 /// The host's own number for an entity. Scripts can hold one, but never see inside it.

@@ -26,7 +26,9 @@ impl Value {
             Self::Map(_) => "a map",
             Self::Variant(_) => return format!("`{self}`"),
             Self::Struct(record) => return format!("a `{}`", record.shape().name),
-            Self::Asset(ty, _) | Self::Ticket(ty, _) => return format!("a `{ty}`"),
+            Self::Asset(ty, _) | Self::Ticket(ty, _) | Self::Part(ty, ..) => {
+                return format!("a `{ty}`");
+            }
         }
         .to_owned()
     }
@@ -58,7 +60,9 @@ impl fmt::Display for Value {
             Self::Vec3(numbers) => f.write_str(&tuple(numbers, |it| it.to_string())),
             Self::Color(numbers) => write!(f, "Color{}", tuple(numbers, spell)),
             Self::Timer(it) => write!(f, "timer {}s of {}s", spell(it.left), spell(it.duration)),
-            Self::Entity(_) | Self::Asset(..) | Self::Ticket(..) => f.write_str("entity"),
+            Self::Entity(_) | Self::Asset(..) | Self::Ticket(..) | Self::Part(..) => {
+                f.write_str("entity")
+            }
             Self::Variant(variant) => write!(f, "{}.{}", variant.of().name, variant.name()),
             Self::List(list) => write!(f, "{} entries", list.items().len()),
             Self::Map(map) => write!(f, "{} keys", map.entries().len()),

@@ -79,6 +79,6 @@ impl<'w> Columns<'w> {
     #[inline]
     fn order_at(&self, cell: gullin_grid::Cell, depth: f64, index: u32) -> Order {
         let distance = self.distance(self.lattice.space.centre(cell), depth);
-        Order { layer: self.component.layer, distance, index }
+        Order::new(self.component.layer, distance, index)
     }
 }

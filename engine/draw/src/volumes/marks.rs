@@ -10,7 +10,7 @@ use gullin_world::{Region, World};
 use super::Finding;
 use super::columns::Columns;
 use crate::DrawError;
-use crate::order::Order;
+use crate::order::{Group, Order};
 use crate::queue::Queue;
 use crate::view::View;
 
@@ -72,16 +72,13 @@ fn mark(
 ) -> Result<(), DrawError> {
     let ([red, green, blue], any) = (if is_red { RED } else { AMBER }, Region::default());
     let along = |edge: DVec2| columns.placement.axes * edge.extend(0.0);
+    let source = Source { entity: columns.entity.to_bits(), part: Part::Mark };
+    let sides = [columns.placement.point(corner), along(a), along(b)];
     let quad = Quad {
-        source: Source { entity: columns.entity.to_bits(), part: Part::Mark },
-        corner: columns.placement.point(corner),
-        across: along(a),
-        down: along(b),
-        texture: any.texture,
-        rect: any.rect,
         multiply: [0.0; 4],
         offset: [red, green, blue, alpha],
+        ..Quad::new(source, sides, any.texture, any.rect)
     };
-    let order = Order { layer: i32::MAX, distance: f64::NEG_INFINITY, index: is_red.into() };
+    let order = Order::after_images(i32::MAX, Group::Text, is_red.into());
     queue.quad(columns.entity, view, order, quad)
 }

@@ -7,7 +7,7 @@ mod sweep;
 mod walkers;
 
 use glam::DVec2;
-use gullin_frame::{Part, Quad, Source};
+use gullin_frame::{Finish, Part, Quad, Source};
 use gullin_grid::Exposed;
 use gullin_world::World;
 
@@ -28,10 +28,16 @@ pub(crate) fn draw(
     queue: &mut Queue,
 ) -> Result<(), DrawError> {
     for columns in Columns::all(world, view) {
-        let mut result = Ok(());
+        let (mut result, finish) =
+            (Ok(()), queue.finish(Finish { lit: true, ..Finish::default() }));
         let mut draw_face = |face: Exposed, order| {
             if result.is_ok() {
-                result = queue.quad(columns.entity, view, order, quad(&columns, &face));
+                result = queue.quad(
+                    columns.entity,
+                    view,
+                    order,
+                    Quad { finish, ..quad(&columns, &face) },
+                );
             }
         };
         let mut early = std::mem::take(&mut walkers.early_faces);
@@ -57,14 +63,10 @@ fn quad(columns: &Columns<'_>, face: &Exposed) -> Quad {
     let ([low, high], placement) = (columns.rectangle(face), &columns.placement);
     let (region, cell) = (columns.component.region(&face.visual), face.block.cell);
     let part = Part::Block { column: cell.column, row: cell.row, level: face.block.level };
-    Quad {
-        source: Source { entity: columns.entity.to_bits(), part },
-        corner: placement.point(DVec2::new(low.x, high.y)),
-        across: placement.axes.x_axis * face.visual.size.x,
-        down: placement.axes.y_axis * -face.visual.size.y,
-        texture: region.texture,
-        rect: region.rect,
-        multiply: [1.0; 4],
-        offset: [0.0; 4],
-    }
+    let sides = [
+        placement.point(DVec2::new(low.x, high.y)),
+        placement.axes.x_axis * face.visual.size.x,
+        placement.axes.y_axis * -face.visual.size.y,
+    ];
+    Quad::new(Source { entity: columns.entity.to_bits(), part }, sides, region.texture, region.rect)
 }

@@ -1,5 +1,5 @@
 use glam::DVec2;
-use gullin_frame::Viewport;
+use gullin_sim::Sim;
 use gullin_world::World;
 use gullin_world::edit::Hit;
 
@@ -8,8 +8,11 @@ use crate::view::View;
 use crate::{DrawError, DrawOptions};
 
 /// The front face of any volume under the centre of a pixel. Sprites do not get in its way.
-pub fn pick(world: &World, viewport: Viewport, [x, y]: [u32; 2]) -> Result<Option<Hit>, DrawError> {
-    let Some(view) = View::of_camera(world, DrawOptions::new(viewport))? else { return Ok(None) };
+pub fn pick(world: &World, sim: &Sim, [x, y]: [u32; 2]) -> Result<Option<Hit>, DrawError> {
+    let viewport = sim.viewport;
+    let Some(view) = View::of_camera(world, sim.pan, DrawOptions::new(viewport))? else {
+        return Ok(None);
+    };
     let from_centre =
         (DVec2::new(x.into(), y.into()) + 0.5 - viewport.size() / 2.0) * DVec2::new(1.0, -1.0);
     let hits = Columns::all(world, &view).filter_map(|columns| {

@@ -99,7 +99,9 @@ pub fn sweep_occlusion(
     probe: &Probe,
 ) -> Result<OcclusionReport, DrawError> {
     let mut report = OcclusionReport::default();
-    let Some(view) = View::of_camera(world, DrawOptions::default())? else { return Ok(report) };
+    let Some(view) = View::of_camera(world, glam::Vec3::ZERO, DrawOptions::default())? else {
+        return Ok(report);
+    };
     for columns in Columns::all(world, &view).filter(|it| grid.is_none_or(|grid| grid == it.entity))
     {
         let scale = world.world_transform(columns.entity).unwrap_or_default().scale_2d().as_dvec2();
@@ -124,6 +126,7 @@ fn stand(columns: &Columns<'_>, probe: &Probe, floor: Floor) -> Vec<Finding> {
     let [a, b] = probe.corners.map(|corner| columns.lattice.point(position, floor.height) + corner);
     let (low, high) = (a.min(b) + TOUCHING, a.max(b) - TOUCHING);
     let order_at = |depth| Order {
+        group: crate::order::Group::Images,
         layer: probe.layer,
         distance: columns.distance(a.midpoint(b), depth),
         index: probe.index,

@@ -26,19 +26,20 @@ pub(crate) struct FacetInstance {
     v: Ramp,
     divisor: Ramp,
     depth: Ramp,
-    span: [u32; 4],
+    pub(super) span: [u32; 4],
     multiply: [f32; 4],
     offset: [f32; 4],
     first_texel: [u32; 2],
     /// Bit `i` is set when the inside of edge `i` is its negative side.
     flipped: u32,
+    pub(super) record: u32,
 }
 
 impl FacetInstance {
     pub(crate) const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![
         0 => Float32x4, 1 => Uint32x4, 2 => Uint32x4, 3 => Uint32x4, 4 => Uint32x4,
         5 => Uint32x4, 6 => Uint32x4, 7 => Uint32x4, 8 => Uint32x4, 9 => Uint32x4,
-        10 => Uint32x4, 11 => Uint32x4, 12 => Float32x4, 13 => Float32x4, 14 => Uint32x3,
+        10 => Uint32x4, 11 => Uint32x4, 12 => Float32x4, 13 => Float32x4, 14 => Uint32x4,
     ];
 
     pub(super) fn quad(quad: &Quad, lens: &Lens, viewport: Viewport) -> Option<Self> {
@@ -151,6 +152,7 @@ impl Surface {
             offset: [0.0; 4],
             first_texel,
             flipped,
+            record: 0,
         })
     }
 }

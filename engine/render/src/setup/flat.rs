@@ -13,18 +13,19 @@ pub(crate) struct FlatInstance {
     cover_sides: [f32; 4],
     cover_corner: [f32; 2],
     first_texel: [u32; 2],
-    span: [u32; 4],
+    pub(super) span: [u32; 4],
     u: Ramp,
     v: Ramp,
     multiply: [f32; 4],
     offset: [f32; 4],
     depth: u32,
+    pub(super) record: u32,
 }
 
 impl FlatInstance {
     pub(crate) const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![
         0 => Float32x4, 1 => Float32x2, 2 => Uint32x2, 3 => Uint32x4, 4 => Uint32x4,
-        5 => Uint32x4, 6 => Float32x4, 7 => Float32x4, 8 => Uint32,
+        5 => Uint32x4, 6 => Float32x4, 7 => Float32x4, 8 => Uint32x2,
     ];
 
     /// Sets a quad up, unless it is clipped or has no area.
@@ -68,6 +69,7 @@ impl FlatInstance {
             multiply: quad.multiply,
             offset: quad.offset,
             depth: fixed::nearest(fixed::clip_depth(quad.corner, lens) / divisor * ONE) as u32,
+            record: 0,
         })
     }
 }

@@ -15,7 +15,7 @@ struct Instance {
     @location(11) span: vec4<u32>,
     @location(12) multiply: vec4<f32>,
     @location(13) offset: vec4<f32>,
-    @location(14) first_texel_and_flipped: vec3<u32>,
+    @location(14) first_texel_flipped_and_record: vec4<u32>,
 }
 
 struct Covered {
@@ -33,7 +33,7 @@ struct Covered {
     @location(10) @interpolate(flat, either) span: vec4<u32>,
     @location(11) @interpolate(flat, either) multiply: vec4<f32>,
     @location(12) @interpolate(flat, either) offset: vec4<f32>,
-    @location(13) @interpolate(flat, either) first_texel_and_flipped: vec3<u32>,
+    @location(13) @interpolate(flat, either) first_texel_flipped_and_record: vec4<u32>,
 }
 
 @vertex
@@ -42,7 +42,7 @@ fn cover(@builtin(vertex_index) vertex: u32, facet: Instance) -> Covered {
         to_clip(mix(facet.cover.xy, facet.cover.zw, strip_corner(vertex))),
         facet.edge_0, facet.edge_1, facet.edge_2, facet.edge_3, facet.near, facet.far,
         facet.u, facet.v, facet.divisor, facet.depth, facet.span,
-        facet.multiply, facet.offset, facet.first_texel_and_flipped,
+        facet.multiply, facet.offset, facet.first_texel_flipped_and_record,
     );
 }
 
@@ -62,54 +62,19 @@ fn fraction(numerator: vec2<u32>, divisor: u32) -> vec2<u32> {
     return quotient << vec2<u32>(8u);
 }
 
-// The high word of a 64-bit product, at most two too small.
-fn high_product(a: vec2<u32>, b: vec2<u32>) -> vec2<u32> {
-    let half: vec2<u32> = vec2<u32>(16u);
-    let low: vec2<u32> = vec2<u32>(0xffffu);
-    return (a >> half) * (b >> half)
-        + (((a >> half) * (b & low)) >> half)
-        + (((a & low) * (b >> half)) >> half);
-}
-
-// The texel under a pixel. A pixel outside the facet is discarded.
-fn sample_facet(facet: Covered, pixel: vec2<u32>) -> vec4<f32> {
+fn locate(facet: Covered) -> Spot {
+    let pixel: vec2<u32> = pixel_at(facet.position);
     let negative: u32 = (ramp(facet.edge_0, pixel) >> 31u)
         | ((ramp(facet.edge_1, pixel) >> 31u) << 1u)
         | ((ramp(facet.edge_2, pixel) >> 31u) << 2u)
         | ((ramp(facet.edge_3, pixel) >> 31u) << 3u)
         | ((ramp(facet.near, pixel) >> 31u) << 4u)
         | ((ramp(facet.far, pixel) >> 31u) << 5u);
-    if negative != facet.first_texel_and_flipped.z {
-        discard;
-    }
     let numerator: vec2<u32> = vec2<u32>(ramp(facet.u, pixel), ramp(facet.v, pixel));
     let share: vec2<u32> = fraction(numerator, ramp(facet.divisor, pixel));
-    let position: vec2<u32> = high_product(share, facet.span.xy);
-    let texel: vec2<u32> = texel_at(position, facet.span, facet.first_texel_and_flipped.xy);
-    return fetch(texel % textureDimensions(image));
-}
-
-fn shade(facet: Covered) -> vec4<f32> {
-    let texel: vec4<f32> = sample_facet(facet, pixel_at(facet.position));
-    return premultiplied(texel * facet.multiply + facet.offset);
-}
-
-@fragment
-fn blended(facet: Covered) -> @location(0) vec4<f32> {
-    return shade(facet);
-}
-
-@fragment
-fn depth_tested(facet: Covered) -> Shaded {
-    return Shaded(shade(facet), depth_value(ramp(facet.depth, pixel_at(facet.position))));
-}
-
-@fragment
-fn opaque(facet: Covered) -> Shaded {
-    let pixel: vec2<u32> = pixel_at(facet.position);
-    let texel: vec4<f32> = sample_facet(facet, pixel);
-    if texel.a < 0.5 {
-        discard;
-    }
-    return Shaded(vec4<f32>(texel.rgb, 1.0), depth_value(ramp(facet.depth, pixel)));
+    let rest: vec4<u32> = facet.first_texel_flipped_and_record;
+    return Spot(
+        negative == rest.z, high_product(share, facet.span.xy), facet.span, rest.xy,
+        facet.multiply, facet.offset, rest.w, ramp(facet.depth, pixel),
+    );
 }

@@ -64,6 +64,7 @@ fn a_fan_of_thin_triangles_has_no_cracks() {
                 stage: Stage::Opaque,
                 geometry: Geometry::Triangles,
                 texture: TextureId(0),
+                finish: Default::default(),
                 items: 0..360,
             }],
             ..list(200, 200, white(), Vec::new())

@@ -28,16 +28,9 @@ fn white() -> Texture {
 
 /// The whole of a texture, centred in the frame, at one unit to a pixel.
 fn centred(texture: &Texture, width: f64, height: f64) -> Quad {
-    Quad {
-        source: SOURCE,
-        corner: DVec3::new(-width / 2.0, height / 2.0, -1.0),
-        across: DVec3::X * width,
-        down: DVec3::NEG_Y * height,
-        texture: TextureId(0),
-        rect: texture.whole(),
-        multiply: [1.0; 4],
-        offset: [0.0; 4],
-    }
+    let sides =
+        [DVec3::new(-width / 2.0, height / 2.0, -1.0), DVec3::X * width, DVec3::NEG_Y * height];
+    Quad::new(SOURCE, sides, TextureId(0), texture.whole())
 }
 
 /// Quads over black, in the order given.
@@ -55,6 +48,7 @@ fn list(width: u32, height: u32, texture: Texture, quads: Vec<Quad>) -> DrawList
             stage: Stage::Transparent,
             geometry,
             texture: TextureId(0),
+            finish: Default::default(),
             items: 0..quads.len(),
         }],
         order: (0..quads.len() as u32).collect(),

@@ -2,8 +2,9 @@
 
 use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_world::EntityId;
-use gullin_world::components::{Sprite, UiImage};
+use gullin_world::components::{Component, Sprite, UiImage};
 
+use super::fields::Field;
 use super::{colour, narrow};
 use crate::game::Game;
 
@@ -42,7 +43,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
         },
         |game, entity, layer| match is_only_on_screen(game, entity) {
             true => set_image_layer(game, entity, layer),
-            false => set_sprite_layer(game, entity, whole(layer)?),
+            false => set_world_layer::<Sprite>(game, entity, layer, |it| &mut it.layer),
         },
     );
     colour(
@@ -61,7 +62,19 @@ pub(super) fn declare(api: &mut Api<Game>) {
         |game, entity| Ok(game.component::<Sprite>(entity)?.color_transform.offset),
         |game, entity| Ok(&mut game.component_mut::<Sprite>(entity)?.color_transform.offset),
     );
-    api.unsupported(sprite, "shader_params");
+    let params = api.scope(sprite, "shader_params", "The four numbers that its shader is handed.");
+    for (at, name) in ["x", "y", "z", "w"].into_iter().enumerate() {
+        api.property(
+            params,
+            name,
+            "Its meaning is the shader's.",
+            move |game, entity| Ok(f64::from(game.component::<Sprite>(entity)?.shader_params[at])),
+            move |game, entity, number| {
+                [game.component_mut::<Sprite>(entity)?.shader_params[at]] = narrow([number])?;
+                Ok(())
+            },
+        );
+    }
 }
 
 /// Whether `sprite` must fall back on the entity's UI image. If so, that is noted for the warning.
@@ -89,20 +102,37 @@ fn image_layer(game: &Game, entity: Handle) -> Result<f64, Fault> {
 }
 
 fn set_image_layer(game: &mut Game, entity: Handle, layer: f64) -> Result<(), Fault> {
-    game.component_mut::<UiImage>(entity)?.layer = whole(layer)?;
+    game.component_mut::<UiImage>(entity)?.layer = Field::stored(layer)?;
     Ok(())
 }
 
-fn set_sprite_layer(game: &mut Game, entity: Handle, layer: i32) -> Result<(), Fault> {
-    let ignored = game.ignore_layer_writes;
-    let sprite = game.component_mut::<Sprite>(entity)?;
+/// Declares the `layer` of something else that is drawn in the world.
+pub(super) fn declare_layer<T: Component>(
+    api: &mut Api<Game>,
+    scope: Scope,
+    read: fn(&T) -> i32,
+    place: fn(&mut T) -> &mut i32,
+) {
+    api.property(
+        scope,
+        "layer",
+        LAYER,
+        move |game, entity| Ok(read(game.component(entity)?).seen()),
+        move |game, entity, layer| set_world_layer(game, entity, layer, place),
+    );
+}
+
+fn set_world_layer<T: Component>(
+    game: &mut Game,
+    entity: Handle,
+    layer: f64,
+    place: fn(&mut T) -> &mut i32,
+) -> Result<(), Fault> {
+    let (layer, ignored) = (i32::stored(layer)?, game.ignore_layer_writes);
+    let own = place(game.component_mut(entity)?);
     if !ignored {
-        sprite.layer = layer;
+        *own = layer;
     }
     game.influence.layer_written |= layer != 0;
     Ok(())
-}
-
-fn whole(layer: f64) -> Result<i32, Fault> {
-    narrow([layer]).map(|_| layer.round() as i32)
 }

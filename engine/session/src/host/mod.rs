@@ -3,16 +3,24 @@
 mod animation;
 mod assets;
 mod audio;
+mod camera;
 mod cells;
+mod effects;
+mod environment;
+mod fields;
 mod grid;
 mod images;
 mod input;
+mod lights;
 mod maths;
+mod parts;
 mod random;
 mod rotation;
 mod run;
 mod save;
+mod shapes;
 mod testing;
+mod text;
 mod transform;
 mod tween;
 mod world;
@@ -38,6 +46,12 @@ pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| {
     transform::declare(&mut api);
     images::declare(&mut api);
     world::declare(&mut api);
+    shapes::declare(&mut api);
+    text::declare(&mut api);
+    lights::declare(&mut api);
+    effects::declare(&mut api);
+    environment::declare(&mut api);
+    camera::declare(&mut api);
     input::declare(&mut api);
     random::declare(&mut api);
     animation::declare(&mut api);
@@ -47,10 +61,13 @@ pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| {
     audio::declare(&mut api);
     save::declare(&mut api);
     testing::declare(&mut api);
-    api.unsupported(Scope::ENTITY, "shape world_text light2d light environment particles");
-    api.unsupported(Scope::GLOBAL, "Action Aim Camera Effects Gamepad Gesture Lighting Physics Physics3d Pointer Sequence Stick Touch Ui");
+    api.unsupported(Scope::ENTITY, "light");
+    api.unsupported(
+        Scope::GLOBAL,
+        "Action Aim Gamepad Gesture Physics Physics3d Pointer Sequence Stick Touch",
+    );
     api.unsupported_types(
-        "Light2d Particles RayHit2d Contact2d CharacterMotion2d RayHit3d CharacterMotion3d
+        "RayHit2d Contact2d CharacterMotion2d RayHit3d CharacterMotion3d
          CharacterMovement3d CharacterCollision3d CharacterCarry3d",
     );
     api

@@ -2,10 +2,11 @@
 
 use gullin_decay::{Access, Api, Fault, Handle, Scope, Type};
 use gullin_draw::{DrawOptions, Drawer};
+use gullin_frame::DrawList;
 use gullin_world::{AssetId, EntityId, one_of};
 
-use super::Text;
 use super::input::key;
+use super::{Text, lights, text};
 use crate::game::Game;
 use crate::scripts::simple_value;
 
@@ -73,15 +74,39 @@ pub(super) fn declare(api: &mut Api<Game>) {
     let doc = "Whether it, or anything under it, is drawn within the frame's bounds. What covers it does not count.";
     api.query(scope, "on_screen(entity)", doc, |game, (entity,): (Handle,)| {
         let (entity, mut drawer) = (game.entity(entity)?, Drawer::default());
-        let list = drawer.draw(&game.world, &game.sim, DrawOptions::new(game.sim.viewport));
-        let list = list.map_err(|error| Fault::host(error.explain(&game.world).summary()))?;
+        let list = draw(game, &mut drawer)?;
         let is_under = |bits| {
             std::iter::successors(EntityId::from_bits(bits), |&it| game.world.parent(it))
                 .any(|it| it == entity)
         };
         Ok(list.sources().any(|source| is_under(source.entity)))
     });
+    declare_for_effects(api, scope);
     declare_for_bots(api);
+}
+
+fn declare_for_effects(api: &mut Api<Game>, scope: Scope) {
+    let doc = "What it says, with its slots filled and without its tags.";
+    api.query(scope, "text(label)", doc, |game, (label,)| text::words(game, label));
+    let doc = "How many flecks that it threw are alive, even once it is gone.";
+    api.query(scope, "flecks(entity)", doc, |game, (entity,): (Handle,)| {
+        let entity = EntityId::from_bits(entity.0).map_or_else(|| game.entity(entity), Ok)?;
+        Ok(game.sim.effects.flecks(&game.world).filter(|it| it.source == entity).count() as f64)
+    });
+    let doc = "How many flecks have had to make way in a full pool.";
+    api.query(scope, "overflow()", doc, |game, ()| Ok(game.sim.effects.overflow() as f64));
+    let doc = "What the frame multiplies a picture with no normal map by, at a point in the world.";
+    api.query(scope, "light(point)", doc, |game, (point,)| {
+        lights::lights(game)?;
+        let mut drawer = Drawer::default();
+        let list = draw(game, &mut drawer)?;
+        Ok(list.lighting.at(lights::point(point)?, f64::MIN_POSITIVE).extend(1.0).to_array())
+    });
+}
+
+fn draw<'d>(game: &Game, drawer: &'d mut Drawer) -> Result<&'d DrawList, Fault> {
+    let list = drawer.draw(&game.world, &game.sim, DrawOptions::new(game.sim.viewport));
+    list.map_err(|error| Fault::host(error.explain(&game.world).summary()))
 }
 
 fn declare_for_bots(api: &mut Api<Game>) {

@@ -18,7 +18,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
     queries(api, scope);
     spawning(api, scope);
     signals(api, scope);
-    api.unsupported(scope, "set_shape_point");
+    super::shapes::declare_points(api, scope);
 }
 
 fn hierarchy(api: &mut Api<Game>, scope: Scope) {

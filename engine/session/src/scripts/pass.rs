@@ -129,7 +129,7 @@ impl Pass<'_> {
         game.caller.become_script(seat, running.script, delta, running.elapsed);
         let (update, mut fields) = (running.update, std::mem::take(&mut running.fields));
         let result = if running.has_started {
-            running.tweens.retain(|&tween| game.sim.tweens.advance(tween, delta, game.frame));
+            running.tweens.retain(|&tween| game.sim.tweens.advance(tween, delta, game.sim.steps));
             fields.iter_mut().for_each(|field| field.run_down(delta));
             Ok(())
         } else {
@@ -196,7 +196,7 @@ impl Pass<'_> {
     #[cold]
     fn report(&mut self, error: &RuntimeError) {
         let game = &mut *self.game;
-        let (label, frame) = (game.caller_label().unwrap_or_default(), game.frame + 1);
+        let (label, frame) = (game.caller_label().unwrap_or_default(), game.sim.steps + 1);
         let name = game.caller.script.map_or("", |id| self.program.script(id).name());
         let problem = game
             .code
@@ -222,7 +222,7 @@ impl Pass<'_> {
         let game = &mut *self.game;
         let (code, problem) = (
             problem.code().unwrap_or_default().to_owned(),
-            problem.note(format!("in frame {}", game.frame + 1)),
+            problem.note(format!("in frame {}", game.sim.steps + 1)),
         );
         let problem = culprit.into_iter().fold(problem, |it, entity| {
             game.world.blame(entity, &["components", "sindri.script", "script"], it)

@@ -4,6 +4,7 @@ mod grids;
 mod hashes;
 mod host;
 mod lifecycle;
+mod looks;
 mod members;
 mod peers;
 mod scenes;

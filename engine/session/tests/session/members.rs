@@ -13,8 +13,11 @@ use crate::{play, prefab, run, scene, session};
 /// One white pixel.
 const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\0\0\0\0\x3a\x7e\x9b\x55\0\0\0\nIDAT\x78\x9c\x63\xf8\x0f\0\x01\x01\x01\0\xb1\x38\xf6\x14\0\0\0\0IEND\xae\x42\x60\x82";
 
+const FONT: &[u8] =
+    include_bytes!("../../../../scenarios/lab/assets/fonts/AtkinsonHyperlegible-Regular.ttf");
+
 /// A script that runs these statements, on an entity that has everything.
-fn probe(statements: &str) -> Session {
+pub(crate) fn probe(statements: &str) -> Session {
     let script = format!(
         "event Rung(); script Waiting {{ @export let name = 0; }}
          script Probe {{ @export let prefab: Prefab; @export let profile: Profile; fn start() {{ {statements} }} }}"
@@ -29,13 +32,17 @@ fn probe(statements: &str) -> Session {
             "sindri.script#later": runs("Waiting", json!({})),
             "sindri.sprite": { "texture": "a.png#0" },
             "sindri.ui.image": { "texture": "a.png" },
+            "sindri.shape": {}, "sindri.light2d": {}, "sindri.text": { "text": "", "font": "a.ttf" },
+            "sindri.particles": { "texture": "a.png" }, "sindri.effect.burst": { "texture": "a.png" },
+            "sindri.environment": { "lighting_2d": { "enabled": true } },
             "sindri.animation.sprite": { "clips": { "a.wav": { "frames": ["0"], "seconds_per_frame": 1 } } },
             "sindri.grid.occupant": { "grid": "grid" },
             "gullin.walker": { "grid": "grid", "position": [0, 0] } } },
         { "id": "other", "name": "other", "transform_3d": { "position": [1, -1, 0] } },
         { "id": "grid", "components": { "sindri.tile_grid": grid, "sindri.tile_volume": { "tileset": "a.tileset", "cells": cells } } },
         { "id": "map", "components": { "sindri.tilemap": { "texture": "a.png", "palette": ["0", "1"], "columns": 2, "rows": 2, "tiles": [0, 0, 0, 0] } } },
-        { "id": "camera", "components": { "sindri.camera": { "projection": "orthographic", "vertical_size": 2, "near": -9, "far": 9 } } },
+        { "id": "camera", "components": { "sindri.camera": { "projection": "orthographic", "vertical_size": 2, "near": -9, "far": 9 }, "sindri.camera.behavior": {} } },
+        { "id": "lens", "disabled": true, "components": { "sindri.camera": { "projection": "perspective", "vertical_fov_degrees": 9, "near": 1, "far": 9 } } },
     ]);
     let entities = entities.as_array().unwrap().iter().cloned().map(|mut it| {
         it["name"] = it["id"].clone();
@@ -52,6 +59,7 @@ fn probe(statements: &str) -> Session {
         .with("a.sheet", sheet.to_string())
         .with("a.tileset", tiles.to_string())
         .with("a.wav", "")
+        .with("a.ttf", FONT)
         .with("a.prefab", prefab(json!([{ "id": "a" }])))
         .with("a.profile", r#"{ "format_version": 1 }"#);
     let document =
@@ -67,6 +75,9 @@ fn sample(path: &str, name: &str, ty: &str) -> String {
             "World.find(\"map\")".to_owned()
         }
         ("Entity", "grid") => "World.find(\"grid\")".to_owned(),
+        ("Entity", "camera") if path.ends_with("fov") => "World.find(\"lens\")".to_owned(),
+        ("Entity", "camera") => "World.find(\"camera\")".to_owned(),
+        ("Light2d" | "Particles", _) => format!("this.{}", ty.to_lowercase()),
         ("Entity", "target" | "parent") => "World.find(\"other\")".to_owned(),
         ("Entity", _) => "World.find(\"me\")".to_owned(),
         ("String", "name") if path.starts_with("Scene") => text("test.scene"),

@@ -1,10 +1,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use gullin_frame::{TexelRect, Texture, TextureId};
+use gullin_frame::{Shader, TexelRect, Texture, TextureId};
+use gullin_text::Font;
 
-use super::TileSet;
 use super::picture::{self, Picture};
+use super::{TileSet, check_shader};
 use crate::{AssetId, AssetSource, Problem, Profile};
 
 const CHECKERBOARD: &str = "procedural:checkerboard";
@@ -19,6 +20,9 @@ pub struct Assets {
     /// None for one that could not be read.
     tile_sets: BTreeMap<String, Option<Arc<TileSet>>>,
     profiles: BTreeMap<String, Arc<Profile>>,
+    normal_maps: BTreeMap<String, Option<TextureId>>,
+    shaders: BTreeMap<String, Option<Arc<Shader>>>,
+    fonts: BTreeMap<String, Option<Arc<Font>>>,
 }
 
 /// What a texture reference comes to.
@@ -50,6 +54,9 @@ impl Assets {
             pictures: BTreeMap::new(),
             tile_sets: BTreeMap::new(),
             profiles: BTreeMap::new(),
+            normal_maps: BTreeMap::new(),
+            shaders: BTreeMap::new(),
+            fonts: BTreeMap::new(),
         }
     }
 
@@ -117,6 +124,58 @@ impl Assets {
         self.tile_sets[id].clone()
     }
 
+    /// The normal map with this id, provided that it is laid out like a texture.
+    pub(crate) fn normal_map(
+        &mut self,
+        id: &str,
+        of: TextureId,
+        problems: &mut Vec<Problem>,
+    ) -> Option<TextureId> {
+        let map = once(&mut self.normal_maps, id, problems, |id| {
+            self.textures.push(Arc::new(picture::read_image(&*self.source, id)?.into_data()));
+            Ok(TextureId(self.textures.len() as u32 - 1))
+        })?;
+        let [normals, texture] = [map, of].map(|id| &self.textures[id.0 as usize]);
+        let agrees = normals.whole() == texture.whole();
+        if !agrees && of != MISSING {
+            problems.push(
+                Problem::invalid(format!(
+                    "the normal map {normals:?} is not the size of {texture:?}"
+                ))
+                .help("the same rectangle reads both, so lay them out alike"),
+            );
+        }
+        agrees.then_some(map)
+    }
+
+    pub(crate) fn shader(&mut self, id: &str, problems: &mut Vec<Problem>) -> Option<Arc<Shader>> {
+        once(&mut self.shaders, id, problems, |id| {
+            let shader = check_shader(&self.source.text(id)?);
+            shader.map(Arc::new).map_err(|problem| problem.note("its sprites are drawn without it"))
+        })
+    }
+
+    /// The fonts beside it give it its bold and its italic, if they are of its family.
+    pub(crate) fn font(&mut self, id: &str, problems: &mut Vec<Problem>) -> Option<Arc<Font>> {
+        once(&mut self.fonts, id, problems, |id| {
+            let is_font = |it: &AssetId| {
+                [".ttf", ".otf"]
+                    .iter()
+                    .any(|ending| it.as_str().to_ascii_lowercase().ends_with(ending))
+            };
+            let others =
+                self.source.list(id.folder()).into_iter().filter(|it| it != id && is_font(it));
+            let font = Font::new(
+                self.source.bytes(id)?,
+                others.filter_map(|it| self.source.read(&it).ok()),
+            );
+            font.map(Arc::new).map_err(|error| {
+                Problem::invalid(format!("cannot use {}: {error}", self.source.describe(id)))
+                    .help("use a .ttf or an .otf file")
+            })
+        })
+    }
+
     fn load(&mut self, name: &str, problems: &mut Vec<Problem>) -> Result<Picture, Problem> {
         let (texture, sheet) = if name == CHECKERBOARD {
             (picture::checkerboard(name, [[18, 34, 55, 255], [240, 114, 43, 255]]), Ok(None))
@@ -137,6 +196,23 @@ impl Assets {
         self.textures.push(Arc::new(texture));
         Ok(Picture { texture: id, whole, name: name.to_owned(), sheet, broken })
     }
+}
+
+/// Loads an asset the first time that it is asked for, so that its faults are reported only once.
+fn once<T: Clone>(
+    loaded: &mut BTreeMap<String, Option<T>>,
+    id: &str,
+    problems: &mut Vec<Problem>,
+    load: impl FnOnce(&AssetId) -> Result<T, Problem>,
+) -> Option<T> {
+    let first = || {
+        AssetId::new(id)
+            .map_err(|error| Problem::invalid(error.to_string()))
+            .and_then(|id| load(&id))
+            .map_err(|it| problems.push(it))
+            .ok()
+    };
+    loaded.entry(id.to_owned()).or_insert_with(first).clone()
 }
 
 fn split(reference: &str) -> (&str, Option<&str>) {

@@ -3,12 +3,16 @@
 mod id;
 mod library;
 mod picture;
+mod shader;
+mod slices;
 mod source;
 mod tile_set;
 
 pub use id::{AssetId, AssetIdError};
 pub use library::{Assets, Region};
 pub(crate) use picture::Picture;
+pub use shader::check_shader;
+pub use slices::Borders;
 pub use source::{AssetSource, MemorySource};
 pub(crate) use tile_set::TileSet;
 pub use tile_set::check_tile_set;

@@ -3,7 +3,7 @@ use std::io::{Cursor, ErrorKind};
 use gullin_frame::{TexelRect, Texture, TextureId};
 
 use crate::document::SheetTerrain;
-use crate::{AssetId, AssetSource, Problem, Region, Sheet, did_you_mean};
+use crate::{AssetId, AssetSource, Borders, Problem, Region, Sheet, did_you_mean};
 
 const LONGEST_SIDE: u32 = 16_384;
 
@@ -44,6 +44,28 @@ impl Picture {
 
     pub(crate) fn tile_overhang_ratio(&self) -> f32 {
         self.sheet.as_ref().map_or(0.0, Sheet::tile_overhang_ratio)
+    }
+
+    pub(crate) fn borders(&self) -> Borders {
+        let named = self
+            .sheet
+            .iter()
+            .flat_map(|it| &it.borders)
+            .map(|(name, border)| (name, border.map(|it| it as f32)));
+        let whole = [self.whole.width, self.whole.height];
+        let size = self
+            .sheet
+            .as_ref()
+            .and_then(|it| it.size)
+            .map_or(whole, |size| size.map(|it| it as f32));
+        Borders {
+            fallback: named.clone().find(|(name, _)| name.is_empty()).map(|(_, border)| border),
+            by_sprite: named
+                .filter(|(name, _)| !name.is_empty())
+                .map(|(name, border)| (self.sprite(name, &mut Vec::new()), border))
+                .collect(),
+            texels_per_pixel: [whole[0] / size[0], whole[1] / size[1]],
+        }
     }
 
     /// A named sprite. The whole image stands in for one that is not there.

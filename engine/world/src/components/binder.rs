@@ -1,13 +1,17 @@
 use std::sync::Arc;
 
-use super::Components;
+use gullin_frame::TextureId;
+
+use super::{Components, Ruled};
 use crate::assets::Picture;
 use crate::json::Path;
-use crate::{Assets, EntityId, Problem, ProblemKind, Region};
+use crate::{Assets, Borders, EntityId, Problem, ProblemKind, Region};
 
 /// What a component checks its values with and resolves its references through.
 pub struct Binder<'a> {
     pub(super) key: &'static str,
+    /// The name after its `#`, if it has one.
+    pub(super) part: &'a str,
     pub(super) entity: EntityId,
     /// The entity's components that come earlier in the registry.
     pub(super) siblings: &'a Components,
@@ -25,6 +29,36 @@ impl Binder<'_> {
             let message = format!("`{}` of `{}` must {rule}", field.join("."), self.key);
             self.refuse(field, Problem::invalid(message));
         }
+    }
+
+    pub(super) fn keep_rules(&mut self, component: &impl Ruled) {
+        if let Some((field, rule)) = component.broken_rule() {
+            self.require(false, &field.split('.').collect::<Vec<_>>(), rule);
+        }
+    }
+
+    pub(super) fn warn_if(&mut self, is_idle: bool, field: &str, message: &str) {
+        if is_idle {
+            self.report(&[field], Problem::warning(message));
+        }
+    }
+
+    /// Resolves the `normal_map` field, which may be empty, for this texture.
+    pub(super) fn normal_map(&mut self, id: &str, of: TextureId) -> Option<TextureId> {
+        self.asset(&["normal_map"], |assets, problems| {
+            (!id.is_empty()).then(|| assets.normal_map(id, of, problems))?
+        })
+    }
+
+    /// The borders of the `texture` field's image, if it is drawn sliced.
+    pub(super) fn borders(
+        &mut self,
+        reference: &str,
+        is_sliced: bool,
+        scale: f32,
+    ) -> Option<Arc<Borders>> {
+        self.require(!is_sliced || scale > 0.0, &["border_scale"], "be above 0");
+        is_sliced.then(|| Arc::new(self.picture(reference).borders()))
     }
 
     /// Reports that the entity lacks another component which this one depends on.

@@ -9,8 +9,10 @@ use serde_json::Value;
 
 use super::binder::Binder;
 use super::{
-    Camera, Mesh, Navigation, Occupant, OneWay, Placement, Script, Sprite, SpriteAnimation, Tags,
-    TileGrid, TileVolume, Tilemap, UiImage, Walker,
+    BlendMode, Burst, Camera, CameraBehavior, Environment, Light2d, Mesh, Navigation, Occluder,
+    Occupant, OneWay, Particles, PixelSnap, Placement, Script, Shape, Sprite, SpriteAnimation,
+    SpriteMask, Tags, Text, TileGrid, TileVolume, Tilemap, TilemapCollider, UiImage, UiShape,
+    UiText, Walker,
 };
 use crate::json::{self, Fault, Object, Path, to_json};
 use crate::{Assets, EntityId, Problem, Store, did_you_mean};
@@ -136,11 +138,25 @@ macro_rules! registry {
 
 registry! {
     cameras: Camera,
+    pixel_snaps: PixelSnap,
+    camera_behaviors: CameraBehavior,
+    environments: Environment,
+    blend_modes: BlendMode,
     sprites: Sprite,
+    sprite_masks: SpriteMask,
     ui_images: UiImage,
     animations: SpriteAnimation,
     tilemaps: Tilemap,
+    tilemap_colliders: TilemapCollider,
     meshes: Mesh,
+    shapes: Shape,
+    ui_shapes: UiShape,
+    texts: Text,
+    ui_texts: UiText,
+    lights: Light2d,
+    occluders: Occluder,
+    bursts: Burst,
+    particles: Particles,
     scripts: Script,
     tags: Tags,
     tile_grids: TileGrid,
@@ -208,6 +224,7 @@ fn load<T: Component>(
         unknown.into_iter().map(|path| unknown_field(&component, path)).collect();
     let mut binder = Binder {
         key: T::KEY,
+        part,
         entity,
         siblings: all,
         assets,

@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
+use gullin_frame::{Shader, TextureId};
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
 use super::registry::Declared;
-use crate::Region;
+use crate::{Borders, Region};
 
 /// `sindri.sprite`: an image in the world, one unit square whatever its size in texels.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,12 +30,21 @@ pub struct Sprite {
     border_scale: f32,
     shader: Arc<str>,
     normal_map: Arc<str>,
-    unlit: bool,
-    mask: MaskMode,
-    mask_name: Arc<str>,
+    /// Whether it is its own colour, however the scene is lit.
+    pub unlit: bool,
+    /// Which side of its mask it draws on.
+    pub mask: MaskMode,
+    /// The name of that mask.
+    pub mask_name: Arc<str>,
     sway: f32,
     #[serde(skip)]
     region: Region,
+    #[serde(skip)]
+    normals: Option<TextureId>,
+    #[serde(skip)]
+    checked_shader: Option<Arc<Shader>>,
+    #[serde(skip)]
+    borders: Option<Arc<Borders>>,
 }
 
 /// `texel × tint × multiply + offset`.
@@ -54,11 +64,15 @@ pub(super) enum DrawMode {
     Sliced,
 }
 
+/// Which side of a mask a sprite draws on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum MaskMode {
+pub enum MaskMode {
+    /// Both.
     None,
+    /// Where it is opaque. With no such mask, that is nowhere.
     Inside,
+    /// Where it is not.
     Outside,
 }
 
@@ -72,6 +86,24 @@ impl Sprite {
     #[inline]
     pub fn region(&self) -> &Region {
         &self.region
+    }
+
+    /// Its normal map, if it has one that could be read.
+    #[inline]
+    pub fn normal_map(&self) -> Option<TextureId> {
+        self.normals
+    }
+
+    /// Its shader, if it has one that compiles.
+    #[inline]
+    pub fn shader(&self) -> Option<&Arc<Shader>> {
+        self.checked_shader.as_ref()
+    }
+
+    /// If it is sliced, its borders and the length of one of their pixels.
+    #[inline]
+    pub fn borders(&self) -> Option<(&Borders, f32)> {
+        Some((self.borders.as_ref()?, self.border_scale))
     }
 }
 
@@ -95,6 +127,9 @@ impl Default for Sprite {
             mask_name: Arc::default(),
             sway: 0.0,
             region: Region::default(),
+            normals: None,
+            checked_shader: None,
+            borders: None,
         }
     }
 }
@@ -111,10 +146,13 @@ impl Declared for Sprite {
 
     fn bind(&mut self, binder: &mut Binder<'_>) {
         self.region = binder.region(&self.texture);
-        binder.unsupported_if(self.draw == DrawMode::Sliced, "draw", "nine-slice images");
-        binder.unsupported_if(!self.shader.is_empty(), "shader", "sprite shaders");
-        binder.unsupported_if(!self.normal_map.is_empty(), "normal_map", "2D lighting");
-        binder.unsupported_if(self.mask != MaskMode::None, "mask", "sprite masks");
+        self.borders =
+            binder.borders(&self.texture, self.draw == DrawMode::Sliced, self.border_scale);
+        self.normals = binder.normal_map(&self.normal_map, self.region.texture);
+        if !self.shader.is_empty() {
+            self.checked_shader =
+                binder.asset(&["shader"], |assets, problems| assets.shader(&self.shader, problems));
+        }
         binder.unsupported_if(self.sway != 0.0, "sway", "swaying");
     }
 }

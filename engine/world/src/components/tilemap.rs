@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use glam::DVec2;
 use gullin_frame::{TexelRect, TextureId};
 use gullin_grid::{Bounds, Cell, GridSpace, Projection};
 use serde::{Deserialize, Serialize};
@@ -34,6 +35,7 @@ pub(super) struct Bound {
     pub(super) picture: Arc<Picture>,
     pub(super) palette: Arc<Vec<TexelRect>>,
     pub(super) occupied: usize,
+    normals: Option<TextureId>,
     overhang: f64,
     bounds: Bounds,
     space: GridSpace,
@@ -64,6 +66,38 @@ impl Tilemap {
     /// The image that its tiles are parts of.
     pub fn texture(&self) -> TextureId {
         self.bound.picture.texture
+    }
+
+    /// Its normal map, if it has one that could be read.
+    pub fn normal_map(&self) -> Option<TextureId> {
+        self.bound.normals
+    }
+
+    /// The lower left and upper right of rectangles that cover an orthogonal map's solid cells.
+    /// In reading order, each takes the longest run to its right, and then as many rows as it can.
+    pub fn solid_boxes(&self, passable: &[String]) -> Vec<[DVec2; 2]> {
+        let is_solid: Vec<_> = self.palette.iter().map(|name| !passable.contains(name)).collect();
+        let mut left: Vec<_> =
+            self.tiles.iter().map(|tile| tile.is_some_and(|it| is_solid[it as usize])).collect();
+        let (columns, mut boxes) = (self.columns as usize, Vec::new());
+        for first in 0..left.len() {
+            let (column, row) = (first % columns, first / columns);
+            let width = left[first..first - column + columns].iter().take_while(|it| **it).count();
+            if width > 0 {
+                let rows = left
+                    .chunks_mut(columns)
+                    .skip(row)
+                    .map(|cells| &mut cells[column..column + width]);
+                let height =
+                    rows.take_while(|run| !run.contains(&false)).map(|run| run.fill(false)).count();
+                let corners = [[column, row + height], [column + width, row]];
+                boxes
+                    .push(corners.map(|[x, y]| {
+                        DVec2::new(x as f64, -(y as f64)) * self.space().cell_size()
+                    }));
+            }
+        }
+        boxes
     }
 
     /// The art in a cell, unless the cell is empty or outside the map.
@@ -127,7 +161,6 @@ impl Declared for Tilemap {
             &["texture"],
             "name a whole image, with no `#`",
         );
-        binder.unsupported_if(!self.normal_map.is_empty(), "normal_map", "2D lighting");
 
         let picture = binder.picture(&self.texture);
         let from_sheet = f64::from(picture.tile_overhang_ratio()) * f64::from(self.tile_size[1]);
@@ -137,6 +170,7 @@ impl Declared for Tilemap {
             }),
             occupied: self.tiles.iter().flatten().count(),
             overhang: if self.tile_overhang > 0.0 { self.tile_overhang.into() } else { from_sheet },
+            normals: binder.normal_map(&self.normal_map, picture.texture),
             picture,
             bounds,
             space,

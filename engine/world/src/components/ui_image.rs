@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::binder::Binder;
 use super::registry::Declared;
 use super::sprite::DrawMode;
-use crate::Region;
+use crate::{Borders, Region};
 
 /// `sindri.ui.image`: an image on the screen. Its entity's X and Y are an offset from the anchor,
 /// and its scale is its size, in units of half the frame's height.
@@ -26,6 +26,8 @@ pub struct UiImage {
     border_scale: f32,
     #[serde(skip)]
     region: Region,
+    #[serde(skip)]
+    borders: Option<Arc<Borders>>,
 }
 
 /// A corner of the frame, the middle of a side, or its centre.
@@ -75,6 +77,11 @@ impl UiImage {
     pub fn region(&self) -> &Region {
         &self.region
     }
+
+    /// If it is sliced, its borders and the length of one of their pixels.
+    pub fn borders(&self) -> Option<(&Borders, f32)> {
+        Some((self.borders.as_ref()?, self.border_scale))
+    }
 }
 
 impl Anchor {
@@ -106,6 +113,7 @@ impl Default for UiImage {
             draw: DrawMode::Simple,
             border_scale: 2.0 / 720.0,
             region: Region::default(),
+            borders: None,
         }
     }
 }
@@ -122,6 +130,7 @@ impl Declared for UiImage {
 
     fn bind(&mut self, binder: &mut Binder<'_>) {
         self.region = binder.region(&self.texture);
-        binder.unsupported_if(self.draw == DrawMode::Sliced, "draw", "nine-slice images");
+        self.borders =
+            binder.borders(&self.texture, self.draw == DrawMode::Sliced, self.border_scale);
     }
 }

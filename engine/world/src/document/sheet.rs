@@ -19,6 +19,9 @@ pub struct Sheet {
     sprites: BTreeMap<String, [f64; 4]>,
     anchor: [f32; 2],
     tile_overhang_ratio: f32,
+    /// In pixels of an image of this size.
+    pub(crate) borders: BTreeMap<String, [f64; 4]>,
+    pub(crate) size: Option<[f64; 2]>,
     pub(crate) terrains: BTreeMap<String, SheetTerrain>,
     warnings: Vec<Problem>,
 }
@@ -154,6 +157,8 @@ impl Sheet {
             sprites,
             anchor,
             tile_overhang_ratio,
+            borders: file.borders.clone(),
+            size: file.size.or(file.grid.as_ref().and_then(|grid| grid.size)),
             terrains: file.terrains.clone(),
             warnings: Vec::new(),
         };
@@ -165,9 +170,9 @@ impl Sheet {
     fn check_borders(&self, file: &File) -> Result<(), Fault> {
         for (name, border) in &file.borders {
             let fail = |cause| Fault::new(&["borders", name], cause);
-            let size = file.size.or(file.grid.as_ref().and_then(|grid| grid.size));
-            let size =
-                size.ok_or_else(|| fail("borders are in pixels, so the sheet needs a `size`"))?;
+            let size = self
+                .size
+                .ok_or_else(|| fail("borders are in pixels, so the sheet needs a `size`"))?;
             let rect = if name.is_empty() { Some([0.0, 0.0, 1.0, 1.0]) } else { self.sprite(name) };
             let rect = rect.ok_or_else(|| fail("the sheet has no sprite of this name"))?;
             let fits =

@@ -1,6 +1,6 @@
 //! Parents, and the two things that flow down from them: transforms and being active.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::{World, WorldError};
 use crate::document::MAX_DEPTH;
@@ -105,6 +105,14 @@ impl World {
                 .and_then(|parent| self.space_of(parent))
                 .map_or(*own, |above| above.apply_to(own)),
         )
+    }
+
+    /// The entity's X and Y in the world. With no transform of its own, it is where its parent is.
+    pub fn position_in_plane(&self, entity: EntityId) -> Vec2 {
+        self.world_transform(entity)
+            .or_else(|| self.parent_space(entity))
+            .unwrap_or_default()
+            .position_2d()
     }
 
     /// What an entity's own transform is relative to, if any ancestor has one.

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::{Spawned, World};
-use crate::components::{Component, Occupant, Placement, Reference, TileGrid, Tilemap, Walker};
+use crate::components::{
+    CameraBehavior, Component, Occupant, Placement, Reference, TileGrid, Tilemap, Walker,
+};
 use crate::{EntityId, Problem, did_you_mean};
 
 /// How a component names its grid.
@@ -63,7 +65,25 @@ impl World {
         );
         problems
             .extend(self.link_grids(entities, rules(false, false), |it: &mut Walker| &mut it.grid));
+        problems.extend(entities.iter().filter_map(|&entity| self.link_camera(entity)));
         problems
+    }
+
+    /// A script can have it follow something with no id, and that is left as it is.
+    fn link_camera(&mut self, camera: EntityId) -> Option<Problem> {
+        let id = Some(self.get::<CameraBehavior>(camera)?.follow.as_ref()?.target.id.clone())
+            .filter(|it| !it.is_empty())?;
+        let found = self.resolve(camera, &id);
+        self.get_mut::<CameraBehavior>(camera)?.follow.as_mut()?.target.entity = found;
+        (found.is_none() && !self.scene().header.is_prefab).then(|| {
+            let problem = Problem::invalid(format!("it follows `{id}`, which is not in the scene"))
+                .maybe_help(self.similar_id(&id));
+            self.blame(
+                camera,
+                &["components", "sindri.camera.behavior", "follow", "target"],
+                problem,
+            )
+        })
     }
 
     fn link_grids<T: Component>(

@@ -220,6 +220,40 @@ impl World {
         T::parts(&self.components).get(entity).into_iter().flatten()
     }
 
+    /// The entity's component of this type with this name, or with none the unnamed one.
+    pub fn part<T: Component>(&self, entity: EntityId, name: Option<&str>) -> Option<&T> {
+        name.map_or_else(
+            || self.get(entity),
+            |name| T::parts(&self.components).get(entity)?.get(name),
+        )
+    }
+
+    /// The same, to change.
+    pub fn part_mut<T: Component>(
+        &mut self,
+        entity: EntityId,
+        name: Option<&str>,
+    ) -> Option<&mut T> {
+        match name {
+            None => self.get_mut(entity),
+            Some(name) => T::parts_mut(&mut self.components).get_mut(entity)?.get_mut(name),
+        }
+    }
+
+    /// Every component of this type on an active entity, in list order, with each one's parts after it.
+    pub fn active_with_parts<T: Component>(&self) -> impl Iterator<Item = (EntityId, &T)> {
+        let named =
+            self.in_order(T::parts(&self.components)).filter(|(entity, _)| self.is_active(*entity));
+        let (mut own, mut named) = (
+            self.active::<T>().peekable(),
+            named.flat_map(|(entity, all)| all.values().map(move |it| (entity, it))).peekable(),
+        );
+        std::iter::from_fn(move || {
+            let limit = named.peek().map_or(u32::MAX, |(entity, _)| self.rank(*entity));
+            own.next_if(|(entity, _)| self.rank(*entity) <= limit).or_else(|| named.next())
+        })
+    }
+
     /// What a store kept beside the world holds for its entities, in list order.
     #[inline]
     pub fn in_order<'a, T>(

@@ -8,6 +8,7 @@ mod prefabs;
 mod projects;
 mod refusals;
 mod saving;
+mod shaders;
 mod sheets;
 mod volumes;
 

@@ -201,3 +201,37 @@ fn a_problem_in_a_migrated_component_points_at_the_text_that_was_written() {
     .unwrap();
     assert_eq!(problems[0].place().unwrap().to_string(), "test.scene:2:12");
 }
+
+#[test]
+fn a_look_that_cannot_be_drawn_is_refused_by_the_name_of_its_field() {
+    let texture = "procedural:checkerboard";
+    for (key, payload, field) in [
+        ("sindri.light2d", json!({ "radius": 0 }), "radius"),
+        ("sindri.light2d#lamp", json!({ "falloff": 0 }), "falloff"),
+        ("sindri.light2d", json!({ "intensity": 1e39 }), "intensity"),
+        ("sindri.light2d", json!({ "cone_angle": 400 }), "cone_angle"),
+        ("sindri.light2d.occluder", json!({ "shape": "polygon", "points": [[0, 0]] }), "points"),
+        ("sindri.light2d.occluder", json!({ "shape": "tilemap" }), "sindri.tilemap"),
+        ("sindri.particles", json!({ "texture": texture, "lifetime": 0 }), "lifetime"),
+        ("sindri.particles", json!({ "texture": texture, "size": -1 }), "size"),
+        (
+            "sindri.environment",
+            json!({ "post_process": { "exposure": 9 } }),
+            "post_process.exposure",
+        ),
+        (
+            "sindri.ui.text",
+            json!({ "text": "", "font": "a.ttf", "font_size": 24 }),
+            "not in pixels",
+        ),
+        ("sindri.text", json!({ "text": "", "font": "Arial" }), "missing asset `Arial`"),
+        ("sindri.camera.behavior", json!({}), "sindri.camera`"),
+        ("gullin.pixel_snap", json!({ "texels_per_unit": 0 }), "texels_per_unit"),
+    ] {
+        let (_, problems) = load(with(key, payload), MemorySource::default()).unwrap();
+        assert!(
+            problems.iter().any(|it| !it.is_warning() && it.message().contains(field)),
+            "{key}: {problems:?}"
+        );
+    }
+}

@@ -123,7 +123,7 @@ impl Run<'_> {
 
     fn pick(&self, at: [u32; 2]) -> Result<Option<Hit>, Problem> {
         let world = self.playback.session.world();
-        pick(world, self.scenario.viewport, at).map_err(|error| error.explain(world))
+        pick(world, self.playback.session.sim(), at).map_err(|error| error.explain(world))
     }
 }
 

@@ -98,7 +98,7 @@ impl Runner {
             .clear_captures(file.name())
             .map_err(|error| Problem::invalid(error.to_string()))?;
         let scenario = &file.load()?;
-        let playback = Playback::new(scenario, scenario.seed)?;
+        let playback = Playback::new(scenario, [scenario.seed; 2])?;
         if scenario.needs_full_precision {
             let renderer = self
                 .gpu

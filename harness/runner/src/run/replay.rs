@@ -18,9 +18,11 @@ pub(super) fn replay(
     scenario: &Scenario,
     tape: &[Event<'_>],
 ) -> Result<(Session, bool), Problems> {
-    let seed = if *rule == Rule::Reseed { !scenario.seed } else { scenario.seed };
+    let other = |is_other| if is_other { !scenario.seed } else { scenario.seed };
+    let seeds =
+        [other(*rule == Rule::Reseed), other(matches!(rule, Rule::Reseed | Rule::ReseedEffects))];
     let step = if *rule == Rule::RestoreCheckpoint { step_from_checkpoint } else { Session::step };
-    let mut playback = Playback::new(scenario, seed)?;
+    let mut playback = Playback::new(scenario, seeds)?;
     let mut imposed = Imposed {
         rule,
         viewport: scenario.viewport,
@@ -72,7 +74,8 @@ pub(super) fn replay(
         Rule::DeleteLayers => playback.influences().any(|it| it.layer_written),
         Rule::SaveReload => session.world().entities().next().is_some(),
         Rule::ReverseEntities => session.world().entities().nth(1).is_some(),
-        Rule::Reseed => playback.influences().any(|it| it.seed_used),
+        Rule::Reseed => playback.influences().any(|it| it.seed_used || it.fleck_thrown),
+        Rule::ReseedEffects => playback.influences().any(|it| it.fleck_thrown),
         Rule::RestoreCheckpoint => session.frame() > 0,
         Rule::PerspectiveCamera | Rule::Edits(_) => edited,
         Rule::NoBatching | Rule::NoCulling => false,
@@ -116,7 +119,11 @@ impl Imposed<'_> {
                 let edits = perspective::edits(session.world(), self.viewport);
                 self.edit(session, edits);
             }
-            Rule::NoBatching | Rule::NoCulling | Rule::RestoreCheckpoint | Rule::Reseed => {}
+            Rule::NoBatching
+            | Rule::NoCulling
+            | Rule::RestoreCheckpoint
+            | Rule::Reseed
+            | Rule::ReseedEffects => {}
         }
         Ok(())
     }

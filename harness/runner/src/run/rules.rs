@@ -44,8 +44,11 @@ impl Run<'_> {
             self.file.name(),
             format!("rule-{}-{rule}", self.rules_checked),
         );
-        let same_state = *rule != Rule::RestoreCheckpoint
-            || session.exact_hash() == self.playback.session.exact_hash();
+        let same_state = match rule {
+            Rule::RestoreCheckpoint => session.exact_hash() == self.playback.session.exact_hash(),
+            Rule::ReseedEffects => session.trail_hash() == self.playback.session.trail_hash(),
+            _ => true,
+        };
         let (original, exact) = (self.picture()?, Options::within(Tolerance::EXACT));
         let difference = compare(original, &under_rule, &exact)
             .map_err(|error| Problem::invalid(error.to_string()))?;

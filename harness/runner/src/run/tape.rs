@@ -34,7 +34,8 @@ impl Event<'_> {
 /// A game, and what its scenario keeps beside it.
 pub(super) struct Playback<'a> {
     scenario: &'a Scenario,
-    seed: u64,
+    /// Of the game, and of its flecks.
+    seeds: [u64; 2],
     pub(super) session: Session,
     saves: SaveKeeper<MemorySaves>,
     pub(super) variables: Vec<Value>,
@@ -45,12 +46,12 @@ pub(super) struct Playback<'a> {
 }
 
 impl<'a> Playback<'a> {
-    pub(super) fn new(scenario: &'a Scenario, seed: u64) -> Result<Self, Problems> {
+    pub(super) fn new(scenario: &'a Scenario, seeds: [u64; 2]) -> Result<Self, Problems> {
         let (saves, store) = SaveKeeper::open(scenario.saves.clone());
-        let session = scenario.start(seed, store)?;
+        let session = scenario.start(seeds, store)?;
         Ok(Self {
             scenario,
-            seed,
+            seeds,
             session,
             saves,
             variables: Vec::new(),
@@ -79,7 +80,7 @@ impl<'a> Playback<'a> {
         // Memory refuses only to write over a newer save, and the next run is meant to find that.
         _ = self.saves.flush(&self.session.sim().saves);
         let (saves, store) = SaveKeeper::open(self.saves.backend().clone());
-        let old = std::mem::replace(&mut self.session, self.scenario.start(self.seed, store)?);
+        let old = std::mem::replace(&mut self.session, self.scenario.start(self.seeds, store)?);
         old.sim().keyboard.down().for_each(|key| self.session.set_key(key, true));
         self.earlier.push(old.influence());
         self.variables.iter_mut().for_each(|value| *value = outlived(value));
@@ -123,6 +124,7 @@ fn outlived(value: &Value) -> Value {
     match value {
         Value::Entity(_) => Value::Entity(Handle(u64::MAX)),
         Value::Ticket(ty, _) => Value::Ticket(ty, u64::MAX),
+        Value::Part(ty, _, name) => Value::Part(ty, Handle(u64::MAX), name.clone()),
         Value::List(list) => Value::list(all(list.items())).unwrap_or_default(),
         Value::Struct(record) => record.shape().record(all(record.fields())).unwrap_or_default(),
         Value::Map(map)

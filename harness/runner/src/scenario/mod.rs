@@ -134,7 +134,7 @@ impl Scenario {
 
     /// What is wrong with its scene, leaving out what it expects or allows. Nothing is run.
     pub fn check_scene(&self) -> Vec<Problem> {
-        let mut session = match self.start(self.seed, SaveKeeper::open(self.saves.clone()).1) {
+        let mut session = match self.start([self.seed; 2], SaveKeeper::open(self.saves.clone()).1) {
             Ok(session) => session,
             Err(Problems(problems)) => return problems,
         };
@@ -150,8 +150,13 @@ impl Scenario {
         problems
     }
 
-    pub(crate) fn start(&self, seed: u64, save: SaveStore) -> Result<Session, Problems> {
+    pub(crate) fn start(
+        &self,
+        [seed, effects]: [u64; 2],
+        save: SaveStore,
+    ) -> Result<Session, Problems> {
         let mut options = SessionOptions::seeded(seed);
+        options.effects_seed = Some(effects);
         (options.viewport, options.save, options.code) =
             (self.viewport, save, Some(self.code.clone()));
         Session::load(&self.scene.document, self.scene.assets.clone(), options)

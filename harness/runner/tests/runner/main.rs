@@ -5,6 +5,7 @@
 
 mod fixture;
 mod grids;
+mod pictures;
 mod reading;
 mod scripts;
 mod seams;
@@ -46,6 +47,7 @@ fn main() -> ExitCode {
         grids::TESTS,
         scripts::TESTS,
         seams::TESTS,
+        pictures::TESTS,
         trials::TESTS,
     ]
     .concat();

@@ -115,6 +115,24 @@ impl<'s> Parser<'s, '_> {
                 };
                 return self.node(kind, token.span.to(self.previous().span));
             }
+            (_, "if") if !self.recovering => {
+                while self.at("if") || self.at("else") {
+                    while !matches!(self.peek().text, "{" | "}" | ";" | "") {
+                        self.skip();
+                    }
+                    if self.at("{") {
+                        self.skip();
+                    }
+                }
+                self.report
+                    .syntax(
+                        "expected-expression",
+                        token.span,
+                        "`if` is a statement, and has no value",
+                    )
+                    .help("declare a `var`, and assign it in each branch");
+                return self.invalid(token.span);
+            }
             _ if self.eat("(") => {
                 let inner = self.expression();
                 self.expect(")");

@@ -1,0 +1,58 @@
+//! What sprites and UI images share: blend modes, and cutting a quad into nine.
+
+use gullin_frame::{Blend, Quad, TexelRect};
+use gullin_world::components::BlendMode;
+use gullin_world::{Borders, EntityId, World};
+
+#[inline]
+pub(crate) fn blend_of(world: &World, entity: EntityId) -> Blend {
+    world.get::<BlendMode>(entity).map_or(Blend::Alpha, |it| it.mode)
+}
+
+/// The pieces of a sliced quad, each with its left, top, width and height as fractions of the whole.
+/// One with no border is one piece. `scale` is the length of a border's pixel.
+pub(crate) fn slices(
+    quad: Quad,
+    borders: &Borders,
+    scale: f32,
+) -> impl Iterator<Item = (Quad, [f32; 4])> {
+    let [left, top, right, bottom] = borders.of(quad.rect).unwrap_or_default();
+    let TexelRect { x, y, width, height } = quad.rect;
+    let columns =
+        cuts([left, right], scale, quad.across.length(), borders.texels_per_pixel[0], [x, width]);
+    let rows =
+        cuts([top, bottom], scale, quad.down.length(), borders.texels_per_pixel[1], [y, height]);
+    let piece = move |at: usize| {
+        let ([(x0, u0), (x1, u1)], [(y0, v0), (y1, v1)]) =
+            ([0, 1].map(|it| columns[at % 3 + it]), [0, 1].map(|it| rows[at / 3 + it]));
+        let piece = Quad {
+            corner: quad.corner + quad.across * x0 + quad.down * y0,
+            across: quad.across * (x1 - x0),
+            down: quad.down * (y1 - y0),
+            rect: TexelRect { x: u0, y: v0, width: u1 - u0, height: v1 - v0 },
+            ..quad
+        };
+        (x1 > x0 && y1 > y0 && u1 > u0 && v1 > v0)
+            .then_some((piece, [x0, y0, x1 - x0, y1 - y0].map(|it| it as f32)))
+    };
+    (0..9).filter_map(piece)
+}
+
+/// Where one side is cut: as a fraction of it, and in texels. Borders that do not fit shrink in proportion.
+fn cuts(
+    [first, last]: [f32; 2],
+    scale: f32,
+    length: f64,
+    texels_per_pixel: f32,
+    [start, texels]: [f32; 2],
+) -> [(f64, f32); 4] {
+    let share = (f64::from(scale) / length).min(1.0 / f64::from(first + last)).min(f64::MAX);
+    let texel = texels_per_pixel.min(texels / (first + last));
+    let inner = f64::from(first) * share;
+    [
+        (0.0, start),
+        (inner, start + first * texel),
+        ((1.0 - f64::from(last) * share).max(inner), start + texels - last * texel),
+        (1.0, start + texels),
+    ]
+}

@@ -1,0 +1,87 @@
+//! What is done to the world before the overlay is drawn: the grade, and bloom.
+
+use gullin_frame::{Bloom, DrawList, Grade};
+use wgpu::util::DeviceExt;
+
+use crate::passes::cover;
+use crate::pipelines::{Pipelines, Screen};
+use crate::target::{Layer, Target};
+
+pub(crate) struct Grading<'a> {
+    group: wgpu::BindGroup,
+    graded: &'a Layer,
+    glows: &'a [Layer; 2],
+    /// The gathering and the blurring pipelines, and how many blurs there are.
+    bloom: Option<([wgpu::RenderPipeline; 2], u32)>,
+    compose: wgpu::RenderPipeline,
+}
+
+impl<'a> Grading<'a> {
+    /// There is none if it would change nothing.
+    pub(crate) fn new(
+        list: &DrawList,
+        target: &'a Target,
+        device: &wgpu::Device,
+        pipelines: &mut Pipelines,
+    ) -> Option<Self> {
+        let DrawList { grade, bloom, .. } = *list;
+        if grade == Grade::default() && !bloom.enabled {
+            return None;
+        }
+        let intensity = if bloom.enabled { bloom.intensity } else { 0.0 };
+        let numbers = [
+            libm::exp2f(grade.exposure),
+            0.0,
+            grade.contrast,
+            grade.saturation,
+            grade.vignette,
+            bloom.threshold,
+            bloom.knee,
+            intensity,
+        ];
+        let mut words = numbers.map(f32::to_bits);
+        words[1] = grade.tone_mapping as u32;
+        let uniform = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents: bytemuck::bytes_of(&words),
+            usage: wgpu::BufferUsages::UNIFORM,
+        });
+        let (graded, glows) = target.grading(device, pipelines);
+        Some(Self {
+            group: pipelines.bind(
+                &pipelines.grade_layout,
+                [target.section.as_entire_binding(), uniform.as_entire_binding()],
+            ),
+            graded,
+            glows,
+            bloom: bloom.enabled.then(|| {
+                ([Screen::Gather, Screen::Blur].map(|it| pipelines.screen(it)), bloom.passes * 2)
+            }),
+            compose: pipelines.screen(Screen::Compose),
+        })
+    }
+
+    /// Returns where the result is.
+    pub(crate) fn record(&self, encoder: &mut wgpu::CommandEncoder, light: &Layer) -> &'a Layer {
+        if let Some(([gather, blur], blurs)) = &self.bloom {
+            cover(encoder, &self.glows[0].view, gather, &[&light.group, &self.group], 0);
+            for number in 0..*blurs {
+                let [from, to] = [number, number + 1].map(|it| &self.glows[it as usize % 2]);
+                cover(encoder, &to.view, blur, &[&light.group, &self.group, &from.group], number);
+            }
+        }
+        cover(
+            encoder,
+            &self.graded.view,
+            &self.compose,
+            &[&light.group, &self.group, &self.glows[0].group],
+            0,
+        );
+        self.graded
+    }
+}
+
+/// How many pixels away a bright one can be seen. It is a whole number of the glow's texels.
+pub(crate) fn reach(bloom: &Bloom) -> u32 {
+    if bloom.enabled { 4 * (4 * (1..=bloom.passes).sum::<u32>() + 1) } else { 0 }
+}

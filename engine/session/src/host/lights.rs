@@ -1,0 +1,50 @@
+//! `light2d` and `Lighting`.
+
+use glam::DVec2;
+use gullin_decay::{Api, Fault, Scope};
+use gullin_sim::Lights;
+use gullin_world::components::Light2d;
+
+use super::fields::fields;
+use super::narrow;
+use super::parts::{Named, Part};
+use crate::game::Game;
+
+impl Named for Light2d {
+    const TYPE: &str = "Light2d";
+}
+
+pub(super) fn declare(api: &mut Api<Game>) {
+    let light = Part::<Light2d>::declare(
+        api,
+        "light2d(name)",
+        "A `sindri.light2d`. It can be kept and compared.",
+    );
+    fields!(api, light, Part<Light2d>, Light2d;
+        color: "Its alpha dims it.",
+        intensity: "Multiplies its colour.",
+        radius: "How far it reaches. It must stay above 0.",
+        falloff: "The power that it fades by. It must stay above 0.",
+        height: "Above the plane. Only a normal map can tell.",
+        enabled: "Whether it lights anything.",
+    );
+
+    let doc = "The scene must have its lighting on. The camera makes no difference.";
+    let scope = api.scope(Scope::GLOBAL, "Lighting", doc);
+    let doc = "Whether no occluder's edge crosses the way. One that only touches it does not.";
+    api.query(scope, "visible(from, to)", doc, |game, (from, to)| {
+        Ok(lights(game)?.is_clear(point(from)?, point(to)?))
+    });
+    let doc = "The luminance of the ambient and every light, with hard shadows. A whole white light gives 1.";
+    api.query(scope, "level(point)", doc, |game, (at,)| Ok(lights(game)?.level(point(at)?)));
+}
+
+pub(super) fn lights(game: &Game) -> Result<Lights<'_>, Fault> {
+    Lights::of(&game.world).ok_or_else(|| {
+        Fault::host("the scene is not lit; set `lighting_2d.enabled` in its `sindri.environment`")
+    })
+}
+
+pub(super) fn point(numbers: [f64; 2]) -> Result<DVec2, Fault> {
+    narrow(numbers).map(|_| numbers.into())
+}

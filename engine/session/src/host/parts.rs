@@ -1,0 +1,104 @@
+//! Components that an entity can have several of, and that a script can therefore hold.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use gullin_decay::{Api, Fault, FaultKind, Handle, Scope, Tagged, Type, Value};
+use gullin_world::components::Component;
+
+use super::Text;
+use super::fields::Way;
+use crate::game::Game;
+
+/// A component that scripts know by the name of a type.
+pub(super) trait Named: Component {
+    const TYPE: &'static str;
+}
+
+/// An entity's unnamed `T`, or one of its named ones.
+#[derive(Clone)]
+pub(super) struct Part<T> {
+    pub(super) entity: Handle,
+    name: Option<Arc<String>>,
+    component: PhantomData<T>,
+}
+
+impl<T: Named> Part<T> {
+    pub(super) fn unnamed(entity: Handle) -> Self {
+        Self { entity, name: None, component: PhantomData }
+    }
+
+    /// Declares the type, and the two ways from an entity to one. `signature` is like `light2d(name)`.
+    pub(super) fn declare(
+        api: &mut Api<Game>,
+        signature: &'static str,
+        doc: &'static str,
+    ) -> Scope {
+        let name = signature.trim_end_matches("(name)");
+        api.reading(Scope::ENTITY, name, "Its unnamed one.", |_, (entity,)| {
+            Ok(Self::unnamed(entity))
+        });
+        let found = "The one whose key ends in `#name`, or null.";
+        api.query(Scope::ENTITY, signature, found, |game, (entity, name): (Handle, Text)| {
+            let exists = game.world.part::<T>(game.entity(entity)?, Some(&name)).is_some();
+            Ok(Found(
+                exists
+                    .then(|| Self { name: Some(name.to_string().into()), ..Self::unnamed(entity) }),
+            ))
+        });
+        api.type_scope::<Self>(doc)
+    }
+
+    pub(super) fn name(&self) -> Option<&str> {
+        self.name.as_deref().map(String::as_str)
+    }
+}
+
+impl<T: Named> Way<T> for Part<T> {
+    fn get<'g>(&self, game: &'g Game) -> Result<&'g T, Fault> {
+        let key = || self.name().map_or(T::KEY.to_owned(), |name| format!("{}#{name}", T::KEY));
+        game.world
+            .part(game.entity(self.entity)?, self.name())
+            .ok_or_else(|| game.lacks(self.entity, &key()))
+    }
+
+    fn get_mut<'g>(&self, game: &'g mut Game) -> Result<&'g mut T, Fault> {
+        self.get(game)?;
+        Ok(game.world.part_mut(game.entity(self.entity)?, self.name()).expect("it was just found"))
+    }
+}
+
+impl<T: Named> Tagged for Part<T> {
+    fn ty() -> Type {
+        Type::Reference(T::TYPE, None)
+    }
+
+    fn from_value(value: Value) -> Result<Self, Fault> {
+        match value {
+            Value::Part(ty, entity, name) if ty == T::TYPE => {
+                Ok(Self { name, ..Self::unnamed(entity) })
+            }
+            other => Err(other.is_not(FaultKind::Host, &format!("a `{}`", T::TYPE))),
+        }
+    }
+
+    fn into_value(self) -> Result<Value, Fault> {
+        Ok(Value::Part(T::TYPE, self.entity, self.name))
+    }
+}
+
+struct Found<T>(Option<Part<T>>);
+
+impl<T: Named> Tagged for Found<T> {
+    fn ty() -> Type {
+        Part::<T>::ty()
+    }
+
+    fn from_value(value: Value) -> Result<Self, Fault> {
+        (value != Value::Null).then(|| Part::from_value(value)).transpose().map(Self)
+    }
+
+    fn into_value(self) -> Result<Value, Fault> {
+        self.0.map_or(Ok(Value::Null), Part::into_value)
+    }
+}

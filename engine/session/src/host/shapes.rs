@@ -1,0 +1,43 @@
+use gullin_decay::{Api, Fault, Handle, Scope};
+use gullin_world::components::Shape;
+
+use super::fields::fields;
+use super::{handle, images, narrow};
+use crate::game::Game;
+
+pub(super) fn declare(api: &mut Api<Game>) {
+    let scope = api.scope(Scope::ENTITY, "shape", "The entity's `sindri.shape`.");
+    fields!(api, scope, Handle, Shape;
+        fill: "The colour inside it.",
+        stroke: "The colour of its outline.",
+        stroke_width: "As a fraction of its size.",
+        count: "A polygon's sides, or a grid's cells on a side.",
+        sweep_start: "Where the stroke starts, in turns clockwise from the top.",
+        sweep_turns: "How far round it goes.",
+        dashes: "How many the stroke is cut into, or 0.",
+        dash_duty: "The share of each dash that is drawn.",
+    );
+    images::declare_layer::<Shape>(api, scope, |it| it.layer, |it| &mut it.layer);
+}
+
+pub(super) fn declare_points(api: &mut Api<Game>, world: Scope) {
+    let doc = "Moves a vertex, from 0 to 7, of the calling script's own `sindri.shape`.";
+    api.command(
+        world,
+        "set_shape_point(index, x, y)",
+        doc,
+        |game, (index, x, y): (f64, f64, f64)| {
+            let at = (0..8_u8).position(|it| f64::from(it) == index);
+            let at = at.ok_or_else(|| {
+                Fault::host(format!("the index must be a whole number from 0 to 7, and is {index}"))
+            })?;
+            let (point, points) = (
+                narrow([x, y])?,
+                &mut game.component_mut::<Shape>(handle(game.seat()?.entity))?.points,
+            );
+            points.resize(points.len().max(at + 1), [0.0; 2]);
+            points[at] = point;
+            Ok(())
+        },
+    );
+}

@@ -1,0 +1,92 @@
+//! `world_text`, and the `Ui` calls that fill labels and bars.
+
+use gullin_decay::{Api, Fault, Handle, Scope};
+use gullin_world::components::{Text as WorldText, UiImage, UiText};
+
+use super::fields::{Field, fields};
+use super::{Text, images};
+use crate::game::Game;
+
+pub(super) fn declare(api: &mut Api<Game>) {
+    let scope = api.scope(
+        Scope::ENTITY,
+        "world_text",
+        "The entity's `sindri.text`. `Ui` changes its words.",
+    );
+    fields!(api, scope, Handle, WorldText;
+        color: "Its alpha fades spans, the outline and the shadow too.",
+        font_size: "The size of an em. It must stay above 0.",
+        visible: "How many glyphs are shown. Negative shows all.",
+    );
+    images::declare_layer::<WorldText>(api, scope, |it| it.layer, |it| &mut it.layer);
+
+    let ui = api.scope(
+        Scope::GLOBAL,
+        "Ui",
+        "A label is an entity with a `sindri.ui.text` or a `sindri.text`.",
+    );
+    api.command(
+        ui,
+        "set_text(label, text)",
+        "Replaces its template.",
+        |game, (entity, text): (Handle, Text)| {
+            label(game, entity).map(|(template, _)| *template = text)
+        },
+    );
+    api.command(
+        ui,
+        "set_number(label, value)",
+        "Fills its first slot.",
+        |game, (entity, value)| fill_slots(game, entity, &[value]),
+    );
+    api.command(
+        ui,
+        "set_numbers(label, first, second)",
+        "Fills its first two.",
+        |game, (entity, first, second)| fill_slots(game, entity, &[first, second]),
+    );
+    api.command(
+        ui,
+        "set_fill(bar, amount)",
+        "How much of a `sindri.ui.image` shows, clamped to 0..1.",
+        |game, (bar, amount)| {
+            game.component_mut::<UiImage>(bar)?.fill.amount = f32::stored(amount)?.clamp(0.0, 1.0);
+            Ok(())
+        },
+    );
+    api.unsupported(
+        ui,
+        "is_pressed is_held is_hovered is_focused changed position size slider_value set_slider_value slider_changed
+         is_checked set_checked selected set_selected is_open input_text set_input_text submitted caret
+         selection_start selection_end scroll_offset set_scroll_offset",
+    );
+}
+
+/// What a label shows.
+pub(super) fn words(game: &Game, entity: Handle) -> Result<Text, Fault> {
+    let words = game
+        .component(entity)
+        .map(UiText::words)
+        .or_else(|_| game.component(entity).map(WorldText::words));
+    words.map(|it| it.to_string().into()).map_err(|_| is_no_label(game, entity))
+}
+
+/// A value that is not a number is kept, and shown as it is.
+fn fill_slots(game: &mut Game, entity: Handle, numbers: &[f64]) -> Result<(), Fault> {
+    let (_, values) = label(game, entity)?;
+    values.clear();
+    values.extend(numbers.iter().map(|&it| it as f32));
+    Ok(())
+}
+
+fn label(game: &mut Game, entity: Handle) -> Result<(&mut Text, &mut Vec<f32>), Fault> {
+    if game.world.get::<UiText>(game.entity(entity)?).is_some() {
+        return game.component_mut::<UiText>(entity).map(|it| (&mut it.text, &mut it.values));
+    }
+    game.component::<WorldText>(entity).map_err(|_| is_no_label(game, entity))?;
+    game.component_mut::<WorldText>(entity).map(|it| (&mut it.text, &mut it.values))
+}
+
+fn is_no_label(game: &Game, entity: Handle) -> Fault {
+    game.lacks(entity, "sindri.ui.text` or `sindri.text")
+}

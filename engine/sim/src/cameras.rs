@@ -1,0 +1,105 @@
+//! Cameras that follow, stay in bounds and shake.
+
+use glam::Vec2;
+use gullin_frame::Viewport;
+use gullin_world::World;
+use gullin_world::components::{
+    Camera, CameraBehavior, CameraProjection, Confine, Follow, LookAhead, Shake,
+};
+
+/// How far a target must go one way for the camera to look that way.
+const TRAVEL: f32 = 0.25;
+
+/// How much of the view a target is kept within.
+const KEPT_IN_VIEW: f32 = 0.9;
+
+/// Moves each active camera that has a behaviour on by one step.
+pub fn move_cameras(world: &mut World, viewport: Viewport, seconds: f32) {
+    for (entity, mut behavior) in world
+        .active::<CameraBehavior>()
+        .map(|(entity, it)| (entity, it.clone()))
+        .collect::<Vec<_>>()
+    {
+        let camera = world
+            .get::<Camera>(entity)
+            .filter(|it| it.projection == CameraProjection::Orthographic);
+        let half_view = camera.map_or(Vec2::ZERO, |it| {
+            (viewport.size() / (2.0 * it.scale(viewport, world.get(entity)))).as_vec2()
+        });
+        let mut transform = world.transform(entity).copied().unwrap_or_default();
+        let mut position = transform.position_2d() - Vec2::from(behavior.shake.offset);
+
+        let target = behavior
+            .follow
+            .as_ref()
+            .and_then(Follow::target)
+            .filter(|&it| world.is_active(it))
+            .map(|it| world.position_in_plane(it));
+        if let Some((follow, target)) = behavior.follow.as_mut().zip(target) {
+            let ahead = follow
+                .look_ahead
+                .as_mut()
+                .map_or(0.0, |it| look_ahead(it, target.x, half_view, seconds));
+            position += catch_up(follow, target + Vec2::X * ahead - position, seconds);
+        }
+        if let Some(confine) = &behavior.confine {
+            position = confined(confine, position, target, half_view);
+        }
+        transform.set_position_2d(position + shake(&mut behavior.shake, seconds));
+        // A target that has gone beyond all numbers leaves the camera where it was.
+        if world.set_transform(entity, Some(transform)).is_ok()
+            && let Some(stored) = world.get_mut(entity)
+        {
+            *stored = behavior;
+        }
+    }
+}
+
+fn look_ahead(look: &mut LookAhead, x: f32, half_view: Vec2, seconds: f32) -> f32 {
+    look.travel =
+        (look.travel + x - look.previous_x.replace(x).unwrap_or(x)).clamp(-TRAVEL, TRAVEL);
+    if look.travel.abs() == TRAVEL {
+        look.direction = look.travel.signum();
+    }
+    let goal = if half_view.x < half_view.y {
+        look.direction * look.fraction.clamp(0.0, 0.8) * half_view.x
+    } else {
+        0.0
+    };
+    look.offset += (goal - look.offset) * (1.0 - libm::expf(-3.0 * seconds));
+    look.offset
+}
+
+fn catch_up(follow: &Follow, to_target: Vec2, seconds: f32) -> Vec2 {
+    let (gap, free) =
+        (to_target + Vec2::from_slice(&follow.offset), Vec2::from(follow.dead_zone) / 2.0);
+    let step = (gap - gap.clamp(-free, free)) * (1.0 - libm::expf(-follow.smoothing * seconds));
+    let longest = Vec2::splat(if follow.max_speed > 0.0 {
+        follow.max_speed * seconds
+    } else {
+        f32::INFINITY
+    });
+    step.clamp(-longest, longest)
+}
+
+fn confined(confine: &Confine, position: Vec2, target: Option<Vec2>, half_view: Vec2) -> Vec2 {
+    let (low, high) = (Vec2::from(confine.min), Vec2::from(confine.max));
+    if !confine.contain_view {
+        return position.clamp(low, high);
+    }
+    let position = target.map_or(position, |it| {
+        position.clamp(it - half_view * KEPT_IN_VIEW, it + half_view * KEPT_IN_VIEW)
+    });
+    let middle = low.midpoint(high);
+    position.clamp((low + half_view).min(middle), (high - half_view).max(middle))
+}
+
+fn shake(shake: &mut Shake, seconds: f32) -> Vec2 {
+    shake.phase += shake.frequency * seconds;
+    shake.trauma = (shake.trauma.clamp(0.0, 1.0) - shake.decay * seconds).max(0.0);
+    let offset = Vec2::new(libm::sinf(shake.phase), libm::sinf(1.37 * shake.phase))
+        * (shake.trauma * shake.trauma * shake.strength)
+        + 0.0;
+    shake.offset = offset.into();
+    offset
+}

@@ -1,0 +1,229 @@
+//! Bursts and emitters, and the one pool of flecks that they throw into.
+
+mod pool;
+
+use std::collections::BTreeMap;
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use glam::Vec2;
+use gullin_world::components::{Burst, EmitterShape, FleckLook, Particles};
+use gullin_world::{EntityId, World};
+use pool::{Birth, Motion, Pool};
+use serde::Serialize;
+
+use crate::Rng;
+
+/// A run's flecks. They draw on a random stream of their own, so they cannot change the game.
+#[derive(Clone, Debug, Serialize)]
+pub struct Effects {
+    pool: Pool,
+    random: Rng,
+    /// By entity and part. One is kept for as long as any of its flecks is.
+    emitters: Emitters,
+    thrown: u64,
+    overflow: u64,
+}
+
+type Emitters = BTreeMap<(EntityId, Arc<str>), Emitter>;
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+struct Emitter {
+    /// The fraction of a fleck that it owes. In 32 bits, sixty steps would add up to less than a second.
+    carry: f64,
+    live: u32,
+    /// Where its entity was last seen.
+    position: Vec2,
+}
+
+/// A fleck as it is now.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Fleck<'a> {
+    /// What threw it, which may be gone.
+    pub source: EntityId,
+    /// What it shares with the others that that threw.
+    pub look: &'a FleckLook,
+    /// Its centre in the world.
+    pub position: Vec2,
+    /// In radians.
+    pub rotation: f32,
+    /// The length of its side.
+    pub size: f32,
+    /// Its tint.
+    pub colour: [f32; 4],
+}
+
+impl Effects {
+    /// The most flecks at once. Past it, the one in the first slot makes way.
+    pub const CAPACITY: usize = 8192;
+
+    /// An empty pool.
+    pub fn new(seed: u64) -> Self {
+        Self {
+            pool: Pool::default(),
+            random: Rng::effects(seed),
+            emitters: Emitters::new(),
+            thrown: 0,
+            overflow: 0,
+        }
+    }
+
+    /// How many flecks are alive.
+    pub fn live(&self) -> usize {
+        self.pool.len()
+    }
+
+    /// How many have been thrown in this run.
+    pub fn thrown(&self) -> u64 {
+        self.thrown
+    }
+
+    /// How many have had to make way.
+    pub fn overflow(&self) -> u64 {
+        self.overflow
+    }
+
+    /// Removes every fleck.
+    pub fn clear(&mut self) {
+        (self.pool, self.emitters) = Default::default();
+    }
+
+    /// Every fleck, by slot. One that moves with its emitter is where that is in `world`.
+    pub fn flecks<'a>(&'a self, world: &'a World) -> impl Iterator<Item = Fleck<'a>> {
+        self.pool.iter().map(
+            |(
+                &Birth { source, ref look, sizes: [first, last], .. },
+                mut position,
+                rotation,
+                age,
+            )| {
+                if let Some(part) = look.emitter.as_ref().filter(|_| look.is_local) {
+                    let last_seen = || {
+                        self.emitters
+                            .get(&(source, part.clone()))
+                            .map_or(Vec2::ZERO, |it| it.position)
+                    };
+                    position += if world.exists(source) {
+                        world.position_in_plane(source)
+                    } else {
+                        last_seen()
+                    };
+                }
+                Fleck {
+                    source,
+                    look,
+                    position,
+                    rotation,
+                    size: first + (last - first) * age,
+                    colour: look.colour_at(age),
+                }
+            },
+        )
+    }
+
+    /// Ages and moves the flecks, and then runs the emitters in list order.
+    pub fn advance(&mut self, world: &World, seconds: f32) {
+        self.pool.advance(seconds, |birth| forget(&mut self.emitters, birth));
+        self.emitters.retain(|(entity, _), it| it.live > 0 || world.is_active(*entity));
+        for (entity, particles) in world.active_with_parts::<Particles>() {
+            let now = world.position_in_plane(entity);
+            let emitter = self.emitter(entity, particles, now);
+            let moved = std::mem::replace(&mut emitter.position, now).distance(now);
+            let owed = if particles.playing {
+                emitter.carry
+                    + f64::from(particles.rate) * f64::from(seconds)
+                    + f64::from(particles.per_distance * moved)
+            } else {
+                0.0
+            };
+            emitter.carry = if owed.is_finite() { owed.fract() } else { 0.0 };
+            self.emit(world, entity, particles, owed as u32);
+        }
+    }
+
+    /// Throws an entity's burst from a point, and says how many flecks that made.
+    pub fn burst(&mut self, source: EntityId, burst: &Burst, position: Vec2) -> u32 {
+        let count = burst.count.min(Self::CAPACITY as u32);
+        self.overflow += u64::from(burst.count - count);
+        for _ in 0..count {
+            let velocity = Vec2::from_angle(TAU * self.random.fraction())
+                * (burst.speed * self.varied(burst.spread));
+            let birth = Birth {
+                source,
+                look: burst.look().clone(),
+                lifetime: burst.lifetime,
+                sizes: [burst.size; 2],
+            };
+            self.throw(Motion { position, velocity, drag: burst.drag, ..Motion::default() }, birth);
+        }
+        count
+    }
+
+    /// Throws some of an emitter's flecks at once, and says how many its `max` left room for.
+    pub fn emit(&mut self, world: &World, source: EntityId, it: &Particles, count: u32) -> u32 {
+        let now = world.position_in_plane(source);
+        let emitter = self.emitter(source, it, now);
+        let count = count.min(it.max.saturating_sub(emitter.live)).min(Self::CAPACITY as u32);
+        emitter.live += count;
+        let centre = Vec2::from(it.offset) + if it.look().is_local { Vec2::ZERO } else { now };
+        for _ in 0..count {
+            let position = centre + self.start_in(it.shape, it.shape_size.into());
+            let heading = Vec2::from_angle(
+                (it.direction + it.spread * (self.random.fraction() - 0.5)).to_radians(),
+            );
+            let velocity = heading * (it.speed * self.varied(it.speed_spread));
+            let lifetime = (it.lifetime * self.varied(it.lifetime_spread)).max(0.01);
+            let rotation = if it.random_rotation { TAU * self.random.fraction() } else { 0.0 };
+            let motion = Motion {
+                position,
+                velocity,
+                gravity: it.gravity.into(),
+                rotation,
+                spin: it.spin.to_radians(),
+                drag: it.drag,
+            };
+            self.throw(
+                motion,
+                Birth { source, look: it.look().clone(), lifetime, sizes: [it.size, it.size_end] },
+            );
+        }
+        count
+    }
+
+    fn emitter(&mut self, entity: EntityId, particles: &Particles, position: Vec2) -> &mut Emitter {
+        let part = particles.look().emitter.clone().unwrap_or_default();
+        self.emitters.entry((entity, part)).or_insert(Emitter { position, ..Emitter::default() })
+    }
+
+    fn throw(&mut self, motion: Motion, birth: Birth) {
+        if self.pool.len() == Self::CAPACITY {
+            forget(&mut self.emitters, &self.pool.remove(0));
+            self.overflow += 1;
+        }
+        self.pool.push(motion, birth);
+        self.thrown += 1;
+    }
+
+    fn start_in(&mut self, shape: EmitterShape, size: Vec2) -> Vec2 {
+        let mut draw = || self.random.fraction();
+        match shape {
+            EmitterShape::Point => Vec2::ZERO,
+            EmitterShape::Box => (Vec2::new(draw(), draw()) - 0.5) * size,
+            EmitterShape::Ring => Vec2::from_angle(TAU * draw()) * (size.x / 2.0),
+            EmitterShape::Circle => Vec2::from_angle(TAU * draw()) * (size.x / 2.0 * draw().sqrt()),
+        }
+    }
+
+    fn varied(&mut self, spread: f32) -> f32 {
+        (1.0 + spread * (2.0 * self.random.fraction() - 1.0)).max(0.0)
+    }
+}
+
+fn forget(emitters: &mut Emitters, birth: &Birth) {
+    if let Some(emitter) =
+        birth.look.emitter.as_ref().and_then(|part| emitters.get_mut(&(birth.source, part.clone())))
+    {
+        emitter.live -= 1;
+    }
+}

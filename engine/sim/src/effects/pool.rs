@@ -1,0 +1,103 @@
+//! Flecks as plain values. What every step touches is in arrays of its own, so that it vectorises.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use gullin_world::EntityId;
+use gullin_world::components::FleckLook;
+use serde::Serialize;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(super) struct Pool {
+    /// X, Y and rotation, their rates, gravity on X and Y, drag, and the seconds that remain.
+    columns: [Vec<f32>; 10],
+    births: Vec<Birth>,
+}
+
+/// What stays the same through a fleck's life.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Birth {
+    pub(super) source: EntityId,
+    #[serde(skip)]
+    pub(super) look: Arc<FleckLook>,
+    pub(super) lifetime: f32,
+    /// As it is thrown, and as it dies.
+    pub(super) sizes: [f32; 2],
+}
+
+/// How a fleck sets out.
+#[derive(Default)]
+pub(super) struct Motion {
+    pub(super) position: Vec2,
+    pub(super) velocity: Vec2,
+    pub(super) gravity: Vec2,
+    pub(super) rotation: f32,
+    pub(super) spin: f32,
+    pub(super) drag: f32,
+}
+
+impl Pool {
+    pub(super) fn len(&self) -> usize {
+        self.births.len()
+    }
+
+    pub(super) fn push(
+        &mut self,
+        Motion { position, velocity, gravity, rotation, spin, drag }: Motion,
+        birth: Birth,
+    ) {
+        let numbers = [
+            position.x,
+            position.y,
+            rotation,
+            velocity.x,
+            velocity.y,
+            spin,
+            gravity.x,
+            gravity.y,
+            drag,
+            birth.lifetime,
+        ];
+        self.columns.iter_mut().zip(numbers).for_each(|(column, number)| column.push(number));
+        self.births.push(birth);
+    }
+
+    /// The last takes its place.
+    pub(super) fn remove(&mut self, slot: usize) -> Birth {
+        self.columns.iter_mut().for_each(|column| _ = column.swap_remove(slot));
+        self.births.swap_remove(slot)
+    }
+
+    /// Moving a fleck that then dies does no harm, so all are moved first, with no branch.
+    pub(super) fn advance(&mut self, dt: f32, mut died: impl FnMut(&Birth)) {
+        let [x, y, rotation, u, v, spin, pull_x, pull_y, drag, remaining] = &mut self.columns;
+        for (place, speed, pull) in [(x, u, pull_x), (y, v, pull_y)] {
+            for (((place, speed), pull), drag) in
+                place.iter_mut().zip(speed).zip(&*pull).zip(&*drag)
+            {
+                *speed += pull * dt;
+                *place += *speed * dt;
+                *speed *= (1.0 - drag * dt).max(0.0);
+            }
+        }
+        let mut dead = 0_u32;
+        for ((rotation, spin), remaining) in rotation.iter_mut().zip(&*spin).zip(remaining) {
+            *rotation += spin * dt;
+            *remaining -= dt;
+            dead += u32::from(*remaining <= 0.0);
+        }
+        let mut slot = 0;
+        for _ in 0..dead {
+            slot += self.columns[9][slot..].iter().position(|it| *it <= 0.0).unwrap_or_default();
+            died(&self.remove(slot));
+        }
+    }
+
+    /// Each one's birth, position, rotation and the fraction of its life that has gone.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&Birth, Vec2, f32, f32)> {
+        let [x, y, rotation, .., remaining] = &self.columns;
+        self.births.iter().enumerate().map(|(at, birth)| {
+            (birth, Vec2::new(x[at], y[at]), rotation[at], 1.0 - remaining[at] / birth.lifetime)
+        })
+    }
+}

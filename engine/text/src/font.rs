@@ -1,0 +1,80 @@
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use cosmic_text::fontdb::{Database, Source};
+use cosmic_text::{Attrs, Family, FontSystem, Stretch, Style, Weight};
+
+/// A face, and any others of its family that bold and italic text can use.
+pub struct Font {
+    family: String,
+    weight: Weight,
+    style: Style,
+    stretch: Stretch,
+    /// It only remembers what it has worked out, so sharing it changes no result.
+    system: Mutex<FontSystem>,
+}
+
+/// Some bytes are not a font.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("it is not a TrueType or OpenType font")]
+pub struct FontError;
+
+impl Font {
+    /// Reads a face. Of `others`, only the faces of its family are kept.
+    pub fn new(file: Vec<u8>, others: impl Iterator<Item = Vec<u8>>) -> Result<Self, FontError> {
+        let mut faces = Database::new();
+        let own =
+            *faces.load_font_source(Source::Binary(Arc::new(file))).first().ok_or(FontError)?;
+        let face = faces.face(own).ok_or(FontError)?.clone();
+        let (family, _) = face.families.first().ok_or(FontError)?.clone();
+        for id in others
+            .flat_map(|file| faces.load_font_source(Source::Binary(Arc::new(file))))
+            .collect::<Vec<_>>()
+        {
+            let is_kin = faces.face(id).is_some_and(|it| {
+                it.families.iter().any(|(name, _)| *name == family)
+                    && (it.weight, it.style) != (face.weight, face.style)
+            });
+            if !is_kin {
+                faces.remove_face(id);
+            }
+        }
+        let mut system = FontSystem::new_with_locale_and_db("en-US".to_owned(), faces);
+        system.get_font(own, face.weight).ok_or(FontError)?;
+        Ok(Self {
+            family,
+            weight: face.weight,
+            style: face.style,
+            stretch: face.stretch,
+            system: Mutex::new(system),
+        })
+    }
+
+    /// The family's nearest face to what is asked for. Nothing is thickened or slanted by force.
+    pub(crate) fn face(&self, system: &FontSystem, bold: bool, italic: bool) -> Attrs<'_> {
+        let (weight, style) = (
+            if bold { self.weight.max(Weight::BOLD) } else { self.weight },
+            if italic { Style::Italic } else { self.style },
+        );
+        let families = &[Family::Name(&self.family)];
+        let nearest = system.db().query(&cosmic_text::fontdb::Query {
+            families,
+            weight,
+            stretch: self.stretch,
+            style,
+        });
+        let (weight, style) = nearest
+            .and_then(|id| system.db().face(id))
+            .map_or((self.weight, self.style), |it| (it.weight, it.style));
+        Attrs::new().family(families[0]).weight(weight).style(style).stretch(self.stretch)
+    }
+
+    pub(crate) fn system(&self) -> MutexGuard<'_, FontSystem> {
+        self.system.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl std::fmt::Debug for Font {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Font").field(&self.family).field(&self.weight.0).finish()
+    }
+}

@@ -1,0 +1,99 @@
+//! Checking a project's sprite shader, with no GPU.
+
+use gullin_frame::Shader;
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::{AddressSpace, Module, Span};
+
+use crate::{Problem, SourceFile};
+
+/// Stands in for the renderer's side of the contract.
+const CALLER: &str = "
+fn sample_sprite(uv: vec2<f32>) -> vec4<f32> { return uv.xyxy; }
+fn sprite_texel_size() -> vec2<f32> { return vec2<f32>(); }
+@fragment
+fn sindri_main() -> @location(0) vec4<f32> { return sprite_shader(SpriteShaderInput()); }
+";
+
+const SIGNATURE: &str =
+    "write `fn sprite_shader(input: SpriteShaderInput) -> vec4<f32> { return input.color; }`";
+
+/// The author's text comes first in whatever is compiled, so a place in it needs no adjusting.
+pub fn check_shader(file: &SourceFile) -> Result<Shader, Problem> {
+    let text = file.text();
+    let problem = |message: String, spans: Vec<Span>| {
+        let own = spans.iter().filter_map(|it| it.to_range()).find(|it| it.end <= text.len());
+        let is_contract = own.is_none();
+        Problem::invalid(message)
+            .with_code("shader")
+            .at(own.map_or_else(|| file.whole(), |it| file.place(it)))
+            .maybe_help(is_contract.then_some(SIGNATURE))
+    };
+    let module = naga::front::wgsl::parse_str(&[text, "\n", Shader::CONTRACT, CALLER].concat())
+        .map_err(|error| {
+            let message = match error.message() {
+                unknown
+                    if unknown.contains("`sprite_shader`")
+                        && unknown.starts_with("no definition") =>
+                {
+                    "this file has no `fn sprite_shader`"
+                }
+                message => message,
+            };
+            error.notes().fold(
+                problem(message.to_owned(), error.labels().map(|(span, _)| span).collect()),
+                Problem::note,
+            )
+        })?;
+    Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(
+        |error| {
+            let causes =
+                std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |it| {
+                    it.source()
+                });
+            // The last span is the narrowest.
+            let mut spans: Vec<_> = error.spans().map(|(span, _)| *span).collect();
+            spans.reverse();
+            problem(causes.last().map(ToString::to_string).unwrap_or_default(), spans)
+        },
+    )?;
+    match trespass(&module, text) {
+        Some((message, span)) => Err(problem(message, vec![span])),
+        None => Ok(Shader { source: text.to_owned() }),
+    }
+}
+
+/// Something that is valid, and that only the engine may declare.
+fn trespass(module: &Module, text: &str) -> Option<(String, Span)> {
+    let at = |word: &str| {
+        text.find(word).map(|start| Span::new(start as u32, (start + word.len()) as u32))
+    };
+    let bound = module.global_variables.iter().find(|(_, it)| it.space != AddressSpace::Private);
+    let functions = module.functions.iter().map(|(_, it)| &it.name);
+    let names = functions
+        .chain(module.constants.iter().map(|(_, it)| &it.name))
+        .chain(module.global_variables.iter().map(|(_, it)| &it.name));
+    let reserved = names
+        .chain(module.types.iter().map(|(_, it)| &it.name))
+        .flatten()
+        .find(|name| name.starts_with(Shader::RESERVED));
+    if let Some((handle, _)) = bound {
+        return Some((
+            "a sprite shader cannot bind anything: it has its sprite's texture and four `params`"
+                .to_owned(),
+            module.global_variables.get_span(handle),
+        ));
+    }
+    if let Some((handle, _)) = module.overrides.iter().next() {
+        return Some((
+            "nothing can set an `override`; use a `const`".to_owned(),
+            module.overrides.get_span(handle),
+        ));
+    }
+    if let Some(entry) = module.entry_points.iter().find(|it| it.name != "sindri_main") {
+        return Some((
+            "a sprite shader has no entry points of its own".to_owned(),
+            at(&entry.name)?,
+        ));
+    }
+    Some((format!("names that start with `{}` are the engine's", Shader::RESERVED), at(reserved?)?))
+}
