@@ -51,6 +51,10 @@ pub(crate) fn draw(
             ..Quad::new(source, sides, region.texture, sim.animations.rect(world, entity, region))
         };
         let order = Order::new(sprite.layer, -quad.centre().z, world.rank(entity));
+        if shader.is_none() && sprite.borders().is_none() {
+            walkers.sprite((world, entity), view, order, quad, queue)?;
+            continue;
+        }
         let mut put = |mut piece: Quad, part| {
             if shader.is_some() {
                 piece.detail = queue.list.sprites.len() as u32;

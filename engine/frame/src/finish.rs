@@ -104,7 +104,7 @@ impl Shader {
 }
 
 /// What a shader is told of the sprite that a quad is all or part of.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct SpriteDetail {
     /// Its four numbers.
     pub params: [f32; 4],
@@ -115,7 +115,7 @@ pub struct SpriteDetail {
 }
 
 /// A figure on the square from −0.5 to 0.5, with +Y up.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Shape {
     /// Its outline.
     pub figure: Figure,
@@ -132,7 +132,7 @@ pub struct Shape {
 }
 
 /// The outline of a [`Shape`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub enum Figure {
     /// Its lengths are in units of its shorter side, so that stretching leaves them even.
     Rect {

@@ -44,6 +44,13 @@ pub struct Bloom {
     pub passes: u32,
 }
 
+impl Bloom {
+    /// How many pixels away a bright one can be seen. It is a whole number of the glow's texels.
+    pub fn reach(&self) -> u32 {
+        if self.enabled { 4 * (4 * (1..=self.passes).sum::<u32>() + 1) } else { 0 }
+    }
+}
+
 impl Default for Grade {
     fn default() -> Self {
         Self {

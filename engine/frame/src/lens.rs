@@ -5,7 +5,7 @@ use crate::Viewport;
 /// How view space (+X right, +Y up, looking along −Z) lands on the frame.
 ///
 /// Screen positions are in pixels from the top-left corner; a pixel's centre is at `n + 0.5`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Lens {
     /// Pixels per unit. With perspective, that is at a distance of one unit.
     pub scale: f64,

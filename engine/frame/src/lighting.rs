@@ -21,7 +21,7 @@ pub struct Lighting {
 }
 
 /// A point of light, in the world.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Light {
     /// The handle of its entity, as in a [`Source`](crate::Source).
     pub entity: u64,
@@ -46,7 +46,7 @@ pub struct Light {
 }
 
 /// A light's beam.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Cone {
     /// Along its middle, with a length of one.
     pub direction: DVec2,

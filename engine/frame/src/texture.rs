@@ -77,7 +77,7 @@ impl std::fmt::Debug for Texture {
 pub struct TextureId(pub u32);
 
 /// Part of a texture, in texels from its top-left corner. Edges need not be whole.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct TexelRect {
     /// The left edge.
     pub x: f32,

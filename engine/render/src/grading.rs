@@ -1,6 +1,6 @@
 //! What is done to the world before the overlay is drawn: the grade, and bloom.
 
-use gullin_frame::{Bloom, DrawList, Grade};
+use gullin_frame::{DrawList, Grade};
 use wgpu::util::DeviceExt;
 
 use crate::passes::cover;
@@ -79,9 +79,4 @@ impl<'a> Grading<'a> {
         );
         self.graded
     }
-}
-
-/// How many pixels away a bright one can be seen. It is a whole number of the glow's texels.
-pub(crate) fn reach(bloom: &Bloom) -> u32 {
-    if bloom.enabled { 4 * (4 * (1..=bloom.passes).sum::<u32>() + 1) } else { 0 }
 }

@@ -50,10 +50,13 @@ impl Program {
             },
         ];
         match custom {
-            Some(shader) => (
-                [&shader.source, "\n", Shader::CONTRACT, &reserved(&ours.concat())].concat(),
-                Shader::RESERVED,
-            ),
+            Some(shader) => {
+                let ours = reserved(&ours.concat());
+                (
+                    [&unshadowing(&shader.source, &ours), "\n", Shader::CONTRACT, &ours].concat(),
+                    Shader::RESERVED,
+                )
+            }
             None => (ours.concat(), ""),
         }
     }
@@ -61,25 +64,57 @@ impl Program {
 
 /// Moves everything that we declare out of the way of a project's own names.
 fn reserved(source: &str) -> String {
-    let is_separator = |c: char| !c.is_ascii_alphanumeric() && c != '_';
     let declared = source.lines().filter(|line| !line.starts_with([' ', '/'])).filter_map(|line| {
         let mut words = line
             .split(is_separator)
             .skip_while(|word| !matches!(*word, "fn" | "struct" | "const" | "var"));
         words.find(|word| !matches!(*word, "" | "fn" | "struct" | "const" | "var" | "uniform"))
     });
-    let declared: BTreeSet<_> = declared.filter(|name| !OFFERED.contains(name)).collect();
-    let pieces = source.split_inclusive(is_separator);
-    pieces
-        .flat_map(|piece| {
-            [
-                if declared.contains(piece.trim_end_matches(is_separator)) {
-                    Shader::RESERVED
-                } else {
-                    ""
-                },
-                piece,
-            ]
-        })
-        .collect()
+    prefixed(source, Shader::RESERVED, &declared.filter(|name| !OFFERED.contains(name)).collect())
+}
+
+/// A project may declare its own `step` or `saturate`, which would replace the built-in one for our
+/// code too. So it is renamed.
+fn unshadowing(theirs: &str, ours: &str) -> String {
+    let mut in_comment = 0_usize;
+    let code = theirs.lines().map(|line| line.split("//").next().unwrap_or_default());
+    let (mut depth, mut last, mut declared) = (0, "", BTreeSet::new());
+    for line in code {
+        let mut before = ' ';
+        for piece in line.split_inclusive(is_separator) {
+            let (word, end) =
+                (piece.trim_end_matches(is_separator), piece.chars().last().unwrap_or(' '));
+            if in_comment == 0 && !word.is_empty() {
+                let is_name =
+                    depth == 0 && matches!(last, "fn" | "struct" | "const" | "alias" | "private");
+                declared.extend((is_name && word != "sprite_shader").then_some(word));
+                last = word;
+            }
+            match (if word.is_empty() { before } else { ' ' }, end) {
+                ('/', '*') => in_comment += 1,
+                ('*', '/') => in_comment = in_comment.saturating_sub(1),
+                (_, '{') if in_comment == 0 => depth += 1,
+                (_, '}') if in_comment == 0 => depth -= 1,
+                _ => {}
+            }
+            before = end;
+        }
+    }
+    let called = ours.split_inclusive(is_separator).filter_map(|it| it.strip_suffix('('));
+    prefixed(
+        theirs,
+        &format!("{}own_", Shader::RESERVED),
+        &called.filter(|it| declared.contains(it)).collect(),
+    )
+}
+
+fn prefixed(source: &str, prefix: &str, names: &BTreeSet<&str>) -> String {
+    let before = |piece: &str| {
+        if names.contains(piece.trim_end_matches(is_separator)) { prefix } else { "" }
+    };
+    source.split_inclusive(is_separator).flat_map(|piece| [before(piece), piece]).collect()
+}
+
+fn is_separator(c: char) -> bool {
+    !c.is_ascii_alphanumeric() && c != '_'
 }

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 use gullin_frame::{Blend, DrawList, Geometry, Stage, Surface, TextureId};
 use wgpu::util::DeviceExt;
 
-use crate::grading::{self, Grading};
+use crate::grading::Grading;
 use crate::passes::{Draw, Passes};
 use crate::pipelines::{Mode, Pipelines, Screen, WORDS_FORMAT};
 use crate::program::Program;
@@ -98,7 +98,7 @@ impl Gpu {
         let frame = [list.viewport.width(), list.viewport.height()];
         let longest = device.limits().max_texture_dimension_2d.min(LONGEST_SECTION);
         let [(width, columns), (height, rows)] =
-            frame.map(|side| sections(side, longest, grading::reach(&list.bloom)));
+            frame.map(|side| sections(side, longest, list.bloom.reach()));
         // Taken, so that a failure part of the way through never leaves a mapped buffer behind.
         let target = self.target.take().filter(|target| target.size == [width, height]);
         let target = target.unwrap_or_else(|| Target::new([width, height], device, pipelines));

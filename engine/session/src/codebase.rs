@@ -6,6 +6,7 @@ use std::sync::Arc;
 use gullin_decay::{
     Access, Diagnostic, Program, RuntimeError, ScriptId, Severity, Snippet, SnippetKind, Type,
 };
+use gullin_sim::{Key, KeySet};
 use gullin_world::{
     AssetId, AssetSource, Place, Problem, ProblemKind, Problems, SourceFile, did_you_mean, one_of,
 };
@@ -101,6 +102,13 @@ impl Codebase {
                 .problems_in(self.files.len())
                 .to_vec(),
         }
+    }
+
+    /// The keys whose names are in quotes, in any file that mentions `Input`.
+    pub fn keys_named(&self) -> KeySet {
+        let texts =
+            self.files.iter().map(|(file, _)| file.text()).filter(|it| it.contains("Input"));
+        texts.flat_map(|text| text.split('"')).filter_map(Key::from_name).collect()
     }
 
     /// A failure at run time. It has no place if it is in a snippet's own text.

@@ -1,9 +1,10 @@
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use gullin_decay::ScriptId;
-use gullin_sim::{AudioIntent, Key, Sim};
+use gullin_draw::Drawer;
+use gullin_sim::{AudioIntent, Key, KeySet, Sim};
 use gullin_world::{Problem, SceneDocument, World};
 use serde::Serialize;
 
@@ -31,12 +32,28 @@ pub(crate) struct Game {
     /// Entities spawned in this step.
     #[serde(skip)]
     pub(crate) spawned: usize,
+    /// The keys that have been asked about. Asking does not borrow mutably.
+    #[serde(skip)]
+    pub(crate) keys_read: Cell<KeySet>,
+    #[serde(skip)]
+    pub(crate) drawer: SpareDrawer,
     #[serde(skip)]
     pub(crate) code: Codebase,
     #[serde(skip)]
     pub(crate) caller: Caller,
     #[serde(skip)]
     pub(crate) output: Vec<Output>,
+}
+
+/// For tests that ask what is drawn, perhaps on every frame. It holds only glyphs and memory, so a
+/// clone starts with a new one.
+#[derive(Debug, Default)]
+pub(crate) struct SpareDrawer(pub(crate) RefCell<Box<Drawer>>);
+
+impl Clone for SpareDrawer {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]

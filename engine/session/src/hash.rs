@@ -15,6 +15,11 @@ impl TrailHash {
     /// Raised whenever the same state would hash differently. Hashes of two versions say nothing
     /// about each other.
     pub const VERSION: u32 = 1;
+
+    /// The hash itself.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
 }
 
 /// As it is stored: the version, a colon, and 16 hexadecimal digits.

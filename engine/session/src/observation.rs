@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 use gullin_decay::Value;
 use gullin_sim::Saved;
+use gullin_world::components::default_fields;
 use gullin_world::{EntityId, Transform, World};
 
 use crate::Session;
@@ -115,6 +116,13 @@ impl Session {
 }
 
 impl Observed {
+    /// What a component's field is when an observation leaves it out. Both are named as it names them.
+    pub fn default_of(component: &str, field: &str) -> Option<Self> {
+        let all =
+            default_fields(&format!("sindri.{component}")).or_else(|| default_fields(component))?;
+        field.split('.').try_fold(&all, |value, key| value.get(key)).cloned().map(observed)
+    }
+
     /// A script's value, with an entity named by its scene id.
     pub fn of(value: &Value, world: &World) -> Self {
         Self::within(value, world, &Cell::new(MOST_PARTS))

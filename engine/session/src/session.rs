@@ -1,12 +1,15 @@
+use std::cell::Cell;
 use std::sync::Arc;
 
 use gullin_decay::Machine;
 use gullin_frame::Viewport;
-use gullin_sim::{Effects, Key, STEP_SECONDS, SaveStore, Sim, move_cameras, occupancy_problems};
+use gullin_sim::{
+    Effects, Key, KeySet, STEP_SECONDS, SaveStore, Sim, move_cameras, occupancy_problems,
+};
 use gullin_world::{AssetSource, Problem, Problems, SceneDocument, World};
 
 use crate::board::Board;
-use crate::game::{Caller, Game, SceneChange};
+use crate::game::{Caller, Game, SceneChange, SpareDrawer};
 use crate::scripts::{Pass, Scripts, Seat};
 use crate::{Codebase, Influence, Output};
 
@@ -68,6 +71,8 @@ impl Session {
             scene_changes: 0,
             said: Arc::default(),
             spawned: 0,
+            keys_read: Cell::default(),
+            drawer: SpareDrawer::default(),
             code,
             caller: Caller::default(),
             output: Vec::new(),
@@ -164,6 +169,11 @@ impl Session {
     /// What the run's options have had to act on.
     pub fn influence(&self) -> Influence {
         Influence { fleck_thrown: self.sim().effects.thrown() > 0, ..self.game.influence }
+    }
+
+    /// The keys that scripts have asked about so far.
+    pub fn keys_read(&self) -> KeySet {
+        self.game.keys_read.get()
     }
 
     /// What has been printed or has gone wrong since this was last called.

@@ -27,7 +27,9 @@ pub fn move_cameras(world: &mut World, viewport: Viewport, seconds: f32) {
             (viewport.size() / (2.0 * it.scale(viewport, world.get(entity)))).as_vec2()
         });
         let mut transform = world.transform(entity).copied().unwrap_or_default();
-        let mut position = transform.position_2d() - Vec2::from(behavior.shake.offset);
+        // Targets and bounds are in the world, whatever the camera is under.
+        let seen = world.world_position(entity, transform.position);
+        let mut position = seen.truncate() - Vec2::from(behavior.shake.offset);
 
         let target = behavior
             .follow
@@ -45,7 +47,8 @@ pub fn move_cameras(world: &mut World, viewport: Viewport, seconds: f32) {
         if let Some(confine) = &behavior.confine {
             position = confined(confine, position, target, half_view);
         }
-        transform.set_position_2d(position + shake(&mut behavior.shake, seconds));
+        position += shake(&mut behavior.shake, seconds);
+        transform.set_position_2d(world.local_position(entity, position.extend(seen.z)).truncate());
         // A target that has gone beyond all numbers leaves the camera where it was.
         if world.set_transform(entity, Some(transform)).is_ok()
             && let Some(stored) = world.get_mut(entity)

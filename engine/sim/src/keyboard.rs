@@ -58,6 +58,29 @@ impl Key {
     }
 }
 
+/// Some keys.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct KeySet(u128);
+
+impl KeySet {
+    /// These, and one more.
+    #[must_use]
+    pub fn with(self, key: Key) -> Self {
+        Self(self.0 | key.bit())
+    }
+
+    /// Each of them, in a fixed order.
+    pub fn iter(self) -> impl Iterator<Item = Key> {
+        NAMES.iter().map(|&(_, key)| key).filter(move |key| self.0 & key.bit() != 0)
+    }
+}
+
+impl FromIterator<Key> for KeySet {
+    fn from_iter<Keys: IntoIterator<Item = Key>>(keys: Keys) -> Self {
+        keys.into_iter().fold(Self::default(), Self::with)
+    }
+}
+
 /// Which keys are down, and which changed since the last step.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Keyboard {
@@ -82,8 +105,8 @@ impl Keyboard {
     }
 
     /// Every key that is down.
-    pub fn down(&self) -> impl Iterator<Item = Key> {
-        NAMES.iter().map(|&(_, key)| key).filter(|&key| self.is_down(key))
+    pub fn down(&self) -> impl Iterator<Item = Key> + use<> {
+        KeySet(self.down).iter()
     }
 
     /// Whether it went down since the last step.

@@ -31,7 +31,7 @@ pub use effects::{Effects, Fleck};
 pub use ground::{
     Ground, GroundError, Placements, Route, occupancy_problems, place, step_toward, walk,
 };
-pub use keyboard::{Key, Keyboard};
+pub use keyboard::{Key, KeySet, Keyboard};
 pub use lighting::Lights;
 pub use rng::Rng;
 pub use saves::{

@@ -79,8 +79,9 @@ impl<'w> Lights<'w> {
             let pose = self.pose(entity);
             let half_angle = f64::from(it.cone_angle).to_radians() / 2.0;
             let cone = (it.cone_angle < 360.0).then(|| Cone {
-                direction: DVec2::from_angle(
-                    f64::from(it.cone_direction).to_radians() + f64::from(pose.rotation_z()),
+                direction: DVec2::from_angle(pose.rotation_z().into()).rotate(
+                    DVec2::from_angle(f64::from(it.cone_direction).to_radians())
+                        * pose.scale_2d().as_dvec2().signum(),
                 ),
                 outer: libm::cos(half_angle),
                 inner: libm::cos(half_angle * f64::from(1.0 - it.cone_softness)),

@@ -2,7 +2,7 @@
 ///
 /// `{}` has as few decimals as it needs, up to three, and `{.2}` has exactly two, up to six. A
 /// doubled brace is one brace. Anything else is left as it is, so that a typo can be seen.
-pub fn fill_template(template: &str, values: &[f32]) -> String {
+pub fn fill_template(template: &str, values: &[f64]) -> String {
     let (mut text, mut rest, mut values) = (String::new(), template, values.iter().copied());
     let mut number = |decimals: u8| spell(values.next().unwrap_or(0.0), decimals);
     while let Some(first) = rest.chars().next() {
@@ -21,9 +21,9 @@ pub fn fill_template(template: &str, values: &[f32]) -> String {
 }
 
 /// Halves round away from zero, and there is no negative zero.
-fn spell(number: f32, decimals: u8) -> String {
+fn spell(number: f64, decimals: u8) -> String {
     let scale = f64::from(10_u32.pow(decimals.into()));
-    format!("{:.*}", usize::from(decimals), (f64::from(number) * scale).round() / scale + 0.0)
+    format!("{:.*}", usize::from(decimals), (number * scale).round() / scale + 0.0)
 }
 
 #[cfg(test)]
@@ -34,7 +34,8 @@ mod tests {
     fn slots_are_filled_in_order_and_anything_else_is_left() {
         for (template, values, text) in [
             ("{}/{} {}", &[1200.0, 1.5][..], "1200/1.5 0"),
-            ("{} {} {}", &[0.123_56, -0.000_1, f32::NAN], "0.124 0 NaN"),
+            ("{} {} {}", &[0.123_56, -0.000_1, f64::NAN], "0.124 0 NaN"),
+            ("{}", &[123_456_789.0], "123456789"),
             ("{.2} {.0} {.0}", &[1.5, 2.5, 100.0], "1.50 3 100"),
             ("{{}} } {.x} {9} {.7} é{}", &[4.0], "{} } {.x} {9} {.7} é4"),
         ] {

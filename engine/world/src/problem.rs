@@ -203,6 +203,18 @@ impl fmt::Display for Problem {
 impl std::error::Error for Problem {}
 
 impl Place {
+    /// The name of its file.
+    pub fn file_name(&self) -> &str {
+        self.file.name()
+    }
+
+    /// Its line and column, each from 1, unless it is a whole file.
+    pub fn line_and_column(&self) -> Option<(usize, usize)> {
+        let before = &self.file.text()[..self.span.as_ref()?.start];
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        Some((before.matches('\n').count() + 1, column))
+    }
+
     fn excerpt(&self) -> Option<Range<usize>> {
         let span = self.span.clone()?;
         let (before, after) = self.file.text().split_at(span.start);
@@ -214,10 +226,7 @@ impl Place {
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.file.name())?;
-        let Some(span) = &self.span else { return Ok(()) };
-        let before = &self.file.text()[..span.start];
-        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-        write!(f, ":{}:{column}", before.matches('\n').count() + 1)
+        self.line_and_column().map_or(Ok(()), |(line, column)| write!(f, ":{line}:{column}"))
     }
 }
 

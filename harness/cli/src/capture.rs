@@ -1,49 +1,97 @@
 //! `gullin capture`.
 
-use std::path::PathBuf;
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
 
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_frame::Viewport;
-use gullin_runner::Gpu;
+use gullin_runner::{Film, Gpu, Scenario};
 use gullin_session::{Output, Session, SessionOptions};
 use gullin_sim::{FileSaves, SaveError, SaveKeeper};
 use gullin_world::{Problem, Problems, disk};
 
-use crate::Status;
 use crate::console::{aside, problem, say};
+use crate::{Status, animation};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A scene file, or a project's folder for its main scene.
+    /// A scene file, a project's folder for its main scene, or a scenario.
     scene: PathBuf,
-    /// The PNG to write.
+    /// The PNG to write. For a scenario, it is animated, or is a GIF.
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
-    /// The frame's size in pixels.
-    #[arg(long, value_name = "WxH", default_value = "640x360")]
-    size: Viewport,
+    /// The frame's size in pixels [default: 640x360].
+    #[arg(long, value_name = "WxH")]
+    size: Option<Viewport>,
     /// Steps of 1/60 s to run first. With none, no script has run.
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    frames: u32,
-    /// The seed of the random streams.
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    #[arg(long, value_name = "N")]
+    frames: Option<u32>,
+    /// The seed of the random streams [default: 0].
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// The file that the game reads its save from, and writes it to. With none, nothing is kept.
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// For a scenario: take a picture of every Nth frame [default: 2].
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=3600))]
+    every: Option<u16>,
 }
 
-/// A scene with a missing asset or a failing script is still captured, and the status says so.
+/// A game with a missing asset or a failing script is still captured, and the status says so.
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
+    let Arguments { size, frames, seed, save, every, .. } = arguments;
+    let is_scenario =
+        arguments.scene.to_string_lossy().to_ascii_lowercase().ends_with(Scenario::SUFFIX);
+    let misuse = match is_scenario {
+        true if size.is_some() || frames.is_some() || seed.is_some() || save.is_some() => {
+            "a scenario has its own size, frames, seed and save, so those options are only for a scene"
+        }
+        true => return capture_scenario(arguments),
+        false if every.is_some() => "`--every` is only for a scenario",
+        false => return capture_scene(arguments),
+    };
+    aside(Problem::invalid(misuse));
+    Ok(Status::WrongUsage)
+}
+
+fn capture_scenario(
+    Arguments { scene, output, every, .. }: &Arguments,
+) -> Result<Status, Problems> {
+    let (is_gif, every) =
+        (output.extension().is_some_and(|it| it.eq_ignore_ascii_case("gif")), every.unwrap_or(2));
+    if !is_gif {
+        crate::diff::require_png_name(output).map_err(|it| it.help("or with `.gif`"))?;
+    } else if every == 1 {
+        aside(
+            Problem::warning("most viewers slow down a GIF this fast")
+                .help("use `--every 2`, or a PNG"),
+        );
+    }
+    let scenario = Scenario::load(scene, "captured")?;
+    let film = Film::of(&scenario, NonZeroU32::new(every.into()).unwrap_or(NonZeroU32::MIN))?;
+    film.printed().for_each(say);
+    film.problems().iter().for_each(|it| aside(format_args!("{it}\n")));
+    write(output, film.problems().iter().all(Problem::is_warning), |gpu| {
+        let bytes = if is_gif {
+            animation::gif(&film, gpu, every)
+        } else {
+            animation::png(&film, gpu, every)
+        };
+        gullin_golden::write_atomically(output, &bytes?).map_err(problem)
+    })
+}
+
+fn capture_scene(arguments: &Arguments) -> Result<Status, Problems> {
     crate::diff::require_png_name(&arguments.output)?;
+    let size = arguments.size.unwrap_or_default();
     let scene = disk::open_scene(&arguments.scene)?;
     let (mut keeper, save) =
         arguments.save.as_deref().map(|path| SaveKeeper::open(FileSaves::new(path))).unzip();
-    let mut options = SessionOptions::seeded(arguments.seed);
-    (options.viewport, options.save) = (arguments.size, save.unwrap_or_default());
+    let mut options = SessionOptions::seeded(arguments.seed.unwrap_or(0));
+    (options.viewport, options.save) = (size, save.unwrap_or_default());
     let mut session = Session::load(&scene.document, scene.assets, options)?;
     let mut is_sound = relay(&mut session);
-    for _ in 0..arguments.frames {
+    for _ in 0..arguments.frames.unwrap_or(0) {
         session.step();
         is_sound &= relay(&mut session);
         // A write that fails is tried again, so only the last is reported.
@@ -59,22 +107,32 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     }
 
     let mut drawer = Drawer::default();
-    let list = drawer.draw(session.world(), session.sim(), DrawOptions::new(arguments.size));
+    let list = drawer.draw(session.world(), session.sim(), DrawOptions::new(size));
     let list = list.map_err(|error| error.explain(session.world()))?;
     if list.batches.is_empty() && list.culled > 0 {
         aside(Problem::warning("everything in the scene is out of the camera's sight").help(
             "a camera sees only what lies between `near` and `far` in front of it, along its -Z",
         ));
     }
+    write(&arguments.output, is_sound, |gpu| {
+        gullin_golden::write_png(&arguments.output, &gpu.capture(list)?).map_err(problem)
+    })
+}
+
+fn write(
+    output: &Path,
+    is_sound: bool,
+    render: impl FnOnce(&Gpu) -> Result<(), Problem>,
+) -> Result<Status, Problems> {
     let gpu = Gpu::default();
     if let Err(error) = gpu.renderer() {
         aside(problem(error));
         return Ok(Status::NoAdapter);
     }
-    gullin_golden::write_png(&arguments.output, &gpu.capture(list)?).map_err(problem)?;
+    render(&gpu)?;
     aside(format_args!(
         "wrote {}{}",
-        disk::display(&arguments.output),
+        disk::display(output),
         if is_sound { "" } else { ", despite the errors above" }
     ));
     Ok(Status::passing_if(is_sound))

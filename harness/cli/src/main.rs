@@ -1,19 +1,26 @@
 //! The `gullin` command.
 
+mod accept;
+mod animation;
 mod capture;
 mod check;
 mod console;
 mod convert;
 mod diff;
 mod doctor;
+mod explore;
+mod merge;
 mod migrate;
+mod outputs;
+mod review;
 mod scenarios;
 mod selection;
+mod test;
+mod watch;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use gullin_runner::Mode;
 use gullin_world::Problems;
 
 /// A deterministic 2D game engine built around its own test harness.
@@ -32,16 +39,16 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run scenarios. Never writes a golden.
-    Test(selection::Selection),
+    Test(test::Arguments),
     /// Run scenarios, and write the missing and failing goldens of those whose other checks pass.
-    Accept {
-        #[command(flatten)]
-        selection: selection::Selection,
-        /// Also remove the goldens that no scenario names any more.
-        #[arg(long)]
-        prune: bool,
-    },
-    /// Render one frame of a scene to a PNG.
+    Accept(accept::Arguments),
+    /// Open the last run's report, to accept or reject each change.
+    Review(review::Arguments),
+    /// Merge the captures of CI's shards, and report on them as one run.
+    Report(merge::Arguments),
+    /// Play at random from the end of a scenario, and write the smallest failing replay as a scenario.
+    Explore(explore::Arguments),
+    /// Render one frame of a scene to a PNG, or a whole scenario to an animated PNG or a GIF.
     Capture(capture::Arguments),
     /// Validate scenes, prefabs, scripts, sheets, tile sets, scenarios or folders of them. Needs no GPU.
     Check(check::Arguments),
@@ -53,14 +60,18 @@ enum Command {
     Diff(diff::Arguments),
     /// List the graphics adapters, or say what to install.
     Doctor,
+    /// The second process of `test --twice`.
+    #[command(hide = true)]
+    Twin(selection::Root),
 }
 
 /// How a command ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Status {
-    Success = 0,
-    Failure = 1,
-    NoAdapter = 2,
+    Success,
+    Failure,
+    WrongUsage,
+    NoAdapter,
 }
 
 impl Status {
@@ -71,8 +82,12 @@ impl Status {
 
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
-        Command::Test(selection) => scenarios::run(&selection, Mode::Test, false),
-        Command::Accept { selection, prune } => scenarios::run(&selection, Mode::Accept, prune),
+        Command::Test(arguments) => test::run(&arguments),
+        Command::Accept(arguments) => accept::run(&arguments),
+        Command::Review(arguments) => review::run(&arguments),
+        Command::Report(arguments) => merge::run(&arguments),
+        Command::Explore(arguments) => explore::run(&arguments),
+        Command::Twin(root) => test::serve_twin(&root),
         Command::Capture(arguments) => capture::run(&arguments),
         Command::Check(arguments) => Ok(check::run(&arguments)),
         Command::Migrate(arguments) => migrate::run(&arguments),
@@ -84,5 +99,9 @@ fn main() -> ExitCode {
         console::aside(problems);
         Status::Failure
     });
-    ExitCode::from(status as u8)
+    ExitCode::from(match status {
+        Status::Success => 0,
+        Status::Failure => 1,
+        Status::WrongUsage | Status::NoAdapter => 2,
+    })
 }

@@ -1,64 +1,97 @@
-//! `gullin test` and `gullin accept`.
+//! Running scenarios and saying what came of them, for `test` and `accept` alike.
 
+use std::collections::BTreeMap;
+
+use gullin_golden::Standing;
 use gullin_runner::{Gpu, Mode, Outcome, Runner, ScenarioFile, Suite, Verdict};
-use gullin_world::{Problem, Problems, disk};
+use gullin_world::{Problem, disk};
 use rayon::prelude::*;
 
 use crate::Status;
 use crate::console::{aside, count, problem, say};
-use crate::selection::{Selection, quoted};
+use crate::selection::{Root, quoted};
 
-pub(crate) fn run(selection: &Selection, mode: Mode, prune: bool) -> Result<Status, Problems> {
-    let suite = selection.suite()?;
-    let files = selection.scenarios(&suite)?;
-    let accept = selection.accept_command();
-    let prune_command = format!("{accept} --prune");
-    let runner = Runner::new(suite.clone(), Gpu::default(), mode, move |file| {
+pub(crate) fn runner(root: &Root, mode: Mode) -> Result<Runner, Problem> {
+    let accept = root.command("accept");
+    Ok(Runner::new(root.suite()?, Gpu::default(), mode, move |file| {
         format!("{accept} {}", quoted(&disk::display(file.path())))
-    });
+    }))
+}
 
+/// Runs them on every core, and writes the report.
+pub(crate) fn run(runner: &Runner, files: &[ScenarioFile]) -> Vec<Outcome> {
     aside(format_args!("running {}", count(files.len(), "scenario")));
-    let outcomes: Vec<Outcome> = files.par_iter().map(|file| runner.run(file)).collect();
-    let adapter = runner.gpu().opened().transpose();
-    let adapter = match adapter {
-        Ok(renderer) => renderer.map(|renderer| renderer.adapter()),
-        Err(error) => {
-            aside(problem(error));
-            return Ok(Status::NoAdapter);
-        }
-    };
+    let outcomes = files.par_iter().with_max_len(1).map(|file| runner.run(file)).collect();
+    runner.suite().write_report().unwrap_or_else(|it| aside(it.into_warning()));
+    outcomes
+}
 
-    files.iter().zip(&outcomes).for_each(|(file, outcome)| say(headline(file, outcome)));
-    for (file, details) in files.iter().zip(outcomes.iter().map(Outcome::details)) {
+pub(crate) fn status(runner: &Runner, outcomes: &[Outcome]) -> Status {
+    if let Some(Err(error)) = runner.gpu().opened() {
+        aside(problem(error));
+        return Status::NoAdapter;
+    }
+    Status::passing_if(outcomes.iter().all(|it| it.verdict() != Verdict::Failed))
+}
+
+/// A line for each, and then the details of any that have some.
+pub(crate) fn show_each(outcomes: &[Outcome]) {
+    outcomes.iter().for_each(|outcome| say(headline(outcome)));
+    for outcome in outcomes {
+        let details = outcome.details();
         if !details.is_empty() {
-            say(format_args!("\n---- {} ----\n{details}", file.name()));
+            say(format_args!("\n---- {} ----\n{details}", outcome.trial.name));
         }
     }
     say("");
-    report_orphans(&suite, prune, &prune_command)?;
-    if let Some(adapter) = adapter {
+}
+
+pub(crate) fn show_summary(root: &Root, runner: &Runner, outcomes: &[Outcome]) {
+    show_shared_causes(root, outcomes);
+    if let Some(Ok(renderer)) = runner.gpu().opened() {
         let largest = outcomes.iter().filter_map(|outcome| outcome.largest_difference).max();
         let largest =
             largest.map(|levels| format!("; matching goldens were off by at most {levels}"));
-        say(format_args!("rendered by {adapter}{}", largest.unwrap_or_default()));
-    }
-    if mode == Mode::Accept {
-        say(format_args!(
-            "wrote {}",
-            count(outcomes.iter().map(|it| it.accepted.len()).sum(), "golden")
-        ));
+        say(format_args!("rendered by {}{}", renderer.adapter(), largest.unwrap_or_default()));
     }
     let tally = |verdict| outcomes.iter().filter(|outcome| outcome.verdict() == verdict).count();
     let (passed, failed) = (tally(Verdict::Passed), tally(Verdict::Failed));
+    if failed > 0 {
+        let report = disk::display(&runner.suite().store().captures().report_path());
+        say(format_args!("report: {report}; `{}` opens it", root.command("review")));
+    }
     match outcomes.len() - passed - failed {
         0 => say(format_args!("{passed} passed, {failed} failed")),
         skipped => say(format_args!("{passed} passed, {failed} failed, {skipped} skipped")),
     }
-    Ok(Status::passing_if(failed == 0))
 }
 
-fn headline(file: &ScenarioFile, outcome: &Outcome) -> String {
-    let name = file.name();
+/// Points out each cause that alone accounts for several goldens.
+fn show_shared_causes(root: &Root, outcomes: &[Outcome]) {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    for trial in outcomes.iter().map(|it| &it.trial) {
+        let open = trial
+            .failures
+            .iter()
+            .filter(|it| it.proposal.as_ref().is_some_and(|it| it.standing == Standing::Open));
+        for failure in open {
+            let first = failure.explanation.reasons.first().and_then(|it| it.causes.get(..1));
+            if let Some(cause) = first.filter(|it| trial.is_explained_by(failure, it)) {
+                *counts.entry(&cause[0]).or_default() += 1;
+            }
+        }
+    }
+    for (cause, goldens) in counts.into_iter().filter(|(_, goldens)| *goldens > 1) {
+        let (accept, cause) = (root.command("accept"), cause.escape_debug().to_string());
+        say(format_args!(
+            "{cause} alone explains {goldens} goldens; `{accept} --cause {}` accepts just those",
+            quoted(&cause)
+        ));
+    }
+}
+
+fn headline(outcome: &Outcome) -> String {
+    let name = &outcome.trial.name;
     let line = match outcome.verdict() {
         Verdict::Passed => format!("ok       {name}"),
         Verdict::Failed => format!("FAILED   {name}"),
@@ -70,7 +103,8 @@ fn headline(file: &ScenarioFile, outcome: &Outcome) -> String {
         .fold(line, |line, golden| format!("{line}\n  wrote  {}", disk::display(golden)))
 }
 
-fn report_orphans(suite: &Suite, prune: bool, prune_command: &str) -> Result<(), Problem> {
+pub(crate) fn show_orphans(root: &Root, suite: &Suite, prune: bool) -> Result<(), Problem> {
+    let prune_command = format!("{} --prune", root.command("accept"));
     let orphans = suite.orphans()?;
     for orphan in &orphans.files {
         let path = disk::display(&orphan.path);

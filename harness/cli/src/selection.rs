@@ -6,18 +6,24 @@ use gullin_runner::{ScenarioFile, Suite};
 use gullin_world::{Problem, did_you_mean, disk};
 
 #[derive(clap::Args)]
-pub(crate) struct Selection {
-    /// Only scenarios whose names contain this, or that are at or under this path.
-    filter: Option<String>,
+pub(crate) struct Root {
     /// The suite's folder. The default is the nearest that holds scenarios/ or goldens/.
     #[arg(long, value_name = "DIR")]
     root: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Selection {
+    /// Only scenarios whose names contain this, or that are at or under this path.
+    filter: Option<String>,
+    #[command(flatten)]
+    pub(crate) root: Root,
     /// Only every Nth scenario, starting from the Kth.
     #[arg(long, value_name = "K/N", value_parser = parse_shard)]
     shard: Option<(usize, usize)>,
 }
 
-impl Selection {
+impl Root {
     pub(crate) fn suite(&self) -> Result<Suite, Problem> {
         match &self.root {
             Some(root) => Ok(Suite::at(root)),
@@ -26,20 +32,21 @@ impl Selection {
         }
     }
 
+    /// The start of another command for the same suite.
+    pub(crate) fn command(&self, verb: &str) -> String {
+        let root =
+            self.root.as_ref().map(|root| format!(" --root {}", quoted(&root.to_string_lossy())));
+        format!("gullin {verb}{}", root.unwrap_or_default())
+    }
+}
+
+impl Selection {
     /// A filter that matches nothing is an error. A shard with nothing left in it is not.
     pub(crate) fn scenarios(&self, suite: &Suite) -> Result<Vec<ScenarioFile>, Problem> {
         let mut files = suite.scenarios()?;
         if let Some(filter) = &self.filter {
-            let part =
-                filter.trim_start_matches("scenarios::").replace("::", "/").replace('\\', "/");
-            let help = did_you_mean(&part, files.iter().map(ScenarioFile::name));
-            // A bare word is never a path, or a folder that happened to have its name would change its meaning.
-            let path = (part.contains(['/', '.']) || part == "scenarios")
-                .then(|| disk::absolute(Path::new(filter)));
-            files.retain(|file| {
-                file.name().contains(&part)
-                    || path.as_ref().is_some_and(|it| file.path().starts_with(it))
-            });
+            let help = did_you_mean(&part_of_a_name(filter), files.iter().map(ScenarioFile::name));
+            files.retain(|file| self.matches(file.name(), file.path()));
             if files.is_empty() {
                 return Err(
                     Problem::invalid(format!("no scenario matches `{filter}`")).maybe_help(help)
@@ -50,12 +57,18 @@ impl Selection {
         Ok(files.into_iter().skip(first - 1).step_by(every).collect())
     }
 
-    /// The start of an `accept` command for the same suite.
-    pub(crate) fn accept_command(&self) -> String {
-        let root =
-            self.root.as_ref().map(|root| format!(" --root {}", quoted(&root.to_string_lossy())));
-        format!("gullin accept{}", root.unwrap_or_default())
+    /// Whether the filter lets a test through, given its name and where its scenario would be.
+    pub(crate) fn matches(&self, name: &str, path: &Path) -> bool {
+        let Some(filter) = &self.filter else { return true };
+        let part = part_of_a_name(filter);
+        // A bare word is never a path, or a folder that happened to have its name would change its meaning.
+        let is_path = part.contains(['/', '.']) || part == "scenarios";
+        name.contains(&part) || is_path && path.starts_with(disk::absolute(Path::new(filter)))
     }
+}
+
+fn part_of_a_name(filter: &str) -> String {
+    filter.trim_start_matches("scenarios::").replace("::", "/").replace('\\', "/")
 }
 
 /// A path as a shell needs it.

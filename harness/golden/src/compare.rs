@@ -85,6 +85,31 @@ pub fn diff_image(expected: &Image, actual: &Image, options: &Options) -> Image 
     })
 }
 
+/// The pixels of two images of one size that are compared, and are off by more than is tolerated.
+pub fn differing(
+    expected: &Image,
+    actual: &Image,
+    options: &Options,
+) -> impl Iterator<Item = [u32; 2]> {
+    expected.enumerate_pixels().zip(actual.pixels()).filter_map(|((x, y, expected), actual)| {
+        (levels_apart(expected.0, actual.0) > options.tolerance.channel && options.covers(x, y))
+            .then_some([x, y])
+    })
+}
+
+/// How alike two images of one size look, from 0 to 1: structural similarity for brightness, and
+/// distance for colour and alpha. Pixels that are not compared count as the same.
+pub fn similarity(expected: &Image, actual: &Image, options: &Options) -> Option<f64> {
+    let covered = Image::from_fn(actual.width(), actual.height(), |x, y| {
+        *expected
+            .get_pixel_checked(x, y)
+            .filter(|_| !options.covers(x, y))
+            .unwrap_or(&actual[(x, y)])
+    });
+    let score = image_compare::rgba_hybrid_compare(expected, &covered).ok()?.score;
+    score.is_finite().then_some(score)
+}
+
 fn levels_apart(a: [u8; 4], b: [u8; 4]) -> u8 {
     (0..4).map(|channel| a[channel].abs_diff(b[channel])).fold(0, u8::max)
 }
@@ -93,6 +118,10 @@ impl Difference {
     /// Whether the images match.
     pub fn is_tolerated(&self) -> bool {
         self.pixels <= self.tolerance.pixels
+    }
+
+    pub(crate) fn worst_pixel(&self) -> [u32; 2] {
+        self.worst.0.into()
     }
 }
 

@@ -35,3 +35,13 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
     };
     write().map_err(|cause| WriteError { path: path.to_owned(), cause })
 }
+
+/// Removes a file. Another run may have got there first.
+pub(crate) fn remove(path: &Path) -> Result<(), WriteError> {
+    match fs::remove_file(path) {
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+            Err(WriteError { path: path.to_owned(), cause })
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,7 +1,14 @@
-//! Golden images and text: comparing, storing and accepting them. It knows no engine.
+//! Golden images and text: comparing, storing, accepting and reporting them. It knows no engine.
 //!
-//! Checking never writes a golden. A failed check gives a [`Mismatch`], and accepting that is a
-//! separate act, so what becomes a golden is always what this very run saw.
+//! Any renderer's test needs one call:
+//!
+//! ```no_run
+//! # let frame = gullin_golden::Image::new(4, 4);
+//! gullin_golden::check("title/first-frame", &frame, &gullin_golden::Options::default());
+//! ```
+//!
+//! Beneath that, checking never writes a golden. A failed check gives a [`Mismatch`], and accepting
+//! that is a separate act.
 //!
 //! ```
 //! use gullin_golden::{Image, Name, Options, Store};
@@ -16,23 +23,38 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod accept;
+mod captures;
+mod check;
 mod compare;
+mod digest;
 mod file;
 mod mismatch;
 mod name;
 mod options;
 mod orphans;
 mod png_file;
+mod record;
+pub mod report;
 mod store;
+mod trial;
 
-pub use compare::{Difference, SizeMismatch, compare, diff_image};
+pub use accept::{AcceptInCi, Refusal, accept_requested};
+pub use captures::{Captures, CapturesError};
+pub use check::{CheckError, check, try_check};
+pub use compare::{Difference, SizeMismatch, compare, diff_image, differing, similarity};
+pub use digest::Digest;
 pub use file::{WriteError, write_atomically};
 pub use mismatch::{Cause, Mismatch};
 pub use name::{Name, NameError};
 pub use options::{Options, Rect, Tolerance};
 pub use orphans::Orphan;
 pub use png_file::{ReadError, read_png, write_png};
+pub use record::RecordError;
 pub use store::Store;
+pub use trial::{
+    Explanation, Failure, Location, Pictures, Proposal, Reason, Standing, Status, Still, Trial,
+};
 
 /// An image: four sRGB bytes to a pixel, rows from the top.
 pub type Image = image::RgbaImage;

@@ -1,17 +1,26 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::png_file::write_marked;
-use crate::{Difference, Image, ReadError, SizeMismatch, WriteError, write_atomically};
+use crate::file::remove;
+use crate::png_file::encode;
+use crate::store::without_owner;
+use crate::{
+    Difference, Digest, Failure, Image, Pictures, Proposal, ReadError, SizeMismatch, WriteError,
+    record, write_atomically,
+};
 
 /// A failed check, holding what was seen so that it can be accepted.
 #[derive(Debug)]
 pub struct Mismatch {
     pub(crate) cause: Cause,
     pub(crate) golden: PathBuf,
-    pub(crate) captures: Vec<(&'static str, Result<PathBuf, WriteError>)>,
+    pub(crate) expected: Option<Seen>,
     pub(crate) seen: Seen,
+    pub(crate) record: Option<String>,
     pub(crate) owner: &'static str,
+    pub(crate) captures: PathBuf,
+    /// What it left there.
+    pub(crate) left: Result<(Pictures, Proposal), WriteError>,
 }
 
 /// Why a check failed. Each message follows the golden's name.
@@ -24,12 +33,15 @@ pub enum Cause {
     WrongSize(SizeMismatch),
     /// Too many pixels are too different.
     Pixels(Difference),
+    /// The images' similarity is the first of these, and has to be the second.
+    Dissimilar(f64, f64),
     /// The text differs, as this unified diff shows.
     Text(String),
 }
 
 pub(crate) enum Seen {
     Image(Image),
+    /// With the line that says whose it is.
     Text(String),
 }
 
@@ -44,16 +56,102 @@ impl Mismatch {
         &self.golden
     }
 
-    /// The role of each file that the check left to look at, and where it is.
-    pub fn captures(&self) -> &[(&'static str, Result<PathBuf, WriteError>)] {
-        &self.captures
+    /// The golden's image and the one that was seen, if there are both.
+    pub fn images(&self) -> Option<[&Image; 2]> {
+        match (&self.expected, &self.seen) {
+            (Some(Seen::Image(expected)), Seen::Image(actual)) => Some([expected, actual]),
+            _ => None,
+        }
+    }
+
+    /// Where it left what was seen.
+    pub fn capture(&self) -> Result<PathBuf, &WriteError> {
+        self.left.as_ref().map(|(_, proposal)| self.captures.join(&proposal.capture))
+    }
+
+    /// Gives it the record to keep beside the golden, should it be accepted now or later.
+    pub fn set_record(&mut self, body: &str) -> Result<(), WriteError> {
+        let text = self.record.insert(record::bound(self.seen.digest(), body));
+        if let Ok((_, proposal)) = &mut self.left {
+            write_atomically(&self.captures.join(proposal.record_file()), text.as_bytes())?;
+            proposal.record = Some(Digest::of(text.as_bytes()));
+        }
+        Ok(())
+    }
+
+    /// What to do first, if the golden may be a good one that this machine cannot see.
+    pub fn obstacle(&self) -> Option<&'static str> {
+        match self.cause {
+            Cause::Unreadable(ReadError::LfsPointer) => Some("fetch it with `git lfs pull`"),
+            Cause::Unreadable(ReadError::Io(_)) => Some("check the file and its permissions"),
+            _ => None,
+        }
+    }
+
+    /// The next step, given the command that would accept it.
+    pub fn advice(&self, command: &str) -> String {
+        self.obstacle().map(str::to_owned).unwrap_or_else(|| match self.cause {
+            Cause::Unreadable(ReadError::Missing) => {
+                format!("look at the capture and, if it is right, run `{command}`")
+            }
+            Cause::Unreadable(_) => {
+                format!("restore it from version control, or replace it with `{command}`")
+            }
+            _ => format!("if the change is intended, run `{command}`"),
+        })
+    }
+
+    /// As a report shows it.
+    pub fn failure(&self) -> Failure {
+        let (details, left) = (self.to_string(), self.left.as_ref().ok().cloned());
+        let (pictures, proposal) = left.unzip();
+        let name = proposal.as_ref().map(|it| it.golden.clone()).unwrap_or_default();
+        Failure {
+            message: format!(
+                "{name} {}",
+                self.cause.to_string().lines().next().unwrap_or_default()
+            ),
+            details,
+            pictures: pictures.unwrap_or_default(),
+            proposal: proposal.filter(|_| self.obstacle().is_none()),
+            ..Failure::default()
+        }
     }
 
     /// Makes what was seen the golden.
     pub fn accept(&self) -> Result<(), WriteError> {
-        match &self.seen {
-            Seen::Image(image) => write_marked(&self.golden, image, Some(self.owner)),
-            Seen::Text(text) => write_atomically(&self.golden, text.as_bytes()),
+        self.seen.write(&self.golden, self.owner, self.record.as_deref().map(str::as_bytes))
+    }
+}
+
+impl Seen {
+    /// The file that it is as a golden.
+    pub(crate) fn stored(&self, owner: &str) -> Vec<u8> {
+        match self {
+            Self::Image(image) => encode(image, Some(owner)).unwrap_or_default(),
+            Self::Text(text) => text.clone().into_bytes(),
+        }
+    }
+
+    /// The golden goes first. If the record never follows, the old one is known to be stale.
+    pub(crate) fn write(
+        &self,
+        golden: &Path,
+        owner: &str,
+        record: Option<&[u8]>,
+    ) -> Result<(), WriteError> {
+        match self {
+            Self::Image(image) => crate::png_file::write_marked(golden, image, Some(owner))?,
+            Self::Text(text) => write_atomically(golden, text.as_bytes())?,
+        }
+        let beside = record::path_beside(golden);
+        record.map_or_else(|| remove(&beside), |it| write_atomically(&beside, it))
+    }
+
+    fn digest(&self) -> Digest {
+        match self {
+            Self::Image(image) => Digest::of_pixels(image),
+            Self::Text(text) => Digest::of(without_owner(text).as_bytes()),
         }
     }
 }
@@ -78,6 +176,9 @@ impl fmt::Display for Cause {
                 )
             }
             Self::Pixels(difference) => write!(f, "does not match\n{difference}"),
+            Self::Dissimilar(found, least) => {
+                write!(f, "does not match\nthe similarity is {found:.5}, and has to be {least}")
+            }
             Self::Text(diff) => write!(f, "does not match\n{}", diff.trim_end()),
         }
     }

@@ -1,5 +1,4 @@
 use std::fmt;
-use std::path::{Path, PathBuf};
 
 /// Which golden: a label within a group, such as one frame of one test. It cannot lead outside
 /// the store's folders.
@@ -7,6 +6,8 @@ use std::path::{Path, PathBuf};
 pub struct Name {
     group: String,
     label: String,
+    /// Empty, or each variant after a dot.
+    variants: String,
 }
 
 /// Why some text cannot name a golden.
@@ -24,16 +25,34 @@ pub enum NameError {
 }
 
 impl Name {
-    /// Checks a name. The group may have `/` in it.
+    /// Checks a name. The group may have `/` in it, or be empty.
     pub fn new(group: &str, label: &str) -> Result<Self, NameError> {
         let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
         if !(1..=100).contains(&label.chars().count()) || !label.chars().all(is_plain) {
             return Err(NameError::Label(label.to_owned()));
         }
-        if !is_group(group) {
+        if !group.is_empty() && !is_plain_path(group) {
             return Err(NameError::Group(group.to_owned()));
         }
-        Ok(Self { group: group.to_owned(), label: label.to_owned() })
+        Ok(Self { group: group.to_owned(), label: label.to_owned(), variants: String::new() })
+    }
+
+    /// Checks a name such as `label` or `group/label`.
+    pub(crate) fn parse(name: &str) -> Result<Self, NameError> {
+        match name.rsplit_once('/') {
+            Some(("", _)) => Err(NameError::Group("/".to_owned())),
+            Some((group, label)) => Self::new(group, label),
+            None => Self::new("", name),
+        }
+    }
+
+    /// The name of a separate golden for one adapter, seed or size: `label.variant`, with the
+    /// variant in lower case and `-` for all but its letters and digits.
+    #[must_use]
+    pub fn variant(mut self, variant: &str) -> Self {
+        let words = variant.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+        self.variants += &format!(".{:.60}", words.collect::<Vec<_>>().join("-").to_lowercase());
+        self
     }
 
     /// Its label.
@@ -41,18 +60,21 @@ impl Name {
         &self.label
     }
 
-    pub(crate) fn path(&self, folder: &Path, extension: &str) -> PathBuf {
-        folder.join(&self.group).join(format!("{}.{extension}", self.label))
+    /// Its path from a store's folders.
+    pub(crate) fn file(&self, extension: &str) -> String {
+        format!("{self}.{extension}")
     }
 }
 
-pub(crate) fn is_group(group: &str) -> bool {
-    !group.contains(['\\', ':'])
-        && !group.split('/').any(|segment| matches!(segment, "" | "." | ".."))
+/// Whether a path is relative, and stays below where it starts on every system.
+pub(crate) fn is_plain_path(path: &str) -> bool {
+    !path.contains(['\\', ':'])
+        && !path.split('/').any(|segment| matches!(segment, "" | "." | ".."))
 }
 
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.group, self.label)
+        let slash = if self.group.is_empty() { "" } else { "/" };
+        write!(f, "{}{slash}{}{}", self.group, self.label, self.variants)
     }
 }

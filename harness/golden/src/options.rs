@@ -1,7 +1,9 @@
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// What a comparison looks at, and how much it forgives.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
     /// How different is different.
@@ -10,6 +12,11 @@ pub struct Options {
     pub region: Option<Rect>,
     /// These pixels are not compared.
     pub mask: Vec<Rect>,
+    /// If given, an image passes when its [similarity](crate::similarity) is at least this, whatever
+    /// the tolerance. A small change can hide behind that, so it is for renderers that need it.
+    pub similarity: Option<f64>,
+    /// If given, [`check`](crate::check) keeps a separate golden for the adapter with this name.
+    pub adapter: Option<String>,
 }
 
 /// How far two images may be apart. The default is one level a channel, with no outliers.
@@ -22,7 +29,7 @@ pub struct Tolerance {
 }
 
 /// A rectangle of pixels, from the top-left corner of an image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rect {
     /// Its first column.
     pub x: u32,
@@ -40,11 +47,23 @@ impl Options {
         Self { tolerance, ..Self::default() }
     }
 
+    /// Compares by structure: the similarity has to be at least this, where 1 is the same image.
+    pub fn similar(least: f64) -> Self {
+        Self { similarity: Some(least), ..Self::default() }
+    }
+
+    /// Keeps a separate golden for each adapter.
+    #[must_use]
+    pub fn per_adapter(self, adapter: impl Into<String>) -> Self {
+        Self { adapter: Some(adapter.into()), ..self }
+    }
+
     /// Whether any image of this size could fail. A check that cannot is a mistake.
     pub fn can_fail(&self, width: u32, height: u32) -> bool {
         let pixels = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         let allowed = usize::try_from(self.tolerance.pixels).unwrap_or(usize::MAX);
         self.tolerance.channel < u8::MAX
+            && self.similarity.is_none_or(|least| least > 0.0)
             && pixels.filter(|&(x, y)| self.covers(x, y)).nth(allowed).is_some()
     }
 

@@ -1,9 +1,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::file::remove;
 use crate::png_file::owner_of;
-use crate::store::{OWNER_LINE, remove};
-use crate::{Store, WriteError};
+use crate::store::OWNER_LINE;
+use crate::{Store, WriteError, record};
 
 /// A file among the goldens that no check names.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +30,13 @@ impl Store {
                     .next()?
                     .strip_prefix(OWNER_LINE)
                     .map(str::to_owned),
+                // A record goes with its golden, unless that has gone without it.
+                "record"
+                    if !path.with_extension("").exists() && !is_named(&path.with_extension("")) =>
+                {
+                    let is_ours = fs::read(&path).ok()?.starts_with(record::HEADER.as_bytes());
+                    return Some(Orphan { path, is_ours });
+                }
                 _ => return None,
             };
             let is_ours = owner.as_deref() == Some(self.owner);
@@ -41,10 +49,11 @@ impl Store {
             .collect()
     }
 
-    /// Removes an orphan that is ours, and any folders that it leaves empty. Says whether it did.
+    /// Removes an orphan that is ours, its record, and any folders that it leaves empty. Says whether it did.
     pub fn prune(&self, orphan: &Orphan) -> Result<bool, WriteError> {
         if orphan.is_ours {
             remove(&orphan.path)?;
+            remove(&record::path_beside(&orphan.path))?;
             let folders =
                 orphan.path.ancestors().skip(1).take_while(|folder| *folder != self.goldens);
             // Removing a folder fails, as it should, at the first one that still holds something.

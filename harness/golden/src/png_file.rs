@@ -35,12 +35,15 @@ pub enum ReadError {
 
 /// Reads a PNG of any colour type or depth. Gamma and colour profiles are ignored.
 pub fn read_png(path: &Path) -> Result<Image, ReadError> {
-    let bytes = read_bytes(path)?;
-    let looks_like_png = bytes.starts_with(SIGNATURE) || SIGNATURE.starts_with(&bytes);
+    decode(&read_bytes(path)?)
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Result<Image, ReadError> {
+    let looks_like_png = bytes.starts_with(SIGNATURE) || SIGNATURE.starts_with(bytes);
     if looks_like_png && !bytes.windows(END_CHUNK.len()).rev().any(|it| it == END_CHUNK) {
         return Err(ReadError::Truncated(bytes.len()));
     }
-    let mut reader = image::ImageReader::with_format(Cursor::new(&bytes), image::ImageFormat::Png);
+    let mut reader = image::ImageReader::with_format(Cursor::new(bytes), image::ImageFormat::Png);
     let mut limits = image::Limits::default();
     limits.max_alloc = Some(1 << 31);
     reader.limits(limits);
@@ -67,22 +70,24 @@ pub(crate) fn write_marked(
     image: &Image,
     owner: Option<&str>,
 ) -> Result<(), WriteError> {
-    let encode = || {
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
-        encoder.set_color(png::ColorType::Rgba);
-        if let Some(owner) = owner {
-            encoder.add_text_chunk(OWNER_KEY.to_owned(), owner.to_owned())?;
-        }
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(image)?;
-        writer.finish()?;
-        Ok::<_, png::EncodingError>(bytes)
-    };
+    let bytes = encode(image, owner);
     write_atomically(
         path,
-        &encode().map_err(|error| WriteError { path: path.to_owned(), cause: error.into() })?,
+        &bytes.map_err(|it| WriteError { path: path.to_owned(), cause: it.into() })?,
     )
+}
+
+pub(crate) fn encode(image: &Image, owner: Option<&str>) -> Result<Vec<u8>, png::EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
+    encoder.set_color(png::ColorType::Rgba);
+    if let Some(owner) = owner {
+        encoder.add_text_chunk(OWNER_KEY.to_owned(), owner.to_owned())?;
+    }
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(image)?;
+    writer.finish()?;
+    Ok(bytes)
 }
 
 pub(crate) fn owner_of(bytes: &[u8]) -> Option<String> {

@@ -1,32 +1,37 @@
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use crate::mismatch::Seen;
 use crate::png_file::{read_bytes, read_png};
 use crate::{
-    Cause, Image, Mismatch, Name, Options, WriteError, compare, diff_image, name, write_atomically,
-    write_png,
+    Captures, Cause, Digest, Image, Mismatch, Name, Options, Pictures, Proposal, ReadError,
+    Standing, WriteError, compare, similarity, write_atomically,
 };
 
 /// The first line of a text golden starts with this, and goes on to say who accepted it.
 pub(crate) const OWNER_LINE: &str = "# Gullin owner: ";
 
-/// What a failed check leaves behind.
-const CAPTURES: [&str; 4] = [".actual.png", ".diff.png", ".expected.png", ".actual.txt"];
-
 /// A `goldens/` folder, which is committed, and a `captures/` folder, which holds what the last
 /// run saw wherever that did not match.
 #[derive(Clone, Debug)]
 pub struct Store {
+    pub(crate) root: PathBuf,
     pub(crate) goldens: PathBuf,
-    captures: PathBuf,
+    captures: Captures,
     pub(crate) owner: &'static str,
 }
 
 impl Store {
     /// The store in a folder.
     pub fn new(root: &Path) -> Self {
-        Self { goldens: root.join("goldens"), captures: root.join("captures"), owner: "rust" }
+        let (goldens, captures) = (root.join("goldens"), Captures::at(&root.join("captures")));
+        Self { root: root.to_owned(), goldens, captures, owner: "rust" }
+    }
+
+    /// The nearest folder, at or above an absolute path, that holds `scenarios/` or `goldens/`.
+    pub fn root_at_or_above(start: &Path) -> Option<&Path> {
+        start
+            .ancestors()
+            .find(|it| ["scenarios", "goldens"].iter().any(|name| it.join(name).is_dir()))
     }
 
     /// Marks each golden that it accepts as `owner`'s, so that pruning spares everyone else's.
@@ -35,14 +40,19 @@ impl Store {
         Self { owner, ..self }
     }
 
+    /// What the last run saw.
+    pub fn captures(&self) -> &Captures {
+        &self.captures
+    }
+
     /// Where an image golden is kept.
     pub fn image_path(&self, name: &Name) -> PathBuf {
-        name.path(&self.goldens, "png")
+        self.goldens.join(name.file("png"))
     }
 
     /// Where a text golden is kept.
     pub fn text_path(&self, name: &Name) -> PathBuf {
-        name.path(&self.goldens, "txt")
+        self.goldens.join(name.file("txt"))
     }
 
     /// Compares an image with its golden, and gives the largest difference that was tolerated.
@@ -52,89 +62,93 @@ impl Store {
         actual: &Image,
         options: &Options,
     ) -> Result<u8, Box<Mismatch>> {
-        let golden = self.image_path(name);
-        let (cause, diff) = match read_png(&golden)
-            .map(|expected| (compare(&expected, actual, options), expected))
-        {
-            Ok((Ok(difference), _)) if difference.is_tolerated() => return Ok(difference.largest),
-            Ok((Ok(difference), expected)) => {
-                (Cause::Pixels(difference), Some(diff_image(&expected, actual, options)))
-            }
-            Ok((Err(sizes), _)) => (Cause::WrongSize(sizes), None),
-            Err(error) => (Cause::Unreadable(error), None),
+        let put_all = |images: &[(&str, &Image)]| {
+            let put = |&(role, image): &(&str, _)| {
+                Ok((role.to_owned(), self.captures.put(name, role, image)?))
+            };
+            let files = images.iter().map(put).collect::<Result<_, WriteError>>()?;
+            Ok(Pictures { files, ..Pictures::default() })
         };
-        let mut captures = vec![self.capture(name, "actual", actual)];
-        captures.extend(diff.map(|diff| self.capture(name, "diff", &diff)));
-        Err(Box::new(Mismatch {
-            cause,
-            golden,
-            captures,
-            seen: Seen::Image(actual.clone()),
-            owner: self.owner,
-        }))
+        let (cause, pictures, expected) = match read_png(&self.image_path(name)) {
+            Err(error) => (Cause::Unreadable(error), put_all(&[("actual", actual)]), None),
+            Ok(expected) => match compare(&expected, actual, options) {
+                Err(sizes) => (
+                    Cause::WrongSize(sizes),
+                    put_all(&[("expected", &expected), ("actual", actual)]),
+                    None,
+                ),
+                Ok(difference) => {
+                    let score =
+                        |least| (similarity(&expected, actual, options).unwrap_or(0.0), least);
+                    let cause = match options.similarity.map(score) {
+                        None if !difference.is_tolerated() => Cause::Pixels(difference.clone()),
+                        Some((found, least)) if found < least => Cause::Dissimilar(found, least),
+                        _ => return Ok(difference.largest),
+                    };
+                    let images = [&expected, actual];
+                    let pictures = self.captures.put_comparison(name, images, options, &difference);
+                    (cause, pictures, Some(Seen::Image(expected)))
+                }
+            },
+        };
+        Err(self.mismatch((name, "png"), cause, (expected, Seen::Image(actual.clone())), pictures))
     }
 
     /// Compares text with its golden. Line endings and a byte-order mark make no difference.
     pub fn check_text(&self, name: &Name, actual: &str) -> Result<(), Box<Mismatch>> {
-        let golden = self.text_path(name);
-        let cause = match read_bytes(&golden) {
-            Ok(bytes) => {
-                let stored = String::from_utf8_lossy(&bytes);
-                let mut lines = stored.trim_start_matches('\u{feff}').lines().peekable();
-                lines.next_if(|line| line.starts_with(OWNER_LINE));
-                if lines.clone().eq(actual.lines()) {
-                    return Ok(());
-                }
-                let expected: String = lines.flat_map(|line| [line, "\n"]).collect();
+        let cause = match read_text(&self.text_path(name)) {
+            Ok(expected) if expected.lines().eq(actual.lines()) => return Ok(()),
+            Ok(expected) => {
                 let diff = similar::TextDiff::from_lines(expected.as_str(), actual);
                 Cause::Text(diff.unified_diff().context_radius(2).to_string())
             }
             Err(error) => Cause::Unreadable(error),
         };
-        let (path, text) = (
-            name.path(&self.captures, "actual.txt"),
-            format!("{OWNER_LINE}{}\n{actual}", self.owner),
-        );
-        let captures = vec![("actual", write_atomically(&path, text.as_bytes()).map(|()| path))];
-        Err(Box::new(Mismatch {
+        let text = format!("{OWNER_LINE}{}\n{actual}", self.owner);
+        let path = self.captures.folder().join(name.file("actual.txt"));
+        let pictures = write_atomically(&path, text.as_bytes()).map(|()| Pictures::default());
+        Err(self.mismatch((name, "txt"), cause, (None, Seen::Text(text)), pictures))
+    }
+
+    fn mismatch(
+        &self,
+        (name, extension): (&Name, &str),
+        cause: Cause,
+        (expected, seen): (Option<Seen>, Seen),
+        pictures: Result<Pictures, WriteError>,
+    ) -> Box<Mismatch> {
+        let (file, capture) = (name.file(extension), name.file(&format!("actual.{extension}")));
+        let (golden, captures) = (self.goldens.join(&file), self.captures.folder().to_owned());
+        let left = pictures.and_then(|pictures| {
+            let path = captures.join(&capture);
+            let digest = Digest::of_file(&path)
+                .ok_or_else(|| WriteError { path, cause: std::io::ErrorKind::NotFound.into() })?;
+            let (against, standing) = (Digest::of_file(&golden), Standing::Open);
+            Ok((
+                pictures,
+                Proposal { golden: file, against, capture, digest, record: None, standing },
+            ))
+        });
+        Box::new(Mismatch {
             cause,
             golden,
-            captures,
-            seen: Seen::Text(text),
+            expected,
+            seen,
+            record: None,
             owner: self.owner,
-        }))
-    }
-
-    /// Leaves an image among the captures. `role` is `actual`, `expected` or `diff`.
-    pub fn capture(
-        &self,
-        name: &Name,
-        role: &'static str,
-        image: &Image,
-    ) -> (&'static str, Result<PathBuf, WriteError>) {
-        let path = name.path(&self.captures, &format!("{role}.png"));
-        (role, write_png(&path, image).map(|()| path))
-    }
-
-    /// Removes what earlier runs of a group left, so that nothing stale can be mistaken for new.
-    pub fn clear_captures(&self, group: &str) -> Result<(), WriteError> {
-        let folder = name::is_group(group).then(|| self.captures.join(group));
-        let entries = folder.iter().flat_map(fs::read_dir).flatten().flatten();
-        for path in entries.map(|entry| entry.path()) {
-            if CAPTURES.iter().any(|ending| path.to_string_lossy().ends_with(ending)) {
-                remove(&path)?;
-            }
-        }
-        Ok(())
+            captures,
+            left,
+        })
     }
 }
 
-/// Removes a file. Another run may have got there first.
-pub(crate) fn remove(path: &Path) -> Result<(), WriteError> {
-    match fs::remove_file(path) {
-        Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-            Err(WriteError { path: path.to_owned(), cause })
-        }
-        _ => Ok(()),
-    }
+/// What a text golden says.
+pub(crate) fn read_text(golden: &Path) -> Result<String, ReadError> {
+    Ok(without_owner(&String::from_utf8_lossy(&read_bytes(golden)?)))
+}
+
+pub(crate) fn without_owner(stored: &str) -> String {
+    let mut lines = stored.trim_start_matches('\u{feff}').lines().peekable();
+    lines.next_if(|line| line.starts_with(OWNER_LINE));
+    lines.flat_map(|line| [line, "\n"]).collect()
 }

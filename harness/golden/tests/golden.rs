@@ -174,3 +174,63 @@ fn no_name_leads_outside_the_store() {
         assert!(Name::new(group, label).is_err(), "{group} {label}");
     }
 }
+
+#[test]
+fn structural_similarity_forgives_noise_but_not_a_missing_shape() {
+    let (_folder, store, name) = store();
+    let noisy = changed(|x, y, pixel| pixel[0] += (x * 7 + y * 3) as u8 % 4);
+    let blanked = changed(|x, _, pixel| *pixel = if x < 160 { [0, 0, 0, 255] } else { *pixel });
+    assert!(store.check_image(&name, &noisy, &Options::default()).is_err());
+    assert_eq!(store.check_image(&name, &noisy, &Options::similar(0.95)).unwrap(), 3);
+    let message =
+        store.check_image(&name, &blanked, &Options::similar(0.95)).unwrap_err().to_string();
+    assert!(
+        message.contains("the similarity is 0.7") && message.contains("has to be 0.95"),
+        "{message}"
+    );
+    let mut masked = Options::similar(1.0);
+    masked.mask.push(Rect { x: 0, y: 0, width: 160, height: 360 });
+    assert!(store.check_image(&name, &blanked, &masked).is_ok());
+    assert!(!Options::similar(0.0).can_fail(4, 4) && !Options::similar(f64::NAN).can_fail(4, 4));
+}
+
+/// `check` takes its folder and its mode from the environment, so this starts itself again for each call.
+#[test]
+fn one_call_compares_accepts_and_reports_with_a_golden_for_each_adapter() {
+    if let Ok(adapter) = std::env::var("ADAPTER") {
+        let image = Image::from_pixel(2, 2, [adapter.len() as u8 * 9, 0, 0, 255].into());
+        return gullin_golden::check(
+            "shapes/square",
+            &image,
+            &Options::default().per_adapter(adapter),
+        );
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let call = |adapter: &str, variables: &[&str]| {
+        let mut command = std::process::Command::new(std::env::current_exe().unwrap());
+        command
+            .arg("one_call_compares")
+            .env("CARGO_MANIFEST_DIR", folder.path())
+            .env("ADAPTER", adapter);
+        command
+            .env_remove("CI")
+            .env_remove("GULLIN_ACCEPT")
+            .envs(variables.iter().map(|it| (it, "1")));
+        let output = command.output().unwrap();
+        (!output.status.success()).then(|| String::from_utf8(output.stdout).unwrap())
+    };
+    let report = || fs::read_to_string(folder.path().join("captures/report.html")).unwrap();
+    assert!(call("Fast GPU (2)", &[]).unwrap().contains("square.fast-gpu-2.png does not exist"));
+    assert!(report().contains(r#""status":"failed""#));
+    assert!(
+        call("Fast GPU (2)", &["GULLIN_ACCEPT", "CI"]).unwrap().contains("refused when CI is set")
+    );
+    assert_eq!([call("Fast GPU (2)", &["GULLIN_ACCEPT"]), call("Fast GPU (2)", &[])], [None, None]);
+    assert!(
+        !report().contains(r#""status":"failed""#)
+            && !folder.path().join("captures/shapes/square.fast-gpu-2.actual.png").exists()
+    );
+    assert!(call("Slow", &[]).unwrap().contains("square.slow.png does not exist"));
+    // The same name, and other pixels.
+    assert!(call("Fast GPU 2", &[]).unwrap().contains("4 pixels differ"));
+}

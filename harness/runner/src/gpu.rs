@@ -1,4 +1,5 @@
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use gullin_frame::DrawList;
 use gullin_golden::Image;
@@ -11,17 +12,30 @@ use gullin_world::Problem;
 #[derive(Default)]
 pub struct Gpu {
     renderer: OnceLock<Result<Renderer, OpenError>>,
+    is_needed: AtomicBool,
 }
 
 impl Gpu {
     /// The renderer, opening it if need be.
     pub fn renderer(&self) -> Result<&Renderer, &OpenError> {
+        self.is_needed.store(true, Ordering::Relaxed);
         self.renderer.get_or_init(Renderer::open).as_ref()
+    }
+
+    /// Whether there is a device, for a picture that nothing depends on.
+    pub(crate) fn is_available(&self) -> bool {
+        self.renderer.get_or_init(Renderer::open).is_ok()
+    }
+
+    /// The adapter and its driver, once it is open.
+    pub(crate) fn adapter(&self) -> Option<String> {
+        let adapter = self.renderer.get()?.as_ref().ok()?.adapter();
+        Some(format!("{adapter}, {}", adapter.driver))
     }
 
     /// What came of opening it, if anything has needed to.
     pub fn opened(&self) -> Option<Result<&Renderer, &OpenError>> {
-        self.renderer.get().map(Result::as_ref)
+        self.renderer.get().map(Result::as_ref).filter(|_| self.is_needed.load(Ordering::Relaxed))
     }
 
     /// Renders a frame and reads it back.
@@ -35,6 +49,6 @@ impl Gpu {
 
 impl From<Renderer> for Gpu {
     fn from(renderer: Renderer) -> Self {
-        Self { renderer: Ok(renderer).into() }
+        Self { renderer: Ok(renderer).into(), is_needed: true.into() }
     }
 }

@@ -7,19 +7,37 @@
 //!     gullin_runner::run_as_tests(env!("CARGO_MANIFEST_DIR"))
 //! }
 //! ```
+//!
+//! A [`Playtest`] drives a game from Rust instead.
 
+mod explain;
+mod explore;
+mod film;
 mod gpu;
+mod inputs;
 mod outcome;
+mod play;
+mod playtest;
+mod record;
 mod rule;
 mod run;
 mod scenario;
 mod snapshot;
 mod suite;
 mod trials;
+mod twin;
 
+pub use explore::{Exploration, Explorer, Find};
+pub use film::Film;
 pub use gpu::Gpu;
+pub use gullin_golden as golden;
+pub use gullin_session::{Observed, Session};
+pub use gullin_sim::Key;
+pub use gullin_world::{Problem, Problems};
 pub use outcome::{Outcome, Verdict};
+pub use playtest::Playtest;
 pub use run::{Mode, Runner};
 pub use scenario::Scenario;
 pub use suite::{Orphans, ScenarioFile, Suite};
 pub use trials::run_as_tests;
+pub use twin::serve_twin;

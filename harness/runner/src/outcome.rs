@@ -1,10 +1,13 @@
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::path::PathBuf;
 
+use gullin_golden::{Failure, Status, Trial};
 use gullin_world::Problem;
 
+use crate::inputs::Inputs;
+
 /// What came of running one scenario.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Outcome {
     /// Each check that failed, and whatever stopped the run.
@@ -15,7 +18,11 @@ pub struct Outcome {
     pub accepted: Vec<PathBuf>,
     /// Of the goldens that matched, the most that any channel was off by.
     pub largest_difference: Option<u8>,
-    pub(crate) skipped: Option<String>,
+    /// The goldens that matched, and whose records were rewritten.
+    pub refreshed: Vec<PathBuf>,
+    /// The same, as reports show it.
+    pub trial: Trial,
+    pub(crate) inputs: Inputs,
     pub(crate) printed: VecDeque<String>,
 }
 
@@ -32,11 +39,23 @@ pub enum Verdict<'a> {
 
 impl Outcome {
     const MOST_FAILURES_SHOWN: usize = 10;
-    const MOST_LINES_KEPT: usize = 12;
+
+    pub(crate) fn new(trial: Trial) -> Self {
+        Self {
+            failures: Vec::new(),
+            warnings: Vec::new(),
+            accepted: Vec::new(),
+            largest_difference: None,
+            refreshed: Vec::new(),
+            trial,
+            inputs: Inputs::default(),
+            printed: VecDeque::new(),
+        }
+    }
 
     /// Whether the scenario passed.
     pub fn verdict(&self) -> Verdict<'_> {
-        match &self.skipped {
+        match &self.trial.skipped {
             _ if !self.failures.is_empty() => Verdict::Failed,
             Some(reason) => Verdict::Skipped(reason),
             None => Verdict::Passed,
@@ -51,17 +70,36 @@ impl Outcome {
         if let hidden @ 1.. = self.warnings.len() + self.failures.len() - paragraphs.len() {
             paragraphs.push(format!("... and {hidden} more"));
         }
-        if !self.failures.is_empty() && !self.printed.is_empty() {
-            let lines: String = self.printed.iter().map(|line| format!("\n  {line}")).collect();
-            paragraphs.push(format!("the last lines printed:{lines}"));
-        }
+        paragraphs.extend(self.last_lines());
         paragraphs.join("\n\n")
     }
 
-    pub(crate) fn print(&mut self, line: String) {
-        if self.printed.len() == Self::MOST_LINES_KEPT {
-            self.printed.pop_front();
+    /// Whether any file that it read, or any of its goldens, has changed since.
+    pub fn is_stale(&self) -> bool {
+        self.inputs.have_changed()
+    }
+
+    /// The folders in which a change could make it stale.
+    pub fn folders(&self) -> BTreeSet<PathBuf> {
+        self.inputs.folders()
+    }
+
+    pub(crate) fn conclude(&mut self, failures: Vec<(Problem, Failure)>) {
+        (self.failures, self.trial.failures) = failures.into_iter().unzip();
+        if let (Some(lines), Some(first)) = (self.last_lines(), self.trial.failures.first_mut()) {
+            first.details += &format!("\n\n{lines}");
         }
-        self.printed.push_back(line);
+        self.trial.warnings = self.warnings.iter().map(Problem::to_string).collect();
+        self.trial.status = match self.verdict() {
+            Verdict::Passed => Status::Passed,
+            Verdict::Failed => Status::Failed,
+            Verdict::Skipped(_) => Status::Skipped,
+        };
+    }
+
+    fn last_lines(&self) -> Option<String> {
+        let lines: String = self.printed.iter().map(|line| format!("\n  {line}")).collect();
+        (!self.failures.is_empty() && !lines.is_empty())
+            .then(|| format!("the last lines printed:{lines}"))
     }
 }

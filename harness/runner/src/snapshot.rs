@@ -32,20 +32,27 @@ fn section(title: &str, fields: &BTreeMap<String, Observed>) -> String {
 }
 
 pub(crate) fn spell(value: &Observed) -> String {
+    spell_with(value, |number| {
+        match format!("{number:.4}").trim_end_matches('0').trim_end_matches('.') {
+            "-0" => "0".to_owned(),
+            digits => digits.to_owned(),
+        }
+    })
+}
+
+pub(crate) fn spell_with(value: &Observed, digits: fn(f64) -> String) -> String {
     match value {
         Observed::Null => "null".to_owned(),
         Observed::Bool(truth) => truth.to_string(),
-        Observed::Number(number) => {
-            match format!("{number:.4}").trim_end_matches('0').trim_end_matches('.') {
-                "-0" => "0".to_owned(),
-                digits => digits.to_owned(),
-            }
-        }
+        Observed::Number(number) => digits(*number),
         Observed::Text(text) => format!("{text:?}"),
         Observed::Entity(id) => format!("entity {}", id.escape_debug()),
         Observed::Name(name) => name.escape_debug().to_string(),
         Observed::List(items) => {
-            format!("[{}]", items.iter().map(spell).collect::<Vec<_>>().join(", "))
+            format!(
+                "[{}]",
+                items.iter().map(|it| spell_with(it, digits)).collect::<Vec<_>>().join(", ")
+            )
         }
     }
 }

@@ -1,11 +1,14 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use gullin_golden::{Orphan, Store};
+use gullin_golden::{Failure, Orphan, Store, Trial};
 use gullin_world::{Problem, Problems, disk};
 
 use crate::Scenario;
-use crate::scenario::Action;
+use crate::inputs::Inputs;
+
+/// What marks goldens and results as those of scenarios.
+pub(crate) const OWNER: &str = "scenario";
 
 /// A folder with `scenarios/`, `goldens/` and `captures/` in it.
 #[derive(Clone, Debug)]
@@ -35,15 +38,13 @@ impl Suite {
     /// The suite in this folder.
     pub fn at(root: &Path) -> Self {
         let root = disk::absolute(root);
-        Self { store: Store::new(&root).owned_by("scenario"), root }
+        Self { store: Store::new(&root).owned_by(OWNER), root }
     }
 
     /// The suite in the nearest folder, at or above `start`, that holds `scenarios/` or `goldens/`.
     pub fn find(start: &Path) -> Result<Self, Problem> {
         let start = disk::absolute(start);
-        let is_root =
-            |folder: &&Path| ["scenarios", "goldens"].iter().any(|name| folder.join(name).is_dir());
-        start.ancestors().find(is_root).map(Self::at).ok_or_else(|| {
+        Store::root_at_or_above(&start).map(Self::at).ok_or_else(|| {
             Problem::invalid(format!(
                 "no folder at or above {} holds `scenarios/` or `goldens/`",
                 start.display()
@@ -107,6 +108,29 @@ impl Suite {
         Ok(files)
     }
 
+    /// Writes the report of the latest result of each test, forgetting scenarios that have gone.
+    pub fn write_report(&self) -> Result<(), Problem> {
+        let (files, captures) = (self.scenarios()?, self.store.captures());
+        let forgotten =
+            captures.forget_all_but(OWNER, |name| files.iter().any(|it| it.name == name));
+        forgotten
+            .and_then(|()| captures.write_report())
+            .map_err(|it| Problem::invalid(it.to_string()))
+    }
+
+    /// A failure for each scenario that has none of these results, so that a lost shard cannot pass.
+    pub fn missing_results(&self, trials: &[Trial]) -> Vec<Trial> {
+        let mut failure = Failure::default();
+        failure.message = "there is no result for this scenario".to_owned();
+        failure.details = Problem::invalid(&failure.message)
+            .help("check that every shard ran and was downloaded; if some were left out on purpose, pass `--partial`")
+            .to_string();
+        let files = self.scenarios().unwrap_or_default().into_iter();
+        let missing =
+            files.filter(|file| !trials.iter().any(|it| it.owner == OWNER && it.name == file.name));
+        missing.map(|it| Trial::new(&it.name, OWNER, vec![failure.clone()])).collect()
+    }
+
     /// Looks at every scenario in the suite, whichever are being run, so that a filter or a
     /// shard can never make a golden look unwanted.
     pub fn orphans(&self) -> Result<Orphans, Problem> {
@@ -115,17 +139,9 @@ impl Suite {
         let key =
             |path: &Path| path.components().collect::<PathBuf>().to_string_lossy().to_lowercase();
         for file in self.scenarios()? {
-            match file.load() {
-                Ok(scenario) => {
-                    named.extend(scenario.steps.iter().filter_map(|step| match &step.action {
-                        Action::Golden(name, _) => Some(key(&self.store.image_path(name))),
-                        Action::Sweep(sweep) => {
-                            Some(key(&self.store.image_path(sweep.golden.as_ref()?)))
-                        }
-                        Action::Snapshot(name) => Some(key(&self.store.text_path(name))),
-                        _ => None,
-                    }))
-                }
+            match file.load(&Inputs::default()) {
+                Ok(all) => named
+                    .extend(all.iter().flat_map(|it| it.goldens(&self.store)).map(|it| key(&it))),
                 Err(_) => unreadable.push(file),
             }
         }
@@ -151,7 +167,7 @@ impl ScenarioFile {
         &self.path
     }
 
-    pub(crate) fn load(&self) -> Result<Scenario, Problems> {
-        Scenario::load(&self.path, &self.name)
+    pub(crate) fn load(&self, inputs: &Inputs) -> Result<Vec<Scenario>, Problems> {
+        Scenario::load_all(&self.path, &self.name, inputs)
     }
 }

@@ -11,13 +11,13 @@ pub(super) fn declare(api: &mut Api<Game>) {
     let keyboard = api.scope(input, "Keyboard", "The same calls as on `Input` itself.");
     for scope in [input, keyboard] {
         api.query(scope, "is_down(key)", "Whether it is held.", |game, (name,): (Text,)| {
-            Ok(game.sim.keyboard.is_down(key(&name)?))
+            Ok(game.sim.keyboard.is_down(game.asked_for(&name)?))
         });
         api.query(scope, "just_pressed(key)", "True for one step.", |game, (name,): (Text,)| {
-            Ok(game.sim.keyboard.just_pressed(key(&name)?))
+            Ok(game.sim.keyboard.just_pressed(game.asked_for(&name)?))
         });
         api.query(scope, "just_released(key)", "True for one step.", |game, (name,): (Text,)| {
-            Ok(game.sim.keyboard.just_released(key(&name)?))
+            Ok(game.sim.keyboard.just_released(game.asked_for(&name)?))
         });
         let doc = "-1, 0 or 1. Opposed keys cancel.";
         api.query(
@@ -25,11 +25,19 @@ pub(super) fn declare(api: &mut Api<Game>) {
             "axis(negative, positive)",
             doc,
             |game, (negative, positive): (Text, Text)| {
-                Ok(f64::from(game.sim.keyboard.axis(key(&negative)?, key(&positive)?)))
+                Ok(f64::from(
+                    game.sim.keyboard.axis(game.asked_for(&negative)?, game.asked_for(&positive)?),
+                ))
             },
         );
     }
     api.unsupported(input, "Action Gamepad Gesture Pointer Stick Touch");
+}
+
+impl Game {
+    fn asked_for(&self, name: &str) -> Result<Key, Fault> {
+        key(name).inspect(|&key| self.keys_read.update(|keys| keys.with(key)))
+    }
 }
 
 pub(super) fn key(name: &str) -> Result<Key, Fault> {

@@ -73,13 +73,20 @@ pub(super) fn declare(api: &mut Api<Game>) {
     });
     let doc = "Whether it, or anything under it, is drawn within the frame's bounds. What covers it does not count.";
     api.query(scope, "on_screen(entity)", doc, |game, (entity,): (Handle,)| {
-        let (entity, mut drawer) = (game.entity(entity)?, Drawer::default());
+        let (entity, mut drawer) = (game.entity(entity)?, game.drawer.0.borrow_mut());
         let list = draw(game, &mut drawer)?;
         let is_under = |bits| {
             std::iter::successors(EntityId::from_bits(bits), |&it| game.world.parent(it))
                 .any(|it| it == entity)
         };
         Ok(list.sources().any(|source| is_under(source.entity)))
+    });
+    let doc =
+        "The id of an entity whose place in the world is not finite, or `\"\"` if there is none.";
+    api.query(scope, "non_finite()", doc, |game, ()| {
+        Ok(Text::from(
+            game.world.first_non_finite().map(|it| game.world.label(it)).unwrap_or_default(),
+        ))
     });
     declare_for_effects(api, scope);
     declare_for_bots(api);
@@ -98,7 +105,7 @@ fn declare_for_effects(api: &mut Api<Game>, scope: Scope) {
     let doc = "What the frame multiplies a picture with no normal map by, at a point in the world.";
     api.query(scope, "light(point)", doc, |game, (point,)| {
         lights::lights(game)?;
-        let mut drawer = Drawer::default();
+        let mut drawer = game.drawer.0.borrow_mut();
         let list = draw(game, &mut drawer)?;
         Ok(list.lighting.at(lights::point(point)?, f64::MIN_POSITIVE).extend(1.0).to_array())
     });

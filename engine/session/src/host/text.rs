@@ -75,11 +75,11 @@ pub(super) fn words(game: &Game, entity: Handle) -> Result<Text, Fault> {
 fn fill_slots(game: &mut Game, entity: Handle, numbers: &[f64]) -> Result<(), Fault> {
     let (_, values) = label(game, entity)?;
     values.clear();
-    values.extend(numbers.iter().map(|&it| it as f32));
+    values.extend(numbers);
     Ok(())
 }
 
-fn label(game: &mut Game, entity: Handle) -> Result<(&mut Text, &mut Vec<f32>), Fault> {
+fn label(game: &mut Game, entity: Handle) -> Result<(&mut Text, &mut Vec<f64>), Fault> {
     if game.world.get::<UiText>(game.entity(entity)?).is_some() {
         return game.component_mut::<UiText>(entity).map(|it| (&mut it.text, &mut it.values));
     }

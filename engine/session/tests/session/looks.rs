@@ -72,3 +72,30 @@ fn a_refused_write_says_why_and_changes_nothing() {
     assert!(run(bare, "Camera.impact(1);").contains("no active camera has"));
     assert!(run(bare, "Lighting.level(Vec2(0, 0));").contains("not lit"));
 }
+
+#[test]
+fn a_camera_under_a_parent_follows_to_its_targets_place_in_the_world() {
+    let camera = json!({
+        "sindri.camera": { "projection": "orthographic", "vertical_size": 4, "near": -1, "far": 1 },
+        "sindri.camera.behavior": { "follow": { "target": "hero", "smoothing": 9999 } },
+    });
+    let entities = json!([
+        { "id": "rig", "transform_3d": { "position": [10, 0, 0], "scale": [2, 2, 1] } },
+        { "id": "camera", "parent": "rig", "transform_3d": {}, "components": camera },
+        { "id": "hero", "transform_3d": { "position": [3, 1, 0] } },
+    ]);
+    let game = &mut session(entities, "");
+    play(game, 2);
+    let camera = game.world().by_scene_id("camera").unwrap();
+    assert_eq!(game.world().position_in_plane(camera).to_array(), [3.0, 1.0]);
+}
+
+#[test]
+fn a_mirrored_entitys_cone_is_mirrored_too() {
+    let entities = json!([
+        { "id": "dark", "components": { "sindri.environment": { "lighting_2d": { "enabled": true, "ambient": [0, 0, 0] } } } },
+        { "id": "torch", "transform_3d": { "scale": [-1, 1, 1] }, "components": { "sindri.light2d": { "cone_angle": 60 } } },
+    ]);
+    let lit = "print(Lighting.level(Vec2(-1, 0)) > 0); print(Lighting.level(Vec2(1, 0)) > 0);";
+    assert_eq!(run(&mut session(entities, ""), lit), "true; false");
+}

@@ -12,7 +12,7 @@ pub use store::{SaveStatus, SaveStore, Saved};
 const STEPS_BETWEEN_WRITES: u32 = 120;
 
 /// Writes a run's store to a back end when it has changed: every two seconds at most, and at the end.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SaveKeeper<B> {
     backend: B,
     /// What the back end is known to hold.

@@ -1,8 +1,9 @@
 //! Checking a project's sprite shader, with no GPU.
 
 use gullin_frame::Shader;
+use naga::front::wgsl::parse_str;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::{AddressSpace, Module, Span};
+use naga::{AddressSpace, Module, Scalar, Span, TypeInner, VectorSize};
 
 use crate::{Problem, SourceFile};
 
@@ -28,7 +29,10 @@ pub fn check_shader(file: &SourceFile) -> Result<Shader, Problem> {
             .at(own.map_or_else(|| file.whole(), |it| file.place(it)))
             .maybe_help(is_contract.then_some(SIGNATURE))
     };
-    let module = naga::front::wgsl::parse_str(&[text, "\n", Shader::CONTRACT, CALLER].concat())
+    // Alone, it lacks the contract's names, but an unclosed brace cannot swallow them.
+    let alone = parse_str(text).err().filter(|it| it.message().starts_with("expected"));
+    let module = alone
+        .map_or_else(|| parse_str(&[text, "\n", Shader::CONTRACT, CALLER].concat()), Err)
         .map_err(|error| {
             let message = match error.message() {
                 unknown
@@ -44,6 +48,10 @@ pub fn check_shader(file: &SourceFile) -> Result<Shader, Problem> {
                 Problem::note,
             )
         })?;
+    if let Some(span) = wrong_signature(&module) {
+        return Err(problem("`sprite_shader` has the wrong signature".to_owned(), vec![span])
+            .help(SIGNATURE));
+    }
     Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(
         |error| {
             let causes =
@@ -60,6 +68,17 @@ pub fn check_shader(file: &SourceFile) -> Result<Shader, Problem> {
         Some((message, span)) => Err(problem(message, vec![span])),
         None => Ok(Shader { source: text.to_owned() }),
     }
+}
+
+fn wrong_signature(module: &Module) -> Option<Span> {
+    let (handle, function) =
+        module.functions.iter().find(|(_, it)| it.name.as_deref() == Some("sprite_shader"))?;
+    let takes = function.arguments.iter().map(|it| module.types[it.ty].name.as_deref());
+    let colour = TypeInner::Vector { size: VectorSize::Quad, scalar: Scalar::F32 };
+    let gives_colour =
+        function.result.as_ref().is_some_and(|it| module.types[it.ty].inner == colour);
+    (!takes.eq([Some("SpriteShaderInput")]) || !gives_colour)
+        .then(|| module.functions.get_span(handle))
 }
 
 /// Something that is valid, and that only the engine may declare.
@@ -81,6 +100,12 @@ fn trespass(module: &Module, text: &str) -> Option<(String, Span)> {
             "a sprite shader cannot bind anything: it has its sprite's texture and four `params`"
                 .to_owned(),
             module.global_variables.get_span(handle),
+        ));
+    }
+    if let Some(line) = text.lines().map(str::trim).find(|it| it.starts_with("enable ")) {
+        return Some((
+            "not every adapter has an extension, so none can be enabled".to_owned(),
+            at(line)?,
         ));
     }
     if let Some((handle, _)) = module.overrides.iter().next() {

@@ -84,6 +84,11 @@ impl Binder<'_> {
 
     /// Resolves the `texture` field.
     pub(super) fn region(&mut self, reference: &str) -> Region {
+        if reference.is_empty() {
+            let problem = Problem::invalid(format!("`{}` has no `texture`", self.key));
+            self.report(&["texture"], problem.help("name an image, or `procedural:checkerboard`"));
+            return Region::default();
+        }
         self.asset(&["texture"], |assets, problems| assets.region(reference, problems))
     }
 

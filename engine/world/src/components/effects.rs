@@ -254,6 +254,11 @@ impl Declared for Particles {
 
     fn bind(&mut self, binder: &mut Binder<'_>) {
         binder.keep_rules(self);
+        binder.warn_if(
+            self.lifetime_spread > 1.0,
+            "lifetime_spread",
+            "this is a fraction of `lifetime`, so above 1 some flecks die at once",
+        );
         let look = FleckLook::new(binder, &self.texture, self.colors.clone(), self.layer);
         self.look = Arc::new(FleckLook {
             emitter: Some(binder.part.into()),

@@ -43,7 +43,7 @@ pub use mesh::{Mesh, Surface};
 pub use navigation::{Navigation, OneWay};
 pub use placement::{Occupant, Placement};
 pub(crate) use reference::Reference;
-pub use registry::Component;
+pub use registry::{Component, default_fields};
 pub(crate) use registry::{Components, Kind, Loaded, is_part_name};
 pub use rules::{Rule, Ruled};
 pub use script::Script;

@@ -72,6 +72,7 @@ pub(crate) struct Kind {
     pub(crate) save: fn(&Components, EntityId, &str, &Value) -> Option<Value>,
     pub(crate) non_default: fn(&Components, EntityId, &str) -> Option<Object>,
     pub(crate) all_fields: fn(&Components, EntityId, &str) -> Option<Value>,
+    defaults: fn() -> Value,
 }
 
 macro_rules! registry {
@@ -120,6 +121,7 @@ macro_rules! registry {
                 save: |all, entity, part, original| all.get::<$type>(entity, part)?.save(original),
                 all_fields: |all, entity, part| all.get::<$type>(entity, part).map(to_json),
                 non_default: non_default::<$type>,
+                defaults: || to_json(&<$type>::default()),
             },)*];
 
             pub(crate) fn remove_all(&mut self, entity: EntityId) {
@@ -181,6 +183,11 @@ impl Components {
             T::parts(self).get(entity)?.get(part)
         }
     }
+}
+
+/// What each field of the component with this key is when a file leaves it out.
+pub fn default_fields(key: &str) -> Option<Value> {
+    Components::kind(key).map(|(kind, _)| (kind.defaults)())
 }
 
 impl Kind {

@@ -120,6 +120,22 @@ impl<const SCREEN: bool> Declared for ShapeOn<SCREEN> {
 
     fn bind(&mut self, binder: &mut Binder<'_>) {
         binder.keep_rules(self);
+        let least = match self.kind {
+            ShapeKind::Polygon if self.points.len() < 3 => 3.0,
+            ShapeKind::Grid => 1.0,
+            _ => f32::MIN,
+        };
+        binder.warn_if(
+            self.count < least,
+            "count",
+            "a polygon has at least 3 sides, and a grid 1 cell",
+        );
+        binder.warn_if(
+            !(0.0..=1.0).contains(&self.dash_duty),
+            "dash_duty",
+            "this is a share, from 0 to 1",
+        );
+        binder.warn_if(self.sweep_turns < 0.0, "sweep_turns", "a negative sweep draws no stroke");
         binder.warn_if(self.points.len() > 8, "points", "only the first eight points are used");
         binder.warn_if(
             !SCREEN && self.shadow != ShapeShadow::default(),

@@ -21,7 +21,7 @@ pub struct TextOn<const SCREEN: bool> {
     /// A template, with `{}` and `{.N}` slots.
     pub text: Arc<str>,
     /// What fills the slots.
-    pub values: Vec<f32>,
+    pub values: Vec<f64>,
     font: Arc<str>,
     /// The size of an em.
     pub font_size: f32,

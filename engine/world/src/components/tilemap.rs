@@ -112,6 +112,11 @@ impl Tilemap {
         self.bounds().contains(cell).then(|| self.tiles[self.position(cell)])?
     }
 
+    /// The name of a cell's sprite, unless the cell is empty or outside the map.
+    pub fn name(&self, cell: Cell) -> Option<&str> {
+        Some(&self.palette[self.tile(cell)? as usize])
+    }
+
     #[inline]
     pub(super) fn position(&self, cell: Cell) -> usize {
         cell.row as usize * self.columns as usize + cell.column as usize

@@ -107,6 +107,12 @@ impl World {
         )
     }
 
+    /// An entity whose place in the world is not finite. Its own transform always is, but those of
+    /// its ancestors multiply.
+    pub fn first_non_finite(&self) -> Option<EntityId> {
+        self.entities().find(|&it| self.world_transform(it).is_some_and(|it| !it.is_finite()))
+    }
+
     /// The entity's X and Y in the world. With no transform of its own, it is where its parent is.
     pub fn position_in_plane(&self, entity: EntityId) -> Vec2 {
         self.world_transform(entity)

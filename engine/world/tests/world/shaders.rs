@@ -15,8 +15,18 @@ fn a_wrong_shader_is_refused_on_its_authors_own_line() {
         (around("fn sindri_mine() {}", fine), Some(1), "are the engine's"),
         (around("override gain: f32 = 1.0;", fine), Some(1), "use a `const`"),
         ("fn shade() {}".to_owned(), None, "no `fn sprite_shader`"),
-        ("fn sprite_shader() -> f32 { return 1.0; }".to_owned(), None, "SpriteShaderInput"),
-        ("fn sprite_shader(input: SpriteShaderInput) -> vec4<f32> {".to_owned(), None, "expected"),
+        (around("enable f16;", fine), Some(1), "none can be enabled"),
+        (
+            "fn sprite_shader(uv: vec2<f32>) -> vec4<f32> { return uv.xyxy; }".to_owned(),
+            Some(1),
+            "wrong signature",
+        ),
+        ("fn sprite_shader() -> f32 { return 1.0; }".to_owned(), Some(1), "SpriteShaderInput"),
+        (
+            "fn sprite_shader(input: SpriteShaderInput) -> vec4<f32> {".to_owned(),
+            Some(1),
+            "expected",
+        ),
     ] {
         let problem = check_shader(&SourceFile::new("a.wgsl", source)).unwrap_err();
         let place = line.map_or("a.wgsl".to_owned(), |line: u32| format!("a.wgsl:{line}:"));

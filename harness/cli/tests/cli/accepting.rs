@@ -49,7 +49,10 @@ fn of_an_exact_a_tolerated_and_a_failing_golden_only_the_last_is_written() {
         .into_iter()
         .filter(|(name, bytes)| before[name] != *bytes)
         .collect();
-    assert_eq!(changed.iter().map(|(name, _)| name).collect::<Vec<_>>(), ["wrong/frame.png"]);
+    assert_eq!(
+        changed.iter().map(|(name, _)| name).collect::<Vec<_>>(),
+        ["wrong/frame.png", "wrong/frame.png.record"]
+    );
 }
 
 #[test]
@@ -63,10 +66,10 @@ fn no_stale_capture_ever_becomes_a_golden() {
 
     project.scene("a", 0.25);
     project.gullin("test").expect(1, &[]);
-    assert_eq!(project.files("captures").len(), 2);
+    assert!(project.path("captures/a/frame.actual.png").exists());
     project.scene("a", 1.0);
     project.gullin("test").expect(0, &[]);
-    assert!(project.files("captures").is_empty());
+    assert!(project.files("captures/a").is_empty());
     project.gullin("accept").expect(0, &["wrote 0 goldens"]);
     assert_eq!(grey_of_golden(&project, "a"), 255);
 }
@@ -105,8 +108,17 @@ fn pruning_removes_a_renamed_scenarios_golden_and_nothing_that_may_still_be_name
         let ran = project.gullin(&format!("accept --prune{selection}"));
         assert!(ran.out.contains("removed orphan goldens/old/frame.png"), "{ran:?}");
         let left: Vec<_> =
-            project.files("goldens").into_keys().filter(|name| name != "new/frame.png").collect();
-        assert_eq!(left, ["kept/frame.png", "unreadable/frame.png"], "{selection}");
+            project.files("goldens").into_keys().filter(|name| !name.starts_with("new/")).collect();
+        assert_eq!(
+            left,
+            [
+                "kept/frame.png",
+                "kept/frame.png.record",
+                "unreadable/frame.png",
+                "unreadable/frame.png.record"
+            ],
+            "{selection}"
+        );
     }
 }
 

@@ -1,12 +1,18 @@
 //! The `gullin` command, on throwaway projects.
 
 mod accepting;
+mod browser;
+mod causes;
+mod ci;
+mod playing;
+mod review;
 mod tools;
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::{BufRead, BufReader, Lines};
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Child, ChildStdout, Command, Stdio};
 
 struct Project {
     folder: tempfile::TempDir,
@@ -19,7 +25,45 @@ struct Ran {
     err: String,
 }
 
+/// A process that goes on until it is dropped.
+struct Running {
+    process: Child,
+    lines: Lines<BufReader<ChildStdout>>,
+}
+
+impl Running {
+    fn start(command: &mut Command) -> Self {
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        Self { lines: BufReader::new(process.stdout.take().unwrap()).lines(), process }
+    }
+
+    /// What it prints up to a line with this in it.
+    fn until(&mut self, phrase: &str) -> Vec<String> {
+        let mut lines = Vec::<String>::new();
+        while lines.last().is_none_or(|it| !it.contains(phrase)) {
+            lines.push(
+                self.lines.next().unwrap_or_else(|| panic!("it ended after {lines:#?}")).unwrap(),
+            );
+        }
+        lines
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.process.kill().and_then(|()| self.process.wait());
+    }
+}
+
 impl Project {
+    fn start(&self, arguments: &str) -> Running {
+        Running::start(
+            Command::new(env!("CARGO_BIN_EXE_gullin"))
+                .args(arguments.split(' '))
+                .current_dir(self.path("")),
+        )
+    }
+
     fn new() -> Self {
         Self { folder: tempfile::tempdir().unwrap() }
     }
@@ -66,6 +110,7 @@ impl Project {
         let output = command
             .args(arguments.split(' '))
             .current_dir(self.path(folder))
+            .env_remove("GITHUB_ACTIONS")
             .envs(variables.iter().copied())
             .output()
             .unwrap();

@@ -1,62 +1,92 @@
-//! Checking goldens and snapshots, and then reporting or accepting those that did not match.
+//! Checking goldens and snapshots, and explaining those that do not match.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use gullin_golden::{Cause, Image, Mismatch, Name, Options, ReadError, WriteError};
+use gullin_draw::{DrawOptions, Finding};
+use gullin_golden::{Cause, Image, Mismatch, Name, Options};
 use gullin_world::{Place, Problem, disk};
 
-use super::{Mode, Run, draw};
+use super::failed::Unmatched;
+use super::{Failed, Run};
+use crate::explain::{self, Sketch};
+use crate::play::draw;
+use crate::record::{Record, Trail};
 use crate::snapshot;
 
 const MOST_DIFF_LINES: usize = 40;
 
-impl Run<'_> {
-    pub(super) fn check_golden(
-        &mut self,
-        name: &Name,
-        options: &Options,
-        place: &Place,
-    ) -> Result<(), Problem> {
-        let picture = self.picture()?.clone();
-        self.check_image(name, &picture, options, place)
-    }
+pub(super) const NOTHING_DRAWN: &str = "nothing is drawn in this frame";
+pub(super) const CHECK_THE_CAMERA: &str =
+    "a camera sees only what lies between `near` and `far` in front of it, along its -Z";
 
+/// A golden that matched, and the record that it should have.
+pub(super) struct Passed {
+    pub(super) golden: PathBuf,
+    pub(super) record: Record,
+}
+
+impl Run<'_> {
+    /// `marks` are what a sweep has drawn over the frame.
     pub(super) fn check_image(
         &mut self,
         name: &Name,
         image: &Image,
         options: &Options,
+        marks: &[Finding],
         place: &Place,
-    ) -> Result<(), Problem> {
-        match self.runner.suite.store().check_image(name, image, options) {
-            Ok(largest) => {
-                self.outcome.largest_difference = self.outcome.largest_difference.max(Some(largest))
-            }
-            Err(mismatch) => {
-                if self.draw_list()?.batches.is_empty() {
-                    self.outcome.warnings.push(
-                        Problem::warning(NOTHING_DRAWN).at(place.clone()).help(CHECK_THE_CAMERA),
-                    );
-                }
-                self.note_mismatch(mismatch, place);
-            }
+    ) -> Result<Option<Failed>, Problem> {
+        let store = self.runner.suite().store();
+        let result = store.check_image(name, image, options);
+        self.largest_difference = self.largest_difference.max(result.as_ref().ok().copied());
+        if result.is_ok() && !self.runner.refreshes_records {
+            return Ok(None);
         }
-        Ok(())
+        let (session, viewport) = (self.play.session(), self.play.scenario.variant.viewport);
+        let list = self.drawer.draw_marked(
+            session.world(),
+            session.sim(),
+            DrawOptions::new(viewport),
+            marks,
+        );
+        let list = list.map_err(|error| error.explain(session.world()))?;
+        let (sketch, is_blank) = (Sketch::of(session, list), list.batches.is_empty());
+        if is_blank && result.is_err() {
+            let warning = Problem::warning(NOTHING_DRAWN).at(place.clone()).help(CHECK_THE_CAMERA);
+            self.play.warnings.push(warning);
+        }
+        Ok(self.conclude(&store.image_path(name), result.err(), Some((sketch, options))))
     }
 
-    pub(super) fn check_snapshot(&mut self, name: &Name, place: &Place) -> Result<(), Problem> {
-        let session = &self.playback.session;
-        let list =
-            draw(&mut self.drawer, session, gullin_draw::DrawOptions::new(self.scenario.viewport))?;
-        if let Err(mismatch) =
-            self.runner.suite.store().check_text(name, &snapshot::write(session, list))
-        {
-            self.note_mismatch(mismatch, place);
+    pub(super) fn check_snapshot(&mut self, name: &Name) -> Result<Option<Failed>, Problem> {
+        let (store, session) = (self.runner.suite().store(), self.play.session());
+        let result =
+            store.check_text(name, &snapshot::write(session, draw(&mut self.drawer, session)?));
+        if result.is_ok() && !self.runner.refreshes_records {
+            return Ok(None);
         }
-        Ok(())
+        Ok(self.conclude(&store.text_path(name), result.err(), None))
     }
 
-    fn note_mismatch(&mut self, mismatch: Box<Mismatch>, place: &Place) {
+    fn conclude(
+        &mut self,
+        golden: &Path,
+        mismatch: Option<Box<Mismatch>>,
+        picture: Option<(Sketch, &Options)>,
+    ) -> Option<Failed> {
+        let (sketch, options) = picture.unzip();
+        let adapter = self.runner.gpu().adapter().filter(|_| sketch.is_some());
+        let trail = Trail::planned(self.play.frames, self.play.session());
+        let record = Record::new(adapter, self.inputs.by_id(), trail, sketch);
+        match mismatch {
+            Some(mismatch) => Some(self.explain(*mismatch, record, options)),
+            None => {
+                self.passed.push(Passed { golden: golden.to_owned(), record });
+                None
+            }
+        }
+    }
+
+    fn explain(&self, mismatch: Mismatch, record: Record, options: Option<&Options>) -> Failed {
         let cause = mismatch.cause().to_string();
         let mut lines = cause.lines();
         let headline = format!(
@@ -64,68 +94,35 @@ impl Run<'_> {
             disk::display(mismatch.golden()),
             lines.next().unwrap_or_default()
         );
-        let mut problem = Problem::invalid(headline).at(place.clone());
+        let mut failed = Failed { shown: mismatch.failure(), ..Problem::invalid(headline).into() };
+        let is_comparable = matches!(mismatch.cause(), Cause::Pixels(_) | Cause::Text(_));
+        let accepted =
+            is_comparable.then(|| Record::beside(self.runner.suite().store(), mismatch.golden()));
+
+        if let (Some(Ok(accepted)), Some(images), Some(options)) =
+            (&accepted, mismatch.images(), options)
+        {
+            let (explanation, text) = explain::golden([accepted, &record], images, options);
+            failed.shown.explanation = explanation;
+            failed.note(text);
+        }
         let mut details: Vec<_> = lines.by_ref().take(MOST_DIFF_LINES).collect();
         details.extend(lines.next().map(|_| "..."));
         if !details.is_empty() {
-            problem = problem.note(details.join("\n"));
+            failed.note(details.join("\n"));
         }
         if matches!(mismatch.cause(), Cause::Pixels(_)) {
-            problem = self.with_adapter(problem);
+            failed.problem = self.with_adapter(failed.problem);
         }
-        self.mismatches.push((mismatch.captures().iter().fold(problem, note_capture), mismatch));
+        match &accepted {
+            Some(Ok(accepted)) => accepted.files_changed_in(&record).into_iter().for_each(|it| failed.note(it)),
+            Some(Err(why)) => failed.note(format!(
+                "there is no explanation, because the golden's record {why}; where it passes, `gullin accept --records` renews that"
+            )),
+            None => {}
+        }
+        let accepted_trail = accepted.and_then(Result::ok).map(|it| it.trail);
+        failed.golden = Some(Box::new(Unmatched { mismatch, record, accepted_trail }));
+        failed
     }
-
-    /// Only now is it known whether the rest of the scenario passed.
-    pub(super) fn settle_goldens(self) {
-        let Self { runner, file, mismatches, outcome, .. } = self;
-        let (command, is_sound) = ((runner.accept_command)(file), outcome.failures.is_empty());
-        for (problem, mismatch) in mismatches {
-            let help = match mismatch.cause() {
-                // These may be a good golden that this machine cannot see, which must not be lost.
-                Cause::Unreadable(ReadError::LfsPointer) => {
-                    "fetch it with `git lfs pull`".to_owned()
-                }
-                Cause::Unreadable(ReadError::Io(_)) => {
-                    "check the file and its permissions".to_owned()
-                }
-                _ if !is_sound => {
-                    "it can be accepted once the scenario's other checks pass".to_owned()
-                }
-                _ if runner.mode == Mode::Accept => match mismatch.accept() {
-                    Ok(()) => {
-                        outcome.accepted.push(mismatch.golden().to_owned());
-                        continue;
-                    }
-                    Err(error) => error.to_string(),
-                },
-                Cause::Unreadable(ReadError::Missing) => {
-                    format!("look at the capture and, if it is right, run `{command}`")
-                }
-                Cause::Unreadable(_) => {
-                    format!("restore it from version control, or replace it with `{command}`")
-                }
-                _ => format!("if the change is intended, run `{command}`"),
-            };
-            outcome.failures.push(problem.help(help));
-        }
-        if outcome.failures.is_empty() && !outcome.accepted.is_empty() {
-            let cleared = runner.suite.store().clear_captures(file.name());
-            outcome.warnings.extend(cleared.err().map(|error| Problem::warning(error.to_string())));
-        }
-    }
-}
-
-pub(super) const NOTHING_DRAWN: &str = "nothing is drawn in this frame";
-pub(super) const CHECK_THE_CAMERA: &str =
-    "a camera sees only what lies between `near` and `far` in front of it, along its -Z";
-
-pub(super) fn note_capture(
-    problem: Problem,
-    (role, path): &(&str, Result<PathBuf, WriteError>),
-) -> Problem {
-    problem.note(format!(
-        "{role}: {}",
-        path.as_deref().map_or_else(WriteError::to_string, disk::display)
-    ))
 }

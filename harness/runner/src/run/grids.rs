@@ -1,29 +1,21 @@
-//! The steps that edit a scene, pick in it and sweep it.
+//! The steps that try an edit, pick in a scene and sweep it.
 
-use gullin_draw::{DrawOptions, Finding, Probe, pick, sweep_occlusion};
-use gullin_golden::{Name, Options};
+use gullin_draw::{DrawOptions, Finding, Probe, sweep_occlusion};
+use gullin_golden::Options;
 use gullin_world::components::TileVolume;
 use gullin_world::edit::{Edit, Hit};
-use gullin_world::{EntityId, Place, Problem, Problems, World};
+use gullin_world::{EntityId, Place, Problem, World};
 
-use super::Run;
-use super::goldens::note_capture;
-use super::tape::Event;
-use crate::scenario::{Actor, Pick, Sweep, check_in_frame};
+use super::{Failed, Run};
+use crate::scenario::{Actor, Pick, Sweep};
 
 const MOST_FINDINGS_SHOWN: usize = 5;
 
 impl Run<'_> {
-    /// A pixel is resolved once, here, so that a replay with another camera edits the same block.
-    pub(super) fn edit(&mut self, edits: &[Edit], place: &Place) -> Result<(), Problems> {
-        let edits = self.aimed(edits)?;
-        self.act(Event::Edit(edits.into()), place)
-    }
-
     pub(super) fn check_refusal(&mut self, edits: &[Edit], expected: &str) -> Option<Problem> {
         let (mut session, mut history) =
-            (self.playback.session.clone(), self.playback.history.clone());
-        match self.aimed(edits).and_then(|edits| session.edit(&mut history, &edits)) {
+            (self.play.playback.session.clone(), self.play.playback.history.clone());
+        match self.play.aimed(edits).and_then(|edits| session.edit(&mut history, &edits)) {
             Ok(_) => Some(Problem::invalid("this edit should be refused, and is not")),
             Err(problem)
                 if problem.message().contains(expected) || problem.code() == Some(expected) =>
@@ -38,8 +30,9 @@ impl Run<'_> {
     }
 
     pub(super) fn check_pick(&mut self, expected: &Pick) -> Result<Option<Problem>, Problem> {
-        let hit = self.pick(expected.at)?;
+        let hit = self.play.pick(expected.at)?;
         if self
+            .play
             .playback
             .session
             .world()
@@ -64,9 +57,9 @@ impl Run<'_> {
         &mut self,
         sweep: &Sweep,
         place: &Place,
-    ) -> Result<Option<Problem>, Problem> {
+    ) -> Result<Vec<Failed>, Problem> {
         self.sweeps_checked += 1;
-        let (world, sim) = (self.playback.session.world(), self.playback.session.sim());
+        let (world, sim) = (self.play.playback.session.world(), self.play.playback.session.sim());
         let probe = match &sweep.actor {
             Actor::Sized(probe) => *probe,
             Actor::Like(id) => Probe::like(world, entity(world, id)?).ok_or_else(|| {
@@ -76,54 +69,42 @@ impl Run<'_> {
         let grid = sweep.grid.as_ref().map(|id| entity(world, id)).transpose()?;
         let report = sweep_occlusion(world, grid, &probe).map_err(|error| error.explain(world))?;
         if report.stood == 0 {
-            return Ok(Some(Problem::invalid(
-                "this sweep proves nothing: there is no floor of a volume to stand on",
-            )));
+            return Ok(vec![
+                Problem::invalid(
+                    "this sweep proves nothing: there is no floor of a volume to stand on",
+                )
+                .into(),
+            ]);
         }
 
         let miscounted = |what, expected: Option<usize>, found: usize| {
             let expected = expected.filter(|&it| it != found)?;
             Some(Problem::invalid(format!("the sweep counts {found} {what}, not {expected}")))
         };
-        let mut problem = unexplained(world, report.unexplained().collect())
+        let problem = unexplained(world, report.unexplained().collect())
             .or(miscounted("floors", sweep.floors, report.stood))
             .or(miscounted("corners", sweep.corners, report.corners()));
+        let mut failures = Vec::from_iter(problem.map(Failed::from));
         if report.findings.is_empty() && sweep.golden.is_none() {
-            return Ok(problem);
+            return Ok(failures);
         }
 
-        let list = self.drawer.draw_marked(
-            world,
-            sim,
-            DrawOptions::new(self.scenario.viewport),
-            &report.findings,
-        );
-        let marked = self.runner.gpu.capture(list.map_err(|error| error.explain(world))?)?;
-        if let Ok(name) = Name::new(self.file.name(), &format!("sweep-{}", self.sweeps_checked)) {
-            let capture = self.runner.suite.store().capture(&name, "marks", &marked);
-            problem = problem.map(|it| note_capture(it, &capture));
-        }
+        let options = DrawOptions::new(self.play.scenario.variant.viewport);
+        let list = self.drawer.draw_marked(world, sim, options, &report.findings);
+        let marked = self.runner.gpu().capture(list.map_err(|error| error.explain(world))?)?;
+        // Corners are worth a look even though they fail nothing.
+        let files = self.capture(&format!("sweep-{}", self.sweeps_checked), "marks", &marked);
+        failures.iter_mut().for_each(|it| it.shown.pictures.files.clone_from(&files));
         if let Some(name) = &sweep.golden {
-            self.check_image(name, &marked, &Options::default(), place)?;
+            failures.extend(self.check_image(
+                name,
+                &marked,
+                &Options::default(),
+                &report.findings,
+                place,
+            )?);
         }
-        Ok(problem)
-    }
-
-    fn aimed(&self, edits: &[Edit]) -> Result<Vec<Edit>, Problem> {
-        let pick = |at @ [x, y]: [u32; 2]| {
-            check_in_frame(at, self.scenario.viewport)?;
-            self.pick(at)?.ok_or_else(|| {
-                Problem::invalid(format!("there is no block under pixel ({x}, {y})"))
-            })
-        };
-        let mut edits = edits.to_vec();
-        edits.iter_mut().try_for_each(|edit| edit.aim(pick))?;
-        Ok(edits)
-    }
-
-    fn pick(&self, at: [u32; 2]) -> Result<Option<Hit>, Problem> {
-        let world = self.playback.session.world();
-        pick(world, self.playback.session.sim(), at).map_err(|error| error.explain(world))
+        Ok(failures)
     }
 }
 

@@ -1,252 +1,147 @@
-//! Running one scenario.
+//! Running one scenario, and judging it.
 
-mod checks;
+mod failed;
 mod goldens;
 mod grids;
+mod hindsight;
 mod perspective;
+mod pixels;
 mod replay;
 mod rules;
-mod tape;
+mod runner;
 
-use std::collections::VecDeque;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::collections::BTreeMap;
 
-use gullin_draw::{DrawOptions, Drawer};
+use gullin_draw::Drawer;
 use gullin_frame::DrawList;
-use gullin_golden::{Image, Mismatch};
+use gullin_golden::{Captures, Image};
 use gullin_render::Precision;
-use gullin_session::{Output, Session};
 use gullin_world::{Place, Problem, Problems};
 
-use crate::scenario::{Action, Allowances, Code, Step, placed};
-use crate::{Gpu, Outcome, Scenario, ScenarioFile, Suite};
-use tape::{Event, Playback};
+use crate::inputs::Inputs;
+use crate::play::{Play, Witness, all_placed, draw};
+use crate::scenario::{Action, Step, placed};
+use failed::Failed;
+use goldens::Passed;
+pub use runner::{Mode, Runner};
 
-/// Runs the scenarios of a suite. Share one between threads, so that they share its device.
-pub struct Runner {
-    suite: Suite,
-    gpu: Gpu,
-    mode: Mode,
-    accept_command: Box<dyn Fn(&ScenarioFile) -> String + Send + Sync>,
-}
-
-/// What happens when a golden is missing or does not match.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    /// The scenario fails. No golden is ever written.
-    Test,
-    /// The golden is written, provided that every other check in its scenario passes.
-    Accept,
-}
-
-/// One scenario on its way through its steps.
+/// One variant of a scenario, and the checks on it.
 struct Run<'a> {
     runner: &'a Runner,
-    file: &'a ScenarioFile,
-    scenario: &'a Scenario,
-    playback: Playback<'a>,
-    /// The game's lines that no `printed` step has passed yet, if the scenario has such a step.
-    unread: Option<VecDeque<String>>,
-    /// What has been done so far, for rules to replay.
-    tape: Vec<Event<'a>>,
-    /// The `always` conditions in force, each with whether it has been checked yet.
-    invariants: Vec<(&'a Code, bool)>,
-    allowances: Allowances,
+    inputs: &'a Inputs,
+    play: Play<'a>,
     drawer: Drawer,
     /// The frame as it is now, once some step has looked at it.
     picture: Option<Image>,
     rules_checked: usize,
     sweeps_checked: usize,
-    /// Each with what to say about it, should it not be accepted.
-    mismatches: Vec<(Problem, Box<Mismatch>)>,
-    outcome: &'a mut Outcome,
+    failed: Vec<Failed>,
+    /// The goldens that matched, if their records are being refreshed.
+    passed: Vec<Passed>,
+    largest_difference: Option<u8>,
 }
 
-impl Runner {
-    /// `accept_command` gives the command that a failure suggests for accepting a scenario's goldens.
-    pub fn new(
-        suite: Suite,
-        gpu: Gpu,
-        mode: Mode,
-        accept_command: impl Fn(&ScenarioFile) -> String + Send + Sync + 'static,
-    ) -> Self {
-        Self { suite, gpu, mode, accept_command: Box::new(accept_command) }
-    }
-
-    /// Its device.
-    pub fn gpu(&self) -> &Gpu {
-        &self.gpu
-    }
-
-    /// Runs one scenario. Whatever goes wrong, even a panic, fails only that scenario.
-    pub fn run(&self, file: &ScenarioFile) -> Outcome {
-        let mut outcome = Outcome::default();
-        match catch_unwind(AssertUnwindSafe(|| self.try_run(file, &mut outcome))) {
-            Ok(Ok(())) => {}
-            Ok(Err(Problems(problems))) => outcome.failures.extend(problems),
-            Err(_) => outcome.failures.push(
-                Problem::invalid("Gullin panicked")
-                    .help("please report this, with the message above"),
-            ),
-        }
-        outcome
-    }
-
-    fn try_run(&self, file: &ScenarioFile, outcome: &mut Outcome) -> Result<(), Problems> {
-        self.suite
-            .store()
-            .clear_captures(file.name())
-            .map_err(|error| Problem::invalid(error.to_string()))?;
-        let scenario = &file.load()?;
-        let playback = Playback::new(scenario, [scenario.seed; 2])?;
-        if scenario.needs_full_precision {
-            let renderer = self
-                .gpu
-                .renderer()
-                .map_err(|error| Problem::invalid(error.to_string()).at(scenario.file.whole()))?;
-            if renderer.adapter().precision < Precision::Full {
-                outcome.skipped = Some(format!(
-                    "it needs full precision, and {} blends at 16 bits",
-                    renderer.adapter()
-                ));
-                return Ok(());
-            }
-        }
-        let mut run = Run {
-            runner: self,
-            file,
-            scenario,
-            playback,
-            unread: scenario
-                .steps
-                .iter()
-                .any(|it| matches!(it.action, Action::Printed(_)))
-                .then(VecDeque::new),
-            tape: Vec::new(),
-            invariants: Vec::new(),
-            allowances: scenario.allowances.clone(),
+impl<'a> Run<'a> {
+    fn new(runner: &'a Runner, inputs: &'a Inputs, play: Play<'a>) -> Self {
+        Self {
+            runner,
+            inputs,
+            play,
             drawer: Drawer::default(),
             picture: None,
             rules_checked: 0,
             sweeps_checked: 0,
-            mismatches: Vec::new(),
-            outcome,
-        };
-        match run.play() {
-            Ok(()) => run.check_loose_ends(),
-            Err(Problems(problems)) => run.outcome.failures.extend(problems),
+            failed: Vec::new(),
+            passed: Vec::new(),
+            largest_difference: None,
         }
-        run.settle_goldens();
-        Ok(())
-    }
-}
-
-impl<'a> Run<'a> {
-    /// A failed check is noted and the run goes on. An error means that it cannot.
-    fn play(&mut self) -> Result<(), Problems> {
-        self.hear_game(|problem| problem)?;
-        for step in &self.scenario.steps {
-            let locate = |Problems(all)| {
-                Problems(all.into_iter().map(|it| placed(it, &step.place)).collect())
-            };
-            self.step(step).map_err(locate)?;
-        }
-        Ok(())
     }
 
-    fn step(&mut self, Step { place, action }: &'a Step) -> Result<(), Problems> {
-        let failure = match action {
-            Action::SetKey(key, down) => return self.act(Event::SetKey(*key, *down), place),
-            Action::Let(code) => return self.act(Event::Let(code), place),
-            Action::Do(code) => return self.act(Event::Do(code), place),
-            Action::Restart => return self.act(Event::Restart, place),
-            Action::Printed(line) => self.check_printed(line),
-            Action::Frames(count) => return (0..*count).try_for_each(|_| self.advance(place)),
-            Action::Until { condition, within, bot } => {
-                return self.advance_until(condition, *within, bot.as_ref(), place);
+    /// A failed check is noted and the run goes on. Any other failure ends it.
+    fn judge(&mut self, witness: Witness<'_>) {
+        let mut all_steps = || {
+            self.play.begin(witness)?;
+            for step in &self.play.scenario.steps {
+                match self.play.perform(step, witness)? {
+                    true => self.picture = None,
+                    false => self.check(step).map_err(|it| all_placed(it, &step.place))?,
+                }
             }
-            Action::Edit(edits) => return self.edit(edits, place),
-            Action::Refusal { edits, expected } => self.check_refusal(edits, expected),
-            Action::Pick(pick) => self.check_pick(pick)?,
-            Action::Sweep(sweep) => self.check_sweep(sweep, place)?,
-            Action::Always(condition) => {
-                self.invariants.push((condition, false));
+            Ok(())
+        };
+        let problems = all_steps().map_or_else(|Problems(all)| all, |()| self.play.loose_ends());
+        let frame = self.play.frames;
+        self.failed.extend(problems.into_iter().map(|it| Failed { frame, ..it.into() }));
+    }
+
+    fn check(&mut self, Step { place, action }: &Step) -> Result<(), Problems> {
+        let failed = match action {
+            Action::Printed(line) => self.play.check_printed(line).map(Failed::from),
+            Action::Refusal { edits, expected } => {
+                self.check_refusal(edits, expected).map(Failed::from)
+            }
+            Action::Pick(pick) => self.check_pick(pick)?.map(Failed::from),
+            Action::Expect(condition) => self.play.expect(condition).map(Failed::from),
+            Action::Sweep(sweep) => {
+                self.check_sweep(sweep, place)?.into_iter().for_each(|it| self.fail(it, place));
                 None
             }
-            Action::Expect(condition) => self.expect(condition),
             Action::Pixel { at, colour } => self.check_pixel(*at, *colour)?,
-            Action::Golden(name, options) => return Ok(self.check_golden(name, options, place)?),
-            Action::Snapshot(name) => return Ok(self.check_snapshot(name, place)?),
+            Action::Golden(name, options) => {
+                let picture = self.picture()?.clone();
+                self.check_image(name, &picture, options, &[], place)?
+            }
+            Action::Snapshot(name) => self.check_snapshot(name)?,
             Action::Rule { rule, should_change, allow_noop } => {
                 self.check_rule(rule, *should_change, *allow_noop)?
             }
+            _ => None,
         };
-        self.outcome.failures.extend(failure.map(|problem| placed(problem, place)));
+        failed.into_iter().for_each(|it| self.fail(it, place));
         Ok(())
     }
 
-    fn advance(&mut self, place: &Place) -> Result<(), Problems> {
-        self.act(Event::Frames(1), place)?;
-        Ok(self.check_invariants(place)?)
-    }
-
-    fn act(&mut self, event: Event<'a>, place: &Place) -> Result<(), Problems> {
-        self.picture = None;
-        let result = self.playback.apply(&event, Session::step);
-        event.record(&mut self.tape);
-        self.hear_game(|problem| problem.note(format!("during the step at {place}")))?;
-        result
-    }
-
-    /// Takes what the game has said. A problem that the scenario does not expect ends the run.
-    fn hear_game(&mut self, add_context: impl Fn(Problem) -> Problem) -> Result<(), Problems> {
-        let mut unexpected = Vec::new();
-        for output in self.playback.session.take_output() {
-            match output {
-                Output::Printed { entity, text } => {
-                    self.outcome
-                        .print(format!("[{}] {text}", entity.as_deref().unwrap_or("scenario")));
-                    self.unread
-                        .iter_mut()
-                        .zip(entity.and(Some(text)))
-                        .for_each(|(unread, line)| unread.push_back(line));
-                }
-                Output::Problem(problem) if problem.is_warning() => {
-                    self.outcome.warnings.push(problem)
-                }
-                Output::Problem(problem) => {
-                    unexpected.extend(self.allowances.judge(problem).map(&add_context))
-                }
-                _ => {}
-            }
-        }
-        if unexpected.is_empty() { Ok(()) } else { Err(Problems(unexpected)) }
+    fn fail(&mut self, failed: Failed, place: &Place) {
+        let (problem, frame) = (placed(failed.problem, place), self.play.frames);
+        self.failed.push(Failed { problem, frame, ..failed });
     }
 
     fn picture(&mut self) -> Result<&Image, Problem> {
         let picture = match self.picture.take() {
             Some(picture) => picture,
-            None => self.runner.gpu.capture(self.draw_list()?)?,
+            None => self.runner.gpu().capture(self.draw_list()?)?,
         };
         Ok(self.picture.insert(picture))
     }
 
     fn draw_list(&mut self) -> Result<&DrawList, Problem> {
-        draw(&mut self.drawer, &self.playback.session, DrawOptions::new(self.scenario.viewport))
+        draw(&mut self.drawer, self.play.session())
     }
 
-    fn frame(&self) -> u64 {
-        self.playback.session.frame()
+    fn captures(&self) -> &'a Captures {
+        self.runner.suite().store().captures()
+    }
+
+    /// Leaves an image among the captures, and gives its file by its role, for a failure to show.
+    fn capture(&mut self, label: &str, role: &str, image: &Image) -> BTreeMap<String, String> {
+        let name = self.play.scenario.variant.name(label).ok();
+        let file = name
+            .and_then(|it| self.captures().put(&it, role, image).map_err(|it| self.warn(it)).ok());
+        file.map(|it| (role.to_owned(), it)).into_iter().collect()
+    }
+
+    fn warn(&mut self, error: impl ToString) {
+        self.play.warnings.push(Problem::warning(error.to_string()));
     }
 
     /// Says what rendered the frame, and whether that could explain a small difference.
     fn with_adapter(&self, problem: Problem) -> Problem {
         let Some(Ok(adapter)) =
-            self.runner.gpu.opened().map(|it| it.map(|renderer| renderer.adapter()))
+            self.runner.gpu().opened().map(|it| it.map(|renderer| renderer.adapter()))
         else {
             return problem;
         };
-        let problem = problem.note(format!("frame {}, rendered by {adapter}", self.frame()));
+        let problem = problem.note(format!("frame {}, rendered by {adapter}", self.play.frame()));
         match adapter.precision {
             Precision::Full => problem,
             Precision::Half => problem.note(
@@ -254,14 +149,4 @@ impl<'a> Run<'a> {
             ),
         }
     }
-}
-
-fn draw<'d>(
-    drawer: &'d mut Drawer,
-    session: &Session,
-    options: DrawOptions,
-) -> Result<&'d DrawList, Problem> {
-    drawer
-        .draw(session.world(), session.sim(), options)
-        .map_err(|error| error.explain(session.world()))
 }

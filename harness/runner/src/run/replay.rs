@@ -8,8 +8,8 @@ use gullin_world::edit::{Edit, History};
 use gullin_world::{Problem, Problems};
 
 use super::perspective;
-use super::tape::{Event, Playback};
 use crate::Scenario;
+use crate::play::{Event, Playback, refusal};
 use crate::rule::Rule;
 
 /// Returns the session at the end of the tape, and whether the rule had anything to change.
@@ -18,14 +18,14 @@ pub(super) fn replay(
     scenario: &Scenario,
     tape: &[Event<'_>],
 ) -> Result<(Session, bool), Problems> {
-    let other = |is_other| if is_other { !scenario.seed } else { scenario.seed };
+    let other = |is_other| if is_other { !scenario.variant.seed } else { scenario.variant.seed };
     let seeds =
         [other(*rule == Rule::Reseed), other(matches!(rule, Rule::Reseed | Rule::ReseedEffects))];
     let step = if *rule == Rule::RestoreCheckpoint { step_from_checkpoint } else { Session::step };
     let mut playback = Playback::new(scenario, seeds)?;
     let mut imposed = Imposed {
         rule,
-        viewport: scenario.viewport,
+        viewport: scenario.variant.viewport,
         history: History::default(),
         edited: Ok(BTreeSet::new()),
         edited_earlier: false,
@@ -149,8 +149,7 @@ impl Imposed<'_> {
     }
 
     fn edit(&mut self, session: &mut Session, edits: Result<Vec<Edit>, Problem>) {
-        self.edited =
-            edits.and_then(|it| session.edit(&mut self.history, &it).map_err(super::tape::refusal));
+        self.edited = edits.and_then(|it| session.edit(&mut self.history, &it).map_err(refusal));
     }
 }
 

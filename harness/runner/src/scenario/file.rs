@@ -22,9 +22,10 @@ pub(super) type Several<T> = Option<Spanned<OneOrMany<T>>>;
 #[serde(deny_unknown_fields)]
 pub(super) struct ScenarioFile {
     pub(super) scene: Text,
-    #[serde(default)]
-    pub(super) seed: u64,
+    pub(super) seed: Option<Spanned<u64>>,
+    pub(super) seeds: Option<Spanned<Vec<Spanned<u64>>>>,
     pub(super) viewport: Option<Spanned<[u32; 2]>>,
+    pub(super) viewports: Option<Spanned<Vec<Spanned<[u32; 2]>>>>,
     pub(super) helpers: Several<String>,
     pub(super) save: Option<Spanned<SaveText>>,
     pub(super) precision: Option<Precision>,

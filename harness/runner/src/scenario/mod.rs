@@ -8,12 +8,12 @@ mod grids;
 mod pictures;
 mod save;
 mod steps;
+mod variant;
 
 use std::path::{Path, PathBuf};
 
 use gullin_draw::{DrawOptions, Drawer};
-use gullin_frame::Viewport;
-use gullin_golden::{Name, Options};
+use gullin_golden::{Name, Options, Store};
 use gullin_session::{Bot, Codebase, Session, SessionOptions};
 use gullin_sim::{Key, MemorySaves, SaveKeeper, SaveStore};
 use gullin_world::disk::{self, OpenScene};
@@ -24,7 +24,9 @@ pub(crate) use allowances::Allowances;
 pub(crate) use code::Code;
 pub(crate) use grids::{Actor, Pick, Sweep};
 pub(crate) use pictures::check_in_frame;
+pub(crate) use variant::Variant;
 
+use crate::inputs::Inputs;
 use crate::rule::Rule;
 
 /// A scenario, with its includes expanded and its expressions compiled.
@@ -33,10 +35,9 @@ pub struct Scenario {
     pub(crate) file: SourceFile,
     scene_path: PathBuf,
     scene: OpenScene,
-    code: Codebase,
+    pub(crate) code: Codebase,
     pub(crate) saves: MemorySaves,
-    pub(crate) seed: u64,
-    pub(crate) viewport: Viewport,
+    pub(crate) variant: Variant,
     pub(crate) needs_full_precision: bool,
     pub(crate) allowances: Allowances,
     pub(crate) steps: Vec<Step>,
@@ -73,52 +74,76 @@ impl Scenario {
     /// The ending of a scenario's file name.
     pub const SUFFIX: &str = ".scenario.toml";
 
-    /// Reads a scenario whose goldens are kept under `name`.
+    /// Reads a scenario whose goldens are kept under `name`. If it has several seeds or viewports,
+    /// all are checked, and it is played with the first.
     pub fn load(path: &Path, name: &str) -> Result<Self, Problems> {
-        let file = disk::read_text(path)?;
+        Ok(Self::load_all(path, name, &Inputs::default())?.swap_remove(0))
+    }
+
+    /// One for each of its variants, and never none.
+    pub(crate) fn load_all(
+        path: &Path,
+        name: &str,
+        inputs: &Inputs,
+    ) -> Result<Vec<Self>, Problems> {
+        let file = inputs.read_text(path)?;
         let raw: file::ScenarioFile = file.parse_toml()?;
-        let viewport = raw.viewport.map_or(Ok(Viewport::default()), |size| {
-            let [width, height] = *size.get_ref();
-            Viewport::new(width, height)
-                .map_err(|error| Problem::invalid(error.to_string()).at(file.place(size.span())))
-        })?;
+        let variants = Variant::all(&file, &raw, name)?;
         let allowances = Allowances::new(&file, raw.expect_errors, raw.allow_unsupported)?;
 
         let at = |span, problem| placed(problem, &file.place(span));
         let scene_path = beside(path, raw.scene.get_ref());
-        let scene = disk::open_scene(&scene_path).map_err(|it| at(raw.scene.span(), it))?;
+        let scene = inputs.open_scene(&scene_path).map_err(|it| at(raw.scene.span(), it))?;
         let saves = raw
             .save
             .map(|it| (it.span(), it.into_inner()))
-            .map(|(span, it)| it.read(path).map_err(|it| at(span, it)))
+            .map(|(span, it)| it.read(path, inputs).map_err(|it| at(span, it)))
             .transpose()?;
         let helper = |written: file::Text| {
-            disk::read_text(&beside(path, written.get_ref())).map_err(|it| at(written.span(), it))
+            inputs.read_text(&beside(path, written.get_ref())).map_err(|it| at(written.span(), it))
         };
         let helpers = file::each(raw.helpers).into_iter().map(helper).collect::<Result<_, _>>()?;
         let code = Codebase::compile(&scene.assets).with_helpers(helpers)?;
 
-        let mut reader = steps::Reader::new(name, viewport, path, &code);
-        reader.always(&file, raw.always);
-        reader.read(&file, raw.step);
-        let steps = reader.finish()?;
-        if !steps.iter().any(|step| step.action.is_check()) && !allowances.expects_errors() {
-            return Err(Problem::invalid("this scenario checks nothing, so it could never fail")
+        // Steps depend on the variant, for the names of goldens and for where pixels can be.
+        let mut unread = Some((raw.always, raw.step));
+        let with_steps = |variant: Variant| {
+            let again = || file.parse_toml().map(|it: file::ScenarioFile| (it.always, it.step));
+            let (always, tables) = unread.take().map_or_else(again, Ok)?;
+            let mut reader = steps::Reader::new(&variant, path, &code, inputs);
+            reader.always(&file, always);
+            reader.read(&file, tables);
+            let steps = reader.finish()?;
+            if !steps.iter().any(|step| step.action.is_check()) && !allowances.expects_errors() {
+                return Err(Problem::invalid(
+                    "this scenario checks nothing, so it could never fail",
+                )
                 .at(file.whole())
                 .help("add a [[step]] with `expect`, `pixel`, `golden`, `snapshot` or `unchanged`")
                 .into());
-        }
-        Ok(Self {
-            scene_path,
-            scene,
-            code,
-            saves: saves.unwrap_or_default(),
-            seed: raw.seed,
-            needs_full_precision: raw.precision.is_some(),
-            file,
-            viewport,
-            allowances,
-            steps,
+            }
+            Ok(Self {
+                file: file.clone(),
+                scene_path: scene_path.clone(),
+                scene: scene.clone(),
+                code: code.clone(),
+                saves: saves.clone().unwrap_or_default(),
+                needs_full_precision: raw.precision.is_some(),
+                allowances: allowances.clone(),
+                variant,
+                steps,
+            })
+        };
+        variants.into_iter().map(with_steps).collect()
+    }
+
+    /// Where each golden that it names is kept, in the order that they are checked.
+    pub(crate) fn goldens(&self, store: &Store) -> impl DoubleEndedIterator<Item = PathBuf> {
+        self.steps.iter().filter_map(|step| match &step.action {
+            Action::Golden(name, _) => Some(store.image_path(name)),
+            Action::Sweep(sweep) => Some(store.image_path(sweep.golden.as_ref()?)),
+            Action::Snapshot(name) => Some(store.text_path(name)),
+            _ => None,
         })
     }
 
@@ -134,17 +159,20 @@ impl Scenario {
 
     /// What is wrong with its scene, leaving out what it expects or allows. Nothing is run.
     pub fn check_scene(&self) -> Vec<Problem> {
-        let mut session = match self.start([self.seed; 2], SaveKeeper::open(self.saves.clone()).1) {
-            Ok(session) => session,
-            Err(Problems(problems)) => return problems,
-        };
+        let mut session =
+            match self.start([self.variant.seed; 2], SaveKeeper::open(self.saves.clone()).1) {
+                Ok(session) => session,
+                Err(Problems(problems)) => return problems,
+            };
         let mut allowances = self.allowances.clone();
         let mut problems: Vec<_> =
             session.take_problems().into_iter().filter_map(|it| allowances.judge(it)).collect();
         // Only a warning, because the scenario may never look, or may switch a camera on first.
-        if let Err(error) =
-            Drawer::default().draw(session.world(), session.sim(), DrawOptions::new(self.viewport))
-        {
+        if let Err(error) = Drawer::default().draw(
+            session.world(),
+            session.sim(),
+            DrawOptions::new(self.variant.viewport),
+        ) {
             problems.push(error.explain(session.world()).into_warning());
         }
         problems
@@ -158,7 +186,7 @@ impl Scenario {
         let mut options = SessionOptions::seeded(seed);
         options.effects_seed = Some(effects);
         (options.viewport, options.save, options.code) =
-            (self.viewport, save, Some(self.code.clone()));
+            (self.variant.viewport, save, Some(self.code.clone()));
         Session::load(&self.scene.document, self.scene.assets.clone(), options)
     }
 }
@@ -178,7 +206,7 @@ impl Action {
 }
 
 /// A path written in `file`, from wherever that is. Either kind of slash separates folders.
-fn beside(file: &Path, written: &str) -> PathBuf {
+pub(crate) fn beside(file: &Path, written: &str) -> PathBuf {
     disk::absolute(&file.with_file_name("").join(written.replace('\\', "/")))
 }
 

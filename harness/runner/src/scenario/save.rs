@@ -7,6 +7,8 @@ use gullin_sim::{MemorySaves, SaveStore, Saved};
 use gullin_world::{Problem, disk};
 use serde::Deserialize;
 
+use crate::inputs::Inputs;
+
 #[derive(Deserialize)]
 #[serde(
     untagged,
@@ -19,12 +21,14 @@ pub(super) enum SaveText {
 
 impl SaveText {
     /// A file is only read. Whatever the game saves stays in memory.
-    pub(super) fn read(self, scenario: &Path) -> Result<MemorySaves, Problem> {
+    pub(super) fn read(self, scenario: &Path, inputs: &Inputs) -> Result<MemorySaves, Problem> {
         match self {
             Self::Named(word) if word == "damaged" => Ok(MemorySaves::damaged()),
             Self::Named(word) if word == "newer" => Ok(MemorySaves::holding(r#"{ "version": 2 }"#)),
             Self::Named(path) => {
-                disk::read_bytes(&super::beside(scenario, &path)).map(MemorySaves::holding)
+                let path = super::beside(scenario, &path);
+                inputs.note(&path);
+                disk::read_bytes(&path).map(MemorySaves::holding)
             }
             Self::Values(values) => {
                 let mut store = SaveStore::default();

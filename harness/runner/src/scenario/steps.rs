@@ -5,7 +5,6 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use gullin_decay::{SnippetKind, Type};
-use gullin_frame::Viewport;
 use gullin_golden::Name;
 use gullin_session::{Bot, Codebase};
 use gullin_sim::Key;
@@ -13,7 +12,8 @@ use gullin_world::{Problem, Problems, SourceFile, disk};
 use toml::Spanned;
 
 use super::file::{RuleText, Several, StepTable, StepsFile, Text, each};
-use super::{Action, Code, Step, beside, form, pictures, placed};
+use super::{Action, Code, Step, Variant, beside, form, pictures, placed};
+use crate::inputs::Inputs;
 use crate::rule::Rule;
 
 /// Ten seconds.
@@ -24,9 +24,9 @@ const MOST_TABLES: usize = 100_000;
 const DEEPEST_INCLUDE: usize = 32;
 
 pub(super) struct Reader<'a> {
-    group: &'a str,
+    variant: &'a Variant,
     codebase: &'a Codebase,
-    viewport: Viewport,
+    inputs: &'a Inputs,
     /// The scenario, and then each file being included.
     open_files: Vec<PathBuf>,
     tables: usize,
@@ -42,15 +42,15 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(
-        group: &'a str,
-        viewport: Viewport,
+        variant: &'a Variant,
         path: &Path,
         codebase: &'a Codebase,
+        inputs: &'a Inputs,
     ) -> Self {
         Self {
             codebase,
-            group,
-            viewport,
+            variant,
+            inputs,
             open_files: vec![disk::absolute(path)],
             tables: 0,
             variables: Vec::new(),
@@ -87,7 +87,7 @@ impl<'a> Reader<'a> {
         self.rules(file, &mut step);
         self.grids(file, &mut step);
         if let Some(label) = &step.golden {
-            let options = pictures::golden_options(&step, file, self.viewport);
+            let options = pictures::golden_options(&step, file, self.variant.viewport);
             let action =
                 self.label("golden", label).and_then(|name| Ok(Action::Golden(name, options?)));
             self.push(file, label.span(), action);
@@ -109,7 +109,11 @@ impl<'a> Reader<'a> {
             self.push(file, line.span(), Ok(Action::Printed(line.into_inner())));
         }
         for pixel in each(step.pixel) {
-            self.push(file, pixel.span(), pictures::pixel(pixel.into_inner(), self.viewport));
+            self.push(
+                file,
+                pixel.span(),
+                pictures::pixel(pixel.into_inner(), self.variant.viewport),
+            );
         }
         each(step.expect)
             .into_iter()
@@ -166,8 +170,8 @@ impl<'a> Reader<'a> {
         for (span, pick) in
             each(step.pick.take()).into_iter().map(|it| (it.span(), it.into_inner()))
         {
-            let pick =
-                pictures::check_in_frame(pick.at, self.viewport).and_then(|()| pick.checked());
+            let pick = pictures::check_in_frame(pick.at, self.variant.viewport)
+                .and_then(|()| pick.checked());
             self.push(file, span, pick.map(Action::Pick));
         }
         for (span, sweep) in
@@ -179,7 +183,7 @@ impl<'a> Reader<'a> {
     }
 
     fn bot(&mut self, file: &SourceFile, written: &Text) -> Option<Bot> {
-        let source = disk::read_text(&self.path_of(written.get_ref()));
+        let source = self.inputs.read_text(&self.path_of(written.get_ref()));
         let source = source.map_err(|it| placed(it, &file.place(written.span())).into());
         source
             .and_then(|it| Bot::compile(self.codebase, it))
@@ -290,7 +294,7 @@ impl<'a> Reader<'a> {
                 "includes may nest {DEEPEST_INCLUDE} deep and add {MOST_TABLES} steps"
             )));
         }
-        let file = disk::read_text(&path)?;
+        let file = self.inputs.read_text(&path)?;
         let StepsFile { step } = file.parse_toml()?;
         self.open_files.push(path);
         self.read(&file, step);
@@ -300,7 +304,9 @@ impl<'a> Reader<'a> {
 
     /// Labels are compared without case, because some file systems compare them so.
     fn label(&mut self, kind: &'static str, label: &Text) -> Result<Name, Problem> {
-        let name = Name::new(self.group, label.get_ref())
+        let name = self
+            .variant
+            .name(label.get_ref())
             .map_err(|error| Problem::invalid(error.to_string()))?;
         if !self.labels.insert((kind, name.label().to_lowercase())) {
             return Err(Problem::invalid(format!("this scenario already has a {kind} `{label}`"))

@@ -48,6 +48,11 @@ impl Fixture {
         self.write("game.scene", &SCENE.replace(from, to));
     }
 
+    pub(crate) fn edit_script(&self, from: &str, to: &str) {
+        assert!(SCRIPT.contains(from));
+        self.write("walk.decay", &SCRIPT.replace(from, to));
+    }
+
     /// `body` follows two lines of header, and has `|` for each `[[step]]` line.
     pub(crate) fn scenario(&self, name: &str, body: &str) -> PathBuf {
         let scene = "../".repeat(name.matches('/').count()) + "game.scene";

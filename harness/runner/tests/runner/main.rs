@@ -3,10 +3,14 @@
 //! This binary also stands in for a user's test binary: with `SUITE_VARIABLE` set it does exactly
 //! what theirs does, so that the tests here can start it as `cargo test` and nextest would.
 
+mod changes;
+mod explanations;
+mod exploring;
 mod fixture;
 mod grids;
 mod pictures;
 mod reading;
+mod replays;
 mod scripts;
 mod seams;
 mod trials;
@@ -19,6 +23,9 @@ use libtest_mimic::{Arguments, Trial};
 
 const SUITE_VARIABLE: &str = "GULLIN_RUNNER_TEST_SUITE";
 
+/// With this set, it is the second process of a run.
+const TWIN_VARIABLE: &str = "GULLIN_RUNNER_TEST_TWIN";
+
 /// Lists a module's tests.
 macro_rules! tests {
     ($($test:ident),* $(,)?) => {
@@ -30,6 +37,10 @@ pub(crate) use tests;
 fn main() -> ExitCode {
     if let Some(suite) = std::env::var_os(SUITE_VARIABLE) {
         return gullin_runner::run_as_tests(suite);
+    }
+    if let Some(suite) = std::env::var_os(TWIN_VARIABLE) {
+        gullin_runner::serve_twin(&gullin_runner::Suite::at(suite.as_ref())).unwrap();
+        return ExitCode::SUCCESS;
     }
     // Each test opens a device of its own, so they take turns, and the process never has two.
     let turn = Arc::new(Mutex::new(()));
@@ -49,6 +60,10 @@ fn main() -> ExitCode {
         seams::TESTS,
         pictures::TESTS,
         trials::TESTS,
+        explanations::TESTS,
+        changes::TESTS,
+        exploring::TESTS,
+        replays::TESTS,
     ]
     .concat();
     libtest_mimic::run(&Arguments::from_args(), tests.into_iter().map(trial).collect()).exit_code()

@@ -160,7 +160,9 @@ fn a_glow_crosses_from_one_section_of_a_large_frame_into_the_next() {
 fn a_projects_shader_may_use_any_name_that_is_not_reserved() {
     let shader = "struct Spot { scene: f32 }
         const TURN: f32 = 1.0;
-        fn fetch(image: Spot) -> f32 { return image.scene * TURN; }
+        fn select(only: f32) -> f32 { return only; } // fn min
+        /* fn min { */ const clamp = 1.0;
+        fn fetch(image: Spot) -> f32 { return min(select(image.scene), clamp) * TURN; }
         fn sprite_shader(input: SpriteShaderInput) -> vec4<f32> { return vec4<f32>(0.0, fetch(Spot(1.0)), 0.0, 1.0); }";
     let mut sprite = white("a", [0.0; 2], [1.0; 2]);
     sprite["components"]["sindri.sprite"]["shader"] = json!("a.wgsl");

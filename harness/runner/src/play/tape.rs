@@ -1,6 +1,6 @@
 //! Everything that a scenario does to its game, in a form that can be done again.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use gullin_decay::{Handle, Value};
 use gullin_session::{Influence, Session};
@@ -11,19 +11,20 @@ use gullin_world::{Problem, Problems};
 use crate::Scenario;
 use crate::scenario::Code;
 
-pub(super) enum Event<'a> {
+#[derive(Clone)]
+pub(crate) enum Event<'a> {
     SetKey(Key, bool),
     /// An `until` is recorded as the frames it took, so a replay never decides for itself.
     Frames(u64),
     /// Evaluated again in a replay, where the same entity may have another handle.
     Let(&'a Code),
     Do(&'a Code),
-    Edit(Rc<[Edit]>),
+    Edit(Arc<[Edit]>),
     Restart,
 }
 
 impl Event<'_> {
-    pub(super) fn record(self, tape: &mut Vec<Self>) {
+    pub(crate) fn record(self, tape: &mut Vec<Self>) {
         match (tape.last_mut(), &self) {
             (Some(Self::Frames(so_far)), Self::Frames(more)) => *so_far += more,
             _ => tape.push(self),
@@ -32,21 +33,22 @@ impl Event<'_> {
 }
 
 /// A game, and what its scenario keeps beside it.
-pub(super) struct Playback<'a> {
+#[derive(Clone)]
+pub(crate) struct Playback<'a> {
     scenario: &'a Scenario,
     /// Of the game, and of its flecks.
     seeds: [u64; 2],
-    pub(super) session: Session,
+    pub(crate) session: Session,
     saves: SaveKeeper<MemorySaves>,
-    pub(super) variables: Vec<Value>,
+    pub(crate) variables: Vec<Value>,
     /// Of the scene being played.
-    pub(super) history: History,
+    pub(crate) history: History,
     /// That of each session before a restart.
     earlier: Vec<Influence>,
 }
 
 impl<'a> Playback<'a> {
-    pub(super) fn new(scenario: &'a Scenario, seeds: [u64; 2]) -> Result<Self, Problems> {
+    pub(crate) fn new(scenario: &'a Scenario, seeds: [u64; 2]) -> Result<Self, Problems> {
         let (saves, store) = SaveKeeper::open(scenario.saves.clone());
         let session = scenario.start(seeds, store)?;
         Ok(Self {
@@ -60,12 +62,12 @@ impl<'a> Playback<'a> {
         })
     }
 
-    pub(super) fn influences(&self) -> impl Iterator<Item = Influence> {
+    pub(crate) fn influences(&self) -> impl Iterator<Item = Influence> {
         self.earlier.iter().copied().chain([self.session.influence()])
     }
 
     /// Advances one frame, and says whether that led to another scene.
-    pub(super) fn advance(&mut self, step: fn(&mut Session)) -> bool {
+    pub(crate) fn advance(&mut self, step: fn(&mut Session)) -> bool {
         let before = self.session.scene_changes();
         step(&mut self.session);
         let has_moved = self.session.scene_changes() != before;
@@ -88,7 +90,7 @@ impl<'a> Playback<'a> {
         Ok(())
     }
 
-    pub(super) fn apply(
+    pub(crate) fn apply(
         &mut self,
         event: &Event<'_>,
         step: fn(&mut Session),
@@ -109,12 +111,35 @@ impl<'a> Playback<'a> {
         Ok(())
     }
 
-    pub(super) fn evaluate(&mut self, code: &Code) -> Result<Value, Problem> {
+    pub(crate) fn evaluate(&mut self, code: &Code) -> Result<Value, Problem> {
         let result = self.session.run(&code.snippet, &mut self.variables);
         result.map_err(|error| {
             code.problem(self.session.code(), &error)
                 .note(format!("after frame {}", self.session.frame()))
         })
+    }
+}
+
+/// Plays a tape again, showing the game as it starts and after each frame, with the frame's number.
+/// It stops early if `look` returns false, or where the original run failed.
+pub(crate) fn retrace(
+    scenario: &Scenario,
+    tape: &[Event<'_>],
+    mut look: impl FnMut(u64, &Session) -> bool,
+) {
+    let Ok(mut playback) = Playback::new(scenario, [scenario.variant.seed; 2]) else { return };
+    let (mut frame, mut goes_on) = (0, look(0, &playback.session));
+    for event in tape {
+        goes_on = goes_on
+            && match event {
+                Event::Frames(count) => (0..*count).all(|_| {
+                    playback.advance(Session::step);
+                    playback.session.take_output();
+                    frame += 1;
+                    look(frame, &playback.session)
+                }),
+                _ => playback.apply(event, Session::step).is_ok(),
+            };
     }
 }
 
@@ -137,6 +162,6 @@ fn outlived(value: &Value) -> Value {
 }
 
 /// The step is what needs changing, so whatever place the cause has is only noted.
-pub(super) fn refusal(cause: Problem) -> Problem {
+pub(crate) fn refusal(cause: Problem) -> Problem {
     cause.about("this edit is refused").unplaced()
 }

@@ -1,21 +1,15 @@
-//! The checks that need no golden and no replay.
-
-use std::collections::BTreeSet;
+//! What a scenario asks of its game's state.
 
 use gullin_decay::Value;
-use gullin_golden::Name;
-use gullin_session::{Bot, Observed};
-use gullin_sim::Key;
-use gullin_world::{Place, Problem, Problems, did_you_mean};
+use gullin_session::Observed;
+use gullin_world::{Place, Problem, did_you_mean};
 
-use super::Run;
-use super::goldens::note_capture;
-use super::tape::Event;
+use super::Play;
 use crate::scenario::Code;
 use crate::snapshot;
 
-impl Run<'_> {
-    pub(super) fn expect(&mut self, condition: &Code) -> Option<Problem> {
+impl Play<'_> {
+    pub(crate) fn expect(&mut self, condition: &Code) -> Option<Problem> {
         match self.holds(condition) {
             Ok(true) => None,
             Ok(false) => {
@@ -26,7 +20,7 @@ impl Run<'_> {
     }
 
     /// Lines are expected in order, so each is looked for after the last one that was found.
-    pub(super) fn check_printed(&mut self, line: &str) -> Option<Problem> {
+    pub(crate) fn check_printed(&mut self, line: &str) -> Option<Problem> {
         const SHOWN: usize = 5;
         let (frame, unread) = (self.frame(), self.unread.get_or_insert_default());
         if let Some(position) = unread.iter().position(|it| it == line) {
@@ -53,50 +47,6 @@ impl Run<'_> {
         Some(problem.maybe_help(whole.or_else(|| did_you_mean(line, &*unread))))
     }
 
-    pub(super) fn advance_until(
-        &mut self,
-        condition: &Code,
-        within: u32,
-        bot: Option<&Bot>,
-        place: &Place,
-    ) -> Result<(), Problems> {
-        let deadline = self.frame() + u64::from(within);
-        let (mut driver, mut held) = (bot.map(Bot::driver), BTreeSet::new());
-        while !self.holds(condition)? {
-            if self.frame() == deadline {
-                let problem =
-                    self.explain(condition, format!("this is still false after {within} frames"));
-                return Err(problem.help("if the game only needs longer, raise `within`").into());
-            }
-            if let Some(driver) = &mut driver {
-                let wanted = driver.decide(&mut self.playback.session);
-                let wanted = wanted.map_err(|it| {
-                    it.note(format!("after frame {}, in the step at {place}", self.frame()))
-                })?;
-                self.hold_only(&mut held, wanted, place)?;
-            }
-            self.advance(place)?;
-        }
-        self.hold_only(&mut held, BTreeSet::new(), place)
-    }
-
-    /// Changes the keys that a bot holds. One that the scenario itself holds is not the bot's to release.
-    fn hold_only(
-        &mut self,
-        held: &mut BTreeSet<Key>,
-        mut wanted: BTreeSet<Key>,
-        place: &Place,
-    ) -> Result<(), Problems> {
-        wanted.retain(|key| {
-            held.contains(key) || !self.playback.session.sim().keyboard.is_down(*key)
-        });
-        for key in held.symmetric_difference(&wanted) {
-            self.act(Event::SetKey(*key, wanted.contains(key)), place)?;
-        }
-        *held = wanted;
-        Ok(())
-    }
-
     pub(super) fn check_invariants(&mut self, step: &Place) -> Result<(), Problem> {
         for index in 0..self.invariants.len() {
             let (condition, _) = self.invariants[index];
@@ -112,44 +62,22 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// Fails whatever the scenario promised to check, but never did.
-    pub(super) fn check_loose_ends(&mut self) {
+    /// A failure for whatever the scenario promised to check, but never did.
+    pub(crate) fn loose_ends(&self) -> Vec<Problem> {
         let unchecked =
             self.invariants.iter().filter(|(_, checked)| !checked).map(|(condition, _)| {
                 Problem::invalid("no frame ran after this, so it was never checked")
                     .at(condition.place())
                     .help("use `expect`, or add `frames`")
             });
-        self.outcome.failures.extend(unchecked.chain(self.allowances.unseen()));
+        unchecked.chain(self.allowances.unseen()).collect()
     }
 
-    pub(super) fn check_pixel(
-        &mut self,
-        [x, y]: [u32; 2],
-        expected: [u8; 4],
-    ) -> Result<Option<Problem>, Problem> {
-        let (store, name) = (
-            self.runner.suite.store(),
-            Name::new(self.file.name(), &format!("frame-{}", self.frame())),
-        );
-        let picture = self.picture()?;
-        let actual = picture[(x, y)].0;
-        if (0..4).all(|channel| actual[channel].abs_diff(expected[channel]) <= 1) {
-            return Ok(None);
-        }
-        let problem =
-            Problem::invalid(format!("pixel ({x}, {y}) is {}, not {}", hex(actual), hex(expected)));
-        let problem = name
-            .iter()
-            .fold(problem, |it, name| note_capture(it, &store.capture(name, "actual", picture)));
-        Ok(Some(self.with_adapter(problem)))
-    }
-
-    fn holds(&mut self, condition: &Code) -> Result<bool, Problem> {
+    pub(super) fn holds(&mut self, condition: &Code) -> Result<bool, Problem> {
         Ok(self.playback.evaluate(condition)? == Value::Bool(true))
     }
 
-    fn explain(&mut self, condition: &Code, message: String) -> Problem {
+    pub(super) fn explain(&mut self, condition: &Code, message: String) -> Problem {
         let playback = &mut self.playback;
         let comparisons = playback.session.explain(&condition.snippet, &mut playback.variables);
         let show = |value: &Value| match Observed::of(value, playback.session.world()) {
@@ -175,12 +103,5 @@ impl Run<'_> {
                 }
             },
         )
-    }
-}
-
-fn hex(colour: [u8; 4]) -> String {
-    match u32::from_be_bytes(colour) {
-        rgba if colour[3] == u8::MAX => format!("#{:06x}", rgba >> 8),
-        rgba => format!("#{rgba:08x}"),
     }
 }

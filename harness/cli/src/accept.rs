@@ -1,0 +1,141 @@
+//! `gullin accept`.
+
+use std::path::{Path, PathBuf};
+
+use gullin_golden::{Captures, Failure, Standing, Trial};
+use gullin_runner::{Mode, Scenario, Suite};
+use gullin_world::{Problem, Problems, disk, one_of};
+
+use crate::console::{aside, count, problem, say};
+use crate::selection::Selection;
+use crate::{Status, merge, scenarios};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    selection: Selection,
+    /// Only the goldens that this asset or entity fully explains. Repeat it for several.
+    #[arg(long, value_name = "ID")]
+    cause: Vec<String>,
+    /// Run nothing, and accept from a captures folder, such as one downloaded from CI.
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["prune", "records", "shard"])]
+    from: Option<PathBuf>,
+    /// Also remove the goldens that no scenario names any more.
+    #[arg(long)]
+    prune: bool,
+    /// Also renew the records of the goldens that match.
+    #[arg(long)]
+    records: bool,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
+    let (root, suite) = (&arguments.selection.root, arguments.selection.root.suite()?);
+    let causes: Vec<_> = arguments.cause.iter().map(|it| as_cause(it, &suite)).collect();
+    if let Some(folder) = &arguments.from {
+        return accept_from(&Captures::at(folder), &suite, &arguments.selection, &causes);
+    }
+    let runner = scenarios::runner(root, Mode::Accept)?.accepting_only(causes.clone());
+    let runner = if arguments.records { runner.refreshing_records() } else { runner };
+    let outcomes = scenarios::run(&runner, &arguments.selection.scenarios(&suite)?);
+    let status = scenarios::status(&runner, &outcomes);
+    if status == Status::NoAdapter {
+        return Ok(status);
+    }
+    scenarios::show_each(&outcomes);
+    scenarios::show_orphans(root, &suite, arguments.prune)?;
+    let written = outcomes.iter().map(|it| it.accepted.len()).sum();
+    say(format_args!("wrote {}", count(written, "golden")));
+    if arguments.records {
+        say(format_args!(
+            "renewed {}",
+            count(outcomes.iter().map(|it| it.refreshed.len()).sum(), "record")
+        ));
+    }
+    if written == 0 {
+        suggest_causes(&causes, outcomes.iter().flat_map(|it| &it.trial.failures));
+    }
+    scenarios::show_summary(root, &runner, &outcomes);
+    Ok(status)
+}
+
+fn accept_from(
+    from: &Captures,
+    suite: &Suite,
+    selection: &Selection,
+    causes: &[String],
+) -> Result<Status, Problems> {
+    let mut trials = merge::results_in(from)?;
+    let scenario =
+        |trial: &Trial| suite.root().join(format!("scenarios/{}{}", trial.name, Scenario::SUFFIX));
+    trials.retain(|(_, it)| selection.matches(&it.name, &scenario(it)));
+    if trials.is_empty() {
+        return Err(Problem::invalid(format!(
+            "no result in {} matches the filter",
+            disk::display(from.folder())
+        ))
+        .into());
+    }
+    let (mut written, mut refused) = (0, 0);
+    for (from, trial) in &trials {
+        let proposals = trial.failures.iter().filter_map(|it| Some((it, it.proposal.as_ref()?)));
+        for (failure, proposal) in proposals {
+            let name = format!("goldens/{}", proposal.golden.escape_debug());
+            if proposal.standing == Standing::Rejected {
+                say(format_args!("left     {name}: it was rejected in review"));
+            } else if !causes.is_empty() && !trial.is_explained_by(failure, causes) {
+                say(format_args!("left     {name}: {}", failure.headline()));
+            } else if let Err(refusal) = suite.store().accept_capture(from, trial, proposal) {
+                say(format_args!("REFUSED  {name}: {refusal}"));
+                refused += 1;
+            } else {
+                say(format_args!("wrote    {name}"));
+                written += 1;
+            }
+        }
+    }
+    let mut versions: Vec<_> = trials
+        .iter()
+        .map(|(_, it)| &it.version)
+        .filter(|it| *it != env!("CARGO_PKG_VERSION"))
+        .collect();
+    versions.sort();
+    versions.dedup();
+    for version in versions {
+        let difference = format!(
+            "these were captured by Gullin {version}, and this is {}",
+            env!("CARGO_PKG_VERSION")
+        );
+        aside(Problem::warning(difference).help("run `gullin test` to see whether they hold here"));
+    }
+    if written == 0 {
+        suggest_causes(causes, trials.iter().flat_map(|(_, it)| &it.failures));
+    }
+    if refused > 0 {
+        aside(
+            problem(format_args!("refused {}", count(refused, "capture")))
+                .help("check out what the run saw, or run the scenarios here with `gullin accept`"),
+        );
+    }
+    say(format_args!("wrote {}", count(written, "golden")));
+    Ok(Status::passing_if(refused == 0 && (written > 0 || causes.is_empty())))
+}
+
+/// A file that exists is named from the suite, as results name it.
+fn as_cause(given: &str, suite: &Suite) -> String {
+    let path = disk::absolute(Path::new(given));
+    let within = path.strip_prefix(suite.root()).ok().filter(|_| path.is_file());
+    within.map_or(given.into(), Path::to_string_lossy).replace('\\', "/")
+}
+
+fn suggest_causes<'a>(given: &[String], failures: impl Iterator<Item = &'a Failure>) {
+    let mut seen: Vec<_> =
+        failures.flat_map(|it| &it.explanation.reasons).flat_map(|it| &it.causes).collect();
+    seen.sort();
+    seen.dedup();
+    for cause in given.iter().filter(|given| !seen.iter().any(|it| given.ends_with(*it))) {
+        aside(
+            Problem::warning(format!("`{cause}` is not the cause of any change"))
+                .maybe_help(one_of(cause, seen.iter())),
+        );
+    }
+}

@@ -1,0 +1,238 @@
+//! The folder that holds what the last run of each test saw.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::file::remove;
+use crate::name::is_plain_path;
+use crate::{
+    Difference, Image, Name, Options, Pictures, Still, Trial, WriteError, diff_image, report,
+    similarity, write_atomically, write_png,
+};
+
+const RESULT: &str = ".result.json";
+const FORMAT: u32 = 1;
+const LONGEST_SIDE_OF_A_STILL: u32 = 320;
+
+/// How the names of the other files that a failure leaves end.
+const ENDINGS: [&str; 7] = [
+    ".actual.png",
+    ".diff.png",
+    ".expected.png",
+    ".marks.png",
+    ".still.png",
+    ".actual.txt",
+    crate::record::ENDING,
+];
+
+/// A `captures/` folder: a suite's own, or one that was downloaded from CI.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Captures {
+    folder: PathBuf,
+}
+
+/// Why a captures folder cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum CapturesError {
+    /// A file in it is damaged, or missing.
+    #[error("cannot read {}: {cause}", .path.display())]
+    Unreadable {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: io::Error,
+    },
+    /// A file could not be written.
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
+
+#[derive(Serialize, Deserialize)]
+struct ResultFile<T> {
+    format: u32,
+    #[serde(flatten)]
+    trial: T,
+}
+
+impl Captures {
+    /// The captures in this folder.
+    pub fn at(folder: &Path) -> Self {
+        Self { folder: folder.to_owned() }
+    }
+
+    /// Where they are.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Where the report is.
+    pub fn report_path(&self) -> PathBuf {
+        self.folder.join("report.html")
+    }
+
+    /// Leaves an image, and returns its path from the folder.
+    pub fn put(&self, name: &Name, role: &str, image: &Image) -> Result<String, WriteError> {
+        let file = name.file(&format!("{role}.png"));
+        write_png(&self.folder.join(&file), image).map(|()| file)
+    }
+
+    /// Leaves a frame of a filmstrip, made small.
+    pub fn put_still(&self, name: &Name, frame: u64, image: &Image) -> Result<Still, WriteError> {
+        let shrink = image.width().max(image.height()).div_ceil(LONGEST_SIDE_OF_A_STILL).max(1);
+        let small = image::imageops::thumbnail(
+            image,
+            image.width().div_ceil(shrink),
+            image.height().div_ceil(shrink),
+        );
+        Ok(Still { frame, file: self.put(name, "still", &small)? })
+    }
+
+    /// Leaves two images of one size, and a picture of how they differ.
+    pub fn put_comparison(
+        &self,
+        name: &Name,
+        [expected, actual]: [&Image; 2],
+        options: &Options,
+        difference: &Difference,
+    ) -> Result<Pictures, WriteError> {
+        let diff = diff_image(expected, actual, options);
+        let files = [("expected", expected), ("actual", actual), ("diff", &diff)]
+            .into_iter()
+            .map(|(role, image)| Ok((role.to_owned(), self.put(name, role, image)?)));
+        Ok(Pictures {
+            files: files.collect::<Result<_, _>>()?,
+            similarity: similarity(expected, actual, options),
+            focus: Some(difference.worst_pixel()),
+            filmstrip: Vec::new(),
+        })
+    }
+
+    /// Leaves a test's result, in place of its last.
+    pub fn put_result(&self, trial: &Trial) -> Result<(), WriteError> {
+        let json = serde_json::to_vec_pretty(&ResultFile { format: FORMAT, trial });
+        let json = json.expect("a result has only text for keys");
+        write_atomically(&self.result_path(&trial.name, &trial.owner)?, &json)
+    }
+
+    /// Every result in or under the folder, each with the captures folder that it was written to.
+    /// That differs when several have been downloaded side by side.
+    pub fn results(&self) -> Result<Vec<(Self, Trial)>, CapturesError> {
+        self.each_result().collect()
+    }
+
+    /// The latest result of each test that wrote to this very folder.
+    pub fn own_results(&self) -> impl Iterator<Item = Result<Trial, CapturesError>> {
+        self.each_result()
+            .filter_map(|it| it.map(|(home, trial)| (home == *self).then_some(trial)).transpose())
+    }
+
+    /// Removes a test's result and the files that it names, so that nothing stale passes for new.
+    pub fn forget(&self, name: &str, owner: &str) -> Result<(), WriteError> {
+        let path = self.result_path(name, owner)?;
+        let files: Vec<_> = read_result(&path).iter().flat_map(Trial::files).collect();
+        remove(&path)?;
+        files.iter().filter(|it| is_capture(it)).try_for_each(|it| remove(&self.folder.join(it)))
+    }
+
+    /// Forgets each of an owner's tests that no longer exists.
+    pub fn forget_all_but(
+        &self,
+        owner: &str,
+        exists: impl Fn(&str) -> bool,
+    ) -> Result<(), WriteError> {
+        let mut gone =
+            self.each_result().flatten().filter(|(_, it)| it.owner == owner && !exists(&it.name));
+        gone.try_for_each(|(_, it)| self.forget(&it.name, owner))
+    }
+
+    /// Removes every capture of a group, whether or not a result names it.
+    pub fn clear(&self, group: &str) -> Result<(), WriteError> {
+        let folder = is_plain_path(group).then(|| self.folder.join(group));
+        let entries = folder.iter().flat_map(fs::read_dir).flatten().flatten();
+        entries
+            .filter(|entry| is_capture(&entry.file_name().to_string_lossy()))
+            .try_for_each(|entry| remove(&entry.path()))
+    }
+
+    /// Copies a result from another folder, with the files that it names.
+    pub fn adopt(&self, trial: &Trial, from: &Self) -> Result<(), CapturesError> {
+        if from.folder.canonicalize().ok() == self.folder.canonicalize().ok() {
+            return Ok(());
+        }
+        self.forget(&trial.name, &trial.owner)?;
+        for file in trial.files() {
+            write_atomically(&self.folder.join(&file), &from.read(&file)?)?;
+        }
+        Ok(self.put_result(trial)?)
+    }
+
+    /// Writes the report of every result here. One that cannot be read is shown as a failure.
+    pub fn write_report(&self) -> Result<(), WriteError> {
+        // Under nextest each test is a process, and the last to write must have seen all the others.
+        // A file system without locks risks only a report that lacks the latest result.
+        let lock =
+            fs::create_dir_all(&self.folder).and_then(|()| File::create(self.folder.join(".lock")));
+        let _held = lock.inspect(|file| _ = file.lock());
+        write_atomically(&self.report_path(), report::page(self, None).as_bytes())
+    }
+
+    fn each_result(&self) -> impl Iterator<Item = Result<(Self, Trial), CapturesError>> {
+        let walk = walkdir::WalkDir::new(&self.folder).sort_by_file_name().into_iter().flatten();
+        let results = walk.filter(|it| {
+            it.file_type().is_file() && it.file_name().to_string_lossy().ends_with(RESULT)
+        });
+        let read = |entry: walkdir::DirEntry| {
+            let trial = read_result(entry.path())?;
+            let depth = (trial.name.matches('/').count() + 1).min(entry.depth());
+            Ok((Self::at(entry.path().ancestors().nth(depth).unwrap_or(&self.folder)), trial))
+        };
+        // Another process may remove one at any moment, as its test starts again.
+        results.map(read).filter(|it| {
+            !matches!(it, Err(CapturesError::Unreadable { cause, .. }) if cause.kind() == io::ErrorKind::NotFound)
+        })
+    }
+
+    /// A result may have come from anywhere, so only a capture inside the folder is ever read.
+    pub(crate) fn read(&self, file: &str) -> Result<Vec<u8>, CapturesError> {
+        let path = self.folder.join(file);
+        let read = || match is_capture(file)
+            && path.canonicalize()?.starts_with(self.folder.canonicalize()?)
+        {
+            true => fs::read(&path),
+            false => Err(io::Error::other("it is not a capture")),
+        };
+        read().map_err(|cause| CapturesError::Unreadable { path: path.clone(), cause })
+    }
+
+    fn result_path(&self, name: &str, owner: &str) -> Result<PathBuf, WriteError> {
+        let file = format!("{name}.{owner}{RESULT}");
+        match is_plain_path(&file) {
+            true => Ok(self.folder.join(file)),
+            false => Err(WriteError {
+                path: file.into(),
+                cause: io::Error::other("a test's name cannot hold `..`, `\\` or `:`"),
+            }),
+        }
+    }
+}
+
+fn is_capture(file: &str) -> bool {
+    is_plain_path(file) && ENDINGS.iter().any(|ending| file.ends_with(ending))
+}
+
+fn read_result(path: &Path) -> Result<Trial, CapturesError> {
+    let read = || {
+        let bytes = fs::read(path)?;
+        match serde_json::from_slice::<ResultFile<serde::de::IgnoredAny>>(&bytes)?.format {
+            FORMAT => Ok(serde_json::from_slice::<Trial>(&bytes)?),
+            other => Err(io::Error::other(format!(
+                "it is in format {other}, and this version of Gullin reads {FORMAT}"
+            ))),
+        }
+    };
+    read().map_err(|cause| CapturesError::Unreadable { path: path.to_owned(), cause })
+}

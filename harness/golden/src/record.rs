@@ -1,0 +1,84 @@
+//! The text beside a golden that says how it came about. It explains, and never decides.
+
+use std::path::{Path, PathBuf};
+
+use crate::png_file::read_bytes;
+use crate::store::read_text;
+use crate::{Digest, ReadError, Store, read_png};
+
+/// What follows the golden's own file name.
+pub(crate) const ENDING: &str = ".record";
+
+/// A record's first line starts with this, and ends with the digest of what its golden holds.
+pub(crate) const HEADER: &str = "# Gullin record of ";
+
+/// Why a golden's record cannot be used. Each message follows "its record".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RecordError {
+    /// There is none.
+    #[error("is missing")]
+    Missing,
+    /// The golden has been replaced without it.
+    #[error("is of another version of the golden")]
+    Stale,
+    /// A merge left markers in it.
+    #[error("has a merge conflict")]
+    Conflicted,
+    /// It is something else.
+    #[error("cannot be read")]
+    Damaged,
+}
+
+pub(crate) fn path_beside(golden: &Path) -> PathBuf {
+    let mut path = golden.as_os_str().to_owned();
+    path.push(ENDING);
+    path.into()
+}
+
+/// A record as it is stored.
+pub(crate) fn bound(content: Digest, body: &str) -> String {
+    format!("{HEADER}{content}\n{body}")
+}
+
+impl Store {
+    /// The record beside a golden, provided that it is of what the golden now holds.
+    pub fn read_record(&self, golden: &Path) -> Result<String, RecordError> {
+        let bytes = read_bytes(&path_beside(golden)).map_err(|error| match error {
+            ReadError::Missing => RecordError::Missing,
+            _ => RecordError::Damaged,
+        })?;
+        let text = String::from_utf8_lossy(&bytes);
+        if text.lines().any(|line| line.starts_with("<<<<<<<")) {
+            return Err(RecordError::Conflicted);
+        }
+        let parts = text.trim_start_matches('\u{feff}').strip_prefix(HEADER);
+        let (digest, body) =
+            parts.and_then(|it| it.split_once('\n')).ok_or(RecordError::Damaged)?;
+        match content_of(golden) {
+            Ok(content) if content.to_string() == digest.trim() => Ok(body.to_owned()),
+            _ => Err(RecordError::Stale),
+        }
+    }
+
+    /// Gives a golden a new record, and says whether that differs from the one it had.
+    pub fn write_record(&self, golden: &Path, body: &str) -> Result<bool, crate::WriteError> {
+        let path = path_beside(golden);
+        let content = content_of(golden).map_err(|error| crate::WriteError {
+            path: path.clone(),
+            cause: std::io::Error::other(format!("its golden {error}")),
+        })?;
+        let text = bound(content, body);
+        if Digest::of_file(&path) == Some(Digest::of(text.as_bytes())) {
+            return Ok(false);
+        }
+        crate::write_atomically(&path, text.as_bytes()).map(|()| true)
+    }
+}
+
+fn content_of(golden: &Path) -> Result<Digest, ReadError> {
+    match golden.extension().is_some_and(|it| it == "png") {
+        true => read_png(golden).map(|it| Digest::of_pixels(&it)),
+        false => read_text(golden).map(|it| Digest::of(it.as_bytes())),
+    }
+}

@@ -1,0 +1,30 @@
+//! Results in the forms that people and CI systems read.
+
+mod github;
+mod junit;
+mod page;
+
+pub use github::annotations;
+pub use junit::junit;
+pub use page::page;
+
+use serde::Serialize;
+
+use crate::{Status, Trial};
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    format: u32,
+    passed: usize,
+    failed: usize,
+    skipped: usize,
+    trials: &'a [Trial],
+}
+
+/// The results, and how many there are of each kind, as JSON.
+pub fn json(trials: &[Trial]) -> String {
+    let [passed, failed, skipped] = [Status::Passed, Status::Failed, Status::Skipped]
+        .map(|status| trials.iter().filter(|it| it.status == status).count());
+    let summary = Summary { format: 1, passed, failed, skipped, trials };
+    serde_json::to_string_pretty(&summary).expect("a result has only text for keys")
+}

@@ -1,0 +1,183 @@
+// @ts-check
+// The list of results: grouping, filtering, the keyboard, and accepting.
+
+/** @typedef {{causes: string[], line: string, outlines: Rect[]}} Reason */
+/** @typedef {{golden: string, digest: string, standing: "open" | "blocked" | "accepted" | "rejected"}} Proposal */
+/** @typedef {{files: Record<string, string>, similarity: number | null, focus: [number, number] | null, filmstrip: {frame: number, file: string}[]}} Pictures */
+/** @typedef {{message: string, details: string, explanation: {reasons: Reason[]}, pictures: Pictures, proposal: Proposal | null}} Failure */
+/** @typedef {{name: string, owner: string, status: "failed" | "skipped" | "passed", skipped: string | null, adapter: string | null, failures: Failure[], warnings: string[]}} Trial */
+/** @typedef {{element: HTMLElement, viewer: Viewer | null, decide: (accept: boolean) => void}} Card */
+
+/** @type {(id: string) => HTMLElement} */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @type {{trials: Trial[], images: Record<string, string>, token: string | null}} */
+const data = JSON.parse(byId("data").textContent ?? "");
+const filter = /** @type {HTMLInputElement} */ (byId("filter"));
+
+/** @type {(file: string) => string} */
+const sourceOf = (file) => `data:image/png;base64,${data.images[file]}`;
+
+/** @type {(number: number, noun: string) => string} */
+const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+/**
+ * The buttons that accept and reject, and what the server has said.
+ * @param {Trial} trial
+ * @param {Proposal} proposal
+ */
+function decisionOn(trial, proposal) {
+  const status = make("span", { role: "status" });
+  const buttons = [button("Accept", () => decide(true)), button("Reject", () => decide(false))];
+  const isSettled = () => ["accepted", "blocked"].includes(proposal.standing);
+  const show = () => {
+    status.className = proposal.standing;
+    status.textContent = { open: "", blocked: "other checks failed", accepted: "accepted", rejected: "rejected" }[proposal.standing];
+    buttons.forEach((it) => (it.disabled = isSettled()));
+  };
+  /** @param {boolean} accept */
+  async function decide(accept) {
+    if (data.token === null || isSettled()) return;
+    const body = JSON.stringify({ trial: trial.name, golden: proposal.golden, digest: proposal.digest, accept });
+    const headers = { "X-Gullin-Token": data.token };
+    const response = await fetch("/decide", { method: "POST", headers, body }).catch(() => null);
+    if (response?.ok) {
+      proposal.standing = accept ? "accepted" : "rejected";
+      show();
+    } else {
+      status.className = "failed";
+      status.textContent = response ? await response.text() : "`gullin review` is no longer running";
+    }
+  }
+  show();
+  return { nodes: [status, ...(data.token === null ? [] : buttons)], decide };
+}
+
+/**
+ * @param {Trial} trial
+ * @param {Failure} failure
+ * @returns {Card}
+ */
+function cardOf(trial, { message, details, explanation: { reasons }, pictures, proposal }) {
+  const rank = (/** @type {string} */ role) => ["expected", "actual", "diff"].indexOf(role);
+  const all = Object.entries(pictures.files).sort(([a], [b]) => rank(a) - rank(b));
+  const shown = all.filter(([, file]) => file in data.images).map(([role, file]) => (
+    { role: role === "expected" && proposal ? "golden" : role, source: sourceOf(file) }));
+  const isWhole = shown.length === all.length;
+  const viewer = shown.length ? new Viewer(shown, reasons.flatMap((it) => it.outlines), isWhole ? pictures.focus : null) : null;
+  const stills = pictures.filmstrip.filter(({ file }) => file in data.images).map(({ frame, file }) =>
+    make("figure", {}, make("img", { src: sourceOf(file), alt: `frame ${frame}` }), make("figcaption", {}, `frame ${frame}`)));
+  const decision = proposal && decisionOn(trial, proposal);
+  const facts = [message, pictures.similarity !== null && `similarity ${pictures.similarity.toFixed(5)}`, trial.adapter];
+  const parts = [
+    make("div", { className: "row" }, make("h3", { className: "grow" }, trial.name), ...(decision?.nodes ?? [])),
+    make("p", { className: "quiet" }, facts.filter(Boolean).join(" · ")),
+    reasons.length > 0 && make("ol", {}, ...reasons.map((it) => make("li", {}, it.line))),
+    viewer?.element,
+    !isWhole && make("p", { className: "quiet" }, "Some images are only in the captures folder."),
+    stills.length > 0 && make("div", { className: "filmstrip" }, ...stills),
+    make("details", { open: reasons.length === 0 }, make("summary", {}, "Details"), make("pre", {}, details)),
+  ];
+  const element = make("article", { tabIndex: 0, ariaLabel: `${trial.name}: ${message}` }, ...parts.filter((it) => !!it));
+  element.dataset.words = [trial.name, message, ...reasons.flatMap((it) => [it.line, ...it.causes])].join("\n").toLowerCase();
+  return { element, viewer, decide: decision?.decide ?? (() => {}) };
+}
+
+/**
+ * Fills the page with the failures, the commonest cause first.
+ * @returns {Card[]}
+ */
+function showFailures() {
+  const failures = data.trials.flatMap((trial) => trial.failures.map((failure) => ({ trial, failure })));
+  const groups = Map.groupBy(failures, ({ failure }) =>
+    failure.explanation.reasons[0]?.causes[0] ?? (failure.proposal ? "Goldens with no known cause" : "Other failures"));
+  return [...groups].sort(([, a], [, b]) => b.length - a.length).flatMap(([cause, members]) => {
+    const cards = members.map(({ trial, failure }) => cardOf(trial, failure));
+    const heading = make("h2", {}, cause, " ", make("small", {}, count(cards.length, "failure")));
+    byId("failures").append(make("section", {}, heading, ...cards.map((it) => it.element)));
+    return cards;
+  });
+}
+
+function showTheRest() {
+  for (const status of ["failed", "skipped", "passed"]) {
+    const trials = data.trials.filter((it) => it.status === status);
+    if (trials.length === 0) continue;
+    byId("tally").append(make("span", { className: status }, `${trials.length} ${status}`), " \u00a0");
+    if (status === "failed") continue;
+    const items = trials.map(({ name, skipped, warnings }) => {
+      const notes = warnings.length ? [make("details", {}, make("summary", {}, count(warnings.length, "warning")), make("pre", {}, warnings.join("\n\n")))] : [];
+      const item = make("li", {}, name, skipped ? `: ${skipped}` : "", ...notes);
+      item.dataset.words = name.toLowerCase();
+      return item;
+    });
+    byId("others").append(make("section", {}, make("h2", {}, status === "passed" ? "Passed" : "Skipped"), make("ul", {}, ...items)));
+  }
+}
+
+function applyFilter() {
+  const words = filter.value.toLowerCase().split(/\s+/);
+  /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-words]")).forEach((it) => {
+    it.hidden = !words.every((word) => it.dataset.words?.includes(word));
+  });
+  document.querySelectorAll("section").forEach((it) => (it.hidden = !it.querySelector("[data-words]:not([hidden])")));
+  byId("nothing").hidden = document.querySelector("section:not([hidden])") !== null;
+}
+
+function switchTheme() {
+  const { dataset } = document.documentElement;
+  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  dataset.theme = isDark ? "light" : "dark";
+}
+
+/**
+ * @param {Card[]} cards
+ * @param {KeyboardEvent} event
+ */
+function onKey(cards, event) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const visible = cards.filter((it) => !it.element.hidden);
+  const at = visible.findIndex((it) => it.element.contains(document.activeElement));
+  const go = (/** @type {number} */ to) => {
+    visible[to]?.element.focus({ preventScroll: true });
+    visible[to]?.element.scrollIntoView();
+  };
+  if (event.target === filter) {
+    if (event.key === "Enter" || event.key === "Escape") {
+      filter.blur();
+      go(0);
+    }
+    return;
+  }
+  // A slider has its own use for the arrows.
+  if (event.target instanceof HTMLInputElement && event.key.startsWith("Arrow")) return;
+  const [card, stride] = [visible[at], event.shiftKey ? 10 : 1];
+  const viewer = card?.viewer;
+  const view = (/** @type {Mode} */ mode) => {
+    viewer?.setMode(mode);
+    card.element.focus({ preventScroll: true });
+  };
+  /** @type {Record<string, (() => void) | undefined>} */
+  const actions = {
+    j: () => go(at + 1), k: () => go(Math.max(0, at - 1)), t: switchTheme, "/": () => filter.select(),
+    ...(card && { a: () => card.decide(true), r: () => card.decide(false) }),
+    ...(viewer && {
+      1: () => view("side"), 2: () => view("slider"), 3: () => view("blink"), o: () => viewer.toggleOutlines(),
+      "+": () => viewer.zoomBy(1), "=": () => viewer.zoomBy(1), "-": () => viewer.zoomBy(-1), 0: () => viewer.setZoom(0),
+      ArrowLeft: () => viewer.nudge(-stride, 0), ArrowRight: () => viewer.nudge(stride, 0),
+      ArrowUp: () => viewer.nudge(0, -stride), ArrowDown: () => viewer.nudge(0, stride),
+    }),
+  };
+  const action = actions[event.key];
+  if (action) {
+    event.preventDefault();
+    action();
+  }
+}
+
+const cards = showFailures();
+showTheRest();
+byId("review-keys").hidden = data.token === null;
+byId("theme").onclick = switchTheme;
+filter.oninput = applyFilter;
+document.onkeydown = (event) => onKey(cards, event);

@@ -1,0 +1,211 @@
+//! What came of one test. Each leaves this in a file of its own, and reports merge them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Digest, Rect};
+
+/// One test's result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Trial {
+    /// A scenario's name, or that of a golden that is checked from Rust.
+    pub name: String,
+    /// Whose goldens it has: `scenario` or `rust`.
+    pub owner: String,
+    /// Whether it passed.
+    pub status: Status,
+    /// Why it was skipped, if it was.
+    pub skipped: Option<String>,
+    /// How long it took.
+    pub seconds: f64,
+    /// The version of Gullin that ran it.
+    pub version: String,
+    /// What rendered its frames.
+    pub adapter: Option<String>,
+    /// Each file that it read, by its path from the suite. One that was not there has no digest.
+    pub inputs: BTreeMap<String, Option<Digest>>,
+    /// What went wrong.
+    pub failures: Vec<Failure>,
+    /// What works, but probably not as meant.
+    pub warnings: Vec<String>,
+}
+
+/// Whether a test passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// Some check did not hold.
+    Failed,
+    /// It cannot be judged on this machine.
+    Skipped,
+    /// Every check held.
+    Passed,
+}
+
+/// One thing that went wrong.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Failure {
+    /// In a line.
+    pub message: String,
+    /// In full, as a terminal shows it.
+    pub details: String,
+    /// The check that failed.
+    pub location: Option<Location>,
+    /// Why a frame changed.
+    pub explanation: Explanation,
+    /// What there is to look at.
+    pub pictures: Pictures,
+    /// The golden that it would leave, if it were accepted.
+    pub proposal: Option<Proposal>,
+}
+
+/// A place in a file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Location {
+    /// Its path from the suite.
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    /// From 1.
+    pub column: usize,
+}
+
+/// Why two frames differ.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Explanation {
+    /// The most important first.
+    pub reasons: Vec<Reason>,
+    /// Whether they account for every pixel that differs.
+    pub is_complete: bool,
+}
+
+/// One line of an explanation.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reason {
+    /// What changed: assets and entities, by id.
+    pub causes: Vec<String>,
+    /// How.
+    pub line: String,
+    /// Where.
+    pub outlines: Vec<Rect>,
+}
+
+/// Images, each by its path from the captures folder.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Pictures {
+    /// By role: `expected`, `actual`, `diff` or another.
+    pub files: BTreeMap<String, String>,
+    /// Of the expected and the actual, from 0 to 1.
+    pub similarity: Option<f64>,
+    /// Where they differ most.
+    pub focus: Option<[u32; 2]>,
+    /// Frames that led to the failure.
+    pub filmstrip: Vec<Still>,
+}
+
+/// One frame of a filmstrip.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Still {
+    /// Its number.
+    pub frame: u64,
+    /// Its path from the captures folder.
+    pub file: String,
+}
+
+/// A capture that could become a golden.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Proposal {
+    /// The golden's path from the goldens folder.
+    pub golden: String,
+    /// That of the file that it failed against, if there was one.
+    pub against: Option<Digest>,
+    /// The capture's path from the captures folder.
+    pub capture: String,
+    /// That of the capture's file.
+    pub digest: Digest,
+    /// That of the record beside it, if it has one.
+    pub record: Option<Digest>,
+    /// What has been decided.
+    pub standing: Standing,
+}
+
+/// What has been decided about a proposal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    /// Nothing yet.
+    Open,
+    /// It cannot be accepted, because other checks fail.
+    Blocked,
+    /// It has become the golden.
+    Accepted,
+    /// It is a fault.
+    Rejected,
+}
+
+impl Trial {
+    /// A test that has these failures, or that passed if there are none.
+    pub fn new(name: &str, owner: &str, failures: Vec<Failure>) -> Self {
+        Self {
+            name: name.to_owned(),
+            owner: owner.to_owned(),
+            status: if failures.is_empty() { Status::Passed } else { Status::Failed },
+            skipped: None,
+            seconds: 0.0,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            adapter: None,
+            inputs: BTreeMap::new(),
+            failures,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Whether these causes, and no others, account for every pixel that differs in one of its
+    /// failures. An asset is named by its id or, to tell projects apart, by its path from the suite.
+    pub fn is_explained_by(&self, failure: &Failure, given: &[String]) -> bool {
+        let names = |given: &String, cause: &String| {
+            given == cause
+                || self.inputs.contains_key(given) && given.ends_with(&format!("/{cause}"))
+        };
+        let mut causes = failure.explanation.reasons.iter().flat_map(|it| &it.causes).peekable();
+        failure.explanation.is_complete
+            && causes.peek().is_some()
+            && causes.all(|cause| given.iter().any(|it| names(it, cause)))
+    }
+
+    /// The paths, from the captures folder, of everything that it left there.
+    pub(crate) fn files(&self) -> impl Iterator<Item = String> {
+        self.failures.iter().flat_map(|failure| {
+            let proposed = failure.proposal.iter().flat_map(|it| {
+                [Some(it.capture.clone()), it.record.map(|_| it.record_file())]
+                    .into_iter()
+                    .flatten()
+            });
+            failure.pictures.all().map(str::to_owned).chain(proposed)
+        })
+    }
+}
+
+impl Failure {
+    /// The first line of its explanation, or else its message.
+    pub fn headline(&self) -> &str {
+        self.explanation.reasons.first().map_or(&self.message, |it| &it.line)
+    }
+}
+
+impl Pictures {
+    pub(crate) fn all(&self) -> impl Iterator<Item = &str> {
+        self.files.values().chain(self.filmstrip.iter().map(|it| &it.file)).map(String::as_str)
+    }
+}
+
+impl Proposal {
+    pub(crate) fn record_file(&self) -> String {
+        format!("{}{}", self.capture, crate::record::ENDING)
+    }
+}

@@ -1,0 +1,362 @@
+//! Finding a cause for each draw that is not as it was.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{DVec2, DVec3, Quat, Vec3};
+use gullin_session::Observed;
+use gullin_world::Transform;
+
+use super::Change;
+use super::area::Area;
+use super::kind::{Field, Kind};
+use super::sketch::{Draw, Entity, Sketch, View};
+use crate::snapshot::spell;
+
+/// In pixels. Less than this cannot move an edge past a sample.
+const LEAST_MOVE: f64 = 1e-4;
+
+pub(super) struct Found {
+    pub(super) changes: Vec<Change>,
+    /// The entities that are drawn somewhere else, other than because of the camera.
+    pub(super) moved: BTreeSet<String>,
+    /// Whether one of the changes makes it impossible to rule out another.
+    pub(super) may_hide_more: bool,
+}
+
+struct Comparison<'a> {
+    then: &'a Sketch,
+    now: &'a Sketch,
+    files: &'a BTreeSet<&'a str>,
+    camera: Option<Change>,
+    /// By cause, sort and phrase.
+    changes: BTreeMap<[String; 3], Change>,
+    moved: BTreeSet<String>,
+}
+
+/// One component's draw, in at least one of the two frames.
+#[derive(Clone, Copy)]
+struct Pair<'a> {
+    id: &'a str,
+    kind: Kind,
+    entities: [Option<&'a Entity>; 2],
+    draws: [Option<&'a Draw>; 2],
+}
+
+/// `files` are the ids of those that have been edited.
+pub(super) fn between([then, now]: [&Sketch; 2], files: &BTreeSet<&str>) -> Found {
+    let mut comparison = Comparison {
+        then,
+        now,
+        files,
+        camera: None,
+        changes: BTreeMap::new(),
+        moved: BTreeSet::new(),
+    };
+    comparison.camera = comparison.camera_change();
+    let drawn = [then, now]
+        .into_iter()
+        .flat_map(|it| &it.entities)
+        .flat_map(|(id, it)| it.draws.keys().map(move |&kind| (id, kind)));
+    let mut has_flecks = false;
+    for (id, kind) in drawn.collect::<BTreeSet<_>>() {
+        let pair = comparison.pair(id, kind);
+        comparison.blame_art(pair);
+        comparison.blame_draw(pair);
+        has_flecks |= kind == Kind::Flecks;
+    }
+    // A fleck is known only by where it was drawn.
+    let may_hide_more = has_flecks && comparison.camera.is_some();
+    Found {
+        changes: comparison.changes.into_values().collect(),
+        moved: comparison.moved,
+        may_hide_more,
+    }
+}
+
+impl<'a> Comparison<'a> {
+    fn pair(&self, id: &'a str, kind: Kind) -> Pair<'a> {
+        let entities = [self.then, self.now].map(|it| it.entities.get(id));
+        Pair { id, kind, entities, draws: entities.map(|it| it?.draws.get(&kind)) }
+    }
+
+    fn add(&mut self, mut change: Change, areas: &[Area]) {
+        let own = std::mem::take(&mut change.areas);
+        let key = [&change.cause, &change.sort, &change.phrase].map(String::clone);
+        self.changes.entry(key).or_insert(change).areas.extend(own.iter().chain(areas));
+    }
+
+    /// A texture answers only for the items that show a changed part of it.
+    fn blame_art(&mut self, pair: Pair<'_>) {
+        for item in pair.draws[1].iter().flat_map(|it| &it.items) {
+            for (id, mark) in &item.art {
+                if self.has_new_art(id) && self.then.art[&**id].parts.binary_search(mark).is_err() {
+                    self.add(edited(id), &[item.area]);
+                }
+            }
+        }
+    }
+
+    fn has_new_art(&self, id: &str) -> bool {
+        self.then.art.get(id).zip(self.now.art.get(id)).is_some_and(|(a, b)| a.whole != b.whole)
+    }
+
+    fn blame_draw(&mut self, pair: Pair<'a>) {
+        if pair.kind == Kind::Camera {
+            let own = self
+                .camera
+                .clone()
+                .or_else(|| pair.has_changed().then(|| pair.field_change()).flatten());
+            return own.into_iter().for_each(|it| self.add(it, &[Area::whole(self.now.size)]));
+        }
+        let cells = pair.entities.map(|it| it?.cells.as_ref().filter(|it| it.kind == pair.kind));
+        if !pair.has_changed() {
+            return;
+        }
+        let areas = pair.areas();
+        let mut causes: Vec<_> =
+            pair.field_change().into_iter().chain(self.edited_files(pair)).collect();
+        let poses = self.pose_changes(pair);
+        self.moved.extend((!poses.is_empty()).then(|| pair.id.to_owned()));
+        causes.extend(poses);
+        let mut is_explained = !causes.is_empty();
+        if let [Some(then), Some(now)] = cells
+            && let Some(change) = then.change(now, pair.id, pair.draws[1], &areas)
+        {
+            let shadows = self.pair(pair.id, Kind::Occluder).areas();
+            self.add(change, &shadows);
+            is_explained = true;
+        }
+        causes.extend(self.last_resort(pair, is_explained));
+        causes.into_iter().for_each(|it| self.add(it, &areas));
+    }
+
+    fn last_resort(&self, pair: Pair<'_>, is_explained: bool) -> Option<Change> {
+        let say = |verb: &str| Some(Change::new(pair.id, verb, verb));
+        let is_panned =
+            self.camera.is_some() && !pair.kind.is_on_overlay() && !pair.kind.is_everywhere();
+        let is_relit = self.then.lit != self.now.lit;
+        let size_of = |sketch: &Sketch, id: &str| sketch.art.get(id).map(|it| it.size);
+        let mut art = pair.draws[1].iter().flat_map(|it| &it.items).flat_map(|it| &it.art);
+        let is_resized = art
+            .any(|(id, _)| self.has_new_art(id) && size_of(self.then, id) != size_of(self.now, id));
+        let [old, new] = pair.draws.map(|it| it.map(|it| it.area));
+        match pair.entities {
+            _ if pair.kind == Kind::Flecks && (is_explained || is_panned) => None,
+            _ if pair.kind == Kind::Flecks => {
+                Some(Change { is_vague: true, ..say("threw different flecks")? })
+            }
+            [_, None] => say("disappeared"),
+            [_, Some(entity)] if entity.is_off => say("switched off"),
+            _ if is_explained => None,
+            _ if old.is_none() && !(is_panned && self.would_be_unseen(pair, 1)) => say("appeared"),
+            _ if new.is_none() && !(is_panned && self.would_be_unseen(pair, 0)) => {
+                say("disappeared")
+            }
+            // An image of another size has other rectangles.
+            _ if is_panned || is_relit || is_resized && old == new => None,
+            _ => Some(Change { is_vague: true, ..say("changed in a way that no field shows")? }),
+        }
+    }
+
+    /// Whether what one frame drew would be out of the other's sight.
+    fn would_be_unseen(&self, pair: Pair<'_>, when: usize) -> bool {
+        let (Some(draw), Some(entity), Some(then), Some(now)) =
+            (pair.draws[when], pair.entities[1], &self.then.view, &self.now.view)
+        else {
+            return true;
+        };
+        let (origin, [own, other]) =
+            (placed(entity, entity.at), if when == 0 { [then, now] } else { [now, then] });
+        let middle = DVec2::from(self.now.size.map(f64::from)) / 2.0;
+        let moved = |corner: DVec2| {
+            (corner - middle - own.project(origin)) * other.scale / own.scale
+                + other.project(origin)
+                + middle
+        };
+        own.perspective
+            || other.perspective
+            || Area::around(draw.area.corners().map(moved), self.now.size).is_none()
+    }
+
+    /// Those that a draw is made from: its sheet, tile set, font or shader.
+    fn edited_files(&self, pair: Pair<'_>) -> Vec<Change> {
+        let stem = |id: &str| {
+            id.trim_end_matches(".json").rsplit_once('.').map(|(stem, _)| stem.to_owned())
+        };
+        let is_used = |id: &&&str| {
+            let mut fields = pair.entities[1].iter().flat_map(|it| &it.fields);
+            let mut art = pair.draws[1].iter().flat_map(|it| &it.items).flat_map(|it| &it.art);
+            match id.trim_end_matches(".json").ends_with(".sheet") {
+                true => art.any(|(texture, _)| stem(texture) == stem(id)),
+                false => {
+                    !self.now.art.contains_key(**id)
+                        && fields.any(|(path, value)| {
+                            pair.is_decided_by(path) && *value == format!("{id:?}")
+                        })
+                }
+            }
+        };
+        self.files.iter().filter(is_used).map(|id| edited(id)).collect()
+    }
+
+    /// Those of the entity and of its ancestors.
+    fn pose_changes(&self, pair: Pair<'a>) -> Vec<Change> {
+        let lineage = self
+            .now
+            .lineage(pair.id)
+            .filter(|_| !pair.kind.is_everywhere() && pair.kind != Kind::Flecks);
+        let both = lineage
+            .filter_map(|id| Some((id, self.then.entities.get(id)?, self.now.entities.get(id)?)));
+        both.filter_map(|(id, old, new)| {
+            let by = match &self.now.view {
+                Some(view) if !pair.kind.is_on_overlay() => {
+                    view.project(placed(new, new.at)) - view.project(placed(new, old.at))
+                }
+                _ => {
+                    (Vec3::from(new.at) - Vec3::from(old.at)).truncate().as_dvec2()
+                        * DVec2::new(0.5, -0.5)
+                        * f64::from(self.now.size[1])
+                }
+            };
+            // On the overlay, scale is a size, and is not passed down.
+            let is_scaled = old.scale != new.scale && (id == pair.id || !pair.kind.is_on_overlay());
+            let [scales, turns] =
+                [[old, new].map(Entity::scale_text), [old, new].map(Entity::turn_text)];
+            let phrases = [
+                (old.parent != new.parent).then(|| {
+                    (
+                        "changed parent",
+                        format!("went under {}", new.parent.as_deref().unwrap_or("the root")),
+                    )
+                }),
+                (by.length() > LEAST_MOVE).then(|| ("moved", format!("moved {} px", pixels(by)))),
+                (old.rotation != new.rotation)
+                    .then(|| ("turned", format!("turned {}", turns.join(" -> ")))),
+                is_scaled.then(|| ("changed scale", format!("scale {}", scales.join(" -> ")))),
+            ];
+            let (sorts, phrases): (Vec<_>, Vec<_>) = phrases.into_iter().flatten().unzip();
+            let has_depth =
+                self.now.view.as_ref().is_some_and(|it| it.perspective) || pair.kind == Kind::Mesh;
+            match sorts.first() {
+                Some(sort) => Some(Change::new(id, *sort, phrases.join(", "))),
+                None => (has_depth && old.at != new.at)
+                    .then(|| Change::new(id, "moved", format!("z {} -> {}", old.at[2], new.at[2]))),
+            }
+        })
+        .collect()
+    }
+
+    fn camera_change(&self) -> Option<Change> {
+        let (then, now) = (self.then.view.as_ref()?, self.now.view.as_ref()?);
+        let by = |view: &View| view.project(now.to_world.translation.with_z(0.0));
+        let is_lens_same = (then.scale, then.perspective) == (now.scale, now.perspective);
+        let phrase = match by(then) - by(now) {
+            _ if !is_lens_same => match self.pair(&now.camera, Kind::Camera).field_change() {
+                Some(change) => return Some(change),
+                None => "zoomed".to_owned(),
+            },
+            _ if then.to_world.matrix3 != now.to_world.matrix3 => "turned".to_owned(),
+            by if by.length() > LEAST_MOVE => format!("moved {} px", pixels(by)),
+            _ if now.perspective && then.to_world != now.to_world => "moved in depth".to_owned(),
+            _ => return None,
+        };
+        Some(Change {
+            subject: "the camera".to_owned(),
+            ..Change::new(&now.camera, "cameras", phrase)
+        })
+    }
+}
+
+impl Pair<'_> {
+    fn has_changed(&self) -> bool {
+        let [then, now] = self.draws.map(|it| it.map(|it| it.mark));
+        then != now
+    }
+
+    fn areas(&self) -> Vec<Area> {
+        match self.draws.map(|it| it.map(|it| it.area)) {
+            [Some(a), Some(b)] if a.intersection(b).is_some() => vec![a.union(b)],
+            either => either.into_iter().flatten().collect(),
+        }
+    }
+
+    fn is_decided_by(&self, path: &str) -> bool {
+        Field::at(path).is_some_and(|it| it.kinds.contains(&self.kind))
+    }
+
+    /// One change for all the fields that differ, unless the whole component came or went.
+    fn field_change(&self) -> Option<Change> {
+        let [old, new] = [self.entities[0]?, self.entities[1]?];
+        let has_it = |at: usize, entity: &Entity| {
+            self.draws[at].is_some() || entity.fields.keys().any(|it| self.is_decided_by(it))
+        };
+        let paths: BTreeSet<_> = old
+            .fields
+            .keys()
+            .chain(new.fields.keys())
+            .filter(|it| self.is_decided_by(it))
+            .collect();
+        let differences =
+            paths.into_iter().filter(|_| has_it(0, old) && has_it(1, new)).filter_map(|path| {
+                let Field { component, part, name, .. } = Field::at(path)?;
+                let default = || match (component, name) {
+                    ("animation", "frame") => "0".to_owned(),
+                    ("animation", _) => "false".to_owned(),
+                    _ => Observed::default_of(component, name)
+                        .map_or("none".to_owned(), |it| spell(&it)),
+                };
+                let [then, now] =
+                    [old, new].map(|it| it.fields.get(path).cloned().unwrap_or_else(default));
+                let name = match (component, part) {
+                    ("animation", _) => format!("animation {name}"),
+                    (_, "") => name.to_owned(),
+                    _ => format!("{part} {name}"),
+                };
+                let phrase = if then.starts_with('#') || now.starts_with('#') {
+                    "changed".to_owned()
+                } else {
+                    format!("{then:.200} -> {now:.200}")
+                };
+                (then != now).then(|| (format!("{name} {phrase}"), name))
+            });
+        let (phrases, names): (Vec<_>, Vec<_>) = differences.unzip();
+        Some(Change::new(self.id, format!("changed {}", names.first()?), phrases.join(", ")))
+    }
+}
+
+impl Entity {
+    fn scale_text(&self) -> String {
+        let [x, y, z] = self.scale.unwrap_or([1.0; 3]).map(|it| Observed::Number(it.into()));
+        spell(&Observed::List(vec![x, y, z]))
+    }
+
+    fn turn_text(&self) -> String {
+        let rotation = self.rotation.map_or(Quat::IDENTITY, Quat::from_array);
+        let degrees =
+            f64::from(Transform { rotation, ..Transform::IDENTITY }.rotation_z()).to_degrees();
+        format!("{}°", (degrees * 100.0).round() / 100.0 + 0.0)
+    }
+}
+
+fn edited(id: &str) -> Change {
+    Change::new(id, id, "changed")
+}
+
+/// Where an entity of the new frame would be in the world, at a position of its own.
+fn placed(entity: &Entity, at: [f32; 3]) -> DVec3 {
+    entity
+        .space
+        .apply_to(&Transform { position: at.into(), ..Transform::IDENTITY })
+        .position
+        .as_dvec3()
+}
+
+/// Such as `(+3, 0)`. Y counts downward, as pixels do.
+fn pixels(by: DVec2) -> String {
+    let steps = if by.abs().max_element() < 0.01 { 10_000.0 } else { 100.0 };
+    let [x, y] = by
+        .to_array()
+        .map(|it| (it * steps).round() / steps)
+        .map(|it| if it == 0.0 { "0".to_owned() } else { format!("{it:+}") });
+    format!("({x}, {y})")
+}

@@ -1,0 +1,130 @@
+//! What is drawn over what, and how that has changed.
+
+use std::cmp::{Ordering, Reverse};
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::area::Area;
+use super::kind::Field;
+use super::sketch::{Cover, Draw, Sketch};
+use super::{Change, listed};
+
+/// One draw, as it was and as it is.
+struct Both<'a> {
+    id: &'a str,
+    draws: [&'a Draw; 2],
+    /// Whether its own depth or layer has changed.
+    is_reordered: bool,
+}
+
+/// Numbers the draws of a sketch, and notes those that lie in the midst of another, as an actor
+/// does among the blocks of a volume.
+pub(super) fn rank(sketch: &mut Sketch) {
+    let all = sketch
+        .entities
+        .iter_mut()
+        .flat_map(|(id, it)| it.draws.iter_mut().map(move |(kind, draw)| (id, kind, draw)));
+    let mut draws: Vec<_> =
+        all.filter(|(_, kind, draw)| kind.is_ordered() && !draw.items.is_empty()).collect();
+    draws.sort_by_key(|(.., draw)| draw.items[0].position);
+    for at in 0..draws.len() {
+        let Some(((id, _, outer), later)) = draws[at..].split_first_mut() else { continue };
+        outer.rank = at as u32;
+        let end = outer.items.last().map_or(0, |it| it.position);
+        for (.., inner) in later.iter_mut().take_while(|(.., it)| it.items[0].position < end) {
+            if outer.area.intersection(inner.area).is_some() {
+                let overlapping =
+                    outer.items.iter().filter(|it| it.area.intersection(inner.area).is_some());
+                let over =
+                    overlapping.clone().filter(|it| it.position > inner.items[0].position).count();
+                // Being over all that it touches is what its rank says anyway.
+                inner.under.extend(
+                    (over > 0).then(|| ((*id).clone(), [over as u32, overlapping.count() as u32])),
+                );
+            }
+        }
+    }
+}
+
+/// A change for each entity that has passed others. Something that has `moved` does so as a matter of
+/// course. `weigh` counts the pixels that differ in an area.
+pub(super) fn changes(
+    sketches: [&Sketch; 2],
+    moved: &BTreeSet<String>,
+    weigh: impl Fn(Area) -> u64,
+) -> Vec<Change> {
+    let all: Vec<_> = in_both(sketches).filter(|it| weigh(it.draws[1].area) > 0).collect();
+    let mut passes = Vec::new();
+    for (at, a) in all.iter().enumerate() {
+        for b in &all[..at] {
+            let Some(area) = a.draws[1].area.intersection(b.draws[1].area) else { continue };
+            let is_natural = [a, b].iter().any(|it| moved.contains(it.id))
+                && [a, b].iter().all(|it| moved.contains(it.id) || !it.is_reordered);
+            let way = a.way_past(b);
+            if way.is_ne() && !is_natural && weigh(area) > 0 {
+                passes.push((a, b, way, area));
+            }
+        }
+    }
+    passes.sort_by_cached_key(|&(.., area)| Reverse(weigh(area)));
+
+    // Of each pair, the blame goes to one that was given a new depth, or else that passed more.
+    let mut counts = BTreeMap::<&str, usize>::new();
+    passes
+        .iter()
+        .flat_map(|(a, b, ..)| [a.id, b.id])
+        .for_each(|id| *counts.entry(id).or_default() += 1);
+    let guilt = |it: &Both<'_>| (it.is_reordered, counts[it.id], Reverse(it.draws[1].area.size()));
+    let mut blamed = BTreeMap::<&str, [Vec<(&str, Area)>; 2]>::new();
+    for (a, b, way, area) in passes {
+        let (culprit, other, way) =
+            if guilt(a) >= guilt(b) { (a, b, way) } else { (b, a, way.reverse()) };
+        blamed.entry(culprit.id).or_default()[usize::from(way.is_gt())].push((other.id, area));
+    }
+    let change = |(id, ways): (&str, [Vec<(&str, Area)>; 2])| {
+        let phrases =
+            ["behind", "in front of"].into_iter().zip(&ways).filter(|(_, it)| !it.is_empty());
+        let phrases = phrases.map(|(way, others)| {
+            format!("{way} {}", listed(&others.iter().map(|it| it.0).collect::<Vec<_>>(), 2))
+        });
+        let phrase = format!("now draws {}", phrases.collect::<Vec<_>>().join(", and "));
+        let change = Change::new(id, "changed order", phrase);
+        Change { areas: ways.iter().flatten().map(|it| it.1).collect(), ..change }
+    };
+    blamed.into_iter().map(change).collect()
+}
+
+fn in_both<'a>([then, now]: [&'a Sketch; 2]) -> impl Iterator<Item = Both<'a>> {
+    now.entities.iter().filter_map(|(id, new)| Some((id, then.entities.get(id)?, new))).flat_map(
+        |(id, old, new)| {
+            let layers = [old, new].map(|it| {
+                it.fields
+                    .iter()
+                    .filter(|(path, _)| Field::at(path).is_some_and(|it| it.name == "layer"))
+                    .collect::<Vec<_>>()
+            });
+            let is_reordered = old.at[2] != new.at[2] || layers[0] != layers[1];
+            let ordered = new.draws.iter().filter(|(kind, _)| kind.is_ordered());
+            ordered.filter_map(move |(kind, draw)| {
+                Some(Both { id, draws: [old.draws.get(kind)?, draw], is_reordered })
+            })
+        },
+    )
+}
+
+impl Both<'_> {
+    /// Greater if it has come further in front of the other.
+    fn way_past(&self, other: &Self) -> Ordering {
+        let [then, now] = [0, 1].map(|when| {
+            let share = |[over, all]: Cover| f64::from(over) / f64::from(all.max(1));
+            let (own, others) = (self.draws[when], other.draws[when]);
+            match (own.under.get(other.id), others.under.get(self.id)) {
+                (Some(&cover), _) => 1.0 - share(cover),
+                (_, Some(&cover)) => share(cover),
+                _ => f64::from(own.rank > others.rank),
+            }
+        });
+        // Shares shift whenever either is drawn elsewhere, which says nothing of their order.
+        let is_still = [self, other].iter().all(|it| it.draws[0].mark == it.draws[1].mark);
+        if is_still || (now - then).abs() == 1.0 { now.total_cmp(&then) } else { Ordering::Equal }
+    }
+}

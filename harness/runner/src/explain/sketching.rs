@@ -1,0 +1,324 @@
+//! Making a sketch from a game and its draw list.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use glam::{DVec2, DVec3};
+use gullin_frame::{DrawList, Lens, Part, Quad, Source, Surface, TexelRect, TextureId, Triangle};
+use gullin_grid::Cell;
+use gullin_session::{Observed, Session};
+use gullin_world::components::{Camera, Environment, Occluder, SpriteMask, Text, UiText};
+use gullin_world::{EntityId, Transform, World};
+use serde::Serialize;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64, xxh3_64_with_seed};
+
+use super::area::Area;
+use super::cells::Cells;
+use super::kind::{Field, Kind};
+use super::order;
+use super::sketch::{Art, Draw, Entity, Item, Mark, Sketch, View};
+use crate::snapshot::spell;
+
+const LONGEST_VALUE: usize = 80;
+
+struct Sketcher<'a> {
+    world: &'a World,
+    list: &'a DrawList,
+    sketch: Sketch,
+    /// By the handle of its entity.
+    draws: BTreeMap<(u64, Kind), Draw>,
+    /// The marks of the rectangles that have been read.
+    rects: BTreeMap<(TextureId, [u32; 4]), (Rc<str>, Mark)>,
+    /// The items that each mask cuts.
+    masked: BTreeMap<u32, Vec<Item>>,
+    items: u32,
+}
+
+impl Sketch {
+    pub(crate) fn of(session: &Session, list: &DrawList) -> Self {
+        let world = session.world();
+        let view = world.active::<Camera>().next().map(|(camera, _)| View {
+            camera: world.label(camera),
+            to_world: list.to_world,
+            scale: list.lens.scale,
+            perspective: list.lens.perspective,
+        });
+        let mut observed = session.observe().entities;
+        let entity = |entity| {
+            let id = world.label(entity);
+            let fields = observed.remove(&id).unwrap_or_default();
+            (id, describe(world, entity, fields))
+        };
+        let sketch = Self {
+            size: [list.viewport.width(), list.viewport.height()],
+            glow: list.bloom.reach() as u16,
+            lit: gullin_sim::Lights::of(world).is_some(),
+            view,
+            art: BTreeMap::new(),
+            entities: world.entities().map(entity).collect(),
+        };
+        let (draws, rects, masked) = Default::default();
+        let mut sketcher = Sketcher { world, list, sketch, draws, rects, masked, items: 0 };
+        list.triangles.iter().for_each(|it| sketcher.triangle(it));
+        list.quads_at(0..list.order.len()).for_each(|it| sketcher.quad(it));
+        sketcher.masks();
+        sketcher.lights();
+        sketcher.surroundings();
+        sketcher.finish()
+    }
+}
+
+fn describe(world: &World, entity: EntityId, mut observed: BTreeMap<String, Observed>) -> Entity {
+    let labels = [
+        ("text.text", world.get::<Text>(entity).map(Text::words)),
+        ("ui.text.text", world.get::<UiText>(entity).map(UiText::words)),
+    ];
+    let templates = labels.into_iter().filter_map(|(path, words)| Some((path, words?.to_string())));
+    observed.extend(templates.map(|(path, words)| (path.to_owned(), Observed::Text(words))));
+    let short = |(path, value): (String, Observed)| match spell(&value) {
+        long if long.len() > LONGEST_VALUE && !matches!(value, Observed::Text(_)) => {
+            (path, format!("#{:08x}", xxh3_64(long.as_bytes()) as Mark))
+        }
+        short => (path, short),
+    };
+    let (own, rest) = (world.transform(entity).copied().unwrap_or_default(), Transform::IDENTITY);
+    Entity {
+        parent: world.parent(entity).map(|it| world.label(it)),
+        at: own.position.into(),
+        rotation: (own.rotation != rest.rotation).then(|| own.rotation.into()),
+        scale: (own.scale != rest.scale).then(|| own.scale.into()),
+        fields: observed
+            .into_iter()
+            .filter(|(path, _)| Field::at(path).is_some())
+            .map(short)
+            .collect(),
+        space: world.parent_space(entity).unwrap_or_default(),
+        is_off: !world.is_active(entity),
+        ..Entity::default()
+    }
+}
+
+impl Sketcher<'_> {
+    fn triangle(&mut self, &Triangle { source, corners, texels, texture }: &Triangle) {
+        let Some(area) = self.area(&self.list.lens, &corners) else { return };
+        let art = vec![self.read(texture, None)];
+        let mark = self.mark(&self.list.lens, &corners, &(texels, &*art[0].0));
+        self.item(source, area, mark, art);
+    }
+
+    fn quad(&mut self, quad: &Quad) {
+        let (list, kind) = (self.list, Kind::of(quad.source.part));
+        let lens = if kind.is_on_overlay() { Lens::overlay(list.viewport) } else { list.lens };
+        let corners = [DVec3::ZERO, quad.across, quad.down, quad.across + quad.down]
+            .map(|it| quad.corner + it);
+        let Some(area) = self.area(&lens, &corners) else { return };
+        let (finish, detail) = (list.finishes[quad.finish.0 as usize], quad.detail as usize);
+        // A shader may read any part of its texture. Where a glyph is in its atlas is only chance.
+        let textures = [Some(quad.texture), finish.normal_map].into_iter().flatten();
+        let art: Vec<_> = textures
+            .filter(|_| finish.surface == Surface::Image)
+            .map(|it| self.read(it, finish.shader.is_none().then_some(quad.rect)))
+            .collect();
+        let look = (
+            (quad.multiply, quad.offset, finish.blend, finish.lit),
+            art.iter().map(|(name, _)| (&**name, quad.rect)).collect::<Vec<_>>(),
+            (finish.surface == Surface::Shape).then(|| list.shapes[detail]),
+            finish.shader.map(|it| {
+                let source = list.shaders[it as usize].source.replace('\r', "");
+                (
+                    list.sprites[detail],
+                    source.contains("time").then_some(list.seconds),
+                    xxh3_64(source.as_bytes()),
+                )
+            }),
+            finish.mask.map(|it| list.masks[it as usize].inverted),
+        );
+        let mark = self.mark(&lens, &corners, &look);
+        let item = self.item(quad.source, area, mark, art);
+        finish
+            .mask
+            .into_iter()
+            .for_each(|it| self.masked.entry(it / 2).or_default().push(item.clone()));
+    }
+
+    fn masks(&mut self) {
+        for (position, (entity, _)) in (0..).zip(self.world.active::<SpriteMask>()) {
+            let Some(mask) = self.list.masks.get(2 * position as usize) else { continue };
+            let art = vec![self.read(mask.texture, Some(mask.rect))];
+            let corners = [DVec3::ZERO, mask.across, mask.down].map(|it| mask.corner + it);
+            let mark = self.mark(&self.list.lens, &corners, &(mask.rect, &*art[0].0));
+            for item in self.masked.remove(&position).unwrap_or_default() {
+                self.add(entity.to_bits(), Kind::Mask, item.area, mark)
+                    .items
+                    .push(Item { art: art.clone(), ..item });
+            }
+        }
+    }
+
+    fn lights(&mut self) {
+        let (from_world, mut shadowed) = (self.list.to_world.inverse(), None);
+        for (light, _) in &self.list.lighting.lights {
+            let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].map(|it| {
+                from_world
+                    .transform_point3((light.position + DVec2::from(it) * light.radius).extend(0.0))
+            });
+            // With perspective, what is off the plane is lit further out.
+            let area = if self.list.lens.perspective {
+                Some(Area::whole(self.sketch.size))
+            } else {
+                self.area(&self.list.lens, &corners)
+            };
+            let Some(area) = area else { continue };
+            self.add(
+                light.entity,
+                Kind::Light,
+                area,
+                mark_of(&gullin_frame::Light { entity: 0, ..*light }),
+            );
+            shadowed =
+                shadowed.into_iter().chain(light.shadows.then_some(area)).reduce(Area::union);
+        }
+        for ((entity, occluder), area) in
+            self.world.active::<Occluder>().zip(shadowed.into_iter().cycle())
+        {
+            let pose = self
+                .world
+                .world_transform(entity)
+                .or(self.world.parent_space(entity))
+                .unwrap_or_default();
+            let mark = mark_of(&(occluder, pose.position_2d(), pose.rotation, pose.scale_2d()));
+            self.add(entity.to_bits(), Kind::Occluder, area, mark);
+        }
+    }
+
+    fn surroundings(&mut self) {
+        let (list, whole) = (self.list, Area::whole(self.sketch.size));
+        for (entity, environment) in self.world.active::<Environment>() {
+            let mark = mark_of(&(list.clear, list.grade, list.bloom, environment.lighting_2d));
+            self.add(entity.to_bits(), Kind::Environment, whole, mark);
+        }
+        for (entity, _) in self.world.active::<Camera>() {
+            self.add(entity.to_bits(), Kind::Camera, whole, mark_of(&list.lens));
+        }
+    }
+
+    fn finish(mut self) -> Sketch {
+        for ((handle, kind), draw) in self.draws {
+            let entity = EntityId::from_bits(handle).filter(|&it| self.world.exists(it));
+            // Flecks outlive what threw them.
+            let id = entity.map_or("(gone)".to_owned(), |it| self.world.label(it));
+            let described = self.sketch.entities.entry(id).or_default();
+            if let Some(entity) = entity.filter(|_| described.cells.is_none()) {
+                described.cells = Cells::of(self.world, entity, kind, &draw.items);
+            }
+            match described.draws.get_mut(&kind) {
+                Some(other) => {
+                    (other.area, other.mark) =
+                        (other.area.union(draw.area), other.mark.wrapping_add(draw.mark));
+                    other.items.extend(draw.items);
+                    other.items.sort_by_key(|it| it.position);
+                }
+                None => _ = described.draws.insert(kind, draw),
+            }
+            let ancestors = std::iter::successors(entity, |&it| self.world.parent(it)).skip(1);
+            ancestors.for_each(|it| {
+                self.sketch.entities.entry(self.world.label(it)).or_default().is_ancestor = true
+            });
+        }
+        self.sketch.art.values_mut().for_each(|it| it.parts.sort_unstable());
+        order::rank(&mut self.sketch);
+        self.sketch
+    }
+
+    fn item(
+        &mut self,
+        Source { entity, part }: Source,
+        area: Area,
+        mark: Mark,
+        art: Vec<(Rc<str>, Mark)>,
+    ) -> Item {
+        let cell = match part {
+            Part::Tile { column, row } | Part::Block { column, row, .. } => {
+                Some(Cell::new(column, row))
+            }
+            _ => None,
+        };
+        self.items += 1;
+        let item = Item { area, position: self.items, cell, art };
+        self.add(entity, Kind::of(part), area, mark).items.push_mut(item).clone()
+    }
+
+    fn add(&mut self, entity: u64, kind: Kind, area: Area, mark: Mark) -> &mut Draw {
+        let draw =
+            self.draws.entry((entity, kind)).or_insert_with(|| Draw { area, ..Draw::default() });
+        draw.area = draw.area.union(area);
+        draw.mark = xxh3_64_with_seed(&mark.to_le_bytes(), draw.mark.into()) as Mark;
+        draw
+    }
+
+    fn area(&self, lens: &Lens, corners: &[DVec3]) -> Option<Area> {
+        match corners.iter().all(|&it| lens.divisor(it) > 0.0) {
+            true => Area::around(
+                corners.iter().map(|&it| lens.to_screen(it, self.list.viewport)),
+                self.sketch.size,
+            ),
+            false => Some(Area::whole(self.sketch.size)),
+        }
+    }
+
+    /// Depth is left to the order, unless there is a mesh to test it against.
+    fn mark(&self, lens: &Lens, corners: &[DVec3], look: &impl Serialize) -> Mark {
+        let place = |&corner: &DVec3| {
+            let depth = if self.list.triangles.is_empty() {
+                0.0
+            } else {
+                self.list.to_world.transform_point3(corner).z
+            };
+            (lens.to_screen(corner, self.list.viewport).extend(depth) * 4096.0)
+                .round()
+                .as_i64vec3()
+                .to_array()
+        };
+        mark_of(&(corners.iter().map(place).collect::<Vec<_>>(), look))
+    }
+
+    /// Notes that part of a texture, or all of it, is shown.
+    fn read(&mut self, id: TextureId, rect: Option<TexelRect>) -> (Rc<str>, Mark) {
+        let texture = &self.list.textures[id.0 as usize];
+        let TexelRect { x, y, width, height } = rect.unwrap_or(texture.whole());
+        let span = |start: f32, length: f32, limit: u32| {
+            [start.min(start + length).floor(), start.max(start + length).ceil()]
+                .map(|it| (it as u32).min(limit))
+        };
+        let ([left, right], [top, bottom]) =
+            (span(x, width, texture.width()), span(y, height, texture.height()));
+        let first_read = || {
+            let mut hasher = Xxh3Default::new();
+            let rows = texture
+                .texels()
+                .chunks(texture.width() as usize)
+                .take(bottom as usize)
+                .skip(top as usize);
+            hasher.update([left, top, right].map(u32::to_le_bytes).as_flattened());
+            rows.for_each(|row| hasher.update(row[left as usize..right as usize].as_flattened()));
+            let whole = || {
+                xxh3_64_with_seed(texture.texels().as_flattened(), texture.width().into()) as Mark
+            };
+            let art = self.sketch.art.entry(texture.name().to_owned());
+            let mark = *art
+                .or_insert_with(|| Art {
+                    size: [texture.width(), texture.height()],
+                    whole: whole(),
+                    parts: Vec::new(),
+                })
+                .parts
+                .push_mut(hasher.digest() as Mark);
+            (texture.name().into(), mark)
+        };
+        self.rects.entry((id, [left, top, right, bottom])).or_insert_with(first_read).clone()
+    }
+}
+
+fn mark_of(value: &impl Serialize) -> Mark {
+    xxh3_64(&postcard::to_stdvec(value).expect("every part of a draw has a known length")) as Mark
+}

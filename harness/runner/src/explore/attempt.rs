@@ -1,0 +1,107 @@
+//! One run, and what is checked on the way.
+
+use gullin_session::Session;
+use gullin_world::{Problem, Problems};
+
+use super::Move;
+use crate::play::{Play, unwatched};
+
+/// Hashing a whole game costs many times what a step does.
+const FRAMES_BETWEEN_CHECKPOINTS: u32 = 64;
+
+/// How a run failed.
+#[derive(Debug)]
+pub(super) struct Fault {
+    pub(super) problem: Problem,
+    /// How many frames it took.
+    pub(super) frames: u32,
+    pub(super) is_of_checkpoints: bool,
+}
+
+pub(super) fn attempt(play: &mut Play<'_>, moves: &[Move]) -> Result<(), Fault> {
+    let (place, mut frames) = (play.scenario.file.whole(), 0);
+    for Move { keys, frames: count } in moves {
+        keys.iter().for_each(|key| play.playback.session.set_key(key, true));
+        for _ in 0..*count {
+            frames += 1;
+            let fault = |problem| Fault { problem, frames, is_of_checkpoints: false };
+            let checkpoint =
+                (frames % FRAMES_BETWEEN_CHECKPOINTS == 1).then(|| play.session().clone());
+            play.advance(&place, &mut unwatched)
+                .map_err(|Problems(mut all)| fault(all.swap_remove(0)))?;
+            check_finite(play.session()).map_err(fault)?;
+            if let Some(checkpoint) = checkpoint {
+                check_restored(checkpoint, play.session(), Session::step)
+                    .map_err(|problem| Fault { is_of_checkpoints: true, ..fault(problem) })?;
+            }
+        }
+        keys.iter().for_each(|key| play.playback.session.set_key(key, false));
+    }
+    Ok(())
+}
+
+impl Fault {
+    /// Whether another is the same failure, whenever it happens and whichever values it shows.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|it| (it.problem.code(), it.problem.place()));
+        own == others
+    }
+}
+
+fn check_finite(session: &Session) -> Result<(), Problem> {
+    let Some(entity) = session.world().first_non_finite() else { return Ok(()) };
+    let (id, frame) = (session.world().label(entity), session.frame());
+    Err(Problem::invalid(format!(
+        "the place of `{id}` in the world is not finite after frame {frame}"
+    ))
+    .with_code("NotFinite")
+    .help("its own transform and those of its ancestors multiply"))
+}
+
+/// `stepped` has gone one step on from the checkpoint.
+fn check_restored(
+    mut checkpoint: Session,
+    stepped: &Session,
+    step: impl Fn(&mut Session),
+) -> Result<(), Problem> {
+    step(&mut checkpoint);
+    if checkpoint.exact_hash() == stepped.exact_hash() {
+        return Ok(());
+    }
+    Err(Problem::invalid(format!("frame {} goes differently from a checkpoint", stepped.frame()))
+        .with_code("Checkpoint")
+        .help("no game can cause this; please report it as a fault in Gullin"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use gullin_session::SessionOptions;
+    use gullin_sim::Key;
+    use gullin_world::{MemorySource, SceneDocument, SourceFile};
+
+    use super::*;
+
+    #[test]
+    fn a_step_that_goes_differently_from_a_checkpoint_is_caught() {
+        let scene = SceneDocument::parse(SourceFile::new(
+            "a.scene",
+            r#"{ "format_version": 10, "entities": [] }"#,
+        ));
+        let start = Session::load(
+            &scene.unwrap(),
+            Arc::new(MemorySource::default()),
+            SessionOptions::default(),
+        )
+        .unwrap();
+        let mut stepped = start.clone();
+        stepped.step();
+        assert_eq!(check_restored(start.clone(), &stepped, Session::step), Ok(()));
+        let leaky = |session: &mut Session| {
+            session.set_key(Key::A, true);
+            session.step();
+        };
+        assert_eq!(check_restored(start, &stepped, leaky).unwrap_err().code(), Some("Checkpoint"));
+    }
+}

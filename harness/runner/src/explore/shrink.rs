@@ -1,0 +1,154 @@
+//! Making a failing run as short as it will go.
+//!
+//! Each pass describes the run as a list of numbers, and proptest drives those toward zero for as
+//! long as it fails in the same way. Passes repeat until none gains anything.
+
+use proptest::num::u32::BinarySearch;
+use proptest::strategy::{NewTree, Strategy, ValueTree};
+use proptest::test_runner::TestRunner;
+
+use super::{Fault, Move};
+
+/// Bounds the time that shrinking takes, without a clock, so that its result is always the same.
+const MOST_FRAMES_PLAYED: u64 = 3_000_000;
+
+struct Shrinker<Attempt> {
+    moves: Vec<Move>,
+    fault: Fault,
+    attempt: Attempt,
+    frames_played: u64,
+}
+
+/// A number that starts here, and shrinks.
+#[derive(Debug)]
+struct StartingAt(u32);
+
+pub(super) fn shrink(
+    moves: &[Move],
+    fault: Fault,
+    attempt: impl Fn(&[Move]) -> Option<Fault>,
+) -> (Vec<Move>, Fault) {
+    let mut shrinker =
+        Shrinker { moves: cut(moves, fault.frames), fault, attempt, frames_played: 0 };
+    loop {
+        let before = shrinker.moves.clone();
+        let mut length = before.len().next_power_of_two();
+        while length > 0 {
+            shrinker.drop_runs(length);
+            shrinker.join_runs(length);
+            length /= 2;
+        }
+        shrinker.drop_keys();
+        shrinker.shorten();
+        shrinker.gather();
+        if shrinker.moves == before {
+            return (shrinker.moves, shrinker.fault);
+        }
+    }
+}
+
+impl<Attempt: Fn(&[Move]) -> Option<Fault>> Shrinker<Attempt> {
+    /// Leaves out runs of so many moves.
+    fn drop_runs(&mut self, length: usize) {
+        self.pass(vec![1; self.moves.len().div_ceil(length)], |moves, kept| {
+            moves
+                .chunks(length)
+                .zip(kept)
+                .filter(|(_, kept)| **kept > 0)
+                .flat_map(|(run, _)| run)
+                .copied()
+                .collect()
+        });
+    }
+
+    /// Gives the time of a run of moves to the move before it, for a failure that needs only time.
+    fn join_runs(&mut self, length: usize) {
+        self.pass(vec![1; self.moves.len().saturating_sub(1).div_ceil(length)], |moves, kept| {
+            let mut joined = moves[..1].to_vec();
+            for (run, &kept) in moves[1..].chunks(length).zip(kept) {
+                match joined.last_mut().filter(|_| kept == 0) {
+                    Some(last) => last.frames += run.iter().map(|it| it.frames).sum::<u32>(),
+                    None => joined.extend(run),
+                }
+            }
+            joined
+        });
+    }
+
+    /// Gives the time of a move to the nearest earlier one with the same keys, so that a zigzag becomes a corner.
+    fn gather(&mut self) {
+        self.pass(vec![1; self.moves.len()], |moves, kept| {
+            let mut gathered = Vec::<Move>::new();
+            for (one, &kept) in moves.iter().zip(kept) {
+                match gathered.iter_mut().rfind(|it| kept == 0 && it.keys == one.keys) {
+                    Some(earlier) => earlier.frames += one.frames,
+                    None => gathered.push(*one),
+                }
+            }
+            gathered
+        });
+    }
+
+    fn drop_keys(&mut self) {
+        self.pass(
+            vec![1; self.moves.iter().map(|it| it.keys.iter().count()).sum()],
+            |moves, kept| {
+                let mut kept = kept.iter();
+                let thinned = |one: &Move| Move {
+                    keys: one.keys.iter().filter(|_| kept.next() != Some(&0)).collect(),
+                    ..*one
+                };
+                moves.iter().map(thinned).collect()
+            },
+        );
+    }
+
+    fn shorten(&mut self) {
+        self.pass(self.moves.iter().map(|it| it.frames - 1).collect(), |moves, extra| {
+            moves.iter().zip(extra).map(|(one, extra)| Move { frames: 1 + extra, ..*one }).collect()
+        });
+    }
+
+    /// `build` makes a run from the moves as they are now, and the numbers.
+    fn pass(&mut self, numbers: Vec<u32>, build: impl Fn(&[Move], &[u32]) -> Vec<Move>) {
+        let (original, numbers) =
+            (self.moves.clone(), Vec::from_iter(numbers.into_iter().map(StartingAt)));
+        let Ok(mut tree) = numbers.new_tree(&mut TestRunner::deterministic()) else { return };
+        let (mut last_failing, mut has_more) = (original.clone(), tree.simplify());
+        while has_more && self.frames_played < MOST_FRAMES_PLAYED {
+            let moves = build(&original, &tree.current());
+            let fails = moves == last_failing || self.still_fails(&moves);
+            has_more = if fails { tree.simplify() } else { tree.complicate() || tree.simplify() };
+            last_failing = if fails { moves } else { last_failing };
+        }
+    }
+
+    fn still_fails(&mut self, moves: &[Move]) -> bool {
+        let fault = (self.attempt)(moves);
+        self.frames_played += u64::from(
+            fault.as_ref().map_or(moves.iter().map(|it| it.frames).sum(), |it| it.frames),
+        );
+        let Some(fault) = fault.filter(|it| it.is_like(&self.fault)) else { return false };
+        (self.moves, self.fault) = (cut(moves, fault.frames), fault);
+        true
+    }
+}
+
+/// The moves of the first so many frames.
+fn cut(moves: &[Move], mut frames: u32) -> Vec<Move> {
+    let within = |one: &Move| {
+        let kept = one.frames.min(frames);
+        frames -= kept;
+        (kept > 0).then_some(Move { frames: kept, ..*one })
+    };
+    moves.iter().map_while(within).collect()
+}
+
+impl Strategy for StartingAt {
+    type Tree = BinarySearch;
+    type Value = u32;
+
+    fn new_tree(&self, _: &mut TestRunner) -> NewTree<Self> {
+        Ok(BinarySearch::new(self.0))
+    }
+}

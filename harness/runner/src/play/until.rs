@@ -1,0 +1,58 @@
+//! Playing until something is true, perhaps with a bot at the keys.
+
+use std::collections::BTreeSet;
+
+use gullin_session::Bot;
+use gullin_sim::Key;
+use gullin_world::{Place, Problems};
+
+use super::{Event, Play, Witness};
+use crate::scenario::Code;
+
+impl Play<'_> {
+    pub(super) fn advance_until(
+        &mut self,
+        condition: &Code,
+        within: u32,
+        bot: Option<&Bot>,
+        place: &Place,
+        witness: Witness<'_>,
+    ) -> Result<(), Problems> {
+        let deadline = self.frame() + u64::from(within);
+        let (mut driver, mut held) = (bot.map(Bot::driver), BTreeSet::new());
+        while !self.holds(condition)? {
+            if self.frame() == deadline {
+                let problem =
+                    self.explain(condition, format!("this is still false after {within} frames"));
+                return Err(problem.help("if the game only needs longer, raise `within`").into());
+            }
+            if let Some(driver) = &mut driver {
+                let wanted = driver.decide(&mut self.playback.session);
+                let wanted = wanted.map_err(|it| {
+                    it.note(format!("after frame {}, in the step at {place}", self.frame()))
+                })?;
+                self.hold_only(&mut held, wanted, place, witness)?;
+            }
+            self.advance(place, witness)?;
+        }
+        self.hold_only(&mut held, BTreeSet::new(), place, witness)
+    }
+
+    /// Changes the keys that a bot holds. One that the scenario itself holds is not the bot's to release.
+    fn hold_only(
+        &mut self,
+        held: &mut BTreeSet<Key>,
+        mut wanted: BTreeSet<Key>,
+        place: &Place,
+        witness: Witness<'_>,
+    ) -> Result<(), Problems> {
+        wanted.retain(|key| {
+            held.contains(key) || !self.playback.session.sim().keyboard.is_down(*key)
+        });
+        for key in held.symmetric_difference(&wanted) {
+            self.act(Event::SetKey(*key, wanted.contains(key)), place, witness)?;
+        }
+        *held = wanted;
+        Ok(())
+    }
+}

@@ -1,0 +1,76 @@
+//! What is kept beside a golden: what was drawn, from which files, and the trail that led there.
+//! Users store it, so its layout is a format.
+
+mod layout;
+mod trail;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use gullin_golden::{Digest, RecordError, Store};
+use serde::{Deserialize, Serialize};
+
+use crate::explain::{Sketch, listed};
+pub(crate) use trail::{Divergence, Hashes, Trail};
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Record {
+    format: u32,
+    pub(crate) gullin: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) adapter: Option<String>,
+    /// By path from the assets.
+    files: BTreeMap<String, Digest>,
+    pub(crate) trail: Trail,
+    /// A snapshot has none.
+    #[serde(flatten)]
+    pub(crate) sketch: Option<Sketch>,
+}
+
+impl Record {
+    pub(crate) fn new(
+        adapter: Option<String>,
+        files: BTreeMap<String, Digest>,
+        trail: Trail,
+        sketch: Option<Sketch>,
+    ) -> Self {
+        Self {
+            format: FORMAT,
+            gullin: env!("CARGO_PKG_VERSION").to_owned(),
+            adapter,
+            files,
+            trail,
+            sketch,
+        }
+    }
+
+    pub(crate) fn beside(store: &Store, golden: &Path) -> Result<Self, RecordError> {
+        let record = serde_json::from_str::<Self>(&store.read_record(golden)?).ok();
+        let is_image = golden.extension().is_some_and(|it| it == "png");
+        record
+            .filter(|it| it.format == FORMAT && it.sketch.is_some() == is_image)
+            .ok_or(RecordError::Damaged)
+    }
+
+    pub(crate) fn to_text(&self) -> String {
+        layout::write(self)
+    }
+
+    /// The files that both runs read, and that differ.
+    pub(crate) fn changed_files<'a>(&'a self, now: &Self) -> BTreeSet<&'a str> {
+        let changed = self
+            .files
+            .iter()
+            .filter(|(id, digest)| now.files.get(*id).is_some_and(|it| it != *digest));
+        changed.map(|(id, _)| id.as_str()).collect()
+    }
+
+    /// The same, as a note.
+    pub(crate) fn files_changed_in(&self, now: &Self) -> Option<String> {
+        let names: Vec<_> =
+            self.changed_files(now).into_iter().map(|it| it.trim_start_matches("../")).collect();
+        (!names.is_empty()).then(|| format!("edited since it was accepted: {}", listed(&names, 5)))
+    }
+}

@@ -1,0 +1,65 @@
+//! A failed check, as it gathers what there is to say about it.
+
+use std::path::Path;
+
+use gullin_golden::{Failure, Location, Mismatch};
+use gullin_world::{Problem, disk};
+
+use crate::Suite;
+use crate::inputs::relative;
+use crate::record::{Record, Trail};
+
+pub(super) struct Failed {
+    pub(super) problem: Problem,
+    /// How many frames had run.
+    pub(super) frame: u64,
+    /// What a report shows beside the problem.
+    pub(super) shown: Failure,
+    pub(super) golden: Option<Box<Unmatched>>,
+    /// The next step. It comes last, whatever else is learnt.
+    pub(super) help: Option<String>,
+}
+
+/// A golden that did not match.
+pub(super) struct Unmatched {
+    pub(super) mismatch: Mismatch,
+    /// What to keep beside it, should it be accepted.
+    pub(super) record: Record,
+    /// That of the run that it was accepted from.
+    pub(super) accepted_trail: Option<Trail>,
+}
+
+impl From<Problem> for Failed {
+    fn from(problem: Problem) -> Self {
+        Self { problem, frame: 0, shown: Failure::default(), golden: None, help: None }
+    }
+}
+
+impl Failed {
+    pub(super) fn note(&mut self, note: impl Into<String>) {
+        self.problem = self.problem.clone().note(note);
+    }
+
+    /// As a terminal shows it, and as a report does.
+    pub(super) fn finish(self, suite: &Suite) -> (Problem, Failure) {
+        let Self { mut problem, mut shown, golden, help, .. } = self;
+        let folder = suite.store().captures().folder();
+        for (role, file) in &shown.pictures.files {
+            problem = problem.note(format!("{role}: {}", disk::display(&folder.join(file))));
+        }
+        match golden.as_ref().map(|it| it.mismatch.capture()) {
+            Some(Err(error)) => problem = problem.note(error.to_string()),
+            Some(Ok(path)) if shown.pictures.files.is_empty() => {
+                problem = problem.note(format!("actual: {}", disk::display(&path)))
+            }
+            _ => {}
+        }
+        let problem = problem.maybe_help(help);
+        shown.location = problem.place().map(|place| {
+            let (line, column) = place.line_and_column().unwrap_or((1, 1));
+            Location { file: relative(Path::new(place.file_name()), suite.root()), line, column }
+        });
+        (shown.message, shown.details) = (problem.message().to_owned(), problem.to_string());
+        (problem, shown)
+    }
+}

@@ -1,0 +1,104 @@
+//! A scenario is played once for each of its seeds at each of its viewports.
+
+use std::fmt;
+
+use gullin_frame::Viewport;
+use gullin_golden::{Name, NameError};
+use gullin_world::{Problem, SourceFile};
+use toml::Spanned;
+
+use super::file::ScenarioFile;
+
+const MOST_VARIANTS: usize = 1024;
+
+/// One of those runs.
+#[derive(Clone, Debug)]
+pub(crate) struct Variant {
+    pub(crate) seed: u64,
+    pub(crate) viewport: Viewport,
+    /// The scenario's name.
+    group: String,
+    /// What sets it apart from the others, such as `seed 3`.
+    marks: Vec<String>,
+}
+
+impl Variant {
+    pub(super) fn all(
+        file: &SourceFile,
+        raw: &ScenarioFile,
+        group: &str,
+    ) -> Result<Vec<Self>, Problem> {
+        let seeds = choices(file, "seed", &raw.seed, &raw.seeds)?;
+        let mut seeds: Vec<_> = seeds.iter().map(|it| *it.get_ref()).collect();
+        let viewports =
+            choices(file, "viewport", &raw.viewport, &raw.viewports)?.iter().map(|size| {
+                let [width, height] = *size.get_ref();
+                Viewport::new(width, height).map_err(|error| {
+                    Problem::invalid(error.to_string()).at(file.place(size.span()))
+                })
+            });
+        let mut viewports = viewports.collect::<Result<Vec<_>, _>>()?;
+        seeds.resize(seeds.len().max(1), 0);
+        viewports.resize(viewports.len().max(1), Viewport::default());
+        if seeds.len() * viewports.len() > MOST_VARIANTS {
+            return Err(Problem::invalid(format!(
+                "this would be {} runs, and a scenario may have {MOST_VARIANTS}",
+                seeds.len() * viewports.len()
+            ))
+            .at(file.whole())
+            .help("list fewer `seeds` or `viewports`"));
+        }
+        let variant = |seed, viewport: Viewport| {
+            let marks = [
+                raw.seeds.as_ref().map(|_| format!("seed {seed}")),
+                raw.viewports
+                    .as_ref()
+                    .map(|_| format!("{}x{}", viewport.width(), viewport.height())),
+            ];
+            Self {
+                seed,
+                viewport,
+                group: group.to_owned(),
+                marks: marks.into_iter().flatten().collect(),
+            }
+        };
+        Ok(seeds
+            .iter()
+            .flat_map(|&seed| viewports.iter().map(move |&it| variant(seed, it)))
+            .collect())
+    }
+
+    /// The name of one of its goldens or captures.
+    pub(crate) fn name(&self, label: &str) -> Result<Name, NameError> {
+        Ok(self.marks.iter().fold(Name::new(&self.group, label)?, |name, mark| name.variant(mark)))
+    }
+
+    /// Says which run a problem is from, if there are several.
+    pub(crate) fn blame(&self, problem: Problem) -> Problem {
+        if self.marks.is_empty() { problem } else { problem.about(self) }
+    }
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.marks.join(", "))
+    }
+}
+
+fn choices<'a, T: PartialEq>(
+    file: &SourceFile,
+    key: &str,
+    one: &'a Option<Spanned<T>>,
+    several: &'a Option<Spanned<Vec<Spanned<T>>>>,
+) -> Result<&'a [Spanned<T>], Problem> {
+    let Some(several) = several else { return Ok(one.as_slice()) };
+    let all = several.get_ref();
+    let repeated = (0..all.len().min(MOST_VARIANTS)).find(|&at| all[..at].contains(&all[at]));
+    let (span, cause) = match (one, repeated) {
+        (Some(one), _) => (one.span(), format!("a scenario cannot have both `{key}` and `{key}s`")),
+        (_, Some(at)) => (all[at].span(), format!("this {key} is listed twice")),
+        _ if all.is_empty() => (several.span(), format!("`{key}s` is empty, so nothing would run")),
+        _ => return Ok(all),
+    };
+    Err(Problem::invalid(cause).at(file.place(span)))
+}

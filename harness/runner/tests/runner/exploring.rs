@@ -1,0 +1,113 @@
+//! Random play, on games with faults planted in them.
+
+use std::fs;
+
+use gullin_runner::{Exploration, Explorer, Find, Gpu, Key, Mode, Scenario, Suite, Verdict};
+
+use crate::fixture::Fixture;
+
+crate::tests![
+    three_faults_that_need_ordered_input_are_found_and_shrunk_to_six_steps,
+    a_sound_game_gives_no_find_and_an_expected_error_is_not_one,
+    a_place_that_overflows_through_a_parent_is_found,
+    a_find_replays_the_scenario_without_its_goldens_from_anywhere,
+];
+
+const SOUND: &str = "always = 'Game.get(\"broken\", 0) == 0' | frames = 1";
+
+fn planted(script: &str) -> Fixture {
+    let fixture = Fixture::new();
+    fixture.write("walk.decay", &script.replace("Planted", "Walk"));
+    fixture
+}
+
+/// Explores, and checks that whatever is written fails as a scenario in the same place.
+fn explore(fixture: &Fixture, body: &str) -> Option<(Find, String)> {
+    let scenario = Scenario::load(&fixture.scenario("start", body), "start").unwrap();
+    let explorer = Explorer::new(&scenario).unwrap();
+    let find = explorer.explore(&Exploration::new(0..100, 1800), || {})?;
+    let path = fixture.write("found/a.scenario.toml", "");
+    let text = explorer.write(&find, &path).unwrap();
+    fs::write(&path, &text).unwrap();
+    let outcome = fixture
+        .runner(Gpu::default(), Mode::Test)
+        .run(&Suite::at(fixture.root()).scenarios().unwrap()[0]);
+    assert_eq!(
+        (outcome.verdict(), outcome.failures.len()),
+        (Verdict::Failed, 1),
+        "{text}\n{}",
+        outcome.details()
+    );
+    if find.problem().code() != Some("NotFinite") {
+        assert_eq!(outcome.failures[0].message(), find.problem().message());
+    }
+    Some((find, text))
+}
+
+fn three_faults_that_need_ordered_input_are_found_and_shrunk_to_six_steps() {
+    for (script, needed) in [
+        (
+            include_str!("planted/lock.decay"),
+            &["Digit3", "Digit1", "Digit4", "Digit1", "Digit2"][..],
+        ),
+        (include_str!("planted/bag.decay"), &["\"D\"", "\"E\"", "Tab", "\"Q\"", "Tab", "Space"]),
+        (include_str!("planted/dash.decay"), &["\"W\"", "ShiftLeft", "Escape", "Escape"]),
+    ] {
+        let steps = explore(&planted(script), SOUND).unwrap().0.steps();
+        assert!(steps.len() <= 6, "{steps:#?}");
+        let mut at = 0;
+        for key in needed {
+            at += steps[at..]
+                .iter()
+                .position(|it| it.contains(key))
+                .unwrap_or_else(|| panic!("no {key} in {steps:#?}"));
+        }
+    }
+}
+
+fn a_sound_game_gives_no_find_and_an_expected_error_is_not_one() {
+    let fixture = Fixture::new();
+    let scenario = Scenario::load(&fixture.scenario("keys", SOUND), "keys").unwrap();
+    assert_eq!(Explorer::new(&scenario).unwrap().keys(), [Key::D, Key::L, Key::X]);
+    let (find, _) = explore(&fixture, SOUND).unwrap();
+    assert_eq!(find.steps(), ["press = \"X\""]);
+    assert!(explore(&fixture, &format!("expect_errors = 'Random.int'\n{SOUND}")).is_none());
+    let mended = include_str!("planted/bag.decay")
+        .replace("{ bag = []; }", "{ bag = []; in_hand = false; }");
+    assert!(explore(&planted(&mended), SOUND).is_none());
+}
+
+fn a_place_that_overflows_through_a_parent_is_found() {
+    let grow = r#"script Planted { fn update(dt: number) {
+        if Input.just_pressed("G") { this.transform.scale.x = exp(69); }
+        if Input.just_pressed("M") { World.find("Under").transform.position.x = exp(69); }
+    } }"#;
+    let fixture = planted(grow);
+    fixture.edit_scene(r#""name": "Under","#, r#""name": "Under", "parent": "red","#);
+    let (find, _) = explore(&fixture, SOUND).unwrap();
+    assert!(
+        find.problem().message().contains("`under` in the world is not finite")
+            && find.frames()[1] <= 2
+    );
+}
+
+fn a_find_replays_the_scenario_without_its_goldens_from_anywhere() {
+    let fixture = Fixture::new();
+    fixture.edit_script("Random.int(2, 1);", "");
+    fixture.write("far.decay", "const FAR: number = 2;");
+    fixture.write("in/bot.decay", "script Bot1 { fn update(dt: number) { Bot.hold(\"D\"); } }");
+    let x = "World.find(\"Red\").transform.position.x";
+    fixture.write(
+        "in/a.steps.toml",
+        &format!("[[step]]\nuntil = '{x} >= 1'\ndrive = 'bot.decay'\n[[step]]\ngolden = 'inner'"),
+    );
+    let body = format!(
+        "seeds = [5, 6]\nhelpers = ['far.decay']\nalways = '{x} < FAR' | include = 'in/a.steps.toml' | down = 'L' | golden = 'end' \
+         | edit.set = {{ entity = 'under', field = 'sindri.sprite/layer', to = 3 }}"
+    );
+    let (find, text) = explore(&fixture, &body).unwrap();
+    assert_eq!(find.steps(), ["hold = \"D\", frames = 4"]);
+    for part in ["seed = 5", "\"../in/bot.decay\"", "up = \"L\"", "sindri.sprite/layer"] {
+        assert!(text.contains(part) && !text.contains("golden"), "{text}");
+    }
+}
