@@ -133,6 +133,19 @@ pub(crate) fn start(
     adapter: &wgpu::Adapter,
     required_features: wgpu::Features,
 ) -> Result<(wgpu::Device, wgpu::Queue), OpenError> {
+    let info = adapter.get_info();
+    let has_compute =
+        adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS);
+    if info.backend == wgpu::Backend::Gl
+        && has_compute
+        && predates_bindings(&describe(adapter).driver)
+    {
+        return Err(OpenError::Device {
+            adapter: describe(adapter).to_string(),
+            cause: "wgpu cannot bind several textures on this version of OpenGL; use Vulkan"
+                .to_owned(),
+        });
+    }
     let request = adapter.request_device(&wgpu::DeviceDescriptor {
         label: Some("gullin"),
         required_features,
@@ -145,4 +158,24 @@ pub(crate) fn start(
         adapter: describe(adapter).to_string(),
         cause: error.to_string(),
     })
+}
+
+/// Before OpenGL 4.2 a shader cannot say where its textures are bound. wgpu takes it that any driver
+/// with compute shaders can, but NVIDIA's offers those in a 3.3 context. There every texture reads as
+/// the first, and so does every uniform, which can spin a shader's loop for ever.
+fn predates_bindings(driver: &str) -> bool {
+    ["3.3", "4.0", "4.1"].iter().any(|version| driver.starts_with(version))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_an_old_desktop_context_predates_bindings() {
+        let drivers = [
+            "3.3.0 NVIDIA 580.178.04",
+            "4.5 (Core Profile) Mesa 22.3.6",
+            "OpenGL ES 3.2 Mesa 22.3.6",
+        ];
+        assert_eq!(drivers.map(super::predates_bindings), [true, false, false]);
+    }
 }
