@@ -115,6 +115,8 @@ impl Type {
             (Self::Unknown, _) | (_, Self::Unknown) => true,
             (Self::Null, Self::Optional(_)) | (Self::Script(..), Self::Entity) => true,
             (Self::Null, named) if named.is_named() => true,
+            // A script that writes `S?` for a struct gets `S`, which holds null too.
+            (Self::Optional(own), Self::Struct(_)) => own.fits(wanted),
             (Self::List(own), Self::List(item)) | (Self::Optional(own), Self::Optional(item)) => {
                 own.fits(item)
             }

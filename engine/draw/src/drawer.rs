@@ -7,7 +7,9 @@ use crate::queue::Queue;
 use crate::text::Typesetter;
 use crate::view::View;
 use crate::volumes::Walkers;
-use crate::{DrawError, Finding, flecks, meshes, overlay, shapes, sprites, tilemaps, volumes};
+use crate::{
+    DrawError, Finding, flecks, meshes, overlay, physics, shapes, sprites, tilemaps, volumes,
+};
 
 /// The background of a scene with no environment, in linear light. It is stored as (36, 44, 60).
 const CLEAR: [f32; 4] = [0.018, 0.025, 0.045, 1.0];
@@ -20,7 +22,7 @@ pub struct Drawer {
     typesetter: Typesetter,
 }
 
-/// How to draw. Neither switch may change a pixel, which scenarios can check.
+/// How to draw. Neither batching nor culling may change a pixel, which scenarios can check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DrawOptions {
@@ -30,12 +32,20 @@ pub struct DrawOptions {
     pub batching: bool,
     /// Whether what the camera cannot see is left out.
     pub culling: bool,
+    /// Whether colliders, contacts and joints are drawn over the world.
+    pub physics: bool,
 }
 
 impl DrawOptions {
     /// The usual way to draw a frame of this size.
     pub fn new(viewport: Viewport) -> Self {
-        Self { viewport, batching: true, culling: true }
+        Self { viewport, batching: true, culling: true, physics: false }
+    }
+
+    /// The same, with or without physics drawn.
+    #[must_use]
+    pub fn with_physics(self, physics: bool) -> Self {
+        Self { physics, ..self }
     }
 }
 
@@ -88,6 +98,9 @@ impl Drawer {
             shapes::draw_in_world(world, view, queue)?;
             typesetter.draw_in_world(world, view, queue)?;
             volumes::draw_marks(world, view, findings, queue)?;
+            if options.physics {
+                physics::draw(world, sim, view, queue)?;
+            }
             queue.end_stage(Stage::Transparent);
         } else if let Some(fleck) = sim.effects.flecks(world).next() {
             return Err(DrawError::MissingWorldCamera(fleck.source));

@@ -23,6 +23,7 @@ mod images;
 mod meshes;
 mod order;
 mod overlay;
+mod physics;
 mod queue;
 mod shapes;
 mod sprites;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use gullin_decay::{Access, FunctionId, Handle, Instance, ScriptId, Value};
-use gullin_sim::{Key, STEP_SECONDS};
+use gullin_sim::{Control, STEP_SECONDS};
 use gullin_world::{Problem, Problems, SourceFile};
 
 use crate::host::API;
@@ -57,8 +57,8 @@ impl Bot {
 }
 
 impl Driver<'_> {
-    /// The keys that it wants down during the next frame.
-    pub fn decide(&mut self, session: &mut Session) -> Result<BTreeSet<Key>, Problem> {
+    /// The keys and actions that it wants down during the next frame.
+    pub fn decide(&mut self, session: &mut Session) -> Result<BTreeSet<Control>, Problem> {
         let Bot { code, script } = self.bot;
         let script = code.program.script(*script);
         session.call_from_outside();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gullin_decay::ScriptId;
 use gullin_draw::Drawer;
-use gullin_sim::{AudioIntent, Key, KeySet, Sim};
+use gullin_sim::{AudioIntent, Control, KeySet, Sim};
 use gullin_world::{Problem, SceneDocument, World};
 use serde::Serialize;
 
@@ -75,8 +75,8 @@ pub(crate) struct Caller {
     pub(crate) elapsed: f64,
     /// Set when `sprite` reaches a UI image. A read can set it, and reads do not borrow mutably.
     pub(crate) reached_ui_image: Cell<bool>,
-    /// The keys that a bot has asked for.
-    pub(crate) held: BTreeSet<Key>,
+    /// The keys and actions that a bot has asked for.
+    pub(crate) held: BTreeSet<Control>,
 }
 
 /// Something that a run has to say.
@@ -111,6 +111,10 @@ pub struct Influence {
 impl Game {
     pub(crate) fn report(&mut self, problem: Problem) {
         self.output.push(Output::Problem(problem));
+    }
+
+    pub(crate) fn refresh_actions(&mut self) {
+        self.output.extend(self.sim.actions.refresh(&self.world).map(Output::Problem));
     }
 
     /// Reports a problem, unless one has been reported under the same key.

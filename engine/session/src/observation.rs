@@ -70,6 +70,7 @@ impl Session {
         let Transform { position, rotation, scale, z_locked } =
             world.transform(entity).copied().unwrap_or_default();
         let (rest, cursor) = (Transform::IDENTITY, self.sim().animations.cursor(entity));
+        let (velocity, spin) = self.sim().physics.live_motion(entity).unwrap_or_default();
         let own = [
             ("name", world.name(entity).map(|name| Observed::Text(name.to_owned()))),
             ("parent", world.parent(entity).map(|parent| Observed::Entity(world.label(parent)))),
@@ -88,6 +89,11 @@ impl Session {
                 "animation.frame",
                 (cursor.frame != 0).then_some(Observed::Number(cursor.frame as f64)),
             ),
+            (
+                "physics.velocity",
+                (velocity != glam::Vec2::ZERO).then(|| numbers(velocity.to_array())),
+            ),
+            ("physics.angular_velocity", (spin != 0.0).then_some(Observed::Number(spin.into()))),
             ("animation.finished", cursor.finished.then_some(Observed::Bool(true))),
         ];
         let mut fields =

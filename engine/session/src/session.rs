@@ -4,7 +4,7 @@ use std::sync::Arc;
 use gullin_decay::Machine;
 use gullin_frame::Viewport;
 use gullin_sim::{
-    Effects, Key, KeySet, STEP_SECONDS, SaveStore, Sim, move_cameras, occupancy_problems,
+    Control, Effects, Key, KeySet, STEP_SECONDS, SaveStore, Sim, move_cameras, occupancy_problems,
 };
 use gullin_world::{AssetSource, Problem, Problems, SceneDocument, World};
 
@@ -100,11 +100,38 @@ impl Session {
         self.game.sim.keyboard.set(key, down);
     }
 
+    /// The same for a key or an action. Only an action that the scene declares can go down.
+    pub fn set_control(&mut self, control: &Control, down: bool) -> Result<(), Problem> {
+        match control {
+            Control::Key(key) => self.set_key(*key, down),
+            Control::Action(name, way) => {
+                self.game.refresh_actions();
+                let actions = &mut self.game.sim.actions;
+                if down {
+                    actions.get(name)?;
+                    Control::from_name(&control.to_string(), || actions.controls())?;
+                }
+                actions.set(name, *way, down);
+            }
+        }
+        Ok(())
+    }
+
+    /// The keys and actions that have been put down.
+    pub fn controls_down(&self) -> impl Iterator<Item = Control> {
+        self.sim().keyboard.down().map(Control::Key).chain(self.sim().actions.down())
+    }
+
     /// Advances by one sixtieth of a second.
     pub fn step(&mut self) {
         let game = &mut self.game;
         let program = game.code.program.clone();
+        for problem in game.sim.physics.step(&mut game.world) {
+            game.report_once(problem.to_string(), problem);
+        }
         game.sim.effects.advance(&game.world, STEP_SECONDS);
+        game.refresh_actions();
+        game.sim.actions.read(&game.sim.keyboard);
         Pass { game, machine: &mut self.machine, program: &program, delta: STEP_SECONDS.into() }
             .run(&mut self.seats);
         game.sim.animations.advance(&game.world, STEP_SECONDS);
@@ -145,10 +172,11 @@ impl Session {
         &self.game.code
     }
 
-    /// Brings whatever is placed on a grid up to date with it.
+    /// Brings whatever is placed on a grid, and the actions, up to date with the scene.
     pub(crate) fn settle(&mut self) {
         let game = &mut self.game;
         game.sim.placements.settle(&mut game.world).into_iter().for_each(|it| game.report(it));
+        game.refresh_actions();
     }
 
     /// Steps taken so far.

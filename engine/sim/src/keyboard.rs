@@ -119,6 +119,11 @@ impl Keyboard {
         self.released & key.bit() != 0
     }
 
+    /// One of the keys that went down since the last step.
+    pub fn any_pressed(&self) -> Option<Key> {
+        KeySet(self.pressed).iter().next()
+    }
+
     /// −1, 0 or 1. Opposed keys cancel.
     pub fn axis(&self, negative: Key, positive: Key) -> i8 {
         i8::from(self.is_down(positive)) - i8::from(self.is_down(negative))

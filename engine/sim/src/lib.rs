@@ -9,6 +9,7 @@
 //! assert_eq!(sim.random.next_u32(), 0x50a0_129b);
 //! ```
 
+mod actions;
 mod animation;
 mod audio;
 mod cameras;
@@ -17,12 +18,14 @@ mod effects;
 mod ground;
 mod keyboard;
 mod lighting;
+pub mod physics;
 mod rng;
 mod saves;
 mod tween;
 
 use gullin_frame::Viewport;
 
+pub use actions::{ActionValue, Actions, Control, Way};
 pub use animation::{Animations, Cursor};
 pub use audio::{Audio, AudioIntent};
 pub use cameras::move_cameras;
@@ -48,6 +51,10 @@ pub const STEP_SECONDS: f32 = 1.0 / 60.0;
 pub struct Sim {
     /// The keys.
     pub keyboard: Keyboard,
+    /// What they mean.
+    pub actions: Actions,
+    /// The bodies.
+    pub physics: physics::Physics,
     /// The stream that scripts draw from.
     pub random: Rng,
     /// The flecks.
@@ -75,6 +82,8 @@ impl Sim {
     pub fn new(seed: u64) -> Self {
         Self {
             keyboard: Keyboard::default(),
+            actions: Actions::default(),
+            physics: physics::Physics::default(),
             random: Rng::gameplay(seed),
             effects: Effects::new(seed),
             pan: glam::Vec3::ZERO,

@@ -74,6 +74,12 @@ impl<T> Store<T> {
         self.items.iter().map(|(entity, _)| *entity)
     }
 
+    /// Each value, to change, in no particular order.
+    #[inline]
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (EntityId, &mut T)> {
+        self.items.iter_mut().map(|(entity, item)| (*entity, item))
+    }
+
     /// The values of these slots.
     #[inline]
     pub(crate) fn in_order(&self, slots: &[u32]) -> impl Iterator<Item = (EntityId, &T)> {

@@ -23,8 +23,8 @@ pub(crate) struct Arguments {
     /// Also remove the goldens that no scenario names any more.
     #[arg(long)]
     prune: bool,
-    /// Also renew the records of the goldens that match.
-    #[arg(long)]
+    /// Write no golden, and renew the records of those that match.
+    #[arg(long, conflicts_with = "cause")]
     records: bool,
 }
 
@@ -34,8 +34,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     if let Some(folder) = &arguments.from {
         return accept_from(&Captures::at(folder), &suite, &arguments.selection, &causes);
     }
-    let runner = scenarios::runner(root, Mode::Accept)?.accepting_only(causes.clone());
-    let runner = if arguments.records { runner.refreshing_records() } else { runner };
+    let runner = match arguments.records {
+        true => scenarios::runner(root, Mode::Test)?.refreshing_records(),
+        false => scenarios::runner(root, Mode::Accept)?.accepting_only(causes.clone()),
+    };
     let outcomes = scenarios::run(&runner, &arguments.selection.scenarios(&suite)?);
     let status = scenarios::status(&runner, &outcomes);
     if status == Status::NoAdapter {

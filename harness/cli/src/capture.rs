@@ -32,6 +32,9 @@ pub(crate) struct Arguments {
     /// The file that the game reads its save from, and writes it to. With none, nothing is kept.
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// Draw colliders, contacts and joints over the world.
+    #[arg(long)]
+    physics: bool,
     /// For a scenario: take a picture of every Nth frame [default: 2].
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=3600))]
     every: Option<u16>,
@@ -55,12 +58,14 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
 }
 
 fn capture_scenario(
-    Arguments { scene, output, every, .. }: &Arguments,
+    Arguments { scene, output, every, physics, .. }: &Arguments,
 ) -> Result<Status, Problems> {
     let (is_gif, every) =
         (output.extension().is_some_and(|it| it.eq_ignore_ascii_case("gif")), every.unwrap_or(2));
     if !is_gif {
-        crate::diff::require_png_name(output).map_err(|it| it.help("or with `.gif`"))?;
+        let misnamed = |_| problem(format_args!("{} is not a film's name", disk::display(output)));
+        crate::diff::require_png_name(output)
+            .map_err(|it| misnamed(it).help("end it with `.png` or with `.gif`"))?;
     } else if every == 1 {
         aside(
             Problem::warning("most viewers slow down a GIF this fast")
@@ -68,7 +73,8 @@ fn capture_scenario(
         );
     }
     let scenario = Scenario::load(scene, "captured")?;
-    let film = Film::of(&scenario, NonZeroU32::new(every.into()).unwrap_or(NonZeroU32::MIN))?;
+    let mut film = Film::of(&scenario, NonZeroU32::new(every.into()).unwrap_or(NonZeroU32::MIN))?;
+    film.show_physics(*physics);
     film.printed().for_each(say);
     film.problems().iter().for_each(|it| aside(format_args!("{it}\n")));
     write(output, film.problems().iter().all(Problem::is_warning), |gpu| {
@@ -107,7 +113,11 @@ fn capture_scene(arguments: &Arguments) -> Result<Status, Problems> {
     }
 
     let mut drawer = Drawer::default();
-    let list = drawer.draw(session.world(), session.sim(), DrawOptions::new(size));
+    let list = drawer.draw(
+        session.world(),
+        session.sim(),
+        DrawOptions::new(size).with_physics(arguments.physics),
+    );
     let list = list.map_err(|error| error.explain(session.world()))?;
     if list.batches.is_empty() && list.culled > 0 {
         aside(Problem::warning("everything in the scene is out of the camera's sight").help(

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gullin_golden::write_atomically;
-use gullin_runner::{Exploration, Explorer, Key, Scenario};
+use gullin_runner::{Exploration, Explorer, Find, Scenario};
 use gullin_world::{Problem, Problems, disk};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -23,40 +23,42 @@ pub(crate) struct Arguments {
     /// How long each run is.
     #[arg(long, value_name = "N", default_value_t = 1800, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     frames: u32,
-    /// The keys to press. The default is those that the project reads.
-    #[arg(long, value_name = "KEY,KEY", value_delimiter = ',', value_parser = parse_key)]
-    keys: Vec<Key>,
+    /// The keys or actions to press. The default is those that the project reads.
+    #[arg(long, value_name = "KEY,KEY", value_delimiter = ',')]
+    keys: Vec<String>,
     /// Where to write a failing replay. The default is a new file beside the scenario.
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
+    if arguments.scenario.extension().is_none_or(|it| !it.eq_ignore_ascii_case("toml")) {
+        return Err(problem(format_args!(
+            "{} is not a scenario",
+            disk::display(&arguments.scenario)
+        ))
+        .help(format!("exploring goes on from the end of a `*{}`", Scenario::SUFFIX))
+        .into());
+    }
     let scenario = Scenario::load(&arguments.scenario, "explored")?;
     let output = disk::absolute(
         &arguments.output.clone().unwrap_or_else(|| free_name_beside(&arguments.scenario)),
     );
-    let is_the_source = output.canonicalize().ok() == arguments.scenario.canonicalize().ok();
-    if is_the_source || output.extension().is_none_or(|it| it != "toml") {
-        let cause = if is_the_source {
-            "is the scenario being explored"
-        } else {
-            "is not a scenario's name"
-        };
+    if let Some(cause) = reason_not_to_write(&output, &arguments.scenario) {
         return Err(problem(format_args!("{} {cause}", disk::display(&output)))
             .help(format!("choose a new name that ends with `{}`", Scenario::SUFFIX))
             .into());
     }
     let mut explorer = Explorer::new(&scenario)?;
     if !arguments.keys.is_empty() {
-        explorer.set_keys(&arguments.keys);
+        explorer.press_only(&arguments.keys)?;
     }
-    let keys: Vec<_> = explorer.keys().iter().map(|it| it.name()).collect();
+    let keys: Vec<_> = explorer.controls().iter().map(ToString::to_string).collect();
     let seeds = if keys.is_empty() { 1 } else { arguments.seeds };
     match keys.is_empty() {
-        true => {
-            aside(Problem::warning("the project reads no key, so there is only one run to play"))
-        }
+        true => aside(Problem::warning(
+            "the project reads no key or action, so there is only one run to play",
+        )),
         false => aside(format_args!("exploring with {}", keys.join(", "))),
     }
 
@@ -101,7 +103,15 @@ fn free_name_beside(scenario: &Path) -> PathBuf {
     names.find(|it| !it.exists()).unwrap_or_default()
 }
 
-fn parse_key(name: &str) -> Result<Key, String> {
-    Key::from_name(name.trim())
-        .ok_or_else(|| format!("there is no such key; {}", Key::help_for(name)))
+fn reason_not_to_write(output: &Path, scenario: &Path) -> Option<&'static str> {
+    let is_replaceable =
+        |bytes: Vec<u8>| bytes.is_empty() || bytes.starts_with(Find::HEADING.as_bytes());
+    if output.canonicalize().ok() == scenario.canonicalize().ok() {
+        Some("is the scenario being explored")
+    } else if output.extension().is_none_or(|it| it != "toml") {
+        Some("is not a scenario's name")
+    } else {
+        (!std::fs::read(output).map_or(true, is_replaceable))
+            .then_some("exists, and is not an earlier find")
+    }
 }

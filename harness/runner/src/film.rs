@@ -2,18 +2,19 @@
 
 use std::num::NonZeroU32;
 
-use gullin_draw::Drawer;
+use gullin_draw::{DrawOptions, Drawer};
 use gullin_golden::Image;
 use gullin_session::Session;
 use gullin_world::{Problem, Problems};
 
-use crate::play::{Play, draw, retrace, unwatched};
+use crate::play::{Play, retrace, unwatched};
 use crate::{Gpu, Scenario};
 
 /// A scenario that has been played without its checks, to its end or to whatever ended it.
 pub struct Film<'a> {
     play: Play<'a>,
     every: u64,
+    physics: bool,
     problems: Vec<Problem>,
 }
 
@@ -24,7 +25,12 @@ impl<'a> Film<'a> {
         play.unread = Some([].into());
         let failures = play.rehearse(&mut unwatched).err().into_iter().flat_map(|it| it.0);
         let problems = play.warnings.iter().cloned().chain(failures).collect();
-        Ok(Self { play, every: every.get().into(), problems })
+        Ok(Self { play, every: every.get().into(), physics: false, problems })
+    }
+
+    /// Whether colliders, contacts and joints are drawn over the world.
+    pub fn show_physics(&mut self, physics: bool) {
+        self.physics = physics;
     }
 
     /// How many pictures it has.
@@ -55,7 +61,14 @@ impl<'a> Film<'a> {
         mut take: impl FnMut(Image) -> Result<(), Problem>,
     ) -> Result<(), Problem> {
         let (mut drawer, mut result) = (Drawer::default(), Ok(()));
-        let mut shoot = |session: &Session| take(gpu.capture(draw(&mut drawer, session)?)?);
+        let mut shoot = |session: &Session| {
+            let list = drawer.draw(
+                session.world(),
+                session.sim(),
+                DrawOptions::new(session.sim().viewport).with_physics(self.physics),
+            );
+            take(gpu.capture(list.map_err(|error| error.explain(session.world()))?)?)
+        };
         retrace(self.play.scenario, &self.play.tape, |frame, session| {
             if frame % self.every == 0 && frame < self.play.frames {
                 result = shoot(session);

@@ -32,7 +32,7 @@ pub use film::Film;
 pub use gpu::Gpu;
 pub use gullin_golden as golden;
 pub use gullin_session::{Observed, Session};
-pub use gullin_sim::Key;
+pub use gullin_sim::{Control, Key};
 pub use gullin_world::{Problem, Problems};
 pub use outcome::{Outcome, Verdict};
 pub use playtest::Playtest;

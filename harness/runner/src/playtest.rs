@@ -5,7 +5,7 @@ use gullin_draw::Drawer;
 use gullin_frame::Viewport;
 use gullin_golden::Image;
 use gullin_session::{Observed, Session, SessionOptions};
-use gullin_sim::Key;
+use gullin_sim::{Control, Key};
 use gullin_world::{Problem, Problems, SourceFile, disk};
 
 use crate::Gpu;
@@ -61,6 +61,16 @@ impl Playtest {
         keys.iter().for_each(|&key| self.session.set_key(key, true));
         let result = self.frames(frames);
         keys.iter().for_each(|&key| self.session.set_key(key, false));
+        result
+    }
+
+    /// The same for keys and actions by name, as a scenario's `hold` names them.
+    pub fn hold_named(&mut self, names: &[&str], frames: u32) -> Result<(), Problems> {
+        let read = |name: &&str| Control::from_name(name, || self.session.sim().actions.controls());
+        let controls = names.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+        controls.iter().try_for_each(|it| self.session.set_control(it, true))?;
+        let result = self.frames(frames);
+        controls.iter().try_for_each(|it| self.session.set_control(it, false))?;
         result
     }
 

@@ -3,6 +3,7 @@
 
 mod blocks;
 mod canvas;
+mod cavern;
 mod lab;
 mod meadow;
 mod props;
@@ -33,6 +34,7 @@ fn main() -> Result<(), WriteError> {
     }
     let lab = [lab::textures(), terrains::textures()].concat();
     for (project, textures) in [
+        ("cavern", cavern::textures()),
         ("island", island),
         ("lab", lab),
         ("meadow", meadow::textures()),

@@ -182,6 +182,23 @@ impl Tagged for Vec<Handle> {
     }
 }
 
+impl Tagged for Vec<Arc<str>> {
+    fn ty() -> Type {
+        Type::list(Type::Text)
+    }
+
+    fn from_value(value: Value) -> Result<Self, Fault> {
+        let Value::List(list) = &value else {
+            return Err(value.is_not(FaultKind::NotACollection, "a list"));
+        };
+        list.items().iter().cloned().map(Tagged::from_value).collect()
+    }
+
+    fn into_value(self) -> Result<Value, Fault> {
+        Value::list(self.into_iter().map(Value::Text).collect())
+    }
+}
+
 macro_rules! arguments {
     ($(($($each:ident)*))*) => {$(
         impl<$($each: Carried),*> Arguments for ($($each,)*) {
@@ -197,7 +214,10 @@ macro_rules! arguments {
     )*};
 }
 
-arguments! { (A) (A B) (A B C) (A B C D) (A B C D E) (A B C D E F) }
+arguments! {
+    (A) (A B) (A B C) (A B C D) (A B C D E) (A B C D E F) (A B C D E F G) (A B C D E F G H)
+    (A B C D E F G H I) (A B C D E F G H I J)
+}
 
 impl Arguments for () {
     fn types() -> Vec<Type> {

@@ -31,7 +31,14 @@ pub(super) fn declare(api: &mut Api<Game>) {
             },
         );
     }
-    api.unsupported(input, "Action Gamepad Gesture Pointer Stick Touch");
+    let doc = "The scene's [input actions](input.md#actions), as they were read before any script ran in this step.";
+    for scope in [
+        api.scope(Scope::GLOBAL, "Action", doc),
+        api.scope(input, "Action", "The same as `Action`."),
+    ] {
+        super::actions::declare(api, scope);
+    }
+    api.unsupported(input, "Gamepad Gesture Pointer Stick Touch");
 }
 
 impl Game {
@@ -40,7 +47,7 @@ impl Game {
     }
 }
 
-pub(super) fn key(name: &str) -> Result<Key, Fault> {
+fn key(name: &str) -> Result<Key, Fault> {
     Key::from_name(name)
         .ok_or_else(|| Fault::host(format!("there is no key `{name}`; {}", Key::help_for(name))))
 }

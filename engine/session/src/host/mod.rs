@@ -1,5 +1,6 @@
 //! Everything that a script can reach, declared once.
 
+mod actions;
 mod animation;
 mod assets;
 mod audio;
@@ -14,6 +15,7 @@ mod input;
 mod lights;
 mod maths;
 mod parts;
+mod physics;
 mod random;
 mod rotation;
 mod run;
@@ -53,6 +55,7 @@ pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| {
     environment::declare(&mut api);
     camera::declare(&mut api);
     input::declare(&mut api);
+    physics::declare(&mut api);
     random::declare(&mut api);
     animation::declare(&mut api);
     grid::declare(&mut api);
@@ -62,12 +65,9 @@ pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| {
     save::declare(&mut api);
     testing::declare(&mut api);
     api.unsupported(Scope::ENTITY, "light");
-    api.unsupported(
-        Scope::GLOBAL,
-        "Action Aim Gamepad Gesture Physics Physics3d Pointer Sequence Stick Touch",
-    );
+    api.unsupported(Scope::GLOBAL, "Aim Gamepad Gesture Physics3d Pointer Sequence Stick Touch");
     api.unsupported_types(
-        "RayHit2d Contact2d CharacterMotion2d RayHit3d CharacterMotion3d
+        "RayHit3d CharacterMotion3d
          CharacterMovement3d CharacterCollision3d CharacterCarry3d",
     );
     api
@@ -76,6 +76,11 @@ pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| {
 /// Every member that a script, a scenario or a bot can reach.
 pub fn api_reference() -> Reference {
     API.reference()
+}
+
+/// What the engine has refused to do, as a script's error.
+fn refusal(problem: gullin_world::Problem) -> Fault {
+    Fault::host(problem.summary())
 }
 
 #[inline]

@@ -3,10 +3,10 @@
 use gullin_decay::{Access, Api, Fault, Handle, Scope, Type};
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_frame::DrawList;
+use gullin_sim::Control;
 use gullin_world::{AssetId, EntityId, one_of};
 
-use super::input::key;
-use super::{Text, lights, text};
+use super::{Text, lights, refusal, text};
 use crate::game::Game;
 use crate::scripts::simple_value;
 
@@ -126,9 +126,10 @@ fn declare_for_bots(api: &mut Api<Game>) {
     api.output(
         scope,
         "hold(key)",
-        "Keeps a key down for the next frame.",
+        "Keeps a key or an action down for the next frame.",
         |game, (name,): (Text,)| {
-            game.caller.held.insert(key(&name)?);
+            let control = Control::from_name(&name, || game.sim.actions.controls());
+            game.caller.held.insert(control.map_err(refusal)?);
             Ok(())
         },
     );

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use gullin_session::{Bot, Session, SessionOptions};
-use gullin_sim::Key;
+use gullin_sim::{Control, Key};
 use gullin_world::edit::{Edit, History};
 use gullin_world::{MemorySource, SceneDocument, SourceFile};
 use serde_json::{Value, json};
@@ -344,7 +344,7 @@ fn a_bot_can_read_and_hold_keys_and_a_game_has_neither_bots_nor_tests() {
     let (mut session, mut driver) = (open(json!([{ "id": "a" }])), bot.driver());
     let before = session.exact_hash();
     assert_eq!(
-        [(); 3].map(|()| driver.decide(&mut session).unwrap().contains(&Key::Space)),
+        [(); 3].map(|()| driver.decide(&mut session).unwrap().contains(&Control::Key(Key::Space))),
         [false, true, false]
     );
     assert_eq!(session.exact_hash(), before);

@@ -1,5 +1,6 @@
 //! Sessions, driven as a test harness drives them.
 
+mod actions;
 mod grids;
 mod hashes;
 mod host;
@@ -7,6 +8,7 @@ mod lifecycle;
 mod looks;
 mod members;
 mod peers;
+mod physics;
 mod scenes;
 mod spawning;
 mod turning;

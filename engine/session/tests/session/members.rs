@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gullin_decay::{Access, Entry, Section, SnippetKind};
 use gullin_session::{Bot, Session, SessionOptions, api_reference};
-use gullin_sim::Key;
+use gullin_sim::{Control, Key};
 use gullin_world::{MemorySource, ProblemKind, SceneDocument, SourceFile};
 use serde_json::json;
 
@@ -26,6 +26,7 @@ pub(crate) fn probe(statements: &str) -> Session {
     let grid = json!({ "columns": 2, "rows": 2, "projection": "orthogonal", "cell_size": [1, 1] });
     let cells = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]]
         .map(|at| json!({ "position": at, "tile": "rock" }));
+    let ball = json!({ "shape": { "shape": "circle" } });
     let entities = json!([
         { "id": "me", "components": {
             "sindri.script": runs("Probe", json!({ "prefab": "a.prefab", "profile": "a.profile" })),
@@ -39,6 +40,13 @@ pub(crate) fn probe(statements: &str) -> Session {
             "sindri.grid.occupant": { "grid": "grid" },
             "gullin.walker": { "grid": "grid", "position": [0, 0] } } },
         { "id": "other", "name": "other", "transform_3d": { "position": [1, -1, 0] } },
+        { "id": "body", "components": { "sindri.physics2d.collider": ball, "sindri.physics2d.rigid_body": {}, "sindri.physics2d.world": { "layers": ["name"] },
+            "sindri.input.actions": { "actions": [{ "name": "name", "kind": "button", "bindings": ["key.A"] }] } } },
+        { "id": "character", "components": { "sindri.physics2d.collider": ball, "sindri.physics2d.character": {} } },
+        { "id": "distance", "components": { "sindri.physics2d.distance_joint": {} } },
+        { "id": "spring", "components": { "sindri.physics2d.spring_joint": {} } },
+        { "id": "hinge", "components": { "sindri.physics2d.hinge_joint": {} } },
+        { "id": "slider", "components": { "sindri.physics2d.slider_joint": {} } },
         { "id": "grid", "components": { "sindri.tile_grid": grid, "sindri.tile_volume": { "tileset": "a.tileset", "cells": cells } } },
         { "id": "map", "components": { "sindri.tilemap": { "texture": "a.png", "palette": ["0", "1"], "columns": 2, "rows": 2, "tiles": [0, 0, 0, 0] } } },
         { "id": "camera", "components": { "sindri.camera": { "projection": "orthographic", "vertical_size": 2, "near": -9, "far": 9 }, "sindri.camera.behavior": {} } },
@@ -70,6 +78,19 @@ pub(crate) fn probe(statements: &str) -> Session {
 fn sample(path: &str, name: &str, ty: &str) -> String {
     let text = |text: &str| format!("{text:?}");
     match (ty, name) {
+        ("Entity", _) if path.starts_with("Physics") => {
+            let kind = ["spring", "hinge", "slider"].into_iter().find(|it| path.contains(it));
+            let id = match name {
+                "joint" if path.contains("create") => "other",
+                "joint" => kind.unwrap_or("distance"),
+                _ if name == "second" || path.contains("character") => "character",
+                _ => "body",
+            };
+            format!("World.find({id:?})")
+        }
+        ("Vec2", "first_axis" | "second_axis") => "Vec2(1, 0)".to_owned(),
+        ("String", "binding") => text("key.B"),
+        ("List<String>", _) => "[\"name\"]".to_owned(),
         ("Entity", "map") => "World.find(\"map\")".to_owned(),
         ("Entity", "grid") if path.ends_with("tile") || path.ends_with("terrain") => {
             "World.find(\"map\")".to_owned()
@@ -153,7 +174,7 @@ fn the_host_answers_every_member_that_the_checker_accepts() {
                     .unwrap()
                     .driver()
                     .decide(&mut game);
-                assert_eq!(held, Ok([Key::Space].into()));
+                assert_eq!(held, Ok([Control::Key(Key::Space)].into()));
                 play(&mut game, 0)
             }
         };

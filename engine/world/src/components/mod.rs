@@ -3,6 +3,7 @@
 //! A component's struct gives its fields and defaults, and its `bind` checks their values and
 //! resolves its asset references, so that no step or draw ever looks a name up.
 
+mod actions;
 mod animation;
 mod binder;
 mod blend;
@@ -13,6 +14,7 @@ mod environment;
 mod light;
 mod mesh;
 mod navigation;
+mod physics;
 mod placement;
 mod reference;
 mod registry;
@@ -26,12 +28,12 @@ mod text;
 mod tile_grid;
 mod tile_volume;
 mod tilemap;
-mod tilemap_collider;
 mod tilemap_painting;
 mod ui_image;
 mod unsupported;
 mod walker;
 
+pub use actions::{ActionKind, Binding, InputAction, InputActions};
 pub use animation::{BoundClip, SpriteAnimation};
 pub use blend::BlendMode;
 pub use camera::{Camera, CameraProjection, Fit, PixelSnap};
@@ -41,8 +43,14 @@ pub use environment::{Environment, Lighting2d};
 pub use light::{Light2d, Occluder, OccluderShape};
 pub use mesh::{Mesh, Surface};
 pub use navigation::{Navigation, OneWay};
+pub use physics::{
+    BodyKind, BodyPose, Character, Collider, DistanceJoint, HingeJoint, Joint, Layers, MotorMode,
+    OneWayCollider, PhysicsMaterial, PhysicsWorld, Piece, PieceShape, RigidBody, SliderJoint,
+    SpringJoint, TilemapCollider,
+};
 pub use placement::{Occupant, Placement};
-pub(crate) use reference::Reference;
+#[doc(hidden)]
+pub use reference::Reference;
 pub use registry::{Component, default_fields};
 pub(crate) use registry::{Components, Kind, Loaded, is_part_name};
 pub use rules::{Rule, Ruled};
@@ -55,7 +63,6 @@ pub use text::{Outline, Text, TextOn, TextShadow, UiText};
 pub use tile_grid::TileGrid;
 pub use tile_volume::TileVolume;
 pub use tilemap::Tilemap;
-pub use tilemap_collider::TilemapCollider;
 pub use ui_image::{Anchor, Edge, Fill, UiImage};
 pub(crate) use unsupported::describe_unknown;
 pub use walker::Walker;

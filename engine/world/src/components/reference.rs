@@ -7,7 +7,7 @@ use crate::EntityId;
 /// A field that names another entity. The world resolves it after loading and after each edit.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Reference {
+pub struct Reference {
     pub(crate) id: Arc<str>,
     #[serde(skip)]
     pub(crate) entity: Option<EntityId>,

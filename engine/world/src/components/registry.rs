@@ -9,10 +9,11 @@ use serde_json::Value;
 
 use super::binder::Binder;
 use super::{
-    BlendMode, Burst, Camera, CameraBehavior, Environment, Light2d, Mesh, Navigation, Occluder,
-    Occupant, OneWay, Particles, PixelSnap, Placement, Script, Shape, Sprite, SpriteAnimation,
-    SpriteMask, Tags, Text, TileGrid, TileVolume, Tilemap, TilemapCollider, UiImage, UiShape,
-    UiText, Walker,
+    BlendMode, Burst, Camera, CameraBehavior, Character, Collider, DistanceJoint, Environment,
+    HingeJoint, InputActions, Light2d, Mesh, Navigation, Occluder, Occupant, OneWay,
+    OneWayCollider, Particles, PhysicsMaterial, PhysicsWorld, PixelSnap, Placement, RigidBody,
+    Script, Shape, SliderJoint, SpringJoint, Sprite, SpriteAnimation, SpriteMask, Tags, Text,
+    TileGrid, TileVolume, Tilemap, TilemapCollider, UiImage, UiShape, UiText, Walker,
 };
 use crate::json::{self, Fault, Object, Path, to_json};
 use crate::{Assets, EntityId, Problem, Store, did_you_mean};
@@ -168,6 +169,17 @@ registry! {
     placements: Placement,
     occupants: Occupant,
     walkers: Walker,
+    physics_worlds: PhysicsWorld,
+    colliders: Collider,
+    rigid_bodies: RigidBody,
+    physics_materials: PhysicsMaterial,
+    one_way_colliders: OneWayCollider,
+    characters: Character,
+    distance_joints: DistanceJoint,
+    spring_joints: SpringJoint,
+    hinge_joints: HingeJoint,
+    slider_joints: SliderJoint,
+    input_actions: InputActions,
 }
 
 impl Components {

@@ -112,6 +112,19 @@ impl Tilemap {
         self.bounds().contains(cell).then(|| self.tiles[self.position(cell)])?
     }
 
+    /// Whether another map has the same sprites in the same places.
+    pub fn has_cells_of(&self, other: &Self) -> bool {
+        (self.columns, self.tile_size) == (other.columns, other.tile_size)
+            && self.tiles == other.tiles
+            && self.palette == other.palette
+    }
+
+    /// Whether its palette has a sprite, or painting could add it.
+    pub(super) fn has_sprite(&self, name: &str) -> bool {
+        let painted = self.bound.picture.terrains().flat_map(|(_, it)| &it.sprites);
+        self.palette.iter().chain(painted).any(|it| it == name)
+    }
+
     /// The name of a cell's sprite, unless the cell is empty or outside the map.
     pub fn name(&self, cell: Cell) -> Option<&str> {
         Some(&self.palette[self.tile(cell)? as usize])

@@ -146,6 +146,15 @@ impl SceneDocument {
         &self.header.origin.file
     }
 
+    /// The input actions that its own entities declare.
+    pub fn actions(&self) -> impl Iterator<Item = crate::components::InputAction> {
+        let payloads =
+            self.entities.iter().filter_map(|it| it.components.get("sindri.input.actions"));
+        payloads
+            .flat_map(crate::json::decode::<crate::components::InputActions>)
+            .flat_map(|it| it.actions.to_vec())
+    }
+
     /// What migration removed from the scene that its author must now supply elsewhere.
     pub fn migration_notes(&self) -> &[Problem] {
         &self.header.migration_notes

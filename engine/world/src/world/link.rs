@@ -66,6 +66,7 @@ impl World {
         problems
             .extend(self.link_grids(entities, rules(false, false), |it: &mut Walker| &mut it.grid));
         problems.extend(entities.iter().filter_map(|&entity| self.link_camera(entity)));
+        entities.iter().for_each(|&entity| self.link_joints(entity, &mut problems));
         problems
     }
 

@@ -43,6 +43,7 @@ impl World {
             current: 0,
             spawned: Store::default(),
             spawns: 0,
+            altered: Store::default(),
             imposed: Imposed::default(),
             authored: Arc::default(),
             assets,
@@ -117,6 +118,7 @@ impl World {
     /// Replaces an entity's components with those of its document.
     pub(crate) fn load_components(&mut self, entity: EntityId) -> Vec<Finding> {
         self.components.remove_all(entity);
+        self.altered.remove(entity);
         let payloads = self.document(entity).map(|it| it.components.clone()).unwrap_or_default();
         let mut findings = Vec::new();
         let mut note = |key: &str, field: Path, problem, is_fatal| {

@@ -4,6 +4,7 @@ mod authored;
 mod hierarchy;
 mod imposed;
 mod index;
+mod joints;
 mod link;
 mod load;
 mod order;
@@ -41,6 +42,7 @@ pub struct World {
     current: u32,
     spawned: Store<Spawned>,
     spawns: u64,
+    altered: Store<joints::Altered>,
     imposed: Imposed,
     #[serde(skip)]
     authored: Arc<Authored>,
@@ -127,6 +129,7 @@ impl World {
             doomed.append(&mut self.children[entity.index()]);
             self.components.remove_all(entity);
             self.spawned.remove(entity);
+            self.altered.remove(entity);
             if self.authored.get(entity).is_some() {
                 Arc::make_mut(&mut self.authored)
                     .forget(entity, self.slots[entity.index()].scene as usize);

@@ -22,11 +22,22 @@ impl World {
         &self,
         entity: EntityId,
     ) -> impl Iterator<Item = (&str, Map<String, Value>)> {
-        let keys = self.document(entity).into_iter().flat_map(|it| it.components.keys());
-        keys.filter_map(move |key| {
+        self.component_keys(entity).filter_map(move |key| {
             let (kind, part) = Components::kind(key)?;
-            Some((key.as_str(), (kind.non_default)(&self.components, entity, part)?))
+            Some((key, (kind.non_default)(&self.components, entity, part)?))
         })
+    }
+
+    pub(super) fn component_keys(&self, entity: EntityId) -> impl Iterator<Item = &str> {
+        let altered = self.altered.get(entity);
+        let written = self
+            .document(entity)
+            .into_iter()
+            .flat_map(|it| it.components.keys())
+            .map(String::as_str);
+        let added =
+            altered.into_iter().flatten().filter(|(_, is_added)| **is_added).map(|(key, _)| *key);
+        written.filter(move |key| altered.is_none_or(|it| !it.contains_key(key))).chain(added)
     }
 
     /// Every field of a typed component, defaults included.
@@ -48,7 +59,12 @@ impl World {
         }
         document.transform = self.underived_transform(entity, document.transform);
         document.disabled = self.is_disabled(entity);
-        for (key, payload) in Arc::make_mut(&mut document.components) {
+        let components = Arc::make_mut(&mut document.components);
+        for (&key, &is_added) in self.altered.get(entity).into_iter().flatten() {
+            components.remove(key);
+            components.extend(is_added.then(|| (key.to_owned(), Map::new().into())));
+        }
+        for (key, payload) in components {
             if let Some((kind, part)) = Components::kind(key)
                 && let Some(current) = (kind.save)(&self.components, entity, part, payload)
             {

@@ -15,7 +15,8 @@ pub(crate) fn changed() -> Project {
     project
 }
 
-const LINE: &str = "a color_transform.offset [0.25, 0.25, 0.25, 0] -> [0.5, 0.5, 0.5, 0]";
+const LINE: &str =
+    "a color_transform.offset [0.25, 0.25, 0.25, 0] -> [0.5, 0.5, 0.5, 0], in its sprite";
 
 #[test]
 fn results_come_as_json_junit_and_annotations() {
@@ -159,4 +160,15 @@ fn a_later_passing_run_leaves_nothing_to_accept_and_a_removed_scenario_leaves_th
     project.gullin("test b").expect(0, &[]);
     project.gullin("accept --from captures").expect(0, &["wrote 0 goldens"]);
     assert!(!fs::read_to_string(project.path("captures/report.html")).unwrap().contains(LINE));
+}
+
+#[test]
+fn renewing_records_writes_no_golden() {
+    let project = changed();
+    let before = project.files("goldens");
+    fs::remove_file(project.path("goldens/a/frame.png.record")).unwrap();
+    project
+        .gullin("accept --records")
+        .expect(1, &["wrote 0 goldens", "renewed 1 record", "2 passed, 2 failed"]);
+    assert_eq!(project.files("goldens"), before);
 }

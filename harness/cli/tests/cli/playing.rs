@@ -79,6 +79,14 @@ fn exploring_needs_no_adapter_and_writes_a_scenario_that_fails() {
     project
         .gullin("explore scenarios/a.scenario.toml -o scenarios/a.scenario.toml")
         .expect(1, &["is the scenario being explored"]);
+    project.write("scenarios/mine.scenario.toml", "scene = 'a.scene'");
+    project
+        .gullin("explore scenarios/a.scenario.toml -o scenarios/mine.scenario.toml")
+        .expect(1, &["is not an earlier find"]);
+    project
+        .gullin("explore scenarios/a.scenario.toml -o scenarios/a-found-2.scenario.toml")
+        .expect(1, &["wrote"]);
+    project.gullin("explore scenarios/a.scene").expect(1, &["is not a scenario"]);
     project
         .gullin("explore scenarios/a-found-1.scenario.toml")
         .expect(1, &["has to reach its end"]);

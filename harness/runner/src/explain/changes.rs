@@ -57,15 +57,13 @@ pub(super) fn between([then, now]: [&Sketch; 2], files: &BTreeSet<&str>) -> Foun
         .into_iter()
         .flat_map(|it| &it.entities)
         .flat_map(|(id, it)| it.draws.keys().map(move |&kind| (id, kind)));
-    let mut has_flecks = false;
     for (id, kind) in drawn.collect::<BTreeSet<_>>() {
         let pair = comparison.pair(id, kind);
         comparison.blame_art(pair);
         comparison.blame_draw(pair);
-        has_flecks |= kind == Kind::Flecks;
     }
-    // A fleck is known only by where it was drawn.
-    let may_hide_more = has_flecks && comparison.camera.is_some();
+    // A camera brings into sight what no record holds, and moves flecks, which have no other trace.
+    let may_hide_more = comparison.camera.is_some();
     Found {
         changes: comparison.changes.into_values().collect(),
         moved: comparison.moved,
@@ -109,7 +107,8 @@ impl<'a> Comparison<'a> {
             return own.into_iter().for_each(|it| self.add(it, &[Area::whole(self.now.size)]));
         }
         let cells = pair.entities.map(|it| it?.cells.as_ref().filter(|it| it.kind == pair.kind));
-        if !pair.has_changed() {
+        // Under another camera, even what is drawn as it was may have changed.
+        if !pair.has_changed() && self.camera.is_none() {
             return;
         }
         let areas = pair.areas();
@@ -126,7 +125,7 @@ impl<'a> Comparison<'a> {
             self.add(change, &shadows);
             is_explained = true;
         }
-        causes.extend(self.last_resort(pair, is_explained));
+        causes.extend(pair.has_changed().then(|| self.last_resort(pair, is_explained)).flatten());
         causes.into_iter().for_each(|it| self.add(it, &areas));
     }
 
@@ -148,6 +147,11 @@ impl<'a> Comparison<'a> {
             [_, None] => say("disappeared"),
             [_, Some(entity)] if entity.is_off => say("switched off"),
             _ if is_explained => None,
+            _ if old.is_some() != new.is_some()
+                && let Some(depth) = self.depth_change(pair) =>
+            {
+                Some(depth)
+            }
             _ if old.is_none() && !(is_panned && self.would_be_unseen(pair, 1)) => say("appeared"),
             _ if new.is_none() && !(is_panned && self.would_be_unseen(pair, 0)) => {
                 say("disappeared")
@@ -156,6 +160,19 @@ impl<'a> Comparison<'a> {
             _ if is_panned || is_relit || is_resized && old == new => None,
             _ => Some(Change { is_vague: true, ..say("changed in a way that no field shows")? }),
         }
+    }
+
+    /// What could have put something beyond the camera's near or far limit, or brought it back.
+    fn depth_change(&self, pair: Pair<'_>) -> Option<Change> {
+        let (then, now) = (self.then.view.as_ref()?, self.now.view.as_ref()?);
+        let own = pair.entities[0]
+            .zip(pair.entities[1])
+            .map(|(old, new)| (pair.id, [old.at[2], new.at[2]]));
+        let camera = (now.camera.as_str(), [then, now].map(|it| it.to_world.translation.z as f32));
+        let (id, [old, new]) =
+            own.into_iter().chain([camera]).find(|(_, [old, new])| old != new)?;
+        Some(Change::new(id, "moved", format!("z {old} -> {new}")))
+            .filter(|_| !pair.kind.is_on_overlay())
     }
 
     /// Whether what one frame drew would be out of the other's sight.
@@ -320,7 +337,21 @@ impl Pair<'_> {
                 (then != now).then(|| (format!("{name} {phrase}"), name))
             });
         let (phrases, names): (Vec<_>, Vec<_>) = differences.unzip();
-        Some(Change::new(self.id, format!("changed {}", names.first()?), phrases.join(", ")))
+        let mut components = new
+            .fields
+            .keys()
+            .filter_map(|it| Field::at(it))
+            .filter(|it| !it.kinds.contains(&self.kind))
+            .map(|it| it.kinds[0])
+            .chain(new.draws.keys().copied());
+        let is_ambiguous = components.any(|it| it != self.kind);
+        let which =
+            if is_ambiguous { format!(", in its {}", self.kind.name()) } else { String::new() };
+        Some(Change::new(
+            self.id,
+            format!("changed {}", names.first()?),
+            phrases.join(", ") + &which,
+        ))
     }
 }
 

@@ -94,6 +94,10 @@ impl Kind {
         }
     }
 
+    pub(super) fn name(self) -> String {
+        format!("{self:?}").to_lowercase().replace("ui", "UI ")
+    }
+
     pub(super) fn is_on_overlay(self) -> bool {
         matches!(self, Self::UiImage | Self::UiShape | Self::UiText)
     }

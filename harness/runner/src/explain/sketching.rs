@@ -206,7 +206,7 @@ impl Sketcher<'_> {
         for ((handle, kind), draw) in self.draws {
             let entity = EntityId::from_bits(handle).filter(|&it| self.world.exists(it));
             // Flecks outlive what threw them.
-            let id = entity.map_or("(gone)".to_owned(), |it| self.world.label(it));
+            let id = entity.map_or("a despawned entity".to_owned(), |it| self.world.label(it));
             let described = self.sketch.entities.entry(id).or_default();
             if let Some(entity) = entity.filter(|_| described.cells.is_none()) {
                 described.cells = Cells::of(self.world, entity, kind, &draw.items);

@@ -1,9 +1,10 @@
 //! One run, and what is checked on the way.
 
 use gullin_session::Session;
-use gullin_world::{Problem, Problems};
+use gullin_sim::Control;
+use gullin_world::{Problem, Problems, SourceFile};
 
-use super::Move;
+use super::moves::{Chord, Move};
 use crate::play::{Play, unwatched};
 
 /// Hashing a whole game costs many times what a step does.
@@ -15,16 +16,32 @@ pub(super) struct Fault {
     pub(super) problem: Problem,
     /// How many frames it took.
     pub(super) frames: u32,
+    /// The moves that led to it. The last may go on past it.
+    pub(super) played: Vec<Move>,
     pub(super) is_of_checkpoints: bool,
 }
 
-pub(super) fn attempt(play: &mut Play<'_>, moves: &[Move]) -> Result<(), Fault> {
-    let (place, mut frames) = (play.scenario.file.whole(), 0);
-    for Move { keys, frames: count } in moves {
-        keys.iter().for_each(|key| play.playback.session.set_key(key, true));
+pub(super) fn attempt(
+    play: &mut Play<'_>,
+    controls: &[Control],
+    moves: &[Move],
+) -> Result<(), Fault> {
+    let (place, mut frames) = (SourceFile::new("the end of the search", "").whole(), 0);
+    let mut played = Vec::new();
+    for Move { held, frames: count } in moves {
+        // An action that the scene being played lacks is passed over, and left out of the replay.
+        let session = &mut play.playback.session;
+        let held: Chord =
+            held.iter().filter(|&it| session.set_control(&controls[it], true).is_ok()).collect();
+        played.push(Move { held, frames: *count });
         for _ in 0..*count {
             frames += 1;
-            let fault = |problem| Fault { problem, frames, is_of_checkpoints: false };
+            let fault = |problem| Fault {
+                problem,
+                frames,
+                played: played.clone(),
+                is_of_checkpoints: false,
+            };
             let checkpoint =
                 (frames % FRAMES_BETWEEN_CHECKPOINTS == 1).then(|| play.session().clone());
             play.advance(&place, &mut unwatched)
@@ -35,7 +52,7 @@ pub(super) fn attempt(play: &mut Play<'_>, moves: &[Move]) -> Result<(), Fault> 
                     .map_err(|problem| Fault { is_of_checkpoints: true, ..fault(problem) })?;
             }
         }
-        keys.iter().for_each(|key| play.playback.session.set_key(key, false));
+        held.iter().for_each(|it| _ = play.playback.session.set_control(&controls[it], false));
     }
     Ok(())
 }

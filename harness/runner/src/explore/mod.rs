@@ -5,11 +5,12 @@ mod moves;
 mod shrink;
 mod write;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use gullin_sim::{Key, KeySet};
+use gullin_sim::Control;
 use gullin_world::{Problem, Problems};
 use rayon::prelude::*;
 
@@ -28,8 +29,8 @@ pub struct Explorer<'a> {
     /// A session can be sent to another thread, but not shared with one.
     start: Mutex<Play<'a>>,
     /// Those that the scenario left down.
-    released: Vec<Key>,
-    keys: Vec<Key>,
+    released: Vec<Control>,
+    controls: Vec<Control>,
 }
 
 /// How much to explore.
@@ -47,7 +48,8 @@ pub struct Exploration {
 pub struct Find {
     seed: u64,
     frames_before_shrinking: u32,
-    moves: Vec<Move>,
+    /// The lines of each.
+    steps: Vec<Vec<String>>,
     fault: Fault,
 }
 
@@ -59,7 +61,7 @@ impl Exploration {
 }
 
 impl<'a> Explorer<'a> {
-    /// Plays the scenario without rendering, and finds out which keys its game reads.
+    /// Plays the scenario without rendering, and finds out which keys and actions its game reads.
     pub fn new(scenario: &'a Scenario) -> Result<Self, Problems> {
         let mut start = Play::new(scenario)?;
         start.rehearse(&mut unwatched).map_err(|Problems(all)| {
@@ -69,32 +71,39 @@ impl<'a> Explorer<'a> {
                     .collect(),
             )
         })?;
-        let released: Vec<_> = start.session().sim().keyboard.down().collect();
-        released.iter().for_each(|&key| start.playback.session.set_key(key, false));
+        let released: Vec<_> = start.session().controls_down().collect();
+        released.iter().try_for_each(|it| start.playback.session.set_control(it, false))?;
         (start.tape, start.unread) = Default::default();
 
-        let mut keys: Vec<_> = scenario.code.keys_named().iter().collect();
+        let mut controls: BTreeSet<_> =
+            scenario.code.keys_named().iter().map(Control::Key).collect();
         for round in 0..SCOUTING_ROUNDS {
-            let mut scout = start.clone();
-            _ = attempt(&mut scout, &moves::random(!round, &keys, SCOUTING_FRAMES));
-            keys = keys
-                .into_iter()
-                .chain(scout.session().keys_read().iter())
-                .collect::<KeySet>()
-                .iter()
-                .collect();
+            let (mut scout, known) = (start.clone(), Vec::from_iter(controls.iter().cloned()));
+            controls.extend(scout.session().sim().actions.controls());
+            _ = attempt(&mut scout, &known, &moves::random(!round, known.len(), SCOUTING_FRAMES));
+            controls.extend(scout.session().keys_read().iter().map(Control::Key));
+            controls.extend(scout.session().sim().actions.controls());
         }
-        Ok(Self { scenario, start: Mutex::new(start), released, keys })
+        Ok(Self {
+            scenario,
+            start: Mutex::new(start),
+            released,
+            controls: controls.into_iter().collect(),
+        })
     }
 
-    /// The keys that it presses.
-    pub fn keys(&self) -> &[Key] {
-        &self.keys
+    /// The keys and actions that it presses.
+    pub fn controls(&self) -> &[Control] {
+        &self.controls
     }
 
-    /// Presses these instead.
-    pub fn set_keys(&mut self, keys: &[Key]) {
-        self.keys = keys.iter().copied().collect::<KeySet>().iter().collect();
+    /// Presses only these, named as a scenario names them.
+    pub fn press_only(&mut self, names: &[String]) -> Result<(), Problem> {
+        let actions =
+            || self.controls.iter().filter(|it| matches!(it, Control::Action(..))).cloned();
+        let named = names.iter().map(|name| Control::from_name(name.trim(), actions));
+        self.controls = named.collect::<Result<BTreeSet<_>, _>>()?.into_iter().collect();
+        Ok(())
     }
 
     /// Plays on every core, calling `progress` after each run. The find is that of the lowest seed
@@ -105,10 +114,10 @@ impl<'a> Explorer<'a> {
         progress: impl Fn() + Sync,
     ) -> Option<Find> {
         let run = |seed| {
-            let moves = moves::random(seed, &self.keys, *frames);
-            let fault = attempt(&mut self.fork(), &moves).err();
+            let moves = moves::random(seed, self.controls.len(), *frames);
+            let fault = attempt(&mut self.fork(), &self.controls, &moves).err();
             progress();
-            fault.map(|fault| (seed, moves, fault))
+            fault.map(|fault| (seed, fault))
         };
         // In batches, so that no core is left searching high seeds once a low one has failed.
         let batch = 4 * rayon::current_num_threads();
@@ -116,11 +125,16 @@ impl<'a> Explorer<'a> {
             .clone()
             .step_by(batch)
             .map(|first| first..seeds.end.min(first.saturating_add(batch as u64)));
-        let (seed, moves, fault) = batches.find_map(|it| it.into_par_iter().find_map_first(run))?;
+        let (seed, fault) = batches.find_map(|it| it.into_par_iter().find_map_first(run))?;
         let frames_before_shrinking = fault.frames;
         let (moves, fault) =
-            shrink::shrink(&moves, fault, |moves| attempt(&mut self.fork(), moves).err());
-        Some(Find { seed, frames_before_shrinking, moves, fault })
+            shrink::shrink(fault, |moves| attempt(&mut self.fork(), &self.controls, moves).err());
+        Some(Find {
+            seed,
+            frames_before_shrinking,
+            steps: moves.iter().map(|it| it.lines(&self.controls)).collect(),
+            fault,
+        })
     }
 
     /// A find as the text of a scenario that fails, given where that will be saved.
@@ -134,6 +148,9 @@ impl<'a> Explorer<'a> {
 }
 
 impl Find {
+    /// How the scenario that it is written as starts.
+    pub const HEADING: &str = "# Found by exploring";
+
     /// The seed of the run that failed.
     pub fn seed(&self) -> u64 {
         self.seed
@@ -146,7 +163,7 @@ impl Find {
 
     /// The shrunk input, with a line for each step.
     pub fn steps(&self) -> Vec<String> {
-        self.moves.iter().map(Move::to_string).collect()
+        self.steps.iter().map(|it| it.join(", ")).collect()
     }
 
     /// What goes wrong.

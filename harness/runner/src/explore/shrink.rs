@@ -24,12 +24,11 @@ struct Shrinker<Attempt> {
 struct StartingAt(u32);
 
 pub(super) fn shrink(
-    moves: &[Move],
     fault: Fault,
     attempt: impl Fn(&[Move]) -> Option<Fault>,
 ) -> (Vec<Move>, Fault) {
     let mut shrinker =
-        Shrinker { moves: cut(moves, fault.frames), fault, attempt, frames_played: 0 };
+        Shrinker { moves: cut(&fault.played, fault.frames), fault, attempt, frames_played: 0 };
     loop {
         let before = shrinker.moves.clone();
         let mut length = before.len().next_power_of_two();
@@ -80,7 +79,7 @@ impl<Attempt: Fn(&[Move]) -> Option<Fault>> Shrinker<Attempt> {
         self.pass(vec![1; self.moves.len()], |moves, kept| {
             let mut gathered = Vec::<Move>::new();
             for (one, &kept) in moves.iter().zip(kept) {
-                match gathered.iter_mut().rfind(|it| kept == 0 && it.keys == one.keys) {
+                match gathered.iter_mut().rfind(|it| kept == 0 && it.held == one.held) {
                     Some(earlier) => earlier.frames += one.frames,
                     None => gathered.push(*one),
                 }
@@ -91,11 +90,11 @@ impl<Attempt: Fn(&[Move]) -> Option<Fault>> Shrinker<Attempt> {
 
     fn drop_keys(&mut self) {
         self.pass(
-            vec![1; self.moves.iter().map(|it| it.keys.iter().count()).sum()],
+            vec![1; self.moves.iter().map(|it| it.held.iter().count()).sum()],
             |moves, kept| {
                 let mut kept = kept.iter();
                 let thinned = |one: &Move| Move {
-                    keys: one.keys.iter().filter(|_| kept.next() != Some(&0)).collect(),
+                    held: one.held.iter().filter(|_| kept.next() != Some(&0)).collect(),
                     ..*one
                 };
                 moves.iter().map(thinned).collect()
@@ -129,7 +128,7 @@ impl<Attempt: Fn(&[Move]) -> Option<Fault>> Shrinker<Attempt> {
             fault.as_ref().map_or(moves.iter().map(|it| it.frames).sum(), |it| it.frames),
         );
         let Some(fault) = fault.filter(|it| it.is_like(&self.fault)) else { return false };
-        (self.moves, self.fault) = (cut(moves, fault.frames), fault);
+        (self.moves, self.fault) = (cut(&fault.played, fault.frames), fault);
         true
     }
 }

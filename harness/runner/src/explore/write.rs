@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gullin_sim::Key;
+use gullin_sim::Control;
 use gullin_world::{Problem, disk};
 use toml_edit::{DocumentMut, Item, Table, Value};
 
@@ -27,7 +27,7 @@ const CHECKS: [&str; 10] = [
 
 pub(super) fn scenario(
     explored: &Scenario,
-    released: &[Key],
+    released: &[Control],
     find: &Find,
     path: &Path,
 ) -> Result<String, Problem> {
@@ -45,7 +45,7 @@ pub(super) fn scenario(
 
     let mut found = vec!["always = 'Test.non_finite() == \"\"'".to_owned()];
     found.extend((!released.is_empty()).then(|| format!("up = {}", moves::written(released))));
-    found.extend(find.moves.iter().map(|it| it.lines().join("\n")));
+    found.extend(find.steps.iter().map(|it| it.join("\n")));
     found.extend(
         find.fault
             .is_of_checkpoints
@@ -55,7 +55,8 @@ pub(super) fn scenario(
         bodies.iter().map(|it| format!("\n[[step]]\n{it}\n")).collect::<String>()
     };
     Ok(format!(
-        "# Found by exploring {}, from seed {}:\n# {}\n{}\n{}\n# The search begins here.{}",
+        "{} {}, from seed {}:\n# {}\n{}\n{}\n# The search begins here.{}",
+        Find::HEADING,
         relative(&original, &path.with_file_name("")),
         find.seed,
         find.problem().message().replace(char::is_control, " "),

@@ -79,7 +79,9 @@ impl<'a> Play<'a> {
     ) -> Result<bool, Problems> {
         self.begun.push((self.frames, place));
         let result = match action {
-            Action::SetKey(key, down) => self.act(Event::SetKey(*key, *down), place, witness),
+            Action::SetKey(key, down) => {
+                self.act(Event::SetKey(key.clone(), *down), place, witness)
+            }
             Action::Let(code) => self.act(Event::Let(code), place, witness),
             Action::Do(code) => self.act(Event::Do(code), place, witness),
             Action::Restart => self.act(Event::Restart, place, witness),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gullin_decay::{Handle, Value};
 use gullin_session::{Influence, Session};
-use gullin_sim::{Key, MemorySaves, SaveKeeper};
+use gullin_sim::{Control, MemorySaves, SaveKeeper};
 use gullin_world::edit::{Edit, History};
 use gullin_world::{Problem, Problems};
 
@@ -13,7 +13,7 @@ use crate::scenario::Code;
 
 #[derive(Clone)]
 pub(crate) enum Event<'a> {
-    SetKey(Key, bool),
+    SetKey(Control, bool),
     /// An `until` is recorded as the frames it took, so a replay never decides for itself.
     Frames(u64),
     /// Evaluated again in a replay, where the same entity may have another handle.
@@ -83,7 +83,8 @@ impl<'a> Playback<'a> {
         _ = self.saves.flush(&self.session.sim().saves);
         let (saves, store) = SaveKeeper::open(self.saves.backend().clone());
         let old = std::mem::replace(&mut self.session, self.scenario.start(self.seeds, store)?);
-        old.sim().keyboard.down().for_each(|key| self.session.set_key(key, true));
+        // An action that the first scene lacks has nothing to stay down in.
+        old.controls_down().for_each(|it| _ = self.session.set_control(&it, true));
         self.earlier.push(old.influence());
         self.variables.iter_mut().for_each(|value| *value = outlived(value));
         (self.saves, self.history) = (saves, History::default());
@@ -96,7 +97,7 @@ impl<'a> Playback<'a> {
         step: fn(&mut Session),
     ) -> Result<(), Problems> {
         match *event {
-            Event::SetKey(key, down) => self.session.set_key(key, down),
+            Event::SetKey(ref control, down) => self.session.set_control(control, down)?,
             Event::Frames(count) => (0..count).for_each(|_| _ = self.advance(step)),
             Event::Restart => self.restart()?,
             Event::Let(code) => {

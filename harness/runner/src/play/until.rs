@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use gullin_session::Bot;
-use gullin_sim::Key;
+use gullin_sim::Control;
 use gullin_world::{Place, Problems};
 
 use super::{Event, Play, Witness};
@@ -41,16 +41,16 @@ impl Play<'_> {
     /// Changes the keys that a bot holds. One that the scenario itself holds is not the bot's to release.
     fn hold_only(
         &mut self,
-        held: &mut BTreeSet<Key>,
-        mut wanted: BTreeSet<Key>,
+        held: &mut BTreeSet<Control>,
+        mut wanted: BTreeSet<Control>,
         place: &Place,
         witness: Witness<'_>,
     ) -> Result<(), Problems> {
         wanted.retain(|key| {
-            held.contains(key) || !self.playback.session.sim().keyboard.is_down(*key)
+            held.contains(key) || self.session().controls_down().all(|it| it != *key)
         });
         for key in held.symmetric_difference(&wanted) {
-            self.act(Event::SetKey(*key, wanted.contains(key)), place, witness)?;
+            self.act(Event::SetKey(key.clone(), wanted.contains(key)), place, witness)?;
         }
         *held = wanted;
         Ok(())

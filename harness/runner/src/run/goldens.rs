@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use gullin_draw::{DrawOptions, Finding};
+use gullin_draw::{DrawOptions, Drawer, Finding};
+use gullin_frame::DrawList;
 use gullin_golden::{Cause, Image, Mismatch, Name, Options};
+use gullin_session::Session;
 use gullin_world::{Place, Problem, disk};
 
 use super::failed::Unmatched;
@@ -25,14 +27,35 @@ pub(super) struct Passed {
     pub(super) record: Record,
 }
 
+/// What is drawn over a frame.
+#[derive(Clone, Copy)]
+pub(super) struct Extras<'a> {
+    pub(super) physics: bool,
+    /// A sweep's findings.
+    pub(super) marks: &'a [Finding],
+}
+
+impl Extras<'_> {
+    pub(super) fn draw<'d>(
+        self,
+        drawer: &'d mut Drawer,
+        session: &Session,
+    ) -> Result<&'d DrawList, Problem> {
+        let (world, options) =
+            (session.world(), DrawOptions::new(session.sim().viewport).with_physics(self.physics));
+        drawer
+            .draw_marked(world, session.sim(), options, self.marks)
+            .map_err(|error| error.explain(world))
+    }
+}
+
 impl Run<'_> {
-    /// `marks` are what a sweep has drawn over the frame.
     pub(super) fn check_image(
         &mut self,
         name: &Name,
         image: &Image,
         options: &Options,
-        marks: &[Finding],
+        extras: Extras<'_>,
         place: &Place,
     ) -> Result<Option<Failed>, Problem> {
         let store = self.runner.suite().store();
@@ -41,14 +64,8 @@ impl Run<'_> {
         if result.is_ok() && !self.runner.refreshes_records {
             return Ok(None);
         }
-        let (session, viewport) = (self.play.session(), self.play.scenario.variant.viewport);
-        let list = self.drawer.draw_marked(
-            session.world(),
-            session.sim(),
-            DrawOptions::new(viewport),
-            marks,
-        );
-        let list = list.map_err(|error| error.explain(session.world()))?;
+        let session = self.play.session();
+        let list = extras.draw(&mut self.drawer, session)?;
         let (sketch, is_blank) = (Sketch::of(session, list), list.batches.is_empty());
         if is_blank && result.is_err() {
             let warning = Problem::warning(NOTHING_DRAWN).at(place.clone()).help(CHECK_THE_CAMERA);
@@ -117,7 +134,7 @@ impl Run<'_> {
         match &accepted {
             Some(Ok(accepted)) => accepted.files_changed_in(&record).into_iter().for_each(|it| failed.note(it)),
             Some(Err(why)) => failed.note(format!(
-                "there is no explanation, because the golden's record {why}; where it passes, `gullin accept --records` renews that"
+                "there is no explanation, because the golden's record {why}; `gullin accept --records` renews it while the golden matches"
             )),
             None => {}
         }

@@ -1,12 +1,12 @@
 //! The steps that try an edit, pick in a scene and sweep it.
 
-use gullin_draw::{DrawOptions, Finding, Probe, sweep_occlusion};
+use gullin_draw::{Finding, Probe, sweep_occlusion};
 use gullin_golden::Options;
 use gullin_world::components::TileVolume;
 use gullin_world::edit::{Edit, Hit};
 use gullin_world::{EntityId, Place, Problem, World};
 
-use super::{Failed, Run};
+use super::{Extras, Failed, Run};
 use crate::scenario::{Actor, Pick, Sweep};
 
 const MOST_FINDINGS_SHOWN: usize = 5;
@@ -59,7 +59,7 @@ impl Run<'_> {
         place: &Place,
     ) -> Result<Vec<Failed>, Problem> {
         self.sweeps_checked += 1;
-        let (world, sim) = (self.play.playback.session.world(), self.play.playback.session.sim());
+        let world = self.play.session().world();
         let probe = match &sweep.actor {
             Actor::Sized(probe) => *probe,
             Actor::Like(id) => Probe::like(world, entity(world, id)?).ok_or_else(|| {
@@ -89,20 +89,14 @@ impl Run<'_> {
             return Ok(failures);
         }
 
-        let options = DrawOptions::new(self.play.scenario.variant.viewport);
-        let list = self.drawer.draw_marked(world, sim, options, &report.findings);
-        let marked = self.runner.gpu().capture(list.map_err(|error| error.explain(world))?)?;
+        let extras = Extras { physics: false, marks: &report.findings };
+        let marked =
+            self.runner.gpu().capture(extras.draw(&mut self.drawer, self.play.session())?)?;
         // Corners are worth a look even though they fail nothing.
         let files = self.capture(&format!("sweep-{}", self.sweeps_checked), "marks", &marked);
         failures.iter_mut().for_each(|it| it.shown.pictures.files.clone_from(&files));
         if let Some(name) = &sweep.golden {
-            failures.extend(self.check_image(
-                name,
-                &marked,
-                &Options::default(),
-                &report.findings,
-                place,
-            )?);
+            failures.extend(self.check_image(name, &marked, &Options::default(), extras, place)?);
         }
         Ok(failures)
     }

@@ -22,7 +22,7 @@ use crate::inputs::Inputs;
 use crate::play::{Play, Witness, all_placed, draw};
 use crate::scenario::{Action, Step, placed};
 use failed::Failed;
-use goldens::Passed;
+use goldens::{Extras, Passed};
 pub use runner::{Mode, Runner};
 
 /// One variant of a scenario, and the checks on it.
@@ -87,9 +87,16 @@ impl<'a> Run<'a> {
                 None
             }
             Action::Pixel { at, colour } => self.check_pixel(*at, *colour)?,
-            Action::Golden(name, options) => {
-                let picture = self.picture()?.clone();
-                self.check_image(name, &picture, options, &[], place)?
+            Action::Golden { name, options, physics } => {
+                let extras = Extras { physics: *physics, marks: &[] };
+                let picture = if *physics {
+                    self.runner
+                        .gpu()
+                        .capture(extras.draw(&mut self.drawer, self.play.session())?)?
+                } else {
+                    self.picture()?.clone()
+                };
+                self.check_image(name, &picture, options, extras, place)?
             }
             Action::Snapshot(name) => self.check_snapshot(name)?,
             Action::Rule { rule, should_change, allow_noop } => {

@@ -59,10 +59,10 @@ impl Runner {
         }
     }
 
-    /// When accepting, also brings the records of the goldens that match up to date.
+    /// Also brings the records of the goldens that match up to date.
     #[must_use]
     pub fn refreshing_records(self) -> Self {
-        Self { refreshes_records: self.mode == Mode::Accept, ..self }
+        Self { refreshes_records: true, ..self }
     }
 
     /// Accepts only the goldens that these causes [fully explain](gullin_golden::Trial::is_explained_by).

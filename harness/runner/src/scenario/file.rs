@@ -70,6 +70,7 @@ pub(super) struct StepTable {
     pub(super) tolerance: Option<Spanned<ToleranceTable>>,
     pub(super) region: Option<Spanned<[u32; 4]>>,
     pub(super) mask: Option<Spanned<Vec<Spanned<[u32; 4]>>>>,
+    pub(super) physics: Option<Spanned<bool>>,
     pub(super) snapshot: Option<Text>,
     pub(super) unchanged: Several<RuleText>,
     pub(super) changed: Several<RuleText>,

@@ -2,6 +2,7 @@
 
 mod allowances;
 mod code;
+mod controls;
 mod file;
 mod form;
 mod grids;
@@ -10,12 +11,13 @@ mod save;
 mod steps;
 mod variant;
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_golden::{Name, Options, Store};
 use gullin_session::{Bot, Codebase, Session, SessionOptions};
-use gullin_sim::{Key, MemorySaves, SaveKeeper, SaveStore};
+use gullin_sim::{Control, MemorySaves, SaveKeeper, SaveStore};
 use gullin_world::disk::{self, OpenScene};
 use gullin_world::edit::Edit;
 use gullin_world::{Place, Problem, Problems, SourceFile};
@@ -51,7 +53,7 @@ pub(crate) struct Step {
 
 #[derive(Debug)]
 pub(crate) enum Action {
-    SetKey(Key, bool),
+    SetKey(Control, bool),
     Frames(u32),
     Until { condition: Code, within: u32, bot: Option<Bot> },
     Restart,
@@ -65,7 +67,7 @@ pub(crate) enum Action {
     Always(Code),
     Expect(Code),
     Pixel { at: [u32; 2], colour: [u8; 4] },
-    Golden(Name, Options),
+    Golden { name: Name, options: Options, physics: bool },
     Snapshot(Name),
     Rule { rule: Rule, should_change: bool, allow_noop: bool },
 }
@@ -106,11 +108,13 @@ impl Scenario {
         let code = Codebase::compile(&scene.assets).with_helpers(helpers)?;
 
         // Steps depend on the variant, for the names of goldens and for where pixels can be.
+        let actions = LazyCell::new(|| controls::declared(&scene));
+        let actions = || actions.clone();
         let mut unread = Some((raw.always, raw.step));
         let with_steps = |variant: Variant| {
             let again = || file.parse_toml().map(|it: file::ScenarioFile| (it.always, it.step));
             let (always, tables) = unread.take().map_or_else(again, Ok)?;
-            let mut reader = steps::Reader::new(&variant, path, &code, inputs);
+            let mut reader = steps::Reader::new(&variant, path, &code, inputs, &actions);
             reader.always(&file, always);
             reader.read(&file, tables);
             let steps = reader.finish()?;
@@ -140,7 +144,7 @@ impl Scenario {
     /// Where each golden that it names is kept, in the order that they are checked.
     pub(crate) fn goldens(&self, store: &Store) -> impl DoubleEndedIterator<Item = PathBuf> {
         self.steps.iter().filter_map(|step| match &step.action {
-            Action::Golden(name, _) => Some(store.image_path(name)),
+            Action::Golden { name, .. } => Some(store.image_path(name)),
             Action::Sweep(sweep) => Some(store.image_path(sweep.golden.as_ref()?)),
             Action::Snapshot(name) => Some(store.text_path(name)),
             _ => None,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use gullin_decay::{SnippetKind, Type};
 use gullin_golden::Name;
 use gullin_session::{Bot, Codebase};
-use gullin_sim::Key;
+use gullin_sim::Control;
 use gullin_world::{Problem, Problems, SourceFile, disk};
 use toml::Spanned;
 
@@ -27,6 +27,7 @@ pub(super) struct Reader<'a> {
     variant: &'a Variant,
     codebase: &'a Codebase,
     inputs: &'a Inputs,
+    actions: &'a dyn Fn() -> Vec<Control>,
     /// The scenario, and then each file being included.
     open_files: Vec<PathBuf>,
     tables: usize,
@@ -34,7 +35,7 @@ pub(super) struct Reader<'a> {
     /// The positions of those that read nothing from the game.
     constants: BTreeSet<usize>,
     /// The keys that are down at this point of the scenario.
-    down: BTreeSet<Key>,
+    down: BTreeSet<Control>,
     labels: BTreeSet<(&'static str, String)>,
     steps: Vec<Step>,
     problems: Vec<Problem>,
@@ -46,11 +47,13 @@ impl<'a> Reader<'a> {
         path: &Path,
         codebase: &'a Codebase,
         inputs: &'a Inputs,
+        actions: &'a dyn Fn() -> Vec<Control>,
     ) -> Self {
         Self {
             codebase,
             variant,
             inputs,
+            actions,
             open_files: vec![disk::absolute(path)],
             tables: 0,
             variables: Vec::new(),
@@ -87,9 +90,11 @@ impl<'a> Reader<'a> {
         self.rules(file, &mut step);
         self.grids(file, &mut step);
         if let Some(label) = &step.golden {
+            let physics = step.physics.as_ref().is_some_and(|it| *it.get_ref());
             let options = pictures::golden_options(&step, file, self.variant.viewport);
-            let action =
-                self.label("golden", label).and_then(|name| Ok(Action::Golden(name, options?)));
+            let action = self
+                .label("golden", label)
+                .and_then(|name| Ok(Action::Golden { name, options: options?, physics }));
             self.push(file, label.span(), action);
         }
         if let Some(label) = &step.snapshot {
@@ -235,22 +240,21 @@ impl<'a> Reader<'a> {
         file: &SourceFile,
         names: Several<String>,
         down: bool,
-    ) -> Vec<Spanned<Key>> {
+    ) -> Vec<Spanned<Control>> {
         let mut keys = Vec::new();
         for (span, name) in each(names).into_iter().map(|name| (name.span(), name.into_inner())) {
-            let action = match Key::from_name(&name) {
-                None => Err(Problem::invalid(format!("there is no key `{name}`"))
-                    .help(Key::help_for(&name))),
-                Some(key) if down && !self.down.insert(key) => {
+            let action = match Control::from_name(&name, self.actions) {
+                Err(problem) => Err(problem),
+                Ok(key) if down && !self.down.insert(key.clone()) => {
                     Err(Problem::invalid(format!("`{name}` is already down"))
                         .help("let it `up` first"))
                 }
-                Some(key) if !down && !self.down.remove(&key) => {
+                Ok(key) if !down && !self.down.remove(&key) => {
                     Err(Problem::invalid(format!("`{name}` is not down"))
                         .help("only `down` keeps a key down after its step"))
                 }
-                Some(key) => Ok(Action::SetKey(
-                    *keys.push_mut(Spanned::new(span.clone(), key)).get_ref(),
+                Ok(key) => Ok(Action::SetKey(
+                    keys.push_mut(Spanned::new(span.clone(), key)).get_ref().clone(),
                     down,
                 )),
             };
@@ -259,7 +263,7 @@ impl<'a> Reader<'a> {
         keys
     }
 
-    fn release(&mut self, file: &SourceFile, keys: Vec<Spanned<Key>>) {
+    fn release(&mut self, file: &SourceFile, keys: Vec<Spanned<Control>>) {
         for key in keys {
             self.down.remove(key.get_ref());
             self.push(file, key.span(), Ok(Action::SetKey(key.into_inner(), false)));

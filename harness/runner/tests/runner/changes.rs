@@ -8,6 +8,8 @@ use gullin_runner::{Gpu, Mode, Runner, Suite, Verdict};
 use gullin_sim::Rng;
 use serde_json::{Value, json};
 
+use crate::fixture::copy_sample;
+
 crate::tests![the_first_line_names_the_true_cause_of_28_in_30_generated_changes];
 
 /// Each game, with play that leads to a busy frame.
@@ -33,30 +35,23 @@ struct Game {
 
 fn the_first_line_names_the_true_cause_of_28_in_30_generated_changes() {
     let folder = tempfile::tempdir().unwrap();
-    let (suite, samples) =
-        (Suite::at(folder.path()), Path::new(env!("CARGO_MANIFEST_DIR")).join("../../scenarios"));
-    let scenarios = folder.path().join("scenarios");
+    let (suite, scenarios) = (Suite::at(folder.path()), folder.path().join("scenarios"));
     for (name, play) in GAMES {
-        let files = walkdir::WalkDir::new(samples.join(name))
-            .into_iter()
-            .flatten()
-            .map(|it| it.into_path());
-        for file in
-            files.filter(|it| it.is_file() && !it.to_string_lossy().ends_with(".scenario.toml"))
-        {
-            let copy = scenarios.join(file.strip_prefix(&samples).unwrap());
-            fs::create_dir_all(copy.parent().unwrap())
-                .and_then(|()| fs::copy(&file, copy))
-                .unwrap();
-        }
+        copy_sample(name, &scenarios);
         let text = format!(
             "scene = '{name}/assets/{name}.scene'\n[[step]]\n{play}\n[[step]]\ngolden = 'end'"
         );
         fs::write(scenarios.join(format!("{name}.scenario.toml")), text).unwrap();
     }
-    let (files, runner) = (suite.scenarios().unwrap(), |mode| {
-        Runner::new(suite.clone(), Gpu::default(), mode, |_| String::new())
-    });
+    let (files, runner) = (
+        suite
+            .scenarios()
+            .unwrap()
+            .into_iter()
+            .filter(|it| !it.name().contains('/'))
+            .collect::<Vec<_>>(),
+        |mode| Runner::new(suite.clone(), Gpu::default(), mode, |_| String::new()),
+    );
     let accepter = runner(Mode::Accept);
     files.iter().for_each(|it| assert_eq!(accepter.run(it).verdict(), Verdict::Passed));
     drop(accepter);

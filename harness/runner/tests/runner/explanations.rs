@@ -10,6 +10,7 @@ use crate::fixture::Fixture;
 crate::tests![
     each_kind_of_change_has_its_line,
     one_cause_is_one_line_however_many_sprites_it_moves,
+    something_that_keeps_pace_with_the_camera_is_still_named,
     a_rule_is_explained_as_a_golden_is,
     the_same_draws_with_other_pixels_name_both_adapters,
     a_record_that_cannot_be_used_only_shortens_the_explanation,
@@ -49,20 +50,41 @@ fn each_kind_of_change_has_its_line() {
         (r#""layer": 1"#, r#""layer": -1"#, "red now draws behind under"),
         (r#""layer": 1"#, r#""layer": 1, "size": [2, 1]"#, "red size [1, 1] -> [2, 1]"),
         ("[1, 0, 0, 0]", "[0, 1, 0, 0]", "red color_transform.offset [1, 0, 0, 0] -> [0, 1, 0, 0]"),
+        (RED, &posed(r#""position": [0, 0, 9]"#), "red z 0 -> 9"),
+        ("[0, 0, 5]", "[0, 0, -1]", "camera z 5 -> -1"),
         ("[0, 0, 5]", "[-0.5, 0.25, 5]", "the camera moved (-2, -1) px"),
         (r#""vertical_size": 4"#, r#""vertical_size": 2"#, "camera vertical_size 4 -> 2"),
     ] {
         fixture.edit_scene(from, to);
         let outcome = fixture.run(&runner, FRAME);
         assert_eq!(lines(&outcome), [line], "{}", outcome.details());
-        assert!(
-            outcome.trial.failures[0].explanation.is_complete && outcome.details().contains(line)
+        assert!(outcome.details().contains(line));
+        assert_eq!(
+            outcome.trial.failures[0].explanation.is_complete,
+            !line.contains("camera") || line.contains(" z ")
         );
     }
     fixture.edit_scene(RED, &posed(r#""position": [0.75, 0, 0]"#));
     let outlines =
         fixture.run(&runner, FRAME).trial.failures[0].explanation.reasons[0].outlines.clone();
     assert_eq!(outlines, [Rect { x: 6, y: 6, width: 7, height: 4 }]);
+}
+
+fn something_that_keeps_pace_with_the_camera_is_still_named() {
+    let fixture = Fixture::new();
+    accepted(&fixture, FRAME);
+    let move_both = "do = 'Test.entity(\"camera\").transform.position.x = 0.5; Test.entity(\"red\").transform.position.x = 0.5;'";
+    assert_eq!(
+        lines(&tested(&fixture, &format!(" | {move_both}{FRAME}"))).len(),
+        1,
+        "no pixel of `red` differs"
+    );
+    fixture.edit_scene(r#""layer": 1"#, r#""layer": -1"#);
+    accepted(&fixture, FRAME);
+    assert!(
+        lines(&tested(&fixture, &format!(" | {move_both}{FRAME}")))
+            .contains(&"red moved (+2, 0) px")
+    );
 }
 
 fn one_cause_is_one_line_however_many_sprites_it_moves() {
@@ -145,7 +167,7 @@ fn a_record_that_cannot_be_used_only_shortens_the_explanation() {
     fixture.edit_scene(RED, RED);
     fs::remove_file(&path).unwrap();
     let renewed =
-        fixture.run(&fixture.runner(Gpu::default(), Mode::Accept).refreshing_records(), FRAME);
+        fixture.run(&fixture.runner(Gpu::default(), Mode::Test).refreshing_records(), FRAME);
     assert_eq!(
         (renewed.accepted.len(), renewed.refreshed.len(), fs::read_to_string(&path).unwrap()),
         (0, 1, good)

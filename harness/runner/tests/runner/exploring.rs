@@ -2,15 +2,18 @@
 
 use std::fs;
 
-use gullin_runner::{Exploration, Explorer, Find, Gpu, Key, Mode, Scenario, Suite, Verdict};
+use gullin_runner::{
+    Control, Exploration, Explorer, Find, Gpu, Key, Mode, Scenario, Suite, Verdict,
+};
 
-use crate::fixture::Fixture;
+use crate::fixture::{Fixture, copy_sample};
 
 crate::tests![
     three_faults_that_need_ordered_input_are_found_and_shrunk_to_six_steps,
     a_sound_game_gives_no_find_and_an_expected_error_is_not_one,
     a_place_that_overflows_through_a_parent_is_found,
     a_find_replays_the_scenario_without_its_goldens_from_anywhere,
+    the_cavern_holds_its_miner_and_a_gap_in_a_copy_is_found,
 ];
 
 const SOUND: &str = "always = 'Game.get(\"broken\", 0) == 0' | frames = 1";
@@ -68,7 +71,10 @@ fn three_faults_that_need_ordered_input_are_found_and_shrunk_to_six_steps() {
 fn a_sound_game_gives_no_find_and_an_expected_error_is_not_one() {
     let fixture = Fixture::new();
     let scenario = Scenario::load(&fixture.scenario("keys", SOUND), "keys").unwrap();
-    assert_eq!(Explorer::new(&scenario).unwrap().keys(), [Key::D, Key::L, Key::X]);
+    assert_eq!(
+        Explorer::new(&scenario).unwrap().controls(),
+        [Key::D, Key::L, Key::X].map(Control::Key)
+    );
     let (find, _) = explore(&fixture, SOUND).unwrap();
     assert_eq!(find.steps(), ["press = \"X\""]);
     assert!(explore(&fixture, &format!("expect_errors = 'Random.int'\n{SOUND}")).is_none());
@@ -110,4 +116,34 @@ fn a_find_replays_the_scenario_without_its_goldens_from_anywhere() {
     for part in ["seed = 5", "\"../in/bot.decay\"", "up = \"L\"", "sindri.sprite/layer"] {
         assert!(text.contains(part) && !text.contains("golden"), "{text}");
     }
+}
+
+fn the_cavern_holds_its_miner_and_a_gap_in_a_copy_is_found() {
+    let folder = tempfile::tempdir().unwrap();
+    copy_sample("cavern", folder.path());
+    let explore = || {
+        let scenario =
+            Scenario::load(&folder.path().join("cavern/spawn.scenario.toml"), "spawn").unwrap();
+        let explorer = Explorer::new(&scenario).unwrap();
+        let controls: Vec<_> = explorer.controls().iter().map(Control::to_string).collect();
+        assert_eq!(controls, ["drop", "jump", "run.negative", "run.positive"]);
+        explorer.explore(&Exploration::new(0..200, 1800), || {})
+    };
+    assert_eq!(explore().map(|it| (it.problem().to_string(), it.steps())), None);
+
+    // A shaft through the top of the first ledge, which can be reached only over the crate.
+    let path = folder.path().join("cavern/assets/cavern.scene");
+    let mut scene: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    let rock =
+        scene["entities"].as_array_mut().unwrap().iter_mut().find(|it| it["id"] == "rock").unwrap();
+    (10..16).for_each(|row| {
+        rock["components"]["sindri.tilemap"]["tiles"][row * 48 + 16] = serde_json::Value::Null
+    });
+    fs::write(&path, scene.to_string()).unwrap();
+    let find = explore().expect("the gap is found");
+    assert!(
+        find.problem().to_string().contains("is_in_the_level")
+            && find.steps().concat().contains("jump"),
+        "{find:?}"
+    );
 }

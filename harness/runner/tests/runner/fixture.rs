@@ -72,3 +72,17 @@ impl Fixture {
         runner.run(&Suite::at(self.root()).scenarios().unwrap()[0])
     }
 }
+
+pub(crate) fn samples() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scenarios"))
+}
+
+/// Copies a sample project into a folder.
+pub(crate) fn copy_sample(name: &str, into: &Path) {
+    let files =
+        walkdir::WalkDir::new(samples().join(name)).into_iter().flatten().map(|it| it.into_path());
+    for file in files.filter(|it| it.is_file()) {
+        let copy = into.join(file.strip_prefix(samples()).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).and_then(|()| fs::copy(&file, copy)).unwrap();
+    }
+}

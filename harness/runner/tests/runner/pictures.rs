@@ -14,6 +14,7 @@ use proptest::test_runner::{Config, TestRunner};
 use serde_json::{Value, json};
 
 crate::tests![
+    physics_is_drawn_where_it_is_in_the_colour_of_its_kind,
     the_light_query_and_the_gpu_agree_on_every_pixel,
     still_sprites_keep_their_gap_under_a_snapping_camera,
     a_glow_crosses_from_one_section_of_a_large_frame_into_the_next,
@@ -169,4 +170,29 @@ fn a_projects_shader_may_use_any_name_that_is_not_reserved() {
     let world =
         world(vec![camera([0.0; 2], 1.0), sprite], MemorySource::default().with("a.wgsl", shader));
     assert_eq!(picture(&Gpu::default(), &world, [1, 1])[(0, 0)].0, [0, 255, 0, 255]);
+}
+
+fn physics_is_drawn_where_it_is_in_the_colour_of_its_kind() {
+    let mut game = gullin_runner::Playtest::open(
+        crate::fixture::samples().join("lab/assets/colliders.scene"),
+        0,
+    )
+    .unwrap();
+    game.frames(10).unwrap();
+    let (mut drawer, session) = (Drawer::default(), game.session());
+    let list =
+        drawer.draw(session.world(), session.sim(), DrawOptions::default().with_physics(true));
+    let image = Gpu::default().capture(list.unwrap()).unwrap();
+    for (what, [x, y], colour) in [
+        ("the floor", [3.0, 0.0], 0x00ff00),
+        ("the plank's solid side", [2.5, 2.45], 0x00ff00),
+        ("the table", [-5.0, 1.5], 0xffffff),
+        ("the sensor", [-3.0, 1.5], 0xffff00),
+        ("the character", [0.5, 1.0], 0x00ffff),
+        ("the rope", [5.0, 4.5], 0xff00ff),
+        ("a contact", [-4.5, -0.1], 0xff0000),
+    ] {
+        let found = image[((320.0 + 40.0 * x) as u32, (260.0 - 40.0 * y) as u32)].0;
+        assert_eq!(u32::from_be_bytes(found) >> 8, colour, "{what}");
+    }
 }

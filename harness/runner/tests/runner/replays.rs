@@ -6,7 +6,7 @@ use std::process::Command;
 use gullin_runner::{Gpu, Key, Mode, Playtest, Runner, Suite, Verdict};
 
 use crate::TWIN_VARIABLE;
-use crate::fixture::Fixture;
+use crate::fixture::{Fixture, samples};
 
 crate::tests![
     drawing_every_step_and_never_give_the_same_hashes,
@@ -15,10 +15,6 @@ crate::tests![
     a_second_process_that_differs_is_named_by_frame_entity_and_field,
     a_scenario_is_played_for_each_of_its_seeds_and_viewports,
 ];
-
-fn samples() -> &'static Path {
-    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scenarios"))
-}
 
 fn hashes(game: &str, mut after_each: impl FnMut(&Playtest)) -> Vec<u128> {
     let mut game = Playtest::open(samples().join(game), 4).unwrap();

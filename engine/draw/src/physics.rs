@@ -1,0 +1,59 @@
+//! Colliders, contacts and joints, as lines over the world.
+
+use glam::{DVec2, DVec3};
+use gullin_frame::{Part, Quad, Source};
+use gullin_sim::Sim;
+use gullin_sim::physics::{Outline, Role};
+use gullin_world::{Region, World};
+
+use crate::DrawError;
+use crate::order::{Group, Order};
+use crate::queue::Queue;
+use crate::view::View;
+
+const LINE_PIXELS: f64 = 2.0;
+
+/// Each line is drawn at its entity's depth, where a perspective camera shows its sprite.
+pub(crate) fn draw(
+    world: &World,
+    sim: &Sim,
+    view: &View,
+    queue: &mut Queue,
+) -> Result<(), DrawError> {
+    let any = Region::default();
+    for Outline { entity, role, points, .. } in sim.physics.outlines(world) {
+        let depth = world.world_transform(entity).map_or(0.0, |it| it.position.z);
+        let plane = view.plane_at(DVec3::Z * f64::from(depth));
+        let (source, [red, green, blue]) =
+            (Source { entity: entity.to_bits(), part: Part::Mark }, colour(role));
+        for &[from, to] in points.array_windows() {
+            let width = LINE_PIXELS * view.lens.divisor(plane.point(from)).abs() / view.lens.scale;
+            // It overshoots by half its width, which closes corners and makes a dot of a line with no length.
+            let ahead = (to - from).normalize_or(DVec2::X) * width;
+            let sides = [
+                plane.point(from - (ahead + ahead.perp()) / 2.0),
+                plane.vector(to - from + ahead),
+                plane.vector(ahead.perp()),
+            ];
+            let quad = Quad {
+                multiply: [0.0; 4],
+                offset: [red, green, blue, 1.0],
+                ..Quad::new(source, sides, any.texture, any.rect)
+            };
+            queue.quad(entity, view, Order::after_images(i32::MAX, Group::Text, u32::MAX), quad)?;
+        }
+    }
+    Ok(())
+}
+
+fn colour(role: Role) -> [f32; 3] {
+    match role {
+        Role::Static => [0.0, 1.0, 0.0],
+        Role::Kinematic => [0.0, 1.0, 1.0],
+        Role::Asleep => [0.0, 0.0, 1.0],
+        Role::Dynamic => [1.0, 1.0, 1.0],
+        Role::Sensor => [1.0, 1.0, 0.0],
+        Role::Joint => [1.0, 0.0, 1.0],
+        Role::Contact => [1.0, 0.0, 0.0],
+    }
+}

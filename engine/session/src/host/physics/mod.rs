@@ -1,0 +1,102 @@
+//! `Physics`. Each call checks all of its arguments before it changes anything.
+
+mod bodies;
+mod joints;
+mod queries;
+mod records;
+
+use glam::Vec2;
+use gullin_decay::{Api, Fault, Handle, Scope};
+use gullin_sim::physics::{Physics, Touch};
+use gullin_world::components::PhysicsWorld;
+use gullin_world::{EntityId, one_of};
+
+use super::{Text, handle, narrow};
+use crate::game::Game;
+
+pub(super) fn declare(api: &mut Api<Game>) {
+    let doc = "[Bodies, joints and characters](physics.md). Points and directions are the world's, and angles are in radians, counter-clockwise.";
+    let scope = api.scope(Scope::GLOBAL, "Physics", doc);
+    records::declare(api);
+    bodies::declare(api, scope);
+    for (signature, doc, kind) in [
+        (
+            "collision_started()",
+            "The solids that this entity began touching in this step.",
+            Touch::Started,
+        ),
+        ("collision_stopped()", "Those that it stopped touching. One may be gone.", Touch::Stopped),
+        (
+            "sensor_entered()",
+            "What came into its sensors, and the sensors that it came into.",
+            Touch::Entered,
+        ),
+        ("sensor_exited()", "Those that parted. One may be gone.", Touch::Exited),
+    ] {
+        api.query(scope, signature, doc, move |game, ()| {
+            Ok(game.sim.physics.touches(game.seat()?.entity, kind).map(handle).collect::<Vec<_>>())
+        });
+    }
+    declare_for_the_world(api, scope);
+    queries::declare(api, scope);
+    joints::declare(api, scope);
+}
+
+fn declare_for_the_world(api: &mut Api<Game>, scope: Scope) {
+    api.query(
+        scope,
+        "gravity()",
+        "Zero, in a scene with no `sindri.physics2d.world`.",
+        |game, ()| Ok(Physics::gravity(&game.world).as_dvec2().to_array()),
+    );
+    api.command(
+        scope,
+        "set_gravity(gravity)",
+        "It wakes whatever is at rest.",
+        |game, (gravity,)| {
+            let (gravity, (entity, _)) = (narrow(gravity)?, settings(game)?);
+            game.component_mut::<PhysicsWorld>(handle(entity)).map(|it| it.gravity = gravity)
+        },
+    );
+    api.query(scope, "layer(name)", "The mask of one named layer.", |game, (name,): (Text,)| {
+        Ok(f64::from(layer(game, &name)?))
+    });
+    api.query(scope, "mask(names)", "The mask of several.", |game, (names,): (Vec<Text>,)| {
+        names
+            .iter()
+            .try_fold(0, |mask, name| Ok(mask | layer(game, name)?))
+            .map(|it: u32| f64::from(it))
+    });
+}
+
+fn settings(game: &Game) -> Result<(EntityId, &PhysicsWorld), Fault> {
+    game.world
+        .active()
+        .next()
+        .ok_or_else(|| Fault::host("the scene has no active `sindri.physics2d.world`"))
+}
+
+fn layer(game: &Game, name: &str) -> Result<u32, Fault> {
+    let names = &settings(game)?.1.layers;
+    let bit = names.iter().position(|it| it == name && !name.is_empty()).ok_or_else(|| {
+        let help = one_of(name, names.iter().filter(|it| !it.is_empty()));
+        Fault::host(format!(
+            "there is no layer `{name}`; {}",
+            help.as_deref().unwrap_or("the physics world names none")
+        ))
+    })?;
+    Ok(1 << bit)
+}
+
+fn number(value: f64) -> Result<f32, Fault> {
+    narrow([value]).map(|[it]| it)
+}
+
+fn vector(value: [f64; 2]) -> Result<Vec2, Fault> {
+    narrow(value).map(Vec2::from)
+}
+
+/// Null is no entity, and a stale handle is an error.
+fn optional(game: &Game, entity: Handle) -> Result<Option<EntityId>, Fault> {
+    (entity != Handle::NULL).then(|| game.entity(entity)).transpose()
+}

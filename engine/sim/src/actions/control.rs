@@ -1,0 +1,90 @@
+//! What a test can hold down.
+
+use std::fmt;
+use std::sync::Arc;
+
+use gullin_world::components::ActionKind;
+use gullin_world::{Problem, did_you_mean};
+
+use crate::Key;
+
+/// A key, or an action whatever it is bound to.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Control {
+    /// A key.
+    Key(Key),
+    /// An action by name, pushed one way.
+    Action(Arc<str>, Way),
+}
+
+/// A way to push an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Way {
+    /// That of a button.
+    Pressed,
+    Negative,
+    Positive,
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+impl Way {
+    /// In the order that a binding has its sources.
+    pub(super) fn all_of(kind: ActionKind) -> &'static [Self] {
+        match kind {
+            ActionKind::Button => &[Self::Pressed],
+            ActionKind::Axis => &[Self::Negative, Self::Positive],
+            ActionKind::Vector => &[Self::Up, Self::Down, Self::Left, Self::Right],
+        }
+    }
+}
+
+impl Control {
+    /// Each way to push an action.
+    pub fn all_of(name: &Arc<str>, kind: ActionKind) -> impl Iterator<Item = Self> {
+        Way::all_of(kind).iter().map(|&way| Self::Action(name.clone(), way))
+    }
+
+    /// Reads a key's name, or one such as `jump` or `run.negative`. `actions` gives those that there are.
+    pub fn from_name<All: IntoIterator<Item = Self>>(
+        name: &str,
+        actions: impl FnOnce() -> All,
+    ) -> Result<Self, Problem> {
+        let key = Key::from_name(name);
+        if let Some(key) = key.filter(|it| it.name() == name) {
+            return Ok(Self::Key(key));
+        }
+        let (actions, bare): (Vec<_>, _) =
+            (actions().into_iter().collect(), name.strip_prefix("action.").unwrap_or(name));
+        let found = actions.iter().find(|it| it.to_string().trim_start_matches("action.") == bare);
+        found.cloned().or(key.map(Self::Key)).ok_or_else(|| {
+            let names = || actions.iter().map(Self::to_string);
+            let ways: Vec<_> = names().filter(|it| it.starts_with(&format!("{bare}."))).collect();
+            let help = (!ways.is_empty()).then(|| format!("say which way: {}", ways.join(", ")));
+            Problem::invalid(format!(
+                "there is no key {}`{name}`",
+                if actions.is_empty() { "" } else { "or action " }
+            ))
+            .help(
+                help.or_else(|| did_you_mean(name, names())).unwrap_or_else(|| Key::help_for(name)),
+            )
+        })
+    }
+}
+
+/// As [`Control::from_name`] reads it.
+impl fmt::Display for Control {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Key(key) => f.write_str(key.name()),
+            Self::Action(name, Way::Pressed) if Key::from_name(name).is_some() => {
+                write!(f, "action.{name}")
+            }
+            Self::Action(name, Way::Pressed) => f.write_str(name),
+            Self::Action(name, way) => write!(f, "{name}.{}", format!("{way:?}").to_lowercase()),
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Input actions: what the keys mean to a game.
+
+mod control;
+mod source;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::Vec2;
+use gullin_world::components::{ActionKind, Binding, InputAction, InputActions};
+use gullin_world::{EntityId, Problem, World, one_of};
+use serde::Serialize;
+
+use crate::Keyboard;
+pub use control::{Control, Way};
+use source::{Button, Source};
+
+/// The actions of the scene being played, as they were read for this step.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Actions {
+    /// What `bound` was made from.
+    #[serde(skip)]
+    declared: Option<(EntityId, Arc<Vec<InputAction>>)>,
+    #[serde(skip)]
+    bound: Arc<[Bound]>,
+    values: BTreeMap<Arc<str>, ActionValue>,
+    /// What tests hold directly. It is one more binding of each action.
+    held: BTreeMap<(Arc<str>, Way), Button>,
+}
+
+#[derive(Debug)]
+struct Bound {
+    name: Arc<str>,
+    kind: ActionKind,
+    /// Each with one, two or four sources.
+    bindings: Vec<Vec<Source>>,
+}
+
+/// An action in one step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ActionValue {
+    /// Right and up are positive. A button or an axis has only X.
+    pub value: Vec2,
+    /// Whether that is at least half way.
+    pub held: bool,
+    /// Whether it has just become so.
+    pub pressed: bool,
+    /// Whether it has just stopped being so.
+    pub released: bool,
+}
+
+impl Actions {
+    /// Takes in any change to the scene's declaration. One that does not read leaves no actions, and
+    /// is reported once.
+    pub fn refresh(&mut self, world: &World) -> Option<Problem> {
+        let mut all = world.active::<InputActions>();
+        let now = all.next().map(|(entity, it)| (entity, &it.actions));
+        if now == self.declared.as_ref().map(|(entity, it)| (*entity, it)) {
+            return None;
+        }
+        (self.declared, self.bound) =
+            (now.map(|(entity, it)| (entity, it.clone())), Arc::default());
+        let (entity, actions) = now?;
+        let blame = |entity, path: &[&str], problem| {
+            world.blame(entity, &[&["components", "sindri.input.actions"], path].concat(), problem)
+        };
+        let bind = |(at, action): (usize, &InputAction)| {
+            let each = action.bindings.iter().enumerate().map(|(position, binding)| {
+                sources(action.kind, binding).map_err(|it| {
+                    blame(
+                        entity,
+                        &["actions", &at.to_string(), "bindings", &position.to_string()],
+                        it,
+                    )
+                })
+            });
+            Ok(Bound {
+                name: action.name.clone(),
+                kind: action.kind,
+                bindings: each.collect::<Result<_, _>>()?,
+            })
+        };
+        match actions.iter().enumerate().map(bind).collect::<Result<_, Problem>>() {
+            Ok(bound) => self.bound = bound,
+            Err(problem) => return Some(problem.note("the scene is left with no actions")),
+        }
+        let (second, _) = all.next()?;
+        Some(blame(
+            second,
+            &[],
+            Problem::warning(format!(
+                "these actions do nothing, because `{}` declares the scene's",
+                world.label(entity)
+            )),
+        ))
+    }
+
+    /// Works out every action for the step that is about to run.
+    pub fn read(&mut self, keyboard: &Keyboard) {
+        self.values.retain(|name, _| self.bound.iter().any(|it| it.name == *name));
+        for Bound { name, kind, bindings } in &*self.bound {
+            let ways = Way::all_of(*kind);
+            let direct = combined(
+                ways.iter()
+                    .map(|&way| self.held.get(&(name.clone(), way)).copied().unwrap_or_default()),
+            );
+            let each = bindings
+                .iter()
+                .map(|it| combined(it.iter().map(|source| source.read(keyboard))))
+                .chain([direct]);
+            let strength = |it: Vec2| it.abs().max_element();
+            let (value, is_tapped_again) = each.fold((Vec2::ZERO, false), |best, it| {
+                if strength(it.0) > strength(best.0) { it } else { best }
+            });
+            let state = self.values.entry(name.clone()).or_default();
+            let (held, was_held) = (strength(value) >= 0.5, state.held);
+            let (pressed, released) =
+                (held && (!was_held || is_tapped_again), was_held && (!held || is_tapped_again));
+            *state = ActionValue { value, held, pressed, released };
+        }
+        self.held.retain(|_, it| {
+            (it.was_pressed, it.was_released) = (false, false);
+            it.is_down
+        });
+    }
+
+    /// An action as this step read it. One that is not declared is an error.
+    pub fn get(&self, name: &str) -> Result<ActionValue, Problem> {
+        self.position(name).map(|_| self.values.get(name).copied().unwrap_or_default())
+    }
+
+    /// An action's bindings, with any rebinding that has not been read yet.
+    pub fn bindings<'w>(&self, world: &'w World, name: &str) -> Result<&'w [Binding], Problem> {
+        let at = self.position(name)?;
+        let actions =
+            self.declared.as_ref().and_then(|(entity, _)| world.get::<InputActions>(*entity));
+        Ok(actions.and_then(|it| it.actions.get(at)).map_or(&[], |it| &it.bindings))
+    }
+
+    /// Replaces one binding in the scene's component, or adds one after the last.
+    pub fn rebind(
+        &self,
+        world: &mut World,
+        name: &str,
+        index: usize,
+        text: &str,
+    ) -> Result<(), Problem> {
+        let (at, count) = (self.position(name)?, self.bindings(world, name)?.len());
+        let binding = Binding::from_text(text).ok_or_else(|| {
+            Problem::invalid(format!("`{text}` is not a binding"))
+                .help("write one source, or two or four joined by `/`")
+        })?;
+        sources(self.bound[at].kind, &binding)?;
+        if index > count {
+            return Err(Problem::invalid(format!(
+                "`{name}` has {count} bindings, so an index must be from 0 to {count}"
+            )));
+        }
+        let declared =
+            self.declared.as_ref().and_then(|(entity, _)| world.get_mut::<InputActions>(*entity));
+        let action = declared.and_then(|it| Arc::make_mut(&mut it.actions).get_mut(at));
+        let action = action
+            .ok_or_else(|| Problem::invalid("the entity that declared the actions is gone"))?;
+        action.bindings.splice(index..count.min(index + 1), [binding]);
+        Ok(())
+    }
+
+    /// Each way to push each action.
+    pub fn controls(&self) -> impl Iterator<Item = Control> {
+        self.bound.iter().flat_map(|it| Control::all_of(&it.name, it.kind))
+    }
+
+    /// Those that are being held directly.
+    pub fn down(&self) -> impl Iterator<Item = Control> {
+        self.held
+            .iter()
+            .filter(|(_, it)| it.is_down)
+            .map(|((name, way), _)| Control::Action(name.clone(), *way))
+    }
+
+    /// Holds an action directly, or lets it go, for the next step to see.
+    pub fn set(&mut self, name: &Arc<str>, way: Way, is_down: bool) {
+        let button = self.held.entry((name.clone(), way)).or_default();
+        if std::mem::replace(&mut button.is_down, is_down) != is_down {
+            *if is_down { &mut button.was_pressed } else { &mut button.was_released } = true;
+        }
+    }
+
+    fn position(&self, name: &str) -> Result<usize, Problem> {
+        self.bound.iter().position(|it| *it.name == *name).ok_or_else(|| {
+            Problem::invalid(format!("the scene has no action `{name}`")).help(
+                one_of(name, self.bound.iter().map(|it| &it.name))
+                    .unwrap_or_else(|| "declare it in a `sindri.input.actions`".to_owned()),
+            )
+        })
+    }
+}
+
+fn sources(kind: ActionKind, binding: &Binding) -> Result<Vec<Source>, Problem> {
+    let needed = match (kind, binding) {
+        (ActionKind::Button, Binding::Axis { .. } | Binding::Vector { .. }) => {
+            "a button takes one source"
+        }
+        (ActionKind::Axis, Binding::Vector { .. }) => {
+            "an axis takes one source, or a negative and a positive"
+        }
+        (ActionKind::Vector, Binding::Source(_) | Binding::Axis { .. }) => {
+            "a vector takes up, down, left and right"
+        }
+        _ => return binding.sources().into_iter().map(Source::from_name).collect(),
+    };
+    Err(Problem::invalid(format!("`{binding}` does not fit this action: {needed}")))
+}
+
+/// The value of one, two or four buttons, and whether one was let go and pressed again between steps.
+fn combined(buttons: impl ExactSizeIterator<Item = Button>) -> (Vec2, bool) {
+    let ways: &[Vec2] = match buttons.len() {
+        1 => &[Vec2::X],
+        2 => &[Vec2::NEG_X, Vec2::X],
+        _ => &[Vec2::Y, Vec2::NEG_Y, Vec2::NEG_X, Vec2::X],
+    };
+    let (sum, is_tapped_again) =
+        buttons.zip(ways).fold((Vec2::ZERO, false), |(sum, is_again), (it, way)| {
+            (sum + *way * it.value(), is_again || it.is_down && it.was_released)
+        });
+    (sum.clamp_length_max(1.0), is_tapped_again)
+}

@@ -1,0 +1,250 @@
+//! One move of one character: carry, slide, step, snap, and then feel for the ground.
+
+use glam::{DVec2, Vec2};
+use gullin_world::EntityId;
+use gullin_world::components::Character;
+use rapier2d::prelude::Collider;
+use serde::Serialize;
+
+use super::one_way::Face;
+use super::queries::nearest;
+use super::solid::Obstacle;
+use super::solver::owner;
+use super::{Hit, Physics, Solid};
+
+/// How far down it feels for ground, if it does not snap from farther.
+const PROBE: f64 = 0.1;
+
+/// Less than this is rounding.
+const TINY: f64 = 1e-7;
+
+/// What came of a character's last move.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Motion {
+    /// The move that was asked for.
+    pub slide: Slide,
+    /// The lift of a step that it took.
+    pub step: DVec2,
+    /// How far it was then drawn down to the ground.
+    pub snap: DVec2,
+    /// Whether it ended on ground that it can walk on.
+    pub grounded: bool,
+    /// What was under it before it snapped.
+    pub ground: Option<Hit>,
+    /// Whether that is level enough to walk on.
+    pub ground_walkable: bool,
+    /// Whether it was inside a solid when it felt for that.
+    pub ground_started_penetrating: bool,
+    /// What carried it.
+    pub platform: Option<EntityId>,
+    /// How far that moved.
+    pub carry_requested: DVec2,
+    /// Its move with that.
+    pub carry: Slide,
+}
+
+/// A move along whatever was in the way.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Slide {
+    /// How far it got.
+    pub translation: DVec2,
+    /// What was left when it ran out of iterations.
+    pub remaining: DVec2,
+    /// In order, each with its distance from the one before.
+    pub collisions: Vec<Hit>,
+    /// Whether it began inside a solid, which blocks the whole move.
+    pub started_penetrating: bool,
+    /// Whether it ran out of iterations.
+    pub iteration_limit_reached: bool,
+}
+
+/// A character among the solids.
+#[derive(Clone, Copy)]
+pub(super) struct Controller<'a> {
+    pub(super) physics: &'a Physics,
+    pub(super) settings: &'a Character,
+    /// Its one solid piece.
+    pub(super) piece: &'a Collider,
+    pub(super) is_dropping: bool,
+    pub(super) ignored: Option<EntityId>,
+}
+
+impl Motion {
+    /// How far it went in all.
+    pub fn translation(&self) -> DVec2 {
+        self.carry.translation + self.step + self.slide.translation + self.snap
+    }
+}
+
+impl Controller<'_> {
+    /// `carrier` is what it stood on, and how far that has moved.
+    pub(super) fn run(
+        self,
+        asked: DVec2,
+        snaps: bool,
+        carrier: Option<(EntityId, DVec2)>,
+    ) -> Motion {
+        let (mut motion, mut shape, up) = (Motion::default(), Solid::of(self.piece), self.up());
+        if let Some((platform, by)) = carrier {
+            (motion.platform, motion.carry_requested) = (Some(platform), by);
+            motion.carry = Self { ignored: Some(platform), ..self }.slide(shape, by);
+            shape = shape.moved(motion.carry.translation);
+        }
+        motion.slide = self.slide(shape, asked);
+        let is_rising = asked.dot(up) > TINY;
+        if !is_rising && let Some((lift, stepped)) = self.step(shape, asked, &motion.slide) {
+            (motion.step, motion.slide) = (lift, stepped);
+        }
+        shape = shape.moved(motion.step + motion.slide.translation);
+
+        let reach = f64::from(self.settings.snap_distance);
+        motion.ground_started_penetrating = self.is_penetrating(&shape);
+        motion.ground = self.ground(&shape, reach.max(PROBE));
+        motion.ground_walkable = motion.ground.is_some_and(|it| self.is_walkable(&it));
+        if let Some(ground) = motion
+            .ground
+            .filter(|_| motion.ground_walkable && !is_rising && !motion.ground_started_penetrating)
+        {
+            let is_snapped = snaps && ground.distance <= reach;
+            motion.snap = if is_snapped { -up * ground.distance + 0.0 } else { DVec2::ZERO };
+            motion.grounded = is_snapped || self.is_touching(&ground);
+        }
+        motion
+    }
+
+    fn slide(&self, start: Solid, asked: DVec2) -> Slide {
+        let mut slide =
+            Slide { started_penetrating: self.is_penetrating(&start), ..Slide::default() };
+        let mut left = if slide.started_penetrating { DVec2::ZERO } else { asked };
+        for _ in 0..self.settings.max_iterations {
+            if left.length() <= TINY {
+                return slide;
+            }
+            let Some(hit) = self.sweep(&start.moved(slide.translation), left) else {
+                slide.translation += left;
+                return slide;
+            };
+            let travelled = left.normalize() * hit.distance;
+            slide.translation += travelled;
+            left -= travelled;
+            left -= hit.normal * left.dot(hit.normal);
+            let (rise, allowed) =
+                (left.dot(self.up()), (asked - slide.translation).dot(self.up()).max(0.0));
+            if hit.normal.dot(self.up()) > TINY && !self.is_walkable(&hit) && rise > allowed {
+                left *= allowed / rise;
+            }
+            // Between two surfaces there is nowhere left to go.
+            if slide
+                .collisions
+                .last()
+                .is_some_and(|it| left.dot(it.normal) < -TINY && hit.normal.dot(it.normal) <= 0.0)
+            {
+                left = DVec2::ZERO;
+            }
+            slide.collisions.push(hit);
+        }
+        if left.length() > TINY {
+            (slide.remaining, slide.iteration_limit_reached) = (left, true);
+        }
+        slide
+    }
+
+    /// The lift and the move of going over whatever blocked a plain slide, if that gets farther.
+    fn step(&self, start: Solid, asked: DVec2, plain: &Slide) -> Option<(DVec2, Slide)> {
+        let (height, up) = (f64::from(self.settings.step_height), self.up());
+        let sideways = asked - up * asked.dot(up);
+        let is_worth_trying = height > 0.0
+            && sideways.length() > self.skin()
+            && plain.collisions.iter().any(|it| !self.is_walkable(it))
+            && self
+                .ground(&start, PROBE)
+                .is_some_and(|it| self.is_walkable(&it) && self.is_touching(&it));
+        if !is_worth_trying || self.sweep(&start, up * height).is_some() {
+            return None;
+        }
+        let mut over = self.slide(start.moved(up * height), sideways);
+        let landing =
+            self.ground(&start.moved(up * height + over.translation), height + 0.01 * self.skin())?;
+        let gain = (over.translation - plain.translation).dot(sideways.normalize());
+        over.translation -= up * landing.distance;
+        (self.is_walkable(&landing) && gain > self.skin()).then_some((up * height, over))
+    }
+
+    /// At the foot of a steep slope it touches two things, and the one that it can walk on counts.
+    fn ground(&self, shape: &Solid, reach: f64) -> Option<Hit> {
+        let hits = self.hits(shape, -self.up() * reach);
+        let underfoot =
+            hits.iter().copied().filter(|(it, _)| self.is_walkable(it) && self.is_touching(it));
+        nearest(underfoot).or(nearest(hits.iter().copied())).map(|it| it.0)
+    }
+
+    fn sweep(&self, shape: &Solid, by: DVec2) -> Option<Hit> {
+        nearest(self.hits(shape, by).into_iter()).map(|it| it.0)
+    }
+
+    /// Where a move would come within a skin of each piece.
+    fn hits(&self, shape: &Solid, by: DVec2) -> Vec<(Hit, &Collider)> {
+        let (way, skin) = (by.normalize(), self.skin());
+        let hit = |piece: &Collider| {
+            let (solid, face) = (Solid::of(piece), Face::of(piece, &self.physics.bodies));
+            // What it would only brush, such as the next tile of a floor, is not in its way.
+            let overlap = solid.extent(way.perp()) + shape.extent(way.perp())
+                - (solid.centre - shape.centre).perp_dot(way).abs();
+            if overlap <= 0.1 * skin
+                || face.is_some_and(|it| self.is_dropping || !it.is_under(shape, 0.0))
+            {
+                return None;
+            }
+            let obstacle = Obstacle::new(&solid, shape);
+            let (distance, normal) = match obstacle.gap() {
+                (gap, normal) if gap <= skin => {
+                    (way.dot(normal) < -TINY).then_some((0.0, normal))?
+                }
+                _ => obstacle.cast(way, skin).filter(|it| it.0 <= by.length())?,
+            };
+            let point = solid.meeting(&shape.moved(way * distance), normal);
+            face.is_none_or(|it| it.admits(normal)).then_some(Hit {
+                entity: owner(piece),
+                point,
+                normal,
+                distance,
+            })
+        };
+        self.solids(shape, by).filter_map(|it| Some((hit(it)?, it))).collect()
+    }
+
+    /// A dynamic body rests a little way into it, and that must not pin it.
+    fn is_penetrating(&self, shape: &Solid) -> bool {
+        let mut two_sided = self
+            .solids(shape, DVec2::ZERO)
+            .filter(|it| Face::of(it, &self.physics.bodies).is_none());
+        two_sided.any(|it| Obstacle::new(&Solid::of(it), shape).gap().0 < -self.skin().min(0.01))
+    }
+
+    fn solids(&self, shape: &Solid, by: DVec2) -> impl Iterator<Item = &Collider> {
+        self.physics.pieces_along(shape, by, self.skin()).into_iter().filter(|it| {
+            !it.is_sensor()
+                && it.collision_groups().test(self.piece.collision_groups())
+                && ![Some(owner(self.piece)), self.ignored].contains(&Some(owner(it)))
+        })
+    }
+
+    fn is_walkable(&self, hit: &Hit) -> bool {
+        let level = hit.normal.dot(self.up());
+        level > TINY && level >= libm::cos(self.settings.max_slope_angle.into()) - 1e-4
+    }
+
+    fn is_touching(&self, ground: &Hit) -> bool {
+        ground.distance * ground.normal.dot(self.up()) <= 0.01 * self.skin()
+    }
+
+    fn up(&self) -> DVec2 {
+        Vec2::from(self.settings.up).as_dvec2().normalize()
+    }
+
+    fn skin(&self) -> f64 {
+        self.settings.skin.into()
+    }
+}

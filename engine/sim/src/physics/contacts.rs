@@ -1,0 +1,88 @@
+//! The points at which solids pressed on each other in the last step.
+
+use glam::Vec2;
+use gullin_world::{EntityId, Problem, World};
+
+use super::Physics;
+use super::solver::owner;
+
+/// One point of contact, as one of the two bodies feels it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The other body.
+    pub entity: EntityId,
+    /// Midway between the two surfaces.
+    pub point: Vec2,
+    /// Toward this body.
+    pub normal: Vec2,
+    /// Along the normal. Between bodies that are asleep there is none.
+    pub normal_impulse: f32,
+    /// Along the normal turned a quarter counter-clockwise.
+    pub tangent_impulse: f32,
+}
+
+impl Physics {
+    /// An entity's contacts, by entity, point, normal and impulse.
+    pub fn contacts(&self, world: &World, entity: EntityId) -> Result<Vec<Contact>, Problem> {
+        if !world.is_active(entity) {
+            return Ok(Vec::new());
+        }
+        Self::require_collider(world, entity)?;
+        let (solver, mut contacts) = (&self.solver, Vec::new());
+        for &piece in
+            self.bodies.get(entity).into_iter().flat_map(|it| solver.bodies[it.handle].colliders())
+        {
+            for pair in solver.narrow_phase.contact_pairs_with(piece) {
+                let (other, side) = if pair.collider1 == piece {
+                    (pair.collider2, -1.0)
+                } else {
+                    (pair.collider1, 1.0)
+                };
+                let Some(other) =
+                    solver.colliders.get(other).map(owner).filter(|&it| world.is_active(it))
+                else {
+                    continue;
+                };
+                for manifold in pair.solver_manifolds() {
+                    let both = [manifold.data.rigid_body1, manifold.data.rigid_body2]
+                        .into_iter()
+                        .flatten();
+                    let is_solved = both
+                        .filter_map(|it| solver.bodies.get(it))
+                        .any(|it| it.is_dynamic() && !it.is_sleeping());
+                    contacts.extend(manifold.data.solver_contacts.iter().map(|contact| {
+                        let (first, second) =
+                            manifold.data.solver_contact_world_points(contact, &solver.bodies);
+                        let solved = manifold
+                            .points
+                            .get(contact.contact_indices()[0] as usize)
+                            .filter(|_| is_solved);
+                        Contact {
+                            entity: other,
+                            point: first.midpoint(second),
+                            normal: manifold.data.normal * side + 0.0,
+                            normal_impulse: solved.map_or(0.0, |it| it.data.impulse.max(0.0)),
+                            tangent_impulse: solved.map_or(0.0, |it| it.data.tangent_impulse.x),
+                        }
+                    }));
+                }
+            }
+        }
+        let numbers = |it: &Contact| {
+            [
+                it.point.x,
+                it.point.y,
+                it.normal.x,
+                it.normal.y,
+                it.normal_impulse,
+                it.tangent_impulse,
+            ]
+        };
+        contacts.sort_by(|a, b| {
+            let by_number = numbers(a).into_iter().zip(numbers(b)).map(|(a, b)| a.total_cmp(&b));
+            by_number.fold(a.entity.cmp(&b.entity), std::cmp::Ordering::then)
+        });
+        Ok(contacts)
+    }
+}

@@ -1,0 +1,187 @@
+//! Keeping the solver's joints the same as the scene's.
+
+use std::collections::BTreeMap;
+
+use gullin_world::components::{
+    DistanceJoint, HingeJoint, Joint, MotorMode, SliderJoint, SpringJoint,
+};
+use gullin_world::{EntityId, Problem, World};
+use rapier2d::prelude::{
+    GenericJoint, GenericJointBuilder, ImpulseJointHandle, JointAxesMask, JointAxis, MotorModel,
+    RigidBodyHandle, RopeJoint,
+};
+use serde::Serialize;
+
+use super::Physics;
+
+/// A motor that aims for a speed is as firm as its torque allows.
+const FIRMNESS: f32 = 1e6;
+
+#[derive(Clone, Default, Serialize)]
+pub(super) struct Joints {
+    /// The length of each rope that has no entity of its own, by its ends.
+    ropes: BTreeMap<[EntityId; 2], f32>,
+    pub(super) made: BTreeMap<Origin, Made>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub(super) enum Origin {
+    Owner(EntityId),
+    Rope([EntityId; 2]),
+}
+
+#[derive(Clone, Serialize)]
+pub(super) struct Made {
+    handle: ImpulseJointHandle,
+    pub(super) ends: [RigidBodyHandle; 2],
+    /// As it was given, for the solver changes its own.
+    pub(super) data: GenericJoint,
+}
+
+type Wanted = (Origin, ([RigidBodyHandle; 2], GenericJoint));
+
+impl Physics {
+    /// Ties two bodies' centres together, in place of any such rope between them.
+    pub fn connect(
+        &mut self,
+        world: &World,
+        [first, second]: [EntityId; 2],
+        length: f32,
+    ) -> Result<(), Problem> {
+        [first, second].iter().try_for_each(|&it| Self::require_collider(world, it))?;
+        if first == second || length <= 0.0 {
+            return Err(Problem::invalid(
+                "a rope needs two different bodies, and a length above 0",
+            ));
+        }
+        self.joints.ropes.insert([first.min(second), first.max(second)], length);
+        Ok(())
+    }
+
+    pub(super) fn follow_joints(&mut self, world: &World) {
+        self.joints.ropes.retain(|ends, _| ends.iter().all(|&it| world.exists(it)));
+        let ropes = self.joints.ropes.iter().filter_map(|(&ends, &length)| {
+            self.between(Origin::Rope(ends), ends.map(Some), rope(length))
+        });
+        let wanted: BTreeMap<_, _> = ropes
+            .chain(self.wanted(world, |it: &DistanceJoint| rope(it.max_distance)))
+            .chain(self.wanted(world, spring))
+            .chain(self.wanted(world, hinge))
+            .chain(self.wanted(world, slider))
+            .collect();
+        let solved = &mut self.solver.joints;
+        self.joints.made.retain(|origin, made| {
+            let stays = wanted.get(origin).is_some_and(|(ends, data)| {
+                *ends == made.ends && data.locked_axes == made.data.locked_axes
+            });
+            if !stays {
+                solved.remove(made.handle, true);
+            }
+            stays
+        });
+        for (origin, (ends, data)) in wanted {
+            let made = self.joints.made.entry(origin).or_insert_with(|| Made {
+                handle: solved.insert(ends[0], ends[1], data, true),
+                ends,
+                data,
+            });
+            if std::mem::replace(&mut made.data, data) != data {
+                solved.get_mut(made.handle, true).into_iter().for_each(|it| it.data = data);
+            }
+        }
+    }
+
+    fn wanted<T: Joint>(
+        &self,
+        world: &World,
+        build: fn(&T) -> GenericJoint,
+    ) -> impl Iterator<Item = Wanted> {
+        let enabled = world.active::<T>().filter(|(_, it)| it.is_enabled());
+        enabled
+            .filter_map(move |(owner, it)| self.between(Origin::Owner(owner), it.ends(), build(it)))
+    }
+
+    /// With either end missing, a joint is suspended.
+    fn between(
+        &self,
+        origin: Origin,
+        ends: [Option<EntityId>; 2],
+        mut data: GenericJoint,
+    ) -> Option<Wanted> {
+        let [first, second] = ends.map(|it| self.bodies.get(it?).map(|it| it.handle));
+        data.contacts_enabled = false;
+        (first != second).then_some((origin, ([first?, second?], data)))
+    }
+}
+
+fn rope(length: f32) -> GenericJoint {
+    RopeJoint::new(length).into()
+}
+
+fn spring(joint: &SpringJoint) -> GenericJoint {
+    let mut spring =
+        rapier2d::prelude::SpringJoint::new(joint.rest_length, joint.stiffness, joint.damping);
+    spring
+        .set_local_anchor1(joint.first_anchor.into())
+        .set_local_anchor2(joint.second_anchor.into());
+    spring.into()
+}
+
+fn hinge(it: &HingeJoint) -> GenericJoint {
+    let joint = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES)
+        .local_anchor1(it.first_anchor.into())
+        .local_anchor2(it.second_anchor.into());
+    let freedom = Freedom {
+        limits: it.limits_enabled.then_some([it.lower_angle, it.upper_angle]),
+        mode: it.motor_enabled.then_some(it.motor_mode),
+        velocity: it.motor_velocity,
+        position: [it.motor_target_angle, it.motor_stiffness, it.motor_damping],
+        most_force: it.motor_max_torque,
+    };
+    freedom.given_to(joint, JointAxis::AngX)
+}
+
+fn slider(it: &SliderJoint) -> GenericJoint {
+    let joint = GenericJointBuilder::new(JointAxesMask::LOCKED_PRISMATIC_AXES)
+        .local_axis1(it.first_axis.into())
+        .local_axis2(it.second_axis.into())
+        .local_anchor1(it.first_anchor.into())
+        .local_anchor2(it.second_anchor.into());
+    let freedom = Freedom {
+        limits: it.limits_enabled.then_some([it.lower_distance, it.upper_distance]),
+        mode: it.motor_enabled.then_some(it.motor_mode),
+        velocity: it.motor_velocity,
+        position: [it.motor_target_distance, it.motor_stiffness, it.motor_damping],
+        most_force: it.motor_max_force,
+    };
+    freedom.given_to(joint, JointAxis::LinX)
+}
+
+/// The one way in which a hinge or a slider can move.
+struct Freedom {
+    limits: Option<[f32; 2]>,
+    mode: Option<MotorMode>,
+    velocity: f32,
+    /// The target, the stiffness and the damping.
+    position: [f32; 3],
+    most_force: f32,
+}
+
+impl Freedom {
+    fn given_to(self, joint: GenericJointBuilder, axis: JointAxis) -> GenericJoint {
+        let joint = self.limits.into_iter().fold(joint, |it, limits| it.limits(axis, limits));
+        let [target, stiffness, damping] = self.position;
+        let driven = match self.mode.filter(|_| self.most_force > 0.0) {
+            None => return joint.build(),
+            Some(MotorMode::Velocity) => joint.motor_velocity(axis, self.velocity, FIRMNESS),
+            // With neither gain the solver would take the motor to be perfectly stiff.
+            Some(MotorMode::Position) if stiffness == 0.0 && damping == 0.0 => {
+                return joint.build();
+            }
+            Some(MotorMode::Position) => joint
+                .motor_model(axis, MotorModel::ForceBased)
+                .motor_position(axis, target, stiffness, damping),
+        };
+        driven.motor_max_force(axis, self.most_force).build()
+    }
+}

@@ -1,0 +1,84 @@
+//! Bodies in the plane. This is the only module that knows of rapier.
+//!
+//! The scene is the truth about what exists, and each step first brings the solver into line with
+//! it. A body gives back only its X, its Y and its turn about Z.
+
+mod bodies;
+mod character;
+mod contacts;
+mod events;
+mod joints;
+mod moving;
+mod one_way;
+mod outlines;
+mod poses;
+mod pushes;
+mod queries;
+mod solid;
+mod solver;
+
+use glam::Vec2;
+use gullin_world::components::PhysicsWorld;
+use gullin_world::{EntityId, Problem, Store, World};
+use serde::Serialize;
+
+use bodies::Body;
+pub use character::{Motion, Slide};
+pub use contacts::Contact;
+pub use events::Touch;
+pub use outlines::{Outline, Role};
+pub use pushes::Push;
+pub use queries::{Filter, Hit};
+pub use solid::Solid;
+use solver::Solver;
+
+/// Everything that moves by physics. A clone is a checkpoint.
+#[derive(Clone, Default, Serialize)]
+pub struct Physics {
+    solver: Box<Solver>,
+    bodies: Store<Body>,
+    /// The velocity and spin of each body in a scene that has been left.
+    parked: Store<(Vec2, f32)>,
+    /// What was asked of bodies that did not exist yet, in order.
+    waiting: Vec<(EntityId, Push)>,
+    /// Those with a force on them, which lasts one step.
+    forced: Vec<EntityId>,
+    joints: joints::Joints,
+    characters: Store<moving::Mover>,
+    events: events::Events,
+}
+
+impl Physics {
+    /// Advances by one step, and returns whatever went wrong.
+    pub fn step(&mut self, world: &mut World) -> Vec<Problem> {
+        let mut problems = self.synchronize(world);
+        let hooks = one_way::Hooks { bodies: &self.bodies, events: &self.events };
+        let changes = if self.solver.is_idle() { Vec::new() } else { self.solver.step(&hooks) };
+        self.events.take_in(&changes, &self.solver);
+        problems.extend(self.solver.lost().map(|it| bodies::is_lost(world, it)));
+        self.end_pushes();
+        self.write_back(world);
+        self.move_characters(world);
+        self.run_down_drops();
+        problems
+    }
+
+    /// The scene's gravity.
+    pub fn gravity(world: &World) -> Vec2 {
+        world.active::<PhysicsWorld>().next().map_or(Vec2::ZERO, |(_, it)| it.gravity.into())
+    }
+
+    fn synchronize(&mut self, world: &World) -> Vec<Problem> {
+        let problems = self.follow_bodies(world);
+        self.solver.set_gravity(Self::gravity(world));
+        self.follow_joints(world);
+        self.replay_waiting();
+        problems
+    }
+}
+
+impl std::fmt::Debug for Physics {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Physics({} bodies)", self.solver.bodies.len())
+    }
+}

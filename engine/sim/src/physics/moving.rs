@@ -1,0 +1,140 @@
+//! Characters from one step to the next.
+
+use glam::{DVec2, Vec2};
+use gullin_world::components::Character;
+use gullin_world::{EntityId, Problem, World};
+use rapier2d::prelude::{Pose, RigidBodyHandle};
+use serde::Serialize;
+
+use super::character::Controller;
+use super::solver::Solver;
+use super::{Motion, Physics, poses};
+
+#[derive(Clone, Default, Serialize)]
+pub(super) struct Mover {
+    /// A displacement, and whether to snap.
+    request: Option<(Vec2, bool)>,
+    motion: Option<Motion>,
+    /// What it stood on, and where that was.
+    support: Option<(EntityId, RigidBodyHandle, Pose)>,
+}
+
+impl Mover {
+    pub(super) fn lose_support(&mut self) {
+        self.support = None;
+    }
+}
+
+impl Physics {
+    /// Replaces the move that a character will make after the next solve.
+    pub fn move_character(
+        &mut self,
+        world: &World,
+        entity: EntityId,
+        by: Vec2,
+        snaps: bool,
+    ) -> Result<(), Problem> {
+        if world.get::<Character>(entity).is_none() {
+            return Err(Problem::invalid(format!(
+                "entity `{}` has no `sindri.physics2d.character`",
+                world.label(entity)
+            )));
+        }
+        self.characters.get_or_default(entity).request = Some((by, snaps));
+        Ok(())
+    }
+
+    /// A character's last move, without any entity that is now gone or inactive.
+    pub fn character_motion(&self, world: &World, entity: EntityId) -> Option<Motion> {
+        let mut motion =
+            self.characters.get(entity).filter(|_| world.is_active(entity))?.motion.clone()?;
+        for slide in [&mut motion.slide, &mut motion.carry] {
+            slide.collisions.retain(|it| world.is_active(it.entity));
+        }
+        motion.platform.take_if(|it| !world.is_active(*it));
+        if motion.ground.take_if(|it| !world.is_active(it.entity)).is_some() {
+            (motion.grounded, motion.ground_walkable) = (false, false);
+        }
+        Some(motion)
+    }
+
+    /// In order of handle, each seeing where those before it have gone.
+    pub(super) fn move_characters(&mut self, world: &mut World) {
+        let mut all: Vec<_> =
+            world.active::<Character>().map(|(entity, it)| (entity, *it)).collect();
+        all.sort_unstable_by_key(|it| it.0);
+        let idle: Vec<_> = self
+            .characters
+            .owners()
+            .filter(|it| all.binary_search_by_key(it, |it| it.0).is_err())
+            .collect();
+        idle.into_iter().for_each(|it| _ = self.characters.remove(it));
+        for (entity, settings) in all {
+            let mover = std::mem::take(self.characters.get_or_default(entity));
+            if let Some(motion) = self.work_out(entity, &settings, &mover) {
+                self.carry_out(world, entity, motion);
+            }
+        }
+    }
+
+    fn work_out(&self, entity: EntityId, settings: &Character, mover: &Mover) -> Option<Motion> {
+        let (body, solver) = (self.bodies.get(entity)?, &self.solver);
+        let solved = &solver.bodies[body.handle];
+        let piece = solved
+            .colliders()
+            .iter()
+            .map(|&it| &solver.colliders[it])
+            .find(|it| !it.is_sensor())?;
+        let is_dropping = body.dropping > 0.0;
+        let carrier = mover.support.filter(|_| settings.carry_platforms).and_then(
+            |(platform, handle, before)| {
+                let other = self.bodies.get(platform).filter(|it| {
+                    it.handle == handle && !(is_dropping && it.form.one_way.is_some())
+                })?;
+                Some((
+                    platform,
+                    carried(solved.translation(), &before, solver.bodies[other.handle].position()),
+                ))
+            },
+        );
+        let (by, snaps) = mover
+            .request
+            .unwrap_or((Vec2::ZERO, mover.motion.as_ref().is_some_and(|it| it.grounded)));
+        Some(Controller { physics: self, settings, piece, is_dropping, ignored: None }.run(
+            by.as_dvec2(),
+            snaps,
+            carrier,
+        ))
+    }
+
+    /// It is put there rather than driven there, so that it pushes nothing.
+    fn carry_out(&mut self, world: &mut World, entity: EntityId, motion: Motion) {
+        let (Some(body), solver) = (self.bodies.get_mut(entity), &mut *self.solver) else { return };
+        let mut pose = *solver.bodies[body.handle].position();
+        let arrival = (pose.translation.as_dvec2() + motion.translation()).as_vec2();
+        if std::mem::replace(&mut pose.translation, arrival) != arrival && arrival.is_finite() {
+            body.seen = poses::place(world, entity, &pose, false);
+            solver.bodies[body.handle].set_position(pose, true);
+            for &handle in solver.bodies[body.handle].colliders() {
+                let piece = &mut solver.colliders[handle];
+                piece.set_position(pose * piece.position_wrt_parent().copied().unwrap_or_default());
+                let bounds = piece.compute_broad_phase_aabb(&Solver::parameters(), &solver.bodies);
+                solver.broad_phase.set_aabb(&Solver::parameters(), handle, bounds);
+            }
+        }
+        let support = motion.ground.filter(|_| motion.grounded).and_then(|ground| {
+            let handle = self.bodies.get(ground.entity)?.handle;
+            Some((ground.entity, handle, *solver.bodies[handle].position()))
+        });
+        *self.characters.get_or_default(entity) =
+            Mover { request: None, motion: Some(motion), support };
+    }
+}
+
+/// How far a body took a point with it. One that has not moved gives exactly nothing.
+fn carried(point: Vec2, before: &Pose, now: &Pose) -> DVec2 {
+    let [old, new] =
+        [before, now].map(|it| Vec2::new(it.rotation.cos(), it.rotation.sin()).as_dvec2());
+    let own = DVec2::new(old.x, -old.y).rotate(point.as_dvec2() - before.translation.as_dvec2());
+    now.translation.as_dvec2() - before.translation.as_dvec2() + (new - old).rotate(own)
+}

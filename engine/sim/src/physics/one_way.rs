@@ -1,0 +1,100 @@
+//! Platforms that hold up only what comes from one side.
+
+use glam::{DVec2, Vec2};
+use gullin_world::Store;
+use gullin_world::components::OneWayCollider;
+use rapier2d::prelude::{
+    Collider, ColliderHandle, ColliderSet, ContactModificationContext, PairFilterContext,
+    PhysicsHooks, SolverFlags,
+};
+
+use super::Solid;
+use super::bodies::Body;
+use super::events::Events;
+use super::solver::owner;
+use crate::STEP_SECONDS;
+
+/// How far something may be into a platform, and still be on it.
+const DEEPEST: f64 = 0.05;
+
+/// How fast it may be leaving, in units a second.
+const FASTEST_RISE: f32 = 0.1;
+
+/// The side of one piece that is solid.
+#[derive(Clone, Copy)]
+pub(super) struct Face {
+    pub(super) normal: DVec2,
+    cosine: f64,
+    /// How far along the normal the piece reaches.
+    top: f64,
+}
+
+pub(super) struct Hooks<'a> {
+    pub(super) bodies: &'a Store<Body>,
+    pub(super) events: &'a Events,
+}
+
+impl Face {
+    pub(super) fn of(piece: &Collider, bodies: &Store<Body>) -> Option<Self> {
+        let OneWayCollider { normal, angle } = bodies.get(owner(piece))?.form.one_way?;
+        let turn = piece.position().rotation;
+        let normal = Vec2::new(turn.cos(), turn.sin())
+            .as_dvec2()
+            .rotate(Vec2::from(normal).as_dvec2())
+            .normalize();
+        Some(Self { normal, cosine: libm::cos(angle.into()), top: Solid::of(piece).reach(normal) })
+    }
+
+    /// `slack` is how much deeper than usual it may be.
+    pub(super) fn is_under(&self, other: &Solid, slack: f64) -> bool {
+        -other.reach(-self.normal) >= self.top - DEEPEST - slack
+    }
+
+    /// Whether it can push this way.
+    pub(super) fn admits(&self, normal: DVec2) -> bool {
+        normal.dot(self.normal) >= self.cosine - 1e-4
+    }
+}
+
+impl Hooks<'_> {
+    /// Each of a pair that is one-way, with the other, and the sign of a normal that points at that.
+    fn faces<'c>(
+        &self,
+        colliders: &'c ColliderSet,
+        [a, b]: [ColliderHandle; 2],
+    ) -> impl Iterator<Item = (Face, [&'c Collider; 2], f64)> {
+        let each = [([&colliders[a], &colliders[b]], 1.0), ([&colliders[b], &colliders[a]], -1.0)];
+        each.into_iter()
+            .filter_map(|(both, sign)| Some((Face::of(both[0], self.bodies)?, both, sign)))
+    }
+}
+
+impl PhysicsHooks for Hooks<'_> {
+    fn filter_contact_pair(&self, pair: &PairFilterContext<'_>) -> Option<SolverFlags> {
+        let holds = |(face, [platform, other], _): (Face, [&Collider; 2], f64)| {
+            let velocity = |it: &Collider| {
+                it.parent()
+                    .map_or(Vec2::ZERO, |it| pair.bodies[it].velocity_at_point(other.translation()))
+            };
+            let rise = (velocity(other) - velocity(platform)).dot(face.normal.as_vec2());
+            // A fall can carry a body well in before any contact is made, and it is then pushed out slowly.
+            let is_above = self.events.are_touching(pair.collider1, pair.collider2)
+                || face.is_under(&Solid::of(other), (-rise * STEP_SECONDS).max(0.0).into());
+            is_above
+                && rise <= FASTEST_RISE
+                && self.bodies.get(owner(other)).is_none_or(|it| it.dropping == 0.0)
+        };
+        self.faces(pair.colliders, [pair.collider1, pair.collider2])
+            .all(holds)
+            .then(SolverFlags::default)
+    }
+
+    fn modify_solver_contacts(&self, pair: &mut ContactModificationContext<'_>) {
+        let mut faces = self.faces(pair.colliders, [pair.collider1, pair.collider2]);
+        if let Some(contacts) = pair.rigid_mut()
+            && !faces.all(|(face, _, sign)| face.admits(contacts.normal.as_dvec2() * sign))
+        {
+            contacts.solver_contacts.clear();
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Between a transform and a body's place in the plane.
+
+use glam::{Quat, Vec2, Vec3};
+use gullin_world::components::{BodyKind, RigidBody};
+use gullin_world::{EntityId, Transform, World};
+use rapier2d::prelude::{Pose, Rotation};
+use serde::Serialize;
+
+use super::Physics;
+
+/// Past this, 32 bits cannot tell one side of a body from the other.
+const FARTHEST: f32 = 1e9;
+
+/// The part of an entity's place in the world that physics looks at.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+pub(super) struct Seen {
+    position: Vec2,
+    rotation: Quat,
+}
+
+impl Seen {
+    #[inline]
+    pub(super) fn of(world: &World, entity: EntityId) -> Self {
+        let placed = world.world_transform(entity).unwrap_or_else(|| {
+            let own = own_transform(world, entity);
+            world.parent_space(entity).map_or(own, |it| it.apply_to(&own))
+        });
+        Self { position: placed.position_2d(), rotation: placed.rotation }
+    }
+
+    pub(super) fn pose(self) -> Option<Pose> {
+        self.position
+            .abs()
+            .cmple(Vec2::splat(FARTHEST))
+            .all()
+            .then(|| Pose::from_parts(self.position, turn_of(self.rotation)))
+    }
+}
+
+impl Physics {
+    /// A parent is written before what is under it, whose own transform depends on it.
+    pub(super) fn write_back(&mut self, world: &mut World) {
+        let mut children = Vec::new();
+        for (entity, body) in self.bodies.iter_mut() {
+            if matches!(body.settings.kind, BodyKind::Dynamic | BodyKind::KinematicVelocity) {
+                let solved = &self.solver.bodies[body.handle];
+                if world.parent(entity).is_some() {
+                    children.push((
+                        std::iter::successors(Some(entity), |&it| world.parent(it)).count(),
+                        entity,
+                    ));
+                } else if !solved.is_sleeping() || solved.translation() != body.seen.position {
+                    body.seen =
+                        place(world, entity, solved.position(), !body.settings.lock_rotation);
+                }
+            }
+        }
+        children.sort_unstable();
+        for (_, entity) in children {
+            if let Some(body) = self.bodies.get_mut(entity) {
+                body.seen = place(world, entity, self.solver.bodies[body.handle].position(), true);
+            }
+        }
+    }
+}
+
+/// Puts an entity at a place in the plane. Its Z, its scale and any tilt stay as they are.
+#[inline]
+pub(super) fn place(world: &mut World, entity: EntityId, pose: &Pose, turns: bool) -> Seen {
+    let (mut own, above) = (own_transform(world, entity), world.parent_space(entity));
+    match above {
+        None => own.set_position_2d(pose.translation),
+        Some(above) => own.set_position_2d(
+            above.to_local(pose.translation.extend(above.apply_to(&own).position.z)).truncate(),
+        ),
+    }
+    if turns && above.is_none() && own.rotation.x == 0.0 && own.rotation.y == 0.0 {
+        own.rotation = about_z(pose.rotation);
+    } else if turns {
+        let outer = above.map_or(Quat::IDENTITY, |it| it.unit_rotation());
+        let whole = outer * own.unit_rotation();
+        own.rotation =
+            (outer.conjugate() * about_z(pose.rotation * turn_of(whole).inverse()) * whole)
+                .normalize();
+    }
+    // Under a parent with no scale there is no such transform, and the entity stays where it is.
+    _ = world.set_transform(entity, Some(own));
+    Seen::of(world, entity)
+}
+
+#[inline]
+fn own_transform(world: &World, entity: EntityId) -> Transform {
+    world.transform(entity).copied().unwrap_or_else(|| {
+        let pose = world.get::<RigidBody>(entity).map(|it| it.pose).unwrap_or_default();
+        Transform {
+            position: Vec2::from(pose.position).extend(0.0),
+            rotation: Quat::from_rotation_z(pose.rotation),
+            ..Transform::IDENTITY
+        }
+    })
+}
+
+fn turn_of(rotation: Quat) -> Rotation {
+    let right = (Transform { rotation, ..Transform::IDENTITY }.unit_rotation() * Vec3::X)
+        .truncate()
+        .normalize_or(Vec2::X);
+    Rotation::from_cos_sin_unchecked(right.x, right.y)
+}
+
+/// By the half-angle identities, which need no trigonometry.
+#[inline]
+fn about_z(turn: Rotation) -> Quat {
+    let (cos, sin) = (turn.cos(), turn.sin());
+    let half = if cos >= 0.0 {
+        Vec2::new(1.0 + cos, sin)
+    } else {
+        Vec2::new(sin.abs(), (1.0 - cos).copysign(sin))
+    }
+    .normalize();
+    Quat::from_xyzw(0.0, 0.0, half.y, half.x)
+}

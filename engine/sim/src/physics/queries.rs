@@ -1,0 +1,136 @@
+//! Asking what is where. The answers are about the bodies as the last step left them.
+
+use glam::DVec2;
+use gullin_world::{EntityId, World};
+use rapier2d::parry::bounding_volume::Aabb;
+use rapier2d::prelude::{Collider, QueryFilter};
+use serde::Serialize;
+
+use super::solid::Obstacle;
+use super::solver::{owner, piece_of};
+use super::{Physics, Solid};
+
+/// Which pieces a query looks at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Filter {
+    /// Those that are on any of these layers.
+    pub mask: u32,
+    /// Whether sensors count.
+    pub sensors: bool,
+    /// None of this one's.
+    pub exclude: Option<EntityId>,
+}
+
+/// The first thing that a cast touches.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Hit {
+    /// Whose it is.
+    pub entity: EntityId,
+    /// Where they touch.
+    pub point: DVec2,
+    /// That of its surface, or zero if the cast began inside it.
+    pub normal: DVec2,
+    /// How far the cast went.
+    pub distance: f64,
+}
+
+impl Physics {
+    /// Sweeps a shape along a direction with a length of one. Of two hits as near, that on the
+    /// lesser handle wins, and then that on the earlier piece.
+    pub fn cast(
+        &self,
+        world: &World,
+        shape: &Solid,
+        way: DVec2,
+        length: f64,
+        filter: Filter,
+    ) -> Option<Hit> {
+        let hit = |piece: &Collider| {
+            let (entity, solid) = (owner(piece), Solid::of(piece));
+            let obstacle = Obstacle::new(&solid, shape);
+            if obstacle.gap().0 <= 0.0 {
+                return Some(Hit {
+                    entity,
+                    point: shape.centre,
+                    normal: DVec2::ZERO,
+                    distance: 0.0,
+                });
+            }
+            let (distance, normal) = obstacle.cast(way, 0.0).filter(|it| it.0 <= length)?;
+            let arrived = shape.moved(way * distance);
+            let point = if shape.half_bounds() == DVec2::ZERO {
+                arrived.centre
+            } else {
+                solid.meeting(&arrived, normal)
+            };
+            Some(Hit { entity, point, normal, distance })
+        };
+        let pieces = self
+            .pieces_along(shape, way * length, 0.0)
+            .into_iter()
+            .filter(|it| filter.admits(world, it));
+        nearest(pieces.filter_map(|it| Some((hit(it)?, it)))).map(|it| it.0)
+    }
+
+    /// Each entity with a piece that touches a shape, in order of handle.
+    pub fn overlap(&self, world: &World, shape: &Solid, filter: Filter) -> Vec<EntityId> {
+        let pieces = self
+            .pieces_along(shape, DVec2::ZERO, 0.0)
+            .into_iter()
+            .filter(|it| filter.admits(world, it));
+        let mut all: Vec<_> = pieces
+            .filter(|it| Obstacle::new(&Solid::of(it), shape).gap().0 <= 0.0)
+            .map(owner)
+            .collect();
+        all.sort_unstable();
+        all.dedup();
+        all
+    }
+
+    /// From the solver's tree of bounds: those that a shape could come within `margin` of as it moves.
+    pub(super) fn pieces_along(&self, shape: &Solid, by: DVec2, margin: f64) -> Vec<&Collider> {
+        let solver = &self.solver;
+        let tree = solver.broad_phase.as_query_pipeline(
+            solver.narrow_phase.query_dispatcher(),
+            &solver.bodies,
+            &solver.colliders,
+            QueryFilter::new(),
+        );
+        let (middle, half, across) =
+            (shape.centre + by / 2.0, shape.half_bounds() + margin, by.perp());
+        let is_near = |bounds: Aabb| {
+            let (offset, both) = (
+                bounds.center().as_dvec2() - middle,
+                bounds.half_extents().as_dvec2() * 1.0001 + half + 1e-4,
+            );
+            offset.abs().cmple(both + by.abs() / 2.0).all()
+                && (bounds.center().as_dvec2() - shape.centre).dot(across).abs()
+                    <= both.dot(across.abs())
+        };
+        let leaves = tree.bvh.leaves(|node| is_near(node.aabb()));
+        leaves
+            .filter_map(|it| solver.colliders.get_unknown_gen(it))
+            .map(|it| it.0)
+            .filter(|it| it.is_enabled())
+            .collect()
+    }
+}
+
+impl Filter {
+    fn admits(&self, world: &World, piece: &Collider) -> bool {
+        piece.collision_groups().memberships.bits() & self.mask != 0
+            && (self.sensors || !piece.is_sensor())
+            && self.exclude != Some(owner(piece))
+            && world.is_active(owner(piece))
+    }
+}
+
+/// Distances are compared in 32 bits, as places are stored, so that rounding cannot break a tie.
+pub(super) fn nearest<'c>(
+    hits: impl Iterator<Item = (Hit, &'c Collider)>,
+) -> Option<(Hit, &'c Collider)> {
+    hits.min_by_key(|(hit, piece)| {
+        ((hit.distance as f32 + 0.0).to_bits(), hit.entity, piece_of(piece))
+    })
+}

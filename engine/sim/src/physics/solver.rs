@@ -1,0 +1,121 @@
+//! Rapier's state, as a value.
+
+use std::sync::mpsc;
+
+use glam::Vec2;
+use gullin_world::EntityId;
+use rapier2d::prelude::{
+    BroadPhaseBvh, CCDSolver, ChannelEventCollector, Collider, ColliderSet, CollisionEvent,
+    ImpulseJointSet, IntegrationParameters, IslandManager, MultibodyJointSet, NarrowPhase,
+    PhysicsHooks, PhysicsPipeline, RigidBodyHandle, RigidBodySet, SoftBodySet,
+};
+use serde::Serialize;
+
+use crate::STEP_SECONDS;
+
+#[derive(Clone, Default, Serialize)]
+pub(super) struct Solver {
+    gravity: Vec2,
+    /// Whether there were bodies in the last step, whose contacts may have yet to end.
+    had_bodies: bool,
+    pub(super) islands: IslandManager,
+    pub(super) broad_phase: BroadPhaseBvh,
+    pub(super) narrow_phase: NarrowPhase,
+    pub(super) bodies: RigidBodySet,
+    pub(super) colliders: ColliderSet,
+    pub(super) joints: ImpulseJointSet,
+    /// Never used, but a step asks for them.
+    #[serde(skip)]
+    unused: (MultibodyJointSet, SoftBodySet),
+    #[serde(skip)]
+    scratch: Scratch,
+}
+
+/// Working memory, which holds nothing from one step to the next.
+#[derive(Default)]
+struct Scratch {
+    pipeline: PhysicsPipeline,
+    sweeps: CCDSolver,
+}
+
+impl Solver {
+    pub(super) fn parameters() -> IntegrationParameters {
+        IntegrationParameters { dt: STEP_SECONDS, ..IntegrationParameters::default() }
+    }
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.bodies.is_empty() && !self.had_bodies
+    }
+
+    /// Returns the contacts that began and ended, in order.
+    pub(super) fn step(&mut self, hooks: &dyn PhysicsHooks) -> Vec<CollisionEvent> {
+        let (sender, changes) = mpsc::channel();
+        self.scratch.pipeline.step(
+            self.gravity,
+            &Self::parameters(),
+            &mut self.islands,
+            &mut self.broad_phase,
+            &mut self.narrow_phase,
+            &mut self.bodies,
+            &mut self.colliders,
+            &mut self.joints,
+            &mut self.unused.0,
+            &mut self.unused.1,
+            &mut self.scratch.sweeps,
+            hooks,
+            &ChannelEventCollector::new(sender, mpsc::channel().0, mpsc::channel().0),
+        );
+        self.had_bodies = !self.bodies.is_empty();
+        changes.try_iter().collect()
+    }
+
+    /// The bodies that the last step took out, because their motion was no longer finite.
+    pub(super) fn lost(&self) -> impl Iterator<Item = EntityId> {
+        let bodies = self.scratch.pipeline.quarantine().bodies().iter();
+        bodies.filter_map(|&it| EntityId::from_bits(self.bodies.get(it)?.user_data as u64))
+    }
+
+    /// A change wakes everything, so that a crate at rest can fall up.
+    pub(super) fn set_gravity(&mut self, gravity: Vec2) {
+        if std::mem::replace(&mut self.gravity, gravity) != gravity {
+            self.bodies.iter_mut().for_each(|(_, body)| body.wake_up(true));
+        }
+    }
+
+    pub(super) fn remove(&mut self, body: RigidBodyHandle) {
+        let Self { islands, colliders, joints, unused: (multibodies, soft), .. } = self;
+        self.bodies.remove(body, islands, colliders, joints, multibodies, soft, true);
+    }
+
+    pub(super) fn remove_pieces(&mut self, body: RigidBodyHandle) {
+        for piece in self.bodies[body].colliders().to_vec().into_iter().rev() {
+            self.colliders.remove(
+                piece,
+                &mut self.islands,
+                &mut self.bodies,
+                &mut self.unused.1,
+                true,
+            );
+        }
+    }
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+/// What a collider is marked with: its entity, and its position among that one's pieces.
+pub(super) fn mark(entity: EntityId, piece: usize) -> u128 {
+    u128::from(entity.to_bits()) | (piece as u128) << 64
+}
+
+pub(super) fn owner(collider: &Collider) -> EntityId {
+    EntityId::from_bits(collider.user_data as u64)
+        .expect("every collider is marked with its entity")
+}
+
+pub(super) fn piece_of(collider: &Collider) -> usize {
+    (collider.user_data >> 64) as usize
+}
