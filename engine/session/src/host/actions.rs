@@ -44,13 +44,8 @@ pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
     );
     let doc = "The source that was pressed in this step, such as `key.Q`, or `\"\"`.";
     api.query(scope, "last_pressed()", doc, |game, ()| {
-        Ok(Text::from(
-            game.sim
-                .keyboard
-                .any_pressed()
-                .map(|it| format!("key.{}", it.name()))
-                .unwrap_or_default(),
-        ))
+        let key = game.sim.actions.last_pressed();
+        Ok(Text::from(key.map(|it| format!("key.{it}")).unwrap_or_default()))
     });
 }
 

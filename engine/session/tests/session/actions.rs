@@ -102,6 +102,11 @@ fn an_action_can_be_held_by_name_whatever_it_is_bound_to() {
             .contains("say which way: run.negative, run.positive")
     );
     assert_eq!(named(game, "space"), Ok(Control::Key(Key::Space)));
+
+    // It mixes with keys as a key would.
+    after(game, &[(Key::L, true), (Key::D, true)]);
+    let read = r#"print(Action.axis("run") + " " + round(Action.vector("aim").y * 1000) + " " + Action.last_pressed());"#;
+    assert_eq!(run(game, read), "0 -707 key.D");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use gullin_world::components::{ActionKind, Binding, InputAction, InputActions};
 use gullin_world::{EntityId, Problem, World, one_of};
 use serde::Serialize;
 
-use crate::Keyboard;
+use crate::{Key, Keyboard};
 pub use control::{Control, Way};
 use source::{Button, Source};
 
@@ -24,7 +24,8 @@ pub struct Actions {
     #[serde(skip)]
     bound: Arc<[Bound]>,
     values: BTreeMap<Arc<str>, ActionValue>,
-    /// What tests hold directly. It is one more binding of each action.
+    last_pressed: Option<&'static str>,
+    /// What tests hold directly.
     held: BTreeMap<(Arc<str>, Way), Button>,
 }
 
@@ -98,17 +99,22 @@ impl Actions {
 
     /// Works out every action for the step that is about to run.
     pub fn read(&mut self, keyboard: &Keyboard) {
+        self.last_pressed = keyboard.any_pressed().map(Key::name);
         self.values.retain(|name, _| self.bound.iter().any(|it| it.name == *name));
         for Bound { name, kind, bindings } in &*self.bound {
             let ways = Way::all_of(*kind);
-            let direct = combined(
-                ways.iter()
-                    .map(|&way| self.held.get(&(name.clone(), way)).copied().unwrap_or_default()),
-            );
-            let each = bindings
-                .iter()
-                .map(|it| combined(it.iter().map(|source| source.read(keyboard))))
-                .chain([direct]);
+            let direct =
+                |way: Way| self.held.get(&(name.clone(), way)).copied().unwrap_or_default();
+            // A way that a test holds counts as that way's source, in each binding that has them all.
+            let of_binding = |sources: &Vec<Source>| {
+                let is_whole = sources.len() == ways.len();
+                combined(sources.iter().zip(ways).map(|(source, &way)| {
+                    source.read(keyboard).or(if is_whole { direct(way) } else { Button::default() })
+                }))
+            };
+            let alone = (!bindings.iter().any(|it| it.len() == ways.len()))
+                .then(|| combined(ways.iter().map(|&way| direct(way))));
+            let each = bindings.iter().map(of_binding).chain(alone);
             let strength = |it: Vec2| it.abs().max_element();
             let (value, is_tapped_again) = each.fold((Vec2::ZERO, false), |best, it| {
                 if strength(it.0) > strength(best.0) { it } else { best }
@@ -128,6 +134,11 @@ impl Actions {
     /// An action as this step read it. One that is not declared is an error.
     pub fn get(&self, name: &str) -> Result<ActionValue, Problem> {
         self.position(name).map(|_| self.values.get(name).copied().unwrap_or_default())
+    }
+
+    /// The name of a key that this step read as just pressed.
+    pub fn last_pressed(&self) -> Option<&'static str> {
+        self.last_pressed
     }
 
     /// An action's bindings, with any rebinding that has not been read yet.

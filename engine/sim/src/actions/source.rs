@@ -73,6 +73,16 @@ impl Source {
 }
 
 impl Button {
+    /// Two that stand for one.
+    pub(super) fn or(self, other: Self) -> Self {
+        let is_kept_down = [self, other].iter().any(|it| it.is_down && !it.was_pressed);
+        Self {
+            is_down: self.is_down || other.is_down,
+            was_pressed: self.was_pressed || other.was_pressed,
+            was_released: (self.was_released || other.was_released) && !is_kept_down,
+        }
+    }
+
     /// A tap that was over before the step began still counts for that step.
     pub(super) fn value(self) -> f32 {
         (self.is_down || self.was_pressed).into()
