@@ -187,12 +187,19 @@ impl Controller<'_> {
     /// Where a move would come within a skin of each piece.
     fn hits(&self, shape: &Solid, by: DVec2) -> Vec<(Hit, &Collider)> {
         let (way, skin) = (by.normalize(), self.skin());
+        let overlap = |solid: &Solid| {
+            solid.extent(way.perp()) + shape.extent(way.perp())
+                - (solid.centre - shape.centre).perp_dot(way).abs()
+        };
+        // What it would only brush, such as the next tile of a floor, is not in its way. It must clear
+        // that, unless it was put flush against something that it is now sliding along.
+        let (pieces, graze): (Vec<_>, _) = (self.solids(shape, by).collect(), 0.1 * skin);
+        let beside = pieces.iter().map(|it| Solid::of(it)).filter(|it| overlap(it) <= graze);
+        let room = beside.map(|it| Obstacle::new(&it, shape).gap().0).fold(skin, f64::min);
+        let brush = if room < 0.5 * graze { graze } else { -graze.min(0.99 * room) };
         let hit = |piece: &Collider| {
             let (solid, face) = (Solid::of(piece), Face::of(piece, &self.physics.bodies));
-            // What it would only brush, such as the next tile of a floor, is not in its way.
-            let overlap = solid.extent(way.perp()) + shape.extent(way.perp())
-                - (solid.centre - shape.centre).perp_dot(way).abs();
-            if overlap <= 0.1 * skin
+            if overlap(&solid) <= brush
                 || face.is_some_and(|it| self.is_dropping || !it.is_under(shape, 0.0))
             {
                 return None;
@@ -212,7 +219,7 @@ impl Controller<'_> {
                 distance,
             })
         };
-        self.solids(shape, by).filter_map(|it| Some((hit(it)?, it))).collect()
+        pieces.into_iter().filter_map(|it| Some((hit(it)?, it))).collect()
     }
 
     /// A dynamic body rests a little way into it, and that must not pin it.

@@ -82,11 +82,24 @@ fn starting_inside_a_solid_blocks_the_whole_move_and_iterations_can_run_out() {
 }
 
 #[test]
+fn it_never_grazes_into_a_corner_yet_slides_over_a_seam_that_it_is_flush_with() {
+    for x in [0.9995, 0.99999, 1.0] {
+        let block = fixed("block", [0.0, 3.0], slab(0.5, 0.5));
+        let game = &mut world(0.0, [block, hero([x, 0.0], json!({}))]);
+        walk(game, [0.0, 0.5], false, 4);
+        let gap = (at(game, "hero") - Vec2::new(0.0, 3.0)).abs().max_element() - 1.0;
+        assert!(gap > 0.001, "from {x} it ends {gap} from the block");
+    }
+    let tiles = [0.0, 2.0].map(|x| fixed(&format!("tile{x}"), [x, -0.5], slab(1.0, 0.5)));
+    let game = &mut world(0.0, tiles.into_iter().chain([hero([0.0, 0.0], json!({}))]));
+    walk(game, [0.5, 0.0], false, 4);
+    is_at(game, "hero", [2.0, 0.5], 1e-6);
+}
+
+#[test]
 fn it_climbs_a_gentle_slope_and_not_a_steep_one() {
-    let game = &mut world(
-        0.0,
-        [floor(), ramp(30.0), hero([-0.55, 0.01], json!({ "snap_distance": 0.3 }))],
-    );
+    let game =
+        &mut world(0.0, [floor(), ramp(30.0), hero([-0.6, 0.01], json!({ "snap_distance": 0.3 }))]);
     walk(game, [0.1, 0.0], true, 60);
     // Its corner is on the slope, a skin away along the normal.
     let on_slope = |game: &Session| {
