@@ -1,4 +1,5 @@
 use gullin_frame::{Bloom, DrawList, Grade, Stage, Viewport};
+use gullin_sim::ui::{LayoutCache, Screen};
 use gullin_sim::{Lights, STEP_SECONDS, Sim};
 use gullin_world::World;
 use gullin_world::components::Environment;
@@ -20,6 +21,7 @@ pub struct Drawer {
     queue: Queue,
     walkers: Walkers,
     typesetter: Typesetter,
+    layout: LayoutCache,
 }
 
 /// How to draw. Neither batching nor culling may change a pixel, which scenarios can check.
@@ -74,7 +76,7 @@ impl Drawer {
         options: DrawOptions,
         findings: &[Finding],
     ) -> Result<&DrawList, DrawError> {
-        let Self { queue, walkers, typesetter } = self;
+        let Self { queue, walkers, typesetter, layout } = self;
         queue.begin(options, world.assets().textures());
         let (view, lights) = (View::of_camera(world, sim.pan, options)?, Lights::of(world));
         let overlay = View::of_overlay(options);
@@ -105,9 +107,11 @@ impl Drawer {
         } else if let Some(fleck) = sim.effects.flecks(world).next() {
             return Err(DrawError::MissingWorldCamera(fleck.source));
         }
-        overlay::draw_images(world, sim, &overlay, queue)?;
-        shapes::draw_on_overlay(world, &overlay, queue)?;
-        typesetter.draw_on_overlay(world, &overlay, queue)?;
+        let layout =
+            &mut layout.lay_out(world, Screen { viewport: options.viewport, ..sim.screen() });
+        overlay::draw_images(world, sim, layout, &overlay, queue)?;
+        shapes::draw_on_overlay(world, layout, &overlay, queue)?;
+        typesetter.draw_on_overlay(world, layout, &overlay, queue)?;
         queue.end_stage(Stage::Overlay);
         typesetter.finish(world, queue);
         Ok(&queue.list)

@@ -26,6 +26,7 @@ mod overlay;
 mod physics;
 mod queue;
 mod shapes;
+mod sight;
 mod sprites;
 mod text;
 mod tilemaps;
@@ -34,4 +35,5 @@ mod volumes;
 
 pub use drawer::{DrawOptions, Drawer};
 pub use error::DrawError;
+pub use sight::{project, ray};
 pub use volumes::{Finding, OcclusionReport, Probe, pick, sweep_occlusion};

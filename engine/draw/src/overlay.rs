@@ -1,7 +1,8 @@
-use glam::{DMat3, DQuat, DVec2, DVec3};
-use gullin_frame::{Finish, Part, Quad, Source, Viewport};
+use glam::{DMat3, DVec2, DVec3};
+use gullin_frame::{Finish, Part, Quad, Source};
 use gullin_sim::Sim;
-use gullin_world::components::{Anchor, Edge, Fill, UiImage, UiShape, UiText};
+use gullin_sim::ui::Layout;
+use gullin_world::components::{Edge, Fill, UiImage};
 use gullin_world::{EntityId, World};
 
 use crate::DrawError;
@@ -13,11 +14,12 @@ use crate::view::{Placement, View};
 pub(crate) fn draw_images(
     world: &World,
     sim: &Sim,
+    layout: &mut Layout<'_>,
     view: &View,
     queue: &mut Queue,
 ) -> Result<(), DrawError> {
     for (entity, image) in world.active::<UiImage>() {
-        let (frame, size) = place(world, entity, queue.list.viewport);
+        let (frame, size) = place(layout, entity, queue);
         let (across, down) = (frame.axes.x_axis * size.x, frame.axes.y_axis * -size.y);
         let (source, region) =
             (Source { entity: entity.to_bits(), part: Part::UiImage }, image.region());
@@ -51,47 +53,19 @@ pub(crate) fn draw_images(
     Ok(())
 }
 
-/// An element's own space, unscaled, and its size.
-pub(crate) fn place(world: &World, entity: EntityId, viewport: Viewport) -> (Placement, DVec2) {
-    let Chain { anchor, offset, rotation } = Chain::down_to(world, entity);
-    let origin =
-        anchor.unwrap_or(Anchor::Center).direction() * DVec2::new(viewport.aspect(), 1.0) + offset;
-    let flat = |axis: DVec3| (rotation * axis).with_z(0.0);
-    let size = world.transform(entity).copied().unwrap_or_default().scale_2d().as_dvec2();
+/// An element's own space, unscaled, and its size. Whatever is queued next is clipped as it is.
+pub(crate) fn place(
+    layout: &mut Layout<'_>,
+    entity: EntityId,
+    queue: &mut Queue,
+) -> (Placement, DVec2) {
+    let placed = layout.place(entity);
+    let [x, y] = placed.axes().map(|axis| axis.extend(0.0));
+    queue.clip_to(placed.clip);
     (
-        Placement {
-            origin: origin.extend(0.0),
-            axes: DMat3::from_cols(flat(DVec3::X), flat(DVec3::Y), DVec3::Z),
-        },
-        size,
+        Placement { origin: placed.centre.extend(0.0), axes: DMat3::from_cols(x, y, DVec3::Z) },
+        placed.size,
     )
-}
-
-/// What an element inherits on the overlay, where scale is a size and is never passed down.
-#[derive(Default)]
-struct Chain {
-    /// That of the outermost element.
-    anchor: Option<Anchor>,
-    offset: DVec2,
-    rotation: DQuat,
-}
-
-impl Chain {
-    fn down_to(world: &World, entity: EntityId) -> Self {
-        let above =
-            world.parent(entity).map(|parent| Self::down_to(world, parent)).unwrap_or_default();
-        let own = world.transform(entity).copied().unwrap_or_default();
-        Self {
-            anchor: above
-                .anchor
-                .or(world.get::<UiImage>(entity).map(|it| it.anchor))
-                .or(world.get::<UiShape>(entity).map(|it| it.anchor))
-                .or(world.get::<UiText>(entity).map(|it| it.anchor)),
-            offset: above.offset
-                + (above.rotation * own.position.as_dvec3().with_z(0.0)).truncate(),
-            rotation: above.rotation * own.unit_rotation().as_dquat(),
-        }
-    }
 }
 
 fn crop(mut quad: Quad, Fill { amount, from }: Fill) -> Quad {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::Vec4;
+use glam::{DVec2, DVec3, Vec4};
 use gullin_frame::{
-    Batch, DrawList, Finish, FinishId, Geometry, Quad, Shader, Stage, Texture, TextureId, Triangle,
+    Batch, DrawList, Finish, FinishId, Geometry, Lens, Quad, Shader, Stage, Texture, TextureId,
+    Triangle,
 };
 use gullin_world::EntityId;
 
@@ -21,6 +22,9 @@ pub(crate) struct Queue {
     /// What decides each quad's batch, kept apart so that batching never touches the quads.
     kinds: Vec<Kind>,
     batching: bool,
+    culling: bool,
+    /// What overlay quads are being cut to: its corners, and the same in pixels.
+    clip: Option<([DVec2; 2], [u16; 4])>,
     /// Whether the scene has its lighting on.
     pub(crate) is_lit: bool,
     /// The finish that was last asked for, which is nearly always the next one too.
@@ -48,13 +52,39 @@ impl Queue {
         self.last_finish = Default::default();
         self.sorter.clear();
         self.kinds.clear();
-        self.batching = options.batching;
+        (self.batching, self.culling, self.clip) = (options.batching, options.culling, None);
+    }
+
+    /// Cuts what is queued from now on to the pixels whose middles are in a part of the overlay.
+    pub(crate) fn clip_to(&mut self, corners: Option<[DVec2; 2]>) {
+        let viewport = self.list.viewport;
+        let pixel = |point: DVec2| {
+            Lens::overlay(viewport)
+                .to_screen(point.extend(0.0), viewport)
+                .round()
+                .max(DVec2::ZERO)
+                .min(viewport.size())
+        };
+        self.clip = corners.map(|[low, high]| {
+            let [first, last] = [pixel(low), pixel(high)];
+            ([low, high], [first.x, last.y, last.x, first.y].map(|it| it as u16))
+        });
+    }
+
+    #[inline]
+    fn is_clipped_away(&self, centre: DVec3, half_size: DVec3) -> bool {
+        self.clip.is_some_and(|([low, high], _)| {
+            let (centre, reach) =
+                (centre.truncate(), half_size.truncate() + 2.0 / self.list.viewport.size().y);
+            self.culling && ((centre + reach).cmplt(low) | (centre - reach).cmpgt(high)).any()
+        })
     }
 
     /// A finish's id in this frame. In a scene with no lighting, nothing is lit.
     #[inline]
     pub(crate) fn finish(&mut self, mut finish: Finish) -> FinishId {
         finish.lit &= self.is_lit;
+        finish.clip = self.clip.map(|(_, pixels)| pixels);
         finish.normal_map = finish.normal_map.filter(|_| finish.lit);
         if finish != self.last_finish.0 {
             self.last_finish =
@@ -80,7 +110,7 @@ impl Queue {
         if !(centre.element_sum() + f64::from(colour.element_sum())).is_finite() {
             return Err(DrawError::NotFinite(entity));
         }
-        if view.culls(centre, half_size) {
+        if view.culls(centre, half_size) || self.is_clipped_away(centre, half_size) {
             self.list.culled += 1;
             return Ok(());
         }

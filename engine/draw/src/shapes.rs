@@ -2,6 +2,7 @@ use glam::{DVec2, DVec3, Vec2};
 use gullin_frame::{
     Blend, Figure, Finish, Part, Quad, Shape as Detail, Source, Surface, TexelRect, TextureId,
 };
+use gullin_sim::ui::Layout;
 use gullin_world::components::{Shape, ShapeBlend, ShapeKind, ShapeOn, ShapeShadow, UiShape};
 use gullin_world::{EntityId, World};
 
@@ -37,11 +38,12 @@ pub(crate) fn draw_in_world(
 
 pub(crate) fn draw_on_overlay(
     world: &World,
+    layout: &mut Layout<'_>,
     view: &View,
     queue: &mut Queue,
 ) -> Result<(), DrawError> {
     for (entity, shape) in world.active::<UiShape>() {
-        let (frame, size) = overlay::place(world, entity, queue.list.viewport);
+        let (frame, size) = overlay::place(layout, entity, queue);
         let ShapeShadow { color, offset, blur, spread } = shape.shadow;
         let grown = size.abs() + 2.0 * f64::from(spread);
         if color[3] > 0.0 && shape.kind != ShapeKind::Grid && grown.min_element() > 0.0 {

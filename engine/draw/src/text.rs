@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec2, Vec4};
 use gullin_frame::{Finish, Part, Quad, Source, Surface, TexelRect, TextureId};
+use gullin_sim::ui;
 use gullin_text::{Atlas, Font, Layout, SPREAD, Style, TEXELS_PER_EM, Words};
 use gullin_world::components::{Text, TextOn, UiText};
 use gullin_world::{EntityId, World};
@@ -60,17 +61,12 @@ impl Typesetter {
     pub(crate) fn draw_on_overlay(
         &mut self,
         world: &World,
+        layout: &mut ui::Layout<'_>,
         view: &View,
         queue: &mut Queue,
     ) -> Result<(), DrawError> {
         world.active::<UiText>().try_for_each(|(entity, text)| {
-            self.draw(
-                (world, entity),
-                text,
-                view,
-                &overlay::place(world, entity, queue.list.viewport).0,
-                queue,
-            )
+            self.draw((world, entity), text, view, &overlay::place(layout, entity, queue).0, queue)
         })
     }
 

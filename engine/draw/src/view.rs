@@ -131,13 +131,16 @@ impl View {
         })
     }
 
+    /// A point on the line that is seen this many pixels right of and above the centre, and how far
+    /// that line goes in one unit of depth.
+    pub(crate) fn sight_line(&self, pixels: DVec2) -> (DVec3, DVec3) {
+        let aside = (pixels / self.lens.scale).extend(0.0);
+        if self.lens.perspective { (DVec3::ZERO, aside - DVec3::Z) } else { (aside, DVec3::NEG_Z) }
+    }
+
     /// The point of an entity's plane that is seen this many pixels right of and above the centre.
     pub(crate) fn point_under(&self, pixels: DVec2, placement: &Placement) -> Option<DVec2> {
-        let aside = (pixels / self.lens.scale).extend(0.0);
-        let (from, along) = match self.lens.perspective {
-            true => (DVec3::ZERO, aside - DVec3::Z),
-            false => (aside, DVec3::NEG_Z),
-        };
+        let (from, along) = self.sight_line(pixels);
         let system = DMat3::from_cols(placement.axes.x_axis, placement.axes.y_axis, -along);
         let solution = system.try_inverse()? * (from - placement.origin);
         (self.lens.near..=self.lens.far).contains(&solution.z).then(|| solution.truncate())

@@ -17,6 +17,8 @@ pub struct Finish {
     pub shader: Option<u32>,
     /// A position in [`DrawList::masks`](crate::DrawList::masks).
     pub mask: Option<u32>,
+    /// The left, top, right and bottom edges of the pixels that they may touch.
+    pub clip: Option<[u16; 4]>,
 }
 
 /// A position in [`DrawList::finishes`](crate::DrawList::finishes). The first is the default finish.

@@ -37,15 +37,23 @@ impl fmt::Display for AdapterInfo {
 
 /// Every adapter that `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` allow, best first.
 pub fn adapters() -> Result<Vec<AdapterInfo>, OpenError> {
-    Ok(candidates(|_| false)?.iter().map(describe).collect())
+    Ok(candidates(|_| false, &without_display)?.iter().map(|(_, it)| describe(it)).collect())
 }
+
+pub(crate) fn without_display() -> wgpu::InstanceDescriptor {
+    wgpu::InstanceDescriptor::new_without_display_handle_from_env()
+}
+
+/// An adapter, and the instance that a surface for it must come from.
+type Candidate = (wgpu::Instance, wgpu::Adapter);
 
 /// The allowed adapters, best first, and never none.
 ///
 /// Starting GL is slow, so it is left out when another backend has one that is `good_enough`.
 pub(crate) fn candidates(
     good_enough: impl Fn(&wgpu::Adapter) -> bool,
-) -> Result<Vec<wgpu::Adapter>, OpenError> {
+    settings: &dyn Fn() -> wgpu::InstanceDescriptor,
+) -> Result<Vec<Candidate>, OpenError> {
     let backend = variable("WGPU_BACKEND");
     let allowed = match &backend {
         None => wgpu::Backends::all(),
@@ -55,24 +63,24 @@ pub(crate) fn candidates(
         },
     };
     let wanted = variable("WGPU_ADAPTER_NAME");
-    let is_wanted = |adapter: &wgpu::Adapter| {
+    let is_wanted = |(_, adapter): &Candidate| {
         let name = adapter.get_info().name.to_lowercase();
         wanted.as_ref().is_none_or(|wanted| name.contains(&wanted.to_lowercase()))
     };
 
-    let mut all = enumerate(allowed & wgpu::Backends::PRIMARY);
-    if !all.iter().any(|adapter| is_wanted(adapter) && good_enough(adapter)) {
-        all.extend(enumerate(allowed & wgpu::Backends::GL));
+    let mut all = enumerate(allowed & wgpu::Backends::PRIMARY, settings);
+    if !all.iter().any(|it| is_wanted(it) && good_enough(&it.1)) {
+        all.extend(enumerate(allowed & wgpu::Backends::GL, settings));
     }
     if all.is_empty() {
         return Err(OpenError::NoAdapter { backend });
     }
-    let found = all.iter().map(|adapter| describe(adapter).to_string()).collect();
+    let found = all.iter().map(|(_, adapter)| describe(adapter).to_string()).collect();
     all.retain(is_wanted);
     if all.is_empty() {
         return Err(OpenError::NoSuchAdapter { wanted: wanted.unwrap_or_default(), found });
     }
-    all.sort_by_key(|adapter| {
+    all.sort_by_key(|(_, adapter)| {
         let info = describe(adapter);
         (std::cmp::Reverse(info.precision), info.backend == "gl", info.software)
     });
@@ -83,7 +91,10 @@ fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.trim().is_empty())
 }
 
-fn enumerate(backends: wgpu::Backends) -> Vec<wgpu::Adapter> {
+fn enumerate(
+    backends: wgpu::Backends,
+    settings: &dyn Fn() -> wgpu::InstanceDescriptor,
+) -> Vec<Candidate> {
     if backends.is_empty() {
         return Vec::new();
     }
@@ -91,9 +102,10 @@ fn enumerate(backends: wgpu::Backends) -> Vec<wgpu::Adapter> {
         backends,
         // Debug builds would otherwise load the driver's validation layers on every start.
         flags: wgpu::InstanceFlags::empty().with_env(),
-        ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
+        ..settings()
     });
-    pollster::block_on(instance.enumerate_adapters(backends))
+    let adapters = pollster::block_on(instance.enumerate_adapters(backends));
+    adapters.into_iter().map(|it| (instance.clone(), it)).collect()
 }
 
 pub(crate) fn describe(adapter: &wgpu::Adapter) -> AdapterInfo {

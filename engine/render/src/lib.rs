@@ -19,6 +19,7 @@ mod error;
 mod grading;
 mod passes;
 mod pipelines;
+mod presenter;
 mod program;
 mod renderer;
 mod setup;
@@ -27,4 +28,5 @@ mod textures;
 
 pub use adapter::{AdapterInfo, Precision, adapters};
 pub use error::{OpenError, RenderError};
+pub use presenter::Presenter;
 pub use renderer::Renderer;

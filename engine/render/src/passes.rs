@@ -28,11 +28,13 @@ pub(crate) struct Draw {
     pub(crate) images: [wgpu::BindGroup; 3],
     pub(crate) is_facet: bool,
     pub(crate) instances: Range<u32>,
+    /// Its left, top, right and bottom edges in the frame.
+    pub(crate) clip: Option<[u16; 4]>,
 }
 
 impl Passes<'_> {
-    /// Records everything up to the encoded output.
-    pub(crate) fn record(&self) -> wgpu::CommandEncoder {
+    /// Records everything up to the encoded output, for the section that starts here.
+    pub(crate) fn record(&self, origin: [u32; 2]) -> wgpu::CommandEncoder {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let [r, g, b, a] = self.clear.map(|channel| f64::from(channel.clamp(0.0, 1.0)));
         let clear = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
@@ -52,18 +54,19 @@ impl Passes<'_> {
                 has_opaque.then(|| self.target.depth(self.device)),
             ),
             world,
+            origin,
         );
         if let Some(grading) = &self.grading {
             light = grading.record(&mut encoder, light);
         }
         if !rest.is_empty() {
-            self.draw(begin(&mut encoder, &light.view, wgpu::LoadOp::Load, None), rest);
+            self.draw(begin(&mut encoder, &light.view, wgpu::LoadOp::Load, None), rest, origin);
         }
         cover(&mut encoder, &self.target.output, &self.encode, &[&light.group], 0);
         encoder
     }
 
-    fn draw(&self, mut pass: wgpu::RenderPass<'_>, draws: &[Draw]) {
+    fn draw(&self, mut pass: wgpu::RenderPass<'_>, draws: &[Draw], origin: [u32; 2]) {
         pass.set_bind_group(0, &self.frame_group, &[]);
         let mut last: Option<&Draw> = None;
         for draw in draws {
@@ -74,6 +77,20 @@ impl Passes<'_> {
                     self.instances[usize::from(draw.is_facet)]
                         .as_ref()
                         .map(|buffer| buffer.slice(..)),
+                );
+            }
+            if last.and_then(|last| last.clip) != draw.clip {
+                let edges = draw.clip.unwrap_or([0, 0, u16::MAX, u16::MAX]);
+                let [left, top, right, bottom] = [0, 1, 2, 3].map(|at| {
+                    u32::from(edges[at])
+                        .saturating_sub(origin[at % 2])
+                        .min(self.target.size[at % 2])
+                });
+                pass.set_scissor_rect(
+                    left,
+                    top,
+                    right.saturating_sub(left),
+                    bottom.saturating_sub(top),
                 );
             }
             (1..)
@@ -99,7 +116,7 @@ pub(crate) fn cover(
     pass.draw(number * 3..number * 3 + 3, 0..1);
 }
 
-fn begin<'a>(
+pub(crate) fn begin<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,
     load: wgpu::LoadOp<wgpu::Color>,

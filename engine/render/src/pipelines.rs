@@ -181,6 +181,19 @@ impl Pipelines {
         })
     }
 
+    /// A pipeline that copies the encoded output to a window of this format. It is not kept.
+    pub(crate) fn present(&self, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
+        self.compile(Recipe {
+            source: include_str!("shaders/present.wgsl"),
+            prefix: "",
+            fragment: "present",
+            groups: &[Some(&self.light_layout)],
+            instance: None,
+            target: format.into(),
+            depth: None,
+        })
+    }
+
     fn get(
         &mut self,
         key: Key,

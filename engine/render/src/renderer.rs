@@ -27,10 +27,10 @@ pub struct Renderer {
     gpu: Mutex<Gpu>,
 }
 
-struct Gpu {
-    device: wgpu::Device,
-    queue: wgpu::Queue,
-    pipelines: Pipelines,
+pub(crate) struct Gpu {
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    pub(crate) pipelines: Pipelines,
     textures: Textures,
     target: Option<Target>,
 }
@@ -44,9 +44,12 @@ impl Renderer {
 
     /// Like [`open`](Self::open), but blends at no more than `precision`.
     pub fn open_at_most(precision: Precision) -> Result<Self, OpenError> {
-        let candidates = adapter::candidates(|it| adapter::describe(it).precision >= precision)?;
+        let candidates = adapter::candidates(
+            |it| adapter::describe(it).precision >= precision,
+            &adapter::without_display,
+        )?;
         let mut failure = None;
-        for candidate in &candidates {
+        for (_, candidate) in &candidates {
             match Self::start(candidate, precision) {
                 Ok(renderer) => return Ok(renderer),
                 Err(error) => failure = failure.or(Some(error)),
@@ -55,7 +58,7 @@ impl Renderer {
         Err(failure.unwrap_or(OpenError::NoAdapter { backend: None }))
     }
 
-    fn start(adapter: &wgpu::Adapter, at_most: Precision) -> Result<Self, OpenError> {
+    pub(crate) fn start(adapter: &wgpu::Adapter, at_most: Precision) -> Result<Self, OpenError> {
         let mut info = adapter::describe(adapter);
         info.precision = info.precision.min(at_most);
         let (format, features) = adapter::blend_format(adapter, info.precision);
@@ -76,27 +79,61 @@ impl Renderer {
     ///
     /// If a batch refers to an item or a texture that the list does not hold.
     pub fn capture(&self, list: &DrawList) -> Result<Vec<u8>, RenderError> {
-        let instances = Instances::new(list);
+        let (instances, width) = (Instances::new(list), list.viewport.width() as usize);
+        let mut rgba = vec![0; width * list.viewport.height() as usize * 4];
+        self.with_gpu(|gpu| {
+            let (device, queue) = (gpu.device.clone(), gpu.queue.clone());
+            gpu.render(
+                list,
+                &instances,
+                LONGEST_SECTION,
+                |encoder, target, [(left, kept), (top, kept_rows)]| {
+                    target.read(encoder, &device, &queue, |y, row| {
+                        if kept_rows.contains(&(top + y)) {
+                            let start = ((top + y) as usize * width + kept.start as usize) * 4;
+                            rgba[start..][..kept.len() * 4].copy_from_slice(
+                                &row[(kept.start - left) as usize * 4..][..kept.len() * 4],
+                            );
+                        }
+                    })
+                },
+            )
+        })?;
+        Ok(rgba)
+    }
+
+    /// Takes its turn at the device, and fails if that reports any error.
+    pub(crate) fn with_gpu(
+        &self,
+        work: impl FnOnce(&mut Gpu) -> Result<(), RenderError>,
+    ) -> Result<(), RenderError> {
         let mut gpu = self.gpu.lock().unwrap_or_else(PoisonError::into_inner);
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let scopes = [Validation, Internal, OutOfMemory].map(|it| gpu.device.push_error_scope(it));
-        let pixels = gpu.capture(list, &instances);
+        let result = work(&mut gpu);
         let errors: Vec<_> =
             scopes.into_iter().rev().map(|it| pollster::block_on(it.pop())).collect();
         match errors.into_iter().flatten().next() {
             Some(error) => Err(RenderError::Device(error.to_string())),
-            None => pixels,
+            None => result,
         }
     }
 }
 
 impl Gpu {
-    fn capture(&mut self, list: &DrawList, instances: &Instances) -> Result<Vec<u8>, RenderError> {
+    /// Records each section of a frame, and has `finish` submit it.
+    pub(crate) fn render(
+        &mut self,
+        list: &DrawList,
+        instances: &Instances,
+        longest: u32,
+        mut finish: impl FnMut(wgpu::CommandEncoder, &Target, [&Section; 2]) -> Result<(), RenderError>,
+    ) -> Result<(), RenderError> {
         self.textures.forget_dropped();
         let (draws, records) = (self.draws(list, instances)?, self.records(&instances.records)?);
         let Self { device, queue, pipelines, .. } = self;
         let frame = [list.viewport.width(), list.viewport.height()];
-        let longest = device.limits().max_texture_dimension_2d.min(LONGEST_SECTION);
+        let longest = device.limits().max_texture_dimension_2d.min(longest);
         let [(width, columns), (height, rows)] =
             frame.map(|side| sections(side, longest, list.bloom.reach()));
         // Taken, so that a failure part of the way through never leaves a mapped buffer behind.
@@ -129,28 +166,19 @@ impl Gpu {
             device,
         };
 
-        let mut rgba = vec![0; frame[0] as usize * frame[1] as usize * 4];
-        for (top, kept_rows) in &rows {
-            for (left, kept) in &columns {
+        for row @ (top, _) in &rows {
+            for column @ (left, _) in &columns {
                 queue.write_buffer(
                     &target.section,
                     0,
                     bytemuck::bytes_of(&[*left, *top, width, height, frame[0], frame[1]]),
                 );
-                target.read(passes.record(), device, queue, |y, row| {
-                    if kept_rows.contains(&(top + y)) {
-                        let start =
-                            ((top + y) as usize * frame[0] as usize + kept.start as usize) * 4;
-                        rgba[start..][..kept.len() * 4].copy_from_slice(
-                            &row[(kept.start - left) as usize * 4..][..kept.len() * 4],
-                        );
-                    }
-                })?;
+                finish(passes.record([*left, *top]), &target, [column, row])?;
             }
         }
         drop(passes);
         self.target = Some(target);
-        Ok(rgba)
+        Ok(())
     }
 
     fn draws(&mut self, list: &DrawList, instances: &Instances) -> Result<Vec<Draw>, RenderError> {
@@ -206,6 +234,7 @@ impl Gpu {
                 images,
                 is_facet,
                 instances: range.clone(),
+                clip: finish.clip,
             });
             // A fixed-point target clamps every blend. A float one must be made to, or what is
             // drawn over a bright sum would differ between the two.
@@ -248,9 +277,12 @@ impl Gpu {
     }
 }
 
-/// Cuts one side of a frame into sections: their length, and each one's start with the part of it
-/// that is kept. They overlap by `margin`, so that a glow crosses from one into the next.
-fn sections(side: u32, longest: u32, margin: u32) -> (u32, Vec<(u32, Range<u32>)>) {
+/// Where a section starts on one side of a frame, and the part of that side which is kept from it.
+pub(crate) type Section = (u32, Range<u32>);
+
+/// Cuts one side of a frame into sections: their length, and each of them.
+/// They overlap by `margin`, so that a glow crosses from one into the next.
+fn sections(side: u32, longest: u32, margin: u32) -> (u32, Vec<Section>) {
     if side <= longest {
         return (side, vec![(0, 0..side)]);
     }

@@ -57,7 +57,12 @@ impl Target {
             size,
             section,
             light: Layer::new(size, pipelines.blend_format, device, pipelines),
-            output: attachment(device, size, OUTPUT_FORMAT, Usage::COPY_SRC),
+            output: attachment(
+                device,
+                size,
+                OUTPUT_FORMAT,
+                Usage::COPY_SRC | Usage::TEXTURE_BINDING,
+            ),
             depth: OnceLock::new(),
             grading: OnceLock::new(),
             readback: buffer(

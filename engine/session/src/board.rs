@@ -19,6 +19,13 @@ impl Board {
         }
     }
 
+    /// The same numbers for scripts that declare other state. One that never changed takes its new start.
+    pub(crate) fn redeclared(&self, before: &[(Arc<str>, f64)], now: &[(Arc<str>, f64)]) -> Self {
+        let mut board = Self::new(now);
+        self.changed(before).for_each(|(name, number)| board.set(name.into(), number));
+        board
+    }
+
     #[inline]
     pub(crate) fn get(&self, name: &str) -> Option<f64> {
         self.positions.get(name).map(|&position| self.numbers[position])

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use gullin_decay::{
     Access, Diagnostic, Program, RuntimeError, ScriptId, Severity, Snippet, SnippetKind, Type,
 };
-use gullin_sim::{Key, KeySet};
 use gullin_world::{
     AssetId, AssetSource, Place, Problem, ProblemKind, Problems, SourceFile, did_you_mean, one_of,
 };
@@ -104,11 +103,12 @@ impl Codebase {
         }
     }
 
-    /// The keys whose names are in quotes, in any file that mentions `Input`.
-    pub fn keys_named(&self) -> KeySet {
-        let texts =
-            self.files.iter().map(|(file, _)| file.text()).filter(|it| it.contains("Input"));
-        texts.flat_map(|text| text.split('"')).filter_map(Key::from_name).collect()
+    /// Every text in quotes, in each file that mentions one of these words. Any such file gives at least one.
+    pub fn quoted_near<'a>(&'a self, words: &'a [&str]) -> impl Iterator<Item = &'a str> {
+        let texts = self.files.iter().map(|(file, _)| file.text());
+        texts
+            .filter(|text| words.iter().any(|word| text.contains(word)))
+            .flat_map(|text| text.split('"'))
     }
 
     /// A failure at run time. It has no place if it is in a snippet's own text.

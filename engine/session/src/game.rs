@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use gullin_decay::ScriptId;
 use gullin_draw::Drawer;
+use gullin_sim::ui::{Layout, LayoutCache};
 use gullin_sim::{AudioIntent, Control, KeySet, Sim};
 use gullin_world::{Problem, SceneDocument, World};
 use serde::Serialize;
@@ -37,6 +38,11 @@ pub(crate) struct Game {
     pub(crate) keys_read: Cell<KeySet>,
     #[serde(skip)]
     pub(crate) drawer: SpareDrawer,
+    #[serde(skip)]
+    pub(crate) layout: RefCell<LayoutCache>,
+    /// The last word in this step on capturing the mouse, from a call that succeeded.
+    #[serde(skip)]
+    pub(crate) wants_lock: Option<bool>,
     #[serde(skip)]
     pub(crate) code: Codebase,
     #[serde(skip)]
@@ -75,6 +81,8 @@ pub(crate) struct Caller {
     pub(crate) elapsed: f64,
     /// Set when `sprite` reaches a UI image. A read can set it, and reads do not borrow mutably.
     pub(crate) reached_ui_image: Cell<bool>,
+    /// Whether it has asked for the mouse to be captured, or let go.
+    pub(crate) wants_lock: Option<bool>,
     /// The keys and actions that a bot has asked for.
     pub(crate) held: BTreeSet<Control>,
 }
@@ -94,6 +102,10 @@ pub enum Output {
     Problem(Problem),
     /// Something that should be heard.
     Audio(AudioIntent),
+    /// The game asks for the mouse to be captured, or let go.
+    PointerLock(bool),
+    /// Text that has been copied from a field.
+    Copied(Arc<str>),
 }
 
 /// Whether a run's options have had anything to act on, so that varying one can prove something.
@@ -111,6 +123,16 @@ pub struct Influence {
 impl Game {
     pub(crate) fn report(&mut self, problem: Problem) {
         self.output.push(Output::Problem(problem));
+    }
+
+    pub(crate) fn intend(&mut self, intent: AudioIntent) {
+        self.sim.audio.record(&intent);
+        self.output.push(Output::Audio(intent));
+    }
+
+    /// Reads from the overlay as it is now.
+    pub(crate) fn laid_out<T>(&self, read: impl FnOnce(&mut Layout<'_>) -> T) -> T {
+        read(&mut self.layout.borrow_mut().lay_out(&self.world, self.sim.screen()))
     }
 
     pub(crate) fn refresh_actions(&mut self) {

@@ -22,6 +22,7 @@
 //! # Ok::<(), gullin_world::Problems>(())
 //! ```
 
+mod aiming;
 mod board;
 mod bot;
 mod codebase;
@@ -29,15 +30,20 @@ mod editing;
 mod game;
 mod hash;
 mod host;
+mod inbox;
 mod observation;
+mod reloading;
 mod scripts;
 mod session;
 mod snippets;
+mod take;
 
 pub use bot::{Bot, Driver};
 pub use codebase::Codebase;
 pub use game::{Influence, Output};
 pub use hash::TrailHash;
 pub use host::api_reference;
+pub use inbox::Inbox;
 pub use observation::{Observation, Observed};
 pub use session::{Session, SessionOptions};
+pub use take::Take;

@@ -71,6 +71,7 @@ impl Session {
             world.transform(entity).copied().unwrap_or_default();
         let (rest, cursor) = (Transform::IDENTITY, self.sim().animations.cursor(entity));
         let (velocity, spin) = self.sim().physics.live_motion(entity).unwrap_or_default();
+        let playhead = self.sim().playheads.of(world, entity);
         let own = [
             ("name", world.name(entity).map(|name| Observed::Text(name.to_owned()))),
             ("parent", world.parent(entity).map(|parent| Observed::Entity(world.label(parent)))),
@@ -94,6 +95,11 @@ impl Session {
                 (velocity != glam::Vec2::ZERO).then(|| numbers(velocity.to_array())),
             ),
             ("physics.angular_velocity", (spin != 0.0).then_some(Observed::Number(spin.into()))),
+            (
+                "sequence.time",
+                playhead.filter(|it| it.time != 0.0).map(|it| Observed::Number(it.time)),
+            ),
+            ("sequence.finished", playhead.filter(|it| it.finished).map(|_| Observed::Bool(true))),
             ("animation.finished", cursor.finished.then_some(Observed::Bool(true))),
         ];
         let mut fields =

@@ -1,10 +1,11 @@
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use gullin_decay::Machine;
 use gullin_frame::Viewport;
 use gullin_sim::{
-    Control, Effects, Key, KeySet, STEP_SECONDS, SaveStore, Sim, move_cameras, occupancy_problems,
+    Control, Effects, InputEvent, Key, KeySet, STEP_SECONDS, SaveStore, Sim, move_cameras,
+    occupancy_problems, ui,
 };
 use gullin_world::{AssetSource, Problem, Problems, SceneDocument, World};
 
@@ -73,6 +74,8 @@ impl Session {
             spawned: 0,
             keys_read: Cell::default(),
             drawer: SpareDrawer::default(),
+            layout: RefCell::default(),
+            wants_lock: None,
             code,
             caller: Caller::default(),
             output: Vec::new(),
@@ -83,7 +86,7 @@ impl Session {
     }
 
     /// Readies the scene that has just been loaded with these problems.
-    fn open_scene(&mut self, problems: Vec<Problem>) {
+    pub(crate) fn open_scene(&mut self, problems: Vec<Problem>) {
         let game = &mut self.game;
         problems.into_iter().for_each(|problem| game.report_once(problem.to_string(), problem));
         game.link_scripts();
@@ -97,29 +100,24 @@ impl Session {
 
     /// Records a key going down or up, for the next step to see.
     pub fn set_key(&mut self, key: Key, down: bool) {
-        self.game.sim.keyboard.set(key, down);
+        self.game.sim.feed(&InputEvent::Control(Control::Key(key), down));
     }
 
-    /// The same for a key or an action. Only an action that the scene declares can go down.
+    /// The same for a key, a button or an action.
     pub fn set_control(&mut self, control: &Control, down: bool) -> Result<(), Problem> {
-        match control {
-            Control::Key(key) => self.set_key(*key, down),
-            Control::Action(name, way) => {
-                self.game.refresh_actions();
-                let actions = &mut self.game.sim.actions;
-                if down {
-                    actions.get(name)?;
-                    Control::from_name(&control.to_string(), || actions.controls())?;
-                }
-                actions.set(name, *way, down);
-            }
-        }
-        Ok(())
+        self.feed(&InputEvent::Control(control.clone(), down))
     }
 
-    /// The keys and actions that have been put down.
-    pub fn controls_down(&self) -> impl Iterator<Item = Control> {
-        self.sim().keyboard.down().map(Control::Key).chain(self.sim().actions.down())
+    /// The same for any input. It refuses only to put down an action that the scene does not declare.
+    pub fn feed(&mut self, event: &InputEvent) -> Result<(), Problem> {
+        if let InputEvent::Control(control @ Control::Action(name, _), true) = event {
+            self.game.refresh_actions();
+            let actions = &self.game.sim.actions;
+            actions.get(name)?;
+            Control::from_name(&control.to_string(), || actions.controls())?;
+        }
+        self.game.sim.feed(event);
+        Ok(())
     }
 
     /// Advances by one sixtieth of a second.
@@ -129,14 +127,23 @@ impl Session {
         for problem in game.sim.physics.step(&mut game.world) {
             game.report_once(problem.to_string(), problem);
         }
+        game.output.extend(
+            game.sim.work_widgets(&mut game.world, game.layout.get_mut()).map(Output::Copied),
+        );
         game.sim.effects.advance(&game.world, STEP_SECONDS);
         game.refresh_actions();
-        game.sim.actions.read(&game.sim.keyboard);
+        game.sim.read_input(&game.world);
+        game.caller.wants_lock = None;
         Pass { game, machine: &mut self.machine, program: &program, delta: STEP_SECONDS.into() }
             .run(&mut self.seats);
         game.sim.animations.advance(&game.world, STEP_SECONDS);
+        let (cued, problems) = game.sim.playheads.advance(&mut game.world, STEP_SECONDS);
+        problems.into_iter().for_each(|it| game.report(it));
+        let of_sources = game.sim.audio.follow_sources(&game.world);
+        cued.into_iter().chain(of_sources).for_each(|it| game.intend(it));
+        game.output.extend(game.wants_lock.take().map(Output::PointerLock));
         move_cameras(&mut game.world, game.sim.viewport, STEP_SECONDS);
-        game.sim.keyboard.end_step();
+        game.sim.input.end_step();
         game.sim.steps += 1;
         self.settle();
         if let Some(change) = self.game.next_scene.take() {
@@ -172,10 +179,11 @@ impl Session {
         &self.game.code
     }
 
-    /// Brings whatever is placed on a grid, and the actions, up to date with the scene.
+    /// Brings whatever is placed on a grid, dropdowns and the actions up to date with the scene.
     pub(crate) fn settle(&mut self) {
         let game = &mut self.game;
         game.sim.placements.settle(&mut game.world).into_iter().for_each(|it| game.report(it));
+        ui::settle_dropdowns(&mut game.world);
         game.refresh_actions();
     }
 
@@ -213,7 +221,7 @@ impl Session {
     pub fn take_problems(&mut self) -> Vec<Problem> {
         let problems = self.take_output().into_iter().filter_map(|output| match output {
             Output::Problem(problem) => Some(problem),
-            Output::Printed { .. } | Output::Audio(_) => None,
+            _ => None,
         });
         problems.collect()
     }

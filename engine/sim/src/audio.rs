@@ -1,10 +1,15 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use gullin_world::components::AudioSource;
+use gullin_world::{EntityId, World};
 use serde::Serialize;
 
+/// More loops than this are heard, but are not remembered.
+const MOST_LOOPS: usize = 256;
+
 /// Something that a game wants heard. Whoever has a speaker carries it out.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub enum AudioIntent {
     /// Starts a clip.
@@ -17,7 +22,11 @@ pub enum AudioIntent {
         volume: f32,
         /// Whether it repeats until it is stopped.
         looped: bool,
+        /// The audio source that it belongs to.
+        source: Option<EntityId>,
     },
+    /// Stops the loop of an audio source.
+    Stop(EntityId),
     /// Moves a bus, for whatever is playing through it and whatever will.
     SetVolume {
         /// Its name.
@@ -38,16 +47,95 @@ pub enum AudioIntent {
 pub struct Audio {
     volumes: BTreeMap<Arc<str>, f32>,
     plays: BTreeMap<Arc<str>, u64>,
+    /// What started each loop that is still going.
+    loops: Vec<AudioIntent>,
+    /// How many of those, from the first, are paused.
+    paused: usize,
+    /// The audio sources that have started, and have been active since.
+    started: BTreeSet<EntityId>,
+}
+
+impl AudioIntent {
+    /// Starts a clip as a scene names one, where a bus may be empty and a volume out of range.
+    pub(crate) fn authored(
+        clip: &Arc<str>,
+        bus: &Arc<str>,
+        volume: f32,
+        source: Option<EntityId>,
+    ) -> Self {
+        let usual = || if source.is_some() { "music" } else { "effects" }.into();
+        let bus = Some(bus.clone()).filter(|it| !it.is_empty()).unwrap_or_else(usual);
+        Self::Play {
+            clip: clip.clone(),
+            bus,
+            volume: volume.clamp(0.0, 1.0),
+            looped: source.is_some(),
+            source,
+        }
+    }
 }
 
 impl Audio {
     /// Takes note of one.
     pub fn record(&mut self, intent: &AudioIntent) {
         match intent {
-            AudioIntent::Play { clip, .. } => *self.plays.entry(clip.clone()).or_default() += 1,
+            AudioIntent::Play { clip, looped, .. } => {
+                *self.plays.entry(clip.clone()).or_default() += 1;
+                self.loops
+                    .extend((*looped && self.loops.len() < MOST_LOOPS).then(|| intent.clone()));
+            }
+            AudioIntent::Stop(entity) => {
+                let is_it = |it: &AudioIntent| matches!(it, AudioIntent::Play { source, .. } if *source == Some(*entity));
+                if let Some(position) = self.loops.iter().position(is_it) {
+                    self.loops.remove(position);
+                    self.paused -= usize::from(position < self.paused);
+                }
+            }
             AudioIntent::SetVolume { bus, volume } => _ = self.volumes.insert(bus.clone(), *volume),
-            AudioIntent::StopAll | AudioIntent::PauseAll | AudioIntent::ResumeAll => {}
+            AudioIntent::StopAll => (self.loops, self.paused) = (Vec::new(), 0),
+            AudioIntent::PauseAll => self.paused = self.loops.len(),
+            AudioIntent::ResumeAll => self.paused = 0,
         }
+    }
+
+    /// What audio sources want now: those that have become active start, and loops that have not stayed so stop.
+    pub fn follow_sources(&mut self, world: &World) -> Vec<AudioIntent> {
+        let is_over = |entity: &EntityId| {
+            !world.is_active(*entity) || world.get::<AudioSource>(*entity).is_none()
+        };
+        let mut intents: Vec<_> =
+            self.started.extract_if(.., is_over).map(AudioIntent::Stop).collect();
+        for (entity, source) in world.active::<AudioSource>() {
+            if source.autoplay && self.started.insert(entity) {
+                intents.push(AudioIntent::authored(
+                    &source.clip,
+                    &source.bus,
+                    source.volume,
+                    source.looping.then_some(entity),
+                ));
+            }
+        }
+        intents
+    }
+
+    /// What a silent speaker must be told in order to join the run where it is: its volumes and its loops.
+    pub fn standing(&self) -> impl Iterator<Item = AudioIntent> {
+        let volumes = self
+            .volumes
+            .iter()
+            .map(|(bus, &volume)| AudioIntent::SetVolume { bus: bus.clone(), volume });
+        let (paused, heard) = self.loops.split_at(self.paused);
+        volumes
+            .chain(paused.iter().cloned())
+            .chain([AudioIntent::PauseAll])
+            .chain(heard.iter().cloned())
+    }
+
+    /// Whether a clip is looping, and is not paused.
+    pub fn is_looping(&self, name: &str) -> bool {
+        self.loops[self.paused..]
+            .iter()
+            .any(|it| matches!(it, AudioIntent::Play { clip, .. } if **clip == *name))
     }
 
     /// A bus's own volume, which is 1 until it is set.

@@ -1,11 +1,11 @@
 //! What a step does to a world, and the state it keeps beside it. No GPU, and no scripts.
 //!
 //! ```
-//! use gullin_sim::{Key, Sim};
+//! use gullin_sim::{Control, InputEvent, Key, Sim};
 //!
 //! let mut sim = Sim::new(7);
-//! sim.keyboard.set(Key::Space, true);
-//! assert!(sim.keyboard.just_pressed(Key::Space));
+//! sim.feed(&InputEvent::Control(Control::Key(Key::Space), true));
+//! assert!(sim.input.keys().just_pressed(Key::Space));
 //! assert_eq!(sim.random.next_u32(), 0x50a0_129b);
 //! ```
 
@@ -13,33 +13,37 @@ mod actions;
 mod animation;
 mod audio;
 mod cameras;
-mod easing;
 mod effects;
 mod ground;
-mod keyboard;
+mod input;
 mod lighting;
 pub mod physics;
 mod rng;
 mod saves;
+mod sequences;
 mod tween;
+pub mod ui;
 
 use gullin_frame::Viewport;
 
-pub use actions::{ActionValue, Actions, Control, Way};
+pub use actions::{ActionValue, Actions};
 pub use animation::{Animations, Cursor};
 pub use audio::{Audio, AudioIntent};
 pub use cameras::move_cameras;
-pub use easing::Easing;
 pub use effects::{Effects, Fleck};
 pub use ground::{
     Ground, GroundError, Placements, Route, occupancy_problems, place, step_toward, walk,
 };
-pub use keyboard::{Key, KeySet, Keyboard};
+pub use input::{
+    Control, Gamepads, Gestures, Input, InputEvent, Key, KeySet, Keyboard, MouseButton, PadAxis,
+    PadButton, Pointer, Switch, Touch, Way,
+};
 pub use lighting::Lights;
 pub use rng::Rng;
 pub use saves::{
     FileSaves, MemorySaves, SaveBackend, SaveError, SaveKeeper, SaveStatus, SaveStore, Saved,
 };
+pub use sequences::{Playhead, Playheads};
 pub use tween::{Tween, Tweens};
 
 /// The length of every step, in seconds.
@@ -49,10 +53,12 @@ pub const STEP_SECONDS: f32 = 1.0 / 60.0;
 #[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct Sim {
-    /// The keys.
-    pub keyboard: Keyboard,
+    /// The devices.
+    pub input: Input,
     /// What they mean.
     pub actions: Actions,
+    /// What is being done to widgets.
+    pub ui: ui::Ui,
     /// The bodies.
     pub physics: physics::Physics,
     /// The stream that scripts draw from.
@@ -65,6 +71,8 @@ pub struct Sim {
     pub steps: u64,
     /// How far each sprite animation has got.
     pub animations: Animations,
+    /// How far each sequence has got.
+    pub playheads: Playheads,
     /// What stands on grids.
     pub placements: Placements,
     /// What scripts are tweening.
@@ -75,13 +83,18 @@ pub struct Sim {
     pub saves: SaveStore,
     /// The size of the frame.
     pub viewport: Viewport,
+    /// The pixels at its top, right, bottom and left that anchored elements keep out of.
+    pub safe_area: [u32; 4],
 }
 
 impl Sim {
     /// The state at the start of a run.
     pub fn new(seed: u64) -> Self {
         Self {
-            keyboard: Keyboard::default(),
+            input: Input::default(),
+            ui: ui::Ui::default(),
+            playheads: Playheads::default(),
+            safe_area: [0; 4],
             actions: Actions::default(),
             physics: physics::Physics::default(),
             random: Rng::gameplay(seed),
@@ -95,5 +108,10 @@ impl Sim {
             saves: SaveStore::default(),
             viewport: Viewport::default(),
         }
+    }
+
+    /// What the overlay is laid out on.
+    pub fn screen(&self) -> ui::Screen {
+        ui::Screen { viewport: self.viewport, safe_area: self.safe_area }
     }
 }

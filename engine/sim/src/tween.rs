@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::Easing;
+use gullin_world::Easing;
 
 /// The tweens of a run, by number. A number is never used twice.
 #[derive(Clone, Debug, Default, Serialize)]

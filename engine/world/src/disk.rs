@@ -53,6 +53,11 @@ pub fn asset_root(file: &Path) -> Result<PathBuf, Problem> {
         .map_or_else(|| path.parent().unwrap_or(&path).to_owned(), |it| it.asset_root()))
 }
 
+/// The name of a file's project, if it is in one that has a name.
+pub fn project_name(file: &Path) -> Option<String> {
+    Some(Project::around(file).ok()??.document.name).filter(|it| !it.trim().is_empty())
+}
+
 /// A folder with a `sindri.toml`.
 #[derive(Debug)]
 pub struct Project {

@@ -21,6 +21,7 @@ mod assets;
 pub mod components;
 pub mod disk;
 mod document;
+mod easing;
 pub mod edit;
 mod entity;
 mod json;
@@ -39,6 +40,7 @@ pub use assets::{
 pub use document::{
     EntityDocument, FORMAT_VERSION, Profile, ProjectDocument, SceneDocument, Sheet,
 };
+pub use easing::Easing;
 pub use entity::EntityId;
 pub use problem::{Place, Problem, ProblemKind, Problems};
 pub use source_file::SourceFile;

@@ -69,6 +69,11 @@ impl<T> Store<T> {
         Some(item)
     }
 
+    /// Takes every value out, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.items.drain(..).for_each(|(entity, _)| self.positions[entity.index()] = VACANT);
+    }
+
     /// The entities that have a value, in no particular order.
     pub fn owners(&self) -> impl Iterator<Item = EntityId> {
         self.items.iter().map(|(entity, _)| *entity)

@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use gullin_draw::{DrawOptions, Drawer};
+use gullin_player::check_clip;
 use gullin_runner::Scenario;
 use gullin_session::{Codebase, Session, SessionOptions};
+use gullin_text::Font;
 use gullin_world::disk::{self, Project};
 use gullin_world::{
     Problem, Problems, Profile, ProjectDocument, Sheet, check_shader, check_tile_set,
@@ -34,9 +36,11 @@ enum Kind {
     Sheet,
     TileSet,
     Shader,
+    Clip,
+    Font,
 }
 
-const ENDINGS: [(&str, Kind); 14] = [
+const ENDINGS: [(&str, Kind); 19] = [
     (Scenario::SUFFIX, Kind::Scenario),
     (".steps.toml", Kind::Steps),
     (".scene", Kind::Scene),
@@ -51,6 +55,11 @@ const ENDINGS: [(&str, Kind); 14] = [
     (".tileset", Kind::TileSet),
     (".tileset.json", Kind::TileSet),
     (".wgsl", Kind::Shader),
+    (".wav", Kind::Clip),
+    (".ogg", Kind::Clip),
+    (".mp3", Kind::Clip),
+    (".ttf", Kind::Font),
+    (".otf", Kind::Font),
 ];
 
 /// The scripts of each asset root, compiled when they are first needed.
@@ -158,6 +167,15 @@ fn check(
         Kind::Scene | Kind::Prefab => check_scene(path, kind, projects.code_of(path)?)?,
         Kind::TileSet => check_tile_set(disk::read_text(path)?, disk::assets_for(path)?),
         Kind::Shader => Vec::from_iter(check_shader(&disk::read_text(path)?).err()),
+        Kind::Clip => {
+            Vec::from_iter(check_clip(&disk::display(path), disk::read_bytes(path)?).err())
+        }
+        Kind::Font => {
+            Vec::from_iter(Font::new(disk::read_bytes(path)?, [].into_iter()).err().map(|error| {
+                problem(format_args!("cannot use {}: {error}", disk::display(path)))
+                    .help("use a .ttf or an .otf file")
+            }))
+        }
         Kind::Script => projects.code_of(path)?.check(disk::read_text(path)?),
         Kind::Profile => Profile::parse(disk::read_text(path)?)?.warnings().to_vec(),
         Kind::Sheet => Sheet::parse(disk::read_text(path)?)?.warnings().to_vec(),
@@ -170,7 +188,10 @@ fn check_scene(path: &Path, kind: Kind, code: &Codebase) -> Result<Vec<Problem>,
     let mut options = SessionOptions::default();
     options.code = Some(code.clone());
     let mut session = Session::load(&scene.document, scene.assets, options)?;
-    let mut problems = session.take_problems();
+    let (mut problems, assets) = (session.take_problems(), session.world().assets());
+    let decode =
+        |id| check_clip(&assets.source().describe(id), assets.source().read(id).ok()?).err();
+    problems.extend(assets.clips().filter_map(decode));
     let drawn =
         Drawer::default().draw(session.world(), session.sim(), DrawOptions::default()).map(drop);
     // A prefab is seen by the camera of whatever scene it is put in.

@@ -23,7 +23,7 @@ pub(crate) struct Arguments {
     /// How long each run is.
     #[arg(long, value_name = "N", default_value_t = 1800, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     frames: u32,
-    /// The keys or actions to press. The default is those that the project reads.
+    /// The keys, buttons or actions to press. The default is those that the project reads.
     #[arg(long, value_name = "KEY,KEY", value_delimiter = ',')]
     keys: Vec<String>,
     /// Where to write a failing replay. The default is a new file beside the scenario.
@@ -53,7 +53,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     if !arguments.keys.is_empty() {
         explorer.press_only(&arguments.keys)?;
     }
-    let keys: Vec<_> = explorer.controls().iter().map(ToString::to_string).collect();
+    let finger = explorer.touches().then(|| "a finger".to_owned());
+    let keys: Vec<_> = explorer.controls().iter().map(ToString::to_string).chain(finger).collect();
     let seeds = if keys.is_empty() { 1 } else { arguments.seeds };
     match keys.is_empty() {
         true => aside(Problem::warning(

@@ -12,6 +12,8 @@ mod explore;
 mod merge;
 mod migrate;
 mod outputs;
+mod play;
+mod record;
 mod review;
 mod scenarios;
 mod selection;
@@ -48,9 +50,11 @@ enum Command {
     Report(merge::Arguments),
     /// Play at random from the end of a scenario, and write the smallest failing replay as a scenario.
     Explore(explore::Arguments),
+    /// Play a scene in a window, or watch a scenario. It can record what you do as a scenario.
+    Play(play::Arguments),
     /// Render one frame of a scene to a PNG, or a whole scenario to an animated PNG or a GIF.
     Capture(capture::Arguments),
-    /// Validate scenes, prefabs, scripts, sheets, tile sets, scenarios or folders of them. Needs no GPU.
+    /// Validate scenes, prefabs, scripts, sheets, tile sets, sounds, fonts, scenarios or folders of them. Needs no GPU.
     Check(check::Arguments),
     /// Rewrite a scene in canonical form, at the current format.
     Migrate(migrate::Arguments),
@@ -87,6 +91,7 @@ fn main() -> ExitCode {
         Command::Review(arguments) => review::run(&arguments),
         Command::Report(arguments) => merge::run(&arguments),
         Command::Explore(arguments) => explore::run(&arguments),
+        Command::Play(arguments) => play::run(&arguments),
         Command::Twin(root) => test::serve_twin(&root),
         Command::Capture(arguments) => capture::run(&arguments),
         Command::Check(arguments) => Ok(check::run(&arguments)),

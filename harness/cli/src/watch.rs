@@ -32,12 +32,16 @@ pub(crate) fn run(selection: &Selection, runner: &Runner) -> Result<Status, Prob
     watcher.watch(&scenarios, RecursiveMode::Recursive).map_err(problem)?;
     let mut latest = BTreeMap::<ScenarioFile, Outcome>::new();
     loop {
+        while changes.recv_timeout(SETTLING).is_ok() {}
         let files = selection.scenarios(runner.suite()).map_err(aside).unwrap_or_default();
         latest.retain(|file, outcome| files.contains(file) && !outcome.is_stale());
+        // A save that began meanwhile has made only some of them stale.
+        if changes.try_recv().is_ok() {
+            continue;
+        }
         let due: Vec<_> = files.into_iter().filter(|it| !latest.contains_key(it)).collect();
         if due.is_empty() {
             changes.recv().map_err(problem)?;
-            while changes.recv_timeout(SETTLING).is_ok() {}
             continue;
         }
         let outcomes = scenarios::run(runner, &due);

@@ -5,9 +5,10 @@ use std::num::NonZeroU32;
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_golden::Image;
 use gullin_session::Session;
+use gullin_sim::InputEvent;
 use gullin_world::{Problem, Problems};
 
-use crate::play::{Play, retrace, unwatched};
+use crate::play::{Event, Play, retrace, unwatched};
 use crate::{Gpu, Scenario};
 
 /// A scenario that has been played without its checks, to its end or to whatever ended it.
@@ -38,10 +39,13 @@ impl<'a> Film<'a> {
         self.play.frames.div_ceil(self.every) + 1
     }
 
-    /// Their width and height.
+    /// Their width and height: the greatest of each that the frame has.
     pub fn size(&self) -> [u32; 2] {
-        let viewport = self.play.scenario.variant.viewport;
-        [viewport.width(), viewport.height()]
+        let later = self.play.tape.iter().filter_map(|it| {
+            if let Event::Feed(InputEvent::Viewport(it)) = it { Some(*it) } else { None }
+        });
+        let all = later.chain([self.play.scenario.variant.viewport]);
+        all.fold([0; 2], |[width, height], it| [width.max(it.width()), height.max(it.height())])
     }
 
     /// What scripts printed.
@@ -67,7 +71,11 @@ impl<'a> Film<'a> {
                 session.sim(),
                 DrawOptions::new(session.sim().viewport).with_physics(self.physics),
             );
-            take(gpu.capture(list.map_err(|error| error.explain(session.world()))?)?)
+            let picture = gpu.capture(list.map_err(|error| error.explain(session.world()))?)?;
+            let [width, height] = self.size();
+            take(Image::from_fn(width, height, |x, y| {
+                picture.get_pixel_checked(x, y).copied().unwrap_or([0, 0, 0, 255].into())
+            }))
         };
         retrace(self.play.scenario, &self.play.tape, |frame, session| {
             if frame % self.every == 0 && frame < self.play.frames {

@@ -5,7 +5,7 @@ use gullin_draw::Drawer;
 use gullin_frame::Viewport;
 use gullin_golden::Image;
 use gullin_session::{Observed, Session, SessionOptions};
-use gullin_sim::{Control, Key};
+use gullin_sim::{Control, InputEvent, Key};
 use gullin_world::{Problem, Problems, SourceFile, disk};
 
 use crate::Gpu;
@@ -72,6 +72,13 @@ impl Playtest {
         let result = self.frames(frames);
         controls.iter().try_for_each(|it| self.session.set_control(it, false))?;
         result
+    }
+
+    /// Clicks the entity with this id or name, as a scenario's `click` does.
+    pub fn click(&mut self, target: &str) -> Result<(), Problems> {
+        self.session.feed(&InputEvent::Pointer(Some(self.session.aim(target, [0.5; 2])?)))?;
+        self.hold_named(&["mouse.Left"], 1)?;
+        self.frames(1)
     }
 
     /// The value of a Decay expression, which sees what a scenario's does.

@@ -157,6 +157,15 @@ impl Suite {
 }
 
 impl ScenarioFile {
+    /// A file, which need not exist yet, and its suite, if it has a scenario's name and is under a `scenarios/`.
+    pub fn locate(path: &Path) -> Option<(Suite, Self)> {
+        let path = disk::absolute(path);
+        let folder = path.ancestors().find(|it| it.ends_with("scenarios"))?;
+        let (suite, name) = (Suite::at(folder.parent()?), crate::inputs::relative(&path, folder));
+        let length = name.to_ascii_lowercase().strip_suffix(Scenario::SUFFIX)?.len();
+        Some((suite, Self { name: name[..length].to_owned(), path }))
+    }
+
     /// Its path from `scenarios/`, with `/` between folders and without its suffix.
     pub fn name(&self) -> &str {
         &self.name

@@ -1,4 +1,4 @@
-//! Draws every texture of the sample projects, and writes the tile sets that are cut from them:
+//! Draws every texture of the sample projects, and writes their tile sets and sounds:
 //! `cargo run --example art`.
 
 mod blocks;
@@ -7,6 +7,7 @@ mod cavern;
 mod lab;
 mod meadow;
 mod props;
+mod sounds;
 mod swarm;
 mod terrains;
 
@@ -43,6 +44,9 @@ fn main() -> Result<(), WriteError> {
         for (name, image) in textures {
             write_png(&assets(project).join(format!("textures/{name}.png")), &image)?;
         }
+    }
+    for (name, wav) in sounds::clips() {
+        write_atomically(&assets("swarm").join(format!("sounds/{name}.wav")), &wav)?;
     }
     Ok(())
 }

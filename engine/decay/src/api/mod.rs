@@ -45,6 +45,11 @@ impl<H: 'static> Api<H> {
         self.restricted_scope(parent, name, Access::Game, doc)
     }
 
+    /// Gives a namespace a second name, under another.
+    pub fn alias(&mut self, parent: Scope, name: &'static str, scope: Scope) {
+        self.surface.add(parent, name, "The namespace of the same name.", MemberKind::Scope(scope));
+    }
+
     /// Adds a namespace that only tests, or only bots, can see.
     pub fn restricted_scope(
         &mut self,

@@ -81,7 +81,9 @@ impl Reference {
         doc: &str,
     ) {
         let (mut members, mut unsupported, mut inner) = (Vec::new(), Vec::new(), Vec::new());
-        for member in surface.members(scope) {
+        // An alias is listed, and its members are not listed again.
+        let is_alias = path.contains('.') && !surface.path(scope, "").starts_with(&path);
+        for member in surface.members(scope).filter(|_| !is_alias) {
             let (name, doc) = (member.name, member.doc);
             let entry = |parameters, ty: &Type, writable| Entry {
                 name,

@@ -44,8 +44,7 @@ pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
     );
     let doc = "The source that was pressed in this step, such as `key.Q`, or `\"\"`.";
     api.query(scope, "last_pressed()", doc, |game, ()| {
-        let key = game.sim.actions.last_pressed();
-        Ok(Text::from(key.map(|it| format!("key.{it}")).unwrap_or_default()))
+        Ok(Text::from(game.sim.actions.last_pressed().unwrap_or_default()))
     });
 }
 

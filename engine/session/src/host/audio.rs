@@ -3,11 +3,10 @@ use gullin_sim::AudioIntent;
 use gullin_world::AssetId;
 
 use super::Text;
-use crate::Output;
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>) {
-    let doc = "Records what should be heard. A clip is an asset id, a volume is from 0 to 1, and every bus is under `\"master\"`.";
+    let doc = "[Sound](sound.md). A clip is an asset id, a volume is from 0 to 1, and every bus is under `\"master\"`.";
     let scope = api.scope(Scope::GLOBAL, "Audio", doc);
     for (signature, doc, bus, looped) in [
         ("play(clip, volume)", "Once, through `\"effects\"`.", "effects", false),
@@ -66,12 +65,11 @@ fn play(
             );
         }
     }
-    intend(game, AudioIntent::Play { clip, bus, volume, looped })
+    intend(game, AudioIntent::Play { clip, bus, volume, looped, source: None })
 }
 
 fn intend(game: &mut Game, intent: AudioIntent) -> Result<(), Fault> {
-    game.sim.audio.record(&intent);
-    game.output.push(Output::Audio(intent));
+    game.intend(intent);
     Ok(())
 }
 

@@ -1,8 +1,17 @@
 use gullin_decay::{Api, Fault, Scope};
-use gullin_sim::Key;
+use gullin_sim::{Key, Switch};
 
 use super::Text;
 use crate::game::Game;
+
+type SwitchReading = (&'static str, fn(Switch) -> bool);
+
+/// `is_down`, `just_pressed` and `just_released`.
+pub(super) const SWITCH_READINGS: [SwitchReading; 3] = [
+    ("Whether it is held.", |it| it.is_down),
+    ("True for one step.", |it| it.was_pressed),
+    ("True for one step.", |it| it.was_released),
+];
 
 pub(super) fn declare(api: &mut Api<Game>) {
     let doc =
@@ -11,13 +20,13 @@ pub(super) fn declare(api: &mut Api<Game>) {
     let keyboard = api.scope(input, "Keyboard", "The same calls as on `Input` itself.");
     for scope in [input, keyboard] {
         api.query(scope, "is_down(key)", "Whether it is held.", |game, (name,): (Text,)| {
-            Ok(game.sim.keyboard.is_down(game.asked_for(&name)?))
+            Ok(game.sim.input.keys().is_down(game.asked_for(&name)?))
         });
         api.query(scope, "just_pressed(key)", "True for one step.", |game, (name,): (Text,)| {
-            Ok(game.sim.keyboard.just_pressed(game.asked_for(&name)?))
+            Ok(game.sim.input.keys().just_pressed(game.asked_for(&name)?))
         });
         api.query(scope, "just_released(key)", "True for one step.", |game, (name,): (Text,)| {
-            Ok(game.sim.keyboard.just_released(game.asked_for(&name)?))
+            Ok(game.sim.input.keys().just_released(game.asked_for(&name)?))
         });
         let doc = "-1, 0 or 1. Opposed keys cancel.";
         api.query(
@@ -26,19 +35,32 @@ pub(super) fn declare(api: &mut Api<Game>) {
             doc,
             |game, (negative, positive): (Text, Text)| {
                 Ok(f64::from(
-                    game.sim.keyboard.axis(game.asked_for(&negative)?, game.asked_for(&positive)?),
+                    game.sim
+                        .input
+                        .keys()
+                        .axis(game.asked_for(&negative)?, game.asked_for(&positive)?),
                 ))
             },
         );
     }
     let doc = "The scene's [input actions](input.md#actions), as they were read before any script ran in this step.";
-    for scope in [
-        api.scope(Scope::GLOBAL, "Action", doc),
-        api.scope(input, "Action", "The same as `Action`."),
-    ] {
-        super::actions::declare(api, scope);
-    }
-    api.unsupported(input, "Gamepad Gesture Pointer Stick Touch");
+    gathered(api, input, "Action", doc, super::actions::declare);
+    let doc = "[Pads](input.md#gamepads), by player slot from 1 to 8. Slot 0 is every pad at once.";
+    gathered(api, input, "Gamepad", doc, super::gamepad::declare);
+    super::pointer::declare(api, input);
+}
+
+/// Declares a namespace both on its own and under `Input`.
+pub(super) fn gathered(
+    api: &mut Api<Game>,
+    input: Scope,
+    name: &'static str,
+    doc: &'static str,
+    declare: fn(&mut Api<Game>, Scope),
+) {
+    let scope = api.scope(Scope::GLOBAL, name, doc);
+    declare(api, scope);
+    api.alias(input, name, scope);
 }
 
 impl Game {

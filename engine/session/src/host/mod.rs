@@ -9,6 +9,7 @@ mod cells;
 mod effects;
 mod environment;
 mod fields;
+mod gamepad;
 mod grid;
 mod images;
 mod input;
@@ -16,15 +17,18 @@ mod lights;
 mod maths;
 mod parts;
 mod physics;
+mod pointer;
 mod random;
 mod rotation;
 mod run;
 mod save;
+mod sequence;
 mod shapes;
 mod testing;
 mod text;
 mod transform;
 mod tween;
+mod widgets;
 mod world;
 
 use std::sync::LazyLock;
@@ -58,6 +62,7 @@ pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| {
     physics::declare(&mut api);
     random::declare(&mut api);
     animation::declare(&mut api);
+    sequence::declare(&mut api);
     grid::declare(&mut api);
     assets::declare(&mut api);
     tween::declare(&mut api);
@@ -65,7 +70,7 @@ pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| {
     save::declare(&mut api);
     testing::declare(&mut api);
     api.unsupported(Scope::ENTITY, "light");
-    api.unsupported(Scope::GLOBAL, "Aim Gamepad Gesture Physics3d Pointer Sequence Stick Touch");
+    api.unsupported(Scope::GLOBAL, "Aim Physics3d");
     api.unsupported_types(
         "RayHit3d CharacterMotion3d
          CharacterMovement3d CharacterCollision3d CharacterCarry3d",

@@ -61,15 +61,16 @@ pub(super) fn declare(api: &mut Api<Game>) {
     let doc =
         "How often a clip has been started in this run. One that is not an asset is an error.";
     api.query(scope, "played(clip)", doc, |game, (clip,): (Text,)| {
-        let plays = game.sim.audio.plays(&clip);
-        if plays == 0 {
-            game.world
-                .assets()
-                .source()
-                .require(&AssetId::new(&clip).map_err(Fault::host)?)
-                .map_err(|it| Fault::host(it.summary()))?;
-        }
-        Ok(plays as f64)
+        plays(game, &clip).map(|it| it as f64)
+    });
+    api.query(
+        scope,
+        "looping(clip)",
+        "Whether a clip is looping now, and is not paused.",
+        |game, (clip,): (Text,)| plays(game, &clip).map(|_| game.sim.audio.is_looping(&clip)),
+    );
+    api.query(scope, "clipboard()", "What was last copied.", |game, ()| {
+        Ok(game.sim.input.clipboard.clone())
     });
     let doc = "Whether it, or anything under it, is drawn within the frame's bounds. What covers it does not count.";
     api.query(scope, "on_screen(entity)", doc, |game, (entity,): (Handle,)| {
@@ -90,6 +91,18 @@ pub(super) fn declare(api: &mut Api<Game>) {
     });
     declare_for_effects(api, scope);
     declare_for_bots(api);
+}
+
+fn plays(game: &Game, clip: &str) -> Result<u64, Fault> {
+    let plays = game.sim.audio.plays(clip);
+    if plays == 0 {
+        game.world
+            .assets()
+            .source()
+            .require(&AssetId::new(clip).map_err(Fault::host)?)
+            .map_err(refusal)?;
+    }
+    Ok(plays)
 }
 
 fn declare_for_effects(api: &mut Api<Game>, scope: Scope) {
@@ -126,7 +139,7 @@ fn declare_for_bots(api: &mut Api<Game>) {
     api.output(
         scope,
         "hold(key)",
-        "Keeps a key or an action down for the next frame.",
+        "Keeps a key, a button or an action down for the next frame.",
         |game, (name,): (Text,)| {
             let control = Control::from_name(&name, || game.sim.actions.controls());
             game.caller.held.insert(control.map_err(refusal)?);

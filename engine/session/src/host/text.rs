@@ -23,7 +23,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
     let ui = api.scope(
         Scope::GLOBAL,
         "Ui",
-        "A label is an entity with a `sindri.ui.text` or a `sindri.text`.",
+        "Labels and [widgets](ui.md). A label is an entity with a `sindri.ui.text` or a `sindri.text`.",
     );
     api.command(
         ui,
@@ -54,12 +54,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
             Ok(())
         },
     );
-    api.unsupported(
-        ui,
-        "is_pressed is_held is_hovered is_focused changed position size slider_value set_slider_value slider_changed
-         is_checked set_checked selected set_selected is_open input_text set_input_text submitted caret
-         selection_start selection_end scroll_offset set_scroll_offset",
-    );
+    super::widgets::declare(api, ui);
 }
 
 /// What a label shows.

@@ -1,6 +1,6 @@
 use gullin_decay::{Api, Carried, Fault, FaultKind, Scope, Tagged, Type, Value};
-use gullin_sim::{Easing, Tween, Tweens};
-use gullin_world::one_of;
+use gullin_sim::{Tween, Tweens};
+use gullin_world::{Easing, one_of};
 
 use super::Text;
 use crate::game::Game;

@@ -4,6 +4,7 @@ mod link;
 mod pass;
 mod peers;
 mod properties;
+mod resume;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

@@ -141,6 +141,20 @@ impl Pass<'_> {
     }
 
     fn start(&mut self, seat: Seat, fields: &mut Vec<Value>) -> Result<(), RuntimeError> {
+        self.initialize(seat, fields)?;
+        let start = self
+            .game
+            .scripts
+            .script_at(seat)
+            .and_then(|id| self.program.script(id).function("start"));
+        self.call(seat, fields, start, &[])
+    }
+
+    pub(super) fn initialize(
+        &mut self,
+        seat: Seat,
+        fields: &mut Vec<Value>,
+    ) -> Result<(), RuntimeError> {
         let Some(script) = self.game.scripts.script_at(seat).map(|id| self.program.script(id))
         else {
             return Ok(());
@@ -163,7 +177,7 @@ impl Pass<'_> {
             .for_each(|(at, authored)| fields[*at] = authored.over(&fields[*at]));
         running.presets.iter().for_each(|(at, value)| fields[*at] = value.clone());
         running.has_started = true;
-        self.call(seat, fields, script.function("start"), &[])
+        Ok(())
     }
 
     #[inline]
@@ -180,15 +194,22 @@ impl Pass<'_> {
     }
 
     #[inline]
-    fn finish(&mut self, seat: Seat, fields: Vec<Value>, result: Result<(), RuntimeError>) {
+    pub(super) fn finish(
+        &mut self,
+        seat: Seat,
+        fields: Vec<Value>,
+        result: Result<(), RuntimeError>,
+    ) {
         if let Some(running) = self.game.scripts.at(seat) {
             running.fields = fields;
         }
         if self.game.caller.reached_ui_image.take() {
             self.warn_of_ui_image(seat);
         }
-        if let Err(error) = result {
-            self.report(&error);
+        match (result, self.game.caller.wants_lock.take()) {
+            (Err(error), _) => self.report(&error),
+            (Ok(()), None) => {}
+            (Ok(()), wanted) => self.game.wants_lock = wanted,
         }
     }
 
@@ -233,7 +254,7 @@ impl Pass<'_> {
 
 impl Game {
     /// Every script, in the order they run.
-    fn seats(&self) -> impl Iterator<Item = Seat> {
+    pub(super) fn seats(&self) -> impl Iterator<Item = Seat> {
         let all = self.world.in_order(&self.scripts.running);
         all.flat_map(|(entity, running)| {
             (0..running.len()).map(move |position| Seat { entity, position })

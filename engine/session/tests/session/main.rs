@@ -1,23 +1,29 @@
 //! Sessions, driven as a test harness drives them.
 
 mod actions;
+mod devices;
 mod grids;
 mod hashes;
 mod host;
+mod layout;
 mod lifecycle;
 mod looks;
 mod members;
 mod peers;
 mod physics;
+mod reloading;
 mod scenes;
+mod sequences;
 mod spawning;
 mod turning;
 mod tweens;
+mod widgets;
 
 use std::sync::Arc;
 
 use gullin_decay::SnippetKind;
 use gullin_session::{Output, Session, SessionOptions};
+use gullin_sim::{Control, InputEvent, Touch};
 use gullin_world::{MemorySource, SceneDocument, SourceFile};
 use serde_json::{Value, json};
 
@@ -60,6 +66,44 @@ fn play(session: &mut Session, steps: u32) -> Vec<String> {
         other => format!("{other:?}"),
     };
     session.take_output().into_iter().map(line).collect()
+}
+
+/// Gives a game some input, and then what one step prints and reports.
+fn fed(session: &mut Session, events: impl IntoIterator<Item = InputEvent>) -> String {
+    events.into_iter().for_each(|it| session.feed(&it).unwrap());
+    play(session, 1).join("; ")
+}
+
+fn control(name: &str, is_down: bool) -> InputEvent {
+    InputEvent::Control(Control::from_name(name, Vec::new).unwrap(), is_down)
+}
+
+fn mouse(x: i32, y: i32) -> InputEvent {
+    InputEvent::Pointer(Some(glam::ivec2(x, y).as_vec2()))
+}
+
+fn finger(id: u32, x: i32, y: i32) -> InputEvent {
+    InputEvent::Touch(id, Touch::At(glam::ivec2(x, y).as_vec2()))
+}
+
+fn lift(id: u32) -> InputEvent {
+    InputEvent::Touch(id, Touch::Lifted)
+}
+
+/// An entity on the overlay, named as its id. `place` is its position and its size, and each key of
+/// `components` follows `sindri.ui.`.
+fn element(id: &str, parent: &str, [x, y, width, height]: [f64; 4], components: Value) -> Value {
+    let components = components
+        .as_object()
+        .unwrap()
+        .iter()
+        .map(|(key, it)| (format!("sindri.ui.{key}"), it.clone()));
+    let transform = json!({ "position": [x, y, 0], "scale": [width, height, 1] });
+    let mut entity = json!({ "id": id, "name": id, "transform_3d": transform, "components": Value::from_iter(components) });
+    if !parent.is_empty() {
+        entity["parent"] = parent.into();
+    }
+    entity
 }
 
 /// What some statements print, or the error that stops them.

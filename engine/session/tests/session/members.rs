@@ -8,7 +8,7 @@ use gullin_sim::{Control, Key};
 use gullin_world::{MemorySource, ProblemKind, SceneDocument, SourceFile};
 use serde_json::json;
 
-use crate::{play, prefab, run, scene, session};
+use crate::{finger, play, prefab, run, scene, session};
 
 /// One white pixel.
 const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\0\0\0\0\x3a\x7e\x9b\x55\0\0\0\nIDAT\x78\x9c\x63\xf8\x0f\0\x01\x01\x01\0\xb1\x38\xf6\x14\0\0\0\0IEND\xae\x42\x60\x82";
@@ -26,6 +26,7 @@ pub(crate) fn probe(statements: &str) -> Session {
     let grid = json!({ "columns": 2, "rows": 2, "projection": "orthogonal", "cell_size": [1, 1] });
     let cells = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]]
         .map(|at| json!({ "position": at, "tile": "rock" }));
+    let sequences = json!({ "name": { "duration": 1, "cues": [{ "time": 0, "name": "name" }] } });
     let ball = json!({ "shape": { "shape": "circle" } });
     let entities = json!([
         { "id": "me", "components": {
@@ -39,6 +40,11 @@ pub(crate) fn probe(statements: &str) -> Session {
             "sindri.animation.sprite": { "clips": { "a.wav": { "frames": ["0"], "seconds_per_frame": 1 } } },
             "sindri.grid.occupant": { "grid": "grid" },
             "gullin.walker": { "grid": "grid", "position": [0, 0] } } },
+        { "id": "widget", "components": {
+            "sindri.ui.toggle": {}, "sindri.ui.slider": {}, "sindri.ui.dropdown": {}, "sindri.ui.text_input": {}, "sindri.ui.scroll": {},
+            "sindri.sequence": { "sequences": sequences } } },
+        { "id": "first", "parent": "widget", "components": { "sindri.ui.option": {} } },
+        { "id": "second", "parent": "widget", "components": { "sindri.ui.option": {} } },
         { "id": "other", "name": "other", "transform_3d": { "position": [1, -1, 0] } },
         { "id": "body", "components": { "sindri.physics2d.collider": ball, "sindri.physics2d.rigid_body": {}, "sindri.physics2d.world": { "layers": ["name"] },
             "sindri.input.actions": { "actions": [{ "name": "name", "kind": "button", "bindings": ["key.A"] }] } } },
@@ -72,7 +78,10 @@ pub(crate) fn probe(statements: &str) -> Session {
         .with("a.profile", r#"{ "format_version": 1 }"#);
     let document =
         SceneDocument::parse(SourceFile::new("test.scene", scene(entities.collect()))).unwrap();
-    Session::load(&document, Arc::new(assets), SessionOptions::default()).unwrap()
+    let mut session =
+        Session::load(&document, Arc::new(assets), SessionOptions::default()).unwrap();
+    [finger(1, 0, 0), finger(2, 9, 9)].iter().for_each(|it| session.feed(it).unwrap());
+    session
 }
 
 fn sample(path: &str, name: &str, ty: &str) -> String {
@@ -91,6 +100,14 @@ fn sample(path: &str, name: &str, ty: &str) -> String {
         ("Vec2", "first_axis" | "second_axis") => "Vec2(1, 0)".to_owned(),
         ("String", "binding") => text("key.B"),
         ("List<String>", _) => "[\"name\"]".to_owned(),
+        ("Entity", _)
+            if path.starts_with("Sequence")
+                || path.starts_with("Ui") && !matches!(name, "label" | "bar") =>
+        {
+            "World.find(\"widget\")".to_owned()
+        }
+        ("String", "button") => text(if path.contains("Gamepad") { "south" } else { "Left" }),
+        ("String", "axis") => text("left_x"),
         ("Entity", "map") => "World.find(\"map\")".to_owned(),
         ("Entity", "grid") if path.ends_with("tile") || path.ends_with("terrain") => {
             "World.find(\"map\")".to_owned()
@@ -178,7 +195,9 @@ fn the_host_answers_every_member_that_the_checker_accepts() {
                 play(&mut game, 0)
             }
         };
-        said.retain(|line| !line.starts_with("Audio(") && line != "1");
+        said.retain(|line| {
+            !line.starts_with("Audio(") && !line.starts_with("PointerLock(") && line != "1"
+        });
         failures.extend((said != ["done"]).then(|| format!("{statements} -> {said:?}")));
         walked += 1;
     }
@@ -227,7 +246,7 @@ fn audio_and_saves_are_recorded_and_refuse_what_they_cannot_hold() {
     );
     assert!(
         said.starts_with(
-            r#"Audio(Play { clip: "a.wav", bus: "music", volume: 0.5, looped: true })"#
+            r#"Audio(Play { clip: "a.wav", bus: "music", volume: 0.5, looped: true, source: None })"#
         ) && said.ends_with("; 1.25"),
         "{said}"
     );

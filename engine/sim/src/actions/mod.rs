@@ -1,6 +1,5 @@
-//! Input actions: what the keys mean to a game.
+//! Input actions: what keys and buttons mean to a game.
 
-mod control;
 mod source;
 
 use std::collections::BTreeMap;
@@ -11,9 +10,8 @@ use gullin_world::components::{ActionKind, Binding, InputAction, InputActions};
 use gullin_world::{EntityId, Problem, World, one_of};
 use serde::Serialize;
 
-use crate::{Key, Keyboard};
-pub use control::{Control, Way};
-use source::{Button, Source};
+use crate::{Control, Input, Switch, Way};
+use source::{Reading, Source};
 
 /// The actions of the scene being played, as they were read for this step.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -24,9 +22,9 @@ pub struct Actions {
     #[serde(skip)]
     bound: Arc<[Bound]>,
     values: BTreeMap<Arc<str>, ActionValue>,
-    last_pressed: Option<&'static str>,
+    last_pressed: Option<Source>,
     /// What tests hold directly.
-    held: BTreeMap<(Arc<str>, Way), Button>,
+    held: BTreeMap<(Arc<str>, Way), Switch>,
 }
 
 #[derive(Debug)]
@@ -98,8 +96,8 @@ impl Actions {
     }
 
     /// Works out every action for the step that is about to run.
-    pub fn read(&mut self, keyboard: &Keyboard) {
-        self.last_pressed = keyboard.any_pressed().map(Key::name);
+    pub(crate) fn read(&mut self, input: &Input) {
+        self.last_pressed = Source::just_pressed(input);
         self.values.retain(|name, _| self.bound.iter().any(|it| it.name == *name));
         for Bound { name, kind, bindings } in &*self.bound {
             let ways = Way::all_of(*kind);
@@ -109,11 +107,11 @@ impl Actions {
             let of_binding = |sources: &Vec<Source>| {
                 let is_whole = sources.len() == ways.len();
                 combined(sources.iter().zip(ways).map(|(source, &way)| {
-                    source.read(keyboard).or(if is_whole { direct(way) } else { Button::default() })
+                    source.read(input, if is_whole { direct(way) } else { Switch::default() })
                 }))
             };
             let alone = (!bindings.iter().any(|it| it.len() == ways.len()))
-                .then(|| combined(ways.iter().map(|&way| direct(way))));
+                .then(|| combined(ways.iter().map(|&way| direct(way).into())));
             let each = bindings.iter().map(of_binding).chain(alone);
             let strength = |it: Vec2| it.abs().max_element();
             let (value, is_tapped_again) = each.fold((Vec2::ZERO, false), |best, it| {
@@ -126,7 +124,7 @@ impl Actions {
             *state = ActionValue { value, held, pressed, released };
         }
         self.held.retain(|_, it| {
-            (it.was_pressed, it.was_released) = (false, false);
+            it.end_step();
             it.is_down
         });
     }
@@ -136,9 +134,9 @@ impl Actions {
         self.position(name).map(|_| self.values.get(name).copied().unwrap_or_default())
     }
 
-    /// The name of a key that this step read as just pressed.
-    pub fn last_pressed(&self) -> Option<&'static str> {
-        self.last_pressed
+    /// The name of a key or a button that this step read as just pressed.
+    pub fn last_pressed(&self) -> Option<String> {
+        self.last_pressed.map(|it| it.to_string())
     }
 
     /// An action's bindings, with any rebinding that has not been read yet.
@@ -183,7 +181,7 @@ impl Actions {
     }
 
     /// Those that are being held directly.
-    pub fn down(&self) -> impl Iterator<Item = Control> {
+    pub(crate) fn down(&self) -> impl Iterator<Item = Control> {
         self.held
             .iter()
             .filter(|(_, it)| it.is_down)
@@ -191,11 +189,8 @@ impl Actions {
     }
 
     /// Holds an action directly, or lets it go, for the next step to see.
-    pub fn set(&mut self, name: &Arc<str>, way: Way, is_down: bool) {
-        let button = self.held.entry((name.clone(), way)).or_default();
-        if std::mem::replace(&mut button.is_down, is_down) != is_down {
-            *if is_down { &mut button.was_pressed } else { &mut button.was_released } = true;
-        }
+    pub(crate) fn set(&mut self, name: &Arc<str>, way: Way, is_down: bool) {
+        self.held.entry((name.clone(), way)).or_default().set(is_down);
     }
 
     fn position(&self, name: &str) -> Result<usize, Problem> {
@@ -224,16 +219,17 @@ fn sources(kind: ActionKind, binding: &Binding) -> Result<Vec<Source>, Problem> 
     Err(Problem::invalid(format!("`{binding}` does not fit this action: {needed}")))
 }
 
-/// The value of one, two or four buttons, and whether one was let go and pressed again between steps.
-fn combined(buttons: impl ExactSizeIterator<Item = Button>) -> (Vec2, bool) {
-    let ways: &[Vec2] = match buttons.len() {
-        1 => &[Vec2::X],
-        2 => &[Vec2::NEG_X, Vec2::X],
-        _ => &[Vec2::Y, Vec2::NEG_Y, Vec2::NEG_X, Vec2::X],
+/// The value of one, two or four sources, and whether one was let go and pressed again between steps.
+/// Only a lone source, which may be in pixels, can be longer than 1.
+fn combined(readings: impl ExactSizeIterator<Item = Reading>) -> (Vec2, bool) {
+    let (ways, longest): (&[Vec2], _) = match readings.len() {
+        1 => (&[Vec2::X], f32::MAX),
+        2 => (&[Vec2::NEG_X, Vec2::X], 1.0),
+        _ => (&[Vec2::Y, Vec2::NEG_Y, Vec2::NEG_X, Vec2::X], 1.0),
     };
     let (sum, is_tapped_again) =
-        buttons.zip(ways).fold((Vec2::ZERO, false), |(sum, is_again), (it, way)| {
-            (sum + *way * it.value(), is_again || it.is_down && it.was_released)
+        readings.zip(ways).fold((Vec2::ZERO, false), |(sum, is_again), (it, way)| {
+            (sum + *way * it.value, is_again || it.is_tapped_again)
         });
-    (sum.clamp_length_max(1.0), is_tapped_again)
+    (sum.clamp_length_max(longest), is_tapped_again)
 }

@@ -1,56 +1,45 @@
 //! What a binding can read.
 
+use std::fmt;
+
 use gullin_world::{Problem, did_you_mean};
 
-use crate::{Key, Keyboard};
+use crate::{Input, Key, MouseButton, PadAxis, PadButton, Switch};
 
-/// The sources of devices other than the keyboard.
-const OTHERS: [(&str, &str); 5] = [
-    ("mouse.", "Left Middle Right"),
-    ("pointer.", "x y dx dy"),
-    ("scroll.", "x y"),
-    ("gamepad.axis.", "left_x left_y right_x right_y left_trigger right_trigger"),
-    (
-        "gamepad.",
-        "south east west north left_bumper right_bumper left_trigger right_trigger select start \
-         left_stick right_stick dpad_up dpad_down dpad_left dpad_right",
-    ),
-];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A part of a device. Where one has two axes, 0 is X.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub(super) enum Source {
     Key(Key),
-    /// Part of a device that is not connected.
-    Absent,
+    Mouse(MouseButton),
+    Position(usize),
+    Motion(usize),
+    Wheel(usize),
+    PadButton(PadButton),
+    PadAxis(PadAxis),
 }
 
 /// A source's state for one step.
-#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
-pub(super) struct Button {
-    pub(super) is_down: bool,
-    pub(super) was_pressed: bool,
-    pub(super) was_released: bool,
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Reading {
+    pub(super) value: f32,
+    /// Whether it was let go and pressed again between steps.
+    pub(super) is_tapped_again: bool,
 }
 
 impl Source {
     pub(super) fn from_name(name: &str) -> Result<Self, Problem> {
-        let others = || {
-            OTHERS
-                .iter()
-                .flat_map(|(device, parts)| parts.split(' ').map(move |it| format!("{device}{it}")))
-        };
         let key = name
             .split_once('.')
             .filter(|(device, _)| device.eq_ignore_ascii_case("key"))
             .map(|(_, key)| key);
         let found = key.and_then(Key::from_name).map(Self::Key);
         found
-            .or_else(|| others().any(|it| it.eq_ignore_ascii_case(name)).then_some(Self::Absent))
+            .or_else(|| Self::besides_keys().find(|it| it.to_string().eq_ignore_ascii_case(name)))
             .ok_or_else(|| {
                 let help = match (key, Key::from_name(name)) {
                     (Some(key), _) => Some(Key::help_for(key)),
                     (_, Some(key)) => Some(format!("did you mean `key.{}`?", key.name())),
-                    _ => did_you_mean(name, others()),
+                    _ => did_you_mean(name, Self::besides_keys().map(|it| it.to_string())),
                 };
                 Problem::invalid(format!("there is no source of input `{name}`")).help(
                     help.unwrap_or_else(|| {
@@ -60,31 +49,66 @@ impl Source {
             })
     }
 
-    pub(super) fn read(self, keyboard: &Keyboard) -> Button {
+    /// A key or a button that has just gone down.
+    pub(super) fn just_pressed(input: &Input) -> Option<Self> {
+        let key = input.keys().any_pressed().map(Self::Key);
+        key.or_else(|| {
+            Self::besides_keys().find(|it| it.switch(input).is_some_and(|it| it.was_pressed))
+        })
+    }
+
+    /// `direct` is what a test holds in its place.
+    pub(super) fn read(self, input: &Input, direct: Switch) -> Reading {
+        let value = match self {
+            _ if direct.is_down || direct.was_pressed => None,
+            Self::Position(axis) => Some(input.pointer.position().unwrap_or_default()[axis]),
+            Self::Motion(axis) => Some(input.pointer.delta()[axis]),
+            Self::Wheel(axis) => Some(input.pointer.wheel()[axis]),
+            Self::PadAxis(axis) => Some(input.gamepads.axis(0, axis)),
+            Self::Key(_) | Self::Mouse(_) | Self::PadButton(_) => None,
+        };
+        value.map_or_else(
+            || self.switch(input).unwrap_or_default().or(direct).into(),
+            |value| Reading { value, is_tapped_again: false },
+        )
+    }
+
+    fn switch(self, input: &Input) -> Option<Switch> {
         match self {
-            Self::Key(key) => Button {
-                is_down: keyboard.is_down(key),
-                was_pressed: keyboard.just_pressed(key),
-                was_released: keyboard.just_released(key),
-            },
-            Self::Absent => Button::default(),
+            Self::Key(key) => Some(input.keys().key(key)),
+            Self::Mouse(button) => Some(input.pointer.button(button)),
+            Self::PadButton(button) => Some(input.gamepads.button(0, button)),
+            _ => None,
+        }
+    }
+
+    fn besides_keys() -> impl Iterator<Item = Self> + Clone {
+        let pointer =
+            [Self::Position, Self::Motion, Self::Wheel].map(|source| [source(0), source(1)]);
+        (MouseButton::ALL.map(Self::Mouse).into_iter().chain(pointer.into_iter().flatten()))
+            .chain(PadButton::ALL.map(Self::PadButton))
+            .chain(PadAxis::ALL.map(Self::PadAxis))
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let letter = |axis: usize| ["x", "y"][axis];
+        match *self {
+            Self::Key(key) => write!(f, "key.{}", key.name()),
+            Self::Mouse(button) => write!(f, "mouse.{}", button.name()),
+            Self::Position(axis) => write!(f, "pointer.{}", letter(axis)),
+            Self::Motion(axis) => write!(f, "pointer.d{}", letter(axis)),
+            Self::Wheel(axis) => write!(f, "scroll.{}", letter(axis)),
+            Self::PadButton(button) => write!(f, "gamepad.{}", button.name()),
+            Self::PadAxis(axis) => write!(f, "gamepad.axis.{}", axis.name()),
         }
     }
 }
 
-impl Button {
-    /// Two that stand for one.
-    pub(super) fn or(self, other: Self) -> Self {
-        let is_kept_down = [self, other].iter().any(|it| it.is_down && !it.was_pressed);
-        Self {
-            is_down: self.is_down || other.is_down,
-            was_pressed: self.was_pressed || other.was_pressed,
-            was_released: (self.was_released || other.was_released) && !is_kept_down,
-        }
-    }
-
-    /// A tap that was over before the step began still counts for that step.
-    pub(super) fn value(self) -> f32 {
-        (self.is_down || self.was_pressed).into()
+/// A tap that was over before the step began still counts for that step.
+impl From<Switch> for Reading {
+    fn from(Switch { is_down, was_pressed, was_released }: Switch) -> Self {
+        Self { value: (is_down || was_pressed).into(), is_tapped_again: is_down && was_released }
     }
 }

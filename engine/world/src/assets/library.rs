@@ -23,6 +23,8 @@ pub struct Assets {
     normal_maps: BTreeMap<String, Option<TextureId>>,
     shaders: BTreeMap<String, Option<Arc<Shader>>>,
     fonts: BTreeMap<String, Option<Arc<Font>>>,
+    /// Only a player decodes them.
+    clips: BTreeMap<String, Option<AssetId>>,
 }
 
 /// What a texture reference comes to.
@@ -57,7 +59,13 @@ impl Assets {
             normal_maps: BTreeMap::new(),
             shaders: BTreeMap::new(),
             fonts: BTreeMap::new(),
+            clips: BTreeMap::new(),
         }
+    }
+
+    /// These, with everything to be read again. A texture keeps its id, for the flecks that show it.
+    pub(crate) fn forgotten(&self, source: Arc<dyn AssetSource>) -> Self {
+        Self { textures: self.textures.clone(), ..Self::new(source) }
     }
 
     /// Where they come from.
@@ -73,6 +81,19 @@ impl Assets {
     /// A profile that has been loaded.
     pub fn profile(&self, id: &str) -> Option<&Profile> {
         self.profiles.get(id).map(|it| &**it)
+    }
+
+    /// The sound clips that components name.
+    pub fn clips(&self) -> impl Iterator<Item = &AssetId> {
+        self.clips.values().flatten()
+    }
+
+    pub(crate) fn note_clip(&mut self, id: &str, problems: &mut Vec<Problem>) {
+        once(&mut self.clips, id, problems, |id| self.source.require(id).map(|()| id.clone()));
+    }
+
+    pub(crate) fn profile_ids(&self) -> impl Iterator<Item = &str> {
+        self.profiles.keys().map(String::as_str)
     }
 
     pub(crate) fn load_profile(&mut self, id: &AssetId) -> Result<Vec<Problem>, Problem> {
@@ -132,8 +153,7 @@ impl Assets {
         problems: &mut Vec<Problem>,
     ) -> Option<TextureId> {
         let map = once(&mut self.normal_maps, id, problems, |id| {
-            self.textures.push(Arc::new(picture::read_image(&*self.source, id)?.into_data()));
-            Ok(TextureId(self.textures.len() as u32 - 1))
+            Ok(keep(&mut self.textures, picture::read_image(&*self.source, id)?.into_data()))
         })?;
         let [normals, texture] = [map, of].map(|id| &self.textures[id.0 as usize]);
         let agrees = normals.whole() == texture.whole();
@@ -192,10 +212,22 @@ impl Assets {
             None
         });
         problems.extend(sheet.iter().flat_map(|sheet| sheet.warnings()).cloned());
-        let (id, whole) = (TextureId(self.textures.len() as u32), texture.whole());
-        self.textures.push(Arc::new(texture));
+        let (whole, id) = (texture.whole(), keep(&mut self.textures, texture));
         Ok(Picture { texture: id, whole, name: name.to_owned(), sheet, broken })
     }
+}
+
+/// Adds a texture, in place of any earlier reading of the same file.
+fn keep(textures: &mut Vec<Arc<Texture>>, texture: Texture) -> TextureId {
+    let is_earlier =
+        |it: &Arc<Texture>| (it.name(), it.is_data()) == (texture.name(), texture.is_data());
+    let position = 1 + textures[1..].iter().position(is_earlier).unwrap_or(textures.len() - 1);
+    match textures.get_mut(position) {
+        Some(earlier) if **earlier == texture => {}
+        Some(earlier) => *earlier = Arc::new(texture),
+        None => textures.push(Arc::new(texture)),
+    }
+    TextureId(position as u32)
 }
 
 /// Loads an asset the first time that it is asked for, so that its faults are reported only once.

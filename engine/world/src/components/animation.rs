@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
 use super::registry::Declared;
+use super::rules::{Rule, Ruled, not_negative};
 use super::{Sprite, UiImage};
 use crate::{Problem, did_you_mean};
 
@@ -94,12 +95,18 @@ impl Default for SpriteAnimation {
     }
 }
 
+impl Ruled for SpriteAnimation {
+    fn broken_rule(&self) -> Option<Rule> {
+        not_negative("speed", self.speed)
+    }
+}
+
 impl Declared for SpriteAnimation {
     const KEY: &str = "sindri.animation.sprite";
     const REQUIRED: &[&str] = &["clips"];
 
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.require(self.speed >= 0.0, &["speed"], "not be negative");
+        binder.keep_rules(self);
         let (siblings, entity) = (binder.siblings, binder.entity);
         let sprite = siblings.sprites.get(entity).map(Sprite::texture);
         let reference = sprite.or(siblings.ui_images.get(entity).map(UiImage::texture));

@@ -20,9 +20,21 @@ pub struct Binder<'a> {
     pub(super) problems: &'a mut Vec<(Path, Problem)>,
     /// Cleared by a bad value, which leaves the component saved but never drawn or run.
     pub(super) usable: bool,
+    /// Set once it has looked anything up.
+    pub(super) names_assets: bool,
 }
 
-impl Binder<'_> {
+impl<'a> Binder<'a> {
+    pub(super) fn new(
+        key: &'static str,
+        (entity, part): (EntityId, &'a str),
+        siblings: &'a Components,
+        assets: &'a mut Assets,
+        problems: &'a mut Vec<(Path, Problem)>,
+    ) -> Self {
+        Self { key, part, entity, siblings, assets, problems, usable: true, names_assets: false }
+    }
+
     /// Reports `field` unless `holds`. `rule` completes "`field` must ...".
     pub(super) fn require(&mut self, holds: bool, field: &[&str], rule: impl std::fmt::Display) {
         if !holds {
@@ -104,6 +116,7 @@ impl Binder<'_> {
         find: impl FnOnce(&mut Assets, &mut Vec<Problem>) -> T,
     ) -> T {
         let mut problems = Vec::new();
+        self.names_assets = true;
         let found = find(self.assets, &mut problems);
         problems.into_iter().for_each(|problem| self.report(field, problem));
         found

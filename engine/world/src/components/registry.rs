@@ -9,11 +9,13 @@ use serde_json::Value;
 
 use super::binder::Binder;
 use super::{
-    BlendMode, Burst, Camera, CameraBehavior, Character, Collider, DistanceJoint, Environment,
-    HingeJoint, InputActions, Light2d, Mesh, Navigation, Occluder, Occupant, OneWay,
+    AudioSource, BlendMode, Burst, Camera, CameraBehavior, Character, Collider, DistanceJoint,
+    Environment, HingeJoint, InputActions, Light2d, Mesh, Navigation, Occluder, Occupant, OneWay,
     OneWayCollider, Particles, PhysicsMaterial, PhysicsWorld, PixelSnap, Placement, RigidBody,
-    Script, Shape, SliderJoint, SpringJoint, Sprite, SpriteAnimation, SpriteMask, Tags, Text,
-    TileGrid, TileVolume, Tilemap, TilemapCollider, UiImage, UiShape, UiText, Walker,
+    Script, Sequences, Shape, SliderJoint, SpringJoint, Sprite, SpriteAnimation, SpriteMask, Tags,
+    Text, Thresholds, TileGrid, TileVolume, Tilemap, TilemapCollider, UiBox, UiButton, UiDropdown,
+    UiGrid, UiImage, UiLayout, UiOption, UiScroll, UiShape, UiSlider, UiText, UiTextInput,
+    UiToggle, Walker,
 };
 use crate::json::{self, Fault, Object, Path, to_json};
 use crate::{Assets, EntityId, Problem, Store, did_you_mean};
@@ -35,6 +37,11 @@ pub trait Declared: Clone + Default + Serialize + DeserializeOwned + 'static {
     /// Checks its values, and resolves its references.
     fn bind(&mut self, binder: &mut Binder<'_>);
 
+    /// Resolves its references again, in the middle of a run, once its assets have been read afresh.
+    fn rebind(&mut self, binder: &mut Binder<'_>) {
+        self.bind(binder);
+    }
+
     /// Writes only what has changed since loading into the original payload, which keeps its
     /// unknown fields, its spelling of numbers, and its silence about defaults.
     fn save(&self, original: &Value) -> Option<Value> {
@@ -54,12 +61,15 @@ pub trait Stored: Sized {
 
 type Parts<T> = Store<BTreeMap<Arc<str>, T>>;
 
+/// Each with the field that it is about.
+type Complaints = Vec<(Path, Problem)>;
+
 /// What loading one payload found.
 #[derive(Default)]
 pub(crate) struct Loaded {
     /// Its shape is wrong, so the scene does not open.
     pub(crate) fault: Option<Fault>,
-    pub(crate) problems: Vec<(Path, Problem)>,
+    pub(crate) problems: Complaints,
 }
 
 /// The operations on one type of component, for code that has only its key. Each takes the name
@@ -68,6 +78,7 @@ pub(crate) struct Kind {
     pub(crate) key: &'static str,
     has_parts: bool,
     pub(crate) load: fn(&mut Components, EntityId, &str, &Value, &mut Assets) -> Loaded,
+    pub(crate) rebind: fn(&mut Components, EntityId, &str, &mut Assets) -> Complaints,
     pub(crate) check_shape: fn(&Value) -> Option<Fault>,
     /// The payload to save, given the one that was loaded.
     pub(crate) save: fn(&Components, EntityId, &str, &Value) -> Option<Value>,
@@ -118,6 +129,7 @@ macro_rules! registry {
                 key: <$type>::KEY,
                 has_parts: <$type>::HAS_PARTS,
                 load: load::<$type>,
+                rebind: rebind::<$type>,
                 check_shape: |payload| decode::<$type>(payload).err(),
                 save: |all, entity, part, original| all.get::<$type>(entity, part)?.save(original),
                 all_fields: |all, entity, part| all.get::<$type>(entity, part).map(to_json),
@@ -180,12 +192,32 @@ registry! {
     hinge_joints: HingeJoint,
     slider_joints: SliderJoint,
     input_actions: InputActions,
+    thresholds: Thresholds,
+    ui_layouts: UiLayout,
+    ui_grids: UiGrid,
+    ui_boxes: UiBox,
+    ui_buttons: UiButton,
+    ui_toggles: UiToggle,
+    ui_sliders: UiSlider,
+    ui_dropdowns: UiDropdown,
+    ui_options: UiOption,
+    ui_text_inputs: UiTextInput,
+    ui_scrolls: UiScroll,
+    sequences: Sequences,
+    audio_sources: AudioSource,
 }
 
 impl Components {
     /// The kind that a key is of, and the name of the part.
     pub(crate) fn kind(key: &str) -> Option<(&'static Kind, &str)> {
         Self::KINDS.iter().find_map(|kind| Some((kind, kind.part_in(key)?)))
+    }
+
+    fn insert<T: Component>(&mut self, entity: EntityId, part: &str, component: T) {
+        match part {
+            "" => T::store_mut(self).insert(entity, component),
+            name => _ = T::parts_mut(self).get_or_default(entity).insert(name.into(), component),
+        }
     }
 
     fn get<T: Component>(&self, entity: EntityId, part: &str) -> Option<&T> {
@@ -241,25 +273,37 @@ fn load<T: Component>(
     };
     let mut problems: Vec<_> =
         unknown.into_iter().map(|path| unknown_field(&component, path)).collect();
-    let mut binder = Binder {
-        key: T::KEY,
-        part,
-        entity,
-        siblings: all,
-        assets,
-        problems: &mut problems,
-        usable: true,
-    };
+    let mut binder = Binder::new(T::KEY, (entity, part), all, assets, &mut problems);
     for (key, value) in payload.as_object().into_iter().flatten() {
         binder.require(fits_in_32_bits(value), &[key], "hold only numbers that fit in 32 bits");
     }
     component.bind(&mut binder);
-    match (binder.usable, part) {
-        (false, _) => {}
-        (true, "") => T::store_mut(all).insert(entity, component),
-        (true, name) => _ = T::parts_mut(all).get_or_default(entity).insert(name.into(), component),
+    if binder.usable {
+        all.insert(entity, part, component);
     }
     Loaded { fault: None, problems }
+}
+
+fn rebind<T: Component>(
+    all: &mut Components,
+    entity: EntityId,
+    part: &str,
+    assets: &mut Assets,
+) -> Complaints {
+    let (Some(mut component), mut problems) = (all.get::<T>(entity, part).cloned(), Vec::new())
+    else {
+        return Vec::new();
+    };
+    let mut binder = Binder::new(T::KEY, (entity, part), all, assets, &mut problems);
+    component.rebind(&mut binder);
+    // Any other is as it was, and may be a kind that can be bound only once.
+    if !binder.names_assets {
+        return Vec::new();
+    }
+    if binder.usable {
+        all.insert(entity, part, component);
+    }
+    problems
 }
 
 fn fits_in_32_bits(value: &Value) -> bool {

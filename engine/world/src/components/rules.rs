@@ -1,7 +1,9 @@
 /// A component whose values must keep to some rules, whether a scene or a script gives them.
 pub trait Ruled {
     /// The first rule that it breaks.
-    fn broken_rule(&self) -> Option<Rule>;
+    fn broken_rule(&self) -> Option<Rule> {
+        None
+    }
 }
 
 /// A field's dotted path, and what completes "it must ...".

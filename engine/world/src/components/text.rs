@@ -25,7 +25,7 @@ pub struct TextOn<const SCREEN: bool> {
     font: Arc<str>,
     /// The size of an em.
     pub font_size: f32,
-    line_height: f32,
+    pub(super) line_height: f32,
     /// In linear light.
     pub color: [f32; 4],
     /// The point of the words that sits on their position and, on the screen, the point of the
@@ -33,10 +33,10 @@ pub struct TextOn<const SCREEN: bool> {
     pub anchor: Anchor,
     /// A higher layer draws in front.
     pub layer: i32,
-    bounds: [f32; 2],
+    pub(super) bounds: [f32; 2],
     wrap: Wrap,
     line_align: LineAlign,
-    letter_spacing: f32,
+    pub(super) letter_spacing: f32,
     bold: bool,
     italic: bool,
     case: Case,

@@ -157,6 +157,14 @@ impl Declared for TileVolume {
     const KEY: &str = "sindri.tile_volume";
     const REQUIRED: &[&str] = &["tileset"];
 
+    fn rebind(&mut self, binder: &mut Binder<'_>) {
+        let changed = self.cells.changed;
+        self.cells.written =
+            self.saved_cells(None).iter().filter_map(|it| json::decode(it).ok()).collect();
+        self.bind(binder);
+        self.cells.changed = changed;
+    }
+
     fn bind(&mut self, binder: &mut Binder<'_>) {
         let written = std::mem::take(&mut self.cells.written);
         let Some(grid) = binder.siblings.tile_grids.get(binder.entity) else {

@@ -5,7 +5,6 @@ use crate::{Problem, ProblemKind, did_you_mean};
 
 /// The rest of the format, each after `sindri.`.
 const NOT_SUPPORTED: &[&str] = &[
-    "audio.source",
     "camera.orbit",
     "floating_origin",
     "light",
@@ -21,19 +20,8 @@ const NOT_SUPPORTED: &[&str] = &[
     "physics3d.voxel_collider",
     "physics3d.world",
     "scatter",
-    "sequence",
     "shadow2d",
     "sight2d",
-    "ui.box",
-    "ui.button",
-    "ui.dropdown",
-    "ui.grid",
-    "ui.layout",
-    "ui.option",
-    "ui.scroll",
-    "ui.slider",
-    "ui.text_input",
-    "ui.toggle",
     "voxel_world",
     "wake",
 ];

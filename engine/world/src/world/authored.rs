@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::document::Header;
@@ -20,6 +20,8 @@ pub(super) struct Scene {
     /// That of the text which its entities were last loaded from.
     pub(super) header: Arc<Header>,
     pub(super) by_id: BTreeMap<String, EntityId>,
+    /// The ids of those that have been despawned, which reading the scene again does not bring back.
+    pub(super) gone: BTreeSet<String>,
 }
 
 impl Authored {
@@ -29,6 +31,7 @@ impl Authored {
 
     pub(super) fn remember(&mut self, entity: EntityId, scene: usize, flat: Flat) {
         self.forget(entity, scene);
+        self.scenes[scene].gone.remove(&flat.document.id);
         self.scenes[scene].by_id.insert(flat.document.id.clone(), entity);
         if self.entities.len() <= entity.index() {
             self.entities.resize(entity.index() + 1, None);
@@ -39,6 +42,7 @@ impl Authored {
     pub(super) fn forget(&mut self, entity: EntityId, scene: usize) {
         if let Some(flat) = self.entities.get_mut(entity.index()).and_then(Option::take) {
             self.scenes[scene].by_id.remove(&flat.document.id);
+            self.scenes[scene].gone.insert(flat.document.id.clone());
         }
     }
 }

@@ -148,7 +148,7 @@ impl World {
     }
 
     /// An entity, and then its ancestors.
-    pub(super) fn line(&self, entity: EntityId) -> impl Iterator<Item = EntityId> {
+    pub fn line(&self, entity: EntityId) -> impl Iterator<Item = EntityId> {
         std::iter::successors(Some(entity), |&above| self.parent(above))
     }
 

@@ -30,6 +30,11 @@ impl World {
         self.entities().any(has_one) || self.prefabs.values().any(|prefab| prefab.has_layers())
     }
 
+    /// Whether the layer of a component with this key has been deleted, and must stay so.
+    pub(crate) fn ignores_layer_of(&self, key: &str) -> bool {
+        self.imposed.no_layers && is_in_world(key)
+    }
+
     /// Turns the list round, and with it each entity's children.
     pub fn reverse_order(&mut self) {
         self.imposed.reversed ^= true;

@@ -12,10 +12,10 @@ use crate::{AssetSource, Assets, EntityId, Problem, Problems, SceneDocument, Sto
 /// Something wrong with one of an entity's components. It has no place yet, unless in another file.
 pub(crate) struct Finding {
     /// From the entity.
-    path: Path,
+    pub(super) path: Path,
     pub(crate) problem: Problem,
     /// The payload has the wrong shape, so the scene does not open.
-    is_fatal: bool,
+    pub(super) is_fatal: bool,
 }
 
 impl World {

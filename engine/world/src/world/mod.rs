@@ -8,6 +8,7 @@ mod joints;
 mod link;
 mod load;
 mod order;
+mod refresh;
 mod save;
 mod scenes;
 mod spawning;

@@ -73,11 +73,16 @@ impl World {
 
     pub(super) fn add_scene(&mut self, original: Arc<SceneDocument>) -> usize {
         let scenes = &mut Arc::make_mut(&mut self.authored).scenes;
-        scenes.push(Scene { header: original.header.clone(), original, by_id: BTreeMap::new() });
+        scenes.push(Scene {
+            header: original.header.clone(),
+            original,
+            by_id: BTreeMap::new(),
+            gone: Default::default(),
+        });
         scenes.len() - 1
     }
 
-    fn switch_to(&mut self, position: usize) {
+    pub(super) fn switch_to(&mut self, position: usize) {
         self.current = position as u32;
         let roots: Vec<_> =
             self.entities().filter(|&entity| self.parent(entity).is_none()).collect();

@@ -7,6 +7,8 @@ mod ci;
 mod playing;
 mod review;
 mod tools;
+#[cfg(target_os = "linux")]
+mod window;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -206,3 +206,21 @@ fn check_reports_every_scripts_mistakes_at_once_and_knows_the_project() {
         ],
     );
 }
+
+#[test]
+fn check_decodes_clips_and_fonts() {
+    let (project, swarm) =
+        (Project::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/../../scenarios/swarm/assets"));
+    for name in ["sounds/shot.wav", "fonts/AtkinsonHyperlegible-Bold.ttf"] {
+        let whole = std::fs::read(format!("{swarm}/{name}")).unwrap();
+        project.write(&format!("good/{name}"), &whole);
+        project.write(&format!("bad/{name}"), &whole[..30]);
+    }
+    project.write("bad/a.scene", r#"{ "format_version": 10, "entities": [{ "id": "a", "components": { "sindri.audio.source": { "clip": "sounds/shot.wav" } } }] }"#);
+    project.gullin("check good").expect(0, &["2 files: 0 errors"]);
+    project.gullin("check bad").expect(
+        1,
+        &["shot.wav is not a readable sound", "cannot use bad/fonts/Atkinson", "3 files: 2 errors"],
+    );
+    project.gullin("check bad/a.scene").expect(1, &["shot.wav is not a readable sound"]);
+}

@@ -133,7 +133,10 @@ impl Sketcher<'_> {
             }),
             finish.mask.map(|it| list.masks[it as usize].inverted),
         );
-        let mark = self.mark(&lens, &corners, &look);
+        let mark = match finish.clip {
+            Some(clip) => self.mark(&lens, &corners, &(look, clip)),
+            None => self.mark(&lens, &corners, &look),
+        };
         let item = self.item(quad.source, area, mark, art);
         finish
             .mask

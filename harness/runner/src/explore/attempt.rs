@@ -28,12 +28,16 @@ pub(super) fn attempt(
 ) -> Result<(), Fault> {
     let (place, mut frames) = (SourceFile::new("the end of the search", "").whole(), 0);
     let mut played = Vec::new();
-    for Move { held, frames: count } in moves {
-        // An action that the scene being played lacks is passed over, and left out of the replay.
+    for Move { held, frames: count, mouse, finger } in moves {
         let session = &mut play.playback.session;
+        let mouse = mouse.filter(|_| !session.sim().input.pointer.is_locked());
+        let [mouse, finger] = [mouse, *finger].map(|it| it.map(|it| it.in_pixels(session)));
+        let aimed = Move { held: *held, frames: *count, mouse, finger };
+        aimed.pointing(played.last()).for_each(|it| _ = session.feed(&it));
+        // An action that the scene being played lacks is passed over, and left out of the replay.
         let held: Chord =
             held.iter().filter(|&it| session.set_control(&controls[it], true).is_ok()).collect();
-        played.push(Move { held, frames: *count });
+        played.push(Move { held, ..aimed });
         for _ in 0..*count {
             frames += 1;
             let fault = |problem| Fault {

@@ -3,21 +3,22 @@
 mod attempt;
 mod moves;
 mod shrink;
-mod write;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use gullin_sim::Control;
-use gullin_world::{Problem, Problems};
+use gullin_sim::{Control, InputEvent, Key, MouseButton, PadButton};
+use gullin_world::{Problem, Problems, disk};
 use rayon::prelude::*;
 
-use crate::Scenario;
+use crate::inputs::relative;
 use crate::play::{Play, unwatched};
+use crate::recording::Beat;
+use crate::{Scenario, sequel};
 use attempt::{Fault, attempt};
-use moves::Move;
+use moves::{Hands, Move};
 
 /// A script may ask about a key only once others have been pressed, so keys are sought in rounds.
 const SCOUTING_ROUNDS: u64 = 8;
@@ -28,9 +29,9 @@ pub struct Explorer<'a> {
     scenario: &'a Scenario,
     /// A session can be sent to another thread, but not shared with one.
     start: Mutex<Play<'a>>,
-    /// Those that the scenario left down.
-    released: Vec<Control>,
-    controls: Vec<Control>,
+    /// What lets go of all that the scenario left down.
+    releases: Vec<InputEvent>,
+    hands: Hands,
 }
 
 /// How much to explore.
@@ -71,38 +72,75 @@ impl<'a> Explorer<'a> {
                     .collect(),
             )
         })?;
-        let released: Vec<_> = start.session().controls_down().collect();
-        released.iter().try_for_each(|it| start.playback.session.set_control(it, false))?;
+        let releases = start.session().sim().releases();
+        releases.iter().try_for_each(|it| start.playback.session.feed(it))?;
         (start.tape, start.unread) = Default::default();
 
-        let mut controls: BTreeSet<_> =
-            scenario.code.keys_named().iter().map(Control::Key).collect();
+        let mentions = |words| scenario.code.quoted_near(words).next().is_some();
+        let keys =
+            scenario.code.quoted_near(&["Input"]).filter_map(Key::from_name).map(Control::Key);
+        let on_pads = scenario
+            .code
+            .quoted_near(&["Gamepad."])
+            .flat_map(PadButton::from_name)
+            .map(|it| Control::Pad(1, it));
+        let on_mice = scenario
+            .code
+            .quoted_near(&["Pointer."])
+            .flat_map(MouseButton::from_name)
+            .map(Control::Mouse);
+        let mut controls: BTreeSet<_> = keys.chain(on_pads).chain(on_mice).collect();
+        let (click, touches) =
+            (Control::Mouse(MouseButton::Left), mentions(&["Touch.", "Stick.", "Gesture."]));
+        controls.extend(mentions(&["Pointer.", "Gesture."]).then(|| click.clone()));
         for round in 0..SCOUTING_ROUNDS {
-            let (mut scout, known) = (start.clone(), Vec::from_iter(controls.iter().cloned()));
-            controls.extend(scout.session().sim().actions.controls());
-            _ = attempt(&mut scout, &known, &moves::random(!round, known.len(), SCOUTING_FRAMES));
-            controls.extend(scout.session().keys_read().iter().map(Control::Key));
-            controls.extend(scout.session().sim().actions.controls());
+            let mut scout = start.clone();
+            let known = Hands { controls: controls.iter().cloned().collect(), touches };
+            let mut look = |session: &gullin_session::Session| {
+                controls.extend(
+                    session
+                        .keys_read()
+                        .iter()
+                        .map(Control::Key)
+                        .chain(session.sim().actions.controls()),
+                );
+                if !session.widget_pixels().is_empty() {
+                    controls.extend([
+                        click.clone(),
+                        Control::Key(Key::Tab),
+                        Control::Key(Key::Enter),
+                    ]);
+                }
+            };
+            look(scout.session());
+            _ = attempt(
+                &mut scout,
+                &known.controls,
+                &moves::random(!round, &known, SCOUTING_FRAMES),
+            );
+            look(scout.session());
         }
-        Ok(Self {
-            scenario,
-            start: Mutex::new(start),
-            released,
-            controls: controls.into_iter().collect(),
-        })
+        let hands = Hands { controls: controls.into_iter().collect(), touches };
+        Ok(Self { scenario, start: Mutex::new(start), releases, hands })
     }
 
-    /// The keys and actions that it presses.
+    /// The keys, buttons and actions that it presses. If a mouse's button is among them, it points too.
     pub fn controls(&self) -> &[Control] {
-        &self.controls
+        &self.hands.controls
+    }
+
+    /// Whether it uses a finger.
+    pub fn touches(&self) -> bool {
+        self.hands.touches
     }
 
     /// Presses only these, named as a scenario names them.
     pub fn press_only(&mut self, names: &[String]) -> Result<(), Problem> {
         let actions =
-            || self.controls.iter().filter(|it| matches!(it, Control::Action(..))).cloned();
+            || self.hands.controls.iter().filter(|it| matches!(it, Control::Action(..))).cloned();
         let named = names.iter().map(|name| Control::from_name(name.trim(), actions));
-        self.controls = named.collect::<Result<BTreeSet<_>, _>>()?.into_iter().collect();
+        self.hands.controls = named.collect::<Result<BTreeSet<_>, _>>()?.into_iter().collect();
+        self.hands.touches = false;
         Ok(())
     }
 
@@ -114,8 +152,8 @@ impl<'a> Explorer<'a> {
         progress: impl Fn() + Sync,
     ) -> Option<Find> {
         let run = |seed| {
-            let moves = moves::random(seed, self.controls.len(), *frames);
-            let fault = attempt(&mut self.fork(), &self.controls, &moves).err();
+            let moves = moves::random(seed, &self.hands, *frames);
+            let fault = attempt(&mut self.fork(), &self.hands.controls, &moves).err();
             progress();
             fault.map(|fault| (seed, fault))
         };
@@ -127,19 +165,43 @@ impl<'a> Explorer<'a> {
             .map(|first| first..seeds.end.min(first.saturating_add(batch as u64)));
         let (seed, fault) = batches.find_map(|it| it.into_par_iter().find_map_first(run))?;
         let frames_before_shrinking = fault.frames;
-        let (moves, fault) =
-            shrink::shrink(fault, |moves| attempt(&mut self.fork(), &self.controls, moves).err());
+        let (moves, fault) = shrink::shrink(fault, |moves| {
+            attempt(&mut self.fork(), &self.hands.controls, moves).err()
+        });
         Some(Find {
             seed,
             frames_before_shrinking,
-            steps: moves.iter().map(|it| it.lines(&self.controls)).collect(),
+            steps: moves::steps(&moves, &self.hands.controls),
             fault,
         })
     }
 
     /// A find as the text of a scenario that fails, given where that will be saved.
     pub fn write(&self, find: &Find, path: &Path) -> Result<String, Problem> {
-        write::scenario(self.scenario, &self.released, find, path)
+        let (header, before) = sequel::prologue(self.scenario, path)?;
+        let mut found = vec!["always = 'Test.non_finite() == \"\"'".to_owned()];
+        found.extend(
+            (!self.releases.is_empty())
+                .then(|| Beat::instant(self.releases.clone()).lines().join("\n")),
+        );
+        found.extend(find.steps.iter().map(|it| it.join("\n")));
+        found.extend(
+            find.fault
+                .is_of_checkpoints
+                .then(|| "unchanged = \"restore-checkpoint\"\nallow_noop = true".to_owned()),
+        );
+        Ok(format!(
+            "{} {}, from seed {}:\n# {}\n{}\n{before}\n# The search begins here.{}",
+            Find::HEADING,
+            relative(
+                &disk::absolute(Path::new(self.scenario.file.name())),
+                &path.with_file_name("")
+            ),
+            find.seed,
+            find.problem().message().replace(char::is_control, " "),
+            sequel::lines(&header),
+            sequel::tables(&found),
+        ))
     }
 
     fn fork(&self) -> Play<'a> {

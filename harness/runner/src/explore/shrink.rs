@@ -38,6 +38,7 @@ pub(super) fn shrink(
             length /= 2;
         }
         shrinker.drop_keys();
+        shrinker.drop_spots();
         shrinker.shorten();
         shrinker.gather();
         if shrinker.moves == before {
@@ -98,6 +99,23 @@ impl<Attempt: Fn(&[Move]) -> Option<Fault>> Shrinker<Attempt> {
                     ..*one
                 };
                 moves.iter().map(thinned).collect()
+            },
+        );
+    }
+
+    fn drop_spots(&mut self) {
+        self.pass(
+            self.moves
+                .iter()
+                .flat_map(|it| [it.mouse, it.finger].map(|it| it.is_some().into()))
+                .collect(),
+            |moves, kept| {
+                let thinned = |(one, kept): (&Move, &[u32; 2])| Move {
+                    mouse: one.mouse.filter(|_| kept[0] > 0),
+                    finger: one.finger.filter(|_| kept[1] > 0),
+                    ..*one
+                };
+                moves.iter().zip(kept.as_chunks().0).map(thinned).collect()
             },
         );
     }

@@ -1,6 +1,7 @@
 //! Playing a scenario: all that its steps do to the game, and none of what needs pixels.
 
 mod conditions;
+mod hands;
 mod tape;
 mod until;
 
@@ -14,6 +15,7 @@ use gullin_world::{Place, Problem, Problems};
 
 use crate::Scenario;
 use crate::scenario::{Action, Allowances, Code, Step, check_in_frame, placed};
+pub(crate) use hands::check_input;
 pub(crate) use tape::{Event, Playback, refusal, retrace};
 
 const MOST_LINES_KEPT: usize = 12;
@@ -79,8 +81,10 @@ impl<'a> Play<'a> {
     ) -> Result<bool, Problems> {
         self.begun.push((self.frames, place));
         let result = match action {
-            Action::SetKey(key, down) => {
-                self.act(Event::SetKey(key.clone(), *down), place, witness)
+            Action::Feed(input) => self.feed(input, place, witness),
+            Action::Point { finger, target } => self.point(*finger, target, place, witness),
+            Action::Glide { finger, to, by, frames } => {
+                self.glide(*finger, (to.as_ref(), *by), *frames, place, witness)
             }
             Action::Let(code) => self.act(Event::Let(code), place, witness),
             Action::Do(code) => self.act(Event::Do(code), place, witness),
@@ -125,7 +129,7 @@ impl<'a> Play<'a> {
 
     pub(crate) fn aimed(&self, edits: &[Edit]) -> Result<Vec<Edit>, Problem> {
         let pick = |at @ [x, y]: [u32; 2]| {
-            check_in_frame(at, self.scenario.variant.viewport)?;
+            check_in_frame(at, self.session().sim().viewport)?;
             self.pick(at)?.ok_or_else(|| {
                 Problem::invalid(format!("there is no block under pixel ({x}, {y})"))
             })

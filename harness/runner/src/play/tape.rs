@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gullin_decay::{Handle, Value};
 use gullin_session::{Influence, Session};
-use gullin_sim::{Control, MemorySaves, SaveKeeper};
+use gullin_sim::{InputEvent, MemorySaves, SaveKeeper};
 use gullin_world::edit::{Edit, History};
 use gullin_world::{Problem, Problems};
 
@@ -13,7 +13,8 @@ use crate::scenario::Code;
 
 #[derive(Clone)]
 pub(crate) enum Event<'a> {
-    SetKey(Control, bool),
+    /// A click on an entity is recorded as its pixel.
+    Feed(InputEvent),
     /// An `until` is recorded as the frames it took, so a replay never decides for itself.
     Frames(u64),
     /// Evaluated again in a replay, where the same entity may have another handle.
@@ -77,14 +78,14 @@ impl<'a> Playback<'a> {
         has_moved
     }
 
-    /// Quits the game and opens it again, on what it saved. Keys that are down stay down.
+    /// Quits the game and opens it again, on what it saved. The hardware stays as it is.
     fn restart(&mut self) -> Result<(), Problems> {
         // Memory refuses only to write over a newer save, and the next run is meant to find that.
         _ = self.saves.flush(&self.session.sim().saves);
         let (saves, store) = SaveKeeper::open(self.saves.backend().clone());
         let old = std::mem::replace(&mut self.session, self.scenario.start(self.seeds, store)?);
         // An action that the first scene lacks has nothing to stay down in.
-        old.controls_down().for_each(|it| _ = self.session.set_control(&it, true));
+        old.sim().standing_input().iter().for_each(|it| _ = self.session.feed(it));
         self.earlier.push(old.influence());
         self.variables.iter_mut().for_each(|value| *value = outlived(value));
         (self.saves, self.history) = (saves, History::default());
@@ -97,7 +98,7 @@ impl<'a> Playback<'a> {
         step: fn(&mut Session),
     ) -> Result<(), Problems> {
         match *event {
-            Event::SetKey(ref control, down) => self.session.set_control(control, down)?,
+            Event::Feed(ref input) => self.session.feed(input)?,
             Event::Frames(count) => (0..count).for_each(|_| _ = self.advance(step)),
             Event::Restart => self.restart()?,
             Event::Let(code) => {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use gullin_session::Bot;
-use gullin_sim::Control;
+use gullin_sim::{Control, InputEvent};
 use gullin_world::{Place, Problems};
 
 use super::{Event, Play, Witness};
@@ -47,10 +47,14 @@ impl Play<'_> {
         witness: Witness<'_>,
     ) -> Result<(), Problems> {
         wanted.retain(|key| {
-            held.contains(key) || self.session().controls_down().all(|it| it != *key)
+            held.contains(key) || self.session().sim().controls_down().all(|it| it != *key)
         });
         for key in held.symmetric_difference(&wanted) {
-            self.act(Event::SetKey(key.clone(), wanted.contains(key)), place, witness)?;
+            self.act(
+                Event::Feed(InputEvent::Control(key.clone(), wanted.contains(key))),
+                place,
+                witness,
+            )?;
         }
         *held = wanted;
         Ok(())

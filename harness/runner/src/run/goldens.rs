@@ -49,7 +49,7 @@ impl Extras<'_> {
     }
 }
 
-impl Run<'_> {
+impl Run<'_, '_> {
     pub(super) fn check_image(
         &mut self,
         name: &Name,

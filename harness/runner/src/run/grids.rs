@@ -11,7 +11,7 @@ use crate::scenario::{Actor, Pick, Sweep};
 
 const MOST_FINDINGS_SHOWN: usize = 5;
 
-impl Run<'_> {
+impl Run<'_, '_> {
     pub(super) fn check_refusal(&mut self, edits: &[Edit], expected: &str) -> Option<Problem> {
         let (mut session, mut history) =
             (self.play.playback.session.clone(), self.play.playback.history.clone());

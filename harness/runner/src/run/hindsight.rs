@@ -13,7 +13,7 @@ use crate::record::{Divergence, Hashes, Record, Trail};
 const STILLS: [u64; 7] = [60, 30, 15, 8, 4, 1, 0];
 const MOST_FILMSTRIPS: usize = 3;
 
-impl Run<'_> {
+impl Run<'_, '_> {
     /// `earlier` is how many failures the scenario's other variants have had.
     pub(super) fn look_back(&mut self, earlier: usize) {
         if self.failed.is_empty() && self.passed.is_empty() {

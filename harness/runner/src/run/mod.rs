@@ -26,9 +26,9 @@ use goldens::{Extras, Passed};
 pub use runner::{Mode, Runner};
 
 /// One variant of a scenario, and the checks on it.
-struct Run<'a> {
-    runner: &'a Runner,
-    inputs: &'a Inputs,
+struct Run<'r, 'a> {
+    runner: &'r Runner,
+    inputs: &'r Inputs,
     play: Play<'a>,
     drawer: Drawer,
     /// The frame as it is now, once some step has looked at it.
@@ -39,10 +39,12 @@ struct Run<'a> {
     /// The goldens that matched, if their records are being refreshed.
     passed: Vec<Passed>,
     largest_difference: Option<u8>,
+    /// Whether a failed check ends the run.
+    stops_at_failure: bool,
 }
 
-impl<'a> Run<'a> {
-    fn new(runner: &'a Runner, inputs: &'a Inputs, play: Play<'a>) -> Self {
+impl<'r, 'a> Run<'r, 'a> {
+    fn new(runner: &'r Runner, inputs: &'r Inputs, play: Play<'a>) -> Self {
         Self {
             runner,
             inputs,
@@ -54,6 +56,7 @@ impl<'a> Run<'a> {
             failed: Vec::new(),
             passed: Vec::new(),
             largest_difference: None,
+            stops_at_failure: false,
         }
     }
 
@@ -65,6 +68,9 @@ impl<'a> Run<'a> {
                 match self.play.perform(step, witness)? {
                     true => self.picture = None,
                     false => self.check(step).map_err(|it| all_placed(it, &step.place))?,
+                }
+                if self.stops_at_failure && !self.failed.is_empty() {
+                    break;
                 }
             }
             Ok(())
@@ -125,7 +131,7 @@ impl<'a> Run<'a> {
         draw(&mut self.drawer, self.play.session())
     }
 
-    fn captures(&self) -> &'a Captures {
+    fn captures(&self) -> &'r Captures {
         self.runner.suite().store().captures()
     }
 

@@ -4,7 +4,7 @@ use gullin_world::Problem;
 
 use super::{Failed, Run};
 
-impl Run<'_> {
+impl Run<'_, '_> {
     pub(super) fn check_pixel(
         &mut self,
         [x, y]: [u32; 2],

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use gullin_frame::Viewport;
 use gullin_session::Session;
 use gullin_world::edit::{Edit, History};
 use gullin_world::{Problem, Problems};
@@ -25,7 +24,6 @@ pub(super) fn replay(
     let mut playback = Playback::new(scenario, seeds)?;
     let mut imposed = Imposed {
         rule,
-        viewport: scenario.variant.viewport,
         history: History::default(),
         edited: Ok(BTreeSet::new()),
         edited_earlier: false,
@@ -87,7 +85,6 @@ pub(super) fn replay(
 /// find the scene as they did in the original run.
 struct Imposed<'a> {
     rule: &'a Rule,
-    viewport: Viewport,
     history: History,
     /// What its edits changed the last time. Only the last refusal matters: until
     /// then the scenario may not have made what they are about.
@@ -116,7 +113,7 @@ impl Imposed<'_> {
             Rule::ReverseEntities => session.reverse_entities(),
             Rule::Edits(edits) => self.edit(session, Ok(edits.clone())),
             Rule::PerspectiveCamera => {
-                let edits = perspective::edits(session.world(), self.viewport);
+                let edits = perspective::edits(session.world(), session.sim().viewport);
                 self.edit(session, edits);
             }
             Rule::NoBatching
@@ -135,7 +132,7 @@ impl Imposed<'_> {
         let mut session = playback.session.clone();
         session.edit(&mut playback.history.clone(), edits).is_ok_and(|it| it.is_disjoint(own))
             && (*self.rule != Rule::PerspectiveCamera
-                || perspective::edits(session.world(), self.viewport) == Ok(Vec::new()))
+                || perspective::edits(session.world(), session.sim().viewport) == Ok(Vec::new()))
     }
 
     fn lift(&mut self, session: &mut Session) -> Result<(), Problem> {

@@ -11,7 +11,7 @@ use crate::explain::{self, Sketch, State};
 use crate::play::draw;
 use crate::rule::Rule;
 
-impl Run<'_> {
+impl Run<'_, '_> {
     pub(super) fn check_rule(
         &mut self,
         rule: &Rule,
@@ -39,7 +39,7 @@ impl Run<'_> {
             ));
         }
 
-        let mut options = DrawOptions::new(self.play.scenario.variant.viewport);
+        let mut options = DrawOptions::new(session.sim().viewport);
         (options.batching, options.culling) = (*rule != Rule::NoBatching, *rule != Rule::NoCulling);
         let (original, exact) = (self.picture()?.clone(), Options::within(Tolerance::EXACT));
         let list = self.drawer.draw(session.world(), session.sim(), options);

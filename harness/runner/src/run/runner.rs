@@ -7,10 +7,11 @@ use gullin_render::Precision;
 use gullin_world::{Problem, Problems};
 
 use super::{Failed, Passed, Run};
+use crate::inputs::Inputs;
 use crate::play::{Play, unwatched};
 use crate::suite::OWNER;
 use crate::twin::Twin;
-use crate::{Gpu, Outcome, Scenario, ScenarioFile, Suite};
+use crate::{Gpu, Outcome, Scenario, ScenarioFile, Screening, Suite};
 
 /// Runs the scenarios of a suite. Share one between threads, so that they share its device.
 pub struct Runner {
@@ -114,6 +115,16 @@ impl Runner {
         outcome
     }
 
+    /// Judges a scenario as far as its first failure, in order to show it.
+    pub fn screen<'a>(&self, scenario: &'a Scenario) -> Result<Screening<'a>, Problems> {
+        let inputs = Inputs::default();
+        let mut run =
+            Run { stops_at_failure: true, ..Run::new(self, &inputs, Play::new(scenario)?) };
+        run.judge(&mut unwatched);
+        let failure = run.failed.into_iter().next().map(|it| it.problem);
+        Screening::new(scenario, run.play.tape, failure)
+    }
+
     /// Whether a mismatch is about to be accepted, so that nobody will look at it.
     pub(super) fn accepts_all(&self) -> bool {
         self.mode == Mode::Accept && self.causes.is_empty()
@@ -146,7 +157,7 @@ impl Runner {
 
     fn run_variant(
         &self,
-        mut run: Run<'_>,
+        mut run: Run<'_, '_>,
         twin: Option<Twin>,
         findings: &mut Findings,
         outcome: &mut Outcome,

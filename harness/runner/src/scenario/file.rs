@@ -10,6 +10,7 @@ use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
+use super::devices::{Drag, Finger, Pad, PointerText, Press, Wheel};
 use super::grids::{Pick, SweepTable};
 use super::save::SaveText;
 
@@ -26,6 +27,7 @@ pub(super) struct ScenarioFile {
     pub(super) seeds: Option<Spanned<Vec<Spanned<u64>>>>,
     pub(super) viewport: Option<Spanned<[u32; 2]>>,
     pub(super) viewports: Option<Spanned<Vec<Spanned<[u32; 2]>>>>,
+    pub(super) safe_area: Option<Spanned<[u32; 4]>>,
     pub(super) helpers: Several<String>,
     pub(super) save: Option<Spanned<SaveText>>,
     pub(super) precision: Option<Precision>,
@@ -56,6 +58,19 @@ pub(super) struct StepTable {
     pub(super) press: Several<String>,
     pub(super) down: Several<String>,
     pub(super) up: Several<String>,
+    pub(super) click: Option<Spanned<Press>>,
+    pub(super) tap: Option<Spanned<Press>>,
+    pub(super) drag: Option<Spanned<Drag>>,
+    pub(super) path: Option<Spanned<Vec<[i32; 2]>>>,
+    pub(super) finger: Option<Spanned<u32>>,
+    pub(super) pointer: Option<Spanned<PointerText>>,
+    pub(super) wheel: Option<Spanned<Wheel>>,
+    pub(super) touch: Several<Finger>,
+    pub(super) gamepad: Several<Pad>,
+    pub(super) r#type: Option<Text>,
+    pub(super) clipboard: Option<Text>,
+    pub(super) viewport: Option<Spanned<[u32; 2]>>,
+    pub(super) safe_area: Option<Spanned<[u32; 4]>>,
     pub(super) until: Option<Text>,
     pub(super) within: Option<Spanned<u32>>,
     pub(super) expect: Several<String>,

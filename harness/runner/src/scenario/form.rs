@@ -1,4 +1,4 @@
-//! Which keys may share a step. A step does one thing, so nothing depends on the order of its keys.
+//! Which keys may share a step. Nothing depends on the order that they are written in.
 
 use std::ops::Range;
 
@@ -8,12 +8,24 @@ use toml::Spanned;
 use super::file::{OneOrMany, Several, StepTable};
 
 /// Each key that says what a step does, and the others that may go with it.
-const FORMS: [(&str, &[&str]); 20] = [
-    ("frames", &["hold", "press", "down", "up"]),
-    ("until", &["within", "drive", "hold", "down", "up"]),
-    ("press", &["hold", "down", "up"]),
-    ("down", &["up"]),
+const FORMS: [(&str, &[&str]); 32] = [
+    ("click", &["frames", "hold"]),
+    ("tap", &["frames", "hold"]),
+    ("drag", &["frames", "hold"]),
+    ("path", &["finger"]),
+    ("frames", &["hold", "press", "type", "wheel"]),
+    ("until", &["within", "drive", "hold"]),
+    ("press", &["hold", "type", "wheel"]),
+    ("type", &["hold", "wheel"]),
+    ("wheel", &["hold"]),
+    ("down", &[]),
     ("up", &[]),
+    ("pointer", &[]),
+    ("touch", &[]),
+    ("gamepad", &[]),
+    ("clipboard", &[]),
+    ("viewport", &[]),
+    ("safe_area", &[]),
     ("expect", &[]),
     ("always", &[]),
     ("let", &[]),
@@ -31,6 +43,10 @@ const FORMS: [(&str, &[&str]); 20] = [
     ("changed", &["allow_noop"]),
 ];
 
+/// The forms that give input. Those from `down` on take no frame, and can go with any of these.
+const INPUT: Range<usize> = 0..17;
+const INSTANT: Range<usize> = 9..17;
+
 /// A key that a step has: its name, the span of its value, and whether that is an empty list.
 type Present = (&'static str, Range<usize>, bool);
 
@@ -42,12 +58,19 @@ pub(super) fn check(file: &SourceFile, table: &Spanned<StepTable>) -> Result<(),
         return Err(fail(span, format!("`{key}` is empty, so it does nothing")));
     }
     let owners = |key: &str| {
-        let owners = FORMS.iter().filter(|(_, extras)| extras.contains(&key));
+        let (presses, others) = FORMS.split_at(4);
+        let owners =
+            others.iter().chain(presses).filter(|(_, extras)| extras.contains(&key)).take(3);
         owners.map(|(verb, _)| format!("`{verb}`")).collect::<Vec<_>>().join(" or ")
     };
+    let is_among =
+        |forms: Range<usize>, key: &str| FORMS[forms].iter().any(|(verb, _)| *verb == key);
     let form = FORMS.iter().find(|(verb, _)| keys.iter().any(|(key, ..)| key == verb));
-    let belongs =
-        |key: &str| form.is_some_and(|(verb, extras)| key == *verb || extras.contains(&key));
+    let belongs = |key: &str| {
+        form.is_some_and(|(verb, extras)| {
+            key == *verb || extras.contains(&key) || is_among(INPUT, verb) && is_among(INSTANT, key)
+        })
+    };
     match (keys.iter().find(|(key, ..)| !belongs(key)), form) {
         (None, Some(_)) => Ok(()),
         (None, None) => Err(fail(&table.span(), "this step is empty".to_owned())),
@@ -76,6 +99,19 @@ fn keys(step: &StepTable) -> Vec<Present> {
         several("press", &step.press),
         several("down", &step.down),
         several("up", &step.up),
+        one("click", &step.click),
+        one("tap", &step.tap),
+        one("drag", &step.drag),
+        step.path.as_ref().map(|it| ("path", it.span(), it.get_ref().is_empty())),
+        one("finger", &step.finger),
+        one("pointer", &step.pointer),
+        one("wheel", &step.wheel),
+        several("touch", &step.touch),
+        several("gamepad", &step.gamepad),
+        step.r#type.as_ref().map(|it| ("type", it.span(), it.get_ref().is_empty())),
+        one("clipboard", &step.clipboard),
+        one("viewport", &step.viewport),
+        one("safe_area", &step.safe_area),
         one("until", &step.until),
         one("within", &step.within),
         several("expect", &step.expect),

@@ -3,6 +3,7 @@
 mod allowances;
 mod code;
 mod controls;
+mod devices;
 mod file;
 mod form;
 mod grids;
@@ -17,13 +18,14 @@ use std::path::{Path, PathBuf};
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_golden::{Name, Options, Store};
 use gullin_session::{Bot, Codebase, Session, SessionOptions};
-use gullin_sim::{Control, MemorySaves, SaveKeeper, SaveStore};
+use gullin_sim::{InputEvent, MemorySaves, SaveKeeper, SaveStore};
 use gullin_world::disk::{self, OpenScene};
 use gullin_world::edit::Edit;
 use gullin_world::{Place, Problem, Problems, SourceFile};
 
 pub(crate) use allowances::Allowances;
 pub(crate) use code::Code;
+pub(crate) use devices::Target;
 pub(crate) use grids::{Actor, Pick, Sweep};
 pub(crate) use pictures::check_in_frame;
 pub(crate) use variant::Variant;
@@ -53,23 +55,53 @@ pub(crate) struct Step {
 
 #[derive(Debug)]
 pub(crate) enum Action {
-    SetKey(Control, bool),
+    Feed(InputEvent),
+    /// Puts the mouse, or a finger, on a target.
+    Point {
+        finger: Option<u32>,
+        target: Target,
+    },
+    /// Moves it evenly to a target, or by some pixels.
+    Glide {
+        finger: Option<u32>,
+        to: Option<Target>,
+        by: glam::Vec2,
+        frames: u32,
+    },
     Frames(u32),
-    Until { condition: Code, within: u32, bot: Option<Bot> },
+    Until {
+        condition: Code,
+        within: u32,
+        bot: Option<Bot>,
+    },
     Restart,
     Printed(String),
     Edit(Vec<Edit>),
-    Refusal { edits: Vec<Edit>, expected: String },
+    Refusal {
+        edits: Vec<Edit>,
+        expected: String,
+    },
     Pick(Pick),
     Sweep(Sweep),
     Let(Code),
     Do(Code),
     Always(Code),
     Expect(Code),
-    Pixel { at: [u32; 2], colour: [u8; 4] },
-    Golden { name: Name, options: Options, physics: bool },
+    Pixel {
+        at: [u32; 2],
+        colour: [u8; 4],
+    },
+    Golden {
+        name: Name,
+        options: Options,
+        physics: bool,
+    },
     Snapshot(Name),
-    Rule { rule: Rule, should_change: bool, allow_noop: bool },
+    Rule {
+        rule: Rule,
+        should_change: bool,
+        allow_noop: bool,
+    },
 }
 
 impl Scenario {
@@ -115,6 +147,7 @@ impl Scenario {
             let again = || file.parse_toml().map(|it: file::ScenarioFile| (it.always, it.step));
             let (always, tables) = unread.take().map_or_else(again, Ok)?;
             let mut reader = steps::Reader::new(&variant, path, &code, inputs, &actions);
+            reader.safe_area(&file, raw.safe_area.clone());
             reader.always(&file, always);
             reader.read(&file, tables);
             let steps = reader.finish()?;
@@ -154,6 +187,12 @@ impl Scenario {
     /// Checks the shape of a file of shared steps. The rest depends on what includes it.
     pub fn check_steps_file(path: &Path) -> Result<(), Problem> {
         disk::read_text(path)?.parse_toml::<file::StepsFile>().map(drop)
+    }
+
+    /// The game as the scenario leaves it. Its checks are passed over.
+    pub fn play_out(&self) -> Result<Session, Problems> {
+        let mut play = crate::play::Play::new(self)?;
+        play.rehearse(&mut crate::play::unwatched).map(|()| play.playback.session)
     }
 
     /// The scene that it plays.
@@ -199,7 +238,9 @@ impl Action {
     fn is_check(&self) -> bool {
         !matches!(
             self,
-            Self::SetKey(..)
+            Self::Feed(_)
+                | Self::Point { .. }
+                | Self::Glide { .. }
                 | Self::Frames(_)
                 | Self::Let(_)
                 | Self::Do(_)

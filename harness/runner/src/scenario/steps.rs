@@ -1,10 +1,13 @@
 //! From `[[step]]` tables to the flat list of actions that a run takes.
 
+mod input;
+
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use gullin_decay::{SnippetKind, Type};
+use gullin_frame::Viewport;
 use gullin_golden::Name;
 use gullin_session::{Bot, Codebase};
 use gullin_sim::Control;
@@ -16,9 +19,6 @@ use super::{Action, Code, Step, Variant, beside, form, pictures, placed};
 use crate::inputs::Inputs;
 use crate::rule::Rule;
 
-/// Ten seconds.
-const DEFAULT_WITHIN: u32 = 600;
-const MOST_FRAMES: u32 = 10_000_000;
 /// Includes can multiply, so the total is bounded as well as the depth.
 const MOST_TABLES: usize = 100_000;
 const DEEPEST_INCLUDE: usize = 32;
@@ -34,8 +34,10 @@ pub(super) struct Reader<'a> {
     variables: Vec<(String, Type)>,
     /// The positions of those that read nothing from the game.
     constants: BTreeSet<usize>,
-    /// The keys that are down at this point of the scenario.
+    /// What is down at this point of the scenario, and the size of its frame there.
     down: BTreeSet<Control>,
+    fingers: BTreeSet<u32>,
+    viewport: Viewport,
     labels: BTreeSet<(&'static str, String)>,
     steps: Vec<Step>,
     problems: Vec<Problem>,
@@ -59,6 +61,8 @@ impl<'a> Reader<'a> {
             variables: Vec::new(),
             constants: BTreeSet::new(),
             down: BTreeSet::new(),
+            fingers: BTreeSet::new(),
+            viewport: variant.viewport,
             labels: BTreeSet::new(),
             steps: Vec::new(),
             problems: Vec::new(),
@@ -91,7 +95,7 @@ impl<'a> Reader<'a> {
         self.grids(file, &mut step);
         if let Some(label) = &step.golden {
             let physics = step.physics.as_ref().is_some_and(|it| *it.get_ref());
-            let options = pictures::golden_options(&step, file, self.variant.viewport);
+            let options = pictures::golden_options(&step, file, self.viewport);
             let action = self
                 .label("golden", label)
                 .and_then(|name| Ok(Action::Golden { name, options: options?, physics }));
@@ -114,11 +118,7 @@ impl<'a> Reader<'a> {
             self.push(file, line.span(), Ok(Action::Printed(line.into_inner())));
         }
         for pixel in each(step.pixel) {
-            self.push(
-                file,
-                pixel.span(),
-                pictures::pixel(pixel.into_inner(), self.variant.viewport),
-            );
+            self.push(file, pixel.span(), pictures::pixel(pixel.into_inner(), self.viewport));
         }
         each(step.expect)
             .into_iter()
@@ -175,8 +175,8 @@ impl<'a> Reader<'a> {
         for (span, pick) in
             each(step.pick.take()).into_iter().map(|it| (it.span(), it.into_inner()))
         {
-            let pick = pictures::check_in_frame(pick.at, self.variant.viewport)
-                .and_then(|()| pick.checked());
+            let pick =
+                pictures::check_in_frame(pick.at, self.viewport).and_then(|()| pick.checked());
             self.push(file, span, pick.map(Action::Pick));
         }
         for (span, sweep) in
@@ -198,76 +198,6 @@ impl<'a> Reader<'a> {
 
     fn path_of(&self, written: &str) -> PathBuf {
         self.open_files.last().map(|file| beside(file, written)).unwrap_or_default()
-    }
-
-    fn input(&mut self, file: &SourceFile, step: &mut StepTable) {
-        self.set_keys(file, step.up.take(), false);
-        self.set_keys(file, step.down.take(), true);
-        let held = self.set_keys(file, step.hold.take(), true);
-        let pressed = self.set_keys(file, step.press.take(), true);
-        let mut used = 0;
-        if let Some(first) = pressed.first() {
-            used = 1;
-            self.push(file, first.span(), Ok(Action::Frames(1)));
-            self.release(file, pressed);
-        }
-        if let Some(frames) = &step.frames {
-            self.push(
-                file,
-                frames.span(),
-                frame_count(frames).map(|count| Action::Frames(count - used)),
-            );
-        }
-        if let Some(condition) = step.until.take() {
-            let within = step.within.as_ref().map_or(DEFAULT_WITHIN, |within| {
-                let count = frame_count(within)
-                    .map_err(|it| self.problems.push(it.at(file.place(within.span()))));
-                count.unwrap_or(DEFAULT_WITHIN)
-            });
-            let bot = step.drive.as_ref().and_then(|path| self.bot(file, path));
-            self.code(SnippetKind::Condition, file, condition, |condition| Action::Until {
-                bot,
-                condition,
-                within,
-            });
-        }
-        self.release(file, held);
-    }
-
-    /// A key that is already where it is being put is a mistake: the step would do nothing.
-    fn set_keys(
-        &mut self,
-        file: &SourceFile,
-        names: Several<String>,
-        down: bool,
-    ) -> Vec<Spanned<Control>> {
-        let mut keys = Vec::new();
-        for (span, name) in each(names).into_iter().map(|name| (name.span(), name.into_inner())) {
-            let action = match Control::from_name(&name, self.actions) {
-                Err(problem) => Err(problem),
-                Ok(key) if down && !self.down.insert(key.clone()) => {
-                    Err(Problem::invalid(format!("`{name}` is already down"))
-                        .help("let it `up` first"))
-                }
-                Ok(key) if !down && !self.down.remove(&key) => {
-                    Err(Problem::invalid(format!("`{name}` is not down"))
-                        .help("only `down` keeps a key down after its step"))
-                }
-                Ok(key) => Ok(Action::SetKey(
-                    keys.push_mut(Spanned::new(span.clone(), key)).get_ref().clone(),
-                    down,
-                )),
-            };
-            self.push(file, span, action);
-        }
-        keys
-    }
-
-    fn release(&mut self, file: &SourceFile, keys: Vec<Spanned<Control>>) {
-        for key in keys {
-            self.down.remove(key.get_ref());
-            self.push(file, key.span(), Ok(Action::SetKey(key.into_inner(), false)));
-        }
     }
 
     fn remember(&mut self, file: &SourceFile, name: Text, value: Text) {
@@ -360,11 +290,4 @@ impl<'a> Reader<'a> {
             Err(problem) => self.problems.push(placed(problem, &place)),
         }
     }
-}
-
-fn frame_count(count: &Spanned<u32>) -> Result<u32, Problem> {
-    let count = Some(*count.get_ref()).filter(|count| (1..=MOST_FRAMES).contains(count));
-    count.ok_or_else(|| {
-        Problem::invalid(format!("a number of frames must be from 1 to {MOST_FRAMES}"))
-    })
 }

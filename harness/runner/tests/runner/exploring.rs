@@ -10,6 +10,7 @@ use crate::fixture::{Fixture, copy_sample};
 
 crate::tests![
     three_faults_that_need_ordered_input_are_found_and_shrunk_to_six_steps,
+    a_fault_behind_two_small_buttons_and_one_under_a_thumb_are_found,
     a_sound_game_gives_no_find_and_an_expected_error_is_not_one,
     a_place_that_overflows_through_a_parent_is_found,
     a_find_replays_the_scenario_without_its_goldens_from_anywhere,
@@ -146,4 +147,45 @@ fn the_cavern_holds_its_miner_and_a_gap_in_a_copy_is_found() {
             && find.steps().concat().contains("jump"),
         "{find:?}"
     );
+}
+
+fn a_fault_behind_two_small_buttons_and_one_under_a_thumb_are_found() {
+    let fixture = planted(
+        r#"script Planted { var armed = false; fn update(dt: number) {
+        if Ui.is_pressed(World.find("b")) && armed && Pointer.inside { Game.set("broken", 1); }
+        armed = armed || Ui.is_pressed(World.find("a")) && Pointer.inside;
+    } }"#,
+    );
+    let button = |id, x| {
+        format!(
+            r#"{{ "id": "{id}", "name": "{id}", "transform_3d": {{ "position": [{x}, 0, 0], "scale": [0.01, 0.01, 1] }}, "components": {{ "sindri.ui.button": {{}} }} }},"#
+        )
+    };
+    fixture.edit_scene(
+        "\"entities\": [",
+        &format!("\"entities\": [{}{}", button("a", -0.5), button("b", 0.5)),
+    );
+    let scenario = Scenario::load(&fixture.scenario("start", SOUND), "start").unwrap();
+    let mut explorer = Explorer::new(&scenario).unwrap();
+    explorer.press_only(&["mouse.Left".to_owned()]).unwrap();
+    let steps = explorer.explore(&Exploration::new(0..100, 1800), || {}).unwrap().steps();
+    assert_eq!(
+        steps,
+        [
+            "pointer = [4, 8], press = \"mouse.Left\"",
+            "pointer = [12, 8], press = \"mouse.Left\"",
+            "frames = 1"
+        ]
+    );
+    assert!(explore(&fixture, SOUND).unwrap().0.steps().len() <= 5);
+
+    let thumb = planted(
+        r#"script Planted { fn update(dt: number) { if Stick.y < -0.9 { Game.set("broken", 1); } } }"#,
+    );
+    let (find, text) = explore(
+        &thumb,
+        "always = 'Game.get(\"broken\", 0) == 0' | touch = { id = 1, at = [1, 1] }\nframes = 1",
+    )
+    .unwrap();
+    assert!(find.steps().len() == 2 && text.contains("cancel = true"), "{text}");
 }

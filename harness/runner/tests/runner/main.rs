@@ -9,7 +9,9 @@ mod exploring;
 mod fixture;
 mod grids;
 mod pictures;
+mod pointing;
 mod reading;
+mod recording;
 mod replays;
 mod scripts;
 mod seams;
@@ -54,6 +56,8 @@ fn main() -> ExitCode {
     };
     let tests = [
         reading::TESTS,
+        pointing::TESTS,
+        recording::TESTS,
         verdicts::TESTS,
         grids::TESTS,
         scripts::TESTS,

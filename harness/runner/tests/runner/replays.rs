@@ -17,7 +17,8 @@ crate::tests![
 ];
 
 fn hashes(game: &str, mut after_each: impl FnMut(&Playtest)) -> Vec<u128> {
-    let mut game = Playtest::open(samples().join(game), 4).unwrap();
+    let mut game =
+        Playtest::open(samples().join(format!("{game}/assets/{game}.scene")), 4).unwrap();
     let step = |frame: usize| {
         game.hold(&[[Key::Space, Key::ArrowUp, Key::ArrowRight][frame / 7 % 3]], 1).unwrap();
         after_each(&game);
@@ -55,7 +56,10 @@ fn a_run_is_the_same_in_a_second_process() {
         "[[step]]\nhold = ['Space', 'ArrowLeft']\nframes = 300\n[[step]]\nexpect = 'Game.wave > 0'";
     fixture.write(
         "a.scenario.toml",
-        &format!("scene = '{}'\nseeds = [1, 2]\n{play}", samples().join("swarm").display()),
+        &format!(
+            "scene = '{}'\nseeds = [1, 2]\n{play}",
+            samples().join("swarm/assets/swarm.scene").display()
+        ),
     );
     let outcome =
         twice(&fixture, fixture.root()).run(&Suite::at(fixture.root()).scenarios().unwrap()[0]);

@@ -1,4 +1,4 @@
-//! A find as an ordinary scenario: the one that was explored, without its checks, and then the moves.
+//! Writing a scenario that goes on from another: that one without its checks, and then more steps.
 
 use std::path::Path;
 
@@ -6,7 +6,6 @@ use gullin_sim::Control;
 use gullin_world::{Problem, disk};
 use toml_edit::{DocumentMut, Item, Table, Value};
 
-use super::{Find, moves};
 use crate::Scenario;
 use crate::inputs::relative;
 use crate::scenario::beside;
@@ -25,45 +24,34 @@ const CHECKS: [&str; 10] = [
     "changed",
 ];
 
-pub(super) fn scenario(
-    explored: &Scenario,
-    released: &[Control],
-    find: &Find,
-    path: &Path,
-) -> Result<String, Problem> {
-    let original = disk::absolute(Path::new(explored.file.name()));
-    let mut header = parse(explored.file.text())?;
+/// A scenario's own keys, and its steps that are not checks, as they must be written in another file.
+pub(crate) fn prologue(scenario: &Scenario, path: &Path) -> Result<(Table, String), Problem> {
+    let original = disk::absolute(Path::new(scenario.file.name()));
+    let mut header = parse(scenario.file.text())?;
     let steps = steps_of(&mut header, &original, path)?;
     rebase(&mut header, &["scene", "helpers", "save"], &original, path);
     if header.remove("seeds").is_some() {
-        header["seed"] = toml_edit::value(explored.variant.seed as i64);
+        header["seed"] = toml_edit::value(scenario.variant.seed as i64);
     }
     if let Some(first) = header.remove("viewports").and_then(|it| it.as_array()?.get(0).cloned()) {
         header["viewport"] = toml_edit::value(first);
     }
     header.remove("precision");
 
-    let mut found = vec!["always = 'Test.non_finite() == \"\"'".to_owned()];
-    found.extend((!released.is_empty()).then(|| format!("up = {}", moves::written(released))));
-    found.extend(find.steps.iter().map(|it| it.join("\n")));
-    found.extend(
-        find.fault
-            .is_of_checkpoints
-            .then(|| "unchanged = \"restore-checkpoint\"\nallow_noop = true".to_owned()),
-    );
-    let tables = |bodies: &[String]| {
-        bodies.iter().map(|it| format!("\n[[step]]\n{it}\n")).collect::<String>()
-    };
-    Ok(format!(
-        "{} {}, from seed {}:\n# {}\n{}\n{}\n# The search begins here.{}",
-        Find::HEADING,
-        relative(&original, &path.with_file_name("")),
-        find.seed,
-        find.problem().message().replace(char::is_control, " "),
-        lines(&header),
-        tables(&steps),
-        tables(&found),
-    ))
+    Ok((header, tables(&steps)))
+}
+
+/// Each as a `[[step]]`, with an empty line before it.
+pub(crate) fn tables(bodies: &[String]) -> String {
+    bodies.iter().map(|it| format!("\n[[step]]\n{it}\n")).collect()
+}
+
+/// The value of a key such as `hold`.
+pub(crate) fn written(controls: &[Control]) -> String {
+    match controls {
+        [only] => Value::from(only.to_string()).to_string(),
+        _ => controls.iter().map(Control::to_string).collect::<toml_edit::Array>().to_string(),
+    }
 }
 
 fn parse(text: &str) -> Result<Table, Problem> {
@@ -110,7 +98,7 @@ fn rebase(table: &mut Table, keys: &[&str], from: &Path, to: &Path) {
 }
 
 /// A line for each key, however the table was laid out.
-fn lines(table: &Table) -> String {
+pub(crate) fn lines(table: &Table) -> String {
     let line = |(key, item): (&str, &Item)| {
         Some(format!("{key} = {}", item.clone().into_value().ok()?.decorated("", "")))
     };

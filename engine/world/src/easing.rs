@@ -1,7 +1,9 @@
 /// How progress through a change is shaped. These are CSS's curves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[expect(missing_docs, reason = "each is the curve of that name")]
 pub enum Easing {
+    #[default]
     Linear,
     Ease,
     EaseIn,

@@ -6,13 +6,18 @@ use std::sync::Arc;
 use gullin_world::components::ActionKind;
 use gullin_world::{Problem, did_you_mean};
 
-use crate::Key;
+use super::{Key, MouseButton, PadButton};
 
-/// A key, or an action whatever it is bound to.
+/// A key, a button, or an action whatever it is bound to.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Control {
     /// A key.
     Key(Key),
+    /// A button of the mouse.
+    Mouse(MouseButton),
+    /// A button of the gamepad with this number, from 1.
+    Pad(u8, PadButton),
     /// An action by name, pushed one way.
     Action(Arc<str>, Way),
 }
@@ -33,7 +38,7 @@ pub enum Way {
 
 impl Way {
     /// In the order that a binding has its sources.
-    pub(super) fn all_of(kind: ActionKind) -> &'static [Self] {
+    pub(crate) fn all_of(kind: ActionKind) -> &'static [Self] {
         match kind {
             ActionKind::Button => &[Self::Pressed],
             ActionKind::Axis => &[Self::Negative, Self::Positive],
@@ -48,7 +53,8 @@ impl Control {
         Way::all_of(kind).iter().map(|&way| Self::Action(name.clone(), way))
     }
 
-    /// Reads a key's name, or one such as `jump` or `run.negative`. `actions` gives those that there are.
+    /// Reads a name such as `Space`, `mouse.Left`, `gamepad2.south`, `jump` or `run.negative`.
+    /// `actions` gives those that there are.
     pub fn from_name<All: IntoIterator<Item = Self>>(
         name: &str,
         actions: impl FnOnce() -> All,
@@ -60,6 +66,9 @@ impl Control {
         let (actions, bare): (Vec<_>, _) =
             (actions().into_iter().collect(), name.strip_prefix("action.").unwrap_or(name));
         let found = actions.iter().find(|it| it.to_string().trim_start_matches("action.") == bare);
+        if let Some(button) = found.is_none().then(|| Self::of_device(name)).flatten() {
+            return button;
+        }
         found.cloned().or(key.map(Self::Key)).ok_or_else(|| {
             let names = || actions.iter().map(Self::to_string);
             let ways: Vec<_> = names().filter(|it| it.starts_with(&format!("{bare}."))).collect();
@@ -73,6 +82,19 @@ impl Control {
             )
         })
     }
+
+    /// Reads a name that starts with that of a device.
+    fn of_device(name: &str) -> Option<Result<Self, Problem>> {
+        let (device, part) = name.split_once('.')?;
+        let device = device.to_ascii_lowercase();
+        let number = match (device.as_str(), device.strip_prefix("gamepad")) {
+            ("mouse", _) => return Some(MouseButton::from_name(part).map(Self::Mouse)),
+            ("key", _) => return Key::from_name(part).map(|it| Ok(Self::Key(it))),
+            (_, Some("")) => 1,
+            (_, number) => number?.parse().ok().filter(|it| *it > 0)?,
+        };
+        Some(PadButton::from_name(part).map(|it| Self::Pad(number, it)))
+    }
 }
 
 /// As [`Control::from_name`] reads it.
@@ -80,6 +102,9 @@ impl fmt::Display for Control {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Key(key) => f.write_str(key.name()),
+            Self::Mouse(button) => write!(f, "mouse.{}", button.name()),
+            Self::Pad(1, button) => write!(f, "gamepad.{}", button.name()),
+            Self::Pad(number, button) => write!(f, "gamepad{number}.{}", button.name()),
             Self::Action(name, Way::Pressed) if Key::from_name(name).is_some() => {
                 write!(f, "action.{name}")
             }

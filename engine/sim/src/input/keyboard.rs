@@ -1,10 +1,12 @@
 use gullin_world::did_you_mean;
 use serde::Serialize;
 
+use super::Switch;
+
 macro_rules! keys {
     ($($key:ident)*) => {
         /// A key, named by where it is on a US keyboard rather than by what it types.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
         #[expect(missing_docs, reason = "the names say it all")]
         #[non_exhaustive]
         pub enum Key { $($key,)* }
@@ -90,9 +92,19 @@ pub struct Keyboard {
 }
 
 impl Keyboard {
+    pub(super) const IDLE: Self = Self { down: 0, pressed: 0, released: 0 };
+
+    pub(crate) fn key(&self, key: Key) -> Switch {
+        Switch {
+            is_down: self.is_down(key),
+            was_pressed: self.just_pressed(key),
+            was_released: self.just_released(key),
+        }
+    }
+
     /// Records a key going down or up. A repeat of the same state is not a second press, and a
     /// tap that is over before the next step is still one press and one release.
-    pub fn set(&mut self, key: Key, down: bool) {
+    pub(super) fn set(&mut self, key: Key, down: bool) {
         if self.is_down(key) != down {
             self.down ^= key.bit();
             *if down { &mut self.pressed } else { &mut self.released } |= key.bit();
@@ -105,7 +117,7 @@ impl Keyboard {
     }
 
     /// Every key that is down.
-    pub fn down(&self) -> impl Iterator<Item = Key> + use<> {
+    pub(super) fn down(&self) -> impl Iterator<Item = Key> + use<> {
         KeySet(self.down).iter()
     }
 
@@ -120,7 +132,7 @@ impl Keyboard {
     }
 
     /// One of the keys that went down since the last step.
-    pub fn any_pressed(&self) -> Option<Key> {
+    pub(crate) fn any_pressed(&self) -> Option<Key> {
         KeySet(self.pressed).iter().next()
     }
 
@@ -130,7 +142,7 @@ impl Keyboard {
     }
 
     /// Forgets the presses and releases that a step has now seen.
-    pub fn end_step(&mut self) {
+    pub(super) fn end_step(&mut self) {
         (self.pressed, self.released) = (0, 0);
     }
 }

@@ -1,0 +1,31 @@
+//! Between the frame and the world, through the camera.
+
+use glam::{DVec2, DVec3};
+use gullin_sim::Sim;
+use gullin_world::World;
+
+use crate::view::View;
+use crate::{DrawError, DrawOptions};
+
+/// Where the line of sight through a place in the frame starts, and its unit direction. A world with
+/// no camera has none.
+pub fn ray(world: &World, sim: &Sim, pixel: DVec2) -> Result<Option<[DVec3; 2]>, DrawError> {
+    let from_centre = (pixel - sim.viewport.size() / 2.0) * DVec2::new(1.0, -1.0);
+    Ok(View::of_camera(world, sim.pan, DrawOptions::new(sim.viewport))?.map(|view| {
+        let ((from, along), to_world) = (view.sight_line(from_centre), view.to_world());
+        [
+            to_world.transform_point3(from + along * view.lens.near),
+            to_world.transform_vector3(along).normalize() + 0.0,
+        ]
+    }))
+}
+
+/// Where a point of the world lands, in pixels, if it is between the camera's `near` and `far`.
+pub fn project(world: &World, sim: &Sim, point: DVec3) -> Result<Option<DVec2>, DrawError> {
+    Ok(View::of_camera(world, sim.pan, DrawOptions::new(sim.viewport))?.and_then(|view| {
+        let seen = view.plane_at(point).origin;
+        (view.lens.near..=view.lens.far)
+            .contains(&-seen.z)
+            .then(|| view.lens.to_screen(seen, sim.viewport))
+    }))
+}

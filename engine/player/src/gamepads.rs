@@ -1,0 +1,94 @@
+use gilrs::{Axis, Button, EventType, Gilrs};
+use gullin_sim::{Control, InputEvent, PadAxis, PadButton};
+
+/// An axis is rounded to this many places each way, so that a resting thumb does not fill a recording.
+const PLACES: f32 = 50.0;
+
+/// The gamepads that are plugged in.
+pub(crate) struct Gamepads {
+    gilrs: Gilrs,
+    unannounced: Vec<usize>,
+}
+
+impl Gamepads {
+    pub(crate) fn open() -> Result<Self, String> {
+        // The game takes its own dead zone out.
+        let gilrs = gilrs::GilrsBuilder::new()
+            .with_default_filters(false)
+            .with_force_feedback(false)
+            .build();
+        let gilrs = gilrs.map_err(|it| it.to_string())?;
+        Ok(Self { unannounced: gilrs.gamepads().map(|(id, _)| id.into()).collect(), gilrs })
+    }
+
+    pub(crate) fn poll(&mut self, mut push: impl FnMut(InputEvent)) {
+        use gilrs::ev::filter::{Filter, axis_dpad_to_button};
+        self.unannounced
+            .drain(..)
+            .filter_map(|id| translate(id, EventType::Connected))
+            .for_each(&mut push);
+        while let Some(event) =
+            self.gilrs.next_event().filter_ev(&axis_dpad_to_button, &mut self.gilrs)
+        {
+            self.gilrs.update(&event);
+            translate(event.id.into(), event.event).into_iter().for_each(&mut push);
+        }
+    }
+}
+
+fn translate(id: usize, event: EventType) -> Option<InputEvent> {
+    let number = u8::try_from(id + 1).ok()?;
+    let moved = |(axis, value): (PadAxis, f32)| {
+        InputEvent::PadAxis(number, axis, (value * PLACES).round() / PLACES + 0.0)
+    };
+    match event {
+        EventType::Connected => Some(InputEvent::PadConnected(number, true)),
+        EventType::Disconnected => Some(InputEvent::PadConnected(number, false)),
+        EventType::ButtonPressed(own, _) => {
+            Some(InputEvent::Control(Control::Pad(number, button(own)?), true))
+        }
+        EventType::ButtonReleased(own, _) => {
+            Some(InputEvent::Control(Control::Pad(number, button(own)?), false))
+        }
+        EventType::ButtonChanged(Button::LeftTrigger2, value, _) => {
+            Some(moved((PadAxis::LeftTrigger, value)))
+        }
+        EventType::ButtonChanged(Button::RightTrigger2, value, _) => {
+            Some(moved((PadAxis::RightTrigger, value)))
+        }
+        EventType::AxisChanged(own, value, _) => axis(own, value).map(moved),
+        _ => None,
+    }
+}
+
+/// To gilrs, up is positive.
+fn axis(axis: Axis, value: f32) -> Option<(PadAxis, f32)> {
+    Some(match axis {
+        Axis::LeftStickX => (PadAxis::LeftX, value),
+        Axis::LeftStickY => (PadAxis::LeftY, -value),
+        Axis::RightStickX => (PadAxis::RightX, value),
+        Axis::RightStickY => (PadAxis::RightY, -value),
+        _ => return None,
+    })
+}
+
+/// What gilrs calls triggers are the bumpers. The real ones come as axes.
+fn button(button: Button) -> Option<PadButton> {
+    Some(match button {
+        Button::South => PadButton::South,
+        Button::East => PadButton::East,
+        Button::West => PadButton::West,
+        Button::North => PadButton::North,
+        Button::LeftTrigger => PadButton::LeftBumper,
+        Button::RightTrigger => PadButton::RightBumper,
+        Button::Select => PadButton::Select,
+        Button::Start => PadButton::Start,
+        Button::LeftThumb => PadButton::LeftStick,
+        Button::RightThumb => PadButton::RightStick,
+        Button::DPadUp => PadButton::DpadUp,
+        Button::DPadDown => PadButton::DpadDown,
+        Button::DPadLeft => PadButton::DpadLeft,
+        Button::DPadRight => PadButton::DpadRight,
+        _ => return None,
+    })
+}

@@ -1,0 +1,282 @@
+//! The window, and the loop that keeps it going.
+
+mod events;
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use gullin_draw::{DrawOptions, Drawer};
+use gullin_render::{OpenError, Presenter};
+use gullin_session::{Session, Take};
+use gullin_sim::InputEvent;
+use gullin_world::Problem;
+use winit::application::ApplicationHandler;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{CursorGrabMode, Window, WindowId};
+
+use crate::costs::Costs;
+use crate::run::Run;
+use crate::sound::Sound;
+use crate::watch::Watch;
+use crate::{Director, Notice, Settings, keys};
+
+/// How play ended.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Ending {
+    /// Whether the game ran without an error.
+    pub is_sound: bool,
+    /// What was recorded.
+    pub take: Option<Take>,
+}
+
+/// Why there is no window.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlayError {
+    /// There is no display, or it refused one.
+    #[error(
+        "cannot open a window: {0}\nPlaying needs a desktop; on Linux, that is X11 or XWayland, with libxkbcommon-x11. `gullin capture` needs none."
+    )]
+    Window(String),
+    /// No adapter can draw to it.
+    #[error(transparent)]
+    Adapter(#[from] OpenError),
+}
+
+/// Plays a game in a window until that is closed. Call it once, on the main thread.
+pub fn play(
+    session: Session,
+    director: &mut dyn Director,
+    mut settings: Settings,
+) -> Result<Ending, PlayError> {
+    // winit panics where a library that it loads is missing.
+    let events = std::panic::catch_unwind(EventLoop::new)
+        .map_err(|_| PlayError::Window("a library is missing".to_owned()))?;
+    let events = events.map_err(|it| {
+        PlayError::Window(it.to_string().rsplit(": ").next().unwrap_or_default().to_owned())
+    })?;
+    let mut run =
+        Run::new(session, director, Sound::open(), settings.saves.take(), settings.records);
+    let watch = Watch::new(&settings.watched).map_err(|it| {
+        run.report(Problem::warning(format!("changed files will not be reloaded: {it}")))
+    });
+    let mut app = App {
+        #[cfg(feature = "devices")]
+        gamepads: crate::gamepads::Gamepads::open()
+            .map_err(|it| run.report(Problem::warning(format!("gamepads cannot be read: {it}"))))
+            .ok(),
+        run,
+        settings,
+        watch: watch.ok(),
+        screen: None,
+        failure: None,
+        drawer: Drawer::default(),
+        costs: Costs::default(),
+        shows_costs: false,
+        clipboard: None,
+        fingers: Vec::new(),
+        has_focus: false,
+        echo: None,
+        last_frame: Instant::now(),
+        stepping: Duration::ZERO,
+    };
+    let result = events.run_app(&mut app).map_err(|it| PlayError::Window(it.to_string()));
+    result.err().into_iter().for_each(|it| app.run.report(Problem::invalid(it.to_string())));
+    app.failure.map_or_else(|| Ok(app.run.finish()), Err)
+}
+
+struct App<'a> {
+    run: Run<'a>,
+    settings: Settings,
+    watch: Option<Watch>,
+    #[cfg(feature = "devices")]
+    gamepads: Option<crate::gamepads::Gamepads>,
+    screen: Option<Screen>,
+    failure: Option<PlayError>,
+    drawer: Drawer,
+    costs: Costs,
+    shows_costs: bool,
+    /// On X11, what was copied lasts only as long as this does.
+    clipboard: Option<arboard::Clipboard>,
+    /// The system's id for each finger. Ours is its position here, from 1.
+    fingers: Vec<Option<u64>>,
+    has_focus: bool,
+    /// X11 sends each motion twice while the mouse is captured. This is the one that is still to come.
+    echo: Option<(f64, f64)>,
+    last_frame: Instant,
+    /// The time spent on steps since the last frame was drawn.
+    stepping: Duration,
+}
+
+struct Screen {
+    presenter: Presenter,
+    window: Arc<Window>,
+    title: String,
+    takes_text: bool,
+}
+
+impl ApplicationHandler for App<'_> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.screen.is_none() {
+            self.failure = self.open(events).err();
+        }
+    }
+
+    fn suspended(&mut self, _: &ActiveEventLoop) {
+        self.set_lock(false);
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        self.hear_window(event);
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let DeviceEvent::MouseMotion { delta: (x, y) } = event
+            && self.run.inbox.hardware().input.pointer.is_locked()
+            && self.echo.take() != Some((x, y))
+        {
+            self.echo = cfg!(all(unix, not(target_vendor = "apple"))).then_some((x, y));
+            self.run.inbox.push(InputEvent::PointerMotion(glam::DVec2::new(x, y).as_vec2()));
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        if self.failure.is_some() || self.run.is_over || self.settings.quit.load(Ordering::Relaxed)
+        {
+            return events.exit();
+        }
+        #[cfg(feature = "devices")]
+        self.gamepads.iter_mut().for_each(|it| it.poll(|event| self.run.inbox.push(event)));
+        let is_reloading = !self.run.is_led && self.watch.as_mut().is_some_and(Watch::has_settled);
+        if is_reloading {
+            self.run.reload();
+        }
+        let now = Instant::now();
+        let steps = self.run.advance(now - std::mem::replace(&mut self.last_frame, now));
+        self.stepping += now.elapsed();
+        self.follow_game(is_reloading || steps > 0);
+        events.set_control_flow(ControlFlow::WaitUntil(now + self.run.clock.until_next_step()));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.screen = None;
+    }
+}
+
+impl App<'_> {
+    fn open(&mut self, events: &ActiveEventLoop) -> Result<(), PlayError> {
+        let own = self.run.session().sim().viewport;
+        let size: Size = match self.settings.size {
+            Some(size) => LogicalSize::new(size.width(), size.height()).into(),
+            None => PhysicalSize::new(own.width(), own.height()).into(),
+        };
+        let wanted =
+            Window::default_attributes().with_title(&self.settings.title).with_inner_size(size);
+        let window =
+            Arc::new(events.create_window(wanted).map_err(|it| PlayError::Window(it.to_string()))?);
+        let presenter = Presenter::open(&window)?;
+        self.run.director.hear(Notice::Status(format!(
+            "playing on {}; {}",
+            presenter.adapter(),
+            keys::HELP
+        )));
+        self.hear_window(WindowEvent::Resized(window.inner_size()));
+        self.screen = Some(Screen {
+            presenter,
+            window,
+            title: self.settings.title.clone(),
+            takes_text: false,
+        });
+        self.last_frame = Instant::now();
+        Ok(())
+    }
+
+    /// Does to the window what the game has come to need.
+    fn follow_game(&mut self, redraws: bool) {
+        self.run.wants_lock.take().into_iter().for_each(|it| self.set_lock(it));
+        if let Some(text) = self.run.copied.take() {
+            self.clipboard().into_iter().for_each(|it| _ = it.set_text(&*text));
+        }
+        let (Some(screen), run) = (&mut self.screen, &self.run) else { return };
+        let states = [
+            (run.is_led, " (scenario)"),
+            (!run.is_led && self.settings.records, " (recording)"),
+            (run.is_paused, " (paused)"),
+            (run.is_stale, " (not reloaded: see the terminal)"),
+        ];
+        let title = states
+            .iter()
+            .filter(|(holds, _)| *holds)
+            .fold(self.settings.title.clone(), |all, (_, it)| all + it);
+        if std::mem::replace(&mut screen.title, title) != screen.title {
+            screen.window.set_title(&screen.title);
+        }
+        let is_typing = run.session().sim().ui.is_typing(run.session().world());
+        if std::mem::replace(&mut screen.takes_text, is_typing) != is_typing {
+            screen.window.set_ime_allowed(is_typing);
+        }
+        if redraws {
+            screen.window.request_redraw();
+        }
+    }
+
+    /// X11 can only confine the cursor, which does as well since motion is read from the device.
+    fn set_lock(&mut self, wanted: bool) {
+        let Some(Screen { window, .. }) = &self.screen else { return };
+        let grab = |mode| window.set_cursor_grab(mode).is_ok();
+        let is_locked = wanted
+            && self.has_focus
+            && (grab(CursorGrabMode::Locked) || grab(CursorGrabMode::Confined));
+        if is_locked != self.run.inbox.hardware().input.pointer.is_locked() {
+            if !is_locked {
+                grab(CursorGrabMode::None);
+            }
+            window.set_cursor_visible(!is_locked);
+            self.run.inbox.push(InputEvent::PointerLocked(is_locked));
+        }
+    }
+
+    fn clipboard(&mut self) -> Option<&mut arboard::Clipboard> {
+        if self.clipboard.is_none() {
+            let opened = arboard::Clipboard::new();
+            self.clipboard = opened
+                .map_err(|it| {
+                    self.run.report(Problem::warning(format!("the clipboard cannot be used: {it}")))
+                })
+                .ok();
+        }
+        self.clipboard.as_mut()
+    }
+
+    /// A frame that cannot be drawn leaves the last one showing.
+    fn draw(&mut self) {
+        let (Some(Screen { presenter, window, .. }), session) =
+            (&mut self.screen, self.run.session())
+        else {
+            return;
+        };
+        let (size, started) = (<[u32; 2]>::from(window.inner_size()), Instant::now());
+        if size.contains(&0) {
+            return;
+        }
+        let list = self.drawer.draw(
+            session.world(),
+            session.sim(),
+            DrawOptions::new(session.sim().viewport),
+        );
+        let drawing = started.elapsed();
+        let shown = list.map_err(|it| it.explain(session.world())).and_then(|list| {
+            let with_costs = self.shows_costs.then(|| self.costs.over(list, session));
+            window.pre_present_notify();
+            presenter
+                .present(with_costs.as_ref().unwrap_or(list), size)
+                .map_err(|it| Problem::invalid(it.to_string()))
+        });
+        self.costs.note([std::mem::take(&mut self.stepping), drawing, started.elapsed() - drawing]);
+        shown.unwrap_or_else(|it| self.run.report(it));
+    }
+}

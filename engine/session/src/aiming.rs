@@ -1,0 +1,78 @@
+//! Finding the pixel that a person would press.
+
+use glam::{DVec2, Vec2};
+use gullin_world::{EntityId, Problem, did_you_mean};
+
+use crate::Session;
+
+impl Session {
+    /// The pixel of the entity with this id, or else with this name. It is an error if a press there
+    /// would not reach it. `share` is how far right and down an element of the overlay to go.
+    pub fn aim(&self, target: &str, share: [f64; 2]) -> Result<Vec2, Problem> {
+        let (world, entity) = (self.world(), self.find_target(target)?);
+        let fail = |cause: &str| Problem::invalid(format!("`{}` {cause}", world.label(entity)));
+        if let Some(switch) = world.line(entity).find(|&it| world.is_disabled(it)) {
+            let note = (switch != entity)
+                .then(|| format!("it is under `{}`, which is off", world.label(switch)));
+            return Err(note.into_iter().fold(fail("is switched off"), Problem::note));
+        }
+        self.game.laid_out(|layout| {
+            if layout.is_element(entity) {
+                return layout.reach(entity, share.into());
+            }
+            let pose = world.world_transform(entity).unwrap_or_default();
+            let place = gullin_draw::project(world, self.sim(), pose.position.as_dvec3());
+            let place: Option<DVec2> = place.map_err(|it| it.explain(world))?;
+            layout.reach_at(
+                entity,
+                place.ok_or_else(|| {
+                    fail("is off screen").note("no camera has it between its `near` and its `far`")
+                })?,
+            )
+        })
+    }
+
+    /// The widget that would take a press at a pixel.
+    pub fn widget_at(&self, pixel: Vec2) -> Option<EntityId> {
+        self.game.laid_out(|layout| layout.widget_at(pixel))
+    }
+
+    /// The middle of each widget that is showing and is not disabled.
+    pub fn widget_pixels(&self) -> Vec<Vec2> {
+        self.game.laid_out(|layout| layout.widget_pixels())
+    }
+
+    /// Whether text that was typed now would reach a field, counting one that is about to take the focus.
+    pub fn would_take_text(&self) -> bool {
+        let (mut world, mut sim) = match self.sim().ui.is_typing(self.world()) {
+            true => return true,
+            false => (self.world().clone(), self.sim().clone()),
+        };
+        sim.work_widgets(&mut world, &mut self.game.layout.borrow_mut());
+        sim.ui.is_typing(&world)
+    }
+
+    fn find_target(&self, target: &str) -> Result<EntityId, Problem> {
+        let world = self.world();
+        let in_scene = || world.entities().filter(|&it| world.is_in_scene(it));
+        let named = || in_scene().filter(|&it| world.name(it) == Some(target));
+        if let Some(entity) = world.by_scene_id(target) {
+            return Ok(entity);
+        }
+        match named().filter(|&it| world.is_active(it)).collect::<Vec<_>>()[..] {
+            [entity] => Ok(entity),
+            [first, second, ..] => Err(Problem::invalid(format!(
+                "`{}` and `{}` both have the name `{target}`",
+                world.label(first),
+                world.label(second)
+            ))
+            .help("name one by its id")),
+            [] => named().next().ok_or_else(|| {
+                let known =
+                    in_scene().flat_map(|it| [world.name(it), world.scene_id(it)]).flatten();
+                Problem::invalid(format!("no entity has the id or the name `{target}`"))
+                    .maybe_help(did_you_mean(target, known))
+            }),
+        }
+    }
+}

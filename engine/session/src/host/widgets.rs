@@ -1,0 +1,177 @@
+//! The `Ui` calls about layout and widgets.
+
+use gullin_decay::{Api, Fault, Handle, Scope};
+use gullin_sim::ui::{self, Layout, Placed, Ui};
+use gullin_world::EntityId;
+use gullin_world::components::{UiDropdown, UiScroll, UiSlider, UiTextInput, UiToggle};
+
+use super::Text;
+use super::fields::Field;
+use crate::game::Game;
+
+pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
+    let mut state = |signature, doc, read: fn(&Ui, EntityId) -> bool| {
+        api.query(scope, signature, doc, move |game, (handle,)| {
+            let entity = game.entity(handle)?;
+            let is_not_one = || {
+                Fault::host(format!(
+                    "entity `{}` is not a widget, such as a `sindri.ui.button`",
+                    game.world.label(entity)
+                ))
+            };
+            ui::is_widget(&game.world, entity)
+                .then(|| read(&game.sim.ui, entity))
+                .ok_or_else(is_not_one)
+        });
+    };
+    state(
+        "is_pressed(button)",
+        "True for the step in which a click or a key completes a press.",
+        |ui, it| ui.pressed.contains(&it),
+    );
+    state("is_held(button)", "Whether a press is resting on it.", |ui, it| ui.held.contains(&it));
+    state("is_hovered(button)", "Whether the pointer is on it.", |ui, it| ui.hovered == Some(it));
+    state("is_focused(element)", "Whether keys and pads work it.", |ui, it| ui.focused == Some(it));
+    state(
+        "changed(element)",
+        "True for the step in which the person changes its value.",
+        |ui, it| ui.changed.contains(&it),
+    );
+    api.query(scope, "position(element)", "Its middle, in the overlay's units.", |game, (it,)| {
+        Ok(placed(game, it)?.centre.to_array())
+    });
+    api.query(scope, "size(element)", "Its size, after any layout.", |game, (it,)| {
+        Ok(placed(game, it)?.size.to_array())
+    });
+    choices(api, scope);
+    fields(api, scope);
+    api.query(scope, "scroll_offset(scroll)", "How far up its content is.", |game, (handle,)| {
+        game.component::<UiScroll>(handle)?;
+        laid_out(game, handle, |layout, it| f64::from(layout.scrolled(it)))
+    });
+    api.command(
+        scope,
+        "set_scroll_offset(scroll, offset)",
+        "Clamped to its content.",
+        |game, (handle, offset)| {
+            game.component_mut::<UiScroll>(handle)?.offset = f32::stored(offset)?
+                .min(laid_out(game, handle, |layout, it| layout.travel(it))?)
+                .max(0.0);
+            Ok(())
+        },
+    );
+}
+
+fn choices(api: &mut Api<Game>, scope: Scope) {
+    api.query(scope, "slider_value(slider)", "Its value.", |game, (it,)| {
+        game.component::<UiSlider>(it).map(|it| f64::from(it.value.min(it.max).max(it.min)))
+    });
+    api.command(
+        scope,
+        "set_slider_value(slider, value)",
+        "As near as its range and its step allow.",
+        |game, (it, value)| {
+            ui::set_slider(game.component_mut(it)?, f32::stored(value)?);
+            Ok(())
+        },
+    );
+    api.query(scope, "slider_changed(slider)", "The same as `changed`.", |game, (it,)| {
+        game.component::<UiSlider>(it)?;
+        Ok(game.sim.ui.changed.contains(&game.entity(it)?))
+    });
+    api.query(scope, "is_checked(toggle)", "Whether it is on.", |game, (it,)| {
+        Ok(game.component::<UiToggle>(it)?.checked)
+    });
+    api.command(
+        scope,
+        "set_checked(toggle, checked)",
+        "Checking one unchecks the rest of its group.",
+        |game, (it, checked)| {
+            let entity = game.component::<UiToggle>(it).and(game.entity(it))?;
+            ui::set_checked(&mut game.world, entity, checked);
+            Ok(())
+        },
+    );
+    api.query(scope, "selected(dropdown)", "The chosen option, from 0.", |game, (it,)| {
+        Ok(f64::from(game.component::<UiDropdown>(it)?.selected))
+    });
+    api.command(
+        scope,
+        "set_selected(dropdown, index)",
+        "One that it does not have is an error.",
+        |game, (it, index): (Handle, f64)| {
+            let count = ui::options(&game.world, game.entity(it)?).count() as u32;
+            game.component_mut::<UiDropdown>(it)?.selected =
+                (0..count).find(|it| f64::from(*it) == index).ok_or_else(|| {
+                    Fault::host(format!(
+                        "it has {count} options, counted from 0, so none is number {index}"
+                    ))
+                })?;
+            ui::settle_dropdowns(&mut game.world);
+            Ok(())
+        },
+    );
+    api.query(scope, "is_open(dropdown)", "Whether its list is showing.", |game, (it,)| {
+        Ok(game.component::<UiDropdown>(it)?.open)
+    });
+}
+
+fn fields(api: &mut Api<Game>, scope: Scope) {
+    api.query(scope, "input_text(input)", "What a text field holds.", |game, (it,)| {
+        Ok(game.component::<UiTextInput>(it)?.value.clone())
+    });
+    api.command(
+        scope,
+        "set_input_text(input, text)",
+        "As much as its `max_length` allows, on one line.",
+        |game, (it, text): (Handle, Text)| {
+            ui::set_text(game.component_mut(it)?, &text);
+            Ok(())
+        },
+    );
+    api.query(
+        scope,
+        "submitted(input)",
+        "True for the step in which Enter is pressed in it.",
+        |game, (it,)| {
+            game.component::<UiTextInput>(it)?;
+            Ok(game.sim.ui.submitted == Some(game.entity(it)?))
+        },
+    );
+    let mut position = |signature, doc, choose: fn([usize; 2]) -> usize| {
+        api.query(scope, signature, doc, move |game, (it,)| {
+            Ok(choose(game.sim.ui.caret(game.entity(it)?, game.component(it)?)) as f64)
+        });
+    };
+    position("caret(input)", "In characters.", |[_, caret]| caret);
+    position("selection_start(input)", "The caret, if nothing is selected.", |[anchor, caret]| {
+        anchor.min(caret)
+    });
+    position("selection_end(input)", "The caret, if nothing is selected.", |[anchor, caret]| {
+        anchor.max(caret)
+    });
+}
+
+fn placed(game: &Game, handle: Handle) -> Result<Placed, Fault> {
+    laid_out(game, handle, |layout, entity| {
+        let fail = |cause| {
+            Err(Fault::host(format!(
+                "entity `{}` is not laid out, because it {cause}",
+                game.world.label(entity)
+            )))
+        };
+        match (game.world.is_active(entity), layout.is_element(entity)) {
+            (false, _) => fail("is switched off"),
+            (_, false) => fail("is no widget, and draws nothing on the overlay"),
+            _ => Ok(layout.place(entity)),
+        }
+    })?
+}
+
+fn laid_out<T>(
+    game: &Game,
+    handle: Handle,
+    read: impl FnOnce(&mut Layout<'_>, EntityId) -> T,
+) -> Result<T, Fault> {
+    game.entity(handle).map(|entity| game.laid_out(|layout| read(layout, entity)))
+}

@@ -1,0 +1,78 @@
+//! Carrying running scripts over to code that has been compiled again.
+
+use gullin_decay::{Program, Type, Value};
+
+use super::{Pass, Scripts};
+use crate::game::Game;
+
+impl Scripts {
+    /// What does not depend on how the code is laid out.
+    pub(crate) fn without_code(&self, before: &Program, now: &Program) -> Self {
+        let fired = before
+            .event_names()
+            .filter_map(|name| Some((now.event(name)?, *self.fired.get(&before.event(name)?)?)));
+        Self { signals: self.signals.clone(), fired: fired.collect(), ..Self::default() }
+    }
+}
+
+impl Pass<'_> {
+    /// Each script that had started in the old game runs its initializers, and then takes its variables back.
+    pub(crate) fn resume(mut self, old: &Game) {
+        for seat in self.game.seats().collect::<Vec<_>>() {
+            let Some(running) = self.game.scripts.at(seat) else { continue };
+            let (id, script) = (running.script, self.program.script(running.script));
+            let mut earlier =
+                old.scripts.on(seat.entity).map(|(_, it)| (it, old.code.program.script(it.script)));
+            let Some((earlier, declared)) = earlier.find(|(it, declared)| {
+                it.has_started
+                    && it.link.part == running.link.part
+                    && declared.name() == script.name()
+            }) else {
+                continue;
+            };
+            for (at, field) in script.fields().iter().enumerate() {
+                let Some(position) = declared.fields().iter().position(|it| it.name == field.name)
+                else {
+                    continue;
+                };
+                let [before, now] = [&earlier.link, &running.link]
+                    .map(|it| it.component.properties().get(&*field.name));
+                let kept = if field.mutable && before == now {
+                    earlier.fields.get(position)
+                } else {
+                    earlier.presets.get(&position)
+                };
+                running.presets.extend(
+                    kept.filter(|it| still_fits(self.program, &field.ty, it))
+                        .map(|it| (at, it.clone())),
+                );
+            }
+            (running.elapsed, running.tweens) = (earlier.elapsed, earlier.tweens.clone());
+            self.game.caller.become_script(seat, id, 0.0, earlier.elapsed);
+            let mut fields = Vec::new();
+            let result = self.initialize(seat, &mut fields);
+            // A variable that was carried over is no preset, and must not outlive another reload.
+            let presets = self.game.scripts.at(seat).map(|it| &mut it.presets);
+            presets.into_iter().for_each(|all| all.retain(|at, _| !script.fields()[*at].mutable));
+            self.finish(seat, fields, result);
+        }
+    }
+}
+
+/// A struct may have kept the names of its fields and changed their types.
+fn still_fits(program: &Program, ty: &Type, value: &Value) -> bool {
+    let fits = |value| still_fits(program, &Type::Unknown, value);
+    ty.admits(value)
+        && match value {
+            Value::List(list) => list.items().iter().all(fits),
+            Value::Map(map) => map.entries().all(|(key, it)| fits(key) && fits(it)),
+            Value::Struct(record) => {
+                let declared = program.fields_of(record.shape());
+                declared
+                    .iter()
+                    .zip(record.fields())
+                    .all(|(field, it)| still_fits(program, &field.ty, it))
+            }
+            _ => true,
+        }
+}

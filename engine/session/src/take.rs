@@ -1,0 +1,48 @@
+use gullin_sim::InputEvent;
+
+use crate::Session;
+
+/// A stretch of play: where it began, and all the input that it had.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Take {
+    /// The game before any of that.
+    pub start: Session,
+    /// In order, each with how many steps came before it.
+    pub events: Vec<(u64, InputEvent)>,
+    /// The game as it was at each moment that was marked and, last, at the end. Each comes with how
+    /// many steps came before it.
+    pub moments: Vec<(u64, Session)>,
+}
+
+impl Take {
+    /// One with these parts.
+    pub fn new(
+        start: Session,
+        events: Vec<(u64, InputEvent)>,
+        moments: Vec<(u64, Session)>,
+    ) -> Self {
+        Self { start, events, moments }
+    }
+}
+
+impl Session {
+    /// Plays some steps of a take again, showing the game after each with how many have gone.
+    pub fn replay(
+        &mut self,
+        events: &[(u64, InputEvent)],
+        steps: std::ops::Range<u64>,
+        mut look: impl FnMut(u64, &mut Self),
+    ) {
+        let mut events =
+            events[events.partition_point(|(step, _)| *step < steps.start)..].iter().peekable();
+        for step in steps {
+            while let Some((_, event)) = events.next_if(|(own, _)| *own == step) {
+                self.game.sim.feed(event);
+            }
+            self.step();
+            look(step + 1, self);
+            self.game.output.clear();
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Files that change while a game runs.
+
+use std::sync::Arc;
+
+use gullin_session::{Session, SessionOptions};
+use gullin_world::{MemorySource, SceneDocument, SourceFile, disk};
+use serde_json::{Value, json};
+
+use crate::{given, play, run, scene, session};
+
+fn reloaded(game: &Session, entities: Value, script: &str) -> Session {
+    let document = SceneDocument::parse(SourceFile::new("test.scene", scene(entities))).unwrap();
+    game.reloaded(&document, Arc::new(MemorySource::default().with("test.decay", script))).unwrap()
+}
+
+#[test]
+fn a_script_keeps_its_variables_takes_new_constants_and_does_not_start_again() {
+    let before = r#"state Game { var lives = 3; var best = 1; } struct Pair { a: number }
+        script A { let speed = 1; var x = 0; var pair = Pair(a: 5); var mood = 1; @export var gear = 0;
+            fn start() { print("start"); Game.lives = 2; } fn update(dt: number) { x += speed; mood += 1; gear += 1; } }"#;
+    let after = r#"state Game { var added = 7; var best = 9; var lives = 3; } struct Pair { a: String }
+        script A { var new = "new"; let speed = 10; var pair = Pair(a: "fresh"); var x = 0; var mood = "calm"; @export var gear = 0;
+            fn start() { print("start"); }
+            fn update(dt: number) { x += speed; print(new + " " + x + " " + pair.a + " " + mood + " " + gear + " " + Game.lives + " " + Game.best); } }"#;
+    let mut game = session(json!([given("A", json!({ "gear": 1 }))]), before);
+    assert_eq!(play(&mut game, 3), ["start"]);
+    let line = |game: &mut Session| play(game, 1).join("");
+    let mut game = reloaded(&game, json!([given("A", json!({ "gear": 1 }))]), after);
+    assert_eq!(line(&mut game), "new 13 fresh calm 4 2 9");
+    assert_eq!(
+        line(&mut reloaded(&game, json!([given("A", json!({ "gear": 50 }))]), after)),
+        "new 23 fresh calm 50 2 9"
+    );
+}
+
+#[test]
+fn an_entity_changes_only_where_its_file_has() {
+    let at = |id, x: i32, red: i32| json!({ "id": id, "name": id, "transform_3d": { "position": [x, 0, 0] }, "components": { "sindri.ui.image": { "texture": "procedural:checkerboard", "tint": [red, 0, 0, 1] } } });
+    let mut game = session(
+        json!([
+            at("same", 0, 0),
+            at("moved", 0, 0),
+            at("tinted", 0, 0),
+            at("eaten", 0, 0),
+            at("cut", 0, 0)
+        ]),
+        "",
+    );
+    run(
+        &mut game,
+        r#"for id in ["same", "moved", "tinted"] { World.find(id).transform.position.x = 5; World.find(id).ui_image.tint.r = 5; } World.despawn(World.find("eaten"));"#,
+    );
+    let mut new = at("new", 2, 2);
+    new["parent"] = "same".into();
+    let entities =
+        json!([new, at("same", 0, 0), at("moved", 1, 0), at("tinted", 0, 1), at("eaten", 0, 0)]);
+    let game = &mut reloaded(&reloaded(&game, entities.clone(), ""), entities, "");
+    assert_eq!(
+        Vec::from_iter(game.world().entities().map(|it| game.world().label(it))),
+        ["new", "same", "moved", "tinted"]
+    );
+    let said = run(
+        game,
+        r#"for id in ["new", "same", "moved", "tinted"] { print(World.find(id).transform.world_position.x + " " + World.find(id).ui_image.tint.r); }"#,
+    );
+    assert_eq!(said, "7 2; 5 5; 1 5; 5 1");
+}
+
+#[test]
+fn reloading_a_sample_from_the_same_files_changes_nothing_that_it_goes_on_to_do() {
+    for path in ["island", "cavern", "meadow", "swarm", "swarm/assets/swarm.scene"] {
+        let files = disk::open_scene(
+            &std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../scenarios").join(path),
+        )
+        .unwrap();
+        let mut game =
+            Session::load(&files.document, files.assets.clone(), SessionOptions::default())
+                .unwrap();
+        [gullin_sim::Key::ArrowRight, gullin_sim::Key::Space]
+            .into_iter()
+            .for_each(|it| game.set_key(it, true));
+        play(&mut game, 150);
+        let mut again = game.reloaded(&files.document, files.assets).unwrap();
+        assert_eq!(play(&mut again, 100), play(&mut game, 100), "{path}");
+        assert_eq!(again.observe(), game.observe(), "{path}");
+    }
+}

@@ -1,0 +1,70 @@
+//! What a press means, which depends on its whole life and not on one instant.
+
+use glam::Vec2;
+use gullin_world::components::Thresholds;
+use serde::Serialize;
+
+use super::pointer::Contact;
+
+/// What the person is doing in this step, in pixels.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Gestures {
+    /// Where a short, still press has just ended.
+    pub tap: Option<Vec2>,
+    /// Where a still press has just lasted long enough to be a hold.
+    pub hold: Option<Vec2>,
+    /// How far a press that has wandered has moved in this step.
+    pub drag: Option<Vec2>,
+    /// How far apart two fingers are, over how far apart they were.
+    pub pinch: Option<f32>,
+    /// Where the thumb that steers landed, and how it is pushing, from −1 to 1.
+    pub stick: Option<[Vec2; 2]>,
+}
+
+impl Gestures {
+    /// `unit` is the pixels in half the frame's height.
+    pub(super) fn read(contacts: &mut [Contact], thresholds: &Thresholds, unit: f32) -> Self {
+        let mut gestures = Self { stick: stick(contacts, thresholds, unit), ..Self::default() };
+        let mut fingers = contacts.iter_mut().filter(|it| it.finger.is_some() && !it.has_ended);
+        if let (Some(first), Some(second)) = (fingers.next(), fingers.next()) {
+            let ratio = first.at.distance(second.at) / first.previous.distance(second.previous);
+            gestures.pinch = Some(if ratio.is_normal() { ratio } else { 1.0 });
+            contacts.iter_mut().for_each(|it| it.is_spent = true);
+            return gestures;
+        }
+        for contact in contacts.iter_mut().filter(|it| !it.is_cancelled) {
+            if contact.reach > thresholds.slop * unit {
+                let moved = contact.at - contact.previous;
+                gestures.drag =
+                    gestures.drag.or((!contact.has_ended || moved != Vec2::ZERO).then_some(moved));
+            } else if contact.is_spent {
+                continue;
+            } else if contact.has_ended {
+                gestures.tap = Some(contact.at);
+            } else if (contact.steps + 1) as f32
+                >= (thresholds.hold_seconds / crate::STEP_SECONDS).round()
+            {
+                (gestures.hold, contact.is_spent) = (Some(contact.at), true);
+            }
+        }
+        gestures
+    }
+}
+
+/// The first finger to land clear of any widget steers until it comes up.
+fn stick(contacts: &mut [Contact], thresholds: &Thresholds, unit: f32) -> Option<[Vec2; 2]> {
+    let is_taken = contacts.iter().any(|it| it.is_steering && !it.has_ended);
+    let could_steer = |it: &Contact| it.finger.is_some() && it.steps == 0 && !it.is_on_ui;
+    let thumb = contacts
+        .iter_mut()
+        .find(|it| !it.has_ended && if is_taken { it.is_steering } else { could_steer(it) })?;
+    thumb.is_steering = true;
+    let pull = (thumb.at - thumb.start) / (thresholds.stick_radius * unit);
+    Some([thumb.start, beyond_dead_zone(pull, thresholds.stick_dead_zone)])
+}
+
+/// A push with a round dead zone taken out. It rises from 0 at the edge of that, to a length of 1.
+pub(super) fn beyond_dead_zone(push: Vec2, zone: f32) -> Vec2 {
+    push.normalize_or_zero() * ((push.length() - zone) / (1.0 - zone)).clamp(0.0, 1.0) + 0.0
+}

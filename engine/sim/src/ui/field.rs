@@ -1,0 +1,79 @@
+//! Editing the focused text field.
+
+use gullin_world::EntityId;
+use gullin_world::components::UiTextInput;
+
+use super::{Turn, set_text};
+use crate::Key;
+
+impl Turn<'_> {
+    pub(super) fn type_text(&mut self) {
+        let typed = std::mem::take(&mut self.input.typed);
+        if let Some((entity, [anchor, caret])) =
+            self.field().filter(|_| typed.chars().any(|it| !it.is_control()))
+        {
+            self.replace(entity, [anchor.min(caret), anchor.max(caret)], &typed);
+        }
+    }
+
+    /// Acts on a key, and says whether a field took it.
+    pub(super) fn edit(&mut self, key: Key) -> bool {
+        let Some((entity, [anchor, caret])) = self.field() else { return false };
+        let value =
+            self.world.get::<UiTextInput>(entity).map(|it| it.value.clone()).unwrap_or_default();
+        let (length, selected @ [start, end]) =
+            (value.chars().count(), [anchor.min(caret), anchor.max(caret)]);
+        let selects = self.is_held(&[Key::ShiftLeft, Key::ShiftRight]);
+        // On Windows, AltGr is Control and Alt together, and types letters.
+        let commands =
+            self.is_held(&[Key::ControlLeft, Key::ControlRight, Key::SuperLeft, Key::SuperRight])
+                && !self.is_held(&[Key::AltLeft, Key::AltRight]);
+        let moved = |to: usize| [if selects { anchor } else { to }, to];
+        let collapses = start < end && !selects;
+        match key {
+            Key::ArrowLeft => {
+                self.ui.caret = moved(if collapses { start } else { caret.saturating_sub(1) })
+            }
+            Key::ArrowRight => {
+                self.ui.caret = moved(if collapses { end } else { length.min(caret + 1) })
+            }
+            Key::Home => self.ui.caret = moved(0),
+            Key::End => self.ui.caret = moved(length),
+            Key::Backspace | Key::Delete if start < end => self.replace(entity, selected, ""),
+            Key::Backspace => self.replace(entity, [start.saturating_sub(1), end], ""),
+            Key::Delete => self.replace(entity, [start, length.min(end + 1)], ""),
+            Key::Enter => self.ui.submitted = Some(entity),
+            Key::A if commands => self.ui.caret = [0, length],
+            Key::V if commands && !self.input.clipboard.is_empty() => {
+                self.replace(entity, selected, &self.input.clipboard.clone())
+            }
+            Key::C | Key::X if commands && start < end => {
+                self.input.clipboard =
+                    value.chars().take(end).skip(start).collect::<String>().into();
+                self.copied = Some(self.input.clipboard.clone());
+                if key == Key::X {
+                    self.replace(entity, selected, "");
+                }
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn field(&self) -> Option<(EntityId, [usize; 2])> {
+        let entity = self.ui.focused?;
+        let caret = self.ui.caret(entity, self.world.get(entity)?);
+        self.reachable().map(|_| (entity, caret))
+    }
+
+    /// Puts as much of a text as fits in place of some characters.
+    fn replace(&mut self, entity: EntityId, [start, end]: [usize; 2], text: &str) {
+        let Some(field) = self.world.get_mut::<UiTextInput>(entity) else { return };
+        let (before, after) = (field.value.chars().take(start), field.value.chars().skip(end));
+        let room = (field.max_length as usize).saturating_sub(start + after.clone().count());
+        let inserted = text.chars().filter(|it| !it.is_control()).take(room);
+        self.ui.caret = [start + inserted.clone().count(); 2];
+        let value: String = before.chain(inserted).chain(after).collect();
+        self.ui.changed.extend(set_text(field, &value).then_some(entity));
+    }
+}

@@ -1,0 +1,281 @@
+//! Where elements are. It follows from the world and the screen alone, and is worked out as it is asked for.
+
+use std::sync::Arc;
+
+use glam::{DQuat, DVec2, Vec2};
+use gullin_text::{Font, Style, Words};
+use gullin_world::components::{
+    Anchor, UiBox, UiGrid, UiImage, UiLayout, UiScroll, UiShape, UiText,
+};
+use gullin_world::{EntityId, Store, World};
+
+use super::widget::Kind;
+use super::{Placed, Screen, flex, grid};
+
+/// Memory for laying out. No result depends on what it holds, so a clone starts empty.
+#[derive(Debug, Default)]
+pub struct LayoutCache {
+    chains: Store<Chain>,
+    /// What its parent gave each child.
+    slots: Store<Slot>,
+    own_sizes: Store<Vec2>,
+    contents: Store<Vec2>,
+    /// Unlike the rest, these last from one layout to the next.
+    measured: Store<Measured>,
+}
+
+/// A world on a screen.
+#[derive(Debug)]
+pub struct Layout<'a> {
+    cache: &'a mut LayoutCache,
+    pub(super) world: &'a World,
+    pub(super) screen: Screen,
+}
+
+/// What an element is given by its ancestors. Scale is a size here, and is never passed down.
+#[derive(Clone, Copy, Debug, Default)]
+struct Chain {
+    /// That of the outermost element.
+    anchor: Option<Anchor>,
+    offset: DVec2,
+    rotation: DQuat,
+    clip: Option<[DVec2; 2]>,
+}
+
+/// A child's room: its top left, right and down from that of its parent's content, and its size.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Slot {
+    pub(super) corner: Vec2,
+    pub(super) size: Vec2,
+}
+
+/// A child, as a container sees it.
+pub(super) struct Item {
+    pub(super) entity: EntityId,
+    pub(super) rules: UiBox,
+    pub(super) size: Vec2,
+}
+
+#[derive(Debug)]
+struct Measured {
+    font: Arc<Font>,
+    words: Words,
+    style: Style,
+    block: Vec2,
+}
+
+impl Clone for LayoutCache {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl LayoutCache {
+    /// Begins on a world as it is now.
+    pub fn lay_out<'a>(&'a mut self, world: &'a World, screen: Screen) -> Layout<'a> {
+        self.chains.clear();
+        self.slots.clear();
+        self.own_sizes.clear();
+        self.contents.clear();
+        Layout { cache: self, world, screen }
+    }
+}
+
+impl Layout<'_> {
+    /// Whether an entity draws on the overlay, or is a widget.
+    pub fn is_element(&self, entity: EntityId) -> bool {
+        self.anchor(entity).is_some()
+    }
+
+    /// Where an entity is.
+    pub fn place(&mut self, entity: EntityId) -> Placed {
+        let Chain { anchor, offset, rotation, clip } = self.chain(entity);
+        let centre = self.screen.point_of(anchor.unwrap_or(Anchor::Center)) + offset;
+        Placed { centre, rotation, size: self.size(entity).as_dvec2(), clip }
+    }
+
+    /// How far a scroll region can move its content.
+    pub fn travel(&mut self, entity: EntityId) -> f32 {
+        let stated = self.world.get::<UiScroll>(entity).map_or(0.0, |it| it.content_height);
+        let laid_out = if self.is_container(entity) { self.content(entity).y } else { 0.0 };
+        (stated.max(laid_out) - self.size(entity).y.abs()).max(0.0)
+    }
+
+    /// How far it has.
+    pub fn scrolled(&mut self, entity: EntityId) -> f32 {
+        self.world
+            .get::<UiScroll>(entity)
+            .map_or(0.0, |it| it.offset.min(self.travel(entity)).max(0.0))
+    }
+
+    fn anchor(&self, entity: EntityId) -> Option<Anchor> {
+        (self.world.get::<UiImage>(entity).map(|it| it.anchor))
+            .or_else(|| self.world.get::<UiShape>(entity).map(|it| it.anchor))
+            .or_else(|| self.world.get::<UiText>(entity).map(|it| it.anchor))
+            .or_else(|| Kind::of(self.world, entity).map(|_| Anchor::Center))
+    }
+
+    fn chain(&mut self, entity: EntityId) -> Chain {
+        if let Some(chain) = self.cache.chains.get(entity) {
+            return *chain;
+        }
+        let (parent, own) =
+            (self.world.parent(entity), self.world.transform(entity).copied().unwrap_or_default());
+        let mut above = parent.map(|it| self.chain(it)).unwrap_or_default();
+        if let Some(scroll) = parent.filter(|&it| self.world.get::<UiScroll>(it).is_some()) {
+            let region = self.place(scroll);
+            let [low, high] = [region.centre - region.reach(), region.centre + region.reach()];
+            above.clip =
+                Some(above.clip.map_or([low, high], |it| [it[0].max(low), it[1].min(high)]));
+            above.offset.y += f64::from(self.scrolled(scroll));
+        }
+        let shift = self.slot(entity).zip(parent).map_or(Vec2::ZERO, |(slot, parent)| {
+            let from_top_left =
+                sides(self.rules(parent).padding)[0] + slot.corner + slot.size / 2.0;
+            (from_top_left - self.size(parent).abs() / 2.0) * Vec2::new(1.0, -1.0)
+        });
+        let position = own.position_2d().as_dvec2() + shift.as_dvec2();
+        let chain = Chain {
+            anchor: above.anchor.or_else(|| self.anchor(entity)),
+            offset: above.offset + (above.rotation * position.extend(0.0)).truncate(),
+            rotation: above.rotation * own.unit_rotation().as_dquat(),
+            clip: above.clip,
+        };
+        self.cache.chains.insert(entity, chain);
+        chain
+    }
+
+    fn size(&mut self, entity: EntityId) -> Vec2 {
+        self.slot(entity).map_or_else(|| self.own_size(entity), |it| it.size)
+    }
+
+    fn slot(&mut self, entity: EntityId) -> Option<Slot> {
+        let parent = self
+            .world
+            .parent(entity)
+            .filter(|&it| self.is_container(it) && self.is_item(entity))?;
+        if self.cache.slots.get(entity).is_none() {
+            let mut outer = self.size(parent).abs();
+            if self.world.get::<UiScroll>(parent).is_some() {
+                outer.y = self.content(parent).y;
+            }
+            let (room, items) =
+                ((outer - around(self.rules(parent).padding)).max(Vec2::ZERO), self.items(parent));
+            let slots = match (self.world.get::<UiLayout>(parent), self.world.get::<UiGrid>(parent))
+            {
+                (Some(layout), _) => flex::arrange(layout, &items, room, |it| self.content(it)),
+                (None, cells) => grid::arrange(cells?, &items, room.to_array().map(Some)).1,
+            };
+            items
+                .iter()
+                .zip(slots)
+                .for_each(|(item, slot)| self.cache.slots.insert(item.entity, slot));
+        }
+        self.cache.slots.get(entity).copied()
+    }
+
+    /// Its size before any parent has a say.
+    fn own_size(&mut self, entity: EntityId) -> Vec2 {
+        let (scale, fits) = (self.scale(entity), self.fits(entity));
+        if fits == [false; 2] && self.world.get::<UiBox>(entity).is_none() {
+            return scale;
+        }
+        if let Some(size) = self.cache.own_sizes.get(entity) {
+            return *size;
+        }
+        let size = if fits == [false; 2] {
+            scale
+        } else {
+            Vec2::select(fits.into(), self.content(entity), scale)
+        };
+        let size = clamped(&self.rules(entity), size.abs()) * size.signum();
+        self.cache.own_sizes.insert(entity, size);
+        size
+    }
+
+    /// The size of its children or its words, with its padding.
+    fn content(&mut self, entity: EntityId) -> Vec2 {
+        if let Some(size) = self.cache.contents.get(entity) {
+            return *size;
+        }
+        let (padding, mut fits) = (around(self.rules(entity).padding), self.fits(entity));
+        fits[1] |= self.world.get::<UiScroll>(entity).is_some();
+        let room = (self.scale(entity).abs() - padding).max(Vec2::ZERO);
+        let room = [0, 1].map(|axis| (!fits[axis] && fits != [false; 2]).then_some(room[axis]));
+        let size = padding
+            + match (self.world.get::<UiLayout>(entity), self.world.get::<UiGrid>(entity)) {
+                (Some(layout), _) => flex::measure(layout, &self.items(entity), room),
+                (None, Some(cells)) => grid::arrange(cells, &self.items(entity), room).0,
+                (None, None) => self.words(entity).unwrap_or_default(),
+            };
+        self.cache.contents.insert(entity, size);
+        size
+    }
+
+    fn words(&mut self, entity: EntityId) -> Option<Vec2> {
+        let text = self.world.get::<UiText>(entity)?;
+        let (font, words, style) = (text.font()?.clone(), text.words(), text.style());
+        let is_current =
+            |it: &&Measured| Arc::ptr_eq(&it.font, &font) && it.words == words && it.style == style;
+        if let Some(measured) = self.cache.measured.get(entity).filter(is_current) {
+            return Some(measured.block);
+        }
+        let block = gullin_text::Layout::new(&font, &words, &style).block.into();
+        self.cache.measured.insert(entity, Measured { font, words, style, block });
+        Some(block)
+    }
+
+    fn items(&mut self, container: EntityId) -> Vec<Item> {
+        let mut items = Vec::new();
+        for &entity in self.world.children(container) {
+            if self.is_item(entity) {
+                items.push(Item {
+                    entity,
+                    rules: self.rules(entity),
+                    size: self.own_size(entity).abs(),
+                });
+            }
+        }
+        items.sort_by_key(|it| (it.rules.order, self.world.rank(it.entity)));
+        items
+    }
+
+    fn fits(&self, entity: EntityId) -> [bool; 2] {
+        let as_layout = self.world.get::<UiLayout>(entity).map(|it| it.fit_content);
+        let as_container = as_layout.or(self.world.get::<UiGrid>(entity).map(|it| it.fit_content));
+        let as_box = self.world.get::<UiBox>(entity).map(|it| it.fit_content);
+        [0, 1].map(|axis| [as_container, as_box].iter().flatten().any(|it| it[axis]))
+    }
+
+    fn is_container(&self, entity: EntityId) -> bool {
+        self.world.get::<UiLayout>(entity).is_some() || self.world.get::<UiGrid>(entity).is_some()
+    }
+
+    fn is_item(&self, entity: EntityId) -> bool {
+        !self.world.is_disabled(entity) && !self.rules(entity).absolute
+    }
+
+    fn rules(&self, entity: EntityId) -> UiBox {
+        self.world.get(entity).copied().unwrap_or_default()
+    }
+
+    fn scale(&self, entity: EntityId) -> Vec2 {
+        self.world.transform(entity).map_or(Vec2::ONE, |it| it.scale_2d())
+    }
+}
+
+/// A margin or a padding as its left and top, and its right and bottom.
+pub(super) fn sides([top, right, bottom, left]: [f32; 4]) -> [Vec2; 2] {
+    [Vec2::new(left, top), Vec2::new(right, bottom)].map(|it| it.max(Vec2::ZERO))
+}
+
+/// What it adds to a width and a height.
+pub(super) fn around(edges: [f32; 4]) -> Vec2 {
+    sides(edges).into_iter().sum()
+}
+
+/// The least size beats the greatest.
+pub(super) fn clamped(rules: &UiBox, size: Vec2) -> Vec2 {
+    let most = Vec2::from(rules.max_size.map(|it| if it > 0.0 { it } else { f32::MAX }));
+    size.min(most).max(rules.min_size.into())
+}

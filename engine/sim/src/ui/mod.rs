@@ -1,0 +1,174 @@
+//! The overlay: where its elements are, and what a person is doing to them.
+
+mod field;
+mod flex;
+mod grid;
+mod layout;
+mod navigation;
+mod pointing;
+mod reach;
+mod screen;
+mod values;
+mod widget;
+
+use std::sync::Arc;
+
+use gullin_world::components::{UiDropdown, UiScroll, UiTextInput, UiToggle};
+use gullin_world::{EntityId, World};
+use serde::Serialize;
+
+pub use layout::{Layout, LayoutCache};
+pub(crate) use pointing::Grip;
+pub use screen::{Placed, Screen};
+pub use values::{options, set_checked, set_slider, set_text, settle_dropdowns};
+
+use crate::{Input, Sim};
+use widget::{Kind, Widget, Widgets};
+
+/// What is being done to widgets in this step. It is worked out before any script runs.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Ui {
+    /// The one under the pointer.
+    pub hovered: Option<EntityId>,
+    /// The one that keys and pads work.
+    pub focused: Option<EntityId>,
+    /// Those that a press is resting on.
+    pub held: Vec<EntityId>,
+    /// Those that a press has just been completed on.
+    pub pressed: Vec<EntityId>,
+    /// Those whose value the person has just changed.
+    pub changed: Vec<EntityId>,
+    /// The field that Enter has just been pressed in.
+    pub submitted: Option<EntityId>,
+    /// Whether the pointer is on a widget, even a disabled one, or is in a press that began on one.
+    pub has_pointer: bool,
+    /// In the focused field, where the selection began and where the caret is.
+    caret: [usize; 2],
+    /// The widgets with `autofocus` that the last step saw.
+    offered: Vec<EntityId>,
+    /// The last stroke, and for how many steps it has been held.
+    repeat: Option<(usize, u32)>,
+}
+
+/// One step's work on the widgets.
+struct Turn<'a> {
+    ui: &'a mut Ui,
+    input: &'a mut Input,
+    world: &'a mut World,
+    widgets: Widgets,
+    screen: Screen,
+    copied: Option<Arc<str>>,
+}
+
+/// Whether an entity is a widget of any kind.
+pub fn is_widget(world: &World, entity: EntityId) -> bool {
+    Kind::of(world, entity).is_some()
+}
+
+impl Sim {
+    /// Reads the pointer, the keys and the pads into the widgets, and returns any text that was copied.
+    pub fn work_widgets(&mut self, world: &mut World, cache: &mut LayoutCache) -> Option<Arc<str>> {
+        let (screen, Self { ui, input, .. }) = (self.screen(), self);
+        [&mut ui.held, &mut ui.pressed, &mut ui.changed].into_iter().for_each(Vec::clear);
+        ui.submitted = None;
+        let widgets = Widgets::find(&mut cache.lay_out(world, screen));
+        let mut turn = Turn { ui, input, world, widgets, screen, copied: None };
+        turn.offer_focus();
+        let was_typing = turn.ui.is_typing(turn.world);
+        turn.point();
+        turn.type_text();
+        turn.navigate();
+        turn.input.is_typing = was_typing || turn.ui.is_typing(turn.world);
+        settle_dropdowns(turn.world);
+        turn.copied
+    }
+}
+
+impl Ui {
+    /// Whether a text field has the focus.
+    pub fn is_typing(&self, world: &World) -> bool {
+        self.focused.is_some_and(|it| world.is_active(it) && world.get::<UiTextInput>(it).is_some())
+    }
+
+    /// Where a field's selection began and where its caret is, in characters. Without the focus,
+    /// both are at its end.
+    pub fn caret(&self, entity: EntityId, field: &UiTextInput) -> [usize; 2] {
+        let length = field.value.chars().count();
+        if self.focused == Some(entity) { self.caret.map(|it| it.min(length)) } else { [length; 2] }
+    }
+}
+
+impl Turn<'_> {
+    fn focused(&self) -> Option<Widget> {
+        self.widgets.get(self.ui.focused?).copied()
+    }
+
+    /// Takes the focus from what can no longer have it, and gives it to what has just appeared and wants it.
+    fn offer_focus(&mut self) {
+        let offered = self.widgets.0.iter().filter(|it| it.autofocus && it.takes_focus());
+        let new = offered.clone().filter(|it| !self.ui.offered.contains(&it.entity));
+        let new =
+            new.clone().find(|it| !self.widgets.is_covered(self.world, it)).map(|it| it.entity);
+        self.ui.offered.clear();
+        self.ui.offered.extend(offered.map(|it| it.entity));
+        if new.is_some()
+            || self.ui.focused.is_some() && self.focused().is_none_or(|it| !it.takes_focus())
+        {
+            self.focus(new);
+        }
+    }
+
+    /// A list closes when the focus leaves it.
+    fn focus(&mut self, entity: Option<EntityId>) {
+        if std::mem::replace(&mut self.ui.focused, entity) != entity {
+            self.ui.caret = [usize::MAX; 2];
+        }
+        let is_left =
+            |dropdown| entity.is_none_or(|it| !widget::is_within(self.world, it, dropdown));
+        let left =
+            self.world.all::<UiDropdown>().filter(|(dropdown, it)| it.open && is_left(*dropdown));
+        for dropdown in left.map(|(entity, _)| entity).collect::<Vec<_>>() {
+            self.world.get_mut::<UiDropdown>(dropdown).into_iter().for_each(|it| it.open = false);
+        }
+    }
+
+    /// Completes a press.
+    fn press(&mut self, Widget { entity, kind, .. }: Widget) {
+        self.ui.pressed.push(entity);
+        match kind {
+            Kind::Toggle => {
+                let checks = self
+                    .world
+                    .get::<UiToggle>(entity)
+                    .is_some_and(|it| !it.checked || !it.group.is_empty());
+                self.ui.changed.extend(set_checked(self.world, entity, checks));
+            }
+            Kind::Dropdown => {
+                self.world.get_mut::<UiDropdown>(entity).into_iter().for_each(|it| it.open ^= true)
+            }
+            Kind::Option => {
+                let Some((owner, _)) = values::owner(self.world, entity) else { return };
+                let position =
+                    options(self.world, owner).take_while(|it| *it != entity).count() as u32;
+                let Some(dropdown) = self.world.get_mut::<UiDropdown>(owner) else { return };
+                self.ui.changed.extend((dropdown.selected != position).then_some(owner));
+                (dropdown.selected, dropdown.open) = (position, false);
+                self.focus(Some(owner));
+            }
+            Kind::Button | Kind::Field | Kind::Scroll | Kind::Slider => {}
+        }
+    }
+
+    /// Moves a region's content up, and returns how far it went.
+    fn scroll(&mut self, region: &Widget, by: f64) -> f64 {
+        let Some(scroll) = self.world.get_mut::<UiScroll>(region.entity).filter(|it| !it.disabled)
+        else {
+            return 0.0;
+        };
+        let before = scroll.offset.min(region.travel).max(0.0);
+        scroll.offset = (before + by as f32).min(region.travel).max(0.0);
+        self.ui.changed.extend((scroll.offset != before).then_some(region.entity));
+        (scroll.offset - before).into()
+    }
+}

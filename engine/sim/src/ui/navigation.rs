@@ -1,0 +1,217 @@
+//! Working widgets with keys and pads.
+
+use glam::DVec2;
+use gullin_world::EntityId;
+use gullin_world::components::{Orientation, UiDropdown, UiOption, UiSlider};
+
+use super::widget::{Kind, Widget, is_within};
+use super::{Turn, options, set_slider, values};
+use crate::{Key, PadButton, Switch};
+
+/// The steps for which a stroke is held before it repeats, and between repeats. They are counted
+/// here and not by the system, so that a replay repeats as its recording did.
+const REPEAT: [u32; 2] = [24, 3];
+/// The share of its range that a stroke moves a slider with no step.
+const NUDGE: f32 = 0.05;
+
+/// Each key that works widgets, the pad's button that does the same, and whether holding it repeats.
+const STROKES: [(Key, Option<PadButton>, bool); 16] = [
+    (Key::A, None, false),
+    (Key::C, None, false),
+    (Key::X, None, false),
+    (Key::V, None, true),
+    (Key::Home, None, false),
+    (Key::End, None, false),
+    (Key::ArrowLeft, Some(PadButton::DpadLeft), true),
+    (Key::ArrowRight, Some(PadButton::DpadRight), true),
+    (Key::Backspace, None, true),
+    (Key::Delete, None, true),
+    (Key::ArrowUp, Some(PadButton::DpadUp), true),
+    (Key::ArrowDown, Some(PadButton::DpadDown), true),
+    (Key::Tab, None, true),
+    (Key::Space, None, false),
+    (Key::Enter, Some(PadButton::South), false),
+    (Key::Escape, Some(PadButton::East), false),
+];
+
+impl Turn<'_> {
+    pub(super) fn navigate(&mut self) {
+        if self.widgets.0.is_empty() {
+            self.ui.repeat = None;
+            return;
+        }
+        for (position, (key, button, repeats)) in STROKES.into_iter().enumerate() {
+            let on_keys = self.input.keyboard.key(key);
+            let switch = on_keys
+                .or(button.map_or(Switch::default(), |it| self.input.gamepads.button(0, it)));
+            if switch.was_pressed {
+                self.ui.repeat = repeats.then_some((position, 0));
+            }
+            self.ui.repeat.take_if(|(held, _)| *held == position && !switch.is_down);
+            let steps =
+                self.ui.repeat.as_mut().filter(|(held, _)| *held == position).map(|(_, steps)| {
+                    std::mem::replace(
+                        steps,
+                        if *steps == REPEAT[0] { REPEAT[0] + 1 - REPEAT[1] } else { *steps + 1 },
+                    )
+                });
+            if switch.was_pressed || steps == Some(REPEAT[0]) {
+                let is_from_keys = on_keys.is_down || on_keys.was_pressed;
+                if !((is_from_keys || key == Key::Enter) && self.edit(key)) {
+                    self.strike(key);
+                }
+            }
+            if switch.is_down && matches!(key, Key::Space | Key::Enter) {
+                self.ui.held.extend(self.pressable().map(|it| it.entity));
+            }
+        }
+    }
+
+    pub(super) fn is_held(&self, keys: &[Key]) -> bool {
+        keys.iter().any(|&key| self.input.keyboard.is_down(key))
+    }
+
+    fn strike(&mut self, key: Key) {
+        let way = match key {
+            Key::ArrowLeft => DVec2::NEG_X,
+            Key::ArrowRight => DVec2::X,
+            Key::ArrowUp => DVec2::Y,
+            Key::ArrowDown => DVec2::NEG_Y,
+            Key::Tab => return self.go_to(self.next_in_order()),
+            Key::Space | Key::Enter => return self.activate(),
+            Key::Escape => return self.back_out(),
+            Key::Home | Key::End => {
+                self.slide(|it| Some(if key == Key::Home { it.min } else { it.max }));
+                return;
+            }
+            _ => return,
+        };
+        let nudged = |it: &UiSlider| {
+            let along =
+                if it.orientation == Orientation::Horizontal { way.x } else { way.y } as f32;
+            let step = if it.step > 0.0 { it.step } else { (it.max - it.min) * NUDGE };
+            (along != 0.0).then_some(it.value + along * step)
+        };
+        if !self.slide(nudged) {
+            self.go_to(self.nearest(way));
+        }
+    }
+
+    /// The focused widget, unless something has come to cover it.
+    pub(super) fn reachable(&self) -> Option<Widget> {
+        self.focused().filter(|it| !self.widgets.is_covered(self.world, it))
+    }
+
+    fn pressable(&self) -> Option<Widget> {
+        self.reachable().filter(|it| !matches!(it.kind, Kind::Field | Kind::Slider))
+    }
+
+    /// Opening a list puts the focus on its chosen row.
+    fn activate(&mut self) {
+        let Some(widget) = self.pressable() else { return };
+        self.press(widget);
+        if let Some(dropdown) = self.world.get::<UiDropdown>(widget.entity).filter(|it| it.open) {
+            let rows = || options(self.world, widget.entity).zip(0..);
+            let is_enabled = |row| self.world.get::<UiOption>(row).is_some_and(|it| !it.disabled);
+            let row = rows()
+                .find(|&(row, at)| at == dropdown.selected && is_enabled(row))
+                .or_else(|| rows().find(|it| is_enabled(it.0)));
+            self.ui.focused = row.map(|(row, _)| row).or(self.ui.focused);
+        }
+    }
+
+    fn back_out(&mut self) {
+        let open = self.open_list();
+        self.focus(None);
+        self.ui.focused = open;
+    }
+
+    /// The open dropdown that the focus is on or in.
+    fn open_list(&self) -> Option<EntityId> {
+        let focused = self.ui.focused?;
+        let dropdown = values::owner(self.world, focused).map_or(focused, |(owner, _)| owner);
+        self.world.get::<UiDropdown>(dropdown)?.open.then_some(dropdown)
+    }
+
+    /// Gives the focused slider the value that `choose` has for it, and says whether there was one.
+    fn slide(&mut self, choose: impl Fn(&UiSlider) -> Option<f32>) -> bool {
+        let Some(Widget { entity, .. }) = self.reachable() else { return false };
+        let Some((slider, value)) = self
+            .world
+            .get_mut::<UiSlider>(entity)
+            .and_then(|it| choose(it).map(|value| (it, value)))
+        else {
+            return false;
+        };
+        self.ui.changed.extend(set_slider(slider, value).then_some(entity));
+        true
+    }
+
+    /// Where the focus could go: within an open list, or else to anything that is not covered.
+    fn candidates(&self) -> impl DoubleEndedIterator<Item = &Widget> + Clone {
+        let list = self.open_list();
+        self.widgets.0.iter().filter(move |it| {
+            it.takes_focus()
+                && match list {
+                    Some(list) => it.kind == Kind::Option && is_within(self.world, it.entity, list),
+                    None => !self.widgets.is_covered(self.world, it),
+                }
+        })
+    }
+
+    fn next_in_order(&self) -> Option<Widget> {
+        let (mut all, own) = (self.candidates(), self.ui.focused.map(|it| self.world.rank(it)));
+        let rank = |it: &Widget| Some(self.world.rank(it.entity));
+        match self.is_held(&[Key::ShiftLeft, Key::ShiftRight]) {
+            false => all.clone().find(|it| rank(it) > own).or_else(|| all.next()),
+            true => all.clone().rfind(|it| rank(it) < own).or_else(|| all.next_back()),
+        }
+        .copied()
+    }
+
+    /// Rows of the same scroll region come first, and then what is most nearly in line.
+    fn nearest(&self, way: DVec2) -> Option<Widget> {
+        let Some(from) = self.reachable() else {
+            return self.candidates().find(|it| it.autofocus).copied();
+        };
+        let region = |it: &Widget| {
+            self.widgets.above(self.world, it.entity, Kind::Scroll).map(|it| it.entity)
+        };
+        let (own_region, aside) = (region(&from), way.perp().abs());
+        let cost = |to: &Widget| {
+            let is_sibling = own_region.is_some() && region(to) == own_region;
+            let apart = if is_sibling {
+                to.placed.centre - from.placed.centre
+            } else {
+                to.placed.shown_centre() - from.placed.shown_centre()
+            };
+            let gaps = apart.abs() - from.placed.reach() - to.placed.reach();
+            let (ahead, off_line) = (apart.dot(way), gaps.dot(aside).max(0.0));
+            // One that is mostly beside it, and overlaps it along the way, is not that way at all.
+            let is_that_way = ahead > 1e-6 && gaps.dot(way.abs()) >= gaps.dot(aside).min(-1e-6);
+            let is_hidden = !is_sibling && !to.placed.lets_through(to.placed.centre);
+            is_that_way.then(|| {
+                (!is_sibling, is_hidden, ahead + 2.0 * off_line + 0.01 * apart.abs().dot(aside))
+            })
+        };
+        let costs = self.candidates().filter_map(|it| Some((cost(it)?, *it)));
+        costs.reduce(|best, it| if it.0 < best.0 { it } else { best }).map(|(_, it)| it)
+    }
+
+    /// Focuses a widget, and scrolls it into view.
+    fn go_to(&mut self, widget: Option<Widget>) {
+        let Some(Widget { entity, placed, .. }) = widget else { return };
+        self.focus(Some(entity));
+        let regions = self
+            .world
+            .line(entity)
+            .filter_map(|it| self.widgets.get(it))
+            .filter(|it| it.travel > 0.0);
+        let mut height = placed.centre.y;
+        for region in regions.copied().collect::<Vec<_>>() {
+            let room = (region.placed.reach().y - placed.reach().y).max(0.0);
+            let below = region.placed.centre.y - height;
+            height += self.scroll(&region, below - below.min(room).max(-room));
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Widgets under the mouse and the fingers. Each finger works its own, so one can steer while another fires.
+
+use gullin_world::EntityId;
+use gullin_world::components::{Orientation, UiDropdown, UiSlider};
+
+use super::widget::{Kind, Widget, is_within};
+use super::{Turn, set_slider};
+use crate::input::{Contact, thresholds};
+
+/// What a press has hold of.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+pub(crate) struct Grip {
+    /// What it began on, until it turns into scrolling.
+    widget: Option<EntityId>,
+    /// The region that it would scroll.
+    region: Option<EntityId>,
+}
+
+impl Turn<'_> {
+    pub(super) fn point(&mut self) {
+        let position = self.input.pointer.position().filter(|_| !self.input.pointer.is_locked());
+        let under = position.and_then(|it| self.under(it));
+        self.ui.hovered = under.filter(|it| !it.is_disabled).map(|it| it.entity);
+        self.ui.has_pointer = under.is_some();
+        let turned = self.input.pointer.wheel().y;
+        if let Some(region) = under.and_then(|it| self.region_of(&it)).filter(|_| turned != 0.0) {
+            self.scroll(&region, f64::from(turned) / self.screen.unit());
+        }
+        for at in 0..self.input.pointer.contacts.len() {
+            let mut contact = self.input.pointer.contacts[at];
+            if contact.steps == 0 && (contact.finger.is_some() || position.is_some()) {
+                self.begin(&mut contact);
+            }
+            self.follow(&mut contact);
+            self.ui.has_pointer |= contact.is_on_ui && Some(contact.at) == position;
+            self.input.pointer.contacts[at] = contact;
+        }
+    }
+
+    fn under(&self, pixel: glam::Vec2) -> Option<Widget> {
+        self.widgets.at(self.world, self.screen.to_overlay(pixel)).copied()
+    }
+
+    /// The nearest one with somewhere to go.
+    fn region_of(&self, widget: &Widget) -> Option<Widget> {
+        let mut above = self.world.line(widget.entity).filter_map(|it| self.widgets.get(it));
+        above.find(|it| it.travel > 0.0 && !it.is_disabled).copied()
+    }
+
+    /// A press outside an open list only closes it.
+    fn begin(&mut self, contact: &mut Contact) {
+        let under = self.under(contact.start);
+        let is_outside =
+            |dropdown| under.is_none_or(|it| !is_within(self.world, it.entity, dropdown));
+        let dismisses =
+            self.world.active::<UiDropdown>().any(|(entity, it)| it.open && is_outside(entity));
+        let under = under.filter(|_| !dismisses);
+        contact.is_on_ui = dismisses || under.is_some();
+        contact.grip = Grip {
+            widget: under.filter(|it| !it.is_disabled).map(|it| it.entity),
+            region: under
+                .filter(|it| it.kind != Kind::Slider || it.is_disabled)
+                .and_then(|it| self.region_of(&it))
+                .map(|it| it.entity),
+        };
+        match under {
+            Some(widget) if widget.takes_focus() => self.focus(Some(widget.entity)),
+            Some(_) => {}
+            None if self.widgets.0.is_empty() => {}
+            None => self.focus(None),
+        }
+    }
+
+    fn follow(&mut self, contact: &mut Contact) {
+        let unit = self.screen.unit();
+        if let Some(region) = contact.grip.region.and_then(|it| self.widgets.get(it)).copied()
+            && f64::from(contact.reach) > f64::from(thresholds(self.world).slop) * unit
+        {
+            // The content catches up with the part of the drag that could still have been a click.
+            let from =
+                if contact.grip.widget.take().is_some() { contact.start } else { contact.previous };
+            self.scroll(&region, f64::from(from.y - contact.at.y) / unit);
+        }
+        let gripped = contact.grip.widget.and_then(|it| self.widgets.get(it)).copied();
+        let Some(widget) = gripped.filter(|it| !it.is_disabled && !contact.is_cancelled) else {
+            return;
+        };
+        if let Some(slider) = self.world.get_mut::<UiSlider>(widget.entity) {
+            let place = widget.placed.within(self.screen.to_overlay(contact.at)) + 0.5;
+            let share =
+                if slider.orientation == Orientation::Horizontal { place.x } else { place.y };
+            let value = f64::from(slider.min) * (1.0 - share) + f64::from(slider.max) * share;
+            self.ui.changed.extend(
+                (share.is_finite() && set_slider(slider, value as f32)).then_some(widget.entity),
+            );
+        }
+        let is_on_it = self.under(contact.at).is_some_and(|it| it.entity == widget.entity);
+        match contact.has_ended {
+            true if is_on_it => self.press(widget),
+            false if is_on_it || widget.kind == Kind::Slider => self.ui.held.push(widget.entity),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,83 @@
+use glam::{DQuat, DVec2, DVec3, Vec2};
+use gullin_frame::Viewport;
+use gullin_world::components::Anchor;
+
+/// The frame that the overlay is on. That is two units tall, with zero in its middle and +Y up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Screen {
+    /// Its size.
+    pub viewport: Viewport,
+    /// The pixels at its top, right, bottom and left that anchored elements keep out of.
+    pub safe_area: [u32; 4],
+}
+
+/// Where an element is on the overlay.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Placed {
+    /// Its middle.
+    pub centre: DVec2,
+    /// Its turn, and those of its ancestors.
+    pub rotation: DQuat,
+    /// Negative mirrors.
+    pub size: DVec2,
+    /// The lower left and upper right of what the scroll regions above it let through.
+    pub clip: Option<[DVec2; 2]>,
+}
+
+impl Screen {
+    /// A place in pixels, on the overlay.
+    pub fn to_overlay(self, pixel: Vec2) -> DVec2 {
+        (pixel.as_dvec2() - self.viewport.size() / 2.0) * DVec2::new(1.0, -1.0) / self.unit() + 0.0
+    }
+
+    /// The reverse.
+    pub fn to_pixels(self, point: DVec2) -> DVec2 {
+        point * DVec2::new(1.0, -1.0) * self.unit() + self.viewport.size() / 2.0
+    }
+
+    /// The pixels in one of its units.
+    pub(super) fn unit(self) -> f64 {
+        self.viewport.size().y / 2.0
+    }
+
+    pub(super) fn point_of(self, anchor: Anchor) -> DVec2 {
+        let (way, [top, right, bottom, left]) = (anchor.direction(), self.safe_area.map(f64::from));
+        let inset =
+            DVec2::select(way.cmpgt(DVec2::ZERO), DVec2::new(right, top), DVec2::new(left, bottom));
+        way * (DVec2::new(self.viewport.aspect(), 1.0) - inset / self.unit())
+    }
+}
+
+impl Placed {
+    /// Its own X and Y, each of one unit.
+    pub fn axes(&self) -> [DVec2; 2] {
+        [DVec3::X, DVec3::Y].map(|axis| (self.rotation * axis).truncate())
+    }
+
+    /// Where a point is in it, from −0.5 to 0.5 inside. Not finite if it has no area.
+    pub(super) fn within(&self, point: DVec2) -> DVec2 {
+        let ([x, y], away) = (self.axes(), point - self.centre);
+        DVec2::new(away.perp_dot(y), x.perp_dot(away)) / x.perp_dot(y) / self.size
+    }
+
+    /// Whether a point is on the part of it that shows.
+    pub(super) fn contains(&self, point: DVec2) -> bool {
+        self.within(point).abs().cmple(DVec2::splat(0.5)).all() && self.lets_through(point)
+    }
+
+    pub(super) fn lets_through(&self, point: DVec2) -> bool {
+        self.clip.is_none_or(|[low, high]| point.cmpge(low).all() && point.cmple(high).all())
+    }
+
+    /// Half the size of the upright box around it.
+    pub(super) fn reach(&self) -> DVec2 {
+        let [x, y] = self.axes();
+        ((x * self.size.x).abs() + (y * self.size.y).abs()) / 2.0
+    }
+
+    /// Its middle or, if that is scrolled out of view, the nearest point that is not.
+    pub(super) fn shown_centre(&self) -> DVec2 {
+        self.clip.map_or(self.centre, |[low, high]| self.centre.max(low).min(high))
+    }
+}

@@ -1,0 +1,72 @@
+//! Changing a widget's value, by the same rules whether a person or a script does it.
+
+use gullin_world::components::{UiDropdown, UiOption, UiSlider, UiTextInput, UiToggle};
+use gullin_world::{EntityId, World};
+
+/// Sets a toggle, and returns each toggle that this changed.
+pub fn set_checked(world: &mut World, entity: EntityId, checked: bool) -> Vec<EntityId> {
+    let group =
+        world.get::<UiToggle>(entity).map(|it| &it.group).filter(|it| checked && !it.is_empty());
+    let differs = |&(other, it): &(EntityId, &UiToggle)| match other == entity {
+        true => it.checked != checked,
+        false => {
+            it.checked
+                && Some(&it.group) == group
+                && world.is_in_scene(other) == world.is_in_scene(entity)
+        }
+    };
+    let changed: Vec<_> =
+        world.all::<UiToggle>().filter(differs).map(|(entity, _)| entity).collect();
+    changed.iter().for_each(|&it| {
+        world.get_mut::<UiToggle>(it).into_iter().for_each(|it| it.checked ^= true)
+    });
+    changed
+}
+
+/// Moves a slider as near to a value as its range and its step allow, and says whether that changed it.
+pub fn set_slider(slider: &mut UiSlider, value: f32) -> bool {
+    let [value, min, max, step] = [value, slider.min, slider.max, slider.step].map(f64::from);
+    // A step such as 0.1 is taken as it was written, so that three of them are 0.3.
+    let step = slider.step.to_string().parse().unwrap_or(step);
+    let stepped =
+        if step > 0.0 && value < max { min + ((value - min) / step).round() * step } else { value };
+    let value = stepped.min(max).max(min) as f32;
+    std::mem::replace(&mut slider.value, value) != value
+}
+
+/// Gives a field as much of a text as it can hold, on one line, and says whether that changed it.
+pub fn set_text(field: &mut UiTextInput, text: &str) -> bool {
+    let text: String =
+        text.chars().filter(|it| !it.is_control()).take(field.max_length as usize).collect();
+    *std::mem::replace(&mut field.value, text.into()) != *field.value
+}
+
+/// A dropdown's options, in list order.
+pub fn options(world: &World, dropdown: EntityId) -> impl Iterator<Item = EntityId> {
+    let all = world.all::<UiOption>().map(|(entity, _)| entity);
+    all.filter(move |&it| owner(world, it).is_some_and(|(owner, _)| owner == dropdown))
+}
+
+/// The dropdown that an option is under, and the child of that which leads to it.
+pub(super) fn owner(world: &World, option: EntityId) -> Option<(EntityId, EntityId)> {
+    world.line(option).find_map(|child| {
+        Some((world.parent(child).filter(|&it| world.get::<UiDropdown>(it).is_some())?, child))
+    })
+}
+
+/// Shows each dropdown's list only while it is open, and checks only its chosen option.
+pub fn settle_dropdowns(world: &mut World) {
+    let owned =
+        world.all::<UiOption>().filter_map(|(entity, _)| Some((entity, owner(world, entity)?)));
+    let mut counts = std::collections::BTreeMap::<_, u32>::new();
+    for (option, (dropdown, list)) in owned.collect::<Vec<_>>() {
+        let Some(&UiDropdown { selected, open, .. }) = world.get(dropdown) else { continue };
+        let position = counts.entry(dropdown).or_default();
+        world
+            .get_mut::<UiOption>(option)
+            .into_iter()
+            .for_each(|it| it.checked = *position == selected);
+        _ = world.set_disabled(list, !open);
+        *position += 1;
+    }
+}

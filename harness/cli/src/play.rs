@@ -1,0 +1,218 @@
+//! `gullin play`.
+
+use std::path::{Path, PathBuf};
+
+use etcetera::BaseStrategy;
+use gullin_frame::Viewport;
+use gullin_golden::Digest;
+use gullin_player::{Director, Ending, Lead, Notice, Settings};
+use gullin_runner::{Beginning, Gpu, Mode, Runner, Scenario, ScenarioFile, Screening, Suite};
+use gullin_session::{Session, SessionOptions};
+use gullin_sim::{FileSaves, SaveKeeper};
+use gullin_world::disk::{self, OpenScene};
+use gullin_world::{Problem, Problems};
+
+use crate::console::{aside, problem, say};
+use crate::{Status, record};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A scene file, a project's folder for its main scene, or a scenario.
+    #[arg(default_value = ".")]
+    scene: PathBuf,
+    /// Write what is played as a new scenario, with its goldens. F8 marks one.
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// For a scenario: play on from its end, or from its first failure. `--record` implies this.
+    #[arg(long)]
+    take_over: bool,
+    /// The window's size in logical pixels [default: 1280x720].
+    #[arg(long, value_name = "WxH")]
+    size: Option<Viewport>,
+    /// The seed of the random streams [default: 0].
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
+    seed: Option<u64>,
+    /// The file that the game's save is kept in. The default is in your data folder.
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Start with no save, and keep none.
+    #[arg(long, conflicts_with = "save")]
+    no_save: bool,
+}
+
+/// The game, as its files have it.
+struct Files<'a> {
+    scene: PathBuf,
+    source: Source<'a>,
+}
+
+enum Source<'a> {
+    Scene(SessionOptions),
+    Scenario { path: &'a Path, screening: Box<Screening<'a>>, hands_over: bool },
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
+    let Arguments { scene, record, take_over, size, seed, save, no_save } = arguments;
+    record.as_deref().map_or(Ok(()), record::check_destination)?;
+    let misuse = match scene.to_string_lossy().to_ascii_lowercase().ends_with(Scenario::SUFFIX) {
+        true if size.is_some() || seed.is_some() || save.is_some() || *no_save => {
+            "a scenario has its own size, seed and save, so those options are only for a scene"
+        }
+        true => return play_scenario(arguments),
+        false if *take_over => "`--take-over` is only for a scenario",
+        false => return play_scene(arguments),
+    };
+    aside(Problem::invalid(misuse));
+    Ok(Status::WrongUsage)
+}
+
+fn play_scene(arguments: &Arguments) -> Result<Status, Problems> {
+    let (OpenScene { document, assets }, seed) =
+        (disk::open_scene(&arguments.scene)?, arguments.seed.unwrap_or(0));
+    let scene = disk::absolute(Path::new(document.file().name()));
+    let (mut settings, mut options) = (Settings::default(), SessionOptions::seeded(seed));
+    settings.size = arguments.size.or(Viewport::new(1280, 720).ok());
+    if let Some(path) =
+        arguments.save.clone().or_else(|| usual_save(&scene)).filter(|_| !arguments.no_save)
+    {
+        let (keeper, store) = SaveKeeper::open(FileSaves::new(&path));
+        (settings.saves, options.save) = (Some(keeper), store);
+        aside(format_args!("its save is {}", disk::display(&path)));
+    }
+    let session = Session::load(&document, assets, options.clone())?;
+    let ending = open_window(
+        arguments,
+        session,
+        &mut Files { scene, source: Source::Scene(options) },
+        settings,
+    )?;
+    ending.map_or(Ok(Status::NoAdapter), |it| {
+        finish(arguments, it, Beginning::Scene { path: &arguments.scene, seed })
+    })
+}
+
+fn play_scenario(arguments: &Arguments) -> Result<Status, Problems> {
+    let path = &arguments.scene;
+    let located = ScenarioFile::locate(path);
+    let scenario =
+        Scenario::load(path, located.as_ref().map_or("played", |(_, file)| file.name()))?;
+    // One that is in no suite has no goldens, and nowhere to leave captures.
+    let scratch = tempfile::tempdir().map_err(problem)?;
+    let suite = located.map_or_else(|| Suite::at(scratch.path()), |(suite, _)| suite);
+    let screening = Box::new(
+        Runner::new(suite, Gpu::default(), Mode::Test, |_| String::new()).screen(&scenario)?,
+    );
+    let failure = screening.failure().cloned();
+    if let Some(failure) = failure.clone().filter(|_| arguments.record.is_some()) {
+        return Err(failure.note("a recording can go on only from a scenario that passes").into());
+    }
+    let scene =
+        disk::absolute(Path::new(disk::open_scene(scenario.scene_path())?.document.file().name()));
+    let (session, hands_over) =
+        (screening.start(), arguments.take_over || arguments.record.is_some());
+    let files = &mut Files { scene, source: Source::Scenario { path, screening, hands_over } };
+    let Some(ending) = open_window(arguments, session, files, Settings::default())? else {
+        return Ok(Status::NoAdapter);
+    };
+    match ending.take.is_some() {
+        true => finish(arguments, ending, Beginning::Scenario(&scenario)),
+        false => Ok(Status::passing_if(failure.is_none())),
+    }
+}
+
+/// With no window to be had, it says why and returns nothing.
+fn open_window(
+    arguments: &Arguments,
+    session: Session,
+    files: &mut Files<'_>,
+    mut settings: Settings,
+) -> Result<Option<Ending>, Problems> {
+    settings.title =
+        disk::project_name(&files.scene).unwrap_or_else(|| session.world().scene_name().to_owned());
+    settings.records = arguments.record.is_some();
+    settings.watched = vec![disk::asset_root(&files.scene)?];
+    settings.watched.extend(
+        files.scene.parent().filter(|it| !it.starts_with(&settings.watched[0])).map(Path::to_owned),
+    );
+    // The first of these closes the window, so that a recording and a save are kept. A second ends the process.
+    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+        signal_hook::flag::register_conditional_shutdown(signal, 1, settings.quit.clone())
+            .and_then(|_| signal_hook::flag::register(signal, settings.quit.clone()))
+            .map_err(problem)?;
+    }
+    Ok(gullin_player::play(session, files, settings).map_err(|it| aside(problem(it))).ok())
+}
+
+fn finish(
+    arguments: &Arguments,
+    ending: Ending,
+    beginning: Beginning<'_>,
+) -> Result<Status, Problems> {
+    match ending.take.zip(arguments.record.as_deref()) {
+        Some((take, path)) => record::write(&take, beginning, path),
+        None => Ok(Status::passing_if(ending.is_sound)),
+    }
+}
+
+/// A project is known by its name, so its save survives a move. A lone scene is known by its path.
+fn usual_save(scene: &Path) -> Option<PathBuf> {
+    let lone = || {
+        let digest = Digest::of(scene.as_os_str().as_encoded_bytes()).to_string();
+        format!("{}-{digest:.8}", scene.file_stem().unwrap_or_default().to_string_lossy())
+    };
+    let name = disk::project_name(scene)
+        .unwrap_or_else(lone)
+        .to_lowercase()
+        .replace(|it: char| !it.is_alphanumeric(), "-");
+    Some(
+        etcetera::base_strategy::choose_native_strategy()
+            .ok()?
+            .data_dir()
+            .join("gullin")
+            .join(name + ".save"),
+    )
+}
+
+impl Director for Files<'_> {
+    fn lead(&mut self, session: &mut Session) -> Lead {
+        let Source::Scenario { screening, hands_over, .. } = &mut self.source else {
+            return Lead::HandOver;
+        };
+        if screening.advance(session) {
+            return Lead::Stepped;
+        }
+        match screening.failure() {
+            Some(failure) => {
+                say(format_args!("{failure}\n\nthe scenario failed at frame {}", session.frame()))
+            }
+            None => say(format_args!("the scenario passed, at frame {}", session.frame())),
+        }
+        match (*hands_over, screening.failure()) {
+            (false, _) => Lead::Close,
+            (true, None) => Lead::HandOver,
+            (true, Some(_)) => Lead::HandOverPaused,
+        }
+    }
+
+    fn reopen(&mut self) -> Result<OpenScene, Problem> {
+        disk::open_scene(&self.scene)
+    }
+
+    fn begin_again(&mut self) -> Result<Session, Problems> {
+        match &self.source {
+            Source::Scenario { path, .. } => Scenario::load(path, "played")?.play_out(),
+            Source::Scene(options) => {
+                let OpenScene { document, assets } = disk::open_scene(&self.scene)?;
+                Session::load(&document, assets, options.clone())
+            }
+        }
+    }
+
+    fn hear(&mut self, notice: Notice) {
+        match notice {
+            Notice::Printed(line) => say(line),
+            Notice::Problem(problem) => aside(format_args!("{problem}\n")),
+            Notice::Status(status) => aside(status),
+        }
+    }
+}

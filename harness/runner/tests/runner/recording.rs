@@ -1,0 +1,181 @@
+//! Play, written down and played again.
+
+use std::path::Path;
+
+use glam::Vec2;
+use gullin_runner::{Beginning, Control, InputEvent, Playtest, Recording, Scenario};
+use gullin_session::{Inbox, Take};
+use gullin_sim::{PadAxis, Rng, Touch};
+
+use crate::fixture::{Fixture, samples};
+
+crate::tests![
+    any_input_at_all_is_written_so_that_a_game_sees_the_same,
+    a_recording_names_its_buttons_and_leaves_out_what_made_no_difference
+];
+
+/// It folds all that it can read into one number.
+const LISTENER: &str = r#"script Walk { var sum = 0;
+    fn hear(it: number) { sum = (sum * 31 + round(it * 1000) + 7) % 1000000007; }
+    fn note(it: bool) { if it { hear(1); } else { hear(0); } }
+    fn update(dt: number) {
+        for key in ["A", "D", "Space", "ShiftLeft"] { note(Input.is_down(key)); note(Input.just_pressed(key)); note(Input.just_released(key)); }
+        for it in ["Left", "Right"] { note(Pointer.is_down(it)); note(Pointer.just_pressed(it)); note(Pointer.just_released(it)); }
+        for it in [Pointer.x, Pointer.y, Pointer.delta.x, Touch.count, Stick.x, Gesture.tap_x, Gesture.drag_y, Gesture.pinch, Viewport.aspect] { hear(it); }
+        for slot in 0..3 { note(Gamepad.is_down(slot, "south")); note(Gamepad.is_down(slot, "left_trigger")); hear(Gamepad.axis(slot, "left_x")); }
+        hear(Gamepad.joined() + 10 * Gamepad.left());
+        note(Pointer.locked); note(Pointer.inside); note(Ui.is_pressed(World.find("b"))); hear(Ui.caret(World.find("f")));
+    } }"#;
+
+/// Plays what hardware does in each step, and writes it down.
+fn record(
+    scene: &Path,
+    size: [u32; 2],
+    steps: Vec<Vec<InputEvent>>,
+    path: &Path,
+) -> (String, Take) {
+    let mut game = Playtest::open_sized(scene, 0, size).unwrap();
+    let (session, mut inbox, mut events, count) =
+        (game.session(), Inbox::default(), Vec::new(), steps.len() as u64);
+    let (start, mut moments) = (session.clone(), Vec::new());
+    for (step, happened) in (0..).zip(steps) {
+        happened.into_iter().for_each(|it| inbox.push(it));
+        for event in inbox.take(session) {
+            session.feed(&event).unwrap();
+            events.push((step, event));
+        }
+        session.step();
+        moments.extend((step == 77 || step + 1 == count).then(|| (step + 1, session.clone())));
+    }
+    let take = Take::new(start, events, moments);
+    let text = Recording::of(&take).write(Beginning::Scene { path: scene, seed: 0 }, path).unwrap();
+    std::fs::write(path, &text).unwrap();
+    (text, take)
+}
+
+fn control(name: &str, is_down: bool) -> InputEvent {
+    InputEvent::Control(Control::from_name(name, Vec::new).unwrap(), is_down)
+}
+
+fn random_event(rng: &mut Rng, kinds: u32) -> InputEvent {
+    let names = [
+        "mouse.Left",
+        "mouse.Left",
+        "mouse.Right",
+        "A",
+        "D",
+        "Space",
+        "ShiftLeft",
+        "ControlLeft",
+        "V",
+        "Backspace",
+        "Tab",
+        "Escape",
+        "gamepad.south",
+        "gamepad2.south",
+    ];
+    let (at, flag, id) = (
+        Vec2::from([(); 2].map(|()| rng.below(70) as f32 - 3.0)),
+        rng.below(2) == 0,
+        1 + rng.below(2),
+    );
+    match rng.below(kinds) {
+        0..=1 => InputEvent::Pointer(Some(at)),
+        2..=3 => control("mouse.Left", flag),
+        4..=5 => InputEvent::Touch(id, Touch::At(at)),
+        6 => InputEvent::Touch(id, if rng.below(4) > 0 { Touch::Lifted } else { Touch::Cancelled }),
+        7..=13 => control(names[rng.below(names.len() as u32) as usize], flag),
+        14..=15 => InputEvent::Text(["a", "\"'\\", "é "][rng.below(3) as usize].into()),
+        16 => InputEvent::Clipboard("one\ntwo".into()),
+        17 => InputEvent::PadAxis(
+            id as u8,
+            if flag { PadAxis::LeftX } else { PadAxis::LeftTrigger },
+            rng.below(51) as f32 / 50.0,
+        ),
+        18 => InputEvent::PadConnected(id as u8, flag),
+        19 => InputEvent::Wheel(at),
+        20 => InputEvent::PointerMotion(at),
+        21 => InputEvent::PointerLocked(rng.below(4) == 0),
+        22 => InputEvent::Pointer(None),
+        _ => InputEvent::Viewport(gullin_frame::Viewport::new(64, 48 + rng.below(17)).unwrap()),
+    }
+}
+
+fn any_input_at_all_is_written_so_that_a_game_sees_the_same() {
+    let fixture = Fixture::new();
+    let widget = |id, x, kind| {
+        format!(
+            r#"{{ "id": "{id}", "name": "{id}", "transform_3d": {{ "position": [{x}, 0, 0] }}, "components": {{ "sindri.ui.{kind}": {{}} }} }},"#
+        )
+    };
+    fixture.edit_scene(
+        "\"entities\": [",
+        &format!(
+            "\"entities\": [{}{}",
+            widget("b", -0.5, "button"),
+            widget("f", 0.5, "text_input")
+        ),
+    );
+    let (scene, path) =
+        (fixture.root().join("scenarios/game.scene"), fixture.write("a.scenario.toml", ""));
+    for seed in 0..240 {
+        // Half of the games hear only their widgets, so that their recordings are simplified.
+        let only_widgets = r#"script Walk { var count = 0; fn update(dt: number) { if Ui.is_pressed(World.find("b")) { count += 1; } } }"#;
+        fixture.write("walk.decay", if seed % 2 == 0 { LISTENER } else { only_widgets });
+        let rng = &mut Rng::gameplay(seed);
+        let (kinds, busyness) =
+            ([4, 7, 17, 24, 24][rng.below(5) as usize], [2, 3, 6][rng.below(3) as usize]);
+        let steps = (0..150)
+            .map(|_| {
+                (0..rng.below(busyness) * rng.below(2)).map(|_| random_event(rng, kinds)).collect()
+            })
+            .collect();
+        let (text, take) = record(&scene, [64, 64], steps, &path);
+        let again = Scenario::load(&path, "a")
+            .and_then(|it| it.play_out())
+            .unwrap_or_else(|it| panic!("seed {seed}: {it}"));
+        assert_eq!(
+            (again.frame(), again.observe()),
+            (150, take.moments[1].1.observe()),
+            "seed {seed}\n{text}"
+        );
+    }
+}
+
+fn a_recording_names_its_buttons_and_leaves_out_what_made_no_difference() {
+    let at = |x, y| InputEvent::Pointer(Some(Vec2::new(x, y)));
+    let mut steps = vec![Vec::new(); 75];
+    (0..30).for_each(|step| steps[step].push(at(10.0 * step as f32, 8.0 * step as f32)));
+    for (step, event) in [
+        (31, control("mouse.Left", true)),
+        (33, at(291.0, 233.0)),
+        (36, control("mouse.Left", false)),
+        (45, at(340.0, 250.0)),
+        (46, control("mouse.Left", true)),
+        (50, control("mouse.Left", false)),
+        (55, InputEvent::Text("I".into())),
+        (60, InputEvent::Text("o".into())),
+        (65, control("Escape", true)),
+        (69, control("Escape", false)),
+    ] {
+        steps[step].push(event);
+    }
+    let fixture = Fixture::new();
+    let (text, _) =
+        record(&samples().join("swarm"), [640, 360], steps, &fixture.write("a.scenario.toml", ""));
+    let steps: Vec<_> =
+        text.split("[[step]]").skip(1).map(|it| it.trim().replace('\n', ", ")).collect();
+    assert_eq!(
+        steps,
+        [
+            "frames = 35",
+            "click = \"settings\", frames = 14",
+            "click = \"pilot\", frames = 6",
+            "type = \"Io\", frames = 10",
+            "hold = \"Escape\", frames = 4",
+            "frames = 6",
+            "golden = \"end\"",
+            "snapshot = \"end\"",
+        ]
+    );
+}
