@@ -9,7 +9,8 @@ use crate::text::Typesetter;
 use crate::view::View;
 use crate::volumes::Walkers;
 use crate::{
-    DrawError, Finding, flecks, meshes, overlay, physics, shapes, sprites, tilemaps, volumes,
+    DrawError, Finding, flecks, meshes, overlay, physics, projected, shapes, sprites, tilemaps,
+    volumes,
 };
 
 /// The background of a scene with no environment, in linear light. It is stored as (36, 44, 60).
@@ -36,12 +37,14 @@ pub struct DrawOptions {
     pub culling: bool,
     /// Whether colliders, contacts and joints are drawn over the world.
     pub physics: bool,
+    /// Whether each cell of a projected map is drawn as a sprite would be.
+    pub sprite_per_cell: bool,
 }
 
 impl DrawOptions {
     /// The usual way to draw a frame of this size.
     pub fn new(viewport: Viewport) -> Self {
-        Self { viewport, batching: true, culling: true, physics: false }
+        Self { viewport, batching: true, culling: true, physics: false, sprite_per_cell: false }
     }
 
     /// The same, with or without physics drawn.
@@ -92,6 +95,7 @@ impl Drawer {
         queue.is_lit = lights.is_some();
         if let Some(view) = &view {
             meshes::draw(world, view, queue)?;
+            projected::draw(world, sim, view, options.sprite_per_cell, queue)?;
             walkers.begin(world, view);
             sprites::draw(world, sim, view, walkers, queue)?;
             tilemaps::draw(world, view, queue)?;

@@ -24,6 +24,7 @@ mod meshes;
 mod order;
 mod overlay;
 mod physics;
+mod projected;
 mod queue;
 mod shapes;
 mod sight;

@@ -97,7 +97,7 @@ fn queue_masks<'w>(world: &'w World, view: &View, queue: &mut Queue) -> Vec<&'w 
 
 /// The corner and the two sides of an image with this size, offset and anchor.
 #[inline]
-fn sides(placement: &Placement, layout: [[f32; 2]; 3]) -> [DVec3; 3] {
+pub(crate) fn sides(placement: &Placement, layout: [[f32; 2]; 3]) -> [DVec3; 3] {
     let [size, offset, anchor] = layout.map(|it| Vec2::from(it).as_dvec2());
     [
         placement.point(offset + size * DVec2::new(-anchor.x, anchor.y)),

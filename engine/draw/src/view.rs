@@ -1,7 +1,8 @@
 use glam::{DAffine3, DMat2, DMat3, DVec2, DVec3, Vec3};
 use gullin_frame::Lens;
 use gullin_world::components::{
-    Camera, CameraProjection, Mesh, PixelSnap, Shape, Sprite, Text, TileVolume, Tilemap,
+    Camera, CameraProjection, Mesh, PixelSnap, ProjectedMap, Shape, Sprite, Text, TileVolume,
+    Tilemap,
 };
 use gullin_world::{EntityId, Transform, World};
 
@@ -181,6 +182,7 @@ fn first_world_content(world: &World) -> Option<EntityId> {
     sprites
         .chain(tilemaps)
         .chain(volumes)
+        .chain(world.active::<ProjectedMap>().map(|(entity, _)| entity))
         .chain(world.active::<Mesh>().map(|(entity, _)| entity))
         .chain(world.active::<Shape>().map(|(entity, _)| entity))
         .chain(world.active::<Text>().map(|(entity, _)| entity))

@@ -1,4 +1,4 @@
-use crate::{Bounds, Cell};
+use crate::{Bounds, Cell, ProjectionSpec};
 
 /// Why a grid refused something. A refusal changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,6 +28,12 @@ pub enum GridError {
     /// Walls and occupants belong to grids of different sizes.
     #[error("the walls are for a {0} grid, and this one is {1}")]
     MismatchedBounds(Bounds, Bounds),
+    /// A projection's axes enclose no area, or are mirrored.
+    #[error("its determinant is {0}, and must be at least 1")]
+    Determinant(i64),
+    /// A projection puts this corner of a map at this pixel, which is out of its reach.
+    #[error("corner {0} lands at pixel {1}, and must be within ±{reach}", reach = ProjectionSpec::REACH)]
+    FarCorner(Cell, glam::IVec2),
     /// A search gave up.
     #[error("the search gave up after {0} cells")]
     SearchTooLarge(usize),

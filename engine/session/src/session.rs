@@ -183,6 +183,7 @@ impl Session {
     pub(crate) fn settle(&mut self) {
         let game = &mut self.game;
         game.sim.placements.settle(&mut game.world).into_iter().for_each(|it| game.report(it));
+        gullin_sim::settle_on_maps(&mut game.world, game.sim.viewport);
         ui::settle_dropdowns(&mut game.world);
         game.refresh_actions();
     }

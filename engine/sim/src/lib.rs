@@ -18,6 +18,7 @@ mod ground;
 mod input;
 mod lighting;
 pub mod physics;
+mod projected;
 mod rng;
 mod saves;
 mod sequences;
@@ -39,6 +40,7 @@ pub use input::{
     PadButton, Pointer, Switch, Touch, Way,
 };
 pub use lighting::Lights;
+pub use projected::{PosedMap, settle_on_maps};
 pub use rng::Rng;
 pub use saves::{
     FileSaves, MemorySaves, SaveBackend, SaveError, SaveKeeper, SaveStatus, SaveStore, Saved,

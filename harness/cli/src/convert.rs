@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use gullin_golden::write_atomically;
-use gullin_world::components::Tilemap;
+use gullin_world::components::{Component, Tilemap};
 use gullin_world::edit::{Convert, Edit, History};
-use gullin_world::{AssetId, Problem, Problems, World, disk, one_of};
+use gullin_world::{AssetId, EntityId, Problem, Problems, World, disk, one_of};
 
 use crate::Status;
 use crate::console::{aside, problem};
@@ -35,20 +35,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     let Arguments { scene: path, tileset, map, level, fill, output } = arguments;
     let scene = disk::read_scene(path)?;
     let (mut world, _) = World::load(&scene, disk::assets_for(path)?)?;
-    let maps: Vec<_> =
-        world.all::<Tilemap>().map(|(entity, _)| (world.label(entity), entity)).collect();
-    let named: Vec<_> =
-        maps.iter().filter(|(id, _)| map.as_ref().is_none_or(|it| it == id)).collect();
-    let [(id, entity)] = named[..] else {
-        let help = one_of(map.as_deref().unwrap_or_default(), maps.iter().map(|(id, _)| id));
-        let cause = if maps.is_empty() {
-            "this scene has no working `sindri.tilemap`"
-        } else {
-            "--map must name one of this scene's tilemaps"
-        };
-        return Err(Problem::invalid(cause).at(scene.file().whole()).maybe_help(help).into());
-    };
-
+    let (entity, _) = choose_map::<Tilemap>(&world, map.as_deref(), "sindri.tilemap")
+        .map_err(|it| it.at(scene.file().whole()))?;
     let file = disk::asset_root(path)?.join(AssetId::new(tileset).map_err(problem)?.as_str());
     let is_output = output.as_ref().is_some_and(|it| disk::absolute(it) == file);
     if is_output || !tileset.trim_end_matches(".json").ends_with(".tileset") {
@@ -58,10 +46,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
         .into());
     }
     let is_new = !file.exists();
-    if let Some(text) = world.tile_set_for(*entity).filter(|_| is_new) {
+    if let Some(text) = world.tile_set_for(entity).filter(|_| is_new) {
         write_atomically(&file, text.as_bytes()).map_err(problem)?;
     }
-    let mut convert = Convert::new(id, tileset);
+    let mut convert = Convert::new(&world.label(entity), tileset);
     (convert.level, convert.fill) = (*level, fill.clone());
     if let Err(refusal) = History::default().apply(&mut world, &[Edit::Convert(convert)]) {
         // A refusal leaves nothing behind, and what cannot be removed does no harm.
@@ -70,4 +58,21 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     }
     aside(format_args!("{} {}", if is_new { "wrote" } else { "used" }, disk::display(&file)));
     crate::migrate::save(&world.to_document(), output.as_deref())
+}
+
+/// The map that `--map` names, or else the only one. `key` is its component's.
+pub(crate) fn choose_map<'w, T: Component>(
+    world: &'w World,
+    id: Option<&str>,
+    key: &str,
+) -> Result<(EntityId, &'w T), Problem> {
+    let ids: Vec<_> = world.all::<T>().map(|(entity, _)| world.label(entity)).collect();
+    let mut named =
+        world.all::<T>().filter(|(entity, _)| id.is_none_or(|it| it == world.label(*entity)));
+    match (named.next(), named.next()) {
+        (Some(only), None) => Ok(only),
+        _ if ids.is_empty() => Err(problem(format_args!("this scene has no working `{key}`"))),
+        _ => Err(problem("--map must name one of this scene's tilemaps")
+            .maybe_help(one_of(id.unwrap_or_default(), ids.iter()))),
+    }
 }

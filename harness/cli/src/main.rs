@@ -9,6 +9,8 @@ mod convert;
 mod diff;
 mod doctor;
 mod explore;
+mod export;
+mod import;
 mod merge;
 mod migrate;
 mod outputs;
@@ -60,6 +62,10 @@ enum Command {
     Migrate(migrate::Arguments),
     /// Turn a flat tilemap into a grid, a volume and a tile set.
     Convert(convert::Arguments),
+    /// Turn a Tiled map into a scene, with its atlas and its sheet.
+    Import(import::Arguments),
+    /// Write a scene's projected map for another engine.
+    Export(export::Arguments),
     /// Compare two images as a golden is compared.
     Diff(diff::Arguments),
     /// List the graphics adapters, or say what to install.
@@ -97,6 +103,8 @@ fn main() -> ExitCode {
         Command::Check(arguments) => Ok(check::run(&arguments)),
         Command::Migrate(arguments) => migrate::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
+        Command::Import(arguments) => import::run(&arguments),
+        Command::Export(arguments) => export::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Doctor => Ok(doctor::run()),
     };

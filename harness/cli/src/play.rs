@@ -135,7 +135,13 @@ fn open_window(
         files.scene.parent().filter(|it| !it.starts_with(&settings.watched[0])).map(Path::to_owned),
     );
     // The first of these closes the window, so that a recording and a save are kept. A second ends the process.
-    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+    let signals = [
+        signal_hook::consts::SIGINT,
+        signal_hook::consts::SIGTERM,
+        #[cfg(unix)]
+        signal_hook::consts::SIGHUP,
+    ];
+    for signal in signals {
         signal_hook::flag::register_conditional_shutdown(signal, 1, settings.quit.clone())
             .and_then(|_| signal_hook::flag::register(signal, settings.quit.clone()))
             .map_err(problem)?;

@@ -1,6 +1,6 @@
 //! What `gullin play --record` does once the window has closed.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gullin_golden::write_atomically;
 use gullin_runner::{Beginning, Gpu, Mode, Recording, Runner, Scenario, ScenarioFile, Verdict};
@@ -17,7 +17,7 @@ pub(crate) fn check_destination(path: &Path) -> Result<(), Problem> {
         return Err(problem(format_args!("{name} is not a scenario's name"))
             .help(format!("end it with `{}`", Scenario::SUFFIX)));
     }
-    if path.metadata().is_ok_and(|it| it.len() > 0) {
+    if is_taken(path) {
         return Err(
             problem(format_args!("{name} exists")).help("choose a new name, or delete it first")
         );
@@ -26,13 +26,29 @@ pub(crate) fn check_destination(path: &Path) -> Result<(), Problem> {
     std::fs::remove_file(path).map_err(problem)
 }
 
+fn is_taken(path: &Path) -> bool {
+    path.metadata().is_ok_and(|it| it.len() > 0)
+}
+
+/// If a file has come to have the name during play, the recording goes beside it.
+fn free_name(path: PathBuf) -> PathBuf {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let stem = &name[..name.len() - Scenario::SUFFIX.len()];
+    let numbered =
+        (2_u32..).map(|number| path.with_file_name(format!("{stem}-{number}{}", Scenario::SUFFIX)));
+    std::iter::once(path.clone())
+        .chain(numbered)
+        .find(|it| !is_taken(it))
+        .unwrap_or_else(|| path.clone())
+}
+
 /// Writes a take and its goldens, and then runs it as any test would.
 pub(crate) fn write(
     take: &Take,
     beginning: Beginning<'_>,
     path: &Path,
 ) -> Result<Status, Problems> {
-    let (recording, path) = (Recording::of(take), &disk::absolute(path));
+    let (recording, path) = (Recording::of(take), &free_name(disk::absolute(path)));
     write_atomically(path, recording.write(beginning, path)?.as_bytes()).map_err(problem)?;
     if let Some((frames, end)) = take.moments.last() {
         say(format_args!(

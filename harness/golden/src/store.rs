@@ -104,10 +104,24 @@ impl Store {
             }
             Err(error) => Cause::Unreadable(error),
         };
-        let text = format!("{OWNER_LINE}{}\n{actual}", self.owner);
+        let text = self.marked(actual);
         let path = self.captures.folder().join(name.file("actual.txt"));
         let pictures = write_atomically(&path, text.as_bytes()).map(|()| Pictures::default());
         Err(self.mismatch((name, "txt"), cause, (None, Seen::Text(text)), pictures))
+    }
+
+    /// Writes an image as a golden, with this store's mark, whatever was there.
+    pub fn put_image(&self, name: &Name, image: &Image) -> Result<(), WriteError> {
+        crate::png_file::write_marked(&self.image_path(name), image, Some(self.owner))
+    }
+
+    /// The same for a text.
+    pub fn put_text(&self, name: &Name, text: &str) -> Result<(), WriteError> {
+        write_atomically(&self.text_path(name), self.marked(text).as_bytes())
+    }
+
+    fn marked(&self, text: &str) -> String {
+        format!("{OWNER_LINE}{}\n{text}", self.owner)
     }
 
     fn mismatch(

@@ -11,6 +11,7 @@ pub(crate) enum Rule {
     ReverseEntities,
     NoBatching,
     NoCulling,
+    SpritePerCell,
     RestoreCheckpoint,
     Reseed,
     ReseedEffects,
@@ -18,12 +19,13 @@ pub(crate) enum Rule {
     Edits(Vec<Edit>),
 }
 
-const NAMES: [(&str, Rule); 9] = [
+const NAMES: [(&str, Rule); 10] = [
     ("delete-layers", Rule::DeleteLayers),
     ("save-reload", Rule::SaveReload),
     ("reverse-entities", Rule::ReverseEntities),
     ("no-batching", Rule::NoBatching),
     ("no-culling", Rule::NoCulling),
+    ("sprite-per-cell", Rule::SpritePerCell),
     ("restore-checkpoint", Rule::RestoreCheckpoint),
     ("reseed", Rule::Reseed),
     ("reseed-effects", Rule::ReseedEffects),
@@ -49,6 +51,7 @@ impl Rule {
             Self::ReverseEntities => "the scene has fewer than two entities",
             Self::NoBatching => "no two items share a draw call",
             Self::NoCulling => "nothing is out of sight",
+            Self::SpritePerCell => "no tile of a projected map is in sight",
             Self::RestoreCheckpoint => "no frame has run yet",
             Self::Reseed => "nothing has drawn a random number from the scenario's seed",
             Self::ReseedEffects => "no fleck has been thrown",
@@ -66,6 +69,9 @@ impl Rule {
             }
             Self::ReverseEntities => {
                 "overlapping things tie on layer and Z, or scripts depend on running in a certain order"
+            }
+            Self::SpritePerCell => {
+                "a map's palette banks disagree, or its rows put a farther tile over a nearer one"
             }
             Self::Reseed => "the picture depends on the seed",
             Self::ReseedEffects => {

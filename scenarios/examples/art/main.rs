@@ -4,6 +4,7 @@
 mod blocks;
 mod canvas;
 mod cavern;
+mod dungeon;
 mod lab;
 mod meadow;
 mod props;
@@ -36,6 +37,7 @@ fn main() -> Result<(), WriteError> {
     let lab = [lab::textures(), terrains::textures()].concat();
     for (project, textures) in [
         ("cavern", cavern::textures()),
+        ("dungeon", dungeon::textures()),
         ("island", island),
         ("lab", lab),
         ("meadow", meadow::textures()),

@@ -2,6 +2,7 @@
 
 mod geometry;
 mod paths;
+mod projections;
 mod terrains;
 mod volumes;
 mod walking;

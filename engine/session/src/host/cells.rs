@@ -2,10 +2,9 @@
 
 use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_grid::{Block, Cell};
-use gullin_world::Problem;
 use gullin_world::components::{TileVolume, Tilemap};
 
-use super::Text;
+use super::{Text, refusal};
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
@@ -97,11 +96,7 @@ fn volumes(api: &mut Api<Game>, scope: Scope) {
     );
 }
 
-fn refusal(problem: Problem) -> Fault {
-    Fault::host(problem.summary())
-}
-
-fn cell(column: f64, row: f64) -> Result<Cell, Fault> {
+pub(super) fn cell(column: f64, row: f64) -> Result<Cell, Fault> {
     Ok(Cell::new(whole("column", column)?, whole("row", row)?))
 }
 
@@ -109,7 +104,7 @@ fn block(column: f64, row: f64, level: f64) -> Result<Block, Fault> {
     Ok(Block::new(cell(column, row)?, whole("level", level)?))
 }
 
-fn whole(name: &str, number: f64) -> Result<i32, Fault> {
+pub(super) fn whole(name: &str, number: f64) -> Result<i32, Fault> {
     let wrong = || {
         Fault::host(format!("the {name} must be a whole number that fits in 32 bits, not {number}"))
     };

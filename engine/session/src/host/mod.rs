@@ -18,6 +18,7 @@ mod maths;
 mod parts;
 mod physics;
 mod pointer;
+mod projected;
 mod random;
 mod rotation;
 mod run;
@@ -64,6 +65,7 @@ pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| {
     animation::declare(&mut api);
     sequence::declare(&mut api);
     grid::declare(&mut api);
+    projected::declare(&mut api);
     assets::declare(&mut api);
     tween::declare(&mut api);
     audio::declare(&mut api);

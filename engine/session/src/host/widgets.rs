@@ -64,7 +64,9 @@ pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
 
 fn choices(api: &mut Api<Game>, scope: Scope) {
     api.query(scope, "slider_value(slider)", "Its value.", |game, (it,)| {
-        game.component::<UiSlider>(it).map(|it| f64::from(it.value.min(it.max).max(it.min)))
+        // As it would be written, so that three steps of 0.1 equal 0.3.
+        let value = game.component::<UiSlider>(it).map(|it| it.value.min(it.max).max(it.min))?;
+        Ok(value.to_string().parse().unwrap_or(f64::from(value)))
     });
     api.command(
         scope,

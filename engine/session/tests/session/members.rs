@@ -55,6 +55,9 @@ pub(crate) fn probe(statements: &str) -> Session {
         { "id": "slider", "components": { "sindri.physics2d.slider_joint": {} } },
         { "id": "grid", "components": { "sindri.tile_grid": grid, "sindri.tile_volume": { "tileset": "a.tileset", "cells": cells } } },
         { "id": "map", "components": { "sindri.tilemap": { "texture": "a.png", "palette": ["0", "1"], "columns": 2, "rows": 2, "tiles": [0, 0, 0, 0] } } },
+        { "id": "room", "components": { "gullin.projected_map": {
+            "projection": [0, 0, 1, 0, 0, 1], "columns": 2, "rows": 2, "tile_size": [1, 1],
+            "tiles": [{}, { "texture": "a.png" }], "layers": [{ "name": "name", "indices": [1, 1, 1, 1] }] } } },
         { "id": "camera", "components": { "sindri.camera": { "projection": "orthographic", "vertical_size": 2, "near": -9, "far": 9 }, "sindri.camera.behavior": {} } },
         { "id": "lens", "disabled": true, "components": { "sindri.camera": { "projection": "perspective", "vertical_fov_degrees": 9, "near": 1, "far": 9 } } },
     ]);
@@ -108,6 +111,8 @@ fn sample(path: &str, name: &str, ty: &str) -> String {
         }
         ("String", "button") => text(if path.contains("Gamepad") { "south" } else { "Left" }),
         ("String", "axis") => text("left_x"),
+        ("Entity", "map") if path.starts_with("ProjectedMap") => "World.find(\"room\")".to_owned(),
+        ("String", "flag") => text("solid"),
         ("Entity", "map") => "World.find(\"map\")".to_owned(),
         ("Entity", "grid") if path.ends_with("tile") || path.ends_with("terrain") => {
             "World.find(\"map\")".to_owned()

@@ -282,3 +282,37 @@ fn a_scroll_region_clips_and_is_moved_by_the_wheel_a_drag_and_the_focus() {
     press(game, "Tab Tab");
     assert_eq!((offset(game), focused(game)), (90.0, "d".into()));
 }
+
+#[test]
+fn a_key_that_is_held_comes_up_for_the_game_when_a_field_takes_the_keys() {
+    let script = r#"script Walker { fn update(dt: number) { if Input.just_released("D") { print("up"); } } }"#;
+    let game = &mut crate::session(
+        json!([widget("a", "text_input", [0.0; 2], json!({})), crate::running("Walker")]),
+        script,
+    );
+    assert_eq!(fed(game, [control("D", true)]), "");
+    assert_eq!(fed(game, [mouse(320, 180), control("mouse.Left", true)]), "up");
+    assert_eq!(fed(game, [control("D", false)]), "");
+}
+
+#[test]
+fn a_slider_stops_at_every_step_and_reads_as_it_would_be_written() {
+    let slider = |fields| game([widget("a", "slider", [0.0; 2], fields)]);
+    let game = &mut slider(json!({ "max": 10, "step": 3, "value": 10, "autofocus": true }));
+    press(game, "ArrowLeft");
+    assert_eq!(ask(game, "slider_value(a)"), "9");
+    let game = &mut slider(json!({ "step": 0.1, "autofocus": true }));
+    press(game, "ArrowRight ArrowRight ArrowRight");
+    assert_eq!(run(game, r#"print(Ui.slider_value(World.find("a")) == 0.3);"#), "true");
+}
+
+#[test]
+fn the_focus_comes_back_when_a_modal_goes() {
+    let button = |id| widget(id, "button", [0.0; 2], json!({ "autofocus": true }));
+    let game = &mut game([button("under"), button("modal")]);
+    play(game, 1);
+    assert_eq!(focused(game), "modal");
+    run(game, r#"World.despawn(World.find("modal"));"#);
+    play(game, 1);
+    assert_eq!(focused(game), "under");
+}

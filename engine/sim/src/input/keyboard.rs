@@ -92,7 +92,9 @@ pub struct Keyboard {
 }
 
 impl Keyboard {
-    pub(super) const IDLE: Self = Self { down: 0, pressed: 0, released: 0 };
+    pub(super) fn let_go(&self) -> Self {
+        Self { down: 0, pressed: 0, released: self.down }
+    }
 
     pub(crate) fn key(&self, key: Key) -> Switch {
         Switch {

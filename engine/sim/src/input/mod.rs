@@ -43,17 +43,20 @@ pub struct Input {
     pub(crate) typed: String,
     /// Whether a text field has the keys.
     pub(crate) is_typing: bool,
+    /// What a game sees while one has: the keys that it last saw down, coming up.
+    withheld: Keyboard,
 }
 
 impl Input {
     /// The keys as a game sees them, which is none while a text field has them.
     #[inline]
     pub fn keys(&self) -> &Keyboard {
-        if self.is_typing { &Keyboard::IDLE } else { &self.keyboard }
+        if self.is_typing { &self.withheld } else { &self.keyboard }
     }
 
     /// Forgets what a step has now seen.
     pub fn end_step(&mut self) {
+        self.withheld = self.keys().let_go();
         self.keyboard.end_step();
         self.pointer.end_step();
         self.gamepads.end_step();

@@ -107,15 +107,15 @@ impl Turn<'_> {
     /// Takes the focus from what can no longer have it, and gives it to what has just appeared and wants it.
     fn offer_focus(&mut self) {
         let offered = self.widgets.0.iter().filter(|it| it.autofocus && it.takes_focus());
+        let is_lost =
+            self.ui.focused.is_some() && self.focused().is_none_or(|it| !it.takes_focus());
         let new = offered.clone().filter(|it| !self.ui.offered.contains(&it.entity));
-        let new =
-            new.clone().find(|it| !self.widgets.is_covered(self.world, it)).map(|it| it.entity);
+        let mut wanting = new.chain(offered.clone().filter(|_| is_lost));
+        let next = wanting.find(|it| !self.widgets.is_covered(self.world, it)).map(|it| it.entity);
         self.ui.offered.clear();
         self.ui.offered.extend(offered.map(|it| it.entity));
-        if new.is_some()
-            || self.ui.focused.is_some() && self.focused().is_none_or(|it| !it.takes_focus())
-        {
-            self.focus(new);
+        if next.is_some() || is_lost {
+            self.focus(next);
         }
     }
 

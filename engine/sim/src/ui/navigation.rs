@@ -90,7 +90,10 @@ impl Turn<'_> {
             let along =
                 if it.orientation == Orientation::Horizontal { way.x } else { way.y } as f32;
             let step = if it.step > 0.0 { it.step } else { (it.max - it.min) * NUDGE };
-            (along != 0.0).then_some(it.value + along * step)
+            // From between two steps, as `max` can be, the nearer is not skipped.
+            let (steps, is_stepped) = ((it.value - it.min) / step * along, it.step > 0.0);
+            let stepped = it.min + ((steps + 1e-3).floor() + 1.0) * along * step;
+            (along != 0.0).then_some(if is_stepped { stepped } else { it.value + along * step })
         };
         if !self.slide(nudged) {
             self.go_to(self.nearest(way));

@@ -4,7 +4,7 @@ use glam::{DVec2, Vec2};
 use gullin_world::components::{ShapeBlend, ShapeKind, UiImage, UiShape};
 use gullin_world::{EntityId, Problem};
 
-use super::widget::{Height, Widgets, are_related, is_within};
+use super::widget::{Height, Kind, Widgets, are_related, is_within};
 use super::{Layout, Placed, is_widget};
 
 /// Through less alpha than this, what is behind can still be made out.
@@ -45,6 +45,8 @@ impl Layout<'_> {
             )));
         }
         let (pixel, widgets) = (pixel.as_vec2(), Widgets::find(self));
+        // A scroll region is dragged through its rows, but any other widget must take the press.
+        let is_pressed_itself = Kind::of(world, entity).is_some_and(|it| it != Kind::Scroll);
         match widgets.at(world, self.screen.to_overlay(pixel)) {
             Some(top)
                 if is_widget(world, entity)
@@ -56,7 +58,13 @@ impl Layout<'_> {
             None if is_widget(world, entity) => {
                 Err(fail("has no area to press").help("a widget's size is its transform's scale"))
             }
-            Some(top) if !are_related(world, entity, top.entity) => {
+            None if world.line(entity).any(|it| is_widget(world, it)) => {
+                Err(fail("is outside the widget that it belongs to"))
+            }
+            Some(top)
+                if !are_related(world, entity, top.entity)
+                    || is_pressed_itself && top.entity != entity =>
+            {
                 Err(self.covered(entity, top.entity, pixel))
             }
             Some(top) if top.is_disabled && is_within(world, entity, top.entity) => {

@@ -168,6 +168,27 @@ impl Assets {
         agrees.then_some(map)
     }
 
+    /// A copy of a texture with some of its colours swapped for others.
+    pub(crate) fn recoloured(
+        &mut self,
+        id: TextureId,
+        swaps: &BTreeMap<[u8; 3], [u8; 3]>,
+    ) -> TextureId {
+        let original = self.textures[id.0 as usize].clone();
+        let hex = |[red, green, blue]: [u8; 3]| format!("#{red:02x}{green:02x}{blue:02x}");
+        let changes = swaps
+            .iter()
+            .filter(|(from, to)| from != to)
+            .map(|(from, to)| format!(", {} as {}", hex(*from), hex(*to)));
+        let name = changes.fold(original.name().to_owned(), |name, it| name + &it);
+        let copy = Texture::from_fn(name, original.width(), original.height(), |x, y| {
+            let [colour @ .., alpha] = original.texels()[(y * original.width() + x) as usize];
+            let [red, green, blue] = *swaps.get(&colour).unwrap_or(&colour);
+            [red, green, blue, alpha]
+        });
+        keep(&mut self.textures, copy)
+    }
+
     pub(crate) fn shader(&mut self, id: &str, problems: &mut Vec<Problem>) -> Option<Arc<Shader>> {
         once(&mut self.shaders, id, problems, |id| {
             let shader = check_shader(&self.source.text(id)?);

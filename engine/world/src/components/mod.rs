@@ -18,6 +18,7 @@ mod navigation;
 mod numbers;
 mod physics;
 mod placement;
+mod projected;
 mod property;
 mod reference;
 mod registry;
@@ -57,6 +58,9 @@ pub use physics::{
     SpringJoint, TilemapCollider,
 };
 pub use placement::{Occupant, Placement};
+pub use projected::{
+    MapArt, MapConfine, MapFlag, MapFrame, MapLayer, MapPlacement, MapTile, ProjectedMap,
+};
 pub use property::Property;
 #[doc(hidden)]
 pub use reference::Reference;

@@ -10,12 +10,12 @@ use serde_json::Value;
 use super::binder::Binder;
 use super::{
     AudioSource, BlendMode, Burst, Camera, CameraBehavior, Character, Collider, DistanceJoint,
-    Environment, HingeJoint, InputActions, Light2d, Mesh, Navigation, Occluder, Occupant, OneWay,
-    OneWayCollider, Particles, PhysicsMaterial, PhysicsWorld, PixelSnap, Placement, RigidBody,
-    Script, Sequences, Shape, SliderJoint, SpringJoint, Sprite, SpriteAnimation, SpriteMask, Tags,
-    Text, Thresholds, TileGrid, TileVolume, Tilemap, TilemapCollider, UiBox, UiButton, UiDropdown,
-    UiGrid, UiImage, UiLayout, UiOption, UiScroll, UiShape, UiSlider, UiText, UiTextInput,
-    UiToggle, Walker,
+    Environment, HingeJoint, InputActions, Light2d, MapConfine, MapPlacement, Mesh, Navigation,
+    Occluder, Occupant, OneWay, OneWayCollider, Particles, PhysicsMaterial, PhysicsWorld,
+    PixelSnap, Placement, ProjectedMap, RigidBody, Script, Sequences, Shape, SliderJoint,
+    SpringJoint, Sprite, SpriteAnimation, SpriteMask, Tags, Text, Thresholds, TileGrid, TileVolume,
+    Tilemap, TilemapCollider, UiBox, UiButton, UiDropdown, UiGrid, UiImage, UiLayout, UiOption,
+    UiScroll, UiShape, UiSlider, UiText, UiTextInput, UiToggle, Walker,
 };
 use crate::json::{self, Fault, Object, Path, to_json};
 use crate::{Assets, EntityId, Problem, Store, did_you_mean};
@@ -181,6 +181,9 @@ registry! {
     placements: Placement,
     occupants: Occupant,
     walkers: Walker,
+    projected_maps: ProjectedMap,
+    map_placements: MapPlacement,
+    map_confines: MapConfine,
     physics_worlds: PhysicsWorld,
     colliders: Collider,
     rigid_bodies: RigidBody,

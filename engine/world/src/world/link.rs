@@ -4,17 +4,37 @@ use std::collections::BTreeSet;
 
 use super::{Spawned, World};
 use crate::components::{
-    CameraBehavior, Component, Occupant, Placement, Reference, TileGrid, Tilemap, Walker,
+    CameraBehavior, Component, MapConfine, MapPlacement, Occupant, Placement, ProjectedMap,
+    Reference, TileGrid, Tilemap, Walker,
 };
 use crate::{EntityId, Problem, did_you_mean};
 
 /// How a component names its grid.
 #[derive(Clone, Copy)]
 struct Rules {
+    field: &'static str,
     /// Whether only a whole id will do.
     exact: bool,
-    takes_flat_map: bool,
+    /// The key of what that entity should have, and whether it has that or something as good.
+    wanted: (&'static str, fn(&World, EntityId) -> bool),
 }
+
+const GRID: Rules = Rules {
+    field: "grid",
+    exact: false,
+    wanted: ("sindri.tile_grid", |world, it| world.get::<TileGrid>(it).is_some()),
+};
+const ANY_GRID: Rules = Rules {
+    wanted: (GRID.wanted.0, |world, it| {
+        GRID.wanted.1(world, it) || world.get::<Tilemap>(it).is_some()
+    }),
+    ..GRID
+};
+const MAP: Rules = Rules {
+    field: "map",
+    exact: false,
+    wanted: ("gullin.projected_map", |world, it| world.get::<ProjectedMap>(it).is_some()),
+};
 
 impl World {
     /// The entity that an id names when written on `owner`. Inside a prefab instance, that
@@ -57,14 +77,14 @@ impl World {
     }
 
     pub(super) fn link_these(&mut self, entities: &[EntityId]) -> Vec<Problem> {
-        let rules = |exact, takes_flat_map| Rules { exact, takes_flat_map };
         let mut problems =
-            self.link_grids(entities, rules(true, false), |it: &mut Placement| &mut it.grid);
-        problems.extend(
-            self.link_grids(entities, rules(false, true), |it: &mut Occupant| &mut it.grid),
-        );
-        problems
-            .extend(self.link_grids(entities, rules(false, false), |it: &mut Walker| &mut it.grid));
+            self.link_grids(entities, Rules { exact: true, ..GRID }, |it: &mut Placement| {
+                &mut it.grid
+            });
+        problems.extend(self.link_grids(entities, ANY_GRID, |it: &mut Occupant| &mut it.grid));
+        problems.extend(self.link_grids(entities, GRID, |it: &mut Walker| &mut it.grid));
+        problems.extend(self.link_grids(entities, MAP, |it: &mut MapPlacement| &mut it.map));
+        problems.extend(self.link_grids(entities, MAP, |it: &mut MapConfine| &mut it.map));
         problems.extend(entities.iter().filter_map(|&entity| self.link_camera(entity)));
         entities.iter().for_each(|&entity| self.link_joints(entity, &mut problems));
         problems
@@ -97,22 +117,20 @@ impl World {
         for &entity in entities {
             let Some(id) = self.get_mut(entity).map(|it| field(it).id.clone()) else { continue };
             let found = if rules.exact { self.by_scene_id(&id) } else { self.resolve(entity, &id) };
-            let grid = found.filter(|&it| {
-                self.get::<TileGrid>(it).is_some()
-                    || rules.takes_flat_map && self.get::<Tilemap>(it).is_some()
-            });
+            let (name, (key, suits)) = (rules.field, rules.wanted);
+            let grid = found.filter(|&it| suits(self, it));
             self.get_mut(entity).into_iter().for_each(|it| field(it).entity = grid);
             // A prefab is meant to name things that only a scene has.
             let is_excused = found.is_none() && self.scene().header.is_prefab;
             if grid.is_none() && !is_excused && said.insert(id.clone()) {
                 let problem = match found {
-                    Some(_) => Problem::invalid(format!(
-                        "its grid `{id}` has no working `sindri.tile_grid`"
-                    )),
-                    None => Problem::invalid(format!("its grid `{id}` is not in the scene"))
+                    Some(_) => {
+                        Problem::invalid(format!("its {name} `{id}` has no working `{key}`"))
+                    }
+                    None => Problem::invalid(format!("its {name} `{id}` is not in the scene"))
                         .maybe_help(self.similar_id(&id)),
                 };
-                problems.push(self.blame(entity, &["components", T::KEY, "grid"], problem));
+                problems.push(self.blame(entity, &["components", T::KEY, name], problem));
             }
         }
         problems

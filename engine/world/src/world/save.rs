@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::World;
-use crate::components::{Components, Placement, Walker};
+use crate::components::{Components, MapPlacement, Placement, Walker};
 use crate::prefab::{Flat, collapse};
 use crate::{EntityId, SceneDocument, Transform};
 
@@ -77,6 +77,7 @@ impl World {
     /// Whether a grid gives the entity its X and Y.
     pub(crate) fn is_placed_by_cell(&self, entity: EntityId) -> bool {
         self.get::<Walker>(entity).is_some()
+            || self.get::<MapPlacement>(entity).is_some_and(|it| it.cell.is_some())
             || self.get::<Placement>(entity).is_some_and(|it| it.cell.is_some())
     }
 
@@ -90,6 +91,7 @@ impl World {
         match self.get::<Placement>(entity) {
             _ if self.is_placed_by_cell(entity) => transform.set_position_2d(position.truncate()),
             Some(_) => {}
+            None if self.get::<MapPlacement>(entity).is_some() => {}
             None => return Some(transform),
         }
         if !transform.z_locked {

@@ -4,8 +4,11 @@ mod accepting;
 mod browser;
 mod causes;
 mod ci;
+mod pixelroot32;
 mod playing;
+mod projected;
 mod review;
+mod tiled;
 mod tools;
 #[cfg(target_os = "linux")]
 mod window;

@@ -298,10 +298,13 @@ fn a_scenario_is_shown_and_hands_over_at_its_failure_or_its_end() {
     desktop.until("the scenario passed");
     desktop.x("keydown Left");
     desktop.step(5);
-    Command::new("kill").args(["-INT", &desktop.player.id().to_string()]).status().unwrap();
+    project.write("scenarios/more/on.scenario.toml", "# Made during play.");
+    Command::new("kill").args(["-HUP", &desktop.player.id().to_string()]).status().unwrap();
     let said = desktop.until("played again without a window");
     assert_eq!(desktop.status(), Some(0), "{said}");
-    let text = fs::read_to_string(project.path("scenarios/more/on.scenario.toml")).unwrap();
+    let text = fs::read_to_string(project.path("scenarios/more/on-2.scenario.toml")).unwrap();
+    assert_eq!(project.files("scenarios/more")["on.scenario.toml"], b"# Made during play.");
+    assert!(project.files("goldens")["more/on-2/end.txt"].starts_with(b"# Gullin owner: scenario"));
     assert!(text.contains("up = \"Space\"") && text.contains("down = \"ArrowLeft\""), "{text}");
 }
 

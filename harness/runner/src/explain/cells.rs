@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::iter::repeat_n;
 
 use gullin_grid::{Bounds, Cell};
-use gullin_world::components::{TileVolume, Tilemap};
+use gullin_world::components::{ProjectedMap, TileVolume, Tilemap};
 use gullin_world::{EntityId, World};
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +32,18 @@ pub(super) struct Cells {
 impl Cells {
     pub(super) fn of(world: &World, entity: EntityId, kind: Kind, items: &[Item]) -> Option<Self> {
         match kind {
+            Kind::Tilemap if let Some(map) = world.get::<ProjectedMap>(entity) => {
+                Some(Self::new(kind, map.bounds(), items, |cell| {
+                    let ids = map
+                        .layers()
+                        .filter(|(it, _)| it.visible)
+                        .map(|(it, _)| usize::from(map.id(it, cell)));
+                    let names = ids
+                        .filter(|&id| id != 0)
+                        .filter_map(|id| map.tiles()[id].texture.rsplit('#').next());
+                    names.collect::<Vec<_>>().join(" + ")
+                }))
+            }
             Kind::Tilemap => world.get::<Tilemap>(entity).map(|map| {
                 Self::new(kind, map.bounds(), items, |cell| {
                     map.name(cell).unwrap_or_default().to_owned()

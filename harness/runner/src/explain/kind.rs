@@ -26,7 +26,7 @@ pub(super) enum Kind {
 
 /// Each component, as an observation names it, and what it decides. A longer name comes before one
 /// that it starts with.
-const COMPONENTS: [(&str, &[Kind]); 22] = [
+const COMPONENTS: [(&str, &[Kind]); 23] = [
     ("animation.sprite", &[Kind::Sprite, Kind::UiImage]),
     ("animation", &[Kind::Sprite, Kind::UiImage]),
     ("camera.behavior", &[]),
@@ -35,6 +35,7 @@ const COMPONENTS: [(&str, &[Kind]); 22] = [
     ("environment", &[Kind::Environment]),
     ("gullin.blend", &[Kind::Sprite, Kind::Tilemap, Kind::UiImage]),
     ("gullin.pixel_snap", &[Kind::Camera]),
+    ("gullin.projected_map", &[Kind::Tilemap]),
     ("light2d.occluder", &[Kind::Occluder]),
     ("light2d", &[Kind::Light]),
     ("mesh", &[Kind::Mesh]),
@@ -52,8 +53,14 @@ const COMPONENTS: [(&str, &[Kind]); 22] = [
 ];
 
 /// Cells and the numbers in a label are recorded in forms of their own.
-const LEFT_OUT: [&str; 5] =
-    ["tilemap.tiles", "tilemap.palette", "tile_volume.cells", "text.values", "ui.text.values"];
+const LEFT_OUT: [&str; 6] = [
+    "gullin.projected_map.layers",
+    "tilemap.tiles",
+    "tilemap.palette",
+    "tile_volume.cells",
+    "text.values",
+    "ui.text.values",
+];
 
 /// The path of a field that decides how something looks, such as `light2d#glow.radius`.
 pub(super) struct Field<'a> {

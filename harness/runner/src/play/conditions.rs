@@ -91,11 +91,18 @@ impl Play<'_> {
         comparisons.iter().fold(
             Problem::invalid(message).at(condition.place()),
             |problem, comparison| {
-                let sides = format!(
-                    " left: {}\nright: {}",
-                    show(&comparison.left),
-                    show(&comparison.right)
-                );
+                let sides = [&comparison.left, &comparison.right];
+                let [left, right] = match sides.map(show) {
+                    // A number that fits in 32 bits is printed short, and may look like one that it is not.
+                    [left, right] if left == right && sides[0] != sides[1] => sides.map(|it| {
+                        snapshot::spell_with(
+                            &Observed::of(it, playback.session.world()),
+                            |number| number.to_string(),
+                        )
+                    }),
+                    shown => shown,
+                };
+                let sides = format!(" left: {left}\nright: {right}");
                 match condition.is_all(comparison.span) {
                     true => problem.note(sides),
                     false => problem

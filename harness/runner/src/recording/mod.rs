@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use gullin_draw::Drawer;
-use gullin_golden::{Name, write_atomically, write_png};
+use gullin_golden::Name;
 use gullin_session::{Session, SessionOptions, Take};
 use gullin_sim::{Control, InputEvent, SaveStatus, SaveStore, Saved, Touch};
 use gullin_world::disk;
@@ -153,13 +153,11 @@ impl<'a> Recording<'a> {
                 &self.take.moments[at],
             );
             let list = draw(&mut drawer, session)?;
-            write_png(&store.image_path(&name), &gpu.capture(list)?).map_err(|it| failure(&it))?;
+            store.put_image(&name, &gpu.capture(list)?).map_err(|it| failure(&it))?;
             if label == END {
-                write_atomically(
-                    &store.text_path(&name),
-                    snapshot::write(session, list).as_bytes(),
-                )
-                .map_err(|it| failure(&it))?;
+                store
+                    .put_text(&name, &snapshot::write(session, list))
+                    .map_err(|it| failure(&it))?;
             }
         }
         Ok(())

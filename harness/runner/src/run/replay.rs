@@ -76,7 +76,7 @@ pub(super) fn replay(
         Rule::ReseedEffects => playback.influences().any(|it| it.fleck_thrown),
         Rule::RestoreCheckpoint => session.frame() > 0,
         Rule::PerspectiveCamera | Rule::Edits(_) => edited,
-        Rule::NoBatching | Rule::NoCulling => false,
+        Rule::NoBatching | Rule::NoCulling | Rule::SpritePerCell => false,
     };
     Ok((playback.session, acted))
 }
@@ -118,6 +118,7 @@ impl Imposed<'_> {
             }
             Rule::NoBatching
             | Rule::NoCulling
+            | Rule::SpritePerCell
             | Rule::RestoreCheckpoint
             | Rule::Reseed
             | Rule::ReseedEffects => {}

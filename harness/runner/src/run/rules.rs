@@ -1,8 +1,10 @@
 //! `unchanged` and `changed`: this frame against the same frame under a rule, exactly.
 
 use gullin_draw::DrawOptions;
+use gullin_frame::Part;
 use gullin_golden::{Options, Tolerance, compare};
-use gullin_world::{Problem, Problems};
+use gullin_world::components::ProjectedMap;
+use gullin_world::{EntityId, Problem, Problems};
 
 use super::goldens::{CHECK_THE_CAMERA, NOTHING_DRAWN};
 use super::replay::replay;
@@ -24,6 +26,11 @@ impl Run<'_, '_> {
         let is_blank = list.batches.is_empty();
         let acted = match rule {
             Rule::NoBatching => list.batches.iter().any(|batch| batch.items.len() > 1),
+            Rule::SpritePerCell => list.sources().any(|it| {
+                let map = EntityId::from_bits(it.entity)
+                    .and_then(|entity| session.world().get::<ProjectedMap>(entity));
+                map.is_some() && matches!(it.part, Part::Tile { .. })
+            }),
             Rule::NoCulling => list.culled > 0,
             Rule::DeleteLayers => acted || self.play.session().world().has_layers(),
             _ => acted,
@@ -41,6 +48,7 @@ impl Run<'_, '_> {
 
         let mut options = DrawOptions::new(session.sim().viewport);
         (options.batching, options.culling) = (*rule != Rule::NoBatching, *rule != Rule::NoCulling);
+        options.sprite_per_cell = *rule == Rule::SpritePerCell;
         let (original, exact) = (self.picture()?.clone(), Options::within(Tolerance::EXACT));
         let list = self.drawer.draw(session.world(), session.sim(), options);
         let list = list.map_err(|error| error.explain(session.world()))?;

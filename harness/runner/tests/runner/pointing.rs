@@ -32,6 +32,10 @@ fn a_click_that_could_not_land_fails_and_says_why() {
         entity(r#""id": "locked""#, -0.5, r#""sindri.ui.button": { "disabled": true }"#),
         entity(r#""id": "menu", "disabled": true"#, 0.0, ""),
         entity(r#""id": "hidden", "parent": "menu""#, 0.0, &button(0)),
+        entity(r#""id": "panel""#, -0.9, &button(0)),
+        entity(r#""id": "inner", "parent": "panel""#, 0.0, &button(0)),
+        entity(r#""id": "caption", "parent": "locked""#, 1.25, r#""sindri.ui.shape": {}"#)
+            .replace("1.25, 0", "0, 0.7"),
         entity(r#""id": "tree""#, 1.5, ""),
     ];
     fixture.edit_scene("\"entities\": [", &format!("\"entities\": [{}", entities.concat()));
@@ -44,6 +48,8 @@ fn a_click_that_could_not_land_fails_and_says_why() {
         ("click = 'locked'", "`locked` is disabled"),
         ("click = 'hidden'", "it is under `menu`, which is off"),
         ("click = 'Twin'", "`far` and `behind` both have the name `Twin`"),
+        ("click = 'panel'", "`panel` is covered by `inner`"),
+        ("click = 'caption'", "`caption` is outside the widget that it belongs to"),
         ("click = 'Strat'", "did you mean `Start`?"),
         ("type = 'x'", "no text field has the focus"),
         ("pointer = { by = [1, 1] }", "only a mouse that is captured"),

@@ -34,6 +34,10 @@ fn each_kind_of_check_can_fail_and_says_why() {
     assert_fails(
         &Fixture::new(),
         &[
+            (
+                " | do = '$X = 0.3;' | expect = '$X == 0.3'",
+                " left: 0.30000001192092896\n    right: 0.3",
+            ),
             (" | press = 'D' | expect = '$X > 2'", " left: 0.25\n    right: 2"),
             (" | press = 'D' | expect = '$X > 2'", "the last lines printed:\n  [red] at 0.25"),
             (

@@ -1,0 +1,81 @@
+//! What a map covers, and where a camera may be. They differ by one at their far edges, so they are two types.
+
+use glam::{DVec2, IVec2};
+
+use crate::projection_spec::corners;
+use crate::{Bounds, ProjectionSpec};
+
+/// A half-open rectangle of pixels. The default covers none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ScreenBounds {
+    /// Its first pixel, at the top left.
+    pub start: IVec2,
+    /// One past its last, on each axis.
+    pub end: IVec2,
+}
+
+/// A closed range of places for the top left of a view. It is never inverted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CameraBounds {
+    min: IVec2,
+    max: IVec2,
+}
+
+impl ScreenBounds {
+    /// What a map can cover, if its art is within `art` of each anchor.
+    pub fn of_map(projection: ProjectionSpec, cells: Bounds, art: Self) -> Self {
+        corners(cells.last())
+            .into_iter()
+            .map(|it| art.moved(projection.anchor(it)))
+            .fold(Self::default(), Self::union)
+    }
+
+    /// Its width and height.
+    pub fn size(self) -> IVec2 {
+        self.end.saturating_sub(self.start)
+    }
+
+    /// Whether it covers a pixel.
+    pub fn contains(self, pixel: IVec2) -> bool {
+        pixel.cmpge(self.start).all() && pixel.cmplt(self.end).all()
+    }
+
+    /// The same size, elsewhere.
+    #[must_use]
+    pub fn moved(self, by: IVec2) -> Self {
+        Self { start: self.start.saturating_add(by), end: self.end.saturating_add(by) }
+    }
+
+    /// The smallest that covers every pixel of both.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        match [self, other].map(|it| it.contains(it.start)) {
+            [_, false] => self,
+            [false, true] => other,
+            [true, true] => {
+                Self { start: self.start.min(other.start), end: self.end.max(other.end) }
+            }
+        }
+    }
+
+    /// Where a view of this size stays inside it. On an axis where it cannot, the view is centred.
+    pub fn camera_range(self, view: IVec2) -> CameraBounds {
+        let (low, high) = (self.start, self.end.saturating_sub(view));
+        // This rounds toward zero, unlike picking. Rounding down would move the camera by a pixel.
+        let middle = IVec2::new(low.x.midpoint(high.x), low.y.midpoint(high.y));
+        let [min, max] = [low, high].map(|it| IVec2::select(low.cmpgt(high), middle, it));
+        CameraBounds { min, max }
+    }
+}
+
+impl CameraBounds {
+    /// Its first and last places. A camera may be at either.
+    pub fn ends(self) -> [IVec2; 2] {
+        [self.min, self.max]
+    }
+
+    /// The nearest place in it.
+    pub fn confine(self, place: DVec2) -> DVec2 {
+        place.max(self.min.as_dvec2()).min(self.max.as_dvec2())
+    }
+}

@@ -1,0 +1,233 @@
+//! The text of the three files.
+
+use gullin_world::components::{MapLayer, ProjectedMap};
+
+use super::tile_set::TileSet;
+
+const NOTICE: &str =
+    "// Written by `gullin export pixelroot32`. Change the scene, and export it again.";
+const GUARD: &str = "#ifdef PIXELROOT32_ENABLE_4BPP_SPRITES";
+
+struct Writer<'a> {
+    map: &'a ProjectedMap,
+    set: &'a TileSet,
+    stem: String,
+    namespace: String,
+    /// Each with its name in capitals.
+    layers: Vec<(String, &'a MapLayer)>,
+}
+
+pub(super) fn write(map: &ProjectedMap, set: &TileSet, name: &str) -> [(String, String); 3] {
+    let mut words = words(name);
+    if words.first().is_none_or(|it| it.starts_with(|it: char| it.is_ascii_digit())) {
+        words.insert(0, "map".to_owned());
+    }
+    let stem =
+        words.iter().map(|it| it[..1].to_uppercase() + &it[1..]).collect::<String>() + "TileMap";
+    let mut layers = Vec::<(String, _)>::new();
+    for (layer, _) in map.layers() {
+        let wanted = self::words(&layer.name).join("_").to_uppercase();
+        layers.push((
+            crate::unique(if wanted.is_empty() { "LAYER" } else { &wanted }, |name| {
+                layers.iter().any(|it| it.0 == name)
+            }),
+            layer,
+        ));
+    }
+    let writer =
+        Writer { map, set, stem: stem.clone(), namespace: words.join("_") + "_tile_map", layers };
+    [(".h", writer.header()), (".cpp", writer.source()), ("Palette.h", writer.palette())]
+        .map(|(ending, text)| (format!("{stem}{ending}"), text))
+}
+
+impl Writer<'_> {
+    fn header(&self) -> String {
+        let Self { map, namespace, .. } = self;
+        let (projection, columns, rows) =
+            (map.projection(), map.bounds().columns(), map.bounds().rows());
+        let ([width, height], numbers) = (
+            projection.stride().to_array(),
+            <[i32; 6]>::from(projection).map(|it| it.to_string()).join(", "),
+        );
+        let painter_order = match projection.row_major_is_painter_order() {
+            true => {
+                "static_assert(pixelroot32::math::rowMajorIsPainterOrder(ISO_PROJECTION), \"rows must go from far to near\");\n"
+            }
+            false => "",
+        };
+        let (behaviours, slots) = (self.behaviours(), map.tiles().len());
+        let layers = self.each_layer(|name, _| {
+            format!("extern pixelroot32::graphics::TileMap4bpp layer_{};\n", name.to_lowercase())
+        });
+        format!(
+            "{NOTICE}
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <graphics/Renderer.h>
+#include <math/Projection.h>
+#include <physics/TileAttributes.h>
+
+namespace {namespace} {{
+
+inline constexpr uint8_t TILE_WIDTH = {width};
+inline constexpr uint8_t TILE_HEIGHT = {height};
+inline constexpr uint8_t MAP_WIDTH = {columns};
+inline constexpr uint8_t MAP_HEIGHT = {rows};
+
+inline constexpr pixelroot32::math::ProjectionSpec ISO_PROJECTION{{{numbers}}};
+static_assert(pixelroot32::math::projectionSpecIsValid(ISO_PROJECTION, MAP_WIDTH, MAP_HEIGHT), \"the projection must fit the map\");
+{painter_order}
+{behaviours}
+{GUARD}
+
+inline constexpr uint16_t TILESET_TILE_COUNT = {slots};
+extern const pixelroot32::graphics::Sprite4bpp TILESET_SPRITES[TILESET_TILE_COUNT];
+extern const uint8_t TILESET_FOOT_Y[TILESET_TILE_COUNT];
+
+// From the back. Call init() before drawing them.
+{layers}
+void init();
+
+#endif
+
+}}  // namespace {namespace}
+"
+        )
+    }
+
+    fn behaviours(&self) -> String {
+        let arrays = self.each_layer(|name, layer| {
+            let flags = self.map.bounds().cells().map(|cell| self.map.flags(layer, cell));
+            format!(
+                "inline constexpr uint8_t TILE_BEHAVIOR_LAYER_{name}[] = {};\n",
+                self.grid(flags)
+            )
+        });
+        let list = self.each_layer(|name, _| {
+            format!("    {{TILE_BEHAVIOR_LAYER_{name}, MAP_WIDTH, MAP_HEIGHT}},\n")
+        });
+        // C++ has no array of nothing.
+        let list = if list.is_empty() { "    {nullptr, 0, 0},\n" } else { &list };
+        format!(
+            "{arrays}inline constexpr pixelroot32::physics::TileBehaviorLayer behavior_layers[] = {{\n{list}}};\n\
+             inline constexpr size_t NUM_BEHAVIOR_LAYERS = {};\n",
+            self.layers.len()
+        )
+    }
+
+    fn source(&self) -> String {
+        let Self { stem, namespace, set, .. } = self;
+        let (mut bitmaps, mut sprites) = (String::new(), String::new());
+        for (id, tile) in (1..).zip(&set.tiles) {
+            let ([width, height], colours) = (tile.size.to_array(), set.colours.len() + 1);
+            let bytes = array(
+                tile.bytes.iter().map(|it| format!("0x{it:02X}")),
+                (width as usize).div_ceil(2),
+            );
+            bitmaps += &format!("static const uint8_t TILE_{id}_DATA[] = {bytes};\n");
+            sprites += &format!("    {{TILE_{id}_DATA, PALETTE, {width}, {height}, {colours}}},\n");
+        }
+        let feet = array([0].into_iter().chain(set.tiles.iter().map(|it| it.foot_y)), 16);
+        let layers = self.each_layer(|name, layer| {
+            format!("static uint8_t INDICES_{name}[] = {};\npixelroot32::graphics::TileMap4bpp layer_{};\n\n", self.grid(layer.indices.iter()), name.to_lowercase())
+        });
+        let fills = self.each_layer(|name, _| {
+            format!("    fill(layer_{}, INDICES_{name});\n", name.to_lowercase())
+        });
+        format!(
+            "{NOTICE}
+#include \"{stem}.h\"
+
+{GUARD}
+
+#include \"{stem}Palette.h\"
+
+namespace {namespace} {{
+
+{bitmaps}
+const pixelroot32::graphics::Sprite4bpp TILESET_SPRITES[TILESET_TILE_COUNT] = {{
+    {{nullptr, nullptr, 0, 0, 0}},
+{sprites}}};
+
+const uint8_t TILESET_FOOT_Y[TILESET_TILE_COUNT] = {feet};
+
+{layers}[[maybe_unused]] static void fill(pixelroot32::graphics::TileMap4bpp& layer, uint8_t* indices) {{
+    layer.indices = indices;
+    layer.width = MAP_WIDTH;
+    layer.height = MAP_HEIGHT;
+    layer.tiles = TILESET_SPRITES;
+    layer.tileWidth = TILE_WIDTH;
+    layer.tileHeight = TILE_HEIGHT;
+    layer.tileCount = TILESET_TILE_COUNT;
+    layer.runtimeMask = nullptr;
+    layer.tileFootY = TILESET_FOOT_Y;
+}}
+
+void init() {{
+{fills}}}
+
+}}  // namespace {namespace}
+
+#endif
+"
+        )
+    }
+
+    fn palette(&self) -> String {
+        let (namespace, colours) = (
+            &self.namespace,
+            [&0].into_iter().chain(&self.set.colours).chain(std::iter::repeat(&0)),
+        );
+        let data = array(colours.take(16).map(|it| format!("0x{it:04X}")), 8);
+        let indices = array(
+            (0..=self.set.colours.len())
+                .map(|it| format!("static_cast<pixelroot32::graphics::Color>({it})")),
+            1,
+        );
+        format!(
+            "{NOTICE}
+#pragma once
+
+#include <cstdint>
+
+#include <graphics/Renderer.h>
+
+namespace {namespace} {{
+
+// RGB565, for the background bank. Index 0 is transparent.
+inline constexpr uint16_t CUSTOM_PALETTE_DATA[16] = {data};
+
+inline constexpr pixelroot32::graphics::Color PALETTE[] = {indices};
+
+}}  // namespace {namespace}
+"
+        )
+    }
+
+    fn each_layer(&self, text: impl Fn(&str, &MapLayer) -> String) -> String {
+        self.layers.iter().map(|(name, layer)| text(name, layer)).collect()
+    }
+
+    fn grid(&self, cells: impl Iterator<Item = impl ToString>) -> String {
+        array(cells, self.map.bounds().columns() as usize)
+    }
+}
+
+fn array(items: impl Iterator<Item = impl ToString>, per_line: usize) -> String {
+    let items: Vec<_> = items.map(|it| it.to_string()).collect();
+    items
+        .chunks(per_line)
+        .fold("{\n".to_owned(), |text, line| text + "    " + &line.join(", ") + ",\n")
+        + "}"
+}
+
+/// The runs of a name that can be in an identifier, in lower case.
+fn words(name: &str) -> Vec<String> {
+    name.split(|it: char| !it.is_ascii_alphanumeric())
+        .filter(|it| !it.is_empty())
+        .map(str::to_lowercase)
+        .collect()
+}

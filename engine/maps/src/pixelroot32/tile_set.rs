@@ -1,0 +1,78 @@
+//! A map's art at four bits to a pixel.
+
+use glam::IVec2;
+use gullin_world::components::{MapArt, ProjectedMap};
+use gullin_world::{Assets, Problem};
+
+use super::{BYTE, within};
+
+const MOST_COLOURS: usize = 15;
+
+pub(super) struct TileSet {
+    /// RGB565, from index 1.
+    pub(super) colours: Vec<u16>,
+    /// From slot 1.
+    pub(super) tiles: Vec<Bitmap>,
+}
+
+pub(super) struct Bitmap {
+    pub(super) size: IVec2,
+    pub(super) foot_y: i32,
+    /// Each row is whole bytes, with the left pixel in the low half.
+    pub(super) bytes: Vec<u8>,
+}
+
+impl TileSet {
+    pub(super) fn of(map: &ProjectedMap, assets: &Assets) -> Result<Self, Problem> {
+        let mut colours: Vec<_> = map.background_bank().into_iter().flatten().map(rgb565).collect();
+        let bitmap = |id| {
+            Bitmap::of(map.art_at(id as u16, 0), assets, &mut colours)
+                .map_err(|it| it.about(format_args!("tile {id}")))
+        };
+        let tiles = (1..map.tiles().len()).map(bitmap).collect::<Result<_, _>>()?;
+        within(colours.len(), MOST_COLOURS, "colours")?;
+        Ok(Self { colours, tiles })
+    }
+}
+
+impl Bitmap {
+    /// The target centres a tile on its anchor, and its foot is not negative. Clear pixels make up for both.
+    fn of(art: &MapArt, assets: &Assets, colours: &mut Vec<u16>) -> Result<Self, Problem> {
+        let (start, end) = (art.extent.start, art.extent.end);
+        let (width, foot_y) = ((-2 * start.x).max(2 * end.x - 1), (-start.y).max(0));
+        let (size, mut bytes) = (IVec2::new(width, end.y + foot_y), Vec::new());
+        let padded = if size == art.extent.size() { "" } else { " once it is padded to centre it" };
+        within(size.max_element() as usize, BYTE, &format!("pixels on a side{padded}"))?;
+        within(foot_y as usize, BYTE, "pixels above its anchor")?;
+        for at in (0..size.y).flat_map(|y| (0..size.x).map(move |x| IVec2::new(x, y))) {
+            let pixel = at - IVec2::new(width / 2, foot_y);
+            let index = match art.texel(assets, pixel) {
+                [.., 0] => 0,
+                [colour @ .., u8::MAX] => 1 + position_in(colours, rgb565(colour)) as u8 % 15,
+                [.., alpha] => {
+                    return Err(Problem::invalid(format!(
+                        "pixel {} has alpha {alpha}, and PixelRoot32 does not blend",
+                        pixel - start
+                    ))
+                    .help("make it clear, or opaque"));
+                }
+            };
+            match bytes.last_mut().filter(|_| at.x % 2 == 1) {
+                Some(pair) => *pair |= index << 4,
+                None => bytes.push(index),
+            }
+        }
+        Ok(Self { size, foot_y, bytes })
+    }
+}
+
+fn position_in(colours: &mut Vec<u16>, colour: u16) -> usize {
+    let position = colours.iter().position(|&it| it == colour).unwrap_or(colours.len());
+    colours.extend((position == colours.len()).then_some(colour));
+    position
+}
+
+fn rgb565(colour: [u8; 3]) -> u16 {
+    let [red, green, blue] = colour.map(u16::from);
+    red >> 3 << 11 | green >> 2 << 5 | blue >> 3
+}

@@ -1,0 +1,217 @@
+//! The art that a map uses, with flips, colour keys and tints applied, on one image.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::path::PathBuf;
+
+use glam::{IVec2, UVec2};
+use gullin_world::{Problem, disk};
+use image::{RgbaImage, imageops};
+use tiled::{Image, TileRenderSize, Tileset};
+
+use super::scene::{Sheet, to_json};
+use super::unsupported;
+
+const LONGEST_SIDE: u32 = 16_384;
+
+/// How a tile is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Look {
+    /// Across the diagonal, which comes first, and then left to right and top to bottom.
+    pub(super) flips: [bool; 3],
+    pub(super) tint: [u8; 4],
+}
+
+pub(super) struct Atlas {
+    file: String,
+    images: BTreeMap<PathBuf, RgbaImage>,
+    /// A name for each tile set and each lone image, by what tells it from the others.
+    sources: BTreeMap<String, String>,
+    pieces: BTreeMap<String, RgbaImage>,
+}
+
+/// A part of the atlas.
+pub(super) struct Piece {
+    pub(super) name: String,
+    pub(super) texture: String,
+    pub(super) size: IVec2,
+}
+
+impl Atlas {
+    pub(super) fn new(name: &str) -> Self {
+        Self {
+            file: format!("{name}.png"),
+            images: BTreeMap::new(),
+            sources: BTreeMap::new(),
+            pieces: BTreeMap::new(),
+        }
+    }
+
+    pub(super) fn tile(&mut self, set: &Tileset, id: u32, look: Look) -> Result<Piece, Problem> {
+        if set.tile_render_size == TileRenderSize::Grid {
+            return Err(unsupported(
+                format_args!("tile set `{}`, whose tiles are stretched to the grid", set.name),
+                "set its Tile Render Size to Tile Size",
+            ));
+        }
+        let missing = || {
+            Problem::invalid(format!("tile set `{}` has no tile {id}", set.name))
+                .help("Tiled marks such a tile with a red cross: replace it, or restore its image")
+        };
+        let tile = set.get_tile(id);
+        let image = tile
+            .as_ref()
+            .and_then(|it| it.image.as_ref())
+            .or(set.image.as_ref())
+            .ok_or_else(missing)?;
+        let whole = self.size_of(image)?;
+        let [corner, size] =
+            match tile.as_ref().filter(|it| it.image.is_some()).map(|it| it.image_rect) {
+                Some(Some(it)) if it.width > 0 && it.height > 0 => {
+                    [[it.x, it.y], [it.width, it.height]].map(|it| IVec2::from(it).as_uvec2())
+                }
+                Some(_) => [UVec2::ZERO, whole],
+                None => cut(set, id, whole).ok_or_else(missing)?,
+            };
+        if corner.saturating_add(size).cmpgt(whole).any() {
+            return Err(missing());
+        }
+        // Embedded tile sets share a path, and may share a name.
+        let source = self.source_name(format!("{:p}", std::ptr::from_ref(set)), &set.name);
+        Ok(self.piece(format!("{source}-{id}"), image, [corner, size], look))
+    }
+
+    pub(super) fn image(&mut self, image: &Image, look: Look) -> Result<Piece, Problem> {
+        let (size, stem) =
+            (self.size_of(image)?, image.source.file_stem().unwrap_or_default().to_string_lossy());
+        let name = self.source_name(format!("{image:?}"), &stem);
+        Ok(self.piece(name, image, [UVec2::ZERO, size], look))
+    }
+
+    fn source_name(&mut self, identity: String, wanted: &str) -> String {
+        let wanted = wanted.replace(|it: char| !it.is_alphanumeric(), "_");
+        let free = crate::unique(&wanted, |name| self.sources.values().any(|it| it == name));
+        self.sources.entry(identity).or_insert(free).clone()
+    }
+
+    fn size_of(&mut self, image: &Image) -> Result<UVec2, Problem> {
+        let pixels = match self.images.entry(image.source.clone()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let decoded = image::load_from_memory_with_format(
+                    &disk::read_bytes(&image.source)?,
+                    image::ImageFormat::Png,
+                );
+                let unreadable = |error| {
+                    Problem::invalid(format!(
+                        "{} is not a readable PNG: {error}",
+                        disk::display(&image.source)
+                    ))
+                    .help("export it as a PNG")
+                };
+                place.insert(decoded.map_err(unreadable)?.into_rgba8())
+            }
+        };
+        Ok(pixels.dimensions().into())
+    }
+
+    fn piece(
+        &mut self,
+        mut name: String,
+        image: &Image,
+        [corner, size]: [UVec2; 2],
+        Look { flips, tint }: Look,
+    ) -> Piece {
+        name.extend(
+            ["-d", "-h", "-v"]
+                .into_iter()
+                .zip(flips)
+                .filter(|(_, is_flipped)| *is_flipped)
+                .map(|(mark, _)| mark),
+        );
+        name.extend((tint != [u8::MAX; 4]).then(|| format!("-{:08x}", u32::from_be_bytes(tint))));
+        let turn = |it: UVec2| if flips[0] { UVec2::new(it.y, it.x) } else { it };
+        let (pixels, key, shown) = (
+            &self.images[&image.source],
+            image.transparent_colour.map(|it| [it.red, it.green, it.blue, u8::MAX]),
+            turn(size),
+        );
+        self.pieces.entry(name.clone()).or_insert_with(|| {
+            RgbaImage::from_fn(shown.x, shown.y, |x, y| {
+                let at = UVec2::new(x, y);
+                let from =
+                    corner + turn(UVec2::select([flips[1], flips[2]].into(), shown - 1 - at, at));
+                let texel = pixels[(from.x, from.y)].0;
+                if Some(texel) == key { [0; 4] } else { multiply(texel, tint) }.into()
+            })
+        });
+        Piece { texture: format!("{}#{name}", self.file), name, size: shown.as_ivec2() }
+    }
+
+    /// The image, in shelves from the tallest piece down, and the text of its sheet.
+    pub(super) fn pack(mut self) -> Result<(RgbaImage, String), Problem> {
+        if self.pieces.is_empty() {
+            self.pieces.insert("blank".to_owned(), RgbaImage::new(1, 1));
+        }
+        let mut pieces: Vec<_> = self.pieces.iter().collect();
+        pieces.sort_by_key(|(_, it)| std::cmp::Reverse(it.height()));
+        let area: u64 =
+            pieces.iter().map(|(_, it)| u64::from(it.width()) * u64::from(it.height())).sum();
+        let width = pieces
+            .iter()
+            .map(|(_, it)| it.width())
+            .fold(area.isqrt() as u32, u32::max)
+            .next_power_of_two();
+        let (mut next, mut height, mut corners) = (UVec2::ZERO, 0, Vec::new());
+        for (_, piece) in &pieces {
+            if next.x + piece.width() > width {
+                next = UVec2::new(0, height);
+            }
+            corners.push(next);
+            (next.x, height) = (next.x + piece.width(), height.max(next.y + piece.height()));
+        }
+        // A power of two makes every fraction in the sheet exact.
+        let height = height.next_power_of_two();
+        if width.max(height) > LONGEST_SIDE {
+            return Err(unsupported(
+                format_args!(
+                    "art that needs a {width}x{height} atlas, where the limit is {LONGEST_SIDE} a side"
+                ),
+                "split the map",
+            ));
+        }
+        let (mut image, mut sprites) = (RgbaImage::new(width, height), BTreeMap::new());
+        for ((name, piece), corner) in pieces.into_iter().zip(corners) {
+            imageops::replace(&mut image, piece, corner.x.into(), corner.y.into());
+            let share = |(texels, of): (u32, u32)| f64::from(texels) / f64::from(of);
+            sprites.insert(
+                name.as_str(),
+                [
+                    (corner.x, width),
+                    (corner.y, height),
+                    (piece.width(), width),
+                    (piece.height(), height),
+                ]
+                .map(share),
+            );
+        }
+        let lines = to_json(&Sheet { format_version: 1, sprites })?.replace("],", "],\n");
+        Ok((image, lines + "\n"))
+    }
+}
+
+/// As Tiled does it, on the stored bytes and not in linear light.
+pub(super) fn multiply(a: [u8; 4], b: [u8; 4]) -> [u8; 4] {
+    std::array::from_fn(|at| ((u32::from(a[at]) * u32::from(b[at]) + 127) / 255) as u8)
+}
+
+/// A tile's corner and size. As many fit as Tiled finds room for, and spare pixels are ignored.
+fn cut(set: &Tileset, id: u32, image: UVec2) -> Option<[UVec2; 2]> {
+    let size = UVec2::new(set.tile_width, set.tile_height);
+    let pitch = size.saturating_add(UVec2::splat(set.spacing));
+    let columns =
+        image.x.saturating_add(set.spacing).checked_sub(set.margin)?.checked_div(pitch.x)?;
+    let place = UVec2::new(id.checked_rem(columns)?, id / columns);
+    (size.min_element() > 0)
+        .then(|| [place.saturating_mul(pitch).saturating_add(UVec2::splat(set.margin)), size])
+}

@@ -1,0 +1,122 @@
+//! Turning a Tiled map into a scene, an atlas and a sheet.
+
+mod atlas;
+mod geometry;
+mod layers;
+mod objects;
+mod scene;
+mod tags;
+mod xml;
+
+use std::path::Path;
+
+use glam::{DVec2, IVec2};
+use gullin_grid::Bounds;
+use gullin_world::components::MapLayer;
+use gullin_world::{Problem, SceneDocument, SourceFile, disk};
+use image::RgbaImage;
+
+use atlas::Atlas;
+use geometry::Geometry;
+use layers::{Inherited, Slots};
+use scene::{Camera, Components, Entity, Environment, ProjectedMap, Scene};
+
+const MAP_ID: &str = "map";
+/// The most cells over all of a map's layers.
+const MOST_CELLS: u64 = 1 << 24;
+
+/// The files that a Tiled map comes to.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Import {
+    /// The text of `NAME.scene`.
+    pub scene: String,
+    /// `NAME.png`, with every tile that the map uses.
+    pub atlas: RgbaImage,
+    /// The text of `NAME.sheet`.
+    pub sheet: String,
+    /// The size of frame that shows all of it, at one texel to a pixel.
+    pub size: [u32; 2],
+    /// What was left out.
+    pub warnings: Vec<Problem>,
+}
+
+struct Importer {
+    geometry: Geometry,
+    atlas: Atlas,
+    slots: Slots,
+    layers: Vec<MapLayer>,
+    entities: Vec<Entity>,
+    /// Above everything so far. Each layer of objects takes one unit.
+    z: f32,
+    /// How far layers are moved: up and left, and then down and right.
+    margins: [DVec2; 2],
+    warnings: Vec<Problem>,
+}
+
+/// Reads a `.tmx` file, and whatever it names. The scene refers to its atlas as `name.png`.
+pub fn import_tiled(path: &Path, name: &str) -> Result<Import, Problem> {
+    let place =
+        |problem: Problem| problem.or_at(|| SourceFile::new(disk::display(path), "").whole());
+    let mut import = convert(path, name).map_err(place)?;
+    import.warnings = import.warnings.into_iter().map(place).collect();
+    Ok(import)
+}
+
+fn convert(path: &Path, name: &str) -> Result<Import, Problem> {
+    let (map, is_infinite) = xml::load(path)?;
+    let (slots, layers, entities, margins, warnings) = Default::default();
+    let (geometry, atlas) = (Geometry::of(&map, is_infinite)?, Atlas::new(name));
+    let mut importer =
+        Importer { geometry, atlas, slots, layers, entities, z: 0.0, margins, warnings };
+    map.layers().try_for_each(|layer| importer.layer(layer, &Inherited::default()))?;
+    let Importer { geometry, atlas, slots, layers, entities, z, margins, warnings } = importer;
+
+    let frame = geometry.frame();
+    let (start, end) =
+        (frame.start.as_dvec2() - margins[0].ceil(), frame.end.as_dvec2() + margins[1].ceil());
+    let (size, cells): (IVec2, Bounds) = ((end - start).as_ivec2(), geometry.cells);
+    let camera = Camera {
+        projection: "orthographic",
+        vertical_size: size.y,
+        near: -f64::from(z) - 16.0,
+        far: 16.0,
+    };
+    let projected_map = ProjectedMap {
+        projection: geometry.projection,
+        columns: cells.columns(),
+        rows: cells.rows(),
+        tile_size: geometry.projection.stride(),
+        order: geometry.order,
+        tiles: slots.tiles,
+        foot_y: slots.foot_y,
+        layers,
+    };
+    let environment = map.background_color.map(Environment::of);
+    let first = [
+        Entity::new(
+            "camera",
+            start.midpoint(end),
+            0.0,
+            Components { camera: Some(camera), environment, ..Components::default() },
+        ),
+        Entity::new(
+            MAP_ID,
+            DVec2::ZERO,
+            0.0,
+            Components {
+                projected_map: Some(projected_map),
+                tags: tags::of(&map.user_type, &map.properties).into(),
+                ..Components::default()
+            },
+        ),
+    ];
+    let text = scene::to_json(&Scene::of(first.into_iter().chain(entities).collect()))?;
+    let scene = SceneDocument::parse(SourceFile::new(disk::display(path), text))?.to_canonical();
+    let (atlas, sheet) = atlas.pack()?;
+    Ok(Import { scene, atlas, sheet, size: size.as_uvec2().into(), warnings })
+}
+
+fn unsupported(feature: impl std::fmt::Display, help: &str) -> Problem {
+    Problem::invalid(format!("Gullin cannot import {feature}")).help(help)
+}

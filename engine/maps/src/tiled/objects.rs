@@ -1,0 +1,217 @@
+//! Objects and image layers, as entities.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec2, IVec2, Vec2};
+use gullin_world::Problem;
+use tiled::{
+    DrawOrder, ImageLayer, Object, ObjectAlignment, ObjectLayer, ObjectShape, ObjectTile, Tileset,
+};
+
+use super::atlas::Look;
+use super::layers::Inherited;
+use super::scene::{Animation, Clip, Components, Entity, Placement, Sprite};
+use super::{Importer, MAP_ID, tags, unsupported};
+
+const CLIP: &str = "tiled";
+const MOST_FRAMES: u64 = 4096;
+
+impl Importer {
+    pub(super) fn object_layer(
+        &mut self,
+        layer: &ObjectLayer<'_>,
+        own: &Inherited,
+    ) -> Result<(), Problem> {
+        let count = layer.objects().len() as f32;
+        for (position, object) in layer.objects().enumerate() {
+            let mut entity = self
+                .object(&object, own)
+                .map_err(|it| it.about(format_args!("object {}", object.id())))?;
+            match layer.draw_order {
+                _ if entity.components.sprite.is_none() => {}
+                DrawOrder::TopDown => {
+                    entity.components.placement = Some(Placement { map: MAP_ID, z: self.z })
+                }
+                DrawOrder::Index => {
+                    entity.transform_3d.position.z += (position + 1) as f32 / (count + 1.0)
+                }
+            }
+            self.entities.push(entity);
+        }
+        self.z += 1.0;
+        Ok(())
+    }
+
+    pub(super) fn image_layer(
+        &mut self,
+        name: &str,
+        layer: &ImageLayer<'_>,
+        own: &Inherited,
+    ) -> Result<(), Problem> {
+        let Some(image) = &layer.image else { return Ok(()) };
+        if layer.repeat_x || layer.repeat_y {
+            return Err(unsupported(
+                "an image layer that repeats",
+                "turn Repeat X and Repeat Y off",
+            ));
+        }
+        let piece = self.atlas.image(image, Look { flips: [false; 3], tint: own.tint })?;
+        let size = piece.size.as_dvec2();
+        let mut sprite = Sprite::new(piece.texture, size, size / 2.0, own.opacity);
+        sprite.snap(own.offset);
+        let components = Components {
+            sprite: Some(sprite),
+            tags: own.tags.clone().into(),
+            ..Components::default()
+        };
+        let entity = Entity::new(
+            &self.free_id(&format!("image-{}", self.z)),
+            own.offset,
+            self.z + 0.5,
+            components,
+        );
+        self.entities.push(Entity { name: name.to_owned(), disabled: !own.is_visible, ..entity });
+        self.z += 1.0;
+        Ok(())
+    }
+
+    /// Old files give every object the id 0.
+    fn free_id(&self, wanted: &str) -> String {
+        if wanted.ends_with("-0") {
+            crate::unique(wanted, |id| self.entities.iter().any(|it| it.id == id))
+        } else {
+            wanted.to_owned()
+        }
+    }
+
+    fn object(&mut self, object: &Object<'_>, own: &Inherited) -> Result<Entity, Problem> {
+        let size = match object.shape {
+            ObjectShape::Rect { width, height }
+            | ObjectShape::Ellipse { width, height }
+            | ObjectShape::Capsule { width, height }
+            | ObjectShape::Text { width, height, .. } => Vec2::new(width, height).as_dvec2(),
+            _ => DVec2::ZERO,
+        };
+        if matches!(object.shape, ObjectShape::Text { .. }) {
+            let problem =
+                Problem::warning(format!("the text of object {} is left out", object.id()));
+            self.warnings.push(problem.help("give its entity a `sindri.text`, with a font"));
+        }
+        let (position, turn) =
+            (Vec2::new(object.x, object.y).as_dvec2(), f64::from(object.rotation).to_radians());
+        let (pivot, mut tags) = (
+            self.geometry.object(position),
+            [own.tags.clone(), tags::of(&object.user_type, &object.properties)].concat(),
+        );
+        let id = self.free_id(&format!("object-{}", object.id()));
+        let mut entity = match object.get_tile() {
+            Some(tile) => {
+                // An object's own property takes the place of its tile's.
+                let is_replaced = |tag: &String| {
+                    object.properties.contains_key(tag.split(['=', '.']).next().unwrap_or(tag))
+                };
+                tags.extend(
+                    tags::of_tile(tile.get_tileset(), tile.id())
+                        .into_iter()
+                        .filter(|it| !is_replaced(it)),
+                );
+                Entity::new(
+                    &id,
+                    pivot + own.offset,
+                    self.z,
+                    self.tile_object(&tile, size, own, object.opacity)?,
+                )
+            }
+            None => {
+                let to_middle = DVec2::new(libm::cos(turn), libm::sin(turn))
+                    .rotate(self.geometry.object(position + size / 2.0) - pivot);
+                let mut entity =
+                    Entity::new(&id, pivot + own.offset + to_middle, self.z, Components::default());
+                if size.min_element() > 0.0 {
+                    entity.transform_3d.set_scale_2d(size.as_vec2());
+                }
+                entity
+            }
+        };
+        if let Some(sprite) = entity.components.sprite.as_mut().filter(|_| turn == 0.0) {
+            sprite.snap(pivot + own.offset);
+        }
+        entity.transform_3d.set_rotation_z(-turn as f32 + 0.0);
+        (entity.name, entity.disabled, entity.components.tags) =
+            (object.name.clone(), !own.is_visible || !object.visible, tags.into());
+        Ok(entity)
+    }
+
+    fn tile_object(
+        &mut self,
+        tile: &ObjectTile<'_>,
+        size: DVec2,
+        own: &Inherited,
+        opacity: f32,
+    ) -> Result<Components, Problem> {
+        let (set, look) = (
+            tile.get_tileset(),
+            Look { flips: [tile.flip_d, tile.flip_h, tile.flip_v], tint: own.tint },
+        );
+        let first = tile.get_tile().and_then(|it| Some(it.animation.as_ref()?.first()?.tile_id));
+        let piece = self.atlas.tile(set, first.unwrap_or(tile.id()), look)?;
+        let size = DVec2::select(size.cmpgt(DVec2::ZERO), size, piece.size.as_dvec2());
+        let shift =
+            IVec2::new(set.offset_x, set.offset_y).as_dvec2() * size / piece.size.as_dvec2();
+        let middle = (0.5 - alignment(set, self.geometry.is_isometric)) * size + shift;
+        let sprite =
+            Sprite::new(piece.texture, size, middle, own.opacity * opacity.clamp(0.0, 1.0));
+        Ok(Components {
+            sprite: Some(sprite),
+            animation: self.animation(tile, look)?,
+            ..Components::default()
+        })
+    }
+
+    /// A clip's frames are all of one length, so a longer frame is repeated.
+    fn animation(
+        &mut self,
+        tile: &ObjectTile<'_>,
+        look: Look,
+    ) -> Result<Option<Animation>, Problem> {
+        let all = tile.get_tile().and_then(|it| it.animation.clone()).unwrap_or_default();
+        let stop = all.iter().position(|it| it.duration == 0);
+        let shown = &all[..stop.map_or(all.len(), |at| at + 1)];
+        let tick = shown.iter().map(|it| it.duration).fold(0, greatest_common_divisor).max(1);
+        if shown.iter().map(|it| u64::from(it.duration / tick)).sum::<u64>() > MOST_FRAMES {
+            return Err(unsupported(
+                format_args!("an object's animation of over {MOST_FRAMES} ticks of {tick} ms"),
+                "round its frames' durations",
+            ));
+        }
+        let mut frames = Vec::new();
+        for frame in shown {
+            let name = self.atlas.tile(tile.get_tileset(), frame.tile_id, look)?.name;
+            frames.extend(std::iter::repeat_n(name, (frame.duration / tick).max(1) as usize));
+        }
+        let clip =
+            Clip { frames, seconds_per_frame: f64::from(tick) / 1000.0, looping: stop.is_none() };
+        Ok((!shown.is_empty())
+            .then(|| Animation { clips: BTreeMap::from([(CLIP, clip)]), playing: CLIP }))
+    }
+}
+
+/// The point of a tile object that is at its position, as shares from its top left.
+fn alignment(set: &Tileset, is_isometric: bool) -> DVec2 {
+    DVec2::from(match set.object_alignment {
+        ObjectAlignment::Unspecified if is_isometric => [0.5, 1.0],
+        ObjectAlignment::TopLeft => [0.0, 0.0],
+        ObjectAlignment::Top => [0.5, 0.0],
+        ObjectAlignment::TopRight => [1.0, 0.0],
+        ObjectAlignment::Left => [0.0, 0.5],
+        ObjectAlignment::Center => [0.5, 0.5],
+        ObjectAlignment::Right => [1.0, 0.5],
+        ObjectAlignment::Unspecified | ObjectAlignment::BottomLeft => [0.0, 1.0],
+        ObjectAlignment::Bottom => [0.5, 1.0],
+        ObjectAlignment::BottomRight => [1.0, 1.0],
+    })
+}
+
+fn greatest_common_divisor(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
+}

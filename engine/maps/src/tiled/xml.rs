@@ -1,0 +1,263 @@
+//! Reading Tiled's files through the `tiled` crate, after rewriting what it would refuse or trust.
+//!
+//! It needs sizes that old files leave out, and Tiled takes from the image. It reads neither XML nor
+//! zstd layer data here. It checks the length of a chunk's data but not of a finite layer's, so each
+//! finite layer becomes one chunk.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::io::{Cursor, Read};
+use std::path::Path;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use gullin_world::{Problem, SourceFile, disk};
+use quick_xml::escape::escape;
+use quick_xml::events::{BytesStart, Event};
+use tiled::{Loader, Map, ResourceReader};
+
+use super::{MOST_CELLS, unsupported};
+
+const DEEPEST: usize = 64;
+const FARTHEST_CELL: u32 = 1 << 15;
+
+#[derive(Default)]
+struct Files {
+    is_infinite: bool,
+}
+
+#[derive(Default)]
+struct Rewriter {
+    text: String,
+    open: Vec<String>,
+    is_infinite: bool,
+    layer_size: [String; 2],
+    is_zstd: bool,
+    /// Where the last start tag ends.
+    bare_until: usize,
+    /// The layer data since the last tag.
+    data: String,
+}
+
+type Attributes = BTreeMap<String, String>;
+
+/// A map with every tile layer in chunks, and whether its file says that it is infinite.
+pub(super) fn load(path: &Path) -> Result<(Map, bool), Problem> {
+    let mut loader = Loader::with_reader(Files::default());
+    let map = loader.load_tmx_map(path).map_err(|error| match error {
+        tiled::Error::ResourceLoadingError { err, .. } => {
+            err.downcast().map_or_else(unreadable, |it| *it)
+        }
+        tiled::Error::InvalidTileFound => unreadable("a layer has less data than it has cells"),
+        other => unreadable(other),
+    })?;
+    Ok((map, loader.reader().is_infinite))
+}
+
+fn unreadable(cause: impl std::fmt::Display) -> Problem {
+    Problem::invalid(format!("cannot read this map: {cause}"))
+        .help("open it in Tiled, and save it again as a .tmx file")
+}
+
+impl ResourceReader for Files {
+    type Resource = Cursor<String>;
+    type Error = Problem;
+
+    fn read_from(&mut self, path: &Path) -> Result<Self::Resource, Problem> {
+        let (file, mut rewriter) = (disk::read_text(path)?, Rewriter::default());
+        if file.text().trim_start().starts_with('{') {
+            return Err(unsupported(
+                "Tiled's JSON formats",
+                "in Tiled, save the map as .tmx, and its tile sets as .tsx",
+            )
+            .at(file.whole()));
+        }
+        rewriter.rewrite(&file)?;
+        self.is_infinite |= rewriter.is_infinite;
+        Ok(Cursor::new(rewriter.text))
+    }
+}
+
+impl Rewriter {
+    fn rewrite(&mut self, file: &SourceFile) -> Result<(), Problem> {
+        let mut reader = quick_xml::Reader::from_str(file.text());
+        reader.expand_empty_elements(true);
+        loop {
+            let at = file.text().floor_char_boundary(reader.buffer_position().saturating_sub(1));
+            let mut next = || match reader.read_event().map_err(unreadable)? {
+                Event::Eof if self.open.is_empty() => Ok(false),
+                Event::Eof => Err(unreadable("the file ends too soon")),
+                Event::Start(tag) if tag.name().as_ref() == b"wangsets" => {
+                    reader.read_to_end(tag.name()).map(|_| true).map_err(unreadable)
+                }
+                Event::Start(tag)
+                    if tag.name().as_ref() == b"tileset"
+                        && matches!(tag.try_get_attribute("source"), Ok(Some(_))) =>
+                {
+                    reader.read_to_end(tag.name()).map_err(unreadable)?;
+                    self.start(&tag).and_then(|()| self.end()).map(|()| true)
+                }
+                Event::Start(tag) => self.start(&tag).map(|()| true),
+                Event::End(_) => self.end().map(|()| true),
+                Event::Text(text) => {
+                    text.unescape().map(|it| self.content(&it)).map(|()| true).map_err(unreadable)
+                }
+                Event::CData(text) => {
+                    self.content(&String::from_utf8_lossy(&text));
+                    Ok(true)
+                }
+                _ => Ok(true),
+            };
+            if !next().map_err(|it| it.at(file.place(at..at)))? {
+                return Ok(());
+            }
+        }
+    }
+
+    fn is_in(&self, name: &str) -> bool {
+        self.open.iter().any(|it| it == name)
+    }
+
+    fn start(&mut self, tag: &BytesStart<'_>) -> Result<(), Problem> {
+        let name = String::from_utf8_lossy(tag.name().as_ref()).into_owned();
+        let mut attributes = Attributes::new();
+        for attribute in tag.attributes() {
+            let attribute = attribute.map_err(unreadable)?;
+            let key = String::from_utf8_lossy(attribute.key.as_ref()).into_owned();
+            attributes.insert(key, attribute.unescape_value().map_err(unreadable)?.into_owned());
+        }
+        if self.open.len() == DEEPEST {
+            return Err(unreadable(format_args!("it is nested more than {DEEPEST} deep")));
+        }
+        let changes = self.changes(&name, &attributes)?;
+        if name == "tile" && self.is_in("data") {
+            _ = write!(self.data, "{},", attributes.get("gid").map_or("0", String::as_str));
+        } else {
+            attributes
+                .retain(|key, value| key != "compression" || !self.is_zstd && !value.is_empty());
+            attributes
+                .extend(changes.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())));
+            self.write_start(&name, &attributes)?;
+        }
+        if name == "data" && !self.is_infinite {
+            let [width, height] = self.layer_size.clone();
+            let chunk = [
+                ("x", "0".to_owned()),
+                ("y", "0".to_owned()),
+                ("width", width),
+                ("height", height),
+            ];
+            self.write_start("chunk", &chunk.map(|(key, value)| (key.to_owned(), value)).into())?;
+        }
+        self.open.push(name);
+        Ok(())
+    }
+
+    /// The attributes to give an element in place of its own.
+    fn changes(
+        &mut self,
+        name: &str,
+        attributes: &Attributes,
+    ) -> Result<&'static [(&'static str, &'static str)], Problem> {
+        let get = |key: &str| attributes.get(key).map_or("", String::as_str);
+        let is_number =
+            |key: &&str| get(key).parse::<f32>().is_ok_and(|it| !(-1e9..=1e9).contains(&it));
+        if let Some(key) =
+            ["x", "y", "width", "height", "offsetx", "offsety", "rotation", "opacity"]
+                .into_iter()
+                .find(is_number)
+        {
+            return Err(unreadable(format_args!("`{key}` is {}", get(key))));
+        }
+        Ok(match name {
+            "map" => {
+                self.is_infinite = get("infinite") == "1";
+                &[("infinite", "1")]
+            }
+            "layer" => {
+                self.layer_size = ["width", "height"].map(|it| get(it).to_owned());
+                &[]
+            }
+            "data" => {
+                self.is_zstd = get("compression") == "zstd";
+                if get("encoding").is_empty() { &[("encoding", "csv")] } else { &[] }
+            }
+            "tileset" if get("source").is_empty() => &[("tilecount", "0"), ("columns", "0")],
+            "image" if get("source").is_empty() => {
+                return Err(unsupported(
+                    "an image that is embedded in the file",
+                    "save it as a PNG, and name that",
+                ));
+            }
+            "image" => &[("width", "0"), ("height", "0")],
+            "property" if get("type") == "color" && get("value").is_empty() => {
+                &[("type", "string")]
+            }
+            "object" if self.is_in("template") && !get("template").is_empty() => {
+                return Err(unreadable("a template names another"));
+            }
+            _ => &[],
+        })
+    }
+
+    fn write_start(&mut self, name: &str, attributes: &Attributes) -> Result<(), Problem> {
+        if name == "chunk" {
+            let size = |key: &str| {
+                attributes
+                    .get(key)
+                    .and_then(|it| it.parse::<i32>().ok())
+                    .map_or(0, i32::unsigned_abs)
+            };
+            let cells = u64::from(size("width")) * u64::from(size("height"));
+            if ["x", "y", "width", "height"].into_iter().any(|it| size(it) > FARTHEST_CELL)
+                || cells > MOST_CELLS
+            {
+                return Err(unsupported(
+                    format_args!(
+                        "a layer of over {MOST_CELLS} cells, or one that reaches past cell {FARTHEST_CELL}"
+                    ),
+                    "split the map",
+                ));
+            }
+            self.data.clear();
+        }
+        _ = write!(self.text, "<{name}");
+        attributes
+            .iter()
+            .for_each(|(key, value)| _ = write!(self.text, " {key}=\"{}\"", escape(value)));
+        self.text.push('>');
+        self.bare_until = self.text.len();
+        Ok(())
+    }
+
+    fn content(&mut self, text: &str) {
+        match self.open.last().map(String::as_str) {
+            Some("data" | "chunk") => self.data += text.trim(),
+            Some("property" | "text") => self.text += &escape(text),
+            _ => {}
+        }
+    }
+
+    fn end(&mut self) -> Result<(), Problem> {
+        let name = self.open.pop().unwrap_or_default();
+        if name == "chunk" || name == "data" && !self.is_infinite {
+            let data = std::mem::take(&mut self.data);
+            let data = if self.is_zstd { without_zstd(&data)? } else { data };
+            _ = write!(self.text, "{}</chunk>", escape(data.trim_end_matches(',')));
+        }
+        if name != "chunk" && !self.is_in("data") {
+            // The crate would take the end tag of an external tile set for the map's, and drop the rest.
+            match self.bare_until == self.text.len() {
+                true => self.text.insert(self.text.len() - 1, '/'),
+                false => _ = write!(self.text, "</{name}>"),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn without_zstd(base64: &str) -> Result<String, Problem> {
+    let (packed, mut plain) = (BASE64_STANDARD.decode(base64).map_err(unreadable)?, Vec::new());
+    let decoder = ruzstd::decoding::StreamingDecoder::new(&packed[..]).map_err(unreadable)?;
+    decoder.take(4 * MOST_CELLS).read_to_end(&mut plain).map_err(unreadable)?;
+    Ok(BASE64_STANDARD.encode(plain))
+}

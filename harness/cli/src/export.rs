@@ -1,0 +1,68 @@
+//! `gullin export`.
+
+use std::path::PathBuf;
+
+use gullin_golden::write_atomically;
+use gullin_maps::export_pixelroot32;
+use gullin_world::components::{MapPlacement, ProjectedMap};
+use gullin_world::{Problem, Problems, World, disk};
+
+use crate::Status;
+use crate::console::{aside, count, problem};
+use crate::convert::choose_map;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// The engine to write for.
+    target: Target,
+    /// A scene with a projected map, or a project's folder for its main scene.
+    scene: PathBuf,
+    /// The folder to write the files in.
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// The id of the map's entity, if the scene has several.
+    #[arg(long, value_name = "ID")]
+    map: Option<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Target {
+    /// A header, a source file and a palette header, in C++17.
+    Pixelroot32,
+}
+
+pub(crate) fn run(
+    Arguments { target: Target::Pixelroot32, scene, output, map }: &Arguments,
+) -> Result<Status, Problems> {
+    let scene = disk::open_scene(scene)?;
+    let (world, problems) = World::load(&scene.document, scene.assets)?;
+    let (mut warnings, errors): (Vec<_>, Vec<_>) =
+        problems.into_iter().map(Problem::tolerating_unsupported).partition(Problem::is_warning);
+    if !errors.is_empty() {
+        return Err(Problems(errors));
+    }
+    let (entity, chosen) =
+        choose_map::<ProjectedMap>(&world, map.as_deref(), "gullin.projected_map")
+            .map_err(|it| it.at(scene.document.file().whole()))?;
+    let stem = scene
+        .document
+        .name()
+        .rsplit('/')
+        .next()
+        .and_then(|it| it.split('.').next())
+        .unwrap_or_default();
+    let name = map.as_ref().map_or(stem.to_owned(), |id| format!("{stem} {id}"));
+    let blame = |it| world.blame(entity, &["id"], it);
+    let export = export_pixelroot32(chosen, world.assets(), &name).map_err(blame)?;
+    warnings.extend(export.warnings.into_iter().map(blame));
+    warnings.iter().for_each(|it| aside(format_args!("{it}\n")));
+    for (name, text) in export.files {
+        write_atomically(&output.join(&name), text.as_bytes()).map_err(problem)?;
+        aside(format_args!("wrote {}", disk::display(&output.join(name))));
+    }
+    match world.all::<MapPlacement>().filter(|(_, it)| it.map() == Some(entity)).count() {
+        0 => {}
+        props => aside(format_args!("left for the game to draw: {}", count(props, "prop"))),
+    }
+    Ok(Status::Success)
+}
