@@ -3,6 +3,7 @@
 use std::io::Cursor;
 use std::path::PathBuf;
 
+use gullin_frame::Viewport;
 use gullin_golden::write_atomically;
 use gullin_maps::import_tiled;
 use gullin_world::disk::{self, Project};
@@ -29,22 +30,32 @@ pub(crate) fn run(Arguments { map, output, force }: &Arguments) -> Result<Status
         .unwrap_or_default()
         .to_string_lossy()
         .replace(|it: char| !it.is_alphanumeric() && it != '_', "-");
-    let (import, project) = (import_tiled(map, &name)?, output.join(ProjectDocument::FILE_NAME));
+    let (import, project) =
+        (import_tiled(map, &format!("{name}-atlas.png"))?, output.join(ProjectDocument::FILE_NAME));
     let assets =
         if project.exists() { Project::open(output)?.asset_root() } else { output.join("assets") };
     let mut png = Cursor::new(Vec::new());
     import.atlas.write_to(&mut png, image::ImageFormat::Png).map_err(problem)?;
-    let path = |ending: &str| assets.join(format!("{name}.{ending}"));
+    let path = |ending: &str| assets.join(format!("{name}{ending}"));
     let mut files = vec![
-        (path("png"), png.into_inner()),
-        (path("sheet"), import.sheet.into()),
-        (path("scene"), import.scene.into()),
+        (path("-atlas.png"), png.into_inner()),
+        (path("-atlas.sheet"), import.sheet.into()),
+        (path(".scene"), import.scene.into()),
     ];
     if !project.exists() {
         let text = format!(
             "format_version = 1\n\n[project]\nname = \"{name}\"\nmain_scene = \"assets/{name}.scene\"\n"
         );
         files.push((project, text.into()));
+    }
+    if let Ok(atlas) = path("-atlas.png").canonicalize()
+        && import.images.iter().any(|it| it.canonicalize().is_ok_and(|it| it == atlas))
+    {
+        let refusal = problem(format_args!(
+            "the atlas would replace {}, which the map is made from",
+            disk::display(&atlas)
+        ));
+        return Err(refusal.help("rename that image, or the map").into());
     }
     let differs = |(path, bytes): &&(PathBuf, Vec<u8>)| {
         path.exists() && disk::read_bytes(path).as_ref() != Ok(bytes)
@@ -62,9 +73,13 @@ pub(crate) fn run(Arguments { map, output, force }: &Arguments) -> Result<Status
         aside(format_args!("wrote {}", disk::display(path)));
     }
     let [width, height] = import.size;
+    if Viewport::new(width, height).is_err() {
+        say(format_args!("it is {width}x{height} pixels, which is more than one frame can show"));
+        return Ok(Status::Success);
+    }
     say(format_args!(
         "see all of it with: gullin capture {} --size {width}x{height} -o {name}-capture.png",
-        disk::display(&path("scene"))
+        disk::display(&path(".scene"))
     ));
     Ok(Status::Success)
 }

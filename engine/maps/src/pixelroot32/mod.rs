@@ -35,7 +35,7 @@ pub fn export_pixelroot32(
     within(stride.max_element() as usize, BYTE, "pixels on a side of a cell")?;
     check_order(map)?;
     let mut warnings = Vec::new();
-    for (layer, _) in map.layers() {
+    for (layer, _) in map.layers().filter(|(it, _)| it.visible) {
         let about = |cause: &str| format!("layer `{}` {cause}", layer.name);
         if layer.offset != [0.0; 2] {
             return Err(Problem::invalid(about(
@@ -47,10 +47,6 @@ pub fn export_pixelroot32(
             return Err(Problem::invalid(about("is translucent, and PixelRoot32 does not blend"))
                 .help("make its `opacity` 1"));
         }
-        warnings.extend((!layer.visible).then(|| {
-            Problem::warning(about("is hidden, and is exported like any other"))
-                .help("do not draw it")
-        }));
         warnings.extend((layer.z > 0.0).then(|| {
             Problem::warning(about(
                 "is in front of entities here, and PixelRoot32 draws layers first",

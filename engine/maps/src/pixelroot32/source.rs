@@ -56,7 +56,7 @@ impl Writer<'_> {
             false => "",
         };
         let (behaviours, slots) = (self.behaviours(), map.tiles().len());
-        let layers = self.each_layer(|name, _| {
+        let layers = self.each_drawn(|name, _| {
             format!("extern pixelroot32::graphics::TileMap4bpp layer_{};\n", name.to_lowercase())
         });
         format!(
@@ -131,10 +131,10 @@ void init();
             sprites += &format!("    {{TILE_{id}_DATA, PALETTE, {width}, {height}, {colours}}},\n");
         }
         let feet = array([0].into_iter().chain(set.tiles.iter().map(|it| it.foot_y)), 16);
-        let layers = self.each_layer(|name, layer| {
+        let layers = self.each_drawn(|name, layer| {
             format!("static uint8_t INDICES_{name}[] = {};\npixelroot32::graphics::TileMap4bpp layer_{};\n\n", self.grid(layer.indices.iter()), name.to_lowercase())
         });
-        let fills = self.each_layer(|name, _| {
+        let fills = self.each_drawn(|name, _| {
             format!("    fill(layer_{}, INDICES_{name});\n", name.to_lowercase())
         });
         format!(
@@ -209,6 +209,11 @@ inline constexpr pixelroot32::graphics::Color PALETTE[] = {indices};
 
     fn each_layer(&self, text: impl Fn(&str, &MapLayer) -> String) -> String {
         self.layers.iter().map(|(name, layer)| text(name, layer)).collect()
+    }
+
+    /// A hidden layer has only its behaviours.
+    fn each_drawn(&self, text: impl Fn(&str, &MapLayer) -> String) -> String {
+        self.each_layer(|name, layer| if layer.visible { text(name, layer) } else { String::new() })
     }
 
     fn grid(&self, cells: impl Iterator<Item = impl ToString>) -> String {

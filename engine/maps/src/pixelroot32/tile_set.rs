@@ -25,7 +25,15 @@ pub(super) struct Bitmap {
 impl TileSet {
     pub(super) fn of(map: &ProjectedMap, assets: &Assets) -> Result<Self, Problem> {
         let mut colours: Vec<_> = map.background_bank().into_iter().flatten().map(rgb565).collect();
+        let is_in = |id, is_visible| {
+            map.layers()
+                .any(|(it, _)| it.visible == is_visible && it.indices.contains(&(id as u16)))
+        };
         let bitmap = |id| {
+            // What marks the cells of a hidden layer is never drawn, so it spends no colours.
+            if is_in(id, false) && !is_in(id, true) {
+                return Ok(Bitmap { size: IVec2::ONE, foot_y: 0, bytes: vec![0] });
+            }
             Bitmap::of(map.art_at(id as u16, 0), assets, &mut colours)
                 .map_err(|it| it.about(format_args!("tile {id}")))
         };

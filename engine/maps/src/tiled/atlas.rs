@@ -40,11 +40,15 @@ pub(super) struct Piece {
 impl Atlas {
     pub(super) fn new(name: &str) -> Self {
         Self {
-            file: format!("{name}.png"),
+            file: name.to_owned(),
             images: BTreeMap::new(),
             sources: BTreeMap::new(),
             pieces: BTreeMap::new(),
         }
+    }
+
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        self.images.keys().cloned().collect()
     }
 
     pub(super) fn tile(&mut self, set: &Tileset, id: u32, look: Look) -> Result<Piece, Problem> {

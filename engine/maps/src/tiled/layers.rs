@@ -138,6 +138,14 @@ impl Importer {
             for frame in tile.animation.iter().flatten() {
                 // Tiled stops on a frame with no duration.
                 let milliseconds = if frame.duration == 0 { u32::MAX } else { frame.duration };
+                if self.atlas.tile(set, frame.tile_id, look)?.size
+                    != self.atlas.tile(set, id, look)?.size
+                {
+                    return Err(unsupported(
+                        "an animated tile whose frames differ in size",
+                        "pad its images to one size",
+                    ));
+                }
                 let tile = self.slot((position, set), frame.tile_id, look, false)?;
                 self.slots.tiles[usize::from(slot)].frames.push(MapFrame { tile, milliseconds });
             }
@@ -177,9 +185,13 @@ impl Importer {
 }
 
 fn flags_among(tags: &[String]) -> Vec<MapFlag> {
+    let sets = |tag: &str, flag: &str| {
+        let (name, value) = tag.split_once('=').unwrap_or((tag, "true"));
+        name.eq_ignore_ascii_case(flag) && !matches!(value, "" | "0")
+    };
     MapFlag::ALL
         .into_iter()
-        .filter(|(name, _)| tags.iter().any(|it| it.eq_ignore_ascii_case(name)))
+        .filter(|(name, _)| tags.iter().any(|it| sets(it, name)))
         .map(|(_, flag)| flag)
         .collect()
 }

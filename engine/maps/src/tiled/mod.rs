@@ -8,7 +8,7 @@ mod scene;
 mod tags;
 mod xml;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{DVec2, IVec2};
 use gullin_grid::Bounds;
@@ -29,14 +29,16 @@ const MOST_CELLS: u64 = 1 << 24;
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Import {
-    /// The text of `NAME.scene`.
+    /// The text of the scene.
     pub scene: String,
-    /// `NAME.png`, with every tile that the map uses.
+    /// An image of every tile that the map uses.
     pub atlas: RgbaImage,
-    /// The text of `NAME.sheet`.
+    /// The text of its sheet.
     pub sheet: String,
     /// The size of frame that shows all of it, at one texel to a pixel.
     pub size: [u32; 2],
+    /// The images that it was made from.
+    pub images: Vec<PathBuf>,
     /// What was left out.
     pub warnings: Vec<Problem>,
 }
@@ -54,7 +56,7 @@ struct Importer {
     warnings: Vec<Problem>,
 }
 
-/// Reads a `.tmx` file, and whatever it names. The scene refers to its atlas as `name.png`.
+/// Reads a `.tmx` file, and whatever it names. `name` is the asset id that its atlas will have.
 pub fn import_tiled(path: &Path, name: &str) -> Result<Import, Problem> {
     let place =
         |problem: Problem| problem.or_at(|| SourceFile::new(disk::display(path), "").whole());
@@ -113,8 +115,9 @@ fn convert(path: &Path, name: &str) -> Result<Import, Problem> {
     ];
     let text = scene::to_json(&Scene::of(first.into_iter().chain(entities).collect()))?;
     let scene = SceneDocument::parse(SourceFile::new(disk::display(path), text))?.to_canonical();
+    let images = atlas.files();
     let (atlas, sheet) = atlas.pack()?;
-    Ok(Import { scene, atlas, sheet, size: size.as_uvec2().into(), warnings })
+    Ok(Import { scene, atlas, sheet, images, size: size.as_uvec2().into(), warnings })
 }
 
 fn unsupported(feature: impl std::fmt::Display, help: &str) -> Problem {

@@ -22,7 +22,9 @@ impl Importer {
         layer: &ObjectLayer<'_>,
         own: &Inherited,
     ) -> Result<(), Problem> {
-        let count = layer.objects().len() as f32;
+        let (count, mut rows) = (layer.objects().len() as f32, BTreeMap::<u32, f32>::new());
+        // Tiled settles a tie by the order of its file, which a scene does not keep. This is a few of Z's last digits.
+        let nudge = (self.z + 1.0) * 4.0 * f32::EPSILON;
         for (position, object) in layer.objects().enumerate() {
             let mut entity = self
                 .object(&object, own)
@@ -30,7 +32,12 @@ impl Importer {
             match layer.draw_order {
                 _ if entity.components.sprite.is_none() => {}
                 DrawOrder::TopDown => {
-                    entity.components.placement = Some(Placement { map: MAP_ID, z: self.z })
+                    let ties = rows
+                        .entry(entity.transform_3d.position.y.to_bits())
+                        .and_modify(|it| *it += 1.0)
+                        .or_default();
+                    entity.components.placement =
+                        Some(Placement { map: MAP_ID, z: self.z + *ties * nudge });
                 }
                 DrawOrder::Index => {
                     entity.transform_3d.position.z += (position + 1) as f32 / (count + 1.0)
@@ -149,6 +156,9 @@ impl Importer {
         own: &Inherited,
         opacity: f32,
     ) -> Result<Components, Problem> {
+        if size.min_element() < 0.0 {
+            return Err(unsupported("a tile object of negative size", "flip it instead"));
+        }
         let (set, look) = (
             tile.get_tileset(),
             Look { flips: [tile.flip_d, tile.flip_h, tile.flip_v], tint: own.tint },

@@ -25,6 +25,7 @@ fn of_value(name: &str, value: &PropertyValue) -> Vec<String> {
             format!("#{:08x}", u32::from_be_bytes([it.alpha, it.red, it.green, it.blue]))
         }
         PropertyValue::StringValue(text) | PropertyValue::FileValue(text) => text.clone(),
+        PropertyValue::ObjectValue(0) => return Vec::new(),
         PropertyValue::ObjectValue(id) => format!("object-{id}"),
         PropertyValue::ListValue(items) => {
             return items.iter().flat_map(|it| of_value(name, it)).collect();

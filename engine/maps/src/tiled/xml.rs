@@ -86,7 +86,7 @@ impl Rewriter {
             let mut next = || match reader.read_event().map_err(unreadable)? {
                 Event::Eof if self.open.is_empty() => Ok(false),
                 Event::Eof => Err(unreadable("the file ends too soon")),
-                Event::Start(tag) if tag.name().as_ref() == b"wangsets" => {
+                Event::Start(tag) if is_unused(&tag) => {
                     reader.read_to_end(tag.name()).map(|_| true).map_err(unreadable)
                 }
                 Event::Start(tag)
@@ -126,7 +126,10 @@ impl Rewriter {
             attributes.insert(key, attribute.unescape_value().map_err(unreadable)?.into_owned());
         }
         if self.open.len() == DEEPEST {
-            return Err(unreadable(format_args!("it is nested more than {DEEPEST} deep")));
+            return Err(unsupported(
+                format_args!("a file that is nested more than {DEEPEST} deep"),
+                "use fewer groups",
+            ));
         }
         let changes = self.changes(&name, &attributes)?;
         if name == "tile" && self.is_in("data") {
@@ -172,6 +175,12 @@ impl Rewriter {
             "map" => {
                 self.is_infinite = get("infinite") == "1";
                 &[("infinite", "1")]
+            }
+            "layer" if ["x", "y"].into_iter().any(|it| !matches!(get(it), "" | "0")) => {
+                return Err(unsupported(
+                    "a layer that is moved by whole cells",
+                    "move it with its Offset instead",
+                ));
             }
             "layer" => {
                 self.layer_size = ["width", "height"].map(|it| get(it).to_owned());
@@ -252,6 +261,14 @@ impl Rewriter {
             }
         }
         Ok(())
+    }
+}
+
+/// Terrain sets are not imported, and an image layer with no image has an empty source.
+fn is_unused(tag: &BytesStart<'_>) -> bool {
+    match tag.name().as_ref() {
+        b"image" => matches!(tag.try_get_attribute("source"), Ok(Some(it)) if it.value.is_empty()),
+        name => name == b"wangsets",
     }
 }
 

@@ -121,3 +121,18 @@ fn a_map_past_the_targets_limits_is_refused_with_the_limit_and_the_count() {
         assert!(!project.path("out").exists());
     }
 }
+
+#[test]
+fn a_hidden_layer_is_exported_as_its_behaviours_alone() {
+    let hidden =
+        json!({ "name": "Collision", "indices": vec![5; 49], "visible": false, "opacity": 0.5 });
+    let project =
+        dungeon(json!({ "/layers": [{ "name": "room", "indices": vec![1; 49] }, hidden] }));
+    project.gullin(EXPORT).expect(0, &[]);
+    let text = String::from_utf8(project.files("out").into_values().flatten().collect()).unwrap();
+    assert!(
+        text.contains("TILE_BEHAVIOR_LAYER_COLLISION[] = {\n    1, 1,")
+            && text.contains("{TILE_5_DATA, PALETTE, 1, 1,")
+    );
+    assert!(text.contains("fill(layer_room") && !text.contains("layer_collision"));
+}

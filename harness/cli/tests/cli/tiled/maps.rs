@@ -32,7 +32,8 @@ pub(super) fn project() -> Project {
         "sets/loose.tsx",
         r#"<tileset name="loose" tilewidth="13" tileheight="11" columns="0">
         <tile id="0" type="letter"><image source="f.png"/></tile>
-        <tile id="3"><properties><property name="solid" type="bool" value="true"/><property name="cost" type="int" value="2"/></properties>
+        <tile id="3"><properties><property name="solid" type="bool" value="true"/><property name="damage" type="int" value="5"/>
+        <property name="cost" type="int" value="2"/></properties>
         <image source="block.png"/></tile></tileset>"#,
     );
     RgbaImage::from_fn(35, 21, |x, y| colour(x, y, 0).into())

@@ -109,7 +109,7 @@ fn objects_become_named_entities_and_properties_become_tags_and_flags() {
         <object id="8" template="crate.tx" x="3" y="20"><properties><property name="cost" type="int" value="9"/></properties></object>
         <object id="9" name="Sign" x="1" y="2" width="9" height="9"><text>Hello</text></object></objectgroup>"#;
     let body = format!(
-        "{LOOSE}{}{objects}",
+        r#"{LOOSE}{}{objects}<imagelayer><image source=""/></imagelayer>"#,
         layer(r#"name="Things""#, [0, 14, 11, 0, 0, 0, 0, 0, 0, 0, 0, 0])
     );
     import(&project, &map("", &body)).expect(0, &["the text of object 9 is left out"]);
@@ -118,7 +118,7 @@ fn objects_become_named_entities_and_properties_become_tags_and_flags() {
         r#"World.with_tag("exit").len + World.with_tag("locked").len + World.with_tag("to=cellar & vault").len == 3"#,
         r#"World.with_tag("open").len + World.with_tag("cost=2").len == 0 && World.with_tag("cost=9")[0] == World.find("Crate")"#,
         r#"ProjectedMap.has_flag(map, 1, 0, "solid") && ProjectedMap.tagged(map, 1, 0, "cost=2") && ProjectedMap.tagged(map, 2, 0, "letter")"#,
-        r#"!ProjectedMap.has_flag(map, 2, 0, "solid") && ProjectedMap.tile(map, "Things", 1, 0) == 1"#,
+        r#"ProjectedMap.has_flag(map, 1, 0, "damage") && !ProjectedMap.has_flag(map, 2, 0, "solid") && ProjectedMap.tile(map, "Things", 1, 0) == 1"#,
         "ProjectedMap.cell_at(map, Vec2(15.5, -7.5)) == Vec2(1, 0)",
     ];
     let steps = conditions.map(|it| format!("[[step]]\nexpect = '{it}'\n")).concat();
@@ -132,6 +132,8 @@ fn objects_become_named_entities_and_properties_become_tags_and_flags() {
 #[test]
 fn what_cannot_be_drawn_as_tiled_draws_it_is_refused_by_name_and_nothing_is_written() {
     let (project, plain) = (project(), format!("{SPACED}{}", layer("", MIXED)));
+    let uneven = r#"<tileset firstgid="1" tilewidth="13" tileheight="11"><tile id="1"><image source="sets/f.png"/></tile>
+        <tile id="0"><image source="sets/block.png"/><animation><frame tileid="1" duration="9"/></animation></tile></tileset>"#;
     for (text, cause) in [
         (map(r#"orientation="hexagonal""#, &plain), "cannot import hexagonal maps"),
         (map(r#"orientation="staggered""#, &plain), "cannot import staggered maps"),
@@ -153,6 +155,12 @@ fn what_cannot_be_drawn_as_tiled_draws_it_is_refused_by_name_and_nothing_is_writ
             map("", &format!("{SPACED}{}", encoded("", "zlib", &[1; 11]))),
             "less data than it has cells",
         ),
+        (map("", &plain.replace("<layer", r#"<layer x="1""#)), "moved by whole cells"),
+        (
+            map("", &format!(r#"{SPACED}<objectgroup><object gid="1" width="-8"/></objectgroup>"#)),
+            "of negative size",
+        ),
+        (map("", &(uneven.to_owned() + &layer("", [1; 12]))), "frames differ in size"),
         (map("", &plain.replace("spaced.png", "lost.png")), "lost.png"),
         (map("", &LOOSE.replace("loose", "lost")), "lost.tsx"),
         (map(r#"tilewidth="0""#, &plain), "empty or too large"),
@@ -178,4 +186,11 @@ fn importing_again_keeps_what_has_been_changed_since() {
         .gullin("import map.tmx -o scenarios")
         .expect(1, &["map.scene exists, and differs", "--force"]);
     assert_eq!(project.files("scenarios")["assets/map.scene"], b"mine");
+
+    let art = project.files("")["spaced.png"].clone();
+    project.write("scenarios/assets/map-atlas.png", &art);
+    let own_atlas =
+        SPACED.replace("spaced.png", "scenarios/assets/map-atlas.png") + &layer("", MIXED);
+    import(&project, &map("", &own_atlas)).expect(1, &["which the map is made from"]);
+    assert_eq!(project.files("scenarios")["assets/map-atlas.png"], art);
 }

@@ -133,6 +133,10 @@ fn cases() -> Vec<(String, String, u32)> {
             );
         }
     }
+    let tied = [(9, 2), (10, 6), (2, 10)]
+        .map(|(id, x)| format!(r#"<object id="{id}" gid="14" x="{x}" y="18"/>"#))
+        .concat();
+    add("tied objects", "", format!("{sets}<objectgroup/><objectgroup>{tied}</objectgroup>"), 0);
     // Tiled 1.8 frames such a map truly only when its height is the sum of its first and last chunk edges.
     let tall = scattered("csv", &[&far[..], &[(3, 19, 4)]].concat());
     add(
