@@ -23,10 +23,13 @@ mod presenter;
 mod program;
 mod renderer;
 mod setup;
+mod stopwatch;
 mod target;
 mod textures;
+mod workload;
 
 pub use adapter::{AdapterInfo, Precision, adapters};
 pub use error::{OpenError, RenderError};
 pub use presenter::Presenter;
 pub use renderer::Renderer;
+pub use workload::{Workload, WorkloadMeter};

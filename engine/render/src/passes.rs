@@ -5,6 +5,7 @@ use std::ops::Range;
 use gullin_frame::Stage;
 
 use crate::grading::Grading;
+use crate::stopwatch::Stopwatch;
 use crate::target::Target;
 
 /// A frame whose data is on the GPU.
@@ -18,6 +19,7 @@ pub(crate) struct Passes<'a> {
     pub(crate) draws: Vec<Draw>,
     pub(crate) grading: Option<Grading<'a>>,
     pub(crate) encode: wgpu::RenderPipeline,
+    pub(crate) stopwatch: Option<&'a Stopwatch>,
 }
 
 #[derive(Clone)]
@@ -36,6 +38,7 @@ impl Passes<'_> {
     /// Records everything up to the encoded output, for the section that starts here.
     pub(crate) fn record(&self, origin: [u32; 2]) -> wgpu::CommandEncoder {
         let mut encoder = self.device.create_command_encoder(&Default::default());
+        self.stopwatch.iter().for_each(|it| it.start(&mut encoder));
         let [r, g, b, a] = self.clear.map(|channel| f64::from(channel.clamp(0.0, 1.0)));
         let clear = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
 
@@ -63,6 +66,7 @@ impl Passes<'_> {
             self.draw(begin(&mut encoder, &light.view, wgpu::LoadOp::Load, None), rest, origin);
         }
         cover(&mut encoder, &self.target.output, &self.encode, &[&light.group], 0);
+        self.stopwatch.iter().for_each(|it| it.stop(&mut encoder));
         encoder
     }
 

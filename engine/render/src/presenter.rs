@@ -55,7 +55,7 @@ impl Presenter {
                 ..settings
             };
             Ok(Self {
-                renderer: Renderer::start(adapter, Precision::Half)?,
+                renderer: Renderer::start(adapter, Precision::Half, false)?,
                 surface,
                 settings,
                 is_configured: false,

@@ -1,5 +1,6 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use gullin_frame::{Blend, DrawList, Geometry, Stage, Surface, TextureId};
 use wgpu::util::DeviceExt;
@@ -9,6 +10,7 @@ use crate::passes::{Draw, Passes};
 use crate::pipelines::{Mode, Pipelines, Screen, WORDS_FORMAT};
 use crate::program::Program;
 use crate::setup::Instances;
+use crate::stopwatch::Stopwatch;
 use crate::target::Target;
 use crate::textures::{Textures, descriptor};
 use crate::{AdapterInfo, OpenError, Precision, RenderError, adapter};
@@ -33,6 +35,7 @@ pub(crate) struct Gpu {
     pub(crate) pipelines: Pipelines,
     textures: Textures,
     target: Option<Target>,
+    stopwatch: Option<Stopwatch>,
 }
 
 impl Renderer {
@@ -44,13 +47,22 @@ impl Renderer {
 
     /// Like [`open`](Self::open), but blends at no more than `precision`.
     pub fn open_at_most(precision: Precision) -> Result<Self, OpenError> {
+        Self::open_best(precision, false)
+    }
+
+    /// The same, ready for [`capture_timed`](Self::capture_timed).
+    pub fn open_timed(precision: Precision) -> Result<Self, OpenError> {
+        Self::open_best(precision, true)
+    }
+
+    fn open_best(precision: Precision, is_timed: bool) -> Result<Self, OpenError> {
         let candidates = adapter::candidates(
             |it| adapter::describe(it).precision >= precision,
             &adapter::without_display,
         )?;
         let mut failure = None;
         for (_, candidate) in &candidates {
-            match Self::start(candidate, precision) {
+            match Self::start(candidate, precision, is_timed) {
                 Ok(renderer) => return Ok(renderer),
                 Err(error) => failure = failure.or(Some(error)),
             }
@@ -58,13 +70,27 @@ impl Renderer {
         Err(failure.unwrap_or(OpenError::NoAdapter { backend: None }))
     }
 
-    pub(crate) fn start(adapter: &wgpu::Adapter, at_most: Precision) -> Result<Self, OpenError> {
+    pub(crate) fn start(
+        adapter: &wgpu::Adapter,
+        at_most: Precision,
+        is_timed: bool,
+    ) -> Result<Self, OpenError> {
         let mut info = adapter::describe(adapter);
         info.precision = info.precision.min(at_most);
-        let (format, features) = adapter::blend_format(adapter, info.precision);
+        let (format, mut features) = adapter::blend_format(adapter, info.precision);
+        features
+            .set(Stopwatch::FEATURES, is_timed && adapter.features().contains(Stopwatch::FEATURES));
         let (device, queue) = adapter::start(adapter, features)?;
         let pipelines = Pipelines::new(&device, format);
-        let gpu = Gpu { device, queue, pipelines, textures: Textures::default(), target: None };
+        let stopwatch = Stopwatch::new(&device);
+        let gpu = Gpu {
+            stopwatch,
+            device,
+            queue,
+            pipelines,
+            textures: Textures::default(),
+            target: None,
+        };
         Ok(Self { info, gpu: Mutex::new(gpu) })
     }
 
@@ -79,10 +105,20 @@ impl Renderer {
     ///
     /// If a batch refers to an item or a texture that the list does not hold.
     pub fn capture(&self, list: &DrawList) -> Result<Vec<u8>, RenderError> {
+        self.capture_timed(list).map(|(rgba, _)| rgba)
+    }
+
+    /// The same, with the time that the GPU spent drawing, if it was [opened](Self::open_timed) to tell and can.
+    pub fn capture_timed(
+        &self,
+        list: &DrawList,
+    ) -> Result<(Vec<u8>, Option<Duration>), RenderError> {
+        let mut spent = None;
         let (instances, width) = (Instances::new(list), list.viewport.width() as usize);
         let mut rgba = vec![0; width * list.viewport.height() as usize * 4];
         self.with_gpu(|gpu| {
-            let (device, queue) = (gpu.device.clone(), gpu.queue.clone());
+            let (device, queue, stopwatch) =
+                (gpu.device.clone(), gpu.queue.clone(), gpu.stopwatch.clone());
             gpu.render(
                 list,
                 &instances,
@@ -95,11 +131,15 @@ impl Renderer {
                                 &row[(kept.start - left) as usize * 4..][..kept.len() * 4],
                             );
                         }
-                    })
+                    })?;
+                    if let Some(stopwatch) = &stopwatch {
+                        *spent.get_or_insert(Duration::ZERO) += stopwatch.read(&device, &queue)?;
+                    }
+                    Ok(())
                 },
             )
         })?;
-        Ok(rgba)
+        Ok((rgba, spent))
     }
 
     /// Takes its turn at the device, and fails if that reports any error.
@@ -131,7 +171,7 @@ impl Gpu {
     ) -> Result<(), RenderError> {
         self.textures.forget_dropped();
         let (draws, records) = (self.draws(list, instances)?, self.records(&instances.records)?);
-        let Self { device, queue, pipelines, .. } = self;
+        let Self { device, queue, pipelines, stopwatch, .. } = self;
         let frame = [list.viewport.width(), list.viewport.height()];
         let longest = device.limits().max_texture_dimension_2d.min(longest);
         let [(width, columns), (height, rows)] =
@@ -160,6 +200,7 @@ impl Gpu {
             ],
             grading: Grading::new(list, &target, device, pipelines),
             encode: pipelines.screen(Screen::Encode),
+            stopwatch: stopwatch.as_ref(),
             clear: list.clear,
             target: &target,
             draws,

@@ -109,21 +109,30 @@ impl Target {
         encoder.copy_texture_to_buffer(output.as_image_copy(), destination, output.size());
         queue.submit([encoder.finish()]);
 
-        let (sender, mapped) = mpsc::channel();
-        self.readback.map_async(wgpu::MapMode::Read, .., move |result| {
-            // The receiver is gone only if waiting failed, and that is reported below.
-            let _ = sender.send(result);
-        });
-        device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
-        mapped.try_recv().map_err(failed)?.map_err(failed)?;
-        let bytes = self.readback.get_mapped_range(..).map_err(failed)?;
-        for (y, padded) in (0..).zip(bytes.chunks(self.row_bytes as usize)) {
-            row(y, &padded[..self.size[0] as usize * 4]);
-        }
-        drop(bytes);
-        self.readback.unmap();
-        Ok(())
+        read_buffer(&self.readback, device, |bytes| {
+            for (y, padded) in (0..).zip(bytes.chunks(self.row_bytes as usize)) {
+                row(y, &padded[..self.size[0] as usize * 4]);
+            }
+        })
     }
+}
+
+/// Waits for all that has been submitted, and looks at a buffer.
+pub(crate) fn read_buffer<T>(
+    buffer: &wgpu::Buffer,
+    device: &wgpu::Device,
+    look: impl FnOnce(&[u8]) -> T,
+) -> Result<T, RenderError> {
+    let (sender, mapped) = mpsc::channel();
+    buffer.map_async(wgpu::MapMode::Read, .., move |result| {
+        // The receiver is gone only if waiting failed, and that is reported below.
+        let _ = sender.send(result);
+    });
+    device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
+    mapped.try_recv().map_err(failed)?.map_err(failed)?;
+    let seen = look(&buffer.get_mapped_range(..).map_err(failed)?);
+    buffer.unmap();
+    Ok(seen)
 }
 
 fn attachment(

@@ -11,7 +11,7 @@ use gullin_world::{AssetSource, Problem, Problems, SceneDocument, World};
 
 use crate::board::Board;
 use crate::game::{Caller, Game, SceneChange, SpareDrawer};
-use crate::scripts::{Pass, Scripts, Seat};
+use crate::scripts::{Pass, Scripts, Seat, Watch};
 use crate::{Codebase, Influence, Output};
 
 /// One run of a game. The same scene, options and input always give the same run.
@@ -21,6 +21,7 @@ pub struct Session {
     pub(crate) machine: Machine,
     /// Working memory.
     seats: Vec<Seat>,
+    operations: u64,
 }
 
 /// How a run starts.
@@ -80,7 +81,8 @@ impl Session {
             caller: Caller::default(),
             output: Vec::new(),
         };
-        let mut session = Self { game, machine: Machine::default(), seats: Vec::new() };
+        let mut session =
+            Self { game, machine: Machine::default(), seats: Vec::new(), operations: 0 };
         session.open_scene(problems);
         Ok(session)
     }
@@ -122,6 +124,20 @@ impl Session {
 
     /// Advances by one sixtieth of a second.
     pub fn step(&mut self) {
+        self.advance(None);
+    }
+
+    /// The same for a profiler, which is told a script's name as each call to it begins, and nothing as that ends.
+    pub fn step_watched(&mut self, mut watch: impl FnMut(Option<&str>)) {
+        self.advance(Some(&mut watch));
+    }
+
+    /// The operations that scripts ran in the last step.
+    pub fn script_operations(&self) -> u64 {
+        self.operations
+    }
+
+    fn advance(&mut self, watch: Option<Watch<'_>>) {
         let game = &mut self.game;
         let program = game.code.program.clone();
         for problem in game.sim.physics.step(&mut game.world) {
@@ -134,8 +150,11 @@ impl Session {
         game.refresh_actions();
         game.sim.read_input(&game.world);
         game.caller.wants_lock = None;
-        Pass { game, machine: &mut self.machine, program: &program, delta: STEP_SECONDS.into() }
+        let (machine, watch) = (&mut self.machine, watch.map(|it| it as Watch<'_>));
+        machine.spent = 0;
+        Pass { game, machine, program: &program, delta: STEP_SECONDS.into(), watch }
             .run(&mut self.seats);
+        self.operations = self.machine.spent;
         game.sim.animations.advance(&game.world, STEP_SECONDS);
         let (cued, problems) = game.sim.playheads.advance(&mut game.world, STEP_SECONDS);
         problems.into_iter().for_each(|it| game.report(it));

@@ -2,6 +2,7 @@
 
 mod accept;
 mod animation;
+mod bench;
 mod capture;
 mod check;
 mod console;
@@ -56,6 +57,8 @@ enum Command {
     Play(play::Arguments),
     /// Render one frame of a scene to a PNG, or a whole scenario to an animated PNG or a GIF.
     Capture(capture::Arguments),
+    /// Time a scene or a scenario, phase by phase, and count what its frames cost.
+    Bench(bench::Arguments),
     /// Validate scenes, prefabs, scripts, sheets, tile sets, sounds, fonts, scenarios or folders of them. Needs no GPU.
     Check(check::Arguments),
     /// Rewrite a scene in canonical form, at the current format.
@@ -100,6 +103,7 @@ fn main() -> ExitCode {
         Command::Play(arguments) => play::run(&arguments),
         Command::Twin(root) => test::serve_twin(&root),
         Command::Capture(arguments) => capture::run(&arguments),
+        Command::Bench(arguments) => bench::run(&arguments),
         Command::Check(arguments) => Ok(check::run(&arguments)),
         Command::Migrate(arguments) => migrate::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),

@@ -94,9 +94,14 @@ impl Store {
         Err(self.mismatch((name, "png"), cause, (expected, Seen::Image(actual.clone())), pictures))
     }
 
+    /// What a text golden says.
+    pub fn text(&self, name: &Name) -> Result<String, ReadError> {
+        read_text(&self.text_path(name))
+    }
+
     /// Compares text with its golden. Line endings and a byte-order mark make no difference.
     pub fn check_text(&self, name: &Name, actual: &str) -> Result<(), Box<Mismatch>> {
-        let cause = match read_text(&self.text_path(name)) {
+        let cause = match self.text(name) {
             Ok(expected) if expected.lines().eq(actual.lines()) => return Ok(()),
             Ok(expected) => {
                 let diff = similar::TextDiff::from_lines(expected.as_str(), actual);

@@ -12,7 +12,7 @@ use crate::{Digest, Rect};
 pub struct Trial {
     /// A scenario's name, or that of a golden that is checked from Rust.
     pub name: String,
-    /// Whose goldens it has: `scenario` or `rust`.
+    /// Whose goldens it has: `scenario` or `rust`. A benchmark has none, and is `bench`.
     pub owner: String,
     /// Whether it passed.
     pub status: Status,
@@ -30,6 +30,9 @@ pub struct Trial {
     pub failures: Vec<Failure>,
     /// What works, but probably not as meant.
     pub warnings: Vec<String>,
+    /// For a benchmark: each phase, with its milliseconds in every frame.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub timeline: Vec<(String, Vec<f64>)>,
 }
 
 /// Whether a test passed.
@@ -162,6 +165,7 @@ impl Trial {
             inputs: BTreeMap::new(),
             failures,
             warnings: Vec::new(),
+            timeline: Vec::new(),
         }
     }
 

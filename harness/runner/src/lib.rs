@@ -10,6 +10,7 @@
 //!
 //! A [`Playtest`] drives a game from Rust instead.
 
+mod costs;
 mod explain;
 mod explore;
 mod film;
@@ -30,6 +31,7 @@ mod suite;
 mod trials;
 mod twin;
 
+pub use costs::{Bench, Counter, Measurement, Phases, ScriptCost, Timeline};
 pub use explore::{Exploration, Explorer, Find};
 pub use film::Film;
 pub use gpu::Gpu;

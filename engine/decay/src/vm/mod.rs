@@ -18,6 +18,8 @@ const WINDOW: usize = 1 << 16;
 pub struct Machine {
     /// What one outermost call may use.
     pub limits: Limits,
+    /// The operations of the calls that have returned, counting each call itself. Its owner resets it.
+    pub spent: u64,
     words: Vec<u64>,
     boxes: Vec<Value>,
     frames: Vec<Frame>,

@@ -90,7 +90,10 @@ impl Machine {
                             memory.boxes[stale] = Value::Unit;
                         }
                     }
-                    let Some(caller) = self.frames.pop() else { return Ok(()) };
+                    let Some(caller) = self.frames.pop() else {
+                        self.spent = self.spent.saturating_add(limits.operations - budget + 1);
+                        return Ok(());
+                    };
                     frame = caller;
                     break;
                 }};

@@ -15,7 +15,7 @@ use gullin_world::{EntityId, Store};
 use serde::Serialize;
 use smallvec::SmallVec;
 
-pub(crate) use pass::Pass;
+pub(crate) use pass::{Pass, Watch};
 use properties::Authored;
 pub(crate) use properties::simple as simple_value;
 

@@ -22,7 +22,11 @@ pub(crate) struct Pass<'a> {
     pub(crate) machine: &'a mut Machine,
     pub(crate) program: &'a Program,
     pub(crate) delta: f64,
+    pub(crate) watch: Option<Watch<'a>>,
 }
+
+/// Is told a script's name as a call to it begins, and nothing as that ends.
+pub(crate) type Watch<'a> = &'a mut dyn FnMut(Option<&str>);
 
 impl Pass<'_> {
     /// `seats` is working memory. A script that fails stops only itself.
@@ -190,7 +194,13 @@ impl Pass<'_> {
     ) -> Result<(), RuntimeError> {
         let Some(function) = function else { return Ok(()) };
         let instance = Instance { this: Handle(seat.entity.to_bits()), fields };
-        self.machine.call(self.program, &API, self.game, instance, function, arguments).map(drop)
+        if let Some(watch) = &mut self.watch {
+            watch(self.game.caller.script.map(|id| self.program.script(id).name()));
+        }
+        let result =
+            self.machine.call(self.program, &API, self.game, instance, function, arguments);
+        self.watch.iter_mut().for_each(|watch| watch(None));
+        result.map(drop)
     }
 
     #[inline]

@@ -63,6 +63,11 @@ impl Physics {
         problems
     }
 
+    /// How many bodies the last step had, fixed ones too.
+    pub fn body_count(&self) -> usize {
+        self.bodies.owners().count()
+    }
+
     /// The scene's gravity.
     pub fn gravity(world: &World) -> Vec2 {
         world.active::<PhysicsWorld>().next().map_or(Vec2::ZERO, |(_, it)| it.gravity.into())

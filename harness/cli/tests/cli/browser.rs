@@ -165,4 +165,12 @@ fn the_report_works_by_keyboard_and_shows_names_as_text() {
     browser.expect("texts('[role=status]')", json!(["accepted", "rejected"]));
     assert_eq!(browser.call("se/log", json!({ "type": "browser" })), json!([]));
     project.gullin("test").expect(1, &["ok       b", "FAILED   d"]);
+
+    project.gullin("bench scenarios/e.scenario.toml --render none").expect(0, &[]);
+    browser.call(
+        "url",
+        json!({ "url": format!("file://{}", project.path("captures/report.html").display()) }),
+    );
+    // The step and the draw list, each with both ends of nine frames.
+    browser.expect("all('.plot polyline').map((it) => it.points.length)", json!([18, 18]));
 }

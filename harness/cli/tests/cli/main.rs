@@ -4,6 +4,7 @@ mod accepting;
 mod browser;
 mod causes;
 mod ci;
+mod costs;
 mod pixelroot32;
 mod playing;
 mod projected;

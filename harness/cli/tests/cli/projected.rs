@@ -135,6 +135,8 @@ fn a_camera_is_centred_by_truncation_and_scripts_read_and_write_cells() {
         "expect = ['ProjectedMap.has_flag(room, 2, 2, \"solid\")', '!ProjectedMap.has_flag(room, 3, 3, \"solid\")', 'ProjectedMap.tagged(room, 2, 0, \"torch\")']",
         "expect = ['ProjectedMap.cell_at(room, Vec2(0, 1)) == Vec2(-1, -1)', 'ProjectedMap.tile(room, \"room\", -1, 0) == 0']",
         "do = 'ProjectedMap.set_tile(room, \"room\", 3, 3, 3);'",
+        "edit = { set = { entity = 'far-pillar', field = 'gullin.map_placement/cell', to = [5, 1] } }",
+        "expect = 'Test.entity(\"far-pillar\").transform.position.x == 64'",
         "expect = 'ProjectedMap.has_flag(room, 3, 3, \"damage\")'",
     ];
     test(json!({}), "viewport = [642, 360]", &steps).expect(0, &[]);
@@ -144,7 +146,7 @@ fn a_camera_is_centred_by_truncation_and_scripts_read_and_write_cells() {
         ("set_tile(room, \"room\", 7, 0, 1)", "outside the 7x7 grid"),
         ("has_flag(room, 0, 0, \"solod\")", "did you mean `solid`?"),
     ] {
-        test(json!({}), "", &[steps[0], &format!("do = 'ProjectedMap.{call};'"), steps[5]])
+        test(json!({}), "", &[steps[0], &format!("do = 'ProjectedMap.{call};'"), steps[7]])
             .expect(1, &[cause]);
     }
 }

@@ -5,7 +5,7 @@
 /** @typedef {{golden: string, digest: string, standing: "open" | "blocked" | "accepted" | "rejected"}} Proposal */
 /** @typedef {{files: Record<string, string>, similarity: number | null, focus: [number, number] | null, filmstrip: {frame: number, file: string}[]}} Pictures */
 /** @typedef {{message: string, details: string, explanation: {reasons: Reason[]}, pictures: Pictures, proposal: Proposal | null}} Failure */
-/** @typedef {{name: string, owner: string, status: "failed" | "skipped" | "passed", skipped: string | null, adapter: string | null, failures: Failure[], warnings: string[]}} Trial */
+/** @typedef {{name: string, owner: string, status: "failed" | "skipped" | "passed", skipped: string | null, adapter: string | null, failures: Failure[], warnings: string[], timeline?: Timeline}} Trial */
 /** @typedef {{element: HTMLElement, viewer: Viewer | null, decide: (accept: boolean) => void}} Card */
 
 /** @type {(id: string) => HTMLElement} */
@@ -101,7 +101,7 @@ function showFailures() {
 
 function showTheRest() {
   for (const status of ["failed", "skipped", "passed"]) {
-    const trials = data.trials.filter((it) => it.status === status);
+    const trials = data.trials.filter((it) => it.status === status && !it.timeline);
     if (trials.length === 0) continue;
     byId("tally").append(make("span", { className: status }, `${trials.length} ${status}`), " \u00a0");
     if (status === "failed") continue;
@@ -113,6 +113,16 @@ function showTheRest() {
     });
     byId("others").append(make("section", {}, make("h2", {}, status === "passed" ? "Passed" : "Skipped"), make("ul", {}, ...items)));
   }
+}
+
+function showFrameTimes() {
+  const plots = data.trials.flatMap(({ name, adapter, timeline }) => {
+    if (!timeline) return [];
+    const plot = make("div", {}, make("h3", {}, name, " ", make("small", {}, adapter ?? "")), plotOf(name, timeline));
+    plot.dataset.words = name.toLowerCase();
+    return [plot];
+  });
+  if (plots.length > 0) byId("others").append(make("section", {}, make("h2", {}, "Frame times"), ...plots));
 }
 
 function applyFilter() {
@@ -176,6 +186,7 @@ function onKey(cards, event) {
 }
 
 const cards = showFailures();
+showFrameTimes();
 showTheRest();
 byId("review-keys").hidden = data.token === null;
 byId("theme").onclick = switchTheme;

@@ -49,6 +49,7 @@ pub fn page(captures: &Captures, token: Option<&str>) -> String {
         include_str!("page.html"),
         style = include_str!("page.css"),
         data = data,
-        script = concat!(include_str!("viewer.js"), include_str!("page.js")),
+        script =
+            concat!(include_str!("viewer.js"), include_str!("plot.js"), include_str!("page.js")),
     )
 }

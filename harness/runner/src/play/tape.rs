@@ -68,7 +68,7 @@ impl<'a> Playback<'a> {
     }
 
     /// Advances one frame, and says whether that led to another scene.
-    pub(crate) fn advance(&mut self, step: fn(&mut Session)) -> bool {
+    pub(crate) fn advance(&mut self, step: impl FnOnce(&mut Session)) -> bool {
         let before = self.session.scene_changes();
         step(&mut self.session);
         let has_moved = self.session.scene_changes() != before;

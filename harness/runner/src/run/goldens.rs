@@ -84,7 +84,7 @@ impl Run<'_, '_> {
         Ok(self.conclude(&store.text_path(name), result.err(), None))
     }
 
-    fn conclude(
+    pub(super) fn conclude(
         &mut self,
         golden: &Path,
         mismatch: Option<Box<Mismatch>>,

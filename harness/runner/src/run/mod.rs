@@ -1,5 +1,6 @@
 //! Running one scenario, and judging it.
 
+mod costs;
 mod failed;
 mod goldens;
 mod grids;
@@ -18,6 +19,7 @@ use gullin_golden::{Captures, Image};
 use gullin_render::Precision;
 use gullin_world::{Place, Problem, Problems};
 
+use crate::costs::Tally;
 use crate::inputs::Inputs;
 use crate::play::{Play, Witness, all_placed, draw};
 use crate::scenario::{Action, Step, placed};
@@ -33,6 +35,8 @@ struct Run<'r, 'a> {
     drawer: Drawer,
     /// The frame as it is now, once some step has looked at it.
     picture: Option<Image>,
+    /// Kept only if some step will ask, since it draws every frame.
+    tally: Option<Tally>,
     rules_checked: usize,
     sweeps_checked: usize,
     failed: Vec<Failed>,
@@ -45,7 +49,13 @@ struct Run<'r, 'a> {
 
 impl<'r, 'a> Run<'r, 'a> {
     fn new(runner: &'r Runner, inputs: &'r Inputs, play: Play<'a>) -> Self {
+        let counts = play
+            .scenario
+            .steps
+            .iter()
+            .any(|it| matches!(it.action, Action::Budget(_) | Action::Costs(_)));
         Self {
+            tally: counts.then(|| Tally::new(play.session())),
             runner,
             inputs,
             play,
@@ -65,7 +75,11 @@ impl<'r, 'a> Run<'r, 'a> {
         let mut all_steps = || {
             self.play.begin(witness)?;
             for step in &self.play.scenario.steps {
-                match self.play.perform(step, witness)? {
+                let counting = &mut |session: &_| {
+                    witness(session)?;
+                    self.tally.iter_mut().try_for_each(|it| it.watch(session))
+                };
+                match self.play.perform(step, counting)? {
                     true => self.picture = None,
                     false => self.check(step).map_err(|it| all_placed(it, &step.place))?,
                 }
@@ -104,6 +118,11 @@ impl<'r, 'a> Run<'r, 'a> {
                 };
                 self.check_image(name, &picture, options, extras, place)?
             }
+            Action::Budget(ceilings) => {
+                self.check_budget(ceilings)?.into_iter().for_each(|it| self.fail(it.into(), place));
+                None
+            }
+            Action::Costs(name) => self.check_costs(name, place)?,
             Action::Snapshot(name) => self.check_snapshot(name)?,
             Action::Rule { rule, should_change, allow_noop } => {
                 self.check_rule(rule, *should_change, *allow_noop)?

@@ -87,6 +87,8 @@ pub(super) struct StepTable {
     pub(super) mask: Option<Spanned<Vec<Spanned<[u32; 4]>>>>,
     pub(super) physics: Option<Spanned<bool>>,
     pub(super) snapshot: Option<Text>,
+    pub(super) budget: Option<Spanned<BTreeMap<crate::Counter, u64>>>,
+    pub(super) costs: Option<Text>,
     pub(super) unchanged: Several<RuleText>,
     pub(super) changed: Several<RuleText>,
     pub(super) drive: Option<Text>,

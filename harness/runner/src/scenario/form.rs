@@ -8,7 +8,7 @@ use toml::Spanned;
 use super::file::{OneOrMany, Several, StepTable};
 
 /// Each key that says what a step does, and the others that may go with it.
-const FORMS: [(&str, &[&str]); 32] = [
+const FORMS: [(&str, &[&str]); 34] = [
     ("click", &["frames", "hold"]),
     ("tap", &["frames", "hold"]),
     ("drag", &["frames", "hold"]),
@@ -39,6 +39,8 @@ const FORMS: [(&str, &[&str]); 32] = [
     ("pixel", &[]),
     ("golden", &["tolerance", "region", "mask", "physics"]),
     ("snapshot", &[]),
+    ("budget", &[]),
+    ("costs", &[]),
     ("unchanged", &["allow_noop"]),
     ("changed", &["allow_noop"]),
 ];
@@ -133,6 +135,8 @@ fn keys(step: &StepTable) -> Vec<Present> {
         one("mask", &step.mask),
         one("physics", &step.physics),
         one("snapshot", &step.snapshot),
+        step.budget.as_ref().map(|it| ("budget", it.span(), it.get_ref().is_empty())),
+        one("costs", &step.costs),
         several("unchanged", &step.unchanged),
         several("changed", &step.changed),
         one("allow_noop", &step.allow_noop),

@@ -13,6 +13,7 @@ mod steps;
 mod variant;
 
 use std::cell::LazyCell;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use gullin_draw::{DrawOptions, Drawer};
@@ -30,6 +31,7 @@ pub(crate) use grids::{Actor, Pick, Sweep};
 pub(crate) use pictures::check_in_frame;
 pub(crate) use variant::Variant;
 
+use crate::Counter;
 use crate::inputs::Inputs;
 use crate::rule::Rule;
 
@@ -97,6 +99,8 @@ pub(crate) enum Action {
         physics: bool,
     },
     Snapshot(Name),
+    Budget(BTreeMap<Counter, u64>),
+    Costs(Name),
     Rule {
         rule: Rule,
         should_change: bool,
@@ -179,7 +183,7 @@ impl Scenario {
         self.steps.iter().filter_map(|step| match &step.action {
             Action::Golden { name, .. } => Some(store.image_path(name)),
             Action::Sweep(sweep) => Some(store.image_path(sweep.golden.as_ref()?)),
-            Action::Snapshot(name) => Some(store.text_path(name)),
+            Action::Snapshot(name) | Action::Costs(name) => Some(store.text_path(name)),
             _ => None,
         })
     }

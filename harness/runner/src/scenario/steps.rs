@@ -105,6 +105,14 @@ impl<'a> Reader<'a> {
             let action = self.label("snapshot", label).map(Action::Snapshot);
             self.push(file, label.span(), action);
         }
+        if let Some(label) = &step.costs {
+            let action =
+                self.label("`costs` step", label).map(|name| Action::Costs(name.variant("costs")));
+            self.push(file, label.span(), action);
+        }
+        if let Some(budget) = step.budget {
+            self.push(file, budget.span(), Ok(Action::Budget(budget.into_inner())));
+        }
         if let Some(restart) = &step.restart {
             let idle =
                 || Problem::invalid("`restart = false` does nothing").help("remove this step");

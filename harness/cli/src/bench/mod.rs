@@ -1,0 +1,169 @@
+//! `gullin bench`.
+
+mod tables;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use gullin_frame::Viewport;
+use gullin_golden::Trial;
+use gullin_render::{Precision, Renderer};
+use gullin_runner::{Bench, Measurement, Scenario, ScenarioFile, Timeline};
+use gullin_session::{Session, SessionOptions};
+use gullin_world::{Problem, Problems, disk};
+
+use crate::Status;
+use crate::console::{aside, problem, say};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A scene file, a project's folder for its main scene, or a scenario.
+    scene: PathBuf,
+    /// The frame's size in pixels [default: 640x360].
+    #[arg(long, value_name = "WxH")]
+    size: Option<Viewport>,
+    /// How many frames to measure [default: 300].
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    frames: Option<u32>,
+    /// The seed of the random streams [default: 0].
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How to render each frame.
+    #[arg(long, value_enum, default_value_t = Rendering::Capture)]
+    render: Rendering,
+    /// Print the results as JSON, in place of text.
+    #[arg(long)]
+    json: bool,
+    /// Also add them to the end of this file, as Markdown.
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+    /// The JSON of an earlier run, to show beside this one. A counter that has risen is a failure; a time never is.
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Rendering {
+    /// At the precision of goldens.
+    Capture,
+    /// At the precision of the window.
+    Play,
+    /// Not at all, so that no adapter is needed.
+    None,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
+    let Arguments { scene: path, size, frames, seed, .. } = arguments;
+    let is_scenario = path.to_string_lossy().to_ascii_lowercase().ends_with(Scenario::SUFFIX);
+    if is_scenario && (size.is_some() || frames.is_some() || seed.is_some()) {
+        aside(problem(
+            "a scenario has its own size, frames and seed, so those options are only for a scene",
+        ));
+        return Ok(Status::WrongUsage);
+    }
+    let earlier = arguments.against.as_deref().map(read_measurement).transpose()?;
+    let scenario = is_scenario.then(|| Scenario::load(path, "measured")).transpose()?;
+    let bench = match &scenario {
+        Some(scenario) => Bench::of_scenario(scenario)?,
+        None => {
+            let (scene, mut options) =
+                (disk::open_scene(path)?, SessionOptions::seeded(seed.unwrap_or(0)));
+            options.viewport = size.unwrap_or_default();
+            Bench::of_scene(
+                Session::load(&scene.document, scene.assets, options)?,
+                frames.unwrap_or(300),
+            )
+        }
+    };
+    let precision = match arguments.render {
+        Rendering::Capture => Some(Precision::Full),
+        Rendering::Play => Some(Precision::Half),
+        Rendering::None => None,
+    };
+    let Ok(renderer) = precision
+        .map(Renderer::open_timed)
+        .transpose()
+        .map_err(|it| aside(problem(it).help("or leave rendering out, with `--render none`")))
+    else {
+        return Ok(Status::NoAdapter);
+    };
+    if cfg!(debug_assertions) {
+        aside(Problem::warning(
+            "this is a debug build of Gullin, so its times are not those of a release",
+        ));
+    }
+    let (measurement, timeline) = bench.measure(renderer.as_ref())?;
+    present(arguments, &measurement, earlier.as_ref())?;
+    plot(path, &measurement, timeline).unwrap_or_else(|it| aside(it.into_warning()));
+    earlier.map_or(Ok(()), |it| gate(&it, &measurement))?;
+    Ok(Status::Success)
+}
+
+fn read_measurement(path: &Path) -> Result<Measurement, Problem> {
+    let file = disk::read_text(path)?;
+    let refuse = |cause: &dyn std::fmt::Display| {
+        problem(format_args!("this is not a benchmark's result: {cause}"))
+            .at(file.whole())
+            .help("make one with `gullin bench --json`")
+    };
+    let measurement: Measurement = serde_json::from_str(file.text()).map_err(|it| refuse(&it))?;
+    if measurement.format == 1 {
+        Ok(measurement)
+    } else {
+        Err(refuse(&format_args!("its format is {}, and not 1", measurement.format)))
+    }
+}
+
+fn present(
+    arguments: &Arguments,
+    now: &Measurement,
+    earlier: Option<&Measurement>,
+) -> Result<(), Problem> {
+    let name = disk::display(&arguments.scene);
+    match arguments.json {
+        true => say(serde_json::to_string_pretty(now).map_err(problem)?),
+        false => say(tables::plain(&name, now, earlier)),
+    }
+    let Some(path) = &arguments.markdown else { return Ok(()) };
+    let file = std::fs::OpenOptions::new().create(true).append(true).open(path);
+    file.and_then(|mut it| it.write_all(tables::markdown(&name, now, earlier).as_bytes()))
+        .map_err(|it| problem(format_args!("cannot write {}: {it}", disk::display(path))))
+}
+
+/// Puts its frame times in the report, if it is in a suite.
+fn plot(path: &Path, measurement: &Measurement, timeline: Timeline) -> Result<(), Problem> {
+    let mut as_scenario = disk::absolute(path).into_os_string();
+    let located = ScenarioFile::locate(path).or_else(|| {
+        as_scenario.push(Scenario::SUFFIX);
+        ScenarioFile::locate(Path::new(&as_scenario))
+    });
+    let Some((suite, file)) = located else { return Ok(()) };
+    let (mut trial, captures) =
+        (Trial::new(file.name(), "bench", Vec::new()), suite.store().captures());
+    (trial.adapter, trial.timeline) = (measurement.adapter.clone(), timeline);
+    captures.put_result(&trial).and_then(|()| captures.write_report()).map_err(problem)?;
+    aside(format_args!(
+        "its frame times are plotted in {}",
+        disk::display(&captures.folder().join("report.html"))
+    ));
+    Ok(())
+}
+
+fn gate(earlier: &Measurement, now: &Measurement) -> Result<(), Problem> {
+    if (earlier.frames, earlier.viewport) != (now.frames, now.viewport) {
+        let cause = format!(
+            "the runs cannot be compared: the earlier was {}, and this is {}",
+            tables::extent(earlier),
+            tables::extent(now)
+        );
+        return Err(problem(cause).help("give both the same `--frames` and `--size`"));
+    }
+    let rises = now.counters.iter().filter(|(counter, _)| counter.is_gated()).filter_map(
+        |(counter, count)| {
+            let before = earlier.counters.get(counter).copied().unwrap_or(0);
+            (*count > before).then(|| format!("{counter}: {before} -> {count}"))
+        },
+    );
+    let rises: Vec<_> = rises.collect();
+    if rises.is_empty() { Ok(()) } else { Err(problem("costs have risen").note(rises.join("\n"))) }
+}

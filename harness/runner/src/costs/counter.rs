@@ -1,0 +1,47 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Something that is counted in each frame. The counts are the same on every machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Counter {
+    /// Runs of items that are drawn together.
+    DrawCalls,
+    /// Quads and triangles that are sent to the GPU.
+    Instances,
+    /// Those that are left out, as out of sight.
+    Culled,
+    /// Geometry, lights, and textures that are new to the GPU.
+    BytesUploaded,
+    /// Calls, turns of loops, and statements in long runs.
+    ScriptOperations,
+    /// Flecks that are alive.
+    Flecks,
+    /// Physics bodies.
+    Bodies,
+}
+
+impl Counter {
+    pub(super) const ALL: [(Self, &str); 7] = [
+        (Self::DrawCalls, "draw_calls"),
+        (Self::Instances, "instances"),
+        (Self::Culled, "culled"),
+        (Self::BytesUploaded, "bytes_uploaded"),
+        (Self::ScriptOperations, "script_operations"),
+        (Self::Flecks, "flecks"),
+        (Self::Bodies, "bodies"),
+    ];
+
+    /// Whether a stored count can be held against a later run. Script operations move with the compiler.
+    pub fn is_gated(self) -> bool {
+        self != Self::ScriptOperations
+    }
+}
+
+impl fmt::Display for Counter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::ALL[*self as usize].1)
+    }
+}
