@@ -1,45 +1,54 @@
-//! One step and one draw list for a field of sprites, beside the least that any engine must do.
+//! Loading, stepping and listing a field of sprites, beside the least that any engine must do.
 
+mod field;
+
+use std::alloc::System;
 use std::hint::black_box;
-use std::sync::Arc;
 
 use criterion::Criterion;
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use gullin_draw::{DrawOptions, Drawer};
-use gullin_session::{Session, SessionOptions};
-use gullin_sim::Rng;
-use gullin_world::{MemorySource, SceneDocument, SourceFile};
-use serde_json::json;
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
-const SPRITES: usize = 10_000;
-
-const DRIFT: &str = "script Drift {
-    fn update(dt: number) { this.transform.position.x += sin(Time.elapsed * TAU) * dt * 0.1; }
-}";
+#[global_allocator]
+static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
-    let mut group = criterion.benchmark_group("10000 sprites");
-    let sprites = scattered();
+    [10_000, 100_000].into_iter().for_each(|count| frames(&mut criterion, count));
+    scripts(&mut criterion);
+    loading(&mut criterion);
+    criterion.final_summary();
+}
 
-    for (name, scripted) in
-        [("step and draw list", false), ("step and draw list, each moved by a script", true)]
+fn frames(criterion: &mut Criterion, count: usize) {
+    let (mut group, sprites) =
+        (criterion.benchmark_group(format!("{count} sprites")), field::scattered(count));
+    for (name, moves) in
+        [("step and draw list, still", false), ("step and draw list, all moving", true)]
     {
-        let (mut session, mut drawer) = (session(&sprites, scripted), Drawer::default());
-        group.bench_function(name, |bencher| {
-            bencher.iter(|| {
-                session.step();
-                let list = drawer.draw(session.world(), session.sim(), DrawOptions::default());
-                assert_eq!(
-                    black_box(list.expect("the scene draws")).order.len(),
-                    SPRITES,
-                    "none may be culled"
-                );
-            });
-        });
+        let (mut session, mut drawer) =
+            (field::load(&field::scene(&sprites, [moves, false])), Drawer::default());
+        let mut frame = || {
+            session.step();
+            let list = drawer.draw(
+                session.world(),
+                session.sim(),
+                DrawOptions::new(session.sim().viewport),
+            );
+            assert_eq!(
+                black_box(list.expect("the scene draws")).order.len(),
+                count,
+                "none may be culled"
+            );
+        };
+        println!(
+            "{count} sprites/{name}: {} allocations in a steady frame",
+            allocations(&mut frame)
+        );
+        group.bench_function(name, |bencher| bencher.iter(&mut frame));
         assert_eq!(session.take_problems(), []);
     }
-
     let (mut keys, mut corners) = (Vec::new(), Vec::new());
     group.bench_function("baseline: project and sort plain arrays", |bencher| {
         bencher.iter(|| {
@@ -51,46 +60,51 @@ fn main() {
                         | u128::from(position.z.to_bits()) << 32
                         | u128::from(index),
                 );
-                corners.push(position.truncate() * 20.0 + Vec2::new(320.0, 180.0));
+                corners
+                    .push(position.truncate() * field::PIXELS_PER_UNIT + Vec2::new(640.0, 360.0));
             }
             keys.sort_unstable();
             black_box((&keys, &corners));
         });
     });
-    group.finish();
-    criterion.final_summary();
 }
 
-/// Positions and layers, all in view and in no order, so that nothing is culled or sorted for free.
-fn scattered() -> Vec<(Vec3, u32)> {
-    let mut rng = Rng::gameplay(1);
-    let mut sprite = |_| {
-        let share = Vec3::new(rng.fraction(), rng.fraction(), rng.fraction());
-        (share * Vec3::new(30.0, 16.0, 5.0) - Vec3::new(15.0, 8.0, 0.0), rng.below(4))
-    };
-    (0..SPRITES).map(&mut sprite).collect()
-}
-
-fn session(sprites: &[(Vec3, u32)], scripted: bool) -> Session {
-    let camera = json!({
-        "id": "camera",
-        "transform_3d": { "position": [0, 0, 10] },
-        "components": { "sindri.camera": { "projection": "orthographic", "vertical_size": 18, "near": 0.1, "far": 100 } },
-    });
-    let sprite = |(index, (position, layer)): (usize, &(Vec3, u32))| {
-        let mut components =
-            json!({ "sindri.sprite": { "texture": "procedural:checkerboard", "layer": layer } });
-        if scripted {
-            components["sindri.script"] = json!({ "source": "drift.decay", "script": "Drift" });
-        }
-        json!({ "id": format!("sprite-{index}"), "transform_3d": { "position": position }, "components": components })
-    };
-    let entities: Vec<_> = sprites.iter().enumerate().map(sprite).chain([camera]).collect();
-    let file = SourceFile::new(
-        "field.scene",
-        json!({ "format_version": 10, "entities": entities }).to_string(),
+fn scripts(criterion: &mut Criterion) {
+    let (mut group, mut sprites) =
+        (criterion.benchmark_group("10000 scripted entities"), field::scattered(10_000));
+    let mut session = field::load(&field::scene(&sprites, [false, true]));
+    println!(
+        "10000 scripted entities/step: {} allocations in a steady frame",
+        allocations(|| session.step())
     );
-    let scene = SceneDocument::parse(file).expect("the scene is valid");
-    let assets = Arc::new(MemorySource::default().with("drift.decay", DRIFT));
-    Session::load(&scene, assets, SessionOptions::default()).expect("the scene opens")
+    group.bench_function("step", |bencher| bencher.iter(|| session.step()));
+    assert_eq!(session.take_problems(), []);
+    group.bench_function("baseline: the same sum in Rust", |bencher| {
+        bencher.iter(|| {
+            for (position, _) in black_box(&mut sprites) {
+                position.x += ((black_box(0.3) * std::f64::consts::TAU).sin() / 600.0) as f32;
+            }
+        });
+    });
+}
+
+fn loading(criterion: &mut Criterion) {
+    let (mut group, text) = (
+        criterion.benchmark_group("10000 entities"),
+        field::scene(&field::scattered(10_000), [false; 2]),
+    );
+    group.bench_function("load", |bencher| bencher.iter_with_large_drop(|| field::load(&text)));
+    group.bench_function("baseline: parse their JSON into a tree", |bencher| {
+        bencher.iter_with_large_drop(|| {
+            serde_json::from_str::<serde_json::Value>(&text).expect("it is JSON")
+        });
+    });
+}
+
+/// Those of a fourth call, by when all working memory has grown.
+fn allocations(mut frame: impl FnMut()) -> usize {
+    (0..3).for_each(|_| frame());
+    let region = Region::new(HEAP);
+    frame();
+    region.change().allocations + region.change().reallocations
 }

@@ -45,6 +45,11 @@ pub fn compare(
     let row = (expected.width() as usize * 4).max(1);
     let rows = (0..).zip(expected.as_raw().chunks(row).zip(actual.as_raw().chunks(row)));
     for (y, (expected, actual)) in rows.filter(|(_, (expected, actual))| expected != actual) {
+        // Most rows of a frame from another GPU differ by a level somewhere, and hold nothing new.
+        let most = expected.iter().zip(actual).map(|(a, b)| a.abs_diff(*b)).fold(0, u8::max);
+        if most <= found.largest.min(tolerance.channel) {
+            continue;
+        }
         for (x, (&expected, &actual)) in
             (0..).zip(expected.as_chunks().0.iter().zip(actual.as_chunks().0))
         {

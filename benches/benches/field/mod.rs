@@ -1,0 +1,58 @@
+//! A field of sprites, each 16 pixels wide in a frame of 1280×720.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use gullin_session::{Session, SessionOptions};
+use gullin_sim::Rng;
+use gullin_world::{MemorySource, SceneDocument, SourceFile};
+use serde_json::json;
+
+pub(crate) const PIXELS_PER_UNIT: f32 = 16.0;
+const DRIFT: &str = "script Drift { fn update(dt: number) { this.transform.position.x += sin(Time.elapsed * TAU) * dt * 0.1; } }";
+
+/// Positions and layers, all in view and in no order, so that nothing is culled or sorted for free.
+pub(crate) fn scattered(count: usize) -> Vec<(Vec3, u32)> {
+    let mut rng = Rng::gameplay(1);
+    let sprite = |_| {
+        let share = Vec3::new(rng.fraction(), rng.fraction(), rng.fraction());
+        (share * Vec3::new(78.0, 43.0, 5.0) - Vec3::new(39.0, 21.5, 0.0), rng.below(4))
+    };
+    (0..count).map(sprite).collect()
+}
+
+/// The sprites can move all together, under one parent with a script, and each by a script of its own.
+pub(crate) fn scene(sprites: &[(Vec3, u32)], [together, each]: [bool; 2]) -> String {
+    let drift = json!({ "source": "drift.decay", "script": "Drift" });
+    let camera = json!({
+        "id": "camera", "transform_3d": { "position": [0, 0, 10] },
+        "components": { "sindri.camera": { "projection": "orthographic", "vertical_size": 720.0 / PIXELS_PER_UNIT, "near": 0.1, "far": 100 } },
+    });
+    let parent = together.then(
+        || json!({ "id": "parent", "transform_3d": {}, "components": { "sindri.script": drift } }),
+    );
+    let sprite = |(index, (position, layer)): (usize, &(Vec3, u32))| {
+        let components =
+            json!({ "sindri.sprite": { "texture": "procedural:checkerboard", "layer": layer } });
+        let mut entity = json!({ "id": format!("sprite-{index}"), "transform_3d": { "position": position }, "components": components });
+        if each {
+            entity["components"]["sindri.script"] = drift.clone();
+        }
+        if together {
+            entity["parent"] = "parent".into();
+        }
+        entity
+    };
+    let entities: Vec<_> =
+        sprites.iter().enumerate().map(sprite).chain([camera]).chain(parent).collect();
+    json!({ "format_version": 10, "entities": entities }).to_string()
+}
+
+pub(crate) fn load(scene: &str) -> Session {
+    let scene =
+        SceneDocument::parse(SourceFile::new("field.scene", scene)).expect("the scene is valid");
+    let (assets, mut options) =
+        (Arc::new(MemorySource::default().with("drift.decay", DRIFT)), SessionOptions::default());
+    options.viewport = "1280x720".parse().expect("that is a size");
+    Session::load(&scene, assets, options).expect("the scene opens")
+}
