@@ -11,6 +11,7 @@ use gullin_sim::{FileSaves, SaveError, SaveKeeper};
 use gullin_world::{Problem, Problems, disk};
 
 use crate::console::{aside, problem, say};
+use crate::selection::names_scenario;
 use crate::{Status, animation};
 
 #[derive(clap::Args)]
@@ -43,8 +44,7 @@ pub(crate) struct Arguments {
 /// A game with a missing asset or a failing script is still captured, and the status says so.
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     let Arguments { size, frames, seed, save, every, .. } = arguments;
-    let is_scenario =
-        arguments.scene.to_string_lossy().to_ascii_lowercase().ends_with(Scenario::SUFFIX);
+    let is_scenario = names_scenario(&arguments.scene);
     let misuse = match is_scenario {
         true if size.is_some() || frames.is_some() || seed.is_some() || save.is_some() => {
             "a scenario has its own size, frames, seed and save, so those options are only for a scene"

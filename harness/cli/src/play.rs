@@ -13,6 +13,7 @@ use gullin_world::disk::{self, OpenScene};
 use gullin_world::{Problem, Problems};
 
 use crate::console::{aside, problem, say};
+use crate::selection::names_scenario;
 use crate::{Status, record};
 
 #[derive(clap::Args)]
@@ -54,7 +55,7 @@ enum Source<'a> {
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     let Arguments { scene, record, take_over, size, seed, save, no_save } = arguments;
     record.as_deref().map_or(Ok(()), record::check_destination)?;
-    let misuse = match scene.to_string_lossy().to_ascii_lowercase().ends_with(Scenario::SUFFIX) {
+    let misuse = match names_scenario(scene) {
         true if size.is_some() || seed.is_some() || save.is_some() || *no_save => {
             "a scenario has its own size, seed and save, so those options are only for a scene"
         }

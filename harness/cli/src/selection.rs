@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use gullin_runner::{ScenarioFile, Suite};
+use gullin_runner::{Scenario, ScenarioFile, Suite};
 use gullin_world::{Problem, did_you_mean, disk};
 
 #[derive(clap::Args)]
@@ -21,6 +21,11 @@ pub(crate) struct Selection {
     /// Only every Nth scenario, starting from the Kth.
     #[arg(long, value_name = "K/N", value_parser = parse_shard)]
     shard: Option<(usize, usize)>,
+}
+
+/// Whether a command has been given a scenario, and not a scene.
+pub(crate) fn names_scenario(path: &Path) -> bool {
+    path.to_string_lossy().to_ascii_lowercase().ends_with(Scenario::SUFFIX)
 }
 
 impl Root {

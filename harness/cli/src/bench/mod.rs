@@ -14,6 +14,7 @@ use gullin_world::{Problem, Problems, disk};
 
 use crate::Status;
 use crate::console::{aside, problem, say};
+use crate::selection::names_scenario;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -54,7 +55,7 @@ enum Rendering {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     let Arguments { scene: path, size, frames, seed, .. } = arguments;
-    let is_scenario = path.to_string_lossy().to_ascii_lowercase().ends_with(Scenario::SUFFIX);
+    let is_scenario = names_scenario(path);
     if is_scenario && (size.is_some() || frames.is_some() || seed.is_some()) {
         aside(problem(
             "a scenario has its own size, frames and seed, so those options are only for a scene",
