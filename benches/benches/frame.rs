@@ -1,17 +1,13 @@
 //! Loading, stepping and listing a field of sprites, beside the least that any engine must do.
 
 mod field;
+mod heap;
 
-use std::alloc::System;
 use std::hint::black_box;
 
 use criterion::Criterion;
 use glam::Vec2;
 use gullin_draw::{DrawOptions, Drawer};
-use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
-
-#[global_allocator]
-static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
@@ -94,6 +90,13 @@ fn loading(criterion: &mut Criterion) {
         field::scene(&field::scattered(10_000), [false; 2]),
     );
     group.bench_function("load", |bencher| bencher.iter_with_large_drop(|| field::load(&text)));
+    // Entities whose components are written alike share the work of reading them.
+    let distinct: Vec<_> =
+        field::scattered(10_000).into_iter().map(|(at, _)| at).zip(0..).collect();
+    let distinct = field::scene(&distinct, [false; 2]);
+    group.bench_function("load, with no two sprites alike", |bencher| {
+        bencher.iter_with_large_drop(|| field::load(&distinct))
+    });
     group.bench_function("baseline: parse their JSON into a tree", |bencher| {
         bencher.iter_with_large_drop(|| {
             serde_json::from_str::<serde_json::Value>(&text).expect("it is JSON")
@@ -104,7 +107,5 @@ fn loading(criterion: &mut Criterion) {
 /// Those of a fourth call, by when all working memory has grown.
 fn allocations(mut frame: impl FnMut()) -> usize {
     (0..3).for_each(|_| frame());
-    let region = Region::new(HEAP);
-    frame();
-    region.change().allocations + region.change().reallocations
+    heap::allocations(frame)
 }

@@ -4,15 +4,34 @@ mod bare;
 mod field;
 
 use std::hint::black_box;
+use std::path::Path;
+use std::process::Command;
 
 use criterion::Criterion;
+use glam::Vec3;
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_golden::{Image, Options, compare};
 use gullin_render::{Precision, Renderer};
+use gullin_session::Session;
 
 use bare::Bare;
 
+/// Set to a scene's path, or to `bare`, it makes this program draw a few frames and print the memory that took.
+const WEIGHED: &str = "GULLIN_BENCH_WEIGHED";
+
 fn main() {
+    if let Some(subject) = std::env::var_os(WEIGHED) {
+        return weigh(Some(subject.as_ref()).filter(|_| subject != "bare"));
+    }
+    let scene = tempfile::NamedTempFile::new().expect("there is a temporary folder");
+    std::fs::write(&scene, field::scene(&field::scattered(100_000), [false; 2]))
+        .expect("it is writable");
+    for subject in
+        [scene.path(), Path::new("bare")].into_iter().filter(|_| cfg!(target_os = "linux"))
+    {
+        let program = std::env::current_exe().expect("this program has a path");
+        assert!(Command::new(program).env(WEIGHED, subject).status().expect("it starts").success());
+    }
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
     rendering(&mut criterion, 10_000, Precision::Full);
     rendering(&mut criterion, 100_000, Precision::Half);
@@ -29,10 +48,7 @@ fn rendering(criterion: &mut Criterion, count: usize, precision: Precision) {
         criterion.benchmark_group(format!("{count} sprites at {precision:?} precision")),
         DrawOptions::new(session.sim().viewport),
     );
-    let corners: Vec<_> = sprites
-        .iter()
-        .map(|(at, _)| (at.truncate() * field::PIXELS_PER_UNIT - 8.0).to_array())
-        .collect();
+    let corners = corners(&sprites);
     let (bare, list) = (
         Bare::new(renderer.adapter()),
         drawer.draw(session.world(), session.sim(), options).expect("the scene draws"),
@@ -50,18 +66,46 @@ fn rendering(criterion: &mut Criterion, count: usize, precision: Precision) {
         bencher.iter(|| renderer.capture(list).expect("it renders"))
     });
     group.bench_function("whole frame", |bencher| {
-        bencher.iter(|| {
-            session.step();
-            renderer
-                .capture(
-                    drawer.draw(session.world(), session.sim(), options).expect("the scene draws"),
-                )
-                .expect("it renders")
-        });
+        bencher.iter(|| whole_frame(&mut session, &mut drawer, &renderer))
     });
     group.bench_function("baseline: a bare instanced draw, read back", |bencher| {
         bencher.iter(|| bare.draw(&corners))
     });
+}
+
+/// A process of its own, so that its peak is that of this work alone, with the driver's.
+fn weigh(scene: Option<&Path>) {
+    let renderer = Renderer::open().expect("there is an adapter");
+    if let Some(path) = scene {
+        let mut session = field::load(&std::fs::read_to_string(path).expect("it was just written"));
+        let mut drawer = Drawer::default();
+        (0..3).for_each(|_| _ = whole_frame(&mut session, &mut drawer, &renderer));
+    } else {
+        let (bare, corners) = (Bare::new(renderer.adapter()), corners(&field::scattered(100_000)));
+        (0..3).for_each(|_| _ = bare.draw(&corners));
+    }
+    let status = std::fs::read_to_string("/proc/self/status").expect("Linux has it");
+    let peak = status.lines().find_map(|it| {
+        it.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<u64>().ok()
+    });
+    let subject =
+        if scene.is_none() { "baseline: a bare instanced draw" } else { "load, step and render" };
+    let peak = peak.map_or("unknown".to_owned(), |it| format!("{} MiB", it / 1024));
+    println!("peak memory for 100000 sprites/{subject}: {peak}");
+}
+
+fn corners(sprites: &[(Vec3, u32)]) -> Vec<[f32; 2]> {
+    sprites
+        .iter()
+        .map(|(at, _)| (at.truncate() * field::PIXELS_PER_UNIT - 8.0).to_array())
+        .collect()
+}
+
+fn whole_frame(session: &mut Session, drawer: &mut Drawer, renderer: &Renderer) -> Vec<u8> {
+    session.step();
+    let list =
+        drawer.draw(session.world(), session.sim(), DrawOptions::new(session.sim().viewport));
+    renderer.capture(list.expect("the scene draws")).expect("it renders")
 }
 
 fn comparing(criterion: &mut Criterion) {

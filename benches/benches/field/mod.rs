@@ -9,7 +9,8 @@ use gullin_world::{MemorySource, SceneDocument, SourceFile};
 use serde_json::json;
 
 pub(crate) const PIXELS_PER_UNIT: f32 = 16.0;
-const DRIFT: &str = "script Drift { fn update(dt: number) { this.transform.position.x += sin(Time.elapsed * TAU) * dt * 0.1; } }";
+const DRIFT: &str = "script Drift { fn update(dt: number) { this.transform.position.x += sin(Time.elapsed * TAU) * dt * 0.1; } }
+    script Sway { fn update(dt: number) { this.transform.position += Vec3(1, 1, 1) * sin(Time.elapsed * TAU) * dt * 0.1; } }";
 
 /// Positions and layers, all in view and in no order, so that nothing is culled or sorted for free.
 pub(crate) fn scattered(count: usize) -> Vec<(Vec3, u32)> {
@@ -22,6 +23,7 @@ pub(crate) fn scattered(count: usize) -> Vec<(Vec3, u32)> {
 }
 
 /// The sprites can move all together, under one parent with a script, and each by a script of its own.
+/// The parent changes their depth too, so that they are sorted again in every frame.
 pub(crate) fn scene(sprites: &[(Vec3, u32)], [together, each]: [bool; 2]) -> String {
     let drift = json!({ "source": "drift.decay", "script": "Drift" });
     let camera = json!({
@@ -29,7 +31,7 @@ pub(crate) fn scene(sprites: &[(Vec3, u32)], [together, each]: [bool; 2]) -> Str
         "components": { "sindri.camera": { "projection": "orthographic", "vertical_size": 720.0 / PIXELS_PER_UNIT, "near": 0.1, "far": 100 } },
     });
     let parent = together.then(
-        || json!({ "id": "parent", "transform_3d": {}, "components": { "sindri.script": drift } }),
+        || json!({ "id": "parent", "transform_3d": {}, "components": { "sindri.script": { "source": "drift.decay", "script": "Sway" } } }),
     );
     let sprite = |(index, (position, layer)): (usize, &(Vec3, u32))| {
         let components =
@@ -41,11 +43,15 @@ pub(crate) fn scene(sprites: &[(Vec3, u32)], [together, each]: [bool; 2]) -> Str
         if together {
             entity["parent"] = "parent".into();
         }
-        entity
+        entity.to_string()
     };
-    let entities: Vec<_> =
-        sprites.iter().enumerate().map(sprite).chain([camera]).chain(parent).collect();
-    json!({ "format_version": 10, "entities": entities }).to_string()
+    let entities: Vec<_> = sprites
+        .iter()
+        .enumerate()
+        .map(sprite)
+        .chain([camera].into_iter().chain(parent).map(|it| it.to_string()))
+        .collect();
+    format!(r#"{{ "format_version": 10, "entities": [{}] }}"#, entities.join(","))
 }
 
 pub(crate) fn load(scene: &str) -> Session {

@@ -1,6 +1,6 @@
 use gullin_frame::{Bloom, DrawList, Grade, Stage, Viewport};
 use gullin_sim::ui::{LayoutCache, Screen};
-use gullin_sim::{Lights, STEP_SECONDS, Sim};
+use gullin_sim::{LightCache, Lights, STEP_SECONDS, Sim};
 use gullin_world::World;
 use gullin_world::components::Environment;
 
@@ -23,6 +23,7 @@ pub struct Drawer {
     walkers: Walkers,
     typesetter: Typesetter,
     layout: LayoutCache,
+    lighting: LightCache,
 }
 
 /// How to draw. Neither batching nor culling may change a pixel, which scenarios can check.
@@ -79,7 +80,7 @@ impl Drawer {
         options: DrawOptions,
         findings: &[Finding],
     ) -> Result<&DrawList, DrawError> {
-        let Self { queue, walkers, typesetter, layout } = self;
+        let Self { queue, walkers, typesetter, layout, lighting } = self;
         queue.begin(options, world.assets().textures());
         let (view, lights) = (View::of_camera(world, sim.pan, options)?, Lights::of(world));
         let overlay = View::of_overlay(options);
@@ -89,8 +90,10 @@ impl Drawer {
             .map_or((CLEAR, Grade::default(), Bloom::default()), |it| {
                 (it.background, it.post_process, it.bloom)
             });
-        list.lighting =
-            lights.map(|it| it.around(list.to_world.translation.truncate())).unwrap_or_default();
+        match lights {
+            Some(it) => it.fill(list.to_world.translation.truncate(), &mut list.lighting, lighting),
+            None => list.lighting = Default::default(),
+        }
         list.seconds = sim.steps as f64 * f64::from(STEP_SECONDS);
         queue.is_lit = lights.is_some();
         if let Some(view) = &view {
@@ -107,10 +110,10 @@ impl Drawer {
             if options.physics {
                 physics::draw(world, sim, view, queue)?;
             }
-            queue.end_stage(Stage::Transparent);
         } else if let Some(fleck) = sim.effects.flecks(world).next() {
             return Err(DrawError::MissingWorldCamera(fleck.source));
         }
+        queue.end_stage(Stage::Transparent);
         let layout =
             &mut layout.lay_out(world, Screen { viewport: options.viewport, ..sim.screen() });
         overlay::draw_images(world, sim, layout, &overlay, queue)?;

@@ -1,7 +1,9 @@
 //! The order of the quads in one stage.
 
-/// Below this, counting bytes costs more than comparing keys.
+/// Below this, counting digits costs more than comparing keys.
 const FEW: usize = 200;
+const WIDEST_DIGIT: u32 = 11;
+const DIGITS: usize = 1 << WIDEST_DIGIT;
 
 /// Where a quad comes in its stage: by layer, then by group, then farthest first, then by index.
 ///
@@ -35,7 +37,7 @@ impl Order {
 
     /// Layer, nearness and index, each as a word that sorts upward.
     #[inline]
-    pub(crate) fn key(&self) -> [u32; 3] {
+    pub(crate) fn key(&self) -> Key {
         // Narrowing makes equal distances tie whatever their rounding; adding zero turns -0 to 0.
         let nearness = (-self.distance as f32 + 0.0).to_bits();
         let nearness = if nearness >> 31 == 0 { nearness | 1 << 31 } else { !nearness };
@@ -46,16 +48,28 @@ impl Order {
     }
 }
 
-/// An order's key, and then a position.
-type Key = [u32; 4];
+type Key = [u32; 3];
 
-/// Sorts positions by their [`Order`], reusing its memory.
+/// Sorts the quads of one stage by their [`Order`], reusing its memory.
 ///
-/// It is a radix sort, over only the bytes that vary: a comparison sort was half of a frame.
+/// Things mostly move without changing depth, so it keeps its last answer. When it must sort, it
+/// is a radix sort over only the bits that vary: a comparison sort was half of a frame.
 #[derive(Debug, Default)]
 pub(crate) struct Sorter {
     keys: Vec<Key>,
-    spare: Vec<Key>,
+    /// The keys that `sorted` is the answer for.
+    last: Vec<Key>,
+    /// A position in the low half, and what it was last sorted by in the high half.
+    sorted: Vec<u64>,
+    spare: Vec<u64>,
+}
+
+/// The run of bits in one word that is not the same in every key.
+#[derive(Clone, Copy)]
+struct Varying {
+    word: usize,
+    shift: u32,
+    bits: u32,
 }
 
 impl Sorter {
@@ -63,44 +77,75 @@ impl Sorter {
         self.keys.clear();
     }
 
-    /// Each position must be greater than the last.
     #[inline]
-    pub(crate) fn push(&mut self, order: Order, position: u32) {
-        let [layer, nearness, index] = order.key();
-        self.keys.push([layer, nearness, index, position]);
+    pub(crate) fn push(&mut self, order: Order) {
+        self.keys.push(order.key());
     }
 
-    /// The positions in draw order. The sorter is left empty.
+    /// Positions among those pushed, in draw order. The sorter is left empty.
     pub(crate) fn drain(&mut self) -> impl Iterator<Item = u32> {
-        if self.keys.len() < FEW {
-            self.keys.sort_unstable();
-        } else {
-            self.spare.resize(self.keys.len(), Key::default());
-            self.sort_by_word::<2>();
-            self.sort_by_word::<1>();
-            self.sort_by_word::<0>();
+        if self.keys != self.last {
+            self.sorted.clear();
+            self.sorted.extend(0..self.keys.len() as u64);
+            if self.keys.len() < FEW {
+                self.sorted.sort_unstable_by_key(|&at| (self.keys[at as usize], at));
+            } else {
+                self.sort_many();
+            }
         }
-        self.keys.drain(..).map(|[.., position]| position)
+        std::mem::swap(&mut self.keys, &mut self.last);
+        self.keys.clear();
+        self.sorted.iter().map(|&it| it as u32)
     }
 
-    /// Stable, so each word settles only the ties of those sorted after it.
-    fn sort_by_word<const WORD: usize>(&mut self) {
-        if self.keys.is_sorted_by_key(|key| key[WORD]) {
-            return;
+    /// The least important word first. Each round is stable, and takes as many words as fit in 32 bits.
+    fn sort_many(&mut self) {
+        let first = self.keys[0];
+        let mut differences = self
+            .keys
+            .iter()
+            .fold([0; 3], |all, key| [0, 1, 2].map(|at| all[at] | (key[at] ^ first[at])));
+        if self.keys.is_sorted_by_key(|key| key[2]) {
+            differences[2] = 0;
         }
-        let first = self.keys[0][WORD];
-        let varying = self.keys.iter().fold(0, |bits, key| bits | (key[WORD] ^ first));
-        for shift in [0, 8, 16, 24].into_iter().filter(|shift| (varying >> shift) as u8 != 0) {
-            let digit = |key: &Key| usize::from((key[WORD] >> shift) as u8);
-            let mut next = [0_u32; 256];
-            self.keys.iter().for_each(|key| next[digit(key)] += 1);
-            next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-            for key in &self.keys {
-                let slot = &mut next[digit(key)];
-                self.spare[*slot as usize] = *key;
+        let words = [2, 1, 0].map(|word| {
+            let shift = differences[word].trailing_zeros() % 32;
+            Varying { word, shift, bits: 32 - (differences[word] >> shift).leading_zeros() }
+        });
+        let mut rest = &words[..];
+        while !rest.is_empty() {
+            let bits = |count: usize| rest[..count].iter().map(|it| it.bits).sum::<u32>();
+            let count = (1..=rest.len()).rfind(|&count| bits(count) <= 32).unwrap_or(1);
+            for item in &mut self.sorted {
+                let key = &self.keys[*item as u32 as usize];
+                let packed = rest[..count].iter().rfold(0, |packed: u64, it| {
+                    packed << it.bits | u64::from(key[it.word] >> it.shift) & ((1 << it.bits) - 1)
+                });
+                *item = packed << 32 | u64::from(*item as u32);
+            }
+            self.sort_by_high_half(bits(count));
+            rest = &rest[count..];
+        }
+    }
+
+    fn sort_by_high_half(&mut self, bits: u32) {
+        self.spare.resize(self.sorted.len(), 0);
+        let passes = bits.div_ceil(WIDEST_DIGIT);
+        for pass in 0..passes {
+            let width = bits.div_ceil(passes);
+            let digit = |item: u64| (item >> (32 + pass * width)) as usize % (1 << width) % DIGITS;
+            let mut next = [0_u32; DIGITS];
+            self.sorted.iter().for_each(|&item| next[digit(item)] += 1);
+            next[..1 << width]
+                .iter_mut()
+                .fold(0, |start, count| start + std::mem::replace(count, start));
+            let spare = &mut self.spare[..];
+            for &item in &self.sorted {
+                let slot = &mut next[digit(item)];
+                spare[*slot as usize] = item;
                 *slot += 1;
             }
-            std::mem::swap(&mut self.keys, &mut self.spare);
+            std::mem::swap(&mut self.sorted, &mut self.spare);
         }
     }
 }
@@ -111,29 +156,37 @@ mod tests {
 
     use super::*;
 
+    /// Some lists draw from narrow ranges only, so that several words share a round.
+    fn orders() -> impl Strategy<Value = Vec<(i32, f32, u32)>> {
+        let list = |(layers, farthest, indices): (i32, f32, u32)| {
+            let distance = prop_oneof![Just(farthest * 0.0), Just(-0.0), -farthest..=farthest];
+            prop::collection::vec((-layers.min(1)..=layers, distance, 0..=indices), 0..FEW * 3)
+        };
+        let near = prop::collection::vec((0..4, 5.0_f32..10.0, 0..3_u32), 0..FEW * 3);
+        let ranges = (
+            prop::sample::select(&[0, 2, i32::MAX][..]),
+            prop::sample::select(&[0.0, 1e6][..]),
+            prop::sample::select(&[0, 2, u32::MAX][..]),
+        );
+        prop_oneof![1 => near, 4 => ranges.prop_flat_map(list)]
+    }
+
     proptest! {
         #[test]
-        fn it_agrees_with_a_plain_stable_sort(
-            orders in prop::collection::vec(
-                (
-                    prop_oneof![-1..2, any::<i32>()],
-                    prop_oneof![Just(0.0), Just(-0.0), -1e6_f32..1e6],
-                    prop_oneof![0..3_u32, any::<u32>()],
-                ),
-                0..FEW * 3,
-            ),
-        ) {
+        fn it_agrees_with_a_plain_stable_sort_frame_after_frame(first in orders(), second in orders()) {
             let mut sorter = Sorter::default();
-            for (position, &(layer, distance, index)) in (0..).zip(&orders) {
-                sorter.push(Order::new(layer, distance.into(), index), position);
+            for orders in [&first, &first, &second, &first] {
+                for &(layer, distance, index) in orders {
+                    sorter.push(Order::new(layer, distance.into(), index));
+                }
+                let key = |position: &u32| {
+                    let (layer, distance, index) = orders[*position as usize];
+                    (layer, -distance, index)
+                };
+                let mut expected: Vec<u32> = (0..orders.len() as u32).collect();
+                expected.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap());
+                prop_assert_eq!(sorter.drain().collect::<Vec<_>>(), expected);
             }
-            let key = |position: &u32| {
-                let (layer, distance, index) = orders[*position as usize];
-                (layer, -distance, index)
-            };
-            let mut expected: Vec<u32> = (0..orders.len() as u32).collect();
-            expected.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap());
-            prop_assert_eq!(sorter.drain().collect::<Vec<_>>(), expected);
         }
     }
 }

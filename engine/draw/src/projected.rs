@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec2};
 use gullin_frame::{Finish, Part, Quad, Source};
-use gullin_grid::{Cell, DrawOrder};
+use gullin_grid::{Cell, DrawOrder, Y_DOWN};
 use gullin_sim::Sim;
 use gullin_world::World;
 use gullin_world::components::{MapArt, ProjectedMap};
@@ -12,8 +12,6 @@ use crate::order::Order;
 use crate::queue::Queue;
 use crate::view::{Placement, View};
 use crate::{DrawError, sprites};
-
-const Y_DOWN: DVec2 = DVec2::new(1.0, -1.0);
 
 /// This comes before anything else is queued, so that a layer is behind whatever it ties with.
 pub(crate) fn draw(

@@ -1,5 +1,6 @@
 //! Culling, sorting and batching: what happens to every item, whatever drew it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec4};
@@ -19,6 +20,8 @@ pub(crate) struct Queue {
     pub(crate) list: DrawList,
     /// The quads of the stage in progress.
     sorter: Sorter,
+    /// The other stage's, which remembers its last order.
+    resting: Sorter,
     /// What decides each quad's batch, kept apart so that batching never touches the quads.
     kinds: Vec<Kind>,
     batching: bool,
@@ -97,7 +100,7 @@ impl Queue {
         position_in(&mut self.list.shaders, shader, Arc::ptr_eq)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn quad(
         &mut self,
         entity: EntityId,
@@ -106,8 +109,9 @@ impl Queue {
         quad: Quad,
     ) -> Result<(), DrawError> {
         let (centre, half_size) = (quad.centre(), (quad.across.abs() + quad.down.abs()) * 0.5);
-        let colour = Vec4::from(quad.multiply) * 0.25 + Vec4::from(quad.offset) * 0.25;
-        if !(centre.element_sum() + f64::from(colour.element_sum())).is_finite() {
+        // Only what is not finite survives being multiplied by zero. It is quicker than asking each number.
+        let colour = Vec4::from(quad.multiply) * 0.0 + Vec4::from(quad.offset) * 0.0;
+        if colour.cmpne(Vec4::ZERO).any() || !centre.element_sum().is_finite() {
             return Err(DrawError::NotFinite(entity));
         }
         if view.culls(centre, half_size) || self.is_clipped_away(centre, half_size) {
@@ -116,7 +120,7 @@ impl Queue {
         }
         let geometry =
             if quad.faces_camera() { Geometry::FlatQuads } else { Geometry::TiltedQuads };
-        self.sorter.push(order, self.list.quads.len() as u32);
+        self.sorter.push(order);
         self.kinds.push((geometry, quad.texture, quad.finish));
         self.list.quads.push(quad);
         Ok(())
@@ -133,38 +137,41 @@ impl Queue {
         self.batch(
             Stage::Opaque,
             (Geometry::Triangles, triangle.texture, FinishId::default()),
-            self.list.triangles.len(),
+            self.list.triangles.len()..self.list.triangles.len() + 1,
         );
         self.list.triangles.push(triangle);
     }
 
     /// Sorts the quads queued since the last stage, and only then batches them.
     pub(crate) fn end_stage(&mut self, stage: Stage) {
-        let mut sorter = std::mem::take(&mut self.sorter);
-        for position in sorter.drain() {
-            self.batch(stage, self.kinds[position as usize], self.list.order.len());
-            self.list.order.push(position);
+        let (first, mut order) = (self.list.order.len(), std::mem::take(&mut self.list.order));
+        order.extend(self.sorter.drain().map(|position| first as u32 + position));
+        std::mem::swap(&mut self.sorter, &mut self.resting);
+        let kinds = &self.kinds[first..];
+        match kinds.first() {
+            Some(&kind) if self.batching && kinds.iter().all(|it| *it == kind) => {
+                self.batch(stage, kind, first..order.len());
+            }
+            _ => {
+                for (item, &position) in (first..).zip(&order[first..]) {
+                    self.batch(stage, self.kinds[position as usize], item..item + 1);
+                }
+            }
         }
-        self.sorter = sorter;
+        self.list.order = order;
     }
 
     #[inline]
-    fn batch(&mut self, stage: Stage, (geometry, texture, finish): Kind, item: usize) {
+    fn batch(&mut self, stage: Stage, (geometry, texture, finish): Kind, items: Range<usize>) {
         match self.list.batches.last_mut() {
             Some(last)
                 if self.batching
                     && (last.stage, last.geometry, last.texture, last.finish)
                         == (stage, geometry, texture, finish) =>
             {
-                last.items.end += 1;
+                last.items.end = items.end;
             }
-            _ => self.list.batches.push(Batch {
-                stage,
-                geometry,
-                texture,
-                finish,
-                items: item..item + 1,
-            }),
+            _ => self.list.batches.push(Batch { stage, geometry, texture, finish, items }),
         }
     }
 }

@@ -1,8 +1,8 @@
 use glam::{DVec2, DVec3, Vec2, Vec4};
-use gullin_frame::{Finish, Mask, Part, Quad, Source, SpriteDetail};
+use gullin_frame::{Blend, Finish, FinishId, Mask, Part, Quad, Source, SpriteDetail};
 use gullin_sim::Sim;
-use gullin_world::World;
 use gullin_world::components::{MaskMode, Sprite, SpriteMask};
+use gullin_world::{EntityId, Transform, World};
 
 use crate::DrawError;
 use crate::images::{blend_of, slices};
@@ -18,62 +18,116 @@ pub(crate) fn draw(
     walkers: &mut Walkers,
     queue: &mut Queue,
 ) -> Result<(), DrawError> {
-    let masks = queue_masks(world, view, queue);
+    let (masks, mut poses) = (queue_masks(world, view, queue), Poses::default());
+    // What decided the finish of the last plain sprite, and what that came to.
+    let mut last = None;
     for (entity, sprite) in world.active::<Sprite>() {
-        let mask = match sprite.mask {
-            MaskMode::None => None,
-            mode => match masks.iter().position(|name| **name == *sprite.mask_name) {
-                Some(at) => Some(2 * at as u32 + u32::from(mode == MaskMode::Outside)),
-                None if mode == MaskMode::Inside => continue,
-                None => None,
-            },
+        let (region, blend) = (sprite.region(), blend_of(world, entity));
+        let is_plain = sprite.mask == MaskMode::None && sprite.shader().is_none();
+        let look = (blend, sprite.unlit, sprite.normal_map());
+        let finish = match last {
+            Some((same, finish)) if is_plain && same == look => finish,
+            _ => {
+                let Some(finish) = finish(sprite, blend, &masks, queue) else { continue };
+                last = is_plain.then_some((look, finish));
+                finish
+            }
         };
-        let shader = sprite.shader().map(|it| queue.shader(it));
-        let finish = Finish {
-            blend: blend_of(world, entity),
-            lit: !sprite.unlit,
-            normal_map: sprite.normal_map(),
-            shader,
-            mask,
-            ..Finish::default()
+        let source = Source { entity: entity.to_bits(), part: Part::Sprite };
+        let (pose, layout) = (poses.of(world, entity), [sprite.size, sprite.offset, region.anchor]);
+        let sides = match view.upright_origin(pose) {
+            Some(origin) => upright_sides(origin, pose.scale_2d().as_dvec2(), layout),
+            None => sides(&view.place_at(pose, sprite.billboard), layout),
         };
-        let (region, source) =
-            (sprite.region(), Source { entity: entity.to_bits(), part: Part::Sprite });
-        let sides = sides(
-            &view.place(world, entity, sprite.billboard),
-            [sprite.size, sprite.offset, region.anchor],
-        );
         let quad = Quad {
             multiply: (Vec4::from(sprite.tint) * Vec4::from(sprite.color_transform.multiply))
                 .into(),
             offset: sprite.color_transform.offset,
-            finish: queue.finish(finish),
+            finish,
             ..Quad::new(source, sides, region.texture, sim.animations.rect(world, entity, region))
         };
         let order = Order::new(sprite.layer, -quad.centre().z, world.rank(entity));
-        if shader.is_none() && sprite.borders().is_none() {
-            walkers.sprite((world, entity), view, order, quad, queue)?;
-            continue;
-        }
-        let mut put = |mut piece: Quad, part| {
-            if shader.is_some() {
-                piece.detail = queue.list.sprites.len() as u32;
-                queue.list.sprites.push(SpriteDetail {
-                    params: sprite.shader_params,
-                    rect: quad.rect,
-                    part,
-                });
-            }
-            walkers.sprite((world, entity), view, order, piece, queue)
-        };
-        match sprite.borders() {
-            None => put(quad, [0.0, 0.0, 1.0, 1.0])?,
-            Some((borders, scale)) => {
-                slices(quad, borders, scale).try_for_each(|(piece, part)| put(piece, part))?
-            }
+        if is_plain && sprite.borders().is_none() && !walkers.has_covered() {
+            queue.quad(entity, view, order, quad)?;
+        } else {
+            queue_pieces((world, entity), sprite, view, (order, quad), walkers, queue)?;
         }
     }
     walkers.end_sprites(world, view, queue)
+}
+
+/// World transforms. Neighbours in the list tend to share a parent, so the last one's is kept.
+#[derive(Default)]
+struct Poses {
+    parent: Option<EntityId>,
+    space: Option<Transform>,
+    child: Transform,
+}
+
+impl Poses {
+    /// By reference, because copying a transform stalls the loop.
+    #[inline(always)]
+    fn of<'a>(&'a mut self, world: &'a World, entity: EntityId) -> &'a Transform {
+        let Some(own) = world.transform(entity) else { return &Transform::IDENTITY };
+        let Some(parent) = world.parent(entity) else { return own };
+        if self.parent.replace(parent) != Some(parent) {
+            self.space = world.parent_space(entity);
+        }
+        let Some(above) = &self.space else { return own };
+        self.child = above.apply_to(own);
+        &self.child
+    }
+}
+
+/// There is none for a sprite that is inside a mask which is not there.
+#[inline(never)]
+fn finish(sprite: &Sprite, blend: Blend, masks: &[&str], queue: &mut Queue) -> Option<FinishId> {
+    let mask = match sprite.mask {
+        MaskMode::None => None,
+        mode => match masks.iter().position(|name| **name == *sprite.mask_name) {
+            Some(at) => Some(2 * at as u32 + u32::from(mode == MaskMode::Outside)),
+            None if mode == MaskMode::Inside => return None,
+            None => None,
+        },
+    };
+    let (shader, normal_map) = (sprite.shader().map(|it| queue.shader(it)), sprite.normal_map());
+    Some(queue.finish(Finish {
+        blend,
+        lit: !sprite.unlit,
+        normal_map,
+        shader,
+        mask,
+        ..Finish::default()
+    }))
+}
+
+/// The long way, which is kept out of the loop so that a plain sprite's quad stays in registers.
+#[inline(never)]
+fn queue_pieces(
+    owner: (&World, EntityId),
+    sprite: &Sprite,
+    view: &View,
+    (order, quad): (Order, Quad),
+    walkers: &mut Walkers,
+    queue: &mut Queue,
+) -> Result<(), DrawError> {
+    let mut put = |mut piece: Quad, part| {
+        if sprite.shader().is_some() {
+            piece.detail = queue.list.sprites.len() as u32;
+            queue.list.sprites.push(SpriteDetail {
+                params: sprite.shader_params,
+                rect: quad.rect,
+                part,
+            });
+        }
+        walkers.sprite(owner, view, order, piece, queue)
+    };
+    match sprite.borders() {
+        None => put(quad, [0.0, 0.0, 1.0, 1.0]),
+        Some((borders, scale)) => {
+            slices(quad, borders, scale).try_for_each(|(piece, part)| put(piece, part))
+        }
+    }
 }
 
 /// Adds each mask twice, as it is and then inverted, and returns their names.
@@ -96,12 +150,26 @@ fn queue_masks<'w>(world: &'w World, view: &View, queue: &mut Queue) -> Vec<&'w 
 }
 
 /// The corner and the two sides of an image with this size, offset and anchor.
-#[inline]
+#[inline(always)]
 pub(crate) fn sides(placement: &Placement, layout: [[f32; 2]; 3]) -> [DVec3; 3] {
-    let [size, offset, anchor] = layout.map(|it| Vec2::from(it).as_dvec2());
+    let (corner, size) = corner_and_size(layout);
+    [placement.point(corner), placement.axes.x_axis * size.x, placement.axes.y_axis * -size.y]
+}
+
+/// The same, without the two thirds of the sums that are of zeros when nothing is turned.
+#[inline(always)]
+fn upright_sides(origin: DVec3, scale: DVec2, layout: [[f32; 2]; 3]) -> [DVec3; 3] {
+    let (corner, size) = corner_and_size(layout);
     [
-        placement.point(offset + size * DVec2::new(-anchor.x, anchor.y)),
-        placement.axes.x_axis * size.x,
-        placement.axes.y_axis * -size.y,
+        (origin.truncate() + scale * corner).extend(origin.z),
+        DVec3::new(scale.x * size.x, 0.0, 0.0),
+        DVec3::new(0.0, scale.y * -size.y, 0.0),
     ]
+}
+
+#[inline(always)]
+fn corner_and_size(layout: [[f32; 2]; 3]) -> (DVec2, DVec2) {
+    let wide = |at: usize| Vec2::from(layout[at]).as_dvec2();
+    let (size, offset, anchor) = (wide(0), wide(1), wide(2));
+    (offset + size * DVec2::new(-anchor.x, anchor.y), size)
 }

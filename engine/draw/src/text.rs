@@ -1,10 +1,9 @@
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use glam::{DVec2, Vec2, Vec4};
 use gullin_frame::{Finish, Part, Quad, Source, Surface, TexelRect, TextureId};
 use gullin_sim::ui;
-use gullin_text::{Atlas, Font, Layout, SPREAD, Style, TEXELS_PER_EM, Words};
+use gullin_text::{Atlas, Layout, SPREAD, TEXELS_PER_EM};
 use gullin_world::components::{Text, TextOn, UiText};
 use gullin_world::{EntityId, World};
 
@@ -18,17 +17,12 @@ use crate::view::{Placement, View};
 #[derive(Debug, Default)]
 pub(crate) struct Typesetter {
     atlas: Atlas,
-    /// By entity, and by whether it is on the screen.
-    set: BTreeMap<(EntityId, bool), Set>,
+    in_world: Sets<false>,
+    on_overlay: Sets<true>,
 }
 
-#[derive(Debug)]
-struct Set {
-    font: Arc<Font>,
-    words: Words,
-    style: Style,
-    layout: Layout,
-}
+/// Each text as it was when it was set, and how that came out.
+type Sets<const SCREEN: bool> = BTreeMap<EntityId, (TextOn<SCREEN>, Layout)>;
 
 /// One of the copies that text is drawn as: its shadow, its outline or itself.
 struct Coat {
@@ -54,7 +48,7 @@ impl Typesetter {
             if text.follow_rotation {
                 place.axes *= glam::DMat3::from_quat(pose.unit_rotation().as_dquat());
             }
-            self.draw((world, entity), text, view, &place, queue)
+            draw((&mut self.atlas, &mut self.in_world), (world, entity), text, view, &place, queue)
         })
     }
 
@@ -66,100 +60,98 @@ impl Typesetter {
         queue: &mut Queue,
     ) -> Result<(), DrawError> {
         world.active::<UiText>().try_for_each(|(entity, text)| {
-            self.draw((world, entity), text, view, &overlay::place(layout, entity, queue).0, queue)
+            draw(
+                (&mut self.atlas, &mut self.on_overlay),
+                (world, entity),
+                text,
+                view,
+                &overlay::place(layout, entity, queue).0,
+                queue,
+            )
         })
     }
 
     /// Adds the atlas to the frame's textures, after the world's own.
     pub(crate) fn finish(&mut self, world: &World, queue: &mut Queue) {
-        self.set.retain(|(entity, _), _| world.exists(*entity));
+        self.in_world.retain(|entity, _| world.exists(*entity));
+        self.on_overlay.retain(|entity, _| world.exists(*entity));
         queue.list.textures.extend(self.atlas.pages());
     }
+}
 
-    fn draw<const SCREEN: bool>(
-        &mut self,
-        (world, entity): (&World, EntityId),
-        text: &TextOn<SCREEN>,
-        view: &View,
-        place: &Placement,
-        queue: &mut Queue,
-    ) -> Result<(), DrawError> {
-        let Some(font) = text.font() else { return Ok(()) };
-        let (words, style, key) = (text.words(), text.style(), (entity, SCREEN));
-        if !self
-            .set
-            .get(&key)
-            .is_some_and(|it| Arc::ptr_eq(&it.font, font) && it.words == words && it.style == style)
-        {
-            self.set.insert(
-                key,
-                Set { font: font.clone(), layout: Layout::new(font, &words, &style), words, style },
-            );
-        }
-        let layout = &self.set[&key].layout;
-        // The block sits in its bounds as they sit on the position, so the bounds drop out.
-        let top_left = Vec2::from(layout.block).as_dvec2()
-            * (DVec2::new(-1.0, 1.0) - text.anchor.direction())
-            / 2.0;
-        let texel = layout.size / TEXELS_PER_EM;
-        let pixel = (view.lens.divisor(place.origin).abs() / view.lens.scale) as f32 / texel;
-        let shown = if text.visible < 0.0 { usize::MAX } else { text.visible as usize };
-        let source = Source {
-            entity: entity.to_bits(),
-            part: if SCREEN { Part::UiText } else { Part::Text },
-        };
-        let finish = queue.finish(Finish { surface: Surface::Glyph, ..Finish::default() });
-        let order = Order::after_images(text.layer, Group::Text, world.rank(entity));
-
-        for coat in coats(text) {
-            let grown = (coat.grown / texel).min((SPREAD - pixel).max(0.0));
-            let softness = (coat.softness / texel).min((SPREAD - pixel - grown).max(0.0));
-            let margin = (grown + softness + pixel).ceil().min(SPREAD);
-            for glyph in layout.glyphs.iter().take(shown) {
-                let Some(picture) = self.atlas.picture(font, glyph) else { continue };
-                let ink = picture.rect;
-                let rect = TexelRect {
-                    x: ink.x - margin,
-                    y: ink.y - margin,
-                    width: ink.width + 2.0 * margin,
-                    height: ink.height + 2.0 * margin,
-                };
-                let corner = (Vec2::from(glyph.position)
-                    + (Vec2::from(picture.corner) - margin) * texel)
-                    .as_dvec2()
-                    * DVec2::new(1.0, -1.0);
-                let sides = [
-                    place.point(top_left + corner + coat.shift),
-                    place.axes.x_axis * f64::from(rect.width * texel),
-                    place.axes.y_axis * f64::from(-rect.height * texel),
-                ];
-                let own = glyph.colour.map_or(Vec4::from(text.color), |it| {
-                    linear(it) * Vec4::ONE.with_w(text.color[3])
-                });
-                let quad = Quad {
-                    multiply: coat
-                        .colour
-                        .map_or(own, |it| Vec4::from(it) * Vec4::ONE.with_w(own.w.min(1.0)))
-                        .into(),
-                    offset: [
-                        grown,
-                        softness,
-                        if coat.is_outline { own.w.clamp(0.0, 1.0) } else { 0.0 },
-                        0.0,
-                    ],
-                    finish,
-                    ..Quad::new(
-                        source,
-                        sides,
-                        TextureId((world.assets().textures().len() + picture.page) as u32),
-                        rect,
-                    )
-                };
-                queue.quad(entity, view, order, quad)?;
-            }
-        }
-        Ok(())
+fn draw<const SCREEN: bool>(
+    (atlas, sets): (&mut Atlas, &mut Sets<SCREEN>),
+    (world, entity): (&World, EntityId),
+    text: &TextOn<SCREEN>,
+    view: &View,
+    place: &Placement,
+    queue: &mut Queue,
+) -> Result<(), DrawError> {
+    let Some(font) = text.font() else { return Ok(()) };
+    if !sets.get(&entity).is_some_and(|(known, _)| known.is_set_as(text)) {
+        sets.insert(entity, (text.clone(), Layout::new(font, &text.words(), &text.style())));
     }
+    let (_, layout) = &sets[&entity];
+    // The block sits in its bounds as they sit on the position, so the bounds drop out.
+    let top_left = Vec2::from(layout.block).as_dvec2()
+        * (DVec2::new(-1.0, 1.0) - text.anchor.direction())
+        / 2.0;
+    let texel = layout.size / TEXELS_PER_EM;
+    let pixel = (view.lens.divisor(place.origin).abs() / view.lens.scale) as f32 / texel;
+    let shown = if text.visible < 0.0 { usize::MAX } else { text.visible as usize };
+    let source =
+        Source { entity: entity.to_bits(), part: if SCREEN { Part::UiText } else { Part::Text } };
+    let finish = queue.finish(Finish { surface: Surface::Glyph, ..Finish::default() });
+    let order = Order::after_images(text.layer, Group::Text, world.rank(entity));
+
+    for coat in coats(text) {
+        let grown = (coat.grown / texel).min((SPREAD - pixel).max(0.0));
+        let softness = (coat.softness / texel).min((SPREAD - pixel - grown).max(0.0));
+        let margin = (grown + softness + pixel).ceil().min(SPREAD);
+        for glyph in layout.glyphs.iter().take(shown) {
+            let Some(picture) = atlas.picture(font, glyph) else { continue };
+            let ink = picture.rect;
+            let rect = TexelRect {
+                x: ink.x - margin,
+                y: ink.y - margin,
+                width: ink.width + 2.0 * margin,
+                height: ink.height + 2.0 * margin,
+            };
+            let corner = (Vec2::from(glyph.position)
+                + (Vec2::from(picture.corner) - margin) * texel)
+                .as_dvec2()
+                * DVec2::new(1.0, -1.0);
+            let sides = [
+                place.point(top_left + corner + coat.shift),
+                place.axes.x_axis * f64::from(rect.width * texel),
+                place.axes.y_axis * f64::from(-rect.height * texel),
+            ];
+            let own = glyph
+                .colour
+                .map_or(Vec4::from(text.color), |it| linear(it) * Vec4::ONE.with_w(text.color[3]));
+            let quad = Quad {
+                multiply: coat
+                    .colour
+                    .map_or(own, |it| Vec4::from(it) * Vec4::ONE.with_w(own.w.min(1.0)))
+                    .into(),
+                offset: [
+                    grown,
+                    softness,
+                    if coat.is_outline { own.w.clamp(0.0, 1.0) } else { 0.0 },
+                    0.0,
+                ],
+                finish,
+                ..Quad::new(
+                    source,
+                    sides,
+                    TextureId((world.assets().textures().len() + picture.page) as u32),
+                    rect,
+                )
+            };
+            queue.quad(entity, view, order, quad)?;
+        }
+    }
+    Ok(())
 }
 
 /// Back to front.

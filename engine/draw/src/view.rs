@@ -13,6 +13,7 @@ pub(crate) struct View {
     pub(crate) lens: Lens,
     eye: DVec3,
     from_world: DMat3,
+    is_upright: bool,
     /// Half the frame, and a pixel to spare, in units at a distance of one.
     half_frame: DVec2,
     culling: bool,
@@ -81,6 +82,7 @@ impl View {
             lens,
             eye: pose.position.as_dvec3(),
             from_world: rotation(pose).transpose(),
+            is_upright: rotation(pose) == DMat3::IDENTITY,
             half_frame: (options.viewport.size() / 2.0 + 1.0) / lens.scale,
             culling: options.culling,
         }
@@ -89,11 +91,15 @@ impl View {
     /// An entity with no transform is at the world's origin, whatever its parent.
     #[inline]
     pub(crate) fn place(&self, world: &World, entity: EntityId, billboard: bool) -> Placement {
-        let transform = world.world_transform(entity).unwrap_or_default();
+        self.place_at(&world.world_transform(entity).unwrap_or_default(), billboard)
+    }
+
+    #[inline(always)]
+    pub(crate) fn place_at(&self, transform: &Transform, billboard: bool) -> Placement {
         let turned = match billboard {
             true => DMat3::IDENTITY,
             false if transform.rotation == glam::Quat::IDENTITY => self.from_world,
-            false => self.from_world * rotation(&transform),
+            false => self.from_world * rotation(transform),
         };
         let scale = transform.scale.as_dvec3();
         Placement {
@@ -104,6 +110,13 @@ impl View {
                 turned.z_axis * scale.z,
             ),
         }
+    }
+
+    /// Where something is in view space, if neither it nor the camera is turned.
+    #[inline(always)]
+    pub(crate) fn upright_origin(&self, transform: &Transform) -> Option<DVec3> {
+        (self.is_upright && transform.rotation == glam::Quat::IDENTITY)
+            .then(|| transform.position.as_dvec3() - self.eye)
     }
 
     /// Whether a box in view space is certainly out of sight, and may be left out.

@@ -58,7 +58,7 @@ pub struct Cone {
 
 /// How far it is from a point to the nearest edge, in each of 256 directions.
 #[derive(Clone, Debug, PartialEq)]
-pub struct ShadowMap(Box<[f32; Self::DIRECTIONS]>);
+pub struct ShadowMap([f32; Self::DIRECTIONS]);
 
 impl Lighting {
     /// The most lights in one frame.
@@ -121,7 +121,7 @@ impl ShadowMap {
     /// Nothing is seen to be farther than `limit`.
     pub fn new(origin: DVec2, limit: f64, edges: impl Iterator<Item = [DVec2; 2]>) -> Self {
         let ways = &*WAYS;
-        let mut depths = Box::new([limit as f32; Self::DIRECTIONS]);
+        let mut depths = [limit as f32; Self::DIRECTIONS];
         for [a, b] in edges.map(|edge| edge.map(|end| end - origin)) {
             let (a, b) = if a.perp_dot(b) < 0.0 { (b, a) } else { (a, b) };
             let first = Self::place_of(a).floor() as isize;

@@ -9,6 +9,7 @@ pub struct Viewport {
 
 /// Why a size cannot be a [`Viewport`].
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum ViewportError {
     /// A side is zero or too long.
     #[error("a frame cannot be {0}x{1}: each side must be 1 to {max} pixels", max = Viewport::MAX_SIDE)]

@@ -47,7 +47,7 @@ pub use lattice::Lattice;
 pub use occupancy::Occupancy;
 pub use path::{Corners, Path, Pathfinder};
 pub use projection_spec::ProjectionSpec;
-pub use screen_bounds::{CameraBounds, ScreenBounds};
+pub use screen_bounds::{CameraBounds, ScreenBounds, Y_DOWN};
 pub use space::{GridSpace, Projection, YAxis};
 pub use volume::{
     Content, Exposed, Extent, Floor, Gait, Look, Palette, Stance, Standing, Terrain, Tile, TileId,

@@ -5,6 +5,9 @@ use glam::{DVec2, IVec2};
 use crate::projection_spec::corners;
 use crate::{Bounds, ProjectionSpec};
 
+/// Multiplying by this turns a map's pixels, whose Y goes down, into units whose Y goes up, and back.
+pub const Y_DOWN: DVec2 = DVec2::new(1.0, -1.0);
+
 /// A half-open rectangle of pixels. The default covers none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ScreenBounds {

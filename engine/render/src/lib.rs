@@ -26,6 +26,7 @@ mod setup;
 mod stopwatch;
 mod target;
 mod textures;
+mod uploads;
 mod workload;
 
 pub use adapter::{AdapterInfo, Precision, adapters};

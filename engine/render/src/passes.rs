@@ -17,6 +17,8 @@ pub(crate) struct Passes<'a> {
     /// The flat quads, and the facets.
     pub(crate) instances: [Option<wgpu::Buffer>; 2],
     pub(crate) draws: Vec<Draw>,
+    /// Instances.
+    pub(crate) most_a_pass: u32,
     pub(crate) grading: Option<Grading<'a>>,
     pub(crate) encode: wgpu::RenderPipeline,
     pub(crate) stopwatch: Option<&'a Stopwatch>,
@@ -49,25 +51,46 @@ impl Passes<'_> {
             .draws
             .split_at(self.draws.partition_point(|draw| !is_split || draw.stage < Stage::Overlay));
         let mut light = &self.target.light;
-        self.draw(
-            begin(
-                &mut encoder,
-                &light.view,
-                clear,
-                has_opaque.then(|| self.target.depth(self.device)),
-            ),
-            world,
-            origin,
-        );
+        if has_opaque {
+            let depth = Some(self.target.depth(self.device));
+            self.draw(begin(&mut encoder, &light.view, clear, depth), world, origin);
+        } else {
+            self.draw_in_passes(&mut encoder, &light.view, clear, world, origin);
+        }
         if let Some(grading) = &self.grading {
             light = grading.record(&mut encoder, light);
         }
         if !rest.is_empty() {
-            self.draw(begin(&mut encoder, &light.view, wgpu::LoadOp::Load, None), rest, origin);
+            self.draw_in_passes(&mut encoder, &light.view, wgpu::LoadOp::Load, rest, origin);
         }
         cover(&mut encoder, &self.target.output, &self.encode, &[&light.group], 0);
         self.stopwatch.iter().for_each(|it| it.stop(&mut encoder));
         encoder
+    }
+
+    /// Always at least one, so that a frame with nothing in it is cleared.
+    fn draw_in_passes(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &wgpu::TextureView,
+        mut load: wgpu::LoadOp<wgpu::Color>,
+        draws: &[Draw],
+        origin: [u32; 2],
+    ) {
+        let (mut pieces, mut room) = (Vec::new(), self.most_a_pass);
+        for draw in draws {
+            let mut rest = draw.instances.clone();
+            while !rest.is_empty() {
+                if room == 0 {
+                    self.draw(begin(encoder, view, load, None), &pieces, origin);
+                    (pieces, room, load) = (Vec::new(), self.most_a_pass, wgpu::LoadOp::Load);
+                }
+                let taken = room.min(rest.end - rest.start);
+                pieces.push(Draw { instances: rest.start..rest.start + taken, ..draw.clone() });
+                (rest.start, room) = (rest.start + taken, room - taken);
+            }
+        }
+        self.draw(begin(encoder, view, load, None), &pieces, origin);
     }
 
     fn draw(&self, mut pass: wgpu::RenderPass<'_>, draws: &[Draw], origin: [u32; 2]) {

@@ -7,7 +7,6 @@ use wgpu::CurrentSurfaceTexture as Current;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
 use crate::passes::begin;
-use crate::setup::Instances;
 use crate::{AdapterInfo, OpenError, Precision, RenderError, Renderer, adapter};
 
 /// A renderer that draws to a window. It prefers hardware, and blends at 16 bits.
@@ -77,7 +76,7 @@ impl Presenter {
     /// Shows a frame in a window of this size. If their sizes differ, it is scaled to fit.
     pub fn present(&mut self, list: &DrawList, window: [u32; 2]) -> Result<(), RenderError> {
         let Self { surface, settings, is_configured, pipeline, renderer } = self;
-        renderer.with_gpu(|gpu| {
+        renderer.with_gpu(list, |gpu, instances| {
             let (frame, limit) = (
                 [list.viewport.width(), list.viewport.height()],
                 gpu.device.limits().max_texture_dimension_2d,
@@ -109,7 +108,7 @@ impl Presenter {
                 [frame, [settings.width, settings.height]].map(|it| UVec2::from(it).as_vec2());
             let size = (frame * (window / frame).min_element()).round().min(window).max(Vec2::ONE);
             let corner = ((window - size) / 2.0).floor();
-            gpu.render(list, &Instances::new(list), limit, |mut encoder, target, _| {
+            gpu.render(list, instances, limit, |mut encoder, target, _| {
                 let entries = &[wgpu::BindGroupEntry {
                     binding: 0,
                     resource: wgpu::BindingResource::TextureView(&target.output),

@@ -13,6 +13,7 @@ use crate::setup::Instances;
 use crate::stopwatch::Stopwatch;
 use crate::target::Target;
 use crate::textures::{Textures, descriptor};
+use crate::uploads::Uploads;
 use crate::{AdapterInfo, OpenError, Precision, RenderError, adapter};
 
 /// Larger frames are drawn a section at a time, which bounds the memory they need.
@@ -20,6 +21,8 @@ const LONGEST_SECTION: u32 = 4096;
 
 /// The width of the texture of records, as `common.wgsl` has it.
 const RECORDS_ACROSS: usize = 2048;
+/// Mesa's rasteriser keeps about a kilobyte for each quad until its pass ends.
+const MOST_A_SOFTWARE_PASS: u32 = 16_384;
 
 /// One graphics device. Share it between threads, and drop it before the process exits: a device
 /// that is still alive then can crash the driver.
@@ -27,6 +30,8 @@ pub struct Renderer {
     info: AdapterInfo,
     /// GL has one context, and gives up on a thread that waits long for it, so threads queue here.
     gpu: Mutex<Gpu>,
+    /// Working memory. Each thread sets its frame up before it takes its turn.
+    spare: Mutex<Vec<Instances>>,
 }
 
 pub(crate) struct Gpu {
@@ -35,6 +40,8 @@ pub(crate) struct Gpu {
     pub(crate) pipelines: Pipelines,
     textures: Textures,
     target: Option<Target>,
+    /// For flat quads, and for facets.
+    uploads: [Uploads; 2],
     stopwatch: Option<Stopwatch>,
 }
 
@@ -90,8 +97,9 @@ impl Renderer {
             pipelines,
             textures: Textures::default(),
             target: None,
+            uploads: Default::default(),
         };
-        Ok(Self { info, gpu: Mutex::new(gpu) })
+        Ok(Self { info, gpu: Mutex::new(gpu), spare: Mutex::default() })
     }
 
     /// The adapter in use, and the precision it is used at.
@@ -114,14 +122,14 @@ impl Renderer {
         list: &DrawList,
     ) -> Result<(Vec<u8>, Option<Duration>), RenderError> {
         let mut spent = None;
-        let (instances, width) = (Instances::new(list), list.viewport.width() as usize);
+        let width = list.viewport.width() as usize;
         let mut rgba = vec![0; width * list.viewport.height() as usize * 4];
-        self.with_gpu(|gpu| {
+        self.with_gpu(list, |gpu, instances| {
             let (device, queue, stopwatch) =
                 (gpu.device.clone(), gpu.queue.clone(), gpu.stopwatch.clone());
             gpu.render(
                 list,
-                &instances,
+                instances,
                 LONGEST_SECTION,
                 |encoder, target, [(left, kept), (top, kept_rows)]| {
                     target.read(encoder, &device, &queue, |y, row| {
@@ -142,15 +150,20 @@ impl Renderer {
         Ok((rgba, spent))
     }
 
-    /// Takes its turn at the device, and fails if that reports any error.
+    /// Sets a frame up, takes its turn at the device, and fails if that reports any error.
     pub(crate) fn with_gpu(
         &self,
-        work: impl FnOnce(&mut Gpu) -> Result<(), RenderError>,
+        list: &DrawList,
+        work: impl FnOnce(&mut Gpu, &Instances) -> Result<(), RenderError>,
     ) -> Result<(), RenderError> {
+        let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut instances = spare().pop().unwrap_or_default();
+        instances.set_up(list);
         let mut gpu = self.gpu.lock().unwrap_or_else(PoisonError::into_inner);
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let scopes = [Validation, Internal, OutOfMemory].map(|it| gpu.device.push_error_scope(it));
-        let result = work(&mut gpu);
+        let result = work(&mut gpu, &instances);
+        spare().push(instances);
         let errors: Vec<_> =
             scopes.into_iter().rev().map(|it| pollster::block_on(it.pop())).collect();
         match errors.into_iter().flatten().next() {
@@ -171,7 +184,7 @@ impl Gpu {
     ) -> Result<(), RenderError> {
         self.textures.forget_dropped();
         let (draws, records) = (self.draws(list, instances)?, self.records(&instances.records)?);
-        let Self { device, queue, pipelines, stopwatch, .. } = self;
+        let Self { device, queue, pipelines, stopwatch, uploads, .. } = self;
         let frame = [list.viewport.width(), list.viewport.height()];
         let longest = device.limits().max_texture_dimension_2d.min(longest);
         let [(width, columns), (height, rows)] =
@@ -192,11 +205,12 @@ impl Gpu {
             scene.as_entire_binding(),
             wgpu::BindingResource::TextureView(&records),
         ];
+        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
         let passes = Passes {
             frame_group: pipelines.bind(&pipelines.frame_layout, resources),
             instances: [
-                upload(device, bytemuck::cast_slice(&instances.flats))?,
-                upload(device, bytemuck::cast_slice(&instances.facets))?,
+                uploads[0].send(bytemuck::cast_slice(&instances.flats), device, queue)?,
+                uploads[1].send(bytemuck::cast_slice(&instances.facets), device, queue)?,
             ],
             grading: Grading::new(list, &target, device, pipelines),
             encode: pipelines.screen(Screen::Encode),
@@ -204,6 +218,7 @@ impl Gpu {
             clear: list.clear,
             target: &target,
             draws,
+            most_a_pass: if is_software { MOST_A_SOFTWARE_PASS } else { u32::MAX },
             device,
         };
 
@@ -330,14 +345,4 @@ fn sections(side: u32, longest: u32, margin: u32) -> (u32, Vec<Section>) {
     let kept = side.div_ceil(side.div_ceil(longest - 2 * margin)).next_multiple_of(4);
     let section = |start: u32| (start.saturating_sub(margin), start..side.min(start + kept));
     (kept + 2 * margin, (0..side).step_by(kept as usize).map(section).collect())
-}
-
-fn upload(device: &wgpu::Device, contents: &[u8]) -> Result<Option<wgpu::Buffer>, RenderError> {
-    let (needed, limit) = (contents.len() as u64, device.limits().max_buffer_size);
-    if needed > limit {
-        return Err(RenderError::TooMuchGeometry { needed, limit });
-    }
-    let usage = wgpu::BufferUsages::VERTEX;
-    let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents, usage };
-    Ok((needed > 0).then(|| device.create_buffer_init(&descriptor)))
 }

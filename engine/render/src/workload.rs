@@ -19,15 +19,17 @@ pub struct Workload {
 }
 
 /// Counts the work of one frame after another, remembering which textures a GPU would have.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct WorkloadMeter {
     uploaded: Vec<Weak<Texture>>,
+    instances: Instances,
 }
 
 impl WorkloadMeter {
     /// Counts the next frame.
     pub fn count(&mut self, list: &DrawList) -> Workload {
-        let Instances { flats, facets, ranges, scene, records } = &Instances::new(list);
+        self.instances.set_up(list);
+        let Instances { flats, facets, ranges, scene, records } = &self.instances;
         let mut bytes = size_of_val(&flats[..])
             + size_of_val(&facets[..])
             + size_of_val(&scene[..])

@@ -202,7 +202,7 @@ impl Session {
     pub(crate) fn settle(&mut self) {
         let game = &mut self.game;
         game.sim.placements.settle(&mut game.world).into_iter().for_each(|it| game.report(it));
-        gullin_sim::settle_on_maps(&mut game.world, game.sim.viewport);
+        game.sim.settle_on_maps(&mut game.world);
         ui::settle_dropdowns(&mut game.world);
         game.refresh_actions();
     }

@@ -15,11 +15,9 @@ const KEPT_IN_VIEW: f32 = 0.9;
 
 /// Moves each active camera that has a behaviour on by one step.
 pub fn move_cameras(world: &mut World, viewport: Viewport, seconds: f32) {
-    for (entity, mut behavior) in world
-        .active::<CameraBehavior>()
-        .map(|(entity, it)| (entity, it.clone()))
-        .collect::<Vec<_>>()
-    {
+    world.visit::<CameraBehavior>(|world, entity| {
+        let active = world.get::<CameraBehavior>(entity).filter(|_| world.is_active(entity));
+        let Some(mut behavior) = active.cloned() else { return };
         let camera = world
             .get::<Camera>(entity)
             .filter(|it| it.projection == CameraProjection::Orthographic);
@@ -55,7 +53,7 @@ pub fn move_cameras(world: &mut World, viewport: Viewport, seconds: f32) {
         {
             *stored = behavior;
         }
-    }
+    });
 }
 
 fn look_ahead(look: &mut LookAhead, x: f32, half_view: Vec2, seconds: f32) -> f32 {

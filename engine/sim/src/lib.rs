@@ -39,8 +39,8 @@ pub use input::{
     Control, Gamepads, Gestures, Input, InputEvent, Key, KeySet, Keyboard, MouseButton, PadAxis,
     PadButton, Pointer, Switch, Touch, Way,
 };
-pub use lighting::Lights;
-pub use projected::{PosedMap, settle_on_maps};
+pub use lighting::{LightCache, Lights};
+pub use projected::PosedMap;
 pub use rng::Rng;
 pub use saves::{
     FileSaves, MemorySaves, SaveBackend, SaveError, SaveKeeper, SaveStatus, SaveStore, Saved,
@@ -87,6 +87,9 @@ pub struct Sim {
     pub viewport: Viewport,
     /// The pixels at its top, right, bottom and left that anchored elements keep out of.
     pub safe_area: [u32; 4],
+    /// Working memory for settling on maps, which is empty between steps.
+    #[serde(skip)]
+    moves: Vec<(gullin_world::EntityId, glam::Vec3)>,
 }
 
 impl Sim {
@@ -97,6 +100,7 @@ impl Sim {
             ui: ui::Ui::default(),
             playheads: Playheads::default(),
             safe_area: [0; 4],
+            moves: Vec::new(),
             actions: Actions::default(),
             physics: physics::Physics::default(),
             random: Rng::gameplay(seed),

@@ -1,11 +1,13 @@
 //! A world's lights and the edges that block them.
 
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
 use gullin_frame::{Cone, Light, Lighting, ShadowMap};
 use gullin_world::components::{
     Environment, Light2d, Occluder, OccluderShape, Tilemap, TilemapCollider,
 };
-use gullin_world::{EntityId, Transform, World};
+use gullin_world::{EntityId, Store, Transform, World};
 
 type Edge = [DVec2; 2];
 
@@ -14,6 +16,23 @@ type Edge = [DVec2; 2];
 pub struct Lights<'w> {
     world: &'w World,
     ambient: DVec3,
+}
+
+/// Memory for lighting frames. No result depends on what it holds.
+#[derive(Debug, Default)]
+pub struct LightCache {
+    /// Each with its place in the list, which settles a tie.
+    nearest: Vec<(usize, Light)>,
+    edges: Vec<Edge>,
+    walls: Store<Walls>,
+}
+
+/// The boxes of a tilemap's solid cells, and what they were found from.
+#[derive(Debug)]
+struct Walls {
+    map: Tilemap,
+    passable: Option<Arc<[String]>>,
+    boxes: Vec<[DVec2; 2]>,
 }
 
 impl<'w> Lights<'w> {
@@ -25,27 +44,40 @@ impl<'w> Lights<'w> {
 
     /// What a frame carries: the lights whose reach comes nearest a point, with their shadows.
     pub fn around(&self, centre: DVec2) -> Lighting {
+        let mut lighting = Lighting::default();
+        self.fill(centre, &mut lighting, &mut LightCache::default());
+        lighting
+    }
+
+    /// The same, in place of what an earlier frame carried and in its memory.
+    pub fn fill(&self, centre: DVec2, lighting: &mut Lighting, cache: &mut LightCache) {
+        let LightCache { nearest, edges, walls } = cache;
         let gap = |light: &Light| light.position.distance(centre) - light.radius;
-        let mut lights: Vec<_> = self.lights().collect();
-        lights.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
-        lights.truncate(Lighting::MOST_LIGHTS);
-        let edges = if lights.iter().any(|it| it.shadows) { self.edges() } else { Vec::new() };
-        let with_maps = |light: Light| {
+        nearest.clear();
+        nearest.extend(self.lights().enumerate());
+        nearest.sort_unstable_by(|a, b| gap(&a.1).total_cmp(&gap(&b.1)).then(a.0.cmp(&b.0)));
+        nearest.truncate(Lighting::MOST_LIGHTS);
+        edges.clear();
+        if nearest.iter().any(|it| it.1.shadows) {
+            self.add_edges(edges, walls);
+        }
+        lighting.ambient = self.ambient;
+        lighting.lights.truncate(nearest.len());
+        let kept = lighting.lights.len();
+        lighting.lights.extend(nearest[kept..].iter().map(|it| (it.1, Vec::new())));
+        for ((shown, maps), &(_, light)) in lighting.lights.iter_mut().zip(nearest.iter()) {
             let limit = light.radius + light.spread();
             let is_near = |[a, b]: &Edge| {
                 light.position.clamp(a.min(*b), a.max(*b)).distance(light.position)
                     <= limit + light.spread()
             };
+            *shown = light;
+            maps.clear();
             // Past the limit, so that open ground is never taken for an edge.
-            let maps = light
-                .origins()
-                .map(|origin| {
-                    ShadowMap::new(origin, 2.0 * limit, edges.iter().copied().filter(is_near))
-                })
-                .collect();
-            (light, maps)
-        };
-        Lighting { ambient: self.ambient, lights: lights.into_iter().map(with_maps).collect() }
+            maps.extend(light.origins().map(|origin| {
+                ShadowMap::new(origin, 2.0 * limit, edges.iter().copied().filter(is_near))
+            }));
+        }
     }
 
     /// Whether no edge crosses the way between two points. One that only touches it does not.
@@ -105,47 +137,63 @@ impl<'w> Lights<'w> {
 
     fn edges(&self) -> Vec<Edge> {
         let mut edges = Vec::new();
+        self.add_edges(&mut edges, &mut Store::default());
+        edges
+    }
+
+    fn add_edges(&self, edges: &mut Vec<Edge>, walls: &mut Store<Walls>) {
         for (entity, occluder) in self.world.active::<Occluder>().filter(|(_, it)| it.enabled) {
             let pose = self.pose(entity);
-            let mut outline = |points: &[DVec2]| {
-                let points = points.iter().map(|&point| placed(&pose, point));
-                edges.extend(points.clone().zip(points.cycle().skip(1)).map(Edge::from));
-            };
             let corners = |[low, high]: [DVec2; 2]| {
-                [low, DVec2::new(high.x, low.y), high, DVec2::new(low.x, high.y)]
+                [low, DVec2::new(high.x, low.y), high, DVec2::new(low.x, high.y)].into_iter()
             };
             match occluder.shape {
-                OccluderShape::Box => outline(&corners(
-                    [-0.5, 0.5].map(|side| Vec2::from(occluder.size).as_dvec2() * side),
-                )),
-                OccluderShape::Polygon => outline(
-                    &occluder
-                        .points
-                        .iter()
-                        .map(|&it| Vec2::from(it).as_dvec2())
-                        .collect::<Vec<_>>(),
-                ),
+                OccluderShape::Box => {
+                    let size = Vec2::from(occluder.size).as_dvec2();
+                    edges.extend(outline(pose, corners([size * -0.5, size * 0.5])));
+                }
+                OccluderShape::Polygon => {
+                    let points = occluder.points.iter().map(|&it| Vec2::from(it).as_dvec2());
+                    edges.extend(outline(pose, points));
+                }
                 OccluderShape::Tilemap => {
-                    let passable = self
-                        .world
-                        .get::<TilemapCollider>(entity)
-                        .map_or(&[][..], |it| &it.passable);
-                    let boxes = self
-                        .world
-                        .get::<Tilemap>(entity)
-                        .into_iter()
-                        .flat_map(|map| map.solid_boxes(passable));
-                    boxes.for_each(|it| outline(&corners(it)));
+                    for &each in self.boxes(entity, walls).unwrap_or_default() {
+                        edges.extend(outline(pose, corners(each)));
+                    }
                 }
             }
         }
-        edges
+    }
+
+    /// Those of an entity's tilemap, which are found again only when its cells have changed.
+    fn boxes<'a>(&self, entity: EntityId, walls: &'a mut Store<Walls>) -> Option<&'a [[DVec2; 2]]> {
+        let map = self.world.get::<Tilemap>(entity)?;
+        let passable = self.world.get::<TilemapCollider>(entity).map(|it| it.passable.clone());
+        let is_current = |it: &Walls| {
+            it.map.has_cells_of(map)
+                && it.map.space().cell_size() == map.space().cell_size()
+                && it.passable == passable
+        };
+        if !walls.get(entity).is_some_and(is_current) {
+            let boxes = map.solid_boxes(passable.as_deref().unwrap_or_default());
+            walls.insert(entity, Walls { map: map.clone(), passable, boxes });
+        }
+        Some(walls.get(entity)?.boxes.as_slice())
     }
 
     /// An entity with no transform of its own is where its parent is.
     fn pose(&self, entity: EntityId) -> Transform {
         self.world.world_transform(entity).or(self.world.parent_space(entity)).unwrap_or_default()
     }
+}
+
+/// The edges that join some points of an entity, and then close the loop.
+fn outline(
+    pose: Transform,
+    points: impl Iterator<Item = DVec2> + Clone,
+) -> impl Iterator<Item = Edge> {
+    let points = points.map(move |point| placed(&pose, point));
+    points.clone().zip(points.cycle().skip(1)).map(Edge::from)
 }
 
 fn placed(pose: &Transform, local: DVec2) -> DVec2 {

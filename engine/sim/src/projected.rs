@@ -2,10 +2,11 @@
 
 use glam::{DVec2, Vec3};
 use gullin_frame::Viewport;
+use gullin_grid::Y_DOWN;
 use gullin_world::components::{Camera, CameraBehavior, MapConfine, MapPlacement, ProjectedMap};
 use gullin_world::{EntityId, Transform, World};
 
-const Y_DOWN: DVec2 = DVec2::new(1.0, -1.0);
+use crate::Sim;
 
 /// A projected map, where it is in the world.
 #[derive(Clone, Copy)]
@@ -53,8 +54,15 @@ impl<'a> PosedMap<'a> {
     }
 }
 
-/// Gives whatever is placed on a projected map its position, and then confines cameras.
-pub fn settle_on_maps(world: &mut World, viewport: Viewport) {
+impl Sim {
+    /// Gives whatever is placed on a projected map its position, and then confines cameras.
+    pub fn settle_on_maps(&mut self, world: &mut World) {
+        settle(world, self.viewport, &mut self.moves);
+    }
+}
+
+/// Every move is worked out before any is made, so that the order of the list changes nothing.
+fn settle(world: &mut World, viewport: Viewport, moves: &mut Vec<(EntityId, Vec3)>) {
     let place = |(entity, placement): (_, &MapPlacement)| {
         let (on, own) =
             (PosedMap::of(world, placement.map()?)?, world.position_in_plane(entity).extend(0.0));
@@ -65,13 +73,13 @@ pub fn settle_on_maps(world: &mut World, viewport: Viewport) {
         let kept = world.transform(entity).map_or(Vec3::ZERO, |it| it.position);
         Some((entity, if placement.cell.is_some() { local } else { kept.with_z(local.z) }))
     };
-    let moves: Vec<_> = world.all().filter_map(place).collect();
-    moves.into_iter().for_each(|(entity, to)| put(world, entity, to));
+    moves.extend(world.all().filter_map(place));
+    moves.drain(..).for_each(|(entity, to)| put(world, entity, to));
     let confine = |(entity, it): (_, &MapConfine)| {
         Some((entity, confined(world, entity, PosedMap::of(world, it.map()?)?, viewport)?))
     };
-    let moves: Vec<_> = world.active().filter_map(confine).collect();
-    moves.into_iter().for_each(|(entity, to)| put(world, entity, to));
+    moves.extend(world.active().filter_map(confine));
+    moves.drain(..).for_each(|(entity, to)| put(world, entity, to));
 }
 
 /// A camera's new local position, unless it may stay. Its shake is left out, and so still shows at an edge.

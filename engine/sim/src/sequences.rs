@@ -14,7 +14,12 @@ const NEARLY: f64 = 1e-6;
 
 /// The playback of every sequence.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Playheads(Store<Playhead>);
+pub struct Playheads {
+    heads: Store<Playhead>,
+    /// Working memory, which is empty between steps.
+    #[serde(skip)]
+    due: Vec<(EntityId, Sequences)>,
+}
 
 /// How far one sequence has got.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -41,15 +46,14 @@ impl Playheads {
     /// Moves every active sequence on by one step, and returns the sounds of its cues and what went wrong.
     pub fn advance(&mut self, world: &mut World, seconds: f32) -> (Vec<AudioIntent>, Vec<Problem>) {
         let (mut sounds, mut problems) = (Vec::new(), Vec::new());
-        self.0.iter_mut().for_each(|(_, head)| head.cued.clear());
-        let all: Vec<_> =
-            world.active::<Sequences>().map(|(entity, it)| (entity, it.clone())).collect();
-        for (entity, Sequences { sequences, playing, speed, .. }) in all {
+        self.heads.iter_mut().for_each(|(_, head)| head.cued.clear());
+        self.due.extend(world.active::<Sequences>().map(|(entity, it)| (entity, it.clone())));
+        for (entity, Sequences { sequences, playing, speed, .. }) in self.due.drain(..) {
             let Some((name, sequence)) = playing.and_then(|it| sequences.get_key_value(&it)) else {
-                self.0.remove(entity);
+                self.heads.remove(entity);
                 continue;
             };
-            let head = self.0.get_or_default(entity);
+            let head = self.heads.get_or_default(entity);
             if head.name != *name {
                 *head = Playhead { name: name.clone(), ..Playhead::default() };
             }
@@ -101,17 +105,17 @@ impl Playheads {
     /// Where the last step left the entity's sequence, if that is still the one that it plays.
     pub fn of(&self, world: &World, entity: EntityId) -> Option<&Playhead> {
         let playing = world.get::<Sequences>(entity)?.playing.as_ref()?;
-        self.0.get(entity).filter(|head| head.name == *playing)
+        self.heads.get(entity).filter(|head| head.name == *playing)
     }
 
     /// Whether the last step reached a cue, whatever the entity has been told to play since.
     pub fn has_cued(&self, entity: EntityId, cue: &str) -> bool {
-        self.0.get(entity).is_some_and(|head| head.cued.iter().any(|it| **it == *cue))
+        self.heads.get(entity).is_some_and(|head| head.cued.iter().any(|it| **it == *cue))
     }
 
     /// Sends the entity's sequence back to its start.
     pub fn restart(&mut self, entity: EntityId) {
-        if let Some(head) = self.0.get_mut(entity) {
+        if let Some(head) = self.heads.get_mut(entity) {
             *head = Playhead {
                 cued: std::mem::take(&mut head.cued),
                 name: head.name.clone(),

@@ -34,6 +34,7 @@ type Pictures = BTreeMap<Form, Option<Picture>>;
 
 /// Where a glyph's field is.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Picture {
     /// Its position among the [pages](Atlas::pages).
     pub page: usize,

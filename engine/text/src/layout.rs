@@ -57,6 +57,7 @@ pub enum Align {
 
 /// Text that has been set.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Layout {
     /// The size of an em, after any shrinking.
     pub size: f32,

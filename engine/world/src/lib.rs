@@ -25,6 +25,7 @@ mod easing;
 pub mod edit;
 mod entity;
 mod json;
+mod lookup;
 mod prefab;
 mod problem;
 mod source_file;

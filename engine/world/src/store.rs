@@ -58,6 +58,16 @@ impl<T> Store<T> {
         &mut self.items[self.positions[entity.index()] as usize].1
     }
 
+    #[inline]
+    pub(crate) fn duplicate(&mut self, entity: EntityId, original: EntityId)
+    where
+        T: Clone,
+    {
+        if let Some(item) = self.get(original) {
+            self.insert(entity, item.clone());
+        }
+    }
+
     /// Takes the entity's value out.
     pub fn remove(&mut self, entity: EntityId) -> Option<T> {
         self.get(entity)?;
@@ -85,10 +95,30 @@ impl<T> Store<T> {
         self.items.iter_mut().map(|(entity, item)| (*entity, item))
     }
 
-    /// The values of these slots.
+    /// Whether its items are few, and are in list order as they stand. Finding the one camera
+    /// should not take a walk past every sprite.
     #[inline]
-    pub(crate) fn in_order(&self, slots: &[u32]) -> impl Iterator<Item = (EntityId, &T)> {
-        let item = |&slot: &u32| self.items.get(*self.positions.get(slot as usize)? as usize);
-        slots.iter().filter_map(item).take(self.items.len()).map(|(entity, item)| (*entity, item))
+    pub(crate) fn is_direct(&self, slots: &[u32], rank: impl Fn(EntityId) -> u32) -> bool {
+        self.items.len() < slots.len() / 8
+            && self.items.is_sorted_by_key(|(entity, _)| rank(*entity))
+    }
+
+    /// What a walk in list order finds on one of its steps, given the slot that is there.
+    #[inline]
+    pub(crate) fn item_at(&self, is_direct: bool, at: usize, slot: u32) -> Option<&(EntityId, T)> {
+        self.items.get(if is_direct { at } else { *self.positions.get(slot as usize)? as usize })
+    }
+
+    /// Its values, given every slot in order and the place of each entity among those.
+    #[inline]
+    pub(crate) fn in_order<'a>(
+        &'a self,
+        slots: &'a [u32],
+        rank: impl Fn(EntityId) -> u32,
+    ) -> impl Iterator<Item = (EntityId, &'a T)> {
+        let is_direct = self.is_direct(slots, rank);
+        let item = move |(at, &slot): (usize, &u32)| self.item_at(is_direct, at, slot);
+        let items = slots.iter().enumerate().filter_map(item);
+        items.take(self.items.len()).map(|(entity, item)| (*entity, item))
     }
 }

@@ -109,6 +109,20 @@ impl<H: 'static> Api<H> {
         self.add_function(scope, signature, doc, Effect::Speaks, call);
     }
 
+    /// Adds a number that never changes, to a namespace.
+    pub fn number(&mut self, scope: Scope, name: &'static str, doc: &'static str, number: f64) {
+        let get = Slot {
+            fixed: Some(number),
+            ..self.slot(scope, name, Effect::Pure, move |_, ()| Ok(number))
+        };
+        self.surface.add(
+            scope,
+            name,
+            doc,
+            MemberKind::Property { ty: Type::Number, get, set: None },
+        );
+    }
+
     /// Adds a read-only property that does not depend on the host.
     pub fn constant<A: Arguments, R: Carried>(
         &mut self,
@@ -271,6 +285,6 @@ impl<H: 'static> Api<H> {
             call(host, A::read(registers)?)?.write(registers)
         };
         self.natives.push((Box::new(native), self.surface.path(scope, name)));
-        Slot { index: self.natives.len() as u32 - 1, effect }
+        Slot { index: self.natives.len() as u32 - 1, effect, fixed: None }
     }
 }

@@ -92,6 +92,8 @@ pub(crate) enum MemberKind {
 pub(crate) struct Slot {
     pub(crate) index: u32,
     pub(crate) effect: Effect,
+    /// The number that it always gives, so that it need not be called.
+    pub(crate) fixed: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -96,6 +96,9 @@ impl Emitter {
             (Kind::Call(function, arguments), _) => {
                 self.call(Op::Call(function.0, top.words, top.boxes), arguments, expression, to);
             }
+            (Kind::CallHost(slot, _), _) if let Some(number) = slot.fixed => {
+                self.push(Op::Word(to, number.to_bits()), span);
+            }
             (Kind::CallHost(slot, arguments), _) => {
                 self.call(
                     Op::CallHost(slot.index, top.words, top.boxes),

@@ -8,6 +8,7 @@ mod slow;
 
 pub(crate) use boxed::{arithmetic, bounded_text};
 
+use crate::types::Plain;
 use crate::{Api, Fault, FaultKind, FunctionId, Handle, Host, Program, RuntimeError, Value};
 
 /// Every register number is inside a window of this many words, so reading one needs no check.
@@ -70,6 +71,42 @@ impl Machine {
         function: FunctionId,
         arguments: &[Value],
     ) -> Result<Value, RuntimeError> {
+        self.enter(program, api, host, instance, function, arguments)?;
+        Ok(match program.functions[function.0 as usize].returns {
+            Some(plain) => Value::from_words(plain, &self.words),
+            None => std::mem::take(&mut self.boxes[0]),
+        })
+    }
+
+    /// The same, for a caller that has no use for the result. Building one is a good part of a short call.
+    #[inline(always)]
+    pub fn perform<H: Host>(
+        &mut self,
+        program: &Program,
+        api: &Api<H>,
+        host: &mut H,
+        instance: Instance<'_>,
+        function: FunctionId,
+        arguments: &[Value],
+    ) -> Result<(), RuntimeError> {
+        self.enter(program, api, host, instance, function, arguments)?;
+        if program.functions[function.0 as usize].returns.is_none() {
+            self.boxes[0] = Value::Unit;
+        }
+        Ok(())
+    }
+
+    /// Leaves the result in the first registers.
+    #[inline(always)]
+    fn enter<H: Host>(
+        &mut self,
+        program: &Program,
+        api: &Api<H>,
+        host: &mut H,
+        instance: Instance<'_>,
+        function: FunctionId,
+        arguments: &[Value],
+    ) -> Result<(), RuntimeError> {
         let code = &program.functions[function.0 as usize];
         let at_entry = |fault| RuntimeError { fault, file: code.file, span: code.span };
         if code.parameters.len() != arguments.len() {
@@ -82,7 +119,10 @@ impl Machine {
         reserve(&mut self.words, &mut self.boxes, entry, code.boxes);
         let (mut word, mut boxed) = (0, 0);
         for (argument, parameter) in arguments.iter().zip(&code.parameters) {
-            if let Some(plain) = *parameter {
+            if let (Value::Number(number), Some(Plain::Number)) = (argument, parameter) {
+                self.words[word] = number.to_bits();
+                word += 1;
+            } else if let Some(plain) = *parameter {
                 argument.to_words(plain, &mut self.words[word..]).map_err(at_entry)?;
                 word += plain.width();
             } else {
@@ -91,11 +131,7 @@ impl Machine {
             }
         }
         self.frames.clear();
-        self.run(program, api, host, instance, entry)?;
-        Ok(match code.returns {
-            Some(plain) => Value::from_words(plain, &self.words),
-            None => std::mem::take(&mut self.boxes[0]),
-        })
+        self.run(program, api, host, instance, entry)
     }
 }
 

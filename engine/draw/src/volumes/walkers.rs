@@ -48,8 +48,12 @@ impl Walkers {
         self.covered.sort_unstable_by_key(|(entity, _)| *entity);
     }
 
-    /// Queues a sprite or, if it belongs to a walker under a deck, keeps it for [`end_sprites`](Self::end_sprites).
     #[inline]
+    pub(crate) fn has_covered(&self) -> bool {
+        !self.covered.is_empty()
+    }
+
+    /// Queues a sprite or, if it belongs to a walker under a deck, keeps it for [`end_sprites`](Self::end_sprites).
     pub(crate) fn sprite(
         &mut self,
         (world, entity): (&World, EntityId),
@@ -58,7 +62,7 @@ impl Walkers {
         quad: Quad,
         queue: &mut Queue,
     ) -> Result<(), DrawError> {
-        let first = (!self.covered.is_empty()).then_some(entity);
+        let first = self.has_covered().then_some(entity);
         let mut line = std::iter::successors(first, |&it| world.parent(it));
         let Some(at) =
             line.find_map(|it| self.covered.binary_search_by_key(&it, |(walker, _)| *walker).ok())

@@ -1,6 +1,7 @@
 //! Turning a Tiled map into a scene, an atlas and a sheet.
 
 mod atlas;
+mod cells;
 mod geometry;
 mod layers;
 mod objects;

@@ -3,14 +3,12 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec2, IVec2};
-use gullin_grid::{DrawOrder, ProjectionSpec};
+use gullin_grid::{DrawOrder, ProjectionSpec, Y_DOWN};
 use gullin_world::components::{MapLayer, MapTile};
 use gullin_world::{FORMAT_VERSION, Problem, Transform};
 use serde::Serialize;
 
 use super::geometry::whole_pixel;
-
-const Y_DOWN: DVec2 = DVec2::new(1.0, -1.0);
 
 #[derive(Serialize)]
 pub(super) struct Scene {

@@ -1,20 +1,21 @@
 //! Reading Tiled's files through the `tiled` crate, after rewriting what it would refuse or trust.
 //!
-//! It needs sizes that old files leave out, and Tiled takes from the image. It reads neither XML nor
-//! zstd layer data here. It checks the length of a chunk's data but not of a finite layer's, so each
-//! finite layer becomes one chunk.
+//! It needs sizes that old files leave out, and Tiled takes from the image. It does not read XML
+//! layer data, and would unpack compressed data without limit. It checks the length of a chunk's
+//! data but not of a finite layer's, so each finite layer becomes one chunk. It takes a map's tile
+//! sets to be in order of their first ids.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::io::{Cursor, Read};
+use std::io::Cursor;
 use std::path::Path;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use gullin_world::{Problem, SourceFile, disk};
 use quick_xml::escape::escape;
 use quick_xml::events::{BytesStart, Event};
 use tiled::{Loader, Map, ResourceReader};
 
+use super::cells::{plain_base64, plain_csv};
 use super::{MOST_CELLS, unsupported};
 
 const DEEPEST: usize = 64;
@@ -31,7 +32,18 @@ struct Rewriter {
     open: Vec<String>,
     is_infinite: bool,
     layer_size: [String; 2],
-    is_zstd: bool,
+    /// The layer's compression, if its data is base64.
+    packing: Option<String>,
+    /// The cells of the last chunk.
+    chunk_cells: u64,
+    /// And those of every chunk so far.
+    all_cells: u64,
+    /// The first id and the text of each of the map's tile sets, which are held until it ends.
+    sets: Vec<(u32, String)>,
+    /// The first id of the one that is open, and where its text starts.
+    open_set: (u32, usize),
+    /// Where they go: just after the start tag of the map.
+    sets_at: usize,
     /// Where the last start tag ends.
     bare_until: usize,
     /// The layer data since the last tag.
@@ -53,7 +65,7 @@ pub(super) fn load(path: &Path) -> Result<(Map, bool), Problem> {
     Ok((map, loader.reader().is_infinite))
 }
 
-fn unreadable(cause: impl std::fmt::Display) -> Problem {
+pub(super) fn unreadable(cause: impl std::fmt::Display) -> Problem {
     Problem::invalid(format!("cannot read this map: {cause}"))
         .help("open it in Tiled, and save it again as a .tmx file")
 }
@@ -117,6 +129,11 @@ impl Rewriter {
         self.open.iter().any(|it| it == name)
     }
 
+    /// Whether an element that is about to open, or has just closed, is one of the map's own tile sets.
+    fn is_set(&self, name: &str) -> bool {
+        name == "tileset" && self.open.len() == 1 && self.is_in("map")
+    }
+
     fn start(&mut self, tag: &BytesStart<'_>) -> Result<(), Problem> {
         let name = String::from_utf8_lossy(tag.name().as_ref()).into_owned();
         let mut attributes = Attributes::new();
@@ -132,11 +149,17 @@ impl Rewriter {
             ));
         }
         let changes = self.changes(&name, &attributes)?;
+        if self.is_set(&name) {
+            let first = attributes.get("firstgid").and_then(|it| it.parse::<u32>().ok());
+            self.open_set = (first.unwrap_or_default(), self.text.len());
+        }
+        if let Some(id) = attributes.get_mut("gid") {
+            *id = plain_csv(id);
+        }
         if name == "tile" && self.is_in("data") {
             _ = write!(self.data, "{},", attributes.get("gid").map_or("0", String::as_str));
         } else {
-            attributes
-                .retain(|key, value| key != "compression" || !self.is_zstd && !value.is_empty());
+            attributes.remove("compression");
             attributes
                 .extend(changes.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())));
             self.write_start(&name, &attributes)?;
@@ -150,6 +173,9 @@ impl Rewriter {
                 ("height", height),
             ];
             self.write_start("chunk", &chunk.map(|(key, value)| (key.to_owned(), value)).into())?;
+        }
+        if self.open.is_empty() {
+            self.sets_at = self.text.len();
         }
         self.open.push(name);
         Ok(())
@@ -187,7 +213,7 @@ impl Rewriter {
                 &[]
             }
             "data" => {
-                self.is_zstd = get("compression") == "zstd";
+                self.packing = (get("encoding") == "base64").then(|| get("compression").to_owned());
                 if get("encoding").is_empty() { &[("encoding", "csv")] } else { &[] }
             }
             "tileset" if get("source").is_empty() => &[("tilecount", "0"), ("columns", "0")],
@@ -216,13 +242,14 @@ impl Rewriter {
                     .and_then(|it| it.parse::<i32>().ok())
                     .map_or(0, i32::unsigned_abs)
             };
-            let cells = u64::from(size("width")) * u64::from(size("height"));
+            self.chunk_cells = u64::from(size("width")) * u64::from(size("height"));
+            self.all_cells += self.chunk_cells;
             if ["x", "y", "width", "height"].into_iter().any(|it| size(it) > FARTHEST_CELL)
-                || cells > MOST_CELLS
+                || self.all_cells > MOST_CELLS
             {
                 return Err(unsupported(
                     format_args!(
-                        "a layer of over {MOST_CELLS} cells, or one that reaches past cell {FARTHEST_CELL}"
+                        "layers of over {MOST_CELLS} cells in all, or one that reaches past cell {FARTHEST_CELL}"
                     ),
                     "split the map",
                 ));
@@ -250,8 +277,11 @@ impl Rewriter {
         let name = self.open.pop().unwrap_or_default();
         if name == "chunk" || name == "data" && !self.is_infinite {
             let data = std::mem::take(&mut self.data);
-            let data = if self.is_zstd { without_zstd(&data)? } else { data };
-            _ = write!(self.text, "{}</chunk>", escape(data.trim_end_matches(',')));
+            let data = match &self.packing {
+                Some(compression) => plain_base64(&data, compression, self.chunk_cells)?,
+                None => plain_csv(&data),
+            };
+            _ = write!(self.text, "{}</chunk>", escape(&data));
         }
         if name != "chunk" && !self.is_in("data") {
             // The crate would take the end tag of an external tile set for the map's, and drop the rest.
@@ -259,6 +289,13 @@ impl Rewriter {
                 true => self.text.insert(self.text.len() - 1, '/'),
                 false => _ = write!(self.text, "</{name}>"),
             }
+        }
+        if self.is_set(&name) {
+            self.sets.push((self.open_set.0, self.text.split_off(self.open_set.1)));
+        } else if self.open.is_empty() && !self.sets.is_empty() {
+            self.sets.sort_by_key(|it| it.0);
+            let sets: String = self.sets.drain(..).map(|it| it.1).collect();
+            self.text.insert_str(self.sets_at, &sets);
         }
         Ok(())
     }
@@ -270,11 +307,4 @@ fn is_unused(tag: &BytesStart<'_>) -> bool {
         b"image" => matches!(tag.try_get_attribute("source"), Ok(Some(it)) if it.value.is_empty()),
         name => name == b"wangsets",
     }
-}
-
-fn without_zstd(base64: &str) -> Result<String, Problem> {
-    let (packed, mut plain) = (BASE64_STANDARD.decode(base64).map_err(unreadable)?, Vec::new());
-    let decoder = ruzstd::decoding::StreamingDecoder::new(&packed[..]).map_err(unreadable)?;
-    decoder.take(4 * MOST_CELLS).read_to_end(&mut plain).map_err(unreadable)?;
-    Ok(BASE64_STANDARD.encode(plain))
 }

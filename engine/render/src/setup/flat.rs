@@ -28,7 +28,13 @@ impl FlatInstance {
         5 => Uint32x4, 6 => Float32x4, 7 => Float32x4, 8 => Uint32x2,
     ];
 
+    /// Whether it can cover no pixel, as one that is all zeros cannot.
+    pub(super) fn is_blank(&self) -> bool {
+        self.cover_sides == [0.0; 4]
+    }
+
     /// Sets a quad up, unless it is clipped or has no area.
+    #[inline]
     pub(super) fn new(quad: &Quad, lens: &Lens, viewport: Viewport) -> Option<Self> {
         if !(lens.near..=lens.far).contains(&-quad.corner.z) {
             return None;
@@ -54,14 +60,22 @@ impl FlatInstance {
             fixed::ramp(slope, slope.dot(SAMPLE - corner))
         });
 
-        let [s, t] = rows.map(|row| covered_range(row, corner, viewport));
-        let (s, t) = (s?, t?);
-        let across = (sides.x_axis * (s.y - s.x)).as_vec2();
-        let down = (sides.y_axis * (t.y - t.x)).as_vec2();
+        let (cover_corner, cover_sides) = if sides.x_axis.y == 0.0 && sides.y_axis.x == 0.0 {
+            upright_cover(corner, DVec2::new(sides.x_axis.x, sides.y_axis.y), viewport)?
+        } else {
+            let (s, t) = (
+                covered_range(rows[0], corner, viewport)?,
+                covered_range(rows[1], corner, viewport)?,
+            );
+            (
+                corner + sides * DVec2::new(s.x, t.x),
+                sides * DMat2::from_diagonal(DVec2::new(s.y - s.x, t.y - t.x)),
+            )
+        };
         let (span, first_texel) = Span::pack(&spans);
         Some(Self {
-            cover_sides: [across.x, across.y, down.x, down.y],
-            cover_corner: (corner + sides * DVec2::new(s.x, t.x)).as_vec2().into(),
+            cover_sides: cover_sides.as_mat2().to_cols_array(),
+            cover_corner: cover_corner.as_vec2().into(),
             first_texel,
             span,
             u,
@@ -72,6 +86,21 @@ impl FlatInstance {
             record: 0,
         })
     }
+}
+
+/// The corner and the sides of what the rasteriser covers for a quad that is not turned: just the
+/// pixels whose samples it holds, or all but holds. Whole edges are half a pixel from any pixel's
+/// middle, so every rasteriser agrees on them.
+#[inline]
+fn upright_cover(corner: DVec2, size: DVec2, viewport: Viewport) -> Option<(DVec2, DMat2)> {
+    let pixel = |edge: DVec2| {
+        (edge - SAMPLE + 1.0).max(DVec2::ZERO).min(viewport.size()).as_ivec2().as_dvec2()
+    };
+    // More than the ramps can be off by.
+    let margin = ((size.abs() + 1.0) / 65_536.0).min(DVec2::ONE);
+    let low = pixel(corner.min(corner + size) - margin);
+    let high = pixel(corner.max(corner + size) + margin);
+    low.cmplt(high).all().then(|| (low, DMat2::from_diagonal(high - low)))
 }
 
 /// How much of one side the rasteriser covers: the quad's 0..1 grown by a pixel at each end.

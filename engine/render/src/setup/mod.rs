@@ -6,15 +6,28 @@ mod flat;
 mod records;
 
 use std::ops::Range;
+use std::panic::resume_unwind;
+use std::sync::LazyLock;
+use std::thread;
 
-use gullin_frame::{DrawList, Geometry, Quad};
+use bytemuck::Zeroable;
+use gullin_frame::{DrawList, Geometry, Quad, Stage};
 
 pub(crate) use facet::FacetInstance;
 pub(crate) use flat::FlatInstance;
 use records::Entry;
 
-/// A frame as the GPU takes it.
-#[derive(Default)]
+/// Fewer quads than this are not worth starting a thread for.
+const QUADS_A_THREAD: usize = 8192;
+const MOST_THREADS: usize = 8;
+/// Quads lie all over memory. Fetching this many before working on any lets the waits overlap.
+const RUN: usize = 32;
+
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+
+/// A frame as the GPU takes it. It keeps its memory from one frame to the next.
+#[derive(Clone, Default)]
 pub(crate) struct Instances {
     pub(crate) flats: Vec<FlatInstance>,
     pub(crate) facets: Vec<FacetInstance>,
@@ -25,28 +38,41 @@ pub(crate) struct Instances {
 }
 
 impl Instances {
-    pub(crate) fn new(list: &DrawList) -> Self {
-        let mut this = Self::default();
-        this.scene = records::scene(list, &mut this.records);
-        this.flats.reserve(list.order.len());
+    pub(crate) fn set_up(&mut self, list: &DrawList) {
+        self.facets.clear();
+        self.ranges.clear();
+        self.records.clear();
+        self.scene = records::scene(list, &mut self.records);
+        let is_whole = set_up_flats(list, &mut self.flats);
+        let mut kept = 0;
         for batch in &list.batches {
             let (lens, viewport) = (list.lens_of(batch.stage), list.viewport);
             let items = batch.items.clone();
             let finish = &list.finishes[batch.finish.0 as usize];
             let mut record = |quad: &Quad, [u, v, ..]: [u32; 4]| {
-                records::add(&mut this.records, list, (finish, &lens), quad, [u, v])
+                records::add(&mut self.records, list, (finish, &lens), quad, [u, v])
             };
+            let first = kept as u32;
             let instances = match batch.geometry {
-                Geometry::FlatQuads => append(
-                    &mut this.flats,
-                    list.quads_at(items).map(|quad| {
-                        let mut flat = FlatInstance::new(quad, &lens, viewport)?;
-                        flat.record = record(quad, flat.span);
-                        Some(flat)
-                    }),
-                ),
+                Geometry::FlatQuads
+                    if is_whole && kept == items.start && !records::is_needed(finish) =>
+                {
+                    kept = items.end;
+                    first..kept as u32
+                }
+                Geometry::FlatQuads => {
+                    for (at, quad) in items.clone().zip(list.quads_at(items)) {
+                        let flat = self.flats[at];
+                        if !flat.is_blank() {
+                            self.flats[kept] = flat;
+                            self.flats[kept].record = record(quad, flat.span);
+                            kept += 1;
+                        }
+                    }
+                    first..kept as u32
+                }
                 Geometry::TiltedQuads => append(
-                    &mut this.facets,
+                    &mut self.facets,
                     list.quads_at(items).map(|quad| {
                         let mut facet = FacetInstance::quad(quad, &lens, viewport)?;
                         facet.record = record(quad, facet.span);
@@ -57,15 +83,56 @@ impl Instances {
                     let texture = &list.textures[batch.texture.0 as usize];
                     let triangles = list.triangles[items].iter();
                     append(
-                        &mut this.facets,
+                        &mut self.facets,
                         triangles.map(|it| FacetInstance::triangle(it, texture, &lens, viewport)),
                     )
                 }
             };
-            this.ranges.push(instances);
+            self.ranges.push(instances);
         }
-        this
+        self.flats.truncate(kept);
     }
+}
+
+/// Sets every quad up as a flat one, at its place in the draw order, and says whether none is blank.
+fn set_up_flats(list: &DrawList, flats: &mut Vec<FlatInstance>) -> bool {
+    flats.resize(list.order.len(), FlatInstance::zeroed());
+    let overlay = list.batches.iter().find(|it| it.stage == Stage::Overlay);
+    let overlay = overlay.map_or(flats.len(), |it| it.items.start);
+    let lenses = [Stage::Transparent, Stage::Overlay].map(|stage| list.lens_of(stage));
+    let fill = |first: usize, share: &mut [FlatInstance]| {
+        let mut is_whole = true;
+        for (start, run) in (first..).step_by(RUN).zip(share.chunks_mut(RUN)) {
+            let mut quads = [list.quads[0]; RUN];
+            quads
+                .iter_mut()
+                .zip(list.quads_at(start..start + run.len()))
+                .for_each(|(copy, quad)| *copy = *quad);
+            for ((at, flat), quad) in (start..).zip(run).zip(&quads) {
+                let lens = &lenses[usize::from(at >= overlay)];
+                *flat = FlatInstance::new(quad, lens, list.viewport)
+                    .unwrap_or_else(FlatInstance::zeroed);
+                is_whole &= !flat.is_blank();
+            }
+        }
+        is_whole
+    };
+    let wanted = (flats.len() / QUADS_A_THREAD).min(MOST_THREADS);
+    if wanted < 2 {
+        return fill(0, flats);
+    }
+    let length = flats.len().div_ceil(wanted.min(*CORES));
+    // Not a shared pool: a thread that waited on one could take up a whole other scenario meanwhile.
+    thread::scope(|scope| {
+        let (own, rest) = flats.split_at_mut(length);
+        let shares = (length..).step_by(length).zip(rest.chunks_mut(length));
+        let helpers: Vec<_> =
+            shares.map(|(first, share)| scope.spawn(move || fill(first, share))).collect();
+        let join = |it: thread::ScopedJoinHandle<'_, bool>| {
+            it.join().unwrap_or_else(|it| resume_unwind(it))
+        };
+        helpers.into_iter().fold(fill(0, own), |is_whole, helper| join(helper) & is_whole)
+    })
 }
 
 fn append<T>(all: &mut Vec<T>, visible: impl Iterator<Item = Option<T>>) -> Range<u32> {

@@ -46,6 +46,13 @@ pub(super) fn scene(list: &DrawList, entries: &mut Vec<Entry>) -> Vec<Entry> {
     scene
 }
 
+pub(super) fn is_needed(finish: &Finish) -> bool {
+    finish.surface != Surface::Image
+        || finish.lit
+        || finish.shader.is_some()
+        || finish.mask.is_some()
+}
+
 /// Adds a quad's record, if its finish needs one, and says where that is. `extents` are those of its spans.
 #[inline]
 pub(super) fn add(
@@ -56,12 +63,8 @@ pub(super) fn add(
     extents: [u32; 2],
 ) -> u32 {
     let first = entries.len() as u32;
-    if finish.surface == Surface::Image
-        && !finish.lit
-        && finish.shader.is_none()
-        && finish.mask.is_none()
-    {
-        return first;
+    if !is_needed(finish) {
+        return 0;
     }
     let (pixel, to_world) = (lens.divisor(quad.centre()).abs() / lens.scale, list.to_world.matrix3);
     entries.extend([

@@ -124,3 +124,24 @@ fn vast_thin_and_empty_quads_cover_only_what_they_should() {
         assert_eq!(lit(centred(&white(), 1e-30, 1e30)), 0);
     });
 }
+
+/// More than one thread sets these up, and more than one pass draws them.
+#[test]
+fn each_of_very_many_quads_lands_once_and_in_order_among_blank_ones() {
+    let texture = white();
+    let quad = |at: u32| {
+        let (pixel, is_second) = (at % 40_000, at >= 40_000);
+        let mut quad = centred(&texture, if is_second && pixel % 7 == 0 { 0.0 } else { 1.0 }, 1.0);
+        quad.corner.x = f64::from(pixel % 200) - 100.0;
+        quad.corner.y = 100.0 - f64::from(pixel / 200);
+        quad.multiply = if is_second { [0.0, 1.0, 0.0, 0.5] } else { [1.0, 0.0, 0.0, 1.0] };
+        quad
+    };
+    let list = list(200, 200, white(), (0..80_000).map(quad).collect());
+    with_renderer(Precision::Full, |capture| {
+        for (at, pixel) in capture(&list).into_iter().enumerate() {
+            let expected: [u8; 4] = if at % 7 == 0 { [255, 0, 0, 255] } else { [188, 188, 0, 255] };
+            assert!((0..4).all(|it| pixel[it].abs_diff(expected[it]) <= 1), "{at}: {pixel:?}");
+        }
+    });
+}

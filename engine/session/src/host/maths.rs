@@ -6,8 +6,8 @@ use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>) {
     let global = Scope::GLOBAL;
-    api.constant(global, "PI", "Half a turn, in radians.", |()| PI);
-    api.constant(global, "TAU", "A whole turn, in radians.", |()| TAU);
+    api.number(global, "PI", "Half a turn, in radians.", PI);
+    api.number(global, "TAU", "A whole turn, in radians.", TAU);
 
     api.function(global, "abs(value)", "Without its sign.", |(it,): (f64,)| Ok(it.abs()));
     api.function(global, "ceil(value)", "Rounded up.", |(it,): (f64,)| Ok(it.ceil()));

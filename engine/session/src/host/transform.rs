@@ -1,4 +1,4 @@
-use glam::Vec3;
+use glam::{BVec3, Vec3};
 use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_world::Transform;
 
@@ -12,13 +12,19 @@ pub(super) fn declare(api: &mut Api<Game>) {
     let doc = "An entity with no transform reads as the identity, and gains one when written. A write that \
                would move a locked Z is refused.";
     let scope = api.scope(Scope::ENTITY, "transform", doc);
-    api.property(
+    api.property_by_parts(
         scope,
         "position",
         "Relative to its parent.",
-        |game, entity| Ok(widen(read(game, entity)?.position)),
-        |game, entity, position| {
-            write(game, entity, position, |it, position| it.position = position.into())
+        |game, entity| Ok(widen(position(game, entity)?)),
+        |game, entity, position| move_to(game, entity, narrow(position)?.into()),
+        |game, entity, at, number| {
+            let (old, [number]) = (position(game, entity)?, narrow([number])?);
+            move_to(
+                game,
+                entity,
+                Vec3::select(BVec3::new(at == 0, at == 1, at == 2), Vec3::splat(number), old),
+            )
         },
     );
     api.property(
@@ -62,6 +68,16 @@ pub(super) fn moved_to(game: &Game, entity: Handle, point: [f64; 3]) -> Result<T
         local.z = own.position.z;
     }
     Ok(Transform { position: local, ..own })
+}
+
+#[inline(always)]
+fn position(game: &Game, entity: Handle) -> Result<Vec3, Fault> {
+    Ok(game.world.transform(game.entity(entity)?).map_or(Vec3::ZERO, |it| it.position))
+}
+
+#[inline(always)]
+fn move_to(game: &mut Game, entity: Handle, position: Vec3) -> Result<(), Fault> {
+    game.world.set_position(game.entity(entity)?, position).map_err(Fault::host)
 }
 
 #[inline]

@@ -122,7 +122,7 @@ impl Pass<'_> {
         self.finish(seat, fields, result);
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, seat: Seat) {
         let (game, delta) = (&mut *self.game, self.delta);
         let Some(running) = game.scripts.at(seat).filter(|_| game.world.is_active(seat.entity))
@@ -133,7 +133,11 @@ impl Pass<'_> {
         game.caller.become_script(seat, running.script, delta, running.elapsed);
         let (update, mut fields) = (running.update, std::mem::take(&mut running.fields));
         let result = if running.has_started {
-            running.tweens.retain(|&tween| game.sim.tweens.advance(tween, delta, game.sim.steps));
+            if !running.tweens.is_empty() {
+                running
+                    .tweens
+                    .retain(|&tween| game.sim.tweens.advance(tween, delta, game.sim.steps));
+            }
             fields.iter_mut().for_each(|field| field.run_down(delta));
             Ok(())
         } else {
@@ -144,6 +148,7 @@ impl Pass<'_> {
         self.finish(seat, fields, result);
     }
 
+    #[cold]
     fn start(&mut self, seat: Seat, fields: &mut Vec<Value>) -> Result<(), RuntimeError> {
         self.initialize(seat, fields)?;
         let start = self
@@ -184,7 +189,7 @@ impl Pass<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn call(
         &mut self,
         seat: Seat,
@@ -198,12 +203,12 @@ impl Pass<'_> {
             watch(self.game.caller.script.map(|id| self.program.script(id).name()));
         }
         let result =
-            self.machine.call(self.program, &API, self.game, instance, function, arguments);
+            self.machine.perform(self.program, &API, self.game, instance, function, arguments);
         self.watch.iter_mut().for_each(|watch| watch(None));
-        result.map(drop)
+        result
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn finish(
         &mut self,
         seat: Seat,

@@ -1,12 +1,16 @@
 //! Paths over a grid's surfaces, past its walls and its occupants.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use gullin_grid::{Cell, Floor, Footprint, Gait, Occupancy, Pathfinder, Walls};
 use gullin_world::components::{Navigation, Occupant, OneWay, Walker};
 use gullin_world::{EntityId, Problem, World};
 
 use super::{Ground, GroundError, place};
+
+/// The footprint of a mover that is no occupant. Its clones share one allocation.
+static ONE_CELL: LazyLock<Footprint> = LazyLock::new(Footprint::default);
 
 /// A cell, and the level of the block that is stood on there.
 pub(super) type Spot = (Cell, i32);
@@ -123,7 +127,7 @@ impl<'w> Obstacles<'w> {
             misplaced.extend(placed.err().map(|error| (entity, error)));
         }
         let own = world.get::<Occupant>(mover).filter(|it| is_here(it));
-        let footprint = own.map(|it| it.footprint.clone()).unwrap_or_default();
+        let footprint = own.map_or(&*ONE_CELL, |it| &it.footprint).clone();
         Self {
             ground,
             mover,

@@ -193,12 +193,13 @@ impl Controller<'_> {
         };
         // What it would only brush, such as the next tile of a floor, is not in its way. It must clear
         // that, unless it was put flush against something that it is now sliding along.
-        let (pieces, graze): (Vec<_>, _) = (self.solids(shape, by).collect(), 0.1 * skin);
-        let beside = pieces.iter().map(|it| Solid::of(it)).filter(|it| overlap(it) <= graze);
+        let pieces: Vec<_> = self.solids(shape, by).map(|it| (it, Solid::of(it))).collect();
+        let graze = 0.1 * skin;
+        let beside = pieces.iter().map(|it| it.1).filter(|it| overlap(it) <= graze);
         let room = beside.map(|it| Obstacle::new(&it, shape).gap().0).fold(skin, f64::min);
         let brush = if room < 0.5 * graze { graze } else { -graze.min(0.99 * room) };
-        let hit = |piece: &Collider| {
-            let (solid, face) = (Solid::of(piece), Face::of(piece, &self.physics.bodies));
+        let hit = |piece: &Collider, solid: Solid| {
+            let face = Face::of(piece, &self.physics.bodies);
             if overlap(&solid) <= brush
                 || face.is_some_and(|it| self.is_dropping || !it.is_under(shape, 0.0))
             {
@@ -219,7 +220,7 @@ impl Controller<'_> {
                 distance,
             })
         };
-        pieces.into_iter().filter_map(|it| Some((hit(it)?, it))).collect()
+        pieces.into_iter().filter_map(|(it, solid)| Some((hit(it, solid)?, it))).collect()
     }
 
     /// A dynamic body rests a little way into it, and that must not pin it.

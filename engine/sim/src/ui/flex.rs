@@ -24,28 +24,30 @@ struct Flow<'a> {
 /// The size that the children come to, in as much room as there is.
 pub(super) fn measure(layout: &UiLayout, items: &[Item], room: [Option<f32>; 2]) -> Vec2 {
     let flow = Flow { layout, items, gap: layout.spacing.max(0.0) };
-    let lines = flow.lines(flow.turned(room.map(|it| it.unwrap_or(f32::INFINITY)).into()).x);
-    let gaps = Vec2::Y * flow.gap * lines.len().saturating_sub(1) as f32;
+    let length = flow.turned(room.map(|it| it.unwrap_or(f32::INFINITY)).into()).x;
+    let gaps = Vec2::Y * flow.gap * flow.lines(length).count().saturating_sub(1) as f32;
     flow.turned(
-        lines.iter().fold(gaps, |all, (_, size)| Vec2::new(all.x.max(size.x), all.y + size.y)),
+        flow.lines(length)
+            .fold(gaps, |all, (_, size)| Vec2::new(all.x.max(size.x), all.y + size.y)),
     )
 }
 
-/// Each child's room. `content` gives the least that one can shrink to.
+/// Fills `slots`, which must be empty, with each child's room. `content` gives the least that one can shrink to.
 pub(super) fn arrange(
     layout: &UiLayout,
     items: &[Item],
     room: Vec2,
+    slots: &mut Vec<Slot>,
     mut content: impl FnMut(EntityId) -> Vec2,
-) -> Vec<Slot> {
+) {
     let flow = Flow { layout, items, gap: layout.spacing.max(0.0) };
-    let (room, mut slots) = (flow.turned(room), Vec::<Slot>::new());
-    let lines = flow.lines(room.x);
-    let spare = room.y + flow.gap - lines.iter().map(|(_, size)| size.y + flow.gap).sum::<f32>();
+    let room = flow.turned(room);
+    let count = flow.lines(room.x).count();
+    let spare =
+        room.y + flow.gap - flow.lines(room.x).map(|(_, size)| size.y + flow.gap).sum::<f32>();
     let mut top = 0.0;
-    for (range, size) in &lines {
-        let breadth =
-            if lines.len() == 1 { room.y } else { size.y + spare.max(0.0) / lines.len() as f32 };
+    for (range, size) in flow.lines(room.x) {
+        let breadth = if count == 1 { room.y } else { size.y + spare.max(0.0) / count as f32 };
         let (line, free) = (&items[range.clone()], room.x - size.x);
         let weight = |it: &Item| {
             if free > 0.0 { it.rules.grow } else { it.rules.shrink * flow.base(it).x }.max(0.0)
@@ -62,11 +64,14 @@ pub(super) fn arrange(
             }
             flow.turned(clamped(&item.rules, flow.turned(size.max(Vec2::ZERO))))
         });
-        let sizes: Vec<_> = sized.collect();
+        // Until it is placed, a slot's size is along the line and across it.
+        slots.extend(sized.map(|size| Slot { corner: Vec2::ZERO, size }));
+        let own = &mut slots[range];
         let gained: f32 =
-            line.iter().zip(&sizes).map(|(item, size)| size.x - flow.base(item).x).sum();
+            line.iter().zip(&*own).map(|(item, slot)| slot.size.x - flow.base(item).x).sum();
         let (mut left, between) = spread(layout.justify, free - gained, line.len() as f32);
-        for (item, size) in line.iter().zip(sizes) {
+        for (item, slot) in line.iter().zip(own) {
+            let size = slot.size;
             let [before, after] = sides(item.rules.margin).map(|it| flow.turned(it));
             let share = match item.rules.align_self.or(layout.align) {
                 Align::Start | Align::Stretch => 0.0,
@@ -75,12 +80,11 @@ pub(super) fn arrange(
             };
             let corner =
                 before + Vec2::new(left, top + (breadth - size.y - before.y - after.y) * share);
-            slots.push(Slot { corner: flow.turned(corner), size: flow.turned(size) });
+            *slot = Slot { corner: flow.turned(corner), size: flow.turned(size) };
             left = corner.x + size.x + after.x + flow.gap + between;
         }
         top += breadth + flow.gap;
     }
-    slots
 }
 
 /// The room before a line's first item, and what is added to each gap.
@@ -110,20 +114,19 @@ impl Flow<'_> {
     }
 
     /// The items of each line, and its size before any grows or shrinks.
-    fn lines(&self, room: f32) -> Vec<(Range<usize>, Vec2)> {
-        let mut lines = Vec::<(Range<usize>, Vec2)>::new();
-        for (at, item) in self.items.iter().enumerate() {
-            let outer = self.base(item) + self.turned(around(item.rules.margin));
-            match lines.last_mut() {
-                Some((range, size))
-                    if !self.layout.wrap || size.x + self.gap + outer.x <= room + SLACK =>
-                {
-                    (range.end, *size) =
-                        (at + 1, Vec2::new(size.x + self.gap + outer.x, size.y.max(outer.y)));
-                }
-                _ => lines.push((at..at + 1, outer)),
+    fn lines(&self, room: f32) -> impl Iterator<Item = (Range<usize>, Vec2)> {
+        let outer = move |item: &Item| self.base(item) + self.turned(around(item.rules.margin));
+        let (mut outers, mut end) = (self.items.iter().map(outer).peekable(), 0_usize);
+        std::iter::from_fn(move || {
+            let (start, mut size): (usize, Vec2) = (end, outers.next()?);
+            end += 1;
+            while let Some(next) =
+                outers.next_if(|it| !self.layout.wrap || size.x + self.gap + it.x <= room + SLACK)
+            {
+                size = Vec2::new(size.x + self.gap + next.x, size.y.max(next.y));
+                end += 1;
             }
-        }
-        lines
+            Some((start..end, size))
+        })
     }
 }

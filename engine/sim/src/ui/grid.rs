@@ -1,5 +1,7 @@
 //! Grids, which are CSS's, through taffy.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use gullin_world::components::{Align, TrackSize, UiGrid};
 use taffy::prelude::*;
@@ -7,23 +9,76 @@ use taffy::{GridTemplateComponent, TaffyError};
 
 use super::layout::{Item, Slot};
 
-/// The size of the tracks, and each child's room. A side that is not given is that of the content.
-pub(super) fn arrange(grid: &UiGrid, items: &[Item], room: [Option<f32>; 2]) -> (Vec2, Vec<Slot>) {
-    solve(grid, items, room).expect("every node is of this tree")
+/// A grid's last solution, with all that it follows from. Solving builds a tree, which is slow.
+#[derive(Debug, Default)]
+pub(super) struct Solved {
+    tracks: Option<Tracks>,
+    children: Vec<Child>,
+    /// That of the tracks.
+    pub(super) size: Vec2,
+    /// Each child's room.
+    pub(super) slots: Vec<Slot>,
 }
 
-fn solve(
-    grid: &UiGrid,
-    items: &[Item],
+/// What the solver is told of a grid.
+#[derive(Debug, PartialEq)]
+struct Tracks {
+    columns: Arc<[TrackSize]>,
+    rows: Arc<[TrackSize]>,
+    gap: [f32; 2],
     room: [Option<f32>; 2],
-) -> Result<(Vec2, Vec<Slot>), TaffyError> {
+}
+
+/// What it is told of a child.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Child {
+    size: Vec2,
+    aligns: [Align; 2],
+    margin: [f32; 4],
+    min_size: [f32; 2],
+    max_size: [f32; 2],
+    /// Its first column and how many it spans, and then the same for rows.
+    cells: [[u16; 2]; 2],
+}
+
+impl Solved {
+    /// Brings it up to date. A side of `room` that is not given is that of the content.
+    pub(super) fn update(
+        &mut self,
+        grid: &UiGrid,
+        items: &[Item],
+        room: [Option<f32>; 2],
+    ) -> &Self {
+        let tracks =
+            Tracks { columns: grid.columns.clone(), rows: grid.rows.clone(), gap: grid.gap, room };
+        let children = items.iter().map(|it| Child {
+            size: it.size,
+            aligns: [grid.justify_items, it.rules.align_self.or(grid.align_items)],
+            margin: it.rules.margin,
+            min_size: it.rules.min_size,
+            max_size: it.rules.max_size,
+            cells: [it.rules.grid_column, it.rules.grid_row],
+        });
+        if self.tracks.as_ref() != Some(&tracks)
+            || children.clone().ne(self.children.iter().copied())
+        {
+            self.children = children.collect();
+            (self.size, self.slots) =
+                solve(&tracks, &self.children).expect("every node is of this tree");
+            self.tracks = Some(tracks);
+        }
+        self
+    }
+}
+
+fn solve(grid: &Tracks, children: &[Child]) -> Result<(Vec2, Vec<Slot>), TaffyError> {
     let mut tree = TaffyTree::<Vec2>::new();
     tree.disable_rounding();
-    let children = items.iter().map(|it| tree.new_leaf_with_context(style_of(grid, it), it.size));
+    let children = children.iter().map(|it| tree.new_leaf_with_context(style_of(it), it.size));
     let children = children.collect::<Result<Vec<_>, _>>()?;
     let style = Style {
         display: Display::Grid,
-        size: size(room.map(|it| it.map_or(auto(), length))),
+        size: size(grid.room.map(|it| it.map_or(auto(), length))),
         gap: size(grid.gap.map(|it| length(it.max(0.0)))),
         grid_template_columns: grid.columns.iter().map(track).collect(),
         grid_template_rows: grid.rows.iter().map(track).collect(),
@@ -44,8 +99,7 @@ fn solve(
     Ok((slot(root)?.size, children.into_iter().map(slot).collect::<Result<_, _>>()?))
 }
 
-fn style_of(grid: &UiGrid, Item { rules, size: own, .. }: &Item) -> Style {
-    let aligns = [grid.justify_items, rules.align_self.or(grid.align_items)];
+fn style_of(&Child { size: own, aligns, margin, min_size, max_size, cells }: &Child) -> Style {
     let [justify_self, align_self] = aligns.map(|align| {
         Some(match align {
             Align::Start => AlignItems::START,
@@ -54,8 +108,8 @@ fn style_of(grid: &UiGrid, Item { rules, size: own, .. }: &Item) -> Style {
             Align::Stretch => AlignItems::STRETCH,
         })
     });
-    let [top, right, bottom, left] = rules.margin.map(|it| length(it.max(0.0)));
-    let [grid_column, grid_row] = [rules.grid_column, rules.grid_row].map(|[start, count]| Line {
+    let [top, right, bottom, left] = margin.map(|it| length(it.max(0.0)));
+    let [grid_column, grid_row] = cells.map(|[start, count]| Line {
         start: if start == 0 { auto() } else { line(start.cast_signed()) },
         end: span(count.max(1)),
     });
@@ -65,8 +119,8 @@ fn style_of(grid: &UiGrid, Item { rules, size: own, .. }: &Item) -> Style {
                 |axis| if aligns[axis] == Align::Stretch { auto() } else { length(own[axis]) },
             ),
         ),
-        min_size: size(rules.min_size.map(|it| length(it.max(0.0)))),
-        max_size: size(rules.max_size.map(|it| if it > 0.0 { length(it) } else { auto() })),
+        min_size: size(min_size.map(|it| length(it.max(0.0)))),
+        max_size: size(max_size.map(|it| if it > 0.0 { length(it) } else { auto() })),
         margin: Rect { left, right, top, bottom },
         justify_self,
         align_self,

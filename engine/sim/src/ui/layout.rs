@@ -1,15 +1,12 @@
 //! Where elements are. It follows from the world and the screen alone, and is worked out as it is asked for.
 
-use std::sync::Arc;
-
 use glam::{DQuat, DVec2, Vec2};
-use gullin_text::{Font, Style, Words};
 use gullin_world::components::{
     Anchor, UiBox, UiGrid, UiImage, UiLayout, UiScroll, UiShape, UiText,
 };
 use gullin_world::{EntityId, Store, World};
 
-use super::widget::Kind;
+use super::widget::{Kind, Widget};
 use super::{Placed, Screen, flex, grid};
 
 /// Memory for laying out. No result depends on what it holds, so a clone starts empty.
@@ -22,12 +19,19 @@ pub struct LayoutCache {
     contents: Store<Vec2>,
     /// Unlike the rest, these last from one layout to the next.
     measured: Store<Measured>,
+    /// Each grid as it was measured, and as it was arranged in the room that it then got.
+    grid_sizes: Store<grid::Solved>,
+    grid_slots: Store<grid::Solved>,
+    /// Lists that are not in use. Containers nest, so several can be at once.
+    spare: Vec<Children>,
+    /// The list that the next search for widgets fills.
+    pub(super) widgets: Vec<Widget>,
 }
 
 /// A world on a screen.
 #[derive(Debug)]
 pub struct Layout<'a> {
-    cache: &'a mut LayoutCache,
+    pub(super) cache: &'a mut LayoutCache,
     pub(super) world: &'a World,
     pub(super) screen: Screen,
 }
@@ -50,17 +54,23 @@ pub(super) struct Slot {
 }
 
 /// A child, as a container sees it.
+#[derive(Debug)]
 pub(super) struct Item {
     pub(super) entity: EntityId,
     pub(super) rules: UiBox,
     pub(super) size: Vec2,
 }
 
+/// A container's items in order and, once they are arranged, the room of each.
+#[derive(Debug, Default)]
+struct Children {
+    items: Vec<Item>,
+    slots: Vec<Slot>,
+}
+
 #[derive(Debug)]
 struct Measured {
-    font: Arc<Font>,
-    words: Words,
-    style: Style,
+    text: UiText,
     block: Vec2,
 }
 
@@ -159,17 +169,24 @@ impl Layout<'_> {
             if self.world.get::<UiScroll>(parent).is_some() {
                 outer.y = self.content(parent).y;
             }
-            let (room, items) =
-                ((outer - around(self.rules(parent).padding)).max(Vec2::ZERO), self.items(parent));
-            let slots = match (self.world.get::<UiLayout>(parent), self.world.get::<UiGrid>(parent))
-            {
-                (Some(layout), _) => flex::arrange(layout, &items, room, |it| self.content(it)),
-                (None, cells) => grid::arrange(cells?, &items, room.to_array().map(Some)).1,
-            };
+            let room = (outer - around(self.rules(parent).padding)).max(Vec2::ZERO);
+            let Children { items, mut slots } = self.children(parent);
+            match (self.world.get::<UiLayout>(parent), self.world.get::<UiGrid>(parent)) {
+                (Some(layout), _) => {
+                    flex::arrange(layout, &items, room, &mut slots, |it| self.content(it))
+                }
+                (None, cells) => {
+                    let solved = self.cache.grid_slots.get_or_default(parent);
+                    slots.extend_from_slice(
+                        &solved.update(cells?, &items, room.to_array().map(Some)).slots,
+                    );
+                }
+            }
             items
                 .iter()
-                .zip(slots)
-                .for_each(|(item, slot)| self.cache.slots.insert(item.entity, slot));
+                .zip(&slots)
+                .for_each(|(item, slot)| self.cache.slots.insert(item.entity, *slot));
+            self.cache.spare.push(Children { items, slots });
         }
         self.cache.slots.get(entity).copied()
     }
@@ -202,31 +219,38 @@ impl Layout<'_> {
         fits[1] |= self.world.get::<UiScroll>(entity).is_some();
         let room = (self.scale(entity).abs() - padding).max(Vec2::ZERO);
         let room = [0, 1].map(|axis| (!fits[axis] && fits != [false; 2]).then_some(room[axis]));
+        let children = self.is_container(entity).then(|| self.children(entity));
+        let items = children.as_ref().map_or(&[][..], |it| &it.items);
         let size = padding
             + match (self.world.get::<UiLayout>(entity), self.world.get::<UiGrid>(entity)) {
-                (Some(layout), _) => flex::measure(layout, &self.items(entity), room),
-                (None, Some(cells)) => grid::arrange(cells, &self.items(entity), room).0,
+                (Some(layout), _) => flex::measure(layout, items, room),
+                (None, Some(cells)) => {
+                    self.cache.grid_sizes.get_or_default(entity).update(cells, items, room).size
+                }
                 (None, None) => self.words(entity).unwrap_or_default(),
             };
+        self.cache.spare.extend(children);
         self.cache.contents.insert(entity, size);
         size
     }
 
     fn words(&mut self, entity: EntityId) -> Option<Vec2> {
         let text = self.world.get::<UiText>(entity)?;
-        let (font, words, style) = (text.font()?.clone(), text.words(), text.style());
-        let is_current =
-            |it: &&Measured| Arc::ptr_eq(&it.font, &font) && it.words == words && it.style == style;
-        if let Some(measured) = self.cache.measured.get(entity).filter(is_current) {
+        let (font, style) = (text.font()?, text.style());
+        if let Some(measured) = self.cache.measured.get(entity).filter(|it| it.text.is_set_as(text))
+        {
             return Some(measured.block);
         }
-        let block = gullin_text::Layout::new(&font, &words, &style).block.into();
-        self.cache.measured.insert(entity, Measured { font, words, style, block });
+        let block = Vec2::from(gullin_text::Layout::new(font, &text.words(), &style).block);
+        self.cache.measured.insert(entity, Measured { text: text.clone(), block });
         Some(block)
     }
 
-    fn items(&mut self, container: EntityId) -> Vec<Item> {
-        let mut items = Vec::new();
+    /// The caller puts it back among the spare ones.
+    fn children(&mut self, container: EntityId) -> Children {
+        let Children { mut items, mut slots } = self.cache.spare.pop().unwrap_or_default();
+        items.clear();
+        slots.clear();
         for &entity in self.world.children(container) {
             if self.is_item(entity) {
                 items.push(Item {
@@ -236,8 +260,8 @@ impl Layout<'_> {
                 });
             }
         }
-        items.sort_by_key(|it| (it.rules.order, self.world.rank(it.entity)));
-        items
+        items.sort_unstable_by_key(|it| (it.rules.order, self.world.rank(it.entity)));
+        Children { items, slots }
     }
 
     fn fits(&self, entity: EntityId) -> [bool; 2] {

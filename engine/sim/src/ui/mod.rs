@@ -81,6 +81,7 @@ impl Sim {
         turn.navigate();
         turn.input.is_typing = was_typing || turn.ui.is_typing(turn.world);
         settle_dropdowns(turn.world);
+        cache.widgets = turn.widgets.0;
         turn.copied
     }
 }

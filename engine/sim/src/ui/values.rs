@@ -1,5 +1,7 @@
 //! Changing a widget's value, by the same rules whether a person or a script does it.
 
+use std::io::{Cursor, Write};
+
 use gullin_world::components::{UiDropdown, UiOption, UiSlider, UiTextInput, UiToggle};
 use gullin_world::{EntityId, World};
 
@@ -26,12 +28,18 @@ pub fn set_checked(world: &mut World, entity: EntityId, checked: bool) -> Vec<En
 /// Moves a slider as near to a value as its range and its step allow, and says whether that changed it.
 pub fn set_slider(slider: &mut UiSlider, value: f32) -> bool {
     let [value, min, max, step] = [value, slider.min, slider.max, slider.step].map(f64::from);
-    // A step such as 0.1 is taken as it was written, so that three of them are 0.3.
-    let step = slider.step.to_string().parse().unwrap_or(step);
+    let step = as_written(slider.step).unwrap_or(step);
     let stepped =
         if step > 0.0 && value < max { min + ((value - min) / step).round() * step } else { value };
     let value = stepped.min(max).max(min) as f32;
     std::mem::replace(&mut slider.value, value) != value
+}
+
+/// A step such as 0.1 is taken as it was written, so that three of them are 0.3.
+fn as_written(step: f32) -> Option<f64> {
+    let mut digits = Cursor::new([0_u8; 32]);
+    write!(digits, "{step:e}").ok()?;
+    std::str::from_utf8(&digits.get_ref()[..digits.position() as usize]).ok()?.parse().ok()
 }
 
 /// Gives a field as much of a text as it can hold, on one line, and says whether that changed it.
@@ -56,17 +64,19 @@ pub(super) fn owner(world: &World, option: EntityId) -> Option<(EntityId, Entity
 
 /// Shows each dropdown's list only while it is open, and checks only its chosen option.
 pub fn settle_dropdowns(world: &mut World) {
-    let owned =
-        world.all::<UiOption>().filter_map(|(entity, _)| Some((entity, owner(world, entity)?)));
-    let mut counts = std::collections::BTreeMap::<_, u32>::new();
-    for (option, (dropdown, list)) in owned.collect::<Vec<_>>() {
-        let Some(&UiDropdown { selected, open, .. }) = world.get(dropdown) else { continue };
-        let position = counts.entry(dropdown).or_default();
-        world
-            .get_mut::<UiOption>(option)
-            .into_iter()
-            .for_each(|it| it.checked = *position == selected);
-        _ = world.set_disabled(list, !open);
-        *position += 1;
-    }
+    world.visit::<UiDropdown>(|world, dropdown| {
+        let Some(&UiDropdown { selected, open, .. }) = world.get(dropdown) else { return };
+        let mut position = 0;
+        world.visit::<UiOption>(|world, option| {
+            let Some((_, list)) = owner(world, option).filter(|it| it.0 == dropdown) else {
+                return;
+            };
+            world
+                .get_mut::<UiOption>(option)
+                .into_iter()
+                .for_each(|it| it.checked = position == selected);
+            _ = world.set_disabled(list, !open);
+            position += 1;
+        });
+    });
 }

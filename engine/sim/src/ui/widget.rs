@@ -25,7 +25,8 @@ macro_rules! kinds {
 
         impl Widgets {
             pub(super) fn find(layout: &mut Layout<'_>) -> Self {
-                let (world, mut all) = (layout.world, Vec::new());
+                let (world, mut all) = (layout.world, std::mem::take(&mut layout.cache.widgets));
+                all.clear();
                 $(for (entity, it) in world.active::<$type>() {
                     let autofocus: fn(&$type) -> bool = $autofocus;
                     all.extend((Kind::of(world, entity) == Some(Kind::$kind)).then(|| Widget {
@@ -38,7 +39,7 @@ macro_rules! kinds {
                         travel: if Kind::$kind == Kind::Scroll { layout.travel(entity) } else { 0.0 },
                     }));
                 })*
-                all.sort_by_key(|it| world.rank(it.entity));
+                all.sort_unstable_by_key(|it| world.rank(it.entity));
                 Self(all)
             }
         }

@@ -65,7 +65,7 @@ pub use property::Property;
 #[doc(hidden)]
 pub use reference::Reference;
 pub use registry::{Component, default_fields};
-pub(crate) use registry::{Components, Kind, Loaded, is_part_name};
+pub(crate) use registry::{Components, Loaded, is_part_name};
 pub use rules::{Rule, Ruled};
 pub use script::Script;
 pub use sequence::{Cue, CueSound, Sequence, Sequences, Track};

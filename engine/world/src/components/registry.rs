@@ -76,6 +76,8 @@ pub(crate) struct Loaded {
 /// of a part, which is empty for the unnamed component.
 pub(crate) struct Kind {
     pub(crate) key: &'static str,
+    /// Where it is in the order of loading.
+    pub(crate) position: usize,
     has_parts: bool,
     pub(crate) load: fn(&mut Components, EntityId, &str, &Value, &mut Assets) -> Loaded,
     pub(crate) rebind: fn(&mut Components, EntityId, &str, &mut Assets) -> Complaints,
@@ -99,6 +101,11 @@ macro_rules! registry {
         #[derive(Clone, Debug, Default, Serialize)]
         struct AllParts {
             $($field: Parts<$type>,)*
+        }
+
+        #[expect(non_camel_case_types, reason = "each is named after its store")]
+        enum Position {
+            $($field,)*
         }
 
         $(impl Stored for $type {
@@ -127,6 +134,7 @@ macro_rules! registry {
             /// In the order they load, so a component may read the ones before it.
             pub(crate) const KINDS: &[Kind] = &[$(Kind {
                 key: <$type>::KEY,
+                position: Position::$field as usize,
                 has_parts: <$type>::HAS_PARTS,
                 load: load::<$type>,
                 rebind: rebind::<$type>,
@@ -140,6 +148,11 @@ macro_rules! registry {
             pub(crate) fn remove_all(&mut self, entity: EntityId) {
                 $(self.$field.remove(entity);
                 self.parts.$field.remove(entity);)*
+            }
+
+            /// Gives a new entity copies of all that another has.
+            pub(crate) fn duplicate(&mut self, entity: EntityId, original: EntityId) {
+                $(self.$field.duplicate(entity, original); self.parts.$field.duplicate(entity, original);)*
             }
 
             /// Gives an entity copies of all that one in another world has.
@@ -213,7 +226,9 @@ registry! {
 impl Components {
     /// The kind that a key is of, and the name of the part.
     pub(crate) fn kind(key: &str) -> Option<(&'static Kind, &str)> {
-        Self::KINDS.iter().find_map(|kind| Some((kind, kind.part_in(key)?)))
+        let stem = key.split_once('#').map_or(key, |(stem, _)| stem);
+        let kind = Self::KINDS.iter().find(|kind| kind.key == stem)?;
+        Some((kind, kind.part_in(key)?))
     }
 
     fn insert<T: Component>(&mut self, entity: EntityId, part: &str, component: T) {

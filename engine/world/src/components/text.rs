@@ -105,6 +105,16 @@ impl<const SCREEN: bool> TextOn<SCREEN> {
         if self.rich { Words::rich(&text) } else { Words::plain(&text) }.in_case(self.case)
     }
 
+    /// Whether it has the same layout as another. If nothing has changed, telling takes no memory.
+    pub fn is_set_as(&self, other: &Self) -> bool {
+        let has_same_sources = (&self.text, &self.values, self.rich, self.case)
+            == (&other.text, &other.values, other.rich, other.case);
+        // A value can change by less than its slot shows.
+        self.font().map(Arc::as_ptr) == other.font().map(Arc::as_ptr)
+            && self.style() == other.style()
+            && (has_same_sources || self.words() == other.words())
+    }
+
     /// How that is set.
     pub fn style(&self) -> Style {
         let align = match (self.line_align, self.anchor.direction().x) {

@@ -38,9 +38,6 @@ impl EntityDocument {
         };
         let id: String =
             take(&mut fields, "id")?.ok_or(Fault::new(&[], "this entity has no `id`"))?;
-        if id.trim().is_empty() {
-            return Err(Fault::new(&["id"], "an id cannot be blank"));
-        }
         let unknown_in_transform =
             fields.get("transform_3d").and_then(Value::as_object).map_or_else(Object::new, |it| {
                 let unknown =
@@ -59,23 +56,27 @@ impl EntityDocument {
             unknown: fields,
             unknown_in_transform,
         };
-        if entity.prefab.is_some() && !entity.components.is_empty() {
+        entity.check().map(|()| entity)
+    }
+
+    /// The rules that its fields' types do not keep.
+    pub(super) fn check(&self) -> Result<(), Fault> {
+        if self.id.trim().is_empty() {
+            return Err(Fault::new(&["id"], "an id cannot be blank"));
+        }
+        if self.prefab.is_some() && !self.components.is_empty() {
             let cause =
                 "a prefab instance has no components of its own: put them in its `overrides`";
             return Err(Fault::new(&["components"], cause));
         }
-        Ok(entity)
+        require_finite(self.transform).map(drop)
     }
 
     pub(crate) fn take_transform(fields: &mut Object) -> Result<Option<Transform>, Fault> {
-        let fail = |cause| Err(Fault::new(&["transform_3d"], cause));
         if fields.get("transform_3d").is_some_and(Value::is_array) {
-            return fail("expected an object, found a list");
+            return Err(Fault::new(&["transform_3d"], "expected an object, found a list"));
         }
-        match take::<Transform>(fields, "transform_3d")? {
-            Some(transform) if !transform.is_finite() => fail("a number is too large for 32 bits"),
-            transform => Ok(transform),
-        }
+        require_finite(take(fields, "transform_3d")?)
     }
 
     /// The inverse of [`from_json`](Self::from_json).
@@ -108,6 +109,15 @@ impl EntityDocument {
             ("editor", Node::unless_empty(&self.editor)),
         ];
         Node::fields(known, &self.unknown)
+    }
+}
+
+fn require_finite(transform: Option<Transform>) -> Result<Option<Transform>, Fault> {
+    match transform {
+        Some(it) if !it.is_finite() => {
+            Err(Fault::new(&["transform_3d"], "a number is too large for 32 bits"))
+        }
+        _ => Ok(transform),
     }
 }
 

@@ -1,6 +1,5 @@
-use std::collections::BTreeMap;
-
 use super::{EntityDocument, Origin};
+use crate::lookup::Lookup;
 use crate::{Problem, did_you_mean};
 
 /// The most ancestors an entity may have. A world transform is worked out by recursion.
@@ -11,7 +10,7 @@ pub(crate) fn parents(
     entities: &[&EntityDocument],
     origin: &Origin,
 ) -> Result<Vec<Option<usize>>, Problem> {
-    let mut positions = BTreeMap::new();
+    let mut positions = Lookup::with_capacity_and_hasher(entities.len(), Default::default());
     for (position, entity) in entities.iter().enumerate() {
         if positions.insert(entity.id.as_str(), position).is_some() {
             return Err(Problem::invalid(format!("two entities have the id `{}`", entity.id))

@@ -8,6 +8,7 @@ mod profile;
 mod project;
 mod scene;
 mod sheet;
+mod streaming;
 mod tile_set;
 
 pub use entity::EntityDocument;

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::entity::{take, take_object};
+use super::streaming::{self, Entities};
 use super::{EntityDocument, Origin, migrate, parents};
 use crate::json::{self, Fault, Node, Object};
 use crate::{Problem, SourceFile, did_you_mean};
@@ -16,7 +17,7 @@ const PREFAB_VERSION: u64 = 1;
 #[derive(Clone, Debug)]
 pub struct SceneDocument {
     /// In creation order, which breaks ties in the draw order.
-    pub entities: Vec<EntityDocument>,
+    pub entities: Vec<Arc<EntityDocument>>,
     pub(crate) header: Arc<Header>,
 }
 
@@ -69,39 +70,14 @@ impl SceneDocument {
     }
 
     fn read(file: SourceFile, is_prefab: bool) -> Result<Self, Problem> {
-        let value = json::parse(&file)?;
         let origin = Origin::new(file);
-        let Value::Object(mut fields) = value else {
-            return Err(origin.problem(&Fault::new(&[], "a scene must be a JSON object")));
-        };
-        let version = match fields.remove("format_version") {
-            written if !is_prefab => version(written, &origin)?,
-            Some(written) if json::whole_number(&written) == Some(PREFAB_VERSION) => FORMAT_VERSION,
-            _ => {
-                let cause = format!("this Gullin reads prefab format {PREFAB_VERSION}");
-                return Err(origin.problem(&Fault::new(&["format_version"], cause)));
-            }
-        };
-        let mut entities = match fields.remove("entities") {
-            Some(Value::Array(entities)) => entities,
-            None => Vec::new(),
-            Some(_) => return Err(origin.problem(&Fault::new(&["entities"], "expected a list"))),
-        };
-        let migration_notes = migrate::run(&mut entities, version, &origin)?;
-
-        let read_entity = |(position, value): (usize, Value)| {
-            let subject = match value.get("id").and_then(Value::as_str) {
-                Some(id) => format!("entity `{id}`"),
-                None => format!("entity number {}", position + 1),
+        let current = if is_prefab { PREFAB_VERSION } else { FORMAT_VERSION };
+        let (entities, mut fields, migration_notes) =
+            match streaming::read(origin.file.text(), current) {
+                Some((entities, fields)) => (entities, fields, Vec::new()),
+                None => read_through_a_tree(&origin, is_prefab)?,
             };
-            EntityDocument::from_json(value).map_err(|fault| {
-                let problem = Problem::invalid(fault.message()).about(subject);
-                problem.at(origin.place(&fault.under(&position.to_string()).under("entities").path))
-            })
-        };
-        let entities =
-            entities.into_iter().enumerate().map(read_entity).collect::<Result<Vec<_>, _>>()?;
-        parents(&entities.iter().collect::<Vec<_>>(), &origin)?;
+        parents(&entities.iter().map(|it| &**it).collect::<Vec<_>>(), &origin)?;
 
         let mut metadata =
             take_object(&mut fields, "metadata").map_err(|it| origin.problem(&it))?;
@@ -133,10 +109,7 @@ impl SceneDocument {
         let known = [
             ("format_version", Some(Node::from(&Value::from(version)))),
             ("metadata", Some(Node::fields(metadata, &header.unknown_in_metadata))),
-            (
-                "entities",
-                Some(Node::List(entities.into_iter().map(EntityDocument::to_node).collect())),
-            ),
+            ("entities", Some(Node::List(entities.into_iter().map(|it| it.to_node()).collect()))),
         ];
         Node::fields(known, &header.unknown).to_text()
     }
@@ -189,6 +162,45 @@ impl SceneDocument {
         });
         top.chain(inner).collect()
     }
+}
+
+/// The entities, the other fields, and what migration has to say.
+fn read_through_a_tree(
+    origin: &Origin,
+    is_prefab: bool,
+) -> Result<(Entities, Object, Vec<Problem>), Problem> {
+    let value = json::parse(&origin.file)?;
+    let Value::Object(mut fields) = value else {
+        return Err(origin.problem(&Fault::new(&[], "a scene must be a JSON object")));
+    };
+    let version = match fields.remove("format_version") {
+        written if !is_prefab => version(written, origin)?,
+        Some(written) if json::whole_number(&written) == Some(PREFAB_VERSION) => FORMAT_VERSION,
+        _ => {
+            let cause = format!("this Gullin reads prefab format {PREFAB_VERSION}");
+            return Err(origin.problem(&Fault::new(&["format_version"], cause)));
+        }
+    };
+    let mut entities = match fields.remove("entities") {
+        Some(Value::Array(entities)) => entities,
+        None => Vec::new(),
+        Some(_) => return Err(origin.problem(&Fault::new(&["entities"], "expected a list"))),
+    };
+    let migration_notes = migrate::run(&mut entities, version, origin)?;
+
+    let read_entity = |(position, value): (usize, Value)| {
+        let subject = match value.get("id").and_then(Value::as_str) {
+            Some(id) => format!("entity `{id}`"),
+            None => format!("entity number {}", position + 1),
+        };
+        EntityDocument::from_json(value).map(Arc::new).map_err(|fault| {
+            let problem = Problem::invalid(fault.message()).about(subject);
+            problem.at(origin.place(&fault.under(&position.to_string()).under("entities").path))
+        })
+    };
+    let entities =
+        entities.into_iter().enumerate().map(read_entity).collect::<Result<Vec<_>, _>>()?;
+    Ok((entities, fields, migration_notes))
 }
 
 fn version(value: Option<Value>, origin: &Origin) -> Result<u64, Problem> {

@@ -99,7 +99,7 @@ impl Transaction {
             json!({ "id": place.id, "name": place.name, "prefab": { "source": place.prefab } }),
         )?;
         for root in flats.iter_mut().filter(|it| it.document.id == place.id) {
-            let components = Arc::make_mut(&mut root.document.components);
+            let components = Arc::make_mut(&mut Arc::make_mut(&mut root.document).components);
             if let Some(Value::Object(occupant)) = components.get_mut("sindri.grid.occupant") {
                 occupant.insert("grid".to_owned(), json!(grid));
             }
@@ -158,7 +158,7 @@ impl Transaction {
                 .maybe_help(one_of(key, known.iter())));
         }
         let mut expander = Expander::new(&**self.world.assets().source());
-        let flats = expander.entity(&document, None)?;
+        let flats = expander.entity(&Arc::new(document), None)?;
         for problem in expander.problems {
             if *problem.kind() != ProblemKind::Warning || problem.place().is_none() {
                 return Err(problem.into_error());

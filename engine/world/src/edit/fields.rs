@@ -139,7 +139,7 @@ impl Transaction {
             (true, Err(_)) if self.is_restoring || has_default() => return Ok(()),
             (_, Err(problem)) => return Err(self.about(entity, problem)),
         };
-        let document = EntityDocument::from_json(fields);
+        let document = EntityDocument::from_json(fields).map(std::sync::Arc::new);
         let document = document.map_err(|it| self.about(entity, Problem::invalid(it.message())))?;
         if document == before.document {
             return Ok(());

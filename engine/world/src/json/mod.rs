@@ -9,7 +9,7 @@ mod parse;
 pub(crate) use canonical::Node;
 pub(crate) use decode::{Fault, Path, decode, decode_noting, in_plain_words, whole_number};
 pub(crate) use locate::{elements, locate};
-pub(crate) use parse::parse;
+pub(crate) use parse::{Strict, parse};
 
 /// Through text, so that `0.1_f32` becomes 0.1 and not 0.10000000149.
 pub(crate) fn to_json(value: &impl serde::Serialize) -> serde_json::Value {

@@ -34,7 +34,8 @@ pub(crate) fn parse(file: &SourceFile) -> Result<Value, Problem> {
     })
 }
 
-struct Strict(Value);
+/// A value in which no key is repeated.
+pub(crate) struct Strict(pub(crate) Value);
 
 impl<'de> Deserialize<'de> for Strict {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

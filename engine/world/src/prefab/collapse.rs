@@ -11,13 +11,13 @@ use crate::json::{Object, to_json};
 ///
 /// An override cannot give an entity another parent, so one that has moved is saved as removed
 /// from its instance, and as a plain entity.
-pub(crate) fn collapse(entities: &[Flat]) -> Vec<EntityDocument> {
+pub(crate) fn collapse(entities: &[Flat]) -> Vec<Arc<EntityDocument>> {
     let by_id: BTreeMap<_, _> = entities.iter().map(|it| (it.document.id.as_str(), it)).collect();
     let in_place = |instance: &Arc<Instance>, position: usize| {
         let flat = *by_id.get(instance.id_of(position).as_str())?;
         let parent = instance.prefab.parent_of(position).map(|it| instance.id_of(it));
         let is_ours = flat.member.as_ref().is_some_and(|(own, _)| Arc::ptr_eq(own, instance));
-        (is_ours && (parent.is_none() || parent == flat.document.parent)).then_some(&flat.document)
+        (is_ours && (parent.is_none() || parent == flat.document.parent)).then_some(&*flat.document)
     };
     let attached = |instance: &Arc<Instance>, position: usize| {
         let is_whole = instance.prefab.line(position).all(|it| in_place(instance, it).is_some());
@@ -29,17 +29,17 @@ pub(crate) fn collapse(entities: &[Flat]) -> Vec<EntityDocument> {
             (_, Some((instance, position))) if attached(instance, *position).is_some() => {
                 return None;
             }
-            _ => flat.document.clone(),
+            _ => (*flat.document).clone(),
         };
         document.parent = flat.parent_alias.clone().or(flat.document.parent.clone());
-        Some(document)
+        Some(Arc::new(document))
     };
     entities.iter().filter_map(saved).collect()
 }
 
 impl Instance {
     fn save<'a>(&self, now: impl Fn(usize) -> Option<&'a EntityDocument>) -> EntityDocument {
-        let (prefab, mut saved) = (&self.prefab, self.written.clone());
+        let (prefab, mut saved) = (&self.prefab, (*self.written).clone());
         let mut overrides = self.link.overrides.clone();
         let mut removed = self.link.removed.clone();
         removed.retain(|id| prefab.position_of(id).is_none_or(|it| now(it).is_none()));

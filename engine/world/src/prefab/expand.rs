@@ -50,7 +50,8 @@ impl<'a> Expander<'a> {
             }
         }
         let mut ids = BTreeSet::new();
-        for (position, flat) in entities.iter().enumerate() {
+        let has_instances = entities.iter().any(|it| it.member.is_some());
+        for (position, flat) in entities.iter().enumerate().take_while(|_| has_instances) {
             let id = flat.document.id.as_str();
             if !ids.insert(id) && entities[..=position].iter().any(|it| it.member.is_some()) {
                 return Err(Problem::invalid(format!(
@@ -67,17 +68,18 @@ impl<'a> Expander<'a> {
         aliases.retain(|alias, id| !ids.contains(alias.as_str()) && ids.contains(id.as_str()));
         for flat in &mut entities {
             if let Some(id) = flat.document.parent.as_ref().and_then(|it| aliases.get(it)) {
-                flat.parent_alias = flat.document.parent.replace(id.clone());
+                flat.parent_alias = Arc::make_mut(&mut flat.document).parent.replace(id.clone());
             }
         }
         let parents =
-            parents(&entities.iter().map(|it| &it.document).collect::<Vec<_>>(), &header.origin)?;
+            parents(&entities.iter().map(|it| &*it.document).collect::<Vec<_>>(), &header.origin)?;
         // An instance that could not be expanded stands in for whatever should be inside it.
         for (position, parent) in parents.iter().enumerate() {
-            let id = parent.map(|it| entities[it].document.id.clone());
-            let flat = &mut entities[position];
-            if flat.document.parent != id {
-                flat.parent_alias = std::mem::replace(&mut flat.document.parent, id);
+            let id = parent.map(|it| &entities[it].document.id);
+            if entities[position].document.parent.as_ref() != id {
+                let (id, flat) = (id.cloned(), &mut entities[position]);
+                flat.parent_alias =
+                    std::mem::replace(&mut Arc::make_mut(&mut flat.document).parent, id);
             }
         }
         Ok(Expansion { entities, parents, aliases })
@@ -86,7 +88,7 @@ impl<'a> Expander<'a> {
     /// What one entity comes to: itself, or its prefab's entities. `file` is where it was written.
     pub(crate) fn entity(
         &mut self,
-        written: &EntityDocument,
+        written: &Arc<EntityDocument>,
         file: Option<&Header>,
     ) -> Result<Vec<Flat>, Problem> {
         let Some(link) = &written.prefab else {
@@ -203,7 +205,7 @@ fn members(instance: &Arc<Instance>) -> Result<Vec<Flat>, Fault> {
         return Err(Fault::new(&["removed"], "a prefab's root cannot be removed"));
     }
     let member = |position: usize| {
-        let mut document = prefab.entities[position].document.clone();
+        let mut document = (*prefab.entities[position].document).clone();
         if let Some(change) = link.overrides.get(&document.id) {
             apply_override(&mut document, change)
                 .map_err(|it| it.under(&document.id).under("overrides"))?;
@@ -216,7 +218,11 @@ fn members(instance: &Arc<Instance>) -> Result<Vec<Flat>, Fault> {
             document.transform = written.transform.or(document.transform);
             document.disabled |= written.disabled;
         }
-        Ok(Flat { document, parent_alias: None, member: Some((instance.clone(), position)) })
+        Ok(Flat {
+            document: Arc::new(document),
+            parent_alias: None,
+            member: Some((instance.clone(), position)),
+        })
     };
     let kept = |&position: &usize| !prefab.line(position).any(|it| removed.contains(&it));
     (0..prefab.entities.len()).filter(kept).map(member).collect()

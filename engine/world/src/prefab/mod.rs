@@ -17,7 +17,7 @@ use crate::{EntityDocument, Place};
 /// One entity of a scene whose instances have been expanded.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Flat {
-    pub(crate) document: EntityDocument,
+    pub(crate) document: Arc<EntityDocument>,
     /// Its parent as the file spells it, if that is not the parent's own id.
     pub(crate) parent_alias: Option<String>,
     /// The instance that it came from, and its position in that instance's prefab.
@@ -39,7 +39,7 @@ pub(crate) struct Prefab {
 /// One use of a prefab.
 #[derive(Debug)]
 pub(crate) struct Instance {
-    written: EntityDocument,
+    written: Arc<EntityDocument>,
     link: Link,
     prefab: Arc<Prefab>,
 }

@@ -1,7 +1,8 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::document::Header;
+use crate::lookup::Lookup;
 use crate::prefab::Flat;
 use crate::{EntityId, SceneDocument};
 
@@ -19,7 +20,7 @@ pub(super) struct Scene {
     pub(super) original: Arc<SceneDocument>,
     /// That of the text which its entities were last loaded from.
     pub(super) header: Arc<Header>,
-    pub(super) by_id: BTreeMap<String, EntityId>,
+    pub(super) by_id: Lookup<String, EntityId>,
     /// The ids of those that have been despawned, which reading the scene again does not bring back.
     pub(super) gone: BTreeSet<String>,
 }
@@ -41,7 +42,7 @@ impl Authored {
 
     pub(super) fn forget(&mut self, entity: EntityId, scene: usize) {
         if let Some(flat) = self.entities.get_mut(entity.index()).and_then(Option::take) {
-            self.scenes[scene].by_id.remove(&flat.document.id);
+            self.scenes[scene].by_id.swap_remove(&flat.document.id);
             self.scenes[scene].gone.insert(flat.document.id.clone());
         }
     }

@@ -75,7 +75,7 @@ impl World {
         self.slot(entity)?.transform.as_ref()
     }
 
-    /// Replaces or removes a transform. It is the only way to, so the Z lock always holds.
+    /// Replaces or removes a transform. The Z lock always holds.
     #[inline]
     pub fn set_transform(
         &mut self,
@@ -92,6 +92,19 @@ impl World {
             return Err(WorldError::ZLocked { locked: old.position.z, wanted });
         }
         self.slots[entity.index()].transform = transform;
+        Ok(())
+    }
+
+    /// Replaces just the position, by the same rules. An entity with no transform gains one.
+    #[inline(always)]
+    pub fn set_position(&mut self, entity: EntityId, position: Vec3) -> Result<(), WorldError> {
+        self.slot(entity).ok_or(WorldError::Stale)?;
+        match &mut self.slots[entity.index()].transform {
+            Some(own) if !own.z_locked && position.is_finite() => own.position = position,
+            &mut own => {
+                self.set_transform(entity, Some(Transform { position, ..own.unwrap_or_default() }))?
+            }
+        }
         Ok(())
     }
 

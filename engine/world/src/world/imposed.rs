@@ -65,7 +65,8 @@ impl World {
         for entity in self.in_scene().collect::<Vec<_>>() {
             if self.flat(entity).is_some_and(|flat| layers(flat).next().is_some()) {
                 let mut flat = self.current(entity);
-                let payloads = Arc::make_mut(&mut flat.document.components).iter_mut();
+                let payloads =
+                    Arc::make_mut(&mut Arc::make_mut(&mut flat.document).components).iter_mut();
                 let payloads = payloads
                     .filter(|(key, _)| is_in_world(key))
                     .filter_map(|(_, it)| it.as_object_mut());

@@ -47,6 +47,10 @@ impl World {
 
     /// Files an entity under the name, tags and rank that it has now, or under none if it is gone.
     pub(super) fn reindex(&mut self, entity: EntityId) {
+        let is_filed = self.index.entries.get(entity).is_some();
+        if !is_filed && self.name(entity).is_none() && self.get::<Tags>(entity).is_none() {
+            return;
+        }
         let shared = |name: &str| {
             self.index.names.get_key_value(name).map_or_else(|| name.into(), |(it, _)| it.clone())
         };

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Imposed, World};
-use crate::components::{Components, Kind, Loaded, describe_unknown, is_part_name};
+use crate::components::{Components, Loaded, describe_unknown, is_part_name};
 use crate::json::{Fault, Path};
+use crate::lookup::Lookup;
 use crate::prefab::{Expander, Expansion, Flat};
 use crate::{AssetSource, Assets, EntityId, Problem, Problems, SceneDocument, Store};
 
@@ -72,8 +73,7 @@ impl World {
             .rev()
             .for_each(|entity| _ = self.set_parent(entity, None));
         handles.into_values().for_each(|lost| drop(self.despawn(lost)));
-        let entities: Vec<_> =
-            reused.into_iter().map(|it| it.unwrap_or_else(|| self.spawn())).collect();
+        let entities: Vec<_> = reused.iter().map(|it| it.unwrap_or_else(|| self.spawn())).collect();
 
         Arc::make_mut(&mut self.authored).scenes[self.current as usize].header =
             scene.header.clone();
@@ -88,9 +88,19 @@ impl World {
 
         let mut problems = [scene.unknown_keys(), expander.problems].concat();
         let (mut faults, mut said) = (Vec::new(), BTreeSet::new());
-        for &entity in &entities {
+        // Components that are written alike load alike. This has the first to load each without a word.
+        let mut sound = Lookup::default();
+        for (&entity, is_new) in entities.iter().zip(reused.iter().map(Option::is_none)) {
             self.refresh_active(entity);
-            for Finding { path, problem, is_fatal } in self.load_components(entity) {
+            let written = self.document(entity).map(|it| Arc::as_ptr(&it.components));
+            if let Some(&original) = sound.get(&written).filter(|_| is_new) {
+                self.components.duplicate(entity, original);
+                self.reindex(entity);
+                continue;
+            }
+            let findings = self.load_components(entity);
+            sound.extend(findings.is_empty().then_some((written, entity)));
+            for Finding { path, problem, is_fatal } in findings {
                 // A mistake that was copied to a thousand entities is reported on the first.
                 if is_fatal
                     || problem.place().is_some()
@@ -127,21 +137,22 @@ impl World {
         };
         let wrong_shape =
             |key, fault: &Fault| Problem::invalid(fault.message()).about(format!("`{key}`"));
-        let of_kind = |kind: &'static Kind| {
-            payloads
-                .iter()
-                .filter(move |(key, _)| kind.part_in(key).is_some())
-                .map(move |it| (kind, it))
-        };
-        for (kind, (key, payload)) in Components::KINDS.iter().flat_map(of_kind) {
-            let part = kind.part_in(key).unwrap_or_default();
+        let mut typed: Vec<_> = payloads
+            .iter()
+            .filter_map(|(key, payload)| Some((Components::kind(key)?, key, payload)))
+            .collect();
+        let has_untyped = typed.len() < payloads.len();
+        typed.sort_by_key(|((kind, _), ..)| kind.position);
+        for ((kind, part), key, payload) in typed {
             let assets = Arc::make_mut(&mut self.assets);
             let Loaded { fault, problems } =
                 (kind.load)(&mut self.components, entity, part, payload, assets);
             fault.iter().for_each(|it| note(key, it.path.clone(), wrong_shape(key, it), true));
             problems.into_iter().for_each(|(field, problem)| note(key, field, problem, false));
         }
-        for (key, payload) in payloads.iter().filter(|(key, _)| Components::kind(key).is_none()) {
+        for (key, payload) in
+            payloads.iter().filter(|(key, _)| has_untyped && Components::kind(key).is_none())
+        {
             let fault = key.split_once('#').and_then(|(kind, part)| {
                 if !is_part_name(part) {
                     return Some(Fault::new(

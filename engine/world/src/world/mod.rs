@@ -264,19 +264,37 @@ impl World {
         &'a self,
         store: &'a Store<T>,
     ) -> impl Iterator<Item = (EntityId, &'a T)> {
-        store.in_order(&self.order)
+        store.in_order(&self.order, |entity| self.rank(entity))
     }
 
     /// Every component of this type, in list order.
     #[inline]
     pub fn all<T: Component>(&self) -> impl Iterator<Item = (EntityId, &T)> {
-        T::store(&self.components).in_order(&self.order)
+        self.in_order(T::store(&self.components))
     }
 
     /// Every component of this type on an active entity, in list order.
     #[inline]
     pub fn active<T: Component>(&self) -> impl Iterator<Item = (EntityId, &T)> {
         self.all().filter(|(entity, _)| self.slots[entity.index()].active)
+    }
+
+    /// Lends the world to a function for each entity with this component, in list order. That may
+    /// change values, but must not add, remove or reorder entities, or components of this type.
+    pub fn visit<T: Component>(&mut self, mut visit: impl FnMut(&mut Self, EntityId)) {
+        let store = T::store(&self.components);
+        let is_direct = store.is_direct(&self.order, |entity| self.rank(entity));
+        let mut left = store.owners().count();
+        for at in 0..self.order.len() {
+            if left == 0 {
+                return;
+            }
+            let found = T::store(&self.components).item_at(is_direct, at, self.order[at]);
+            if let Some(&(entity, _)) = found {
+                left -= 1;
+                visit(self, entity);
+            }
+        }
     }
 
     /// The assets that its components refer to.
@@ -309,6 +327,6 @@ impl World {
     }
 
     fn document(&self, entity: EntityId) -> Option<&EntityDocument> {
-        self.flat(entity).map(|flat| &flat.document)
+        self.flat(entity).map(|flat| &*flat.document)
     }
 }

@@ -47,7 +47,7 @@ impl World {
 
         let (mut entities, mut moved, mut changed) = (Vec::new(), Vec::new(), BTreeSet::new());
         for (flat, parent) in flats.into_iter().zip(parents) {
-            let known = unlisted.remove(&flat.document.id);
+            let known = unlisted.swap_remove(&flat.document.id);
             let entity =
                 known.or_else(|| (!gone.contains(&flat.document.id)).then(|| self.spawn()));
             entities.push(entity);
@@ -67,6 +67,7 @@ impl World {
             result
                 .map_err(|it| self.blame(entity, &["parent"], Problem::invalid(it.to_string())))?;
         }
+        unlisted.sort_unstable_keys();
         unlisted.into_values().for_each(|entity| _ = self.despawn(entity));
         let own = &mut Arc::make_mut(&mut self.authored).scenes[self.current as usize];
         (own.header, own.gone) = (scene.header.clone(), gone);

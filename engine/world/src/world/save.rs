@@ -50,7 +50,7 @@ impl World {
     pub(crate) fn current(&self, entity: EntityId) -> Flat {
         let mut flat = self.flat(entity).cloned().unwrap_or_default();
         flat.member.take_if(|_| self.scene_id(entity).is_none());
-        let document = &mut flat.document;
+        let document = Arc::make_mut(&mut flat.document);
         document.id = self.saved_id(entity);
         let parent =
             self.parent(entity).filter(|&it| self.is_in_scene(it)).map(|it| self.saved_id(it));

@@ -76,7 +76,7 @@ impl World {
         scenes.push(Scene {
             header: original.header.clone(),
             original,
-            by_id: BTreeMap::new(),
+            by_id: Default::default(),
             gone: Default::default(),
         });
         scenes.len() - 1

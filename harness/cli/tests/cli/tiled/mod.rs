@@ -54,6 +54,31 @@ fn a_set_with_spacing_a_margin_and_spare_pixels_is_cut_exactly_in_every_encoding
 }
 
 #[test]
+fn tile_sets_may_be_in_any_order() {
+    let (project, cells) = (project(), layer("", [11, 1, 14, 6, 0, 0, 0, 0, 0, 0, 0, 0]));
+    let [sorted, reversed] = [[SPACED, LOOSE], [LOOSE, SPACED]]
+        .map(|sets| capture(&project, &map("", &(sets.concat() + &cells)), 0));
+    assert!(sorted == reversed);
+}
+
+#[test]
+fn the_bit_that_turns_a_hexagon_is_ignored_in_every_encoding() {
+    let (project, turned) = (project(), MIXED.map(|id| id | (1 << 28)));
+    for encoding in ENCODINGS {
+        let image =
+            capture(&project, &map("", &format!("{SPACED}{}", encoded("", encoding, &turned))), 0);
+        assert_shows(&image, (32, 24), |x, y| spaced(MIXED[(y / 8 * 4 + x / 8) as usize], x, y));
+    }
+}
+
+#[test]
+fn too_many_cells_over_all_layers_are_refused_before_they_are_unpacked() {
+    let vast = encoded("", "zlib", &MIXED)
+        .replace(r#"width="4" height="3""#, r#"width="4096" height="4096""#);
+    import(&project(), &map("", &format!("{SPACED}{vast}{vast}"))).expect(1, &["cells in all"]);
+}
+
+#[test]
 fn an_f_is_drawn_in_all_eight_flips_from_the_bottom_left_of_its_cell() {
     let cells = layer("", std::array::from_fn(|at| flipped(11, at)));
     let image =
