@@ -22,7 +22,7 @@ const LONGEST_SECTION: u32 = 4096;
 /// The width of the texture of records, as `common.wgsl` has it.
 const RECORDS_ACROSS: usize = 2048;
 /// Mesa's rasteriser keeps about a kilobyte for each quad until its pass ends.
-const MOST_A_SOFTWARE_PASS: u32 = 16_384;
+const MOST_A_SOFTWARE_PASS: u32 = 8192;
 
 /// One graphics device. Share it between threads, and drop it before the process exits: a device
 /// that is still alive then can crash the driver.
