@@ -28,6 +28,7 @@ pub struct Snippet {
 
 /// What a [`Snippet`] must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SnippetKind {
     /// A read-only expression that gives a bool.
     Condition,

@@ -1,12 +1,19 @@
-//! What sprites and UI images share: blend modes, and cutting a quad into nine.
+//! What several kinds of quad share: blend modes, plain colours, and being cut into nine.
 
-use gullin_frame::{Blend, Quad, TexelRect};
+use glam::DVec3;
+use gullin_frame::{Blend, Part, Quad, Source, TexelRect};
 use gullin_world::components::BlendMode;
-use gullin_world::{Borders, EntityId, World};
+use gullin_world::{Borders, EntityId, Region, World};
 
 #[inline]
 pub(crate) fn blend_of(world: &World, entity: EntityId) -> Blend {
     world.get::<BlendMode>(entity).map_or(Blend::Alpha, |it| it.mode)
+}
+
+/// A quad of one colour, which marks something about an entity.
+pub(crate) fn mark_quad(entity: EntityId, sides: [DVec3; 3], colour: [f32; 4]) -> Quad {
+    let (source, any) = (Source { entity: entity.to_bits(), part: Part::Mark }, Region::default());
+    Quad { multiply: [0.0; 4], offset: colour, ..Quad::new(source, sides, any.texture, any.rect) }
 }
 
 /// The pieces of a sliced quad, each with its left, top, width and height as fractions of the whole.

@@ -1,12 +1,12 @@
 //! Colliders, contacts and joints, as lines over the world.
 
 use glam::{DVec2, DVec3};
-use gullin_frame::{Part, Quad, Source};
 use gullin_sim::Sim;
 use gullin_sim::physics::{Outline, Role};
-use gullin_world::{Region, World};
+use gullin_world::World;
 
 use crate::DrawError;
+use crate::images::mark_quad;
 use crate::order::{Group, Order};
 use crate::queue::Queue;
 use crate::view::View;
@@ -20,12 +20,10 @@ pub(crate) fn draw(
     view: &View,
     queue: &mut Queue,
 ) -> Result<(), DrawError> {
-    let any = Region::default();
     for Outline { entity, role, points, .. } in sim.physics.outlines(world) {
         let depth = world.world_transform(entity).map_or(0.0, |it| it.position.z);
         let plane = view.plane_at(DVec3::Z * f64::from(depth));
-        let (source, [red, green, blue]) =
-            (Source { entity: entity.to_bits(), part: Part::Mark }, colour(role));
+        let [red, green, blue] = colour(role);
         for &[from, to] in points.array_windows() {
             let width = LINE_PIXELS * view.lens.divisor(plane.point(from)).abs() / view.lens.scale;
             // It overshoots by half its width, which closes corners and makes a dot of a line with no length.
@@ -35,11 +33,7 @@ pub(crate) fn draw(
                 plane.vector(to - from + ahead),
                 plane.vector(ahead.perp()),
             ];
-            let quad = Quad {
-                multiply: [0.0; 4],
-                offset: [red, green, blue, 1.0],
-                ..Quad::new(source, sides, any.texture, any.rect)
-            };
+            let quad = mark_quad(entity, sides, [red, green, blue, 1.0]);
             queue.quad(entity, view, Order::after_images(i32::MAX, Group::Text, u32::MAX), quad)?;
         }
     }

@@ -1,10 +1,12 @@
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::Cell;
 
 /// How a flat map's terrain chooses among its sprites.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Autotile {
     /// By which sides are the same terrain: north 1, east 2, south 4 and west 8.
     Edges,

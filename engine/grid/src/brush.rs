@@ -9,6 +9,7 @@ const GRAIN: f64 = 3.0;
 
 /// A shape to paint.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Brush {
     /// The cells between two opposite corners, both included.
     Rectangle(Cell, Cell),

@@ -1,6 +1,7 @@
 use std::fmt;
 
 use glam::DVec2;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::GridError;
@@ -8,7 +9,9 @@ use crate::GridError;
 /// One cell of a grid, written `[column, row]`. As a continuous position it is the cell's centre.
 ///
 /// Cells order row by row.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(from = "[i32; 2]", into = "[i32; 2]")]
 pub struct Cell {
     /// Counted from the top.

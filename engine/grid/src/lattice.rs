@@ -54,7 +54,7 @@ impl Lattice {
     }
 
     /// Whether a point on the plane is in a face's [outline](Self::outline), edges included.
-    pub fn is_on_face(&self, point: DVec2, block: Block, top: f64, face: Face) -> bool {
+    pub(crate) fn is_on_face(&self, point: DVec2, block: Block, top: f64, face: Face) -> bool {
         let [corner, first, second] = self.outline(block, top, face);
         let (from_corner, area) = (point - corner, first.perp_dot(second));
         // The slack keeps a point on a shared edge from falling between two faces.

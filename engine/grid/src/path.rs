@@ -23,6 +23,7 @@ pub enum Corners {
 
 /// A way from one place to another.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Path<Node> {
     /// Both ends, and everything between.
     pub nodes: Vec<Node>,
@@ -35,7 +36,7 @@ impl Pathfinder {
     pub const CARDINAL: Self = Self { cardinal: 1, diagonal: None };
 
     /// The most places that one search may reach. It also keeps any cost far below overflow.
-    pub const LIMIT: usize = 1 << 22;
+    pub(crate) const LIMIT: usize = 1 << 22;
 
     /// The cheapest path through passable cells. `passable` is asked about each cell at most once.
     pub fn find(

@@ -1,23 +1,27 @@
 use glam::{DVec2, IVec2};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Bounds, Cell, GridError};
 
 /// Where cells are on a screen of whole pixels, whose Y grows down. It is written as its six numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "[i32; 6]", into = "[i32; 6]")]
 pub struct ProjectionSpec {
     /// The anchor of cell (0, 0).
+    #[schemars(with = "[i32; 2]")]
     pub origin: IVec2,
     /// The way from one column to the next.
+    #[schemars(with = "[i32; 2]")]
     pub x_axis: IVec2,
     /// The way from one row to the next.
+    #[schemars(with = "[i32; 2]")]
     pub y_axis: IVec2,
 }
 
 impl ProjectionSpec {
     /// How far from pixel (0, 0) a map's corners may be.
-    pub const REACH: i32 = 32_767;
+    pub(crate) const REACH: i32 = 32_767;
 
     /// Whether it can project a map of this size.
     pub fn check(self, bounds: Bounds) -> Result<(), GridError> {

@@ -1,4 +1,5 @@
 use glam::DVec2;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Cell, Face, GridError};
@@ -13,7 +14,7 @@ pub struct GridSpace {
 }
 
 /// The shape of a grid's cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Projection {
     /// Rectangles: columns run right and rows run down.
@@ -141,7 +142,7 @@ impl Projection {
     }
 
     /// The offsets of the side neighbours that are one step nearer the viewer.
-    pub fn steps_ahead(self) -> &'static [Cell] {
+    pub(crate) fn steps_ahead(self) -> &'static [Cell] {
         match self {
             Self::Orthogonal => &Cell::SIDES[2..3],
             Self::Isometric => &Cell::SIDES[1..3],

@@ -23,6 +23,7 @@ pub trait Director {
 
 /// What a director has done with its turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Lead {
     /// It has taken one step.
     Stepped,

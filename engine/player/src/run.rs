@@ -162,7 +162,6 @@ impl<'a> Run<'a> {
         self.is_stale = reloaded.is_err();
         match reloaded {
             Ok(output) => {
-                self.sound.forget_clips();
                 self.relay(output);
                 self.tell(format!("reloaded at frame {}", self.session().frame()));
             }
@@ -183,6 +182,7 @@ impl<'a> Run<'a> {
         if !new.iter().all(Problem::is_warning) {
             return Err(Problems(new));
         }
+        self.sound.forget_clips();
         // A recording must replay from the files, so it is played again with them.
         if self.records {
             self.timeline.replay_from(self.director.begin_again()?);

@@ -16,6 +16,7 @@
 
 mod adapter;
 mod error;
+mod gpu;
 mod grading;
 mod passes;
 mod pipelines;

@@ -1,48 +1,26 @@
-use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use gullin_frame::{Blend, DrawList, Geometry, Stage, Surface, TextureId};
-use wgpu::util::DeviceExt;
+use gullin_frame::DrawList;
 
-use crate::grading::Grading;
-use crate::passes::{Draw, Passes};
-use crate::pipelines::{Mode, Pipelines, Screen, WORDS_FORMAT};
-use crate::program::Program;
+use crate::gpu::Gpu;
 use crate::setup::Instances;
 use crate::stopwatch::Stopwatch;
-use crate::target::Target;
-use crate::textures::{Textures, descriptor};
-use crate::uploads::Uploads;
 use crate::{AdapterInfo, OpenError, Precision, RenderError, adapter};
 
 /// Larger frames are drawn a section at a time, which bounds the memory they need.
 const LONGEST_SECTION: u32 = 4096;
 
-/// The width of the texture of records, as `common.wgsl` has it.
-const RECORDS_ACROSS: usize = 2048;
-/// Mesa's rasteriser keeps about a kilobyte for each quad until its pass ends.
-const MOST_A_SOFTWARE_PASS: u32 = 8192;
-
 /// One graphics device. Share it between threads, and drop it before the process exits: a device
 /// that is still alive then can crash the driver.
 pub struct Renderer {
     info: AdapterInfo,
+    adapter: wgpu::Adapter,
     /// GL has one context, and gives up on a thread that waits long for it, so threads queue here.
     gpu: Mutex<Gpu>,
     /// Working memory. Each thread sets its frame up before it takes its turn.
     spare: Mutex<Vec<Instances>>,
-}
-
-pub(crate) struct Gpu {
-    pub(crate) device: wgpu::Device,
-    pub(crate) queue: wgpu::Queue,
-    pub(crate) pipelines: Pipelines,
-    textures: Textures,
-    target: Option<Target>,
-    /// For flat quads, and for facets.
-    uploads: [Uploads; 2],
-    stopwatch: Option<Stopwatch>,
 }
 
 impl Renderer {
@@ -87,19 +65,8 @@ impl Renderer {
         let (format, mut features) = adapter::blend_format(adapter, info.precision);
         features
             .set(Stopwatch::FEATURES, is_timed && adapter.features().contains(Stopwatch::FEATURES));
-        let (device, queue) = adapter::start(adapter, features)?;
-        let pipelines = Pipelines::new(&device, format);
-        let stopwatch = Stopwatch::new(&device);
-        let gpu = Gpu {
-            stopwatch,
-            device,
-            queue,
-            pipelines,
-            textures: Textures::default(),
-            target: None,
-            uploads: Default::default(),
-        };
-        Ok(Self { info, gpu: Mutex::new(gpu), spare: Mutex::default() })
+        let gpu = Mutex::new(Gpu::start(adapter, format, features)?);
+        Ok(Self { info, adapter: adapter.clone(), gpu, spare: Mutex::default() })
     }
 
     /// The adapter in use, and the precision it is used at.
@@ -160,189 +127,53 @@ impl Renderer {
         let mut instances = spare().pop().unwrap_or_default();
         instances.set_up(list);
         let mut gpu = self.gpu.lock().unwrap_or_else(PoisonError::into_inner);
+        // A lost device, or a panic, costs only the frame that it happened in.
+        if gpu.loss.get().is_some() || self.gpu.is_poisoned() {
+            let fresh =
+                Gpu::start(&self.adapter, gpu.pipelines.blend_format, gpu.device.features());
+            *gpu = fresh.map_err(|it| RenderError::Device(it.to_string()))?;
+            self.gpu.clear_poison();
+        }
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let scopes = [Validation, Internal, OutOfMemory].map(|it| gpu.device.push_error_scope(it));
-        let result = work(&mut gpu, &instances);
+        let result = catch_unwind(AssertUnwindSafe(|| work(&mut gpu, &instances)));
         spare().push(instances);
         let errors: Vec<_> =
             scopes.into_iter().rev().map(|it| pollster::block_on(it.pop())).collect();
-        match errors.into_iter().flatten().next() {
-            Some(error) => Err(RenderError::Device(error.to_string())),
-            None => result,
+        // wgpu's helpers panic on a lost device, and only a poll says that it was lost.
+        if !matches!(result, Ok(Ok(()))) {
+            _ = gpu.device.poll(wgpu::PollType::Poll);
+        }
+        let loss = gpu.loss.get().map(|it| format!("it was lost ({it})"));
+        match loss.or(errors.iter().flatten().next().map(ToString::to_string)) {
+            Some(cause) => Err(RenderError::Device(cause)),
+            None => result.unwrap_or_else(|it| resume_unwind(it)),
         }
     }
 }
 
-impl Gpu {
-    /// Records each section of a frame, and has `finish` submit it.
-    pub(crate) fn render(
-        &mut self,
-        list: &DrawList,
-        instances: &Instances,
-        longest: u32,
-        mut finish: impl FnMut(wgpu::CommandEncoder, &Target, [&Section; 2]) -> Result<(), RenderError>,
-    ) -> Result<(), RenderError> {
-        self.textures.forget_dropped();
-        let (draws, records) = (self.draws(list, instances)?, self.records(&instances.records)?);
-        let Self { device, queue, pipelines, stopwatch, uploads, .. } = self;
-        let frame = [list.viewport.width(), list.viewport.height()];
-        let longest = device.limits().max_texture_dimension_2d.min(longest);
-        let [(width, columns), (height, rows)] =
-            frame.map(|side| sections(side, longest, list.bloom.reach()));
-        // Taken, so that a failure part of the way through never leaves a mapped buffer behind.
-        let target = self.target.take().filter(|target| target.size == [width, height]);
-        let target = target.unwrap_or_else(|| Target::new([width, height], device, pipelines));
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-        let (contents, usage) =
-            (bytemuck::cast_slice(&instances.scene), wgpu::BufferUsages::UNIFORM);
-        let scene = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: None,
-            contents,
-            usage,
-        });
-        let resources = [
-            target.section.as_entire_binding(),
-            scene.as_entire_binding(),
-            wgpu::BindingResource::TextureView(&records),
-        ];
-        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
-        let passes = Passes {
-            frame_group: pipelines.bind(&pipelines.frame_layout, resources),
-            instances: [
-                uploads[0].send(bytemuck::cast_slice(&instances.flats), device, queue)?,
-                uploads[1].send(bytemuck::cast_slice(&instances.facets), device, queue)?,
-            ],
-            grading: Grading::new(list, &target, device, pipelines),
-            encode: pipelines.screen(Screen::Encode),
-            stopwatch: stopwatch.as_ref(),
-            clear: list.clear,
-            target: &target,
-            draws,
-            most_a_pass: if is_software { MOST_A_SOFTWARE_PASS } else { u32::MAX },
-            device,
-        };
-
-        for row @ (top, _) in &rows {
-            for column @ (left, _) in &columns {
-                queue.write_buffer(
-                    &target.section,
-                    0,
-                    bytemuck::bytes_of(&[*left, *top, width, height, frame[0], frame[1]]),
-                );
-                finish(passes.record([*left, *top]), &target, [column, row])?;
-            }
-        }
-        drop(passes);
-        self.target = Some(target);
-        Ok(())
-    }
-
-    fn draws(&mut self, list: &DrawList, instances: &Instances) -> Result<Vec<Draw>, RenderError> {
-        let Self { device, queue, pipelines, textures, .. } = self;
-        let batches =
-            || list.batches.iter().zip(&instances.ranges).filter(|(_, range)| !range.is_empty());
-        let has_opaque = batches().next().is_some_and(|(batch, _)| batch.stage == Stage::Opaque);
-        let mut draws = Vec::new();
-        for (batch, range) in batches() {
-            let finish = list.finishes[batch.finish.0 as usize];
-            let mask = finish.mask.map(|at| &list.masks[at as usize]);
-            let mut bind = |id: Option<TextureId>| {
-                textures.bind(
-                    &list.textures[id.unwrap_or(batch.texture).0 as usize],
-                    device,
-                    queue,
-                    pipelines,
-                )
-            };
-            let images = [bind(None)?, bind(finish.normal_map)?, bind(mask.map(|it| it.texture))?];
-            let (is_facet, has_depth) =
-                (batch.geometry != Geometry::FlatQuads, has_opaque && batch.stage < Stage::Overlay);
-            let plain = Program {
-                is_facet,
-                surface: Surface::Image,
-                blend: Blend::Alpha,
-                lit: false,
-                normal_mapped: false,
-                mask: None,
-            };
-            let program = Program {
-                surface: finish.surface,
-                blend: finish.blend,
-                lit: finish.lit,
-                normal_mapped: finish.normal_map.is_some(),
-                mask: mask.map(|it| it.inverted),
-                ..plain
-            };
-            let mode = match batch.geometry {
-                Geometry::Triangles => Mode::Solid,
-                _ if has_depth && finish.surface != Surface::Glyph => Mode::DepthTested,
-                _ => Mode::Blended,
-            };
-            let pipeline = pipelines.draw(
-                program,
-                finish.shader.map(|at| &list.shaders[at as usize]),
-                mode,
-                has_depth,
-            );
-            let draw = draws.push_mut(Draw {
-                stage: batch.stage,
-                pipeline,
-                images,
-                is_facet,
-                instances: range.clone(),
-                clip: finish.clip,
-            });
-            // A fixed-point target clamps every blend. A float one must be made to, or what is
-            // drawn over a bright sum would differ between the two.
-            if matches!(finish.blend, Blend::Additive | Blend::Premultiplied)
-                && pipelines.blend_format != wgpu::TextureFormat::Rgba16Unorm
-            {
-                let ceiling = Draw {
-                    pipeline: pipelines.draw(plain, None, Mode::Ceiling, has_depth),
-                    ..draw.clone()
-                };
-                draws.push(ceiling);
-            }
-        }
-        Ok(draws)
-    }
-
-    fn records(&self, entries: &[[u32; 4]]) -> Result<wgpu::TextureView, RenderError> {
-        let size =
-            [entries.len().clamp(1, RECORDS_ACROSS), entries.len().div_ceil(RECORDS_ACROSS).max(1)];
-        let limit = self.device.limits().max_texture_dimension_2d as usize;
-        if size[1] > limit {
-            let [needed, limit] =
-                [size[1], limit].map(|rows| (rows * RECORDS_ACROSS * size_of::<[u32; 4]>()) as u64);
-            return Err(RenderError::TooMuchGeometry { needed, limit });
-        }
-        let mut entries = entries.to_vec();
-        entries.resize(size[0] * size[1], [0; 4]);
-        let descriptor = descriptor(
-            size.map(|it| it as u32),
-            WORDS_FORMAT,
-            wgpu::TextureUsages::TEXTURE_BINDING,
+    #[test]
+    fn a_lost_device_or_a_panic_fails_one_frame_and_the_next_is_right() {
+        let (renderer, list) = (
+            Renderer::open().unwrap(),
+            DrawList { clear: [1.0, 0.0, 0.0, 1.0], ..DrawList::default() },
         );
-        let texture = self.device.create_texture_with_data(
-            &self.queue,
-            &descriptor,
-            Default::default(),
-            bytemuck::cast_slice(&entries),
+        let is_red = || renderer.capture(&list).unwrap().chunks(4).all(|it| it == [255, 0, 0, 255]);
+        assert!(is_red());
+        renderer.gpu.lock().unwrap().device.destroy();
+        let error = renderer.capture(&list).unwrap_err().to_string();
+        assert!(error.contains("lost"), "{error}");
+        assert!(is_red());
+        assert!(
+            catch_unwind(
+                AssertUnwindSafe(|| renderer.with_gpu(&list, |_, _| panic!("on purpose")))
+            )
+            .is_err()
         );
-        Ok(texture.create_view(&Default::default()))
+        assert!(is_red());
     }
-}
-
-/// Where a section starts on one side of a frame, and the part of that side which is kept from it.
-pub(crate) type Section = (u32, Range<u32>);
-
-/// Cuts one side of a frame into sections: their length, and each of them.
-/// They overlap by `margin`, so that a glow crosses from one into the next.
-fn sections(side: u32, longest: u32, margin: u32) -> (u32, Vec<Section>) {
-    if side <= longest {
-        return (side, vec![(0, 0..side)]);
-    }
-    let kept = side.div_ceil(side.div_ceil(longest - 2 * margin)).next_multiple_of(4);
-    let section = |start: u32| (start.saturating_sub(margin), start..side.min(start + kept));
-    (kept + 2 * margin, (0..side).step_by(kept as usize).map(section).collect())
 }

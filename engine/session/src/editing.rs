@@ -40,9 +40,7 @@ impl Session {
         let notes = applied.notes.into_iter().map(Output::Problem);
         trial.output = self.take_output().into_iter().chain(notes).chain(trial.output).collect();
         self.game = trial;
-        self.game.sim.settle_on_maps(&mut self.game.world);
-        gullin_sim::ui::settle_dropdowns(&mut self.game.world);
-        self.game.refresh_actions();
+        self.settle_off_grids();
         Ok(applied.changed)
     }
 

@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use crate::Codebase;
 use crate::board::Board;
+use crate::host::clip_id;
 use crate::scripts::{Scripts, Seat};
 
 /// Everything that a script can reach.
@@ -125,7 +126,10 @@ impl Game {
         self.output.push(Output::Problem(problem));
     }
 
-    pub(crate) fn intend(&mut self, intent: AudioIntent) {
+    pub(crate) fn intend(&mut self, mut intent: AudioIntent) {
+        if let AudioIntent::Play { clip, .. } = &mut intent {
+            *clip = clip_id(clip);
+        }
         self.sim.audio.record(&intent);
         self.output.push(Output::Audio(intent));
     }
@@ -150,7 +154,8 @@ impl Game {
     /// Reports something that the calling script has brought about, but that does not stop it.
     pub(crate) fn report_from_caller(&mut self, problem: Problem) {
         let blame = |problem, seat: Seat| {
-            self.world.blame(seat.entity, &["components", "sindri.script", "script"], problem)
+            let key = self.scripts.key_at(seat);
+            self.world.blame(seat.entity, &["components", key.as_str(), "script"], problem)
         };
         self.report(self.caller.seat.into_iter().fold(problem, blame));
     }

@@ -16,6 +16,9 @@ use crate::Session;
 /// Values share their parts, so a small one could otherwise unfold without end.
 const MOST_PARTS: usize = 100_000;
 
+/// A text counts as one more part for each run of this many bytes.
+const BYTES_A_PART: usize = 256;
+
 /// What can be observed of a run at one moment.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -141,7 +144,8 @@ impl Observed {
     }
 
     fn within(value: &Value, world: &World, room: &Cell<usize>) -> Self {
-        let Some(left) = room.get().checked_sub(1) else { return Self::Name("...".to_owned()) };
+        let parts = if let Value::Text(text) = value { 1 + text.len() / BYTES_A_PART } else { 1 };
+        let Some(left) = room.get().checked_sub(parts) else { return Self::Name("...".to_owned()) };
         room.set(left);
         let of = |value| Self::within(value, world, room);
         let named = |name: &str, value| Self::List(vec![Self::Name(name.to_owned()), value]);

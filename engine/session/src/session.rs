@@ -202,6 +202,12 @@ impl Session {
     pub(crate) fn settle(&mut self) {
         let game = &mut self.game;
         game.sim.placements.settle(&mut game.world).into_iter().for_each(|it| game.report(it));
+        self.settle_off_grids();
+    }
+
+    /// All of that but the grids, which an edit settles for itself.
+    pub(crate) fn settle_off_grids(&mut self) {
+        let game = &mut self.game;
         game.sim.settle_on_maps(&mut game.world);
         ui::settle_dropdowns(&mut game.world);
         game.refresh_actions();

@@ -1,5 +1,6 @@
 use cosmic_text::fontdb::ID;
 use cosmic_text::{Buffer, Metrics, Shaping, Weight};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Font, Words};
@@ -34,7 +35,7 @@ pub struct Style {
 }
 
 /// Where a line may break.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Wrap {
     /// Only where the text does.

@@ -141,7 +141,7 @@ impl Problem {
 
     /// Makes it a mistake.
     #[must_use]
-    pub fn into_error(mut self) -> Self {
+    pub(crate) fn into_error(mut self) -> Self {
         self.0.kind = ProblemKind::Error;
         self
     }

@@ -2,6 +2,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 use crate::json::in_plain_words;
 use crate::{Place, Problem, did_you_mean};
@@ -54,9 +56,14 @@ impl SourceFile {
         &self.text
     }
 
-    /// Reads it as TOML.
+    /// Reads it as TOML. `3.0` is accepted wherever `3` is.
     pub fn parse_toml<T: DeserializeOwned>(&self) -> Result<T, Problem> {
-        toml::from_str(&self.text).map_err(|error| {
+        let with_whole_numbers = |_| {
+            let mut table = DeTable::parse(&self.text)?;
+            table.get_mut().iter_mut().for_each(|(_, value)| make_whole(value, &self.text));
+            T::deserialize(toml::de::Deserializer::from(table))
+        };
+        toml::from_str(&self.text).or_else(with_whole_numbers).map_err(|error| {
             let place = error.span().map_or_else(|| self.whole(), |span| self.place(span));
             let message = error.message().trim_end();
             // Serde puts the unknown name, and then each known one, between backticks.
@@ -79,6 +86,23 @@ impl SourceFile {
     /// The file as a whole.
     pub fn whole(&self) -> Place {
         Place { file: self.clone(), span: None }
+    }
+}
+
+fn make_whole<'a>(value: &mut Spanned<DeValue<'a>>, text: &'a str) {
+    let span = value.span();
+    match value.get_mut() {
+        DeValue::Array(items) => items.iter_mut().for_each(|it| make_whole(it, text)),
+        DeValue::Table(fields) => fields.iter_mut().for_each(|(_, it)| make_whole(it, text)),
+        float @ DeValue::Float(_) => {
+            let parts = text[span]
+                .split_once('.')
+                .filter(|(_, fraction)| fraction.bytes().all(|it| it == b'0'));
+            if let Some(Ok(whole)) = parts.map(|(whole, _)| DeValue::parse(whole)) {
+                *float = whole.into_inner();
+            }
+        }
+        _ => {}
     }
 }
 

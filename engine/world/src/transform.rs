@@ -1,18 +1,22 @@
 use glam::{Quat, Vec2, Vec3};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Where an entity is, relative to its parent. There is no separate 2D transform.
 ///
 /// The `_2d` accessors have nowhere to put a Z, so code that thinks in 2D cannot flatten a
 /// layered scene by accident.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Transform {
     /// Its position.
+    #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
     /// Its rotation as authored. Use [`unit_rotation`](Self::unit_rotation) to rotate by it.
+    #[schemars(with = "[f32; 4]")]
     pub rotation: Quat,
     /// Its scale on each axis. Negative mirrors.
+    #[schemars(with = "[f32; 3]")]
     pub scale: Vec3,
     /// Whether the world refuses any write that changes `position.z`.
     pub z_locked: bool,

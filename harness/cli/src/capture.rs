@@ -25,7 +25,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "WxH")]
     size: Option<Viewport>,
     /// Steps of 1/60 s to run first. With none, no script has run.
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(Scenario::MOST_FRAMES)))]
     frames: Option<u32>,
     /// The seed of the random streams [default: 0].
     #[arg(long, value_name = "N")]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_player::check_clip;
-use gullin_runner::Scenario;
+use gullin_runner::{Scenario, Suite};
 use gullin_session::{Codebase, Session, SessionOptions};
 use gullin_text::Font;
 use gullin_world::disk::{self, Project};
@@ -25,7 +25,7 @@ pub(crate) struct Arguments {
 
 /// In the order they are checked.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
+pub(crate) enum Kind {
     Scenario,
     Steps,
     Project,
@@ -125,20 +125,33 @@ fn find_files(path: &Path) -> Result<Vec<(Kind, PathBuf)>, Problem> {
         };
         return Ok(vec![(kind_of(path).or(assumed).ok_or_else(unknown)?, path.to_owned())]);
     }
-    let is_searched = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || disk::is_searched(&entry.file_name().to_string_lossy())
-    };
-    let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(path).into_iter().filter_entry(is_searched) {
-        let path = entry.map_err(problem)?.into_path();
-        files.extend(kind_of(&path).filter(|_| !path.is_dir()).map(|kind| (kind, path)));
-    }
+    let files = files_under(path)?;
     if files.is_empty() {
         return Err(Problem::invalid(format!(
             "there is nothing to check in {}",
             disk::display(path)
         ))
         .help(endings()));
+    }
+    Ok(files)
+}
+
+/// Those of a kind that Gullin knows, in order of name.
+pub(crate) fn files_under(path: &Path) -> Result<Vec<(Kind, PathBuf)>, Problem> {
+    let is_searched = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || disk::is_searched(&entry.file_name().to_string_lossy())
+    };
+    let mut files = Vec::new();
+    for entry in
+        walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_searched)
+    {
+        let file = entry.map_err(problem)?.into_path();
+        if let Some(kind) = kind_of(&file).filter(|_| !file.is_dir()) {
+            disk::require_inside(&file, path).or_else(|it| {
+                Suite::find(path).map_or(Err(it), |suite| disk::require_inside(&file, suite.root()))
+            })?;
+            files.push((kind, file));
+        }
     }
     Ok(files)
 }
@@ -192,11 +205,13 @@ fn check_scene(path: &Path, kind: Kind, code: &Codebase) -> Result<Vec<Problem>,
     let decode =
         |id| check_clip(&assets.source().describe(id), assets.source().read(id).ok()?).err();
     problems.extend(assets.clips().filter_map(decode));
-    let drawn =
-        Drawer::default().draw(session.world(), session.sim(), DrawOptions::default()).map(drop);
     // A prefab is seen by the camera of whatever scene it is put in.
-    problems.extend(
-        drawn.err().filter(|_| kind == Kind::Scene).map(|error| error.explain(session.world())),
-    );
+    problems.extend(draw_error(&session).filter(|_| kind == Kind::Scene));
     Ok(problems)
+}
+
+pub(crate) fn draw_error(session: &Session) -> Option<Problem> {
+    let error =
+        Drawer::default().draw(session.world(), session.sim(), DrawOptions::default()).err()?;
+    Some(error.explain(session.world()))
 }

@@ -43,9 +43,7 @@ pub(crate) fn run(Arguments { map, output, force }: &Arguments) -> Result<Status
         (path(".scene"), import.scene.into()),
     ];
     if !project.exists() {
-        let text = format!(
-            "format_version = 1\n\n[project]\nname = \"{name}\"\nmain_scene = \"assets/{name}.scene\"\n"
-        );
+        let text = crate::starter::project_file(&name, &format!("assets/{name}.scene"));
         files.push((project, text.into()));
     }
     if let Ok(atlas) = path("-atlas.png").canonicalize()

@@ -9,6 +9,7 @@ mod console;
 mod convert;
 mod diff;
 mod doctor;
+mod editors;
 mod explore;
 mod export;
 mod import;
@@ -20,6 +21,7 @@ mod record;
 mod review;
 mod scenarios;
 mod selection;
+mod starter;
 mod test;
 mod watch;
 
@@ -43,6 +45,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Start a small game, with scenarios and a CI workflow.
+    New(starter::New),
+    /// Give an existing game a smoke scenario for each scene, and a CI workflow.
+    Init(starter::Init),
     /// Run scenarios. Never writes a golden.
     Test(test::Arguments),
     /// Run scenarios, and write the missing and failing goldens of those whose other checks pass.
@@ -73,6 +79,10 @@ enum Command {
     Diff(diff::Arguments),
     /// List the graphics adapters, or say what to install.
     Doctor,
+    /// Print the JSON Schema of a kind of file.
+    Schema { format: editors::Format },
+    /// Print a shell's completion script.
+    Completions { shell: clap_complete::Shell },
     /// The second process of `test --twice`.
     #[command(hide = true)]
     Twin(selection::Root),
@@ -95,6 +105,10 @@ impl Status {
 
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
+        Command::New(arguments) => starter::new(&arguments),
+        Command::Init(arguments) => starter::init(&arguments),
+        Command::Schema { format } => Ok(editors::schema(format)),
+        Command::Completions { shell } => Ok(editors::completions(shell)),
         Command::Test(arguments) => test::run(&arguments),
         Command::Accept(arguments) => accept::run(&arguments),
         Command::Review(arguments) => review::run(&arguments),

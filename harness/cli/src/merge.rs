@@ -42,6 +42,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     }
     merged.values().try_for_each(|(from, trial)| own.adopt(trial, from)).map_err(problem)?;
     let mut trials: Vec<_> = merged.into_values().map(|(_, trial)| trial).collect();
+    // A benchmark is plotted, but checks nothing, so it cannot count as a pass.
+    trials.retain(|it| it.timeline.is_empty());
     if !arguments.partial {
         for trial in suite.missing_results(&trials) {
             own.put_result(&trial).map_err(problem)?;

@@ -3,10 +3,11 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use gullin_world::{Problem, Problems, SceneDocument, disk};
+use gullin_world::{FORMAT_VERSION, Problem, Problems, SceneDocument, disk};
 
 use crate::Status;
-use crate::console::{aside, problem};
+use crate::console::{aside, problem, say};
+use crate::selection::quoted;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -15,11 +16,32 @@ pub(crate) struct Arguments {
     /// The file to write, which may be the scene itself. The default is standard output.
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// Write nothing, and fail if the file is of an older format.
+    #[arg(long, conflicts_with = "output")]
+    check: bool,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     let scene = disk::read_scene(&arguments.scene)?;
-    save(&scene, arguments.output.as_deref())
+    if arguments.check { check(&scene) } else { save(&scene, arguments.output.as_deref()) }
+}
+
+fn check(scene: &SceneDocument) -> Result<Status, Problems> {
+    let name = scene.file().name();
+    if let Some(old) = scene.migrated_from() {
+        return Err(problem(format_args!(
+            "this is scene format {old}, and the current one is {FORMAT_VERSION}"
+        ))
+        .at(scene.file().whole())
+        .help(format!("run `gullin migrate {0} -o {0}`", quoted(name)))
+        .into());
+    }
+    let is_canonical = scene.to_canonical().lines().eq(scene.file().text().lines());
+    say(format_args!(
+        "{name} is current{}",
+        if is_canonical { "" } else { ", though not laid out as `gullin migrate` would" }
+    ));
+    Ok(Status::Success)
 }
 
 /// Writes a scene in canonical form, to a file or to standard output.

@@ -79,7 +79,14 @@ fn part_of_a_name(filter: &str) -> String {
 /// A path as a shell needs it.
 pub(crate) fn quoted(path: &str) -> String {
     let is_plain = path.chars().all(|c| c.is_alphanumeric() || "/\\:._-".contains(c));
-    if is_plain { path.to_owned() } else { format!("\"{path}\"") }
+    match is_plain {
+        true => path.to_owned(),
+        // Double quotes suit every shell, but leave these alive.
+        false if path.contains(['$', '`', '"', '!']) => {
+            format!("'{}'", path.replace('\'', r"'\''"))
+        }
+        false => format!("\"{path}\""),
+    }
 }
 
 fn parse_shard(text: &str) -> Result<(usize, usize), String> {

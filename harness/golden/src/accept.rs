@@ -82,12 +82,13 @@ impl Store {
         if here != proposal.against && here != Some(accepted) {
             return Err(Refusal::GoldenChanged);
         }
-        seen.write(&golden, &trial.owner, record.as_deref()).map_err(CapturesError::from)?;
+        seen.write([&self.goldens, &golden], &trial.owner, record.as_deref())
+            .map_err(CapturesError::from)?;
         Ok(golden)
     }
 
     /// A phrase for each file that a test read, and that is not the same here and now.
-    pub fn differing_inputs(&self, trial: &Trial) -> Vec<String> {
+    pub(crate) fn differing_inputs(&self, trial: &Trial) -> Vec<String> {
         let difference = |(file, then): (&String, &Option<Digest>)| match (
             then,
             Digest::of_file(&self.root.join(file)),

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::file::remove;
+use crate::file::{remove, require_no_link, write_under};
 use crate::name::is_plain_path;
 use crate::{
-    Difference, Image, Name, Options, Pictures, Still, Trial, WriteError, diff_image, report,
-    similarity, write_atomically, write_png,
+    Difference, Digest, Image, Name, Options, Pictures, Still, Trial, WriteError, diff_image,
+    report, similarity, write_png,
 };
 
 const RESULT: &str = ".result.json";
@@ -77,6 +77,7 @@ impl Captures {
     /// Leaves an image, and returns its path from the folder.
     pub fn put(&self, name: &Name, role: &str, image: &Image) -> Result<String, WriteError> {
         let file = name.file(&format!("{role}.png"));
+        require_no_link(&self.folder, &self.folder.join(&file))?;
         write_png(&self.folder.join(&file), image).map(|()| file)
     }
 
@@ -115,7 +116,7 @@ impl Captures {
     pub fn put_result(&self, trial: &Trial) -> Result<(), WriteError> {
         let json = serde_json::to_vec_pretty(&ResultFile { format: FORMAT, trial });
         let json = json.expect("a result has only text for keys");
-        write_atomically(&self.result_path(&trial.name, &trial.owner)?, &json)
+        write_under(&self.folder, &self.result_path(&trial.name, &trial.owner)?, &json)
     }
 
     /// Every result in or under the folder, each with the captures folder that it was written to.
@@ -134,8 +135,11 @@ impl Captures {
     pub fn forget(&self, name: &str, owner: &str) -> Result<(), WriteError> {
         let path = self.result_path(name, owner)?;
         let files: Vec<_> = read_result(&path).iter().flat_map(Trial::files).collect();
-        remove(&path)?;
-        files.iter().filter(|it| is_capture(it)).try_for_each(|it| remove(&self.folder.join(it)))
+        remove(&self.folder, &path)?;
+        files
+            .iter()
+            .filter(|it| is_capture(it))
+            .try_for_each(|it| remove(&self.folder, &self.folder.join(it)))
     }
 
     /// Forgets each of an owner's tests that no longer exists.
@@ -155,7 +159,7 @@ impl Captures {
         let entries = folder.iter().flat_map(fs::read_dir).flatten().flatten();
         entries
             .filter(|entry| is_capture(&entry.file_name().to_string_lossy()))
-            .try_for_each(|entry| remove(&entry.path()))
+            .try_for_each(|entry| remove(&self.folder, &entry.path()))
     }
 
     /// Copies a result from another folder, with the files that it names.
@@ -165,7 +169,7 @@ impl Captures {
         }
         self.forget(&trial.name, &trial.owner)?;
         for file in trial.files() {
-            write_atomically(&self.folder.join(&file), &from.read(&file)?)?;
+            write_under(&self.folder, &self.folder.join(&file), &from.read(&file)?)?;
         }
         Ok(self.put_result(trial)?)
     }
@@ -173,11 +177,17 @@ impl Captures {
     /// Writes the report of every result here. One that cannot be read is shown as a failure.
     pub fn write_report(&self) -> Result<(), WriteError> {
         // Under nextest each test is a process, and the last to write must have seen all the others.
-        // A file system without locks risks only a report that lacks the latest result.
-        let lock =
-            fs::create_dir_all(&self.folder).and_then(|()| File::create(self.folder.join(".lock")));
-        let _held = lock.inspect(|file| _ = file.lock());
-        write_atomically(&self.report_path(), report::page(self, None).as_bytes())
+        let _held = self.lock("");
+        write_under(&self.folder, &self.report_path(), report::page(self, None).as_bytes())
+    }
+
+    /// Waits until no other run is at work on the test of this name, and keeps it so until the result
+    /// is dropped. Without it, as on a file system that has no locks, each file is still whole.
+    pub fn lock(&self, name: &str) -> Option<File> {
+        let path = self.folder.join(".locks").join(Digest::of(name.as_bytes()).to_string());
+        require_no_link(&self.folder, &path).ok()?;
+        fs::create_dir_all(path.parent()?).ok()?;
+        File::options().append(true).create(true).open(path).ok().filter(|file| file.lock().is_ok())
     }
 
     fn each_result(&self) -> impl Iterator<Item = Result<(Self, Trial), CapturesError>> {

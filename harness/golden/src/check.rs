@@ -73,6 +73,7 @@ pub fn try_check(name: &str, image: &Image, options: &Options) -> Result<(), Che
     let error = match mismatch {
         Some(mismatch) if is_accepting && mismatch.obstacle().is_none() => {
             mismatch.accept()?;
+            // Forgetting removes the captures that a result names, so the result is left first.
             captures.put_result(&trial)?;
             captures.forget(&id, store.owner)?;
             trial = Trial::new(&id, store.owner, Vec::new());

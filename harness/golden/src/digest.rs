@@ -1,3 +1,4 @@
+use std::io::Read;
 use std::path::Path;
 use std::{fmt, fs};
 
@@ -5,6 +6,9 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::Image;
+
+/// Only the start of a file this large is looked at. No input that can be used is larger.
+const MOST_BYTES: u64 = 128 << 20;
 
 /// Tells whether something has changed. It is stored, so it is the same in every build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -23,7 +27,9 @@ impl Digest {
     /// Of a file, if it can be read.
     pub fn of_file(path: &Path) -> Option<Self> {
         // A device or a pipe might never end.
-        path.is_file().then(|| fs::read(path).ok())?.map(|bytes| Self::of(&bytes))
+        let (file, mut bytes) = (path.is_file().then(|| fs::File::open(path).ok())??, Vec::new());
+        bytes.reserve(file.metadata().ok()?.len().min(MOST_BYTES) as usize);
+        file.take(MOST_BYTES).read_to_end(&mut bytes).ok().map(|_| Self::of(&bytes))
     }
 
     /// Of pixels, however they are stored.

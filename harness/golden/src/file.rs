@@ -36,8 +36,24 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
     write().map_err(|cause| WriteError { path: path.to_owned(), cause })
 }
 
-/// Removes a file. Another run may have got there first.
-pub(crate) fn remove(path: &Path) -> Result<(), WriteError> {
+/// Refuses a path if it, or a folder from `top` down to it, is a link: what is written there could land anywhere.
+pub(crate) fn require_no_link(top: &Path, path: &Path) -> Result<(), WriteError> {
+    let link = path.ancestors().take_while(|it| it.starts_with(top)).find(|it| it.is_symlink());
+    link.map_or(Ok(()), |link| {
+        let cause =
+            format!("{} is a link, and Gullin never writes through one; remove it", link.display());
+        Err(WriteError { path: path.to_owned(), cause: io::Error::other(cause) })
+    })
+}
+
+/// Writes a file that has to stay under `top`.
+pub(crate) fn write_under(top: &Path, path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
+    require_no_link(top, path).and_then(|()| write_atomically(path, bytes))
+}
+
+/// Removes a file that is under `top`. Another run may have got there first.
+pub(crate) fn remove(top: &Path, path: &Path) -> Result<(), WriteError> {
+    require_no_link(top, path.parent().unwrap_or(path))?;
     match fs::remove_file(path) {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
             Err(WriteError { path: path.to_owned(), cause })

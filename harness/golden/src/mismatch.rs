@@ -1,12 +1,12 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::file::remove;
+use crate::file::{remove, require_no_link, write_under};
 use crate::png_file::encode;
 use crate::store::without_owner;
 use crate::{
     Difference, Digest, Failure, Image, Pictures, Proposal, ReadError, SizeMismatch, WriteError,
-    record, write_atomically,
+    record,
 };
 
 /// A failed check, holding what was seen so that it can be accepted.
@@ -18,6 +18,7 @@ pub struct Mismatch {
     pub(crate) seen: Seen,
     pub(crate) record: Option<String>,
     pub(crate) owner: &'static str,
+    pub(crate) goldens: PathBuf,
     pub(crate) captures: PathBuf,
     /// What it left there.
     pub(crate) left: Result<(Pictures, Proposal), WriteError>,
@@ -73,7 +74,11 @@ impl Mismatch {
     pub fn set_record(&mut self, body: &str) -> Result<(), WriteError> {
         let text = self.record.insert(record::bound(self.seen.digest(), body));
         if let Ok((_, proposal)) = &mut self.left {
-            write_atomically(&self.captures.join(proposal.record_file()), text.as_bytes())?;
+            write_under(
+                &self.captures,
+                &self.captures.join(proposal.record_file()),
+                text.as_bytes(),
+            )?;
             proposal.record = Some(Digest::of(text.as_bytes()));
         }
         Ok(())
@@ -120,7 +125,11 @@ impl Mismatch {
 
     /// Makes what was seen the golden.
     pub fn accept(&self) -> Result<(), WriteError> {
-        self.seen.write(&self.golden, self.owner, self.record.as_deref().map(str::as_bytes))
+        self.seen.write(
+            [&self.goldens, &self.golden],
+            self.owner,
+            self.record.as_deref().map(str::as_bytes),
+        )
     }
 }
 
@@ -136,16 +145,17 @@ impl Seen {
     /// The golden goes first. If the record never follows, the old one is known to be stale.
     pub(crate) fn write(
         &self,
-        golden: &Path,
+        [top, golden]: [&Path; 2],
         owner: &str,
         record: Option<&[u8]>,
     ) -> Result<(), WriteError> {
+        let beside = record::path_beside(golden);
+        [golden, &beside].into_iter().try_for_each(|it| require_no_link(top, it))?;
         match self {
             Self::Image(image) => crate::png_file::write_marked(golden, image, Some(owner))?,
-            Self::Text(text) => write_atomically(golden, text.as_bytes())?,
+            Self::Text(text) => write_under(top, golden, text.as_bytes())?,
         }
-        let beside = record::path_beside(golden);
-        record.map_or_else(|| remove(&beside), |it| write_atomically(&beside, it))
+        record.map_or_else(|| remove(top, &beside), |it| write_under(top, &beside, it))
     }
 
     fn digest(&self) -> Digest {

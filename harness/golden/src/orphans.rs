@@ -52,8 +52,8 @@ impl Store {
     /// Removes an orphan that is ours, its record, and any folders that it leaves empty. Says whether it did.
     pub fn prune(&self, orphan: &Orphan) -> Result<bool, WriteError> {
         if orphan.is_ours {
-            remove(&orphan.path)?;
-            remove(&record::path_beside(&orphan.path))?;
+            remove(&self.goldens, &orphan.path)?;
+            remove(&self.goldens, &record::path_beside(&orphan.path))?;
             let folders =
                 orphan.path.ancestors().skip(1).take_while(|folder| *folder != self.goldens);
             // Removing a folder fails, as it should, at the first one that still holds something.

@@ -6,6 +6,8 @@ use crate::{Image, WriteError, write_atomically};
 /// The text chunk that says who accepted a golden.
 const OWNER_KEY: &str = "Gullin owner";
 
+const LONGEST_SIDE: u32 = 16_384;
+const LARGEST_FILE: u64 = 512 << 20;
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 const END_CHUNK: &[u8] = b"IEND\xae\x42\x60\x82";
 
@@ -46,6 +48,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Image, ReadError> {
     let mut reader = image::ImageReader::with_format(Cursor::new(bytes), image::ImageFormat::Png);
     let mut limits = image::Limits::default();
     limits.max_alloc = Some(1 << 31);
+    (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
     reader.limits(limits);
     Ok(reader.decode().map_err(|error| ReadError::Damaged(error.to_string()))?.into_rgba8())
 }
@@ -56,6 +59,12 @@ pub fn write_png(path: &Path, image: &Image) -> Result<(), WriteError> {
 }
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
+    if std::fs::metadata(path).is_ok_and(|it| it.len() > LARGEST_FILE) {
+        return Err(ReadError::Io(io::Error::other(format!(
+            "it is over {} MiB",
+            LARGEST_FILE >> 20
+        ))));
+    }
     match std::fs::read(path) {
         Ok(bytes) if bytes.is_empty() => Err(ReadError::Empty),
         Ok(bytes) if bytes.starts_with(b"version https://git-lfs") => Err(ReadError::LfsPointer),

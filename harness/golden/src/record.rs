@@ -44,10 +44,13 @@ pub(crate) fn bound(content: Digest, body: &str) -> String {
 impl Store {
     /// The record beside a golden, provided that it is of what the golden now holds.
     pub fn read_record(&self, golden: &Path) -> Result<String, RecordError> {
-        let bytes = read_bytes(&path_beside(golden)).map_err(|error| match error {
-            ReadError::Missing => RecordError::Missing,
-            _ => RecordError::Damaged,
-        })?;
+        let bytes =
+            self.inside(path_beside(golden)).and_then(|it| read_bytes(&it)).map_err(|error| {
+                match error {
+                    ReadError::Missing => RecordError::Missing,
+                    _ => RecordError::Damaged,
+                }
+            })?;
         let text = String::from_utf8_lossy(&bytes);
         if text.lines().any(|line| line.starts_with("<<<<<<<")) {
             return Err(RecordError::Conflicted);
@@ -72,7 +75,7 @@ impl Store {
         if Digest::of_file(&path) == Some(Digest::of(text.as_bytes())) {
             return Ok(false);
         }
-        crate::write_atomically(&path, text.as_bytes()).map(|()| true)
+        crate::file::write_under(&self.goldens, &path, text.as_bytes()).map(|()| true)
     }
 }
 

@@ -1,10 +1,11 @@
 use std::path::{Path, PathBuf};
 
+use crate::file::{require_no_link, write_under};
 use crate::mismatch::Seen;
 use crate::png_file::{read_bytes, read_png};
 use crate::{
     Captures, Cause, Digest, Image, Mismatch, Name, Options, Pictures, Proposal, ReadError,
-    Standing, WriteError, compare, similarity, write_atomically,
+    Standing, WriteError, compare, similarity,
 };
 
 /// The first line of a text golden starts with this, and goes on to say who accepted it.
@@ -69,7 +70,10 @@ impl Store {
             let files = images.iter().map(put).collect::<Result<_, WriteError>>()?;
             Ok(Pictures { files, ..Pictures::default() })
         };
-        let (cause, pictures, expected) = match read_png(&self.image_path(name)) {
+        let (cause, pictures, expected) = match self
+            .inside(self.image_path(name))
+            .and_then(|it| read_png(&it))
+        {
             Err(error) => (Cause::Unreadable(error), put_all(&[("actual", actual)]), None),
             Ok(expected) => match compare(&expected, actual, options) {
                 Err(sizes) => (
@@ -96,7 +100,7 @@ impl Store {
 
     /// What a text golden says.
     pub fn text(&self, name: &Name) -> Result<String, ReadError> {
-        read_text(&self.text_path(name))
+        read_text(&self.inside(self.text_path(name))?)
     }
 
     /// Compares text with its golden. Line endings and a byte-order mark make no difference.
@@ -111,18 +115,30 @@ impl Store {
         };
         let text = self.marked(actual);
         let path = self.captures.folder().join(name.file("actual.txt"));
-        let pictures = write_atomically(&path, text.as_bytes()).map(|()| Pictures::default());
+        let pictures = write_under(self.captures.folder(), &path, text.as_bytes())
+            .map(|()| Pictures::default());
         Err(self.mismatch((name, "txt"), cause, (None, Seen::Text(text)), pictures))
     }
 
     /// Writes an image as a golden, with this store's mark, whatever was there.
     pub fn put_image(&self, name: &Name, image: &Image) -> Result<(), WriteError> {
+        require_no_link(&self.goldens, &self.image_path(name))?;
         crate::png_file::write_marked(&self.image_path(name), image, Some(self.owner))
     }
 
     /// The same for a text.
     pub fn put_text(&self, name: &Name, text: &str) -> Result<(), WriteError> {
-        write_atomically(&self.text_path(name), self.marked(text).as_bytes())
+        write_under(&self.goldens, &self.text_path(name), self.marked(text).as_bytes())
+    }
+
+    /// A golden is copied into the report, so it may not be a link to just any file.
+    pub(crate) fn inside(&self, path: PathBuf) -> Result<PathBuf, ReadError> {
+        match (path.canonicalize(), self.root.canonicalize()) {
+            (Ok(real), Ok(root)) if !real.starts_with(&root) => Err(ReadError::Io(
+                std::io::Error::other("it leads outside the suite, through a link"),
+            )),
+            _ => Ok(path),
+        }
     }
 
     fn marked(&self, text: &str) -> String {
@@ -155,6 +171,7 @@ impl Store {
             seen,
             record: None,
             owner: self.owner,
+            goldens: self.goldens.clone(),
             captures,
             left,
         })

@@ -112,6 +112,7 @@ pub struct Pictures {
 
 /// One frame of a filmstrip.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Still {
     /// Its number.
     pub frame: u64,
@@ -140,6 +141,7 @@ pub struct Proposal {
 /// What has been decided about a proposal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Standing {
     /// Nothing yet.
     Open,

@@ -135,7 +135,11 @@ impl AssetSource for Noted {
     fn read(&self, id: &AssetId) -> io::Result<Vec<u8>> {
         let bytes = self.source.read(id);
         let digest = || bytes.as_deref().ok().map(Digest::of);
-        self.inputs.lock().files.entry(self.root.join(id.as_str())).or_insert_with(digest);
+        self.inputs
+            .lock()
+            .files
+            .entry(disk::as_on_disk(self.root.join(id.as_str())))
+            .or_insert_with(digest);
         bytes
     }
 

@@ -11,7 +11,7 @@ use crate::inputs::relative;
 use crate::scenario::beside;
 
 /// A step with one of these keys leaves the game as it is.
-const CHECKS: [&str; 10] = [
+const CHECKS: [&str; 12] = [
     "expect",
     "printed",
     "refused",
@@ -20,6 +20,8 @@ const CHECKS: [&str; 10] = [
     "pixel",
     "golden",
     "snapshot",
+    "budget",
+    "costs",
     "unchanged",
     "changed",
 ];

@@ -90,7 +90,11 @@ impl Suite {
                 .iter()
                 .map(|part| part.to_string_lossy());
             let name = relative.collect::<Vec<_>>().join("/");
-            if name.to_ascii_lowercase().ends_with(Scenario::SUFFIX) {
+            let is_scenario = name.to_ascii_lowercase().ends_with(Scenario::SUFFIX);
+            if path.is_symlink() && (is_scenario || path.is_dir()) {
+                disk::require_inside(&path, &self.root)?;
+            }
+            if is_scenario {
                 files.push(ScenarioFile {
                     name: name[..name.len() - Scenario::SUFFIX.len()].to_owned(),
                     path,

@@ -174,6 +174,40 @@ pub(crate) enum Compare {
     GreaterOrEqual,
 }
 
+impl<'s> ExprKind<'s> {
+    /// Visits each expression that is directly inside it.
+    pub(crate) fn visit_parts(&self, mut visit: impl FnMut(&Expr<'s>)) {
+        match self {
+            Self::Member(inner, _) | Self::Negate(inner) | Self::Not(inner) => {
+                visit(inner.as_ref())
+            }
+            Self::Binary(_, left, right)
+            | Self::Assign(_, left, right)
+            | Self::Index(left, right) => {
+                visit(left.as_ref());
+                visit(right.as_ref());
+            }
+            Self::Call(callee, arguments) => {
+                visit(callee.as_ref());
+                arguments.iter().for_each(visit);
+            }
+            Self::List(items) => items.iter().for_each(visit),
+            Self::Map(pairs) => pairs.iter().flatten().for_each(visit),
+            Self::Struct(_, fields) => fields.iter().for_each(|(_, it)| visit(it)),
+            Self::Match(whole) => {
+                visit(&whole.value);
+                whole.arms.iter().for_each(|(_, arm)| visit(arm));
+            }
+            Self::Number(_)
+            | Self::Text(_)
+            | Self::Bool(_)
+            | Self::Null
+            | Self::Name(_)
+            | Self::Invalid => {}
+        }
+    }
+}
+
 impl Arithmetic {
     pub(crate) fn symbol(self) -> &'static str {
         ["+", "-", "*", "/", "%"][self as usize]

@@ -1,5 +1,6 @@
 //! Lists and maps, and the bound on how deeply values nest.
 
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -35,14 +36,13 @@ pub struct Map {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 struct Key(Value);
 
-/// As in any comparison, a key that is not a number never matches.
+/// As in any comparison, a key that is NaN never matches.
 impl Eq for Key {}
 
 impl Value {
     /// A list of these items. A host's list may be longer than a script could grow one.
     pub fn list(items: Vec<Self>) -> Result<Self, Fault> {
-        let depth =
-            items.iter().try_fold(1, |depth, it| Ok(depth_once_nested(it, 1)?.max(depth)))?;
+        let depth = depth_holding(&items)?;
         Ok(Self::List(Arc::new(List { items, depth })))
     }
 }
@@ -121,6 +121,14 @@ impl Hash for Wanted<'_> {
             Value::Entity(handle) | Value::Part(_, handle, _) => handle.0.hash(state),
             Value::Ticket(_, number) => number.hash(state),
             Value::Variant(variant) => variant.position().hash(state),
+            Value::Vec2(numbers) => numbers.map(|it| (it + 0.0).to_bits()).hash(state),
+            Value::Vec3(numbers) => numbers.map(|it| (it + 0.0).to_bits()).hash(state),
+            // One level only: structs can share their fields, so there may be no end to the rest.
+            Value::Struct(record) => {
+                for field in record.fields.iter().filter(|it| !matches!(it, Value::Struct(_))) {
+                    Wanted(field).hash(state);
+                }
+            }
             _ => {}
         }
     }
@@ -143,28 +151,45 @@ pub(crate) fn depth_once_nested(value: &Value, levels: u16) -> Result<u16, Fault
     };
     match at_most + levels {
         ..=DEEPEST_VALUE => Ok(at_most + levels),
-        _ => Some(exact_depth(value) + levels).filter(|&it| it <= DEEPEST_VALUE).ok_or_else(|| {
-            let message = format!("lists, maps and structs may nest {DEEPEST_VALUE} deep");
-            Fault::new(FaultKind::ValueTooDeep, message)
-        }),
+        _ => measured_once_nested(value, levels),
     }
 }
 
-/// A child that cannot be deeper than the deepest so far is skipped, so shared ones cost nothing.
+/// The depth of a list or a struct that holds these, unless that is too deep.
+pub(super) fn depth_holding(parts: &[Value]) -> Result<u16, Fault> {
+    parts.iter().try_fold(1, |depth, it| Ok(depth_once_nested(it, 1)?.max(depth)))
+}
+
 #[cold]
-fn exact_depth(value: &Value) -> u16 {
-    let deepest = |so_far: u16, child: &Value| match child {
-        Value::List(it) if it.depth <= so_far => so_far,
-        Value::Struct(it) if it.depth <= so_far => so_far,
-        Value::Map(it) if it.depth <= so_far => so_far.max(1),
-        _ => so_far.max(exact_depth(child)),
-    };
-    match value {
-        Value::List(list) => 1 + list.items.iter().fold(0, deepest),
-        Value::Struct(record) => 1 + record.fields.iter().fold(0, deepest),
-        Value::Map(map) => 1 + map.entries().flat_map(|(key, it)| [key, it]).fold(0, deepest),
-        _ => 0,
+fn measured_once_nested(value: &Value, levels: u16) -> Result<u16, Fault> {
+    let depth = exact_depth(value, &mut BTreeMap::new()) + levels;
+    if depth > DEEPEST_VALUE {
+        let message = format!("lists, maps and structs may nest {DEEPEST_VALUE} deep");
+        return Err(Fault::new(FaultKind::ValueTooDeep, message));
     }
+    Ok(depth)
+}
+
+/// `known` has the depth of each part that has been measured, so a shared one is measured once.
+fn exact_depth(value: &Value, known: &mut BTreeMap<*const (), u16>) -> u16 {
+    let address: *const () = match value {
+        Value::List(it) => Arc::as_ptr(it).cast(),
+        Value::Struct(it) => Arc::as_ptr(it).cast(),
+        Value::Map(it) => Arc::as_ptr(it).cast(),
+        _ => return 0,
+    };
+    if let Some(&depth) = known.get(&address) {
+        return depth;
+    }
+    let deepest = |so_far: u16, part: &Value| so_far.max(exact_depth(part, known));
+    let below: u16 = match value {
+        Value::List(list) => list.items.iter().fold(0, deepest),
+        Value::Struct(record) => record.fields.iter().fold(0, deepest),
+        Value::Map(map) => map.entries().flat_map(|(key, it)| [key, it]).fold(0, deepest),
+        _ => 0,
+    };
+    known.insert(address, below + 1);
+    below + 1
 }
 
 #[cold]
@@ -180,6 +205,6 @@ fn bad_index(index: f64, limit: usize) -> Fault {
 }
 
 #[cold]
-fn too_long() -> Fault {
+pub(crate) fn too_long() -> Fault {
     Fault::new(FaultKind::ListTooLong, format!("a list holds at most {LONGEST_LIST} items"))
 }

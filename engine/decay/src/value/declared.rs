@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::{Value, depth_once_nested};
+use super::Value;
+use super::collections::depth_holding;
 use crate::Fault;
 
 /// An enum.
@@ -91,8 +92,7 @@ impl Shape {
     /// A value with these fields, in order. Any that are left out are null.
     pub fn record(self: &Arc<Self>, mut fields: Vec<Value>) -> Result<Value, Fault> {
         fields.resize(self.fields.len(), Value::Null);
-        let depth =
-            fields.iter().try_fold(1, |depth, it| Ok(depth_once_nested(it, 1)?.max(depth)))?;
+        let depth = depth_holding(&fields)?;
         Ok(Value::Struct(Arc::new(Record { shape: self.clone(), fields, depth })))
     }
 }

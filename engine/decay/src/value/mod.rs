@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-pub(crate) use collections::{LONGEST_LIST, depth_once_nested};
+pub(crate) use collections::{LONGEST_LIST, depth_once_nested, too_long};
 pub use collections::{List, Map};
 pub use declared::{Enum, Record, Shape, Variant};
 

@@ -110,9 +110,9 @@ impl Machine {
         let code = &program.functions[function.0 as usize];
         let at_entry = |fault| RuntimeError { fault, file: code.file, span: code.span };
         if code.parameters.len() != arguments.len() {
-            let (wanted, declared) = (arguments.len(), code.parameters.len());
+            let (given, declared) = (arguments.len(), code.parameters.len());
             let message =
-                format!("this is called with {wanted} argument(s), but it declares {declared}");
+                format!("this is called with {given} argument(s), but it declares {declared}");
             return Err(at_entry(Fault::new(FaultKind::Arity, message)));
         }
         let entry = Frame { function: function.0, next: 0, words: 0, boxes: 0 };

@@ -6,7 +6,7 @@ use super::boxed;
 use super::memory::{Memory, as_list};
 use crate::bytecode::{Held, Reg, Slow};
 use crate::tree::Method;
-use crate::value::LONGEST_LIST;
+use crate::value::{LONGEST_LIST, too_long};
 use crate::{Fault, FaultKind, List, Map, Value};
 
 impl Memory<'_> {
@@ -24,8 +24,7 @@ impl Memory<'_> {
             Slow::List(to, first, count) => {
                 let items = self.take_run(first, count.into());
                 if items.len() > LONGEST_LIST {
-                    List { items, depth: 1 }.require_room()?;
-                    return Ok(());
+                    return Err(too_long());
                 }
                 (to, Value::list(items)?)
             }

@@ -117,3 +117,38 @@ proptest! {
         prop_assert!(transcript.contains("[decay-") || transcript.contains("S: "), "{}", transcript);
     }
 }
+
+#[test]
+fn a_match_that_gives_a_value_needs_an_arm() {
+    let transcript =
+        run("fn f(x) { print(Vec2(match x {}, 1)); } script S { fn start() { f(1); } }");
+    assert!(transcript.contains("expected an arm, found `}`"), "{transcript}");
+    assert_eq!(transcript.lines().count(), 1, "{transcript}");
+}
+
+#[test]
+fn a_constant_that_is_not_fixed_is_reported_whatever_comes_after_it() {
+    for value in ["B.fixed(1).length", "[B][0]", "match E.X { _ => B }", "[][0].lost"] {
+        let transcript =
+            run(&format!("enum E {{ X }} const A: number = {value}; const B: number = 1;"));
+        assert!(transcript.contains("constant-not-fixed"), "{value}: {transcript}");
+    }
+}
+
+#[test]
+fn a_shared_part_that_was_once_deep_is_measured_in_no_time() {
+    let source = "struct N { k: List<N> } script S { fn start() { var a = N(k: []);
+        for i in 0..480 { a = N(k: [a]); }
+        a.k.clear();
+        for i in 0..60 { a = N(k: [a, a]); } } }";
+    assert_eq!(run(source), "S: ok\n");
+}
+
+#[test]
+fn a_full_map_finds_its_struct_keys() {
+    let source = "struct P { at: Vec2, level: number } script S { fn start() {
+        var m: Map<P, number> = [:];
+        for i in 0..10000 { m[P(at: Vec2(i, 0), level: 0)] = i; }
+        print(m[P(at: Vec2(9999, -0), level: -0)]); } }";
+    assert_eq!(run(source), "9999\nS: ok\n");
+}

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use glam::DVec2;
-use gullin_frame::{Part, Quad, Source};
 use gullin_grid::{Block, Face};
-use gullin_world::{Region, World};
+use gullin_world::World;
 
 use super::Finding;
 use super::columns::Columns;
 use crate::DrawError;
+use crate::images::mark_quad;
 use crate::order::{Group, Order};
 use crate::queue::Queue;
 use crate::view::View;
@@ -70,15 +70,9 @@ fn mark(
     [corner, a, b]: [DVec2; 3],
     (is_red, alpha): (bool, f32),
 ) -> Result<(), DrawError> {
-    let ([red, green, blue], any) = (if is_red { RED } else { AMBER }, Region::default());
-    let along = |edge: DVec2| columns.placement.axes * edge.extend(0.0);
-    let source = Source { entity: columns.entity.to_bits(), part: Part::Mark };
-    let sides = [columns.placement.point(corner), along(a), along(b)];
-    let quad = Quad {
-        multiply: [0.0; 4],
-        offset: [red, green, blue, alpha],
-        ..Quad::new(source, sides, any.texture, any.rect)
-    };
+    let ([red, green, blue], placement) = (if is_red { RED } else { AMBER }, &columns.placement);
+    let sides = [placement.point(corner), placement.vector(a), placement.vector(b)];
+    let quad = mark_quad(columns.entity, sides, [red, green, blue, alpha]);
     let order = Order::after_images(i32::MAX, Group::Text, is_red.into());
     queue.quad(columns.entity, view, order, quad)
 }

@@ -50,13 +50,19 @@ pub(super) fn declare(api: &mut Api<Game>) {
     });
 }
 
+/// The name that a clip is counted under, however its folders were separated.
+pub(crate) fn clip_id(written: &Text) -> Text {
+    let respelt = written.contains('\\').then(|| AssetId::new(written).ok()).flatten();
+    respelt.map_or_else(|| written.clone(), |id| Text::from(id.as_str()))
+}
+
 /// A clip that is not there is a missing asset like any other, so it does not stop the script.
 fn play(
     game: &mut Game,
     (bus, clip, volume): (Text, Text, f64),
     looped: bool,
 ) -> Result<(), Fault> {
-    let volume = checked(volume)?;
+    let (clip, volume) = (clip_id(&clip), checked(volume)?);
     if game.sim.audio.plays(&clip) == 0 {
         let id = AssetId::new(&clip).map_err(Fault::host)?;
         if let Err(problem) = game.world.assets().source().require(&id) {

@@ -1,13 +1,12 @@
 //! `light2d` and `Lighting`.
 
-use glam::DVec2;
 use gullin_decay::{Api, Fault, Scope};
 use gullin_sim::Lights;
 use gullin_world::components::Light2d;
 
 use super::fields::fields;
-use super::narrow;
 use super::parts::{Named, Part};
+use super::point;
 use crate::game::Game;
 
 impl Named for Light2d {
@@ -43,8 +42,4 @@ pub(super) fn lights(game: &Game) -> Result<Lights<'_>, Fault> {
     Lights::of(&game.world).ok_or_else(|| {
         Fault::host("the scene is not lit; set `lighting_2d.enabled` in its `sindri.environment`")
     })
-}
-
-pub(super) fn point(numbers: [f64; 2]) -> Result<DVec2, Fault> {
-    narrow(numbers).map(|_| numbers.into())
 }

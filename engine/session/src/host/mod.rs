@@ -34,11 +34,13 @@ mod world;
 
 use std::sync::LazyLock;
 
+use glam::DVec2;
 use gullin_decay::{Api, Fault, Handle, Reference, Scope};
 use gullin_world::EntityId;
 use gullin_world::components::Component;
 
 pub(crate) use assets::{PREFAB, PROFILE};
+pub(crate) use audio::clip_id;
 
 use crate::game::Game;
 use crate::scripts::Seat;
@@ -170,4 +172,9 @@ fn narrow<const N: usize>(numbers: [f64; N]) -> Result<[f32; N], Fault> {
             numbers[at]
         ))),
     }
+}
+
+/// It must fit in 32 bits, but is used as it is.
+fn point(numbers: [f64; 2]) -> Result<DVec2, Fault> {
+    narrow(numbers).map(|_| numbers.into())
 }

@@ -6,7 +6,7 @@ use gullin_frame::DrawList;
 use gullin_sim::Control;
 use gullin_world::{AssetId, EntityId, one_of};
 
-use super::{Text, lights, refusal, text};
+use super::{Text, clip_id, handle, lights, refusal, text};
 use crate::game::Game;
 use crate::scripts::simple_value;
 
@@ -23,7 +23,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
             let hint = game.world.similar_id(&id).map(|it| format!("; {it}")).unwrap_or_default();
             Fault::host(format!("the scene has no entity `{id}`{hint}"))
         })?;
-        Ok(Handle(entity.to_bits()))
+        Ok(handle(entity))
     });
     api.query(
         scope,
@@ -33,10 +33,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
     );
     let doc = "Any field, named as a [`set` edit](edits.md) names it. Two to four numbers are a vector or a colour.";
     api.query(scope, "field(entity, field)", doc, |game, (entity, field): (Handle, Text)| {
-        let json = game
-            .world
-            .field(game.entity(entity)?, &field)
-            .map_err(|it| Fault::host(it.summary()))?;
+        let json = game.world.field(game.entity(entity)?, &field).map_err(refusal)?;
         simple_value(&json, &Type::Unknown).ok_or_else(|| {
             Fault::host(format!("`{field}` is a list or an object: name one value in it"))
         })
@@ -61,13 +58,16 @@ pub(super) fn declare(api: &mut Api<Game>) {
     let doc =
         "How often a clip has been started in this run. One that is not an asset is an error.";
     api.query(scope, "played(clip)", doc, |game, (clip,): (Text,)| {
-        plays(game, &clip).map(|it| it as f64)
+        plays(game, &clip_id(&clip)).map(|it| it as f64)
     });
     api.query(
         scope,
         "looping(clip)",
         "Whether a clip is looping now, and is not paused.",
-        |game, (clip,): (Text,)| plays(game, &clip).map(|_| game.sim.audio.is_looping(&clip)),
+        |game, (clip,): (Text,)| {
+            let clip = clip_id(&clip);
+            plays(game, &clip).map(|_| game.sim.audio.is_looping(&clip))
+        },
     );
     api.query(scope, "clipboard()", "What was last copied.", |game, ()| {
         Ok(game.sim.input.clipboard.clone())
@@ -120,13 +120,13 @@ fn declare_for_effects(api: &mut Api<Game>, scope: Scope) {
         lights::lights(game)?;
         let mut drawer = game.drawer.0.borrow_mut();
         let list = draw(game, &mut drawer)?;
-        Ok(list.lighting.at(lights::point(point)?, f64::MIN_POSITIVE).extend(1.0).to_array())
+        Ok(list.lighting.at(super::point(point)?, f64::MIN_POSITIVE).extend(1.0).to_array())
     });
 }
 
 fn draw<'d>(game: &Game, drawer: &'d mut Drawer) -> Result<&'d DrawList, Fault> {
     let list = drawer.draw(&game.world, &game.sim, DrawOptions::new(game.sim.viewport));
-    list.map_err(|error| Fault::host(error.explain(&game.world).summary()))
+    list.map_err(|error| refusal(error.explain(&game.world)))
 }
 
 fn declare_for_bots(api: &mut Api<Game>) {

@@ -94,6 +94,11 @@ impl Scripts {
         self.on(entity).find(|(_, it)| it.script == script)
     }
 
+    /// The key of the component that a script runs for.
+    pub(crate) fn key_at(&self, seat: Seat) -> String {
+        Link::key(self.on(seat.entity).nth(seat.position).map_or("", |(_, it)| &*it.link.part))
+    }
+
     /// The part, the script and the fields of each script that has started on an entity.
     pub(crate) fn fields(
         &self,

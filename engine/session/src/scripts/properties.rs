@@ -125,10 +125,8 @@ impl Reader<'_> {
                 Value::Null
             }
             (Json::String(id), Type::Reference(kind @ (PREFAB | PROFILE), _)) => {
-                self.assets.push((
-                    kind,
-                    AssetId::new(id).map_err(|error| Problem::invalid(error.to_string()))?,
-                ));
+                let id = AssetId::new(id).map_err(|error| Problem::invalid(error.to_string()))?;
+                self.assets.push((kind, id.clone()));
                 Value::Asset(kind, id.as_str().into())
             }
             _ => simple(json, ty).ok_or_else(|| {

@@ -1,5 +1,8 @@
 //! Carrying running scripts over to code that has been compiled again.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use gullin_decay::{Program, Type, Value};
 
 use super::{Pass, Scripts};
@@ -43,7 +46,7 @@ impl Pass<'_> {
                     earlier.presets.get(&position)
                 };
                 running.presets.extend(
-                    kept.filter(|it| still_fits(self.program, &field.ty, it))
+                    kept.filter(|it| still_fits(self.program, &field.ty, it, &mut BTreeSet::new()))
                         .map(|it| (at, it.clone())),
                 );
             }
@@ -60,18 +63,27 @@ impl Pass<'_> {
 }
 
 /// A struct may have kept the names of its fields and changed their types.
-fn still_fits(program: &Program, ty: &Type, value: &Value) -> bool {
-    let fits = |value| still_fits(program, &Type::Unknown, value);
+///
+/// Values share their parts, so `seen` keeps the address of each, and none is looked into twice.
+fn still_fits(program: &Program, ty: &Type, value: &Value, seen: &mut BTreeSet<usize>) -> bool {
+    let address = match value {
+        Value::List(list) => Arc::as_ptr(list).addr(),
+        Value::Map(map) => Arc::as_ptr(map).addr(),
+        Value::Struct(record) => Arc::as_ptr(record).addr(),
+        _ => return ty.admits(value),
+    };
+    let is_new = seen.insert(address);
+    let mut fits = |ty: &Type, part: &Value| still_fits(program, ty, part, seen);
     ty.admits(value)
         && match value {
-            Value::List(list) => list.items().iter().all(fits),
-            Value::Map(map) => map.entries().all(|(key, it)| fits(key) && fits(it)),
+            _ if !is_new => true,
+            Value::List(list) => list.items().iter().all(|it| fits(&Type::Unknown, it)),
+            Value::Map(map) => {
+                map.entries().all(|(key, it)| fits(&Type::Unknown, key) && fits(&Type::Unknown, it))
+            }
             Value::Struct(record) => {
                 let declared = program.fields_of(record.shape());
-                declared
-                    .iter()
-                    .zip(record.fields())
-                    .all(|(field, it)| still_fits(program, &field.ty, it))
+                declared.iter().zip(record.fields()).all(|(field, it)| fits(&field.ty, it))
             }
             _ => true,
         }

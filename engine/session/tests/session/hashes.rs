@@ -78,3 +78,15 @@ fn the_trail_hash_is_that_of_its_documented_bytes() {
         format!("1:{:016x}", xxhash_rust::xxh3::xxh3_64(&bytes))
     );
 }
+
+#[test]
+fn a_long_text_that_is_shared_is_not_observed_without_end() {
+    use gullin_decay::Value;
+    use gullin_session::Observed;
+    let list = Value::list(vec![Value::Text("a".repeat(65_536).into()); 10_000]).unwrap();
+    let Observed::List(items) = Observed::of(&list, session(json!([]), "").world()) else {
+        panic!("a list is observed as a list")
+    };
+    let texts = items.iter().filter(|it| matches!(it, Observed::Text(_))).count();
+    assert!((1..400).contains(&texts), "{texts}");
+}

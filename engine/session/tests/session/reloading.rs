@@ -85,3 +85,14 @@ fn reloading_a_sample_from_the_same_files_changes_nothing_that_it_goes_on_to_do(
         assert_eq!(again.observe(), game.observe(), "{path}");
     }
 }
+
+#[test]
+fn a_value_that_shares_its_parts_is_carried_over_without_being_unfolded() {
+    let script = "struct N { k: List<N> } script A { var tree = N(k: []);
+        fn start() { for i in 0..64 { tree = N(k: [tree, tree]); } }
+        fn update(dt: number) { print(tree.k.length); } }";
+    let entities = json!([given("A", json!({}))]);
+    let mut game = session(entities.clone(), script);
+    assert_eq!(play(&mut game, 1), ["2"]);
+    assert_eq!(play(&mut reloaded(&game, entities, script), 1), ["2"]);
+}

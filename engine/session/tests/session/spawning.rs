@@ -181,3 +181,42 @@ fn lists_structs_enums_and_profiles_are_authored_by_their_types() {
         ["! entity `Chest`: field `best` of script `Chest`: a `Loot` has no `wait`"]
     );
 }
+
+#[test]
+fn an_asset_is_the_same_one_whichever_way_its_slashes_lean() {
+    let script = r#"script A { @export let bolt: Prefab; @export let tuning: Profile; @export let clip = "";
+        fn start() { World.spawn(bolt); Audio.play(clip, 1); print(Profiles.name(tuning)); } }"#;
+    let properties =
+        json!({ "bolt": "a\\bolt.prefab", "tuning": "a\\easy.profile", "clip": "a\\hum.wav" });
+    let hum = json!({ "clip": "a\\hum.wav", "autoplay": true, "looping": true });
+    let profile = r#"{ "format_version": 1, "name": "Easy", "type": "level", "values": {} }"#;
+    let mut game = project(
+        json!([given("A", properties), { "id": "hum", "components": { "sindri.audio.source": hum } }]),
+        &[
+            ("test.decay", script),
+            ("a/bolt.prefab", &prefab(json!([{ "id": "bolt" }]))),
+            ("a/easy.profile", profile),
+            ("a/hum.wav", ""),
+        ],
+    );
+    let lines = play(&mut game, 1);
+    assert!(lines.iter().any(|it| it == "Easy"), "{lines:?}");
+    assert_eq!(
+        run(&mut game, r#"print(Test.looping("a/hum.wav") + " " + Test.played("a/hum.wav"));"#),
+        "true 2"
+    );
+}
+
+#[test]
+fn a_missing_clip_is_blamed_on_the_script_that_asked_for_it() {
+    let mut entity = running("A");
+    entity["components"]["sindri.script#loud"] = json!({ "source": "test.decay", "script": "B" });
+    let text = crate::scene(json!([entity.clone()]));
+    let script =
+        r#"script A { fn start() {} } script B { fn start() { Audio.play("a.wav", 1); } }"#;
+    let mut game = session(json!([entity]), script);
+    game.step();
+    let place = game.take_problems()[0].place().unwrap().to_string();
+    let column: usize = place.rsplit(':').next().unwrap().parse().unwrap();
+    assert!(column > text.find("#loud").unwrap(), "{place}");
+}

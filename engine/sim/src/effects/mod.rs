@@ -56,7 +56,7 @@ pub struct Fleck<'a> {
 
 impl Effects {
     /// The most flecks at once. Past it, the one in the first slot makes way.
-    pub const CAPACITY: usize = 8192;
+    pub(crate) const CAPACITY: usize = 8192;
 
     /// An empty pool.
     pub fn new(seed: u64) -> Self {

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// The path of an asset from its project's asset root. It cannot lead outside that root.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct AssetId(String);
@@ -13,25 +15,24 @@ pub struct AssetIdError {
 }
 
 impl AssetId {
-    /// Checks an id.
-    pub fn new(text: &str) -> Result<Self, AssetIdError> {
+    /// Checks an id. Either kind of slash separates folders, and an accent is the same however it is encoded.
+    pub fn new(written: &str) -> Result<Self, AssetIdError> {
+        let text: String = written.replace('\\', "/").nfc().collect();
         let reason = if text.is_empty() {
             "it is empty"
         } else if text.starts_with('/') {
             "ids start at the asset root, so leave out the first `/`"
-        } else if text.contains('\\') {
-            "separate folders with `/`"
         } else if text.contains(|c: char| matches!(c, ':' | '?' | '#') || c.is_control()) {
             "it cannot contain `:`, `?`, `#` or a control character"
         } else if text.split('/').any(|segment| matches!(segment, "" | "." | "..")) {
             "ids start at the asset root, and cannot contain `.`, `..` or an empty folder name"
         } else {
-            return Ok(Self(text.to_owned()));
+            return Ok(Self(text));
         };
-        Err(AssetIdError { text: text.to_owned(), reason })
+        Err(AssetIdError { text: written.to_owned(), reason })
     }
 
-    /// The id as written.
+    /// The id, with `/` between folders.
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -66,7 +67,10 @@ mod tests {
 
     #[test]
     fn an_id_cannot_leave_the_root() {
-        for bad in ["", "/a", "a\\b", "c:/a", "a?b", "a#b", "a\nb", "a//b", "./a", "a/../b", "a/"] {
+        for bad in [
+            "", "/a", "a\\..\\b", "\\a", "c:/a", "a?b", "a#b", "a\nb", "a//b", "./a", "a/../b",
+            "a/",
+        ] {
             assert!(AssetId::new(bad).is_err(), "{bad:?}");
         }
         assert!(AssetId::new("my art/héros..png").is_ok());

@@ -11,6 +11,9 @@ use crate::{AssetId, AssetSource, Problem, Profile};
 const CHECKERBOARD: &str = "procedural:checkerboard";
 const MISSING: TextureId = TextureId(0);
 
+/// One stray index in a migrated map makes a palette of very many names that no sheet has.
+const MOST_MISSING_SPRITES: usize = 16;
+
 /// The assets that a world has loaded, each read and decoded once.
 #[derive(Clone)]
 pub struct Assets {
@@ -29,6 +32,7 @@ pub struct Assets {
 
 /// What a texture reference comes to.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Region {
     /// The image.
     pub texture: TextureId,
@@ -123,6 +127,9 @@ impl Assets {
         let (name, _) = split(reference);
         if let Some(picture) = self.pictures.get(name) {
             return picture.clone();
+        }
+        if let Some(id) = AssetId::new(name).ok().filter(|it| it.as_str() != name) {
+            return self.picture(id.as_str(), problems);
         }
         let picture = self.load(name, problems).unwrap_or_else(|problem| {
             problems.push(problem);
@@ -235,6 +242,22 @@ impl Assets {
         problems.extend(sheet.iter().flat_map(|sheet| sheet.warnings()).cloned());
         let (whole, id) = (texture.whole(), keep(&mut self.textures, texture));
         Ok(Picture { texture: id, whole, name: name.to_owned(), sheet, broken })
+    }
+}
+
+impl Picture {
+    /// The sprites of a palette. Only the first few that are not there are reported.
+    pub(crate) fn palette(&self, names: &[String], problems: &mut Vec<Problem>) -> Vec<TexelRect> {
+        let enough = problems.len() + MOST_MISSING_SPRITES;
+        let find = |name: &String| {
+            let is_there = self.sheet.as_ref().is_some_and(|it| it.sprite(name).is_some());
+            if is_there || problems.len() < enough {
+                self.sprite(name, problems)
+            } else {
+                self.whole
+            }
+        };
+        names.iter().map(find).collect()
     }
 }
 

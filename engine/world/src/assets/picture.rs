@@ -1,11 +1,12 @@
 use std::io::{Cursor, ErrorKind};
 
 use gullin_frame::{TexelRect, Texture, TextureId};
+use image::codecs::png::PngDecoder;
+use image::{DynamicImage, ImageDecoder};
 
 use crate::document::SheetTerrain;
+use crate::limits::{LONGEST_IMAGE_SIDE, MOST_PIXELS};
 use crate::{AssetId, AssetSource, Borders, Problem, Region, Sheet, did_you_mean};
-
-const LONGEST_SIDE: u32 = 16_384;
 
 /// An edge this close to a texel boundary was meant to be on it, and only its decimal fraction
 /// was rounded. Left alone, it would let a sliver of the neighbouring sprite through.
@@ -113,23 +114,28 @@ pub(super) fn read_image(
     id: &AssetId,
 ) -> Result<Texture, Problem> {
     let bytes = source.bytes(id)?;
-    let mut reader = image::ImageReader::with_format(Cursor::new(&bytes), image::ImageFormat::Png);
-    let mut limits = image::Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
-    reader.limits(limits);
-    let image = reader.decode().map_err(|error| {
-        let help = match error {
-            _ if bytes.starts_with(b"version https://git-lfs") => {
-                "it is a Git LFS pointer: run `git lfs pull`".to_owned()
-            }
-            image::ImageError::Limits(_) => {
-                format!("an image may be at most {LONGEST_SIDE} pixels a side and 512 MiB decoded")
-            }
-            _ => "export it again as a PNG".to_owned(),
+    let unreadable = |error| {
+        let help = match bytes.starts_with(b"version https://git-lfs") {
+            true => "it is a Git LFS pointer: run `git lfs pull`",
+            false => "export it again as a PNG",
         };
         Problem::invalid(format!("{} is not a readable PNG: {error}", source.describe(id)))
             .help(help)
-    })?;
+    };
+    let decoder = PngDecoder::with_limits(Cursor::new(&bytes), image::Limits::default())
+        .map_err(unreadable)?;
+    let (width, height) = decoder.dimensions();
+    if width.max(height) > LONGEST_IMAGE_SIDE || u64::from(width) * u64::from(height) > MOST_PIXELS
+    {
+        return Err(Problem::invalid(format!(
+            "{} is too large, at {width}x{height}",
+            source.describe(id)
+        ))
+        .help(format!(
+            "an image may be {LONGEST_IMAGE_SIDE} pixels a side, and {MOST_PIXELS} in all"
+        )));
+    }
+    let image = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
     let image = image.into_rgba8();
     Ok(Texture::from_fn(id.as_str(), image.width(), image.height(), |x, y| image[(x, y)].0))
 }

@@ -29,7 +29,8 @@ impl dyn AssetSource {
         self.read(id).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => {
                 let neighbours = self.list(id.folder());
-                let help = did_you_mean(id.as_str(), neighbours.iter().map(AssetId::as_str));
+                let help = did_you_mean(id.as_str(), neighbours.iter().map(AssetId::as_str))
+                    .or_else(|| did_you_mean(id.as_str(), self.all().iter().map(AssetId::as_str)));
                 Problem::invalid(format!("missing asset `{id}`"))
                     .note(format!("there is no file {}", self.describe(id)))
                     .help(help.unwrap_or_else(|| "add the file, or correct the id".to_owned()))
@@ -81,7 +82,10 @@ impl MemorySource {
     /// Adds a file.
     #[must_use]
     pub fn with(mut self, id: &str, content: impl Into<Vec<u8>>) -> Self {
-        self.files.insert(id.to_owned(), content.into());
+        self.files.insert(
+            AssetId::new(id).map_or_else(|_| id.to_owned(), |it| it.to_string()),
+            content.into(),
+        );
         self
     }
 }

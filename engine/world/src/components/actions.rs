@@ -1,21 +1,24 @@
 use std::fmt;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
 use super::registry::Declared;
 
 /// `sindri.input.actions`: what a game's controls mean.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct InputActions {
     /// Each has a name of its own.
     pub actions: Arc<Vec<InputAction>>,
 }
 
 /// One thing that a player can do.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct InputAction {
     /// What scripts call it.
     pub name: Arc<str>,
@@ -26,7 +29,7 @@ pub struct InputAction {
 }
 
 /// What sort of value an action has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ActionKind {
     /// On or off.
@@ -38,7 +41,7 @@ pub enum ActionKind {
 }
 
 /// Sources of input, each by a name such as `key.Space`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[serde(
     expecting = "a source such as \"key.Space\", { \"axis\": { \"negative\", \"positive\" } } or { \"vector\": { \"up\", \"down\", \"left\", \"right\" } }"

@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gullin_frame::{TexelRect, TextureId};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
@@ -13,7 +14,7 @@ use crate::{Problem, did_you_mean};
 /// `sindri.animation.sprite`: clips of sheet frames for the entity's sprite or UI image.
 ///
 /// Which clip plays is authored, and is saved. How far it has got is not here.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct SpriteAnimation {
     clips: Arc<BTreeMap<String, Clip>>,
@@ -26,7 +27,7 @@ pub struct SpriteAnimation {
     playing_index: Option<usize>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 struct Clip {
     frames: Vec<String>,
     seconds_per_frame: f32,

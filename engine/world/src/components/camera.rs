@@ -1,4 +1,5 @@
 use gullin_frame::Viewport;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
@@ -7,8 +8,9 @@ use super::rules::{Rule, Ruled, first, rule};
 use crate::Problem;
 
 /// `sindri.camera`: looks along its entity's −Z with +Y up. Scale does not zoom it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Camera {
     /// Whether things shrink with distance.
     pub projection: CameraProjection,
@@ -25,7 +27,7 @@ pub struct Camera {
 }
 
 /// How a camera treats distance.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum CameraProjection {
     /// Far things look smaller and move less.
@@ -36,7 +38,7 @@ pub enum CameraProjection {
 }
 
 /// Which side of the frame an orthographic camera's size spans.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Fit {
     /// Its height.
@@ -47,7 +49,7 @@ pub enum Fit {
 }
 
 /// `gullin.pixel_snap`: keeps an orthographic camera's pixel art square and steady.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct PixelSnap {

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Reference;
@@ -9,7 +10,7 @@ use super::rules::{Rule, Ruled, first, not_negative, rule, share};
 use crate::EntityId;
 
 /// `sindri.camera.behavior`: how a camera moves by itself. Its running state is kept here too.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct CameraBehavior {
@@ -22,7 +23,7 @@ pub struct CameraBehavior {
 }
 
 /// Going after an entity.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Follow {
     pub(crate) target: Reference,
@@ -39,8 +40,9 @@ pub struct Follow {
 }
 
 /// Leading a target sideways.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct LookAhead {
     /// How far, as a fraction of half the view's width.
     pub fraction: f32,
@@ -55,7 +57,7 @@ pub struct LookAhead {
 }
 
 /// A rectangle in the world.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Confine {
     /// Its lower left.
     pub min: [f32; 2],
@@ -67,8 +69,9 @@ pub struct Confine {
 }
 
 /// Shaking that dies away.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Shake {
     /// From 0 to 1. The shaking goes by its square.
     pub trauma: f32,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use gullin_frame::Blend;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
@@ -11,7 +12,7 @@ use super::rules::{Rule, Ruled, first, not_negative, positive};
 use crate::Region;
 
 /// `sindri.effect.burst`: flecks that fly every way at once, when a script asks.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Burst {
     texture: Arc<str>,
@@ -35,7 +36,7 @@ pub struct Burst {
 }
 
 /// `sindri.particles`: a stream of flecks.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Particles {
     /// Whether it is throwing.
@@ -86,7 +87,7 @@ pub struct Particles {
 }
 
 /// Where an emitter's flecks start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum EmitterShape {
     /// At its centre.
@@ -99,7 +100,7 @@ pub enum EmitterShape {
     Ring,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Space {
     World,

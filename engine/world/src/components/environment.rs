@@ -1,4 +1,5 @@
 use gullin_frame::{Bloom, Grade};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
@@ -6,7 +7,7 @@ use super::registry::Declared;
 use super::rules::{Rule, Ruled, first, not_negative, rule, share};
 
 /// `sindri.environment`: what surrounds a scene. It may have one.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Environment {
     /// The colour behind everything, in linear light.
@@ -35,8 +36,9 @@ pub struct Environment {
 }
 
 /// Whether pictures are lit, and what reaches them everywhere.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Lighting2d {
     /// If not, every picture is its own colour.
     pub enabled: bool,
@@ -45,11 +47,12 @@ pub struct Lighting2d {
 }
 
 /// One that is not drawn, so only whether it is wanted matters.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 struct Effect {
     enabled: bool,
     #[serde(flatten)]
+    #[schemars(with = "std::collections::BTreeMap<String, serde_json::Value>")]
     _settings: std::collections::BTreeMap<String, serde::de::IgnoredAny>,
 }
 

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use gullin_grid::Projection;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
@@ -8,7 +9,7 @@ use super::registry::Declared;
 use super::rules::{Rule, Ruled, first, not_negative, positive, rule, share};
 
 /// `sindri.light2d`: a point of light in the plane.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Light2d {
     /// Whether it lights anything.
@@ -41,7 +42,7 @@ pub struct Light2d {
 }
 
 /// `sindri.light2d.occluder`: edges that block light, in the entity's own space.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Occluder {
@@ -56,7 +57,7 @@ pub struct Occluder {
 }
 
 /// Where an occluder's edges come from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum OccluderShape {
     /// Its `size`.

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
@@ -8,7 +9,7 @@ use super::registry::Declared;
 use crate::Region;
 
 /// `sindri.mesh`: opaque, unlit geometry that hides what is behind it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Mesh {
     primitive: Primitive,
@@ -20,7 +21,7 @@ pub struct Mesh {
     region: Region,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Primitive {
     #[default]
@@ -29,16 +30,19 @@ enum Primitive {
 }
 
 /// Authored triangles. Their fronts are counter-clockwise.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Surface {
     /// In the entity's space.
+    #[schemars(with = "Vec<[f32; 3]>")]
     pub vertices: Vec<Vec3>,
     /// One for each vertex. The image repeats outside 0..1.
+    #[schemars(with = "Vec<[f32; 2]>")]
     pub uvs: Vec<Vec2>,
     /// Three for each triangle.
     pub indices: Vec<u32>,
+    #[schemars(with = "Option<Vec<[f32; 3]>>")]
     normals: Option<Vec<Vec3>>,
 }
 

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use gullin_grid::{Cell, Walls};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
@@ -8,7 +9,7 @@ use super::registry::Declared;
 use crate::Problem;
 
 /// `sindri.grid.navigation`: what, besides the ground, limits movement on the entity's grid.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Navigation {
     walls: Arc<[Wall]>,
@@ -18,14 +19,14 @@ pub struct Navigation {
     bound: Arc<Walls>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 struct Wall {
     first: Cell,
     second: Cell,
 }
 
 /// `gullin.one_way`: edges of the entity's grid that can be crossed in one direction only.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct OneWay {
     edges: Arc<[Passage]>,
@@ -33,7 +34,7 @@ pub struct OneWay {
     bound: Arc<Walls>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 struct Passage {
     from: Cell,
     to: Cell,

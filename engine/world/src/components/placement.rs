@@ -1,4 +1,5 @@
 use gullin_grid::{Cell, Footprint};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Reference;
@@ -7,7 +8,7 @@ use super::registry::Declared;
 use crate::EntityId;
 
 /// `sindri.grid.placement`: derives the entity's position, or only its Z, from a tile grid.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Placement {
     pub(crate) grid: Reference,
@@ -20,7 +21,7 @@ pub struct Placement {
 }
 
 /// `sindri.grid.occupant`: keeps others off the cells that the entity covers.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Occupant {
     pub(crate) grid: Reference,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -26,7 +27,7 @@ pub trait Component: Declared + Stored {}
 impl<T: Declared + Stored> Component for T {}
 
 /// What a component's own file says about it.
-pub trait Declared: Clone + Default + Serialize + DeserializeOwned + 'static {
+pub trait Declared: Clone + Default + Serialize + DeserializeOwned + JsonSchema + 'static {
     /// Its key in a scene.
     const KEY: &'static str;
     /// The fields that may not be left out.
@@ -78,7 +79,9 @@ pub(crate) struct Kind {
     pub(crate) key: &'static str,
     /// Where it is in the order of loading.
     pub(crate) position: usize,
-    has_parts: bool,
+    pub(crate) has_parts: bool,
+    pub(crate) required: &'static [&'static str],
+    pub(crate) schema: fn(&mut SchemaGenerator) -> Schema,
     pub(crate) load: fn(&mut Components, EntityId, &str, &Value, &mut Assets) -> Loaded,
     pub(crate) rebind: fn(&mut Components, EntityId, &str, &mut Assets) -> Complaints,
     pub(crate) check_shape: fn(&Value) -> Option<Fault>,
@@ -136,6 +139,8 @@ macro_rules! registry {
                 key: <$type>::KEY,
                 position: Position::$field as usize,
                 has_parts: <$type>::HAS_PARTS,
+                required: <$type>::REQUIRED,
+                schema: <$type>::json_schema,
                 load: load::<$type>,
                 rebind: rebind::<$type>,
                 check_shape: |payload| decode::<$type>(payload).err(),

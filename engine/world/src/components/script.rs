@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
@@ -8,7 +9,7 @@ use super::registry::Declared;
 use crate::{AssetId, Problem};
 
 /// `sindri.script`: which Decay script drives the entity. The running script is not here.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Script {
     source: Arc<str>,

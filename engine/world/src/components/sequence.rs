@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Property;
@@ -12,7 +13,7 @@ use crate::{Easing, Problem, one_of};
 /// `sindri.sequence`: numbers that move on a timeline, and moments along it.
 ///
 /// Which one plays is authored, and is saved. How far it has got is not here.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Sequences {
@@ -25,7 +26,7 @@ pub struct Sequences {
 }
 
 /// One timeline.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Sequence {
     /// In seconds.
@@ -42,7 +43,7 @@ pub struct Sequence {
 }
 
 /// One number through time.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Track {
     /// Names joined by `/`, down from the sequence's entity or, after a `/`, from the top of the scene.
@@ -56,7 +57,7 @@ pub struct Track {
     pub moves: Option<Property>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 struct Key {
     time: f32,
     value: f32,
@@ -65,7 +66,7 @@ struct Key {
 }
 
 /// A moment that scripts can wait for.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Cue {
     /// In seconds.
@@ -78,7 +79,7 @@ pub struct Cue {
 }
 
 /// A clip that a cue plays once.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct CueSound {
     /// Its asset id.

@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Anchor;
@@ -12,8 +13,8 @@ pub type Shape = ShapeOn<false>;
 pub type UiShape = ShapeOn<true>;
 
 /// A figure that is drawn from its outline, and so is sharp at any size.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default = "ShapeOn::default")]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default = "ShapeOn::<SCREEN>::default")]
 #[non_exhaustive]
 pub struct ShapeOn<const SCREEN: bool> {
     /// Its outline.
@@ -49,7 +50,7 @@ pub struct ShapeOn<const SCREEN: bool> {
 }
 
 /// The outline of a shape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum ShapeKind {
@@ -60,7 +61,7 @@ pub enum ShapeKind {
 }
 
 /// How a shape meets what is under it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ShapeBlend {
     /// It covers.
@@ -70,7 +71,7 @@ pub enum ShapeBlend {
 }
 
 /// A soft copy of a shape, under it. Its lengths are the overlay's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ShapeShadow {
     /// With no alpha there is none.

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use gullin_frame::{Shader, TextureId};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
@@ -8,7 +9,7 @@ use super::registry::Declared;
 use crate::{Borders, Region};
 
 /// `sindri.sprite`: an image in the world, one unit square whatever its size in texels.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Sprite {
     texture: Arc<str>,
@@ -48,7 +49,7 @@ pub struct Sprite {
 }
 
 /// `texel × tint × multiply + offset`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ColorTransform {
     /// Scales each channel.
@@ -57,7 +58,7 @@ pub struct ColorTransform {
     pub offset: [f32; 4],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum DrawMode {
     Simple,
@@ -65,7 +66,7 @@ pub(super) enum DrawMode {
 }
 
 /// Which side of a mask a sprite draws on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum MaskMode {
     /// Both.

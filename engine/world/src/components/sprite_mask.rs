@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
@@ -7,7 +8,7 @@ use super::registry::Declared;
 use crate::Region;
 
 /// `sindri.sprite_mask`: a picture, never drawn, whose alpha says where some sprites may draw.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct SpriteMask {
     texture: Arc<str>,

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use gullin_text::{Align, Case, Font, Style, Words, Wrap, fill_template};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Anchor;
@@ -15,8 +16,8 @@ pub type Text = TextOn<false>;
 pub type UiText = TextOn<true>;
 
 /// Words. Their entity's scale does not size them.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default = "TextOn::default")]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default = "TextOn::<SCREEN>::default")]
 pub struct TextOn<const SCREEN: bool> {
     /// A template, with `{}` and `{.N}` slots.
     pub text: Arc<str>,
@@ -55,7 +56,7 @@ pub struct TextOn<const SCREEN: bool> {
 }
 
 /// A line around glyphs.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Outline {
     /// With none, there is no line.
@@ -65,8 +66,9 @@ pub struct Outline {
 }
 
 /// A copy of glyphs, under them. There is none unless it is moved or softened.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct TextShadow {
     /// How far it is moved, with +Y up.
     pub offset: [f32; 2],
@@ -76,14 +78,14 @@ pub struct TextShadow {
     pub color: [f32; 4],
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 struct AutoSize {
     enabled: bool,
     min: Option<f32>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum LineAlign {
     Follow,

@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
@@ -6,7 +7,7 @@ use super::rules::{Rule, Ruled, first, not_negative, positive, rule};
 
 /// `gullin.input`: what counts as a drag, a hold and a push. Its lengths are in half-heights of the
 /// frame, so that they do not depend on how dense a screen is.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Thresholds {

@@ -1,12 +1,13 @@
 use glam::{DVec2, DVec3, Vec2};
 use gullin_grid::{Bounds, GridSpace, Lattice, Projection};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
 use super::registry::Declared;
 
 /// `sindri.tile_grid`: where a grid's cells and levels are, and nothing of what is in them.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct TileGrid {
     columns: u32,
@@ -21,7 +22,7 @@ pub struct TileGrid {
     bound: (Bounds, Lattice),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Space {
     Projected,

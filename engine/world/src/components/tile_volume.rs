@@ -2,6 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use gullin_grid::{Block, Content, Palette, TileId, Visual, Volume};
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -12,10 +13,11 @@ use crate::suggestion::one_of;
 use crate::{Problem, Region, json};
 
 /// `sindri.tile_volume`: blocks from a tile set, stacked on the entity's tile grid.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct TileVolume {
     tileset: Arc<str>,
+    #[schemars(with = "Vec<Written>")]
     cells: Cells,
     /// A higher layer draws in front, however far away it is.
     pub layer: i32,
@@ -33,7 +35,7 @@ struct Cells {
     changed: bool,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 struct Written {
     position: Block,
     tile: String,

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use gullin_frame::{TexelRect, TextureId};
 use gullin_grid::{Bounds, Cell, GridSpace, Projection};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
@@ -10,7 +11,7 @@ use super::registry::Declared;
 use crate::assets::Picture;
 
 /// `sindri.tilemap`: a flat grid of sprites from one sheet.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Tilemap {
     pub(crate) texture: Arc<str>,
@@ -184,7 +185,7 @@ impl Declared for Tilemap {
         let from_sheet = f64::from(picture.tile_overhang_ratio()) * f64::from(self.tile_size[1]);
         self.bound = Bound {
             palette: binder.asset(&["palette"], |_, problems| {
-                Arc::new(self.palette.iter().map(|name| picture.sprite(name, problems)).collect())
+                Arc::new(picture.palette(&self.palette, problems))
             }),
             occupied: self.tiles.iter().flatten().count(),
             overhang: if self.tile_overhang > 0.0 { self.tile_overhang.into() } else { from_sheet },

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use glam::DVec2;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
@@ -10,7 +11,7 @@ use crate::{Borders, Region};
 
 /// `sindri.ui.image`: an image on the screen. Its entity's X and Y are an offset from the anchor,
 /// and its scale is its size, in units of half the frame's height.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct UiImage {
     texture: Arc<str>,
@@ -31,7 +32,7 @@ pub struct UiImage {
 }
 
 /// A corner of the frame, the middle of a side, or its centre.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Anchor {
@@ -47,7 +48,7 @@ pub enum Anchor {
 }
 
 /// Crops an image, as a progress bar does.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Fill {
     /// The share that shows, clamped to 0..1.
@@ -57,7 +58,7 @@ pub struct Fill {
 }
 
 /// A side of an image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Edge {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
@@ -11,7 +12,7 @@ use super::registry::Declared;
 const MOST_LINES: u16 = 1000;
 
 /// `sindri.ui.layout`: puts its entity's children in a row or a column.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct UiLayout {
@@ -30,7 +31,7 @@ pub struct UiLayout {
 }
 
 /// `sindri.ui.grid`: puts its entity's children in cells.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct UiGrid {
@@ -49,7 +50,7 @@ pub struct UiGrid {
 }
 
 /// `sindri.ui.box`: how an element takes part in a layout.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct UiBox {
@@ -82,7 +83,7 @@ pub struct UiBox {
 }
 
 /// The way that a layout's lines run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Direction {
     /// Down.
@@ -92,7 +93,7 @@ pub enum Direction {
 }
 
 /// Where spare room goes along a line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "each is as in CSS")]
 pub enum Justify {
@@ -105,7 +106,7 @@ pub enum Justify {
 }
 
 /// Where an element sits in the room that it is given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "each is as in CSS")]
 pub enum Align {
@@ -116,7 +117,7 @@ pub enum Align {
 }
 
 /// An element's own alignment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "each is as in CSS")]
 pub enum AlignSelf {
@@ -128,7 +129,7 @@ pub enum AlignSelf {
 }
 
 /// The size of a grid's column or row.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub enum TrackSize {
     /// `auto`: that of what is in it.

@@ -1,5 +1,6 @@
 use glam::{DVec2, Vec2};
 use gullin_grid::Gait;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Reference;
@@ -9,11 +10,12 @@ use crate::{EntityId, Problem};
 
 /// `gullin.walker`: moves on one floor of a volume, collides with it, and derives the entity's
 /// position from where it is.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Walker {
     pub(crate) grid: Reference,
     /// Its column and row, which need not be whole.
+    #[schemars(with = "[f64; 2]")]
     pub position: DVec2,
     /// The level of the block that it stands on. Without one, it starts on the highest.
     pub level: Option<i32>,

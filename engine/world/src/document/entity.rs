@@ -79,6 +79,13 @@ impl EntityDocument {
         require_finite(take(fields, "transform_3d")?)
     }
 
+    /// How many values a copy of it holds.
+    pub(crate) fn weight(&self) -> usize {
+        let text = self.id.len() + self.name.as_ref().map_or(0, String::len);
+        let objects = [&*self.components, &self.editor, &self.unknown, &self.unknown_in_transform];
+        text / 8 + objects.into_iter().flat_map(Object::values).map(json::weight).sum::<usize>()
+    }
+
     /// The inverse of [`from_json`](Self::from_json).
     pub(crate) fn to_json(&self) -> Value {
         let bare = Self { components: Arc::default(), ..self.clone() };

@@ -30,7 +30,13 @@ pub(crate) struct Header {
     editor: Object,
     unknown_in_metadata: Object,
     unknown: Object,
-    migration_notes: Vec<Problem>,
+    migration: Option<Migration>,
+}
+
+#[derive(Debug)]
+struct Migration {
+    from: u64,
+    notes: Vec<Problem>,
 }
 
 impl SceneDocument {
@@ -70,13 +76,13 @@ impl SceneDocument {
     }
 
     fn read(file: SourceFile, is_prefab: bool) -> Result<Self, Problem> {
+        json::require_within_limits(&file)?;
         let origin = Origin::new(file);
         let current = if is_prefab { PREFAB_VERSION } else { FORMAT_VERSION };
-        let (entities, mut fields, migration_notes) =
-            match streaming::read(origin.file.text(), current) {
-                Some((entities, fields)) => (entities, fields, Vec::new()),
-                None => read_through_a_tree(&origin, is_prefab)?,
-            };
+        let (entities, mut fields, migration) = match streaming::read(origin.file.text(), current) {
+            Some((entities, fields)) => (entities, fields, None),
+            None => read_through_a_tree(&origin, is_prefab)?,
+        };
         parents(&entities.iter().map(|it| &**it).collect::<Vec<_>>(), &origin)?;
 
         let mut metadata =
@@ -91,7 +97,7 @@ impl SceneDocument {
             editor,
             unknown_in_metadata: metadata,
             unknown: fields,
-            migration_notes,
+            migration,
         };
         Ok(Self { entities, header: Arc::new(header) })
     }
@@ -130,7 +136,12 @@ impl SceneDocument {
 
     /// What migration removed from the scene that its author must now supply elsewhere.
     pub fn migration_notes(&self) -> &[Problem] {
-        &self.header.migration_notes
+        self.header.migration.as_ref().map_or(&[], |it| &it.notes)
+    }
+
+    /// The format of its file, if that is an older one.
+    pub fn migrated_from(&self) -> Option<u64> {
+        self.header.migration.as_ref().map(|it| it.from)
     }
 
     /// A warning for each key outside the components that the format does not have.
@@ -168,7 +179,7 @@ impl SceneDocument {
 fn read_through_a_tree(
     origin: &Origin,
     is_prefab: bool,
-) -> Result<(Entities, Object, Vec<Problem>), Problem> {
+) -> Result<(Entities, Object, Option<Migration>), Problem> {
     let value = json::parse(&origin.file)?;
     let Value::Object(mut fields) = value else {
         return Err(origin.problem(&Fault::new(&[], "a scene must be a JSON object")));
@@ -186,7 +197,7 @@ fn read_through_a_tree(
         None => Vec::new(),
         Some(_) => return Err(origin.problem(&Fault::new(&["entities"], "expected a list"))),
     };
-    let migration_notes = migrate::run(&mut entities, version, origin)?;
+    let notes = migrate::run(&mut entities, version, origin)?;
 
     let read_entity = |(position, value): (usize, Value)| {
         let subject = match value.get("id").and_then(Value::as_str) {
@@ -200,7 +211,7 @@ fn read_through_a_tree(
     };
     let entities =
         entities.into_iter().enumerate().map(read_entity).collect::<Result<Vec<_>, _>>()?;
-    Ok((entities, fields, migration_notes))
+    Ok((entities, fields, (version < FORMAT_VERSION).then_some(Migration { from: version, notes })))
 }
 
 fn version(value: Option<Value>, origin: &Origin) -> Result<u64, Problem> {

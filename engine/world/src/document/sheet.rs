@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use gullin_grid::Autotile;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -26,7 +27,7 @@ pub struct Sheet {
     warnings: Vec<Problem>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct File {
     format_version: u32,
     grid: Option<Grid>,
@@ -41,7 +42,7 @@ struct File {
     terrains: BTreeMap<String, SheetTerrain>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Grid {
     columns: u32,
     rows: u32,
@@ -54,16 +55,17 @@ struct Grid {
     spacing: [f64; 2],
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged)]
 enum Anchor {
-    Word(String),
+    Word(#[schemars(regex(pattern = "^(center|bottom)$"))] String),
     Point([f32; 2]),
+    #[schemars(skip)]
     Other(IgnoredAny),
 }
 
 /// The sprites that one terrain of a flat map chooses among.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 pub(crate) struct SheetTerrain {
     pub(crate) kind: Autotile,
     pub(crate) sprites: Vec<String>,
@@ -72,6 +74,13 @@ pub(crate) struct SheetTerrain {
 const KEYS: &str = "grid sprites anchor tile_overhang_ratio size borders terrains columns rows names margin spacing";
 
 impl Sheet {
+    /// The JSON Schema of a sheet's file.
+    pub fn schema() -> serde_json::Value {
+        let mut schema = crate::schema::of::<File>("Gullin sheet");
+        ["$schema", "editor"].into_iter().for_each(|key| schema["properties"][key] = true.into());
+        schema
+    }
+
     /// Reads a sheet.
     pub fn parse(file: SourceFile) -> Result<Self, Problem> {
         let value = json::parse(&file)?;
@@ -98,7 +107,7 @@ impl Sheet {
     }
 
     /// How far tile art hangs below its cell, in cell heights.
-    pub fn tile_overhang_ratio(&self) -> f32 {
+    pub(crate) fn tile_overhang_ratio(&self) -> f32 {
         self.tile_overhang_ratio
     }
 
@@ -173,6 +182,9 @@ impl Sheet {
             let size = self
                 .size
                 .ok_or_else(|| fail("borders are in pixels, so the sheet needs a `size`"))?;
+            if size.iter().any(|&side| side <= 0.0) {
+                return Err(fail("borders are in pixels, so the sheet's `size` must be above 0"));
+            }
             let rect = if name.is_empty() { Some([0.0, 0.0, 1.0, 1.0]) } else { self.sprite(name) };
             let rect = rect.ok_or_else(|| fail("the sheet has no sprite of this name"))?;
             let fits =

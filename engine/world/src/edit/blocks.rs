@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use gullin_grid::{Block, Cell, Content, Volume};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Target;
@@ -15,7 +16,7 @@ use crate::{EntityId, Problem};
 const MOST_FRAY: f64 = 64.0;
 
 /// Paints a terrain by name.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Paint {
@@ -33,7 +34,7 @@ pub struct Paint {
 }
 
 /// Raises or lowers surfaces.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Lift {
@@ -46,7 +47,7 @@ pub struct Lift {
 }
 
 /// Fills or empties exact blocks.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SetBlock {
@@ -59,7 +60,7 @@ pub struct SetBlock {
 }
 
 /// Sets blocks' `visual_override`.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Pin {

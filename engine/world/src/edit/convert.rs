@@ -1,17 +1,18 @@
 //! From a flat map to a grid and a volume that look the same.
 
 use gullin_grid::{Block, Content};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::change::Transaction;
-use super::target::within_limit;
+use super::target::{within_height, within_limit};
 use crate::components::Tilemap;
 use crate::json::{Node, Object, to_json};
 use crate::{EntityId, Problem, World};
 
 /// Replaces an entity's `sindri.tilemap`. Each sprite becomes the tile of the same name.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Convert {
@@ -86,7 +87,7 @@ impl Transaction {
             Some(map) => map.clone(),
         };
         let level = convert.level.unwrap_or(0);
-        within_limit(map.occupied().saturating_mul(level as usize + 1))?;
+        within_limit(map.occupied().saturating_mul(within_height(level)? + 1))?;
 
         // Levels take no room on the plane, so that the picture stays as it was.
         let grid = json!({

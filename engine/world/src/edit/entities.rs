@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use gullin_grid::Projection;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -15,7 +16,7 @@ use crate::suggestion::one_of;
 use crate::{EntityDocument, EntityId, Problem, ProblemKind};
 
 /// Adds an entity with a `sindri.tile_grid` and an empty `sindri.tile_volume`.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each is the component's field of the same name")]
@@ -34,7 +35,7 @@ pub struct CreateGrid {
 }
 
 /// Adds an instance of a prefab, and gives its root a cell and no transform.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PlacePrefab {

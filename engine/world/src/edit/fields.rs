@@ -1,5 +1,6 @@
 //! Reading and setting any field by its name.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -10,11 +11,14 @@ use crate::prefab::Flat;
 use crate::suggestion::one_of;
 use crate::{EntityDocument, EntityId, Problem, Transform, World, WorldError};
 
+/// Each key may nest a value one deeper, and a scene that is nested too deeply does not open.
+const MOST_KEYS: usize = 32;
+
 /// The fields of an entity that are not components.
 const OWN: [&str; 4] = ["name", "parent", "disabled", "transform_3d"];
 
 /// Sets a field, or adds or replaces a whole component.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Set {
@@ -28,7 +32,7 @@ pub struct Set {
 }
 
 /// Removes a field, so that it takes its default, or a whole component.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Unset {
@@ -93,6 +97,9 @@ impl Transaction {
         value: Option<Value>,
     ) -> Result<(), Problem> {
         let (entity, path, world) = (self.entity(id)?, path_of(field), &self.world);
+        if field.split(['/', '.']).count() > MOST_KEYS {
+            return Err(Problem::invalid(format!("a field's path may have {MOST_KEYS} keys")));
+        }
         match path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             // Only a whole payload can add a component, so that a misspelt key is never taken for one.
             ["components", key, ref inner @ ..]

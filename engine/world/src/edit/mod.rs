@@ -24,6 +24,7 @@ mod fields;
 mod history;
 mod target;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -35,7 +36,7 @@ pub use history::{Applied, History};
 pub use target::{Hit, Target};
 
 /// One command. Its serialised form is what a scenario writes.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Edit {

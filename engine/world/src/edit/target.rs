@@ -1,16 +1,19 @@
 use glam::DVec2;
 use gullin_grid::{Block, Bounds, Brush, Cell, Face, Volume};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::Problem;
 
 /// One edit may touch this many blocks.
-pub(super) const MOST_BLOCKS: usize = 1 << 22;
+const MOST_BLOCKS: usize = 1 << 22;
 const MOST_LEVELS: u32 = 1024;
+/// Each cell of the square around a disc is tried, even if the disc covers none.
+const MOST_AROUND_DISC: f64 = 16_777_216.0;
 
 /// Where an edit acts. A tool for columns takes a block's column, and a tool for blocks takes a
 /// column's surface.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields)]
 #[serde(
     expecting = "expected [column, row], [column, row, level], a list of either, { from, to }, \
@@ -44,6 +47,7 @@ pub enum Target {
     Disc {
         /// In cells.
         #[serde(alias = "center")]
+        #[schemars(with = "[f64; 2]")]
         centre: DVec2,
         /// In cells.
         radius: f64,
@@ -93,6 +97,20 @@ impl Target {
 
     /// A shape may run off the grid. A cell that is named must be on it.
     pub(super) fn cells(&self, bounds: Bounds, fray: f64, seed: u64) -> Result<Vec<Cell>, Problem> {
+        if let Self::Disc { centre, radius } = *self
+            && centre.is_finite()
+            && radius.is_finite()
+        {
+            let first = (centre - radius).max(DVec2::ZERO);
+            let last = (centre + radius).min(bounds.last().position());
+            let size = (last - first).max(DVec2::ZERO);
+            if size.x * size.y > MOST_AROUND_DISC {
+                return Err(Problem::invalid(format!(
+                    "the square around a disc may hold {MOST_AROUND_DISC} cells of its grid"
+                ))
+                .help("use a smaller `radius`"));
+            }
+        }
         let shape =
             |brush: Brush| Ok(brush.cells(bounds, fray, seed).take(MOST_BLOCKS + 1).collect());
         let mut cells: Vec<Cell> = match self {

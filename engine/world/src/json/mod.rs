@@ -2,11 +2,13 @@
 //! the original text, and written canonically.
 
 mod canonical;
+mod census;
 mod decode;
 mod locate;
 mod parse;
 
 pub(crate) use canonical::Node;
+pub(crate) use census::{require_within_limits, weight};
 pub(crate) use decode::{Fault, Path, decode, decode_noting, in_plain_words, whole_number};
 pub(crate) use locate::{elements, locate};
 pub(crate) use parse::{Strict, parse};

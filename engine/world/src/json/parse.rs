@@ -5,6 +5,7 @@ use serde_json::Value;
 use serde_json::map::Entry;
 
 use super::Object;
+use crate::limits::DEEPEST_JSON;
 use crate::{Problem, SourceFile};
 
 /// Parses a file. A repeated key is refused, because keeping one would lose the other on saving.
@@ -15,11 +16,14 @@ pub(crate) fn parse(file: &SourceFile) -> Result<Value, Problem> {
             .at(file.whole())
             .help("restore its content"));
     }
+    super::require_within_limits(file)?;
     serde_json::from_str(text).map(|Strict(value)| value).map_err(|error| {
         let lines_before = text.split_inclusive('\n').take(error.line().saturating_sub(1));
         let offset = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
         let full = error.to_string();
         let cause = full.rsplit_once(" at line ").map_or(&*full, |(cause, _)| cause);
+        let too_deep = format!("it is nested more than {DEEPEST_JSON} deep");
+        let cause = if cause == "recursion limit exceeded" { &too_deep } else { cause };
         let help = match text.as_bytes().get(offset) {
             _ if error.is_eof() => Some("the file stops early: close its brackets, or restore it"),
             _ if cause == "trailing comma" => Some("remove the comma before this bracket"),

@@ -4,12 +4,10 @@ use std::sync::Arc;
 use super::{Flat, Instance, Link, Prefab, patch};
 use crate::document::{Header, parents, take, take_object};
 use crate::json::{self, Fault, Object};
+use crate::limits::{MOST_ENTITIES, MOST_VALUES};
 use crate::{AssetId, AssetSource, EntityDocument, Problem, SceneDocument, did_you_mean};
 
 const MOST_LEVELS: usize = 16;
-
-/// Nesting multiplies, so a few small files could otherwise fill the memory.
-const MOST_ENTITIES: usize = 500_000;
 
 /// Expands instances, reading each prefab once.
 pub(crate) struct Expander<'a> {
@@ -17,7 +15,8 @@ pub(crate) struct Expander<'a> {
     prefabs: BTreeMap<String, Result<Arc<Prefab>, Problem>>,
     /// The prefabs being expanded, outermost first.
     open: Vec<String>,
-    made: usize,
+    /// Entities and values. Nesting multiplies, so a few small files could otherwise fill the memory.
+    made: [usize; 2],
     /// What was wrong. An instance that could not be expanded stays as it was written.
     pub(crate) problems: Vec<Problem>,
 }
@@ -32,7 +31,13 @@ pub(crate) struct Expansion {
 
 impl<'a> Expander<'a> {
     pub(crate) fn new(source: &'a (dyn AssetSource + 'static)) -> Self {
-        Self { source, prefabs: BTreeMap::new(), open: Vec::new(), made: 0, problems: Vec::new() }
+        Self {
+            source,
+            prefabs: BTreeMap::new(),
+            open: Vec::new(),
+            made: [0; 2],
+            problems: Vec::new(),
+        }
     }
 
     pub(crate) fn document(&mut self, document: &SceneDocument) -> Result<Expansion, Problem> {
@@ -111,11 +116,14 @@ impl<'a> Expander<'a> {
         let idle = instance.idle_keys(unknown).into_iter();
         self.problems.extend(idle.map(|(path, problem)| blame(&path, problem)));
 
-        self.made = self.made.saturating_add(instance.prefab.entities.len());
-        if self.made > MOST_ENTITIES {
-            let problem =
-                Problem::invalid(format!("prefabs may expand to {MOST_ENTITIES} entities in all"));
-            return Err(blame(&[], problem));
+        let count = instance.prefab.entities.len();
+        let weight = instance.prefab.weight + count * (written.id.len() / 8);
+        self.made = [self.made[0].saturating_add(count), self.made[1].saturating_add(weight)];
+        if self.made[0] > MOST_ENTITIES || self.made[1] > MOST_VALUES {
+            let problem = Problem::invalid(format!(
+                "prefabs may expand to {MOST_ENTITIES} entities in all, with {MOST_VALUES} values"
+            ));
+            return Err(blame(&[], problem.help("use fewer instances, or split the scene")));
         }
         members(&instance).map_err(faulted)
     }
@@ -157,6 +165,7 @@ impl<'a> Expander<'a> {
         Ok(Prefab {
             header: document.header,
             root: parents.iter().position(Option::is_none).unwrap_or_default(),
+            weight: entities.iter().map(|it| it.document.weight()).sum(),
             levels: 1 + inner.max().unwrap_or(0),
             entities,
             positions,

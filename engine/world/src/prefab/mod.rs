@@ -34,6 +34,8 @@ pub(crate) struct Prefab {
     positions: BTreeMap<String, usize>,
     /// How many prefabs deep it goes, counting itself.
     levels: usize,
+    /// That of all its entities.
+    weight: usize,
 }
 
 /// One use of a prefab.
@@ -45,7 +47,7 @@ pub(crate) struct Instance {
 }
 
 /// An entity's `prefab` field.
-#[derive(Debug, serde::Deserialize)]
+#[derive(Debug, serde::Deserialize, schemars::JsonSchema)]
 pub(crate) struct Link {
     source: String,
     #[serde(default)]

@@ -79,10 +79,11 @@ impl World {
                     "its joint is suspended, because `{}` is not in the scene",
                     end.id
                 ));
+                let hint = self.hint(&end.id, problems.len());
                 problems.push(self.blame(
                     entity,
                     &["components", T::KEY, field],
-                    problem.maybe_help(self.similar_id(&end.id)),
+                    problem.maybe_help(hint),
                 ));
             }
         }

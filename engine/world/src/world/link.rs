@@ -9,6 +9,9 @@ use crate::components::{
 };
 use crate::{EntityId, Problem, did_you_mean};
 
+/// A hint takes a search of every id, and prefabs can copy one mistake to every entity.
+const MOST_HINTS: usize = 32;
+
 /// How a component names its grid.
 #[derive(Clone, Copy)]
 struct Rules {
@@ -71,7 +74,12 @@ impl World {
         named.or_else(|| did_you_mean(id, self.scene().by_id.keys()))
     }
 
-    /// Resolves every reference in the scene being played, and returns what is wrong with them, each said once.
+    /// The same, unless there have been very many problems before this one.
+    pub(super) fn hint(&self, id: &str, earlier: usize) -> Option<String> {
+        (earlier < MOST_HINTS).then(|| self.similar_id(id))?
+    }
+
+    /// Resolves every reference in the scene being played, and returns what is wrong with them.
     pub(crate) fn link(&mut self) -> Vec<Problem> {
         self.link_these(&self.in_scene().collect::<Vec<_>>())
     }
@@ -85,20 +93,23 @@ impl World {
         problems.extend(self.link_grids(entities, GRID, |it: &mut Walker| &mut it.grid));
         problems.extend(self.link_grids(entities, MAP, |it: &mut MapPlacement| &mut it.map));
         problems.extend(self.link_grids(entities, MAP, |it: &mut MapConfine| &mut it.map));
-        problems.extend(entities.iter().filter_map(|&entity| self.link_camera(entity)));
+        for &entity in entities {
+            let problem = self.link_camera(entity, problems.len());
+            problems.extend(problem);
+        }
         entities.iter().for_each(|&entity| self.link_joints(entity, &mut problems));
         problems
     }
 
     /// A script can have it follow something with no id, and that is left as it is.
-    fn link_camera(&mut self, camera: EntityId) -> Option<Problem> {
+    fn link_camera(&mut self, camera: EntityId, earlier: usize) -> Option<Problem> {
         let id = Some(self.get::<CameraBehavior>(camera)?.follow.as_ref()?.target.id.clone())
             .filter(|it| !it.is_empty())?;
         let found = self.resolve(camera, &id);
         self.get_mut::<CameraBehavior>(camera)?.follow.as_mut()?.target.entity = found;
         (found.is_none() && !self.scene().header.is_prefab).then(|| {
             let problem = Problem::invalid(format!("it follows `{id}`, which is not in the scene"))
-                .maybe_help(self.similar_id(&id));
+                .maybe_help(self.hint(&id, earlier));
             self.blame(
                 camera,
                 &["components", "sindri.camera.behavior", "follow", "target"],
@@ -128,7 +139,7 @@ impl World {
                         Problem::invalid(format!("its {name} `{id}` has no working `{key}`"))
                     }
                     None => Problem::invalid(format!("its {name} `{id}` is not in the scene"))
-                        .maybe_help(self.similar_id(&id)),
+                        .maybe_help(self.hint(&id, problems.len())),
                 };
                 problems.push(self.blame(entity, &["components", T::KEY, name], problem));
             }

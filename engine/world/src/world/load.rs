@@ -10,6 +10,9 @@ use crate::lookup::Lookup;
 use crate::prefab::{Expander, Expansion, Flat};
 use crate::{AssetSource, Assets, EntityId, Problem, Problems, SceneDocument, Store};
 
+/// Prefabs can copy a payload of the wrong shape to a great many entities.
+const MOST_FAULTS: usize = 100;
+
 /// Something wrong with one of an entity's components. It has no place yet, unless in another file.
 pub(crate) struct Finding {
     /// From the entity.
@@ -88,7 +91,7 @@ impl World {
 
         let mut problems = [scene.unknown_keys(), expander.problems].concat();
         let (mut faults, mut said) = (Vec::new(), BTreeSet::new());
-        // Components that are written alike load alike. This has the first to load each without a word.
+        // Components that are written alike load alike. This has the first to load each.
         let mut sound = Lookup::default();
         for (&entity, is_new) in entities.iter().zip(reused.iter().map(Option::is_none)) {
             self.refresh_active(entity);
@@ -99,7 +102,7 @@ impl World {
                 continue;
             }
             let findings = self.load_components(entity);
-            sound.extend(findings.is_empty().then_some((written, entity)));
+            sound.extend(findings.iter().all(|it| !it.is_fatal).then_some((written, entity)));
             for Finding { path, problem, is_fatal } in findings {
                 // A mistake that was copied to a thousand entities is reported on the first.
                 if is_fatal
@@ -110,9 +113,13 @@ impl World {
                     let list = if is_fatal { &mut faults } else { &mut problems };
                     list.push(self.blame(entity, &path, problem));
                 }
+                if faults.len() == MOST_FAULTS {
+                    return Err(Problems(faults));
+                }
             }
         }
         problems.extend(self.link());
+        problems.extend(self.stray_selections());
         if faults.is_empty() { Ok(problems) } else { Err(Problems(faults)) }
     }
 

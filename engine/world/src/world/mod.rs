@@ -1,6 +1,7 @@
 //! The entities of a running scene.
 
 mod authored;
+mod dropdowns;
 mod hierarchy;
 mod imposed;
 mod index;
@@ -20,6 +21,7 @@ use serde::Serialize;
 
 use crate::components::{Component, Components};
 use crate::document::MAX_DEPTH;
+use crate::limits::MOST_ENTITIES;
 use crate::prefab::Flat;
 use crate::{Assets, EntityDocument, EntityId, Place, Problem, Store, Transform};
 use authored::Authored;
@@ -93,6 +95,9 @@ pub enum WorldError {
     /// The hierarchy would be too deep.
     #[error("an entity cannot have more than {MAX_DEPTH} ancestors")]
     TooDeep,
+    /// The world would be too large.
+    #[error("a world may have {MOST_ENTITIES} entities; despawn those that are done with")]
+    TooMany,
 }
 
 impl World {

@@ -96,6 +96,7 @@ impl World {
             }
         }
         problems.extend(self.link());
+        problems.extend(self.stray_selections());
         Ok(problems)
     }
 

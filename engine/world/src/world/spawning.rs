@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{World, WorldError};
 use crate::document::MAX_DEPTH;
+use crate::limits::MOST_ENTITIES;
 use crate::{AssetId, Assets, EntityId, Problem, Problems, SceneDocument};
 
 /// Where a spawned entity came from.
@@ -67,6 +68,9 @@ impl World {
             if self.line(parent).count() + prefab.levels_below(root) > MAX_DEPTH {
                 return Err(WorldError::TooDeep);
             }
+        }
+        if self.slots.len() - self.free.len() + prefab.slots.len() > MOST_ENTITIES {
+            return Err(WorldError::TooMany);
         }
         self.spawns += 1;
         let scene = parent.map_or(self.current, |parent| self.slots[parent.index()].scene);

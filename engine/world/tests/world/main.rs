@@ -3,6 +3,7 @@
 mod assets;
 mod edits;
 mod entities;
+mod limits;
 mod migrations;
 mod prefabs;
 mod projects;

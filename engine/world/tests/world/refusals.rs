@@ -53,7 +53,9 @@ fn a_broken_file_is_refused_with_its_place_and_cause() {
 
 #[test]
 fn endless_nesting_is_refused_without_overflowing_the_stack() {
-    assert!(parse(&"[".repeat(100_000)).unwrap_err().message().contains("recursion limit"));
+    assert!(
+        parse(&"[".repeat(100_000)).unwrap_err().message().contains("nested more than 127 deep")
+    );
     let link = |n: u32| json!({ "id": n.to_string(), "parent": n.checked_sub(1).map(|it| it.to_string()) });
     assert!(
         scene(10, (0..1002).map(link).collect())
@@ -234,4 +236,22 @@ fn a_look_that_cannot_be_drawn_is_refused_by_the_name_of_its_field() {
             "{key}: {problems:?}"
         );
     }
+}
+
+#[test]
+fn a_dropdown_that_selects_past_its_last_option_gets_a_warning() {
+    let problems = |selected: u32| {
+        let entities = json!([
+            { "id": "a", "components": { "sindri.ui.dropdown": { "selected": selected } } },
+            { "id": "list", "parent": "a" },
+            { "id": "one", "parent": "list", "components": { "sindri.ui.option": {} } },
+            { "id": "two", "parent": "list", "components": { "sindri.ui.option": {} } },
+        ]);
+        load(entities, MemorySource::default()).unwrap().1
+    };
+    assert!(problems(1).is_empty());
+    assert_eq!(
+        messages(&problems(2)),
+        ["entity `a`: `selected` is 2, but its last option is 1, so none is chosen"]
+    );
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use gullin_frame::Viewport;
 use gullin_golden::Trial;
 use gullin_render::{Precision, Renderer};
-use gullin_runner::{Bench, Measurement, Scenario, ScenarioFile, Timeline};
+use gullin_runner::{Bench, Measurement, Scenario, Suite, Timeline};
 use gullin_session::{Session, SessionOptions};
 use gullin_world::{Problem, Problems, disk};
 
@@ -24,7 +24,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "WxH")]
     size: Option<Viewport>,
     /// How many frames to measure [default: 300].
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Scenario::MOST_FRAMES)))]
     frames: Option<u32>,
     /// The seed of the random streams [default: 0].
     #[arg(long, value_name = "N")]
@@ -133,21 +133,22 @@ fn present(
 
 /// Puts its frame times in the report, if it is in a suite.
 fn plot(path: &Path, measurement: &Measurement, timeline: Timeline) -> Result<(), Problem> {
-    let mut as_scenario = disk::absolute(path).into_os_string();
-    let located = ScenarioFile::locate(path).or_else(|| {
-        as_scenario.push(Scenario::SUFFIX);
-        ScenarioFile::locate(Path::new(&as_scenario))
-    });
-    let Some((suite, file)) = located else { return Ok(()) };
-    let (mut trial, captures) =
-        (Trial::new(file.name(), "bench", Vec::new()), suite.store().captures());
+    let Some((suite, name)) = locate(path) else { return Ok(()) };
+    let (mut trial, captures) = (Trial::new(&name, "bench", Vec::new()), suite.store().captures());
     (trial.adapter, trial.timeline) = (measurement.adapter.clone(), timeline);
     captures.put_result(&trial).and_then(|()| captures.write_report()).map_err(problem)?;
-    aside(format_args!(
-        "its frame times are plotted in {}",
-        disk::display(&captures.folder().join("report.html"))
-    ));
+    let report = disk::display(&captures.report_path());
+    aside(format_args!("its frame times are plotted in {report}"));
     Ok(())
+}
+
+/// The suite and the name of a scenario, a scene or a project that is under `scenarios/`.
+fn locate(path: &Path) -> Option<(Suite, String)> {
+    let (suite, path) = (Suite::find(path).ok()?, disk::absolute(path));
+    let within = path.strip_prefix(suite.root().join("scenarios")).ok()?;
+    let within = within.to_string_lossy().replace('\\', "/");
+    let name = within.strip_suffix(Scenario::SUFFIX).unwrap_or(&within).to_owned();
+    (!name.is_empty()).then_some((suite, name))
 }
 
 fn gate(earlier: &Measurement, now: &Measurement) -> Result<(), Problem> {

@@ -173,4 +173,19 @@ fn the_report_works_by_keyboard_and_shows_names_as_text() {
     );
     // The step and the draw list, each with both ends of nine frames.
     browser.expect("all('.plot polyline').map((it) => it.points.length)", json!([18, 18]));
+
+    // A failed `pixel` has one image, and nothing to lay it over.
+    project.write(
+        "scenarios/f.scenario.toml",
+        "scene = 'a.scene'\nviewport = [16, 16]\n[[step]]\npixel = { at = [0, 0], is = '#ff00ff' }",
+    );
+    project.gullin("test f").expect(1, &["pixel (0, 0) is"]);
+    browser.call(
+        "url",
+        json!({ "url": format!("file://{}", project.path("captures/report.html").display()) }),
+    );
+    browser.expect(
+        "texts('article').filter((it) => it.includes('pixel (0, 0) is')).map((it) => it.includes('Slider'))",
+        json!([false]),
+    );
 }

@@ -217,3 +217,19 @@ fn bench_gives_phases_counters_and_scripts_and_gates_only_on_counters() {
     );
     without_gpu(&project, &format!("{scene} --render none")).expect(1, &["in script `Busy`"]);
 }
+
+#[test]
+fn a_benchmark_is_plotted_but_is_not_a_test_that_passed() {
+    let project = project("frames = 1 | budget = { flecks = 0 }");
+    without_gpu(&project, "test").expect(0, &["1 passed"]);
+    without_gpu(&project, "bench scenarios/a.scene --frames 2 --render none")
+        .expect(0, &["report.html"]);
+    assert!(project.path("captures/a.scene.bench.result.json").exists());
+    without_gpu(&project, "report").expect(0, &["1 passed, 0 failed"]);
+}
+
+#[test]
+fn a_budget_of_script_operations_that_covers_no_frame_fails() {
+    let steps = "frames = 1 | budget = { flecks = 0 } | budget = { script_operations = 0 }";
+    without_gpu(&project(steps), "test").expect(1, &["this budget covers no frame"]);
+}

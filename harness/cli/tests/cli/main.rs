@@ -4,11 +4,22 @@ mod accepting;
 mod browser;
 mod causes;
 mod ci;
+mod compatibility;
 mod costs;
+#[cfg(unix)]
+mod faults;
+#[cfg(target_os = "linux")]
+mod limits;
+#[cfg(unix)]
+mod links;
+mod manual;
 mod pixelroot32;
 mod playing;
 mod projected;
 mod review;
+mod saved;
+mod schemas;
+mod starter;
 mod tiled;
 mod tools;
 #[cfg(target_os = "linux")]
@@ -35,6 +46,11 @@ struct Ran {
 struct Running {
     process: Child,
     lines: Lines<BufReader<ChildStdout>>,
+}
+
+/// A path from the root of the repository.
+fn in_repository(path: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
 
 impl Running {
@@ -83,6 +99,22 @@ impl Project {
         fs::write(self.path(path), content).unwrap();
     }
 
+    fn replace(&self, path: &str, old: &str, new: &str) {
+        let text = fs::read_to_string(self.path(path)).unwrap();
+        assert!(text.contains(old), "no `{old}` in {path}");
+        self.write(path, text.replacen(old, new, 1));
+    }
+
+    /// A copy of one of the repository's folders.
+    fn copy_of(folder: &str) -> Self {
+        let project = Self::new();
+        project
+            .files(in_repository(folder).to_str().unwrap())
+            .iter()
+            .for_each(|(path, bytes)| project.write(path, bytes));
+        project
+    }
+
     /// A scene that fills the middle of the frame with one linear grey.
     fn scene(&self, name: &str, grey: f64) {
         let image = format!(
@@ -113,16 +145,23 @@ impl Project {
 
     fn gullin_with(&self, arguments: &str, folder: &str, variables: &[(&str, &str)]) -> Ran {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gullin"));
-        let output = command
-            .args(arguments.split(' '))
-            .current_dir(self.path(folder))
-            .env_remove("GITHUB_ACTIONS")
-            .envs(variables.iter().copied())
-            .output()
-            .unwrap();
+        command.env_remove("GITHUB_ACTIONS");
+        self.finish(command.args(arguments.split(' ')).envs(variables.iter().copied()), folder)
+    }
+
+    /// After some shell commands, such as `ulimit`.
+    #[cfg(unix)]
+    fn gullin_after(&self, shell: &str, arguments: &str) -> Ran {
+        let script = format!("{shell}; exec '{}' {arguments}", env!("CARGO_BIN_EXE_gullin"));
+        self.finish(Command::new("sh").args(["-c", &script]), "")
+    }
+
+    /// One that a signal has ended has a status of -1.
+    fn finish(&self, command: &mut Command, folder: &str) -> Ran {
+        let output = command.current_dir(self.path(folder)).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap().replace('\\', "/");
         Ran {
-            status: output.status.code().unwrap(),
+            status: output.status.code().unwrap_or(-1),
             out: text(output.stdout),
             err: text(output.stderr),
         }

@@ -41,7 +41,7 @@ class Viewer {
     [this.width, this.height] = [1, 1];
     /** @type {number | undefined} */
     this.blinker = undefined;
-    this.canOverlay = focus !== null;
+    this.canOverlay = focus !== null && pictures.length > 1;
     this.modes = {
       side: button("Side by side", () => this.setMode("side")),
       slider: button("Slider", () => this.setMode("slider")),

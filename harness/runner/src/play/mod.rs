@@ -14,7 +14,7 @@ use gullin_world::edit::{Edit, Hit};
 use gullin_world::{Place, Problem, Problems};
 
 use crate::Scenario;
-use crate::scenario::{Action, Allowances, Code, Step, check_in_frame, placed};
+use crate::scenario::{Action, Allowances, Code, Step, check_in_frame};
 pub(crate) use hands::check_input;
 pub(crate) use tape::{Event, Playback, refusal, retrace};
 
@@ -190,7 +190,7 @@ pub(crate) fn unwatched(_: &Session) -> Result<(), Problem> {
 }
 
 pub(crate) fn all_placed(Problems(all): Problems, place: &Place) -> Problems {
-    Problems(all.into_iter().map(|it| placed(it, place)).collect())
+    Problems(all.into_iter().map(|it| it.or_at(|| place.clone())).collect())
 }
 
 /// The game as it is now, drawn in the usual way.

@@ -29,6 +29,7 @@ pub struct Recording<'a> {
 
 /// What a take began from.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub enum Beginning<'a> {
     /// A scene, or a project's folder, as it loads.
     Scene {

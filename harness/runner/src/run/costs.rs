@@ -23,7 +23,12 @@ impl Run<'_, '_> {
             ));
             Some(count.culprits.iter().fold(problem, Problem::note))
         };
-        Ok(ceilings.iter().filter_map(overrun).collect())
+        let is_idle = span.frames == 0 && ceilings.contains_key(&Counter::ScriptOperations);
+        let idle = is_idle.then(|| {
+            Problem::invalid("`script_operations` proves nothing here: this budget covers no frame")
+                .help("add `frames` before it, or put it in the budget that follows them")
+        });
+        Ok(ceilings.iter().filter_map(overrun).chain(idle).collect())
     }
 
     /// A fall passes, but is written when accepting, so that it cannot hide a later rise for long.

@@ -22,7 +22,7 @@ use gullin_world::{Place, Problem, Problems};
 use crate::costs::Tally;
 use crate::inputs::Inputs;
 use crate::play::{Play, Witness, all_placed, draw};
-use crate::scenario::{Action, Step, placed};
+use crate::scenario::{Action, Step};
 use failed::Failed;
 use goldens::{Extras, Passed};
 pub use runner::{Mode, Runner};
@@ -127,14 +127,24 @@ impl<'r, 'a> Run<'r, 'a> {
             Action::Rule { rule, should_change, allow_noop } => {
                 self.check_rule(rule, *should_change, *allow_noop)?
             }
-            _ => None,
+            // Named in full, so that a new check cannot pass for want of a judge.
+            Action::Feed(_)
+            | Action::Point { .. }
+            | Action::Glide { .. }
+            | Action::Frames(_)
+            | Action::Until { .. }
+            | Action::Restart
+            | Action::Edit(_)
+            | Action::Let(_)
+            | Action::Do(_)
+            | Action::Always(_) => None,
         };
         failed.into_iter().for_each(|it| self.fail(it, place));
         Ok(())
     }
 
     fn fail(&mut self, failed: Failed, place: &Place) {
-        let (problem, frame) = (placed(failed.problem, place), self.play.frames);
+        let (problem, frame) = (failed.problem.or_at(|| place.clone()), self.play.frames);
         self.failed.push(Failed { problem, frame, ..failed });
     }
 

@@ -94,18 +94,14 @@ impl Runner {
     pub fn run(&self, file: &ScenarioFile) -> Outcome {
         let (started, mut findings) = (Instant::now(), Findings::default());
         let mut outcome = Outcome::new(Trial::new(file.name(), OWNER, Vec::new()));
-        let problems = match catch_unwind(AssertUnwindSafe(|| {
-            self.try_run(file, &mut findings, &mut outcome)
-        })) {
-            Ok(result) => result.err().map(|it| it.0).unwrap_or_default(),
-            Err(_) => vec![
-                Problem::invalid("Gullin panicked")
-                    .help("please report this, with the message above"),
-            ],
-        };
+        let _held = self.suite.store().captures().lock(file.name());
+        let result = caught(|| self.try_run(file, &mut findings, &mut outcome));
+        let problems =
+            result.unwrap_or_else(|it| Err(it.into())).err().map(|it| it.0).unwrap_or_default();
         findings.failed.extend(problems.into_iter().map(Failed::from));
         outcome.trial.inputs = outcome.inputs.seen_from(self.suite.root());
-        let failed = self.settle(file, findings, &mut outcome);
+        let failed = caught(|| self.settle(file, findings, &mut outcome))
+            .unwrap_or_else(|it| vec![it.into()]);
         outcome.conclude(failed.into_iter().map(|it| it.finish(&self.suite)).collect());
         (outcome.trial.adapter, outcome.trial.seconds) =
             (self.gpu.adapter(), started.elapsed().as_secs_f64());
@@ -243,4 +239,15 @@ impl Runner {
         }
         failed
     }
+}
+
+fn caught<T>(work: impl FnOnce() -> T) -> Result<T, Problem> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
+        let message = payload
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(payload.downcast_ref().copied());
+        Problem::invalid(format!("Gullin panicked: {}", message.unwrap_or("it gave no message")))
+            .help("this is a fault in Gullin; please report it, with this scenario")
+    })
 }

@@ -1,5 +1,6 @@
 use gullin_world::{Place, Problem, ProblemKind, SourceFile};
 
+use super::Spanned;
 use super::file::{Several, each};
 
 /// The problems that a scenario says its game has. Any other fails it.
@@ -22,7 +23,7 @@ impl Allowances {
         errors: Several<String>,
         unsupported: Several<String>,
     ) -> Result<Self, Problem> {
-        let expected = |text: toml::Spanned<String>| match file.place(text.span()) {
+        let expected = |text: Spanned<String>| match file.place(text.span()) {
             place if text.get_ref().trim().is_empty() => {
                 Err(Problem::invalid("this would match every error")
                     .at(place)
@@ -32,7 +33,7 @@ impl Allowances {
         };
         Ok(Self {
             errors: each(errors).into_iter().map(expected).collect::<Result<_, _>>()?,
-            unsupported: each(unsupported).into_iter().map(toml::Spanned::into_inner).collect(),
+            unsupported: each(unsupported).into_iter().map(Spanned::into_inner).collect(),
         })
     }
 

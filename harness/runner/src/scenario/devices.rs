@@ -6,19 +6,25 @@ use std::num::NonZeroU8;
 use glam::{IVec2, Vec2};
 use gullin_session::Session;
 use gullin_world::Problem;
+use schemars::JsonSchema;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 /// Somewhere to point.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, JsonSchema)]
+#[schemars(untagged)]
 pub(crate) enum Target {
+    #[schemars(with = "[i32; 2]")]
     Pixel(Vec2),
     /// An id or a name, and how far right and down it to go.
+    #[schemars(with = "String")]
     Entity(String, [f64; 2]),
 }
 
 /// A place on its own, or a table that says more.
+#[derive(JsonSchema)]
+#[schemars(untagged, inline)]
 pub(super) enum Short<Table> {
     At(Target),
     Table(Table),
@@ -27,7 +33,7 @@ pub(super) enum Short<Table> {
 pub(super) type Press = Short<PressTable>;
 pub(super) type PointerText = Short<PointerTable>;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct PressTable {
     pub(super) at: Target,
@@ -37,7 +43,7 @@ pub(super) struct PressTable {
     pub(super) hold: Option<u32>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct PointerTable {
     pub(super) locked: Option<bool>,
@@ -48,7 +54,7 @@ pub(super) struct PointerTable {
     pub(super) by: Option<[f32; 2]>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Drag {
     pub(super) from: Target,
@@ -61,7 +67,7 @@ pub(super) struct Drag {
     pub(super) finger: Option<u32>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Finger {
     pub(super) id: Option<u32>,
@@ -72,7 +78,7 @@ pub(super) struct Finger {
     pub(super) cancel: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Pad {
     pub(super) id: Option<NonZeroU8>,
@@ -85,7 +91,7 @@ pub(super) struct Pad {
     pub(super) right_trigger: Option<f32>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected the pixels to scroll down by, or [right, down]")]
 pub(super) enum Wheel {
     Down(f32),

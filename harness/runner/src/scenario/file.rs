@@ -5,11 +5,12 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use gullin_world::edit::Edit;
+use schemars::JsonSchema;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use toml::Spanned;
 
+use super::Spanned;
 use super::devices::{Drag, Finger, Pad, PointerText, Press, Wheel};
 use super::grids::{Pick, SweepTable};
 use super::save::SaveText;
@@ -19,26 +20,38 @@ pub(super) type Text = Spanned<String>;
 /// A value, or a list of them.
 pub(super) type Several<T> = Option<Spanned<OneOrMany<T>>>;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ScenarioFile {
+    /// A scene, or a project's folder, relative to this file.
     pub(super) scene: Text,
+    /// Seeds the random streams.
     pub(super) seed: Option<Spanned<u64>>,
+    /// One run for each.
     pub(super) seeds: Option<Spanned<Vec<Spanned<u64>>>>,
+    /// The frame's width and height.
     pub(super) viewport: Option<Spanned<[u32; 2]>>,
+    /// One run for each.
     pub(super) viewports: Option<Spanned<Vec<Spanned<[u32; 2]>>>>,
+    /// The pixels at the top, right, bottom and left that anchors keep out of.
     pub(super) safe_area: Option<Spanned<[u32; 4]>>,
+    /// Decay files whose functions expressions can use.
     pub(super) helpers: Several<String>,
+    /// The save that the game starts from.
     pub(super) save: Option<Spanned<SaveText>>,
+    /// Skips it on an adapter that blends at 16 bits.
     pub(super) precision: Option<Precision>,
+    /// Conditions that hold after every frame.
     pub(super) always: Several<String>,
+    /// Errors that the game must report.
     pub(super) expect_errors: Several<String>,
+    /// Unsupported features to run without.
     pub(super) allow_unsupported: Several<String>,
     #[serde(default)]
     pub(super) step: Vec<Spanned<StepTable>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Precision {
     Full,
@@ -50,12 +63,16 @@ pub(super) struct StepsFile {
     pub(super) step: Vec<Spanned<StepTable>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct StepTable {
+    /// Advances this many steps of 1/60 s.
     pub(super) frames: Option<Spanned<u32>>,
+    /// Down for this step's frames, and then released.
     pub(super) hold: Several<String>,
+    /// Down for one frame.
     pub(super) press: Several<String>,
+    /// Down until `up`.
     pub(super) down: Several<String>,
     pub(super) up: Several<String>,
     pub(super) click: Option<Spanned<Press>>,
@@ -71,27 +88,42 @@ pub(super) struct StepTable {
     pub(super) clipboard: Option<Text>,
     pub(super) viewport: Option<Spanned<[u32; 2]>>,
     pub(super) safe_area: Option<Spanned<[u32; 4]>>,
+    /// Advances while this is false.
     pub(super) until: Option<Text>,
+    /// Fails an `until` after this many frames.
     pub(super) within: Option<Spanned<u32>>,
+    /// Conditions that hold now.
     pub(super) expect: Several<String>,
     pub(super) always: Several<String>,
+    /// Remembers values for later expressions.
     pub(super) r#let: Option<Spanned<BTreeMap<Text, Text>>>,
+    /// Decay statements that arrange state.
     pub(super) r#do: Option<Text>,
     pub(super) restart: Option<Spanned<bool>>,
     pub(super) printed: Several<String>,
+    /// A file of shared steps.
     pub(super) include: Option<Text>,
+    /// One pixel's colour, within one level.
     pub(super) pixel: Several<PixelTable>,
+    /// The label of the image that the frame matches.
     pub(super) golden: Option<Text>,
     pub(super) tolerance: Option<Spanned<ToleranceTable>>,
     pub(super) region: Option<Spanned<[u32; 4]>>,
     pub(super) mask: Option<Spanned<Vec<Spanned<[u32; 4]>>>>,
     pub(super) physics: Option<Spanned<bool>>,
+    /// The label of the text that the state matches.
     pub(super) snapshot: Option<Text>,
+    /// Ceilings on what a frame costs.
     pub(super) budget: Option<Spanned<BTreeMap<crate::Counter, u64>>>,
+    /// The label of the accepted costs.
     pub(super) costs: Option<Text>,
+    /// Rules under which the frame is exactly the same.
     pub(super) unchanged: Several<RuleText>,
+    /// Rules under which it is not.
     pub(super) changed: Several<RuleText>,
+    /// A bot that plays an `until`.
     pub(super) drive: Option<Text>,
+    /// Authoring commands, as one transaction.
     pub(super) edit: Several<Edit>,
     pub(super) refused: Option<Text>,
     pub(super) pick: Several<Pick>,
@@ -99,14 +131,14 @@ pub(super) struct StepTable {
     pub(super) allow_noop: Option<Spanned<bool>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct PixelTable {
     pub(super) at: [u32; 2],
     pub(super) is: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ToleranceTable {
     pub(super) channel: Option<u8>,
@@ -114,6 +146,8 @@ pub(super) struct ToleranceTable {
 }
 
 /// A rule's name, or one of the edits that together make a rule.
+#[derive(JsonSchema)]
+#[schemars(untagged)]
 pub(super) enum RuleText {
     Name(String),
     Edit(Edit),
@@ -143,6 +177,8 @@ impl<'de> Visitor<'de> for RuleTextVisitor {
     }
 }
 
+#[derive(JsonSchema)]
+#[schemars(untagged, inline)]
 pub(super) enum OneOrMany<T> {
     One(T),
     Many(Vec<Spanned<T>>),

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use gullin_world::{Problem, SourceFile};
-use toml::Spanned;
 
+use super::Spanned;
 use super::file::{OneOrMany, Several, StepTable};
 
 /// Each key that says what a step does, and the others that may go with it.
@@ -118,7 +118,7 @@ fn keys(step: &StepTable) -> Vec<Present> {
         one("within", &step.within),
         several("expect", &step.expect),
         several("always", &step.always),
-        one("let", &step.r#let),
+        step.r#let.as_ref().map(|it| ("let", it.span(), it.get_ref().is_empty())),
         one("do", &step.r#do),
         one("restart", &step.restart),
         several("printed", &step.printed),

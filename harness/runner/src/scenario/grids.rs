@@ -5,12 +5,13 @@ use gullin_draw::Probe;
 use gullin_golden::Name;
 use gullin_grid::{Block, Face};
 use gullin_world::Problem;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::file::Text;
 
 /// `pick`: the face under a pixel.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Pick {
     pub(crate) at: [u32; 2],
@@ -20,12 +21,14 @@ pub(crate) struct Pick {
     pub(crate) grid: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct SweepTable {
     grid: Option<String>,
     like: Option<String>,
+    #[schemars(with = "Option<[f64; 2]>")]
     size: Option<DVec2>,
+    #[schemars(with = "Option<[f64; 2]>")]
     anchor: Option<DVec2>,
     floors: Option<usize>,
     corners: Option<usize>,

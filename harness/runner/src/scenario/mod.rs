@@ -9,6 +9,7 @@ mod form;
 mod grids;
 mod pictures;
 mod save;
+mod spanned;
 mod steps;
 mod variant;
 
@@ -16,7 +17,7 @@ use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use gullin_draw::{DrawOptions, Drawer};
+use gullin_draw::Drawer;
 use gullin_golden::{Name, Options, Store};
 use gullin_session::{Bot, Codebase, Session, SessionOptions};
 use gullin_sim::{InputEvent, MemorySaves, SaveKeeper, SaveStore};
@@ -29,10 +30,12 @@ pub(crate) use code::Code;
 pub(crate) use devices::Target;
 pub(crate) use grids::{Actor, Pick, Sweep};
 pub(crate) use pictures::check_in_frame;
+use spanned::Spanned;
 pub(crate) use variant::Variant;
 
 use crate::Counter;
 use crate::inputs::Inputs;
+use crate::play::{Play, draw, unwatched};
 use crate::rule::Rule;
 
 /// A scenario, with its includes expanded and its expressions compiled.
@@ -112,6 +115,14 @@ impl Scenario {
     /// The ending of a scenario's file name.
     pub const SUFFIX: &str = ".scenario.toml";
 
+    /// The most frames that one may ask for, which is over 46 hours of play.
+    pub const MOST_FRAMES: u32 = 10_000_000;
+
+    /// The JSON Schema of a scenario's file.
+    pub fn schema() -> serde_json::Value {
+        gullin_world::schema::of::<file::ScenarioFile>("Gullin scenario")
+    }
+
     /// Reads a scenario whose goldens are kept under `name`. If it has several seeds or viewports,
     /// all are checked, and it is played with the first.
     pub fn load(path: &Path, name: &str) -> Result<Self, Problems> {
@@ -129,7 +140,7 @@ impl Scenario {
         let variants = Variant::all(&file, &raw, name)?;
         let allowances = Allowances::new(&file, raw.expect_errors, raw.allow_unsupported)?;
 
-        let at = |span, problem| placed(problem, &file.place(span));
+        let at = |span, problem: Problem| problem.or_at(|| file.place(span));
         let scene_path = beside(path, raw.scene.get_ref());
         let scene = inputs.open_scene(&scene_path).map_err(|it| at(raw.scene.span(), it))?;
         let saves = raw
@@ -190,13 +201,15 @@ impl Scenario {
 
     /// Checks the shape of a file of shared steps. The rest depends on what includes it.
     pub fn check_steps_file(path: &Path) -> Result<(), Problem> {
-        disk::read_text(path)?.parse_toml::<file::StepsFile>().map(drop)
+        let source = disk::read_text(path)?;
+        let tables = source.parse_toml::<file::StepsFile>()?.step;
+        tables.iter().try_for_each(|table| form::check(&source, table))
     }
 
     /// The game as the scenario leaves it. Its checks are passed over.
     pub fn play_out(&self) -> Result<Session, Problems> {
-        let mut play = crate::play::Play::new(self)?;
-        play.rehearse(&mut crate::play::unwatched).map(|()| play.playback.session)
+        let mut play = Play::new(self)?;
+        play.rehearse(&mut unwatched).map(|()| play.playback.session)
     }
 
     /// The scene that it plays.
@@ -215,13 +228,7 @@ impl Scenario {
         let mut problems: Vec<_> =
             session.take_problems().into_iter().filter_map(|it| allowances.judge(it)).collect();
         // Only a warning, because the scenario may never look, or may switch a camera on first.
-        if let Err(error) = Drawer::default().draw(
-            session.world(),
-            session.sim(),
-            DrawOptions::new(self.variant.viewport),
-        ) {
-            problems.push(error.explain(session.world()).into_warning());
-        }
+        problems.extend(draw(&mut Drawer::default(), &session).err().map(Problem::into_warning));
         problems
     }
 
@@ -256,10 +263,5 @@ impl Action {
 
 /// A path written in `file`, from wherever that is. Either kind of slash separates folders.
 pub(crate) fn beside(file: &Path, written: &str) -> PathBuf {
-    disk::absolute(&file.with_file_name("").join(written.replace('\\', "/")))
-}
-
-/// Gives a problem a place, unless it has a better one.
-pub(crate) fn placed(problem: Problem, place: &Place) -> Problem {
-    if problem.place().is_some() { problem } else { problem.at(place.clone()) }
+    disk::as_on_disk(disk::absolute(&file.with_file_name("").join(written.replace('\\', "/"))))
 }

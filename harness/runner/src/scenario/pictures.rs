@@ -4,9 +4,9 @@ use gullin_decay::Value;
 use gullin_frame::Viewport;
 use gullin_golden::{Options, Rect, Tolerance};
 use gullin_world::{Problem, SourceFile};
-use toml::Spanned;
 
 use super::Action;
+use super::Spanned;
 use super::file::{PixelTable, StepTable};
 
 pub(crate) fn check_in_frame([x, y]: [u32; 2], viewport: Viewport) -> Result<(), Problem> {

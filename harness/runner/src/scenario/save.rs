@@ -5,17 +5,19 @@ use std::path::Path;
 
 use gullin_sim::{MemorySaves, SaveStore, Saved};
 use gullin_world::{Problem, disk};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::inputs::Inputs;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(
     untagged,
     expecting = "expected a file's path, \"damaged\", \"newer\", or a table of numbers, bools and text"
 )]
 pub(super) enum SaveText {
     Named(String),
+    #[schemars(with = "BTreeMap<String, serde_json::Value>")]
     Values(BTreeMap<String, Saved>),
 }
 

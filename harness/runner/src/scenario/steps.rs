@@ -12,10 +12,10 @@ use gullin_golden::Name;
 use gullin_session::{Bot, Codebase};
 use gullin_sim::Control;
 use gullin_world::{Problem, Problems, SourceFile, disk};
-use toml::Spanned;
 
+use super::Spanned;
 use super::file::{RuleText, Several, StepTable, StepsFile, Text, each};
-use super::{Action, Code, Step, Variant, beside, form, pictures, placed};
+use super::{Action, Code, Scenario, Step, Variant, beside, form, pictures};
 use crate::inputs::Inputs;
 use crate::rule::Rule;
 
@@ -69,7 +69,24 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub(super) fn finish(self) -> Result<Vec<Step>, Problems> {
+    pub(super) fn finish(mut self) -> Result<Vec<Step>, Problems> {
+        let (most, mut total) = (Scenario::MOST_FRAMES, 0_u32);
+        let past = self.steps.iter().find(|step| {
+            if let Action::Frames(count)
+            | Action::Glide { frames: count, .. }
+            | Action::Until { within: count, .. } = step.action
+            {
+                total = total.saturating_add(count);
+            }
+            total > most
+        });
+        self.problems.extend(past.map(|step| {
+            Problem::invalid(format!(
+                "a scenario may take {most} frames, and this step could go past that"
+            ))
+            .at(step.place.clone())
+            .help("split it into several")
+        }));
         if self.problems.is_empty() { Ok(self.steps) } else { Err(Problems(self.problems)) }
     }
 
@@ -141,7 +158,7 @@ impl<'a> Reader<'a> {
         if let Some(path) = step.include
             && let Err(problem) = self.include(path.get_ref())
         {
-            self.problems.push(placed(problem, &file.place(path.span())));
+            self.problems.push(problem.or_at(|| file.place(path.span())));
         }
     }
 
@@ -197,7 +214,7 @@ impl<'a> Reader<'a> {
 
     fn bot(&mut self, file: &SourceFile, written: &Text) -> Option<Bot> {
         let source = self.inputs.read_text(&self.path_of(written.get_ref()));
-        let source = source.map_err(|it| placed(it, &file.place(written.span())).into());
+        let source = source.map_err(|it| it.or_at(|| file.place(written.span())).into());
         source
             .and_then(|it| Bot::compile(self.codebase, it))
             .map_err(|Problems(all)| self.problems.extend(all))
@@ -295,7 +312,7 @@ impl<'a> Reader<'a> {
         let place = file.place(span);
         match action {
             Ok(action) => self.steps.push(Step { place, action }),
-            Err(problem) => self.problems.push(placed(problem, &place)),
+            Err(problem) => self.problems.push(problem.or_at(|| place)),
         }
     }
 }

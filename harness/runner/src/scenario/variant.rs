@@ -5,8 +5,8 @@ use std::fmt;
 use gullin_frame::Viewport;
 use gullin_golden::{Name, NameError};
 use gullin_world::{Problem, SourceFile};
-use toml::Spanned;
 
+use super::Spanned;
 use super::file::ScenarioFile;
 
 const MOST_VARIANTS: usize = 1024;

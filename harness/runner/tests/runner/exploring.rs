@@ -13,6 +13,7 @@ crate::tests![
     a_fault_behind_two_small_buttons_and_one_under_a_thumb_are_found,
     a_sound_game_gives_no_find_and_an_expected_error_is_not_one,
     a_place_that_overflows_through_a_parent_is_found,
+    a_find_leaves_out_the_budgets_and_costs_of_its_scenario,
     a_find_replays_the_scenario_without_its_goldens_from_anywhere,
     the_cavern_holds_its_miner_and_a_gap_in_a_copy_is_found,
 ];
@@ -188,4 +189,10 @@ fn a_fault_behind_two_small_buttons_and_one_under_a_thumb_are_found() {
     )
     .unwrap();
     assert!(find.steps().len() == 2 && text.contains("cancel = true"), "{text}");
+}
+
+fn a_find_leaves_out_the_budgets_and_costs_of_its_scenario() {
+    let body = format!("{SOUND} | budget = {{ instances = 0 }} | costs = 'run'");
+    let (_, text) = explore(&Fixture::new(), &body).unwrap();
+    assert!(!text.contains("budget =") && !text.contains("costs ="), "{text}");
 }

@@ -3,6 +3,7 @@ use gullin_runner::Scenario;
 use crate::fixture::Fixture;
 
 crate::tests![
+    a_file_of_steps_is_checked_for_keys_that_cannot_share_a_step,
     a_scenario_that_cannot_mean_anything_is_refused_at_its_line,
     an_include_is_read_from_the_file_that_names_it
 ];
@@ -30,6 +31,8 @@ fn a_scenario_that_cannot_mean_anything_is_refused_at_its_line() {
         (" | type = \"a\\n\"", ":5:8", "press Enter"),
         (" | within = 5", ":5:10", "`within` needs `until`"),
         (" | frames = 1\ngolden = 'a'", ":6:10", "one step cannot have both `frames` and `golden`"),
+        (" | let = {}", ":5:7", "`let` is empty"),
+        (" | pointer = { away = true, within = [0.5, 0.5] }", ":5:11", "`within` needs `at`"),
         (" | expect = []", ":5:10", "`expect` is empty"),
         (" | press = ['D', 'Left']", ":5:15", "did you mean `ArrowLeft`?"),
         (" | down = 'D' | press = 'd'", ":7:9", "`d` is already down"),
@@ -75,4 +78,11 @@ fn an_include_is_read_from_the_file_that_names_it() {
         problems.0[0].place().unwrap().to_string().ends_with("inner.steps.toml:4:9"),
         "{problems}"
     );
+}
+
+fn a_file_of_steps_is_checked_for_keys_that_cannot_share_a_step() {
+    let fixture = Fixture::new();
+    let check = |text| Scenario::check_steps_file(&fixture.write("a.steps.toml", text));
+    assert_eq!(check("[[step]]\nhold = 'D'\nframes = 2"), Ok(()));
+    assert!(check("[[step]]\nhold = 'D'").unwrap_err().message().contains("`hold` needs"));
 }

@@ -4,6 +4,7 @@ use gullin_runner::{Gpu, Mode, Verdict};
 use crate::fixture::Fixture;
 
 crate::tests![
+    a_panic_fails_only_its_scenario_and_the_report_is_written,
     each_kind_of_check_can_fail_and_says_why,
     a_rule_with_nothing_to_change_fails_unless_that_is_allowed,
     a_replay_repeats_inputs_and_arrangements_and_ignores_scripts_layers,
@@ -145,5 +146,39 @@ fn a_16_bit_adapter_skips_what_needs_full_precision_and_owns_up_on_a_mismatch() 
             .run(&runner, " | pixel = { at = [0, 0], is = '#ffffff' }")
             .details()
             .contains("blends at 16 bits")
+    );
+}
+
+fn a_panic_fails_only_its_scenario_and_the_report_is_written() {
+    let fixture = Fixture::new();
+    fixture.write(
+        "a.scenario.toml",
+        "scene = 'game.scene'\n[[step]]\nexpect = 'Test.exists(\"red\")'",
+    );
+    fixture.write(
+        "b.scenario.toml",
+        "scene = 'game.scene'\n[[step]]\nexpect = 'Test.exists(\"red\")'",
+    );
+    let suite = gullin_runner::Suite::at(fixture.root());
+    let command = |file: &gullin_runner::ScenarioFile| {
+        if file.name() == "a" { panic!("on purpose") } else { String::new() }
+    };
+    let runner = gullin_runner::Runner::new(
+        suite.clone(),
+        Default::default(),
+        gullin_runner::Mode::Test,
+        command,
+    );
+    let verdicts: Vec<_> =
+        suite.scenarios().unwrap().iter().map(|it| runner.run(it).details()).collect();
+    assert!(
+        verdicts[0].contains("Gullin panicked: on purpose") && verdicts[1].is_empty(),
+        "{verdicts:?}"
+    );
+    suite.write_report().unwrap();
+    assert!(
+        std::fs::read_to_string(suite.store().captures().report_path())
+            .unwrap()
+            .contains("on purpose")
     );
 }

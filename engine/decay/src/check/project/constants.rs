@@ -7,7 +7,7 @@ use super::declared::{Constant, Item};
 use crate::check::Checker;
 use crate::syntax::ast::{self, Arithmetic, Compare, ExprKind};
 use crate::tree::{Expr, Kind};
-use crate::{Span, Type, Value, vm};
+use crate::{Severity, Span, Type, Value, vm};
 
 type Edges = BTreeMap<usize, BTreeSet<usize>>;
 
@@ -68,13 +68,14 @@ impl<'s> Checker<'_, 's> {
         source: &ast::Expr<'s>,
         ty: &Type,
     ) -> Result<Value, usize> {
-        let errors = self.report.diagnostics.len();
+        let before = self.report.diagnostics.len();
         let value = self.expect(source, ty);
         let file = self.report.file;
         if let Some(&other) = self.needs.first() {
             return Err(other);
         }
-        if value.ty == Type::Invalid || self.report.diagnostics.len() > errors {
+        let added = &self.report.diagnostics[before..];
+        if value.ty == Type::Invalid || added.iter().any(|it| it.severity != Severity::Warning) {
             return Err(file);
         }
         fold(&value).map_err(|(span, message)| {
@@ -101,25 +102,15 @@ impl<'s> Checker<'_, 's> {
         Constant { ty, value }
     }
 
-    /// It looks only through what a constant may be made of.
+    /// It looks even through what a constant cannot be made of. One that is met before it has been
+    /// worked out passes for a mistake that was already reported.
     fn constants_in(&self, source: &ast::Expr<'s>, found: &mut BTreeSet<usize>) {
-        match &source.kind {
-            ExprKind::Name(name) => {
-                if let Some(Item::Constant(position)) = self.item(name) {
-                    found.insert(*position);
-                }
-            }
-            ExprKind::Negate(inner) | ExprKind::Not(inner) | ExprKind::Member(inner, _) => {
-                self.constants_in(inner, found)
-            }
-            ExprKind::Binary(_, left, right) => {
-                [left, right].into_iter().for_each(|it| self.constants_in(it, found))
-            }
-            ExprKind::Call(_, arguments) => {
-                arguments.iter().for_each(|it| self.constants_in(it, found))
-            }
-            _ => {}
+        if let ExprKind::Name(name) = source.kind
+            && let Some(Item::Constant(position)) = self.item(name)
+        {
+            found.insert(*position);
         }
+        source.kind.visit_parts(|part| self.constants_in(part, found));
     }
 }
 

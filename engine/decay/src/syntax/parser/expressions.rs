@@ -152,24 +152,8 @@ impl<'s> Parser<'s, '_> {
     }
 
     pub(super) fn node(&mut self, kind: ExprKind<'s>, span: Span) -> Expr<'s> {
-        let tallest =
-            |all: &mut dyn Iterator<Item = &Expr<'s>>| all.map(|it| it.height).max().unwrap_or(0);
-        let height = 1 + match &kind {
-            ExprKind::Member(inner, _) | ExprKind::Negate(inner) | ExprKind::Not(inner) => {
-                inner.height
-            }
-            ExprKind::Binary(_, left, right)
-            | ExprKind::Assign(_, left, right)
-            | ExprKind::Index(left, right) => left.height.max(right.height),
-            ExprKind::Call(callee, arguments) => tallest(&mut arguments.iter()).max(callee.height),
-            ExprKind::List(items) => tallest(&mut items.iter()),
-            ExprKind::Map(pairs) => tallest(&mut pairs.iter().flatten()),
-            ExprKind::Struct(_, fields) => tallest(&mut fields.iter().map(|(_, it)| it)),
-            ExprKind::Match(it) => {
-                tallest(&mut it.arms.iter().map(|(_, arm)| arm)).max(it.value.height)
-            }
-            _ => 0,
-        };
+        let mut height = 1_u32;
+        kind.visit_parts(|part| height = height.max(part.height + 1));
         if self.allows_height(height) { Expr { kind, span, height } } else { self.invalid(span) }
     }
 }

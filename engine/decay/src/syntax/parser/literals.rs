@@ -61,6 +61,9 @@ impl<'s> Parser<'s, '_> {
         if !self.expect("{") {
             return whole;
         }
+        if needs_commas && self.at("}") {
+            self.expected("expected-token", "an arm");
+        }
         while !self.at("}") && !self.at_end() && !self.recovering {
             let mut cases = vec![self.case()];
             while self.eat("|") {

@@ -1,4 +1,3 @@
-use glam::DVec2;
 use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_sim::physics::{Filter, Solid};
 use gullin_world::EntityId;
@@ -6,7 +5,7 @@ use gullin_world::EntityId;
 use super::records::MaybeHit;
 use super::{number, vector};
 use crate::game::Game;
-use crate::host::handle;
+use crate::host::{handle, point};
 
 pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
     api.query(
@@ -74,11 +73,6 @@ fn cast(
 
 fn overlap(game: &Game, shape: Solid, filter: Filter) -> Vec<Handle> {
     game.sim.physics.overlap(&game.world, &shape, filter).into_iter().map(handle).collect()
-}
-
-/// It must fit in 32 bits, but is used as it is.
-fn point(value: [f64; 2]) -> Result<DVec2, Fault> {
-    vector(value).map(|_| value.into())
 }
 
 fn circle(centre: [f64; 2], radius: f64) -> Result<Solid, Fault> {

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::components::binder::Binder;
@@ -7,8 +8,9 @@ use crate::components::registry::Declared;
 use crate::components::rules::{Rule, Ruled, first, not_negative};
 
 /// `sindri.physics2d.world`. A scene without one has no gravity.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct PhysicsWorld {
     /// In units a second squared.
     pub gravity: [f32; 2],
@@ -17,7 +19,7 @@ pub struct PhysicsWorld {
 }
 
 /// `sindri.physics2d.rigid_body`: how an entity's colliders move.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct RigidBody {
     /// What moves it.
@@ -41,7 +43,7 @@ pub struct RigidBody {
 }
 
 /// What moves a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum BodyKind {
     /// Nothing.
@@ -55,7 +57,7 @@ pub enum BodyKind {
 }
 
 /// A place in the plane.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct BodyPose {
     /// X and Y.

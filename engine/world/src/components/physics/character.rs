@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Collider, acute, unit};
@@ -7,8 +8,9 @@ use crate::components::registry::Declared;
 use crate::components::rules::{Rule, Ruled, first, not_negative, positive, rule};
 
 /// `sindri.physics2d.character`: a collider that moves as far as a script asks, and as solids allow.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Character {
     /// How far it stays from what it touches.
     pub skin: f32,

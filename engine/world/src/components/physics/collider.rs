@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use gullin_grid::Projection;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::components::binder::Binder;
@@ -11,7 +12,7 @@ use crate::components::rules::{Rule, Ruled, first, not_negative, rule, share};
 const LARGEST: f32 = 1e6;
 
 /// `sindri.physics2d.collider`: a list of pieces, or the fields of one.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Collider {
     pieces: Option<Arc<[Piece]>>,
@@ -28,7 +29,7 @@ pub struct Collider {
 }
 
 /// One convex part of a collider. Its entity's scale does not resize it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Piece {
     shape: Option<WrittenShape>,
@@ -64,7 +65,7 @@ pub enum PieceShape {
 }
 
 /// As a plain struct, so that a misspelt field is noticed.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 struct WrittenShape {
     shape: ShapeName,
     half_extents: Option<[f32; 2]>,
@@ -72,7 +73,7 @@ struct WrittenShape {
     half_height: Option<f32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum ShapeName {
     Box,
@@ -81,7 +82,7 @@ enum ShapeName {
 }
 
 /// Two pieces meet when each is a member of something in the other's filter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Layers {
     /// The layers that it is on.
@@ -91,7 +92,7 @@ pub struct Layers {
 }
 
 /// `sindri.physics2d.tilemap_collider`: the solid cells of its entity's tilemap, merged into boxes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct TilemapCollider {
     /// The names in the palette that are not solid. Light passes them too.

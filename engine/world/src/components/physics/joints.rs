@@ -1,5 +1,6 @@
 use std::f32::consts::PI;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::unit;
@@ -22,7 +23,7 @@ pub trait Joint: Component + Ruled {
 }
 
 /// What a motor aims for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum MotorMode {
     /// A speed.
@@ -34,7 +35,7 @@ pub enum MotorMode {
 macro_rules! joints {
     ($($(#[$doc:meta])* $name:ident as $key:literal { $($(#[$about:meta])* $field:ident: $type:ty = $default:expr,)* })*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Debug, Serialize, Deserialize)]
+        #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
         #[serde(default)]
         pub struct $name {
             first: Reference,

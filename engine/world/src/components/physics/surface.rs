@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::acute;
@@ -9,7 +10,7 @@ use crate::components::rules::{Rule, Ruled, first, not_negative, rule, share};
 use crate::{AssetId, Assets, Problem};
 
 /// `sindri.physics2d.material`: the friction and restitution of every piece of its entity.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct PhysicsMaterial {
     profile: Arc<str>,
@@ -21,7 +22,7 @@ pub struct PhysicsMaterial {
     from_profile: Option<Coefficients>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Coefficients {
     friction: f32,
@@ -29,7 +30,7 @@ struct Coefficients {
 }
 
 /// `sindri.physics2d.one_way`: its entity's solid pieces hold up only what comes from one side.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct OneWayCollider {
     /// That side. It turns with each piece.

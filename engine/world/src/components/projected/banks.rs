@@ -5,19 +5,20 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::IVec2;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Binder, MapArt, ProjectedMap};
 use crate::{Problem, Region};
 
 /// Each from index 1, since 0 is transparent.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Banks {
     sprite: Vec<Rgb>,
     pub(super) background: Vec<Rgb>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub(super) struct Rgb(pub(super) [u8; 3]);
 

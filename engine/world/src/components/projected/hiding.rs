@@ -12,7 +12,8 @@ impl ProjectedMap {
     pub(super) fn warn_of_hiding(&self, binder: &mut Binder<'_>) {
         let is_solid = |cell| self.all_flags(cell) & MapFlag::Solid as u8 != 0;
         // With nothing solid, the map does not say where anyone can go.
-        if self.art_fits_cells() || !self.bounds.cells().any(is_solid) {
+        // Only a layer's length holds the number of cells to the size of the file.
+        if self.layers.is_empty() || self.art_fits_cells() || !self.bounds.cells().any(is_solid) {
             return;
         }
         let floor = |cell| self.ground().map(|(_, layer)| self.id(layer, cell)).find(|&id| id != 0);

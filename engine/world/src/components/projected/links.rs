@@ -1,5 +1,6 @@
 //! Components that tie an entity to a projected map.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Binder, Declared};
@@ -7,7 +8,7 @@ use crate::components::{CameraProjection, Reference};
 use crate::{EntityId, Problem};
 
 /// `gullin.map_placement`: puts an entity in front of whatever stands higher up a projected map.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct MapPlacement {
     pub(crate) map: Reference,
@@ -18,7 +19,7 @@ pub struct MapPlacement {
 }
 
 /// `gullin.map_confine`: keeps an orthographic camera's view on a projected map.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct MapConfine {
     pub(crate) map: Reference,

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use glam::IVec2;
 use gullin_frame::{TexelRect, TextureId};
 use gullin_grid::{Bounds, Cell, DrawOrder, ProjectionSpec, ScreenBounds};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
@@ -21,12 +22,13 @@ pub use links::{MapConfine, MapPlacement};
 pub use parts::{MapFlag, MapFrame, MapLayer, MapTile};
 
 /// `gullin.projected_map`: layers of tiles under one integer projection.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ProjectedMap {
     projection: ProjectionSpec,
     columns: u32,
     rows: u32,
+    #[schemars(with = "[i32; 2]")]
     tile_size: IVec2,
     order: DrawOrder,
     tiles: Arc<[MapTile]>,

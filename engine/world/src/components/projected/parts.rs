@@ -1,12 +1,13 @@
 //! A projected map's tiles and layers, as a scene writes them.
 
 use gullin_grid::ProjectionSpec;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Binder, ProjectedMap};
 
 /// One slot of a map's tile set.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct MapTile {
@@ -23,7 +24,7 @@ pub struct MapTile {
 }
 
 /// One frame of an animated tile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct MapFrame {
     /// The tile whose own art it shows.
     pub tile: u16,
@@ -32,7 +33,7 @@ pub struct MapFrame {
 }
 
 /// A behaviour of a cell, with the bit that stands for it. Only scripts act on them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum MapFlag {
@@ -45,7 +46,7 @@ pub enum MapFlag {
 }
 
 /// One tile id, and perhaps some flags, for each cell of a map.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct MapLayer {

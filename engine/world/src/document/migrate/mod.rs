@@ -21,11 +21,16 @@ pub(super) fn run(
     version: u64,
     origin: &Origin,
 ) -> Result<Vec<Problem>, Problem> {
-    let mut notes = Vec::new();
+    let (mut notes, mut tile_names) = (Vec::new(), 0);
     for (from, step) in (1..).zip(STEPS).skip_while(|(from, _)| *from < version) {
         let mut added = Vec::new();
         for fields in entities.iter_mut().filter_map(Value::as_object_mut) {
-            let mut entity = Entity { fields, notes: Vec::new(), added: &mut added };
+            let mut entity = Entity {
+                fields,
+                notes: Vec::new(),
+                added: &mut added,
+                tile_names: &mut tile_names,
+            };
             let result = step(&mut entity);
             if result.is_ok() && entity.notes.is_empty() {
                 continue;
@@ -73,6 +78,8 @@ struct Entity<'a> {
     fields: &'a mut Object,
     notes: Vec<String>,
     added: &'a mut Vec<Object>,
+    /// How many names the scene's palettes have been given so far.
+    tile_names: &'a mut u64,
 }
 
 impl Entity<'_> {

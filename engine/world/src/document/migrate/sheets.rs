@@ -6,6 +6,7 @@ use crate::json::{Object, whole_number};
 const TOLERANCE: f64 = 1e-4;
 
 /// The palette gets a name for every index up to the highest, so a stray one must not be huge.
+/// This is the limit for one map, and for all of a scene's together.
 const MOST_TILES: u64 = 1 << 20;
 
 /// 3 to 4: grids move out of components and into sheets, and frames get names.
@@ -27,10 +28,19 @@ pub(super) fn name_frames(entity: &mut Entity<'_>) -> Result<(), Refusal> {
         ));
     }
     if let Some(tilemap) = entity.component("sindri.tilemap") {
-        add_palette(tilemap)?;
+        let names = add_palette(tilemap)?;
         let [columns, rows] = ["sheet_columns", "sheet_rows"]
             .map(|key| tilemap.remove(key).as_ref().and_then(whole_number));
         grids.push((texture_of(tilemap), columns.zip(rows)));
+        *entity.tile_names += names;
+        if *entity.tile_names > MOST_TILES {
+            return Err(Refusal {
+                cause: format!(
+                    "the scene's palettes would have more than {MOST_TILES} names in all"
+                ),
+                help: "look for a stray tile index, and write an empty cell as null",
+            });
+        }
     }
     grids.dedup();
     for (texture, (columns, rows)) in
@@ -77,7 +87,8 @@ fn name_clip_frames(animation: &mut Object) {
     }
 }
 
-fn add_palette(tilemap: &mut Object) -> Result<(), Refusal> {
+/// Returns how many names it has.
+fn add_palette(tilemap: &mut Object) -> Result<u64, Refusal> {
     let tiles = tilemap.get("tiles").and_then(Value::as_array).into_iter().flatten();
     let highest = tiles.filter_map(whole_number).max();
     if let Some(highest @ MOST_TILES..) = highest {
@@ -88,7 +99,8 @@ fn add_palette(tilemap: &mut Object) -> Result<(), Refusal> {
             help: "write an empty cell as null",
         });
     }
-    let names = (0..highest.map_or(0, |highest| highest + 1)).map(|index| index.to_string());
+    let count = highest.map_or(0, |highest| highest + 1);
+    let names = (0..count).map(|index| index.to_string());
     tilemap.insert("palette".to_owned(), names.collect());
-    Ok(())
+    Ok(count)
 }

@@ -7,19 +7,18 @@ use gullin_decay::SnippetKind;
 use gullin_frame::Viewport;
 use gullin_sim::{Control, InputEvent, MouseButton, PadAxis, Touch};
 use gullin_world::{Problem, SourceFile};
-use toml::Spanned;
 
 use super::Reader;
+use crate::scenario::Spanned;
 use crate::scenario::devices::{
     Drag, Finger, Pad, PointerTable, PointerText, Press, PressTable, Short, Target, Wheel,
 };
 use crate::scenario::file::{Several, StepTable, each};
-use crate::scenario::{Action, check_in_frame};
+use crate::scenario::{Action, Scenario, check_in_frame};
 
 /// Ten seconds.
 const DEFAULT_WITHIN: u32 = 600;
 const DEFAULT_DRAG: u32 = 10;
-const MOST_FRAMES: u32 = 10_000_000;
 
 type Actions = Result<Vec<Action>, Problem>;
 
@@ -307,6 +306,7 @@ fn pointer(written: PointerText) -> Actions {
             return Err(Problem::invalid("the pointer cannot be both `at` a place and `away`"));
         }
         (Some(at), _) => Some(Action::Point { finger: None, target: at.within(within)? }),
+        (None, _) if within.is_some() => return Err(Problem::invalid("`within` needs `at`")),
         (None, is_away) => is_away.then_some(Action::Feed(InputEvent::Pointer(None))),
     };
     let motion = by.map(finite).transpose()?.map(|it| Action::Feed(InputEvent::PointerMotion(it)));
@@ -351,6 +351,7 @@ fn finite(pixels: [f32; 2]) -> Result<Vec2, Problem> {
 }
 
 fn frame_count(count: u32) -> Result<u32, Problem> {
+    const MOST_FRAMES: u32 = Scenario::MOST_FRAMES;
     Some(count).filter(|count| (1..=MOST_FRAMES).contains(count)).ok_or_else(|| {
         Problem::invalid(format!("a number of frames must be from 1 to {MOST_FRAMES}"))
     })

@@ -1,0 +1,233 @@
+//! One device with all that is kept on it, and turning a frame into its passes.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use gullin_frame::{Blend, DrawList, Geometry, Stage, Surface, TextureId};
+use wgpu::util::DeviceExt;
+
+use crate::grading::Grading;
+use crate::passes::{Draw, Passes};
+use crate::pipelines::{Mode, Pipelines, Screen, WORDS_FORMAT};
+use crate::program::Program;
+use crate::setup::Instances;
+use crate::stopwatch::Stopwatch;
+use crate::target::Target;
+use crate::textures::{Textures, descriptor};
+use crate::uploads::Uploads;
+use crate::{OpenError, RenderError, adapter};
+
+/// The width of the texture of records, as `common.wgsl` has it.
+const RECORDS_ACROSS: usize = 2048;
+/// Mesa's rasteriser keeps about a kilobyte for each quad until its pass ends.
+const MOST_A_SOFTWARE_PASS: u32 = 8192;
+
+pub(crate) struct Gpu {
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    pub(crate) pipelines: Pipelines,
+    textures: Textures,
+    target: Option<Target>,
+    /// For flat quads, and for facets.
+    uploads: [Uploads; 2],
+    pub(crate) stopwatch: Option<Stopwatch>,
+    /// Why the device was lost, once it has been.
+    pub(crate) loss: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    pub(crate) fn start(
+        adapter: &wgpu::Adapter,
+        format: wgpu::TextureFormat,
+        features: wgpu::Features,
+    ) -> Result<Self, OpenError> {
+        let ((device, queue), loss) =
+            (adapter::start(adapter, features)?, Arc::new(OnceLock::new()));
+        let noted = loss.clone();
+        device.set_device_lost_callback(move |reason, message| {
+            _ = noted.set(format!("{reason:?} {message}").trim().to_owned())
+        });
+        Ok(Self {
+            pipelines: Pipelines::new(&device, format),
+            stopwatch: Stopwatch::new(&device),
+            textures: Textures::default(),
+            target: None,
+            uploads: Default::default(),
+            device,
+            queue,
+            loss,
+        })
+    }
+
+    /// Records each section of a frame, and has `finish` submit it.
+    pub(crate) fn render(
+        &mut self,
+        list: &DrawList,
+        instances: &Instances,
+        longest: u32,
+        mut finish: impl FnMut(wgpu::CommandEncoder, &Target, [&Section; 2]) -> Result<(), RenderError>,
+    ) -> Result<(), RenderError> {
+        self.textures.forget_dropped();
+        let (draws, records) = (self.draws(list, instances)?, self.records(&instances.records)?);
+        let Self { device, queue, pipelines, stopwatch, uploads, .. } = self;
+        let frame = [list.viewport.width(), list.viewport.height()];
+        let longest = device.limits().max_texture_dimension_2d.min(longest);
+        let [(width, columns), (height, rows)] =
+            frame.map(|side| sections(side, longest, list.bloom.reach()));
+        // Taken, so that a failure part of the way through never leaves a mapped buffer behind.
+        let target = self.target.take().filter(|target| target.size == [width, height]);
+        let target = target.unwrap_or_else(|| Target::new([width, height], device, pipelines));
+
+        let (contents, usage) =
+            (bytemuck::cast_slice(&instances.scene), wgpu::BufferUsages::UNIFORM);
+        let scene = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents,
+            usage,
+        });
+        let resources = [
+            target.section.as_entire_binding(),
+            scene.as_entire_binding(),
+            wgpu::BindingResource::TextureView(&records),
+        ];
+        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        let passes = Passes {
+            frame_group: pipelines.bind(&pipelines.frame_layout, resources),
+            instances: [
+                uploads[0].send(bytemuck::cast_slice(&instances.flats), device, queue)?,
+                uploads[1].send(bytemuck::cast_slice(&instances.facets), device, queue)?,
+            ],
+            grading: Grading::new(list, &target, device, pipelines),
+            encode: pipelines.screen(Screen::Encode),
+            stopwatch: stopwatch.as_ref(),
+            clear: list.clear,
+            target: &target,
+            draws,
+            most_a_pass: if is_software { MOST_A_SOFTWARE_PASS } else { u32::MAX },
+            device,
+        };
+
+        for row @ (top, _) in &rows {
+            for column @ (left, _) in &columns {
+                queue.write_buffer(
+                    &target.section,
+                    0,
+                    bytemuck::bytes_of(&[*left, *top, width, height, frame[0], frame[1]]),
+                );
+                finish(passes.record([*left, *top]), &target, [column, row])?;
+            }
+        }
+        drop(passes);
+        self.target = Some(target);
+        Ok(())
+    }
+
+    fn draws(&mut self, list: &DrawList, instances: &Instances) -> Result<Vec<Draw>, RenderError> {
+        let Self { device, queue, pipelines, textures, .. } = self;
+        let batches =
+            || list.batches.iter().zip(&instances.ranges).filter(|(_, range)| !range.is_empty());
+        let has_opaque = batches().next().is_some_and(|(batch, _)| batch.stage == Stage::Opaque);
+        let mut draws = Vec::new();
+        for (batch, range) in batches() {
+            let finish = list.finishes[batch.finish.0 as usize];
+            let mask = finish.mask.map(|at| &list.masks[at as usize]);
+            let mut bind = |id: Option<TextureId>| {
+                textures.bind(
+                    &list.textures[id.unwrap_or(batch.texture).0 as usize],
+                    device,
+                    queue,
+                    pipelines,
+                )
+            };
+            let images = [bind(None)?, bind(finish.normal_map)?, bind(mask.map(|it| it.texture))?];
+            let (is_facet, has_depth) =
+                (batch.geometry != Geometry::FlatQuads, has_opaque && batch.stage < Stage::Overlay);
+            let plain = Program {
+                is_facet,
+                surface: Surface::Image,
+                blend: Blend::Alpha,
+                lit: false,
+                normal_mapped: false,
+                mask: None,
+            };
+            let program = Program {
+                surface: finish.surface,
+                blend: finish.blend,
+                lit: finish.lit,
+                normal_mapped: finish.normal_map.is_some(),
+                mask: mask.map(|it| it.inverted),
+                ..plain
+            };
+            let mode = match batch.geometry {
+                Geometry::Triangles => Mode::Solid,
+                _ if has_depth && finish.surface != Surface::Glyph => Mode::DepthTested,
+                _ => Mode::Blended,
+            };
+            let pipeline = pipelines.draw(
+                program,
+                finish.shader.map(|at| &list.shaders[at as usize]),
+                mode,
+                has_depth,
+            );
+            let draw = draws.push_mut(Draw {
+                stage: batch.stage,
+                pipeline,
+                images,
+                is_facet,
+                instances: range.clone(),
+                clip: finish.clip,
+            });
+            // A fixed-point target clamps every blend. A float one must be made to, or what is
+            // drawn over a bright sum would differ between the two.
+            if matches!(finish.blend, Blend::Additive | Blend::Premultiplied)
+                && pipelines.blend_format != wgpu::TextureFormat::Rgba16Unorm
+            {
+                let ceiling = Draw {
+                    pipeline: pipelines.draw(plain, None, Mode::Ceiling, has_depth),
+                    ..draw.clone()
+                };
+                draws.push(ceiling);
+            }
+        }
+        Ok(draws)
+    }
+
+    fn records(&self, entries: &[[u32; 4]]) -> Result<wgpu::TextureView, RenderError> {
+        let size =
+            [entries.len().clamp(1, RECORDS_ACROSS), entries.len().div_ceil(RECORDS_ACROSS).max(1)];
+        let limit = self.device.limits().max_texture_dimension_2d as usize;
+        if size[1] > limit {
+            let [needed, limit] =
+                [size[1], limit].map(|rows| (rows * RECORDS_ACROSS * size_of::<[u32; 4]>()) as u64);
+            return Err(RenderError::TooMuchGeometry { needed, limit });
+        }
+        let mut entries = entries.to_vec();
+        entries.resize(size[0] * size[1], [0; 4]);
+        let descriptor = descriptor(
+            size.map(|it| it as u32),
+            WORDS_FORMAT,
+            wgpu::TextureUsages::TEXTURE_BINDING,
+        );
+        let texture = self.device.create_texture_with_data(
+            &self.queue,
+            &descriptor,
+            Default::default(),
+            bytemuck::cast_slice(&entries),
+        );
+        Ok(texture.create_view(&Default::default()))
+    }
+}
+
+/// Where a section starts on one side of a frame, and the part of that side which is kept from it.
+pub(crate) type Section = (u32, Range<u32>);
+
+/// Cuts one side of a frame into sections: their length, and each of them.
+/// They overlap by `margin`, so that a glow crosses from one into the next.
+fn sections(side: u32, longest: u32, margin: u32) -> (u32, Vec<Section>) {
+    if side <= longest {
+        return (side, vec![(0, 0..side)]);
+    }
+    let kept = side.div_ceil(side.div_ceil(longest - 2 * margin)).next_multiple_of(4);
+    let section = |start: u32| (start.saturating_sub(margin), start..side.min(start + kept));
+    (kept + 2 * margin, (0..side).step_by(kept as usize).map(section).collect())
+}

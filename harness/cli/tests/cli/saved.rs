@@ -1,0 +1,222 @@
+//! Files as people save them.
+
+use std::io::Write;
+
+use crate::Project;
+
+const SCENE: &str = r#"{ "format_version": 10, "entities": [
+  { "id": "a", "transform_3d": { "scale": [2.0, 2.0, 1.0] }, "components": {
+    "sindri.tags": { "tags": [] },
+    "sindri.sprite": { "texture": "my art/héros.png#all", "layer": 3 },
+    "sindri.script": { "source": "my art/go.decay", "script": "Go" } } },
+  { "id": "camera", "components": {
+    "sindri.camera": { "projection": "orthographic", "vertical_size": 2.0, "near": -1.0, "far": 1.0 } } } ] }
+"#;
+const SCENARIO: &str = "scene = 'levels/a.scene'
+viewport = [16, 16]
+[[step]]
+hold = 'ArrowRight'
+frames = 3
+[[step]]
+golden = 'frame'
+[[step]]
+unchanged = 'restore-checkpoint'
+";
+const FILES: [(&str, &str); 5] = [
+    ("sindri.toml", "format_version = 1\n"),
+    ("scenarios/levels/a.scene", SCENE),
+    ("scenarios/a.scenario.toml", SCENARIO),
+    (
+        "my art/héros.sheet",
+        r#"{ "format_version": 1, "grid": { "columns": 1, "rows": 1, "names": ["all"] } }"#,
+    ),
+    (
+        "my art/go.decay",
+        "// Un café.\nscript Go {\n fn update(dt: number) {\n if Input.is_down(\"ArrowRight\") { this.transform.position.x += 0.125; }\n }\n}\n",
+    ),
+];
+
+type Way<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+
+/// Eight greys by eight, each a different one, in any of PNG's ways of storing them.
+fn png(colour_type: u8, depth: u8, is_interlaced: bool) -> Vec<u8> {
+    let adam7 = [
+        [0, 0, 8, 8],
+        [4, 0, 8, 8],
+        [0, 4, 4, 8],
+        [2, 0, 4, 4],
+        [0, 2, 2, 4],
+        [1, 0, 2, 2],
+        [0, 1, 1, 2],
+    ];
+    let mut rows = flate2::write::ZlibEncoder::new(Vec::new(), Default::default());
+    for &[left, top, across, down] in if is_interlaced { &adam7[..] } else { &[[0, 0, 1, 1]] } {
+        for y in (top..8).step_by(down) {
+            rows.write_all(&[0]).unwrap();
+            for grey in (left..8).step_by(across).map(|x| (y * 8 + x) as u8 * 4) {
+                let channels = [
+                    &[grey][..],
+                    &[],
+                    &[grey; 3],
+                    &[255 - grey],
+                    &[grey, 255],
+                    &[],
+                    &[grey, grey, grey, 255],
+                ];
+                channels[usize::from(colour_type)]
+                    .iter()
+                    .for_each(|&it| rows.write_all(&vec![it; usize::from(depth / 8)]).unwrap());
+            }
+        }
+    }
+    let header = vec![0, 0, 0, 8, 0, 0, 0, 8, depth, colour_type, 0, 0, is_interlaced.into()];
+    let palette =
+        (colour_type == 3).then(|| (b"PLTE", (0..=255).rev().flat_map(|it| [it; 3]).collect()));
+    let mut file = b"\x89PNG\r\n\x1a\n".to_vec();
+    for (name, data) in [(b"IHDR", header)]
+        .into_iter()
+        .chain(palette)
+        .chain([(b"IDAT", rows.finish().unwrap()), (b"IEND", Vec::new())])
+    {
+        let (body, mut sum) = ([&name[..], &data].concat(), flate2::Crc::new());
+        sum.update(&body);
+        file.extend(
+            [&(data.len() as u32).to_be_bytes()[..], &body, &sum.sum().to_be_bytes()].concat(),
+        );
+    }
+    file
+}
+
+fn accepted() -> Project {
+    let project = Project::new();
+    FILES.iter().for_each(|(path, text)| project.write(path, text));
+    project.write("my art/héros.png", png(6, 8, false));
+    // Moved three pixels right, so this is the first texel of the second row: 8 × 4.
+    project.write(
+        "scenarios/a.scenario.toml",
+        format!("{SCENARIO}[[step]]\npixel = {{ at = [3, 2], is = '#202020' }}"),
+    );
+    project.gullin("accept").expect(0, &["wrote 1 golden"]);
+    project
+}
+
+#[track_caller]
+fn assert_same(project: &Project) {
+    let ran = project.gullin("test").expect(0, &["off by at most 0", "1 passed"]);
+    assert!(!ran.out.contains("warning"), "{}", ran.out);
+}
+
+#[test]
+fn every_encoding_and_spelling_gives_the_same_frame() {
+    let project = accepted();
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
+    };
+    let ways: [Way<'_>; 9] = [
+        &|it| format!("\u{feff}{it}").into(),
+        &|it| it.replace('\n', "\r\n").into(),
+        &|it| utf16(&it.replace('\n', "\r\n"), u16::to_le_bytes),
+        &|it| utf16(it, u16::to_be_bytes),
+        &|it| it.replace(".0", "").into(),
+        &|it| {
+            it.replace(": 10", ": 10.0")
+                .replace(": 3", ": 3.0")
+                .replace(": 1,", ": 1.0,")
+                .replace("= 3", "= 3.0")
+                .replace("= 1\n", "= 1.0\n")
+                .replace("16", "16.0")
+                .into()
+        },
+        &|it| {
+            it.replace("'ArrowRight", "'arrowright")
+                .replace("\"ArrowRight", "\"ARROWRIGHT")
+                .replace("restore-c", "Restore-C")
+                .into()
+        },
+        &|it| it.replace("art/", "art\\\\").replace("levels/", "levels\\").into(),
+        &|it| it.replace('é', "e\u{301}").into(),
+    ];
+    for way in ways {
+        FILES.iter().for_each(|(path, text)| project.write(path, way(text)));
+        assert_same(&project);
+    }
+    FILES.iter().for_each(|(path, text)| project.write(path, text));
+    for ending in ["png", "sheet"] {
+        std::fs::rename(
+            project.path(&format!("my art/héros.{ending}")),
+            project.path(&format!("my art/he\u{301}ros.{ending}")),
+        )
+        .unwrap();
+    }
+    assert_same(&project);
+}
+
+#[test]
+fn every_kind_of_png_gives_the_same_frame_as_a_texture() {
+    let project = accepted();
+    for (colour_type, depth, is_interlaced) in
+        [(0, 8, false), (0, 16, true), (2, 16, false), (3, 8, false), (4, 8, false), (6, 8, true)]
+    {
+        project.write("my art/héros.png", png(colour_type, depth, is_interlaced));
+        assert_same(&project);
+    }
+}
+
+#[test]
+fn a_slip_is_named_with_its_place_and_a_suggestion() {
+    let (project, scene, scenario) = (accepted(), FILES[1].0, FILES[2].0);
+    let mut slips = vec![
+        (scene, "3 }", "3, }", ["trailing comma", "a.scene:4:", "remove the comma"]),
+        (
+            scene,
+            "\"layer\"",
+            "/* top */ \"layer\"",
+            ["invalid JSON", "a.scene:4:", "JSON has no comments"],
+        ),
+        (
+            scene,
+            "\"layer\"",
+            "\"layr\"",
+            ["no field `layr`", "a.scene:4:", "did you mean `layer`?"],
+        ),
+        (
+            scene,
+            "sindri.sprite",
+            "sindri.Sprite",
+            ["`sindri.Sprite`", "a.scene:4:", "did you mean `sindri.sprite`?"],
+        ),
+        (
+            scenario,
+            "frames",
+            "Frames",
+            ["unknown key `Frames`", "a.scenario.toml:5:", "did you mean `frames`?"],
+        ),
+    ];
+    if !project.path("MY ART").exists() {
+        slips.extend([
+            (
+                scene,
+                "héros.png",
+                "Héros.PNG",
+                ["missing asset", "a.scene:4:", "did you mean `my art/héros.png`?"],
+            ),
+            (
+                scene,
+                "my art/h",
+                "My Art/h",
+                ["missing asset", "a.scene:4:", "did you mean `my art/héros.png`?"],
+            ),
+            (
+                scenario,
+                "levels/",
+                "Levels/",
+                ["there is no file", "a.scenario.toml:1:", "did you mean `levels`?"],
+            ),
+        ]);
+    }
+    for (file, right, wrong, phrases) in slips {
+        project.replace(file, right, wrong);
+        project.gullin("check").expect((!wrong.contains("layr")).into(), &phrases);
+        project.replace(file, wrong, right);
+    }
+}
