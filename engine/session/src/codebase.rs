@@ -183,7 +183,12 @@ impl Codebase {
     }
 
     fn position_of(&self, file: &SourceFile) -> Option<usize> {
-        self.files.iter().position(|(own, _)| own.name() == file.name())
+        // Through a link, one file has two paths.
+        let identity = |it: &'_ SourceFile| it.name().rsplit(['/', '\\']).next().map(str::to_owned);
+        let is_alike =
+            |own: &SourceFile| own.text() == file.text() && identity(own) == identity(file);
+        let named = self.files.iter().position(|(own, _)| own.name() == file.name());
+        named.or_else(|| self.files.iter().position(|(own, _)| is_alike(own)))
     }
 }
 

@@ -70,6 +70,9 @@ impl SourceFile {
             let mut names = message.split('`').skip(1).step_by(2);
             let unknown = names.next().filter(|_| message.starts_with("unknown "));
             let help = unknown.and_then(|unknown| did_you_mean(unknown, names));
+            let escape =
+                "a backslash in double quotes starts an escape: write `/`, or use single quotes";
+            let help = help.or(message.contains("escaped value").then(|| escape.to_owned()));
             let message = in_plain_words(&message.replacen("unknown field", "unknown key", 1));
             Problem::invalid(message).at(place).maybe_help(help)
         })

@@ -176,7 +176,7 @@ fn check(
             return Ok(scenario.check_scene());
         }
         Kind::Steps => Scenario::check_steps_file(path).map(|()| Vec::new())?,
-        Kind::Project => Project::open(&path.with_file_name(""))?.missing_files(),
+        Kind::Project => Project::open(&path.with_file_name(""))?.problems(),
         Kind::Scene | Kind::Prefab => check_scene(path, kind, projects.code_of(path)?)?,
         Kind::TileSet => check_tile_set(disk::read_text(path)?, disk::assets_for(path)?),
         Kind::Shader => Vec::from_iter(check_shader(&disk::read_text(path)?).err()),

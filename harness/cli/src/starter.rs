@@ -65,6 +65,15 @@ pub(crate) fn project_file(name: &str, main_scene: &str) -> String {
 
 pub(crate) fn init(Init { folder }: &Init) -> Result<Status, Problems> {
     let (root, mut is_sound) = (disk::absolute(folder), true);
+    if let Some(project) = root
+        .ancestors()
+        .find(|it| it.join(ProjectDocument::FILE_NAME).is_file())
+        .filter(|it| *it != root)
+    {
+        return Err(problem(format_args!("{} is inside a project", disk::display(&root)))
+            .help(format!("run `gullin init {}`", quoted(&disk::display(project))))
+            .into());
+    }
     let files = if root.is_dir() { check::files_under(&root)? } else { Vec::new() };
     let scenes: Vec<_> =
         files.into_iter().filter(|(kind, _)| *kind == Kind::Scene).map(|(_, path)| path).collect();

@@ -180,7 +180,14 @@ impl Store {
 
 /// What a text golden says.
 pub(crate) fn read_text(golden: &Path) -> Result<String, ReadError> {
-    Ok(without_owner(&String::from_utf8_lossy(&read_bytes(golden)?)))
+    let bytes = read_bytes(golden)?;
+    Ok(without_owner(&match bytes.as_chunks().0 {
+        // As Windows saves it.
+        [[0xff, 0xfe], units @ ..] => String::from_utf16_lossy(
+            &units.iter().map(|&it| u16::from_le_bytes(it)).collect::<Vec<_>>(),
+        ),
+        _ => String::from_utf8_lossy(&bytes).into_owned(),
+    }))
 }
 
 pub(crate) fn without_owner(stored: &str) -> String {

@@ -94,6 +94,16 @@ impl Suite {
             if path.is_symlink() && (is_scenario || path.is_dir()) {
                 disk::require_inside(&path, &self.root)?;
             }
+            if !is_scenario && looks_like_a_scenario(&path, &name) {
+                return Err(Problem::invalid(format!(
+                    "{} looks like a scenario, but would never run",
+                    disk::display(&path)
+                ))
+                .help(format!(
+                    "end its name with `{}`, or with `.off` to leave it out",
+                    Scenario::SUFFIX
+                )));
+            }
             if is_scenario {
                 files.push(ScenarioFile {
                     name: name[..name.len() - Scenario::SUFFIX.len()].to_owned(),
@@ -158,6 +168,15 @@ impl Suite {
         };
         Ok(Orphans { files: self.store.orphans(is_named), unreadable })
     }
+}
+
+/// Notepad adds `.txt`, and people forget `.scenario`.
+fn looks_like_a_scenario(path: &Path, name: &str) -> bool {
+    let has_key =
+        |text: &str, key: &str| text.lines().any(|it| it.trim_start_matches('[').starts_with(key));
+    name.to_ascii_lowercase().trim_end_matches(".txt").ends_with(".toml")
+        && disk::read_text(path)
+            .is_ok_and(|it| has_key(it.text(), "scene") && has_key(it.text(), "step"))
 }
 
 impl ScenarioFile {

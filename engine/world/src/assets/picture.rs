@@ -156,5 +156,20 @@ pub(super) fn read_sheet(
         })
     };
     let found = names.iter().find(|id| exists(id)).cloned().or_else(any_case);
+    if found.is_none() {
+        let neighbours = source.list(image.folder());
+        let wanted = [names[0].to_string(), format!("{image}.sheet")].map(|it| it.to_lowercase());
+        let is_unclaimed = |id: &AssetId| !neighbours.contains(&id.with_extension("png"));
+        if let Some(near) = neighbours
+            .iter()
+            .find(|id| wanted.contains(&id.as_str().to_lowercase()) && is_unclaimed(id))
+        {
+            return Err(Problem::invalid(format!(
+                "`{near}` is not read, because the sheet of `{image}` is `{}`",
+                names[0]
+            ))
+            .help("rename it"));
+        }
+    }
     found.map(|id| Sheet::parse(source.text(&id)?)).transpose()
 }

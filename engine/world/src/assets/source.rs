@@ -29,8 +29,15 @@ impl dyn AssetSource {
         self.read(id).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => {
                 let neighbours = self.list(id.folder());
+                let elsewhere = || {
+                    let all = self.all();
+                    let moved =
+                        all.iter().find(|it| it.file_name().eq_ignore_ascii_case(id.file_name()));
+                    did_you_mean(id.as_str(), all.iter().map(AssetId::as_str))
+                        .or(moved.map(|it| format!("did you mean `{it}`?")))
+                };
                 let help = did_you_mean(id.as_str(), neighbours.iter().map(AssetId::as_str))
-                    .or_else(|| did_you_mean(id.as_str(), self.all().iter().map(AssetId::as_str)));
+                    .or_else(elsewhere);
                 Problem::invalid(format!("missing asset `{id}`"))
                     .note(format!("there is no file {}", self.describe(id)))
                     .help(help.unwrap_or_else(|| "add the file, or correct the id".to_owned()))

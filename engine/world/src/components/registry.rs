@@ -21,6 +21,9 @@ use super::{
 use crate::json::{self, Fault, Object, Path, to_json};
 use crate::{Assets, EntityId, Problem, Store, did_you_mean};
 
+/// Those that are reported of one component. Finding each in a large one takes time.
+const MOST_UNKNOWN_FIELDS: usize = 32;
+
 /// A typed component. Only this crate can declare one.
 pub trait Component: Declared + Stored {}
 
@@ -294,8 +297,11 @@ fn load<T: Component>(
         Ok(decoded) => decoded,
         Err(fault) => return Loaded { fault: Some(fault), problems: Vec::new() },
     };
-    let mut problems: Vec<_> =
-        unknown.into_iter().map(|path| unknown_field(&component, path)).collect();
+    let mut problems: Vec<_> = unknown
+        .into_iter()
+        .take(MOST_UNKNOWN_FIELDS)
+        .map(|path| unknown_field(&component, path))
+        .collect();
     let mut binder = Binder::new(T::KEY, (entity, part), all, assets, &mut problems);
     for (key, value) in payload.as_object().into_iter().flatten() {
         binder.require(fits_in_32_bits(value), &[key], "hold only numbers that fit in 32 bits");

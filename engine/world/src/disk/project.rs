@@ -1,7 +1,10 @@
 use std::path::{Path, PathBuf};
 
+use toml::Spanned;
+use toml::de::{DeString, DeTable};
+
 use super::{absolute, as_on_disk, not_found, read_text, require_inside};
-use crate::{AssetId, Problem, ProjectDocument, SourceFile};
+use crate::{AssetId, Problem, ProjectDocument, SourceFile, did_you_mean};
 
 /// A folder with a `sindri.toml`.
 #[derive(Debug)]
@@ -52,13 +55,38 @@ impl Project {
         )
     }
 
-    /// A problem for each scene or asset that the project file names and that is not there.
-    pub fn missing_files(&self) -> Vec<Problem> {
+    /// A problem for each file that it names and that is not there, and for each key that looks misspelt.
+    pub fn problems(&self) -> Vec<Problem> {
         let ProjectDocument { main_scene, scenes, include, .. } = &self.document;
         let main = main_scene.as_ref().map(|_| self.main_scene());
         let scenes = scenes.iter().map(|scene| self.resolve(&self.folder, scene, scene));
         let included = include.iter().map(|id| self.resolve(&self.asset_root(), id, id));
-        main.into_iter().chain(scenes).chain(included).filter_map(Result::err).collect()
+        main.into_iter()
+            .chain(scenes)
+            .chain(included)
+            .filter_map(Result::err)
+            .chain(self.misspelt_keys())
+            .collect()
+    }
+
+    /// Other tools keep keys of their own here, so only a near miss is worth a word.
+    fn misspelt_keys(&self) -> Vec<Problem> {
+        const KEYS: [&str; 3] = ["name", "main_scene", "scenes"];
+        let table = DeTable::parse(self.file.text()).ok();
+        let keys = table
+            .iter()
+            .filter_map(|it| it.get_ref().get("project")?.get_ref().as_table())
+            .flat_map(DeTable::keys);
+        let warn = |key: &Spanned<DeString<'_>>| {
+            let help =
+                did_you_mean(key.get_ref(), KEYS).filter(|_| !KEYS.contains(&&**key.get_ref()))?;
+            Some(
+                Problem::warning(format!("unknown key `{key}` does nothing"))
+                    .at(self.file.place(key.span()))
+                    .help(help),
+            )
+        };
+        keys.filter_map(warn).collect()
     }
 
     /// Finds a file under the name given or, since documents were renamed, with or without `.json`.

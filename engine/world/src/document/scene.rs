@@ -83,6 +83,22 @@ impl SceneDocument {
             Some((entities, fields)) => (entities, fields, None),
             None => read_through_a_tree(&origin, is_prefab)?,
         };
+        // Each of these is format 1 too, and migrating one would ruin it.
+        let others = [
+            ("grid", "sheet"),
+            ("sprites", "sheet"),
+            ("borders", "sheet"),
+            ("values", "profile"),
+            ("tiles", "tile set"),
+            ("actions", "list of actions"),
+        ];
+        if let Some((key, kind)) =
+            others.iter().find(|(key, _)| entities.is_empty() && fields.contains_key(*key))
+        {
+            return Err(Problem::invalid(format!("this is a {kind}, and not a scene"))
+                .at(origin.place(&[key]))
+                .help("only scenes have more than one format; `gullin check` validates any kind of file"));
+        }
         parents(&entities.iter().map(|it| &**it).collect::<Vec<_>>(), &origin)?;
 
         let mut metadata =

@@ -70,6 +70,6 @@ fn a_project_file_that_is_newer_or_names_what_is_not_there_says_where() {
         &[("sindri.toml", "format_version = 1\n[project]\nscenes = [\"gone.scene\"]")],
     );
     let project = Project::open(folder.path()).unwrap();
-    assert!(project.missing_files()[0].place().unwrap().to_string().ends_with("sindri.toml:3:12"));
+    assert!(project.problems()[0].place().unwrap().to_string().ends_with("sindri.toml:3:12"));
     assert_eq!(project.main_scene().unwrap_err().message(), "this project has no `main_scene`");
 }

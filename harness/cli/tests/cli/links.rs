@@ -16,7 +16,7 @@ fn an_asset_outside_the_project_is_not_read_and_a_link_inside_it_works() {
     let (project, outside) = (Project::new(), Project::new());
     outside.write("secret.decay", "hunter2");
     project.write("sindri.toml", "format_version = 1");
-    project.write("shared/fine.decay", "script A {}");
+    project.write("shared/fine.decay", "state Game { var score = 0; } script A {}");
     link(&project, "assets/file.decay", &outside.path("secret.decay"));
     link(&project, "assets/folder", &outside.path(""));
     link(&project, "assets/inside", &project.path("shared"));
@@ -44,6 +44,7 @@ fn an_asset_outside_the_project_is_not_read_and_a_link_inside_it_works() {
                 .contains("hunter2")
         );
     }
+    project.gullin("check shared").expect(0, &["0 errors"]);
     link(&project, "assets/b.scene", &outside.path("secret.decay"));
     link(&project, "scenarios/b.scenario.toml", &outside.path("secret.decay"));
     for command in ["check", "capture assets/b.scene -o b.png", "test"] {

@@ -220,3 +220,55 @@ fn a_slip_is_named_with_its_place_and_a_suggestion() {
         project.replace(file, wrong, right);
     }
 }
+
+#[test]
+fn a_file_that_would_silently_do_nothing_is_named() {
+    let project = accepted();
+    let mut renames = vec![
+        ("scenarios/a.scenario.toml", "scenarios/a.scenario.toml.txt", "looks like a scenario"),
+        ("scenarios/a.scenario.toml", "scenarios/a.toml", "looks like a scenario"),
+        ("my art/héros.sheet", "my art/héros.png.sheet", "`my art/héros.png.sheet` is not read"),
+        ("my art/go.decay", "Assets go here/go.decay", "did you mean `Assets go here/go.decay`?"),
+    ];
+    renames.extend((!project.path("MY ART").exists()).then_some((
+        "my art/héros.sheet",
+        "my art/HÉROS.sheet",
+        "is not read",
+    )));
+    std::fs::create_dir(project.path("Assets go here")).unwrap();
+    for (right, wrong, phrase) in renames {
+        std::fs::rename(project.path(right), project.path(wrong)).unwrap();
+        project.gullin("test").expect(1, &[phrase]);
+        std::fs::rename(project.path(wrong), project.path(right)).unwrap();
+    }
+    project.replace("my art/go.decay", "update", "Update");
+    project.write("sindri.toml", "format_version = 1\n[project]\nscene = []\nauthor = 'Io'");
+    project
+        .gullin("check")
+        .expect(0, &["never calls `Update`", "did you mean `scenes`?", "2 warnings"]);
+    project.replace("scenarios/a.scenario.toml", "'levels/a.scene'", r#""levels\a.scene""#);
+    project.gullin("check").expect(1, &["use single quotes"]);
+}
+
+#[test]
+fn a_sheet_is_not_migrated_as_if_it_were_an_old_scene() {
+    let project = Project::new();
+    project.write("a.sheet", FILES[3].1);
+    project.gullin("migrate a.sheet -o a.sheet").expect(1, &["this is a sheet, and not a scene"]);
+    assert_eq!(project.files("")["a.sheet"], FILES[3].1.as_bytes());
+}
+
+#[test]
+fn a_snapshot_that_windows_has_saved_still_matches() {
+    let project = accepted();
+    project.replace("scenarios/a.scenario.toml", "golden =", "snapshot =");
+    project.gullin("accept").expect(0, &["wrote 1 golden"]);
+    let text = String::from_utf8(project.files("goldens")["a/frame.txt"].clone())
+        .unwrap()
+        .replace('\n', "\r\n");
+    project.write(
+        "goldens/a/frame.txt",
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
+    project.gullin("test").expect(0, &["1 passed"]);
+}

@@ -55,6 +55,7 @@ fn init_gives_each_scene_a_scenario_names_what_is_unsupported_and_overwrites_not
     project.write("assets/broken.scene", scene.replace("procedural:checkerboard", "gone.png"));
     project.gullin("init").expect(0, &["missing asset `gone.png`", "some scenarios will fail"]);
     project.gullin("accept").expect(1, &["FAILED   smoke/broken"]);
+    project.gullin("init assets").expect(1, &["is inside a project", "gullin init ."]);
 }
 
 #[test]
@@ -66,6 +67,7 @@ fn migrate_check_tells_an_old_file_from_a_current_one_and_writes_nothing() {
     project
         .gullin("migrate --check old.scene")
         .expect(1, &["scene format 3", "gullin migrate old.scene -o old.scene"]);
+    project.gullin("migrate --check .").expect(1, &["scene format 3", "a.scene is current"]);
     project
         .gullin("migrate --check scenarios/a.scene")
         .expect(0, &["is current, though not laid out"]);
