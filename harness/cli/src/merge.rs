@@ -44,8 +44,18 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     let mut trials: Vec<_> = merged.into_values().map(|(_, trial)| trial).collect();
     // A benchmark is plotted, but checks nothing, so it cannot count as a pass.
     trials.retain(|it| it.timeline.is_empty());
+    for trial in &trials {
+        let differences = suite.store().differing_inputs(trial).join(", ");
+        if !differences.is_empty() {
+            let stale = format!(
+                "the result of {} is from other files than those here: {differences}",
+                trial.name
+            );
+            crate::console::aside(Problem::warning(stale).help("check out what the run saw"));
+        }
+    }
     if !arguments.partial {
-        for trial in suite.missing_results(&trials) {
+        for trial in suite.missing_results(&trials)? {
             own.put_result(&trial).map_err(problem)?;
             trials.push(trial);
         }

@@ -7,6 +7,8 @@ permissions:
 
 env:
   GULLIN_VERSION: "{version}"
+  # Silences Mesa's harmless complaint that there is no display.
+  NODEVICE_SELECT: "1"
 
 jobs:
   scenarios:

@@ -88,7 +88,7 @@ impl Store {
     }
 
     /// A phrase for each file that a test read, and that is not the same here and now.
-    pub(crate) fn differing_inputs(&self, trial: &Trial) -> Vec<String> {
+    pub fn differing_inputs(&self, trial: &Trial) -> Vec<String> {
         let difference = |(file, then): (&String, &Option<Digest>)| match (
             then,
             Digest::of_file(&self.root.join(file)),

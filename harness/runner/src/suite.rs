@@ -133,16 +133,19 @@ impl Suite {
     }
 
     /// A failure for each scenario that has none of these results, so that a lost shard cannot pass.
-    pub fn missing_results(&self, trials: &[Trial]) -> Vec<Trial> {
+    pub fn missing_results(&self, trials: &[Trial]) -> Result<Vec<Trial>, Problem> {
         let mut failure = Failure::default();
         failure.message = "there is no result for this scenario".to_owned();
         failure.details = Problem::invalid(&failure.message)
             .help("check that every shard ran and was downloaded; if some were left out on purpose, pass `--partial`")
             .to_string();
-        let files = self.scenarios().unwrap_or_default().into_iter();
-        let missing =
-            files.filter(|file| !trials.iter().any(|it| it.owner == OWNER && it.name == file.name));
-        missing.map(|it| Trial::new(&it.name, OWNER, vec![failure.clone()])).collect()
+        // A suite of goldens that are checked from Rust has no such folder.
+        let files =
+            if self.root.join("scenarios").is_dir() { self.scenarios()? } else { Vec::new() };
+        let missing = files
+            .into_iter()
+            .filter(|file| !trials.iter().any(|it| it.owner == OWNER && it.name == file.name));
+        Ok(missing.map(|it| Trial::new(&it.name, OWNER, vec![failure.clone()])).collect())
     }
 
     /// Looks at every scenario in the suite, whichever are being run, so that a filter or a

@@ -78,6 +78,10 @@ fn shards_merge_into_one_report_and_a_lost_one_fails_it() {
     project.gullin("report scenarios").expect(1, &["there are no results in scenarios"]);
     project.gullin("accept --from downloads").expect(0, &["wrote 2 goldens"]);
     project.gullin("test").expect(0, &["4 passed"]);
+    project.scene("a", 0.125);
+    project.gullin("report").expect(0, &["the result of a is from other files", "a.scene differs"]);
+    project.write("scenarios/e.toml", "scene = 'a.scene'\n[[step]]");
+    project.gullin("report").expect(1, &["would never run"]);
 }
 
 #[test]
