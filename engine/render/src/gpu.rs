@@ -30,6 +30,7 @@ pub(crate) struct Gpu {
     target: Option<Target>,
     /// For flat quads, and for facets.
     uploads: [Uploads; 2],
+    most_a_pass: u32,
     pub(crate) stopwatch: Option<Stopwatch>,
     /// Why the device was lost, once it has been.
     pub(crate) loss: Arc<OnceLock<String>>,
@@ -53,6 +54,11 @@ impl Gpu {
             textures: Textures::default(),
             target: None,
             uploads: Default::default(),
+            most_a_pass: if adapter::describe(adapter).software {
+                MOST_A_SOFTWARE_PASS
+            } else {
+                u32::MAX
+            },
             device,
             queue,
             loss,
@@ -69,7 +75,7 @@ impl Gpu {
     ) -> Result<(), RenderError> {
         self.textures.forget_dropped();
         let (draws, records) = (self.draws(list, instances)?, self.records(&instances.records)?);
-        let Self { device, queue, pipelines, stopwatch, uploads, .. } = self;
+        let Self { device, queue, pipelines, stopwatch, uploads, most_a_pass, .. } = self;
         let frame = [list.viewport.width(), list.viewport.height()];
         let longest = device.limits().max_texture_dimension_2d.min(longest);
         let [(width, columns), (height, rows)] =
@@ -90,7 +96,6 @@ impl Gpu {
             scene.as_entire_binding(),
             wgpu::BindingResource::TextureView(&records),
         ];
-        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
         let passes = Passes {
             frame_group: pipelines.bind(&pipelines.frame_layout, resources),
             instances: [
@@ -103,7 +108,7 @@ impl Gpu {
             clear: list.clear,
             target: &target,
             draws,
-            most_a_pass: if is_software { MOST_A_SOFTWARE_PASS } else { u32::MAX },
+            most_a_pass: *most_a_pass,
             device,
         };
 

@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::file::{remove, require_no_link, write_under};
 use crate::name::is_plain_path;
+use crate::png_file::write_png_under;
 use crate::{
     Difference, Digest, Image, Name, Options, Pictures, Still, Trial, WriteError, diff_image,
-    report, similarity, write_png,
+    report, similarity,
 };
 
 const RESULT: &str = ".result.json";
@@ -77,8 +78,7 @@ impl Captures {
     /// Leaves an image, and returns its path from the folder.
     pub fn put(&self, name: &Name, role: &str, image: &Image) -> Result<String, WriteError> {
         let file = name.file(&format!("{role}.png"));
-        require_no_link(&self.folder, &self.folder.join(&file))?;
-        write_png(&self.folder.join(&file), image).map(|()| file)
+        write_png_under(&self.folder, &self.folder.join(&file), image, None).map(|()| file)
     }
 
     /// Leaves a frame of a filmstrip, made small.

@@ -2,7 +2,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crate::file::{remove, require_no_link, write_under};
-use crate::png_file::encode;
+use crate::png_file::{encode, write_png_under};
 use crate::store::without_owner;
 use crate::{
     Difference, Digest, Failure, Image, Pictures, Proposal, ReadError, SizeMismatch, WriteError,
@@ -150,9 +150,10 @@ impl Seen {
         record: Option<&[u8]>,
     ) -> Result<(), WriteError> {
         let beside = record::path_beside(golden);
+        // Refused before the golden is touched.
         [golden, &beside].into_iter().try_for_each(|it| require_no_link(top, it))?;
         match self {
-            Self::Image(image) => crate::png_file::write_marked(golden, image, Some(owner))?,
+            Self::Image(image) => write_png_under(top, golden, image, Some(owner))?,
             Self::Text(text) => write_under(top, golden, text.as_bytes())?,
         }
         record.map_or_else(|| remove(top, &beside), |it| write_under(top, &beside, it))

@@ -1,6 +1,7 @@
 use std::io::{self, Cursor};
 use std::path::Path;
 
+use crate::file::write_under;
 use crate::{Image, WriteError, write_atomically};
 
 /// The text chunk that says who accepted a golden.
@@ -55,7 +56,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Image, ReadError> {
 
 /// Writes a PNG, atomically.
 pub fn write_png(path: &Path, image: &Image) -> Result<(), WriteError> {
-    write_marked(path, image, None)
+    write_atomically(path, &file_for(path, image, None)?)
 }
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
@@ -74,16 +75,18 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
     }
 }
 
-pub(crate) fn write_marked(
+/// Writes a PNG that has to stay under `top`, with its owner's mark if it has one.
+pub(crate) fn write_png_under(
+    top: &Path,
     path: &Path,
     image: &Image,
     owner: Option<&str>,
 ) -> Result<(), WriteError> {
-    let bytes = encode(image, owner);
-    write_atomically(
-        path,
-        &bytes.map_err(|it| WriteError { path: path.to_owned(), cause: it.into() })?,
-    )
+    write_under(top, path, &file_for(path, image, owner)?)
+}
+
+fn file_for(path: &Path, image: &Image, owner: Option<&str>) -> Result<Vec<u8>, WriteError> {
+    encode(image, owner).map_err(|it| WriteError { path: path.to_owned(), cause: it.into() })
 }
 
 pub(crate) fn encode(image: &Image, owner: Option<&str>) -> Result<Vec<u8>, png::EncodingError> {

@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
-use crate::file::{require_no_link, write_under};
+use crate::file::write_under;
 use crate::mismatch::Seen;
-use crate::png_file::{read_bytes, read_png};
+use crate::png_file::{read_bytes, read_png, write_png_under};
 use crate::{
     Captures, Cause, Digest, Image, Mismatch, Name, Options, Pictures, Proposal, ReadError,
     Standing, WriteError, compare, similarity,
@@ -122,8 +122,7 @@ impl Store {
 
     /// Writes an image as a golden, with this store's mark, whatever was there.
     pub fn put_image(&self, name: &Name, image: &Image) -> Result<(), WriteError> {
-        require_no_link(&self.goldens, &self.image_path(name))?;
-        crate::png_file::write_marked(&self.image_path(name), image, Some(self.owner))
+        write_png_under(&self.goldens, &self.image_path(name), image, Some(self.owner))
     }
 
     /// The same for a text.

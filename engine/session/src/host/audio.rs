@@ -50,10 +50,9 @@ pub(super) fn declare(api: &mut Api<Game>) {
     });
 }
 
-/// The name that a clip is counted under, however its folders were separated.
+/// The name that a clip is counted under, however its id was spelt.
 pub(crate) fn clip_id(written: &Text) -> Text {
-    let respelt = written.contains('\\').then(|| AssetId::new(written).ok()).flatten();
-    respelt.map_or_else(|| written.clone(), |id| Text::from(id.as_str()))
+    AssetId::new(written).map_or_else(|_| written.clone(), |id| Text::from(id.as_str()))
 }
 
 /// A clip that is not there is a missing asset like any other, so it does not stop the script.

@@ -236,12 +236,12 @@ impl Layout<'_> {
 
     fn words(&mut self, entity: EntityId) -> Option<Vec2> {
         let text = self.world.get::<UiText>(entity)?;
-        let (font, style) = (text.font()?, text.style());
+        let font = text.font()?;
         if let Some(measured) = self.cache.measured.get(entity).filter(|it| it.text.is_set_as(text))
         {
             return Some(measured.block);
         }
-        let block = Vec2::from(gullin_text::Layout::new(font, &text.words(), &style).block);
+        let block = Vec2::from(gullin_text::Layout::new(font, &text.words(), &text.style()).block);
         self.cache.measured.insert(entity, Measured { text: text.clone(), block });
         Some(block)
     }

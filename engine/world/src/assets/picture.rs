@@ -148,28 +148,37 @@ pub(super) fn read_sheet(
     let exists =
         |id: &AssetId| !source.read(id).is_err_and(|error| error.kind() == ErrorKind::NotFound);
     let names = ["sheet", "sheet.json"].map(|extension| image.with_extension(extension));
-    let any_case = || {
-        let stem = names[0].as_str().len() - "sheet".len();
-        source.list(image.folder()).into_iter().find(|id| {
-            id.as_str().starts_with(&names[0].as_str()[..stem])
-                && names.iter().any(|name| name.as_str().eq_ignore_ascii_case(id.as_str()))
-        })
+    let found = match names.iter().find(|id| exists(id)) {
+        Some(id) => Some(id.clone()),
+        None => sheet_spelt_otherwise(image, &names, &source.list(image.folder()))?,
     };
-    let found = names.iter().find(|id| exists(id)).cloned().or_else(any_case);
-    if found.is_none() {
-        let neighbours = source.list(image.folder());
-        let wanted = [names[0].to_string(), format!("{image}.sheet")].map(|it| it.to_lowercase());
-        let is_unclaimed = |id: &AssetId| !neighbours.contains(&id.with_extension("png"));
-        if let Some(near) = neighbours
-            .iter()
-            .find(|id| wanted.contains(&id.as_str().to_lowercase()) && is_unclaimed(id))
-        {
-            return Err(Problem::invalid(format!(
-                "`{near}` is not read, because the sheet of `{image}` is `{}`",
-                names[0]
-            ))
-            .help("rename it"));
-        }
-    }
     found.map(|id| Sheet::parse(source.text(&id)?)).transpose()
+}
+
+/// One whose ending is in another case will do. Any other near miss is refused, so that it is not silently ignored.
+fn sheet_spelt_otherwise(
+    image: &AssetId,
+    names: &[AssetId; 2],
+    neighbours: &[AssetId],
+) -> Result<Option<AssetId>, Problem> {
+    let stem = &names[0].as_str()[..names[0].as_str().len() - "sheet".len()];
+    let will_do = |id: &&AssetId| {
+        id.as_str().starts_with(stem)
+            && names.iter().any(|name| name.as_str().eq_ignore_ascii_case(id.as_str()))
+    };
+    if let Some(id) = neighbours.iter().find(will_do) {
+        return Ok(Some(id.clone()));
+    }
+    let wanted = [names[0].to_string(), format!("{image}.sheet")].map(|it| it.to_lowercase());
+    let is_near_miss = |id: &&AssetId| {
+        wanted.contains(&id.as_str().to_lowercase())
+            && !neighbours.contains(&id.with_extension("png"))
+    };
+    neighbours.iter().find(is_near_miss).map_or(Ok(None), |near| {
+        Err(Problem::invalid(format!(
+            "`{near}` is not read, because the sheet of `{image}` is `{}`",
+            names[0]
+        ))
+        .help("rename it"))
+    })
 }

@@ -35,10 +35,9 @@ pub fn open_scene(path: &Path) -> Result<OpenScene, Problem> {
     if path.is_dir() {
         path = Project::open(&path)?.main_scene()?;
     }
-    if let Some(project) = Project::around(&path)? {
-        require_inside(&path, &project.folder)?;
-    }
-    Ok(OpenScene { document: read_scene(&path)?, assets: assets_for(&path)? })
+    let project = Project::around(&path)?;
+    project.iter().try_for_each(|it| require_inside(&path, &it.folder))?;
+    Ok(OpenScene { document: read_scene(&path)?, assets: assets_in(project, &path) })
 }
 
 /// Reads a scene or, if its name says that it is one, a prefab.
@@ -52,14 +51,21 @@ pub fn read_scene(path: &Path) -> Result<SceneDocument, Problem> {
 
 /// The assets that a file's ids resolve against.
 pub fn assets_for(file: &Path) -> Result<Arc<dyn AssetSource>, Problem> {
-    Ok(Arc::new(FolderSource::new(asset_root(file)?, Project::around(file)?)))
+    Ok(assets_in(Project::around(file)?, file))
+}
+
+fn assets_in(project: Option<Project>, file: &Path) -> Arc<dyn AssetSource> {
+    Arc::new(FolderSource::new(root_in(project.as_ref(), file), project))
 }
 
 /// The asset root of a file's project, or the file's own folder if it has no project.
 pub fn asset_root(file: &Path) -> Result<PathBuf, Problem> {
+    Ok(root_in(Project::around(file)?.as_ref(), file))
+}
+
+fn root_in(project: Option<&Project>, file: &Path) -> PathBuf {
     let path = absolute(file);
-    Ok(Project::around(file)?
-        .map_or_else(|| path.parent().unwrap_or(&path).to_owned(), |it| it.asset_root()))
+    project.map_or_else(|| path.parent().unwrap_or(&path).to_owned(), Project::asset_root)
 }
 
 /// The name of a file's project, if it is in one that has a name.
