@@ -1,0 +1,7 @@
+//! Rows for loading, stepping and drawing a world.
+
+use crate::row::Row;
+
+pub(crate) fn rows() -> Vec<Row> {
+    Vec::new()
+}
