@@ -7,7 +7,7 @@ use gullin_sim::{
     Control, Effects, InputEvent, Key, KeySet, STEP_SECONDS, SaveStore, Sim, move_cameras,
     occupancy_problems, ui,
 };
-use gullin_world::{AssetSource, Problem, Problems, SceneDocument, World};
+use gullin_world::{AssetSource, Limits, Problem, Problems, SceneDocument, World};
 
 use crate::board::Board;
 use crate::game::{Caller, Game, SceneChange, SpareDrawer};
@@ -38,6 +38,8 @@ pub struct SessionOptions {
     pub save: SaveStore,
     /// Its project's scripts, if they have been compiled already.
     pub code: Option<Codebase>,
+    /// The memory and the time that it may take.
+    pub limits: Limits,
 }
 
 impl SessionOptions {

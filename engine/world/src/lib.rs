@@ -18,6 +18,7 @@
 //! ```
 
 mod assets;
+mod budget;
 pub mod components;
 pub mod disk;
 mod document;
@@ -40,6 +41,7 @@ pub use assets::{
     AssetId, AssetIdError, AssetSource, Assets, Borders, MemorySource, Region, check_shader,
     check_tile_set,
 };
+pub use budget::Limits;
 pub use document::{
     EntityDocument, FORMAT_VERSION, Profile, ProjectDocument, SceneDocument, Sheet,
 };
