@@ -1,12 +1,12 @@
 //! The text of the three files.
 
+use gullin_grid::ProjectionSpec;
 use gullin_world::components::{MapLayer, ProjectedMap};
 
 use super::tile_set::TileSet;
 
 const NOTICE: &str =
     "// Written by `gullin export pixelroot32`. Change the scene, and export it again.";
-const GUARD: &str = "#ifdef PIXELROOT32_ENABLE_4BPP_SPRITES";
 
 struct Writer<'a> {
     map: &'a ProjectedMap,
@@ -45,10 +45,8 @@ impl Writer<'_> {
         let Self { map, namespace, .. } = self;
         let (projection, columns, rows) =
             (map.projection(), map.bounds().columns(), map.bounds().rows());
-        let ([width, height], numbers) = (
-            projection.stride().to_array(),
-            <[i32; 6]>::from(projection).map(|it| it.to_string()).join(", "),
-        );
+        let [width, height] = projection.stride().to_array();
+        let (drawing, picking) = (numbers_of(self.set.projection), numbers_of(projection));
         let painter_order = match projection.row_major_is_painter_order() {
             true => {
                 "static_assert(pixelroot32::math::rowMajorIsPainterOrder(ISO_PROJECTION), \"rows must go from far to near\");\n"
@@ -67,6 +65,15 @@ impl Writer<'_> {
 #include <cstdint>
 
 #include <graphics/Renderer.h>
+
+#if !__has_include(<math/Projection.h>)
+#error \"This map needs math/Projection.h, which is in versions of PixelRoot32 after 1.5.0.\"
+#elif !PIXELROOT32_ENABLE_PROJECTION
+#error \"This map needs -DPIXELROOT32_ENABLE_PROJECTION=1, and drawing it also needs -DPIXELROOT32_ENABLE_TILEMAP_PROJECTION=1.\"
+#elif defined(PIXELROOT32_ENABLE_4BPP_SPRITES) && !PIXELROOT32_ENABLE_TILEMAP_PROJECTION
+#error \"Drawing this map needs -DPIXELROOT32_ENABLE_TILEMAP_PROJECTION=1.\"
+#else
+
 #include <math/Projection.h>
 #include <physics/TileAttributes.h>
 
@@ -77,23 +84,28 @@ inline constexpr uint8_t TILE_HEIGHT = {height};
 inline constexpr uint8_t MAP_WIDTH = {columns};
 inline constexpr uint8_t MAP_HEIGHT = {rows};
 
-inline constexpr pixelroot32::math::ProjectionSpec ISO_PROJECTION{{{numbers}}};
+// For turning pixels into cells, and cells into pixels, as the scene does.
+inline constexpr pixelroot32::math::ProjectionSpec CELL_PROJECTION{{{picking}}};
+// For drawTileMap and for camera bounds, which centre each tile on its cell's anchor.
+inline constexpr pixelroot32::math::ProjectionSpec ISO_PROJECTION{{{drawing}}};
 static_assert(pixelroot32::math::projectionSpecIsValid(ISO_PROJECTION, MAP_WIDTH, MAP_HEIGHT), \"the projection must fit the map\");
 {painter_order}
 {behaviours}
-{GUARD}
+#ifdef PIXELROOT32_ENABLE_4BPP_SPRITES
 
 inline constexpr uint16_t TILESET_TILE_COUNT = {slots};
 extern const pixelroot32::graphics::Sprite4bpp TILESET_SPRITES[TILESET_TILE_COUNT];
 extern const uint8_t TILESET_FOOT_Y[TILESET_TILE_COUNT];
 
-// From the back. Call init() before drawing them.
+// From the back. Call init() before drawing them. It also sets the background palette.
 {layers}
 void init();
 
 #endif
 
 }}  // namespace {namespace}
+
+#endif
 "
         )
     }
@@ -132,7 +144,7 @@ void init();
         }
         let feet = array([0].into_iter().chain(set.tiles.iter().map(|it| it.foot_y)), 16);
         let layers = self.each_drawn(|name, layer| {
-            format!("static uint8_t INDICES_{name}[] = {};\npixelroot32::graphics::TileMap4bpp layer_{};\n\n", self.grid(layer.indices.iter()), name.to_lowercase())
+            format!("static const uint8_t INDICES_{name}[] = {};\npixelroot32::graphics::TileMap4bpp layer_{};\n\n", self.grid(layer.indices.iter()), name.to_lowercase())
         });
         let fills = self.each_drawn(|name, _| {
             format!("    fill(layer_{}, INDICES_{name});\n", name.to_lowercase())
@@ -141,7 +153,7 @@ void init();
             "{NOTICE}
 #include \"{stem}.h\"
 
-{GUARD}
+#if defined(PIXELROOT32_ENABLE_4BPP_SPRITES) && PIXELROOT32_ENABLE_PROJECTION && PIXELROOT32_ENABLE_TILEMAP_PROJECTION && __has_include(<math/Projection.h>)
 
 #include \"{stem}Palette.h\"
 
@@ -154,8 +166,9 @@ const pixelroot32::graphics::Sprite4bpp TILESET_SPRITES[TILESET_TILE_COUNT] = {{
 
 const uint8_t TILESET_FOOT_Y[TILESET_TILE_COUNT] = {feet};
 
-{layers}[[maybe_unused]] static void fill(pixelroot32::graphics::TileMap4bpp& layer, uint8_t* indices) {{
-    layer.indices = indices;
+{layers}[[maybe_unused]] static void fill(pixelroot32::graphics::TileMap4bpp& layer, const uint8_t* indices) {{
+    // Being const keeps the indices in flash. The renderer only reads them, and so must the game.
+    layer.indices = const_cast<uint8_t*>(indices);
     layer.width = MAP_WIDTH;
     layer.height = MAP_HEIGHT;
     layer.tiles = TILESET_SPRITES;
@@ -167,6 +180,7 @@ const uint8_t TILESET_FOOT_Y[TILESET_TILE_COUNT] = {feet};
 }}
 
 void init() {{
+    pixelroot32::graphics::setBackgroundCustomPalette(CUSTOM_PALETTE_DATA);
 {fills}}}
 
 }}  // namespace {namespace}
@@ -219,6 +233,10 @@ inline constexpr pixelroot32::graphics::Color PALETTE[] = {indices};
     fn grid(&self, cells: impl Iterator<Item = impl ToString>) -> String {
         array(cells, self.map.bounds().columns() as usize)
     }
+}
+
+fn numbers_of(projection: ProjectionSpec) -> String {
+    <[i32; 6]>::from(projection).map(|number| number.to_string()).join(", ")
 }
 
 fn array(items: impl Iterator<Item = impl ToString>, per_line: usize) -> String {

@@ -2,7 +2,6 @@
 #include <cstdio>
 
 #include "RoomTileMap.h"
-#include "RoomTileMapPalette.h"
 
 using namespace room_tile_map;
 
@@ -15,6 +14,8 @@ int main() {
     std::printf("\n");
 #ifdef PIXELROOT32_ENABLE_4BPP_SPRITES
     init();
+    const uint16_t* palette = pixelroot32::graphics::backgroundPalette;
+    if (!palette) return 1;
     const pixelroot32::graphics::TileMap4bpp& map = layer_room;
     const pixelroot32::math::ProjectionSpec& spec = ISO_PROJECTION;
     if (map.tiles[0].data || map.tiles[0].width || map.tiles[0].height || map.runtimeMask) return 1;
@@ -28,7 +29,7 @@ int main() {
             for (int x = 0; x < tile.width; ++x) {
                 const int index = tile.data[y * ((tile.width + 1) / 2) + x / 2] >> (x % 2 * 4) & 15;
                 if (index >= tile.paletteSize) return 1;
-                const int colour = CUSTOM_PALETTE_DATA[static_cast<int>(tile.palette[index])];
+                const int colour = palette[static_cast<int>(tile.palette[index])];
                 if (index != 0) std::printf("%d %d %d\n", left + x, top + y, colour);
             }
         }

@@ -1,7 +1,7 @@
 //! `gullin export pixelroot32`.
 
 use std::collections::BTreeMap;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use image::RgbaImage;
 use serde_json::{Value, json};
@@ -11,25 +11,29 @@ use crate::projected::dungeon;
 
 const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/pixelroot32");
 const EXPORT: &str = "export pixelroot32 scenarios -o out";
+const PROJECTION: &str = "-DPIXELROOT32_ENABLE_PROJECTION=1";
+const TILEMAP_PROJECTION: &str = "-DPIXELROOT32_ENABLE_TILEMAP_PROJECTION=1";
+const ART: &str = "-DPIXELROOT32_ENABLE_4BPP_SPRITES";
+
+/// Runs g++ on the export, against our stand-ins for the engine's headers.
+fn compile(project: &Project, arguments: &[&str]) -> Output {
+    Command::new("g++")
+        .current_dir(project.path("out"))
+        .args(["-std=c++17", "-Wall", "-Wextra", "-Werror", "-pedantic", "-I.", "RoomTileMap.cpp"])
+        .arg(format!("-I{HERE}/include"))
+        .args(arguments)
+        .output()
+        .expect("g++ is installed")
+}
 
 /// What `decode.cpp` prints.
 fn decode(project: &Project, has_art: bool) -> String {
-    let mut compiler = Command::new("g++");
-    compiler.current_dir(project.path("out")).args([
-        "-std=c++17",
-        "-Wall",
-        "-Wextra",
-        "-Werror",
-        "-pedantic",
-        "-I.",
-        "RoomTileMap.cpp",
-        "-o",
-        "decode",
-    ]);
-    compiler
-        .args([format!("-I{HERE}/include"), format!("{HERE}/decode.cpp")])
-        .args(has_art.then_some("-DPIXELROOT32_ENABLE_4BPP_SPRITES"));
-    let compiled = compiler.output().expect("g++ is installed");
+    let program = format!("{HERE}/decode.cpp");
+    let mut arguments = vec![&program, "-o", "decode", PROJECTION];
+    if has_art {
+        arguments.extend([TILEMAP_PROJECTION, ART]);
+    }
+    let compiled = compile(project, &arguments);
     assert!(compiled.status.success(), "{}", String::from_utf8_lossy(&compiled.stderr));
     let ran = Command::new(project.path("out/decode")).output().unwrap();
     assert!(ran.status.success());
@@ -56,8 +60,12 @@ fn capture(project: &Project) -> RgbaImage {
 fn an_export_compiles_with_and_without_its_art_and_decodes_to_the_same_pixels() {
     let shifted = json!({ "/tiles/3/offset_x": 5, "/tiles/4/offset_x": -3, "/foot_y/4": -2, "/palettes": null });
     let orthogonal = json!({ "/projection": [-90, 0, 31, 0, 0, 15], "/tile_size": [31, 15], "/order": "right_down" });
-    for changes in [json!({}), json!({ "/palettes/background/4": "#102030" }), shifted, orthogonal]
-    {
+    let mut all_shifted = json!({ "/tiles/1/offset_x": -2 });
+    for id in 2..8 {
+        all_shifted[format!("/tiles/{id}/offset_x")] = json!(16);
+    }
+    let recoloured = json!({ "/palettes/background/4": "#102030" });
+    for changes in [json!({}), recoloured, shifted, all_shifted, orthogonal] {
         let project = dungeon(changes.clone());
         project
             .gullin(EXPORT)
@@ -135,4 +143,62 @@ fn a_hidden_layer_is_exported_as_its_behaviours_alone() {
             && text.contains("{TILE_5_DATA, PALETTE, 1, 1,")
     );
     assert!(text.contains("fill(layer_room") && !text.contains("layer_collision"));
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn a_flag_that_is_off_gives_one_error_which_names_it() {
+    let project = dungeon(json!({}));
+    project.gullin(EXPORT).expect(0, &[]);
+    for (flags, missing) in [
+        (&["-c"][..], PROJECTION),
+        (&["-c", ART, TILEMAP_PROJECTION], PROJECTION),
+        (&["-c", ART, PROJECTION], TILEMAP_PROJECTION),
+    ] {
+        let said = String::from_utf8(compile(&project, flags).stderr).unwrap();
+        let errors: Vec<_> = said.lines().filter(|line| line.contains("error: ")).collect();
+        assert!(errors.len() == 1 && errors[0].contains("#error"), "{said}");
+        assert!(errors[0].contains(missing), "{said}");
+    }
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn the_indices_are_in_read_only_memory() {
+    let project = dungeon(json!({}));
+    project.gullin(EXPORT).expect(0, &[]);
+    assert!(compile(&project, &["-c", ART, PROJECTION, TILEMAP_PROJECTION]).status.success());
+    let listed = Command::new("nm").arg(project.path("out/RoomTileMap.o")).output().unwrap();
+    let symbols = String::from_utf8(listed.stdout).unwrap();
+    let indices = symbols.lines().find(|line| line.contains("INDICES_ROOM")).unwrap();
+    assert!(indices.contains(" r "), "{indices}");
+}
+
+#[test]
+fn an_imported_orthogonal_tile_keeps_its_width_and_its_cell() {
+    for side in [15, 16, 200] {
+        let project = Project::new();
+        let tile = RgbaImage::from_pixel(side, side, [255, 0, 0, 255].into());
+        tile.save(project.path("tile.png")).unwrap();
+        let size = format!(r#"tilewidth="{side}" tileheight="{side}""#);
+        project.write(
+            "room.tmx",
+            format!(
+                r#"<map version="1.8" orientation="orthogonal" width="2" height="1" {size}>
+                <tileset firstgid="1" {size}><image source="tile.png"/></tileset>
+                <layer width="2" height="1"><data encoding="csv">1,1</data></layer></map>"#
+            ),
+        );
+        project.gullin("import room.tmx -o scenarios").expect(0, &[]);
+        project.gullin(EXPORT).expect(0, &[]);
+        let text =
+            String::from_utf8(project.files("out").into_values().flatten().collect()).unwrap();
+        for wanted in [
+            format!("{{TILE_1_DATA, PALETTE, {side}, {side}, 2}}"),
+            format!("ISO_PROJECTION{{{}, 0, {side}, 0, 0, {side}}}", side / 2),
+            format!("CELL_PROJECTION{{0, 0, {side}, 0, 0, {side}}}"),
+        ] {
+            assert!(text.contains(&wanted), "no `{wanted}`");
+        }
+    }
 }

@@ -2,8 +2,16 @@
 #pragma once
 #include <cstdint>
 
+#include "../Flags.h"
+
 namespace pixelroot32::graphics {
 enum class Color : uint8_t {};
+
+inline const uint16_t* backgroundPalette = nullptr;
+
+inline void setBackgroundCustomPalette(const uint16_t* palette) {
+    backgroundPalette = palette;
+}
 
 #ifdef PIXELROOT32_ENABLE_4BPP_SPRITES
 struct Sprite4bpp {

@@ -1,6 +1,9 @@
 // The least that an export needs of the engine's projection.
 #pragma once
 
+#include "../Flags.h"
+
+#if PIXELROOT32_ENABLE_PROJECTION
 namespace pixelroot32::math {
 struct ProjectionSpec {
     int originX, originY, axisXx, axisXy, axisYx, axisYy;
@@ -20,3 +23,4 @@ constexpr bool rowMajorIsPainterOrder(const ProjectionSpec& spec) {
     return spec.axisXy > 0 && spec.axisYy > 0;
 }
 }  // namespace pixelroot32::math
+#endif
