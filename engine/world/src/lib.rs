@@ -39,7 +39,7 @@ mod world;
 
 pub use assets::{
     AssetId, AssetIdError, AssetSource, Assets, Borders, MemorySource, Region, check_shader,
-    check_tile_set,
+    check_tile_set, unreadable_image,
 };
 pub use budget::Limits;
 pub use document::{

@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 use std::path::PathBuf;
 
 use glam::{IVec2, UVec2};
-use gullin_world::{Problem, disk};
+use gullin_world::{Problem, disk, unreadable_image};
 use image::{RgbaImage, imageops};
 use tiled::{Image, TileRenderSize, Tileset};
 
@@ -102,18 +102,12 @@ impl Atlas {
         let pixels = match self.images.entry(image.source.clone()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => {
-                let decoded = image::load_from_memory_with_format(
-                    &disk::read_bytes(&image.source)?,
-                    image::ImageFormat::Png,
-                );
-                let unreadable = |error| {
-                    Problem::invalid(format!(
-                        "{} is not a readable PNG: {error}",
-                        disk::display(&image.source)
-                    ))
-                    .help("export it as a PNG")
-                };
-                place.insert(decoded.map_err(unreadable)?.into_rgba8())
+                let bytes = disk::read_bytes(&image.source)?;
+                let decoded = image::load_from_memory_with_format(&bytes, image::ImageFormat::Png)
+                    .map_err(|error| {
+                        unreadable_image(&disk::display(&image.source), &bytes, error)
+                    })?;
+                place.insert(decoded.into_rgba8())
             }
         };
         Ok(pixels.dimensions().into())

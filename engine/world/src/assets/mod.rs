@@ -1,6 +1,7 @@
 //! Naming assets, fetching their bytes, and holding them once decoded.
 
 mod id;
+mod image_format;
 mod library;
 mod picture;
 mod shader;
@@ -9,6 +10,7 @@ mod source;
 mod tile_set;
 
 pub use id::{AssetId, AssetIdError};
+pub use image_format::unreadable_image;
 pub use library::{Assets, Region};
 pub(crate) use picture::Picture;
 pub use shader::check_shader;

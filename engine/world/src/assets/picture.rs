@@ -114,14 +114,7 @@ pub(super) fn read_image(
     id: &AssetId,
 ) -> Result<Texture, Problem> {
     let bytes = source.bytes(id)?;
-    let unreadable = |error| {
-        let help = match bytes.starts_with(b"version https://git-lfs") {
-            true => "it is a Git LFS pointer: run `git lfs pull`",
-            false => "export it again as a PNG",
-        };
-        Problem::invalid(format!("{} is not a readable PNG: {error}", source.describe(id)))
-            .help(help)
-    };
+    let unreadable = |error| super::unreadable_image(&source.describe(id), &bytes, error);
     let decoder = PngDecoder::with_limits(Cursor::new(&bytes), image::Limits::default())
         .map_err(unreadable)?;
     let (width, height) = decoder.dimensions();
