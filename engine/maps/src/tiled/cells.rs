@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::io::Read;
 
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use gullin_world::Problem;
@@ -12,6 +13,12 @@ use super::xml::unreadable;
 
 /// It turns a hexagonal tile. Tiled ignores it on any other map, but the crate takes it for part of the id.
 const HEXAGONAL_TURN: u32 = 1 << 28;
+
+/// Tiled does not need base64 to be padded.
+const LENIENT_BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
 
 /// Ids between commas, with no hexagonal turn. What is not an id is left for the crate to refuse.
 pub(super) fn plain_csv(data: &str) -> String {
@@ -28,7 +35,9 @@ pub(super) fn plain_csv(data: &str) -> String {
 
 /// The same for base64, with its compression undone for no more than `count` cells.
 pub(super) fn plain_base64(data: &str, compression: &str, count: u64) -> Result<String, Problem> {
-    let (packed, mut plain) = (BASE64_STANDARD.decode(data).map_err(unreadable)?, Vec::new());
+    let unwrapped: String = data.split_whitespace().collect();
+    let packed = LENIENT_BASE64.decode(unwrapped).map_err(unreadable)?;
+    let mut plain = Vec::new();
     let bytes = packed.as_slice();
     let reader: Box<dyn Read + '_> = match compression {
         "" => Box::new(bytes),

@@ -18,7 +18,7 @@ pub(super) struct Inherited {
     pub(super) opacity: f32,
     pub(super) tint: [u8; 4],
     pub(super) is_visible: bool,
-    pub(super) tags: Vec<String>,
+    pub(super) tag_source: tags::Source,
 }
 
 pub(super) struct Slots {
@@ -35,7 +35,7 @@ impl Default for Inherited {
             opacity: 1.0,
             tint: [u8::MAX; 4],
             is_visible: true,
-            tags: Vec::new(),
+            tag_source: tags::Source::default(),
         }
     }
 }
@@ -67,7 +67,8 @@ impl Importer {
                 multiply(above.tint, [it.red, it.green, it.blue, it.alpha])
             }),
             is_visible: above.is_visible && layer.visible,
-            tags: [above.tags.clone(), tags::of(&layer.user_type, &layer.properties)].concat(),
+            tag_source: tags::Source::new(&layer.user_type, &layer.properties)
+                .within(&above.tag_source),
         };
         let result = match layer.layer_type() {
             LayerType::Group(group) => {
@@ -109,8 +110,8 @@ impl Importer {
         });
         (layer.z, layer.offset, layer.opacity) =
             (self.z, whole_pixel(own.offset).as_vec2().into(), own.opacity);
-        (layer.visible, layer.tags) = (own.is_visible, own.tags.clone());
-        let flags = flags_among(&own.tags).into_iter().fold(0, |bits, it| bits | it as u8);
+        (layer.visible, layer.tags) = (own.is_visible, own.tag_source.tags());
+        let flags = flags_among(&layer.tags).into_iter().fold(0, |bits, it| bits | it as u8);
         if flags != 0 {
             layer.flags = layer.indices.iter().map(|&id| if id == 0 { 0 } else { flags }).collect();
         }
@@ -176,7 +177,7 @@ impl Importer {
         };
         let mut tile = MapTile::default();
         tile.offset_x = narrow(bottom_left.x + i64::from(piece.size.x / 2))?;
-        (tile.texture, tile.tags) = (piece.texture, tags::of_tile(set, id));
+        (tile.texture, tile.tags) = (piece.texture, tags::Source::of_tile(set, id).tags());
         tile.flags = flags_among(&tile.tags);
         self.slots.tiles.push(tile);
         self.slots.foot_y.push(narrow(i64::from(piece.size.y) - bottom_left.y)?);

@@ -2,10 +2,12 @@
 
 mod atlas;
 mod cells;
+mod formats;
 mod geometry;
 mod layers;
 mod objects;
 mod scene;
+mod spellings;
 mod tags;
 mod xml;
 
@@ -109,7 +111,7 @@ fn convert(path: &Path, name: &str) -> Result<Import, Problem> {
             0.0,
             Components {
                 projected_map: Some(projected_map),
-                tags: tags::of(&map.user_type, &map.properties).into(),
+                tags: tags::Source::new(&map.user_type, &map.properties).tags().into(),
                 ..Components::default()
             },
         ),

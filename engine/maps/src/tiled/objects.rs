@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use glam::{DVec2, IVec2, Vec2};
 use gullin_world::Problem;
 use tiled::{
-    DrawOrder, ImageLayer, Object, ObjectAlignment, ObjectLayer, ObjectShape, ObjectTile, Tileset,
+    DrawOrder, FillMode, ImageLayer, Object, ObjectAlignment, ObjectLayer, ObjectShape, ObjectTile,
+    Tileset,
 };
 
 use super::atlas::Look;
@@ -68,7 +69,7 @@ impl Importer {
         sprite.snap(own.offset);
         let components = Components {
             sprite: Some(sprite),
-            tags: own.tags.clone().into(),
+            tags: own.tag_source.tags().into(),
             ..Components::default()
         };
         let entity = Entity::new(
@@ -92,13 +93,7 @@ impl Importer {
     }
 
     fn object(&mut self, object: &Object<'_>, own: &Inherited) -> Result<Entity, Problem> {
-        let size = match object.shape {
-            ObjectShape::Rect { width, height }
-            | ObjectShape::Ellipse { width, height }
-            | ObjectShape::Capsule { width, height }
-            | ObjectShape::Text { width, height, .. } => Vec2::new(width, height).as_dvec2(),
-            _ => DVec2::ZERO,
-        };
+        let (corner, size) = box_of(&object.shape);
         if matches!(object.shape, ObjectShape::Text { .. }) {
             let problem =
                 Problem::warning(format!("the text of object {} is left out", object.id()));
@@ -106,22 +101,13 @@ impl Importer {
         }
         let (position, turn) =
             (Vec2::new(object.x, object.y).as_dvec2(), f64::from(object.rotation).to_radians());
-        let (pivot, mut tags) = (
-            self.geometry.object(position),
-            [own.tags.clone(), tags::of(&object.user_type, &object.properties)].concat(),
-        );
+        let pivot = self.geometry.object(position);
+        let mut tag_source = tags::Source::new(&object.user_type, &object.properties);
         let id = self.free_id(&format!("object-{}", object.id()));
         let mut entity = match object.get_tile() {
             Some(tile) => {
-                // An object's own property takes the place of its tile's.
-                let is_replaced = |tag: &String| {
-                    object.properties.contains_key(tag.split(['=', '.']).next().unwrap_or(tag))
-                };
-                tags.extend(
-                    tags::of_tile(tile.get_tileset(), tile.id())
-                        .into_iter()
-                        .filter(|it| !is_replaced(it)),
-                );
+                tag_source =
+                    tag_source.showing(tags::Source::of_tile(tile.get_tileset(), tile.id()));
                 Entity::new(
                     &id,
                     pivot + own.offset,
@@ -131,12 +117,12 @@ impl Importer {
             }
             None => {
                 let to_middle = DVec2::new(libm::cos(turn), libm::sin(turn))
-                    .rotate(self.geometry.object(position + size / 2.0) - pivot);
+                    .rotate(self.geometry.object(position + corner + size / 2.0) - pivot);
                 let mut entity =
                     Entity::new(&id, pivot + own.offset + to_middle, self.z, Components::default());
-                if size.min_element() > 0.0 {
-                    entity.transform_3d.set_scale_2d(size.as_vec2());
-                }
+                // A point or a level line has no size along some axis, and a scale cannot be 0.
+                let scale = DVec2::select(size.cmpgt(DVec2::ZERO), size, DVec2::ONE);
+                entity.transform_3d.set_scale_2d(scale.as_vec2());
                 entity
             }
         };
@@ -144,6 +130,7 @@ impl Importer {
             sprite.snap(pivot + own.offset);
         }
         entity.transform_3d.set_rotation_z(-turn as f32 + 0.0);
+        let tags = tag_source.within(&own.tag_source).tags();
         (entity.name, entity.disabled, entity.components.tags) =
             (object.name.clone(), !own.is_visible || !object.visible, tags.into());
         Ok(entity)
@@ -166,11 +153,16 @@ impl Importer {
         let first = tile.get_tile().and_then(|it| Some(it.animation.as_ref()?.first()?.tile_id));
         let piece = self.atlas.tile(set, first.unwrap_or(tile.id()), look)?;
         let size = DVec2::select(size.cmpgt(DVec2::ZERO), size, piece.size.as_dvec2());
-        let shift =
-            IVec2::new(set.offset_x, set.offset_y).as_dvec2() * size / piece.size.as_dvec2();
+        let texels = piece.size.as_dvec2();
+        // Art that keeps its shape is centred in the object's box.
+        let drawn_size = match set.fill_mode {
+            FillMode::Stretch => size,
+            FillMode::PreserveAspectFit => texels * (size / texels).min_element(),
+        };
+        let shift = IVec2::new(set.offset_x, set.offset_y).as_dvec2() * drawn_size / texels;
         let middle = (0.5 - alignment(set, self.geometry.is_isometric)) * size + shift;
         let sprite =
-            Sprite::new(piece.texture, size, middle, own.opacity * opacity.clamp(0.0, 1.0));
+            Sprite::new(piece.texture, drawn_size, middle, own.opacity * opacity.clamp(0.0, 1.0));
         Ok(Components {
             sprite: Some(sprite),
             animation: self.animation(tile, look)?,
@@ -203,6 +195,25 @@ impl Importer {
             Clip { frames, seconds_per_frame: f64::from(tick) / 1000.0, looping: stop.is_none() };
         Ok((!shown.is_empty())
             .then(|| Animation { clips: BTreeMap::from([(CLIP, clip)]), playing: CLIP }))
+    }
+}
+
+/// The box around a shape: its top left corner, measured from the object's position, and its size.
+fn box_of(shape: &ObjectShape) -> (DVec2, DVec2) {
+    match shape {
+        ObjectShape::Rect { width, height }
+        | ObjectShape::Ellipse { width, height }
+        | ObjectShape::Capsule { width, height }
+        | ObjectShape::Text { width, height, .. } => {
+            (DVec2::ZERO, Vec2::new(*width, *height).as_dvec2())
+        }
+        ObjectShape::Polygon { points } | ObjectShape::Polyline { points } => {
+            let corners = points.iter().map(|&point| Vec2::from(point).as_dvec2());
+            let start = corners.clone().reduce(DVec2::min).unwrap_or_default();
+            let end = corners.reduce(DVec2::max).unwrap_or_default();
+            (start, end - start)
+        }
+        _ => (DVec2::ZERO, DVec2::ZERO),
     }
 }
 

@@ -5,7 +5,6 @@
 //! data but not of a finite layer's, so each finite layer becomes one chunk. It takes a map's tile
 //! sets to be in order of their first ids.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::io::Cursor;
 use std::path::Path;
@@ -16,18 +15,22 @@ use quick_xml::events::{BytesStart, Event};
 use tiled::{Loader, Map, ResourceReader};
 
 use super::cells::{plain_base64, plain_csv};
-use super::{MOST_CELLS, unsupported};
+use super::spellings::{self, Attributes, LARGEST_NUMBER};
+use super::{MOST_CELLS, formats, unsupported};
 
 const DEEPEST: usize = 64;
 const FARTHEST_CELL: u32 = 1 << 15;
 
 #[derive(Default)]
 struct Files {
+    /// The map is read first, and then the files that it names.
+    has_read_map: bool,
     is_infinite: bool,
 }
 
 #[derive(Default)]
 struct Rewriter {
+    must_be_map: bool,
     text: String,
     open: Vec<String>,
     is_infinite: bool,
@@ -49,8 +52,6 @@ struct Rewriter {
     /// The layer data since the last tag.
     data: String,
 }
-
-type Attributes = BTreeMap<String, String>;
 
 /// A map with every tile layer in chunks, and whether its file says that it is infinite.
 pub(super) fn load(path: &Path) -> Result<(Map, bool), Problem> {
@@ -75,14 +76,12 @@ impl ResourceReader for Files {
     type Error = Problem;
 
     fn read_from(&mut self, path: &Path) -> Result<Self::Resource, Problem> {
-        let (file, mut rewriter) = (disk::read_text(path)?, Rewriter::default());
+        let file = disk::read_text(path)?;
         if file.text().trim_start().starts_with('{') {
-            return Err(unsupported(
-                "Tiled's JSON formats",
-                "in Tiled, save the map as .tmx, and its tile sets as .tsx",
-            )
-            .at(file.whole()));
+            return Err(formats::refuse_json(path, file.text()).at(file.whole()));
         }
+        let mut rewriter = Rewriter { must_be_map: !self.has_read_map, ..Rewriter::default() };
+        self.has_read_map = true;
         rewriter.rewrite(&file)?;
         self.is_infinite |= rewriter.is_infinite;
         Ok(Cursor::new(rewriter.text))
@@ -148,7 +147,11 @@ impl Rewriter {
                 "use fewer groups",
             ));
         }
+        if self.must_be_map && self.open.is_empty() && name != "map" {
+            return Err(formats::refuse_xml(&name));
+        }
         let changes = self.changes(&name, &attributes)?;
+        spellings::normalise(&name, &mut attributes)?;
         if self.is_set(&name) {
             let first = attributes.get("firstgid").and_then(|it| it.parse::<u32>().ok());
             self.open_set = (first.unwrap_or_default(), self.text.len());
@@ -188,8 +191,11 @@ impl Rewriter {
         attributes: &Attributes,
     ) -> Result<&'static [(&'static str, &'static str)], Problem> {
         let get = |key: &str| attributes.get(key).map_or("", String::as_str);
-        let is_number =
-            |key: &&str| get(key).parse::<f32>().is_ok_and(|it| !(-1e9..=1e9).contains(&it));
+        let is_number = |key: &&str| {
+            get(key)
+                .parse::<f32>()
+                .is_ok_and(|it| !(-LARGEST_NUMBER..=LARGEST_NUMBER).contains(&it))
+        };
         if let Some(key) =
             ["x", "y", "width", "height", "offsetx", "offsety", "rotation", "opacity"]
                 .into_iter()

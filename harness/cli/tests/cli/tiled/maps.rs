@@ -97,6 +97,14 @@ pub(super) fn scattered(encoding: &str, tiles: &[(i32, i32, u32)]) -> String {
     )
 }
 
+/// A base64 layer, with its data in lines of ten letters and with no padding.
+pub(super) fn wrapped(layer: &str) -> String {
+    let data = layer.lines().nth(1).unwrap().trim();
+    let letters: Vec<char> = data.trim_end_matches('=').chars().collect();
+    let lines: Vec<String> = letters.chunks(10).map(String::from_iter).collect();
+    layer.replace(data, &lines.join("\r\n\t "))
+}
+
 fn heading(encoding: &str) -> String {
     match encoding {
         "xml" => String::new(),

@@ -1,6 +1,8 @@
 //! `gullin import`.
 
+mod formats;
 mod maps;
+mod objects;
 mod rasterizer;
 
 use image::RgbaImage;
@@ -59,6 +61,27 @@ fn tile_sets_may_be_in_any_order() {
     let [sorted, reversed] = [[SPACED, LOOSE], [LOOSE, SPACED]]
         .map(|sets| capture(&project, &map("", &(sets.concat() + &cells)), 0));
     assert!(sorted == reversed);
+}
+
+#[test]
+fn base64_may_be_wrapped_over_lines_and_lack_its_padding() {
+    let project = project();
+    for encoding in ["base64", "zlib", "gzip", "zstd"] {
+        let cells = maps::wrapped(&encoded("", encoding, &MIXED));
+        let image = capture(&project, &map("", &format!("{SPACED}{cells}")), 0);
+        assert_shows(&image, (32, 24), |x, y| spaced(MIXED[(y / 8 * 4 + x / 8) as usize], x, y));
+    }
+}
+
+#[test]
+fn an_old_image_layer_is_placed_by_its_x_and_y() {
+    let project = project();
+    let [old, new] = [r#"x="5" y="3""#, r#"offsetx="5" offsety="3""#].map(|place| {
+        let body = format!(r#"<imagelayer {place}><image source="sets/block.png"/></imagelayer>"#);
+        capture(&project, &map("", &body), 0)
+    });
+    assert!(old == new);
+    assert_eq!([old[(4, 3)].0, old[(5, 3)].0], [BACKGROUND, colour(0, 0, 2)]);
 }
 
 #[test]

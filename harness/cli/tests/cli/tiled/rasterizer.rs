@@ -2,7 +2,9 @@
 
 use std::process::Command;
 
-use super::maps::{LOOSE, SPACED, colour, encoded, flipped, layer, map, project, scattered};
+use super::maps::{
+    LOOSE, SPACED, colour, encoded, flipped, layer, map, project, scattered, wrapped,
+};
 use super::{ENCODINGS, MIXED, capture};
 
 const ISOMETRIC: &str = r#"orientation="isometric" tilewidth="12" tileheight="6""#;
@@ -28,6 +30,8 @@ fn cases() -> Vec<(String, String, u32)> {
             0,
         );
     }
+    add("wrapped base64", "", format!("{SPACED}{}", wrapped(&encoded("", "zlib", &MIXED))), 0);
+    add("sets out of order", "", format!("{LOOSE}{SPACED}{ground}{blocks}"), 0);
     for order in ["right-down", "right-up", "left-down", "left-up"] {
         add(order, &format!(r#"renderorder="{order}""#), format!("{sets}{blocks}"), 0);
     }
@@ -123,6 +127,12 @@ fn cases() -> Vec<(String, String, u32)> {
             ),
             0,
         );
+        for place in [r#"x="5" y="3""#, r#"x="-5" y="3" offsety="9""#, r#"x="5" y="3" offsetx="1""#]
+        {
+            let image =
+                format!(r#"<imagelayer {place}><image source="sets/block.png"/></imagelayer>"#);
+            add(&format!("image layer at {place}"), format!("{sets}{ground}{image}"), 0);
+        }
         for frames in [0, 12, 18, 30] {
             add(
                 &format!("animation at {frames}"),
