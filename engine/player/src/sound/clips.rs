@@ -5,6 +5,8 @@ use std::sync::Arc;
 use gullin_world::{AssetId, AssetSource, Problem};
 use kira::sound::static_sound::StaticSoundData;
 
+use super::containers::{self, Prepared};
+
 /// Clips, each decoded when it is first played.
 #[derive(Default)]
 pub(super) struct Clips(BTreeMap<Arc<str>, Option<StaticSoundData>>);
@@ -33,18 +35,27 @@ pub fn check_clip(name: &str, bytes: Vec<u8>) -> Result<(), Problem> {
 }
 
 pub(super) fn decode(name: &str, bytes: Vec<u8>) -> Result<StaticSoundData, Problem> {
-    let help = match bytes.starts_with(b"version https://git-lfs") {
-        true => "it is a Git LFS pointer: run `git lfs pull`",
-        false => "export it again as a mono or stereo WAV, Ogg Vorbis or MP3",
+    let help = if bytes.starts_with(b"version https://git-lfs") {
+        "it is a Git LFS pointer: run `git lfs pull`"
+    } else {
+        "export it again as a mono or stereo WAV, Ogg Vorbis or MP3"
     };
-    let decoded = StaticSoundData::from_cursor(Cursor::new(bytes)).map_err(|it| it.to_string());
-    let playable = decoded.and_then(|it| match it.num_frames() > 0 && it.sample_rate > 0 {
-        true => Ok(it),
-        false => Err("it has no samples".to_owned()),
-    });
-    playable.map_err(|cause| {
+    let refuse = |cause: &dyn std::fmt::Display| {
         Problem::invalid(format!("{name} is not a readable sound: {cause}")).help(help)
-    })
+    };
+    if let Some(format) = containers::unsupported_format(&bytes) {
+        return Err(refuse(&format_args!("it is in {format} format")));
+    }
+    let Prepared { bytes, last_block } = containers::prepare(&bytes);
+    let mut clip =
+        StaticSoundData::from_cursor(Cursor::new(bytes)).map_err(|error| refuse(&error))?;
+    if let Some(last_block) = last_block {
+        clip.frames = clip.frames[..last_block.frames_to_keep(clip.frames.len())].into();
+    }
+    if clip.num_frames() == 0 || clip.sample_rate == 0 {
+        return Err(refuse(&"it has no samples"));
+    }
+    Ok(clip)
 }
 
 #[cfg(test)]
@@ -52,13 +63,80 @@ mod tests {
     use super::*;
 
     /// Each is half a second of 440 Hz, at half of full scale.
-    const TONES: [&[u8]; 2] = [
-        include_bytes!("../../tests/clips/tone.ogg"),
-        include_bytes!("../../tests/clips/tone.mp3"),
-    ];
+    const TONES: [&[u8]; 4] =
+        [include_bytes!("../../tests/clips/tone.ogg"), MP3, IMA_ADPCM, MS_ADPCM];
+    const MP3: &[u8] = include_bytes!("../../tests/clips/tone.mp3");
+    const IMA_ADPCM: &[u8] = include_bytes!("../../tests/clips/tone-ima.wav");
+    const MS_ADPCM: &[u8] = include_bytes!("../../tests/clips/tone-ms.wav");
+
+    fn samples(bytes: &[u8]) -> Vec<f32> {
+        decode("clip", bytes.to_vec()).unwrap().frames.iter().map(|frame| frame.left).collect()
+    }
+
+    /// A WAV of 16-bit mono samples, which claims these lengths for the whole and for the samples.
+    fn wav(riff_length: u32, data_length: u32, data: &[u8]) -> Vec<u8> {
+        let format = b"WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x80\x3e\0\0\x02\0\x10\0data";
+        [b"RIFF", &riff_length.to_le_bytes(), &format[..], &data_length.to_le_bytes(), data]
+            .concat()
+    }
 
     #[test]
-    fn ogg_and_mp3_decode_to_their_pitch_and_level() {
+    fn an_mp3_sounds_the_same_whatever_pictures_its_tags_hold() {
+        // Two MiB that look like sound, as parts of a real picture can.
+        let picture: Vec<u8> = MP3.iter().copied().cycle().take(2 << 20).collect();
+        let id3 = [b"ID3\x03\0\0\x01\0\0\0", &picture[..]].concat();
+        let with_footer =
+            [b"ID3\x04\0\x10\x01\0\0\0", &picture[..], b"3DI\x04\0\x10\x01\0\0\0"].concat();
+        let ape = [&picture[..], b"APETAGEX\xd0\x07\0\0\x20\0\x20\0", &[0; 16]].concat();
+        let id3v1 = [&b"TAG"[..], &[0; 125]].concat();
+        for parts in
+            [&[&id3, MP3][..], &[&with_footer, &id3, MP3], &[MP3, &ape], &[MP3, &ape, &id3v1]]
+        {
+            assert!(samples(&parts.concat()) == samples(MP3));
+        }
+    }
+
+    #[test]
+    fn a_wav_of_unknown_length_plays_to_its_end_and_one_that_is_cut_short_is_refused() {
+        let data: Vec<u8> = (0..3000_i16).flat_map(i16::to_le_bytes).collect();
+        let whole = samples(&wav(6036, 6000, &data));
+        assert_eq!(whole.len(), 3000);
+        for (riff_length, data_length) in [
+            (u32::MAX, u32::MAX),
+            (0x7fff_f024, 0x7fff_f000),
+            (0, 0),
+            (36, 0),
+            (0, 6000),
+            (u32::MAX, 0),
+        ] {
+            assert!(
+                samples(&wav(riff_length, data_length, &data)) == whole,
+                "{riff_length} {data_length}"
+            );
+        }
+        assert!(check_clip("cut", wav(6036, 6000, &data[..4000])).is_err());
+        assert!(check_clip("empty", wav(48, 0, b"LIST\x04\0\0\0INFO")).is_err());
+    }
+
+    #[test]
+    fn an_adpcm_wav_has_its_exact_length_even_if_its_last_block_is_short() {
+        assert_eq!([samples(IMA_ADPCM).len(), samples(MS_ADPCM).len()], [8000; 2]);
+        let mut short = IMA_ADPCM[..IMA_ADPCM.len() - 100].to_vec();
+        let length_at = short.windows(4).position(|name| name == b"data").unwrap() + 4;
+        let length = (short.len() - length_at - 4) as u32;
+        short[length_at..][..4].copy_from_slice(&length.to_le_bytes());
+        // Sixteen blocks of 505 frames, less two for each byte.
+        assert!(samples(&short) == samples(IMA_ADPCM)[..16 * 505 - 200]);
+    }
+
+    #[test]
+    fn a_sound_in_another_format_is_refused_under_that_name() {
+        let problem = check_clip("a.wav", b"fLaC\0\0\0\x22".to_vec()).unwrap_err();
+        assert_eq!(problem.message(), "a.wav is not a readable sound: it is in FLAC format");
+    }
+
+    #[test]
+    fn each_format_decodes_to_its_pitch_and_level() {
         for bytes in TONES {
             let clip = decode("tone", bytes.to_vec()).unwrap();
             let quarter: Vec<_> = clip.frames[2000..6000].iter().map(|it| it.left).collect();
