@@ -1,5 +1,5 @@
 use std::fmt::Debug;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{UVec2, Vec2};
 use gullin_frame::DrawList;
@@ -9,8 +9,33 @@ use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 use crate::passes::begin;
 use crate::{AdapterInfo, OpenError, Precision, RenderError, Renderer, adapter};
 
+/// Enough for one frame to find that its device is lost, and then that its new surface is out of date.
+const ATTEMPTS: usize = 3;
+
 /// A renderer that draws to a window. It prefers hardware, and blends at 16 bits.
+///
+/// When its device or its surface is lost, it opens the best adapter again, which may be another.
 pub struct Presenter {
+    connect: Box<dyn Fn() -> Result<Connection, OpenError> + Send + Sync>,
+    /// There is none between losing one and opening the next.
+    connection: Option<Connection>,
+    adapter: AdapterInfo,
+    needs_another_frame: bool,
+}
+
+/// What came of one try at showing a frame.
+enum Attempt {
+    Shown,
+    /// The window is hidden, or the display is busy.
+    Skipped,
+    SurfaceOutdated,
+    SurfaceLost,
+}
+
+/// A surface, and all that belongs to the device that draws to it.
+struct Connection {
+    /// Why that device was lost, once it has been. It is known from the first frame on.
+    device_loss: Option<Arc<OnceLock<String>>>,
     surface: wgpu::Surface<'static>,
     settings: wgpu::SurfaceConfiguration,
     is_configured: bool,
@@ -21,6 +46,57 @@ pub struct Presenter {
 impl Presenter {
     /// Opens the best adapter that can draw to a window.
     pub fn open<W>(window: &Arc<W>) -> Result<Self, OpenError>
+    where
+        W: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static,
+    {
+        let connection = Connection::open(window)?;
+        let window = window.clone();
+        Ok(Self {
+            connect: Box::new(move || Connection::open(&window)),
+            adapter: connection.renderer.adapter().clone(),
+            connection: Some(connection),
+            needs_another_frame: false,
+        })
+    }
+
+    /// The adapter in use.
+    pub fn adapter(&self) -> &AdapterInfo {
+        &self.adapter
+    }
+
+    /// Whether the last frame missed the window for a reason that may pass. Present it again soon.
+    pub fn needs_another_frame(&self) -> bool {
+        self.needs_another_frame
+    }
+
+    /// Shows a frame in a window of this size. If their sizes differ, it is scaled to fit.
+    pub fn present(&mut self, list: &DrawList, window: [u32; 2]) -> Result<(), RenderError> {
+        self.needs_another_frame = true;
+        let mut result = Ok(());
+        for _ in 0..ATTEMPTS {
+            // A window can have only one surface, so a lost one is dropped before the next is made.
+            let mut connection = match self.connection.take().filter(|old| !old.is_device_lost()) {
+                Some(connection) => connection,
+                None => (self.connect)().map_err(|error| RenderError::Device(error.to_string()))?,
+            };
+            self.adapter.clone_from(connection.renderer.adapter());
+            let attempt = connection.present(list, window);
+            if connection.is_device_lost() || matches!(attempt, Ok(Attempt::SurfaceLost)) {
+                result = attempt.map(drop);
+                continue;
+            }
+            self.connection = Some(connection);
+            if !matches!(attempt, Ok(Attempt::SurfaceOutdated)) {
+                self.needs_another_frame = matches!(attempt, Ok(Attempt::Skipped));
+                return attempt.map(drop);
+            }
+        }
+        result
+    }
+}
+
+impl Connection {
+    fn open<W>(window: &Arc<W>) -> Result<Self, OpenError>
     where
         W: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static,
     {
@@ -55,6 +131,7 @@ impl Presenter {
             };
             Ok(Self {
                 renderer: Renderer::start(adapter, Precision::Half, false)?,
+                device_loss: None,
                 surface,
                 settings,
                 is_configured: false,
@@ -68,15 +145,19 @@ impl Presenter {
         opened.ok_or_else(|| failure.unwrap_or(OpenError::NoAdapter { backend: None }))
     }
 
-    /// The adapter in use.
-    pub fn adapter(&self) -> &AdapterInfo {
-        self.renderer.adapter()
+    fn is_device_lost(&self) -> bool {
+        self.device_loss.as_ref().is_some_and(|loss| loss.get().is_some())
     }
 
-    /// Shows a frame in a window of this size. If their sizes differ, it is scaled to fit.
-    pub fn present(&mut self, list: &DrawList, window: [u32; 2]) -> Result<(), RenderError> {
-        let Self { surface, settings, is_configured, pipeline, renderer } = self;
+    fn present(&mut self, list: &DrawList, window: [u32; 2]) -> Result<Attempt, RenderError> {
+        let Self { device_loss, surface, settings, is_configured, pipeline, renderer } = self;
+        let mut attempt = Attempt::Shown;
         renderer.with_gpu(list, |gpu, instances| {
+            // After a panic the renderer starts a new device, which the surface knows nothing of.
+            if !Arc::ptr_eq(device_loss.get_or_insert_with(|| gpu.loss.clone()), &gpu.loss) {
+                attempt = Attempt::SurfaceLost;
+                return Ok(());
+            }
             let (frame, limit) = (
                 [list.viewport.width(), list.viewport.height()],
                 gpu.device.limits().max_texture_dimension_2d,
@@ -97,6 +178,12 @@ impl Presenter {
             let current = surface.get_current_texture();
             *is_configured =
                 matches!(current, Current::Success(_) | Current::Timeout | Current::Occluded);
+            attempt = match current {
+                Current::Success(_) | Current::Suboptimal(_) => Attempt::Shown,
+                Current::Timeout | Current::Occluded => Attempt::Skipped,
+                Current::Outdated => Attempt::SurfaceOutdated,
+                Current::Lost | Current::Validation => Attempt::SurfaceLost,
+            };
             let (Current::Success(texture) | Current::Suboptimal(texture)) = current else {
                 return Ok(());
             };
@@ -130,6 +217,10 @@ impl Presenter {
             })?;
             queue.present(texture);
             Ok(())
-        })
+        })?;
+        Ok(attempt)
     }
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
