@@ -1,4 +1,5 @@
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use gullin_frame::Viewport;
 use gullin_session::Session;
@@ -58,6 +59,8 @@ pub struct Settings {
     pub saves: Option<SaveKeeper<FileSaves>>,
     /// The folders in which a change is taken in.
     pub watched: Vec<PathBuf>,
+    /// When the game's files began to be read. A change between then and the opening of the window is taken in too.
+    pub read_at: Option<SystemTime>,
     /// Whether all input is kept, and moments can be marked.
     pub records: bool,
     /// Setting this closes the window.

@@ -23,4 +23,5 @@ mod window;
 
 pub use director::{Director, Lead, Notice, Settings};
 pub use sound::check_clip;
+pub use watch::{FolderWatch, WatchDepth};
 pub use window::{Ending, PlayError, play};

@@ -1,6 +1,7 @@
 //! `gullin play`.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use etcetera::BaseStrategy;
 use gullin_frame::Viewport;
@@ -39,6 +40,9 @@ pub(crate) struct Arguments {
     /// Start with no save, and keep none.
     #[arg(long, conflicts_with = "save")]
     no_save: bool,
+    /// A file that changes after this is reloaded, even if the window has yet to open.
+    #[arg(skip = SystemTime::now())]
+    started: SystemTime,
 }
 
 /// The game, as its files have it.
@@ -53,7 +57,7 @@ enum Source<'a> {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
-    let Arguments { scene, record, take_over, size, seed, save, no_save } = arguments;
+    let Arguments { scene, record, take_over, size, seed, save, no_save, .. } = arguments;
     record.as_deref().map_or(Ok(()), record::check_destination)?;
     let misuse = match names_scenario(scene) {
         true if size.is_some() || seed.is_some() || save.is_some() || *no_save => {
@@ -131,6 +135,7 @@ fn open_window(
     settings.title =
         disk::project_name(&files.scene).unwrap_or_else(|| session.world().scene_name().to_owned());
     settings.records = arguments.record.is_some();
+    settings.read_at = Some(arguments.started);
     settings.watched = vec![disk::asset_root(&files.scene)?];
     settings.watched.extend(
         files.scene.parent().filter(|it| !it.starts_with(&settings.watched[0])).map(Path::to_owned),

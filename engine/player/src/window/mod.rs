@@ -20,7 +20,7 @@ use winit::window::{CursorGrabMode, Window, WindowId};
 use crate::costs::Costs;
 use crate::run::Run;
 use crate::sound::Sound;
-use crate::watch::Watch;
+use crate::watch::FolderWatch;
 use crate::{Director, Notice, Settings, keys};
 
 /// How play ended.
@@ -61,9 +61,7 @@ pub fn play(
     })?;
     let mut run =
         Run::new(session, director, Sound::open(), settings.saves.take(), settings.records);
-    let watch = Watch::new(&settings.watched).map_err(|it| {
-        run.report(Problem::warning(format!("changed files will not be reloaded: {it}")))
-    });
+    let watch = FolderWatch::of_assets(&settings.watched, settings.read_at);
     let mut app = App {
         #[cfg(feature = "devices")]
         gamepads: crate::gamepads::Gamepads::open()
@@ -71,7 +69,7 @@ pub fn play(
             .ok(),
         run,
         settings,
-        watch: watch.ok(),
+        watch,
         screen: None,
         failure: None,
         drawer: Drawer::default(),
@@ -92,7 +90,7 @@ pub fn play(
 struct App<'a> {
     run: Run<'a>,
     settings: Settings,
-    watch: Option<Watch>,
+    watch: FolderWatch,
     #[cfg(feature = "devices")]
     gamepads: Option<crate::gamepads::Gamepads>,
     screen: Option<Screen>,
@@ -151,7 +149,7 @@ impl ApplicationHandler for App<'_> {
         }
         #[cfg(feature = "devices")]
         self.gamepads.iter_mut().for_each(|it| it.poll(|event| self.run.inbox.push(event)));
-        let is_reloading = !self.run.is_led && self.watch.as_mut().is_some_and(Watch::has_settled);
+        let is_reloading = !self.run.is_led && self.watch.has_settled();
         if is_reloading {
             self.run.reload();
         }

@@ -1,0 +1,62 @@
+//! Which changes are worth reloading a game for. A reload ends the past that can be rewound, so an
+//! editor's scratch file must not cause one.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use gullin_world::disk;
+use notify::event::{ModifyKind, RemoveKind};
+use notify::{Event, EventKind};
+use walkdir::WalkDir;
+
+const EXTENSIONS: [&str; 13] = [
+    "scene", "prefab", "profile", "sheet", "tileset", "decay", "wgsl", "png", "ttf", "otf", "wav",
+    "ogg", "mp3",
+];
+
+pub(super) fn may_change_a_game<'a>(
+    event: &Event,
+    roots: impl Iterator<Item = &'a PathBuf> + Clone,
+) -> bool {
+    event.paths.iter().any(|path| {
+        is_asset(path)
+            || moves_a_folder(event.kind, path) && roots.clone().any(|root| is_searched(path, root))
+    })
+}
+
+/// A file that is dated in the future, as by another machine's clock, does not count.
+pub(super) fn has_asset_written_since(root: &Path, since: SystemTime) -> bool {
+    let entries =
+        WalkDir::new(root).into_iter().filter_entry(|entry| is_searched(entry.path(), root));
+    entries.flatten().filter(|entry| is_asset(entry.path())).any(|entry| {
+        let written = entry.path().metadata().and_then(|metadata| metadata.modified());
+        written.is_ok_and(|time| (since..=SystemTime::now()).contains(&time))
+    })
+}
+
+fn is_asset(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let extension = name.trim_end_matches(".json").rsplit_once('.').map(|(_, end)| end);
+    !name.starts_with('.') && extension.is_some_and(|end| EXTENSIONS.contains(&end))
+}
+
+/// A folder that comes or goes whole is one event, with none for the assets in it.
+fn moves_a_folder(kind: EventKind, path: &Path) -> bool {
+    // What has gone cannot be asked what it was.
+    let may_have_been_folder = || !path.exists() && path.extension().is_none();
+    match kind {
+        EventKind::Create(_) => path.is_dir(),
+        EventKind::Remove(RemoveKind::Folder) => true,
+        EventKind::Remove(RemoveKind::File) => false,
+        EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)) => {
+            path.is_dir() || may_have_been_folder()
+        }
+        _ => false,
+    }
+}
+
+/// Whether a search of the project from `root` would reach a path.
+fn is_searched(path: &Path, root: &Path) -> bool {
+    path.strip_prefix(root)
+        .is_ok_and(|inner| inner.iter().all(|name| disk::is_searched(&name.to_string_lossy())))
+}
