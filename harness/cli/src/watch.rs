@@ -1,63 +1,104 @@
 //! `gullin test --watch`.
 //!
 //! An event only wakes it. What runs is decided by content, so a file that was merely touched, or
-//! an editor's scratch file, runs nothing.
+//! an editor's scratch file, runs nothing. Content is compared only once its folders are watched,
+//! so a change is never lost in between, even one that is made during a run.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::mpsc;
-use std::time::Duration;
 
-use gullin_runner::{Outcome, Runner, ScenarioFile, Verdict};
-use gullin_world::Problems;
-use notify::{Event, RecursiveMode, Watcher};
+use gullin_player::{FolderWatch, WatchDepth};
+use gullin_runner::{Outcome, Runner, Scenario, ScenarioFile, Verdict};
+use gullin_world::{Problems, ProjectDocument, disk};
 
-use crate::console::{aside, problem, say};
+use crate::console::{aside, say};
 use crate::selection::Selection;
 use crate::{Status, scenarios};
 
-/// Saving one file is often several events.
-const SETTLING: Duration = Duration::from_millis(100);
+/// The latest run of a scenario.
+struct LatestRun {
+    outcome: Outcome,
+    /// A new script anywhere under this is compiled with the rest.
+    asset_root: Option<PathBuf>,
+}
 
 pub(crate) fn run(selection: &Selection, runner: &Runner) -> Result<Status, Problems> {
-    let (sender, changes) = mpsc::channel();
-    let wake = move |event: notify::Result<Event>| {
-        if !event.is_ok_and(|it| it.kind.is_access()) {
-            _ = sender.send(());
-        }
-    };
-    let (mut watcher, root) =
-        (notify::recommended_watcher(wake).map_err(problem)?, runner.suite().root());
-    let scenarios = root.join("scenarios");
-    watcher.watch(&scenarios, RecursiveMode::Recursive).map_err(problem)?;
-    let mut latest = BTreeMap::<ScenarioFile, Outcome>::new();
+    let mut watch = FolderWatch::default();
+    let mut latest = BTreeMap::<ScenarioFile, LatestRun>::new();
+    let mut said_problem = None;
     loop {
-        while changes.recv_timeout(SETTLING).is_ok() {}
-        let files = selection.scenarios(runner.suite()).map_err(aside).unwrap_or_default();
-        latest.retain(|file, outcome| files.contains(file) && !outcome.is_stale());
+        // A missing file is watched through the nearest folder above it, which can change meanwhile.
+        while watch.follow(folders_to_watch(runner, &latest)) {}
+        let selected = selection.scenarios(runner.suite());
+        let problem = selected.as_ref().err().cloned();
+        if let Some(problem) = &problem
+            && said_problem.as_ref() != Some(problem)
+        {
+            aside(problem);
+        }
+        said_problem = problem;
+        let mut files = selected.unwrap_or_default();
+        files.sort();
+
+        let count_before = latest.len();
+        latest.retain(|file, run| files.binary_search(file).is_ok() && !run.outcome.is_stale());
         // A save that began meanwhile has made only some of them stale.
-        if changes.try_recv().is_ok() {
-            continue;
+        if latest.len() < count_before && watch.is_settling() {
+            watch.wait();
+            latest.retain(|_, run| !run.outcome.is_stale());
         }
-        let due: Vec<_> = files.into_iter().filter(|it| !latest.contains_key(it)).collect();
+        let due: Vec<_> = files.into_iter().filter(|file| !latest.contains_key(file)).collect();
         if due.is_empty() {
-            changes.recv().map_err(problem)?;
+            if !latest.is_empty() && latest.len() < count_before {
+                say_total(&latest);
+            } else {
+                watch.wait();
+            }
             continue;
         }
+
         let outcomes = scenarios::run(runner, &due);
         if scenarios::status(runner, &outcomes) == Status::NoAdapter {
             return Ok(Status::NoAdapter);
         }
         scenarios::show_each(&outcomes);
         scenarios::show_summary(&selection.root, runner, &outcomes);
-        let folders: BTreeSet<PathBuf> = outcomes.iter().flat_map(Outcome::folders).collect();
-        for folder in folders.iter().filter(|it| !it.starts_with(&scenarios)) {
-            watcher
-                .watch(folder, RecursiveMode::NonRecursive)
-                .unwrap_or_else(|it| aside(problem(it).into_warning()));
+        for (file, outcome) in due.into_iter().zip(outcomes) {
+            let asset_root = asset_root_of(&file);
+            latest.insert(file, LatestRun { outcome, asset_root });
         }
-        latest.extend(due.into_iter().zip(outcomes));
-        let failing = latest.values().filter(|it| it.verdict() == Verdict::Failed).count();
-        say(format_args!("watching; {failing} of {} failing\n", latest.len()));
+        say_total(&latest);
+    }
+}
+
+fn say_total(latest: &BTreeMap<ScenarioFile, LatestRun>) {
+    let failing = latest.values().filter(|run| run.outcome.verdict() == Verdict::Failed).count();
+    say(format_args!("watching; {failing} of {} failing\n", latest.len()));
+}
+
+fn folders_to_watch(
+    runner: &Runner,
+    latest: &BTreeMap<ScenarioFile, LatestRun>,
+) -> BTreeMap<PathBuf, WatchDepth> {
+    let mut folders = BTreeMap::new();
+    for folder in latest.values().flat_map(|run| run.outcome.folders()) {
+        folders.insert(folder, WatchDepth::Entries);
+    }
+    for root in latest.values().filter_map(|run| run.asset_root.clone()) {
+        folders.insert(root, WatchDepth::Tree);
+    }
+    folders.insert(runner.suite().root().join("scenarios"), WatchDepth::Tree);
+    folders
+}
+
+/// The folder of a scenario's assets. Where its scene or its project is missing, the path that it names.
+fn asset_root_of(file: &ScenarioFile) -> Option<PathBuf> {
+    let scenario = Scenario::load(file.path(), file.name()).ok()?;
+    let named = disk::absolute(scenario.scene_path());
+    let in_project =
+        if named.is_dir() { named.join(ProjectDocument::FILE_NAME) } else { named.clone() };
+    match disk::asset_root(&in_project) {
+        Ok(root) if in_project.is_file() => Some(root),
+        _ => Some(named),
     }
 }

@@ -20,6 +20,8 @@ struct Read {
     /// They decide the verdict, but not what is drawn.
     goldens: BTreeMap<PathBuf, Option<Digest>>,
     project: Option<Project>,
+    /// A scene or a project that did not open, and why. No file that was read may stand for the one that was missing.
+    unopened: Option<(PathBuf, String)>,
 }
 
 #[derive(Debug)]
@@ -61,6 +63,7 @@ impl Inputs {
         }
         let OpenScene { document, assets: source } =
             disk::open_scene(path).inspect_err(|problem| {
+                self.lock().unopened = Some((path.to_owned(), problem.message().to_owned()));
                 problem.place().into_iter().for_each(|it| self.note(Path::new(it.file_name())))
             })?;
         let file = Path::new(document.file().name());
@@ -93,6 +96,9 @@ impl Inputs {
             .chain(&read.goldens)
             .any(|(path, digest)| Digest::of_file(path) != *digest)
             || read.project.as_ref().is_some_and(|it| scripts_in(&*it.source) != it.scripts)
+            || read.unopened.as_ref().is_some_and(|(path, message)| {
+                !disk::open_scene(path).is_err_and(|problem| problem.message() == message)
+            })
     }
 
     /// The folders in which a change could matter.
