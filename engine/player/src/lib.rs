@@ -24,4 +24,4 @@ mod window;
 pub use director::{Director, Lead, Notice, Settings};
 pub use sound::check_clip;
 pub use watch::{FolderWatch, WatchDepth};
-pub use window::{Ending, PlayError, play};
+pub use window::{Ending, PlayError, play, play_then};

@@ -198,7 +198,7 @@ impl<'a> Run<'a> {
         Ok(new.into_iter().map(Output::Problem).collect())
     }
 
-    pub(crate) fn finish(mut self) -> Ending {
+    pub(crate) fn finish(&mut self) -> Ending {
         if let Some(Err(error)) =
             self.saves.as_mut().map(|it| it.flush(&self.timeline.session.sim().saves))
         {
@@ -206,7 +206,9 @@ impl<'a> Run<'a> {
             self.is_sound &= problem.is_warning();
             self.director.hear(Notice::Problem(problem));
         }
-        Ending { is_sound: self.is_sound, take: self.timeline.into_take() }
+        let unrecorded = Timeline::new(self.session().clone(), false);
+        let take = std::mem::replace(&mut self.timeline, unrecorded).into_take();
+        Ending { is_sound: self.is_sound, take, ends_process: false }
     }
 
     /// Says a problem once.

@@ -85,14 +85,9 @@ fn play_scene(arguments: &Arguments) -> Result<Status, Problems> {
         aside(format_args!("its save is {}", disk::display(&path)));
     }
     let session = Session::load(&document, assets, options.clone())?;
-    let ending = open_window(
-        arguments,
-        session,
-        &mut Files { scene, source: Source::Scene(options) },
-        settings,
-    )?;
-    ending.map_or(Ok(Status::NoAdapter), |it| {
-        finish(arguments, it, Beginning::Scene { path: &arguments.scene, seed })
+    let files = &mut Files { scene, source: Source::Scene(options) };
+    open_window(arguments, session, files, settings, |ending| {
+        finish(arguments, ending, Beginning::Scene { path: &arguments.scene, seed })
     })
 }
 
@@ -116,22 +111,23 @@ fn play_scenario(arguments: &Arguments) -> Result<Status, Problems> {
     let (session, hands_over) =
         (screening.start(), arguments.take_over || arguments.record.is_some());
     let files = &mut Files { scene, source: Source::Scenario { path, screening, hands_over } };
-    let Some(ending) = open_window(arguments, session, files, Settings::default())? else {
-        return Ok(Status::NoAdapter);
-    };
-    match ending.take.is_some() {
-        true => finish(arguments, ending, Beginning::Scenario(&scenario)),
-        false => Ok(Status::passing_if(failure.is_none())),
-    }
+    open_window(arguments, session, files, Settings::default(), |ending| {
+        if ending.take.is_some() {
+            finish(arguments, ending, Beginning::Scenario(&scenario))
+        } else {
+            Ok(Status::passing_if(failure.is_none()))
+        }
+    })
 }
 
-/// With no window to be had, it says why and returns nothing.
+/// Plays, and has `conclude` write what there is to keep. With no window to be had, it says why.
 fn open_window(
     arguments: &Arguments,
     session: Session,
     files: &mut Files<'_>,
     mut settings: Settings,
-) -> Result<Option<Ending>, Problems> {
+    conclude: impl FnOnce(Ending) -> Result<Status, Problems>,
+) -> Result<Status, Problems> {
     settings.title =
         disk::project_name(&files.scene).unwrap_or_else(|| session.world().scene_name().to_owned());
     settings.records = arguments.record.is_some();
@@ -152,7 +148,19 @@ fn open_window(
             .and_then(|_| signal_hook::flag::register(signal, settings.quit.clone()))
             .map_err(problem)?;
     }
-    Ok(gullin_player::play(session, files, settings).map_err(|it| aside(problem(it))).ok())
+    let played = gullin_player::play_then(session, files, settings, |ending| {
+        let ends_process = ending.ends_process;
+        let result = conclude(ending);
+        if ends_process {
+            let has_passed = result.map_err(aside) == Ok(Status::Success);
+            std::process::exit(if has_passed { 0 } else { 1 });
+        }
+        result
+    });
+    played.unwrap_or_else(|error| {
+        aside(problem(error));
+        Ok(Status::NoAdapter)
+    })
 }
 
 fn finish(

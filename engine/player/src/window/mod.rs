@@ -2,6 +2,7 @@
 
 mod events;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
@@ -23,6 +24,9 @@ use crate::sound::Sound;
 use crate::watch::FolderWatch;
 use crate::{Director, Notice, Settings, keys};
 
+/// How long to wait before drawing again, after a frame that did not reach the window.
+const RETRY: Duration = Duration::from_millis(250);
+
 /// How play ended.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -31,6 +35,9 @@ pub struct Ending {
     pub is_sound: bool,
     /// What was recorded.
     pub take: Option<Take>,
+    /// Whether the system is ending the process, so that [`play_then`] will not return. The exit
+    /// status will be 0, unless the caller exits first.
+    pub ends_process: bool,
 }
 
 /// Why there is no window.
@@ -48,20 +55,36 @@ pub enum PlayError {
 }
 
 /// Plays a game in a window until that is closed. Call it once, on the main thread.
+///
+/// On macOS it does not return after a Quit from the menu or the Dock. The save is written even
+/// then, but to keep a recording, use [`play_then`].
 pub fn play(
     session: Session,
     director: &mut dyn Director,
-    mut settings: Settings,
+    settings: Settings,
 ) -> Result<Ending, PlayError> {
+    play_then(session, director, settings, |ending| ending)
+}
+
+/// Plays a game as [`play`] does, and calls `conclude` however play ends, even if the system is
+/// about to end the process. The window has closed by then.
+pub fn play_then<T>(
+    session: Session,
+    director: &mut dyn Director,
+    mut settings: Settings,
+    conclude: impl FnOnce(Ending) -> T,
+) -> Result<T, PlayError> {
+    let watch = FolderWatch::of_assets(&settings.watched, settings.read_at);
     // winit panics where a library that it loads is missing.
-    let events = std::panic::catch_unwind(EventLoop::new)
+    let events = catch_unwind(EventLoop::new)
         .map_err(|_| PlayError::Window("a library is missing".to_owned()))?;
     let events = events.map_err(|it| {
         PlayError::Window(it.to_string().rsplit(": ").next().unwrap_or_default().to_owned())
     })?;
+    #[cfg_attr(not(feature = "devices"), expect(unused_mut, reason = "only gamepads report here"))]
     let mut run =
         Run::new(session, director, Sound::open(), settings.saves.take(), settings.records);
-    let watch = FolderWatch::of_assets(&settings.watched, settings.read_at);
+    let mut conclusion = None;
     let mut app = App {
         #[cfg(feature = "devices")]
         gamepads: crate::gamepads::Gamepads::open()
@@ -70,6 +93,9 @@ pub fn play(
         run,
         settings,
         watch,
+        conclude: Some(Box::new(|ending| conclusion = Some(conclude(ending)))),
+        is_closing: false,
+        retry_at: None,
         screen: None,
         failure: None,
         drawer: Drawer::default(),
@@ -82,15 +108,32 @@ pub fn play(
         last_frame: Instant::now(),
         stepping: Duration::ZERO,
     };
-    let result = events.run_app(&mut app).map_err(|it| PlayError::Window(it.to_string()));
-    result.err().into_iter().for_each(|it| app.run.report(Problem::invalid(it.to_string())));
-    app.failure.map_or_else(|| Ok(app.run.finish()), Err)
+    // Whatever goes wrong with the window, what has been played is kept.
+    let fault = match catch_unwind(AssertUnwindSafe(|| events.run_app(&mut app))) {
+        Ok(result) => result.err().map(|error| error.to_string()),
+        Err(_) => Some("Gullin panicked; please report this, with the message above".to_owned()),
+    };
+    if let Some(cause) = fault {
+        app.run.report(Problem::invalid(format!("the window has closed: {cause}")));
+        app.end(false);
+    }
+    let failure = app.failure.take();
+    drop(app);
+    conclusion.ok_or_else(|| {
+        failure.unwrap_or_else(|| PlayError::Window("it closed without a word".to_owned()))
+    })
 }
 
 struct App<'a> {
     run: Run<'a>,
     settings: Settings,
     watch: FolderWatch,
+    /// It is called once, when play ends.
+    conclude: Option<Box<dyn FnOnce(Ending) + 'a>>,
+    /// Whether the loop has been asked to end.
+    is_closing: bool,
+    /// When to draw again, if the last frame did not reach the window.
+    retry_at: Option<Instant>,
     #[cfg(feature = "devices")]
     gamepads: Option<crate::gamepads::Gamepads>,
     screen: Option<Screen>,
@@ -145,6 +188,7 @@ impl ApplicationHandler for App<'_> {
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         if self.failure.is_some() || self.run.is_over || self.settings.quit.load(Ordering::Relaxed)
         {
+            self.is_closing = true;
             return events.exit();
         }
         #[cfg(feature = "devices")]
@@ -156,16 +200,31 @@ impl ApplicationHandler for App<'_> {
         let now = Instant::now();
         let steps = self.run.advance(now - std::mem::replace(&mut self.last_frame, now));
         self.stepping += now.elapsed();
-        self.follow_game(is_reloading || steps > 0);
+        let redraws = match self.retry_at {
+            Some(time) => now >= time,
+            None => is_reloading || steps > 0,
+        };
+        self.follow_game(redraws);
         events.set_control_flow(ControlFlow::WaitUntil(now + self.run.clock.until_next_step()));
     }
 
+    /// After a Quit from the menu or the Dock, macOS ends the process as soon as this returns.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.screen = None;
+        self.end(cfg!(target_os = "macos") && !self.is_closing);
     }
 }
 
 impl App<'_> {
+    /// Closes the window, writes the save and hands over what was recorded.
+    fn end(&mut self, ends_process: bool) {
+        self.screen = None;
+        if self.failure.is_none()
+            && let Some(conclude) = self.conclude.take()
+        {
+            conclude(Ending { ends_process, ..self.run.finish() });
+        }
+    }
+
     fn open(&mut self, events: &ActiveEventLoop) -> Result<(), PlayError> {
         let own = self.run.session().sim().viewport;
         let size: Size = match self.settings.size {
@@ -267,12 +326,19 @@ impl App<'_> {
             DrawOptions::new(session.sim().viewport),
         );
         let drawing = started.elapsed();
+        self.retry_at = None;
         let shown = list.map_err(|it| it.explain(session.world())).and_then(|list| {
             let with_costs = self.shows_costs.then(|| self.costs.over(list, session));
             window.pre_present_notify();
-            presenter
-                .present(with_costs.as_ref().unwrap_or(list), size)
-                .map_err(|it| Problem::invalid(it.to_string()))
+            let presented = presenter.present(with_costs.as_ref().unwrap_or(list), size);
+            if presenter.needs_another_frame() {
+                self.retry_at = Some(Instant::now() + RETRY);
+            }
+            presented.map_err(|error| {
+                let problem = Problem::invalid(error.to_string());
+                // The game is not at fault while a driver restarts.
+                if presenter.needs_another_frame() { problem.into_warning() } else { problem }
+            })
         });
         self.costs.note([std::mem::take(&mut self.stepping), drawing, started.elapsed() - drawing]);
         shown.unwrap_or_else(|it| self.run.report(it));

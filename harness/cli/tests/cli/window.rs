@@ -264,6 +264,51 @@ fn textures_shaders_scripts_and_scenes_reload_and_an_error_leaves_the_game_runni
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
+fn a_script_still_reloads_after_its_folder_is_deleted_or_renamed_and_made_again() {
+    let project = Project::new();
+    let write_game = |statement: &str| {
+        project.write(
+            "game/sindri.toml",
+            "format_version = 1\n[project]\nmain_scene = 'assets/a.scene'",
+        );
+        project.write(
+            "game/assets/a.scene",
+            r#"{ "format_version": 10, "entities": [{ "id": "a", "components": {
+            "sindri.script": { "source": "x/a.decay", "script": "A" } } }] }"#,
+        );
+        let script = format!("script A {{ fn update(dt: number) {{ {statement} }} }}");
+        project.write("game/assets/x/a.decay", script);
+    };
+    write_game("");
+    let desktop = Desktop::play(&project, "game --size 64x64 --no-save", "1");
+    for (folder, is_renamed) in [("game/assets/x", false), ("game/assets", false), ("game", true)] {
+        if is_renamed {
+            fs::rename(project.path(folder), project.path("old")).unwrap();
+        } else {
+            fs::remove_dir_all(project.path(folder)).unwrap();
+        }
+        write_game("");
+        desktop.until("reloaded at frame");
+        write_game("misspelt();");
+        desktop.until("`misspelt`");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_recording_is_written_when_the_window_is_destroyed_from_outside() {
+    let project = swarm();
+    let arguments = "scenarios --size 320x180 --record scenarios/bug.scenario.toml";
+    let mut desktop = Desktop::play(&project, arguments, "2");
+    desktop.step(3);
+    desktop.x(&format!("key F5 windowclose {}", desktop.window));
+    desktop.until("played again without a window");
+    desktop.status();
+    project.gullin("test").expect(0, &["1 passed"]);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_scenario_is_shown_and_hands_over_at_its_failure_or_its_end() {
     let project = swarm();
     let scenario = |wave| {
