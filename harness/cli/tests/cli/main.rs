@@ -25,6 +25,7 @@ mod tools;
 mod watching;
 #[cfg(target_os = "linux")]
 mod window;
+mod workflow;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -11,9 +11,6 @@ fn a_new_game_is_clean_fails_without_goldens_and_passes_once_they_are_accepted()
     run("test").expect(1, &["does not exist", "2 passed, 1 failed"]);
     run("accept").expect(0, &["wrote 2 goldens"]);
     run("test").expect(0, &["3 passed, 0 failed"]);
-    let workflow =
-        String::from_utf8(project.files("Zoë's")[".github/workflows/gullin.yml"].clone()).unwrap();
-    assert!(workflow.contains(&format!("GULLIN_VERSION: \"{}\"", env!("CARGO_PKG_VERSION"))));
     project.replace("Zoë's/assets/hero.decay", "speed: number = 6", "speed: number = 5");
     run("test").expect(1, &["FAILED   first-coin", "ok       win", "hero moved (-20, 0) px"]);
 }

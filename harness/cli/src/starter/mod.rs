@@ -1,5 +1,7 @@
 //! `gullin new` and `gullin init`.
 
+mod workflow;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,9 +14,10 @@ use crate::Status;
 use crate::check::{self, Kind};
 use crate::console::{aside, problem, say};
 use crate::selection::quoted;
+use workflow::Workflow;
 
 macro_rules! embedded {
-    ($($path:literal)*) => { [$(($path, include_str!(concat!("../starter/", $path)))),*] };
+    ($($path:literal)*) => { [$(($path, include_str!(concat!("../../starter/", $path)))),*] };
 }
 
 const GAME: [(&str, &str); 9] = embedded! {
@@ -46,12 +49,13 @@ pub(crate) fn new(New { folder }: &New) -> Result<Status, Problems> {
             .help("name a new folder, or adopt the game in this one with `gullin init`")
             .into());
     }
+    let workflow = Workflow::locate(folder)?;
     let name =
         disk::absolute(folder).file_name().unwrap_or_default().to_string_lossy().into_owned();
     add(&folder.join(ProjectDocument::FILE_NAME), &project_file(&name, "assets/main.scene"))?;
     GAME.iter()
         .try_for_each(|(path, text)| add(&folder.join(path), &text.replace("{name}", &name)))?;
-    finish(folder)
+    finish(folder, &workflow)
 }
 
 /// The `sindri.toml` of a project with one scene.
@@ -82,6 +86,7 @@ pub(crate) fn init(Init { folder }: &Init) -> Result<Status, Problems> {
             .help("run this in a game's folder, or start a game with `gullin new DIR`")
             .into());
     }
+    let workflow = Workflow::locate(folder)?;
     for scene in scenes {
         let path = scene.strip_prefix(&root).unwrap_or(&scene).to_string_lossy().replace('\\', "/");
         let name = path.trim_start_matches("assets/").trim_end_matches(".json");
@@ -106,7 +111,7 @@ pub(crate) fn init(Init { folder }: &Init) -> Result<Status, Problems> {
             &format!("\n[[step]]\nframes = {SMOKE_FRAMES}\n\n[[step]]\ngolden = \"frame\"\n");
         add(&root.join(format!("scenarios/smoke/{name}{}", Scenario::SUFFIX)), &scenario)?;
     }
-    finish(folder)?;
+    finish(folder, &workflow)?;
     if !is_sound {
         aside(
             Problem::warning("some scenarios will fail, for the errors above")
@@ -137,10 +142,8 @@ fn try_out(scene: &Path) -> (Vec<String>, Vec<Problem>) {
     (unsupported, errors)
 }
 
-fn finish(folder: &Path) -> Result<Status, Problems> {
-    let workflow =
-        include_str!("../starter/workflow.yml").replace("{version}", env!("CARGO_PKG_VERSION"));
-    add(&folder.join(".github/workflows/gullin.yml"), &workflow)?;
+fn finish(folder: &Path, workflow: &Workflow) -> Result<Status, Problems> {
+    workflow.add()?;
     // What a killed run leaves starts with `.gullin-`.
     add_lines(&folder.join(".gitignore"), &["/captures/", ".gullin-*"])?;
     add_lines(&folder.join(".gitattributes"), &["*.record linguist-generated"])?;
