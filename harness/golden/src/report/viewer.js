@@ -37,8 +37,10 @@ class Viewer {
     this.mode = "side";
     /** Screen pixels to one of the image's, or 0 to fit. */
     this.zoom = 0;
-    [this.x, this.y] = focus ?? [0, 0];
-    [this.width, this.height] = [1, 1];
+    this.x = focus?.[0] ?? 0;
+    this.y = focus?.[1] ?? 0;
+    this.width = 1;
+    this.height = 1;
     /** @type {number | undefined} */
     this.blinker = undefined;
     this.canOverlay = focus !== null && pictures.length > 1;
