@@ -49,6 +49,13 @@ impl Font {
         })
     }
 
+    /// The names of the families that a file's faces belong to. [`new`](Self::new) goes by the first.
+    pub fn families(file: Vec<u8>) -> Vec<String> {
+        let mut faces = Database::new();
+        faces.load_font_data(file);
+        faces.faces().flat_map(|face| &face.families).map(|(name, _)| name.clone()).collect()
+    }
+
     /// The family's nearest face to what is asked for. Nothing is thickened or slanted by force.
     pub(crate) fn face(&self, system: &FontSystem, bold: bool, italic: bool) -> Attrs<'_> {
         let (weight, style) = (

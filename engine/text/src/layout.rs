@@ -1,8 +1,9 @@
 use cosmic_text::fontdb::ID;
-use cosmic_text::{Buffer, Metrics, Shaping, Weight};
+use cosmic_text::{Hinting, Weight};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::shaping::Shaped;
 use crate::{Font, Words};
 
 /// Text is always shaped at this size and then scaled, so that no size rounds differently.
@@ -89,75 +90,66 @@ impl Layout {
                 .zip(style.bounds)
                 .all(|(used, bound)| bound.is_none_or(|bound| *used <= bound * 1.0001))
         };
-        let full = Self::at_size(font, words, style, style.size);
+        let shaped = Shaped::new(font, words, style);
+        let full = Self::at_size(&shaped, style, style.size);
         let Some(least) = style.least_size.filter(|least| *least < style.size && !fits(&full))
         else {
             return full;
         };
-        let (mut best, mut too_large) = (Self::at_size(font, words, style, least), style.size);
+        let (mut best, mut too_large) = (Self::at_size(&shaped, style, least), style.size);
         for _ in 0..SEARCH_STEPS {
-            let middle = Self::at_size(font, words, style, best.size.midpoint(too_large));
+            let middle = Self::at_size(&shaped, style, best.size.midpoint(too_large));
             if fits(&middle) { best = middle } else { too_large = middle.size }
         }
         best
     }
 
     /// The line height and the spacing shrink with the size.
-    fn at_size(font: &Font, words: &Words, style: &Style, size: f32) -> Self {
-        let (system, scale) = (&mut *font.system(), size / EM);
-        let mut buffer = Buffer::new_empty(Metrics::new(
-            EM,
-            (EM * style.line_height / style.size).clamp(1e-3, 1e6),
-        ));
-        let width = style.bounds[0].filter(|_| style.wrap != Wrap::None).map(|it| it / scale);
-        buffer.set_size(width, None);
-        buffer.set_wrap(match style.wrap {
+    fn at_size(shaped: &Shaped, style: &Style, size: f32) -> Self {
+        let scale = size / EM;
+        let line_height = (EM * style.line_height / style.size).clamp(1e-3, 1e6);
+        let width = style.bounds[0].filter(|_| style.wrap != Wrap::None);
+        let width = width.map(|width| (width / scale).max(0.0));
+        let wrap = match style.wrap {
             Wrap::None => cosmic_text::Wrap::None,
             Wrap::Word => cosmic_text::Wrap::Word,
             Wrap::Glyph => cosmic_text::Wrap::Glyph,
-        });
-        let face = |bold, italic| {
-            font.face(system, style.bold || bold, style.italic || italic)
-                .letter_spacing(style.letter_spacing / style.size)
         };
-        let runs: Vec<_> = words
-            .runs
-            .iter()
-            .enumerate()
-            .map(|(at, (run, look))| (run.as_str(), face(look.bold, look.italic).metadata(at)))
-            .collect();
         let align = if style.align == Align::Justify {
             cosmic_text::Align::Justified
         } else {
             cosmic_text::Align::Left
         };
-        buffer.set_rich_text(runs, &face(false, false), Shaping::Advanced, Some(align));
-        buffer.shape_until_scroll(system, false);
+        let mut lines = Vec::new();
+        for (first_byte, paragraph) in &shaped.paragraphs {
+            for line in paragraph.layout(EM, width, wrap, Some(align), None, Hinting::Disabled) {
+                lines.push((first_byte, line));
+            }
+        }
 
-        let longest = buffer.layout_runs().map(|line| line.line_w).fold(0.0, f32::max);
-        let height = buffer.layout_runs().map(|line| line.line_height).sum::<f32>();
+        let longest = lines.iter().map(|(_, line)| line.w).fold(0.0, f32::max);
         let share = match style.align {
             Align::Left | Align::Justify => 0.0,
             Align::Center => 0.5,
             Align::Right => 1.0,
         };
-        let mut glyphs = Vec::new();
-        for line in buffer.layout_runs() {
-            let start = line.glyphs.iter().map(|it| it.x).reduce(f32::min).unwrap_or(0.0);
-            let mut own: Vec<_> = line.glyphs.iter().collect();
-            own.sort_by_key(|glyph| glyph.start);
-            glyphs.extend(own.into_iter().map(|glyph| {
-                Glyph {
-                    position: [
-                        glyph.x - start + (longest - line.line_w) * share + glyph.x_offset * EM,
-                        line.line_y + glyph.y - glyph.y_offset * EM,
-                    ]
-                    .map(|it| it * scale),
-                    colour: words.runs.get(glyph.metadata).and_then(|(_, look)| look.colour),
+        let (mut glyphs, mut top) = (Vec::new(), 0.0);
+        for (first_byte, mut line) in lines {
+            let left = line.glyphs.iter().map(|glyph| glyph.x).reduce(f32::min).unwrap_or(0.0);
+            let spare = line_height - (line.max_ascent + line.max_descent);
+            let baseline = top + spare / 2.0 + line.max_ascent;
+            line.glyphs.sort_by_key(|glyph| glyph.start);
+            for glyph in &line.glyphs {
+                let x = glyph.x - left + (longest - line.w) * share + glyph.x_offset * EM;
+                let y = baseline + glyph.y - glyph.y_offset * EM;
+                glyphs.push(Glyph {
+                    position: [x * scale, y * scale],
+                    colour: shaped.colour_at(first_byte + glyph.start),
                     form: (glyph.font_id, glyph.font_weight, glyph.glyph_id),
-                }
-            }));
+                });
+            }
+            top += line_height;
         }
-        Self { size, block: [longest * scale, height * scale], glyphs }
+        Self { size, block: [longest * scale, top * scale], glyphs }
     }
 }

@@ -13,6 +13,7 @@
 mod atlas;
 mod font;
 mod layout;
+mod shaping;
 mod template;
 mod words;
 

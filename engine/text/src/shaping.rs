@@ -1,0 +1,133 @@
+//! Turning words into glyphs. It is done once, whatever sizes and widths they are then tried at.
+
+use std::ops::Range;
+
+use cosmic_text::{Attrs, AttrsList, BidiParagraphs, FontSystem, ShapeLine, ShapeWord, Shaping};
+
+use crate::{Font, Style, Words};
+
+/// The distance between tab stops, in spaces.
+const TAB_WIDTH: u16 = 8;
+
+/// Text that has been shaped, but not yet broken into lines.
+pub(crate) struct Shaped {
+    /// Each with the byte of the text that it starts at. There is always at least one.
+    pub(crate) paragraphs: Vec<(usize, ShapeLine)>,
+    runs: Vec<Run>,
+}
+
+/// A stretch of the text that has one look.
+struct Run {
+    bytes: Range<usize>,
+    /// A position among the [`Faces`].
+    face: usize,
+    colour: Option<[u8; 4]>,
+}
+
+/// The faces of text with no tag, with `[b]`, with `[i]` and with both.
+type Faces<'a> = [Attrs<'a>; 4];
+
+impl Shaped {
+    pub(crate) fn new(font: &Font, words: &Words, style: &Style) -> Self {
+        let system = &mut *font.system();
+        let faces =
+            [(false, false), (true, false), (false, true), (true, true)].map(|(bold, italic)| {
+                font.face(system, style.bold || bold, style.italic || italic)
+                    .letter_spacing(style.letter_spacing / style.size)
+            });
+        let mut shaped = Self { paragraphs: Vec::new(), runs: Vec::new() };
+        let mut text = String::new();
+        for (run, look) in &words.runs {
+            let bytes = text.len()..text.len() + run.len();
+            let face = usize::from(look.bold) + 2 * usize::from(look.italic);
+            shaped.runs.push(Run { bytes, face, colour: look.colour });
+            text.push_str(run);
+        }
+        let mut paragraphs: Vec<&str> = BidiParagraphs::new(&text).collect();
+        if paragraphs.is_empty() {
+            paragraphs.push(&text);
+        }
+        for paragraph in paragraphs {
+            let start = paragraph.as_ptr().addr() - text.as_ptr().addr();
+            let line = shaped.shape_paragraph(system, &faces, paragraph, start);
+            shaped.paragraphs.push((start, line));
+        }
+        shaped
+    }
+
+    /// The colour that a tag gives to a byte of the text.
+    pub(crate) fn colour_at(&self, byte: usize) -> Option<[u8; 4]> {
+        self.runs_from(byte).first()?.colour
+    }
+
+    /// Given the faces of a whole paragraph, cosmic-text looks through all of them for each word,
+    /// which takes the square of its length. So the paragraph is shaped in the plain face, and then
+    /// each word that has another is shaped again, with only its own faces.
+    fn shape_paragraph(
+        &self,
+        system: &mut FontSystem,
+        faces: &Faces<'_>,
+        text: &str,
+        start: usize,
+    ) -> ShapeLine {
+        let plain = AttrsList::new(&faces[0]);
+        let mut line = ShapeLine::new(system, text, &plain, Shaping::Advanced, TAB_WIDTH);
+        for span in &mut line.spans {
+            for word in &mut span.words {
+                let Some(bytes) = bytes_of(word) else { continue };
+                let own_faces = self.faces_within(faces, start, &bytes);
+                // A tab goes back to the width of a space, because the words before it may change.
+                if own_faces.spans_iter().next().is_none() && !text[bytes.clone()].contains('\t') {
+                    continue;
+                }
+                let (level, blank) = (span.level, word.blank);
+                word.build(system, text, &own_faces, bytes, level, blank, Shaping::Advanced);
+                if line.rtl {
+                    word.glyphs.reverse();
+                }
+            }
+        }
+        widen_tabs(&mut line, text);
+        line
+    }
+
+    /// The faces other than the plain one in some bytes of the paragraph that begins at `start`.
+    fn faces_within(&self, faces: &Faces<'_>, start: usize, bytes: &Range<usize>) -> AttrsList {
+        let mut list = AttrsList::new(&faces[0]);
+        for run in self.runs_from(start + bytes.start) {
+            if run.bytes.start >= start + bytes.end {
+                break;
+            }
+            if faces[run.face] != faces[0] {
+                let within = run.bytes.start.saturating_sub(start)..run.bytes.end - start;
+                list.add_span(within, &faces[run.face]);
+            }
+        }
+        list
+    }
+
+    /// The run that holds a byte of the text, and those after it.
+    fn runs_from(&self, byte: usize) -> &[Run] {
+        &self.runs[self.runs.partition_point(|run| run.bytes.end <= byte)..]
+    }
+}
+
+/// The bytes of its paragraph that a word was shaped from.
+fn bytes_of(word: &ShapeWord) -> Option<Range<usize>> {
+    let start = word.glyphs.iter().map(|glyph| glyph.start).min()?;
+    let end = word.glyphs.iter().map(|glyph| glyph.end).max()?;
+    Some(start..end)
+}
+
+/// Widens each tab, from a space to whatever reaches the next tab stop.
+fn widen_tabs(line: &mut ShapeLine, text: &str) {
+    let words = line.spans.iter_mut().flat_map(|span| &mut span.words);
+    let mut x = 0.0;
+    for glyph in words.flat_map(|word| &mut word.glyphs) {
+        if text.get(glyph.start..glyph.end) == Some("\t") {
+            let between_stops = f32::from(TAB_WIDTH) * glyph.x_advance;
+            glyph.x_advance = ((x / between_stops).floor() + 1.0) * between_stops - x;
+        }
+        x += glyph.x_advance;
+    }
+}
