@@ -6,7 +6,7 @@ use gullin_world::components::{
 };
 use gullin_world::{EntityId, Store, World};
 
-use super::widget::{Kind, Widget};
+use super::widget::{Height, Kind, Widget};
 use super::{Placed, Screen, flex, grid};
 
 /// Memory for laying out. No result depends on what it holds, so a clone starts empty.
@@ -44,6 +44,8 @@ struct Chain {
     offset: DVec2,
     rotation: DQuat,
     clip: Option<[DVec2; 2]>,
+    /// What decides the [`Height`] of the nearest element that draws something.
+    art: Option<(i32, u8, f32)>,
 }
 
 /// A child's room: its top left, right and down from that of its parent's content, and its size.
@@ -99,7 +101,7 @@ impl Layout<'_> {
 
     /// Where an entity is.
     pub fn place(&mut self, entity: EntityId) -> Placed {
-        let Chain { anchor, offset, rotation, clip } = self.chain(entity);
+        let Chain { anchor, offset, rotation, clip, .. } = self.chain(entity);
         let centre = self.screen.point_of(anchor.unwrap_or(Anchor::Center)) + offset;
         Placed { centre, rotation, size: self.size(entity).as_dvec2(), clip }
     }
@@ -116,6 +118,11 @@ impl Layout<'_> {
         self.world
             .get::<UiScroll>(entity)
             .map_or(0.0, |it| it.offset.min(self.travel(entity)).max(0.0))
+    }
+
+    /// How late an entity is drawn.
+    pub(super) fn height(&mut self, entity: EntityId) -> Height {
+        Height::new(self.chain(entity).art, self.world.rank(entity))
     }
 
     fn anchor(&self, entity: EntityId) -> Option<Anchor> {
@@ -150,6 +157,7 @@ impl Layout<'_> {
             offset: above.offset + (above.rotation * position.extend(0.0)).truncate(),
             rotation: above.rotation * own.unit_rotation().as_dquat(),
             clip: above.clip,
+            art: Height::of_art(self.world, entity).or(above.art),
         };
         self.cache.chains.insert(entity, chain);
         chain

@@ -1,5 +1,6 @@
 //! The overlay: where its elements are, and what a person is doing to them.
 
+mod covers;
 mod field;
 mod flex;
 mod grid;
@@ -45,7 +46,7 @@ pub struct Ui {
     pub has_pointer: bool,
     /// In the focused field, where the selection began and where the caret is.
     caret: [usize; 2],
-    /// The widgets with `autofocus` that the last step saw.
+    /// The widgets with `autofocus` that the last step saw, in order of handle.
     offered: Vec<EntityId>,
     /// The last stroke, and for how many steps it has been held.
     repeat: Option<(usize, u32)>,
@@ -81,7 +82,7 @@ impl Sim {
         turn.navigate();
         turn.input.is_typing = was_typing || turn.ui.is_typing(turn.world);
         settle_dropdowns(turn.world);
-        cache.widgets = turn.widgets.0;
+        cache.widgets = turn.widgets.list;
         turn.copied
     }
 }
@@ -102,19 +103,20 @@ impl Ui {
 
 impl Turn<'_> {
     fn focused(&self) -> Option<Widget> {
-        self.widgets.get(self.ui.focused?).copied()
+        self.widgets.get(self.world, self.ui.focused?).copied()
     }
 
     /// Takes the focus from what can no longer have it, and gives it to what has just appeared and wants it.
     fn offer_focus(&mut self) {
-        let offered = self.widgets.0.iter().filter(|it| it.autofocus && it.takes_focus());
+        let offered = self.widgets.list.iter().filter(|it| it.autofocus && it.takes_focus());
         let is_lost =
             self.ui.focused.is_some() && self.focused().is_none_or(|it| !it.takes_focus());
-        let new = offered.clone().filter(|it| !self.ui.offered.contains(&it.entity));
+        let new = offered.clone().filter(|it| self.ui.offered.binary_search(&it.entity).is_err());
         let mut wanting = new.chain(offered.clone().filter(|_| is_lost));
         let next = wanting.find(|it| !self.widgets.is_covered(self.world, it)).map(|it| it.entity);
         self.ui.offered.clear();
         self.ui.offered.extend(offered.map(|it| it.entity));
+        self.ui.offered.sort_unstable();
         if next.is_some() || is_lost {
             self.focus(next);
         }

@@ -36,7 +36,7 @@ const STROKES: [(Key, Option<PadButton>, bool); 16] = [
 
 impl Turn<'_> {
     pub(super) fn navigate(&mut self) {
-        if self.widgets.0.is_empty() {
+        if self.widgets.list.is_empty() {
             self.ui.repeat = None;
             return;
         }
@@ -153,7 +153,7 @@ impl Turn<'_> {
     /// Where the focus could go: within an open list, or else to anything that is not covered.
     fn candidates(&self) -> impl DoubleEndedIterator<Item = &Widget> + Clone {
         let list = self.open_list();
-        self.widgets.0.iter().filter(move |it| {
+        self.widgets.list.iter().filter(move |it| {
             it.takes_focus()
                 && match list {
                     Some(list) => it.kind == Kind::Option && is_within(self.world, it.entity, list),
@@ -208,7 +208,7 @@ impl Turn<'_> {
         let regions = self
             .world
             .line(entity)
-            .filter_map(|it| self.widgets.get(it))
+            .filter_map(|it| self.widgets.get(self.world, it))
             .filter(|it| it.travel > 0.0);
         let mut height = placed.centre.y;
         for region in regions.copied().collect::<Vec<_>>() {

@@ -43,7 +43,8 @@ impl Turn<'_> {
 
     /// The nearest one with somewhere to go.
     fn region_of(&self, widget: &Widget) -> Option<Widget> {
-        let mut above = self.world.line(widget.entity).filter_map(|it| self.widgets.get(it));
+        let mut above =
+            self.world.line(widget.entity).filter_map(|it| self.widgets.get(self.world, it));
         above.find(|it| it.travel > 0.0 && !it.is_disabled).copied()
     }
 
@@ -66,14 +67,15 @@ impl Turn<'_> {
         match under {
             Some(widget) if widget.takes_focus() => self.focus(Some(widget.entity)),
             Some(_) => {}
-            None if self.widgets.0.is_empty() => {}
+            None if self.widgets.list.is_empty() => {}
             None => self.focus(None),
         }
     }
 
     fn follow(&mut self, contact: &mut Contact) {
         let unit = self.screen.unit();
-        if let Some(region) = contact.grip.region.and_then(|it| self.widgets.get(it)).copied()
+        if let Some(region) =
+            contact.grip.region.and_then(|it| self.widgets.get(self.world, it)).copied()
             && f64::from(contact.reach) > f64::from(thresholds(self.world).slop) * unit
         {
             // The content catches up with the part of the drag that could still have been a click.
@@ -81,7 +83,7 @@ impl Turn<'_> {
                 if contact.grip.widget.take().is_some() { contact.start } else { contact.previous };
             self.scroll(&region, f64::from(from.y - contact.at.y) / unit);
         }
-        let gripped = contact.grip.widget.and_then(|it| self.widgets.get(it)).copied();
+        let gripped = contact.grip.widget.and_then(|it| self.widgets.get(self.world, it)).copied();
         let Some(widget) = gripped.filter(|it| !it.is_disabled && !contact.is_cancelled) else {
             return;
         };

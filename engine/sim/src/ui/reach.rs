@@ -84,7 +84,7 @@ impl Layout<'_> {
 
     /// The middle of each widget that is showing and is not disabled, in pixels.
     pub fn widget_pixels(&mut self) -> Vec<Vec2> {
-        let live = Widgets::find(self).0.into_iter().filter(|it| !it.is_disabled);
+        let live = Widgets::find(self).list.into_iter().filter(|it| !it.is_disabled);
         live.map(|it| self.screen.to_pixels(it.placed.shown_centre()).floor().as_vec2()).collect()
     }
 
@@ -100,8 +100,9 @@ impl Layout<'_> {
     /// An opaque image or rectangle of a higher layer that is over all of an element.
     fn hidden_by(&mut self, entity: EntityId, placed: &Placed) -> Option<EntityId> {
         let (world, [x, y]) = (self.world, placed.axes());
+        let layer = self.height(entity).layer;
         let is_above = |other| {
-            Height::of(world, other).layer > Height::of(world, entity).layer
+            Height::of_art(world, other).is_some_and(|(own_layer, ..)| own_layer > layer)
                 && !are_related(world, entity, other)
         };
         let has_art = Height::of_art(world, entity).is_some();

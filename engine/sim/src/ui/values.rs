@@ -1,5 +1,6 @@
 //! Changing a widget's value, by the same rules whether a person or a script does it.
 
+use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
 
 use gullin_world::components::{UiDropdown, UiOption, UiSlider, UiTextInput, UiToggle};
@@ -17,8 +18,12 @@ pub fn set_checked(world: &mut World, entity: EntityId, checked: bool) -> Vec<En
                 && world.is_in_scene(other) == world.is_in_scene(entity)
         }
     };
-    let changed: Vec<_> =
-        world.all::<UiToggle>().filter(differs).map(|(entity, _)| entity).collect();
+    let changed: Vec<_> = if group.is_some() {
+        world.all::<UiToggle>().filter(differs).map(|(entity, _)| entity).collect()
+    } else {
+        let own = world.get::<UiToggle>(entity).map(|toggle| (entity, toggle));
+        own.into_iter().filter(differs).map(|(entity, _)| entity).collect()
+    };
     changed.iter().for_each(|&it| {
         world.get_mut::<UiToggle>(it).into_iter().for_each(|it| it.checked ^= true)
     });
@@ -64,19 +69,15 @@ pub(super) fn owner(world: &World, option: EntityId) -> Option<(EntityId, Entity
 
 /// Shows each dropdown's list only while it is open, and checks only its chosen option.
 pub fn settle_dropdowns(world: &mut World) {
-    world.visit::<UiDropdown>(|world, dropdown| {
+    let mut counts = BTreeMap::<EntityId, u32>::new();
+    world.visit::<UiOption>(|world, option| {
+        let Some((dropdown, list)) = owner(world, option) else { return };
         let Some(&UiDropdown { selected, open, .. }) = world.get(dropdown) else { return };
-        let mut position = 0;
-        world.visit::<UiOption>(|world, option| {
-            let Some((_, list)) = owner(world, option).filter(|it| it.0 == dropdown) else {
-                return;
-            };
-            world
-                .get_mut::<UiOption>(option)
-                .into_iter()
-                .for_each(|it| it.checked = position == selected);
-            _ = world.set_disabled(list, !open);
-            position += 1;
-        });
+        let position = counts.entry(dropdown).or_default();
+        if let Some(option) = world.get_mut::<UiOption>(option) {
+            option.checked = *position == selected;
+        }
+        *position += 1;
+        _ = world.set_disabled(list, !open);
     });
 }

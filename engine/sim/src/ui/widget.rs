@@ -1,5 +1,7 @@
 //! The widgets that are showing, and which of them is on top.
 
+use std::cell::OnceCell;
+
 use glam::DVec2;
 use gullin_world::components::{
     UiButton, UiDropdown, UiImage, UiOption, UiScroll, UiShape, UiSlider, UiText, UiTextInput,
@@ -7,6 +9,7 @@ use gullin_world::components::{
 };
 use gullin_world::{EntityId, World};
 
+use super::covers::Covers;
 use super::{Layout, Placed};
 
 macro_rules! kinds {
@@ -35,12 +38,12 @@ macro_rules! kinds {
                         is_disabled: it.disabled,
                         autofocus: autofocus(it),
                         placed: layout.place(entity),
-                        height: Height::of(world, entity),
+                        height: layout.height(entity),
                         travel: if Kind::$kind == Kind::Scroll { layout.travel(entity) } else { 0.0 },
                     }));
                 })*
                 all.sort_unstable_by_key(|it| world.rank(it.entity));
-                Self(all)
+                Self { list: all, covers: OnceCell::new() }
             }
         }
     };
@@ -56,8 +59,13 @@ kinds! {
     Scroll: UiScroll, |_| false;
 }
 
-/// Those that are active, in list order.
-pub(super) struct Widgets(pub(super) Vec<Widget>);
+/// The widgets that are active.
+pub(super) struct Widgets {
+    /// In the order of the entity list.
+    pub(super) list: Vec<Widget>,
+    /// Built the first time that a step asks whether a widget is covered.
+    covers: OnceCell<Covers>,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Widget {
@@ -82,12 +90,13 @@ pub(super) struct Height {
 }
 
 impl Height {
-    pub(super) fn of(world: &World, entity: EntityId) -> Self {
-        let (layer, group, z) =
-            world.line(entity).find_map(|it| Self::of_art(world, it)).unwrap_or_default();
-        Self { layer, group, z, rank: world.rank(entity) }
+    /// `art` is [that](Self::of_art) of the entity, or of its nearest ancestor that draws.
+    pub(super) fn new(art: Option<(i32, u8, f32)>, rank: u32) -> Self {
+        let (layer, group, z) = art.unwrap_or_default();
+        Self { layer, group, z, rank }
     }
 
+    /// The layer, the group and the Z of what an entity itself draws.
     pub(super) fn of_art(world: &World, entity: EntityId) -> Option<(i32, u8, f32)> {
         let z = world.transform(entity).map_or(0.0, |it| it.position.z);
         (world.get::<UiImage>(entity).map(|it| (it.layer, 0, z)))
@@ -97,13 +106,15 @@ impl Height {
 }
 
 impl Widgets {
-    pub(super) fn get(&self, entity: EntityId) -> Option<&Widget> {
-        self.0.iter().find(|it| it.entity == entity)
+    pub(super) fn get(&self, world: &World, entity: EntityId) -> Option<&Widget> {
+        let rank = world.rank(entity);
+        let position = self.list.binary_search_by_key(&rank, |widget| widget.height.rank).ok()?;
+        Some(&self.list[position]).filter(|widget| widget.entity == entity)
     }
 
     /// The one that takes a press at a point. A widget never takes it from one that is inside it.
     pub(super) fn at(&self, world: &World, point: DVec2) -> Option<&Widget> {
-        let hit = || self.0.iter().filter(|it| it.placed.contains(point));
+        let hit = || self.list.iter().filter(|it| it.placed.contains(point));
         let top = hit().reduce(|top, it| if it.height > top.height { it } else { top })?;
         Some(hit().fold(top, |outer, it| {
             let is_higher = it.height > outer.height
@@ -120,16 +131,18 @@ impl Widgets {
             .above(world, widget.entity, Kind::Scroll)
             .filter(|_| point != widget.placed.centre);
         let subject = own_scroll.unwrap_or(widget);
-        self.0.iter().any(|it| {
-            it.height > subject.height
-                && it.placed.contains(point)
-                && !are_related(world, it.entity, subject.entity)
+        let covers = self.covers.get_or_init(|| Covers::new(&self.list));
+        covers.any(point, subject.height, |position| {
+            let other = &self.list[position];
+            other.height > subject.height
+                && other.placed.contains(point)
+                && !are_related(world, other.entity, subject.entity)
         })
     }
 
     /// The nearest of a kind among an entity and its ancestors.
     pub(super) fn above(&self, world: &World, entity: EntityId, kind: Kind) -> Option<&Widget> {
-        self.get(world.line(entity).find(|&it| Kind::of(world, it) == Some(kind))?)
+        self.get(world, world.line(entity).find(|&it| Kind::of(world, it) == Some(kind))?)
     }
 }
 
