@@ -16,6 +16,7 @@ mod pushes;
 mod queries;
 mod solid;
 mod solver;
+mod stale_pairs;
 
 use glam::Vec2;
 use gullin_world::components::PhysicsWorld;

@@ -11,13 +11,20 @@ use rapier2d::prelude::{
 };
 use serde::Serialize;
 
+use super::stale_pairs::without_stale_pairs;
 use crate::STEP_SECONDS;
+
+/// Stale pairs are cleared once this many colliders have been removed. A larger world waits for as
+/// many as it has, so that the cost for each removal stays the same.
+const REMOVALS_BETWEEN_CLEARINGS: usize = 1024;
 
 #[derive(Clone, Default, Serialize)]
 pub(super) struct Solver {
     gravity: Vec2,
     /// Whether there were bodies in the last step, whose contacts may have yet to end.
     had_bodies: bool,
+    /// How many colliders have been removed since stale pairs were last cleared.
+    pub(super) removed_pieces: usize,
     pub(super) islands: IslandManager,
     pub(super) broad_phase: BroadPhaseBvh,
     pub(super) narrow_phase: NarrowPhase,
@@ -66,6 +73,12 @@ impl Solver {
             &ChannelEventCollector::new(sender, mpsc::channel().0, mpsc::channel().0),
         );
         self.had_bodies = !self.bodies.is_empty();
+        if self.removed_pieces >= self.colliders.len().max(REMOVALS_BETWEEN_CLEARINGS) {
+            self.removed_pieces = 0;
+            if let Ok(cleared) = without_stale_pairs(&self.broad_phase, &self.colliders) {
+                self.broad_phase = cleared;
+            }
+        }
         changes.try_iter().collect()
     }
 
@@ -83,11 +96,13 @@ impl Solver {
     }
 
     pub(super) fn remove(&mut self, body: RigidBodyHandle) {
+        self.removed_pieces += self.bodies[body].colliders().len();
         let Self { islands, colliders, joints, unused: (multibodies, soft), .. } = self;
         self.bodies.remove(body, islands, colliders, joints, multibodies, soft, true);
     }
 
     pub(super) fn remove_pieces(&mut self, body: RigidBodyHandle) {
+        self.removed_pieces += self.bodies[body].colliders().len();
         for piece in self.bodies[body].colliders().to_vec().into_iter().rev() {
             self.colliders.remove(
                 piece,
