@@ -23,6 +23,15 @@ impl Texture {
         Self { name: name.into(), width, texels, is_data: false }
     }
 
+    /// Takes texels, row by row, without copying them.
+    ///
+    /// # Panics
+    /// If they do not make one or more whole rows of this width.
+    pub fn from_texels(name: impl Into<String>, width: u32, texels: Vec<[u8; 4]>) -> Self {
+        assert!(!texels.is_empty() && texels.len().is_multiple_of(width as usize));
+        Self { name: name.into(), width, texels, is_data: false }
+    }
+
     /// The same bytes as plain numbers, such as directions or distances, and not as sRGB.
     #[must_use]
     pub fn into_data(self) -> Self {

@@ -59,7 +59,7 @@ impl Session {
         options: SessionOptions,
     ) -> Result<Self, Problems> {
         let code = options.code.unwrap_or_else(|| Codebase::compile(&assets));
-        let (world, problems) = World::load(scene, assets)?;
+        let (world, problems) = World::load_within(scene, assets, options.limits)?;
         let mut sim = Sim::new(options.seed);
         sim.effects = Effects::new(options.effects_seed.unwrap_or(options.seed));
         (sim.viewport, sim.saves) = (options.viewport, options.save);

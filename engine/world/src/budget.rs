@@ -19,7 +19,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { script_memory: 256, output: 64, textures: 1024, frames: 512, frame_seconds: 30.0 }
+        Self { script_memory: 256, output: 64, textures: 256, frames: 512, frame_seconds: 30.0 }
     }
 }
 

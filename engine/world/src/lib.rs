@@ -38,8 +38,8 @@ mod transform;
 mod world;
 
 pub use assets::{
-    AssetId, AssetIdError, AssetSource, Assets, Borders, MemorySource, Region, check_shader,
-    check_tile_set, unreadable_image,
+    AssetCache, AssetId, AssetIdError, AssetSource, Assets, Borders, MemorySource, Region,
+    check_shader, check_tile_set, unreadable_image,
 };
 pub use budget::Limits;
 pub use document::{

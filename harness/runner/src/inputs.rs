@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use gullin_golden::Digest;
 use gullin_world::disk::{self, OpenScene};
-use gullin_world::{AssetId, AssetSource, Problem, ProjectDocument, SourceFile};
+use gullin_world::{AssetCache, AssetId, AssetSource, Problem, ProjectDocument, SourceFile};
 
 /// A clone adds to the same list.
 #[derive(Clone, Debug, Default)]
@@ -165,5 +165,13 @@ impl AssetSource for Noted {
 
     fn describe(&self, id: &AssetId) -> String {
         self.source.describe(id)
+    }
+
+    fn cache(&self) -> Option<&AssetCache> {
+        self.source.cache()
+    }
+
+    fn unsupported(&self) -> Vec<Problem> {
+        self.source.unsupported()
     }
 }

@@ -47,6 +47,12 @@ impl AssetId {
         &self.0[self.folder().len()..]
     }
 
+    /// Whether it ends with this text, in any case.
+    pub(crate) fn has_ending(&self, ending: &str) -> bool {
+        let start = self.0.len().saturating_sub(ending.len());
+        self.0.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes())
+    }
+
     /// The same id with its last extension replaced.
     pub(crate) fn with_extension(&self, extension: &str) -> Self {
         let (folder, name) = self.0.split_at(self.folder().len());

@@ -4,12 +4,13 @@ use std::sync::Arc;
 use gullin_frame::{Shader, TexelRect, Texture, TextureId};
 use gullin_text::Font;
 
+use super::fonts::FontFolders;
 use super::picture::{self, Picture};
+use super::textures::{MISSING, Textures, Usage, checkerboard};
 use super::{TileSet, check_shader};
-use crate::{AssetId, AssetSource, Problem, Profile};
+use crate::{AssetId, AssetSource, Limits, Problem, Profile};
 
 const CHECKERBOARD: &str = "procedural:checkerboard";
-const MISSING: TextureId = TextureId(0);
 
 /// One stray index in a migrated map makes a palette of very many names that no sheet has.
 const MOST_MISSING_SPRITES: usize = 16;
@@ -18,7 +19,7 @@ const MOST_MISSING_SPRITES: usize = 16;
 #[derive(Clone)]
 pub struct Assets {
     source: Arc<dyn AssetSource>,
-    textures: Vec<Arc<Texture>>,
+    textures: Textures,
     pictures: BTreeMap<String, Arc<Picture>>,
     /// None for one that could not be read.
     tile_sets: BTreeMap<String, Option<Arc<TileSet>>>,
@@ -26,6 +27,7 @@ pub struct Assets {
     normal_maps: BTreeMap<String, Option<TextureId>>,
     shaders: BTreeMap<String, Option<Arc<Shader>>>,
     fonts: BTreeMap<String, Option<Arc<Font>>>,
+    font_folders: FontFolders,
     /// Only a player decodes them.
     clips: BTreeMap<String, Option<AssetId>>,
 }
@@ -52,24 +54,34 @@ impl Default for Region {
 }
 
 impl Assets {
-    pub(crate) fn new(source: Arc<dyn AssetSource>) -> Self {
-        let missing = picture::checkerboard("missing", [[255, 0, 255, 255], [26, 26, 26, 255]]);
+    pub(crate) fn new(source: Arc<dyn AssetSource>, limits: Limits) -> Self {
         Self {
             source,
-            textures: vec![Arc::new(missing)],
+            textures: Textures::new(limits.textures),
             pictures: BTreeMap::new(),
             tile_sets: BTreeMap::new(),
             profiles: BTreeMap::new(),
             normal_maps: BTreeMap::new(),
             shaders: BTreeMap::new(),
             fonts: BTreeMap::new(),
+            font_folders: FontFolders::default(),
             clips: BTreeMap::new(),
         }
     }
 
     /// These, with everything to be read again. A texture keeps its id, for the flecks that show it.
     pub(crate) fn forgotten(&self, source: Arc<dyn AssetSource>) -> Self {
-        Self { textures: self.textures.clone(), ..Self::new(source) }
+        Self { textures: self.textures.outdated(), ..Self::new(source, Limits::default()) }
+    }
+
+    /// Forgets the assets that could not be loaded, so that their faults are reported again.
+    pub(crate) fn forget_failures(&mut self) {
+        self.pictures.retain(|_, picture| !picture.broken);
+        self.tile_sets.retain(|_, loaded| loaded.is_some());
+        self.normal_maps.retain(|_, loaded| loaded.is_some());
+        self.shaders.retain(|_, loaded| loaded.is_some());
+        self.fonts.retain(|_, loaded| loaded.is_some());
+        self.clips.retain(|_, loaded| loaded.is_some());
     }
 
     /// Where they come from.
@@ -79,7 +91,7 @@ impl Assets {
 
     /// Every texture, by [`TextureId`]. The first is the one drawn in place of a missing one.
     pub fn textures(&self) -> &[Arc<Texture>] {
-        &self.textures
+        self.textures.all()
     }
 
     /// A profile that has been loaded.
@@ -160,9 +172,9 @@ impl Assets {
         problems: &mut Vec<Problem>,
     ) -> Option<TextureId> {
         let map = once(&mut self.normal_maps, id, problems, |id| {
-            Ok(keep(&mut self.textures, picture::read_image(&*self.source, id)?.into_data()))
+            self.textures.read(&*self.source, id, Usage::Normals)
         })?;
-        let [normals, texture] = [map, of].map(|id| &self.textures[id.0 as usize]);
+        let [normals, texture] = [map, of].map(|id| self.textures.get(id));
         let agrees = normals.whole() == texture.whole();
         if !agrees && of != MISSING {
             problems.push(
@@ -180,20 +192,22 @@ impl Assets {
         &mut self,
         id: TextureId,
         swaps: &BTreeMap<[u8; 3], [u8; 3]>,
-    ) -> TextureId {
-        let original = self.textures[id.0 as usize].clone();
+    ) -> Result<TextureId, Problem> {
+        let original = self.textures.get(id).clone();
         let hex = |[red, green, blue]: [u8; 3]| format!("#{red:02x}{green:02x}{blue:02x}");
         let changes = swaps
             .iter()
             .filter(|(from, to)| from != to)
             .map(|(from, to)| format!(", {} as {}", hex(*from), hex(*to)));
         let name = changes.fold(original.name().to_owned(), |name, it| name + &it);
-        let copy = Texture::from_fn(name, original.width(), original.height(), |x, y| {
-            let [colour @ .., alpha] = original.texels()[(y * original.width() + x) as usize];
-            let [red, green, blue] = *swaps.get(&colour).unwrap_or(&colour);
-            [red, green, blue, alpha]
-        });
-        keep(&mut self.textures, copy)
+        let (width, height) = (original.width(), original.height());
+        self.textures.generate(&name, [width, height], || {
+            Texture::from_fn(&name, width, height, |x, y| {
+                let [colour @ .., alpha] = original.texels()[(y * width + x) as usize];
+                let [red, green, blue] = *swaps.get(&colour).unwrap_or(&colour);
+                [red, green, blue, alpha]
+            })
+        })
     }
 
     pub(crate) fn shader(&mut self, id: &str, problems: &mut Vec<Problem>) -> Option<Arc<Shader>> {
@@ -205,34 +219,20 @@ impl Assets {
 
     /// The fonts beside it give it its bold and its italic, if they are of its family.
     pub(crate) fn font(&mut self, id: &str, problems: &mut Vec<Problem>) -> Option<Arc<Font>> {
-        once(&mut self.fonts, id, problems, |id| {
-            let is_font = |it: &AssetId| {
-                [".ttf", ".otf"]
-                    .iter()
-                    .any(|ending| it.as_str().to_ascii_lowercase().ends_with(ending))
-            };
-            let others =
-                self.source.list(id.folder()).into_iter().filter(|it| it != id && is_font(it));
-            let font = Font::new(
-                self.source.bytes(id)?,
-                others.filter_map(|it| self.source.read(&it).ok()),
-            );
-            font.map(Arc::new).map_err(|error| {
-                Problem::invalid(format!("cannot use {}: {error}", self.source.describe(id)))
-                    .help("use a .ttf or an .otf file")
-            })
-        })
+        once(&mut self.fonts, id, problems, |id| self.font_folders.load(&*self.source, id))
     }
 
     fn load(&mut self, name: &str, problems: &mut Vec<Problem>) -> Result<Picture, Problem> {
         let (texture, sheet) = if name == CHECKERBOARD {
-            (picture::checkerboard(name, [[18, 34, 55, 255], [240, 114, 43, 255]]), Ok(None))
+            let make = || checkerboard(name, [[18, 34, 55, 255], [240, 114, 43, 255]]);
+            (self.textures.generate(name, [64, 64], make)?, Ok(None))
         } else if name.contains(':') {
             return Err(Problem::invalid(format!("unknown built-in texture `{name}`"))
                 .help(format!("the only one is `{CHECKERBOARD}`; a file's id has no `:`")));
         } else {
             let id = AssetId::new(name).map_err(|error| Problem::invalid(error.to_string()))?;
-            (picture::read_image(&*self.source, &id)?, picture::read_sheet(&*self.source, &id))
+            let texture = self.textures.read(&*self.source, &id, Usage::Colours)?;
+            (texture, picture::read_sheet(&*self.source, &id))
         };
         let broken = sheet.is_err();
         let sheet = sheet.unwrap_or_else(|problem| {
@@ -240,8 +240,8 @@ impl Assets {
             None
         });
         problems.extend(sheet.iter().flat_map(|sheet| sheet.warnings()).cloned());
-        let (whole, id) = (texture.whole(), keep(&mut self.textures, texture));
-        Ok(Picture { texture: id, whole, name: name.to_owned(), sheet, broken })
+        let whole = self.textures.get(texture).whole();
+        Ok(Picture { texture, whole, name: name.to_owned(), sheet, broken })
     }
 }
 
@@ -259,19 +259,6 @@ impl Picture {
         };
         names.iter().map(find).collect()
     }
-}
-
-/// Adds a texture, in place of any earlier reading of the same file.
-fn keep(textures: &mut Vec<Arc<Texture>>, texture: Texture) -> TextureId {
-    let is_earlier =
-        |it: &Arc<Texture>| (it.name(), it.is_data()) == (texture.name(), texture.is_data());
-    let position = 1 + textures[1..].iter().position(is_earlier).unwrap_or(textures.len() - 1);
-    match textures.get_mut(position) {
-        Some(earlier) if **earlier == texture => {}
-        Some(earlier) => *earlier = Arc::new(texture),
-        None => textures.push(Arc::new(texture)),
-    }
-    TextureId(position as u32)
 }
 
 /// Loads an asset the first time that it is asked for, so that its faults are reported only once.
@@ -297,6 +284,6 @@ fn split(reference: &str) -> (&str, Option<&str>) {
 
 impl std::fmt::Debug for Assets {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_list().entries(&self.textures).finish()
+        f.debug_list().entries(self.textures()).finish()
     }
 }

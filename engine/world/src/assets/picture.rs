@@ -1,11 +1,9 @@
-use std::io::{Cursor, ErrorKind};
+use std::io::ErrorKind;
 
-use gullin_frame::{TexelRect, Texture, TextureId};
-use image::codecs::png::PngDecoder;
-use image::{DynamicImage, ImageDecoder};
+use gullin_frame::{TexelRect, TextureId};
 
+use super::catalog::Folder;
 use crate::document::SheetTerrain;
-use crate::limits::{LONGEST_IMAGE_SIDE, MOST_PIXELS};
 use crate::{AssetId, AssetSource, Borders, Problem, Region, Sheet, did_you_mean};
 
 /// An edge this close to a texel boundary was meant to be on it, and only its decimal fraction
@@ -104,35 +102,6 @@ fn to_texels(start: f64, length: f64, texels: f32) -> [f32; 2] {
     [from as f32, (to - from) as f32]
 }
 
-/// 64 by 64 texels in squares of eight.
-pub(super) fn checkerboard(name: &str, colours: [[u8; 4]; 2]) -> Texture {
-    Texture::from_fn(name, 64, 64, |x, y| colours[((x / 8 + y / 8) % 2) as usize])
-}
-
-pub(super) fn read_image(
-    source: &(dyn AssetSource + 'static),
-    id: &AssetId,
-) -> Result<Texture, Problem> {
-    let bytes = source.bytes(id)?;
-    let unreadable = |error| super::unreadable_image(&source.describe(id), &bytes, error);
-    let decoder = PngDecoder::with_limits(Cursor::new(&bytes), image::Limits::default())
-        .map_err(unreadable)?;
-    let (width, height) = decoder.dimensions();
-    if width.max(height) > LONGEST_IMAGE_SIDE || u64::from(width) * u64::from(height) > MOST_PIXELS
-    {
-        return Err(Problem::invalid(format!(
-            "{} is too large, at {width}x{height}",
-            source.describe(id)
-        ))
-        .help(format!(
-            "an image may be {LONGEST_IMAGE_SIDE} pixels a side, and {MOST_PIXELS} in all"
-        )));
-    }
-    let image = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
-    let image = image.into_rgba8();
-    Ok(Texture::from_fn(id.as_str(), image.width(), image.height(), |x, y| image[(x, y)].0))
-}
-
 /// The sheet beside an image, under its current name or its former one.
 pub(super) fn read_sheet(
     source: &(dyn AssetSource + 'static),
@@ -143,7 +112,7 @@ pub(super) fn read_sheet(
     let names = ["sheet", "sheet.json"].map(|extension| image.with_extension(extension));
     let found = match names.iter().find(|id| exists(id)) {
         Some(id) => Some(id.clone()),
-        None => sheet_spelt_otherwise(image, &names, &source.list(image.folder()))?,
+        None => sheet_spelt_otherwise(image, &names, &source.folder(image.folder()))?,
     };
     found.map(|id| Sheet::parse(source.text(&id)?)).transpose()
 }
@@ -152,22 +121,17 @@ pub(super) fn read_sheet(
 fn sheet_spelt_otherwise(
     image: &AssetId,
     names: &[AssetId; 2],
-    neighbours: &[AssetId],
+    neighbours: &Folder,
 ) -> Result<Option<AssetId>, Problem> {
     let stem = &names[0].as_str()[..names[0].as_str().len() - "sheet".len()];
-    let will_do = |id: &&AssetId| {
-        id.as_str().starts_with(stem)
-            && names.iter().any(|name| name.as_str().eq_ignore_ascii_case(id.as_str()))
-    };
-    if let Some(id) = neighbours.iter().find(will_do) {
+    let mut alike = names.iter().flat_map(|name| neighbours.in_any_case(name.as_str()));
+    if let Some(id) = alike.find(|id| id.as_str().starts_with(stem)) {
         return Ok(Some(id.clone()));
     }
-    let wanted = [names[0].to_string(), format!("{image}.sheet")].map(|it| it.to_lowercase());
-    let is_near_miss = |id: &&AssetId| {
-        wanted.contains(&id.as_str().to_lowercase())
-            && !neighbours.contains(&id.with_extension("png"))
-    };
-    neighbours.iter().find(is_near_miss).map_or(Ok(None), |near| {
+    let wanted = [names[0].to_string(), format!("{image}.sheet")];
+    let mut near_misses = wanted.iter().flat_map(|name| neighbours.in_any_case(name));
+    let has_no_image = |id: &&AssetId| !neighbours.contains(&id.with_extension("png"));
+    near_misses.find(has_no_image).map_or(Ok(None), |near| {
         Err(Problem::invalid(format!(
             "`{near}` is not read, because the sheet of `{image}` is `{}`",
             names[0]

@@ -1,7 +1,9 @@
 use std::collections::BTreeMap;
 use std::io;
+use std::sync::Arc;
 
-use crate::{AssetId, Problem, SceneDocument, SourceFile, did_you_mean, one_of};
+use super::catalog::{Folder, Suggestions};
+use crate::{AssetCache, AssetId, Problem, SceneDocument, SourceFile, one_of};
 
 /// Where a project's bytes come from. It is the engine's only way to a file.
 pub trait AssetSource: std::fmt::Debug + Send + Sync {
@@ -21,6 +23,19 @@ pub trait AssetSource: std::fmt::Debug + Send + Sync {
 
     /// What messages call the asset's file.
     fn describe(&self, id: &AssetId) -> String;
+
+    /// Where the worlds that are loaded from it share their work. Without one, each world decodes
+    /// its own textures, and lists a folder for each asset. A source that wraps another should
+    /// pass this on.
+    fn cache(&self) -> Option<&AssetCache> {
+        None
+    }
+
+    /// What the project as a whole asks for and Gullin does not do, such as a stylesheet. Every
+    /// world that is loaded from it reports these. A source that wraps another must pass them on.
+    fn unsupported(&self) -> Vec<Problem> {
+        Vec::new()
+    }
 }
 
 impl dyn AssetSource {
@@ -28,16 +43,10 @@ impl dyn AssetSource {
     pub fn bytes(&self, id: &AssetId) -> Result<Vec<u8>, Problem> {
         self.read(id).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => {
-                let neighbours = self.list(id.folder());
-                let elsewhere = || {
-                    let all = self.all();
-                    let moved =
-                        all.iter().find(|it| it.file_name().eq_ignore_ascii_case(id.file_name()));
-                    did_you_mean(id.as_str(), all.iter().map(AssetId::as_str))
-                        .or(moved.map(|it| format!("did you mean `{it}`?")))
+                let help = match self.cache() {
+                    Some(cache) => cache.suggestions(self).for_missing(id),
+                    None => Suggestions::new(&self.all()).for_missing(id),
                 };
-                let help = did_you_mean(id.as_str(), neighbours.iter().map(AssetId::as_str))
-                    .or_else(elsewhere);
                 Problem::invalid(format!("missing asset `{id}`"))
                     .note(format!("there is no file {}", self.describe(id)))
                     .help(help.unwrap_or_else(|| "add the file, or correct the id".to_owned()))
@@ -48,7 +57,15 @@ impl dyn AssetSource {
 
     /// Checks that an asset is there, without reading it.
     pub fn require(&self, id: &AssetId) -> Result<(), Problem> {
-        if self.list(id.folder()).contains(id) { Ok(()) } else { self.bytes(id).map(drop) }
+        if self.folder(id.folder()).contains(id) { Ok(()) } else { self.bytes(id).map(drop) }
+    }
+
+    /// The assets directly in a folder, which is empty or ends with `/`.
+    pub(super) fn folder(&self, name: &str) -> Arc<Folder> {
+        match self.cache() {
+            Some(cache) => cache.folder(self, name),
+            None => Arc::new(Folder::new(self.list(name))),
+        }
     }
 
     /// Reads a text asset.
@@ -61,7 +78,10 @@ impl dyn AssetSource {
         if let Some(listed) = self.listed_scene(name) {
             return SceneDocument::parse(listed?);
         }
-        let mut scenes = self.all();
+        let mut scenes = match self.cache() {
+            Some(cache) => cache.all(self).to_vec(),
+            None => self.all(),
+        };
         scenes.retain(|id| id.as_str().trim_end_matches(".json").ends_with(".scene"));
         match scenes
             .iter()
@@ -83,6 +103,7 @@ impl dyn AssetSource {
 #[derive(Clone, Debug, Default)]
 pub struct MemorySource {
     files: BTreeMap<String, Vec<u8>>,
+    cache: Arc<AssetCache>,
 }
 
 impl MemorySource {
@@ -93,6 +114,8 @@ impl MemorySource {
             AssetId::new(id).map_or_else(|_| id.to_owned(), |it| it.to_string()),
             content.into(),
         );
+        // What the cache has listed is out of date now, and a clone may still be using it.
+        self.cache = Arc::default();
         self
     }
 }
@@ -103,7 +126,12 @@ impl AssetSource for MemorySource {
     }
 
     fn list(&self, folder: &str) -> Vec<AssetId> {
-        self.all().into_iter().filter(|id| id.folder() == folder).collect()
+        let from_folder = self.files.range(folder.to_owned()..).map(|(id, _)| id);
+        from_folder
+            .take_while(|id| id.starts_with(folder))
+            .filter_map(|id| AssetId::new(id).ok())
+            .filter(|id| id.folder() == folder)
+            .collect()
     }
 
     fn all(&self) -> Vec<AssetId> {
@@ -112,5 +140,9 @@ impl AssetSource for MemorySource {
 
     fn describe(&self, id: &AssetId) -> String {
         id.to_string()
+    }
+
+    fn cache(&self) -> Option<&AssetCache> {
+        Some(&self.cache)
     }
 }

@@ -4,7 +4,7 @@ use gullin_grid::Palette;
 
 use super::Assets;
 use crate::document::TileSetDocument;
-use crate::{AssetId, AssetSource, Problem, Region, SourceFile};
+use crate::{AssetId, AssetSource, Limits, Problem, Region, SourceFile};
 
 /// A tile set with its pictures found.
 #[derive(Debug, Default)]
@@ -17,7 +17,7 @@ pub(crate) struct TileSet {
 /// Everything wrong with a tile set file and with the pictures that it names.
 pub fn check_tile_set(file: SourceFile, source: Arc<dyn AssetSource>) -> Vec<Problem> {
     let mut problems = Vec::new();
-    let read = TileSet::read(file, &mut Assets::new(source), &mut problems);
+    let read = TileSet::read(file, &mut Assets::new(source, Limits::default()), &mut problems);
     problems.extend(read.err());
     problems
 }

@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
+use super::names::Names;
 use super::paths::file_names;
-use super::{Project, as_on_disk, display, read_text, read_within_limit, require_inside};
-use crate::{AssetId, AssetSource, Problem, ProjectDocument, SceneDocument, SourceFile};
+use super::{Project, display, read_text, read_within_limit, require_inside};
+use crate::{AssetCache, AssetId, AssetSource, Problem, ProblemKind, SceneDocument, SourceFile};
 
 /// Whether a search of a project goes into a file or a folder with this name.
 pub fn is_searched(name: &str) -> bool {
@@ -20,15 +22,45 @@ const MOST_FOLDERS_WITHOUT_PROJECT: usize = 500;
 pub(super) struct FolderSource {
     root: PathBuf,
     project: Option<Project>,
+    names: Arc<Names>,
+    cache: AssetCache,
+    unsupported: OnceLock<Vec<Problem>>,
 }
 
 impl FolderSource {
     pub(super) fn new(root: PathBuf, project: Option<Project>) -> Self {
-        Self { root, project }
+        let names = project.as_ref().map(|project| project.names.clone()).unwrap_or_default();
+        Self { root, project, names, cache: AssetCache::default(), unsupported: OnceLock::new() }
     }
 
-    fn path(&self, id: &str) -> PathBuf {
-        as_on_disk(self.root.join(id))
+    /// The assets in the folder that is at `path`, and whose id is `folder`. Each has its own path.
+    fn entries(&self, folder: &str, path: &Path) -> Vec<(AssetId, PathBuf)> {
+        let mut entries = Vec::new();
+        if self.require_inside(path).is_err() {
+            return entries;
+        }
+        for name in file_names(path) {
+            let path = path.join(&name);
+            let leads_outside = path.is_symlink() && self.require_inside(&path).is_err();
+            if !leads_outside && let Ok(id) = AssetId::new(&format!("{folder}{name}")) {
+                entries.push((id, path));
+            }
+        }
+        entries
+    }
+
+    /// A problem for each file of input actions, which Gullin does not read.
+    fn action_files(&self) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        for id in self.cache.all(self) {
+            if id.has_ending(".actions") || id.has_ending(".actions.json") {
+                let kind = ProblemKind::Unsupported("sindri.actions_file".to_owned());
+                let message = format!("`sindri.actions_file` is not supported: `{id}` is not read");
+                let help = "the same list works in a scene's `sindri.input.actions` component";
+                problems.push(Problem::new(kind, message).in_file(&self.describe(id)).help(help));
+            }
+        }
+        problems
     }
 
     fn require_inside(&self, path: &Path) -> Result<(), Problem> {
@@ -38,7 +70,7 @@ impl FolderSource {
 
 impl AssetSource for FolderSource {
     fn read(&self, id: &AssetId) -> io::Result<Vec<u8>> {
-        let path = self.path(id.as_str());
+        let path = self.names.find(&self.root, id.as_str()).or(Err(io::ErrorKind::NotFound))?;
         self.require_inside(&path).map_err(|it| io::Error::other(it.summary()))?;
         // Opening a pipe would wait for ever.
         match fs::metadata(&path)?.is_file() {
@@ -48,21 +80,17 @@ impl AssetSource for FolderSource {
     }
 
     fn list(&self, folder: &str) -> Vec<AssetId> {
-        let path = self.path(folder);
-        let mut names = self.require_inside(&path).map(|()| file_names(&path)).unwrap_or_default();
-        names.retain(|it| {
-            !path.join(it).is_symlink() || self.require_inside(&path.join(it)).is_ok()
-        });
-        names.iter().filter_map(|name| AssetId::new(&format!("{folder}{name}")).ok()).collect()
+        let Ok(path) = self.names.find(&self.root, folder) else { return Vec::new() };
+        self.entries(folder, &path).into_iter().map(|(id, _)| id).collect()
     }
 
-    /// It leaves out any other project inside this one, and goes through a link only once.
+    /// It leaves out any other project inside this one, and goes through a link only once. It looks
+    /// at the disk again each time, so a watcher can tell when a script has been added.
     fn all(&self) -> Vec<AssetId> {
-        let (mut ids, mut folders, mut seen) =
-            (Vec::new(), VecDeque::from([String::new()]), BTreeSet::new());
-        while let Some(folder) = folders.pop_front() {
-            let path = self.path(&folder);
-            let is_another = !folder.is_empty() && path.join(ProjectDocument::FILE_NAME).is_file();
+        let (mut ids, mut seen) = (Vec::new(), BTreeSet::new());
+        let mut folders = VecDeque::from([(String::new(), self.root.clone())]);
+        while let Some((folder, path)) = folders.pop_front() {
+            let is_another = !folder.is_empty() && Project::is_in(&path);
             let is_too_far = self.project.is_none() && seen.len() >= MOST_FOLDERS_WITHOUT_PROJECT;
             if is_another
                 || is_too_far
@@ -70,11 +98,14 @@ impl AssetSource for FolderSource {
             {
                 continue;
             }
-            for id in self.list(&folder).into_iter().filter(|id| is_searched(id.file_name())) {
-                if self.path(id.as_str()).is_dir() {
-                    folders.push_back(format!("{id}/"))
+            for (id, path) in self.entries(&folder, &path) {
+                if !is_searched(id.file_name()) {
+                    continue;
+                }
+                if path.is_dir() {
+                    folders.push_back((format!("{id}/"), path));
                 } else {
-                    ids.push(id)
+                    ids.push(id);
                 }
             }
         }
@@ -100,6 +131,44 @@ impl AssetSource for FolderSource {
     }
 
     fn describe(&self, id: &AssetId) -> String {
-        display(&self.path(id.as_str()))
+        let found = self.names.find(&self.root, id.as_str());
+        display(&found.unwrap_or_else(|_| self.root.join(id.as_str())))
+    }
+
+    fn cache(&self) -> Option<&AssetCache> {
+        Some(&self.cache)
+    }
+
+    fn unsupported(&self) -> Vec<Problem> {
+        let Some(project) = &self.project else { return Vec::new() };
+        self.unsupported
+            .get_or_init(|| [project.stylesheets(), self.action_files()].concat())
+            .clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::disk::names::tests::CapitalsDisk;
+
+    #[test]
+    fn an_asset_or_a_listed_scene_in_the_wrong_case_is_missing_though_the_disk_would_open_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let manifest = "format_version = 1\n[project]\nmain_scene = \"main.scene\"";
+        for (name, text) in [("sindri.toml", manifest), ("main.scene", ""), ("hero.png", "")] {
+            fs::write(folder.path().join(name), text).unwrap();
+        }
+        let mut project = Project::open(folder.path()).unwrap();
+        let hero = AssetId::new("hero.png").unwrap();
+
+        let source = FolderSource::new(folder.path().to_owned(), Some(project.clone()));
+        assert!(source.read(&hero).is_ok() && source.listed_scene("main.scene").unwrap().is_ok());
+
+        project.names = Arc::new(Names::on(&CapitalsDisk));
+        let source = FolderSource::new(folder.path().to_owned(), Some(project));
+        assert_eq!(source.read(&hero).unwrap_err().kind(), io::ErrorKind::NotFound);
+        let problem = source.listed_scene("main.scene").unwrap().unwrap_err();
+        assert!(problem.summary().ends_with("did you mean `MAIN.SCENE`?"), "{problem}");
     }
 }

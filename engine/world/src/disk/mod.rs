@@ -2,6 +2,7 @@
 #![expect(clippy::disallowed_methods, reason = "this module is the disk's AssetSource")]
 
 mod folder;
+mod names;
 mod paths;
 mod project;
 
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use crate::{AssetSource, Problem, ProjectDocument, SceneDocument, SourceFile, limits};
 use folder::FolderSource;
 pub use folder::is_searched;
+pub use names::locate;
 use paths::not_found;
 pub use paths::{absolute, as_on_disk, display, require_inside};
 pub use project::Project;

@@ -61,12 +61,20 @@ pub(super) fn not_found(path: &Path) -> Problem {
     let missing = whole.ancestors().take_while(|it| !it.exists()).last().unwrap_or(&whole);
     let name = missing.file_name().unwrap_or_default().to_string_lossy();
     let neighbours = missing.parent().map(file_names).unwrap_or_default();
-    let renamed =
-        neighbours.iter().find(|it| it.trim_end_matches(".json") == name.trim_end_matches(".json"));
-    let help = renamed
-        .map(|it| format!("did you mean `{it}`?"))
-        .or_else(|| did_you_mean(&name, &neighbours));
-    Problem::invalid(format!("there is no file {}", display(path))).maybe_help(help)
+    Problem::invalid(format!("there is no file {}", display(path)))
+        .maybe_help(similar_name(&name, neighbours.iter()))
+}
+
+/// "did you mean" for a name that is not among those of a folder.
+pub(super) fn similar_name<'a>(
+    name: &str,
+    neighbours: impl Iterator<Item = &'a String> + Clone,
+) -> Option<String> {
+    let stem = name.trim_end_matches(".json");
+    match neighbours.clone().find(|other| other.trim_end_matches(".json") == stem) {
+        Some(renamed) => Some(format!("did you mean `{renamed}`?")),
+        None => did_you_mean(name, neighbours),
+    }
 }
 
 pub(super) fn file_names(folder: &Path) -> Vec<String> {

@@ -1,24 +1,38 @@
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use toml::Spanned;
 use toml::de::{DeString, DeTable};
 
-use super::{absolute, as_on_disk, not_found, read_text, require_inside};
-use crate::{AssetId, Problem, ProjectDocument, SourceFile, did_you_mean};
+use super::folder::FolderSource;
+use super::names::{Names, holds};
+use super::{absolute, read_text, require_inside};
+use crate::{
+    AssetId, AssetSource, Place, Problem, ProblemKind, ProjectDocument, SourceFile, did_you_mean,
+};
 
 /// A folder with a `sindri.toml`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Project {
     pub(super) folder: PathBuf,
     file: SourceFile,
     pub(super) document: ProjectDocument,
+    pub(super) names: Arc<Names>,
 }
 
 impl Project {
     /// Reads the project in a folder.
     pub fn open(folder: &Path) -> Result<Self, Problem> {
-        let file = read_text(&folder.join(ProjectDocument::FILE_NAME))?;
-        Ok(Self { folder: folder.to_owned(), document: ProjectDocument::parse(&file)?, file })
+        let names = Arc::new(Names::default());
+        let file = read_text(&names.locate(folder, ProjectDocument::FILE_NAME)?)?;
+        let document = ProjectDocument::parse(&file)?;
+        Ok(Self { folder: folder.to_owned(), file, document, names })
+    }
+
+    /// Whether a folder has a project's file in it.
+    pub(super) fn is_in(folder: &Path) -> bool {
+        let name = ProjectDocument::FILE_NAME;
+        folder.join(name).is_file() && holds(folder, name)
     }
 
     /// The nearest project above a file.
@@ -26,7 +40,7 @@ impl Project {
         absolute(file)
             .ancestors()
             .skip(1)
-            .find(|it| it.join(ProjectDocument::FILE_NAME).is_file())
+            .find(|folder| Self::is_in(folder))
             .map(Self::open)
             .transpose()
     }
@@ -34,7 +48,7 @@ impl Project {
     /// The folder that its asset ids start from.
     pub fn asset_root(&self) -> PathBuf {
         Some(self.folder.join("assets"))
-            .filter(|it| it.is_dir())
+            .filter(|root| root.is_dir() && self.names.find(&self.folder, "assets").is_ok())
             .unwrap_or_else(|| self.folder.clone())
     }
 
@@ -55,7 +69,8 @@ impl Project {
         )
     }
 
-    /// A problem for each file that it names and that is not there, and for each key that looks misspelt.
+    /// A problem for each file that it names and that is not there, for each key that looks
+    /// misspelt, and for each feature that it asks for and that is not supported.
     pub fn problems(&self) -> Vec<Problem> {
         let ProjectDocument { main_scene, scenes, include, .. } = &self.document;
         let main = main_scene.as_ref().map(|_| self.main_scene());
@@ -66,7 +81,30 @@ impl Project {
             .chain(included)
             .filter_map(Result::err)
             .chain(self.misspelt_keys())
+            .chain(FolderSource::new(self.asset_root(), Some(self.clone())).unsupported())
             .collect()
+    }
+
+    /// A problem for each stylesheet that it applies to its scenes.
+    pub(super) fn stylesheets(&self) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        for id in &self.document.include {
+            if id.to_ascii_lowercase().ends_with(".weave") {
+                let kind = ProblemKind::Unsupported("weave.style".to_owned());
+                let message =
+                    format!("`weave.style` is not supported: the stylesheet `{id}` is not applied");
+                problems.push(Problem::new(kind, message).at(self.place_of(id)));
+            }
+        }
+        problems
+    }
+
+    /// Where some text is written in its file.
+    fn place_of(&self, written: &str) -> Place {
+        match self.file.text().find(written) {
+            Some(start) => self.file.place(start..start + written.len()),
+            None => self.file.whole(),
+        }
     }
 
     /// Other tools keep keys of their own here, so only a near miss is worth a word.
@@ -91,20 +129,21 @@ impl Project {
 
     /// Finds a file under the name given or, since documents were renamed, with or without `.json`.
     pub(super) fn resolve(&self, root: &Path, id: &str, written: &str) -> Result<PathBuf, Problem> {
-        let at = self.file.text().find(written);
-        let place =
-            at.map_or_else(|| self.file.whole(), |at| self.file.place(at..at + written.len()));
-        let id = AssetId::new(id)
-            .map_err(|error| Problem::invalid(error.to_string()).at(place.clone()))?;
+        self.find_file(root, id).map_err(|problem| problem.at(self.place_of(written)))
+    }
+
+    fn find_file(&self, root: &Path, id: &str) -> Result<PathBuf, Problem> {
+        let id = AssetId::new(id).map_err(|error| Problem::invalid(error.to_string()))?;
         let id = id.as_str();
         let renamed = id.strip_suffix(".json").map_or_else(|| format!("{id}.json"), str::to_owned);
-        let found = [root.join(id), root.join(renamed)]
-            .map(as_on_disk)
-            .into_iter()
-            .find(|path| path.is_file());
-        let found = found.ok_or_else(|| not_found(&root.join(id)));
-        found
-            .and_then(|it| require_inside(&it, &self.folder).map(|()| it))
-            .map_err(|it| it.at(place))
+        for candidate in [id, &renamed] {
+            if let Ok(path) = self.names.find(root, candidate)
+                && path.is_file()
+            {
+                return require_inside(&path, &self.folder).map(|()| path);
+            }
+        }
+        let path = self.names.locate(root, id)?;
+        Err(Problem::invalid(format!("{} is not a file", super::display(&path))))
     }
 }

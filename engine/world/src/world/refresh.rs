@@ -16,7 +16,7 @@ impl World {
         first: &SceneDocument,
         source: Arc<dyn AssetSource>,
     ) -> Result<(Self, Vec<Problem>), Problems> {
-        let (mut world, mut problems) = (self.clone(), Vec::new());
+        let (mut world, mut problems) = (self.clone(), source.unsupported());
         (world.assets, world.prefabs) =
             (Arc::new(self.assets.forgotten(source.clone())), Arc::default());
         for (position, scene) in self.authored.scenes.iter().enumerate() {
@@ -97,6 +97,7 @@ impl World {
         }
         problems.extend(self.link());
         problems.extend(self.stray_selections());
+        problems.extend(self.unapplied_ambient(self));
         Ok(problems)
     }
 

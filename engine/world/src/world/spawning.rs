@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{World, WorldError};
 use crate::document::MAX_DEPTH;
 use crate::limits::MOST_ENTITIES;
-use crate::{AssetId, Assets, EntityId, Problem, Problems, SceneDocument};
+use crate::{AssetId, Assets, EntityId, Limits, Problem, Problems, SceneDocument};
 
 /// Where a spawned entity came from.
 #[derive(Clone, Debug, Serialize)]
@@ -40,10 +40,18 @@ impl World {
         }
         let source = self.assets.source().clone();
         let document = SceneDocument::parse_prefab(source.text(id)?)?;
-        // It adds to this world's assets, so that its components can be copied as they are.
-        let (mut prefab, problems) = Self::load_with(&document, self.assets.clone())?;
-        prefab.impose(self.imposed)?;
-        self.assets = std::mem::replace(&mut prefab.assets, Arc::new(Assets::new(source)));
+        // It adds to this world's assets, so that its components can be copied as they are. They
+        // are lent rather than shared, because changing shared assets would copy them all.
+        let mut prefab = Self::empty(&document, Arc::new(Assets::new(source, Limits::default())));
+        std::mem::swap(&mut prefab.assets, &mut self.assets);
+        let loaded = prefab
+            .populate(&document, BTreeMap::new())
+            .and_then(|problems| prefab.impose(self.imposed).map(|()| problems));
+        std::mem::swap(&mut prefab.assets, &mut self.assets);
+        let mut problems =
+            loaded.inspect_err(|_| Arc::make_mut(&mut self.assets).forget_failures())?;
+        problems.extend(self.unapplied_ambient(&prefab));
+        problems.extend(prefab.unapplied_ambient(self));
         Arc::make_mut(&mut self.prefabs).insert(id.as_str().into(), Arc::new(prefab));
         Ok(problems)
     }

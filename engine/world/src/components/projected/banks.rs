@@ -76,9 +76,12 @@ impl ProjectedMap {
         );
         let mut made = BTreeMap::new();
         let recolour = |art: &MapArt| {
-            let texture = *made
-                .entry(art.as_sprite)
-                .or_insert_with(|| binder.assets.recoloured(art.as_sprite, &swaps));
+            let texture = *made.entry(art.as_sprite).or_insert_with(|| {
+                binder.assets.recoloured(art.as_sprite, &swaps).unwrap_or_else(|problem| {
+                    binder.report(&["palettes"], problem);
+                    art.as_sprite
+                })
+            });
             MapArt { texture, ..*art }
         };
         self.art = self.art.iter().map(recolour).collect::<Arc<_>>();
