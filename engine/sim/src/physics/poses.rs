@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3};
 use gullin_world::components::{BodyKind, RigidBody};
-use gullin_world::{EntityId, Transform, World};
+use gullin_world::{EntityId, Store, Transform, World};
 use rapier2d::prelude::{Pose, Rotation};
 use serde::Serialize;
 
@@ -40,15 +40,12 @@ impl Seen {
 impl Physics {
     /// A parent is written before what is under it, whose own transform depends on it.
     pub(super) fn write_back(&mut self, world: &mut World) {
-        let mut children = Vec::new();
+        let (mut children, mut depths) = (Vec::new(), Store::default());
         for (entity, body) in self.bodies.iter_mut() {
             if matches!(body.settings.kind, BodyKind::Dynamic | BodyKind::KinematicVelocity) {
                 let solved = &self.solver.bodies[body.handle];
                 if world.parent(entity).is_some() {
-                    children.push((
-                        std::iter::successors(Some(entity), |&it| world.parent(it)).count(),
-                        entity,
-                    ));
+                    children.push((depth_of(world, entity, &mut depths), entity));
                 } else if !solved.is_sleeping() || solved.translation() != body.seen.position {
                     body.seen =
                         place(world, entity, solved.position(), !body.settings.lock_rotation);
@@ -62,6 +59,17 @@ impl Physics {
             }
         }
     }
+}
+
+/// How many ancestors an entity has. `known` saves walking up the same chain for each of its links.
+fn depth_of(world: &World, entity: EntityId, known: &mut Store<usize>) -> usize {
+    let Some(parent) = world.parent(entity) else { return 0 };
+    if let Some(depth) = known.get(entity) {
+        return *depth;
+    }
+    let depth = depth_of(world, parent, known) + 1;
+    known.insert(entity, depth);
+    depth
 }
 
 /// Puts an entity at a place in the plane. Its Z, its scale and any tilt stay as they are.

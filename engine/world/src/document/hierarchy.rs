@@ -2,7 +2,7 @@ use super::{EntityDocument, Origin};
 use crate::lookup::Lookup;
 use crate::{Problem, did_you_mean};
 
-/// The most ancestors an entity may have. A world transform is worked out by recursion.
+/// The most ancestors an entity may have. Hierarchies are walked by recursion.
 pub(crate) const MAX_DEPTH: usize = 1000;
 
 /// The list position of each entity's parent, provided that the entities form a forest.
@@ -39,7 +39,7 @@ pub(crate) fn parents(
 
     let ancestors =
         |position: usize| std::iter::successors(parents[position], |&above| parents[above]);
-    let Some(deep) = (0..entities.len()).find(|&it| ancestors(it).nth(MAX_DEPTH).is_some()) else {
+    let Some(deep) = first_too_deep(&parents) else {
         return Ok(parents);
     };
     // Any walk longer than the list has gone round a cycle, and ends inside it.
@@ -49,4 +49,30 @@ pub(crate) fn parents(
         None => fail(entities[deep], format!("it has more than {MAX_DEPTH} ancestors"))
             .help("flatten the hierarchy"),
     })
+}
+
+/// The first position that has too many ancestors, as any does that leads into a cycle.
+fn first_too_deep(parents: &[Option<usize>]) -> Option<usize> {
+    // Each is the number of its ancestors plus one, or zero until that is known.
+    let mut levels = vec![0; parents.len()];
+    let mut unknown = Vec::new();
+    for start in 0..parents.len() {
+        let mut next = Some(start);
+        while let Some(position) = next.filter(|&position| levels[position] == 0) {
+            if unknown.len() > MAX_DEPTH {
+                return Some(start);
+            }
+            unknown.push(position);
+            next = parents[position];
+        }
+        let mut level = next.map_or(0, |position| levels[position]);
+        while let Some(position) = unknown.pop() {
+            level += 1;
+            levels[position] = level;
+        }
+        if level > MAX_DEPTH + 1 {
+            return Some(start);
+        }
+    }
+    None
 }

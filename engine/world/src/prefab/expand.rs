@@ -233,7 +233,9 @@ fn members(instance: &Arc<Instance>) -> Result<Vec<Flat>, Fault> {
             member: Some((instance.clone(), position)),
         })
     };
-    let kept = |&position: &usize| !prefab.line(position).any(|it| removed.contains(&it));
+    let kept = |&position: &usize| {
+        removed.is_empty() || !prefab.line(position).any(|above| removed.contains(&above))
+    };
     (0..prefab.entities.len()).filter(kept).map(member).collect()
 }
 

@@ -46,6 +46,7 @@ impl World {
             self.children[parent.index()].push(entity);
         }
         self.slots[entity.index()].parent = parent;
+        self.forget_space(entity);
         self.refresh_active(entity);
         Ok(())
     }
@@ -92,6 +93,7 @@ impl World {
             return Err(WorldError::ZLocked { locked: old.position.z, wanted });
         }
         self.slots[entity.index()].transform = transform;
+        self.forget_space(entity);
         Ok(())
     }
 
@@ -100,7 +102,10 @@ impl World {
     pub fn set_position(&mut self, entity: EntityId, position: Vec3) -> Result<(), WorldError> {
         self.slot(entity).ok_or(WorldError::Stale)?;
         match &mut self.slots[entity.index()].transform {
-            Some(own) if !own.z_locked && position.is_finite() => own.position = position,
+            Some(own) if !own.z_locked && position.is_finite() => {
+                own.position = position;
+                self.forget_space(entity);
+            }
             &mut own => {
                 self.set_transform(entity, Some(Transform { position, ..own.unwrap_or_default() }))?
             }
@@ -149,15 +154,6 @@ impl World {
         self.parent_space(entity).map_or(position, |above| {
             above.apply_to(&Transform { position, ..Transform::IDENTITY }).position
         })
-    }
-
-    /// The space that an entity's children are in. Entities with no transform are skipped.
-    fn space_of(&self, entity: EntityId) -> Option<Transform> {
-        let slot = &self.slots[entity.index()];
-        match (slot.parent.and_then(|parent| self.space_of(parent)), &slot.transform) {
-            (Some(above), Some(own)) => Some(above.apply_to(own)),
-            (above, own) => above.or(*own),
-        }
     }
 
     /// An entity, and then its ancestors.

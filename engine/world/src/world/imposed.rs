@@ -1,9 +1,13 @@
 //! Changes that should make no difference to a game, which a test makes in order to see that they
 //! do not. Each reaches the scene being played, every prefab, and whatever is loaded afterwards.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::World;
+use crate::components::Components;
 use crate::prefab::Flat;
 use crate::{EntityId, Problem, Problems, SceneDocument, SourceFile};
 
@@ -33,6 +37,22 @@ impl World {
     /// Whether the layer of a component with this key has been deleted, and must stay so.
     pub(crate) fn ignores_layer_of(&self, key: &str) -> bool {
         self.imposed.no_layers && is_in_world(key)
+    }
+
+    /// A payload as it is loaded. Once layers are deleted, not even an edit can bring one back.
+    pub(super) fn without_deleted_layer<'a>(
+        &self,
+        key: &str,
+        payload: &'a Value,
+    ) -> Cow<'a, Value> {
+        let mut payload = Cow::Borrowed(payload);
+        if self.ignores_layer_of(key)
+            && payload.get("layer").is_some()
+            && let Some(fields) = payload.to_mut().as_object_mut()
+        {
+            fields.remove("layer");
+        }
+        payload
     }
 
     /// Turns the list round, and with it each entity's children.
@@ -114,11 +134,12 @@ impl World {
     }
 }
 
+/// Whether a key is that of a built-in component, or of a named part of one, that is not UI.
 fn is_in_world(key: &str) -> bool {
-    key.starts_with("sindri.") && !key.starts_with("sindri.ui.")
+    !key.starts_with("sindri.ui.") && Components::kind(key).is_some()
 }
 
-fn layers(flat: &Flat) -> impl Iterator<Item = &serde_json::Value> {
+fn layers(flat: &Flat) -> impl Iterator<Item = &Value> {
     flat.document
         .components
         .iter()

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Imposed, World};
+use super::{Imposed, Spaces, World};
 use crate::components::{Components, Loaded, describe_unknown, is_part_name};
 use crate::json::{Fault, Path};
 use crate::lookup::Lookup;
 use crate::prefab::{Expander, Expansion, Flat};
-use crate::{AssetSource, Assets, EntityId, Problem, Problems, SceneDocument, Store};
+use crate::{AssetSource, Assets, EntityId, Limits, Problem, Problems, SceneDocument, Store};
 
 /// Prefabs can copy a payload of the wrong shape to a great many entities.
 const MOST_FAULTS: usize = 100;
@@ -31,13 +31,23 @@ impl World {
         scene: &SceneDocument,
         source: Arc<dyn AssetSource>,
     ) -> Result<(Self, Vec<Problem>), Problems> {
-        Self::load_with(scene, Arc::new(Assets::new(source)))
+        Self::load_within(scene, source, Limits::default())
     }
 
-    pub(super) fn load_with(
+    /// The same, with a budget for its textures. Those of its prefabs and later scenes count too.
+    pub fn load_within(
         scene: &SceneDocument,
-        assets: Arc<Assets>,
+        source: Arc<dyn AssetSource>,
+        limits: Limits,
     ) -> Result<(Self, Vec<Problem>), Problems> {
+        let mut problems = source.unsupported();
+        let mut world = Self::empty(scene, Arc::new(Assets::new(source, limits)));
+        problems.extend(world.populate(scene, BTreeMap::new())?);
+        Ok((world, problems))
+    }
+
+    /// A world that is ready to be [populated](Self::populate) from a scene.
+    pub(super) fn empty(scene: &SceneDocument, assets: Arc<Assets>) -> Self {
         let mut world = Self {
             slots: Vec::new(),
             order: Vec::new(),
@@ -53,10 +63,10 @@ impl World {
             assets,
             prefabs: Arc::default(),
             index: Arc::default(),
+            spaces: Spaces::default(),
         };
         world.add_scene(Arc::new(scene.clone()));
-        let problems = world.populate(scene, BTreeMap::new())?;
-        Ok((world, problems))
+        world
     }
 
     /// Makes the scene being played what a document says, reusing the entities that `handles` has ids for.
@@ -120,6 +130,7 @@ impl World {
         }
         problems.extend(self.link());
         problems.extend(self.stray_selections());
+        problems.extend(self.unapplied_ambient(self));
         if faults.is_empty() { Ok(problems) } else { Err(Problems(faults)) }
     }
 
@@ -129,6 +140,7 @@ impl World {
         (slot.transform, slot.disabled) = (flat.document.transform, flat.document.disabled);
         Arc::make_mut(&mut self.authored).remember(entity, slot.scene as usize, flat);
         self.spawned.remove(entity);
+        self.forget_space(entity);
         self.reindex(entity);
     }
 
@@ -151,9 +163,10 @@ impl World {
         let has_untyped = typed.len() < payloads.len();
         typed.sort_by_key(|((kind, _), ..)| kind.position);
         for ((kind, part), key, payload) in typed {
+            let payload = self.without_deleted_layer(key, payload);
             let assets = Arc::make_mut(&mut self.assets);
             let Loaded { fault, problems } =
-                (kind.load)(&mut self.components, entity, part, payload, assets);
+                (kind.load)(&mut self.components, entity, part, &payload, assets);
             fault.iter().for_each(|it| note(key, it.path.clone(), wrong_shape(key, it), true));
             problems.into_iter().for_each(|(field, problem)| note(key, field, problem, false));
         }

@@ -1,5 +1,6 @@
 //! The entities of a running scene.
 
+mod ambient;
 mod authored;
 mod dropdowns;
 mod hierarchy;
@@ -12,6 +13,7 @@ mod order;
 mod refresh;
 mod save;
 mod scenes;
+mod spaces;
 mod spawning;
 
 use std::num::NonZeroU32;
@@ -28,6 +30,7 @@ use authored::Authored;
 use imposed::Imposed;
 use index::Index;
 pub(crate) use load::Finding;
+use spaces::Spaces;
 use spawning::{Prefabs, Spawned};
 
 /// Entities, their hierarchy and their components. A clone is a complete, independent copy.
@@ -55,6 +58,8 @@ pub struct World {
     prefabs: Arc<Prefabs>,
     #[serde(skip)]
     index: Arc<Index>,
+    #[serde(skip)]
+    spaces: Spaces,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -122,6 +127,7 @@ impl World {
                 self.slots.push(slot);
                 self.order.push(index);
                 self.children.push(Vec::new());
+                self.spaces.add_slot();
             }
         }
         EntityId { slot: index, generation }

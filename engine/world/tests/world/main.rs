@@ -1,8 +1,10 @@
 //! Documents and worlds, through the crate's public face.
 
 mod assets;
+mod chains;
 mod edits;
 mod entities;
+mod layers;
 mod limits;
 mod migrations;
 mod prefabs;
@@ -11,6 +13,7 @@ mod refusals;
 mod saving;
 mod shaders;
 mod sheets;
+mod textures;
 mod volumes;
 
 use std::sync::Arc;
