@@ -80,8 +80,6 @@ pub(crate) struct Caller {
     pub(crate) former_label: Option<String>,
     pub(crate) delta: f64,
     pub(crate) elapsed: f64,
-    /// Set when `sprite` reaches a UI image. A read can set it, and reads do not borrow mutably.
-    pub(crate) reached_ui_image: Cell<bool>,
     /// Whether it has asked for the mouse to be captured, or let go.
     pub(crate) wants_lock: Option<bool>,
     /// The keys and actions that a bot has asked for.
@@ -176,6 +174,5 @@ impl Caller {
     pub(crate) fn become_script(&mut self, seat: Seat, script: ScriptId, delta: f64, elapsed: f64) {
         (self.seat, self.script, self.delta, self.elapsed) =
             (Some(seat), Some(script), delta, elapsed);
-        self.reached_ui_image.set(false);
     }
 }

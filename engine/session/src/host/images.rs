@@ -1,7 +1,6 @@
 //! `sprite` and `ui_image`.
 
 use gullin_decay::{Api, Fault, Handle, Scope};
-use gullin_world::EntityId;
 use gullin_world::components::{Component, Sprite, UiImage};
 
 use super::fields::Field;
@@ -16,34 +15,23 @@ pub(super) fn declare(api: &mut Api<Game>) {
     colour(api, image, "tint", TINT, image_tint, image_tint_mut);
     api.property(image, "layer", LAYER, image_layer, set_image_layer);
 
-    let doc = "The entity's `sindri.sprite`. If it has only a `sindri.ui.image`, as an old scene's screen \
-               sprites do once migrated, `tint` and `layer` reach that instead, with one warning.";
-    let sprite = api.scope(Scope::ENTITY, "sprite", doc);
+    let sprite = api.scope(Scope::ENTITY, "sprite", "The entity's `sindri.sprite`.");
     colour(
         api,
         sprite,
         "tint",
         TINT,
-        |game, entity| match is_only_on_screen(game, entity) {
-            true => image_tint(game, entity),
-            false => Ok(game.component::<Sprite>(entity)?.tint),
-        },
-        |game, entity| match is_only_on_screen(game, entity) {
-            true => image_tint_mut(game, entity),
-            false => Ok(&mut game.component_mut::<Sprite>(entity)?.tint),
-        },
+        |game, entity| Ok(sprite_of(game, entity)?.tint),
+        |game, entity| Ok(&mut sprite_mut(game, entity)?.tint),
     );
     api.property(
         sprite,
         "layer",
         LAYER,
-        |game, entity| match is_only_on_screen(game, entity) {
-            true => image_layer(game, entity),
-            false => Ok(game.component::<Sprite>(entity)?.layer.into()),
-        },
-        |game, entity, layer| match is_only_on_screen(game, entity) {
-            true => set_image_layer(game, entity, layer),
-            false => set_world_layer::<Sprite>(game, entity, layer, |it| &mut it.layer),
+        |game, entity| Ok(f64::from(sprite_of(game, entity)?.layer)),
+        |game, entity, layer| {
+            sprite_of(game, entity)?;
+            set_world_layer::<Sprite>(game, entity, layer, |sprite| &mut sprite.layer)
         },
     );
     colour(
@@ -51,16 +39,16 @@ pub(super) fn declare(api: &mut Api<Game>) {
         sprite,
         "color_multiply",
         "Multiplies each texel after the tint.",
-        |game, entity| Ok(game.component::<Sprite>(entity)?.color_transform.multiply),
-        |game, entity| Ok(&mut game.component_mut::<Sprite>(entity)?.color_transform.multiply),
+        |game, entity| Ok(sprite_of(game, entity)?.color_transform.multiply),
+        |game, entity| Ok(&mut sprite_mut(game, entity)?.color_transform.multiply),
     );
     colour(
         api,
         sprite,
         "color_offset",
         "Is added last, so it can brighten black art.",
-        |game, entity| Ok(game.component::<Sprite>(entity)?.color_transform.offset),
-        |game, entity| Ok(&mut game.component_mut::<Sprite>(entity)?.color_transform.offset),
+        |game, entity| Ok(sprite_of(game, entity)?.color_transform.offset),
+        |game, entity| Ok(&mut sprite_mut(game, entity)?.color_transform.offset),
     );
     let params = api.scope(sprite, "shader_params", "The four numbers that its shader is handed.");
     for (at, name) in ["x", "y", "z", "w"].into_iter().enumerate() {
@@ -68,25 +56,37 @@ pub(super) fn declare(api: &mut Api<Game>) {
             params,
             name,
             "Its meaning is the shader's.",
-            move |game, entity| Ok(f64::from(game.component::<Sprite>(entity)?.shader_params[at])),
+            move |game, entity| Ok(f64::from(sprite_of(game, entity)?.shader_params[at])),
             move |game, entity, number| {
-                [game.component_mut::<Sprite>(entity)?.shader_params[at]] = narrow([number])?;
+                [sprite_mut(game, entity)?.shader_params[at]] = narrow([number])?;
                 Ok(())
             },
         );
     }
 }
 
-/// Whether `sprite` must fall back on the entity's UI image. If so, that is noted for the warning.
 #[inline]
-fn is_only_on_screen(game: &Game, entity: Handle) -> bool {
-    let falls_back = EntityId::from_bits(entity.0).is_some_and(|it| {
-        game.world.get::<Sprite>(it).is_none() && game.world.get::<UiImage>(it).is_some()
-    });
-    if falls_back {
-        game.caller.reached_ui_image.set(true);
+fn sprite_of(game: &Game, entity: Handle) -> Result<&Sprite, Fault> {
+    game.component(entity).map_err(|fault| no_sprite(game, entity, fault))
+}
+
+#[inline]
+fn sprite_mut(game: &mut Game, entity: Handle) -> Result<&mut Sprite, Fault> {
+    sprite_of(game, entity)?;
+    game.component_mut(entity)
+}
+
+/// Says what to write instead, if the entity that has no sprite has a UI image.
+#[cold]
+fn no_sprite(game: &Game, entity: Handle, fault: Fault) -> Fault {
+    match game.entity(entity) {
+        Ok(entity) if game.world.get::<UiImage>(entity).is_some() => Fault::host(format!(
+            "entity `{}` has no `sindri.sprite`; to reach its `sindri.ui.image`, write \
+             `ui_image.tint` or `ui_image.layer`",
+            game.world.label(entity)
+        )),
+        _ => fault,
     }
-    falls_back
 }
 
 fn image_tint(game: &Game, entity: Handle) -> Result<[f32; 4], Fault> {

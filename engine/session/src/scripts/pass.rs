@@ -7,7 +7,7 @@ use gullin_decay::{
 };
 use gullin_world::{EntityId, Problem};
 
-use super::{Link, Seat};
+use super::Seat;
 use crate::game::Game;
 use crate::host::API;
 
@@ -218,9 +218,6 @@ impl Pass<'_> {
         if let Some(running) = self.game.scripts.at(seat) {
             running.fields = fields;
         }
-        if self.game.caller.reached_ui_image.take() {
-            self.warn_of_ui_image(seat);
-        }
         match (result, self.game.caller.wants_lock.take()) {
             (Err(error), _) => self.report(&error),
             (Ok(()), None) => {}
@@ -239,19 +236,6 @@ impl Pass<'_> {
             .runtime_problem(error)
             .note(format!("in script `{name}`, on entity `{label}`, in frame {frame}"));
         game.report_once(format!("{}:{}", error.file, error.span.range().start), problem);
-    }
-
-    #[cold]
-    fn warn_of_ui_image(&mut self, seat: Seat) {
-        let Some(running) = self.game.scripts.at(seat) else { return };
-        let (name, key) =
-            (self.program.script(running.script).name(), Link::key(&running.link.part));
-        let warning =
-            Problem::warning(format!("script `{name}` reaches a UI image through `sprite`"))
-                .note("since scene format 8, a sprite on the screen is a `sindri.ui.image`")
-                .help("write `ui_image.tint` and `ui_image.layer` instead");
-        let warning = self.game.world.blame(seat.entity, &["components", &key, "script"], warning);
-        self.game.report_once("sprite for ui_image".to_owned(), warning);
     }
 
     fn report_runaway(&mut self, culprit: Option<EntityId>, problem: Problem) {

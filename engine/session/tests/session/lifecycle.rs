@@ -83,27 +83,19 @@ fn a_property_that_would_go_nowhere_is_refused_and_its_script_does_not_run() {
 }
 
 #[test]
-fn sprite_reaches_a_ui_image_with_one_warning_however_often_it_is_used() {
-    let script = "script A { fn update(dt: number) { this.sprite.tint.a -= 0.25; this.sprite.layer += 1.6; } }";
-    let entity = |id| {
-        let mut entity = running("A");
-        (entity["id"], entity["components"]["sindri.ui.image"]) =
-            (json!(id), json!({ "texture": "procedural:checkerboard" }));
-        entity
-    };
-    let mut session = session(json!([entity("one"), entity("two")]), script);
-    (0..2).for_each(|_| session.step());
-    let problems = session.take_problems();
-    assert!(problems.len() == 1 && problems[0].is_warning(), "{problems:?}");
-    assert_eq!(
-        run(
-            &mut session,
-            r#"let it = World.find("A").ui_image; print(it.tint.a); print(it.layer)"#
-        ),
-        "0.5; 4"
-    );
-    assert!(
-        run(&mut session, r#"print(World.find("A").sprite.color_offset)"#)
-            .ends_with("has no `sindri.sprite`")
-    );
+fn sprite_on_a_ui_image_is_an_error_that_says_what_to_write_instead() {
+    let image = json!({ "sindri.ui.image": { "texture": "procedural:checkerboard" } });
+    let mut session = session(json!([{ "id": "bar", "name": "bar", "components": image }]), "");
+    for statement in [
+        "bar.sprite.tint.a = 0.5",
+        "print(bar.sprite.tint)",
+        "bar.sprite.layer = 2",
+        "print(bar.sprite.layer)",
+    ] {
+        let error = run(&mut session, &format!(r#"let bar = World.find("bar"); {statement};"#));
+        assert!(error.ends_with("write `ui_image.tint` or `ui_image.layer`"), "{error}");
+    }
+    let unchanged =
+        r#"let image = World.find("bar").ui_image; print(image.tint.a); print(image.layer)"#;
+    assert_eq!(run(&mut session, unchanged), "1; 0");
 }
