@@ -233,6 +233,11 @@ impl<H: 'static> Api<H> {
         self.surface.types.insert(ty.to_string(), Some((ty, fields.to_vec())));
     }
 
+    /// Names fields that other hosts give to one of this host's structs, each as `Struct.field`.
+    pub fn unsupported_fields(&mut self, paths: &'static str) {
+        self.surface.unsupported_fields.extend(paths.split_whitespace());
+    }
+
     /// Names types that other hosts offer.
     pub fn unsupported_types(&mut self, names: &str) {
         self.surface.types.extend(names.split_whitespace().map(|name| (name.to_owned(), None)));

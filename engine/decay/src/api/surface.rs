@@ -55,6 +55,8 @@ pub(crate) struct Surface {
     pub(crate) types: BTreeMap<String, Option<(Type, Vec<Type>)>>,
     /// Those of them that have members, each with what it is for.
     pub(super) type_scopes: Vec<(Type, Scope, &'static str)>,
+    /// Fields that other hosts give to those structs, each as `Struct.field`.
+    pub(crate) unsupported_fields: Vec<&'static str>,
 }
 
 struct Members {
@@ -122,7 +124,12 @@ impl Surface {
                     by_name: BTreeMap::new(),
                 }
             });
-        Self { scopes: scopes.into(), types: BTreeMap::new(), type_scopes: Vec::new() }
+        Self {
+            scopes: scopes.into(),
+            types: BTreeMap::new(),
+            type_scopes: Vec::new(),
+            unsupported_fields: Vec::new(),
+        }
     }
 
     pub(super) fn add_type_scope(&mut self, ty: Type, doc: &'static str) -> Scope {

@@ -27,6 +27,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
         height: "Above the plane. Only a normal map can tell.",
         enabled: "Whether it lights anything.",
     );
+    api.unsupported(light, "cone_angle cone_direction cone_softness");
 
     let doc = "The scene must have its lighting on. The camera makes no difference.";
     let scope = api.scope(Scope::GLOBAL, "Lighting", doc);

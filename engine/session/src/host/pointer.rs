@@ -145,6 +145,7 @@ fn stick(api: &mut Api<Game>, scope: Scope) {
     axes(api, scope, ["anchor_x", "anchor_y"], "Where that landed, in pixels.", |game| {
         gestures(game).stick.unwrap_or_default()[0].as_dvec2()
     });
+    api.unsupported(scope, "anchor");
 }
 
 fn gesture(api: &mut Api<Game>, scope: Scope) {

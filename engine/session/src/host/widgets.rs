@@ -43,6 +43,7 @@ pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
     api.query(scope, "size(element)", "Its size, after any layout.", |game, (it,)| {
         Ok(placed(game, it)?.size.to_array())
     });
+    api.unsupported(scope, "drag set_disabled set_class");
     choices(api, scope);
     fields(api, scope);
     api.query(scope, "scroll_offset(scroll)", "How far up its content is.", |game, (handle,)| {

@@ -17,6 +17,7 @@ mod sequences;
 mod spawning;
 mod turning;
 mod tweens;
+mod unsupported;
 mod widgets;
 
 use std::sync::Arc;

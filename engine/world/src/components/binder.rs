@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use gullin_frame::TextureId;
 
-use super::{Components, Ruled};
+use super::{Components, Ruled, unsupported_field};
 use crate::assets::Picture;
 use crate::json::Path;
-use crate::{Assets, Borders, EntityId, Problem, ProblemKind, Region};
+use crate::{Assets, Borders, EntityId, Problem, Region};
 
 /// What a component checks its values with and resolves its references through.
 pub struct Binder<'a> {
@@ -88,9 +88,8 @@ impl<'a> Binder<'a> {
     /// Reports a field that is in use but that nothing acts on.
     pub(super) fn unsupported_if(&mut self, in_use: bool, field: &str, feature: &str) {
         if in_use {
-            let name = format!("{}.{field}", self.key);
-            let message = format!("`{name}` is not supported: Gullin does not draw {feature}");
-            self.report(&[field], Problem::new(ProblemKind::Unsupported(name), message));
+            let path: Vec<_> = field.split('.').collect();
+            self.report(&path, unsupported_field(self.key, field, feature));
         }
     }
 

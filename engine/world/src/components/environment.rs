@@ -37,13 +37,24 @@ pub struct Environment {
 
 /// Whether pictures are lit, and what reaches them everywhere.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Lighting2d {
     /// If not, every picture is its own colour.
     pub enabled: bool,
     /// In linear light.
     pub ambient: [f32; 3],
+    #[serde(skip_serializing)]
+    clouds: Option<Clouds>,
+}
+
+/// The shadows of drifting clouds, which are not drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+struct Clouds {
+    cover: Option<f32>,
+    size: Option<f32>,
+    darkness: Option<f32>,
+    wind: Option<[f32; 2]>,
 }
 
 /// One that is not drawn, so only whether it is wanted matters.
@@ -76,7 +87,36 @@ impl Default for Environment {
 
 impl Default for Lighting2d {
     fn default() -> Self {
-        Self { enabled: false, ambient: [0.25, 0.25, 0.3] }
+        Self { enabled: false, ambient: [0.25, 0.25, 0.3], clouds: None }
+    }
+}
+
+impl Environment {
+    /// The fields that it reads and keeps, but that nothing acts on.
+    pub(super) const IDLE_FIELDS: &[&str] = &[
+        "ambient_color",
+        "ambient_intensity",
+        "ambient_occlusion",
+        "depth_of_field",
+        "fog",
+        "lighting_2d.clouds",
+        "night_vision",
+        "shadows",
+    ];
+
+    /// The fields that make its ambient light anything but the plain white which changes no mesh.
+    pub(crate) fn changed_ambient_fields(&self) -> Vec<&'static str> {
+        let mut fields = Vec::new();
+        if self.ambient_color.map(|channel| channel * self.ambient_intensity) == [1.0; 3] {
+            return fields;
+        }
+        if self.ambient_color != [1.0; 3] {
+            fields.push("ambient_color");
+        }
+        if self.ambient_intensity != 1.0 {
+            fields.push("ambient_intensity");
+        }
+        fields
     }
 }
 
@@ -109,5 +149,7 @@ impl Declared for Environment {
         binder.unsupported_if(self.fog.enabled, "fog", "fog");
         binder.unsupported_if(self.depth_of_field.enabled, "depth_of_field", "depth of field");
         binder.unsupported_if(self.night_vision.enabled, "night_vision", "night vision");
+        let has_clouds = self.lighting_2d.clouds.is_some_and(|clouds| clouds.cover != Some(0.0));
+        binder.unsupported_if(has_clouds, "lighting_2d.clouds", "the shadows of clouds");
     }
 }

@@ -80,7 +80,7 @@ pub use tile_volume::TileVolume;
 pub use tilemap::Tilemap;
 pub use ui_image::{Anchor, Edge, Fill, UiImage};
 pub use ui_layout::{Align, AlignSelf, Direction, Justify, TrackSize, UiBox, UiGrid, UiLayout};
-pub(crate) use unsupported::describe_unknown;
+pub(crate) use unsupported::{describe_unknown, unsupported_field};
 pub use walker::Walker;
 pub use widgets::{
     Orientation, UiButton, UiDropdown, UiOption, UiScroll, UiSlider, UiTextInput, UiToggle,

@@ -1,7 +1,9 @@
 use std::ops::Range;
 
 use super::numbers::{self, Refusal, Writer};
-use super::{Components, default_fields};
+use super::registry::Declared;
+use super::unsupported::is_unsupported;
+use super::{Components, Environment, default_fields};
 use crate::{EntityId, Problem, ProblemKind, World, did_you_mean, one_of};
 
 const OF_TRANSFORMS: [(&str, Place); 8] = [
@@ -44,6 +46,21 @@ impl Property {
         };
         let path: Vec<_> = inner.split('.').map(str::to_owned).collect();
         let kind = Components::kind(key).map(|(kind, _)| kind.key);
+        let unsupported = || {
+            Problem::new(
+                ProblemKind::Unsupported(format!("sindri.sequence:{key}/{}", path[0])),
+                format!(
+                    "a track that moves `{name}` is not supported: it is kept, but does nothing"
+                ),
+            )
+        };
+        let is_idle = key == Environment::KEY
+            && Environment::IDLE_FIELDS
+                .iter()
+                .any(|field| inner == *field || inner.starts_with(&format!("{field}.")));
+        if is_idle || is_unsupported(key) {
+            return Err(unsupported());
+        }
         if let Some(write) = kind.and_then(|kind| numbers::writer(kind, &path[0])) {
             return Ok(Self(Place::Field { key: key.to_owned(), path, write }));
         }
@@ -56,12 +73,7 @@ impl Property {
             None if near.is_some() => {
                 Problem::invalid(format!("there is no component `{key}`")).maybe_help(near)
             }
-            _ => Problem::new(
-                ProblemKind::Unsupported(format!("sindri.sequence:{key}/{}", path[0])),
-                format!(
-                    "a track that moves `{name}` is not supported: it is kept, but does nothing"
-                ),
-            ),
+            _ => unsupported(),
         })
     }
 

@@ -13,6 +13,7 @@ const NOT_SUPPORTED: &[&str] = &[
     "model",
     "physics3d.character",
     "physics3d.collider",
+    "physics3d.distance_joint",
     "physics3d.material",
     "physics3d.model_collider",
     "physics3d.model_convex_collider",
@@ -25,6 +26,20 @@ const NOT_SUPPORTED: &[&str] = &[
     "voxel_world",
     "wake",
 ];
+
+/// Whether a key is that of a component of the format which Gullin does not have.
+pub(super) fn is_unsupported(key: &str) -> bool {
+    let kind = key.split_once('#').map_or(key, |(kind, _)| kind);
+    kind == "weave.style"
+        || kind.strip_prefix("sindri.").is_some_and(|name| NOT_SUPPORTED.contains(&name))
+}
+
+/// What to say about a field that is in use, but that nothing acts on. `feature` is what it would draw.
+pub(crate) fn unsupported_field(key: &str, field: &str, feature: &str) -> Problem {
+    let name = format!("{key}.{field}");
+    let message = format!("`{name}` is not supported: Gullin does not draw {feature}");
+    Problem::new(ProblemKind::Unsupported(name), message)
+}
 
 /// What to say about a key that is not a typed component. A game's own components need nothing.
 pub(crate) fn describe_unknown(key: &str) -> Option<Problem> {
@@ -39,9 +54,7 @@ pub(crate) fn describe_unknown(key: &str) -> Option<Problem> {
             format!("`{key}` is not supported: only the unnamed `{kind}` takes effect"),
         ));
     }
-    if kind == "weave.style"
-        || kind.strip_prefix("sindri.").is_some_and(|it| NOT_SUPPORTED.contains(&it))
-    {
+    if is_unsupported(kind) {
         return Some(unsupported(
             kind,
             format!("`{kind}` is not supported: it is kept, but does nothing"),

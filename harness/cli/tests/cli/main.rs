@@ -22,6 +22,7 @@ mod schemas;
 mod starter;
 mod tiled;
 mod tools;
+mod unsupported;
 mod watching;
 #[cfg(target_os = "linux")]
 mod window;

@@ -37,6 +37,11 @@ pub(super) fn declare(api: &mut Api<Game>) {
             Ok(game.sim.physics.touches(game.seat()?.entity, kind).map(handle).collect::<Vec<_>>())
         });
     }
+    api.unsupported(
+        scope,
+        "collision_started_at collision_stopped_at sensor_entered_at sensor_exited_at",
+    );
+    api.unsupported_fields("Contact2d.piece Contact2d.other_piece");
     declare_for_the_world(api, scope);
     queries::declare(api, scope);
     joints::declare(api, scope);

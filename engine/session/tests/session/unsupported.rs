@@ -1,0 +1,121 @@
+//! What Sindri has and Gullin lacks is reported by name. It is never ignored, or called a mistake.
+
+use gullin_session::Session;
+use gullin_world::ProblemKind;
+use serde_json::{Value, json};
+
+use crate::{given, prefab, project, running, session};
+
+/// The name of each unsupported feature that loading found, and the message of any other problem.
+fn reported(mut session: Session) -> Vec<String> {
+    let describe = |problem: gullin_world::Problem| match problem.kind() {
+        ProblemKind::Unsupported(feature) => feature.clone(),
+        ProblemKind::Warning => format!("warning: {}", problem.message()),
+        _ => format!("error: {}", problem.message()),
+    };
+    session.take_problems().into_iter().map(describe).collect()
+}
+
+fn reported_of(components: Value) -> Vec<String> {
+    reported(session(json!([{ "id": "a", "components": components }]), ""))
+}
+
+#[test]
+fn a_member_that_only_sindri_has_is_unsupported_and_nothing_else() {
+    for (statement, feature) in [
+        ("print(Stick.anchor.x);", "Stick.anchor"),
+        ("print(Input.Stick.anchor);", "Stick.anchor"),
+        ("let moved: Vec2 = Ui.drag(this.entity);", "Ui.drag"),
+        ("Ui.set_disabled(this.entity, true);", "Ui.set_disabled"),
+        (r#"Ui.set_class(this.entity, "on", true);"#, "Ui.set_class"),
+        ("this.light2d.cone_angle = 40;", "Light2d.cone_angle"),
+        ("this.light2d.cone_direction += 1;", "Light2d.cone_direction"),
+        (r#"print(this.light2d("rim").cone_softness);"#, "Light2d.cone_softness"),
+        ("this.sight2d.radius = 3;", "sight2d"),
+        (r#"print(World.find("a").sight2d.unseen);"#, "sight2d"),
+        (
+            r#"for other in Physics.sensor_entered_at("foot") { print(other); }"#,
+            "Physics.sensor_entered_at",
+        ),
+        (r#"print(Physics.sensor_exited_at("foot").length);"#, "Physics.sensor_exited_at"),
+        (r#"Physics.collision_started_at("foot");"#, "Physics.collision_started_at"),
+        (r#"Physics.collision_stopped_at("foot");"#, "Physics.collision_stopped_at"),
+        (r#"print(Physics.contacts(this.entity)[0].piece == "foot");"#, "Contact2d.piece"),
+        (
+            "for contact in Physics.contacts(this.entity) { print(contact.other_piece); }",
+            "Contact2d.other_piece",
+        ),
+    ] {
+        let script = format!("script A {{ fn start() {{ {statement} }} }}");
+        assert_eq!(reported(session(json!([running("A")]), &script)), [format!("decay.{feature}")]);
+    }
+}
+
+#[test]
+fn clouds_are_unsupported_and_another_unknown_key_beside_them_is_a_warning() {
+    let lit = |key: &str, value: Value| {
+        reported_of(
+            json!({ "sindri.environment": { "lighting_2d": { "enabled": true, key: value } } }),
+        )
+    };
+    let clouds = json!({ "cover": 0.5, "size": 9, "darkness": 0.3, "wind": [1, 0] });
+    assert_eq!(lit("clouds", clouds), ["sindri.environment.lighting_2d.clouds"]);
+    assert_eq!(lit("clouds", json!({ "cover": 0 })), [""; 0]);
+    assert_eq!(
+        lit("rain", json!(1)),
+        [
+            "warning: entity `a`: `sindri.environment` has no field `lighting_2d.rain`; it is kept, but does nothing"
+        ]
+    );
+}
+
+#[test]
+fn ambient_light_is_unsupported_when_there_is_a_mesh_that_it_would_change() {
+    let mesh =
+        json!({ "sindri.mesh": { "primitive": "cube", "texture": "procedural:checkerboard" } });
+    let sky =
+        |settings: Value| json!({ "id": "sky", "components": { "sindri.environment": settings } });
+    let with_mesh =
+        |settings| reported(session(json!([sky(settings), { "id": "a", "components": mesh }]), ""));
+    assert_eq!(
+        with_mesh(json!({ "ambient_color": [1, 0, 0] })),
+        ["sindri.environment.ambient_color"]
+    );
+    assert_eq!(with_mesh(json!({ "ambient_color": [1, 1, 1], "ambient_intensity": 1 })), [""; 0]);
+
+    let dim = sky(json!({ "ambient_intensity": 0.2 }));
+    assert_eq!(reported(session(json!([dim]), "")), [""; 0]);
+    let crate_prefab = prefab(json!([{ "id": "crate", "components": mesh }]));
+    let files =
+        [("test.decay", "script A { @export let made: Prefab; }"), ("crate.prefab", &crate_prefab)];
+    let spawner = given("A", json!({ "made": "crate.prefab" }));
+    assert_eq!(
+        reported(project(json!([dim, spawner]), &files)),
+        ["sindri.environment.ambient_intensity"]
+    );
+}
+
+#[test]
+fn a_3d_joint_is_known_by_name() {
+    let components = json!({ "sindri.physics3d.distance_joint": {} });
+    let problems = session(json!([{ "id": "a", "components": components }]), "").take_problems();
+    assert!(problems[0].summary().ends_with("is not supported: it is kept, but does nothing"));
+    assert_eq!(reported_of(components), ["sindri.physics3d.distance_joint"]);
+}
+
+#[test]
+fn a_track_on_something_unsupported_is_unsupported_and_is_not_a_misspelling() {
+    for (property, feature) in [
+        ("sindri.environment/ambient_intensity", "sindri.environment/ambient_intensity"),
+        ("sindri.environment/fog.density", "sindri.environment/fog"),
+        ("sindri.environment/lighting_2d.clouds.cover", "sindri.environment/lighting_2d"),
+        ("sindri.light/intensity", "sindri.light/intensity"),
+        ("sindri.sight2d/radius", "sindri.sight2d/radius"),
+    ] {
+        let sequences = json!({ "dusk": { "duration": 1, "tracks": [{ "property": property }] } });
+        assert_eq!(
+            reported_of(json!({ "sindri.sequence": { "sequences": sequences } })),
+            [format!("sindri.sequence:{feature}")]
+        );
+    }
+}
