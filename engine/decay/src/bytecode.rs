@@ -110,6 +110,9 @@ pub(crate) enum Op {
     /// A function, and the first word and the first box of its arguments.
     Call(u32, Reg, Reg),
     CallHost(u32, Reg, Reg),
+    /// The same, for a call that may take memory. It has how many boxes its arguments take, and
+    /// whether its result is boxed.
+    CallHostCharged(u32, Reg, Reg, u16, bool),
     /// A request, the first word and the first box of its arguments, and how many boxes.
     Ask(u16, Reg, Reg, u16),
     ReturnWord(Reg),

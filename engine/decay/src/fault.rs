@@ -78,6 +78,8 @@ pub enum FaultKind {
     Arity,
     /// The host refused.
     Host,
+    /// Scripts took too much memory or time. See [`Overrun`](crate::Overrun).
+    LimitExceeded,
 }
 
 impl Fault {

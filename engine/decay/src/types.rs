@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -72,14 +73,28 @@ impl Type {
 
     /// Whether a value that arrives from outside a script could be held as this.
     pub fn admits(&self, value: &Value) -> bool {
+        self.admits_part(value, &mut BTreeSet::new())
+    }
+
+    /// `met` has the addresses of each type and shared collection that have been checked together.
+    fn admits_part(&self, value: &Value, met: &mut BTreeSet<[usize; 2]>) -> bool {
+        // The first part that does not fit ends the whole check, so one that was met before did fit.
+        if let Self::List(_) | Self::Map(_) = self
+            && let Some(address) = value.shared_address()
+            && !met.insert([std::ptr::from_ref(self).addr(), address])
+        {
+            return true;
+        }
         match (self, value) {
             (Self::Unknown, _) | (Self::Text, Value::Text(_)) => true,
             (_, Value::Null) => Self::Null.fits(self),
-            (Self::Optional(inner), _) => inner.admits(value),
-            (Self::List(item), Value::List(list)) => list.items().iter().all(|it| item.admits(it)),
-            (Self::Map(types), Value::Map(map)) => {
-                map.entries().all(|(key, it)| types[0].admits(key) && types[1].admits(it))
+            (Self::Optional(inner), _) => inner.admits_part(value, met),
+            (Self::List(item), Value::List(list)) => {
+                list.items().iter().all(|it| item.admits_part(it, met))
             }
+            (Self::Map(types), Value::Map(map)) => map
+                .entries()
+                .all(|(key, it)| types[0].admits_part(key, met) && types[1].admits_part(it, met)),
             (Self::Enum(own), Value::Variant(variant)) => own == variant.of(),
             (Self::Struct(shape), Value::Struct(record)) => shape == record.shape(),
             (

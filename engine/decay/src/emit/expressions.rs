@@ -1,4 +1,5 @@
 use super::Emitter;
+use crate::api::Effect;
 use crate::bytecode::{Op, Reg, Slow};
 use crate::syntax::ast::Arithmetic;
 use crate::tree::{Expr, Kind};
@@ -100,12 +101,19 @@ impl Emitter {
                 self.push(Op::Word(to, number.to_bits()), span);
             }
             (Kind::CallHost(slot, arguments), _) => {
-                self.call(
-                    Op::CallHost(slot.index, top.words, top.boxes),
-                    arguments,
-                    expression,
-                    to,
-                );
+                let boxed = || arguments.iter().filter(|argument| argument.ty.plain().is_none());
+                let has_boxed_result = expression.ty.plain().is_none();
+                // Reading by a fixed name, as `Input.is_down("D")` does, is common and takes no memory.
+                let is_free = |argument: &Expr| {
+                    slot.effect <= Effect::Reads && matches!(argument.kind, Kind::Constant(_))
+                };
+                let op = if has_boxed_result || !boxed().all(is_free) {
+                    let boxes = self.narrow(boxed().count());
+                    Op::CallHostCharged(slot.index, top.words, top.boxes, boxes, has_boxed_result)
+                } else {
+                    Op::CallHost(slot.index, top.words, top.boxes)
+                };
+                self.call(op, arguments, expression, to);
             }
             (Kind::Ask(request, arguments), _) => {
                 let request = self.add(|it| &mut it.requests, request.clone());

@@ -1,14 +1,16 @@
 //! Lists and maps, and the bound on how deeply values nest.
 
 use std::collections::BTreeMap;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use foldhash::fast::FixedState;
+use indexmap::map::RawEntryApiV1;
+use indexmap::map::raw_entry_v1::RawEntryMut;
 use indexmap::{Equivalent, IndexMap};
 use serde::{Serialize, Serializer};
 
-use super::Value;
+use super::{Effort, Value};
 use crate::{Fault, FaultKind};
 
 /// The most items that a script may put in a list, and the most keys in a map.
@@ -16,6 +18,9 @@ pub(crate) const LONGEST_LIST: usize = 10_000;
 
 /// Dropping, comparing and hashing a value all recurse through it.
 const DEEPEST_VALUE: u16 = 1024;
+
+/// Moving an item along is so much faster than copying it that this many count as one.
+const MOVES_AN_ITEM: usize = 8;
 
 /// A list's items.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -33,11 +38,9 @@ pub struct Map {
     depth: u16,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// It is hashed and compared only through [`Wanted`]. As in any comparison, NaN never matches.
+#[derive(Clone, Debug, Serialize)]
 struct Key(Value);
-
-/// As in any comparison, a key that is NaN never matches.
-impl Eq for Key {}
 
 impl Value {
     /// A list of these items. A host's list may be longer than a script could grow one.
@@ -68,6 +71,36 @@ impl List {
     pub(crate) fn require_room(&self) -> Result<(), Fault> {
         if self.items.len() < LONGEST_LIST { Ok(()) } else { Err(too_long()) }
     }
+
+    /// The position of the first item that equals this one.
+    pub(crate) fn find(&self, wanted: &Value, effort: &Effort) -> Option<usize> {
+        let position = self.items.iter().position(|item| item.equals(wanted, effort));
+        effort.add(position.unwrap_or(self.items.len()));
+        position
+    }
+
+    pub(crate) fn insert(&mut self, position: usize, item: Value, effort: &Effort) {
+        effort.add((self.items.len() - position) / MOVES_AN_ITEM);
+        self.items.insert(position, item);
+    }
+
+    pub(crate) fn remove(&mut self, position: usize, effort: &Effort) -> Value {
+        effort.add((self.items.len() - position) / MOVES_AN_ITEM);
+        let item = self.items.remove(position);
+        self.release_spare_room();
+        item
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.items.clear();
+        self.release_spare_room();
+    }
+
+    fn release_spare_room(&mut self) {
+        if let Some(capacity) = smaller_capacity(self.items.len(), self.items.capacity()) {
+            self.items.shrink_to(capacity);
+        }
+    }
 }
 
 impl Map {
@@ -76,25 +109,51 @@ impl Map {
         self.entries.iter().map(|(Key(key), value)| (key, value))
     }
 
-    pub(crate) fn get(&self, key: &Value) -> Option<&Value> {
-        self.entries.get(&Wanted(key))
+    pub(crate) fn get(&self, key: &Value, effort: &Effort) -> Option<&Value> {
+        self.entries.get(&Wanted(key, effort))
     }
 
-    pub(crate) fn insert(&mut self, key: Value, value: Value) -> Result<(), Fault> {
-        if self.entries.len() >= LONGEST_LIST && self.get(&key).is_none() {
-            return Err(Fault::new(
-                FaultKind::MapTooLarge,
-                format!("a map holds at most {LONGEST_LIST} keys"),
-            ));
+    pub(crate) fn insert(
+        &mut self,
+        key: Value,
+        value: Value,
+        effort: &Effort,
+    ) -> Result<(), Fault> {
+        let is_full = self.entries.len() >= LONGEST_LIST;
+        let depth = depth_once_nested(&key, 1)?.max(depth_once_nested(&value, 1)?);
+        let wanted = Wanted(&key, effort);
+        let hash = self.entries.hasher().hash_one(&wanted);
+        match self.entries.raw_entry_mut_v1().from_key_hashed_nocheck(hash, &wanted) {
+            RawEntryMut::Occupied(mut entry) => *entry.get_mut() = value,
+            // The search was cut short, so the key may be there after all.
+            RawEntryMut::Vacant(_) if effort.is_spent() => {}
+            RawEntryMut::Vacant(_) if is_full => {
+                let message = format!("a map holds at most {LONGEST_LIST} keys");
+                return Err(Fault::new(FaultKind::MapTooLarge, message));
+            }
+            RawEntryMut::Vacant(entry) => _ = entry.insert_hashed_nocheck(hash, Key(key), value),
         }
-        self.depth = self.depth.max(depth_once_nested(&key, 1)?).max(depth_once_nested(&value, 1)?);
-        self.entries.insert(Key(key), value);
+        self.depth = self.depth.max(depth);
         Ok(())
     }
 
-    pub(crate) fn remove(&mut self, key: &Value) -> bool {
-        self.entries.shift_remove(&Wanted(key)).is_some()
+    pub(crate) fn remove(&mut self, key: &Value, effort: &Effort) -> bool {
+        let Some((position, ..)) = self.entries.shift_remove_full(&Wanted(key, effort)) else {
+            return false;
+        };
+        effort.add((self.entries.len() - position) / MOVES_AN_ITEM);
+        if let Some(capacity) = smaller_capacity(self.entries.len(), self.entries.capacity()) {
+            self.entries.shrink_to(capacity);
+        }
+        true
     }
+}
+
+/// What a collection's capacity should shrink to, if it is far above its length.
+///
+/// Memory is counted by length, so a collection that was once long must not keep its room.
+fn smaller_capacity(length: usize, capacity: usize) -> Option<usize> {
+    (capacity > 4 * length + 8).then_some(2 * length + 4)
 }
 
 impl Serialize for Map {
@@ -104,11 +163,12 @@ impl Serialize for Map {
 }
 
 /// A key that is only being looked for, and so need not be copied.
-struct Wanted<'a>(&'a Value);
+struct Wanted<'a>(&'a Value, &'a Effort);
 
 impl Equivalent<Key> for Wanted<'_> {
     fn equivalent(&self, key: &Key) -> bool {
-        *self.0 == key.0
+        self.1.add(1);
+        self.0.equals(&key.0, self.1)
     }
 }
 
@@ -117,7 +177,10 @@ impl Hash for Wanted<'_> {
         match self.0 {
             Value::Number(number) => (number + 0.0).to_bits().hash(state),
             Value::Bool(truth) => truth.hash(state),
-            Value::Text(text) | Value::Asset(_, text) => text.hash(state),
+            Value::Text(text) | Value::Asset(_, text) => {
+                self.1.add_text(text);
+                text.hash(state);
+            }
             Value::Entity(handle) | Value::Part(_, handle, _) => handle.0.hash(state),
             Value::Ticket(_, number) => number.hash(state),
             Value::Variant(variant) => variant.position().hash(state),
@@ -126,17 +189,11 @@ impl Hash for Wanted<'_> {
             // One level only: structs can share their fields, so there may be no end to the rest.
             Value::Struct(record) => {
                 for field in record.fields.iter().filter(|it| !matches!(it, Value::Struct(_))) {
-                    Wanted(field).hash(state);
+                    Wanted(field, self.1).hash(state);
                 }
             }
             _ => {}
         }
-    }
-}
-
-impl Hash for Key {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        Wanted(&self.0).hash(state);
     }
 }
 

@@ -3,20 +3,30 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::Value;
+use super::{Effort, Value};
 
-/// Pairs of shared parts that were found equal. Without it, a few operations could build two values
-/// that take for ever to compare.
-type Known = BTreeSet<[*const (); 2]>;
+/// Starting on two lists, maps or structs takes about as long as comparing this many numbers.
+const ITEMS_TO_OPEN: usize = 16;
 
 impl PartialEq for Value {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
+        self.equals(other, &Effort::up_to(u64::MAX))
+    }
+}
+
+impl Value {
+    /// `==`, with its work counted. Once `effort` is spent, its answer means nothing.
+    #[inline]
+    pub(crate) fn equals(&self, other: &Self, effort: &Effort) -> bool {
         match (self, other) {
             (Self::Unit, Self::Unit) | (Self::Null, Self::Null) => true,
             (Self::Number(a), Self::Number(b)) => a == b,
             (Self::Bool(a), Self::Bool(b)) => a == b,
-            (Self::Text(a), Self::Text(b)) => a == b,
+            (Self::Text(a), Self::Text(b)) if a.len() == b.len() => {
+                effort.add_text(a);
+                a == b
+            }
             (Self::Vec2(a), Self::Vec2(b)) => a == b,
             (Self::Vec3(a), Self::Vec3(b)) => a == b,
             (Self::Color(a), Self::Color(b)) => a == b,
@@ -29,43 +39,62 @@ impl PartialEq for Value {
                 (ty, a, name) == (other, b, also)
             }
             (Self::List(_) | Self::Map(_) | Self::Struct(_), _) => {
-                are_equal(self, other, &mut Known::new())
+                DeepComparison { met: BTreeSet::new(), effort }.contents(self, other)
             }
             _ => false,
         }
     }
 }
 
-fn are_equal(a: &Value, b: &Value, known: &mut Known) -> bool {
-    let all = |a: &[Value], b: &[Value], known: &mut Known| {
-        a.len() == b.len() && a.iter().zip(b).all(|(a, b)| are_equal(a, b, known))
-    };
-    match (a, b) {
-        (Value::List(a), Value::List(b)) => {
-            once(a, b, known, |known| all(a.items(), b.items(), known))
-        }
-        (Value::Struct(a), Value::Struct(b)) => {
-            once(a, b, known, |known| a.shape() == b.shape() && all(a.fields(), b.fields(), known))
-        }
-        // The order of the keys counts.
-        (Value::Map(a), Value::Map(b)) => once(a, b, known, |known| {
-            a.entries().len() == b.entries().len()
-                && a.entries()
-                    .zip(b.entries())
-                    .all(|(a, b)| are_equal(a.0, b.0, known) && are_equal(a.1, b.1, known))
-        }),
-        (Value::List(_) | Value::Map(_) | Value::Struct(_), _) => false,
-        _ => a == b,
-    }
+/// One comparison of values that have parts.
+struct DeepComparison<'a> {
+    /// The addresses of each pair of shared parts that it has come to. Without this, a few
+    /// operations could build two values that take for ever to compare.
+    met: BTreeSet<[usize; 2]>,
+    effort: &'a Effort,
 }
 
-fn once<T>(
-    a: &Arc<T>,
-    b: &Arc<T>,
-    known: &mut Known,
-    compare: impl FnOnce(&mut Known) -> bool,
-) -> bool {
-    // The first difference ends the whole comparison, so a pair that was met before was equal.
-    let is_shared = Arc::strong_count(a) > 1 || Arc::strong_count(b) > 1;
-    is_shared && !known.insert([a, b].map(|it| Arc::as_ptr(it).cast())) || compare(known)
+impl DeepComparison<'_> {
+    /// Compares what two lists, maps or structs hold.
+    fn contents(&mut self, a: &Value, b: &Value) -> bool {
+        if self.effort.is_spent() {
+            return false;
+        }
+        match (a, b) {
+            (Value::List(a), Value::List(b)) => self.all(a.items(), b.items()),
+            (Value::Struct(a), Value::Struct(b)) => {
+                a.shape() == b.shape() && self.all(a.fields(), b.fields())
+            }
+            // The order of the keys counts.
+            (Value::Map(a), Value::Map(b)) => {
+                let mut pairs = a.entries().zip(b.entries());
+                a.entries().len() == b.entries().len()
+                    && pairs.all(|(a, b)| self.part(a.0, b.0) && self.part(a.1, b.1))
+            }
+            _ => false,
+        }
+    }
+
+    fn all(&mut self, a: &[Value], b: &[Value]) -> bool {
+        a.len() == b.len() && a.iter().zip(b).all(|(a, b)| self.part(a, b))
+    }
+
+    fn part(&mut self, a: &Value, b: &Value) -> bool {
+        self.effort.add(1);
+        let was_met = match (a, b) {
+            (Value::List(a), Value::List(b)) => self.meet(a, b),
+            (Value::Struct(a), Value::Struct(b)) => self.meet(a, b),
+            (Value::Map(a), Value::Map(b)) => self.meet(a, b),
+            _ => return a.equals(b, self.effort),
+        };
+        // The first difference ends the whole comparison, so a pair that was met before was equal.
+        was_met || self.contents(a, b)
+    }
+
+    /// Takes note of a pair, and returns whether it has been met before.
+    fn meet<T>(&mut self, a: &Arc<T>, b: &Arc<T>) -> bool {
+        self.effort.add(ITEMS_TO_OPEN);
+        let is_shared = Arc::strong_count(a) > 1 || Arc::strong_count(b) > 1;
+        is_shared && !self.met.insert([Arc::as_ptr(a).addr(), Arc::as_ptr(b).addr()])
+    }
 }

@@ -1,18 +1,24 @@
 //! Values that carry their own types.
 
+mod census;
 mod collections;
 mod declared;
+mod effort;
 mod equality;
 pub(crate) mod number;
+mod sharing;
 mod text;
 
 use std::sync::Arc;
 
 use serde::Serialize;
 
+pub use census::Census;
+pub(crate) use census::{ENTRY_BYTES, HEADER_BYTES, ITEM_BYTES};
 pub(crate) use collections::{LONGEST_LIST, depth_once_nested, too_long};
 pub use collections::{List, Map};
 pub use declared::{Enum, Record, Shape, Variant};
+pub(crate) use effort::Effort;
 
 use crate::types::Plain;
 use crate::{Fault, FaultKind};

@@ -1,7 +1,6 @@
 //! Reaching tagged values where they are held.
 
-use std::sync::Arc;
-
+use super::meter::Meter;
 use crate::bytecode::{Function, Held, Reg};
 use crate::tree::Step;
 use crate::value::depth_once_nested;
@@ -12,6 +11,7 @@ pub(super) struct Memory<'a> {
     pub(super) boxes: &'a mut [Value],
     pub(super) fields: &'a mut [Value],
     pub(super) function: &'a Function,
+    pub(super) meter: &'a mut Meter,
 }
 
 impl Memory<'_> {
@@ -28,9 +28,19 @@ impl Memory<'_> {
     /// A place that is about to hold something which nests this deeply.
     #[inline(always)]
     pub(super) fn place(&mut self, held: Held, depth: u16) -> Result<&mut Value, Fault> {
+        Ok(self.place_and_meter(held, depth)?.0)
+    }
+
+    /// The same, for a caller that has more to charge for.
+    #[inline(always)]
+    pub(super) fn place_and_meter(
+        &mut self,
+        held: Held,
+        depth: u16,
+    ) -> Result<(&mut Value, &mut Meter), Fault> {
         match held {
-            Held::Box(register) => Ok(&mut self.boxes[usize::from(register)]),
-            Held::Field(field) => Ok(&mut self.fields[usize::from(field)]),
+            Held::Box(register) => Ok((&mut self.boxes[usize::from(register)], self.meter)),
+            Held::Field(field) => Ok((&mut self.fields[usize::from(field)], self.meter)),
             Held::Constant(_) => Err(Fault::new(FaultKind::Immutable, "a constant cannot change")),
             Held::Path(path) => self.follow_to_change(path, depth),
         }
@@ -68,9 +78,9 @@ impl Memory<'_> {
 
     #[inline(always)]
     pub(super) fn list_mut(&mut self, held: Held, depth: u16) -> Result<&mut List, Fault> {
-        match self.place(held, depth)? {
-            Value::List(list) => Ok(Arc::make_mut(list)),
-            other => Err(other.is_not(FaultKind::NotACollection, "a list")),
+        match self.place_and_meter(held, depth)? {
+            (Value::List(list), meter) => Ok(meter.own_list(list)),
+            (other, _) => Err(other.is_not(FaultKind::NotACollection, "a list")),
         }
     }
 
@@ -82,20 +92,24 @@ impl Memory<'_> {
         })
     }
 
-    fn follow_to_change(&mut self, path: u16, depth: u16) -> Result<&mut Value, Fault> {
+    fn follow_to_change(
+        &mut self,
+        path: u16,
+        depth: u16,
+    ) -> Result<(&mut Value, &mut Meter), Fault> {
         let (root, steps) = &self.function.paths[usize::from(path)];
-        let mut value = self.place(*root, 0)?;
+        let (mut value, meter) = self.place_and_meter(*root, 0)?;
         for (below, step @ (shape, field)) in (1..=steps.len() as u16).rev().zip(steps) {
             if !matches!(value, Value::Struct(record) if record.shape() == shape) {
                 return Err(no_member(value, step));
             }
             if let Value::Struct(record) = value {
-                let record = Arc::make_mut(record);
+                let record = meter.own_record(record);
                 record.depth = record.depth.max(depth + below);
                 value = &mut record.fields[*field];
             }
         }
-        Ok(value)
+        Ok((value, meter))
     }
 }
 

@@ -2,11 +2,14 @@
 
 mod boxed;
 mod memory;
+mod meter;
 mod requests;
 mod run;
 mod slow;
 
 pub(crate) use boxed::{arithmetic, bounded_text};
+use meter::Meter;
+pub use meter::StopSignal;
 
 use crate::types::Plain;
 use crate::{Api, Fault, FaultKind, FunctionId, Handle, Host, Program, RuntimeError, Value};
@@ -14,7 +17,8 @@ use crate::{Api, Fault, FaultKind, FunctionId, Handle, Host, Program, RuntimeErr
 /// Every register number is inside a window of this many words, so reading one needs no check.
 const WINDOW: usize = 1 << 16;
 
-/// Runs functions. It keeps only working memory between calls, so a clone starts empty.
+/// Runs functions. Between calls it keeps only working memory, which a clone starts without, and
+/// an estimate of the memory that scripts hold.
 #[derive(Default)]
 pub struct Machine {
     /// What one outermost call may use.
@@ -24,6 +28,7 @@ pub struct Machine {
     words: Vec<u64>,
     boxes: Vec<Value>,
     frames: Vec<Frame>,
+    meter: Meter,
 }
 
 /// What one outermost call may use.
@@ -34,6 +39,11 @@ pub struct Limits {
     pub operations: u64,
     /// Nested calls, counting itself.
     pub call_depth: usize,
+    /// Items of lists, maps and structs that are copied, compared or searched. Each 64 bytes of
+    /// text count as one. These are apart from operations, which do not depend on sizes.
+    pub items: u64,
+    /// The bytes that all of the host's scripts hold between them, as a [`Census`](crate::Census) counts.
+    pub memory: u64,
 }
 
 /// The running script that a call belongs to.
@@ -55,11 +65,21 @@ struct Frame {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { operations: 1_000_000, call_depth: 64 }
+        Self { operations: 1_000_000, call_depth: 64, items: 256_000_000, memory: 256 << 20 }
     }
 }
 
 impl Machine {
+    /// Has calls ask this from time to time, and end as soon as it returns true.
+    pub fn stop_when(&mut self, should_stop: Option<StopSignal>) {
+        self.meter.should_stop = should_stop;
+    }
+
+    /// Takes note that what the host keeps for scripts has grown by this many bytes between calls.
+    pub fn note_growth(&mut self, bytes: u64) {
+        self.meter.estimate += bytes;
+    }
+
     /// Calls a function with a fresh budget. `api` must be the one that `program` was compiled with.
     #[inline]
     pub fn call<H: Host>(
@@ -107,6 +127,24 @@ impl Machine {
         function: FunctionId,
         arguments: &[Value],
     ) -> Result<(), RuntimeError> {
+        let result = self.pass_arguments_and_run(program, api, host, instance, function, arguments);
+        if result.is_err() {
+            // Whatever the call's variables held would otherwise count against later calls.
+            self.boxes.fill(Value::Unit);
+        }
+        result
+    }
+
+    #[inline(always)]
+    fn pass_arguments_and_run<H: Host>(
+        &mut self,
+        program: &Program,
+        api: &Api<H>,
+        host: &mut H,
+        instance: Instance<'_>,
+        function: FunctionId,
+        arguments: &[Value],
+    ) -> Result<(), RuntimeError> {
         let code = &program.functions[function.0 as usize];
         let at_entry = |fault| RuntimeError { fault, file: code.file, span: code.span };
         if code.parameters.len() != arguments.len() {
@@ -115,6 +153,7 @@ impl Machine {
                 format!("this is called with {given} argument(s), but it declares {declared}");
             return Err(at_entry(Fault::new(FaultKind::Arity, message)));
         }
+        self.meter.count_call(host).map_err(at_entry)?;
         let entry = Frame { function: function.0, next: 0, words: 0, boxes: 0 };
         reserve(&mut self.words, &mut self.boxes, entry, code.boxes);
         let (mut word, mut boxed) = (0, 0);
@@ -155,7 +194,9 @@ fn grow(words: &mut Vec<u64>, boxes: &mut Vec<Value>, word_count: usize, box_cou
 
 impl Clone for Machine {
     fn clone(&self) -> Self {
-        Self { limits: self.limits, ..Self::default() }
+        let mut clone = Self { limits: self.limits, ..Self::default() };
+        clone.meter.estimate = self.meter.estimate;
+        clone
     }
 }
 

@@ -3,6 +3,7 @@
 use super::memory::Memory;
 use crate::bytecode::Reg;
 use crate::tree::{Peer, Request};
+use crate::value::ITEM_BYTES;
 use crate::{Fault, FaultKind, Handle, Host, Message, Recipient, ScriptId};
 
 /// An entity or a number comes in `word`, and goes out there. Tagged values start at `first`.
@@ -21,25 +22,37 @@ pub(super) fn ask(
         Request::On(script) => *word = if host.runs(entity, *script) { entity.0 } else { 0 },
         Request::Read(peer) => {
             let (script, field) = find(peer, host, entity)?;
-            memory.put(first, host.field(entity, script, field)?);
+            let value = host.field(entity, script, field)?;
+            // It is shared with the field, unless the host made it for a script that has not started.
+            if value.shared_address().is_none() {
+                memory.meter.charge_result(&value);
+            }
+            memory.put(first, value);
         }
         Request::Write(peer) => {
             let (script, field) = find(peer, host, entity)?;
+            memory.meter.charge_keeping();
             host.set_field(entity, script, field, memory.take(first))?;
         }
         Request::Send(peer) => {
             let (script, function) = find(peer, host, entity)?;
             let to = Recipient::Script(entity, script, function);
-            host.post(Message { to, arguments: memory.take_run(first, count.into()) })?;
+            post(host, to, memory, (first, count))?;
         }
-        Request::Emit(event) => {
-            host.post(Message {
-                to: Recipient::Handlers(*event),
-                arguments: memory.take_run(first, count.into()),
-            })?;
-        }
+        Request::Emit(event) => post(host, Recipient::Handlers(*event), memory, (first, count))?,
     }
     Ok(())
+}
+
+fn post(
+    host: &mut impl Host,
+    to: Recipient,
+    memory: &mut Memory<'_>,
+    (first, count): (Reg, u16),
+) -> Result<(), Fault> {
+    memory.meter.charge_keeping();
+    memory.meter.estimate += u64::from(count) * ITEM_BYTES;
+    host.post(Message { to, arguments: memory.take_run(first, count.into()) })
 }
 
 fn find<T: Copy>(peer: &Peer<T>, host: &impl Host, entity: Handle) -> Result<(ScriptId, T), Fault> {

@@ -5,6 +5,7 @@ use super::{Frame, Instance, Machine, WINDOW, requests, reserve};
 use crate::api::Registers;
 use crate::bytecode::{Held, Op};
 use crate::types::Plain;
+use crate::value::ITEM_BYTES;
 use crate::{Api, Fault, FaultKind, Host, List, Program, RuntimeError, Value};
 
 impl Machine {
@@ -17,7 +18,8 @@ impl Machine {
         mut frame: Frame,
     ) -> Result<(), RuntimeError> {
         let limits = self.limits;
-        let mut budget = limits.operations;
+        // What is left of the operations that the meter has handed over.
+        let mut budget = self.meter.begin_call(limits);
         // Once round for each call and each return.
         loop {
             let function = &*program.functions[frame.function as usize];
@@ -25,7 +27,8 @@ impl Machine {
             let words: &mut [u64; WINDOW] = self.words[frame.words..]
                 .first_chunk_mut()
                 .expect("a whole window was just reserved");
-            let mut memory = Memory { boxes: &mut self.boxes[frame.boxes..], fields, function };
+            let (boxes_of_callers, boxes) = self.boxes.split_at_mut(frame.boxes);
+            let mut memory = Memory { boxes, fields, function, meter: &mut self.meter };
             let (code, mut next) = (function.code.as_slice(), frame.next as usize);
 
             macro_rules! word {
@@ -67,12 +70,37 @@ impl Machine {
             }
             macro_rules! spend {
                 ($operations:expr) => {
-                    budget = attempt!(
-                        budget
-                            .checked_sub($operations)
-                            .ok_or_else(|| over_budget(limits.operations))
-                    )
+                    budget = match budget.checked_sub($operations) {
+                        Some(left) => left,
+                        None => attempt!(memory.meter.next_share(budget, $operations, host)),
+                    }
                 };
+            }
+            // Follows each instruction that may have charged the meter.
+            macro_rules! settle {
+                () => {
+                    if memory.meter.is_due() {
+                        let in_use = [&*boxes_of_callers, &*memory.boxes, &*memory.fields];
+                        attempt!(memory.meter.settle(host, in_use));
+                    }
+                };
+            }
+            // Writing into a struct copies it, if it is shared.
+            macro_rules! settle_write {
+                ($to:expr) => {
+                    if let Held::Path(_) = $to {
+                        settle!();
+                    }
+                };
+            }
+            macro_rules! call_host {
+                ($slot:expr, $first_word:expr, $first_box:expr) => {{
+                    attempt!(memory.meter.count_call(host));
+                    let (native, path) = &api.natives[$slot as usize];
+                    let boxes = &mut memory.boxes[usize::from($first_box)..];
+                    let mut registers = Registers::new(&mut run!($first_word), boxes);
+                    attempt!(native(host, &mut registers).map_err(|fault| fault.in_member(path)));
+                }};
             }
             macro_rules! jump_if {
                 ($test:expr, $to:expr) => {
@@ -91,7 +119,8 @@ impl Machine {
                         }
                     }
                     let Some(caller) = self.frames.pop() else {
-                        self.spent = self.spent.saturating_add(limits.operations - budget + 1);
+                        let unspent = budget + memory.meter.operations_in_reserve;
+                        self.spent = self.spent.saturating_add(limits.operations - unspent + 1);
                         return Ok(());
                     };
                     frame = caller;
@@ -141,12 +170,15 @@ impl Machine {
                             0
                         };
                         *attempt!(memory.place(to, depth)) = value;
+                        settle_write!(to);
                     }
                     Op::WriteNumber(to, from) => {
-                        attempt!(memory.place(to, 0)).set_number(number!(from))
+                        attempt!(memory.place(to, 0)).set_number(number!(from));
+                        settle_write!(to);
                     }
                     Op::WritePlain(to, from, plain) => {
-                        *attempt!(memory.place(to, 0)) = Value::from_words(plain, &run!(from))
+                        *attempt!(memory.place(to, 0)) = Value::from_words(plain, &run!(from));
+                        settle_write!(to);
                     }
                     Op::Clear(stale) => memory.put(stale, Value::Unit),
                     Op::Length(to, of) => {
@@ -176,6 +208,7 @@ impl Machine {
                             Plain::Number => items[position].set_number(number!(from)),
                             _ => items[position] = Value::from_words(plain, &run!(from)),
                         }
+                        settle!();
                     }
                     Op::PushPlain(list, from, plain) => {
                         let list = attempt!(memory.list_mut(list, 1));
@@ -184,8 +217,15 @@ impl Machine {
                             Plain::Number => list.items.push(Value::Number(number!(from))),
                             _ => list.items.push(Value::from_words(plain, &run!(from))),
                         }
+                        memory.meter.estimate += ITEM_BYTES;
+                        settle!();
                     }
-                    Op::Slow(ref op) => attempt!(memory.run(op)),
+                    Op::Slow(ref op) => {
+                        let result = memory.run(op);
+                        // First, because a search that ran out of effort fails for the wrong reason.
+                        settle!();
+                        attempt!(result);
+                    }
 
                     Op::Jump(to) => next = to as usize,
                     Op::JumpTrue(truth, when, to) => jump_if!((word!(truth) != 0) == when, to),
@@ -202,7 +242,10 @@ impl Machine {
                         jump_if!((word!(a) == word!(b)) == when, to)
                     }
                     Op::JumpEqualBoxes(a, b, when, to) => {
-                        jump_if!((attempt!(memory.get(a)) == attempt!(memory.get(b))) == when, to);
+                        let (a, b) = (attempt!(memory.get(a)), attempt!(memory.get(b)));
+                        let are_equal = a.equals(b, &memory.meter.effort);
+                        settle!();
+                        jump_if!(are_equal == when, to);
                     }
                     Op::JumpUnlessNull(value, to) => {
                         jump_if!(!matches!(memory.boxes[usize::from(value)], Value::Null), to)
@@ -251,14 +294,18 @@ impl Machine {
                         break;
                     }
                     Op::CallHost(slot, first_word, first_box) => {
-                        let (native, path) = &api.natives[slot as usize];
-                        let mut registers = Registers::new(
-                            &mut run!(first_word),
-                            &mut memory.boxes[first_box.into()..],
-                        );
-                        attempt!(
-                            native(host, &mut registers).map_err(|fault| fault.in_member(path))
-                        );
+                        call_host!(slot, first_word, first_box)
+                    }
+                    Op::CallHostCharged(slot, first_word, first_box, count, has_boxed_result) => {
+                        for argument in &memory.boxes[usize::from(first_box)..][..count.into()] {
+                            memory.meter.charge_argument(argument);
+                        }
+                        call_host!(slot, first_word, first_box);
+                        if has_boxed_result {
+                            memory.meter.charge_result(&memory.boxes[usize::from(first_box)]);
+                        }
+                        memory.meter.estimate += host.take_growth();
+                        settle!();
                     }
                     Op::Ask(request, word, first_box, count) => {
                         let request = &function.requests[usize::from(request)];
@@ -269,6 +316,7 @@ impl Machine {
                             &mut memory,
                             (first_box, count)
                         ));
+                        settle!();
                     }
                     Op::ReturnWord(from) => {
                         words[0] = word!(from);
@@ -297,12 +345,6 @@ fn remainder(a: f64, b: f64) -> f64 {
         }
         _ => a % b,
     }
-}
-
-#[cold]
-fn over_budget(limit: u64) -> Fault {
-    let message = format!("one call ran more than {limit} operations; this loop may never end");
-    Fault::new(FaultKind::OperationBudgetExceeded, message)
 }
 
 #[cold]

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::boxed;
 use super::memory::{Memory, as_list};
+use super::meter::Meter;
 use crate::bytecode::{Held, Reg, Slow};
 use crate::tree::Method;
-use crate::value::{LONGEST_LIST, too_long};
+use crate::value::{ENTRY_BYTES, Effort, HEADER_BYTES, ITEM_BYTES, LONGEST_LIST, too_long};
 use crate::{Fault, FaultKind, List, Map, Value};
 
 impl Memory<'_> {
@@ -19,7 +20,7 @@ impl Memory<'_> {
             }
             Slow::Negate(to, from) => (to, boxed::negate(self.get(from)?)?),
             Slow::Index(to, collection, key) => {
-                (to, index(self.get(collection)?, self.get(key)?)?.clone())
+                (to, index(self.get(collection)?, self.get(key)?, &self.meter.effort)?.clone())
             }
             Slow::List(to, first, count) => {
                 let items = self.take_run(first, count.into());
@@ -32,7 +33,7 @@ impl Memory<'_> {
                 let (mut map, mut parts) =
                     (Map::default(), self.take_run(first, count.into()).into_iter());
                 while let Some((key, value)) = parts.next().zip(parts.next()) {
-                    map.insert(key, value)?;
+                    map.insert(key, value, &self.meter.effort)?;
                 }
                 (to, Value::Map(Arc::new(map)))
             }
@@ -46,6 +47,17 @@ impl Memory<'_> {
             Slow::Method(to, receiver, first, method) => (to, self.ask(receiver, first, method)?),
             Slow::Fail(fault) => return Err(self.function.faults[usize::from(fault)].clone()),
         };
+        let is_new = matches!(
+            op,
+            Slow::Arithmetic(..)
+                | Slow::List(..)
+                | Slow::Map(..)
+                | Slow::Struct(..)
+                | Slow::Method(.., Method::Keys | Method::Values)
+        );
+        if is_new {
+            self.meter.charge_new(&value);
+        }
         self.put(to, value);
         Ok(())
     }
@@ -66,19 +78,20 @@ impl Memory<'_> {
 
     fn ask(&mut self, receiver: Held, first: Reg, method: Method) -> Result<Value, Fault> {
         let [a, b] = self.arguments(first, method);
+        let effort = &self.meter.effort;
         Ok(match (method, self.get(receiver)?) {
-            (Method::Contains, Value::Map(map)) => Value::Bool(map.get(&a).is_some()),
-            (Method::Get, Value::Map(map)) => map.get(&a).cloned().unwrap_or(b),
+            (Method::Contains, Value::Map(map)) => Value::Bool(map.get(&a, effort).is_some()),
+            (Method::Get, Value::Map(map)) => map.get(&a, effort).cloned().unwrap_or(b),
             (Method::Keys, Value::Map(map)) => {
                 Value::list(map.entries().map(|(key, _)| key.clone()).collect())?
             }
             (Method::Values, Value::Map(map)) => {
                 Value::list(map.entries().map(|(_, it)| it.clone()).collect())?
             }
-            (Method::Contains, other) => Value::Bool(as_list(other)?.items.contains(&a)),
-            (Method::IndexOf, other) => Value::Number(
-                as_list(other)?.items.iter().position(|it| *it == a).map_or(-1.0, |at| at as f64),
-            ),
+            (Method::Contains, other) => Value::Bool(as_list(other)?.find(&a, effort).is_some()),
+            (Method::IndexOf, other) => {
+                Value::Number(as_list(other)?.find(&a, effort).map_or(-1.0, |at| at as f64))
+            }
             (Method::Position, Value::Variant(variant)) => Value::Number(variant.position() as f64),
             (Method::Sibling, Value::Variant(first)) => {
                 let (of, position) = (first.of(), position(&a, usize::MAX).ok());
@@ -102,17 +115,24 @@ impl Memory<'_> {
     fn change(&mut self, receiver: Held, first: Reg, method: Method) -> Result<Value, Fault> {
         let [a, b] = self.arguments(first, method);
         let depth = self.depth_with(receiver, &a, 1)?.max(self.depth_with(receiver, &b, 1)?);
-        match (method, self.place(receiver, depth)?) {
-            (Method::Store, Value::Map(map)) => Arc::make_mut(map).insert(a, b)?,
-            (Method::Remove, Value::Map(map)) => {
-                return Ok(Value::Bool(Arc::make_mut(map).remove(&a)));
+        let (place, meter) = self.place_and_meter(receiver, depth)?;
+        match (method, place) {
+            (Method::Store, Value::Map(map)) => {
+                meter.estimate += ENTRY_BYTES;
+                meter.own_map(map).insert(a, b, &meter.effort)?;
             }
-            (Method::Clear, Value::Map(map)) => *map = Arc::default(),
+            (Method::Remove, Value::Map(map)) => {
+                return Ok(Value::Bool(meter.own_map(map).remove(&a, &meter.effort)));
+            }
+            (Method::Clear, Value::Map(map)) => {
+                meter.estimate += HEADER_BYTES;
+                *map = Arc::default();
+            }
             (Method::Remove, other) => return Err(other.is_not(FaultKind::NotACollection, "a map")),
             (_, Value::List(list)) => {
-                let list = Arc::make_mut(list);
+                let list = meter.own_list(list);
                 list.depth = list.depth.max(depth);
-                return change_list(list, method, a, b);
+                return change_list(list, method, [a, b], meter);
             }
             (_, other) => return Err(other.is_not(FaultKind::NotACollection, "a list or a map")),
         }
@@ -120,31 +140,39 @@ impl Memory<'_> {
     }
 }
 
-fn change_list(list: &mut List, method: Method, a: Value, b: Value) -> Result<Value, Fault> {
+fn change_list(
+    list: &mut List,
+    method: Method,
+    [a, b]: [Value; 2],
+    meter: &mut Meter,
+) -> Result<Value, Fault> {
     let length = list.items.len();
     match method {
         Method::Store => list.items[position(&a, length)?] = b,
-        Method::Push => list.require_room().map(|()| list.items.push(a))?,
+        Method::Push => {
+            list.require_room()?;
+            meter.estimate += ITEM_BYTES;
+            list.items.push(a);
+        }
         Method::Insert => {
             list.require_room()?;
-            list.items.insert(position(&a, length + 1)?, b);
+            meter.estimate += ITEM_BYTES;
+            list.insert(position(&a, length + 1)?, b, &meter.effort);
         }
-        Method::Pop => {
-            return list
-                .items
-                .pop()
-                .ok_or_else(|| Fault::new(FaultKind::EmptyList, "the list is empty"));
+        Method::Pop if length == 0 => {
+            return Err(Fault::new(FaultKind::EmptyList, "the list is empty"));
         }
-        Method::RemoveAt => return Ok(list.items.remove(position(&a, length)?)),
-        _ => list.items.clear(),
+        Method::Pop => return Ok(list.remove(length - 1, &meter.effort)),
+        Method::RemoveAt => return Ok(list.remove(position(&a, length)?, &meter.effort)),
+        _ => list.clear(),
     }
     Ok(Value::Unit)
 }
 
-fn index<'v>(collection: &'v Value, key: &Value) -> Result<&'v Value, Fault> {
+fn index<'v>(collection: &'v Value, key: &Value, effort: &Effort) -> Result<&'v Value, Fault> {
     match collection {
         Value::List(list) => Ok(&list.items[position(key, list.items.len())?]),
-        Value::Map(map) => map.get(key).ok_or_else(|| {
+        Value::Map(map) => map.get(key, effort).ok_or_else(|| {
             Fault::new(
                 FaultKind::MissingKey,
                 format!("the map has no key `{key}`; `get` takes a fallback"),

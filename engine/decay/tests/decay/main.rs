@@ -3,6 +3,7 @@
 mod generated;
 mod host;
 mod limits;
+mod meter;
 mod snippets;
 
 /// Each file in `cases/` is compiled, and each script in it is started. The snapshot holds the
