@@ -87,6 +87,8 @@ pub struct Mask {
 pub struct Shader {
     /// Its text.
     pub source: String,
+    /// The most operations that it can run for one pixel.
+    pub operations: u32,
 }
 
 impl Shader {

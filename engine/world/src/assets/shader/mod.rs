@@ -1,5 +1,11 @@
 //! Checking a project's sprite shader, with no GPU.
 
+mod call;
+mod cost;
+mod loops;
+mod outline;
+mod range;
+
 use gullin_frame::Shader;
 use naga::front::wgsl::parse_str;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
@@ -21,14 +27,24 @@ const SIGNATURE: &str =
 /// The author's text comes first in whatever is compiled, so a place in it needs no adjusting.
 pub fn check_shader(file: &SourceFile) -> Result<Shader, Problem> {
     let text = file.text();
+    let own_place = |spans: &[Span]| {
+        let mut ranges = spans.iter().filter_map(|span| span.to_range());
+        ranges.find(|range| range.end <= text.len()).map(|range| file.place(range))
+    };
     let problem = |message: String, spans: Vec<Span>| {
-        let own = spans.iter().filter_map(|it| it.to_range()).find(|it| it.end <= text.len());
+        let own = own_place(&spans);
         let is_contract = own.is_none();
         Problem::invalid(message)
             .with_code("shader")
-            .at(own.map_or_else(|| file.whole(), |it| file.place(it)))
+            .at(own.unwrap_or_else(|| file.whole()))
             .maybe_help(is_contract.then_some(SIGNATURE))
     };
+    if let Err((cause, bytes)) = outline::check(text) {
+        return Err(Problem::invalid(cause.to_string())
+            .with_code("shader")
+            .at(file.place(bytes))
+            .help("split it up, or work it out in a loop"));
+    }
     // Alone, it lacks the contract's names, but an unclosed brace cannot swallow them.
     let alone = parse_str(text).err().filter(|it| it.message().starts_with("expected"));
     let module = alone
@@ -52,8 +68,9 @@ pub fn check_shader(file: &SourceFile) -> Result<Shader, Problem> {
         return Err(problem("`sprite_shader` has the wrong signature".to_owned(), vec![span])
             .help(SIGNATURE));
     }
-    Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(
-        |error| {
+    let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
+        .validate(&module)
+        .map_err(|error| {
             let causes =
                 std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |it| {
                     it.source()
@@ -62,12 +79,17 @@ pub fn check_shader(file: &SourceFile) -> Result<Shader, Problem> {
             let mut spans: Vec<_> = error.spans().map(|(span, _)| *span).collect();
             spans.reverse();
             problem(causes.last().map(ToString::to_string).unwrap_or_default(), spans)
-        },
-    )?;
-    match trespass(&module, text) {
-        Some((message, span)) => Err(problem(message, vec![span])),
-        None => Ok(Shader { source: text.to_owned() }),
+        })?;
+    if let Some((message, span)) = trespass(&module, text) {
+        return Err(problem(message, vec![span]));
     }
+    let operations = cost::operations(&module, &info).map_err(|(excess, spans)| {
+        Problem::invalid(excess.to_string())
+            .with_code("shader")
+            .at(own_place(&spans).unwrap_or_else(|| file.whole()))
+            .help(excess.help())
+    })?;
+    Ok(Shader { source: text.to_owned(), operations })
 }
 
 fn wrong_signature(module: &Module) -> Option<Span> {
