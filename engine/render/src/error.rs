@@ -72,6 +72,30 @@ pub enum RenderError {
         /// Bytes allowed.
         limit: u64,
     },
+    /// The frame would take more memory than it was allowed. None of that has been taken.
+    #[error("the frame needs {needed} bytes to render, and is allowed {limit}")]
+    TooMuchMemory {
+        /// Bytes needed.
+        needed: u64,
+        /// Bytes allowed.
+        limit: u64,
+    },
+    /// The frame's time ran out.
+    #[error("it was still being rendered")]
+    OutOfTime,
+    /// The frame was abandoned early, because it could not have been finished in its time.
+    #[error(
+        "its sprites and shapes still had {pixels_to_go} pixels to cover, which would take about {seconds_needed:.0} seconds"
+    )]
+    Hopeless {
+        /// The pixels that the rest of its draws cover, counting each as often as it is drawn over.
+        pixels_to_go: u64,
+        /// How long those would take at the best speed that the frame had reached.
+        seconds_needed: f64,
+    },
+    /// The frame's time ran out, and the device was still busy long after. The next frame opens another.
+    #[error("the graphics device had stopped answering")]
+    Stuck,
     /// The device failed: it was lost, ran out of memory, or refused a command.
     #[error("the graphics device failed: {0}")]
     Device(String),

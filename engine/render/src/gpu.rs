@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use gullin_frame::{Blend, DrawList, Geometry, Stage, Surface, TextureId};
+use gullin_frame::{Blend, DrawList, Finish, Geometry, Lighting, Stage, Surface, TextureId};
 use wgpu::util::DeviceExt;
 
 use crate::grading::Grading;
+use crate::pace::Pace;
 use crate::passes::{Draw, Passes};
 use crate::pipelines::{Mode, Pipelines, Screen, WORDS_FORMAT};
 use crate::program::Program;
@@ -21,6 +22,8 @@ use crate::{OpenError, RenderError, adapter};
 const RECORDS_ACROSS: usize = 2048;
 /// Mesa's rasteriser keeps about a kilobyte for each quad until its pass ends.
 const MOST_A_SOFTWARE_PASS: u32 = 8192;
+/// About as many of a shader's operations as drawing a pixel of a plain sprite takes.
+const OPERATIONS_A_PLAIN_PIXEL: f64 = 64.0;
 
 pub(crate) struct Gpu {
     pub(crate) device: wgpu::Device,
@@ -34,6 +37,8 @@ pub(crate) struct Gpu {
     pub(crate) stopwatch: Option<Stopwatch>,
     /// Why the device was lost, once it has been.
     pub(crate) loss: Arc<OnceLock<String>>,
+    /// Whether it has been given work that it may never finish.
+    pub(crate) is_stuck: bool,
 }
 
 impl Gpu {
@@ -62,6 +67,7 @@ impl Gpu {
             device,
             queue,
             loss,
+            is_stuck: false,
         })
     }
 
@@ -71,9 +77,21 @@ impl Gpu {
         list: &DrawList,
         instances: &Instances,
         longest: u32,
+        finish: impl FnMut(wgpu::CommandEncoder, &Target, [&Section; 2]) -> Result<(), RenderError>,
+    ) -> Result<(), RenderError> {
+        self.render_paced(list, instances, longest, None, finish)
+    }
+
+    /// The same. With a `pace`, a heavy section is submitted in parts, and `finish` is given the last.
+    pub(crate) fn render_paced(
+        &mut self,
+        list: &DrawList,
+        instances: &Instances,
+        longest: u32,
+        mut pace: Option<&mut Pace<'_>>,
         mut finish: impl FnMut(wgpu::CommandEncoder, &Target, [&Section; 2]) -> Result<(), RenderError>,
     ) -> Result<(), RenderError> {
-        self.textures.forget_dropped();
+        self.textures.make_room_for(&list.textures);
         let (draws, records) = (self.draws(list, instances)?, self.records(&instances.records)?);
         let Self { device, queue, pipelines, stopwatch, uploads, most_a_pass, .. } = self;
         let frame = [list.viewport.width(), list.viewport.height()];
@@ -107,9 +125,11 @@ impl Gpu {
             stopwatch: stopwatch.as_ref(),
             clear: list.clear,
             target: &target,
+            geometry: instances,
             draws,
             most_a_pass: *most_a_pass,
             device,
+            queue,
         };
 
         for row @ (top, _) in &rows {
@@ -119,7 +139,8 @@ impl Gpu {
                     0,
                     bytemuck::bytes_of(&[*left, *top, width, height, frame[0], frame[1]]),
                 );
-                finish(passes.record([*left, *top]), &target, [column, row])?;
+                let encoder = passes.record([*left, *top], pace.as_deref_mut())?;
+                finish(encoder, &target, [column, row])?;
             }
         }
         drop(passes);
@@ -181,6 +202,7 @@ impl Gpu {
                 is_facet,
                 instances: range.clone(),
                 clip: finish.clip,
+                weight: weight(list, &finish),
             });
             // A fixed-point target clamps every blend. A float one must be made to, or what is
             // drawn over a bright sum would differ between the two.
@@ -189,6 +211,7 @@ impl Gpu {
             {
                 let ceiling = Draw {
                     pipeline: pipelines.draw(plain, None, Mode::Ceiling, has_depth),
+                    weight: 1.0,
                     ..draw.clone()
                 };
                 draws.push(ceiling);
@@ -223,12 +246,30 @@ impl Gpu {
     }
 }
 
+/// Roughly how many pixels of a plain sprite take as long as one with this finish.
+fn weight(list: &DrawList, finish: &Finish) -> f64 {
+    let mut weight = 1.0;
+    if finish.surface == Surface::Shape {
+        weight += 1.0;
+    }
+    if finish.lit {
+        for (_, shadow_maps) in list.lighting.lights.iter().take(Lighting::MOST_LIGHTS) {
+            weight += 1.0 + shadow_maps.len() as f64;
+        }
+    }
+    if let Some(shader) = finish.shader {
+        let operations = list.shaders[shader as usize].operations;
+        weight += f64::from(operations) / OPERATIONS_A_PLAIN_PIXEL;
+    }
+    weight
+}
+
 /// Where a section starts on one side of a frame, and the part of that side which is kept from it.
 pub(crate) type Section = (u32, Range<u32>);
 
 /// Cuts one side of a frame into sections: their length, and each of them.
 /// They overlap by `margin`, so that a glow crosses from one into the next.
-fn sections(side: u32, longest: u32, margin: u32) -> (u32, Vec<Section>) {
+pub(crate) fn sections(side: u32, longest: u32, margin: u32) -> (u32, Vec<Section>) {
     if side <= longest {
         return (side, vec![(0, 0..side)]);
     }

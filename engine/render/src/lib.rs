@@ -16,12 +16,15 @@
 
 mod adapter;
 mod error;
+mod footprint;
 mod gpu;
 mod grading;
+mod pace;
 mod passes;
 mod pipelines;
 mod presenter;
 mod program;
+mod recorder;
 mod renderer;
 mod setup;
 mod stopwatch;
@@ -32,6 +35,7 @@ mod workload;
 
 pub use adapter::{AdapterInfo, Precision, adapters};
 pub use error::{OpenError, RenderError};
+pub use footprint::least_frame_bytes;
 pub use presenter::Presenter;
 pub use renderer::Renderer;
 pub use workload::{Workload, WorkloadMeter};

@@ -4,18 +4,25 @@ use std::ops::Range;
 
 use gullin_frame::Stage;
 
+use crate::RenderError;
 use crate::grading::Grading;
+use crate::pace::Pace;
+use crate::recorder::{Canvas, Recorder};
+use crate::setup::Instances;
 use crate::stopwatch::Stopwatch;
 use crate::target::Target;
 
 /// A frame whose data is on the GPU.
 pub(crate) struct Passes<'a> {
     pub(crate) device: &'a wgpu::Device,
+    pub(crate) queue: &'a wgpu::Queue,
     pub(crate) target: &'a Target,
     pub(crate) clear: [f32; 4],
     pub(crate) frame_group: wgpu::BindGroup,
     /// The flat quads, and the facets.
     pub(crate) instances: [Option<wgpu::Buffer>; 2],
+    /// The same, as they were set up.
+    pub(crate) geometry: &'a Instances,
     pub(crate) draws: Vec<Draw>,
     /// Instances.
     pub(crate) most_a_pass: u32,
@@ -34,13 +41,23 @@ pub(crate) struct Draw {
     pub(crate) instances: Range<u32>,
     /// Its left, top, right and bottom edges in the frame.
     pub(crate) clip: Option<[u16; 4]>,
+    /// Roughly how many pixels of a plain sprite take as long as one of its own.
+    pub(crate) weight: f64,
 }
 
 impl Passes<'_> {
     /// Records everything up to the encoded output, for the section that starts here.
-    pub(crate) fn record(&self, origin: [u32; 2]) -> wgpu::CommandEncoder {
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        self.stopwatch.iter().for_each(|it| it.start(&mut encoder));
+    ///
+    /// With a `pace`, it submits and waits for all but the last part of a heavy section.
+    pub(crate) fn record(
+        &self,
+        origin: [u32; 2],
+        pace: Option<&mut Pace<'_>>,
+    ) -> Result<wgpu::CommandEncoder, RenderError> {
+        let mut recorder = Recorder::new(self, origin, pace);
+        if let Some(stopwatch) = self.stopwatch {
+            stopwatch.start(&mut recorder.encoder);
+        }
         let [r, g, b, a] = self.clear.map(|channel| f64::from(channel.clamp(0.0, 1.0)));
         let clear = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
 
@@ -51,49 +68,21 @@ impl Passes<'_> {
             .draws
             .split_at(self.draws.partition_point(|draw| !is_split || draw.stage < Stage::Overlay));
         let mut light = &self.target.light;
-        if has_opaque {
-            let depth = Some(self.target.depth(self.device));
-            self.draw(begin(&mut encoder, &light.view, clear, depth), world, origin);
-        } else {
-            self.draw_in_passes(&mut encoder, &light.view, clear, world, origin);
-        }
+        let depth = has_opaque.then(|| self.target.depth(self.device));
+        recorder.draw(Canvas::new(&light.view, clear, depth), world)?;
         if let Some(grading) = &self.grading {
-            light = grading.record(&mut encoder, light);
+            light = grading.record(&mut recorder.encoder, light);
         }
         if !rest.is_empty() {
-            self.draw_in_passes(&mut encoder, &light.view, wgpu::LoadOp::Load, rest, origin);
+            recorder.draw(Canvas::new(&light.view, wgpu::LoadOp::Load, None), rest)?;
         }
+        let mut encoder = recorder.encoder;
         cover(&mut encoder, &self.target.output, &self.encode, &[&light.group], 0);
         self.stopwatch.iter().for_each(|it| it.stop(&mut encoder));
-        encoder
+        Ok(encoder)
     }
 
-    /// Always at least one, so that a frame with nothing in it is cleared.
-    fn draw_in_passes(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        view: &wgpu::TextureView,
-        mut load: wgpu::LoadOp<wgpu::Color>,
-        draws: &[Draw],
-        origin: [u32; 2],
-    ) {
-        let (mut pieces, mut room) = (Vec::new(), self.most_a_pass);
-        for draw in draws {
-            let mut rest = draw.instances.clone();
-            while !rest.is_empty() {
-                if room == 0 {
-                    self.draw(begin(encoder, view, load, None), &pieces, origin);
-                    (pieces, room, load) = (Vec::new(), self.most_a_pass, wgpu::LoadOp::Load);
-                }
-                let taken = room.min(rest.end - rest.start);
-                pieces.push(Draw { instances: rest.start..rest.start + taken, ..draw.clone() });
-                (rest.start, room) = (rest.start + taken, room - taken);
-            }
-        }
-        self.draw(begin(encoder, view, load, None), &pieces, origin);
-    }
-
-    fn draw(&self, mut pass: wgpu::RenderPass<'_>, draws: &[Draw], origin: [u32; 2]) {
+    pub(crate) fn draw(&self, mut pass: wgpu::RenderPass<'_>, draws: &[Draw], origin: [u32; 2]) {
         pass.set_bind_group(0, &self.frame_group, &[]);
         let mut last: Option<&Draw> = None;
         for draw in draws {
@@ -147,20 +136,19 @@ pub(crate) fn begin<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,
     load: wgpu::LoadOp<wgpu::Color>,
-    depth: Option<&wgpu::TextureView>,
+    depth: Option<(&wgpu::TextureView, wgpu::Operations<f32>)>,
 ) -> wgpu::RenderPass<'a> {
     let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
     let colour =
         wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: &[Some(colour)],
-        depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
-            view,
-            depth_ops: Some(wgpu::Operations {
-                load: wgpu::LoadOp::Clear(1.0),
-                store: wgpu::StoreOp::Discard,
-            }),
-            stencil_ops: None,
+        depth_stencil_attachment: depth.map(|(view, operations)| {
+            wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops: Some(operations),
+                stencil_ops: None,
+            }
         }),
         ..Default::default()
     })

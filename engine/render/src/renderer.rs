@@ -1,16 +1,20 @@
+use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use gullin_frame::DrawList;
 
-use crate::gpu::Gpu;
+use crate::footprint::frame_bytes;
+use crate::gpu::{Gpu, Section};
+use crate::pace::Pace;
 use crate::setup::Instances;
 use crate::stopwatch::Stopwatch;
+use crate::target::Target;
 use crate::{AdapterInfo, OpenError, Precision, RenderError, adapter};
 
 /// Larger frames are drawn a section at a time, which bounds the memory they need.
-const LONGEST_SECTION: u32 = 4096;
+pub(crate) const LONGEST_SECTION: u32 = 4096;
 
 /// One graphics device. Share it between threads, and drop it before the process exits: a device
 /// that is still alive then can crash the driver.
@@ -88,31 +92,59 @@ impl Renderer {
         &self,
         list: &DrawList,
     ) -> Result<(Vec<u8>, Option<Duration>), RenderError> {
-        let mut spent = None;
-        let width = list.viewport.width() as usize;
-        let mut rgba = vec![0; width * list.viewport.height() as usize * 4];
+        self.capture_and_time(list, u64::MAX, || Duration::MAX)
+    }
+
+    /// Like [`capture`](Self::capture), for a frame that may take only so much memory and time.
+    ///
+    /// `most_bytes` is for its targets, geometry, lights and textures, and leaves out the picture
+    /// that is returned. `time_left` is first called when the frame has its turn at the device, so
+    /// a clock that starts then does not count the frames of other threads.
+    pub fn capture_within(
+        &self,
+        list: &DrawList,
+        most_bytes: u64,
+        time_left: impl FnMut() -> Duration,
+    ) -> Result<Vec<u8>, RenderError> {
+        self.capture_and_time(list, most_bytes, time_left).map(|(rgba, _)| rgba)
+    }
+
+    fn capture_and_time(
+        &self,
+        list: &DrawList,
+        most_bytes: u64,
+        time_left: impl FnMut() -> Duration,
+    ) -> Result<(Vec<u8>, Option<Duration>), RenderError> {
+        let (mut rgba, mut spent) = (Vec::new(), None);
+        let (width, height) = (list.viewport.width() as usize, list.viewport.height() as usize);
+        // Both the pace and the reading of each section ask it.
+        let clock = RefCell::new(time_left);
+        let mut time_left = || clock.borrow_mut()();
         self.with_gpu(list, |gpu, instances| {
+            let needed = frame_bytes(list, instances);
+            if needed > most_bytes {
+                return Err(RenderError::TooMuchMemory { needed, limit: most_bytes });
+            }
+            rgba = vec![0; width * height * 4];
             let (device, queue, stopwatch) =
                 (gpu.device.clone(), gpu.queue.clone(), gpu.stopwatch.clone());
-            gpu.render(
-                list,
-                instances,
-                LONGEST_SECTION,
-                |encoder, target, [(left, kept), (top, kept_rows)]| {
-                    target.read(encoder, &device, &queue, |y, row| {
-                        if kept_rows.contains(&(top + y)) {
-                            let start = ((top + y) as usize * width + kept.start as usize) * 4;
-                            rgba[start..][..kept.len() * 4].copy_from_slice(
-                                &row[(kept.start - left) as usize * 4..][..kept.len() * 4],
-                            );
-                        }
-                    })?;
-                    if let Some(stopwatch) = &stopwatch {
-                        *spent.get_or_insert(Duration::ZERO) += stopwatch.read(&device, &queue)?;
+            let read = |encoder, target: &Target, [columns, rows]: [&Section; 2]| {
+                let ((left, kept), (top, kept_rows)) = (columns, rows);
+                target.read(encoder, &device, &queue, &mut || clock.borrow_mut()(), |y, row| {
+                    if kept_rows.contains(&(top + y)) {
+                        let start = ((top + y) as usize * width + kept.start as usize) * 4;
+                        rgba[start..][..kept.len() * 4].copy_from_slice(
+                            &row[(kept.start - left) as usize * 4..][..kept.len() * 4],
+                        );
                     }
-                    Ok(())
-                },
-            )
+                })?;
+                if let Some(stopwatch) = &stopwatch {
+                    *spent.get_or_insert(Duration::ZERO) += stopwatch.read(&device, &queue)?;
+                }
+                Ok(())
+            };
+            let mut pace = Pace::new(&mut time_left);
+            gpu.render_paced(list, instances, LONGEST_SECTION, Some(&mut pace), read)
         })?;
         Ok((rgba, spent))
     }
@@ -127,8 +159,8 @@ impl Renderer {
         let mut instances = spare().pop().unwrap_or_default();
         instances.set_up(list);
         let mut gpu = self.gpu.lock().unwrap_or_else(PoisonError::into_inner);
-        // A lost device, or a panic, costs only the frame that it happened in.
-        if gpu.loss.get().is_some() || self.gpu.is_poisoned() {
+        // A lost or stuck device, or a panic, costs only the frame that it happened in.
+        if gpu.loss.get().is_some() || gpu.is_stuck || self.gpu.is_poisoned() {
             let fresh =
                 Gpu::start(&self.adapter, gpu.pipelines.blend_format, gpu.device.features());
             *gpu = fresh.map_err(|it| RenderError::Device(it.to_string()))?;
@@ -138,6 +170,11 @@ impl Renderer {
         let scopes = [Validation, Internal, OutOfMemory].map(|it| gpu.device.push_error_scope(it));
         let result = catch_unwind(AssertUnwindSafe(|| work(&mut gpu, &instances)));
         spare().push(instances);
+        if matches!(result, Ok(Err(RenderError::Stuck))) {
+            gpu.is_stuck = true;
+            // Dropping the last handle to a queue waits for its work, and so might never return.
+            std::mem::forget(gpu.queue.clone());
+        }
         let errors: Vec<_> =
             scopes.into_iter().rev().map(|it| pollster::block_on(it.pop())).collect();
         // wgpu's helpers panic on a lost device, and only a poll says that it was lost.
@@ -157,7 +194,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_lost_device_or_a_panic_fails_one_frame_and_the_next_is_right() {
+    fn a_lost_or_stuck_device_or_a_panic_fails_one_frame_and_the_next_is_right() {
         let (renderer, list) = (
             Renderer::open().unwrap(),
             DrawList { clear: [1.0, 0.0, 0.0, 1.0], ..DrawList::default() },
@@ -175,5 +212,12 @@ mod tests {
             .is_err()
         );
         assert!(is_red());
+
+        let device = || renderer.gpu.lock().unwrap().device.clone();
+        let stuck_device = device();
+        let stuck = renderer.with_gpu(&list, |_, _| Err(RenderError::Stuck));
+        assert!(matches!(stuck, Err(RenderError::Stuck)));
+        assert!(is_red());
+        assert!(device() != stuck_device);
     }
 }

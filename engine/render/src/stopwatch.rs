@@ -51,14 +51,18 @@ impl Stopwatch {
         encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readback, 0, BYTES);
     }
 
-    /// The time between the two, once their encoder has been submitted.
+    /// The time between the two, once the frame between them has been waited for.
     pub(crate) fn read(
         &self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
     ) -> Result<Duration, RenderError> {
-        let [start, stop]: [u64; 2] =
-            read_buffer(&self.readback, device, bytemuck::pod_read_unaligned)?;
+        let [start, stop]: [u64; 2] = read_buffer(
+            &self.readback,
+            device,
+            &mut || Duration::MAX,
+            bytemuck::pod_read_unaligned,
+        )?;
         let nanoseconds =
             stop.saturating_sub(start) as f64 * f64::from(queue.get_timestamp_period());
         Ok(Duration::from_nanos(nanoseconds as u64))

@@ -1,10 +1,12 @@
 //! What a frame is drawn into, and reading it back.
 
 use std::sync::{OnceLock, mpsc};
+use std::time::Duration;
 
 use wgpu::TextureUsages as Usage;
 
 use crate::RenderError;
+use crate::pace::wait;
 use crate::pipelines::{DEPTH_FORMAT, OUTPUT_FORMAT, Pipelines, WORDS_FORMAT};
 use crate::textures::descriptor;
 
@@ -97,6 +99,7 @@ impl Target {
         mut encoder: wgpu::CommandEncoder,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
+        time_left: &mut dyn FnMut() -> Duration,
         mut row: impl FnMut(u32, &[u8]),
     ) -> Result<(), RenderError> {
         let output = self.output.texture();
@@ -109,7 +112,7 @@ impl Target {
         encoder.copy_texture_to_buffer(output.as_image_copy(), destination, output.size());
         queue.submit([encoder.finish()]);
 
-        read_buffer(&self.readback, device, |bytes| {
+        read_buffer(&self.readback, device, time_left, |bytes| {
             for (y, padded) in (0..).zip(bytes.chunks(self.row_bytes as usize)) {
                 row(y, &padded[..self.size[0] as usize * 4]);
             }
@@ -121,6 +124,7 @@ impl Target {
 pub(crate) fn read_buffer<T>(
     buffer: &wgpu::Buffer,
     device: &wgpu::Device,
+    time_left: &mut dyn FnMut() -> Duration,
     look: impl FnOnce(&[u8]) -> T,
 ) -> Result<T, RenderError> {
     let (sender, mapped) = mpsc::channel();
@@ -128,7 +132,7 @@ pub(crate) fn read_buffer<T>(
         // The receiver is gone only if waiting failed, and that is reported below.
         let _ = sender.send(result);
     });
-    device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
+    wait(device, time_left)?;
     mapped.try_recv().map_err(failed)?.map_err(failed)?;
     let seen = look(&buffer.get_mapped_range(..).map_err(failed)?);
     buffer.unmap();

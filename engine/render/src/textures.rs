@@ -1,13 +1,23 @@
 //! Textures on the GPU, kept for as long as something else holds the original.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock, Weak};
+use std::time::Duration;
 
 use gullin_frame::Texture;
-use wgpu::util::DeviceExt;
 
 use crate::RenderError;
+use crate::pace::wait;
 use crate::pipelines::Pipelines;
+
+/// The size of a texel on the GPU.
+pub(crate) const TEXEL_BYTES: usize = size_of::<[u16; 4]>();
+
+/// A texture is converted and sent in bands of this many texels, so that no whole copy is made on the way.
+const TEXELS_A_BAND: usize = 1 << 22;
+
+/// The most that is kept of the textures which a frame does not use, in case a later one does.
+const MOST_SPARE_BYTES: usize = 128 << 20;
 
 /// Each sRGB byte as linear light in 16 bits, which is within 0.03 of a level everywhere.
 static LINEAR: LazyLock<[u16; 256]> = LazyLock::new(|| {
@@ -26,8 +36,22 @@ pub(crate) struct Textures {
 }
 
 impl Textures {
-    pub(crate) fn forget_dropped(&mut self) {
-        self.uploaded.retain(|_, (texture, _)| texture.strong_count() > 0);
+    /// Lets go of those that have been dropped, and of the others that are not `wanted` if they are many.
+    pub(crate) fn make_room_for(&mut self, wanted: &[Arc<Texture>]) {
+        let wanted: BTreeSet<usize> =
+            wanted.iter().map(|texture| Arc::as_ptr(texture).addr()).collect();
+        let mut spare_bytes = 0;
+        self.uploaded.retain(|address, (texture, _)| {
+            let Some(texture) = texture.upgrade() else { return false };
+            if wanted.contains(address) {
+                return true;
+            }
+            let with_it = spare_bytes + texture.texels().len() * TEXEL_BYTES;
+            if with_it <= MOST_SPARE_BYTES {
+                spare_bytes = with_it;
+            }
+            with_it <= MOST_SPARE_BYTES
+        });
     }
 
     pub(crate) fn bind(
@@ -47,27 +71,52 @@ impl Textures {
             let name = texture.name().to_owned();
             return Err(RenderError::TextureTooLarge { name, width, height, limit });
         }
-        let linear = |byte: u8| {
-            if texture.is_data() { u16::from(byte) * 257 } else { LINEAR[usize::from(byte)] }
-        };
-        let texels: Vec<[u16; 4]> = (texture.texels().iter())
-            .map(|&[r, g, b, a]| [linear(r), linear(g), linear(b), u16::from(a) * 257])
-            .collect();
-        let format = wgpu::TextureFormat::Rgba16Uint;
-        let descriptor = descriptor([width, height], format, wgpu::TextureUsages::TEXTURE_BINDING);
-        let view = device
-            .create_texture_with_data(
-                queue,
-                &descriptor,
-                Default::default(),
-                bytemuck::cast_slice(&texels),
-            )
-            .create_view(&Default::default());
+        let view = upload(texture, device, queue)?.create_view(&Default::default());
         let group =
             pipelines.bind(&pipelines.image_layout, [wgpu::BindingResource::TextureView(&view)]);
         self.uploaded.insert(address, (Arc::downgrade(texture), group.clone()));
         Ok(group)
     }
+}
+
+fn upload(
+    texture: &Texture,
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+) -> Result<wgpu::Texture, RenderError> {
+    let (width, height) = (texture.width(), texture.height());
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+    let uploaded =
+        device.create_texture(&descriptor([width, height], wgpu::TextureFormat::Rgba16Uint, usage));
+    let linear = |byte: u8| {
+        if texture.is_data() { u16::from(byte) * 257 } else { LINEAR[usize::from(byte)] }
+    };
+    let layout = wgpu::TexelCopyBufferLayout {
+        offset: 0,
+        bytes_per_row: Some(width * TEXEL_BYTES as u32),
+        rows_per_image: None,
+    };
+    let mut top = 0;
+    for band in texture.texels().chunks(TEXELS_A_BAND.next_multiple_of(width as usize)) {
+        let texels: Vec<[u16; 4]> = (band.iter())
+            .map(|&[r, g, b, a]| [linear(r), linear(g), linear(b), u16::from(a) * 257])
+            .collect();
+        let rows = band.len() as u32 / width;
+        let origin = wgpu::Origin3d { x: 0, y: top, z: 0 };
+        queue.write_texture(
+            wgpu::TexelCopyTextureInfo { origin, ..uploaded.as_image_copy() },
+            bytemuck::cast_slice(&texels),
+            layout,
+            wgpu::Extent3d { width, height: rows, depth_or_array_layers: 1 },
+        );
+        top += rows;
+        // The queue keeps its own copy of a band until that has been sent.
+        if band.len() >= TEXELS_A_BAND {
+            queue.submit([]);
+            wait(device, &mut || Duration::MAX)?;
+        }
+    }
+    Ok(uploaded)
 }
 
 pub(crate) fn descriptor(

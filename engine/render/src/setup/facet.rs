@@ -42,6 +42,12 @@ impl FacetInstance {
         10 => Uint32x4, 11 => Uint32x4, 12 => Float32x4, 13 => Float32x4, 14 => Uint32x4,
     ];
 
+    /// How many pixels the rasteriser covers for it.
+    pub(crate) fn pixels_covered(&self) -> f32 {
+        let [left, top, right, bottom] = self.cover;
+        ((right - left) * (bottom - top)).abs()
+    }
+
     pub(super) fn quad(quad: &Quad, lens: &Lens, viewport: Viewport) -> Option<Self> {
         let corners = [quad.corner, quad.corner + quad.across, quad.corner + quad.down];
         let surface = Surface::new(corners, lens, viewport)?;

@@ -33,6 +33,11 @@ impl FlatInstance {
         self.cover_sides == [0.0; 4]
     }
 
+    /// How many pixels the rasteriser covers for it, some of which may be outside the frame.
+    pub(crate) fn pixels_covered(&self) -> f32 {
+        glam::Mat2::from_cols_array(&self.cover_sides).determinant().abs()
+    }
+
     /// Sets a quad up, unless it is clipped or has no area.
     #[inline]
     pub(super) fn new(quad: &Quad, lens: &Lens, viewport: Viewport) -> Option<Self> {

@@ -2,6 +2,7 @@
 
 mod colour;
 mod coverage;
+mod limits;
 mod readback;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -15,11 +16,18 @@ use gullin_render::{Precision, Renderer};
 const SOURCE: Source = Source { entity: 1, part: Part::Sprite };
 
 /// Runs a test on a device of its own, one test at a time, so that the process never has two.
-fn with_renderer(precision: Precision, test: impl FnOnce(&dyn Fn(&DrawList) -> Vec<[u8; 4]>)) {
+fn with_device(precision: Precision, test: impl FnOnce(&Renderer)) {
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     let renderer = Renderer::open_at_most(precision).unwrap_or_else(|error| panic!("{error}"));
-    test(&|list| renderer.capture(list).unwrap().as_chunks().0.to_vec());
+    test(&renderer);
+}
+
+/// The same, for a test that needs only each frame's pixels.
+fn with_renderer(precision: Precision, test: impl FnOnce(&dyn Fn(&DrawList) -> Vec<[u8; 4]>)) {
+    with_device(precision, |renderer| {
+        test(&|list| renderer.capture(list).unwrap().as_chunks().0.to_vec());
+    });
 }
 
 fn white() -> Texture {

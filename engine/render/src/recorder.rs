@@ -1,0 +1,188 @@
+//! Cutting a frame's draws into passes, and a heavy frame's passes into submissions.
+
+use std::ops::Range;
+
+use crate::RenderError;
+use crate::pace::{Pace, SUBMISSION_WORK};
+use crate::passes::{Draw, Passes, begin};
+
+/// Records the draws of one section of a frame.
+pub(crate) struct Recorder<'a, 'clock> {
+    passes: &'a Passes<'a>,
+    origin: [u32; 2],
+    pub(crate) encoder: wgpu::CommandEncoder,
+    /// Without one, the section is a single submission.
+    pace: Option<&'a mut Pace<'clock>>,
+    /// What has been taken on since the last submission, in plain pixels.
+    work: f64,
+    /// The pixels that the draws after those cover.
+    pixels_to_go: f64,
+}
+
+/// What a run of passes draws into.
+pub(crate) struct Canvas<'a> {
+    view: &'a wgpu::TextureView,
+    depth: Option<&'a wgpu::TextureView>,
+    /// What the next pass begins with.
+    load: wgpu::LoadOp<wgpu::Color>,
+    depth_load: wgpu::LoadOp<f32>,
+    /// The draws of that pass, and how many instances they have.
+    draws: Vec<Draw>,
+    instances: u32,
+}
+
+impl<'a> Canvas<'a> {
+    pub(crate) fn new(
+        view: &'a wgpu::TextureView,
+        load: wgpu::LoadOp<wgpu::Color>,
+        depth: Option<&'a wgpu::TextureView>,
+    ) -> Self {
+        let depth_load = wgpu::LoadOp::Clear(1.0);
+        Self { view, depth, load, depth_load, draws: Vec::new(), instances: 0 }
+    }
+
+    fn add(&mut self, draw: Draw) {
+        self.instances += draw.instances.len() as u32;
+        self.draws.push(draw);
+    }
+}
+
+impl<'a, 'clock> Recorder<'a, 'clock> {
+    pub(crate) fn new(
+        passes: &'a Passes<'a>,
+        origin: [u32; 2],
+        pace: Option<&'a mut Pace<'clock>>,
+    ) -> Self {
+        let encoder = passes.device.create_command_encoder(&Default::default());
+        let mut recorder = Self { passes, origin, encoder, pace, work: 0.0, pixels_to_go: 0.0 };
+        if recorder.pace.is_some() {
+            let mut work = 0.0;
+            for draw in &passes.draws {
+                let pixels: f64 = recorder.pixels_of(draw, draw.instances.clone()).sum();
+                recorder.pixels_to_go += pixels;
+                work += pixels * draw.weight;
+            }
+            // Most frames fit in one submission, and need not be measured again.
+            recorder.pace.take_if(|_| work <= SUBMISSION_WORK);
+        }
+        recorder
+    }
+
+    /// Always records at least one pass, so that a frame with nothing in it is cleared.
+    pub(crate) fn draw(
+        &mut self,
+        mut canvas: Canvas<'_>,
+        draws: &[Draw],
+    ) -> Result<(), RenderError> {
+        for draw in draws {
+            let mut rest = draw.instances.clone();
+            while !rest.is_empty() {
+                if canvas.instances == self.passes.most_a_pass {
+                    self.end_pass(&mut canvas, wgpu::StoreOp::Store);
+                }
+                let room = self.passes.most_a_pass - canvas.instances;
+                let offered = rest.start..rest.end.min(rest.start.saturating_add(room));
+                let taken = self.take_on(draw, offered);
+                if !taken.is_empty() {
+                    rest.start = taken.end;
+                    canvas.add(Draw { instances: taken, ..draw.clone() });
+                } else if self.work > 0.0 {
+                    self.submit(&mut canvas)?;
+                } else {
+                    self.draw_in_bands(&mut canvas, draw, rest.start)?;
+                    rest.start += 1;
+                }
+            }
+        }
+        self.end_pass(&mut canvas, wgpu::StoreOp::Discard);
+        Ok(())
+    }
+
+    /// Takes on as many of these instances, from the first, as the submission has room for.
+    fn take_on(&mut self, draw: &Draw, offered: Range<u32>) -> Range<u32> {
+        if self.pace.is_none() {
+            return offered;
+        }
+        let mut taken = offered.start..offered.start;
+        for pixels in self.pixels_of(draw, offered) {
+            let work = self.work + pixels * draw.weight;
+            if work > SUBMISSION_WORK {
+                break;
+            }
+            self.work = work;
+            self.pixels_to_go -= pixels;
+            taken.end += 1;
+        }
+        taken
+    }
+
+    /// Draws an instance that is too much for one submission, a few rows of pixels at a time.
+    fn draw_in_bands(
+        &mut self,
+        canvas: &mut Canvas<'_>,
+        draw: &Draw,
+        instance: u32,
+    ) -> Result<(), RenderError> {
+        let instances = instance..instance + 1;
+        self.pixels_to_go -= self.pixels_of(draw, instances.clone()).sum::<f64>();
+        let [left, top, right, bottom] = self.visible_edges(draw);
+        let row_work = f64::from(right - left) * draw.weight;
+        let rows = ((SUBMISSION_WORK / row_work) as u32).max(1);
+        for first_row in (top..bottom).step_by(rows as usize) {
+            let band = [left, first_row, right, bottom.min(first_row + rows)];
+            let clip = Some(band.map(|edge| edge as u16));
+            canvas.add(Draw { instances: instances.clone(), clip, ..draw.clone() });
+            self.work = SUBMISSION_WORK;
+            self.submit(canvas)?;
+        }
+        Ok(())
+    }
+
+    fn submit(&mut self, canvas: &mut Canvas<'_>) -> Result<(), RenderError> {
+        self.end_pass(canvas, wgpu::StoreOp::Store);
+        let Passes { device, queue, .. } = self.passes;
+        let next = device.create_command_encoder(&Default::default());
+        queue.submit([std::mem::replace(&mut self.encoder, next).finish()]);
+        let work = std::mem::take(&mut self.work);
+        match &mut self.pace {
+            Some(pace) => pace.wait_for_part(device, work, self.pixels_to_go),
+            None => Ok(()),
+        }
+    }
+
+    fn end_pass(&mut self, canvas: &mut Canvas<'_>, depth_store: wgpu::StoreOp) {
+        let depth_operations = wgpu::Operations { load: canvas.depth_load, store: depth_store };
+        let depth = canvas.depth.map(|view| (view, depth_operations));
+        let pass = begin(&mut self.encoder, canvas.view, canvas.load, depth);
+        self.passes.draw(pass, &canvas.draws, self.origin);
+        canvas.draws.clear();
+        canvas.instances = 0;
+        canvas.load = wgpu::LoadOp::Load;
+        canvas.depth_load = wgpu::LoadOp::Load;
+    }
+
+    /// For each of these instances, the most pixels that it covers in the section.
+    fn pixels_of(&self, draw: &Draw, instances: Range<u32>) -> impl Iterator<Item = f64> + use<'a> {
+        let [left, top, right, bottom] = self.visible_edges(draw);
+        let visible = f64::from(right - left) * f64::from(bottom - top);
+        let (geometry, is_facet) = (self.passes.geometry, draw.is_facet);
+        instances.map(move |instance| {
+            let covered = if is_facet {
+                geometry.facets[instance as usize].pixels_covered()
+            } else {
+                geometry.flats[instance as usize].pixels_covered()
+            };
+            f64::from(covered).min(visible)
+        })
+    }
+
+    /// The left, top, right and bottom edges, in the frame, of what a draw may touch in the section.
+    fn visible_edges(&self, draw: &Draw) -> [u32; 4] {
+        let edges = draw.clip.unwrap_or([0, 0, u16::MAX, u16::MAX]);
+        let [left, top, right, bottom] = [0, 1, 2, 3].map(|side| {
+            let start = self.origin[side % 2];
+            u32::from(edges[side]).clamp(start, start + self.passes.target.size[side % 2])
+        });
+        [left, top, right.max(left), bottom.max(top)]
+    }
+}
