@@ -31,6 +31,10 @@ impl Board {
         self.positions.get(name).map(|&position| self.numbers[position])
     }
 
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.positions.keys().map(|name| &**name)
+    }
+
     pub(crate) fn set(&mut self, name: Arc<str>, number: f64) {
         let position = *self.positions.entry(name).or_insert(self.numbers.len());
         match self.numbers.get_mut(position) {

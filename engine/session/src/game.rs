@@ -6,13 +6,15 @@ use gullin_decay::ScriptId;
 use gullin_draw::Drawer;
 use gullin_sim::ui::{Layout, LayoutCache};
 use gullin_sim::{AudioIntent, Control, KeySet, Sim};
-use gullin_world::{Problem, SceneDocument, World};
+use gullin_world::{Limits, Problem, SceneDocument, World};
 use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_128;
 
-use crate::Codebase;
 use crate::board::Board;
 use crate::host::clip_id;
+use crate::limits::entry_bytes;
 use crate::scripts::{Scripts, Seat};
+use crate::{Codebase, Output};
 
 /// Everything that a script can reach.
 #[derive(Clone, Debug, Serialize)]
@@ -28,9 +30,9 @@ pub(crate) struct Game {
     /// The change of scene that waits for the end of the step.
     pub(crate) next_scene: Option<SceneChange>,
     pub(crate) scene_changes: u64,
-    /// What has been reported, of the things that are reported only once.
+    /// A hash of each key that a problem has been reported under, so that it is reported only once.
     #[serde(skip)]
-    pub(crate) said: Arc<BTreeSet<String>>,
+    pub(crate) said: Arc<BTreeSet<u128>>,
     /// Entities spawned in this step.
     #[serde(skip)]
     pub(crate) spawned: usize,
@@ -50,6 +52,20 @@ pub(crate) struct Game {
     pub(crate) caller: Caller,
     #[serde(skip)]
     pub(crate) output: Vec<Output>,
+    /// The size of the output, counting what was dropped. It means nothing while that is empty.
+    #[serde(skip)]
+    pub(crate) output_bytes: u64,
+    #[serde(skip)]
+    pub(crate) limits: Limits,
+    /// What the names of the clips that have been played take. Each is kept for the whole run.
+    #[serde(skip)]
+    pub(crate) clip_name_bytes: u64,
+    /// The memory of the scripts that have been linked since the machine was last told.
+    #[serde(skip)]
+    pub(crate) linked_bytes: u64,
+    /// Set when a script is stopped for taking too long, until whoever stopped it is told.
+    #[serde(skip)]
+    pub(crate) lateness: Option<Problem>,
 }
 
 /// For tests that ask what is drawn, perhaps on every frame. It holds only glyphs and memory, so a
@@ -86,27 +102,6 @@ pub(crate) struct Caller {
     pub(crate) held: BTreeSet<Control>,
 }
 
-/// Something that a run has to say.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Output {
-    /// A line from `print`.
-    Printed {
-        /// The scene id of the entity whose script printed it, if a script did.
-        entity: Option<String>,
-        /// The line.
-        text: String,
-    },
-    /// Something wrong with the game's files or scripts. The run goes on.
-    Problem(Problem),
-    /// Something that should be heard.
-    Audio(AudioIntent),
-    /// The game asks for the mouse to be captured, or let go.
-    PointerLock(bool),
-    /// Text that has been copied from a field.
-    Copied(Arc<str>),
-}
-
 /// Whether a run's options have had anything to act on, so that varying one can prove something.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -121,15 +116,18 @@ pub struct Influence {
 
 impl Game {
     pub(crate) fn report(&mut self, problem: Problem) {
-        self.output.push(Output::Problem(problem));
+        self.say(Output::Problem(problem));
     }
 
     pub(crate) fn intend(&mut self, mut intent: AudioIntent) {
         if let AudioIntent::Play { clip, .. } = &mut intent {
             *clip = clip_id(clip);
+            if self.sim.audio.plays(clip) == 0 {
+                self.clip_name_bytes += entry_bytes(clip);
+            }
         }
         self.sim.audio.record(&intent);
-        self.output.push(Output::Audio(intent));
+        self.say(Output::Audio(intent));
     }
 
     /// Reads from the overlay as it is now.
@@ -138,11 +136,14 @@ impl Game {
     }
 
     pub(crate) fn refresh_actions(&mut self) {
-        self.output.extend(self.sim.actions.refresh(&self.world).map(Output::Problem));
+        if let Some(problem) = self.sim.actions.refresh(&self.world) {
+            self.report(problem);
+        }
     }
 
     /// Reports a problem, unless one has been reported under the same key.
     pub(crate) fn report_once(&mut self, key: String, problem: Problem) {
+        let key = xxh3_128(key.as_bytes());
         if !self.said.contains(&key) {
             Arc::make_mut(&mut self.said).insert(key);
             self.report(problem);

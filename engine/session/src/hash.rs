@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use gullin_decay::Value;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
+use crate::digest::Digests;
 use crate::{Observed, Session};
 
 /// A hash of what can be observed of a run. It is the same in every build, so it may be stored.
@@ -34,28 +36,40 @@ impl Session {
     ///
     /// It follows the engine's own layout, so compare it only within one build, and never store it.
     pub fn exact_hash(&self) -> u128 {
-        xxh3_128(
-            &postcard::to_stdvec(&self.game).expect("every part of a session has a known length"),
-        )
+        const FITS: &str = "every part of a session has a known length";
+        let mut bytes = postcard::to_stdvec(&self.game).expect(FITS);
+        let write_leaf = |value: &Value, bytes: &mut Vec<u8>| {
+            postcard::to_io(value, bytes).expect(FITS);
+        };
+        self.game.scripts.hash_values(&mut Digests::new(&write_leaf), &mut bytes);
+        xxh3_128(&bytes)
     }
 
     /// The hash of the run's [observation](Self::observe).
     pub fn trail_hash(&self) -> TrailHash {
         let observation = self.observe();
-        let mut trail = Trail(Xxh3::new());
+        let mut hasher = Xxh3::new();
+        let mut trail = Trail(|bytes: &[u8]| hasher.update(bytes));
         trail.fields("", &observation.board);
         if !observation.save.is_empty() {
             trail.fields("\0save", &observation.save);
         }
         observation.entities.iter().for_each(|(id, fields)| trail.fields(id, fields));
-        TrailHash(trail.0.digest())
+        TrailHash(hasher.digest())
     }
 }
 
-/// Every part is tagged and has its length in front, so no two observations give the same bytes.
-struct Trail(Xxh3);
+/// Writes a value as a trail hash takes it in.
+pub(crate) fn write_observed(value: &Observed, bytes: &mut Vec<u8>) {
+    Trail(|more: &[u8]| bytes.extend_from_slice(more)).value(value);
+}
 
-impl Trail {
+/// Hands an observation, as bytes, to a function.
+///
+/// Every part is tagged and has its length in front, so no two observations give the same bytes.
+struct Trail<F>(F);
+
+impl<F: FnMut(&[u8])> Trail<F> {
     fn fields(&mut self, owner: &str, fields: &BTreeMap<String, Observed>) {
         self.text(b'o', owner);
         for (path, value) in fields {
@@ -83,11 +97,11 @@ impl Trail {
 
     fn text(&mut self, tag: u8, text: &str) {
         self.word(tag, text.len() as u64);
-        self.0.update(text.as_bytes());
+        (self.0)(text.as_bytes());
     }
 
     fn word(&mut self, tag: u8, word: u64) {
-        self.0.update(&[tag]);
-        self.0.update(&word.to_le_bytes());
+        (self.0)(&[tag]);
+        (self.0)(&word.to_le_bytes());
     }
 }

@@ -11,6 +11,7 @@ use gullin_world::{AssetSource, Limits, Problem, Problems, SceneDocument, World}
 
 use crate::board::Board;
 use crate::game::{Caller, Game, SceneChange, SpareDrawer};
+use crate::limits::machine_for;
 use crate::scripts::{Pass, Scripts, Seat, Watch};
 use crate::{Codebase, Influence, Output};
 
@@ -82,9 +83,14 @@ impl Session {
             code,
             caller: Caller::default(),
             output: Vec::new(),
+            output_bytes: 0,
+            limits: options.limits,
+            clip_name_bytes: 0,
+            linked_bytes: 0,
+            lateness: None,
         };
-        let mut session =
-            Self { game, machine: Machine::default(), seats: Vec::new(), operations: 0 };
+        let machine = machine_for(&game);
+        let mut session = Self { game, machine, seats: Vec::new(), operations: 0 };
         session.open_scene(problems);
         Ok(session)
     }
@@ -145,9 +151,9 @@ impl Session {
         for problem in game.sim.physics.step(&mut game.world) {
             game.report_once(problem.to_string(), problem);
         }
-        game.output.extend(
-            game.sim.work_widgets(&mut game.world, game.layout.get_mut()).map(Output::Copied),
-        );
+        if let Some(text) = game.sim.work_widgets(&mut game.world, game.layout.get_mut()) {
+            game.say(Output::Copied(text));
+        }
         game.sim.effects.advance(&game.world, STEP_SECONDS);
         game.refresh_actions();
         game.sim.read_input(&game.world);
@@ -162,7 +168,9 @@ impl Session {
         problems.into_iter().for_each(|it| game.report(it));
         let of_sources = game.sim.audio.follow_sources(&game.world);
         cued.into_iter().chain(of_sources).for_each(|it| game.intend(it));
-        game.output.extend(game.wants_lock.take().map(Output::PointerLock));
+        if let Some(is_locked) = game.wants_lock.take() {
+            game.say(Output::PointerLock(is_locked));
+        }
         move_cameras(&mut game.world, game.sim.viewport, STEP_SECONDS);
         game.sim.input.end_step();
         game.sim.steps += 1;

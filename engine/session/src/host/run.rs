@@ -3,7 +3,6 @@
 use gullin_decay::{Api, Fault, Scope, Value};
 
 use super::Text;
-use crate::Output;
 use crate::game::{Game, SceneChange};
 
 pub(super) fn declare(api: &mut Api<Game>) {
@@ -12,8 +11,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "print(value)",
         "Logs a line, tagged with the entity.",
         |game, (value,): (Value,)| {
-            game.output
-                .push(Output::Printed { entity: game.caller_label(), text: value.to_string() });
+            game.print(&value);
             Ok(())
         },
     );

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use gullin_decay::Fault;
+use gullin_decay::{Census, Fault};
 use gullin_world::components::Script;
 use gullin_world::{EntityId, Problem, Problems, World};
 
@@ -184,10 +184,17 @@ impl Game {
                 findings.extend(problems.into_iter().map(|problem| (path(Vec::new()), problem)));
             }
         }
-        (findings.is_empty() && script.blocked_by().is_empty()).then(|| Running {
+        if !findings.is_empty() || !script.blocked_by().is_empty() {
+            return None;
+        }
+        let link = Link { part: part.clone(), component: component.clone(), properties };
+        let mut census = Census::default();
+        link.count_memory(script.fields().len(), &mut census);
+        self.linked_bytes += census.bytes();
+        Some(Running {
             script: id,
             update: script.function("update"),
-            link: Arc::new(Link { part: part.clone(), component: component.clone(), properties }),
+            link: Arc::new(link),
             has_started: false,
             fields: Vec::new(),
             presets: BTreeMap::new(),

@@ -1,5 +1,6 @@
 //! The running scripts of a world. Their fields live here, beside it, and are never saved.
 
+mod holdings;
 mod link;
 mod pass;
 mod peers;
@@ -19,20 +20,30 @@ pub(crate) use pass::{Pass, Watch};
 use properties::Authored;
 pub(crate) use properties::simple as simple_value;
 
+/// Serializing leaves their values out, and [`hash_values`](Self::hash_values) covers those.
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Scripts {
     /// An entity's own script, and then its parts in order of name.
     running: Store<Team>,
     /// What has been spawned since scripts were last started.
     fresh: Vec<EntityId>,
-    /// Each message that waits for delivery, with the entity that sent it.
-    mail: Vec<(Option<EntityId>, Message)>,
+    /// The messages that wait for delivery.
+    #[serde(skip)]
+    mail: Mail,
+    /// Those of the round that is being delivered, which are kept here so that they are counted.
+    #[serde(skip)]
+    being_delivered: Option<Arc<Mail>>,
+    /// Whether they have passed a limit on memory or time. None runs after that.
+    are_halted: bool,
     /// How often each event has been emitted.
     pub(crate) fired: BTreeMap<EventId, u64>,
     pub(crate) signals: Store<BTreeMap<Arc<str>, f64>>,
     /// The files whose diagnostics have been reported.
     heard: BTreeSet<usize>,
 }
+
+/// Messages, each with the entity that sent it.
+type Mail = Vec<(Option<EntityId>, Message)>;
 
 /// The scripts of one entity. Nearly always there is one, and then it is not behind a pointer.
 type Team = SmallVec<[Running; 1]>;
@@ -54,8 +65,10 @@ pub(crate) struct Running {
     /// Whether its initializers have run.
     has_started: bool,
     /// Empty until then, and while it is the one being called.
+    #[serde(skip)]
     fields: Vec<Value>,
     /// What other scripts gave its fields before it started, by position.
+    #[serde(skip)]
     presets: BTreeMap<usize, Value>,
     elapsed: f64,
     pub(crate) tweens: Vec<u64>,

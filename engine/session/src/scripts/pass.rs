@@ -1,13 +1,16 @@
 //! One step's worth of scripts: each in list order, then what they spawned, then their messages.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use gullin_decay::{
-    FunctionId, Handle, Instance, Machine, Message, Program, Recipient, RuntimeError, Value,
+    FaultKind, FunctionId, Handle, Host, Instance, Machine, Message, Program, Recipient,
+    RuntimeError, Value,
 };
 use gullin_world::{EntityId, Problem};
 
 use super::Seat;
+use crate::Output;
 use crate::game::Game;
 use crate::host::API;
 
@@ -29,15 +32,17 @@ pub(crate) struct Pass<'a> {
 pub(crate) type Watch<'a> = &'a mut dyn FnMut(Option<&str>);
 
 impl Pass<'_> {
-    /// `seats` is working memory. A script that fails stops only itself.
+    /// `seats` is working memory. A script that fails stops only itself, unless it passes a limit.
     pub(crate) fn run(mut self, seats: &mut Vec<Seat>) {
         self.game.spawned = 0;
         self.game.scripts.fresh.clear();
+        self.machine.note_growth(self.game.take_growth());
         seats.clear();
         self.game.seats().for_each(|seat| seats.push(seat));
         seats.iter().for_each(|&seat| self.tick(seat));
         self.start_spawned();
         self.deliver_mail();
+        self.game.scripts.being_delivered = None;
     }
 
     fn start_spawned(&mut self) {
@@ -72,7 +77,13 @@ impl Pass<'_> {
             if mail.is_empty() {
                 return;
             }
-            for (sender, Message { to, arguments }) in mail {
+            let mail = Arc::new(mail);
+            self.game.scripts.being_delivered = Some(mail.clone());
+            for &(sender, Message { to, ref arguments }) in mail.iter() {
+                if self.game.scripts.are_halted {
+                    self.game.scripts.mail.clear();
+                    return;
+                }
                 if round == MOST_ROUNDS || deliveries > MOST_DELIVERIES {
                     self.game.scripts.mail.clear();
                     let message = format!(
@@ -103,7 +114,7 @@ impl Pass<'_> {
                     }),
                 };
                 deliveries += calls.len();
-                calls.iter().for_each(|&(seat, function)| self.deliver(seat, function, &arguments));
+                calls.iter().for_each(|&(seat, function)| self.deliver(seat, function, arguments));
             }
             self.start_spawned();
         }
@@ -111,6 +122,9 @@ impl Pass<'_> {
 
     fn deliver(&mut self, seat: Seat, function: FunctionId, arguments: &[Value]) {
         let game = &mut *self.game;
+        if game.scripts.are_halted {
+            return;
+        }
         let Some(running) =
             game.scripts.at(seat).filter(|it| it.has_started && game.world.is_active(seat.entity))
         else {
@@ -125,6 +139,9 @@ impl Pass<'_> {
     #[inline(always)]
     fn tick(&mut self, seat: Seat) {
         let (game, delta) = (&mut *self.game, self.delta);
+        if game.scripts.are_halted {
+            return;
+        }
         let Some(running) = game.scripts.at(seat).filter(|_| game.world.is_active(seat.entity))
         else {
             return;
@@ -231,11 +248,24 @@ impl Pass<'_> {
         let game = &mut *self.game;
         let (label, frame) = (game.caller_label().unwrap_or_default(), game.sim.steps + 1);
         let name = game.caller.script.map_or("", |id| self.program.script(id).name());
-        let problem = game
-            .code
-            .runtime_problem(error)
-            .note(format!("in script `{name}`, on entity `{label}`, in frame {frame}"));
-        game.report_once(format!("{}:{}", error.file, error.span.range().start), problem);
+        let culprit = format!("in script `{name}`, on entity `{label}`, in frame {frame}");
+        let problem = game.code.runtime_problem(error);
+        if error.fault.kind() != FaultKind::LimitExceeded {
+            let key = format!("{}:{}", error.file, error.span.range().start);
+            return game.report_once(key, problem.note(culprit));
+        }
+        // Each further call would take more memory or more time, only to fail in the same way.
+        game.scripts.are_halted = true;
+        if let Some(mut lateness) = game.lateness.take() {
+            if let Some(place) = problem.place() {
+                lateness = lateness.at(place.clone());
+            }
+            game.lateness = Some(lateness.note(culprit));
+        } else {
+            // It is the last word from any script, so it is kept even if the output is full.
+            game.output
+                .push(Output::Problem(problem.note(culprit).note("no script runs after this")));
+        }
     }
 
     fn report_runaway(&mut self, culprit: Option<EntityId>, problem: Problem) {

@@ -1,6 +1,8 @@
 //! What one script can do to another.
 
-use gullin_decay::{Fault, FaultKind, Handle, Host, Message, Recipient, ScriptId, Type, Value};
+use gullin_decay::{
+    Census, Fault, FaultKind, Handle, Host, Message, Overrun, Recipient, ScriptId, Type, Value,
+};
 use gullin_world::EntityId;
 use gullin_world::components::Script;
 
@@ -96,6 +98,19 @@ impl Host for Game {
             .get_mut(key)
             .map(|number| *number = value)
             .ok_or_else(|| Fault::host("this game has no such state"))
+    }
+
+    fn count_held(&self, census: &mut Census) {
+        self.count_script_memory(census);
+    }
+
+    #[inline]
+    fn take_growth(&mut self) -> u64 {
+        std::mem::take(&mut self.linked_bytes)
+    }
+
+    fn overrun(&mut self, overrun: Overrun) -> Fault {
+        self.fault_for(overrun)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gullin_decay::{Program, Script, Shape, Type, Value};
+use gullin_decay::{Census, Program, Script, Shape, Type, Value};
 use gullin_world::{AssetId, Problem, did_you_mean, one_of};
 use serde_json::Value as Json;
 
@@ -20,6 +20,18 @@ pub(super) enum Authored {
 pub(super) type Asset = (&'static str, AssetId);
 
 impl Authored {
+    pub(super) fn count_memory(&self, census: &mut Census) {
+        match self {
+            Self::Whole(value) => census.add(value),
+            Self::Fields(_, fields) => {
+                census.add_slots(fields.len());
+                for field in fields.iter().flatten() {
+                    field.count_memory(census);
+                }
+            }
+        }
+    }
+
     /// What a field becomes. A struct keeps the script's own value for whatever was left out.
     pub(super) fn over(&self, own: &Value) -> Value {
         let (shape, fields) = match self {

@@ -1,10 +1,12 @@
 //! Sessions, driven as a test harness drives them.
 
 mod actions;
+mod budgets;
 mod devices;
 mod grids;
 mod hashes;
 mod host;
+mod large_values;
 mod layout;
 mod lifecycle;
 mod looks;

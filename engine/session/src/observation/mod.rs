@@ -3,8 +3,10 @@
 //! It does not depend on the order of entities, or on how the engine stores anything, so adding a
 //! field to a component does not disturb what users have stored.
 
-use std::cell::Cell;
+mod values;
+
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use gullin_decay::Value;
 use gullin_sim::Saved;
@@ -12,12 +14,7 @@ use gullin_world::components::default_fields;
 use gullin_world::{EntityId, Transform, World};
 
 use crate::Session;
-
-/// Values share their parts, so a small one could otherwise unfold without end.
-const MOST_PARTS: usize = 100_000;
-
-/// A text counts as one more part for each run of this many bytes.
-const BYTES_A_PART: usize = 256;
+use values::Observer;
 
 /// What can be observed of a run at one moment.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -64,11 +61,24 @@ impl Session {
             };
             (key.to_string(), value)
         });
-        let entities = world.entities().map(|entity| (world.label(entity), self.fields_of(entity)));
-        Observation { board: board.collect(), save: save.collect(), entities: entities.collect() }
+        // By name, so that which values are cut short does not depend on the order of entities.
+        let mut labelled: Vec<_> =
+            world.entities().map(|entity| (world.label(entity), entity)).collect();
+        labelled.sort_by(|(a, _), (b, _)| a.cmp(b));
+        let mut entities = BTreeMap::new();
+        Observer::with(world, |observer| {
+            for (label, entity) in labelled {
+                insert_apart(&mut entities, label, self.fields_of(entity, observer));
+            }
+        });
+        Observation { board: board.collect(), save: save.collect(), entities }
     }
 
-    fn fields_of(&self, entity: EntityId) -> BTreeMap<String, Observed> {
+    fn fields_of(
+        &self,
+        entity: EntityId,
+        observer: &mut Observer<'_>,
+    ) -> BTreeMap<String, Observed> {
         let world = self.world();
         let Transform { position, rotation, scale, z_locked } =
             world.transform(entity).copied().unwrap_or_default();
@@ -120,10 +130,8 @@ impl Session {
                 declared.iter().zip(values).filter(|(_, value)| **value != Value::Null)
             {
                 let mark = if part.is_empty() { "" } else { "#" };
-                fields.insert(
-                    format!("fields{mark}{part}.{}", field.name),
-                    Observed::of(value, world),
-                );
+                let path = format!("fields{mark}{part}.{}", field.name);
+                insert_apart(&mut fields, path, observer.observe(value));
             }
         }
         fields
@@ -139,54 +147,22 @@ impl Observed {
     }
 
     /// A script's value, with an entity named by its scene id.
+    ///
+    /// One of more than 100,000 parts is cut short, and ends with a digest of all of it.
     pub fn of(value: &Value, world: &World) -> Self {
-        Self::within(value, world, &Cell::new(MOST_PARTS))
+        Observer::with(world, |observer| observer.observe(value))
     }
+}
 
-    fn within(value: &Value, world: &World, room: &Cell<usize>) -> Self {
-        let parts = if let Value::Text(text) = value { 1 + text.len() / BYTES_A_PART } else { 1 };
-        let Some(left) = room.get().checked_sub(parts) else { return Self::Name("...".to_owned()) };
-        room.set(left);
-        let of = |value| Self::within(value, world, room);
-        let named = |name: &str, value| Self::List(vec![Self::Name(name.to_owned()), value]);
-        match value {
-            Value::Variant(_) => Self::Name(value.to_string()),
-            Value::Asset(_, id) => Self::Text(id.to_string()),
-            Value::Ticket(ty, _) => Self::Name((*ty).to_owned()),
-            Value::Part(ty, entity, name) => Self::List(vec![
-                Self::Name(name.as_ref().map_or((*ty).to_owned(), |it| format!("{ty}#{it}"))),
-                Self::of(&Value::Entity(*entity), world),
-            ]),
-            Value::Timer(it) => Self::List(vec![
-                named("left", Self::Number(it.left)),
-                named("duration", Self::Number(it.duration)),
-            ]),
-            Value::List(list) => Self::List(list.items().iter().take(left).map(of).collect()),
-            Value::Map(map) => Self::List(
-                map.entries()
-                    .take(left)
-                    .map(|(key, it)| Self::List(vec![of(key), of(it)]))
-                    .collect(),
-            ),
-            Value::Struct(it) => Self::List(
-                it.shape()
-                    .fields
-                    .iter()
-                    .zip(it.fields())
-                    .map(|(name, it)| named(name, of(it)))
-                    .collect(),
-            ),
-            Value::Number(number) => Self::Number(*number),
-            Value::Bool(truth) => Self::Bool(*truth),
-            Value::Text(text) => Self::Text(text.to_string()),
-            Value::Vec2(all) => numbers(*all),
-            Value::Vec3(all) => numbers(*all),
-            Value::Color(all) => numbers(*all),
-            Value::Entity(handle) => {
-                let alive = EntityId::from_bits(handle.0).filter(|&entity| world.exists(entity));
-                Self::Entity(alive.map_or("(gone)".to_owned(), |entity| world.label(entity)))
-            }
-            _ => Self::Null,
+/// Adds a value under its name, or beside another that has the same one, so that neither is hidden.
+///
+/// A scene id can be spelt like the label of a spawned entity, and a key with a dot in it like a path.
+fn insert_apart<T>(all: &mut BTreeMap<String, T>, name: String, value: T) {
+    match all.entry(name) {
+        Entry::Vacant(entry) => _ = entry.insert(value),
+        Entry::Occupied(entry) => {
+            let name = format!("{} (another)", entry.key());
+            insert_apart(all, name, value);
         }
     }
 }
@@ -202,7 +178,7 @@ fn flatten(path: String, value: serde_json::Value, fields: &mut BTreeMap<String,
                 .into_iter()
                 .for_each(|(key, value)| flatten(format!("{path}.{key}"), value, fields));
         }
-        leaf => drop(fields.insert(path, observed(leaf))),
+        leaf => insert_apart(fields, path, observed(leaf)),
     }
 }
 
