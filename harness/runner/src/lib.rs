@@ -11,6 +11,8 @@
 //! A [`Playtest`] drives a game from Rust instead.
 
 mod costs;
+#[cfg_attr(not(test), expect(dead_code, reason = "no step of a scenario calls it yet"))]
+mod deadline;
 mod explain;
 mod explore;
 mod film;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gullin_decay::{Handle, Value};
+use gullin_decay::Value;
 use gullin_session::{Influence, Session};
 use gullin_sim::{InputEvent, MemorySaves, SaveKeeper};
 use gullin_world::edit::{Edit, History};
@@ -87,7 +87,7 @@ impl<'a> Playback<'a> {
         // An action that the first scene lacks has nothing to stay down in.
         old.sim().standing_input().iter().for_each(|it| _ = self.session.feed(it));
         self.earlier.push(old.influence());
-        self.variables.iter_mut().for_each(|value| *value = outlived(value));
+        self.variables.iter_mut().for_each(|value| *value = value.outliving_its_host());
         (self.saves, self.history) = (saves, History::default());
         Ok(())
     }
@@ -142,24 +142,6 @@ pub(crate) fn retrace(
                 }),
                 _ => playback.apply(event, Session::step).is_ok(),
             };
-    }
-}
-
-/// What is left of a remembered value after a restart. A handle would name something else.
-fn outlived(value: &Value) -> Value {
-    let all = |parts: &[Value]| parts.iter().map(outlived).collect();
-    match value {
-        Value::Entity(_) => Value::Entity(Handle(u64::MAX)),
-        Value::Ticket(ty, _) => Value::Ticket(ty, u64::MAX),
-        Value::Part(ty, _, name) => Value::Part(ty, Handle(u64::MAX), name.clone()),
-        Value::List(list) => Value::list(all(list.items())).unwrap_or_default(),
-        Value::Struct(record) => record.shape().record(all(record.fields())).unwrap_or_default(),
-        Value::Map(map)
-            if map.entries().any(|(key, it)| outlived(key) != *key || outlived(it) != *it) =>
-        {
-            Value::Null
-        }
-        other => other.clone(),
     }
 }
 

@@ -13,6 +13,7 @@ mod pointing;
 mod reading;
 mod recording;
 mod replays;
+mod runaways;
 mod scripts;
 mod seams;
 mod trials;
@@ -60,6 +61,7 @@ fn main() -> ExitCode {
         recording::TESTS,
         verdicts::TESTS,
         grids::TESTS,
+        runaways::TESTS,
         scripts::TESTS,
         seams::TESTS,
         pictures::TESTS,
