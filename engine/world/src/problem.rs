@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use codespan_reporting::diagnostic::{Diagnostic, Label, Severity};
-use codespan_reporting::files::SimpleFile;
+use codespan_reporting::files::{self, Files};
 use codespan_reporting::term::{self, Chars, Config};
 
 use crate::SourceFile;
@@ -184,12 +184,11 @@ impl fmt::Display for Problem {
         let severity = if self.is_warning() { Severity::Warning } else { Severity::Error };
         let mut diagnostic = Diagnostic::new(severity).with_message(message);
         diagnostic.code.clone_from(code);
-        let mut file = SimpleFile::new("", "");
+        let file = Quoted(
+            place.as_ref().map_or_else(|| SourceFile::new("", ""), |place| place.file.clone()),
+        );
         match place.as_ref().map(|place| (place, place.excerpt())) {
-            Some((place, Some(span))) => {
-                file = SimpleFile::new(place.file.name(), place.file.text());
-                diagnostic.labels.push(Label::primary((), span));
-            }
+            Some((_, Some(span))) => diagnostic.labels.push(Label::primary((), span)),
             Some((place, None)) => diagnostic.message += &format!("\n  --> {place}"),
             None => {}
         }
@@ -202,6 +201,31 @@ impl fmt::Display for Problem {
 
 impl std::error::Error for Problem {}
 
+/// The file that a message quotes from.
+struct Quoted(SourceFile);
+
+impl<'a> Files<'a> for Quoted {
+    type FileId = ();
+    type Name = &'a str;
+    type Source = &'a str;
+
+    fn name(&'a self, (): ()) -> Result<&'a str, files::Error> {
+        Ok(self.0.name())
+    }
+
+    fn source(&'a self, (): ()) -> Result<&'a str, files::Error> {
+        Ok(self.0.text())
+    }
+
+    fn line_index(&'a self, (): (), at: usize) -> Result<usize, files::Error> {
+        Ok(self.0.line_at(at))
+    }
+
+    fn line_range(&'a self, (): (), line: usize) -> Result<Range<usize>, files::Error> {
+        self.0.line(line).ok_or(files::Error::FileMissing)
+    }
+}
+
 impl Place {
     /// The name of its file.
     pub fn file_name(&self) -> &str {
@@ -210,15 +234,16 @@ impl Place {
 
     /// Its line and column, each from 1, unless it is a whole file.
     pub fn line_and_column(&self) -> Option<(usize, usize)> {
-        let before = &self.file.text()[..self.span.as_ref()?.start];
-        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-        Some((before.matches('\n').count() + 1, column))
+        let start = self.span.as_ref()?.start;
+        let line = self.file.line_at(start);
+        let before = &self.file.text()[self.file.line(line)?.start..start];
+        Some((line + 1, before.chars().count() + 1))
     }
 
     fn excerpt(&self) -> Option<Range<usize>> {
         let span = self.span.clone()?;
-        let (before, after) = self.file.text().split_at(span.start);
-        let length = before.rsplit('\n').next()?.len() + after.split('\n').next()?.len();
+        let line = self.file.line(self.file.line_at(span.start))?;
+        let length = self.file.text()[line].trim_end_matches('\n').len();
         (length <= LONGEST_EXCERPT).then_some(span)
     }
 }
