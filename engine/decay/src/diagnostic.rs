@@ -1,4 +1,7 @@
+use std::collections::BTreeSet;
 use std::ops::Range;
+
+use crate::{FunctionId, Literal};
 
 /// A run of bytes in a source file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,16 +55,19 @@ pub enum Severity {
     Warning,
 }
 
-/// The diagnostics of one file.
+/// The diagnostics of one file, and what else checking it has found.
 #[derive(Debug)]
 pub(crate) struct Report {
     pub(crate) file: usize,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) literals: Vec<Literal>,
+    /// The functions of other scripts that it may send a message to.
+    pub(crate) messaged: BTreeSet<FunctionId>,
 }
 
 impl Report {
     pub(crate) fn new(file: usize) -> Self {
-        Self { file, diagnostics: Vec::new() }
+        Self { file, diagnostics: Vec::new(), literals: Vec::new(), messaged: BTreeSet::new() }
     }
 
     pub(crate) fn syntax(

@@ -37,9 +37,11 @@ mod diagnostic;
 mod emit;
 mod fault;
 mod host;
+mod literal;
 mod program;
 mod snippet;
 mod syntax;
+mod tautology;
 mod tree;
 mod types;
 mod value;
@@ -49,8 +51,11 @@ pub use api::{Access, Api, Arguments, Carried, Entry, Reference, Scope, Section,
 pub use diagnostic::{Diagnostic, Severity, Span};
 pub use fault::{Fault, FaultKind, RuntimeError};
 pub use host::{Host, Message, Overrun, Recipient};
+
+pub use literal::{Literal, MemberId, Usage};
 pub use program::{EventId, Field, FunctionId, Program, Script, ScriptId};
 pub use snippet::{Comparison, Snippet, SnippetKind};
+pub use syntax::free_names;
 pub use types::Type;
 pub use value::{Census, Enum, Handle, List, Map, Record, Shape, Timer, Value, Variant};
 pub use vm::{Instance, Limits, Machine, StopSignal};

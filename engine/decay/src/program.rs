@@ -5,13 +5,15 @@ use serde::Serialize;
 
 use crate::check::{self, Declared, Item};
 use crate::diagnostic::Report;
-use crate::{Access, Api, Diagnostic, Shape, Type, Value, bytecode, emit, syntax};
+use crate::{Access, Api, Diagnostic, Literal, Shape, Type, Value, bytecode, emit, syntax};
 
 /// A project's compiled files. It holds no running state, so any number of games can share one.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub(crate) functions: Vec<Arc<bytecode::Function>>,
     pub(crate) declared: Arc<Declared>,
+    /// For each file.
+    pub(crate) literals: Arc<Vec<Arc<[Literal]>>>,
 }
 
 /// One `script` declaration.
@@ -89,8 +91,11 @@ impl Program {
         declared.block_scripts(&checked, |file| {
             file.checked_sub(first).is_some_and(|it| reports[it].stops_file())
         });
+        let mut literals = Vec::clone(&self.literals);
+        literals
+            .extend(reports.iter_mut().map(|report| std::mem::take(&mut report.literals).into()));
         (
-            Self { functions, declared: Arc::new(declared) },
+            Self { functions, declared: Arc::new(declared), literals: Arc::new(literals) },
             reports.into_iter().flat_map(Report::finish).collect(),
         )
     }
@@ -98,6 +103,11 @@ impl Program {
     /// Lets tests that are added later use all that one of its files declares, shared or not.
     pub fn expose_to_tests(&mut self, file: usize) {
         Arc::make_mut(&mut self.declared).expose_to_tests(file);
+    }
+
+    /// The texts that one of its files spells out.
+    pub fn literals(&self, file: usize) -> &[Literal] {
+        &self.literals[file]
     }
 
     /// How many files it has.

@@ -8,14 +8,15 @@ use crate::check::Checker;
 use crate::diagnostic::Report;
 use crate::syntax::ast::{self, ExprKind, Operator};
 use crate::{
-    Access, Api, Diagnostic, Field, FunctionId, Handle, Host, Instance, Machine, Program,
-    RuntimeError, Span, Type, Value, emit, syntax,
+    Access, Api, Diagnostic, Field, FunctionId, Handle, Host, Instance, Literal, Machine, Program,
+    RuntimeError, Span, Type, Value, emit, syntax, tautology,
 };
 
 /// A compiled expression, or run of statements, over the host and some named values.
 #[derive(Debug)]
 pub struct Snippet {
-    /// After the project's own functions come the snippet and three for each comparison: it and its two sides.
+    /// The project's functions, if it calls any of them. After those come the snippet itself, and
+    /// three functions for each comparison: the comparison and its two sides.
     program: Program,
     first: u32,
     ty: Type,
@@ -24,6 +25,8 @@ pub struct Snippet {
     reads_host: bool,
     variables_used: BTreeSet<usize>,
     blocked_by: BTreeSet<usize>,
+    always_true: Option<Span>,
+    literals: Vec<Literal>,
 }
 
 /// What a [`Snippet`] must be.
@@ -63,10 +66,11 @@ impl Snippet {
         let fields: Vec<_> =
             variables.iter().map(|(name, ty)| Field::new(name, ty.clone(), false)).collect();
         let mut report = Report::new(program.files());
-        let first = program.functions.len() as u32;
         let mut snippet = Self {
-            program: program.clone(),
-            first,
+            program: Program { declared: program.declared.clone(), ..Program::default() },
+            first: 0,
+            always_true: None,
+            literals: Vec::new(),
             ty: Type::Unit,
             comparisons: Vec::new(),
             reads_host: true,
@@ -87,6 +91,10 @@ impl Snippet {
             } else {
                 whole.expression(&parsed)
             };
+            if kind == SnippetKind::Condition {
+                snippet.always_true =
+                    tautology::find(&value, text, &|member| api.is_never_negative(member));
+            }
             snippet.ty = value.ty.clone();
             snippet.variables_used = std::mem::take(&mut whole.fields_used);
             snippet.reads_host =
@@ -96,6 +104,11 @@ impl Snippet {
                 let value = checker.expression(part);
                 functions.push(checker.finish_with_value(value));
             }
+        }
+        snippet.literals = std::mem::take(&mut report.literals);
+        if functions.iter().any(|function| !function.calls.is_empty()) {
+            snippet.program.functions.clone_from(&program.functions);
+            snippet.first = program.functions.len() as u32;
         }
         for function in &functions {
             let is_sound = !report.stops_file() && function.needs.is_empty();
@@ -127,6 +140,16 @@ impl Snippet {
     /// `is_fixed`, and so always gives the same value.
     pub fn is_constant(&self, is_fixed: impl Fn(usize) -> bool) -> bool {
         !self.reads_host && self.variables_used.iter().all(|&position| is_fixed(position))
+    }
+
+    /// The part of a condition that holds whatever the game does, such as `x == x`, if it has one.
+    pub fn always_true(&self) -> Option<Span> {
+        self.always_true
+    }
+
+    /// The texts that it spells out.
+    pub fn literals(&self) -> &[Literal] {
+        &self.literals
     }
 
     /// Runs it. `variables` are the values of those it was compiled with, and may go on past them.

@@ -12,7 +12,7 @@ pub use reference::{Entry, Reference, Section};
 pub use surface::{Access, Scope};
 pub(crate) use surface::{Effect, Member, MemberKind, Slot, Surface};
 
-use crate::{Fault, Type, syntax};
+use crate::{Fault, MemberId, Type, syntax};
 
 type Native<H> = Box<dyn Fn(&mut H, &mut Registers<'_>) -> Result<(), Fault> + Send + Sync>;
 
@@ -24,6 +24,27 @@ pub struct Api<H> {
     pub(crate) surface: Surface,
     /// By slot, each with the path that a failure is reported under.
     pub(crate) natives: Vec<(Native<H>, String)>,
+    /// The paths of the members that never give a number below zero.
+    never_negative: Vec<&'static str>,
+}
+
+impl<H> Api<H> {
+    /// A member as a script writes it, such as `Audio.play`.
+    pub fn path_of(&self, member: MemberId) -> &str {
+        &self.natives[member.0 as usize].1
+    }
+
+    /// Names members that never give a number below zero, so that a test which only says so is refused.
+    pub fn never_negative(&mut self, paths: &[&'static str]) {
+        for path in paths {
+            assert!(self.natives.iter().any(|(_, own)| own == path), "`{path}` is not declared");
+        }
+        self.never_negative.extend(paths);
+    }
+
+    pub(crate) fn is_never_negative(&self, member: MemberId) -> bool {
+        self.never_negative.contains(&self.path_of(member))
+    }
 }
 
 impl<H: 'static> Default for Api<H> {
@@ -35,8 +56,16 @@ impl<H: 'static> Default for Api<H> {
 impl<H: 'static> Api<H> {
     /// The members of the language's own types, and nothing else.
     pub fn new() -> Self {
-        let mut api = Self { surface: Surface::new(), natives: Vec::new() };
+        let mut api =
+            Self { surface: Surface::new(), natives: Vec::new(), never_negative: Vec::new() };
         built_in::declare(&mut api);
+        api.never_negative(&[
+            "String.length",
+            "Vec2.length",
+            "Vec3.length",
+            "Vec2.distance",
+            "Vec3.distance",
+        ]);
         api
     }
 

@@ -83,6 +83,9 @@ impl<'s> Checker<'_, 's> {
         if matches!(call, Call::Method(_) | Call::Ask(Request::Send(_) | Request::Emit(_))) {
             arguments = arguments.into_iter().map(Expr::boxed).collect();
         }
+        if let Call::Ask(Request::Send(peer)) = &call {
+            self.report.messaged.extend(peer.candidates.iter().map(|(_, function)| *function));
+        }
         let all =
             |receiver: Option<Expr>, arguments| receiver.into_iter().chain(arguments).collect();
         match call {

@@ -25,7 +25,7 @@ use crate::api::{Effect, Slot, Surface};
 use crate::diagnostic::Report;
 use crate::syntax::ast::{self, ExprKind, Name};
 use crate::tree::{Expr, Function, Kind, Local, Statement};
-use crate::{Access, Field, FunctionId, Script, Span, Type, Value};
+use crate::{Access, Field, FunctionId, MemberId, Script, Span, Type, Usage, Value, literal};
 
 /// Checks one function's body.
 pub(crate) struct Checker<'a, 's> {
@@ -132,7 +132,9 @@ impl<'a, 's> Checker<'a, 's> {
         match &expression.kind {
             ExprKind::Number(number) => Expr::number(*number, span),
             ExprKind::Text(text) => {
-                Expr::constant(Value::Text(text.as_str().into()), Type::Text, span)
+                let value = Expr::constant(Value::Text(text.as_str().into()), Type::Text, span);
+                self.note_texts(&value, Usage::Written);
+                value
             }
             ExprKind::Bool(truth) => Expr::constant(Value::Bool(*truth), Type::Bool, span),
             ExprKind::Null => Expr::constant(Value::Null, Type::Null, span),
@@ -188,7 +190,15 @@ impl<'a, 's> Checker<'a, 's> {
 
     fn call_host(&mut self, slot: Slot, arguments: Vec<Expr>, returns: &Type, span: Span) -> Expr {
         self.does(slot.effect, span);
+        for (position, argument) in arguments.iter().enumerate() {
+            self.note_texts(argument, Usage::Argument(MemberId(slot.index), position));
+        }
         Expr::new(Kind::CallHost(slot, arguments), returns.clone(), span)
+    }
+
+    /// Records how the texts that an expression spells out are used.
+    fn note_texts(&mut self, value: &Expr, usage: Usage) {
+        literal::collect(value, usage, &mut self.report.literals);
     }
 
     fn does(&mut self, effect: Effect, span: Span) {

@@ -1,7 +1,7 @@
 use super::Checker;
 use crate::syntax::ast::{self, Arithmetic, Compare, Operator};
 use crate::tree::{Expr, Kind};
-use crate::{Span, Type, Value};
+use crate::{Span, Type, Usage, Value, literal};
 
 impl<'s> Checker<'_, 's> {
     pub(super) fn binary(
@@ -65,6 +65,10 @@ impl<'s> Checker<'_, 's> {
         span: Span,
     ) -> Expr {
         use Arithmetic::{Add, Divide, Multiply, Subtract};
+        if operator == Add {
+            self.note_texts(&left, Usage::Joined);
+            self.note_texts(&right, Usage::Joined);
+        }
         let joins = |ty: &Type| {
             matches!(
                 ty,
@@ -105,6 +109,11 @@ impl<'s> Checker<'_, 's> {
     }
 
     fn compare(&mut self, operator: Compare, left: Expr, right: Expr, span: Span) -> Expr {
+        for (side, other) in [(&left, &right), (&right, &left)] {
+            if let Some(member) = literal::member_called(other) {
+                self.note_texts(side, Usage::ComparedWith(member));
+            }
+        }
         let (a, b) = (&left.ty, &right.ty);
         let is_equality = matches!(operator, Compare::Equal | Compare::NotEqual);
         if is_equality && (!(a.fits(b) || b.fits(a)) || matches!(a, Type::Host(..))) {

@@ -24,3 +24,43 @@ pub(crate) fn calls_on_names(source: &str) -> Vec<[&str; 2]> {
         })
         .collect()
 }
+
+/// Where a text has a name that stands alone, such as a variable's, and not after a dot.
+pub fn free_names(source: &str) -> Vec<crate::Span> {
+    let (mut spans, mut previous) = (Vec::new(), "");
+    for token in lexer::tokens(source, &mut crate::diagnostic::Report::new(0)) {
+        if token.kind == token::TokenKind::Name && previous != "." {
+            spans.push(token.span);
+        }
+        previous = token.text;
+    }
+    spans
+}
+
+/// An expression's tokens, without the parentheses around it or around a path that it starts with.
+/// Two expressions with the same spelling are the same.
+pub(crate) fn spelling(source: &str) -> String {
+    let tokens = lexer::tokens(source, &mut crate::diagnostic::Report::new(0));
+    let mut texts: Vec<_> = tokens.iter().map(|token| token.text).collect();
+    texts.retain(|text| !text.is_empty());
+    while texts.first() == Some(&"(") {
+        let (mut depth, mut has_operator, mut end) = (0, false, 0);
+        for (position, &text) in texts.iter().enumerate() {
+            match text {
+                "(" | "[" => depth += 1,
+                ")" | "]" => depth -= 1,
+                _ => has_operator |= depth == 1 && text != "." && token::SYMBOLS.contains(&text),
+            }
+            end = position;
+            if depth == 0 {
+                break;
+            }
+        }
+        if end == 0 || has_operator && end + 1 < texts.len() {
+            break;
+        }
+        texts.remove(end);
+        texts.remove(0);
+    }
+    texts.join(" ")
+}

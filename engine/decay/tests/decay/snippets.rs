@@ -75,3 +75,73 @@ fn a_snippet_sees_every_helper_and_what_each_does_to_the_game() {
         "decay-semantic/unknown-name"
     );
 }
+
+#[test]
+fn a_condition_that_no_state_could_make_false_is_found() {
+    let always_true = |text: &str| {
+        let span = compile(SnippetKind::Condition, text).unwrap().always_true();
+        span.map(|span| text[span.range()].to_owned())
+    };
+    for text in [
+        "n == n",
+        "(n) <= n",
+        "n + 1 > n",
+        "n - n == 0",
+        "n * 0 < 1",
+        "true || n > 99",
+        "n > 99 || 1 < 2",
+        "n > 5 || n <= 5",
+        "n != 1 || n != 2",
+        "!(n > 2 && n < 1)",
+        "(n > 1) == true || !(1 < n)",
+        "n < twice(n) || twice( n ) <= n",
+        "[n].length >= 0",
+        "Vec2(n, 1).length > -1",
+        "entity(1) == null || entity(1) != null",
+        "(entity(1)).body.position.x == entity(1).body.position.x",
+    ] {
+        assert_eq!(always_true(text).as_deref(), Some(text));
+    }
+    assert_eq!(always_true("n > 1 && n == n").as_deref(), Some("n == n"));
+    for text in [
+        "n > 5 || n < 5",
+        "false || n > 99",
+        "n >= 0",
+        "[n].length > 0",
+        "(n + 1) * 2 == n + 1 * 2",
+        "twice(n) == twice(1)",
+        "\"a b\" + n == \"ab\" + n",
+        "\"a\" + n != \"b\" + n",
+        "entity(1) != entity(2)",
+    ] {
+        assert_eq!(always_true(text), None, "{text}");
+    }
+}
+
+#[test]
+fn a_function_that_is_nearly_an_entry_point_and_is_never_called_gets_a_warning() {
+    let warnings = |source: &str| {
+        let (_, diagnostics) = Program::compile(&api(), &[source]);
+        let line =
+            |found: gullin_decay::Diagnostic| format!("{}; {}", found.message, found.help.unwrap());
+        diagnostics.into_iter().map(line).collect::<Vec<_>>()
+    };
+    for (name, meant) in
+        [("updtae", "update"), ("on_update", "update"), ("_start", "start"), ("strat", "start")]
+    {
+        assert_eq!(
+            warnings(&format!("script A {{ fn {name}(dt: number) {{}} }}")),
+            [format!("`{name}` is never called; did you mean `{meant}`?")]
+        );
+    }
+    assert_eq!(
+        warnings("event Hit(); fn update(dt: number) {} script A { fn Hit() {} }"),
+        [
+            "`update` is never called; move it inside a `script`",
+            "`Hit` is never called; to hear the event, write `on Hit(..)`"
+        ]
+    );
+    let called = "script A { fn updates() {} fn stars() {} fn idle() {} fn start() { updates(); } }
+                  script B { fn start() { A.on(entity(1)).stars(); } }";
+    assert_eq!(warnings(called), [""; 0]);
+}

@@ -5,6 +5,7 @@ mod constants;
 mod declared;
 mod names;
 mod signatures;
+mod uncalled;
 
 pub(super) use declared::Returns;
 pub(crate) use declared::{Declared, Item};
@@ -38,7 +39,10 @@ pub(crate) fn check_files(
     let pending = std::mem::take(&mut batch.pending);
     batch.evaluate_constants(&pending.constants);
     batch.describe(&pending);
-    (first_function..).zip(&pending.bodies).map(|(id, body)| batch.check(id, body)).collect()
+    let bodies = (first_function..).zip(&pending.bodies);
+    let checked: Vec<_> = bodies.map(|(id, body)| batch.check(id, body)).collect();
+    batch.warn_of_uncalled(&pending.bodies, &checked);
+    checked
 }
 
 /// Files that are being added together.

@@ -74,18 +74,6 @@ impl<'a, 's> Batch<'a, 's> {
             .chain(source.functions.iter().map(|it| it.name));
         refuse_repeats(members, self.report(file));
         refuse_repeats(source.handlers.iter().map(|it| it.name), self.report(file));
-        for name in source.functions.iter().map(|it| it.name) {
-            let meant =
-                ["start", "update"].into_iter().find(|it| it.eq_ignore_ascii_case(name.text));
-            if let Some(meant) =
-                meant.filter(|meant| source.functions.iter().all(|it| it.name.text != *meant))
-            {
-                let message = format!("the engine never calls `{}`", name.text);
-                self.report(file)
-                    .warning("wrong-case", name.span, message)
-                    .help(format!("did you mean `{meant}`?"));
-            }
-        }
         let functions = source
             .functions
             .iter()
