@@ -20,6 +20,7 @@ mod lighting;
 mod primitive;
 mod texture;
 mod viewport;
+mod visibility;
 
 pub use draw_list::{Batch, DrawList, Geometry, Stage};
 pub use finish::{Blend, Figure, Finish, FinishId, Mask, Shader, Shape, SpriteDetail, Surface};

@@ -10,7 +10,7 @@ use crate::host::API;
 use crate::{Codebase, Session};
 
 /// A compiled file with one script in it. Its `update` runs before each frame.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Bot {
     code: Codebase,
     script: ScriptId,

@@ -94,13 +94,22 @@ impl Codebase {
 
     /// Everything wrong with one file, as a part of this project or as a test of it.
     pub fn check(&self, file: SourceFile) -> Vec<Problem> {
-        match self.position_of(&file) {
-            Some(position) => self.problems_in(position).to_vec(),
-            None => self
-                .with(API.access_needed(file.text()), vec![file])
-                .problems_in(self.files.len())
-                .to_vec(),
+        let (code, position) = self.including(&file);
+        code.problems_in(position).to_vec()
+    }
+
+    /// This code with a file added to it unless it has it already, and the file's position there.
+    pub(crate) fn including(&self, file: &SourceFile) -> (Self, usize) {
+        match self.position_of(file) {
+            Some(position) => (self.clone(), position),
+            None => {
+                (self.with(API.access_needed(file.text()), vec![file.clone()]), self.files.len())
+            }
         }
+    }
+
+    pub(crate) fn file(&self, position: usize) -> &SourceFile {
+        &self.files[position].0
     }
 
     /// Every text in quotes, in each file that mentions one of these words. Any such file gives at least one.

@@ -100,6 +100,8 @@ pub(crate) struct Caller {
     pub(crate) wants_lock: Option<bool>,
     /// The keys and actions that a bot has asked for.
     pub(crate) held: BTreeSet<Control>,
+    /// What a test has asked for by name. Asking does not borrow mutably.
+    pub(crate) lookups: RefCell<BTreeSet<crate::Lookup>>,
 }
 
 /// Whether a run's options have had anything to act on, so that varying one can prove something.

@@ -24,7 +24,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { script_memory: 256, output: 64, textures: 256, frames: 1280, frame_seconds: 30.0 }
+        Self { script_memory: 256, output: 64, textures: 512, frames: 1280, frame_seconds: 30.0 }
     }
 }
 

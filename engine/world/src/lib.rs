@@ -43,7 +43,7 @@ pub use assets::{
 };
 pub use budget::Limits;
 pub use document::{
-    EntityDocument, FORMAT_VERSION, Profile, ProjectDocument, SceneDocument, Sheet,
+    EntityDocument, FORMAT_VERSION, Profile, ProjectDocument, SceneDocument, Sheet, Word,
 };
 pub use easing::Easing;
 pub use entity::EntityId;

@@ -3,6 +3,7 @@ use gullin_sim::AudioIntent;
 use gullin_world::AssetId;
 
 use super::Text;
+use crate::NameKind;
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>) {
@@ -37,7 +38,9 @@ pub(super) fn declare(api: &mut Api<Game>) {
         },
     );
     api.query(scope, "volume(bus)", "1 until it is set.", |game, (bus,): (Text,)| {
-        Ok(f64::from(game.sim.audio.volume(&bus)))
+        let volume = game.sim.audio.volume(&bus);
+        game.note_lookup(NameKind::Bus, &bus, volume != 1.0);
+        Ok(f64::from(volume))
     });
     api.command(scope, "stop_all()", "Stops every voice.", |game, ()| {
         intend(game, AudioIntent::StopAll)

@@ -41,6 +41,8 @@ use gullin_world::components::Component;
 
 pub(crate) use assets::{PREFAB, PROFILE};
 pub(crate) use audio::clip_id;
+pub(crate) use pointer::mouse_button_named;
+pub(crate) use tween::easing_named;
 
 use crate::game::Game;
 use crate::scripts::Seat;

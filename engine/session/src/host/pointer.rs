@@ -88,11 +88,7 @@ fn pointer(api: &mut Api<Game>, scope: Scope) {
     let signatures = ["is_down(button)", "just_pressed(button)", "just_released(button)"];
     for (signature, (doc, read)) in signatures.into_iter().zip(SWITCH_READINGS) {
         api.query(scope, signature, doc, move |game, (name,): (Text,)| {
-            let button = match &*name.to_ascii_lowercase() {
-                "primary" => MouseButton::Left,
-                "secondary" => MouseButton::Right,
-                _ => MouseButton::from_name(&name).map_err(refusal)?,
-            };
+            let button = mouse_button_named(&name).map_err(refusal)?;
             Ok(read(game.sim.input.pointer.button(button)))
         });
     }
@@ -192,4 +188,12 @@ fn gesture(api: &mut Api<Game>, scope: Scope) {
 
 fn gestures(game: &Game) -> &Gestures {
     &game.sim.input.gestures
+}
+
+pub(crate) fn mouse_button_named(name: &str) -> Result<MouseButton, gullin_world::Problem> {
+    match &*name.to_ascii_lowercase() {
+        "primary" => Ok(MouseButton::Left),
+        "secondary" => Ok(MouseButton::Right),
+        _ => MouseButton::from_name(name),
+    }
 }

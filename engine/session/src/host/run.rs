@@ -3,6 +3,7 @@
 use gullin_decay::{Api, Fault, Scope, Value};
 
 use super::Text;
+use crate::NameKind;
 use crate::game::{Game, SceneChange};
 
 pub(super) fn declare(api: &mut Api<Game>) {
@@ -53,13 +54,16 @@ pub(super) fn declare(api: &mut Api<Game>) {
     );
     let doc = "The number under this name, or `fallback` if there is none.";
     api.query(board, "get(name, fallback)", doc, |game, (name, fallback): (Text, f64)| {
-        Ok(game.board.get(&name).unwrap_or(fallback))
+        let found = game.board.get(&name);
+        game.note_lookup(NameKind::GameKey, &name, found.is_some());
+        Ok(found.unwrap_or(fallback))
     });
     api.command(
         board,
         "set(name, value)",
         "Leaves a number under this name.",
         |game, (name, value): (Text, f64)| {
+            game.note_lookup(NameKind::GameKey, &name, true);
             game.board.set(name, value);
             Ok(())
         },

@@ -2,6 +2,7 @@ use gullin_decay::{Api, Carried, Fault, Scope};
 use gullin_sim::{SaveStatus, Saved};
 
 use super::Text;
+use crate::NameKind;
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>) {
@@ -17,7 +18,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
         if let Saved::Text(it) = it { Some(it.clone()) } else { None }
     });
     api.query(scope, "has(key)", "Whether it holds anything.", |game, (key,): (Text,)| {
-        Ok(game.sim.saves.values().contains_key(&key))
+        Ok(saved(game, &key).is_some())
     });
     api.command(scope, "clear()", "Removes every key.", |game, ()| {
         game.sim.saves.clear();
@@ -36,6 +37,12 @@ pub(super) fn declare(api: &mut Api<Game>) {
     }
 }
 
+fn saved<'g>(game: &'g Game, key: &Text) -> Option<&'g Saved> {
+    let found = game.sim.saves.values().get(key);
+    game.note_lookup(NameKind::SaveKey, key, found.is_some());
+    found
+}
+
 fn kind<T: Carried>(
     api: &mut Api<Game>,
     scope: Scope,
@@ -44,9 +51,10 @@ fn kind<T: Carried>(
     unwrap: fn(&Saved) -> Option<T>,
 ) {
     api.query(scope, get, "Reads one.", move |game, (key, fallback): (Text, T)| {
-        Ok(game.sim.saves.values().get(&key).and_then(unwrap).unwrap_or(fallback))
+        Ok(saved(game, &key).and_then(unwrap).unwrap_or(fallback))
     });
     api.command(scope, set, "Stores one.", move |game, (key, value): (Text, T)| {
+        game.note_lookup(NameKind::SaveKey, &key, true);
         game.sim
             .saves
             .set(key, wrap(value))

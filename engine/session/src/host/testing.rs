@@ -7,6 +7,7 @@ use gullin_sim::Control;
 use gullin_world::{AssetId, EntityId, one_of};
 
 use super::{Text, clip_id, handle, lights, refusal, text};
+use crate::NameKind;
 use crate::game::Game;
 use crate::scripts::simple_value;
 
@@ -29,7 +30,11 @@ pub(super) fn declare(api: &mut Api<Game>) {
         scope,
         "exists(id)",
         "Whether an entity has this scene id.",
-        |game, (id,): (Text,)| Ok(game.world.by_scene_id(&id).is_some()),
+        |game, (id,): (Text,)| {
+            let exists = game.world.by_scene_id(&id).is_some();
+            game.note_lookup(NameKind::EntityId, &id, exists);
+            Ok(exists)
+        },
     );
     let doc = "Any field, named as a [`set` edit](edits.md) names it. Two to four numbers are a vector or a colour.";
     api.query(scope, "field(entity, field)", doc, |game, (entity, field): (Handle, Text)| {
@@ -72,7 +77,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
     api.query(scope, "clipboard()", "What was last copied.", |game, ()| {
         Ok(game.sim.input.clipboard.clone())
     });
-    let doc = "Whether it, or anything under it, is drawn within the frame's bounds. What covers it does not count.";
+    let doc = "Whether it, or anything under it, is drawn within the frame's bounds and is not wholly transparent. What covers it does not count.";
     api.query(scope, "on_screen(entity)", doc, |game, (entity,): (Handle,)| {
         let (entity, mut drawer) = (game.entity(entity)?, game.drawer.0.borrow_mut());
         let list = draw(game, &mut drawer)?;
@@ -80,7 +85,10 @@ pub(super) fn declare(api: &mut Api<Game>) {
             std::iter::successors(EntityId::from_bits(bits), |&it| game.world.parent(it))
                 .any(|it| it == entity)
         };
-        Ok(list.sources().any(|source| is_under(source.entity)))
+        Ok(list.triangles.iter().any(|triangle| is_under(triangle.source.entity))
+            || list
+                .quads_at(0..list.order.len())
+                .any(|quad| is_under(quad.source.entity) && list.leaves_a_mark(quad)))
     });
     let doc =
         "The id of an entity whose place in the world is not finite, or `\"\"` if there is none.";
@@ -91,6 +99,18 @@ pub(super) fn declare(api: &mut Api<Game>) {
     });
     declare_for_effects(api, scope);
     declare_for_bots(api);
+    api.never_negative(&[
+        "abs",
+        "sqrt",
+        "Time.elapsed",
+        "Time.delta",
+        "Animation.frame",
+        "Audio.volume",
+        "Test.fired",
+        "Test.played",
+        "Test.flecks",
+        "Test.overflow",
+    ]);
 }
 
 fn plays(game: &Game, clip: &str) -> Result<u64, Fault> {

@@ -1,6 +1,6 @@
 use gullin_decay::{Api, Carried, Fault, FaultKind, Scope, Tagged, Type, Value};
 use gullin_sim::{Tween, Tweens};
-use gullin_world::{Easing, one_of};
+use gullin_world::{Easing, Problem, one_of};
 
 use super::Text;
 use crate::game::Game;
@@ -167,13 +167,7 @@ fn start(game: &mut Game, ends: [[f64; 4]; 2], duration: f64, easing: &str) -> R
     if !ends.as_flattened().iter().all(|it| it.is_finite()) {
         return Err(Fault::host("both ends must be finite"));
     }
-    let (_, easing) =
-        Easing::NAMES.into_iter().find(|(name, _)| *name == easing).ok_or_else(|| {
-            Fault::host(format!(
-                "there is no easing `{easing}`; {}",
-                one_of(easing, Easing::NAMES.iter().map(|it| it.0)).unwrap_or_default()
-            ))
-        })?;
+    let easing = easing_named(easing).map_err(super::refusal)?;
     let (tween, seat) = (Tween::new(ends, seconds(duration)?, easing), game.seat()?);
     let owner = game
         .scripts
@@ -204,4 +198,12 @@ fn tween_mut(game: &mut Game, number: u64) -> Result<&mut Tween, Fault> {
 
 fn disposed() -> Fault {
     Fault::host("this tween has been disposed of, or the script that made it is gone")
+}
+
+pub(crate) fn easing_named(name: &str) -> Result<Easing, Problem> {
+    let found = Easing::NAMES.into_iter().find(|(known, _)| *known == name);
+    found.map(|(_, easing)| easing).ok_or_else(|| {
+        Problem::invalid(format!("there is no easing `{name}`"))
+            .maybe_help(one_of(name, Easing::NAMES.iter().map(|(known, _)| *known)))
+    })
 }

@@ -7,6 +7,7 @@ use gullin_world::components::Tags;
 
 use super::assets::Prefab;
 use super::{Text, handle, narrow};
+use crate::NameKind;
 use crate::game::Game;
 
 /// The most entities that a query answers with.
@@ -54,7 +55,9 @@ fn hierarchy(api: &mut Api<Game>, scope: Scope) {
 fn queries(api: &mut Api<Game>, scope: Scope) {
     let doc = "The first active entity with this name, else the first inactive one, else null.";
     api.query(scope, "find(name)", doc, |game, (name,): (Text,)| {
-        Ok(game.world.find(&name).map_or(Handle::NULL, handle))
+        let found = game.world.find(&name);
+        game.note_lookup(NameKind::EntityName, &name, found.is_some());
+        Ok(found.map_or(Handle::NULL, handle))
     });
     api.query(
         scope,
@@ -62,12 +65,14 @@ fn queries(api: &mut Api<Game>, scope: Scope) {
         "False if it is switched off.",
         |game, (entity, tag): (Handle, Text)| {
             let entity = game.entity(entity)?;
+            game.note_tag_lookup(&tag);
             Ok(game.world.is_active(entity)
                 && game.world.get::<Tags>(entity).is_some_and(|it| it.all().contains(&tag)))
         },
     );
     let doc = "The active entities with this tag, in list order. More than 8,192 is an error.";
     api.query(scope, "with_tag(tag)", doc, |game, (tag,): (Text,)| {
+        game.note_tag_lookup(&tag);
         group(game.world.with_tag(&tag))
     });
     let doc =
@@ -168,10 +173,11 @@ fn group(entities: impl Iterator<Item = EntityId>) -> Result<Vec<Handle>, Fault>
 /// Each active entity with a tag and a place, in list order, and the square of its distance.
 fn distances<'g>(
     game: &'g Game,
-    tag: &str,
+    tag: &Text,
     from: [f64; 3],
 ) -> Result<impl Iterator<Item = (f64, EntityId)> + use<'g>, Fault> {
     narrow(from)?;
+    game.note_tag_lookup(tag);
     Ok(game.world.with_tag(tag).filter_map(move |entity| {
         let position =
             Some(game.world.world_transform(entity)?.position).filter(|it| it.is_finite())?;

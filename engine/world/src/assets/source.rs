@@ -21,8 +21,16 @@ pub trait AssetSource: std::fmt::Debug + Send + Sync {
         None
     }
 
+    /// The file names of the scenes that the project lists.
+    fn listed_scene_names(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// What messages call the asset's file.
     fn describe(&self, id: &AssetId) -> String;
+
+    /// Called for an asset that must exist but is not read, such as a sound.
+    fn note_required(&self, _id: &AssetId) {}
 
     /// Where the worlds that are loaded from it share their work. Without one, each world decodes
     /// its own textures, and lists a folder for each asset. A source that wraps another should
@@ -57,7 +65,11 @@ impl dyn AssetSource {
 
     /// Checks that an asset is there, without reading it.
     pub fn require(&self, id: &AssetId) -> Result<(), Problem> {
-        if self.folder(id.folder()).contains(id) { Ok(()) } else { self.bytes(id).map(drop) }
+        if !self.folder(id.folder()).contains(id) {
+            return self.bytes(id).map(drop);
+        }
+        self.note_required(id);
+        Ok(())
     }
 
     /// The assets directly in a folder, which is empty or ends with `/`.
@@ -75,8 +87,13 @@ impl dyn AssetSource {
 
     /// Reads the scene with this file name, whichever folder it is in.
     pub(crate) fn scene(&self, name: &str) -> Result<SceneDocument, Problem> {
+        SceneDocument::parse(self.scene_file(name)?)
+    }
+
+    /// The text of that scene.
+    pub fn scene_file(&self, name: &str) -> Result<SourceFile, Problem> {
         if let Some(listed) = self.listed_scene(name) {
-            return SceneDocument::parse(listed?);
+            return listed;
         }
         let mut scenes = match self.cache() {
             Some(cache) => cache.all(self).to_vec(),
@@ -88,7 +105,7 @@ impl dyn AssetSource {
             .filter(|id| SceneDocument::names_agree(id.file_name(), name))
             .collect::<Vec<_>>()[..]
         {
-            [id] => SceneDocument::parse(self.text(id)?),
+            [id] => self.text(id),
             [] => Err(Problem::invalid(format!("there is no scene `{name}`"))
                 .maybe_help(one_of(name, scenes.iter().map(AssetId::file_name)))),
             [first, second, ..] => {

@@ -130,6 +130,13 @@ impl AssetSource for FolderSource {
         Some(path.and_then(|path| read_text(&path)))
     }
 
+    fn listed_scene_names(&self) -> Vec<String> {
+        let documents = self.project.iter().map(|project| &project.document);
+        let paths =
+            documents.flat_map(|document| document.main_scene.iter().chain(&document.scenes));
+        paths.filter_map(|path| path.rsplit(['/', '\\']).next()).map(str::to_owned).collect()
+    }
+
     fn describe(&self, id: &AssetId) -> String {
         let found = self.names.find(&self.root, id.as_str());
         display(&found.unwrap_or_else(|_| self.root.join(id.as_str())))

@@ -10,6 +10,7 @@ mod scene;
 mod sheet;
 mod streaming;
 mod tile_set;
+mod words;
 
 pub use entity::EntityDocument;
 pub(crate) use entity::{take, take_object};
@@ -22,3 +23,4 @@ pub use scene::{FORMAT_VERSION, SceneDocument};
 pub use sheet::Sheet;
 pub(crate) use sheet::SheetTerrain;
 pub(crate) use tile_set::TileSetDocument;
+pub use words::Word;

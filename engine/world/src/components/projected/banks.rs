@@ -76,6 +76,9 @@ impl ProjectedMap {
         );
         let mut made = BTreeMap::new();
         let recolour = |art: &MapArt| {
+            if art.as_sprite == Region::default().texture {
+                return *art;
+            }
             let texture = *made.entry(art.as_sprite).or_insert_with(|| {
                 binder.assets.recoloured(art.as_sprite, &swaps).unwrap_or_else(|problem| {
                     binder.report(&["palettes"], problem);

@@ -1,0 +1,47 @@
+//! Whether a quad would change any pixel.
+
+use crate::{Blend, DrawList, Quad, Surface};
+
+impl DrawList {
+    /// Whether one of its quads has any area, and any part that is not wholly transparent. Masks and
+    /// shaders are not run, so a quad with a shader is judged by the colour that it is given.
+    pub fn leaves_a_mark(&self, quad: &Quad) -> bool {
+        let finish = self.finishes[quad.finish.0 as usize];
+        if quad.across.cross(quad.down).length_squared() == 0.0 {
+            return false;
+        }
+        match finish.surface {
+            Surface::Glyph => quad.multiply[3] > 0.0,
+            Surface::Shape => {
+                let has_stroke = self.shapes[quad.detail as usize].stroke_width > 0.0;
+                quad.multiply[3] > 0.0 || has_stroke && quad.offset[3] > 0.0
+            }
+            Surface::Image if finish.blend == Blend::Opaque => true,
+            Surface::Image => {
+                // Premultiplied colour is added even where its alpha is zero.
+                let channels = if finish.blend == Blend::Premultiplied { 0..4 } else { 3..4 };
+                self.texels_of(quad).any(|texel| {
+                    channels.clone().any(|channel| {
+                        let value = f32::from(texel[channel]) / 255.0;
+                        value * quad.multiply[channel] + quad.offset[channel] > 0.0
+                    })
+                })
+            }
+        }
+    }
+
+    fn texels_of(&self, quad: &Quad) -> impl Iterator<Item = &[u8; 4]> {
+        let (texture, rect) = (&self.textures[quad.texture.0 as usize], quad.rect);
+        // A flipped sprite has a negative width or height.
+        let span = |start: f32, length: f32, limit: u32| {
+            let [first, last] =
+                [start.min(start + length).floor(), start.max(start + length).ceil()];
+            let first = (first as u32).min(limit - 1);
+            first as usize..(last as u32).clamp(first + 1, limit) as usize
+        };
+        let columns = span(rect.x, rect.width, texture.width());
+        span(rect.y, rect.height, texture.height()).flat_map(move |row| {
+            &texture.texels()[row * texture.width() as usize..][columns.clone()]
+        })
+    }
+}

@@ -1,0 +1,174 @@
+//! Checking the names that a script spells out, whether or not any run reaches their lines.
+
+use std::sync::Arc;
+
+use gullin_decay::{Literal, Snippet, Usage};
+use gullin_sim::{Key, PadAxis, PadButton};
+use gullin_world::{AssetId, AssetSource, Problem, SourceFile};
+
+use super::{Lookup, NameKind, Vocabulary};
+use crate::host::{API, easing_named, mouse_button_named};
+use crate::{Codebase, Session};
+
+/// What a text has to be the name of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Meaning {
+    Key,
+    MouseButton,
+    PadButton,
+    PadAxis,
+    Easing,
+    Asset,
+    /// A scene that can be gone to.
+    SceneFile,
+    Declared(NameKind),
+}
+
+/// What a member of the host takes at a position.
+fn meaning_of_argument(member: &str, position: usize) -> Option<Meaning> {
+    let (namespace, function) = member.rsplit_once('.')?;
+    Some(match (namespace, function, position) {
+        ("Input" | "Input.Keyboard", ..) => Meaning::Key,
+        ("Pointer", ..) => Meaning::MouseButton,
+        ("Gamepad", "axis", 1) => Meaning::PadAxis,
+        ("Gamepad", _, 1) => Meaning::PadButton,
+        ("Tween", _, 3) => Meaning::Easing,
+        ("Audio", "play" | "loop", 0)
+        | ("Audio", "play_on" | "loop_on", 1)
+        | ("Test", "played" | "looping", 0) => Meaning::Asset,
+        ("Scene", ..) => Meaning::SceneFile,
+        ("Action", _, 0) => Meaning::Declared(NameKind::Action),
+        ("Animation", "play", 1) => Meaning::Declared(NameKind::Clip),
+        ("Sequence", "play", 1) => Meaning::Declared(NameKind::Sequence),
+        ("Sequence", "cued", 1) => Meaning::Declared(NameKind::Cue),
+        ("Physics", "layer" | "mask", 0) => Meaning::Declared(NameKind::PhysicsLayer),
+        ("ProjectedMap", "tile" | "set_tile", 1) => Meaning::Declared(NameKind::MapLayer),
+        ("Grid", "set_block" | "set_terrain" | "set_terrain_corner" | "tagged", _)
+        | ("ProjectedMap", "tagged", _) => Meaning::Declared(NameKind::Tile),
+        _ => return None,
+    })
+}
+
+/// What a member of the host returns the name of.
+fn meaning_of_result(member: &str) -> Option<NameKind> {
+    match member {
+        "Scene.current" => Some(NameKind::Scene),
+        "Animation.clip" => Some(NameKind::Clip),
+        "Sequence.playing" => Some(NameKind::Sequence),
+        "Grid.block" => Some(NameKind::Tile),
+        _ => None,
+    }
+}
+
+fn meaning_of(literal: &Literal) -> Option<Meaning> {
+    let meaning = match literal.usage {
+        Usage::Argument(member, position) => meaning_of_argument(API.path_of(member), position),
+        Usage::ComparedWith(member) => {
+            meaning_of_result(API.path_of(member)).map(Meaning::Declared)
+        }
+        _ => None,
+    };
+    // An empty name stands for none, as in `Animation.clip(entity) == ""`.
+    meaning.filter(|meaning| !literal.text.is_empty() || !matches!(meaning, Meaning::Declared(_)))
+}
+
+impl Lookup {
+    /// The names that a test's expression spells out, of things that only the project can declare.
+    pub fn spelt_out_in(snippet: &Snippet) -> impl Iterator<Item = Self> {
+        snippet.literals().iter().filter_map(|literal| match meaning_of(literal)? {
+            Meaning::Declared(kind) => {
+                Some(Self { kind, name: literal.text.clone(), was_found: false })
+            }
+            _ => None,
+        })
+    }
+}
+
+impl Codebase {
+    /// An error for each key, button, action, asset, scene, clip, layer or tile that a file names,
+    /// and that does not exist. The file is one of this project's, or a test of it.
+    pub fn check_names(
+        &self,
+        file: &SourceFile,
+        assets: &Arc<dyn AssetSource>,
+        vocabulary: &Vocabulary,
+    ) -> Vec<Problem> {
+        let (code, position) = self.including(file);
+        code.misnamed_in(position, assets, vocabulary)
+    }
+
+    fn misnamed_in(
+        &self,
+        file: usize,
+        assets: &Arc<dyn AssetSource>,
+        vocabulary: &Vocabulary,
+    ) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        for literal in self.program.literals(file) {
+            if let Some(meaning) = meaning_of(literal)
+                && let Err(problem) = check(meaning, &literal.text, assets, vocabulary)
+            {
+                problems.push(problem.unplaced().at(self.file(file).place(literal.span.range())));
+            }
+        }
+        problems
+    }
+}
+
+impl Session {
+    /// The same as [`Codebase::check_names`], for each file that the scripts of its scene are in.
+    pub fn check_names(&self, vocabulary: &Vocabulary) -> Vec<(&SourceFile, Vec<Problem>)> {
+        let (code, assets) = (self.code(), self.world().assets().source());
+        let files = self.game.scripts.heard.iter();
+        files.map(|&file| (code.file(file), code.misnamed_in(file, assets, vocabulary))).collect()
+    }
+}
+
+fn check(
+    meaning: Meaning,
+    name: &str,
+    assets: &Arc<dyn AssetSource>,
+    vocabulary: &Vocabulary,
+) -> Result<(), Problem> {
+    match meaning {
+        Meaning::Key => Key::from_name(name).map(drop).ok_or_else(|| {
+            Problem::invalid(format!("there is no key `{name}`")).help(Key::help_for(name))
+        }),
+        Meaning::MouseButton => mouse_button_named(name).map(drop),
+        Meaning::PadButton => PadButton::from_name(name).map(drop),
+        Meaning::PadAxis => PadAxis::from_name(name).map(drop),
+        Meaning::Easing => easing_named(name).map(drop),
+        Meaning::Asset => assets
+            .require(&AssetId::new(name).map_err(|error| Problem::invalid(error.to_string()))?),
+        Meaning::SceneFile => assets.scene_file(name).map(drop),
+        Meaning::Declared(kind) => vocabulary.check(kind, name, &|_| false),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_parameter_that_names_something_is_checked() {
+        let names = [
+            "key", "button", "axis", "clip", "layer", "easing", "tile", "terrain", "cue",
+            "sequence",
+        ];
+        let mut checked = 0;
+        for section in API.reference().sections {
+            for member in &section.members {
+                let path = format!("{}.{}", section.path, member.name);
+                for (position, (name, ty)) in member.parameters.iter().flatten().enumerate() {
+                    // These have keys of the game's own choosing, and a bot's mistakes end its run.
+                    let is_free = ["Save", "Profiles", "Bot"].contains(&section.path.as_str());
+                    if ty == "String" && names.contains(name) && !is_free {
+                        assert!(meaning_of_argument(&path, position).is_some(), "{path}");
+                        checked += 1;
+                    }
+                }
+            }
+        }
+        assert!(checked > 25, "{checked}");
+    }
+}
