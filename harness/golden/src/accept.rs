@@ -1,12 +1,16 @@
-//! Accepting without running again, which is safe only while nothing has changed since.
+//! Making a capture the golden. Every way of accepting comes through here.
 
+use std::collections::BTreeMap;
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::mismatch::Seen;
+use crate::file::{remove, require_no_link, write_under};
 use crate::name::is_plain_path;
-use crate::png_file::decode;
-use crate::{Captures, CapturesError, Digest, Proposal, Standing, Store, Trial};
+use crate::png_file::{decode, encode};
+use crate::{
+    Blank, Captures, CapturesError, Digest, Options, Proposal, Standing, Store, Trial, WriteError,
+    record,
+};
 
 /// Why a capture was not made a golden. Each message follows the golden's name.
 #[derive(Debug, thiserror::Error)]
@@ -15,6 +19,15 @@ pub enum Refusal {
     /// Its test had other failures.
     #[error("other checks in its scenario failed")]
     Blocked,
+    /// A blank frame would pass for it.
+    #[error("a blank frame would pass for it, and its check does not say that this is meant")]
+    Blank,
+    /// It was rejected in review.
+    #[error("it was rejected in review")]
+    Rejected,
+    /// What was seen could not be kept, for this reason.
+    #[error("{0}")]
+    NoCapture(String),
     /// These files are not what they were when it was captured.
     #[error("it was captured from other inputs; here, {}", .0.join(", "))]
     Inputs(Vec<String>),
@@ -56,48 +69,87 @@ impl Store {
         trial: &Trial,
         proposal: &Proposal,
     ) -> Result<PathBuf, Refusal> {
-        if proposal.standing == Standing::Blocked {
+        if proposal.standing == Standing::Blocked && proposal.is_blank != Some(true) {
             return Err(Refusal::Blocked);
         }
-        let differences = self.differing_inputs(trial);
+        let differences = differences(&trial.inputs, |file| Digest::of_file(&self.root.join(file)));
         if !differences.is_empty() {
             return Err(Refusal::Inputs(differences));
+        }
+        self.promote(from, &trial.owner, proposal)
+    }
+
+    /// Copies a capture and its record over a golden, whatever the rest of its test did.
+    pub(crate) fn promote(
+        &self,
+        from: &Captures,
+        owner: &str,
+        proposal: &Proposal,
+    ) -> Result<PathBuf, Refusal> {
+        if proposal.is_blank == Some(true) {
+            return Err(Refusal::Blank);
+        }
+        if self.captures().is_rejected(proposal) {
+            return Err(Refusal::Rejected);
         }
         let stamped = |file: &str, digest| {
             let bytes = from.read(file)?;
             (Digest::of(&bytes) == digest).then_some(bytes).ok_or(Refusal::CaptureChanged)
         };
-        let bytes = stamped(&proposal.capture, proposal.digest)?;
-        let record = proposal.record.map(|it| stamped(&proposal.record_file(), it)).transpose()?;
-        let seen =
+        let capture = stamped(&proposal.capture, proposal.digest)?;
+        let record =
+            proposal.record.map(|digest| stamped(&proposal.record_file(), digest)).transpose()?;
+        let bytes =
             match proposal.golden.rsplit_once('.').filter(|_| is_plain_path(&proposal.golden)) {
                 Some((_, "png")) => {
-                    Seen::Image(decode(&bytes).map_err(|_| Refusal::CaptureChanged)?)
+                    let image = decode(&capture).map_err(|_| Refusal::CaptureChanged)?;
+                    if proposal.is_blank.is_none()
+                        && Blank::of(&image, &Options::default(), None).is_some()
+                    {
+                        return Err(Refusal::Blank);
+                    }
+                    encode(&image, Some(owner)).map_err(|_| Refusal::CaptureChanged)?
                 }
-                Some((_, "txt")) => Seen::Text(String::from_utf8_lossy(&bytes).into_owned()),
+                Some((_, "txt")) => capture,
                 _ => return Err(Refusal::NotAGolden),
             };
         let golden = self.goldens.join(&proposal.golden);
-        let (here, accepted) = (Digest::of_file(&golden), Digest::of(&seen.stored(&trial.owner)));
-        if here != proposal.against && here != Some(accepted) {
+        let here = Digest::of_file(&golden);
+        if here != proposal.against && here != Some(Digest::of(&bytes)) {
             return Err(Refusal::GoldenChanged);
         }
-        seen.write([&self.goldens, &golden], &trial.owner, record.as_deref())
-            .map_err(CapturesError::from)?;
+        self.write_golden(&golden, &bytes, record.as_deref()).map_err(CapturesError::from)?;
         Ok(golden)
     }
 
-    /// A phrase for each file that a test read, and that is not the same here and now.
-    pub fn differing_inputs(&self, trial: &Trial) -> Vec<String> {
-        let difference = |(file, then): (&String, &Option<Digest>)| match (
-            then,
-            Digest::of_file(&self.root.join(file)),
-        ) {
-            (then, now) if *then == now => None,
-            (None, _) => Some(format!("{file} exists")),
-            (_, None) => Some(format!("{file} is missing")),
-            _ => Some(format!("{file} differs")),
-        };
-        trial.inputs.iter().filter_map(difference).collect()
+    /// The golden goes first. If the record never follows, the old one is known to be stale.
+    fn write_golden(
+        &self,
+        golden: &Path,
+        bytes: &[u8],
+        record: Option<&[u8]>,
+    ) -> Result<(), WriteError> {
+        let (top, beside) = (&self.goldens, record::path_beside(golden));
+        // Refused before the golden is touched.
+        require_no_link(top, &beside)?;
+        write_under(top, golden, bytes)?;
+        match record {
+            Some(record) => write_under(top, &beside, record),
+            None => remove(top, &beside),
+        }
     }
+}
+
+/// A phrase for each of some files that is not as a test found it. `now` gives a file's digest today.
+pub fn differences(
+    then: &BTreeMap<String, Option<Digest>>,
+    mut now: impl FnMut(&str) -> Option<Digest>,
+) -> Vec<String> {
+    let difference = |(file, then): (&String, &Option<Digest>)| match (then, now(file)) {
+        (then, now) if *then == now => None,
+        (None, _) => Some(format!("{file} exists")),
+        (_, None) => Some(format!("{file} is missing")),
+        _ => Some(format!("{file} differs")),
+    };
+    then.iter().filter_map(difference).collect()
 }

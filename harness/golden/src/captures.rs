@@ -1,16 +1,15 @@
 //! The folder that holds what the last run of each test saw.
 
-use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use crate::file::{remove, require_no_link, write_under};
+use crate::file::{remove, write_under};
 use crate::name::is_plain_path;
 use crate::png_file::write_png_under;
 use crate::{
-    Difference, Digest, Image, Name, Options, Pictures, Still, Trial, WriteError, diff_image,
+    Difference, Image, Name, Options, Pictures, Status, Still, Trial, WriteError, diff_image,
     report, similarity,
 };
 
@@ -57,6 +56,17 @@ struct ResultFile<T> {
     format: u32,
     #[serde(flatten)]
     trial: T,
+}
+
+/// Enough of a result to tell whether a report has anything to say about it but its name.
+#[derive(Deserialize)]
+struct Headline {
+    format: u32,
+    name: String,
+    owner: String,
+    status: Status,
+    warnings: Vec<String>,
+    timeline: Option<serde::de::IgnoredAny>,
 }
 
 impl Captures {
@@ -122,13 +132,24 @@ impl Captures {
     /// Every result in or under the folder, each with the captures folder that it was written to.
     /// That differs when several have been downloaded side by side.
     pub fn results(&self) -> Result<Vec<(Self, Trial)>, CapturesError> {
-        self.each_result().collect()
+        self.each_result(read_result).collect()
     }
 
     /// The latest result of each test that wrote to this very folder.
     pub fn own_results(&self) -> impl Iterator<Item = Result<Trial, CapturesError>> {
-        self.each_result()
-            .filter_map(|it| it.map(|(home, trial)| (home == *self).then_some(trial)).transpose())
+        self.own(read_result)
+    }
+
+    /// The same for a report, in which a test that simply passed is only a name.
+    pub(crate) fn own_results_in_brief(
+        &self,
+    ) -> impl Iterator<Item = Result<Trial, CapturesError>> {
+        self.own(read_in_brief)
+    }
+
+    /// The latest result of one test, if there is one that can be read.
+    pub fn result(&self, name: &str, owner: &str) -> Option<Trial> {
+        read_result(&self.result_path(name, owner).ok()?).ok()
     }
 
     /// Removes a test's result and the files that it names, so that nothing stale passes for new.
@@ -148,9 +169,18 @@ impl Captures {
         owner: &str,
         exists: impl Fn(&str) -> bool,
     ) -> Result<(), WriteError> {
-        let mut gone =
-            self.each_result().flatten().filter(|(_, it)| it.owner == owner && !exists(&it.name));
-        gone.try_for_each(|(_, it)| self.forget(&it.name, owner))
+        let ending = format!(".{owner}{RESULT}");
+        for entry in self.result_files() {
+            let path = entry.path().strip_prefix(&self.folder).unwrap_or(entry.path());
+            let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            // One under another name than its own was downloaded into this folder, and is left alone.
+            if let Some(name) = path.strip_suffix(&ending).filter(|name| !exists(name))
+                && self.result(name, owner).is_some_and(|trial| trial.name == name)
+            {
+                self.forget(name, owner)?;
+            }
+        }
+        Ok(())
     }
 
     /// Removes every capture of a group, whether or not a result names it.
@@ -177,31 +207,40 @@ impl Captures {
     /// Writes the report of every result here. One that cannot be read is shown as a failure.
     pub fn write_report(&self) -> Result<(), WriteError> {
         // Under nextest each test is a process, and the last to write must have seen all the others.
-        let _held = self.lock("");
+        let _turn = self.lock("")?;
         write_under(&self.folder, &self.report_path(), report::page(self, None).as_bytes())
     }
 
-    /// Waits until no other run is at work on the test of this name, and keeps it so until the result
-    /// is dropped. Without it, as on a file system that has no locks, each file is still whole.
-    pub fn lock(&self, name: &str) -> Option<File> {
-        let path = self.folder.join(".locks").join(Digest::of(name.as_bytes()).to_string());
-        require_no_link(&self.folder, &path).ok()?;
-        fs::create_dir_all(path.parent()?).ok()?;
-        File::options().append(true).create(true).open(path).ok().filter(|file| file.lock().is_ok())
+    /// Writes the report of these results alone, each with the folder that its images are in.
+    pub fn write_report_of(&self, results: &[(Self, Trial)]) -> Result<(), WriteError> {
+        let _turn = self.lock("")?;
+        write_under(&self.folder, &self.report_path(), report::page_of(results, None).as_bytes())
     }
 
-    fn each_result(&self) -> impl Iterator<Item = Result<(Self, Trial), CapturesError>> {
-        let walk = walkdir::WalkDir::new(&self.folder).sort_by_file_name().into_iter().flatten();
-        let results = walk.filter(|it| {
-            it.file_type().is_file() && it.file_name().to_string_lossy().ends_with(RESULT)
-        });
-        let read = |entry: walkdir::DirEntry| {
-            let trial = read_result(entry.path())?;
+    fn result_files(&self) -> impl Iterator<Item = walkdir::DirEntry> {
+        let walk = walkdir::WalkDir::new(&self.folder).sort_by_file_name().into_iter();
+        walk.filter_entry(|entry| entry.file_name() != ".locks").flatten().filter(|entry| {
+            entry.file_type().is_file() && entry.file_name().to_string_lossy().ends_with(RESULT)
+        })
+    }
+
+    fn own(&self, read: Reader) -> impl Iterator<Item = Result<Trial, CapturesError>> {
+        self.each_result(read).filter_map(|found| {
+            found.map(|(home, trial)| (home == *self).then_some(trial)).transpose()
+        })
+    }
+
+    fn each_result(
+        &self,
+        read: Reader,
+    ) -> impl Iterator<Item = Result<(Self, Trial), CapturesError>> {
+        let read = move |entry: walkdir::DirEntry| {
+            let trial = read(entry.path())?;
             let depth = (trial.name.matches('/').count() + 1).min(entry.depth());
             Ok((Self::at(entry.path().ancestors().nth(depth).unwrap_or(&self.folder)), trial))
         };
         // Another process may remove one at any moment, as its test starts again.
-        results.map(read).filter(|it| {
+        self.result_files().map(read).filter(|it| {
             !matches!(it, Err(CapturesError::Unreadable { cause, .. }) if cause.kind() == io::ErrorKind::NotFound)
         })
     }
@@ -232,6 +271,23 @@ impl Captures {
 
 fn is_capture(file: &str) -> bool {
     is_plain_path(file) && ENDINGS.iter().any(|ending| file.ends_with(ending))
+}
+
+type Reader = fn(&Path) -> Result<Trial, CapturesError>;
+
+fn read_in_brief(path: &Path) -> Result<Trial, CapturesError> {
+    let headline = fs::read(path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+    match headline {
+        Some(Headline {
+            format: FORMAT,
+            name,
+            owner,
+            status: Status::Passed,
+            warnings,
+            timeline: None,
+        }) if warnings.is_empty() => Ok(Trial::new(&name, &owner, Vec::new())),
+        _ => read_result(path),
+    }
 }
 
 fn read_result(path: &Path) -> Result<Trial, CapturesError> {

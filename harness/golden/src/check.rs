@@ -6,9 +6,12 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use crate::{
-    AcceptInCi, Digest, Image, Location, Mismatch, Name, NameError, Options, Store, Trial,
-    WriteError, accept_requested,
+    AcceptInCi, Cause, Digest, Image, Location, Mismatch, Name, NameError, Options, Refusal, Store,
+    Trial, WriteError, accept_requested,
 };
+
+/// An image of no more pixels than this is a sample of a colour, and not a frame that could be blank.
+const LARGEST_SAMPLE: usize = 16;
 
 /// Why [`try_check`] failed.
 #[derive(Debug, thiserror::Error)]
@@ -31,6 +34,9 @@ pub enum CheckError {
     /// Accepting was asked for in CI.
     #[error(transparent)]
     AcceptInCi(#[from] AcceptInCi),
+    /// The image could not be made the golden.
+    #[error("cannot accept the golden: {0}")]
+    Refused(#[from] Refusal),
     /// A file could not be written.
     #[error(transparent)]
     Write(#[from] WriteError),
@@ -65,13 +71,19 @@ pub fn try_check(name: &str, image: &Image, options: &Options) -> Result<(), Che
     }
     let name = options.adapter.iter().fold(plain, |name, adapter| name.variant(adapter));
     let (captures, id) = (store.captures(), name.to_string());
+    let _turn = captures.lock(&id)?;
     captures.forget(&id, store.owner)?;
 
-    let mismatch = store.check_image(&name, image, options).err();
+    let is_frame = image.pixels().len() > LARGEST_SAMPLE;
+    let blank = if is_frame { store.refuse_blank(&name, image, options, None).err() } else { None };
+    let may_accept = is_accepting && blank.is_none();
+    let mismatch = blank.or_else(|| store.check_image(&name, image, options).err());
     let mut trial = Trial::new(&id, store.owner, mismatch.iter().map(|it| it.failure()).collect());
     let source = source_of(Caller::caller(), &package, &store.root);
     let error = match mismatch {
-        Some(mismatch) if is_accepting && mismatch.obstacle().is_none() => {
+        Some(mismatch)
+            if may_accept && mismatch.obstacle().is_none() && !mismatch.is_rejected() =>
+        {
             mismatch.accept()?;
             // Forgetting removes the captures that a result names, so the result is left first.
             captures.put_result(&trial)?;
@@ -89,6 +101,9 @@ pub fn try_check(name: &str, image: &Image, options: &Options) -> Result<(), Che
     trial
         .inputs
         .extend(source.map(|it| (it.file.clone(), Digest::of_file(&store.root.join(it.file)))));
+    trial
+        .goldens
+        .insert(format!("goldens/{}", name.file("png")), Digest::of_file(&store.image_path(&name)));
     (trial.adapter, trial.seconds) = (options.adapter.clone(), started.elapsed().as_secs_f64());
     captures.put_result(&trial)?;
     captures.write_report()?;
@@ -103,5 +118,9 @@ fn source_of(caller: &Caller<'_>, package: &Path, root: &Path) -> Option<Locatio
 }
 
 fn advice(mismatch: &Mismatch) -> String {
-    mismatch.advice("GULLIN_ACCEPT=1 cargo test")
+    let advice = mismatch.advice("GULLIN_ACCEPT=1 cargo test");
+    match mismatch.cause() {
+        Cause::Blank(_) => format!("{advice}; if it is meant, pass `options.allowing_blank()`"),
+        _ => advice,
+    }
 }

@@ -115,7 +115,7 @@ pub fn similarity(expected: &Image, actual: &Image, options: &Options) -> Option
     score.is_finite().then_some(score)
 }
 
-fn levels_apart(a: [u8; 4], b: [u8; 4]) -> u8 {
+pub(crate) fn levels_apart(a: [u8; 4], b: [u8; 4]) -> u8 {
     (0..4).map(|channel| a[channel].abs_diff(b[channel])).fold(0, u8::max)
 }
 

@@ -24,6 +24,7 @@
 //! ```
 
 mod accept;
+mod blank;
 mod captures;
 mod check;
 mod compare;
@@ -34,12 +35,17 @@ mod name;
 mod options;
 mod orphans;
 mod png_file;
+mod portable;
 mod record;
+mod rejections;
 pub mod report;
 mod store;
+mod text_diff;
 mod trial;
+mod turns;
 
-pub use accept::{AcceptInCi, Refusal, accept_requested};
+pub use accept::{AcceptInCi, Refusal, accept_requested, differences};
+pub use blank::Blank;
 pub use captures::{Captures, CapturesError};
 pub use check::{CheckError, check, try_check};
 pub use compare::{Difference, SizeMismatch, compare, diff_image, differing, similarity};
@@ -50,11 +56,13 @@ pub use name::{Name, NameError};
 pub use options::{Options, Rect, Tolerance};
 pub use orphans::Orphan;
 pub use png_file::{ReadError, read_png, write_png};
+pub use portable::{Unportable, check_portable, folded};
 pub use record::RecordError;
 pub use store::Store;
 pub use trial::{
     Explanation, Failure, Location, Pictures, Proposal, Reason, Standing, Status, Still, Trial,
 };
+pub use turns::Turn;
 
 /// An image: four sRGB bytes to a pixel, rows from the top.
 pub type Image = image::RgbaImage;

@@ -1,26 +1,22 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::file::{remove, require_no_link, write_under};
-use crate::png_file::{encode, write_png_under};
-use crate::store::without_owner;
+use crate::file::write_under;
 use crate::{
-    Difference, Digest, Failure, Image, Pictures, Proposal, ReadError, SizeMismatch, WriteError,
-    record,
+    Blank, Difference, Digest, Failure, Image, Pictures, Proposal, ReadError, Refusal,
+    SizeMismatch, Standing, Store, WriteError, record,
 };
 
-/// A failed check, holding what was seen so that it can be accepted.
-#[derive(Debug)]
+/// A failed check. What it saw is among the captures, from where it can be accepted.
 pub struct Mismatch {
     pub(crate) cause: Cause,
     pub(crate) golden: PathBuf,
-    pub(crate) expected: Option<Seen>,
-    pub(crate) seen: Seen,
-    pub(crate) record: Option<String>,
-    pub(crate) owner: &'static str,
-    pub(crate) goldens: PathBuf,
-    pub(crate) captures: PathBuf,
-    /// What it left there.
+    /// The golden's image, and the one that was seen.
+    pub(crate) images: Option<[Image; 2]>,
+    /// The digest of the pixels or the text that was seen, which binds a record to it.
+    pub(crate) content: Digest,
+    pub(crate) store: Store,
+    /// What it left among the captures.
     pub(crate) left: Result<(Pictures, Proposal), WriteError>,
 }
 
@@ -38,12 +34,8 @@ pub enum Cause {
     Dissimilar(f64, f64),
     /// The text differs, as this unified diff shows.
     Text(String),
-}
-
-pub(crate) enum Seen {
-    Image(Image),
-    /// With the line that says whose it is.
-    Text(String),
+    /// What was seen proves nothing, whether or not it matches.
+    Blank(Blank),
 }
 
 impl Mismatch {
@@ -57,31 +49,32 @@ impl Mismatch {
         &self.golden
     }
 
-    /// The golden's image and the one that was seen, if there are both.
-    pub fn images(&self) -> Option<[&Image; 2]> {
-        match (&self.expected, &self.seen) {
-            (Some(Seen::Image(expected)), Seen::Image(actual)) => Some([expected, actual]),
-            _ => None,
-        }
+    /// The golden's image and the one that was seen, if they are of one size. They are handed over,
+    /// so that a run with many mismatches does not hold the pixels of them all.
+    pub fn take_images(&mut self) -> Option<[Image; 2]> {
+        self.images.take()
     }
 
     /// Where it left what was seen.
     pub fn capture(&self) -> Result<PathBuf, &WriteError> {
-        self.left.as_ref().map(|(_, proposal)| self.captures.join(&proposal.capture))
+        self.left
+            .as_ref()
+            .map(|(_, proposal)| self.store.captures().folder().join(&proposal.capture))
     }
 
     /// Gives it the record to keep beside the golden, should it be accepted now or later.
     pub fn set_record(&mut self, body: &str) -> Result<(), WriteError> {
-        let text = self.record.insert(record::bound(self.seen.digest(), body));
+        let (text, captures) = (record::bound(self.content, body), self.store.captures().folder());
         if let Ok((_, proposal)) = &mut self.left {
-            write_under(
-                &self.captures,
-                &self.captures.join(proposal.record_file()),
-                text.as_bytes(),
-            )?;
+            write_under(captures, &captures.join(proposal.record_file()), text.as_bytes())?;
             proposal.record = Some(Digest::of(text.as_bytes()));
         }
         Ok(())
+    }
+
+    /// Whether the same capture has been rejected in review.
+    pub fn is_rejected(&self) -> bool {
+        self.left.as_ref().is_ok_and(|(_, proposal)| proposal.standing == Standing::Rejected)
     }
 
     /// What to do first, if the golden may be a good one that this machine cannot see.
@@ -96,6 +89,10 @@ impl Mismatch {
     /// The next step, given the command that would accept it.
     pub fn advice(&self, command: &str) -> String {
         self.obstacle().map(str::to_owned).unwrap_or_else(|| match self.cause {
+            Cause::Blank(blank) => blank.advice().to_owned(),
+            _ if self.is_rejected() => {
+                "this very change was rejected in review; mend the game, or accept it in `gullin review`".to_owned()
+            }
             Cause::Unreadable(ReadError::Missing) => {
                 format!("look at the capture and, if it is right, run `{command}`")
             }
@@ -123,47 +120,11 @@ impl Mismatch {
         }
     }
 
-    /// Makes what was seen the golden.
-    pub fn accept(&self) -> Result<(), WriteError> {
-        self.seen.write(
-            [&self.goldens, &self.golden],
-            self.owner,
-            self.record.as_deref().map(str::as_bytes),
-        )
-    }
-}
-
-impl Seen {
-    /// The file that it is as a golden.
-    pub(crate) fn stored(&self, owner: &str) -> Vec<u8> {
-        match self {
-            Self::Image(image) => encode(image, Some(owner)).unwrap_or_default(),
-            Self::Text(text) => text.clone().into_bytes(),
-        }
-    }
-
-    /// The golden goes first. If the record never follows, the old one is known to be stale.
-    pub(crate) fn write(
-        &self,
-        [top, golden]: [&Path; 2],
-        owner: &str,
-        record: Option<&[u8]>,
-    ) -> Result<(), WriteError> {
-        let beside = record::path_beside(golden);
-        // Refused before the golden is touched.
-        [golden, &beside].into_iter().try_for_each(|it| require_no_link(top, it))?;
-        match self {
-            Self::Image(image) => write_png_under(top, golden, image, Some(owner))?,
-            Self::Text(text) => write_under(top, golden, text.as_bytes())?,
-        }
-        record.map_or_else(|| remove(top, &beside), |it| write_under(top, &beside, it))
-    }
-
-    fn digest(&self) -> Digest {
-        match self {
-            Self::Image(image) => Digest::of_pixels(image),
-            Self::Text(text) => Digest::of(without_owner(text).as_bytes()),
-        }
+    /// Makes what was seen the golden, unless it is blank or has been rejected.
+    pub fn accept(&self) -> Result<(), Refusal> {
+        let (_, proposal) =
+            self.left.as_ref().map_err(|error| Refusal::NoCapture(error.to_string()))?;
+        self.store.promote(self.store.captures(), self.store.owner, proposal).map(drop)
     }
 }
 
@@ -191,15 +152,14 @@ impl fmt::Display for Cause {
                 write!(f, "does not match\nthe similarity is {found:.5}, and has to be {least}")
             }
             Self::Text(diff) => write!(f, "does not match\n{}", diff.trim_end()),
+            Self::Blank(blank) => write!(f, "proves nothing, because {blank}"),
         }
     }
 }
 
-impl fmt::Debug for Seen {
+impl fmt::Debug for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Image(image) => write!(f, "Image({}x{})", image.width(), image.height()),
-            Self::Text(text) => write!(f, "Text({} bytes)", text.len()),
-        }
+        let mut fields = f.debug_struct("Mismatch");
+        fields.field("golden", &self.golden).field("cause", &self.cause).finish_non_exhaustive()
     }
 }

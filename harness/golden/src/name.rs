@@ -1,5 +1,7 @@
 use std::fmt;
 
+use crate::{Unportable, check_portable};
+
 /// Which golden: a label within a group, such as one frame of one test. It cannot lead outside
 /// the store's folders.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,6 +24,9 @@ pub enum NameError {
         "`{0}` cannot be a folder of goldens: use names separated by `/`, with no `.`, `..`, `\\` or `:`"
     )]
     Group(String),
+    /// Its golden could not be checked out on every system.
+    #[error("`{0}` {1}; choose another name")]
+    Unportable(String, Unportable),
 }
 
 impl Name {
@@ -33,6 +38,9 @@ impl Name {
         }
         if !group.is_empty() && !is_plain_path(group) {
             return Err(NameError::Group(group.to_owned()));
+        }
+        for part in [group, label] {
+            check_portable(part).map_err(|why| NameError::Unportable(part.to_owned(), why))?;
         }
         Ok(Self { group: group.to_owned(), label: label.to_owned(), variants: String::new() })
     }

@@ -17,6 +17,8 @@ pub struct Options {
     pub similarity: Option<f64>,
     /// If given, [`check`](crate::check) keeps a separate golden for the adapter with this name.
     pub adapter: Option<String>,
+    /// Whether the image is meant to be one that a [blank](crate::Blank) frame would pass for.
+    pub allow_blank: bool,
 }
 
 /// How far two images may be apart. The default is one level a channel, with no outliers.
@@ -56,6 +58,12 @@ impl Options {
     #[must_use]
     pub fn per_adapter(self, adapter: impl Into<String>) -> Self {
         Self { adapter: Some(adapter.into()), ..self }
+    }
+
+    /// Says that the image is meant to be of one colour. Without this, such an image is refused.
+    #[must_use]
+    pub fn allowing_blank(self) -> Self {
+        Self { allow_blank: true, ..self }
     }
 
     /// Whether any image of this size could fail. A check that cannot is a mistake.

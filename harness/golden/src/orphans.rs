@@ -17,15 +17,36 @@ pub struct Orphan {
 }
 
 impl Store {
-    /// The goldens for which `is_named` is false, leaving out those marked as another owner's.
-    pub fn orphans(&self, is_named: impl Fn(&Path) -> bool) -> Vec<Orphan> {
-        let walk = walkdir::WalkDir::new(&self.goldens).min_depth(2).sort_by_file_name();
-        let files = walk.into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    /// The goldens for which `is_named` is false, leaving out those marked as another owner's. It
+    /// looks only in the folders for which `is_searched` is true.
+    pub fn orphans(
+        &self,
+        is_searched: impl Fn(&Path) -> bool,
+        is_named: impl Fn(&Path) -> bool,
+    ) -> Vec<Orphan> {
+        // `walkdir` opens each folder before it can be passed over, and a filtered run passes over most.
+        let mut files = Vec::new();
+        let mut folders = vec![self.goldens.clone()];
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+                match entry.file_type() {
+                    Ok(kind) if kind.is_dir() && is_searched(&entry.path()) => {
+                        folders.push(entry.path())
+                    }
+                    Ok(kind) if kind.is_file() && folder != self.goldens => {
+                        files.push(entry.path())
+                    }
+                    _ => {}
+                }
+            }
+        }
+        files.sort();
         let orphan = |path: PathBuf| {
             let owner = match path.extension()?.to_str()? {
                 "png" => owner_of(&fs::read(&path).ok()?),
-                "txt" => fs::read_to_string(&path)
-                    .ok()?
+                "txt" => encoding_rs::UTF_8
+                    .decode(&fs::read(&path).ok()?)
+                    .0
                     .lines()
                     .next()?
                     .strip_prefix(OWNER_LINE)
@@ -42,11 +63,7 @@ impl Store {
             let is_ours = owner.as_deref() == Some(self.owner);
             (is_ours || owner.is_none()).then_some(Orphan { path, is_ours })
         };
-        files
-            .map(|entry| entry.into_path())
-            .filter(|path| !is_named(path))
-            .filter_map(orphan)
-            .collect()
+        files.into_iter().filter(|path| !is_named(path)).filter_map(orphan).collect()
     }
 
     /// Removes an orphan that is ours, its record, and any folders that it leaves empty. Says whether it did.

@@ -51,11 +51,11 @@ impl Store {
                     _ => RecordError::Damaged,
                 }
             })?;
-        let text = String::from_utf8_lossy(&bytes);
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
         if text.lines().any(|line| line.starts_with("<<<<<<<")) {
             return Err(RecordError::Conflicted);
         }
-        let parts = text.trim_start_matches('\u{feff}').strip_prefix(HEADER);
+        let parts = text.strip_prefix(HEADER);
         let (digest, body) =
             parts.and_then(|it| it.split_once('\n')).ok_or(RecordError::Damaged)?;
         match content_of(golden) {

@@ -1,11 +1,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::file::write_under;
-use crate::mismatch::Seen;
 use crate::png_file::{read_bytes, read_png, write_png_under};
 use crate::{
-    Captures, Cause, Digest, Image, Mismatch, Name, Options, Pictures, Proposal, ReadError,
-    Standing, WriteError, compare, similarity,
+    Blank, Captures, Cause, Digest, Image, Mismatch, Name, Options, Pictures, Proposal, ReadError,
+    Standing, WriteError, compare, similarity, text_diff,
 };
 
 /// The first line of a text golden starts with this, and goes on to say who accepted it.
@@ -56,6 +55,27 @@ impl Store {
         self.goldens.join(name.file("txt"))
     }
 
+    /// Fails an image that a blank frame would pass for, unless the options allow that. The mismatch
+    /// cannot be accepted. `background` is the colour that is left where nothing is drawn, if it is known.
+    pub fn refuse_blank(
+        &self,
+        name: &Name,
+        actual: &Image,
+        options: &Options,
+        background: Option<[u8; 4]>,
+    ) -> Result<(), Box<Mismatch>> {
+        let blank = if options.allow_blank { None } else { Blank::of(actual, options, background) };
+        let Some(blank) = blank else { return Ok(()) };
+        let pictures = self.put_all(name, &[("actual", actual)]);
+        Err(self.mismatch(
+            (name, "png"),
+            Cause::Blank(blank),
+            None,
+            Digest::of_pixels(actual),
+            pictures,
+        ))
+    }
+
     /// Compares an image with its golden, and gives the largest difference that was tolerated.
     pub fn check_image(
         &self,
@@ -63,14 +83,8 @@ impl Store {
         actual: &Image,
         options: &Options,
     ) -> Result<u8, Box<Mismatch>> {
-        let put_all = |images: &[(&str, &Image)]| {
-            let put = |&(role, image): &(&str, _)| {
-                Ok((role.to_owned(), self.captures.put(name, role, image)?))
-            };
-            let files = images.iter().map(put).collect::<Result<_, WriteError>>()?;
-            Ok(Pictures { files, ..Pictures::default() })
-        };
-        let (cause, pictures, expected) = match self
+        let put_all = |images: &[(&str, &Image)]| self.put_all(name, images);
+        let (cause, pictures, images) = match self
             .inside(self.image_path(name))
             .and_then(|it| read_png(&it))
         {
@@ -91,11 +105,11 @@ impl Store {
                     };
                     let images = [&expected, actual];
                     let pictures = self.captures.put_comparison(name, images, options, &difference);
-                    (cause, pictures, Some(Seen::Image(expected)))
+                    (cause, pictures, Some([expected, actual.clone()]))
                 }
             },
         };
-        Err(self.mismatch((name, "png"), cause, (expected, Seen::Image(actual.clone())), pictures))
+        Err(self.mismatch((name, "png"), cause, images, Digest::of_pixels(actual), pictures))
     }
 
     /// What a text golden says.
@@ -107,17 +121,15 @@ impl Store {
     pub fn check_text(&self, name: &Name, actual: &str) -> Result<(), Box<Mismatch>> {
         let cause = match self.text(name) {
             Ok(expected) if expected.lines().eq(actual.lines()) => return Ok(()),
-            Ok(expected) => {
-                let diff = similar::TextDiff::from_lines(expected.as_str(), actual);
-                Cause::Text(diff.unified_diff().context_radius(2).to_string())
-            }
+            Ok(expected) => Cause::Text(text_diff::unified(&expected, actual)),
             Err(error) => Cause::Unreadable(error),
         };
         let text = self.marked(actual);
         let path = self.captures.folder().join(name.file("actual.txt"));
         let pictures = write_under(self.captures.folder(), &path, text.as_bytes())
             .map(|()| Pictures::default());
-        Err(self.mismatch((name, "txt"), cause, (None, Seen::Text(text)), pictures))
+        let content = Digest::of(without_owner(&text).as_bytes());
+        Err(self.mismatch((name, "txt"), cause, None, content, pictures))
     }
 
     /// Writes an image as a golden, with this store's mark, whatever was there.
@@ -140,6 +152,14 @@ impl Store {
         }
     }
 
+    fn put_all(&self, name: &Name, images: &[(&str, &Image)]) -> Result<Pictures, WriteError> {
+        let mut pictures = Pictures::default();
+        for &(role, image) in images {
+            pictures.files.insert(role.to_owned(), self.captures.put(name, role, image)?);
+        }
+        Ok(pictures)
+    }
+
     fn marked(&self, text: &str) -> String {
         format!("{OWNER_LINE}{}\n{text}", self.owner)
     }
@@ -148,49 +168,41 @@ impl Store {
         &self,
         (name, extension): (&Name, &str),
         cause: Cause,
-        (expected, seen): (Option<Seen>, Seen),
+        images: Option<[Image; 2]>,
+        content: Digest,
         pictures: Result<Pictures, WriteError>,
     ) -> Box<Mismatch> {
         let (file, capture) = (name.file(extension), name.file(&format!("actual.{extension}")));
-        let (golden, captures) = (self.goldens.join(&file), self.captures.folder().to_owned());
+        let (golden, captures) = (self.goldens.join(&file), self.captures.folder());
         let left = pictures.and_then(|pictures| {
             let path = captures.join(&capture);
             let digest = Digest::of_file(&path)
                 .ok_or_else(|| WriteError { path, cause: std::io::ErrorKind::NotFound.into() })?;
-            let (against, standing) = (Digest::of_file(&golden), Standing::Open);
-            Ok((
-                pictures,
-                Proposal { golden: file, against, capture, digest, record: None, standing },
-            ))
+            let mut proposal = Proposal {
+                golden: file,
+                against: Digest::of_file(&golden),
+                capture,
+                digest,
+                record: None,
+                standing: Standing::Open,
+                is_blank: Some(matches!(cause, Cause::Blank(_))),
+            };
+            if self.captures.is_rejected(&proposal) {
+                proposal.standing = Standing::Rejected;
+            }
+            Ok((pictures, proposal))
         });
-        Box::new(Mismatch {
-            cause,
-            golden,
-            expected,
-            seen,
-            record: None,
-            owner: self.owner,
-            goldens: self.goldens.clone(),
-            captures,
-            left,
-        })
+        Box::new(Mismatch { cause, golden, images, content, store: self.clone(), left })
     }
 }
 
 /// What a text golden says.
 pub(crate) fn read_text(golden: &Path) -> Result<String, ReadError> {
-    let bytes = read_bytes(golden)?;
-    Ok(without_owner(&match bytes.as_chunks().0 {
-        // As Windows saves it.
-        [[0xff, 0xfe], units @ ..] => String::from_utf16_lossy(
-            &units.iter().map(|&it| u16::from_le_bytes(it)).collect::<Vec<_>>(),
-        ),
-        _ => String::from_utf8_lossy(&bytes).into_owned(),
-    }))
+    Ok(without_owner(&encoding_rs::UTF_8.decode(&read_bytes(golden)?).0))
 }
 
 pub(crate) fn without_owner(stored: &str) -> String {
-    let mut lines = stored.trim_start_matches('\u{feff}').lines().peekable();
+    let mut lines = stored.lines().peekable();
     lines.next_if(|line| line.starts_with(OWNER_LINE));
     lines.flat_map(|line| [line, "\n"]).collect()
 }

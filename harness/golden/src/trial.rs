@@ -1,10 +1,11 @@
 //! What came of one test. Each leaves this in a file of its own, and reports merge them.
 
 use std::collections::BTreeMap;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Digest, Rect};
+use crate::{CapturesError, Digest, Rect};
 
 /// One test's result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,12 +21,21 @@ pub struct Trial {
     pub skipped: Option<String>,
     /// How long it took.
     pub seconds: f64,
+    /// When it began, in milliseconds since 1970. It is 0 if that is not known.
+    #[serde(default)]
+    pub started: u64,
     /// The version of Gullin that ran it.
     pub version: String,
     /// What rendered its frames.
     pub adapter: Option<String>,
     /// Each file that it read, by its path from the suite. One that was not there has no digest.
     pub inputs: BTreeMap<String, Option<Digest>>,
+    /// Each golden that it was held against, in the same form.
+    #[serde(default)]
+    pub goldens: BTreeMap<String, Option<Digest>>,
+    /// The scene that it played, by its path from the suite. Every script of that project is an input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scene: Option<String>,
     /// What went wrong.
     pub failures: Vec<Failure>,
     /// What works, but probably not as meant.
@@ -136,6 +146,10 @@ pub struct Proposal {
     pub record: Option<Digest>,
     /// What has been decided.
     pub standing: Standing,
+    /// Whether a blank frame would pass for it, although its check does not say that this is meant.
+    /// A result that does not say has its capture looked at when it is accepted.
+    #[serde(default)]
+    pub is_blank: Option<bool>,
 }
 
 /// What has been decided about a proposal.
@@ -162,13 +176,30 @@ impl Trial {
             status: if failures.is_empty() { Status::Passed } else { Status::Failed },
             skipped: None,
             seconds: 0.0,
+            started: SystemTime::now()
+                .duration_since(UNIX_EPOCH)
+                .map_or(0, |time| time.as_millis() as u64),
             version: env!("CARGO_PKG_VERSION").to_owned(),
             adapter: None,
             inputs: BTreeMap::new(),
+            goldens: BTreeMap::new(),
+            scene: None,
             failures,
             warnings: Vec::new(),
             timeline: Vec::new(),
         }
+    }
+
+    /// The failure that stands in for a result which cannot be read.
+    pub fn unreadable(error: CapturesError) -> Self {
+        let failure = Failure::new(&error.to_string(), &error.to_string());
+        Self::new("a result that cannot be read", "report", vec![failure])
+    }
+
+    /// Fails it for one more reason, which comes before any others.
+    pub fn fail(&mut self, failure: Failure) {
+        self.status = Status::Failed;
+        self.failures.insert(0, failure);
     }
 
     /// Whether these causes, and no others, account for every pixel that differs in one of its
@@ -198,6 +229,11 @@ impl Trial {
 }
 
 impl Failure {
+    /// One with nothing to look at.
+    pub fn new(message: &str, details: &str) -> Self {
+        Self { message: message.to_owned(), details: details.to_owned(), ..Self::default() }
+    }
+
     /// The first line of its explanation, or else its message.
     pub fn headline(&self) -> &str {
         self.explanation.reasons.first().map_or(&self.message, |it| &it.line)

@@ -148,7 +148,7 @@ fn pruning_removes_only_what_its_own_owner_accepted() {
     store.check_image(&ours, &frame(), &Options::default()).unwrap_err().accept().unwrap();
     let unmarked = store.image_path(&Name::new("group", "by-hand").unwrap());
     frame().save(&unmarked).unwrap();
-    let orphans = store.orphans(|_| false);
+    let orphans = store.orphans(|_| true, |_| false);
     let pruned: Vec<_> =
         orphans.iter().map(|orphan| (orphan.path.clone(), store.prune(orphan).unwrap())).collect();
     assert_eq!(pruned, [(store.image_path(&ours), true), (unmarked.clone(), false)]);

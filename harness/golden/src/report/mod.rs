@@ -6,7 +6,7 @@ mod page;
 
 pub use github::annotations;
 pub use junit::junit;
-pub use page::page;
+pub use page::{page, page_of};
 
 use serde::Serialize;
 

@@ -141,6 +141,17 @@ function switchTheme() {
 }
 
 /**
+ * Whether enough of a card shows to judge it by: half of it, or else half of the window's worth.
+ * @param {HTMLElement} element
+ */
+function isInSight(element) {
+  const { top, bottom, height } = element.getBoundingClientRect();
+  const covered = Math.max(0, document.querySelector("header")?.getBoundingClientRect().bottom ?? 0);
+  const shown = Math.min(bottom, innerHeight) - Math.max(top, covered);
+  return shown >= Math.min(height, innerHeight - covered) / 2;
+}
+
+/**
  * @param {Card[]} cards
  * @param {KeyboardEvent} event
  */
@@ -167,10 +178,12 @@ function onKey(cards, event) {
     viewer?.setMode(mode);
     card.element.focus({ preventScroll: true });
   };
+  // The focus stays on a card that has been scrolled away, so a key first brings that back into sight.
+  const decide = (/** @type {boolean} */ accept) => (isInSight(card.element) ? card.decide(accept) : go(at));
   /** @type {Record<string, (() => void) | undefined>} */
   const actions = {
     j: () => go(at + 1), k: () => go(Math.max(0, at - 1)), t: switchTheme, "/": () => filter.select(),
-    ...(card && { a: () => card.decide(true), r: () => card.decide(false) }),
+    ...(card && { a: () => decide(true), r: () => decide(false) }),
     ...(viewer && {
       1: () => view("side"), 2: () => view("slider"), 3: () => view("blink"), o: () => viewer.toggleOutlines(),
       "+": () => viewer.zoomBy(1), "=": () => viewer.zoomBy(1), "-": () => viewer.zoomBy(-1), 0: () => viewer.setZoom(0),

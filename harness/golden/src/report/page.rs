@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 
-use crate::{Captures, Failure, Trial};
+use crate::{Captures, Trial};
 
 /// Browsers struggle with a larger page. Images past this are left in their folder.
 const MOST_IMAGE_BYTES: usize = 100 << 20;
@@ -21,19 +21,25 @@ struct Data<'a> {
 /// The report of every result in a folder. Given the token of the server that it comes from, it
 /// has buttons to accept and reject.
 pub fn page(captures: &Captures, token: Option<&str>) -> String {
-    let unreadable = |error: crate::CapturesError| {
-        let failure = Failure {
-            message: error.to_string(),
-            details: error.to_string(),
-            ..Failure::default()
-        };
-        Trial::new("a result that cannot be read", "report", vec![failure])
+    let results =
+        captures.own_results_in_brief().map(|result| result.unwrap_or_else(Trial::unreadable));
+    page_of(&results.map(|trial| (captures.clone(), trial)).collect::<Vec<_>>(), token)
+}
+
+/// The report of these results, each with the folder that its images are in.
+pub fn page_of(results: &[(Captures, Trial)], token: Option<&str>) -> String {
+    let without_files = |(_, trial): &(Captures, Trial)| Trial {
+        inputs: BTreeMap::new(),
+        goldens: BTreeMap::new(),
+        ..trial.clone()
     };
-    let mut trials: Vec<_> =
-        captures.own_results().map(|it| it.unwrap_or_else(unreadable)).collect();
-    trials.iter_mut().for_each(|it| it.inputs.clear());
+    let trials: Vec<_> = results.iter().map(without_files).collect();
     let (mut images, mut room) = (BTreeMap::new(), MOST_IMAGE_BYTES);
-    for file in trials.iter().flat_map(|it| &it.failures).flat_map(|it| it.pictures.all()) {
+    let files = results.iter().flat_map(|(captures, trial)| {
+        let files = trial.failures.iter().flat_map(|failure| failure.pictures.all());
+        files.map(move |file| (captures, file))
+    });
+    for (captures, file) in files {
         if !images.contains_key(file)
             && let Ok(bytes) = captures.read(file)
             && let Some(left) = room.checked_sub(bytes.len())
