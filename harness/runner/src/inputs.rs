@@ -1,13 +1,16 @@
 //! The files that a scenario reads, as they were when it read them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use gullin_golden::Digest;
-use gullin_world::disk::{self, OpenScene};
-use gullin_world::{AssetCache, AssetId, AssetSource, Problem, ProjectDocument, SourceFile};
+use gullin_golden::{Digest, Trial};
+use gullin_world::{Problem, SourceFile, disk};
+
+use crate::Project;
+
+/// A file that was not there has no digest.
+type Files = BTreeMap<PathBuf, Option<Digest>>;
 
 /// A clone adds to the same list.
 #[derive(Clone, Debug, Default)]
@@ -15,39 +18,54 @@ pub(crate) struct Inputs(Arc<Mutex<Read>>);
 
 #[derive(Debug, Default)]
 struct Read {
-    /// One that was not there has no digest.
-    files: BTreeMap<PathBuf, Option<Digest>>,
-    /// They decide the verdict, but not what is drawn.
-    goldens: BTreeMap<PathBuf, Option<Digest>>,
-    project: Option<Project>,
-    /// A scene or a project that did not open, and why. No file that was read may stand for the one that was missing.
+    files: Files,
+    /// They decide the verdict, but not what is drawn: sounds, and files that were searched for a name.
+    consulted: Files,
+    goldens: Files,
+    /// A scene or a project that did not open, and why. The file that it lacked may have any name.
     unopened: Option<(PathBuf, String)>,
-}
-
-#[derive(Debug)]
-struct Project {
-    root: PathBuf,
-    source: Arc<dyn AssetSource>,
-    /// Every script is compiled, so even a new one matters.
-    scripts: Vec<AssetId>,
-}
-
-/// Assets, with each read noted.
-#[derive(Debug)]
-struct Noted {
-    source: Arc<dyn AssetSource>,
-    root: PathBuf,
-    inputs: Inputs,
+    /// The project that is played, and the file of its first scene.
+    project: Option<(Arc<Project>, PathBuf)>,
 }
 
 impl Inputs {
-    /// Call it before reading, so that an edit in between can only make a capture stale.
+    /// Call it before reading, so that an edit in between can only make a result stale.
     pub(crate) fn note(&self, path: &Path) {
         self.lock().files.entry(disk::absolute(path)).or_insert_with(|| Digest::of_file(path));
     }
 
+    /// Notes a file whose content has just been seen. `path` is absolute.
+    pub(crate) fn note_digest(&self, path: PathBuf, digest: Option<Digest>) {
+        self.lock().files.entry(path).or_insert(digest);
+    }
+
     pub(crate) fn note_golden(&self, path: &Path) {
         self.lock().goldens.insert(path.to_owned(), Digest::of_file(path));
+    }
+
+    /// Notes a file that must exist, though nothing is drawn from it. `path` is absolute.
+    pub(crate) fn note_consulted(&self, path: PathBuf, digest: Option<Digest>) {
+        self.lock().consulted.entry(path).or_insert(digest);
+    }
+
+    pub(crate) fn note_unopened(&self, path: &Path, problem: &Problem) {
+        self.lock().unopened = Some((path.to_owned(), problem.message().to_owned()));
+    }
+
+    /// Notes every file of another list.
+    pub(crate) fn add(&self, other: &Self) {
+        let others = other.lock().files.clone();
+        add_missing(&mut self.lock().files, others);
+    }
+
+    /// The same, for files that nothing is drawn from.
+    pub(crate) fn add_consulted(&self, other: &Self) {
+        let others = other.lock().files.clone();
+        add_missing(&mut self.lock().consulted, others);
+    }
+
+    pub(crate) fn set_project(&self, project: Arc<Project>, scene: PathBuf) {
+        self.lock().project = Some((project, scene));
     }
 
     pub(crate) fn read_text(&self, path: &Path) -> Result<SourceFile, Problem> {
@@ -55,47 +73,41 @@ impl Inputs {
         disk::read_text(path)
     }
 
-    pub(crate) fn open_scene(&self, path: &Path) -> Result<OpenScene, Problem> {
-        let projects = path.ancestors().map(|it| it.join(ProjectDocument::FILE_NAME));
-        projects.filter(|it| it.is_file()).take(1).for_each(|it| self.note(&it));
-        if !path.is_dir() {
-            self.note(path);
-        }
-        let OpenScene { document, assets: source } =
-            disk::open_scene(path).inspect_err(|problem| {
-                self.lock().unopened = Some((path.to_owned(), problem.message().to_owned()));
-                problem.place().into_iter().for_each(|it| self.note(Path::new(it.file_name())))
-            })?;
-        let file = Path::new(document.file().name());
-        self.note(file);
-        let root = disk::asset_root(file)?;
-        self.lock().project = Some(Project {
-            root: root.clone(),
-            scripts: scripts_in(&*source),
-            source: source.clone(),
-        });
-        Ok(OpenScene { document, assets: Arc::new(Noted { source, root, inputs: self.clone() }) })
+    /// Lists them in a result, each by its path from the suite.
+    pub(crate) fn write_into(&self, trial: &mut Trial, suite: &Path) {
+        let read = self.lock();
+        trial.inputs = seen_from(&read.consulted, suite);
+        trial.inputs.extend(seen_from(&read.files, suite));
+        trial.goldens = seen_from(&read.goldens, suite);
+        trial.scene = read.project.as_ref().map(|(_, scene)| relative(scene, suite));
     }
 
-    /// Each file, by its path from a folder.
-    pub(crate) fn seen_from(&self, folder: &Path) -> BTreeMap<String, Option<Digest>> {
-        self.lock().files.iter().map(|(path, digest)| (relative(path, folder), *digest)).collect()
+    /// The scripts among them that are not a project's own: bots and helpers.
+    pub(crate) fn test_scripts(&self) -> Vec<PathBuf> {
+        let read = self.lock();
+        let is_test_script = |path: &&PathBuf| {
+            path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("decay"))
+                && read
+                    .project
+                    .as_ref()
+                    .is_none_or(|(project, _)| !path.starts_with(project.root()))
+        };
+        read.files.keys().filter(is_test_script).cloned().collect()
     }
 
     /// Each file that exists, by its id if it is an asset and else by its path from the assets.
     pub(crate) fn by_id(&self) -> BTreeMap<String, Digest> {
-        let root = self.lock().project.as_ref().map(|it| it.root.clone()).unwrap_or_default();
-        self.seen_from(&root).into_iter().filter_map(|(id, digest)| Some((id, digest?))).collect()
+        let read = self.lock();
+        let root = read.project.as_ref().map_or(Path::new(""), |(project, _)| project.root());
+        let files = seen_from(&read.files, root);
+        files.into_iter().filter_map(|(id, digest)| Some((id, digest?))).collect()
     }
 
     /// Whether a run now would read anything different.
     pub(crate) fn have_changed(&self) -> bool {
         let read = self.lock();
-        read.files
-            .iter()
-            .chain(&read.goldens)
-            .any(|(path, digest)| Digest::of_file(path) != *digest)
-            || read.project.as_ref().is_some_and(|it| scripts_in(&*it.source) != it.scripts)
+        read.all().any(|(path, digest)| Digest::of_file(path) != *digest)
+            || read.project.as_ref().is_some_and(|(project, _)| project.has_other_scripts())
             || read.unopened.as_ref().is_some_and(|(path, message)| {
                 !disk::open_scene(path).is_err_and(|problem| problem.message() == message)
             })
@@ -104,19 +116,35 @@ impl Inputs {
     /// The folders in which a change could matter.
     pub(crate) fn folders(&self) -> BTreeSet<PathBuf> {
         let read = self.lock();
-        let scripts = read
-            .project
-            .iter()
-            .flat_map(|it| it.source.all().into_iter().map(|id| it.root.join(id.as_str())));
-        let files = read.files.keys().chain(read.goldens.keys()).cloned().chain(scripts);
-        files
-            .filter_map(|file| file.ancestors().skip(1).find(|it| it.is_dir()).map(Path::to_owned))
-            .collect()
+        let mut files: Vec<_> = read.all().map(|(path, _)| path.clone()).collect();
+        if let Some((project, _)) = &read.project {
+            files.extend(project.assets().all().iter().map(|id| project.root().join(id.as_str())));
+        }
+        let folder_of = |file: &PathBuf| {
+            file.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned)
+        };
+        files.iter().filter_map(folder_of).collect()
     }
 
     fn lock(&self) -> MutexGuard<'_, Read> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+impl Read {
+    fn all(&self) -> impl Iterator<Item = (&PathBuf, &Option<Digest>)> {
+        self.files.iter().chain(&self.consulted).chain(&self.goldens)
+    }
+}
+
+fn add_missing(files: &mut Files, others: Files) {
+    for (path, digest) in others {
+        files.entry(path).or_insert(digest);
+    }
+}
+
+fn seen_from(files: &Files, folder: &Path) -> BTreeMap<String, Option<Digest>> {
+    files.iter().map(|(path, digest)| (relative(path, folder), *digest)).collect()
 }
 
 /// The way from a folder to a path, with `/` between its parts.
@@ -126,52 +154,5 @@ pub(crate) fn relative(path: &Path, folder: &Path) -> String {
     match way.to_string_lossy() {
         way if way.is_empty() => ".".to_owned(),
         way => way.replace(std::path::MAIN_SEPARATOR, "/"),
-    }
-}
-
-fn scripts_in(source: &dyn AssetSource) -> Vec<AssetId> {
-    source
-        .all()
-        .into_iter()
-        .filter(|id| id.as_str().to_ascii_lowercase().ends_with(".decay"))
-        .collect()
-}
-
-impl AssetSource for Noted {
-    fn read(&self, id: &AssetId) -> io::Result<Vec<u8>> {
-        let bytes = self.source.read(id);
-        let digest = || bytes.as_deref().ok().map(Digest::of);
-        self.inputs
-            .lock()
-            .files
-            .entry(disk::as_on_disk(self.root.join(id.as_str())))
-            .or_insert_with(digest);
-        bytes
-    }
-
-    fn list(&self, folder: &str) -> Vec<AssetId> {
-        self.source.list(folder)
-    }
-
-    fn all(&self) -> Vec<AssetId> {
-        self.source.all()
-    }
-
-    fn listed_scene(&self, name: &str) -> Option<Result<SourceFile, Problem>> {
-        let listed = self.source.listed_scene(name);
-        listed.iter().flatten().for_each(|file| self.inputs.note(Path::new(file.name())));
-        listed
-    }
-
-    fn describe(&self, id: &AssetId) -> String {
-        self.source.describe(id)
-    }
-
-    fn cache(&self) -> Option<&AssetCache> {
-        self.source.cache()
-    }
-
-    fn unsupported(&self) -> Vec<Problem> {
-        self.source.unsupported()
     }
 }

@@ -12,9 +12,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::explain::State;
-use crate::inputs::Inputs;
+use crate::inputs::relative;
 use crate::play::Play;
-use crate::{ScenarioFile, Suite};
+use crate::{Projects, ScenarioFile, Suite};
 
 /// The second process.
 pub(crate) struct Twin {
@@ -25,7 +25,12 @@ pub(crate) struct Twin {
 
 #[derive(Serialize, Deserialize)]
 enum Order {
-    Play { scenario: String, variant: usize },
+    /// The scenario's path is from the suite.
+    Play {
+        path: String,
+        name: String,
+        variant: usize,
+    },
     GoOn,
     Show,
 }
@@ -40,6 +45,7 @@ enum Answer {
 impl Twin {
     pub(crate) fn start(
         mut command: Command,
+        suite: &Suite,
         file: &ScenarioFile,
         variant: usize,
     ) -> Result<Self, Problem> {
@@ -48,7 +54,8 @@ impl Twin {
         let pipes = process.stdin.take().zip(process.stdout.take().map(BufReader::new));
         let (orders, answers) = pipes.expect("both were asked for as pipes");
         let mut twin = Self { process, orders, answers };
-        send(&mut twin.orders, &Order::Play { scenario: file.name().to_owned(), variant })?;
+        let (path, name) = (relative(file.path(), suite.root()), file.name().to_owned());
+        send(&mut twin.orders, &Order::Play { path, name, variant })?;
         Ok(twin)
     }
 
@@ -89,7 +96,7 @@ impl Drop for Twin {
 /// Acts as the second process for [`Runner::twice`](crate::Runner::twice), on standard input and output.
 pub fn serve_twin(suite: &Suite) -> Result<(), Problem> {
     let (mut orders, mut answers) = (io::stdin().lock(), io::stdout().lock());
-    let Order::Play { scenario, variant } = receive(&mut orders)? else { return Ok(()) };
+    let Order::Play { path, name, variant } = receive(&mut orders)? else { return Ok(()) };
     let mut witness = |session: &Session| {
         send(&mut answers, &Answer::Hash(session.exact_hash()))?;
         match receive(&mut orders)? {
@@ -99,10 +106,8 @@ pub fn serve_twin(suite: &Suite) -> Result<(), Problem> {
     };
     let mut play = || -> Result<(), Problems> {
         let gone = || Problem::invalid("the scenario has gone");
-        let file =
-            suite.scenarios()?.into_iter().find(|it| it.name() == scenario).ok_or_else(gone)?;
-        Play::new(file.load(&Inputs::default())?.get(variant).ok_or_else(gone)?)?
-            .rehearse(&mut witness)
+        let runs = Projects::default().scenario(&suite.root().join(&path), &name)?;
+        Play::new(runs.get(variant).ok_or_else(gone)?)?.rehearse(&mut witness)
     };
     let how = play().map_or_else(
         |it| it.0.iter().map(Problem::summary).collect(),

@@ -1,0 +1,210 @@
+//! Projects, each read and compiled once however many scenarios play it.
+//!
+//! Whatever is worked out from a project's files is kept with the digests of those files. A scenario
+//! that uses it takes those as its own inputs, so its result still says exactly what it ran on.
+
+mod actions;
+mod files;
+mod memo;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use gullin_golden::Digest;
+use gullin_session::{Bot, Codebase, Vocabulary};
+use gullin_sim::Control;
+use gullin_world::disk::{self, OpenScene};
+use gullin_world::{
+    AssetId, AssetSource, Problem, Problems, ProjectDocument, SceneDocument, SourceFile,
+};
+
+use crate::Scenario;
+use crate::inputs::Inputs;
+pub(crate) use actions::of_scene as actions_of_scene;
+use files::ProjectFiles;
+use memo::Memo;
+
+/// The projects that have been opened. Each is seen as it was when it was first read.
+#[derive(Debug, Default)]
+pub struct Projects {
+    /// By the path that a scenario gives, which may be a project's folder.
+    scenes: Memo<PathBuf, (Result<SceneDocument, Problem>, Inputs)>,
+    /// By asset root and manifest.
+    projects: Memo<(PathBuf, Option<PathBuf>), Result<Arc<Project>, Problem>>,
+}
+
+/// One project, or the folder of a scene that has none.
+#[derive(Debug)]
+pub struct Project {
+    /// A file in it, from which it can be opened again.
+    first_file: PathBuf,
+    files: Arc<ProjectFiles>,
+    code: Codebase,
+    script_inputs: Inputs,
+    vocabulary: OnceLock<(Vocabulary, Inputs)>,
+    actions: OnceLock<(Vec<Control>, Inputs)>,
+    /// Its code with each list of helper files that a scenario has added.
+    test_code: Memo<Vec<FileKey>, Result<Arc<TestCode>, Problems>>,
+}
+
+/// A project's code with some helper files, and the bots that have been compiled against that.
+#[derive(Debug)]
+pub(crate) struct TestCode {
+    pub(crate) code: Codebase,
+    bots: Memo<FileKey, Result<Bot, Problems>>,
+}
+
+/// A file's name and the digest of its text.
+type FileKey = (String, Digest);
+
+impl Projects {
+    /// Reads a scenario whose goldens are kept under `name`. It gives one for each of the scenario's
+    /// seeds at each of its viewports, and never none.
+    pub fn scenario(&self, path: &Path, name: &str) -> Result<Vec<Scenario>, Problems> {
+        Scenario::load_all(path, name, self, &Inputs::default())
+    }
+
+    /// The project that a file is in.
+    pub fn around(&self, file: &Path) -> Result<Arc<Project>, Problem> {
+        let (file, root) = (disk::absolute(file), disk::asset_root(file)?);
+        let manifest = manifests_above(&file).find(|manifest| manifest.is_file());
+        self.projects.get((root.clone(), manifest), || Project::open(file, root).map(Arc::new))
+    }
+
+    /// Forgets everything, so that files are read again.
+    pub fn forget(&self) {
+        self.scenes.clear();
+        self.projects.clear();
+    }
+
+    /// Opens a scene, or a project's main scene. Each file that this depends on, and each asset that
+    /// is read later, is added to `inputs`.
+    pub(crate) fn open_scene(
+        &self,
+        path: &Path,
+        inputs: &Inputs,
+    ) -> Result<(OpenScene, Arc<Project>), Problem> {
+        let (document, read) = self.scenes.get(path.to_owned(), || {
+            let read = Inputs::default();
+            (read_scene(path, &read), read)
+        });
+        inputs.add(&read);
+        let document = document.inspect_err(|problem| inputs.note_unopened(path, problem))?;
+        let scene_file = disk::absolute(Path::new(document.file().name()));
+        let project = self.around(&scene_file)?;
+        inputs.add(&project.script_inputs);
+        inputs.set_project(project.clone(), scene_file);
+        Ok((OpenScene { document, assets: project.files.noting_in(inputs) }, project))
+    }
+}
+
+fn read_scene(path: &Path, inputs: &Inputs) -> Result<SceneDocument, Problem> {
+    if let Some(manifest) = manifests_above(path).find(|manifest| manifest.is_file()) {
+        inputs.note(&manifest);
+    }
+    if !path.is_dir() {
+        inputs.note(path);
+    }
+    let opened = disk::open_scene(path).map(|scene| scene.document);
+    let file = match &opened {
+        Ok(document) => Some(document.file().name()),
+        Err(problem) => problem.place().map(|place| place.file_name()),
+    };
+    if let Some(file) = file {
+        inputs.note(Path::new(file));
+    }
+    opened
+}
+
+/// Where the manifest of a path's project could be, nearest first.
+fn manifests_above(path: &Path) -> impl Iterator<Item = PathBuf> {
+    path.ancestors().map(|folder| folder.join(ProjectDocument::FILE_NAME))
+}
+
+impl Project {
+    fn open(first_file: PathBuf, root: PathBuf) -> Result<Self, Problem> {
+        let files = Arc::new(ProjectFiles::new(disk::assets_for(&first_file)?, root));
+        let script_inputs = Inputs::default();
+        Ok(Self {
+            code: Codebase::compile(&files.noting_in(&script_inputs)),
+            first_file,
+            files,
+            script_inputs,
+            vocabulary: OnceLock::new(),
+            actions: OnceLock::new(),
+            test_code: Memo::default(),
+        })
+    }
+
+    /// Its scripts.
+    pub fn code(&self) -> &Codebase {
+        &self.code
+    }
+
+    /// Its assets.
+    pub fn assets(&self) -> Arc<dyn AssetSource> {
+        self.files.noting_in(&Inputs::default())
+    }
+
+    /// Every name that its files give to anything.
+    pub fn vocabulary(&self) -> &Vocabulary {
+        self.vocabulary_for(&Inputs::default())
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        self.files.root()
+    }
+
+    pub(crate) fn vocabulary_for(&self, inputs: &Inputs) -> &Vocabulary {
+        self.once(&self.vocabulary, inputs, |assets| Vocabulary::of(assets, &self.code))
+    }
+
+    /// The actions of all its scenes and prefabs.
+    pub(crate) fn actions_for(&self, inputs: &Inputs) -> &[Control] {
+        self.once::<Vec<_>>(&self.actions, inputs, actions::declared)
+    }
+
+    pub(crate) fn with_helpers(&self, helpers: Vec<SourceFile>) -> Result<Arc<TestCode>, Problems> {
+        self.test_code.get(helpers.iter().map(file_key).collect(), || {
+            Ok(Arc::new(TestCode { code: self.code.with_helpers(helpers)?, bots: Memo::default() }))
+        })
+    }
+
+    /// Whether a script has been added or removed since it was read. Every script is compiled, so
+    /// even one that nothing names can change a result.
+    pub(crate) fn has_other_scripts(&self) -> bool {
+        let now = disk::assets_for(&self.first_file).map(|assets| scripts_in(&*assets));
+        now != Ok(scripts_in(&*self.assets()))
+    }
+
+    /// Works something out from its assets the first time, and adds the files that it took to `inputs`.
+    fn once<'a, T>(
+        &self,
+        cell: &'a OnceLock<(T, Inputs)>,
+        inputs: &Inputs,
+        work: impl FnOnce(&Arc<dyn AssetSource>) -> T,
+    ) -> &'a T {
+        let (value, read) = cell.get_or_init(|| {
+            let read = Inputs::default();
+            (work(&self.files.noting_in(&read)), read)
+        });
+        inputs.add_consulted(read);
+        value
+    }
+}
+
+impl TestCode {
+    pub(crate) fn bot(&self, file: SourceFile) -> Result<Bot, Problems> {
+        self.bots.get(file_key(&file), || Bot::compile(&self.code, file))
+    }
+}
+
+fn file_key(file: &SourceFile) -> FileKey {
+    (file.name().to_owned(), Digest::of(file.text().as_bytes()))
+}
+
+pub(crate) fn scripts_in(assets: &dyn AssetSource) -> Vec<AssetId> {
+    let mut ids = assets.all();
+    ids.retain(|id| id.as_str().to_ascii_lowercase().ends_with(".decay"));
+    ids
+}
