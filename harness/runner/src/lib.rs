@@ -11,7 +11,6 @@
 //! A [`Playtest`] drives a game from Rust instead.
 
 mod costs;
-#[cfg_attr(not(test), expect(dead_code, reason = "no step of a scenario calls it yet"))]
 mod deadline;
 mod explain;
 mod explore;
@@ -21,6 +20,7 @@ mod inputs;
 mod outcome;
 mod play;
 mod playtest;
+mod projects;
 mod record;
 mod recording;
 mod rule;
@@ -43,10 +43,13 @@ pub use gullin_sim::{Control, InputEvent, Key};
 pub use gullin_world::{Problem, Problems};
 pub use outcome::{Outcome, Verdict};
 pub use playtest::Playtest;
+pub use projects::{Project, Projects};
 pub use recording::{Beginning, Recording};
 pub use run::{Mode, Runner};
 pub use scenario::Scenario;
 pub use screening::Screening;
-pub use suite::{Orphans, ScenarioFile, Suite};
+pub use suite::{
+    Freshness, Listing, Orphans, ScenarioFile, SetAside, Suite, all_skipped, failed_run,
+};
 pub use trials::run_as_tests;
 pub use twin::serve_twin;

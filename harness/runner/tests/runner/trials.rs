@@ -5,6 +5,8 @@ use crate::fixture::Fixture;
 
 crate::tests![
     trials_are_listed_and_filtered_by_name,
+    several_filters_and_no_capture_work_as_in_libtest,
+    a_scenario_that_is_set_aside_is_an_ignored_test,
     accepting_from_cargo_test_works_but_is_refused_in_ci,
     a_suite_with_nothing_in_it_or_no_adapter_is_a_failing_test,
     thirty_two_trials_on_sixteen_threads_exit_cleanly_twenty_times,
@@ -56,6 +58,29 @@ fn trials_are_listed_and_filtered_by_name() {
     );
     let (passed, text) = cargo_test(&fixture, &["scenarios"], &[]);
     assert!(!passed && text.contains("--> scenarios/broken.scenario.toml:1:5"), "{text}");
+}
+
+fn several_filters_and_no_capture_work_as_in_libtest() {
+    let fixture = accepted_suite(12);
+    for (arguments, passed) in [
+        ("--no-capture", 12),
+        ("walk::2 walk::3", 2),
+        ("walk::1 walk::2 --skip 11", 3),
+        ("--exact scenarios::walk::1 scenarios::walk::2", 2),
+        ("--exact walk::1 walk::2", 0),
+    ] {
+        let (is_green, text) = cargo_test(&fixture, &arguments.split(' ').collect::<Vec<_>>(), &[]);
+        let summary =
+            format!(" {passed} passed; 0 failed; 0 ignored; 0 measured; {} filtered", 12 - passed);
+        assert!(is_green && text.contains(&summary), "{arguments}: {text}");
+    }
+}
+
+fn a_scenario_that_is_set_aside_is_an_ignored_test() {
+    let fixture = accepted_suite(1);
+    fixture.scenario(".drafts/b", " | golden = 'end'");
+    let (is_green, text) = cargo_test(&fixture, &[], &[]);
+    assert!(is_green && text.contains(".drafts::b") && text.contains("1 ignored"), "{text}");
 }
 
 fn accepting_from_cargo_test_works_but_is_refused_in_ci() {

@@ -1,0 +1,140 @@
+//! A folder of scenarios, with their goldens and captures.
+
+mod freshness;
+mod listing;
+mod orphans;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use gullin_golden::{Failure, Status, Store, Trial};
+use gullin_world::{Problem, disk};
+
+use crate::Scenario;
+pub use freshness::Freshness;
+pub use listing::{Listing, SetAside};
+pub use orphans::Orphans;
+
+/// What marks goldens and results as those of scenarios.
+pub(crate) const OWNER: &str = "scenario";
+
+/// A folder with `scenarios/`, `goldens/` and `captures/` in it.
+#[derive(Clone, Debug)]
+pub struct Suite {
+    root: PathBuf,
+    store: Store,
+}
+
+/// One scenario of a suite, not yet read.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ScenarioFile {
+    name: String,
+    path: PathBuf,
+}
+
+impl Suite {
+    /// The suite in this folder.
+    pub fn at(root: &Path) -> Self {
+        let root = disk::absolute(root);
+        Self { store: Store::new(&root).owned_by(OWNER), root }
+    }
+
+    /// The suite in the nearest folder, at or above `start`, that holds `scenarios/` or `goldens/`.
+    pub fn find(start: &Path) -> Result<Self, Problem> {
+        let start = disk::absolute(start);
+        Store::root_at_or_above(&start).map(Self::at).ok_or_else(|| {
+            Problem::invalid(format!(
+                "no folder at or above {} holds `scenarios/` or `goldens/`",
+                start.display()
+            ))
+            .help(format!("write a first scenario as scenarios/NAME{}", Scenario::SUFFIX))
+        })
+    }
+
+    /// Its folder.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Its goldens and captures.
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// Writes the report of the latest result of each test, forgetting scenarios that have gone.
+    pub fn write_report(&self) -> Result<(), Problem> {
+        self.write_report_for(&self.listing()?)
+    }
+
+    /// The same, for a caller that has listed the suite already.
+    pub fn write_report_for(&self, listing: &Listing) -> Result<(), Problem> {
+        let names: BTreeSet<_> = listing.scenarios.iter().map(ScenarioFile::name).collect();
+        let captures = self.store.captures();
+        let forgotten = captures.forget_all_but(OWNER, |name| names.contains(name));
+        forgotten
+            .and_then(|()| captures.write_report())
+            .map_err(|error| Problem::invalid(error.to_string()))
+    }
+
+    /// A failure for each scenario that has none of these results, so that a lost shard cannot pass.
+    pub fn missing_results<'a>(
+        &self,
+        trials: impl IntoIterator<Item = &'a Trial>,
+    ) -> Result<Vec<Trial>, Problem> {
+        let problem = Problem::invalid("there is no result for this scenario")
+            .help("check that every shard ran and was downloaded; if some were left out on purpose, pass `--partial`");
+        // A suite of goldens that are checked from Rust has no such folder.
+        let files =
+            if self.root.join("scenarios").is_dir() { self.scenarios()? } else { Vec::new() };
+        let own = trials.into_iter().filter(|trial| trial.owner == OWNER);
+        let names: BTreeSet<_> = own.map(|trial| trial.name.as_str()).collect();
+        let missing = files.iter().filter(|file| !names.contains(file.name()));
+        Ok(missing.map(|file| Trial::new(&file.name, OWNER, vec![as_failure(&problem)])).collect())
+    }
+}
+
+/// A problem if there are results, and every one of them was skipped. Such a run has not judged the game.
+pub fn all_skipped<'a>(trials: impl IntoIterator<Item = &'a Trial>) -> Option<Problem> {
+    let mut reason = None;
+    for trial in trials {
+        if trial.status != Status::Skipped {
+            return None;
+        }
+        reason = Some(trial.skipped.clone().unwrap_or_default());
+    }
+    let problem =
+        Problem::invalid("every scenario of this run was skipped, so no pixel was checked");
+    Some(problem.note(reason?).help(
+        "run it on an adapter that blends at 32 bits; `gullin doctor` lists those that there are",
+    ))
+}
+
+/// The result of a run as a whole, when that fails for a reason which is no one scenario's.
+pub fn failed_run(problem: &Problem) -> Trial {
+    Trial::new("the run", "suite", vec![as_failure(problem)])
+}
+
+pub(crate) fn as_failure(problem: &Problem) -> Failure {
+    Failure::new(problem.message(), &problem.to_string())
+}
+
+impl ScenarioFile {
+    /// A file, which need not exist yet, and its suite, if it has a scenario's name and is under a `scenarios/`.
+    pub fn locate(path: &Path) -> Option<(Suite, Self)> {
+        let path = disk::absolute(path);
+        let folder = path.ancestors().find(|it| it.ends_with("scenarios"))?;
+        let (suite, name) = (Suite::at(folder.parent()?), crate::inputs::relative(&path, folder));
+        let length = name.to_ascii_lowercase().strip_suffix(Scenario::SUFFIX)?.len();
+        Some((suite, Self { name: name[..length].to_owned(), path }))
+    }
+
+    /// Its path from `scenarios/`, with `/` between folders and without its suffix.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}

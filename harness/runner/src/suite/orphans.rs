@@ -1,0 +1,78 @@
+//! Finding the goldens that no scenario names.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use gullin_golden::{Orphan, folded};
+use gullin_world::Problem;
+
+use super::{Listing, ScenarioFile, Suite};
+use crate::scenario::golden_paths;
+
+/// The goldens that no scenario names.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Orphans {
+    /// The files.
+    pub files: Vec<Orphan>,
+    /// The scenarios that could not be read. Whatever is in their folders counts as named.
+    pub unreadable: Vec<ScenarioFile>,
+}
+
+impl Suite {
+    /// Every orphan in the suite.
+    pub fn orphans(&self) -> Result<Orphans, Problem> {
+        let listing = self.listing()?;
+        Ok(self.orphans_of(&listing, &listing.scenarios))
+    }
+
+    /// The orphans of some of its scenarios, and those whose scenario has gone. The folders of the
+    /// others are not looked into, so a filter or a shard can never make a golden look unwanted.
+    pub fn orphans_of(&self, listing: &Listing, chosen: &[ScenarioFile]) -> Orphans {
+        // Without case, because on some file systems a renamed golden is still the same file.
+        let top = self.root().join("goldens");
+        let key = |path: &Path| {
+            folded(&path.strip_prefix(&top).unwrap_or(path).to_string_lossy().replace('\\', "/"))
+        };
+        let (mut named, mut unreadable) = (BTreeSet::new(), Vec::new());
+        let mut spared: BTreeSet<_> =
+            listing.scenarios.iter().map(|file| folded(&file.name)).collect();
+        let mut on_the_way = BTreeSet::new();
+        for file in chosen {
+            let name = folded(&file.name);
+            on_the_way.extend(name.match_indices('/').map(|(at, _)| name[..at].to_owned()));
+            match golden_paths(&file.path, &file.name, self.store()) {
+                Some(paths) => {
+                    named.extend(paths.iter().map(|path| key(path)));
+                    spared.remove(&name);
+                }
+                None => unreadable.push(file.clone()),
+            }
+        }
+        let is_running = |name: &str| {
+            listing.scenarios.binary_search_by(|file| file.name.as_str().cmp(name)).is_ok()
+        };
+        let set_aside = listing.set_aside.iter().filter(|aside| !is_running(&aside.name));
+        for aside in set_aside {
+            // One that was hidden by moving it, or by giving it a dot, has its goldens under its old name.
+            let parts = aside.name.split('/');
+            let undotted: Vec<_> = parts.clone().map(|part| part.trim_start_matches('.')).collect();
+            let file_name = undotted.last().copied().unwrap_or_default();
+            let mut moved: Vec<_> =
+                parts.rev().skip(1).filter(|part| !part.starts_with('.')).collect();
+            moved.reverse();
+            moved.push(file_name);
+            let names = [aside.name.clone(), undotted.join("/"), moved.join("/")];
+            spared.extend(names.iter().filter(|name| !is_running(name)).map(|name| folded(name)));
+        }
+        let is_searched = |folder: &Path| {
+            let name = key(folder);
+            !spared.contains(&name) || on_the_way.contains(&name)
+        };
+        let is_named = |path: &Path| {
+            named.contains(&key(path))
+                || path.parent().is_some_and(|folder| spared.contains(&key(folder)))
+        };
+        Orphans { files: self.store().orphans(is_searched, is_named), unreadable }
+    }
+}
