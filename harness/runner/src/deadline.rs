@@ -5,12 +5,8 @@ use std::time::{Duration, Instant};
 use gullin_session::Session;
 use gullin_world::{Limits, Problem};
 
-/// Advances by one frame, and fails if that takes longer than the session's limits allow.
-pub(crate) fn step_in_time(session: &mut Session) -> Result<(), Problem> {
-    in_time(session, Session::step)
-}
-
-/// The same for any work on a session, such as running a snippet or a bot.
+/// Does some work on a session, such as a step, a snippet or a bot's turn. It fails if that takes
+/// longer than the session's limits allow.
 ///
 /// Scripts are stopped when time runs out. The engine's own work cannot be, so it fails once it ends.
 pub(crate) fn in_time<T>(
@@ -41,6 +37,10 @@ mod tests {
     use gullin_world::{MemorySource, SceneDocument, SourceFile};
 
     use super::*;
+
+    fn step_in_time(session: &mut Session) -> Result<(), Problem> {
+        in_time(session, Session::step)
+    }
 
     fn game(script: &str, frame_seconds: f64) -> Session {
         let scene = r#"{ "format_version": 10, "entities": [ { "id": "busy",

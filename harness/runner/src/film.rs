@@ -71,7 +71,8 @@ impl<'a> Film<'a> {
                 session.sim(),
                 DrawOptions::new(session.sim().viewport).with_physics(self.physics),
             );
-            let picture = gpu.capture(list.map_err(|error| error.explain(session.world()))?)?;
+            let list = list.map_err(|error| error.explain(session.world()))?;
+            let picture = gpu.capture_within(list, &session.limits())?;
             let [width, height] = self.size();
             take(Image::from_fn(width, height, |x, y| {
                 picture.get_pixel_checked(x, y).copied().unwrap_or([0, 0, 0, 255].into())

@@ -9,6 +9,7 @@ use gullin_sim::{Control, InputEvent, Key};
 use gullin_world::{Problem, Problems, SourceFile, disk};
 
 use crate::Gpu;
+use crate::deadline::in_time;
 use crate::play::draw;
 
 /// A game, driven from Rust. As in a scenario, a script error, a missing asset or an unsupported
@@ -51,7 +52,7 @@ impl Playtest {
     /// Advances by this many steps of 1/60 s.
     pub fn frames(&mut self, count: u32) -> Result<(), Problems> {
         (0..count).try_for_each(|_| {
-            self.session.step();
+            in_time(&mut self.session, Session::step)?;
             self.hear()
         })
     }

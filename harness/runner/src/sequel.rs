@@ -35,8 +35,9 @@ pub(crate) fn prologue(scenario: &Scenario, path: &Path) -> Result<(Table, Strin
     if header.remove("seeds").is_some() {
         header["seed"] = toml_edit::value(scenario.variant.seed as i64);
     }
-    if let Some(first) = header.remove("viewports").and_then(|it| it.as_array()?.get(0).cloned()) {
-        header["viewport"] = toml_edit::value(first);
+    if header.remove("viewports").is_some() {
+        let size = [scenario.viewport().width(), scenario.viewport().height()];
+        header["viewport"] = toml_edit::value(toml_edit::Array::from_iter(size.map(i64::from)));
     }
     header.remove("precision");
 

@@ -119,6 +119,11 @@ impl<'a> Explorer<'a> {
                 &moves::random(!round, &known, SCOUTING_FRAMES),
             );
             look(scout.session());
+            // An `always` about something that does not exist would hold in every run.
+            let unknown = scout.playback.names.unknown(scenario);
+            if !unknown.is_empty() {
+                return Err(Problems(unknown));
+            }
         }
         let hands = Hands { controls: controls.into_iter().collect(), touches };
         Ok(Self { scenario, start: Mutex::new(start), releases, hands })

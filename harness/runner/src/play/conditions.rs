@@ -4,7 +4,7 @@ use gullin_decay::Value;
 use gullin_session::Observed;
 use gullin_world::{Place, Problem, did_you_mean};
 
-use super::Play;
+use super::{Play, size_of_line};
 use crate::scenario::Code;
 use crate::snapshot;
 
@@ -24,7 +24,8 @@ impl Play<'_> {
         const SHOWN: usize = 5;
         let (frame, unread) = (self.frame(), self.unread.get_or_insert_default());
         if let Some(position) = unread.iter().position(|it| it == line) {
-            unread.drain(..=position);
+            self.unread_bytes -=
+                unread.drain(..=position).map(|line| size_of_line(&line)).sum::<usize>();
             return None;
         }
         let problem = Problem::invalid(format!("no script has printed this line by frame {frame}"));
@@ -70,7 +71,20 @@ impl Play<'_> {
                     .at(condition.place())
                     .help("use `expect`, or add `frames`")
             });
-        unchecked.chain(self.allowances.unseen()).collect()
+        unchecked.chain(self.allowances.unseen()).chain(self.want_of_a_check()).collect()
+    }
+
+    /// A failure if the scenario's only checks were `until` steps that never had to wait.
+    fn want_of_a_check(&self) -> Option<Problem> {
+        let first = self.idle_waits.first()?;
+        let checks = self.scenario.steps.iter().filter(|step| step.action.is_check()).count();
+        (checks == self.idle_waits.len() && !self.allowances.expects_errors()).then(|| {
+            Problem::invalid(
+                "this was true before any frame of it ran, so the scenario checks nothing",
+            )
+            .at(first.place())
+            .help("if it is meant to be true already, use `expect`")
+        })
     }
 
     pub(super) fn holds(&mut self, condition: &Code) -> Result<bool, Problem> {
@@ -79,7 +93,9 @@ impl Play<'_> {
 
     pub(super) fn explain(&mut self, condition: &Code, message: String) -> Problem {
         let playback = &mut self.playback;
-        let comparisons = playback.session.explain(&condition.snippet, &mut playback.variables);
+        let comparisons = playback
+            .session
+            .explain(&condition.snippet, &mut condition.arguments(&playback.variables));
         let show = |value: &Value| match Observed::of(value, playback.session.world()) {
             Observed::Text(text) => format!("{text:?}"),
             Observed::Entity(id) => format!("entity `{id}`"),

@@ -16,6 +16,12 @@ impl Play<'_> {
         witness: Witness<'_>,
     ) -> Result<(), Problems> {
         check_input(self.session(), input)?;
+        self.has_unplayed_input |= match input {
+            InputEvent::Control(_, is_down) => *is_down,
+            InputEvent::Touch(_, touch) => matches!(touch, Touch::At(_)),
+            InputEvent::PadAxis(.., value) => *value != 0.0,
+            _ => false,
+        };
         self.act(Event::Feed(input.clone()), place, witness)
     }
 

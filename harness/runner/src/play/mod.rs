@@ -2,6 +2,7 @@
 
 mod conditions;
 mod hands;
+mod names;
 mod tape;
 mod until;
 
@@ -11,7 +12,7 @@ use gullin_draw::{DrawOptions, Drawer, pick};
 use gullin_frame::DrawList;
 use gullin_session::{Output, Session};
 use gullin_world::edit::{Edit, Hit};
-use gullin_world::{Place, Problem, Problems};
+use gullin_world::{Limits, Place, Problem, Problems};
 
 use crate::Scenario;
 use crate::scenario::{Action, Allowances, Code, Step, check_in_frame};
@@ -36,7 +37,13 @@ pub(crate) struct Play<'a> {
     pub(crate) printed: VecDeque<String>,
     /// The game's lines that no `printed` step has passed yet, if anything wants them.
     pub(crate) unread: Option<VecDeque<String>>,
+    /// The memory that those lines take.
+    unread_bytes: usize,
     pub(crate) warnings: Vec<Problem>,
+    /// Whether something has been pressed, pushed or touched that no frame has seen yet.
+    has_unplayed_input: bool,
+    /// The `until` conditions that were true before any frame of theirs ran.
+    idle_waits: Vec<&'a Code>,
     /// The `always` conditions in force, each with whether it has been checked yet.
     invariants: Vec<(&'a Code, bool)>,
     allowances: Allowances,
@@ -54,7 +61,10 @@ impl<'a> Play<'a> {
             frames: 0,
             printed: VecDeque::new(),
             unread: reads_lines.then(VecDeque::new),
+            unread_bytes: 0,
             warnings: Vec::new(),
+            has_unplayed_input: false,
+            idle_waits: Vec::new(),
             invariants: Vec::new(),
             allowances: scenario.allowances.clone(),
             begun: Vec::new(),
@@ -109,6 +119,7 @@ impl<'a> Play<'a> {
 
     pub(crate) fn advance(&mut self, place: &Place, witness: Witness<'_>) -> Result<(), Problems> {
         self.frames += 1;
+        self.has_unplayed_input = false;
         self.act(Event::Frames(1), place, witness)?;
         Ok(self.check_invariants(place)?)
     }
@@ -124,7 +135,8 @@ impl<'a> Play<'a> {
 
     /// The step during which a frame ran.
     pub(crate) fn step_of(&self, frame: u64) -> Option<&Place> {
-        self.begun.iter().rfind(|(before, _)| *before < frame).map(|(_, place)| *place)
+        let begun = self.begun.partition_point(|(before, _)| *before < frame);
+        self.begun[..begun].last().map(|(_, place)| *place)
     }
 
     pub(crate) fn aimed(&self, edits: &[Edit]) -> Result<Vec<Edit>, Problem> {
@@ -168,10 +180,10 @@ impl<'a> Play<'a> {
                     }
                     self.printed
                         .push_back(format!("[{}] {text}", entity.as_deref().unwrap_or("scenario")));
-                    self.unread
-                        .iter_mut()
-                        .zip(entity.and(Some(text)))
-                        .for_each(|(unread, line)| unread.push_back(line));
+                    if let (Some(unread), Some(_)) = (&mut self.unread, entity) {
+                        self.unread_bytes += size_of_line(&text);
+                        unread.push_back(text);
+                    }
                 }
                 Output::Problem(problem) if problem.is_warning() => self.warnings.push(problem),
                 Output::Problem(problem) => {
@@ -180,8 +192,20 @@ impl<'a> Play<'a> {
                 _ => {}
             }
         }
+        let limit = self.scenario.limits.output;
+        if self.unread_bytes as u64 > u64::from(limit) << 20 {
+            unexpected.push(add_context(
+                Problem::invalid(format!("scripts have printed more than the limit of {limit} MiB, which is kept for `printed` steps"))
+                    .with_code(Limits::EXCEEDED)
+                    .help("print less, or raise it with `limits = { output = N }`"),
+            ));
+        }
         if unexpected.is_empty() { Ok(()) } else { Err(Problems(unexpected)) }
     }
+}
+
+fn size_of_line(line: &str) -> usize {
+    size_of::<String>() + line.len()
 }
 
 /// A witness that objects to nothing.

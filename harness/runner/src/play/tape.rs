@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use gullin_decay::Value;
-use gullin_session::{Influence, Session};
+use gullin_session::{Influence, Lookup, Session};
 use gullin_sim::{InputEvent, MemorySaves, SaveKeeper};
 use gullin_world::edit::{Edit, History};
 use gullin_world::{Problem, Problems};
 
+use super::names::AskedNames;
 use crate::Scenario;
+use crate::deadline::in_time;
 use crate::scenario::Code;
 
 #[derive(Clone)]
@@ -36,12 +38,13 @@ impl Event<'_> {
 /// A game, and what its scenario keeps beside it.
 #[derive(Clone)]
 pub(crate) struct Playback<'a> {
-    scenario: &'a Scenario,
+    pub(crate) scenario: &'a Scenario,
     /// Of the game, and of its flecks.
     seeds: [u64; 2],
     pub(crate) session: Session,
     saves: SaveKeeper<MemorySaves>,
     pub(crate) variables: Vec<Value>,
+    pub(crate) names: AskedNames,
     /// Of the scene being played.
     pub(crate) history: History,
     /// That of each session before a restart.
@@ -58,6 +61,7 @@ impl<'a> Playback<'a> {
             session,
             saves,
             variables: Vec::new(),
+            names: AskedNames::default(),
             history: History::default(),
             earlier: Vec::new(),
         })
@@ -68,14 +72,14 @@ impl<'a> Playback<'a> {
     }
 
     /// Advances one frame, and says whether that led to another scene.
-    pub(crate) fn advance(&mut self, step: impl FnOnce(&mut Session)) -> bool {
+    pub(crate) fn advance(&mut self, step: impl FnOnce(&mut Session)) -> Result<bool, Problem> {
         let before = self.session.scene_changes();
-        step(&mut self.session);
+        in_time(&mut self.session, step)?;
         let has_moved = self.session.scene_changes() != before;
         if has_moved {
             self.history = History::default();
         }
-        has_moved
+        Ok(has_moved)
     }
 
     /// Quits the game and opens it again, on what it saved. The hardware stays as it is.
@@ -99,7 +103,7 @@ impl<'a> Playback<'a> {
     ) -> Result<(), Problems> {
         match *event {
             Event::Feed(ref input) => self.session.feed(input)?,
-            Event::Frames(count) => (0..count).for_each(|_| _ = self.advance(step)),
+            Event::Frames(count) => (0..count).try_for_each(|_| self.advance(step).map(drop))?,
             Event::Restart => self.restart()?,
             Event::Let(code) => {
                 let value = self.evaluate(code)?;
@@ -114,7 +118,11 @@ impl<'a> Playback<'a> {
     }
 
     pub(crate) fn evaluate(&mut self, code: &Code) -> Result<Value, Problem> {
-        let result = self.session.run(&code.snippet, &mut self.variables);
+        let mut arguments = code.arguments(&self.variables);
+        let result =
+            in_time(&mut self.session, |session| session.run(&code.snippet, &mut arguments))?;
+        let lookups = self.session.take_lookups().chain(Lookup::spelt_out_in(&code.snippet));
+        self.names.note(lookups, || code.place());
         result.map_err(|error| {
             code.problem(self.session.code(), &error)
                 .note(format!("after frame {}", self.session.frame()))
@@ -135,10 +143,10 @@ pub(crate) fn retrace(
         goes_on = goes_on
             && match event {
                 Event::Frames(count) => (0..*count).all(|_| {
-                    playback.advance(Session::step);
+                    let is_in_time = playback.advance(Session::step).is_ok();
                     playback.session.take_output();
                     frame += 1;
-                    look(frame, &playback.session)
+                    is_in_time && look(frame, &playback.session)
                 }),
                 _ => playback.apply(event, Session::step).is_ok(),
             };

@@ -4,21 +4,22 @@ use std::collections::BTreeSet;
 
 use gullin_session::Bot;
 use gullin_sim::{Control, InputEvent};
-use gullin_world::{Place, Problems};
+use gullin_world::{Place, Problem, Problems};
 
 use super::{Event, Play, Witness};
+use crate::deadline::in_time;
 use crate::scenario::Code;
 
-impl Play<'_> {
+impl<'a> Play<'a> {
     pub(super) fn advance_until(
         &mut self,
-        condition: &Code,
+        condition: &'a Code,
         within: u32,
         bot: Option<&Bot>,
         place: &Place,
         witness: Witness<'_>,
     ) -> Result<(), Problems> {
-        let deadline = self.frame() + u64::from(within);
+        let (start, deadline) = (self.frame(), self.frame() + u64::from(within));
         let (mut driver, mut held) = (bot.map(Bot::driver), BTreeSet::new());
         while !self.holds(condition)? {
             if self.frame() == deadline {
@@ -27,13 +28,25 @@ impl Play<'_> {
                 return Err(problem.help("if the game only needs longer, raise `within`").into());
             }
             if let Some(driver) = &mut driver {
-                let wanted = driver.decide(&mut self.playback.session);
+                let wanted = in_time(&mut self.playback.session, |session| driver.decide(session))?;
+                self.playback.names.note(self.playback.session.take_lookups(), || place.clone());
                 let wanted = wanted.map_err(|it| {
                     it.note(format!("after frame {}, in the step at {place}", self.frame()))
                 })?;
                 self.hold_only(&mut held, wanted, place, witness)?;
             }
             self.advance(place, witness)?;
+        }
+        if self.frame() == start {
+            if bot.is_some() || self.has_unplayed_input {
+                return Err(Problem::invalid(format!(
+                    "this is already true after frame {start}, so the input was never played"
+                ))
+                .at(condition.place())
+                .help("wait for something that the input brings about")
+                .into());
+            }
+            self.idle_waits.push(condition);
         }
         self.hold_only(&mut held, BTreeSet::new(), place, witness)
     }

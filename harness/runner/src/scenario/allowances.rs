@@ -1,4 +1,6 @@
-use gullin_world::{Place, Problem, ProblemKind, SourceFile};
+//! The errors that a scenario expects, and the unsupported features that it runs without.
+
+use gullin_world::{Limits, Place, Problem, ProblemKind, SourceFile};
 
 use super::Spanned;
 use super::file::{Several, each};
@@ -15,6 +17,32 @@ struct Expected {
     text: String,
     place: Place,
     seen: bool,
+    /// The kind of the first error that it forgave. It forgives no other kind.
+    forgives: Option<ErrorKind>,
+}
+
+/// What two errors share when they are the same mistake in two places.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum ErrorKind {
+    /// An id, such as `NullReference`.
+    Code(String),
+    /// For an error with no id of its own: its message, without the names and numbers in it.
+    Wording(String),
+}
+
+impl ErrorKind {
+    fn of(problem: &Problem) -> Self {
+        // Every error from a member of the engine has the one id `Host`.
+        if let Some(code) = problem.code().filter(|code| *code != "Host") {
+            return Self::Code(code.to_owned());
+        }
+        // What follows a semicolon is advice, which depends on what names happen to be near.
+        let outside_quotes: String = problem.message().split('`').step_by(2).collect();
+        let cause = outside_quotes.split(';').next().unwrap_or_default();
+        let is_plain =
+            |word: &&str| !word.contains(|c: char| c.is_ascii_digit() || c == '/' || c == '\\');
+        Self::Wording(cause.split_whitespace().filter(is_plain).collect::<Vec<_>>().join(" "))
+    }
 }
 
 impl Allowances {
@@ -29,7 +57,7 @@ impl Allowances {
                     .at(place)
                     .help("quote part of the message"))
             }
-            place => Ok(Expected { text: text.into_inner(), place, seen: false }),
+            place => Ok(Expected { text: text.into_inner(), place, seen: false, forgives: None }),
         };
         Ok(Self {
             errors: each(errors).into_iter().map(expected).collect::<Result<_, _>>()?,
@@ -37,7 +65,7 @@ impl Allowances {
         })
     }
 
-    pub(super) fn expects_errors(&self) -> bool {
+    pub(crate) fn expects_errors(&self) -> bool {
         !self.errors.is_empty()
     }
 
@@ -52,15 +80,37 @@ impl Allowances {
                 );
                 Some(problem.help(help))
             }
-            _ => {
-                let matches = |it: &&mut Expected| {
-                    problem.message().contains(&it.text) || problem.code() == Some(&it.text)
-                };
-                let matched =
-                    self.errors.iter_mut().filter(matches).map(|it| it.seen = true).count();
-                (matched == 0).then_some(problem)
-            }
+            // A game that has run out of memory or time is in no state to go on.
+            _ if problem.code() == Some(Limits::EXCEEDED) => Some(problem),
+            _ => self.judge_error(problem),
         }
+    }
+
+    fn judge_error(&mut self, problem: Problem) -> Option<Problem> {
+        let kind = Some(ErrorKind::of(&problem));
+        let mut matching: Vec<_> = self.errors.iter_mut().collect();
+        matching.retain(|entry| {
+            problem.message().contains(&entry.text) || problem.code() == Some(&entry.text)
+        });
+        matching.iter_mut().for_each(|entry| entry.seen = true);
+        if matching.iter().any(|entry| entry.forgives == kind) {
+            return None;
+        }
+        // The longest entry is the likeliest to have been written for this error.
+        let unused = matching.iter_mut().filter(|entry| entry.forgives.is_none());
+        if let Some(entry) = unused.max_by_key(|entry| entry.text.len()) {
+            entry.forgives = kind;
+            return None;
+        }
+        Some(match matching.first() {
+            Some(entry) => problem
+                .note(format!(
+                    "`{}` at {} matches this too, but has forgiven another kind of error",
+                    entry.text, entry.place
+                ))
+                .help("give each kind of error its own entry in `expect_errors`"),
+            None => problem,
+        })
     }
 
     /// A failure for each expected error that has not happened.

@@ -1,15 +1,18 @@
 use std::ops::Range;
 
-use gullin_decay::{RuntimeError, Snippet, SnippetKind, Span, Type};
+use gullin_decay::{RuntimeError, Snippet, SnippetKind, Span, Type, Value};
 use gullin_session::Codebase;
 use gullin_world::{Place, Problem, Problems, SourceFile};
 
 use super::file::Text;
+use super::variables::Variables;
 
 /// Decay written in a scenario, which remembers where.
 #[derive(Debug)]
 pub(crate) struct Code {
     pub(crate) snippet: Snippet,
+    /// The positions, among all that the scenario remembers, of the values that it was compiled with.
+    variables: Vec<usize>,
     source: Source,
 }
 
@@ -27,20 +30,72 @@ impl Code {
         kind: SnippetKind,
         file: &SourceFile,
         text: Text,
-        variables: &[(String, Type)],
+        variables: &Variables,
     ) -> Result<Self, Problems> {
         let source = Source { span: text.span(), text: text.into_inner(), file: file.clone() };
-        let code = Self {
-            snippet: codebase
-                .snippet(kind, &source.text, variables, |range| source.place(range))?,
-            source,
+        let compile = |positions: &[usize]| {
+            let declared = variables.declarations(positions);
+            codebase.snippet(kind, &source.text, &declared, |range| source.place(range))
         };
+        let mentioned = variables.mentioned_in(&source.text);
+        let snippet = compile(&mentioned).map_err(|problems| {
+            // Compiled again with more variables in sight, a misspelt one gets a suggestion.
+            let mut more: Vec<_> = mentioned.iter().copied().chain(variables.latest()).collect();
+            more.sort_unstable();
+            more.dedup();
+            compile(&more).err().unwrap_or(problems)
+        })?;
+        let code = Self { snippet, variables: mentioned, source };
         if kind == SnippetKind::Value && *code.snippet.ty() == Type::Unit {
             return Err(Problem::invalid("this gives no value to remember")
                 .at(code.place())
                 .into());
         }
         Ok(code)
+    }
+
+    /// Whether it reads nothing but variables that read nothing from the game.
+    pub(super) fn is_constant(&self, variables: &Variables) -> bool {
+        self.snippet.is_constant(|own| variables.get(self.variables[own]).is_constant)
+    }
+
+    /// Its text, if that means the same anywhere because it uses no variable.
+    pub(super) fn self_contained_text(&self) -> Option<String> {
+        self.variables.is_empty().then(|| self.source.text.clone())
+    }
+
+    /// Refuses a condition that is true whatever the game does.
+    pub(super) fn require_fallible(&self) -> Result<(), Problem> {
+        let Some(span) = self.snippet.always_true() else { return Ok(()) };
+        Err(Problem::invalid(
+            "this is true whatever the game does, so it is a check that cannot fail",
+        )
+        .at(self.source.place(span.range()))
+        .help("compare what the game has with the value that it should have"))
+    }
+
+    /// Refuses a condition that only compares the game with what has just been remembered of it.
+    pub(super) fn require_fallible_now(
+        &self,
+        codebase: &Codebase,
+        variables: &Variables,
+    ) -> Result<(), Problem> {
+        let Some(text) = variables.with_fresh_expanded(&self.source.text) else { return Ok(()) };
+        let declared = variables.declarations(&variables.mentioned_in(&text));
+        let expanded = codebase.snippet(SnippetKind::Condition, &text, &declared, |_| self.place());
+        if expanded.is_ok_and(|snippet| snippet.always_true().is_some()) {
+            return Err(Problem::invalid(
+                "nothing has happened since this was remembered, so it is a check that cannot fail",
+            )
+            .at(self.place())
+            .help("let some frames pass between the `let` and this"));
+        }
+        Ok(())
+    }
+
+    /// The values that it runs with, out of all that its scenario has remembered.
+    pub(crate) fn arguments(&self, remembered: &[Value]) -> Vec<Value> {
+        self.variables.iter().map(|&position| remembered[position].clone()).collect()
     }
 
     pub(crate) fn place(&self) -> Place {

@@ -13,6 +13,7 @@ use serde::{Deserialize, Deserializer};
 use super::Spanned;
 use super::devices::{Drag, Finger, Pad, PointerText, Press, Wheel};
 use super::grids::{Pick, SweepTable};
+use super::limits::LimitsTable;
 use super::save::SaveText;
 
 pub(super) type Text = Spanned<String>;
@@ -39,7 +40,9 @@ pub(super) struct ScenarioFile {
     pub(super) helpers: Several<String>,
     /// The save that the game starts from.
     pub(super) save: Option<Spanned<SaveText>>,
-    /// Skips it on an adapter that blends at 16 bits.
+    /// The memory and the time that its game may take.
+    pub(super) limits: Option<Spanned<LimitsTable>>,
+    /// Skips its checks of pixels on an adapter that blends at 16 bits.
     pub(super) precision: Option<Precision>,
     /// Conditions that hold after every frame.
     pub(super) always: Several<String>,
@@ -128,7 +131,10 @@ pub(super) struct StepTable {
     pub(super) refused: Option<Text>,
     pub(super) pick: Several<Pick>,
     pub(super) sweep: Several<SweepTable>,
+    /// Lets a rule pass although it has nothing to change.
     pub(super) allow_noop: Option<Spanned<bool>>,
+    /// Says that the frame of a golden or a rule is meant to be of one colour.
+    pub(super) allow_blank: Option<Spanned<bool>>,
 }
 
 #[derive(Deserialize, JsonSchema)]

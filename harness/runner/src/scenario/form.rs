@@ -37,12 +37,12 @@ const FORMS: [(&str, &[&str]); 34] = [
     ("pick", &[]),
     ("sweep", &[]),
     ("pixel", &[]),
-    ("golden", &["tolerance", "region", "mask", "physics"]),
+    ("golden", &["tolerance", "region", "mask", "physics", "allow_blank"]),
     ("snapshot", &[]),
     ("budget", &[]),
     ("costs", &[]),
-    ("unchanged", &["allow_noop"]),
-    ("changed", &["allow_noop"]),
+    ("unchanged", &["allow_noop", "allow_blank"]),
+    ("changed", &["allow_noop", "allow_blank"]),
 ];
 
 /// The forms that give input. Those from `down` on take no frame, and can go with any of these.
@@ -140,6 +140,7 @@ fn keys(step: &StepTable) -> Vec<Present> {
         several("unchanged", &step.unchanged),
         several("changed", &step.changed),
         one("allow_noop", &step.allow_noop),
+        one("allow_blank", &step.allow_blank),
     ];
     keys.into_iter().flatten().collect()
 }

@@ -2,48 +2,57 @@
 
 mod allowances;
 mod code;
-mod controls;
 mod devices;
 mod file;
 mod form;
 mod grids;
+mod labels;
+mod limits;
 mod pictures;
 mod save;
 mod spanned;
 mod steps;
+mod variables;
 mod variant;
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use gullin_draw::Drawer;
+use gullin_frame::Viewport;
 use gullin_golden::{Name, Options, Store};
 use gullin_session::{Bot, Codebase, Session, SessionOptions};
 use gullin_sim::{InputEvent, MemorySaves, SaveKeeper, SaveStore};
 use gullin_world::disk::{self, OpenScene};
 use gullin_world::edit::Edit;
-use gullin_world::{Place, Problem, Problems, SourceFile};
+use gullin_world::{Limits, Place, Problem, Problems, SourceFile};
 
 pub(crate) use allowances::Allowances;
 pub(crate) use code::Code;
 pub(crate) use devices::Target;
 pub(crate) use grids::{Actor, Pick, Sweep};
+pub(crate) use labels::golden_paths;
 pub(crate) use pictures::check_in_frame;
 use spanned::Spanned;
 pub(crate) use variant::Variant;
 
-use crate::Counter;
 use crate::inputs::Inputs;
 use crate::play::{Play, draw, unwatched};
+use crate::projects::actions_of_scene;
 use crate::rule::Rule;
+use crate::{Counter, Project, Projects};
 
 /// A scenario, with its includes expanded and its expressions compiled.
 #[derive(Debug)]
 pub struct Scenario {
     pub(crate) file: SourceFile,
     scene_path: PathBuf,
-    scene: OpenScene,
+    pub(crate) scene: OpenScene,
+    pub(crate) project: Arc<Project>,
+    pub(crate) inputs: Inputs,
+    pub(crate) limits: Limits,
     pub(crate) code: Codebase,
     pub(crate) saves: MemorySaves,
     pub(crate) variant: Variant,
@@ -108,6 +117,7 @@ pub(crate) enum Action {
         rule: Rule,
         should_change: bool,
         allow_noop: bool,
+        allow_blank: bool,
     },
 }
 
@@ -126,13 +136,14 @@ impl Scenario {
     /// Reads a scenario whose goldens are kept under `name`. If it has several seeds or viewports,
     /// all are checked, and it is played with the first.
     pub fn load(path: &Path, name: &str) -> Result<Self, Problems> {
-        Ok(Self::load_all(path, name, &Inputs::default())?.swap_remove(0))
+        Ok(Projects::default().scenario(path, name)?.swap_remove(0))
     }
 
     /// One for each of its variants, and never none.
     pub(crate) fn load_all(
         path: &Path,
         name: &str,
+        projects: &Projects,
         inputs: &Inputs,
     ) -> Result<Vec<Self>, Problems> {
         let file = inputs.read_text(path)?;
@@ -141,21 +152,38 @@ impl Scenario {
         let allowances = Allowances::new(&file, raw.expect_errors, raw.allow_unsupported)?;
 
         let at = |span, problem: Problem| problem.or_at(|| file.place(span));
-        let scene_path = beside(path, raw.scene.get_ref());
-        let scene = inputs.open_scene(&scene_path).map_err(|it| at(raw.scene.span(), it))?;
+        let scene_path = exactly_beside(path, raw.scene.get_ref())
+            .map_err(|problem| at(raw.scene.span(), problem))?;
+        let limits = match &raw.limits {
+            Some(table) => {
+                table.get_ref().checked().map_err(|problem| at(table.span(), problem))?
+            }
+            None => Limits::default(),
+        };
+        let (scene, project) = projects
+            .open_scene(&scene_path, inputs)
+            .map_err(|problem| at(raw.scene.span(), problem))?;
         let saves = raw
             .save
             .map(|it| (it.span(), it.into_inner()))
             .map(|(span, it)| it.read(path, inputs).map_err(|it| at(span, it)))
             .transpose()?;
         let helper = |written: file::Text| {
-            inputs.read_text(&beside(path, written.get_ref())).map_err(|it| at(written.span(), it))
+            let text =
+                exactly_beside(path, written.get_ref()).and_then(|path| inputs.read_text(&path));
+            text.map_err(|problem| at(written.span(), problem))
         };
         let helpers = file::each(raw.helpers).into_iter().map(helper).collect::<Result<_, _>>()?;
-        let code = Codebase::compile(&scene.assets).with_helpers(helpers)?;
+        let code = project.with_helpers(helpers)?;
 
         // Steps depend on the variant, for the names of goldens and for where pixels can be.
-        let actions = LazyCell::new(|| controls::declared(&scene));
+        let actions = LazyCell::new(|| {
+            let mut all =
+                [project.actions_for(inputs), &actions_of_scene(&scene.document)].concat();
+            all.sort();
+            all.dedup();
+            all
+        });
         let actions = || actions.clone();
         let mut unread = Some((raw.always, raw.step));
         let with_steps = |variant: Variant| {
@@ -178,7 +206,10 @@ impl Scenario {
                 file: file.clone(),
                 scene_path: scene_path.clone(),
                 scene: scene.clone(),
-                code: code.clone(),
+                project: project.clone(),
+                inputs: inputs.clone(),
+                limits,
+                code: code.code.clone(),
                 saves: saves.clone().unwrap_or_default(),
                 needs_full_precision: raw.precision.is_some(),
                 allowances: allowances.clone(),
@@ -217,16 +248,37 @@ impl Scenario {
         &self.scene_path
     }
 
-    /// What is wrong with its scene, leaving out what it expects or allows. Nothing is run.
-    pub fn check_scene(&self) -> Vec<Problem> {
+    /// The project that it plays.
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// The files of its bots and helpers, which were compiled together when it was read.
+    pub fn test_scripts(&self) -> Vec<PathBuf> {
+        self.inputs.test_scripts()
+    }
+
+    /// The seed that it is played with.
+    pub fn seed(&self) -> u64 {
+        self.variant.seed
+    }
+
+    /// The size of its first frame.
+    pub fn viewport(&self) -> Viewport {
+        self.variant.viewport
+    }
+
+    /// What is wrong with its scene, leaving out what it expects or allows. Nothing is run. `inspect`
+    /// is shown the game as it has loaded, and may find more.
+    pub fn check_scene(&self, inspect: impl FnOnce(&Session) -> Vec<Problem>) -> Vec<Problem> {
         let mut session =
             match self.start([self.variant.seed; 2], SaveKeeper::open(self.saves.clone()).1) {
                 Ok(session) => session,
                 Err(Problems(problems)) => return problems,
             };
         let mut allowances = self.allowances.clone();
-        let mut problems: Vec<_> =
-            session.take_problems().into_iter().filter_map(|it| allowances.judge(it)).collect();
+        let found = session.take_problems().into_iter().chain(inspect(&session));
+        let mut problems: Vec<_> = found.filter_map(|problem| allowances.judge(problem)).collect();
         // Only a warning, because the scenario may never look, or may switch a camera on first.
         problems.extend(draw(&mut Drawer::default(), &session).err().map(Problem::into_warning));
         problems
@@ -238,7 +290,7 @@ impl Scenario {
         save: SaveStore,
     ) -> Result<Session, Problems> {
         let mut options = SessionOptions::seeded(seed);
-        options.effects_seed = Some(effects);
+        (options.effects_seed, options.limits) = (Some(effects), self.limits);
         (options.viewport, options.save, options.code) =
             (self.variant.viewport, save, Some(self.code.clone()));
         Session::load(&self.scene.document, self.scene.assets.clone(), options)
@@ -246,7 +298,7 @@ impl Scenario {
 }
 
 impl Action {
-    fn is_check(&self) -> bool {
+    pub(crate) fn is_check(&self) -> bool {
         !matches!(
             self,
             Self::Feed(_)
@@ -264,4 +316,14 @@ impl Action {
 /// A path written in `file`, from wherever that is. Either kind of slash separates folders.
 pub(crate) fn beside(file: &Path, written: &str) -> PathBuf {
     disk::as_on_disk(disk::absolute(&file.with_file_name("").join(written.replace('\\', "/"))))
+}
+
+/// The same, for a file that is about to be read. One that only a disk which ignores case would find
+/// is refused, as it would be on Linux.
+fn exactly_beside(file: &Path, written: &str) -> Result<PathBuf, Problem> {
+    let path = beside(file, written);
+    if path.exists() {
+        disk::locate(&file.with_file_name(""), written)?;
+    }
+    Ok(path)
 }

@@ -59,6 +59,7 @@ pub(super) fn golden_options(
     options.region = step.region.as_ref().map(rect).transpose()?;
     options.mask =
         step.mask.iter().flat_map(Spanned::get_ref).map(rect).collect::<Result<_, _>>()?;
+    options.allow_blank = step.allow_blank.as_ref().is_some_and(|allowed| *allowed.get_ref());
     if !options.can_fail(frame_width, frame_height) {
         return Err(Problem::invalid("no frame could fail against this golden")
             .help("tighten its `tolerance` or `mask`"));

@@ -28,7 +28,7 @@ impl SaveText {
             Self::Named(word) if word == "damaged" => Ok(MemorySaves::damaged()),
             Self::Named(word) if word == "newer" => Ok(MemorySaves::holding(r#"{ "version": 2 }"#)),
             Self::Named(path) => {
-                let path = super::beside(scenario, &path);
+                let path = super::exactly_beside(scenario, &path)?;
                 inputs.note(&path);
                 disk::read_bytes(&path).map(MemorySaves::holding)
             }

@@ -8,15 +8,17 @@ use std::path::{Path, PathBuf};
 
 use gullin_decay::{SnippetKind, Type};
 use gullin_frame::Viewport;
-use gullin_golden::Name;
-use gullin_session::{Bot, Codebase};
+use gullin_golden::{Name, folded};
+use gullin_session::Bot;
 use gullin_sim::Control;
 use gullin_world::{Problem, Problems, SourceFile, disk};
 
 use super::Spanned;
 use super::file::{RuleText, Several, StepTable, StepsFile, Text, each};
-use super::{Action, Code, Scenario, Step, Variant, beside, form, pictures};
+use super::variables::{Variable, Variables};
+use super::{Action, Code, Scenario, Step, Variant, exactly_beside, form, pictures};
 use crate::inputs::Inputs;
+use crate::projects::TestCode;
 use crate::rule::Rule;
 
 /// Includes can multiply, so the total is bounded as well as the depth.
@@ -25,15 +27,13 @@ const DEEPEST_INCLUDE: usize = 32;
 
 pub(super) struct Reader<'a> {
     variant: &'a Variant,
-    codebase: &'a Codebase,
+    test_code: &'a TestCode,
     inputs: &'a Inputs,
     actions: &'a dyn Fn() -> Vec<Control>,
     /// The scenario, and then each file being included.
     open_files: Vec<PathBuf>,
     tables: usize,
-    variables: Vec<(String, Type)>,
-    /// The positions of those that read nothing from the game.
-    constants: BTreeSet<usize>,
+    variables: Variables,
     /// What is down at this point of the scenario, and the size of its frame there.
     down: BTreeSet<Control>,
     fingers: BTreeSet<u32>,
@@ -47,19 +47,18 @@ impl<'a> Reader<'a> {
     pub(super) fn new(
         variant: &'a Variant,
         path: &Path,
-        codebase: &'a Codebase,
+        test_code: &'a TestCode,
         inputs: &'a Inputs,
         actions: &'a dyn Fn() -> Vec<Control>,
     ) -> Self {
         Self {
-            codebase,
+            test_code,
             variant,
             inputs,
             actions,
             open_files: vec![disk::absolute(path)],
             tables: 0,
-            variables: Vec::new(),
-            constants: BTreeSet::new(),
+            variables: Variables::default(),
             down: BTreeSet::new(),
             fingers: BTreeSet::new(),
             viewport: variant.viewport,
@@ -166,7 +165,8 @@ impl<'a> Reader<'a> {
     fn rules(&mut self, file: &SourceFile, step: &mut StepTable) {
         let should_change = step.changed.is_some();
         let allow_noop = step.allow_noop.as_ref().is_some_and(|it| *it.get_ref());
-        let action = |rule| Action::Rule { rule, should_change, allow_noop };
+        let allow_blank = step.allow_blank.as_ref().is_some_and(|allowed| *allowed.get_ref());
+        let action = |rule| Action::Rule { rule, should_change, allow_noop, allow_blank };
         let (mut edits, mut first) = (Vec::new(), None);
         for written in each(step.unchanged.take().or(step.changed.take())) {
             match (written.span(), written.into_inner()) {
@@ -213,24 +213,31 @@ impl<'a> Reader<'a> {
     }
 
     fn bot(&mut self, file: &SourceFile, written: &Text) -> Option<Bot> {
-        let source = self.inputs.read_text(&self.path_of(written.get_ref()));
+        let source = self.path_of(written.get_ref()).and_then(|path| self.inputs.read_text(&path));
         let source = source.map_err(|it| it.or_at(|| file.place(written.span())).into());
         source
-            .and_then(|it| Bot::compile(self.codebase, it))
+            .and_then(|file| self.test_code.bot(file))
             .map_err(|Problems(all)| self.problems.extend(all))
             .ok()
     }
 
-    fn path_of(&self, written: &str) -> PathBuf {
-        self.open_files.last().map(|file| beside(file, written)).unwrap_or_default()
+    fn path_of(&self, written: &str) -> Result<PathBuf, Problem> {
+        exactly_beside(self.open_files.last().map_or(Path::new(""), PathBuf::as_path), written)
     }
 
     fn remember(&mut self, file: &SourceFile, name: Text, value: Text) {
-        let mut ty = Type::Invalid;
-        self.code(SnippetKind::Value, file, value, |code| {
-            ty = code.snippet.ty().clone();
-            Action::Let(code)
-        });
+        let mut variable = Variable {
+            name: name.get_ref().clone(),
+            ty: Type::Invalid,
+            expression: None,
+            is_constant: false,
+        };
+        if let Some(code) = self.compile(SnippetKind::Value, file, value) {
+            variable.ty = code.snippet.ty().clone();
+            variable.expression = code.self_contained_text();
+            variable.is_constant = code.is_constant(&self.variables);
+            self.add_step(Step { place: code.place(), action: Action::Let(code) });
+        }
         let is_word = name.get_ref().chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         if !is_word || !name.get_ref().starts_with(|c: char| !c.is_ascii_digit()) {
             let problem = Problem::invalid(format!("an expression could not refer to `{name}`"));
@@ -240,11 +247,11 @@ impl<'a> Reader<'a> {
                 Err(problem.help("use letters, digits and `_`, and do not start with a digit")),
             );
         }
-        self.variables.push((name.into_inner(), ty));
+        self.variables.push(variable);
     }
 
     fn include(&mut self, written: &str) -> Result<(), Problem> {
-        let path = self.path_of(written);
+        let path = self.path_of(written)?;
         if self.open_files.contains(&path) {
             return Err(Problem::invalid(format!("{} includes itself", disk::display(&path))));
         }
@@ -267,7 +274,7 @@ impl<'a> Reader<'a> {
             .variant
             .name(label.get_ref())
             .map_err(|error| Problem::invalid(error.to_string()))?;
-        if !self.labels.insert((kind, name.label().to_lowercase())) {
+        if !self.labels.insert((kind, folded(name.label()))) {
             return Err(Problem::invalid(format!("this scenario already has a {kind} `{label}`"))
                 .help("give each its own label"));
         }
@@ -281,37 +288,56 @@ impl<'a> Reader<'a> {
         text: Text,
         action: impl FnOnce(Code) -> Action,
     ) {
-        match Code::compile(self.codebase, kind, file, text, &self.variables) {
-            Ok(code) => {
-                let step = Step { place: code.place(), action: action(code) };
-                let is_fixed = |position| self.constants.contains(&position);
-                let is_idle = match &step.action {
-                    Action::Expect(code) => code.snippet.is_constant(is_fixed),
-                    // No remembered value changes from one frame to the next.
-                    Action::Always(code) | Action::Until { condition: code, .. } => {
-                        code.snippet.is_constant(|_| true)
-                    }
-                    Action::Let(code) if code.snippet.is_constant(is_fixed) => {
-                        !self.constants.insert(self.variables.len())
-                    }
-                    _ => false,
-                };
-                if is_idle {
-                    self.problems.push(
-                        Problem::invalid("this reads nothing from the game, so it checks nothing")
-                            .at(step.place.clone()),
-                    );
-                }
-                self.steps.push(step);
+        let Some(code) = self.compile(kind, file, text) else { return };
+        let step = Step { place: code.place(), action: action(code) };
+        let refusal = self.require_fallible(&step.action).err();
+        self.problems.extend(refusal);
+        self.add_step(step);
+    }
+
+    fn compile(&mut self, kind: SnippetKind, file: &SourceFile, text: Text) -> Option<Code> {
+        let compiled = Code::compile(&self.test_code.code, kind, file, text, &self.variables);
+        compiled.map_err(|Problems(problems)| self.problems.extend(problems)).ok()
+    }
+
+    /// Refuses a condition that no game could make false.
+    fn require_fallible(&self, action: &Action) -> Result<(), Problem> {
+        let (code, is_constant) = match action {
+            Action::Expect(code) => (code, code.is_constant(&self.variables)),
+            // No remembered value changes from one frame to the next.
+            Action::Always(code) | Action::Until { condition: code, .. } => {
+                (code, code.snippet.is_constant(|_| true))
             }
-            Err(Problems(problems)) => self.problems.extend(problems),
+            _ => return Ok(()),
+        };
+        if is_constant {
+            let problem =
+                Problem::invalid("this reads nothing from the game, so it checks nothing");
+            return Err(problem.at(code.place()));
         }
+        code.require_fallible()?;
+        if matches!(action, Action::Expect(_)) {
+            code.require_fallible_now(&self.test_code.code, &self.variables)?;
+        }
+        Ok(())
+    }
+
+    fn add_step(&mut self, step: Step) {
+        let only_looks = match step.action {
+            Action::Let(_) => true,
+            Action::Until { .. } => false,
+            ref other => other.is_check(),
+        };
+        if !only_looks {
+            self.variables.note_change();
+        }
+        self.steps.push(step);
     }
 
     fn push(&mut self, file: &SourceFile, span: Range<usize>, action: Result<Action, Problem>) {
         let place = file.place(span);
         match action {
-            Ok(action) => self.steps.push(Step { place, action }),
+            Ok(action) => self.add_step(Step { place, action }),
             Err(problem) => self.problems.push(problem.or_at(|| place)),
         }
     }
