@@ -213,7 +213,7 @@ impl<'a> Bench<'a> {
                 tape.iter().try_for_each(|event| match event {
                     Event::Frames(count) => (0..*count).try_for_each(|_| {
                         let mut result = Ok(());
-                        playback.advance(|session| result = step(session));
+                        playback.advance(|session| result = step(session))?;
                         playback.session.take_output();
                         Ok(result?)
                     }),

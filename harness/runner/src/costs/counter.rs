@@ -37,9 +37,22 @@ impl Counter {
         (Self::Bodies, "bodies"),
     ];
 
-    /// Whether a stored count can be held against a later run. Script operations move with the compiler.
-    pub fn is_gated(self) -> bool {
-        self != Self::ScriptOperations
+    /// The most that a frame may count without being costlier than one that counted `accepted`.
+    ///
+    /// Script operations move a little with Gullin's compiler, so they may double and gain 100 more.
+    /// Every other count is exact.
+    pub fn ceiling(self, accepted: u64) -> u64 {
+        self.ceiling_over(accepted, 1)
+    }
+
+    /// The same for a total over some frames.
+    pub(super) fn ceiling_over(self, accepted: u64, frames: u64) -> u64 {
+        match self {
+            Self::ScriptOperations => {
+                accepted.saturating_mul(2).saturating_add(frames.saturating_mul(100))
+            }
+            _ => accepted,
+        }
     }
 }
 

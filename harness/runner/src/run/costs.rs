@@ -1,6 +1,5 @@
 //! The `budget` and `costs` steps.
 
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use gullin_golden::Name;
@@ -39,28 +38,42 @@ impl Run<'_, '_> {
     ) -> Result<Option<Failed>, Problem> {
         let (store, accepts) = (self.runner.suite().store(), self.runner.accepts_all());
         let (span, golden) = (&self.counted()?.whole, store.text_path(name));
-        let (text, accepted) =
-            (Costs::of(span).to_string(), store.text(name).ok().and_then(|it| Costs::parse(&it)));
-        let [rises, falls] = [Ordering::Greater, Ordering::Less]
-            .map(|way| accepted.as_ref().map(|it| it.changes(span, way)).unwrap_or_default());
-        if accepted.is_some() && rises.is_empty() && !accepts && !falls.is_empty() {
-            let warning =
-                Problem::warning(format!("costs have fallen below {}", disk::display(&golden)))
-                    .note(falls.join("\n"));
-            self.play
-                .warnings
-                .push(warning.at(place.clone()).help("accept this scenario, to hold them there"));
-            return Ok(None);
+        let accepted = store.text(name).ok().and_then(|text| Costs::parse(&text));
+        let text = Costs::of(span).to_string();
+        let shown = disk::display(&golden);
+        let (mut failure, mut warning) = (None, None);
+        if let Some(accepted) = &accepted {
+            let changes = accepted.changes(span);
+            if let Some(lengths) = changes.other_work {
+                let cause = format!(
+                    "this run is not the same work as {shown}, so their costs cannot be compared"
+                );
+                failure = Some(Problem::invalid(cause).note(lengths));
+            } else if !changes.rises.is_empty() {
+                let cause = format!("costs have risen above {shown}");
+                failure = Some(Problem::invalid(cause).note(changes.rises.join("\n")));
+            } else if !changes.falls.is_empty() {
+                let cause = format!("costs have fallen below {shown}");
+                warning = Some(Problem::warning(cause).note(changes.falls.join("\n")));
+            } else if !accepted.has_script_operations() {
+                warning =
+                    Some(Problem::warning(format!("{shown} has no count of script operations")));
+            }
         }
-        let result = store.check_text(name, &text);
-        if result.is_ok() && !self.runner.refreshes_records {
-            return Ok(None);
+        if accepted.is_some() && failure.is_none() && !(accepts && warning.is_some()) {
+            let warning = warning.map(|warning| {
+                warning.at(place.clone()).help("accept this scenario, to hold them there")
+            });
+            self.play.warnings.extend(warning);
+            return Ok(self
+                .runner
+                .refreshes_records
+                .then(|| self.conclude(&golden, None, None))
+                .flatten());
         }
-        let mut failed = self.conclude(&golden, result.err(), None);
-        if let Some(failed) = failed.as_mut().filter(|_| !rises.is_empty()) {
-            failed.problem =
-                Problem::invalid(format!("costs have risen above {}", disk::display(&golden)))
-                    .note(rises.join("\n"));
+        let mut failed = self.conclude(&golden, store.check_text(name, &text).err(), None);
+        if let (Some(failed), Some(problem)) = (&mut failed, failure) {
+            failed.problem = problem;
         }
         Ok(failed)
     }
