@@ -26,7 +26,7 @@ fn halfway(runner: &Runner, name: &str) -> Session {
     let path = runner.suite().root().join(format!("scenarios/{name}{}", Scenario::SUFFIX));
     let scenario = Scenario::load(&path, name).expect("the scenario is valid");
     let last = scenario.play_out().expect("it plays").frame();
-    let mut screening = runner.screen(&scenario).expect("it starts");
+    let mut screening = runner.screen(std::slice::from_ref(&scenario)).expect("it starts");
     let mut session = screening.start();
     while session.frame() < last / 2 {
         assert!(screening.advance(&mut session), "{:?}", screening.failure());

@@ -43,6 +43,11 @@ impl Rule {
         })
     }
 
+    /// Whether it changes only how the frame is drawn, so that the game need not be played again.
+    pub(crate) fn is_only_drawing(&self) -> bool {
+        matches!(self, Self::NoBatching | Self::NoCulling | Self::SpritePerCell)
+    }
+
     /// Why it had nothing to change.
     pub(crate) fn why_idle(&self) -> &'static str {
         match self {

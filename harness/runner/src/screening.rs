@@ -33,6 +33,11 @@ impl<'a> Screening<'a> {
         Ok(screening)
     }
 
+    /// The run of the scenario that it shows.
+    pub fn scenario(&self) -> &'a Scenario {
+        self.playback.scenario
+    }
+
     /// The game before its first frame.
     pub fn start(&self) -> Session {
         self.playback.session.clone()

@@ -83,9 +83,10 @@ fn explain(
     // A glow carries a change beyond whatever changed.
     let glow = sketches[0].glow.max(sketches[1].glow);
     let mut found = changes::between(sketches, files);
-    found
-        .changes
-        .extend(order::changes(sketches, &found.moved, |area| pixels.within(area.grown(glow))));
+    let (reordered, is_thorough) =
+        order::changes(sketches, &found.moved, |area| pixels.within(area.grown(glow)));
+    found.changes.extend(reordered);
+    found.may_hide_more |= !is_thorough;
     let is_same = found.changes.is_empty();
     found.changes.retain_mut(|change| {
         change.areas.retain(|area| pixels.within(area.grown(glow)) > 0);

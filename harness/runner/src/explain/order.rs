@@ -8,6 +8,13 @@ use super::kind::Field;
 use super::sketch::{Cover, Draw, Sketch};
 use super::{Change, listed};
 
+/// How many pairs of draws are compared in all, unless that would leave each with too few partners.
+const MOST_PAIRS: usize = 1 << 14;
+const FEWEST_PARTNERS: usize = 32;
+
+/// This many draws whose own depth or layer has changed are compared with every other, however many those are.
+const MOST_SUSPECTS: usize = 8;
+
 /// One draw, as it was and as it is.
 struct Both<'a> {
     id: &'a str,
@@ -46,23 +53,22 @@ pub(super) fn rank(sketch: &mut Sketch) {
 }
 
 /// A change for each entity that has passed others. Something that has `moved` does so as a matter of
-/// course. `weigh` counts the pixels that differ in an area.
+/// course. `weigh` counts the pixels that differ in an area. It also says whether every pair that overlaps was compared.
 pub(super) fn changes(
     sketches: [&Sketch; 2],
     moved: &BTreeSet<String>,
     weigh: impl Fn(Area) -> u64,
-) -> Vec<Change> {
+) -> (Vec<Change>, bool) {
     let all: Vec<_> = in_both(sketches).filter(|it| weigh(it.draws[1].area) > 0).collect();
+    let (pairs, is_thorough) = overlapping_pairs(&all);
     let mut passes = Vec::new();
-    for (at, a) in all.iter().enumerate() {
-        for b in &all[..at] {
-            let Some(area) = a.draws[1].area.intersection(b.draws[1].area) else { continue };
-            let is_natural = [a, b].iter().any(|it| moved.contains(it.id))
-                && [a, b].iter().all(|it| moved.contains(it.id) || !it.is_reordered);
-            let way = a.way_past(b);
-            if way.is_ne() && !is_natural && weigh(area) > 0 {
-                passes.push((a, b, way, area));
-            }
+    for [a, b] in pairs.into_iter().map(|pair| pair.map(|position| &all[position])) {
+        let Some(area) = a.draws[1].area.intersection(b.draws[1].area) else { continue };
+        let is_natural = [a, b].iter().any(|it| moved.contains(it.id))
+            && [a, b].iter().all(|it| moved.contains(it.id) || !it.is_reordered);
+        let way = a.way_past(b);
+        if way.is_ne() && !is_natural && weigh(area) > 0 {
+            passes.push((a, b, way, area));
         }
     }
     passes.sort_by_cached_key(|&(.., area)| Reverse(weigh(area)));
@@ -90,7 +96,47 @@ pub(super) fn changes(
         let change = Change::new(id, "changed order", phrase);
         Change { areas: ways.iter().flatten().map(|it| it.1).collect(), ..change }
     };
-    blamed.into_iter().map(change).collect()
+    (blamed.into_iter().map(change).collect(), is_thorough)
+}
+
+/// The positions of draws that overlap, the later first, and whether that is all of them.
+///
+/// A heap of thousands of sprites has millions of such pairs. So each draw is compared only with its
+/// nearest few from left to right, which is enough to say that the heap was reordered.
+fn overlapping_pairs(all: &[Both<'_>]) -> (BTreeSet<[usize; 2]>, bool) {
+    let area = |position: usize| all[position].draws[1].area;
+    let mut pairs = BTreeSet::new();
+    let mut add = |one: usize, other: usize| {
+        let overlaps = one != other && area(one).intersection(area(other)).is_some();
+        if overlaps {
+            pairs.insert([one.max(other), one.min(other)]);
+        }
+        overlaps
+    };
+    let suspects = (0..all.len()).filter(|&position| all[position].is_reordered);
+    for suspect in suspects.take(MOST_SUSPECTS) {
+        (0..all.len()).for_each(|other| _ = add(suspect, other));
+    }
+
+    let most_partners = (MOST_PAIRS / all.len().max(1)).max(FEWEST_PARTNERS);
+    let mut from_left: Vec<_> = (0..all.len()).collect();
+    from_left.sort_by_key(|&position| (area(position).rect().x, all[position].draws[1].rank));
+    let mut is_thorough = true;
+    for (index, &one) in from_left.iter().enumerate() {
+        let right = area(one).rect().x + area(one).rect().width;
+        let in_reach =
+            from_left[index + 1..].iter().take_while(|&&other| area(other).rect().x < right);
+        let mut partners = 0;
+        for (looked_at, &other) in in_reach.enumerate() {
+            // Most draws in the same columns are above or below it, and cost little to pass over.
+            if partners == most_partners || looked_at == most_partners * 16 {
+                is_thorough = false;
+                break;
+            }
+            partners += usize::from(add(one, other));
+        }
+    }
+    (pairs, is_thorough)
 }
 
 fn in_both<'a>([then, now]: [&'a Sketch; 2]) -> impl Iterator<Item = Both<'a>> {

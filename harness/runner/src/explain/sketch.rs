@@ -108,6 +108,13 @@ pub(super) struct Item {
 }
 
 impl Sketch {
+    pub(crate) fn keep_only_what_is_stored(&mut self) {
+        self.entities.retain(|_, entity| entity.is_ancestor || !entity.draws.is_empty());
+        for draw in self.entities.values_mut().flat_map(|entity| entity.draws.values_mut()) {
+            draw.items = Vec::new();
+        }
+    }
+
     /// An entity, and then each of its ancestors.
     pub(super) fn lineage<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a str> {
         // A record that has been tampered with could hold a loop.

@@ -224,9 +224,13 @@ impl Sketcher<'_> {
                 None => _ = described.draws.insert(kind, draw),
             }
             let ancestors = std::iter::successors(entity, |&it| self.world.parent(it)).skip(1);
-            ancestors.for_each(|it| {
-                self.sketch.entities.entry(self.world.label(it)).or_default().is_ancestor = true
-            });
+            for ancestor in ancestors {
+                let ancestor = self.sketch.entities.entry(self.world.label(ancestor)).or_default();
+                // Whatever marked this one has marked all those above it.
+                if std::mem::replace(&mut ancestor.is_ancestor, true) {
+                    break;
+                }
+            }
         }
         self.sketch.art.values_mut().for_each(|it| it.parts.sort_unstable());
         order::rank(&mut self.sketch);

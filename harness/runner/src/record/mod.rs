@@ -54,6 +54,14 @@ impl Record {
             .ok_or(RecordError::Damaged)
     }
 
+    /// Drops what only an explanation needs, because a run keeps its records until it ends.
+    pub(crate) fn into_stored(mut self) -> Self {
+        if let Some(sketch) = &mut self.sketch {
+            sketch.keep_only_what_is_stored();
+        }
+        self
+    }
+
     pub(crate) fn to_text(&self) -> String {
         layout::write(self)
     }

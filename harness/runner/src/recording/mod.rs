@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use gullin_draw::Drawer;
-use gullin_golden::Name;
+use gullin_golden::{Blank, Name, Options};
 use gullin_session::{Session, SessionOptions, Take};
 use gullin_sim::{Control, InputEvent, SaveStatus, SaveStore, Saved, Touch};
 use gullin_world::disk;
@@ -154,7 +154,11 @@ impl<'a> Recording<'a> {
                 &self.take.moments[at],
             );
             let list = draw(&mut drawer, session)?;
-            store.put_image(&name, &gpu.capture(list)?).map_err(|it| failure(&it))?;
+            // A blank frame is left without a golden, and running the recording then says why.
+            let picture = gpu.capture(list)?;
+            if Blank::of(&picture, &Options::default(), None).is_none() {
+                store.put_image(&name, &picture).map_err(|it| failure(&it))?;
+            }
             if label == END {
                 store
                     .put_text(&name, &snapshot::write(session, list))

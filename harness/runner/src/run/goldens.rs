@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use gullin_draw::{DrawOptions, Drawer, Finding};
 use gullin_frame::DrawList;
-use gullin_golden::{Cause, Image, Mismatch, Name, Options};
+use gullin_golden::{Cause, Image, Mismatch, Name, Options, Standing};
 use gullin_session::Session;
-use gullin_world::{Place, Problem, disk};
+use gullin_world::{Problem, disk};
 
 use super::failed::Unmatched;
 use super::{Failed, Run};
@@ -56,21 +56,36 @@ impl Run<'_, '_> {
         image: &Image,
         options: &Options,
         extras: Extras<'_>,
-        place: &Place,
     ) -> Result<Option<Failed>, Problem> {
-        let store = self.runner.suite().store();
+        let (store, session) = (self.runner.suite().store(), self.play.session());
+        // Only a part of a frame, or a wide tolerance, can hide that the rest of it is not blank.
+        let is_plain = *options == Options::default();
+        let background =
+            if is_plain { None } else { Some(background_of(draw(&mut self.drawer, session)?)) };
+        if let Err(blank) = store.refuse_blank(name, image, options, background) {
+            let list = extras.draw(&mut self.drawer, session)?;
+            let (is_empty, sketch) = (list.batches.is_empty(), Sketch::of(session, list));
+            let mut failed = blank_failure(&blank, is_empty);
+            // If the golden has something in it, what became of that is the most useful thing to say.
+            let mismatch = store.check_image(name, image, options).err();
+            if let Some(mismatch) = mismatch.filter(|it| matches!(it.cause(), Cause::Pixels(_)))
+                && let Some(explained) =
+                    self.conclude(&store.image_path(name), Some(mismatch), Some((sketch, options)))
+            {
+                for reason in &explained.shown.explanation.reasons {
+                    failed.note(&reason.line);
+                }
+                failed.shown.explanation = explained.shown.explanation;
+                failed.shown.pictures = explained.shown.pictures;
+            }
+            return Ok(Some(failed));
+        }
         let result = store.check_image(name, image, options);
         self.largest_difference = self.largest_difference.max(result.as_ref().ok().copied());
         if result.is_ok() && !self.runner.refreshes_records {
             return Ok(None);
         }
-        let session = self.play.session();
-        let list = extras.draw(&mut self.drawer, session)?;
-        let (sketch, is_blank) = (Sketch::of(session, list), list.batches.is_empty());
-        if is_blank && result.is_err() {
-            let warning = Problem::warning(NOTHING_DRAWN).at(place.clone()).help(CHECK_THE_CAMERA);
-            self.play.warnings.push(warning);
-        }
+        let sketch = Sketch::of(session, extras.draw(&mut self.drawer, session)?);
         Ok(self.conclude(&store.image_path(name), result.err(), Some((sketch, options))))
     }
 
@@ -97,13 +112,14 @@ impl Run<'_, '_> {
         match mismatch {
             Some(mismatch) => Some(self.explain(*mismatch, record, options)),
             None => {
-                self.passed.push(Passed { golden: golden.to_owned(), record });
+                self.passed
+                    .push(Passed { golden: golden.to_owned(), record: record.into_stored() });
                 None
             }
         }
     }
 
-    fn explain(&self, mismatch: Mismatch, record: Record, options: Option<&Options>) -> Failed {
+    fn explain(&self, mut mismatch: Mismatch, record: Record, options: Option<&Options>) -> Failed {
         let cause = mismatch.cause().to_string();
         let mut lines = cause.lines();
         let headline = format!(
@@ -117,9 +133,10 @@ impl Run<'_, '_> {
             is_comparable.then(|| Record::beside(self.runner.suite().store(), mismatch.golden()));
 
         if let (Some(Ok(accepted)), Some(images), Some(options)) =
-            (&accepted, mismatch.images(), options)
+            (&accepted, mismatch.take_images(), options)
         {
-            let (explanation, text) = explain::golden([accepted, &record], images, options);
+            let (explanation, text) =
+                explain::golden([accepted, &record], images.each_ref(), options);
             failed.shown.explanation = explanation;
             failed.note(text);
         }
@@ -139,7 +156,40 @@ impl Run<'_, '_> {
             None => {}
         }
         let accepted_trail = accepted.and_then(Result::ok).map(|it| it.trail);
-        failed.golden = Some(Box::new(Unmatched { mismatch, record, accepted_trail }));
+        failed.golden =
+            Some(Box::new(Unmatched { mismatch, record: record.into_stored(), accepted_trail }));
         failed
     }
+}
+
+/// A blank frame is a failure like any other check's, and so keeps the scenario's other goldens from being accepted.
+fn blank_failure(mismatch: &Mismatch, is_empty: bool) -> Failed {
+    let mut problem = Problem::invalid(format!(
+        "golden {} {}",
+        disk::display(mismatch.golden()),
+        mismatch.cause()
+    ));
+    if is_empty {
+        problem = problem.note(NOTHING_DRAWN);
+    }
+    let advice = if is_empty { CHECK_THE_CAMERA.to_owned() } else { mismatch.advice("") };
+    let mut shown = mismatch.failure();
+    if let Some(proposal) = &mut shown.proposal {
+        proposal.standing = Standing::Blocked;
+    }
+    let help = Some(format!("{advice}; if it is meant, add `allow_blank = true` to the step"));
+    Failed { shown, help, ..problem.into() }
+}
+
+/// The colour of a frame in which nothing is drawn, before any grading.
+fn background_of(list: &DrawList) -> [u8; 4] {
+    let [red, green, blue, alpha] = list.clear.map(|channel| f64::from(channel).clamp(0.0, 1.0));
+    let encoded = |linear: f64| {
+        if linear <= 0.003_130_8 {
+            12.92 * linear
+        } else {
+            1.055 * libm::pow(linear, 1.0 / 2.4) - 0.055
+        }
+    };
+    [encoded(red), encoded(green), encoded(blue), alpha].map(|level| (level * 255.0).round() as u8)
 }

@@ -4,7 +4,7 @@ use gullin_draw::{Finding, Probe, sweep_occlusion};
 use gullin_golden::Options;
 use gullin_world::components::TileVolume;
 use gullin_world::edit::{Edit, Hit};
-use gullin_world::{EntityId, Place, Problem, World};
+use gullin_world::{EntityId, Problem, World};
 
 use super::{Extras, Failed, Run};
 use crate::scenario::{Actor, Pick, Sweep};
@@ -53,11 +53,7 @@ impl Run<'_, '_> {
         Ok((!is_right).then(|| Problem::invalid(format!("pixel ({x}, {y}) picks {found}"))))
     }
 
-    pub(super) fn check_sweep(
-        &mut self,
-        sweep: &Sweep,
-        place: &Place,
-    ) -> Result<Vec<Failed>, Problem> {
+    pub(super) fn check_sweep(&mut self, sweep: &Sweep) -> Result<Vec<Failed>, Problem> {
         self.sweeps_checked += 1;
         let world = self.play.session().world();
         let probe = match &sweep.actor {
@@ -85,18 +81,17 @@ impl Run<'_, '_> {
             .or(miscounted("floors", sweep.floors, report.stood))
             .or(miscounted("corners", sweep.corners, report.corners()));
         let mut failures = Vec::from_iter(problem.map(Failed::from));
-        if report.findings.is_empty() && sweep.golden.is_none() {
+        if self.skips_pixels || report.findings.is_empty() && sweep.golden.is_none() {
             return Ok(failures);
         }
 
         let extras = Extras { physics: false, marks: &report.findings };
-        let marked =
-            self.runner.gpu().capture(extras.draw(&mut self.drawer, self.play.session())?)?;
+        let marked = self.render(extras)?;
         // Corners are worth a look even though they fail nothing.
         let files = self.capture(&format!("sweep-{}", self.sweeps_checked), "marks", &marked);
         failures.iter_mut().for_each(|it| it.shown.pictures.files.clone_from(&files));
         if let Some(name) = &sweep.golden {
-            failures.extend(self.check_image(name, &marked, &Options::default(), extras, place)?);
+            failures.extend(self.check_image(name, &marked, &Options::default(), extras)?);
         }
         Ok(failures)
     }

@@ -98,8 +98,8 @@ impl Run<'_, '_> {
             }
             // A frame that cannot be drawn is only left out: it may be the very failure.
             if to_film.contains(&frame)
-                && let Ok(image) =
-                    draw(&mut self.drawer, session).and_then(|it| self.runner.gpu().capture(it))
+                && let Ok(image) = draw(&mut self.drawer, session)
+                    .and_then(|it| self.runner.gpu().capture_within(it, &session.limits()))
                 && let Ok(name) = scenario.variant.name(&format!("frame-{frame}"))
             {
                 stills.extend(captures.put_still(&name, frame, &image).map(|it| (frame, it)));

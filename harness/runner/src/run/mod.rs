@@ -14,17 +14,19 @@ mod runner;
 use std::collections::BTreeMap;
 
 use gullin_draw::Drawer;
-use gullin_frame::DrawList;
+
 use gullin_golden::{Captures, Image};
 use gullin_render::Precision;
 use gullin_world::{Place, Problem, Problems};
 
 use crate::costs::Tally;
 use crate::inputs::Inputs;
-use crate::play::{Play, Witness, all_placed, draw};
+use crate::play::{Play, Witness, all_placed};
 use crate::scenario::{Action, Step};
 use failed::Failed;
 use goldens::{Extras, Passed};
+use replay::Replay;
+use rules::RuleCheck;
 pub use runner::{Mode, Runner};
 
 /// One variant of a scenario, and the checks on it.
@@ -37,6 +39,8 @@ struct Run<'r, 'a> {
     picture: Option<Image>,
     /// Kept only if some step will ask, since it draws every frame.
     tally: Option<Tally>,
+    /// Those of the rules that have been checked, with the latest last.
+    replays: Vec<Replay<'a>>,
     rules_checked: usize,
     sweeps_checked: usize,
     failed: Vec<Failed>,
@@ -45,6 +49,8 @@ struct Run<'r, 'a> {
     largest_difference: Option<u8>,
     /// Whether a failed check ends the run.
     stops_at_failure: bool,
+    /// Whether the adapter is too coarse for this scenario, so that only what needs no pixels is checked.
+    skips_pixels: bool,
 }
 
 impl<'r, 'a> Run<'r, 'a> {
@@ -61,12 +67,14 @@ impl<'r, 'a> Run<'r, 'a> {
             play,
             drawer: Drawer::default(),
             picture: None,
+            replays: Vec::new(),
             rules_checked: 0,
             sweeps_checked: 0,
             failed: Vec::new(),
             passed: Vec::new(),
             largest_difference: None,
             stops_at_failure: false,
+            skips_pixels: false,
         }
     }
 
@@ -89,13 +97,16 @@ impl<'r, 'a> Run<'r, 'a> {
             }
             Ok(())
         };
-        let problems = all_steps().map_or_else(|Problems(all)| all, |()| self.play.loose_ends());
+        let mut problems =
+            all_steps().map_or_else(|Problems(all)| all, |()| self.play.loose_ends());
+        problems.extend(self.play.playback.names.unknown(self.play.scenario));
         let frame = self.play.frames;
         self.failed.extend(problems.into_iter().map(|it| Failed { frame, ..it.into() }));
     }
 
-    fn check(&mut self, Step { place, action }: &Step) -> Result<(), Problems> {
+    fn check(&mut self, Step { place, action }: &'a Step) -> Result<(), Problems> {
         let failed = match action {
+            Action::Pixel { .. } | Action::Golden { .. } if self.skips_pixels => None,
             Action::Printed(line) => self.play.check_printed(line).map(Failed::from),
             Action::Refusal { edits, expected } => {
                 self.check_refusal(edits, expected).map(Failed::from)
@@ -103,20 +114,14 @@ impl<'r, 'a> Run<'r, 'a> {
             Action::Pick(pick) => self.check_pick(pick)?.map(Failed::from),
             Action::Expect(condition) => self.play.expect(condition).map(Failed::from),
             Action::Sweep(sweep) => {
-                self.check_sweep(sweep, place)?.into_iter().for_each(|it| self.fail(it, place));
+                self.check_sweep(sweep)?.into_iter().for_each(|it| self.fail(it, place));
                 None
             }
             Action::Pixel { at, colour } => self.check_pixel(*at, *colour)?,
             Action::Golden { name, options, physics } => {
                 let extras = Extras { physics: *physics, marks: &[] };
-                let picture = if *physics {
-                    self.runner
-                        .gpu()
-                        .capture(extras.draw(&mut self.drawer, self.play.session())?)?
-                } else {
-                    self.picture()?.clone()
-                };
-                self.check_image(name, &picture, options, extras, place)?
+                let picture = if *physics { self.render(extras)? } else { self.picture()?.clone() };
+                self.check_image(name, &picture, options, extras)?
             }
             Action::Budget(ceilings) => {
                 self.check_budget(ceilings)?.into_iter().for_each(|it| self.fail(it.into(), place));
@@ -124,8 +129,8 @@ impl<'r, 'a> Run<'r, 'a> {
             }
             Action::Costs(name) => self.check_costs(name, place)?,
             Action::Snapshot(name) => self.check_snapshot(name)?,
-            Action::Rule { rule, should_change, allow_noop } => {
-                self.check_rule(rule, *should_change, *allow_noop)?
+            &Action::Rule { ref rule, should_change, allow_noop, allow_blank } => {
+                self.check_rule(RuleCheck { rule, should_change, allow_noop, allow_blank })?
             }
             // Named in full, so that a new check cannot pass for want of a judge.
             Action::Feed(_)
@@ -151,13 +156,14 @@ impl<'r, 'a> Run<'r, 'a> {
     fn picture(&mut self) -> Result<&Image, Problem> {
         let picture = match self.picture.take() {
             Some(picture) => picture,
-            None => self.runner.gpu().capture(self.draw_list()?)?,
+            None => self.render(Extras { physics: false, marks: &[] })?,
         };
         Ok(self.picture.insert(picture))
     }
 
-    fn draw_list(&mut self) -> Result<&DrawList, Problem> {
-        draw(&mut self.drawer, self.play.session())
+    fn render(&mut self, extras: Extras<'_>) -> Result<Image, Problem> {
+        let list = extras.draw(&mut self.drawer, self.play.session())?;
+        self.runner.gpu().capture_within(list, &self.play.scenario.limits)
     }
 
     fn captures(&self) -> &'r Captures {
@@ -166,7 +172,11 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// Leaves an image among the captures, and gives its file by its role, for a failure to show.
     fn capture(&mut self, label: &str, role: &str, image: &Image) -> BTreeMap<String, String> {
-        let name = self.play.scenario.variant.name(label).ok();
+        let mut name = self.play.scenario.variant.name(label).ok();
+        // A golden with the same label leaves its own capture under that role, and is accepted from it.
+        if role == "actual" {
+            name = name.map(|name| name.variant("pixel"));
+        }
         let file = name
             .and_then(|it| self.captures().put(&it, role, image).map_err(|it| self.warn(it)).ok());
         file.map(|it| (role.to_owned(), it)).into_iter().collect()
@@ -187,7 +197,7 @@ impl<'r, 'a> Run<'r, 'a> {
         match adapter.precision {
             Precision::Full => problem,
             Precision::Half => problem.note(
-                "this adapter blends at 16 bits, so very deep translucent stacks can drift; `precision = \"full\"` skips a scenario on it",
+                "this adapter blends at 16 bits, so very deep translucent stacks can drift; `precision = \"full\"` skips a scenario's pixels on it",
             ),
         }
     }

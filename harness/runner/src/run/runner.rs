@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::Command;
 use std::time::Instant;
@@ -7,15 +8,18 @@ use gullin_render::Precision;
 use gullin_world::{Problem, Problems};
 
 use super::{Failed, Passed, Run};
-use crate::inputs::Inputs;
 use crate::play::{Play, unwatched};
-use crate::suite::OWNER;
+use crate::suite::{OWNER, as_failure};
 use crate::twin::Twin;
-use crate::{Gpu, Outcome, Scenario, ScenarioFile, Screening, Suite};
+use crate::{Gpu, Outcome, Projects, Scenario, ScenarioFile, Screening, Suite};
 
 /// Runs the scenarios of a suite. Share one between threads, so that they share its device.
+///
+/// It reads and compiles each project once, and sees it as it was then until it is told to
+/// [`forget_files`](Self::forget_files).
 pub struct Runner {
     suite: Suite,
+    projects: Projects,
     gpu: Gpu,
     mode: Mode,
     accept_command: Box<dyn Fn(&ScenarioFile) -> String + Send + Sync>,
@@ -51,6 +55,7 @@ impl Runner {
         let accept_command = Box::new(accept_command);
         Self {
             suite,
+            projects: Projects::default(),
             gpu,
             mode,
             accept_command,
@@ -89,36 +94,64 @@ impl Runner {
         &self.suite
     }
 
+    /// Makes the next run read its project again.
+    pub fn forget_files(&self) {
+        self.projects.forget();
+    }
+
     /// Runs one scenario, and leaves its result among the captures. Whatever goes wrong, even a
     /// panic, fails only that scenario.
     pub fn run(&self, file: &ScenarioFile) -> Outcome {
-        let (started, mut findings) = (Instant::now(), Findings::default());
+        let (captures, mut findings) = (self.suite.store().captures(), Findings::default());
+        let turn = captures.lock(file.name()).map_err(|error| Problem::invalid(error.to_string()));
+        let started = Instant::now();
         let mut outcome = Outcome::new(Trial::new(file.name(), OWNER, Vec::new()));
-        let _held = self.suite.store().captures().lock(file.name());
-        let result = caught(|| self.try_run(file, &mut findings, &mut outcome));
-        let problems =
-            result.unwrap_or_else(|it| Err(it.into())).err().map(|it| it.0).unwrap_or_default();
-        findings.failed.extend(problems.into_iter().map(Failed::from));
-        outcome.trial.inputs = outcome.inputs.seen_from(self.suite.root());
+        let result = match &turn {
+            Ok(_) => caught(|| self.try_run(file, &mut findings, &mut outcome)),
+            Err(problem) => Err(problem.clone()),
+        };
+        if let Err(Problems(problems)) = result.unwrap_or_else(|problem| Err(problem.into())) {
+            findings.failed.extend(problems.into_iter().map(Failed::from));
+        }
+        outcome.inputs.write_into(&mut outcome.trial, self.suite.root());
         let failed = caught(|| self.settle(file, findings, &mut outcome))
-            .unwrap_or_else(|it| vec![it.into()]);
-        outcome.conclude(failed.into_iter().map(|it| it.finish(&self.suite)).collect());
+            .unwrap_or_else(|problem| vec![problem.into()]);
+        if !outcome.accepted.is_empty() {
+            outcome.accepted.iter().for_each(|golden| outcome.inputs.note_golden(golden));
+            outcome.inputs.write_into(&mut outcome.trial, self.suite.root());
+        }
+        outcome.conclude(failed.into_iter().map(|failed| failed.finish(&self.suite)).collect());
         (outcome.trial.adapter, outcome.trial.seconds) =
             (self.gpu.adapter(), started.elapsed().as_secs_f64());
-        if let Err(error) = self.suite.store().captures().put_result(&outcome.trial) {
-            outcome.warnings.push(Problem::warning(error.to_string()));
+        // Without its result, a report would show an older one, or none.
+        if let (Ok(_), Err(error)) = (&turn, captures.put_result(&outcome.trial)) {
+            let problem =
+                Problem::invalid(error.to_string()).help("a run needs to write in `captures/`");
+            outcome.trial.fail(as_failure(&problem));
+            outcome.failures.insert(0, problem);
         }
         outcome
     }
 
-    /// Judges a scenario as far as its first failure, in order to show it.
-    pub fn screen<'a>(&self, scenario: &'a Scenario) -> Result<Screening<'a>, Problems> {
-        let inputs = Inputs::default();
-        let mut run =
-            Run { stops_at_failure: true, ..Run::new(self, &inputs, Play::new(scenario)?) };
-        run.judge(&mut unwatched);
-        let failure = run.failed.into_iter().next().map(|it| it.problem);
-        Screening::new(scenario, run.play.tape, failure)
+    /// Judges the runs of a scenario, each as far as its first failure, in order to show one: the
+    /// first that fails, or else the first of all. There must be at least one.
+    pub fn screen<'a>(&self, runs: &'a [Scenario]) -> Result<Screening<'a>, Problems> {
+        let mut first = None;
+        for scenario in runs {
+            let mut run = Run::new(self, &scenario.inputs, Play::new(scenario)?);
+            run.stops_at_failure = true;
+            run.skips_pixels = self.reason_to_skip(scenario)?.is_some();
+            run.judge(&mut unwatched);
+            if let Some(failed) = run.failed.into_iter().next() {
+                return Screening::new(
+                    scenario,
+                    run.play.tape,
+                    Some(scenario.variant.blame(failed.problem)),
+                );
+            }
+            first.get_or_insert(run.play.tape);
+        }
+        Screening::new(&runs[0], first.unwrap_or_default(), None)
     }
 
     /// Whether a mismatch is about to be accepted, so that nobody will look at it.
@@ -137,16 +170,23 @@ impl Runner {
             captures.forget(file.name(), OWNER).and_then(|()| captures.clear(file.name()));
         cleared.map_err(|error| Problem::invalid(error.to_string()))?;
         let inputs = outcome.inputs.clone();
-        for (variant, scenario) in file.load(&inputs)?.iter().enumerate() {
+        for (variant, scenario) in
+            Scenario::load_all(file.path(), file.name(), &self.projects, &inputs)?
+                .iter()
+                .enumerate()
+        {
             scenario.goldens(self.suite.store()).for_each(|it| inputs.note_golden(&it));
             let play = Play::new(scenario)?;
             outcome.trial.skipped = self.reason_to_skip(scenario)?;
-            if outcome.trial.skipped.is_some() {
-                break;
-            }
-            let twin =
-                self.twin_command.as_ref().map(|command| Twin::start(command(), file, variant));
-            self.run_variant(Run::new(self, &inputs, play), twin.transpose()?, findings, outcome);
+            let run = Run {
+                skips_pixels: outcome.trial.skipped.is_some(),
+                ..Run::new(self, &inputs, play)
+            };
+            let twin = self
+                .twin_command
+                .as_ref()
+                .map(|command| Twin::start(command(), &self.suite, file, variant));
+            self.run_variant(run, twin.transpose()?, findings, outcome);
         }
         Ok(())
     }
@@ -170,7 +210,10 @@ impl Runner {
         let blamed = |it: Failed| Failed { problem: variant.blame(it.problem), ..it };
         findings.failed.extend(run.failed.into_iter().map(blamed));
         findings.passed.extend(run.passed);
-        run.play.warnings.retain(|it| !outcome.warnings.contains(it));
+        if !outcome.warnings.is_empty() {
+            let said: BTreeSet<_> = outcome.warnings.iter().map(Problem::to_string).collect();
+            run.play.warnings.retain(|warning| !said.contains(&warning.to_string()));
+        }
         outcome.warnings.extend(run.play.warnings);
         outcome.largest_difference = outcome.largest_difference.max(run.largest_difference);
     }
@@ -202,15 +245,28 @@ impl Runner {
         failed.retain_mut(|Failed { golden, shown, help, .. }| {
             let Some(mismatch) = golden.as_ref().map(|it| &it.mismatch) else { return true };
             shown.proposal = mismatch.failure().proposal;
+            let mut block = |reason: &str| {
+                shown
+                    .proposal
+                    .iter_mut()
+                    .for_each(|proposal| proposal.standing = Standing::Blocked);
+                *help = Some(reason.to_owned());
+            };
+            if mismatch.obstacle().is_none() && !is_sound {
+                block("it can be accepted once the scenario's other checks pass");
+                return true;
+            }
+            if mismatch.obstacle().is_none() && outcome.trial.skipped.is_some() {
+                block("it can be accepted on an adapter that can make the scenario's other checks");
+                return true;
+            }
             let is_wanted =
                 self.causes.is_empty() || outcome.trial.is_explained_by(shown, &self.causes);
             *help = Some(match mismatch.obstacle() {
                 Some(obstacle) => obstacle.to_owned(),
-                None if !is_sound => {
-                    shown.proposal.iter_mut().for_each(|it| it.standing = Standing::Blocked);
-                    "it can be accepted once the scenario's other checks pass".to_owned()
+                None if self.mode == Mode::Test || mismatch.is_rejected() => {
+                    mismatch.advice(&command)
                 }
-                None if self.mode == Mode::Test => mismatch.advice(&command),
                 None if !is_wanted => {
                     format!(
                         "`--cause` does not account for all of this; {}",
@@ -227,7 +283,9 @@ impl Runner {
             });
             true
         });
-        for Passed { golden, record } in passed.into_iter().filter(|_| is_sound) {
+        for Passed { golden, record } in
+            passed.into_iter().filter(|_| is_sound && outcome.trial.skipped.is_none())
+        {
             match self.suite.store().write_record(&golden, &record.to_text()) {
                 Ok(is_new) => outcome.refreshed.extend(is_new.then_some(golden)),
                 Err(error) => failed.push(Problem::invalid(error.to_string()).into()),
