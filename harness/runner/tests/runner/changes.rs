@@ -73,6 +73,7 @@ fn the_first_line_names_the_true_cause_of_28_in_30_generated_changes() {
             let truth = kind(&mut game, &mut rng)?;
             document["entities"] = game.entities.clone().into();
             game.replace(&scene, |path| fs::write(path, document.to_string()).unwrap());
+            runner.forget_files();
             let outcome = runner.run(file);
             game.originals.iter().for_each(|(path, bytes)| fs::write(path, bytes).unwrap());
             let failure = outcome.trial.failures.first().filter(|it| it.proposal.is_some())?;

@@ -18,7 +18,8 @@ crate::tests![
     the_cavern_holds_its_miner_and_a_gap_in_a_copy_is_found,
 ];
 
-const SOUND: &str = "always = 'Game.get(\"broken\", 0) == 0' | frames = 1";
+const SOUND: &str =
+    "always = 'Game.get(\"broken\", 0) == 0' | do = 'Game.set(\"broken\", 0);' | frames = 1";
 
 fn planted(script: &str) -> Fixture {
     let fixture = Fixture::new();

@@ -69,6 +69,7 @@ impl Fixture {
 
     pub(crate) fn run(&self, runner: &Runner, body: &str) -> Outcome {
         self.scenario("case", body);
+        runner.forget_files();
         runner.run(&Suite::at(self.root()).scenarios().unwrap()[0])
     }
 }

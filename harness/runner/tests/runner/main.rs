@@ -3,7 +3,9 @@
 //! This binary also stands in for a user's test binary: with `SUITE_VARIABLE` set it does exactly
 //! what theirs does, so that the tests here can start it as `cargo test` and nextest would.
 
+mod breaking;
 mod changes;
+mod evidence;
 mod explanations;
 mod exploring;
 mod fixture;
@@ -60,6 +62,8 @@ fn main() -> ExitCode {
         pointing::TESTS,
         recording::TESTS,
         verdicts::TESTS,
+        evidence::TESTS,
+        breaking::TESTS,
         grids::TESTS,
         runaways::TESTS,
         scripts::TESTS,

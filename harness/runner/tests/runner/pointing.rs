@@ -74,7 +74,7 @@ fn a_screening_stops_at_the_first_failure() {
             " | hold = 'D'\nframes = 4 | expect = 'World.find(\"Red\").transform.position.x >= {least}' | frames = 5"
         );
         let scenario = Scenario::load(&fixture.scenario("case", &body), "case").unwrap();
-        let mut screening = runner.screen(&scenario).unwrap();
+        let mut screening = runner.screen(std::slice::from_ref(&scenario)).unwrap();
         let mut session = screening.start();
         let shown =
             std::iter::from_fn(|| screening.advance(&mut session).then_some(())).count() as u64;

@@ -101,7 +101,8 @@ fn a_scenario_is_played_for_each_of_its_seeds_and_viewports() {
         );
         runner.run(&runner.suite().scenarios().unwrap()[0])
     };
-    let outcome = run("seeds = [1, 2]\nviewports = [[8, 8], [4, 2]]", "golden = 'a'");
+    let outcome =
+        run("seeds = [1, 2]\nviewports = [[8, 8], [4, 2]]", "golden = 'a'\nallow_blank = true");
     let names: Vec<_> = outcome.accepted.iter().map(|it| it.file_name().unwrap()).collect();
     assert_eq!(
         names,

@@ -37,12 +37,16 @@ fn a_value_that_doubles_sixty_times_goes_through_every_step_that_walks_one() {
             for i in 0..60 { let node = Node(parts: nodes, owner: this.entity); nodes = [node, node]; } } }";
     fixture.write("walk.decay", script);
     let steps = r#" | frames = 2 | unchanged = "restore-checkpoint" | snapshot = "doubled"
- | let = { old = 'Walk.on(Test.entity("red")).nodes' } | expect = 'old == Walk.on(Test.entity("red")).nodes'
- | restart = true | frames = 1 | expect = 'old == Walk.on(Test.entity("red")).nodes'"#;
-    let outcome = fixture.run(&fixture.runner(Gpu::default(), Mode::Accept), steps);
+ | let = { old = 'Walk.on(Test.entity("red")).nodes' } | frames = 1
+ | expect = 'old == Walk.on(Test.entity("red")).nodes'"#;
+    let runner = fixture.runner(Gpu::default(), Mode::Accept);
+    assert_eq!(fixture.run(&runner, steps).failures.len(), 0);
+    let again =
+        r#"restart = true | frames = 1 | expect = 'old == Walk.on(Test.entity("red")).nodes'"#;
+    let outcome = fixture.run(&runner, &format!("{steps} | {again}"));
     // Only the last step fails, because the remembered entities went with the first game.
     let [failure] = &outcome.failures[..] else { panic!("{:.2000}", outcome.details()) };
-    assert!(failure.summary().contains("(gone)"), "{:.2000}", failure.summary());
+    assert_eq!(failure.message(), "this is false after frame 1");
 }
 
 fn a_viewport_is_refused_by_name_unless_its_limit_is_raised() {
