@@ -7,6 +7,8 @@ use gullin_runner::{Film, Gpu};
 use gullin_world::Problem;
 
 use crate::console::problem;
+use crate::guard::picture_mark;
+use crate::pictures::png_encoder;
 
 const FRAMES_PER_SECOND: u16 = 60;
 
@@ -17,9 +19,8 @@ type Written = Result<(), Box<dyn Error>>;
 
 /// `every` is how many frames each picture lasts.
 pub(crate) fn png(film: &Film<'_>, gpu: &Gpu, every: u16) -> Result<Vec<u8>, Problem> {
-    let (mut bytes, [width, height]) = (Vec::new(), film.size());
-    let mut encoder = png::Encoder::new(&mut bytes, width, height);
-    encoder.set_color(png::ColorType::Rgba);
+    let mut bytes = Vec::new();
+    let mut encoder = png_encoder(&mut bytes, film.size(), "capture")?;
     encoder.set_animated(film.length().try_into().map_err(problem)?, 0).map_err(problem)?;
     encoder.set_frame_delay(every, FRAMES_PER_SECOND).map_err(problem)?;
     let mut writer = encoder.write_header().map_err(problem)?;
@@ -37,6 +38,10 @@ pub(crate) fn gif(film: &Film<'_>, gpu: &Gpu, every: u16) -> Result<Vec<u8>, Pro
     let [width, height] = film.size().map(|it| it as u16);
     let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[]).map_err(problem)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(problem)?;
+    let comment = picture_mark("capture");
+    encoder
+        .write_raw_extension(gif::Extension::Comment.into(), &[comment.as_bytes()])
+        .map_err(problem)?;
     // A GIF counts in hundredths of a second, so its delays vary to keep time.
     let (mut shown, hundredths) =
         (0, |pictures: u64| pictures * u64::from(every) * 100 / u64::from(FRAMES_PER_SECOND));

@@ -1,7 +1,7 @@
 //! `gullin capture`.
 
 use std::num::NonZeroU32;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_frame::Viewport;
@@ -11,8 +11,9 @@ use gullin_sim::{FileSaves, SaveError, SaveKeeper};
 use gullin_world::{Problem, Problems, disk};
 
 use crate::console::{aside, problem, say};
+use crate::guard::{self, Force, Kind};
 use crate::selection::names_scenario;
-use crate::{Status, animation};
+use crate::{Status, animation, pictures, runs};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -21,13 +22,13 @@ pub(crate) struct Arguments {
     /// The PNG to write. For a scenario, it is animated, or is a GIF.
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
-    /// The frame's size in pixels [default: 640x360].
+    /// The frame's size in pixels [default: 640x360]. For a scenario, the run with this size.
     #[arg(long, value_name = "WxH")]
     size: Option<Viewport>,
     /// Steps of 1/60 s to run first. With none, no script has run.
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(Scenario::MOST_FRAMES)))]
     frames: Option<u32>,
-    /// The seed of the random streams [default: 0].
+    /// The seed of the random streams [default: 0]. For a scenario, the run with this seed.
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// The file that the game reads its save from, and writes it to. With none, nothing is kept.
@@ -39,15 +40,17 @@ pub(crate) struct Arguments {
     /// For a scenario: take a picture of every Nth frame [default: 2].
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=3600))]
     every: Option<u16>,
+    #[command(flatten)]
+    force: Force,
 }
 
 /// A game with a missing asset or a failing script is still captured, and the status says so.
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
-    let Arguments { size, frames, seed, save, every, .. } = arguments;
+    let Arguments { frames, save, every, .. } = arguments;
     let is_scenario = names_scenario(&arguments.scene);
     let misuse = match is_scenario {
-        true if size.is_some() || frames.is_some() || seed.is_some() || save.is_some() => {
-            "a scenario has its own size, frames, seed and save, so those options are only for a scene"
+        true if frames.is_some() || save.is_some() => {
+            "a scenario has its own frames and save, so those options are only for a scene"
         }
         true => return capture_scenario(arguments),
         false if every.is_some() => "`--every` is only for a scenario",
@@ -58,13 +61,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
 }
 
 fn capture_scenario(
-    Arguments { scene, output, every, physics, .. }: &Arguments,
+    Arguments { scene, output, every, physics, seed, size, force, .. }: &Arguments,
 ) -> Result<Status, Problems> {
     let (is_gif, every) =
         (output.extension().is_some_and(|it| it.eq_ignore_ascii_case("gif")), every.unwrap_or(2));
     if !is_gif {
         let misnamed = |_| problem(format_args!("{} is not a film's name", disk::display(output)));
-        crate::diff::require_png_name(output)
+        pictures::require_png_name(output)
             .map_err(|it| misnamed(it).help("end it with `.png` or with `.gif`"))?;
     } else if every == 1 {
         aside(
@@ -72,23 +75,32 @@ fn capture_scenario(
                 .help("use `--every 2`, or a PNG"),
         );
     }
-    let scenario = Scenario::load(scene, "captured")?;
-    let mut film = Film::of(&scenario, NonZeroU32::new(every.into()).unwrap_or(NonZeroU32::MIN))?;
+    let output = guard::Output::new(output, Kind::Picture("capture"), *force)?;
+    let Some(runs) = runs::chosen(scene, "captured", *seed, *size)? else {
+        return Ok(Status::WrongUsage);
+    };
+    if runs.len() > 1 {
+        aside(format_args!(
+            "filming the first of {} runs: {}",
+            runs.len(),
+            runs::options_for(&runs[0])
+        ));
+    }
+    let mut film = Film::of(&runs[0], NonZeroU32::new(every.into()).unwrap_or(NonZeroU32::MIN))?;
     film.show_physics(*physics);
     film.printed().for_each(say);
     film.problems().iter().for_each(|it| aside(format_args!("{it}\n")));
-    write(output, film.problems().iter().all(Problem::is_warning), |gpu| {
-        let bytes = if is_gif {
-            animation::gif(&film, gpu, every)
-        } else {
-            animation::png(&film, gpu, every)
-        };
-        gullin_golden::write_atomically(output, &bytes?).map_err(problem)
+    write(&output, film.problems().iter().all(Problem::is_warning), |gpu| {
+        if is_gif { animation::gif(&film, gpu, every) } else { animation::png(&film, gpu, every) }
     })
 }
 
 fn capture_scene(arguments: &Arguments) -> Result<Status, Problems> {
-    crate::diff::require_png_name(&arguments.output)?;
+    pictures::require_png_name(&arguments.output)?;
+    let output = guard::Output::new(&arguments.output, Kind::Picture("capture"), arguments.force)?;
+    if let Some(save) = &arguments.save {
+        guard::Output::new(save, Kind::Save, arguments.force)?;
+    }
     let size = arguments.size.unwrap_or_default();
     let scene = disk::open_scene(&arguments.scene)?;
     let (mut keeper, save) =
@@ -124,25 +136,23 @@ fn capture_scene(arguments: &Arguments) -> Result<Status, Problems> {
             "a camera sees only what lies between `near` and `far` in front of it, along its -Z",
         ));
     }
-    write(&arguments.output, is_sound, |gpu| {
-        gullin_golden::write_png(&arguments.output, &gpu.capture(list)?).map_err(problem)
-    })
+    write(&output, is_sound, |gpu| pictures::png(&gpu.capture(list)?, "capture"))
 }
 
 fn write(
-    output: &Path,
+    output: &guard::Output<'_>,
     is_sound: bool,
-    render: impl FnOnce(&Gpu) -> Result<(), Problem>,
+    render: impl FnOnce(&Gpu) -> Result<Vec<u8>, Problem>,
 ) -> Result<Status, Problems> {
     let gpu = Gpu::default();
     if let Err(error) = gpu.renderer() {
         aside(problem(error));
         return Ok(Status::NoAdapter);
     }
-    render(&gpu)?;
+    output.write(&render(&gpu)?)?;
     aside(format_args!(
         "wrote {}{}",
-        disk::display(output),
+        disk::display(output.path()),
         if is_sound { "" } else { ", despite the errors above" }
     ));
     Ok(Status::passing_if(is_sound))

@@ -2,12 +2,36 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::OnceLock;
 
 use gullin_world::Problem;
 
+/// The first error in writing to standard output.
+static UNWRITTEN: OnceLock<io::Error> = OnceLock::new();
+
 /// A line of results, on standard output.
 pub(crate) fn say(line: impl Display) {
-    let _ = writeln!(io::stdout(), "{line}");
+    say_exactly(format_args!("{line}\n"));
+}
+
+/// Results that bring their own line endings.
+pub(crate) fn say_exactly(text: impl Display) {
+    let mut out = io::stdout().lock();
+    if let Err(error) = write!(out, "{text}").and_then(|()| out.flush()) {
+        _ = UNWRITTEN.set(error);
+    }
+}
+
+/// A problem if some result never reached standard output. A command cannot then have succeeded.
+pub(crate) fn require_written() -> Result<(), Problem> {
+    UNWRITTEN.get().map_or(Ok(()), |error| {
+        Err(problem(format_args!("cannot write to standard output: {error}")))
+    })
+}
+
+/// Whether that is only because whatever was reading, such as `head`, has had enough.
+pub(crate) fn is_pipe_closed() -> bool {
+    UNWRITTEN.get().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// A line of progress or complaint, on standard error.

@@ -9,6 +9,7 @@ use gullin_world::{AssetId, EntityId, Problem, Problems, World, disk, one_of};
 
 use crate::Status;
 use crate::console::{aside, problem};
+use crate::guard::Force;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -29,10 +30,12 @@ pub(crate) struct Arguments {
     /// The scene file to write, which may be the scene itself. The default is standard output.
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
-    let Arguments { scene: path, tileset, map, level, fill, output } = arguments;
+    let Arguments { scene: path, tileset, map, level, fill, output, force } = arguments;
     let scene = disk::read_scene(path)?;
     let (mut world, _) = World::load(&scene, disk::assets_for(path)?)?;
     let (entity, _) = choose_map::<Tilemap>(&world, map.as_deref(), "sindri.tilemap")
@@ -51,13 +54,17 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     }
     let mut convert = Convert::new(&world.label(entity), tileset);
     (convert.level, convert.fill) = (*level, fill.clone());
-    if let Err(refusal) = History::default().apply(&mut world, &[Edit::Convert(convert)]) {
+    let saved = History::default()
+        .apply(&mut world, &[Edit::Convert(convert)])
+        .map_err(|refusal| refusal.or_at(|| scene.file().whole()).into())
+        .and_then(|_| crate::migrate::save(&world.to_document(), path, output.as_deref(), *force));
+    if saved.is_ok() {
+        aside(format_args!("{} {}", if is_new { "wrote" } else { "used" }, disk::display(&file)));
+    } else if is_new {
         // A refusal leaves nothing behind, and what cannot be removed does no harm.
-        let _ = is_new.then(|| std::fs::remove_file(&file));
-        return Err(refusal.or_at(|| scene.file().whole()).into());
+        _ = std::fs::remove_file(&file);
     }
-    aside(format_args!("{} {}", if is_new { "wrote" } else { "used" }, disk::display(&file)));
-    crate::migrate::save(&world.to_document(), output.as_deref())
+    saved
 }
 
 /// The map that `--map` names, or else the only one. `key` is its component's.

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use gullin_golden::{Options, Tolerance, compare, diff_image, read_png, write_png};
+use gullin_golden::{Options, Tolerance, compare, diff_image, read_png};
 use gullin_world::{Problem, Problems, disk};
 
-use crate::Status;
 use crate::console::{aside, problem, say};
+use crate::guard::{Force, Kind, Output};
+use crate::{Status, pictures};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -25,9 +26,16 @@ pub(crate) struct Arguments {
     /// The pixels that may be off by more.
     #[arg(long, value_name = "N", default_value_t = Tolerance::default().pixels)]
     pixels: u64,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
+    let guard = |path| {
+        pictures::require_png_name(path)?;
+        Output::new(path, Kind::Picture("diff"), arguments.force)
+    };
+    let output = arguments.output.as_deref().map(guard).transpose()?;
     let read = |path: &Path| {
         read_png(path).map_err(|error| problem(format_args!("{} {error}", disk::display(path))))
     };
@@ -41,22 +49,17 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
             return Ok(Status::Failure);
         }
     };
+    if !options.can_fail(expected.width(), expected.height()) {
+        aside(
+            Problem::invalid("no image could fail this comparison")
+                .help("lower `--channel` or `--pixels`"),
+        );
+        return Ok(Status::WrongUsage);
+    }
     say(&difference);
-    if let Some(path) = &arguments.output {
-        require_png_name(path)?;
-        write_png(path, &diff_image(&expected, &actual, &options)).map_err(problem)?;
-        aside(format_args!("wrote {}", disk::display(path)));
+    if let Some(output) = output {
+        output.write(&pictures::png(&diff_image(&expected, &actual, &options), "diff")?)?;
+        aside(format_args!("wrote {}", disk::display(output.path())));
     }
     Ok(Status::passing_if(difference.is_tolerated()))
-}
-
-/// Stops a slip of the shell from writing an image over a scene.
-pub(crate) fn require_png_name(path: &Path) -> Result<(), Problem> {
-    match path.extension() {
-        Some(extension) if !extension.eq_ignore_ascii_case("png") => {
-            Err(Problem::invalid(format!("{} is not a PNG's name", disk::display(path)))
-                .help("end it with `.png`"))
-        }
-        _ => Ok(()),
-    }
 }

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use gullin_golden::write_atomically;
-use gullin_runner::{Exploration, Explorer, Find, Scenario};
+use gullin_runner::{Exploration, Explorer, Projects, Scenario};
 use gullin_world::{Problem, Problems, disk};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::Status;
 use crate::console::{aside, count, problem, say};
+use crate::guard::{Force, Kind, Output};
+use crate::{Status, runs};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -29,6 +29,8 @@ pub(crate) struct Arguments {
     /// Where to write a failing replay. The default is a new file beside the scenario.
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
@@ -40,7 +42,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
         .help(format!("exploring goes on from the end of a `*{}`", Scenario::SUFFIX))
         .into());
     }
-    let scenario = Scenario::load(&arguments.scenario, "explored")?;
+    let starts = Projects::default().scenario(&arguments.scenario, "explored")?;
     let output = disk::absolute(
         &arguments.output.clone().unwrap_or_else(|| free_name_beside(&arguments.scenario)),
     );
@@ -49,7 +51,25 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
             .help(format!("choose a new name that ends with `{}`", Scenario::SUFFIX))
             .into());
     }
-    let mut explorer = Explorer::new(&scenario)?;
+    let output = Output::new(&output, Kind::Find, arguments.force)?;
+    for start in &starts {
+        if starts.len() > 1 {
+            aside(format_args!("from the scenario's run with {}", runs::options_for(start)));
+        }
+        if explore(arguments, start, &output)? == Status::Failure {
+            return Ok(Status::Failure);
+        }
+    }
+    Ok(Status::Success)
+}
+
+/// Explores from the end of one of the scenario's runs.
+fn explore(
+    arguments: &Arguments,
+    scenario: &Scenario,
+    output: &Output<'_>,
+) -> Result<Status, Problems> {
+    let mut explorer = Explorer::new(scenario)?;
     if !arguments.keys.is_empty() {
         explorer.press_only(&arguments.keys)?;
     }
@@ -90,8 +110,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
         count(steps.len(), "step")
     ));
     steps.iter().for_each(|step| say(format_args!("  {step}")));
-    write_atomically(&output, explorer.write(&find, &output)?.as_bytes()).map_err(problem)?;
-    say(format_args!("wrote {}", disk::display(&output)));
+    output.write(explorer.write(&find, output.path())?.as_bytes())?;
+    say(format_args!("wrote {}", disk::display(output.path())));
     Ok(Status::Failure)
 }
 
@@ -105,14 +125,11 @@ fn free_name_beside(scenario: &Path) -> PathBuf {
 }
 
 fn reason_not_to_write(output: &Path, scenario: &Path) -> Option<&'static str> {
-    let is_replaceable =
-        |bytes: Vec<u8>| bytes.is_empty() || bytes.starts_with(Find::HEADING.as_bytes());
     if output.canonicalize().ok() == scenario.canonicalize().ok() {
         Some("is the scenario being explored")
     } else if output.extension().is_none_or(|it| it != "toml") {
         Some("is not a scenario's name")
     } else {
-        (!std::fs::read(output).map_or(true, is_replaceable))
-            .then_some("exists, and is not an earlier find")
+        None
     }
 }

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use gullin_golden::write_atomically;
 use gullin_maps::export_pixelroot32;
 use gullin_world::components::{MapPlacement, ProjectedMap};
 use gullin_world::{Problem, Problems, World, disk};
 
 use crate::Status;
-use crate::console::{aside, count, problem};
+use crate::console::{aside, count};
 use crate::convert::choose_map;
+use crate::guard::{Force, Kind, Output};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -23,6 +23,8 @@ pub(crate) struct Arguments {
     /// The id of the map's entity, if the scene has several.
     #[arg(long, value_name = "ID")]
     map: Option<String>,
+    #[command(flatten)]
+    force: Force,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -32,7 +34,7 @@ enum Target {
 }
 
 pub(crate) fn run(
-    Arguments { target: Target::Pixelroot32, scene, output, map }: &Arguments,
+    Arguments { target: Target::Pixelroot32, scene, output, map, force }: &Arguments,
 ) -> Result<Status, Problems> {
     let scene = disk::open_scene(scene)?;
     let (world, problems) = World::load(&scene.document, scene.assets)?;
@@ -56,9 +58,12 @@ pub(crate) fn run(
     let export = export_pixelroot32(chosen, world.assets(), &name).map_err(blame)?;
     warnings.extend(export.warnings.into_iter().map(blame));
     warnings.iter().for_each(|it| aside(format_args!("{it}\n")));
-    for (name, text) in export.files {
-        write_atomically(&output.join(&name), text.as_bytes()).map_err(problem)?;
-        aside(format_args!("wrote {}", disk::display(&output.join(name))));
+    // All are guarded before any is written, so that a refusal leaves the earlier export whole.
+    let guarded =
+        export.files.iter().map(|(name, _)| Output::new(&output.join(name), Kind::Export, *force));
+    for (file, (_, text)) in guarded.collect::<Result<Vec<_>, _>>()?.iter().zip(&export.files) {
+        file.write(text.as_bytes())?;
+        aside(format_args!("wrote {}", disk::display(file.path())));
     }
     match world.all::<MapPlacement>().filter(|(_, it)| it.map() == Some(entity)).count() {
         0 => {}

@@ -4,13 +4,14 @@ use std::io::Cursor;
 use std::path::PathBuf;
 
 use gullin_frame::Viewport;
-use gullin_golden::write_atomically;
 use gullin_maps::import_tiled;
 use gullin_world::disk::{self, Project};
 use gullin_world::{Problems, ProjectDocument};
 
 use crate::Status;
 use crate::console::{aside, problem, say};
+use crate::guard::{Force, Kind, Output};
+use crate::selection::quoted;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -19,9 +20,8 @@ pub(crate) struct Arguments {
     /// The folder of the project to add it to. One is made there if there is none.
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// Replace files that are there already, and differ.
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub(crate) fn run(Arguments { map, output, force }: &Arguments) -> Result<Status, Problems> {
@@ -55,19 +55,13 @@ pub(crate) fn run(Arguments { map, output, force }: &Arguments) -> Result<Status
         ));
         return Err(refusal.help("rename that image, or the map").into());
     }
-    let differs = |(path, bytes): &&(PathBuf, Vec<u8>)| {
-        path.exists() && disk::read_bytes(path).as_ref() != Ok(bytes)
-    };
-    if let Some((path, _)) = files.iter().find(differs).filter(|_| !force) {
-        let refusal = problem(format_args!(
-            "{} exists, and differs from what would be written",
-            disk::display(path)
-        ));
-        return Err(refusal.help("add `--force` to replace it, or choose another folder").into());
-    }
+    // All are guarded before any is written, so that a refusal leaves the project as it was.
+    let kind = Kind::Document { made_from: None };
+    let guarded = files.iter().map(|(path, bytes)| Output::for_content(path, kind, *force, bytes));
+    let outputs = guarded.collect::<Result<Vec<_>, _>>()?;
     import.warnings.iter().for_each(|it| aside(format_args!("{it}\n")));
-    for (path, bytes) in &files {
-        write_atomically(path, bytes).map_err(problem)?;
+    for (output, (path, bytes)) in outputs.iter().zip(&files) {
+        output.write(bytes)?;
         aside(format_args!("wrote {}", disk::display(path)));
     }
     let [width, height] = import.size;
@@ -77,7 +71,7 @@ pub(crate) fn run(Arguments { map, output, force }: &Arguments) -> Result<Status
     }
     say(format_args!(
         "see all of it with: gullin capture {} --size {width}x{height} -o {name}-capture.png",
-        disk::display(&path(".scene"))
+        quoted(&disk::display(&path(".scene")))
     ));
     Ok(Status::Success)
 }

@@ -12,13 +12,16 @@ mod doctor;
 mod editors;
 mod explore;
 mod export;
+mod guard;
 mod import;
 mod merge;
 mod migrate;
 mod outputs;
+mod pictures;
 mod play;
 mod record;
 mod review;
+mod runs;
 mod scenarios;
 mod selection;
 mod starter;
@@ -104,7 +107,13 @@ impl Status {
 }
 
 fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let cli = Cli::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() {
+            outputs::remove_earlier_junit(std::env::args_os());
+        }
+        error.exit()
+    });
+    let result = match cli.command {
         Command::New(arguments) => starter::new(&arguments),
         Command::Init(arguments) => starter::init(&arguments),
         Command::Schema { format } => Ok(editors::schema(format)),
@@ -126,10 +135,18 @@ fn main() -> ExitCode {
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Doctor => Ok(doctor::run()),
     };
-    let status = result.unwrap_or_else(|problems: Problems| {
+    let mut status = result.unwrap_or_else(|problems: Problems| {
         console::aside(problems);
         Status::Failure
     });
+    if let Err(problem) = console::require_written() {
+        if !console::is_pipe_closed() {
+            console::aside(problem);
+        }
+        if status == Status::Success {
+            status = Status::Failure;
+        }
+    }
     ExitCode::from(match status {
         Status::Success => 0,
         Status::Failure => 1,

@@ -1,13 +1,13 @@
 //! `gullin migrate`.
 
-use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use gullin_world::{FORMAT_VERSION, Problem, Problems, SceneDocument, disk};
 
 use crate::Status;
 use crate::check::{Kind, files_under};
-use crate::console::{aside, problem, say};
+use crate::console::{aside, problem, say, say_exactly};
+use crate::guard::{self, Force, Output};
 use crate::selection::quoted;
 
 #[derive(clap::Args)]
@@ -20,12 +20,14 @@ pub(crate) struct Arguments {
     /// Write nothing, and fail if the file is of an older format.
     #[arg(long, conflicts_with = "output")]
     check: bool,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     let path = &arguments.scene;
     if !arguments.check {
-        return save(&disk::read_scene(path)?, arguments.output.as_deref());
+        return save(&disk::read_scene(path)?, path, arguments.output.as_deref(), arguments.force);
     }
     let mut files =
         if path.is_dir() { files_under(path)? } else { vec![(Kind::Scene, path.clone())] };
@@ -57,28 +59,28 @@ fn check(scene: &SceneDocument) -> Result<(), Problem> {
     Ok(())
 }
 
-/// Writes a scene in canonical form, to a file or to standard output.
-pub(crate) fn save(scene: &SceneDocument, output: Option<&Path>) -> Result<Status, Problems> {
+/// Writes a scene in canonical form, to a file or to standard output. `source` is the file that it is made from.
+pub(crate) fn save(
+    scene: &SceneDocument,
+    source: &Path,
+    output: Option<&Path>,
+    force: Force,
+) -> Result<Status, Problems> {
+    let (text, kind) = (scene.to_canonical(), guard::Kind::Document { made_from: Some(source) });
+    let output =
+        output.map(|path| Output::for_content(path, kind, force, text.as_bytes())).transpose()?;
     scene.migration_notes().iter().for_each(|note| aside(format_args!("{note}\n")));
     if !scene.entities.is_sorted_by_key(|entity| &entity.id) {
         aside(Problem::warning("the entities are now sorted by id, and their order settles ties in drawing and running")
             .at(scene.file().whole())
             .help("a scenario step `unchanged = \"save-reload\"` on the original shows whether that matters"));
     }
-    let text = scene.to_canonical();
     match output {
-        Some(path) => {
-            gullin_golden::write_atomically(path, text.as_bytes()).map_err(problem)?;
-            aside(format_args!("wrote {}", disk::display(path)));
+        Some(output) => {
+            output.write(text.as_bytes())?;
+            aside(format_args!("wrote {}", disk::display(output.path())));
         }
-        None => match io::stdout().write_all(text.as_bytes()) {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                return Err(
-                    problem(format_args!("cannot write to standard output: {error}")).into()
-                );
-            }
-            _ => {}
-        },
+        None => say_exactly(text),
     }
     Ok(Status::Success)
 }

@@ -7,15 +7,18 @@ use etcetera::BaseStrategy;
 use gullin_frame::Viewport;
 use gullin_golden::Digest;
 use gullin_player::{Director, Ending, Lead, Notice, Settings};
-use gullin_runner::{Beginning, Gpu, Mode, Runner, Scenario, ScenarioFile, Screening, Suite};
+use gullin_runner::{
+    Beginning, Gpu, Mode, Projects, Runner, Scenario, ScenarioFile, Screening, Suite,
+};
 use gullin_session::{Session, SessionOptions};
 use gullin_sim::{FileSaves, SaveKeeper};
 use gullin_world::disk::{self, OpenScene};
 use gullin_world::{Problem, Problems};
 
 use crate::console::{aside, problem, say};
+use crate::guard::{Force, Kind, Output};
 use crate::selection::names_scenario;
-use crate::{Status, record};
+use crate::{Status, record, runs};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -28,10 +31,10 @@ pub(crate) struct Arguments {
     /// For a scenario: play on from its end, or from its first failure. `--record` implies this.
     #[arg(long)]
     take_over: bool,
-    /// The window's size in logical pixels [default: 1280x720].
+    /// The window's size in logical pixels [default: 1280x720]. For a scenario, the run with this size.
     #[arg(long, value_name = "WxH")]
     size: Option<Viewport>,
-    /// The seed of the random streams [default: 0].
+    /// The seed of the random streams [default: 0]. For a scenario, the run with this seed.
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
     seed: Option<u64>,
     /// The file that the game's save is kept in. The default is in your data folder.
@@ -43,6 +46,8 @@ pub(crate) struct Arguments {
     /// A file that changes after this is reloaded, even if the window has yet to open.
     #[arg(skip = SystemTime::now())]
     started: SystemTime,
+    #[command(flatten)]
+    force: Force,
 }
 
 /// The game, as its files have it.
@@ -57,11 +62,14 @@ enum Source<'a> {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
-    let Arguments { scene, record, take_over, size, seed, save, no_save, .. } = arguments;
-    record.as_deref().map_or(Ok(()), record::check_destination)?;
+    let Arguments { scene, record, take_over, save, no_save, force, .. } = arguments;
+    record.as_deref().map_or(Ok(()), |path| record::check_destination(path, *force))?;
+    if let Some(path) = save {
+        Output::new(path, Kind::Save, *force)?;
+    }
     let misuse = match names_scenario(scene) {
-        true if size.is_some() || seed.is_some() || save.is_some() || *no_save => {
-            "a scenario has its own size, seed and save, so those options are only for a scene"
+        true if save.is_some() || *no_save => {
+            "a scenario has its own save, so those options are only for a scene"
         }
         true => return play_scenario(arguments),
         false if *take_over => "`--take-over` is only for a scenario",
@@ -94,15 +102,19 @@ fn play_scene(arguments: &Arguments) -> Result<Status, Problems> {
 fn play_scenario(arguments: &Arguments) -> Result<Status, Problems> {
     let path = &arguments.scene;
     let located = ScenarioFile::locate(path);
-    let scenario =
-        Scenario::load(path, located.as_ref().map_or("played", |(_, file)| file.name()))?;
+    let name = located.as_ref().map_or("played", |(_, file)| file.name());
+    let Some(runs) = runs::chosen(path, name, arguments.seed, arguments.size)? else {
+        return Ok(Status::WrongUsage);
+    };
     // One that is in no suite has no goldens, and nowhere to leave captures.
     let scratch = tempfile::tempdir().map_err(problem)?;
     let suite = located.map_or_else(|| Suite::at(scratch.path()), |(suite, _)| suite);
-    let screening = Box::new(
-        Runner::new(suite, Gpu::default(), Mode::Test, |_| String::new()).screen(&scenario)?,
-    );
-    let failure = screening.failure().cloned();
+    let screening =
+        Box::new(Runner::new(suite, Gpu::default(), Mode::Test, |_| String::new()).screen(&runs)?);
+    let (scenario, failure) = (screening.scenario(), screening.failure().cloned());
+    if runs.len() > 1 {
+        aside(format_args!("of its {} runs, showing {}", runs.len(), runs::options_for(scenario)));
+    }
     if let Some(failure) = failure.clone().filter(|_| arguments.record.is_some()) {
         return Err(failure.note("a recording can go on only from a scenario that passes").into());
     }
@@ -111,13 +123,18 @@ fn play_scenario(arguments: &Arguments) -> Result<Status, Problems> {
     let (session, hands_over) =
         (screening.start(), arguments.take_over || arguments.record.is_some());
     let files = &mut Files { scene, source: Source::Scenario { path, screening, hands_over } };
-    open_window(arguments, session, files, Settings::default(), |ending| {
+    let status = open_window(arguments, session, files, Settings::default(), |ending| {
         if ending.take.is_some() {
-            finish(arguments, ending, Beginning::Scenario(&scenario))
+            finish(arguments, ending, Beginning::Scenario(scenario))
         } else {
             Ok(Status::passing_if(failure.is_none()))
         }
-    })
+    })?;
+    // With no window, the failure has not been shown.
+    if let Some(failure) = failure.filter(|_| status == Status::NoAdapter) {
+        aside(failure);
+    }
+    Ok(status)
 }
 
 /// Plays, and has `conclude` write what there is to keep. With no window to be had, it says why.
@@ -169,7 +186,7 @@ fn finish(
     beginning: Beginning<'_>,
 ) -> Result<Status, Problems> {
     match ending.take.zip(arguments.record.as_deref()) {
-        Some((take, path)) => record::write(&take, beginning, path),
+        Some((take, path)) => record::write(&take, beginning, path, arguments.force),
         None => Ok(Status::passing_if(ending.is_sound)),
     }
 }
@@ -220,7 +237,14 @@ impl Director for Files<'_> {
 
     fn begin_again(&mut self) -> Result<Session, Problems> {
         match &self.source {
-            Source::Scenario { path, .. } => Scenario::load(path, "played")?.play_out(),
+            Source::Scenario { path, screening, .. } => {
+                let (shown, runs) =
+                    (screening.scenario(), Projects::default().scenario(path, "played")?);
+                let is_shown = |run: &&Scenario| {
+                    (run.seed(), run.viewport()) == (shown.seed(), shown.viewport())
+                };
+                runs.iter().find(is_shown).unwrap_or(&runs[0]).play_out()
+            }
             Source::Scene(options) => {
                 let OpenScene { document, assets } = disk::open_scene(&self.scene)?;
                 Session::load(&document, assets, options.clone())

@@ -2,44 +2,57 @@
 
 use std::path::{Path, PathBuf};
 
-use gullin_golden::write_atomically;
 use gullin_runner::{Beginning, Gpu, Mode, Recording, Runner, Scenario, ScenarioFile, Verdict};
 use gullin_session::Take;
 use gullin_world::{Problem, Problems, disk};
 
 use crate::Status;
 use crate::console::{aside, count, problem, say};
+use crate::guard::{Force, Kind, Output};
+
+const RECORDING: Kind<'_> = Kind::Document { made_from: None };
 
 /// Refuses, before anything is played, a place that a recording could not be kept in.
-pub(crate) fn check_destination(path: &Path) -> Result<(), Problem> {
+pub(crate) fn check_destination(path: &Path, force: Force) -> Result<(), Problem> {
     let name = disk::display(path);
     if !name.to_ascii_lowercase().ends_with(Scenario::SUFFIX) {
         return Err(problem(format_args!("{name} is not a scenario's name"))
             .help(format!("end it with `{}`", Scenario::SUFFIX)));
     }
-    if is_taken(path) {
-        return Err(
-            problem(format_args!("{name} exists")).help("choose a new name, or delete it first")
-        );
+    let output = Output::new(path, RECORDING, force)?;
+    if let Some(folder) = goldens_in_the_way(path).filter(|_| !force.force) {
+        return Err(problem(format_args!(
+            "{} has goldens that this recording would replace",
+            disk::display(&folder)
+        ))
+        .help("choose another name, or add `--force` to write there anyway"));
     }
-    write_atomically(path, b"").map_err(problem)?;
-    std::fs::remove_file(path).map_err(problem)
+    if !path.exists() {
+        output.write(b"")?;
+        std::fs::remove_file(path).map_err(problem)?;
+    }
+    Ok(())
 }
 
-fn is_taken(path: &Path) -> bool {
-    path.metadata().is_ok_and(|it| it.len() > 0)
+/// The folder of a scenario's goldens, if there are any in it. They may be those of one that is set aside.
+fn goldens_in_the_way(path: &Path) -> Option<PathBuf> {
+    let (suite, file) = ScenarioFile::locate(path)?;
+    let folder = suite.root().join("goldens").join(file.name());
+    std::fs::read_dir(&folder).ok()?.flatten().any(|entry| entry.path().is_file()).then_some(folder)
 }
 
 /// If a file has come to have the name during play, the recording goes beside it.
-fn free_name(path: PathBuf) -> PathBuf {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+fn free_output(path: &Path, force: Force) -> Result<Output<'static>, Problem> {
+    const MOST_TRIES: u32 = 1000;
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
     let stem = &name[..name.len() - Scenario::SUFFIX.len()];
-    let numbered =
-        (2_u32..).map(|number| path.with_file_name(format!("{stem}-{number}{}", Scenario::SUFFIX)));
-    std::iter::once(path.clone())
-        .chain(numbered)
-        .find(|it| !is_taken(it))
-        .unwrap_or_else(|| path.clone())
+    Output::new(path, RECORDING, force).or_else(|refusal| {
+        let numbered = (2..MOST_TRIES)
+            .map(|number| path.with_file_name(format!("{stem}-{number}{}", Scenario::SUFFIX)));
+        let mut free = numbered.filter(|path| goldens_in_the_way(path).is_none());
+        free.find_map(|path| Output::new(&path, RECORDING, Force { force: false }).ok())
+            .ok_or(refusal)
+    })
 }
 
 /// Writes a take and its goldens, and then runs it as any test would.
@@ -47,9 +60,11 @@ pub(crate) fn write(
     take: &Take,
     beginning: Beginning<'_>,
     path: &Path,
+    force: Force,
 ) -> Result<Status, Problems> {
-    let (recording, path) = (Recording::of(take), &free_name(disk::absolute(path)));
-    write_atomically(path, recording.write(beginning, path)?.as_bytes()).map_err(problem)?;
+    let (recording, output) = (Recording::of(take), free_output(&disk::absolute(path), force)?);
+    let path = output.path();
+    output.write(recording.write(beginning, path)?.as_bytes())?;
     if let Some((frames, end)) = take.moments.last() {
         say(format_args!(
             "wrote {}: {}, ending in state {}",

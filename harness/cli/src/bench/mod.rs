@@ -2,7 +2,6 @@
 
 mod tables;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use gullin_frame::Viewport;
@@ -12,21 +11,22 @@ use gullin_runner::{Bench, Measurement, Scenario, Suite, Timeline};
 use gullin_session::{Session, SessionOptions};
 use gullin_world::{Problem, Problems, disk};
 
-use crate::Status;
 use crate::console::{aside, problem, say};
+use crate::guard::{Force, Kind, Output};
 use crate::selection::names_scenario;
+use crate::{Status, runs};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// A scene file, a project's folder for its main scene, or a scenario.
     scene: PathBuf,
-    /// The frame's size in pixels [default: 640x360].
+    /// The frame's size in pixels [default: 640x360]. For a scenario, the run with this size.
     #[arg(long, value_name = "WxH")]
     size: Option<Viewport>,
     /// How many frames to measure [default: 300].
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Scenario::MOST_FRAMES)))]
     frames: Option<u32>,
-    /// The seed of the random streams [default: 0].
+    /// The seed of the random streams [default: 0]. For a scenario, the run with this seed.
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// How to render each frame.
@@ -41,6 +41,8 @@ pub(crate) struct Arguments {
     /// The JSON of an earlier run, to show beside this one. A counter that has risen is a failure; a time never is.
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -56,15 +58,18 @@ enum Rendering {
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     let Arguments { scene: path, size, frames, seed, .. } = arguments;
     let is_scenario = names_scenario(path);
-    if is_scenario && (size.is_some() || frames.is_some() || seed.is_some()) {
-        aside(problem(
-            "a scenario has its own size, frames and seed, so those options are only for a scene",
-        ));
+    if is_scenario && frames.is_some() {
+        aside(problem("a scenario has its own frames, so `--frames` is only for a scene"));
         return Ok(Status::WrongUsage);
     }
     let earlier = arguments.against.as_deref().map(read_measurement).transpose()?;
-    let scenario = is_scenario.then(|| Scenario::load(path, "measured")).transpose()?;
-    let bench = match &scenario {
+    let markdown = arguments.markdown.as_deref();
+    let markdown =
+        markdown.map(|path| Output::new(path, Kind::Markdown, arguments.force)).transpose()?;
+    let runs =
+        if is_scenario { runs::chosen(path, "measured", *seed, *size)? } else { Some(Vec::new()) };
+    let Some(runs) = runs else { return Ok(Status::WrongUsage) };
+    let bench = match runs.first() {
         Some(scenario) => Bench::of_scenario(scenario)?,
         None => {
             let (scene, mut options) =
@@ -94,7 +99,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
         ));
     }
     let (measurement, timeline) = bench.measure(renderer.as_ref())?;
-    present(arguments, &measurement, earlier.as_ref())?;
+    present(arguments, markdown, &measurement, earlier.as_ref())?;
     plot(path, &measurement, timeline).unwrap_or_else(|it| aside(it.into_warning()));
     earlier.map_or(Ok(()), |it| gate(&it, &measurement))?;
     Ok(Status::Success)
@@ -117,6 +122,7 @@ fn read_measurement(path: &Path) -> Result<Measurement, Problem> {
 
 fn present(
     arguments: &Arguments,
+    markdown: Option<Output<'_>>,
     now: &Measurement,
     earlier: Option<&Measurement>,
 ) -> Result<(), Problem> {
@@ -125,10 +131,7 @@ fn present(
         true => say(serde_json::to_string_pretty(now).map_err(problem)?),
         false => say(tables::plain(&name, now, earlier)),
     }
-    let Some(path) = &arguments.markdown else { return Ok(()) };
-    let file = std::fs::OpenOptions::new().create(true).append(true).open(path);
-    file.and_then(|mut it| it.write_all(tables::markdown(&name, now, earlier).as_bytes()))
-        .map_err(|it| problem(format_args!("cannot write {}: {it}", disk::display(path))))
+    markdown.map_or(Ok(()), |file| file.append(tables::markdown(&name, now, earlier).as_bytes()))
 }
 
 /// Puts its frame times in the report, if it is in a suite.
@@ -160,12 +163,12 @@ fn gate(earlier: &Measurement, now: &Measurement) -> Result<(), Problem> {
         );
         return Err(problem(cause).help("give both the same `--frames` and `--size`"));
     }
-    let rises = now.counters.iter().filter(|(counter, _)| counter.is_gated()).filter_map(
-        |(counter, count)| {
-            let before = earlier.counters.get(counter).copied().unwrap_or(0);
-            (*count > before).then(|| format!("{counter}: {before} -> {count}"))
-        },
-    );
-    let rises: Vec<_> = rises.collect();
+    let mut rises = Vec::new();
+    for (counter, &count) in &now.counters {
+        let before = earlier.counters.get(counter).copied().unwrap_or(0);
+        if count > counter.ceiling(before) {
+            rises.push(format!("{counter}: {before} -> {count}"));
+        }
+    }
     if rises.is_empty() { Ok(()) } else { Err(problem("costs have risen").note(rises.join("\n"))) }
 }

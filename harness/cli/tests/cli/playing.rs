@@ -53,7 +53,7 @@ fn a_scenario_is_filmed_from_its_start_to_its_end() {
 
     project
         .gullin("capture scenarios/a.scenario.toml -o a.png --seed 3")
-        .expect(2, &["only for a scene"]);
+        .expect(2, &["its runs are: --seed 0 --size 8x1"]);
     project.gullin("capture scenarios/a.scenario.toml -o a.mp4").expect(1, &["or with `.gif`"]);
 }
 

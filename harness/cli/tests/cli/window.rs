@@ -362,10 +362,32 @@ fn what_cannot_be_played_or_recorded_is_refused_before_any_window() {
     };
     play("grey.scene --no-save").expect(2, &["cannot open a window", "gullin capture"]);
     play("grey.scene --record scenarios/grey.scenario.toml")
-        .expect(1, &["exists", "choose a new name"]);
+        .expect(1, &["exists", "choose another name"]);
     play("grey.scene --record grey.txt").expect(1, &["not a scenario's name"]);
-    play("grey.scenario.toml --seed 1").expect(2, &["only for a scene"]);
+    play("grey.scenario.toml --seed 1").expect(2, &["its runs are: --seed 0"]);
+    play("grey.scenario.toml --no-save").expect(2, &["only for a scene"]);
     play("grey.scenario.toml --record new.scenario.toml")
         .expect(1, &["only from a scenario that passes"]);
     assert!(!project.path("new.scenario.toml").exists());
+}
+
+#[test]
+fn playing_a_scenario_shows_the_run_that_fails_unless_another_is_chosen() {
+    let project = Project::new();
+    project.scene("grey", 0.5);
+    // Seed 7 draws 8 first, and seed 8 does not.
+    let steps = "[[step]]\ndo = 'Game.set(\"roll\", Random.int(0, 14));'\n[[step]]\nexpect = 'Game.get(\"roll\", 0) != 8'";
+    project.write(
+        "scenarios/a.scenario.toml",
+        format!("scene = 'grey.scene'\nseeds = [8, 7]\n{steps}"),
+    );
+    let play = |options: &str| {
+        project.gullin_with(
+            &format!("play scenarios/a.scenario.toml{options}"),
+            "",
+            &[("DISPLAY", "")],
+        )
+    };
+    play("").expect(2, &["showing --seed 7", "seed 7: this is false"]);
+    assert!(!play(" --seed 8").err.contains("this is false"));
 }
