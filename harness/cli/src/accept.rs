@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gullin_golden::{Captures, Failure, Standing, Trial};
-use gullin_runner::{Mode, Scenario, Suite};
+use gullin_runner::{Freshness, Mode, Scenario, Suite, all_skipped};
 use gullin_world::{Problem, Problems, disk, one_of};
 
 use crate::console::{aside, count, problem, say};
@@ -38,13 +38,16 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
         true => scenarios::runner(root, Mode::Test)?.refreshing_records(),
         false => scenarios::runner(root, Mode::Accept)?.accepting_only(causes.clone()),
     };
-    let outcomes = scenarios::run(&runner, &arguments.selection.scenarios(&suite)?);
+    let listing = suite.listing()?;
+    let files = arguments.selection.among(&listing)?;
+    let (outcomes, report) = scenarios::run_listed(&runner, &listing, &files);
     let status = scenarios::status(&runner, &outcomes);
     if status == Status::NoAdapter {
         return Ok(status);
     }
     scenarios::show_each(&outcomes);
-    scenarios::show_orphans(root, &suite, arguments.prune)?;
+    let searched = if arguments.prune { &listing.scenarios } else { &files };
+    scenarios::show_orphans(root, &suite, &suite.orphans_of(&listing, searched), arguments.prune)?;
     let written = outcomes.iter().map(|it| it.accepted.len()).sum();
     say(format_args!("wrote {}", count(written, "golden")));
     if arguments.records {
@@ -57,7 +60,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
         suggest_causes(&causes, outcomes.iter().flat_map(|it| &it.trial.failures));
     }
     scenarios::show_summary(root, &runner, &outcomes);
-    Ok(status)
+    scenarios::show_set_aside(&arguments.selection, &listing);
+    report?;
+    all_skipped(outcomes.iter().map(|outcome| &outcome.trial))
+        .map_or(Ok(status), |problem| Err(problem.into()))
 }
 
 fn accept_from(
@@ -77,16 +83,18 @@ fn accept_from(
         ))
         .into());
     }
-    let (mut written, mut refused) = (0, 0);
+    let (mut written, mut refused, mut freshness) = (0, 0, Freshness::of(suite));
+    let own = suite.store().captures();
     for (from, trial) in &trials {
+        let _turn = own.lock(&trial.name).map_err(problem)?;
         let proposals = trial.failures.iter().filter_map(|it| Some((it, it.proposal.as_ref()?)));
         for (failure, proposal) in proposals {
             let name = format!("goldens/{}", proposal.golden.escape_debug());
-            if proposal.standing == Standing::Rejected {
+            if proposal.standing == Standing::Rejected || own.is_rejected(proposal) {
                 say(format_args!("left     {name}: it was rejected in review"));
             } else if !causes.is_empty() && !trial.is_explained_by(failure, causes) {
                 say(format_args!("left     {name}: {}", failure.headline()));
-            } else if let Err(refusal) = suite.store().accept_capture(from, trial, proposal) {
+            } else if let Err(refusal) = freshness.accept(from, trial, proposal) {
                 say(format_args!("REFUSED  {name}: {refusal}"));
                 refused += 1;
             } else {

@@ -1,12 +1,12 @@
 //! `gullin check`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_player::check_clip;
-use gullin_runner::{Scenario, Suite};
-use gullin_session::{Codebase, Session, SessionOptions};
+use gullin_runner::{Projects, Scenario, Suite};
+use gullin_session::{Session, SessionOptions, Vocabulary};
 use gullin_text::Font;
 use gullin_world::disk::{self, Project};
 use gullin_world::{
@@ -62,15 +62,16 @@ const ENDINGS: [(&str, Kind); 19] = [
     (".otf", Kind::Font),
 ];
 
-/// The scripts of each asset root, compiled when they are first needed.
+/// One run of the command, with what it has read and judged so far.
 #[derive(Default)]
-struct Projects(BTreeMap<PathBuf, Codebase>);
-
-impl Projects {
-    fn code_of(&mut self, file: &Path) -> Result<&Codebase, Problem> {
-        let assets = disk::assets_for(file)?;
-        Ok(self.0.entry(disk::asset_root(file)?).or_insert_with(|| Codebase::compile(&assets)))
-    }
+struct Checker {
+    projects: Projects,
+    /// The scenes that a scenario has had the last word on, since it may expect errors of them.
+    judged_scenes: BTreeSet<PathBuf>,
+    /// The scripts, by file name, whose names of things were checked as part of a scene.
+    judged_scripts: BTreeSet<String>,
+    /// The bots and helpers that compiled as part of a scenario. Alone, they may lack its other helpers.
+    test_scripts: BTreeSet<PathBuf>,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Status {
@@ -81,14 +82,11 @@ pub(crate) fn run(arguments: &Arguments) -> Status {
             Err(problem) => problems.push(problem),
         }
     }
-    // A scenario may expect errors of its scene, so it has the last word on that scene.
-    let (mut judged, mut projects) = (BTreeSet::new(), Projects::default());
+    let mut checker = Checker::default();
     for (kind, path) in &files {
-        if !judged.contains(path) {
-            problems.extend(
-                check(*kind, path, &mut judged, &mut projects)
-                    .unwrap_or_else(|Problems(problems)| problems),
-            );
+        if !checker.judged_scenes.contains(path) {
+            problems
+                .extend(checker.check(*kind, path).unwrap_or_else(|Problems(problems)| problems));
         }
     }
 
@@ -163,51 +161,78 @@ fn kind_of(path: &Path) -> Option<Kind> {
     by_ending.or((name == ProjectDocument::FILE_NAME).then_some(Kind::Project))
 }
 
-fn check(
-    kind: Kind,
-    path: &Path,
-    judged: &mut BTreeSet<PathBuf>,
-    projects: &mut Projects,
-) -> Result<Vec<Problem>, Problems> {
-    let problems = match kind {
-        Kind::Scenario => {
-            let scenario = Scenario::load(path, "checked")?;
-            judged.insert(scenario.scene_path().to_owned());
-            return Ok(scenario.check_scene());
-        }
-        Kind::Steps => Scenario::check_steps_file(path).map(|()| Vec::new())?,
-        Kind::Project => Project::open(&path.with_file_name(""))?.problems(),
-        Kind::Scene | Kind::Prefab => check_scene(path, kind, projects.code_of(path)?)?,
-        Kind::TileSet => check_tile_set(disk::read_text(path)?, disk::assets_for(path)?),
-        Kind::Shader => Vec::from_iter(check_shader(&disk::read_text(path)?).err()),
-        Kind::Clip => {
-            Vec::from_iter(check_clip(&disk::display(path), disk::read_bytes(path)?).err())
-        }
-        Kind::Font => {
-            Vec::from_iter(Font::new(disk::read_bytes(path)?, [].into_iter()).err().map(|error| {
-                problem(format_args!("cannot use {}: {error}", disk::display(path)))
-                    .help("use a .ttf or an .otf file")
-            }))
-        }
-        Kind::Script => projects.code_of(path)?.check(disk::read_text(path)?),
-        Kind::Profile => Profile::parse(disk::read_text(path)?)?.warnings().to_vec(),
-        Kind::Sheet => Sheet::parse(disk::read_text(path)?)?.warnings().to_vec(),
-    };
-    Ok(problems.into_iter().map(Problem::tolerating_unsupported).collect())
-}
+impl Checker {
+    fn check(&mut self, kind: Kind, path: &Path) -> Result<Vec<Problem>, Problems> {
+        let problems = match kind {
+            Kind::Scenario => {
+                let scenario = self.projects.scenario(path, "checked")?.swap_remove(0);
+                self.judged_scenes.insert(scenario.scene_path().to_owned());
+                self.test_scripts.extend(scenario.test_scripts());
+                return Ok(scenario.check_scene(|session| {
+                    self.check_names(session, scenario.project().vocabulary())
+                }));
+            }
+            Kind::Steps => Scenario::check_steps_file(path).map(|()| Vec::new())?,
+            Kind::Project => Project::open(&path.with_file_name(""))?.problems(),
+            Kind::Scene | Kind::Prefab => self.check_scene(path, kind)?,
+            Kind::TileSet => check_tile_set(disk::read_text(path)?, disk::assets_for(path)?),
+            Kind::Shader => Vec::from_iter(check_shader(&disk::read_text(path)?).err()),
+            Kind::Clip => {
+                Vec::from_iter(check_clip(&disk::display(path), disk::read_bytes(path)?).err())
+            }
+            Kind::Font => Vec::from_iter(
+                Font::new(disk::read_bytes(path)?, [].into_iter()).err().map(|error| {
+                    problem(format_args!("cannot use {}: {error}", disk::display(path)))
+                        .help("use a .ttf or an .otf file")
+                }),
+            ),
+            Kind::Script => self.check_script(path)?,
+            Kind::Profile => Profile::parse(disk::read_text(path)?)?.warnings().to_vec(),
+            Kind::Sheet => Sheet::parse(disk::read_text(path)?)?.warnings().to_vec(),
+        };
+        Ok(problems.into_iter().map(Problem::tolerating_unsupported).collect())
+    }
 
-fn check_scene(path: &Path, kind: Kind, code: &Codebase) -> Result<Vec<Problem>, Problems> {
-    let scene = disk::open_scene(path)?;
-    let mut options = SessionOptions::default();
-    options.code = Some(code.clone());
-    let mut session = Session::load(&scene.document, scene.assets, options)?;
-    let (mut problems, assets) = (session.take_problems(), session.world().assets());
-    let decode =
-        |id| check_clip(&assets.source().describe(id), assets.source().read(id).ok()?).err();
-    problems.extend(assets.clips().filter_map(decode));
-    // A prefab is seen by the camera of whatever scene it is put in.
-    problems.extend(draw_error(&session).filter(|_| kind == Kind::Scene));
-    Ok(problems)
+    fn check_script(&self, path: &Path) -> Result<Vec<Problem>, Problem> {
+        let (file, project) = (disk::read_text(path)?, self.projects.around(path)?);
+        let mut problems = project.code().check(file.clone());
+        if self.test_scripts.contains(path) {
+            problems.retain(Problem::is_warning);
+        }
+        if !self.judged_scripts.contains(file.name()) {
+            problems.extend(project.code().check_names(
+                &file,
+                &project.assets(),
+                project.vocabulary(),
+            ));
+        }
+        Ok(problems)
+    }
+
+    /// The keys, assets and other things that the scripts of a scene name, and that do not exist.
+    fn check_names(&mut self, session: &Session, vocabulary: &Vocabulary) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        for (file, found) in session.check_names(vocabulary) {
+            self.judged_scripts.insert(file.name().to_owned());
+            problems.extend(found);
+        }
+        problems
+    }
+
+    fn check_scene(&mut self, path: &Path, kind: Kind) -> Result<Vec<Problem>, Problems> {
+        let (scene, project) = (disk::open_scene(path)?, self.projects.around(path)?);
+        let mut options = SessionOptions::default();
+        options.code = Some(project.code().clone());
+        let mut session = Session::load(&scene.document, project.assets(), options)?;
+        let (mut problems, assets) = (session.take_problems(), session.world().assets());
+        let decode =
+            |id| check_clip(&assets.source().describe(id), assets.source().read(id).ok()?).err();
+        problems.extend(assets.clips().filter_map(decode));
+        // A prefab is seen by the camera of whatever scene it is put in.
+        problems.extend(draw_error(&session).filter(|_| kind == Kind::Scene));
+        problems.extend(self.check_names(&session, project.vocabulary()));
+        Ok(problems)
+    }
 }
 
 pub(crate) fn draw_error(session: &Session) -> Option<Problem> {

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use gullin_golden::{Captures, Failure, Status as Verdict, Trial};
+use gullin_runner::{Freshness, Suite, all_skipped, failed_run};
 use gullin_world::{Problem, Problems, disk};
 
 use crate::Status;
 use crate::console::{aside, problem, say};
-use crate::outputs::Outputs;
+use crate::outputs::{Outputs, Results};
 use crate::selection::Root;
 
 #[derive(clap::Args)]
@@ -26,41 +27,31 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
+    arguments.outputs.around(|| report(arguments))
+}
+
+fn report(arguments: &Arguments) -> Result<Results, Problems> {
     let suite = arguments.root.suite()?;
     let own = suite.store().captures();
-    let mut sources: Vec<_> = arguments.folders.iter().map(|it| Captures::at(it)).collect();
+    let mut sources: Vec<_> = arguments.folders.iter().map(|folder| Captures::at(folder)).collect();
     sources.resize(sources.len().max(1), own.clone());
-    // Where a test ran twice, its worse result stands.
-    let mut merged = BTreeMap::<(String, String), (Captures, Trial)>::new();
-    for (from, trial) in
-        sources.iter().map(results_in).collect::<Result<Vec<_>, _>>()?.into_iter().flatten()
-    {
-        let key = (trial.name.clone(), trial.owner.clone());
-        if merged.get(&key).is_none_or(|(_, other)| trial.status < other.status) {
-            merged.insert(key, (from, trial));
-        }
-    }
-    merged.values().try_for_each(|(from, trial)| own.adopt(trial, from)).map_err(problem)?;
-    let mut trials: Vec<_> = merged.into_values().map(|(_, trial)| trial).collect();
+    let mut results = merge(&suite, &sources)?;
+
     // A benchmark is plotted, but checks nothing, so it cannot count as a pass.
-    trials.retain(|it| it.timeline.is_empty());
-    for trial in &trials {
-        let differences = suite.store().differing_inputs(trial).join(", ");
-        if !differences.is_empty() {
-            let stale = format!(
-                "the result of {} is from other files than those here: {differences}",
-                trial.name
-            );
-            crate::console::aside(Problem::warning(stale).help("check out what the run saw"));
-        }
+    let is_test = |trial: &&Trial| trial.timeline.is_empty();
+    let mut trials: Vec<_> =
+        results.iter().map(|(_, trial)| trial).filter(is_test).cloned().collect();
+    let mut extra = if arguments.partial { Vec::new() } else { suite.missing_results(&trials)? };
+    if extra.is_empty() && trials.is_empty() {
+        let problem =
+            Problem::invalid("these results are all of benchmarks, so nothing was checked");
+        extra.push(failed_run(&problem));
+    } else if extra.is_empty() {
+        extra.extend(all_skipped(&trials).as_ref().map(failed_run));
     }
-    if !arguments.partial {
-        for trial in suite.missing_results(&trials)? {
-            own.put_result(&trial).map_err(problem)?;
-            trials.push(trial);
-        }
-    }
-    own.write_report().map_err(problem)?;
+    results.extend(extra.iter().map(|trial| (own.clone(), trial.clone())));
+    trials.extend(extra);
+    own.write_report_of(&results).map_err(problem)?;
 
     let tally = |status| trials.iter().filter(|it| it.status == status).count();
     if !arguments.outputs.json {
@@ -76,8 +67,37 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
         say(format_args!("{passed} passed, {failed} failed, {skipped} skipped"));
     }
     aside(format_args!("wrote {}", disk::display(&own.report_path())));
-    arguments.outputs.write(&trials, suite.root())?;
-    Ok(Status::passing_if(tally(Verdict::Failed) == 0))
+    let status = Status::passing_if(tally(Verdict::Failed) == 0);
+    Ok(Results { status, trials, root: suite.root().to_owned() })
+}
+
+/// One result for each test, failed if it is stale, with the folder that its images are in. Each is
+/// copied among the suite's own captures, so that it can be reviewed, unless a better one is there.
+fn merge(suite: &Suite, sources: &[Captures]) -> Result<Vec<(Captures, Trial)>, Problem> {
+    let (own, mut freshness) = (suite.store().captures(), Freshness::of(suite));
+    let mut merged = BTreeMap::<(String, String), (Captures, Trial, Trial)>::new();
+    for source in sources {
+        for (from, stored) in results_in(source)? {
+            let mut judged = stored.clone();
+            freshness.fail_if_stale(&mut judged);
+            // Where a test ran twice, its worse result stands.
+            let key = (stored.name.clone(), stored.owner.clone());
+            if merged.get(&key).is_none_or(|(.., other)| judged.status < other.status) {
+                merged.insert(key, (from, stored, judged));
+            }
+        }
+    }
+    for (from, stored, _) in merged.values() {
+        let _turn = own.lock(&stored.name).map_err(problem)?;
+        let is_outdone = own.result(&stored.name, &stored.owner).is_some_and(|local| {
+            local.started > stored.started
+                || freshness.is_current(&local) && !freshness.is_current(stored)
+        });
+        if !is_outdone {
+            own.adopt(stored, from).map_err(problem)?;
+        }
+    }
+    Ok(merged.into_values().map(|(from, _, judged)| (from, judged)).collect())
 }
 
 /// Each result in or under a folder, with the captures folder that it belongs to.

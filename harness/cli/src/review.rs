@@ -7,8 +7,8 @@
 use std::io::{Cursor, Read};
 use std::net::Ipv4Addr;
 
-use gullin_golden::{Digest, Standing, report};
-use gullin_runner::Suite;
+use gullin_golden::{Digest, Standing, Status as Verdict, Trial, report};
+use gullin_runner::{Freshness, Suite};
 use gullin_world::{Problem, Problems};
 use serde::Deserialize;
 use tiny_http::{Header, Method, Request, Response, Server};
@@ -105,9 +105,7 @@ impl Review {
             return Err((403, "use the link that this run of `gullin review` printed".to_owned()));
         }
         match (request.method(), path) {
-            (Method::Get, "/") => {
-                Ok(reply("html", report::page(self.suite.store().captures(), Some(&self.token))))
-            }
+            (Method::Get, "/") => Ok(reply("html", self.page())),
             (Method::Post, "/decide") => {
                 let decision = serde_json::from_reader(request.as_reader().take(LONGEST_BODY));
                 self.decide(&decision.map_err(|it| (400, it.to_string()))?)
@@ -118,8 +116,23 @@ impl Review {
         }
     }
 
+    /// The latest result of each test. One that passed on other files than these is shown as stale.
+    fn page(&self) -> String {
+        let (captures, mut freshness) = (self.suite.store().captures(), Freshness::of(&self.suite));
+        let mut results = Vec::new();
+        for result in captures.own_results() {
+            let mut trial = result.unwrap_or_else(Trial::unreadable);
+            if trial.status != Verdict::Failed {
+                freshness.fail_if_stale(&mut trial);
+            }
+            results.push((captures.clone(), trial));
+        }
+        report::page_of(&results, Some(&self.token))
+    }
+
     fn decide(&self, decision: &Decision) -> Result<(), String> {
-        let (store, captures) = (self.suite.store(), self.suite.store().captures());
+        let captures = self.suite.store().captures();
+        let _turn = captures.lock(&decision.trial).map_err(|error| error.to_string())?;
         let found = captures
             .own_results()
             .flatten()
@@ -138,17 +151,26 @@ impl Review {
             found.ok_or("a later run has replaced this capture; reload the page")?;
         match (proposal.standing, decision.accept) {
             (_, true) => {
-                _ = store
-                    .accept_capture(captures, &trial, &proposal)
-                    .map_err(|it| format!("refused: {it}"))?
+                let was_rejected = captures.is_rejected(&proposal);
+                captures.withdraw_rejection(&proposal).map_err(|error| error.to_string())?;
+                if let Err(refusal) = Freshness::of(&self.suite).accept(captures, &trial, &proposal)
+                {
+                    if was_rejected {
+                        captures.reject(&proposal).map_err(|error| error.to_string())?;
+                    }
+                    return Err(format!("refused: {refusal}"));
+                }
             }
             (Standing::Accepted, false) => {
                 return Err(
                     "it has been accepted; restore the golden from version control".to_owned()
                 );
             }
-            (Standing::Blocked, false) => return Ok(()),
-            _ => {}
+            // It stays blocked, and is still rejected once the other checks pass.
+            (Standing::Blocked, false) => {
+                return captures.reject(&proposal).map_err(|error| error.to_string());
+            }
+            (_, false) => captures.reject(&proposal).map_err(|error| error.to_string())?,
         }
         proposal.standing = if decision.accept { Standing::Accepted } else { Standing::Rejected };
         say(format_args!(

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use gullin_golden::Standing;
-use gullin_runner::{Gpu, Mode, Outcome, Runner, ScenarioFile, Suite, Verdict};
+use gullin_runner::{Gpu, Listing, Mode, Orphans, Outcome, Runner, ScenarioFile, Suite, Verdict};
 use gullin_world::{Problem, disk};
 use rayon::prelude::*;
 
 use crate::Status;
 use crate::console::{aside, count, problem, say};
-use crate::selection::{Root, quoted};
+use crate::selection::{Root, Selection, quoted};
 
 pub(crate) fn runner(root: &Root, mode: Mode) -> Result<Runner, Problem> {
     let accept = root.command("accept");
@@ -18,12 +18,33 @@ pub(crate) fn runner(root: &Root, mode: Mode) -> Result<Runner, Problem> {
     }))
 }
 
-/// Runs them on every core, and writes the report.
+/// Runs them on the files as they are now, and writes the report.
 pub(crate) fn run(runner: &Runner, files: &[ScenarioFile]) -> Vec<Outcome> {
-    aside(format_args!("running {}", count(files.len(), "scenario")));
-    let outcomes = files.par_iter().with_max_len(1).map(|file| runner.run(file)).collect();
-    runner.suite().write_report().unwrap_or_else(|it| aside(it.into_warning()));
+    runner.forget_files();
+    let outcomes = on_every_core(runner, files);
+    runner.suite().write_report().unwrap_or_else(aside);
     outcomes
+}
+
+/// Runs some scenarios of a listing, and says whether the report could be written.
+pub(crate) fn run_listed(
+    runner: &Runner,
+    listing: &Listing,
+    files: &[ScenarioFile],
+) -> (Vec<Outcome>, Result<(), Problem>) {
+    (on_every_core(runner, files), runner.suite().write_report_for(listing))
+}
+
+fn on_every_core(runner: &Runner, files: &[ScenarioFile]) -> Vec<Outcome> {
+    aside(format_args!("running {}", count(files.len(), "scenario")));
+    files.par_iter().with_max_len(1).map(|file| runner.run(file)).collect()
+}
+
+/// Names each scenario that the filter matches, and that is not run.
+pub(crate) fn show_set_aside(selection: &Selection, listing: &Listing) {
+    for file in listing.set_aside.iter().filter(|file| selection.matches(&file.name, &file.path)) {
+        aside(format_args!("not run  {}: {}", disk::display(&file.path), file.reason));
+    }
 }
 
 pub(crate) fn status(runner: &Runner, outcomes: &[Outcome]) -> Status {
@@ -103,9 +124,13 @@ fn headline(outcome: &Outcome) -> String {
         .fold(line, |line, golden| format!("{line}\n  wrote  {}", disk::display(golden)))
 }
 
-pub(crate) fn show_orphans(root: &Root, suite: &Suite, prune: bool) -> Result<(), Problem> {
+pub(crate) fn show_orphans(
+    root: &Root,
+    suite: &Suite,
+    orphans: &Orphans,
+    prune: bool,
+) -> Result<(), Problem> {
     let prune_command = format!("{} --prune", root.command("accept"));
-    let orphans = suite.orphans()?;
     for orphan in &orphans.files {
         let path = disk::display(&orphan.path);
         if prune && suite.store().prune(orphan).map_err(problem)? {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use gullin_runner::{Scenario, ScenarioFile, Suite};
+use gullin_runner::{Listing, Scenario, ScenarioFile, Suite};
 use gullin_world::{Problem, did_you_mean, disk};
 
 #[derive(clap::Args)]
@@ -46,13 +46,28 @@ impl Root {
 }
 
 impl Selection {
-    /// A filter that matches nothing is an error. A shard with nothing left in it is not.
+    /// The chosen scenarios of a suite.
     pub(crate) fn scenarios(&self, suite: &Suite) -> Result<Vec<ScenarioFile>, Problem> {
-        let mut files = suite.scenarios()?;
+        self.among(&suite.listing()?)
+    }
+
+    /// A filter that matches nothing is an error. A shard with nothing left in it is not.
+    pub(crate) fn among(&self, listing: &Listing) -> Result<Vec<ScenarioFile>, Problem> {
+        let mut files = listing.scenarios.clone();
         if let Some(filter) = &self.filter {
-            let help = did_you_mean(&part_of_a_name(filter), files.iter().map(ScenarioFile::name));
             files.retain(|file| self.matches(file.name(), file.path()));
             if files.is_empty() {
+                let aside =
+                    listing.set_aside.iter().find(|aside| self.matches(&aside.name, &aside.path));
+                let help = match aside {
+                    Some(aside) => {
+                        Some(format!("{} is not run: {}", disk::display(&aside.path), aside.reason))
+                    }
+                    None => did_you_mean(
+                        &part_of_a_name(filter),
+                        listing.scenarios.iter().map(ScenarioFile::name),
+                    ),
+                };
                 return Err(
                     Problem::invalid(format!("no scenario matches `{filter}`")).maybe_help(help)
                 );

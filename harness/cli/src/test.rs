@@ -2,11 +2,11 @@
 
 use std::process::Command;
 
-use gullin_runner::{Mode, Outcome, Runner};
+use gullin_runner::{Mode, all_skipped};
 use gullin_world::Problems;
 
 use crate::console::problem;
-use crate::outputs::Outputs;
+use crate::outputs::{Outputs, Results};
 use crate::selection::{Root, Selection};
 use crate::{Status, scenarios, watch};
 
@@ -25,8 +25,40 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
-    let Arguments { selection, outputs, .. } = arguments;
-    let mut runner = scenarios::runner(&selection.root, Mode::Test)?;
+    if arguments.watch {
+        let runner = runner(arguments)?;
+        arguments.selection.scenarios(runner.suite())?;
+        return watch::run(&arguments.selection, &runner);
+    }
+    arguments.outputs.around(|| run_once(arguments))
+}
+
+fn run_once(arguments: &Arguments) -> Result<Results, Problems> {
+    let (selection, runner) = (&arguments.selection, runner(arguments)?);
+    let (suite, listing) = (runner.suite(), runner.suite().listing()?);
+    let files = selection.among(&listing)?;
+    let (outcomes, report) = scenarios::run_listed(&runner, &listing, &files);
+    let status = scenarios::status(&runner, &outcomes);
+    if !arguments.outputs.json && status != Status::NoAdapter {
+        scenarios::show_each(&outcomes);
+        scenarios::show_orphans(
+            &selection.root,
+            suite,
+            &suite.orphans_of(&listing, &files),
+            false,
+        )?;
+        scenarios::show_summary(&selection.root, &runner, &outcomes);
+    }
+    scenarios::show_set_aside(selection, &listing);
+    let trials: Vec<_> = outcomes.into_iter().map(|outcome| outcome.trial).collect();
+    let problems: Vec<_> = all_skipped(&trials).into_iter().chain(report.err()).collect();
+    let mut results = Results { status, trials, root: suite.root().to_owned() };
+    problems.iter().for_each(|problem| results.fail(problem));
+    Ok(results)
+}
+
+fn runner(arguments: &Arguments) -> Result<gullin_runner::Runner, Problems> {
+    let mut runner = scenarios::runner(&arguments.selection.root, Mode::Test)?;
     if arguments.twice {
         let (program, root) =
             (std::env::current_exe().map_err(problem)?, runner.suite().root().to_owned());
@@ -36,30 +68,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
             command
         });
     }
-    let files = selection.scenarios(runner.suite())?;
-    if arguments.watch {
-        return watch::run(selection, &runner);
-    }
-    let outcomes = scenarios::run(&runner, &files);
-    let status = scenarios::status(&runner, &outcomes);
-    if !outputs.json && status != Status::NoAdapter {
-        show(&selection.root, &runner, &outcomes)?;
-    }
-    outputs.write(
-        &outcomes.into_iter().map(|it| it.trial).collect::<Vec<_>>(),
-        runner.suite().root(),
-    )?;
-    Ok(status)
+    Ok(runner)
 }
 
 pub(crate) fn serve_twin(root: &Root) -> Result<Status, Problems> {
     gullin_runner::serve_twin(&root.suite()?)?;
     Ok(Status::Success)
-}
-
-fn show(root: &Root, runner: &Runner, outcomes: &[Outcome]) -> Result<(), Problems> {
-    scenarios::show_each(outcomes);
-    scenarios::show_orphans(root, runner.suite(), false)?;
-    scenarios::show_summary(root, runner, outcomes);
-    Ok(())
 }

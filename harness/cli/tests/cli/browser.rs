@@ -161,7 +161,16 @@ fn the_report_works_by_keyboard_and_shows_names_as_text() {
 
     let mut server = project.start("review --no-open");
     browser.call("url", json!({ "url": server.until("http")[0] }));
-    browser.press("jajr");
+    // A card that has been scrolled out of sight is only brought back.
+    browser.press("j");
+    let away = "document.body.style.paddingBottom = '3000px'; scrollTo(0, 1e6);";
+    browser.call("execute/sync", json!({ "script": away, "args": [] }));
+    browser.expect("document.activeElement.getBoundingClientRect().bottom < 0", true);
+    let before = project.files("goldens");
+    browser.press("a");
+    browser.expect("document.activeElement.getBoundingClientRect().top >= 0", true);
+    assert_eq!(project.files("goldens"), before);
+    browser.press("ajr");
     browser.expect("texts('[role=status]')", json!(["accepted", "rejected"]));
     assert_eq!(browser.call("se/log", json!({ "type": "browser" })), json!([]));
     project.gullin("test").expect(1, &["ok       b", "FAILED   d"]);

@@ -79,7 +79,7 @@ fn shards_merge_into_one_report_and_a_lost_one_fails_it() {
     project.gullin("accept --from downloads").expect(0, &["wrote 2 goldens"]);
     project.gullin("test").expect(0, &["4 passed"]);
     project.scene("a", 0.125);
-    project.gullin("report").expect(0, &["the result of a is from other files", "a.scene differs"]);
+    project.gullin("report").expect(1, &["a: this result is stale", "a.scene differs"]);
     project.write("scenarios/e.toml", "scene = 'a.scene'\n[[step]]");
     project.gullin("report").expect(1, &["would never run"]);
 }

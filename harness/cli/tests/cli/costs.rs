@@ -119,7 +119,7 @@ fn a_commit_gated_against_itself_on_a_busy_processor_raises_no_alarm_and_one_mor
     let text = String::from_utf8_lossy(&accepted["a/run.costs.txt"]);
     assert!(
         text.contains("frames = 10\ndraw_calls = { most = 1, total = 10 }\n")
-            && !text.contains("script"),
+            && text.contains("script_operations = "),
         "{text}"
     );
     let runs: Vec<_> = std::thread::scope(|scope| {

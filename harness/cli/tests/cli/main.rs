@@ -2,6 +2,8 @@
 
 mod accepting;
 mod browser;
+#[cfg(target_os = "linux")]
+mod budgets;
 mod causes;
 mod ci;
 mod compatibility;
@@ -12,13 +14,17 @@ mod faults;
 mod limits;
 #[cfg(unix)]
 mod links;
+mod listing;
 mod manual;
+mod names;
+mod overwriting;
 mod pixelroot32;
 mod playing;
 mod projected;
 mod review;
 mod saved;
 mod schemas;
+mod stale;
 mod starter;
 mod tiled;
 mod tools;

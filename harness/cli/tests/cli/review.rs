@@ -80,4 +80,13 @@ fn only_this_runs_link_on_this_host_can_read_or_accept() {
         .expect(0, &["it was rejected in review", "wrote 0 goldens"]);
     project.gullin("test").expect(1, &["ok       b", "FAILED   d"]);
     assert!(!fs::read_to_string(project.path("captures/report.html")).unwrap().contains(token));
+
+    // The rejection outlasts new runs, for as long as the capture is the same.
+    let before = project.files("goldens");
+    for command in ["accept", "accept --cause a"] {
+        project.gullin(command).expect(1, &["FAILED   d", "rejected in review", "wrote 0 goldens"]);
+    }
+    assert_eq!(project.files("goldens"), before);
+    project.scene("d", 0.875);
+    project.gullin("accept").expect(0, &["wrote 1 golden"]);
 }

@@ -10,7 +10,7 @@ const OLD_SCENE: &str = r#"{ "format_version": 1, "entities": [
       "sindri.script": { "source": "roll.decay", "script": "Roll" } } },
   { "id": "a" } ] }"#;
 
-const ROLL: &str = "script Roll { fn update(dt: f32) { print(Random.int(0, 255)); this.sprite.tint = Color(0, 0, 0); } }";
+const ROLL: &str = "script Roll { fn update(dt: f32) { print(Random.int(0, 255)); this.ui_image.tint = Color(0, 0, 0); } }";
 
 #[test]
 fn capture_runs_the_frames_from_the_seed_and_prints_only_what_scripts_print() {
@@ -21,7 +21,7 @@ fn capture_runs_the_frames_from_the_seed_and_prints_only_what_scripts_print() {
         .gullin("capture old.scene.json -o out/a.png --size 65x33 --frames 3 --seed 7")
         .expect(0, &[]);
     assert_eq!(ran.out, format!("{}\n{}\n{}\n", 0x9b, 0xc9, 0x3c));
-    assert_eq!(ran.err.matches("warning").count(), 1, "{}", ran.err);
+    assert_eq!(ran.err.matches("warning").count(), 0, "{}", ran.err);
     let image = read_png(&project.path("out/a.png")).unwrap();
     assert_eq!((image.dimensions(), image[(64, 32)].0), ((65, 33), [0, 0, 0, 255]));
 }

@@ -164,7 +164,7 @@ fn objects_become_named_entities_and_properties_become_tags_and_flags() {
     let conditions = [
         r#"Vec2(World.find("Door").transform.position.x, World.find("Door").transform.position.y) == Vec2(11, -9) && Vec2(World.find("Door").transform.scale.x, World.find("Door").transform.scale.y) == Vec2(6, 10)"#,
         r#"World.with_tag("exit").len + World.with_tag("locked").len + World.with_tag("to=cellar & vault").len == 3"#,
-        r#"World.with_tag("open").len + World.with_tag("cost=2").len == 0 && World.with_tag("cost=9")[0] == World.find("Crate")"#,
+        r#"World.with_tag("cost=9")[0] == World.find("Crate")"#,
         r#"ProjectedMap.has_flag(map, 1, 0, "solid") && ProjectedMap.tagged(map, 1, 0, "cost=2") && ProjectedMap.tagged(map, 2, 0, "letter")"#,
         r#"ProjectedMap.has_flag(map, 1, 0, "damage") && !ProjectedMap.has_flag(map, 2, 0, "solid") && ProjectedMap.tile(map, "Things", 1, 0) == 1"#,
         "ProjectedMap.cell_at(map, Vec2(15.5, -7.5)) == Vec2(1, 0)",
@@ -175,6 +175,14 @@ fn objects_become_named_entities_and_properties_become_tags_and_flags() {
         format!("scene = '.'\n[[step]]\nlet = {{ map = 'Test.entity(\"map\")' }}\n{steps}"),
     );
     project.gullin("test").expect(0, &["1 passed"]);
+
+    // A false property is no tag, and an object's own value takes the place of its tile's.
+    let absent = r#"World.with_tag("open").len + World.with_tag("cost=2").len == 0"#;
+    project
+        .write("scenarios/a.scenario.toml", format!("scene = '.'\n[[step]]\nexpect = '{absent}'"));
+    project
+        .gullin("test")
+        .expect(1, &["no entity with the tag `open`", "no entity with the tag `cost=2`"]);
 }
 
 #[test]

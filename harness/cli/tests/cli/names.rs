@@ -1,0 +1,51 @@
+//! `gullin check` on the names that scripts spell out, whether or not their lines ever run.
+
+use crate::Project;
+
+fn checked(statement: &str) -> crate::Ran {
+    let project = Project::new();
+    project.write(
+        "sindri.toml",
+        "format_version = 1\n[project]\nname = 'a'\nmain_scene = 'assets/main.scene'",
+    );
+    project.write(
+        "assets/main.scene",
+        r#"{ "format_version": 10, "entities": [{ "id": "a", "components": {
+            "sindri.script": { "source": "a.decay", "script": "A" },
+            "sindri.input.actions": { "actions": [{ "name": "jump", "kind": "button", "bindings": ["key.Space"] }] },
+            "sindri.physics2d.world": { "layers": ["ground"] } } }] }"#,
+    );
+    project.write("assets/a.decay", format!("script A {{ fn start() {{ {statement} }} }}"));
+    project.gullin("check")
+}
+
+#[test]
+fn a_name_that_does_not_exist_is_an_error_with_its_place() {
+    for (statement, phrase) in [
+        (r#"Audio.play("nope.wav", 1);"#, "missing asset `nope.wav`"),
+        (r#"print(Input.is_down("Spcae"));"#, "`Space`"),
+        (r#"print(Action.held("jmup"));"#, "`jump`"),
+        (r#"Scene.go("mian.scene");"#, "`main.scene`"),
+        (r#"Animation.play(this.entity, "run");"#, "`run`"),
+        (r#"print(Physics.layer("gruond"));"#, "`ground`"),
+    ] {
+        checked(statement).expect(1, &[phrase, "a.decay:1:", "1 error"]);
+    }
+}
+
+#[test]
+fn a_name_that_exists_or_is_worked_out_is_not() {
+    let statements = r#"print(Input.is_down("Space") || Action.held("jump")); Scene.go("main.scene");
+        print(Physics.layer("ground")); Audio.play("step-" + 1 + ".wav", 1);"#;
+    checked(statements).expect(0, &["0 errors, 0 warnings"]);
+}
+
+#[test]
+fn a_function_that_is_never_called_and_is_close_to_a_callback_is_a_warning() {
+    checked("} fn updtae(dt: number) {").expect(0, &["never called", "`update`", "1 warning"]);
+}
+
+#[test]
+fn a_bot_is_checked_with_the_helpers_of_its_scenario() {
+    Project::copy_of("scenarios/meadow").gullin("check").expect(0, &["0 errors, 0 warnings"]);
+}
