@@ -28,5 +28,6 @@ fn main() -> ExitCode {
             println!("{}: ran", row.name);
         }
     }
+    harness::clear_up();
     if all_hold { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
