@@ -7,7 +7,7 @@ use gullin_world::{Problem, Problems, disk};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::console::{aside, count, problem, say};
-use crate::guard::{Force, Kind, Output};
+use crate::guard::{Force, Kind, Output, sealed};
 use crate::{Status, runs};
 
 #[derive(clap::Args)]
@@ -110,7 +110,7 @@ fn explore(
         count(steps.len(), "step")
     ));
     steps.iter().for_each(|step| say(format_args!("  {step}")));
-    output.write(explorer.write(&find, output.path())?.as_bytes())?;
+    output.write(sealed(&explorer.write(&find, output.path())?).as_bytes())?;
     say(format_args!("wrote {}", disk::display(output.path())));
     Ok(Status::Failure)
 }

@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use gullin_golden::write_atomically;
+use gullin_golden::{Digest, write_atomically};
 use gullin_runner::Find;
 use gullin_world::{Problem, disk};
 
@@ -19,6 +19,9 @@ const HEAD: u64 = 4096;
 
 /// What is in the comment of each picture that a command writes, before the command's name.
 const PICTURE_MARK: &str = "Written by gullin ";
+
+/// What starts the last line of a find, before the digest of the rest.
+const SEAL: &str = "\n# Until it is edited, exploring may replace this file. Its digest is ";
 
 #[derive(clap::Args, Clone, Copy)]
 pub(crate) struct Force {
@@ -111,13 +114,19 @@ impl<'a> Output<'a> {
             return Ok(());
         }
         let head = self.head().map_err(|error| self.cannot("read", &error))?;
+        if matches!(self.kind, Kind::Picture(_))
+            && let Some(user) = user_of_picture(&self.path)
+        {
+            return Err(Problem::invalid(format!("{name} exists, and {user} uses it"))
+                .help("choose another name, or add `--force` to write there anyway"));
+        }
         if head.is_empty() || self.is_own(&head) {
             return Ok(());
         }
         let cause = match self.kind {
             Kind::Junit => "is not an earlier JUnit file of Gullin's".to_owned(),
             Kind::Picture(command) => format!("is not an earlier picture from `gullin {command}`"),
-            Kind::Find => "is not an earlier find".to_owned(),
+            Kind::Find => "is not an earlier find, or has been edited since".to_owned(),
             Kind::Markdown => "is not Markdown".to_owned(),
             Kind::Export => "is not an earlier export".to_owned(),
             Kind::Save => "is not a save".to_owned(),
@@ -143,7 +152,10 @@ impl<'a> Output<'a> {
                 (head.starts_with(b"\x89PNG") || head.starts_with(b"GIF"))
                     && text.contains(&picture_mark(command))
             }
-            Kind::Find => text.starts_with(Find::HEADING),
+            Kind::Find => {
+                text.starts_with(Find::HEADING)
+                    && disk::read_text(&self.path).is_ok_and(|file| is_unedited(file.text()))
+            }
             Kind::Markdown => {
                 let summary = std::env::var_os("GITHUB_STEP_SUMMARY");
                 has_ending(&["md", "markdown"])
@@ -171,6 +183,29 @@ impl<'a> Output<'a> {
 /// The comment by which a picture is known as a command's own.
 pub(crate) fn picture_mark(command: &str) -> String {
     format!("{PICTURE_MARK}{command}")
+}
+
+/// A find, with a last line by which it can be told that nobody has edited it.
+pub(crate) fn sealed(find: &str) -> String {
+    format!("{find}{SEAL}{}.\n", Digest::of(find.as_bytes()))
+}
+
+fn is_unedited(text: &str) -> bool {
+    let text = text.replace("\r\n", "\n");
+    text.rsplit_once(SEAL).is_some_and(|(find, _)| sealed(find) == text)
+}
+
+/// A scene, a prefab or a tile set that names a picture as its texture.
+fn user_of_picture(picture: &Path) -> Option<String> {
+    let (root, assets) = (disk::asset_root(picture).ok()?, disk::assets_for(picture).ok()?);
+    let picture = disk::absolute(picture);
+    let quoted = format!("\"{}", picture.strip_prefix(root).ok()?.to_str()?.replace('\\', "/"));
+    let user = assets.all().into_iter().find(|id| {
+        let name = id.as_str().trim_end_matches(".json");
+        [".scene", ".prefab", ".tileset"].iter().any(|ending| name.ends_with(ending))
+            && assets.text(id).is_ok_and(|file| file.text().contains(&quoted))
+    })?;
+    Some(assets.describe(&user))
 }
 
 fn starts_like_a_save(text: &str) -> bool {

@@ -26,9 +26,14 @@ fn a_scenario_with_a_slip_in_its_name_fails_the_run() {
 
 #[test]
 fn a_scenario_that_is_set_aside_is_named_and_keeps_its_goldens() {
-    for name in
-        ["b.scenario.toml.off", "b.scenario.toml.bak", ".b.scenario.toml", ".old/b.scenario.toml"]
-    {
+    for name in [
+        "b.scenario.toml.off",
+        "b.scenario.toml.bak",
+        ".b.scenario.toml",
+        ".old/b.scenario.toml",
+        "disabled/_b.scenario.toml.off",
+        "b.scenario.toml~",
+    ] {
         let project = with_b_moved_to(name);
         project.gullin("test").expect(0, &[&format!("not run  scenarios/{name}"), "1 passed"]);
         let before = project.files("goldens");

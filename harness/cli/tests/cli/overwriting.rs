@@ -77,6 +77,20 @@ fn a_slip_of_the_shell_costs_no_scenario_scene_or_script() {
 }
 
 #[test]
+fn an_output_that_has_become_the_users_own_is_kept() {
+    let project = project();
+    let explore = "explore scenarios/x.scenario.toml --seeds 4 -o found.scenario.toml";
+    project.gullin(explore).expect(1, &["wrote found.scenario.toml"]);
+    project.replace("found.scenario.toml", "[[step]]", "[[step]]\nframes = 9\n[[step]]");
+    project.gullin(explore).expect(1, &["has been edited since"]);
+
+    let capture = "capture scenarios/a.scene --size 8x8 -o scenarios/sky.png";
+    project.gullin(capture).expect(0, &[]);
+    project.replace("scenarios/x.scene", "procedural:checkerboard", "sky.png");
+    project.gullin(capture).expect(1, &["scenarios/x.scene uses it"]);
+}
+
+#[test]
 fn a_run_that_is_refused_leaves_no_green_junit_file() {
     let project = project();
     for refused in ["nothing-matches", "--shard 9/2", "--root nowhere"] {

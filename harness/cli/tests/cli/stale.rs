@@ -20,7 +20,8 @@ fn downloaded() -> Project {
 #[test]
 fn a_result_is_stale_in_every_form_once_a_script_or_a_golden_has_changed() {
     type Change = fn(&Project);
-    let changes: [(Change, &str); 4] = [
+    let changes: [(Change, &str); 5] = [
+        (|project| project.write("scenarios/input.actions", "{}"), "input.actions is new"),
         (|project| project.write("scenarios/a.decay", "script A {"), "a.decay differs"),
         (|project| project.write("scenarios/new.decay", "script B {"), "new.decay is new"),
         (|project| project.write("goldens/a/frame.png", "other"), "frame.png differs"),

@@ -38,6 +38,18 @@ impl AskedNames {
         }
     }
 
+    /// Whether a name differs only in its number from one that was found, as when a loop tries
+    /// `coin-1` to `coin-9`.
+    fn is_one_of_a_series(&self, kind: NameKind, name: &str) -> bool {
+        let without_digits = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
+        let pattern = without_digits(name);
+        pattern != name
+            && self
+                .found
+                .iter()
+                .any(|(own, found)| *own == kind && without_digits(found) == pattern)
+    }
+
     /// A failure for each name that nothing has, or ever had.
     pub(crate) fn unknown(&self, scenario: &Scenario) -> Vec<Problem> {
         if self.missed.is_empty() {
@@ -48,6 +60,11 @@ impl AskedNames {
         let (edits, save) = (edits_as_text(scenario), SaveKeeper::open(scenario.saves.clone()).1);
         let mut problems = Vec::new();
         for ((kind, name), place) in &self.missed {
+            if self.is_one_of_a_series(*kind, name)
+                && !scenario.file.text().contains(&format!("\"{name}\""))
+            {
+                continue;
+            }
             let is_of_scenario = |name: &str| {
                 of_scene.check(*kind, name, &|_| false).is_ok()
                     || edits.contains(&format!("{name:?}"))

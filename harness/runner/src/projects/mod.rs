@@ -125,8 +125,13 @@ impl Project {
     fn open(first_file: PathBuf, root: PathBuf) -> Result<Self, Problem> {
         let files = Arc::new(ProjectFiles::new(disk::assets_for(&first_file)?, root));
         let script_inputs = Inputs::default();
+        let assets = files.noting_in(&script_inputs);
+        for id in scripts_in(&*assets) {
+            // Reading is what makes a file an input, and compiling does not read a file of actions.
+            _ = assets.read(&id);
+        }
         Ok(Self {
-            code: Codebase::compile(&files.noting_in(&script_inputs)),
+            code: Codebase::compile(&assets),
             first_file,
             files,
             script_inputs,
@@ -203,8 +208,12 @@ fn file_key(file: &SourceFile) -> FileKey {
     (file.name().to_owned(), Digest::of(file.text().as_bytes()))
 }
 
+/// The files that affect every scene of a project, even if nothing names them: scripts, and files of actions.
 pub(crate) fn scripts_in(assets: &dyn AssetSource) -> Vec<AssetId> {
     let mut ids = assets.all();
-    ids.retain(|id| id.as_str().to_ascii_lowercase().ends_with(".decay"));
+    ids.retain(|id| {
+        let name = id.as_str().to_ascii_lowercase();
+        [".decay", ".actions", ".actions.json"].iter().any(|ending| name.ends_with(ending))
+    });
     ids
 }

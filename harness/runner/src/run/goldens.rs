@@ -66,15 +66,15 @@ impl Run<'_, '_> {
             let list = extras.draw(&mut self.drawer, session)?;
             let (is_empty, sketch) = (list.batches.is_empty(), Sketch::of(session, list));
             let mut failed = blank_failure(&blank, is_empty);
+            let blank_cause = blank.cause().to_string().replace("proves nothing, because ", "");
             // If the golden has something in it, what became of that is the most useful thing to say.
             let mismatch = store.check_image(name, image, options).err();
             if let Some(mismatch) = mismatch.filter(|it| matches!(it.cause(), Cause::Pixels(_)))
                 && let Some(explained) =
                     self.conclude(&store.image_path(name), Some(mismatch), Some((sketch, options)))
             {
-                for reason in &explained.shown.explanation.reasons {
-                    failed.note(&reason.line);
-                }
+                let why_not = format!("this capture cannot be accepted, because {blank_cause}");
+                failed.problem = explained.problem.note(why_not);
                 failed.shown.explanation = explained.shown.explanation;
                 failed.shown.pictures = explained.shown.pictures;
             }

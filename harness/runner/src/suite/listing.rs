@@ -69,6 +69,11 @@ impl Suite {
         }
         listing.scenarios.sort();
         listing.set_aside.sort();
+        // An editor's backup is worth naming only if it is the last copy.
+        listing.set_aside.retain(|aside| {
+            !aside.path.to_string_lossy().ends_with('~')
+                || listing.scenarios.binary_search_by(|file| file.name.cmp(&aside.name)).is_err()
+        });
         check_names(&listing.scenarios)?;
         if listing.scenarios.is_empty() {
             let mut problem =
@@ -150,10 +155,10 @@ fn is_hidden(name: &str) -> bool {
     name.split('/').any(|part| part.starts_with('.'))
 }
 
-/// Whether a file is an editor's lock, swap file or backup, or macOS's note about another file.
+/// Whether a file is an editor's lock or swap file, or macOS's note about another file.
 fn is_left_by_a_tool(file_name: &str) -> bool {
     ["._", ".#"].iter().any(|start| file_name.starts_with(start))
-        || ["~", "#", ".swp", ".swo"].iter().any(|end| file_name.ends_with(end))
+        || ["#", ".swp", ".swo"].iter().any(|end| file_name.ends_with(end))
 }
 
 fn reads_like_a_scenario(path: &Path) -> bool {

@@ -53,25 +53,25 @@ impl Suite {
             listing.scenarios.binary_search_by(|file| file.name.as_str().cmp(name)).is_ok()
         };
         let set_aside = listing.set_aside.iter().filter(|aside| !is_running(&aside.name));
-        for aside in set_aside {
-            // One that was hidden by moving it, or by giving it a dot, has its goldens under its old name.
-            let parts = aside.name.split('/');
-            let undotted: Vec<_> = parts.clone().map(|part| part.trim_start_matches('.')).collect();
-            let file_name = undotted.last().copied().unwrap_or_default();
-            let mut moved: Vec<_> =
-                parts.rev().skip(1).filter(|part| !part.starts_with('.')).collect();
-            moved.reverse();
-            moved.push(file_name);
-            let names = [aside.name.clone(), undotted.join("/"), moved.join("/")];
-            spared.extend(names.iter().filter(|name| !is_running(name)).map(|name| folded(name)));
-        }
+        // One may have been moved, or given a mark such as `_`, since its goldens were written. So
+        // every folder of goldens that has its file's name is kept.
+        let bare = |name: &str| {
+            let last = name.rsplit('/').next().unwrap_or_default();
+            folded(last.trim_matches(|letter: char| !letter.is_alphanumeric()))
+        };
+        let aside_names: BTreeSet<_> = set_aside.map(|aside| bare(&aside.name)).collect();
+        let running: BTreeSet<_> =
+            listing.scenarios.iter().map(|file| folded(&file.name)).collect();
+        let is_spared = |name: &String| {
+            spared.contains(name) || !running.contains(name) && aside_names.contains(&bare(name))
+        };
         let is_searched = |folder: &Path| {
             let name = key(folder);
             !spared.contains(&name) || on_the_way.contains(&name)
         };
         let is_named = |path: &Path| {
             named.contains(&key(path))
-                || path.parent().is_some_and(|folder| spared.contains(&key(folder)))
+                || path.parent().is_some_and(|folder| is_spared(&key(folder)))
         };
         Orphans { files: self.store().orphans(is_searched, is_named), unreadable }
     }

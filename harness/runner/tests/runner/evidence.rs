@@ -88,6 +88,13 @@ fn a_name_that_something_had_or_could_have_may_be_absent() {
         &fixture,
         " | do = 'World.despawn(Test.entity(\"under\"));' | frames = 1 | expect = '!Test.exists(\"under\")'",
     );
+    add_entity(&fixture, r#"{ "id": "coin-1" }"#);
+    assert_passes(
+        &fixture,
+        r#" | expect = 'Test.exists("coin-" + 1) && !Test.exists("coin-" + 2)'"#,
+    );
+    let spelt_out = r#" | expect = 'Test.exists("coin-1") && !Test.exists("coin-2")'"#;
+    assert_fails(&fixture, &[(spelt_out, "did you mean `coin-1`?")]);
     let boss = r#"{ "id": "boss", "name": "Boss" }"#;
     fixture.write("boss.prefab", &format!(r#"{{ "format_version": 1, "entities": [{boss}] }}"#));
     assert_passes(&fixture, " | expect = '!World.exists(World.find(\"Boss\"))'");
