@@ -32,7 +32,8 @@ pub(crate) fn rows() -> Vec<Row> {
         },
         Row {
             name: "scripts: keeping copies up to a limit in MiB",
-            sizes: [25, 250],
+            // Both are more than the allocator keeps for reuse, so both pay for fresh pages.
+            sizes: [100, 1000],
             prepare: keep_copies,
         },
         Row {

@@ -24,7 +24,7 @@ struct Node {
 
 impl Covers {
     pub(super) fn new(widgets: &[Widget]) -> Self {
-        let mut nodes = Vec::new();
+        let mut nodes = Vec::with_capacity(widgets.len());
         for (position, Widget { placed, height, .. }) in widgets.iter().enumerate() {
             let reach = placed.reach() * (1.0 + MARGIN) + MARGIN;
             let reach = if reach.is_finite() { reach } else { DVec2::INFINITY };

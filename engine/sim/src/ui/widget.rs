@@ -30,6 +30,7 @@ macro_rules! kinds {
             pub(super) fn find(layout: &mut Layout<'_>) -> Self {
                 let (world, mut all) = (layout.world, std::mem::take(&mut layout.cache.widgets));
                 all.clear();
+                all.reserve(0 $(+ world.active::<$type>().count())*);
                 $(for (entity, it) in world.active::<$type>() {
                     let autofocus: fn(&$type) -> bool = $autofocus;
                     all.extend((Kind::of(world, entity) == Some(Kind::$kind)).then(|| Widget {

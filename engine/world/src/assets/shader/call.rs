@@ -1,6 +1,6 @@
 //! Following the ranges of the numbers in one call to a shader's function.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use naga::valid::FunctionInfo;
 use naga::{
@@ -130,6 +130,17 @@ impl<'a> Call<'a> {
     /// The variables that a statement, or any inside it, may change.
     pub(super) fn changed_within(&self, statement: &Statement) -> BTreeSet<Variable> {
         within(statement).into_iter().flat_map(|inner| self.changed_by(inner)).collect()
+    }
+
+    /// What some variables hold now. Copying all of them at every statement would take too long.
+    pub(super) fn ranges_of(&self, variables: &BTreeSet<Variable>) -> BTreeMap<Variable, Range> {
+        variables.iter().map(|&variable| (variable, self.variables[variable.index()])).collect()
+    }
+
+    pub(super) fn restore(&mut self, ranges: &BTreeMap<Variable, Range>) {
+        for (variable, range) in ranges {
+            self.variables[variable.index()] = *range;
+        }
     }
 
     pub(super) fn forget(&mut self, variables: &BTreeSet<Variable>) {

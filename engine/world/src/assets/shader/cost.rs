@@ -209,11 +209,14 @@ impl<'a> Walk<'a> {
             Statement::Block(block) => work = self.block(call, block)?,
             // Neighbouring pixels run together, so both branches are paid for.
             Statement::If { accept, reject, .. } => {
-                let before = call.variables.clone();
+                let changed = call.changed_within(statement);
+                let before = call.ranges_of(&changed);
                 work = work.then(self.block(call, accept)?);
-                let accepted = std::mem::replace(&mut call.variables, before);
+                let accepted = call.ranges_of(&changed);
+                call.restore(&before);
                 work = work.then(self.block(call, reject)?);
-                for (range, other) in call.variables.iter_mut().zip(accepted) {
+                for (variable, other) in accepted {
+                    let range = &mut call.variables[variable.index()];
                     *range = range.or(other);
                 }
             }
@@ -231,10 +234,10 @@ impl<'a> Walk<'a> {
                     loops::bound(call, statement).ok_or_else(|| self.refuse(Excess::Endless))?;
                 call.variables[bound.counter.index()] = bound.counter_range;
                 // A turn can be cut short anywhere, so each part starts from what holds everywhere.
-                let throughout = call.variables.clone();
+                let throughout = call.ranges_of(&call.changed_within(statement));
                 for part in [body, continuing] {
                     work = work.then(self.block(call, part)?);
-                    call.variables.clone_from(&throughout);
+                    call.restore(&throughout);
                 }
                 work.operations *= bound.turns;
                 work.turns = (work.turns + 1.0) * bound.turns;

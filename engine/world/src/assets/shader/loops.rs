@@ -44,8 +44,8 @@ struct ShortCircuit {
 /// What is known of one loop.
 struct Loop<'a> {
     call: &'a Call<'a>,
-    /// What each variable held before the first turn.
-    before: &'a [Range],
+    /// What each variable that the loop changes held before the first turn.
+    before: &'a BTreeMap<Variable, Range>,
     /// The statements that every turn which does not leave must run, in order.
     certain: Vec<&'a Statement>,
     /// The expressions that are evaluated afresh in each turn.
@@ -62,8 +62,9 @@ struct Loop<'a> {
 /// It leaves `call` knowing only what holds at every point in every turn.
 pub(super) fn bound(call: &mut Call<'_>, statement: &Statement) -> Option<Bound> {
     let Statement::Loop { body, continuing, break_if } = statement else { return None };
-    let before = call.variables.clone();
-    call.forget(&call.changed_within(statement));
+    let changed = call.changed_within(statement);
+    let before = call.ranges_of(&changed);
+    call.forget(&changed);
     let (mut evaluated, mut changes, mut short_circuits) =
         (BTreeSet::new(), BTreeMap::new(), BTreeMap::new());
     for inner in within(statement) {
@@ -170,7 +171,7 @@ impl Loop<'_> {
         let falls = step.high < 0.0;
         let rising = |range: Range| if falls { range.negated() } else { range };
         let operator = if falls { mirrored(operator) } else { operator };
-        let start = rising(self.before[counter.index()].stored_as(kind));
+        let start = rising(self.before.get(&counter)?.stored_as(kind));
         let (step, limit) = (rising(step), rising(self.call.range_of(limit)));
         if step.low <= 0.0 {
             return None;
