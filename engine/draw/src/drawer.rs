@@ -88,7 +88,7 @@ impl Drawer {
         (list.lens, list.to_world) = (seen_through.lens, seen_through.to_world());
         (list.clear, list.grade, list.bloom) = environment(world)?
             .map_or((CLEAR, Grade::default(), Bloom::default()), |it| {
-                (it.background, it.post_process, it.bloom)
+                (it.background, it.post_process.into(), it.bloom.into())
             });
         match lights {
             Some(it) => it.fill(list.to_world.translation.truncate(), &mut list.lighting, lighting),

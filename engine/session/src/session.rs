@@ -164,10 +164,15 @@ impl Session {
             .run(&mut self.seats);
         self.operations = self.machine.spent;
         game.sim.animations.advance(&game.world, STEP_SECONDS);
-        let (cued, problems) = game.sim.playheads.advance(&mut game.world, STEP_SECONDS);
-        problems.into_iter().for_each(|it| game.report(it));
+        let events = game.sim.playheads.advance(&mut game.world, STEP_SECONDS);
+        for problem in events.problems {
+            game.report(problem);
+        }
+        for (entity, path) in &events.script_properties {
+            game.follow_property(*entity, path);
+        }
         let of_sources = game.sim.audio.follow_sources(&game.world);
-        cued.into_iter().chain(of_sources).for_each(|it| game.intend(it));
+        events.sounds.into_iter().chain(of_sources).for_each(|it| game.intend(it));
         if let Some(is_locked) = game.wants_lock.take() {
             game.say(Output::PointerLock(is_locked));
         }

@@ -45,7 +45,7 @@ pub use rng::Rng;
 pub use saves::{
     FileSaves, MemorySaves, SaveBackend, SaveError, SaveKeeper, SaveStatus, SaveStore, Saved,
 };
-pub use sequences::{Playhead, Playheads};
+pub use sequences::{Playhead, Playheads, SequenceEvents};
 pub use tween::{Tween, Tweens};
 
 /// The length of every step, in seconds.

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use gullin_world::components::{Cue, Sequence, Sequences};
-use gullin_world::{EntityId, Problem, Store, World, one_of};
+use gullin_world::{EntityId, NumberPath, Problem, Store, World, one_of};
 use serde::Serialize;
 
 use crate::AudioIntent;
@@ -40,12 +40,23 @@ pub struct Playhead {
     found_for: Option<Arc<Timelines>>,
 }
 
+/// What one step of every sequence brought about, besides the numbers that it wrote.
+#[derive(Debug, Default)]
+pub struct SequenceEvents {
+    /// The sounds of the cues that were reached.
+    pub sounds: Vec<AudioIntent>,
+    /// Each property of a script that a track wrote, with the script's entity.
+    pub script_properties: Vec<(EntityId, NumberPath)>,
+    /// What went wrong.
+    pub problems: Vec<Problem>,
+}
+
 type Timelines = std::collections::BTreeMap<Arc<str>, Sequence>;
 
 impl Playheads {
-    /// Moves every active sequence on by one step, and returns the sounds of its cues and what went wrong.
-    pub fn advance(&mut self, world: &mut World, seconds: f32) -> (Vec<AudioIntent>, Vec<Problem>) {
-        let (mut sounds, mut problems) = (Vec::new(), Vec::new());
+    /// Moves every active sequence on by one step.
+    pub fn advance(&mut self, world: &mut World, seconds: f32) -> SequenceEvents {
+        let SequenceEvents { mut sounds, mut script_properties, mut problems } = Default::default();
         self.heads.iter_mut().for_each(|(_, head)| head.cued.clear());
         self.due.extend(world.active::<Sequences>().map(|(entity, it)| (entity, it.clone())));
         for (entity, Sequences { sequences, playing, speed, .. }) in self.due.drain(..) {
@@ -89,17 +100,22 @@ impl Playheads {
                 );
             }
             for (at, (track, target)) in sequence.tracks.iter().zip(&mut head.targets).enumerate() {
-                if let (Some(entity), Some(property)) =
-                    (target.filter(|it| world.exists(*it)), &track.moves)
-                    && let Some(Err(problem)) =
-                        track.value_at(head.time as f32).map(|it| property.write(world, entity, it))
-                {
+                let (Some(entity), Some(path), Some(value)) = (
+                    target.filter(|entity| world.exists(*entity)),
+                    &track.moves,
+                    track.value_at(head.time as f32),
+                ) else {
+                    continue;
+                };
+                if let Err(problem) = world.set_number(entity, path, value) {
                     report(world, at, "property", problem);
                     *target = None;
+                } else if path.script_property().is_some() {
+                    script_properties.push((entity, path.clone()));
                 }
             }
         }
-        (sounds, problems)
+        SequenceEvents { sounds, script_properties, problems }
     }
 
     /// Where the last step left the entity's sequence, if that is still the one that it plays.

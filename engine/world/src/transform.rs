@@ -1,31 +1,25 @@
 use glam::{Quat, Vec2, Vec3};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use gullin_derive::fields;
 
 /// Where an entity is, relative to its parent. There is no separate 2D transform.
 ///
 /// The `_2d` accessors have nowhere to put a Z, so code that thinks in 2D cannot flatten a
 /// layered scene by accident.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[fields]
+#[derive(Copy, PartialEq)]
 pub struct Transform {
-    /// Its position.
+    /// Its X, Y and Z.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// Its rotation as authored. Use [`unit_rotation`](Self::unit_rotation) to rotate by it.
+    /// Its rotation, as a quaternion: x, y, z and w. It need not have a length of 1.
     #[schemars(with = "[f32; 4]")]
     pub rotation: Quat,
-    /// Its scale on each axis. Negative mirrors.
+    /// Its scale on each axis. A negative one mirrors it.
+    #[field(default = Vec3::ONE)]
     #[schemars(with = "[f32; 3]")]
     pub scale: Vec3,
-    /// Whether the world refuses any write that changes `position.z`.
+    /// Whether any write that would change `position.z` is refused.
     pub z_locked: bool,
-}
-
-impl Default for Transform {
-    fn default() -> Self {
-        Self::IDENTITY
-    }
 }
 
 impl Transform {

@@ -10,7 +10,7 @@ use std::collections::btree_map::Entry;
 
 use gullin_decay::Value;
 use gullin_sim::Saved;
-use gullin_world::components::default_fields;
+use gullin_world::components::ComponentType;
 use gullin_world::{EntityId, Transform, World};
 
 use crate::Session;
@@ -141,8 +141,9 @@ impl Session {
 impl Observed {
     /// What a component's field is when an observation leaves it out. Both are named as it names them.
     pub fn default_of(component: &str, field: &str) -> Option<Self> {
+        let prefixed = format!("sindri.{component}");
         let all =
-            default_fields(&format!("sindri.{component}")).or_else(|| default_fields(component))?;
+            ComponentType::of(&prefixed).or_else(|| ComponentType::of(component))?.0.defaults();
         field.split('.').try_fold(&all, |value, key| value.get(key)).cloned().map(observed)
     }
 

@@ -1,5 +1,6 @@
 //! The running scripts of a world. Their fields live here, beside it, and are never saved.
 
+mod driven;
 mod holdings;
 mod link;
 mod pass;

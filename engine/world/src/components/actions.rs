@@ -4,33 +4,35 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::binder::Binder;
-use super::registry::Declared;
+use super::prelude::*;
+use crate::fields::{Described, Shape};
 
-/// `sindri.input.actions`: what a game's controls mean.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// The things that a player can do, and the keys and buttons that do them.
+#[component(key = "sindri.input.actions")]
 #[non_exhaustive]
 pub struct InputActions {
-    /// Each has a name of its own.
+    /// The actions. Each has a name of its own.
     pub actions: Arc<Vec<InputAction>>,
 }
 
 /// One thing that a player can do.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[fields]
+#[derive(PartialEq, Eq)]
 #[non_exhaustive]
 pub struct InputAction {
     /// What scripts call it.
+    #[field(required)]
     pub name: Arc<str>,
-    /// What sort of value it has.
+    /// The sort of value that it has.
+    #[field(required)]
     pub kind: ActionKind,
-    /// It reads the strongest of these.
+    /// Its sources of input, such as `"key.Space"`. It reads the strongest of them.
+    #[field(required)]
     pub bindings: Vec<Binding>,
 }
 
 /// What sort of value an action has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 pub enum ActionKind {
     /// On or off.
     Button,
@@ -91,16 +93,19 @@ impl Binding {
     }
 }
 
+impl Described for Binding {
+    fn shape() -> Shape {
+        Shape::Opaque
+    }
+}
+
 impl fmt::Display for Binding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.sources().join("/"))
     }
 }
 
-impl Declared for InputActions {
-    const KEY: &str = "sindri.input.actions";
-    const REQUIRED: &[&str] = &[];
-
+impl Checked for InputActions {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         for (at, InputAction { name, bindings, .. }) in self.actions.iter().enumerate() {
             let is_new = !name.is_empty() && self.actions[..at].iter().all(|it| it.name != *name);

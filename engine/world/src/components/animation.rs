@@ -2,41 +2,42 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gullin_frame::{TexelRect, TextureId};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::binder::Binder;
-use super::registry::Declared;
-use super::rules::{Rule, Ruled, not_negative};
+use super::prelude::*;
 use super::{Sprite, UiImage};
 use crate::{Problem, did_you_mean};
 
-/// `sindri.animation.sprite`: clips of sheet frames for the entity's sprite or UI image.
-///
-/// Which clip plays is authored, and is saved. How far it has got is not here.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Clips of a sheet's frames, which play on the entity's sprite or UI image.
+#[component(key = "sindri.animation.sprite", shows = [Appearance::Sprite, Appearance::UiImage])]
 pub struct SpriteAnimation {
+    /// The clips, by name.
+    #[field(required)]
     clips: Arc<BTreeMap<String, Clip>>,
+    /// The name of the clip that plays. How far it has got is not saved.
     playing: Option<Arc<str>>,
-    /// 1 is normal, and 0 holds the frame.
+    /// How fast the clip plays. 1 is normal, and 0 holds the frame.
+    #[field(default = 1.0, min = 0, live)]
     pub speed: f32,
-    #[serde(skip)]
+    /// Its clips, with their frames found in the sheet.
+    #[field(derived)]
     bound: Arc<[BoundClip]>,
-    #[serde(skip)]
+    /// The position among those of the one that plays.
+    #[field(derived)]
     playing_index: Option<usize>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+/// One animation.
+#[fields]
 struct Clip {
+    /// The names of its sprites in the sheet, in order.
+    #[field(required)]
     frames: Vec<String>,
+    /// How long each frame shows.
+    #[field(required, above = 0)]
     seconds_per_frame: f32,
-    #[serde(default = "loops_by_default")]
+    /// Whether it starts again at its end, in place of holding its last frame.
+    #[field(default = true)]
     looping: bool,
-}
-
-fn loops_by_default() -> bool {
-    true
 }
 
 /// A clip with its frames found in the sheet.
@@ -84,30 +85,8 @@ impl SpriteAnimation {
     }
 }
 
-impl Default for SpriteAnimation {
-    fn default() -> Self {
-        Self {
-            clips: Arc::default(),
-            playing: None,
-            speed: 1.0,
-            bound: Arc::default(),
-            playing_index: None,
-        }
-    }
-}
-
-impl Ruled for SpriteAnimation {
-    fn broken_rule(&self) -> Option<Rule> {
-        not_negative("speed", self.speed)
-    }
-}
-
-impl Declared for SpriteAnimation {
-    const KEY: &str = "sindri.animation.sprite";
-    const REQUIRED: &[&str] = &["clips"];
-
+impl Checked for SpriteAnimation {
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.keep_rules(self);
         let (siblings, entity) = (binder.siblings, binder.entity);
         let sprite = siblings.sprites.get(entity).map(Sprite::texture);
         let reference = sprite.or(siblings.ui_images.get(entity).map(UiImage::texture));
@@ -121,11 +100,7 @@ impl Declared for SpriteAnimation {
         let bind_clip = |(name, clip): (&String, &Clip)| {
             let Clip { seconds_per_frame, looping, .. } = *clip;
             binder.require(!clip.frames.is_empty(), &["clips", name, "frames"], "not be empty");
-            binder.require(
-                seconds_per_frame > 0.0,
-                &["clips", name, "seconds_per_frame"],
-                "be above 0",
-            );
+
             let frames = binder.asset(&["clips", name, "frames"], |_, problems| {
                 let find = |frame: &String| picture.as_ref().map(|it| it.sprite(frame, problems));
                 clip.frames

@@ -2,10 +2,12 @@ use std::sync::Arc;
 
 use gullin_frame::TextureId;
 
-use super::{Components, Ruled, unsupported_field};
+use super::traits::Checked;
+use super::{ComponentType, Components, unsupported_field};
 use crate::assets::Picture;
+use crate::fields::{AssetKind, BrokenRule, Described, Meaning, Step};
 use crate::json::Path;
-use crate::{Assets, Borders, EntityId, Problem, Region};
+use crate::{AssetId, Assets, Borders, EntityId, Problem, Region};
 
 /// What a component checks its values with and resolves its references through.
 pub struct Binder<'a> {
@@ -43,9 +45,36 @@ impl<'a> Binder<'a> {
         }
     }
 
-    pub(super) fn keep_rules(&mut self, component: &impl Ruled) {
-        if let Some((field, rule)) = component.broken_rule() {
-            self.require(false, &field.split('.').collect::<Vec<_>>(), rule);
+    /// Reports each field that is outside its range, and the first rule between fields that is broken.
+    pub(super) fn require_rules_of(&mut self, component: &impl Checked) {
+        let mut broken = Vec::new();
+        component.check_ranges(&mut broken);
+        if broken.is_empty() {
+            broken.extend(component.broken_rule());
+        }
+        for rule in broken {
+            self.refuse_for(&[], &rule);
+        }
+    }
+
+    /// Reports a rule that is broken by the part of the component at `prefix`.
+    pub(super) fn refuse_for(&mut self, prefix: &[&str], rule: &BrokenRule) {
+        let path: Vec<_> =
+            prefix.iter().copied().chain(rule.path.iter().map(String::as_str)).collect();
+        self.require(false, &path, rule.must);
+    }
+
+    /// Loads the asset that each of a component's own asset fields names, and reports any that is missing.
+    pub(super) fn require_assets_of(&mut self, component: &dyn Described) {
+        let fields = ComponentType::of(self.key).map_or(&[][..], |(ty, _)| ty.fields());
+        for (position, field) in fields.iter().enumerate() {
+            let value = component.child(&Step::Position(position));
+            let id = value.and_then(|value| value.downcast::<Arc<str>>());
+            if let (Meaning::Asset(kind), Some(id)) = (field.meaning, id)
+                && (field.is_required || !id.is_empty())
+            {
+                self.asset(&[field.name], |assets, problems| load(kind, id, assets, problems));
+            }
         }
     }
 
@@ -123,5 +152,19 @@ impl<'a> Binder<'a> {
 
     pub(super) fn report(&mut self, field: &[&str], problem: Problem) {
         self.problems.push((field.iter().map(|&key| key.to_owned()).collect(), problem));
+    }
+}
+
+fn load(kind: AssetKind, id: &str, assets: &mut Assets, problems: &mut Vec<Problem>) {
+    match kind {
+        AssetKind::Texture => _ = assets.region(id, problems),
+        AssetKind::Shader => _ = assets.shader(id, problems),
+        AssetKind::Font => _ = assets.font(id, problems),
+        AssetKind::Sound => assets.note_clip(id, problems),
+        AssetKind::TileSet => _ = assets.tile_set(id, problems),
+        AssetKind::Script | AssetKind::Profile => {
+            let id = AssetId::new(id).map_err(|error| Problem::invalid(error.to_string()));
+            problems.extend(id.and_then(|id| assets.source().require(&id)).err());
+        }
     }
 }

@@ -1,22 +1,14 @@
 use gullin_frame::Blend;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::binder::Binder;
-use super::registry::Declared;
+use super::prelude::*;
 
-/// `gullin.blend`: how the entity's images and flecks meet what is under them.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// How the entity's images and flecks are blended with what is under them.
+#[component(key = "gullin.blend", shows = [Appearance::Sprite, Appearance::Tilemap, Appearance::UiImage])]
 #[non_exhaustive]
 pub struct BlendMode {
-    /// The mode.
+    /// The blend mode.
+    #[field(required)]
     pub mode: Blend,
 }
 
-impl Declared for BlendMode {
-    const KEY: &str = "gullin.blend";
-    const REQUIRED: &[&str] = &["mode"];
-
-    fn bind(&mut self, _: &mut Binder<'_>) {}
-}
+impl Checked for BlendMode {}

@@ -1,34 +1,33 @@
 use gullin_frame::Viewport;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::binder::Binder;
-use super::registry::Declared;
-use super::rules::{Rule, Ruled, first, rule};
+use super::prelude::*;
 use crate::Problem;
 
-/// `sindri.camera`: looks along its entity's −Z with +Y up. Scale does not zoom it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// A view of the world. It looks along its entity's −Z, with +Y up. The entity's scale does not zoom it.
+#[component(key = "sindri.camera", shows = [Appearance::Camera])]
 #[non_exhaustive]
 pub struct Camera {
     /// Whether things shrink with distance.
+    #[field(required)]
     pub projection: CameraProjection,
-    /// Nothing nearer is drawn.
+    /// The least distance in front of the camera at which anything is drawn.
+    #[field(required)]
     pub near: f32,
-    /// Nothing farther is drawn.
+    /// The greatest distance at which anything is drawn. It must be greater than `near`.
+    #[field(required)]
     pub far: f32,
-    /// A perspective camera's field of view from top to bottom.
+    /// A perspective camera's field of view from top to bottom, above 0 and below 180.
+    #[field(degrees)]
     pub vertical_fov_degrees: f32,
-    /// The full height that an orthographic camera sees.
+    /// The height in world units that an orthographic camera sees.
     pub vertical_size: f32,
     /// Which side of the frame `vertical_size` spans.
     pub fit: Fit,
 }
 
 /// How a camera treats distance.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
+#[derive(Default)]
 pub enum CameraProjection {
     /// Far things look smaller and move less.
     #[default]
@@ -38,8 +37,8 @@ pub enum CameraProjection {
 }
 
 /// Which side of the frame an orthographic camera's size spans.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
+#[derive(Default)]
 pub enum Fit {
     /// Its height.
     #[default]
@@ -48,12 +47,12 @@ pub enum Fit {
     Shorter,
 }
 
-/// `gullin.pixel_snap`: keeps an orthographic camera's pixel art square and steady.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Keeps the pixel art under an orthographic camera square and steady.
+#[component(key = "gullin.pixel_snap", shows = [Appearance::Camera])]
 #[non_exhaustive]
 pub struct PixelSnap {
     /// How many texels of the art go to one unit of the world.
+    #[field(required, above = 0)]
     pub texels_per_unit: f32,
 }
 
@@ -77,42 +76,27 @@ impl Camera {
     }
 }
 
-impl Ruled for Camera {
-    fn broken_rule(&self) -> Option<Rule> {
-        let (is_flat, degrees) =
-            (self.projection == CameraProjection::Orthographic, self.vertical_fov_degrees);
-        first([
-            rule(self.far > self.near, "far", "be greater than `near`"),
-            rule(
-                is_flat || degrees > 0.0 && degrees < 180.0,
+impl Checked for Camera {
+    fn broken_rule(&self) -> Option<BrokenRule> {
+        let depth = rule(self.far > self.near, "far", "be greater than `near`");
+        depth.or_else(|| match self.projection {
+            CameraProjection::Perspective => rule(
+                self.vertical_fov_degrees > 0.0 && self.vertical_fov_degrees < 180.0,
                 "vertical_fov_degrees",
                 "be given, above 0 and below 180, on a perspective camera",
-            ),
-            rule(is_flat || self.near > 0.0, "near", "be above 0 on a perspective camera"),
-            rule(
-                !is_flat || self.vertical_size > 0.0,
+            )
+            .or(rule(self.near > 0.0, "near", "be above 0 on a perspective camera")),
+            CameraProjection::Orthographic => rule(
+                self.vertical_size > 0.0,
                 "vertical_size",
                 "be given, and above 0, on an orthographic camera",
             ),
-        ])
+        })
     }
 }
 
-impl Declared for Camera {
-    const KEY: &str = "sindri.camera";
-    const REQUIRED: &[&str] = &["projection", "near", "far"];
-
+impl Checked for PixelSnap {
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.keep_rules(self);
-    }
-}
-
-impl Declared for PixelSnap {
-    const KEY: &str = "gullin.pixel_snap";
-    const REQUIRED: &[&str] = &["texels_per_unit"];
-
-    fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.require(self.texels_per_unit > 0.0, &["texels_per_unit"], "be above 0");
         match binder.siblings.cameras.get(binder.entity).map(|it| it.projection) {
             None => binder.needs("sindri.camera"),
             Some(CameraProjection::Orthographic) => {}

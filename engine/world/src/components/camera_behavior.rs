@@ -1,89 +1,93 @@
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use super::Reference;
-use super::binder::Binder;
-use super::registry::Declared;
-use super::rules::{Rule, Ruled, first, not_negative, rule, share};
+use super::prelude::*;
 use crate::EntityId;
 
-/// `sindri.camera.behavior`: how a camera moves by itself. Its running state is kept here too.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Makes a camera follow an entity, stay within bounds, and shake. It holds its own running state too.
+#[component(key = "sindri.camera.behavior")]
 #[non_exhaustive]
 pub struct CameraBehavior {
-    /// What it goes after.
+    /// The entity that the camera follows, and how.
     pub follow: Option<Follow>,
-    /// Where it must stay.
+    /// The rectangle that the camera must stay within.
     pub confine: Option<Confine>,
-    /// How it shakes.
+    /// How the camera shakes.
     pub shake: Shake,
 }
 
-/// Going after an entity.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// How a camera follows an entity.
+#[fields]
 pub struct Follow {
+    /// The id of the entity to follow.
     pub(crate) target: Reference,
     /// From the target to where the camera wants to be. Z has no effect.
     pub offset: [f32; 3],
-    /// The width and the height within which the target can move freely.
+    /// The width and the height within which the target can move without moving the camera.
+    #[field(min = 0)]
     pub dead_zone: [f32; 2],
-    /// How quickly it catches up, each second.
+    /// How quickly the camera catches up, each second.
+    #[field(default = 8.0, min = 0)]
     pub smoothing: f32,
-    /// Its greatest speed on each axis, or zero.
+    /// The camera's greatest speed on each axis, or 0 for no limit.
+    #[field(min = 0)]
     pub max_speed: f32,
-    /// How it shows more of the way ahead in a portrait frame.
+    /// Makes a portrait frame show more of the way that the target is going.
     pub look_ahead: Option<LookAhead>,
 }
 
-/// Leading a target sideways.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// How a camera leads its target sideways.
+#[fields]
+#[derive(Copy)]
 #[non_exhaustive]
 pub struct LookAhead {
-    /// How far, as a fraction of half the view's width.
+    /// How far ahead it looks, as a fraction of half the view's width.
     pub fraction: f32,
-    /// Where the target was.
+    /// Running state: the target's X in the last step.
     pub previous_x: Option<f32>,
-    /// How far it has gone lately.
+    /// Running state: how far the target has gone lately.
     pub travel: f32,
-    /// The way that it is taken to be going: −1, 0 or 1.
+    /// Running state: the way that the target is taken to be going, as −1, 0 or 1.
     pub direction: f32,
-    /// How far ahead the camera is looking now.
+    /// Running state: how far ahead the camera is looking now.
     pub offset: f32,
 }
 
-/// A rectangle in the world.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+/// A rectangle in the world that holds a camera.
+#[fields]
+#[derive(Copy)]
 pub struct Confine {
-    /// Its lower left.
+    /// Its lower left corner.
+    #[field(required)]
     pub min: [f32; 2],
-    /// Its upper right.
+    /// Its upper right corner.
+    #[field(required)]
     pub max: [f32; 2],
-    /// Whether it holds all that the camera sees, and not only the camera.
-    #[serde(default)]
+    /// Whether it holds all that the camera sees, and not only the camera's position.
     pub contain_view: bool,
 }
 
 /// Shaking that dies away.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[fields]
+#[derive(Copy)]
 #[non_exhaustive]
 pub struct Shake {
-    /// From 0 to 1. The shaking goes by its square.
+    /// How shaken the camera is. The shaking goes by the square of this.
+    #[field(min = 0, max = 1)]
     pub trauma: f32,
-    /// How far it moves at full trauma.
+    /// How far the camera moves at full trauma, in world units.
+    #[field(default = 0.12, min = 0)]
     pub strength: f32,
-    /// The trauma that it loses each second.
+    /// The trauma that is lost each second.
+    #[field(default = 2.8, min = 0)]
     pub decay: f32,
-    /// In radians a second.
+    /// How fast it shakes, in radians a second.
+    #[field(default = 57.0, min = 0)]
     pub frequency: f32,
-    /// How far round it has got.
+    /// Running state: how far through its cycle the shaking is.
+    #[field(radians)]
     pub phase: f32,
-    /// How far it has moved the camera now.
+    /// Running state: how far the shaking has moved the camera now.
     pub offset: [f32; 2],
 }
 
@@ -100,62 +104,12 @@ impl Follow {
     }
 }
 
-impl Default for Follow {
-    fn default() -> Self {
-        Self {
-            target: Reference::default(),
-            offset: [0.0; 3],
-            dead_zone: [0.0; 2],
-            smoothing: 8.0,
-            max_speed: 0.0,
-            look_ahead: None,
-        }
+impl Checked for CameraBehavior {
+    fn broken_rule(&self) -> Option<BrokenRule> {
+        let Confine { min, max, .. } = self.confine?;
+        rule(min[0] <= max[0] && min[1] <= max[1], "confine.max", "not be less than `min`")
     }
-}
-
-impl Default for Shake {
-    fn default() -> Self {
-        Self {
-            trauma: 0.0,
-            strength: 0.12,
-            decay: 2.8,
-            frequency: 57.0,
-            phase: 0.0,
-            offset: [0.0; 2],
-        }
-    }
-}
-
-impl Ruled for CameraBehavior {
-    fn broken_rule(&self) -> Option<Rule> {
-        let following = |it: &Follow| {
-            first([
-                not_negative("follow.dead_zone", it.dead_zone[0].min(it.dead_zone[1])),
-                not_negative("follow.smoothing", it.smoothing),
-                not_negative("follow.max_speed", it.max_speed),
-            ])
-        };
-        first([
-            self.follow.as_ref().and_then(following),
-            rule(
-                self.confine.is_none_or(|it| it.min[0] <= it.max[0] && it.min[1] <= it.max[1]),
-                "confine.max",
-                "not be less than `min`",
-            ),
-            share("shake.trauma", self.shake.trauma),
-            not_negative("shake.strength", self.shake.strength),
-            not_negative("shake.decay", self.shake.decay),
-            not_negative("shake.frequency", self.shake.frequency),
-        ])
-    }
-}
-
-impl Declared for CameraBehavior {
-    const KEY: &str = "sindri.camera.behavior";
-    const REQUIRED: &[&str] = &[];
-
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.keep_rules(self);
         if binder.siblings.cameras.get(binder.entity).is_none() {
             binder.needs("sindri.camera");
         }

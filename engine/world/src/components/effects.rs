@@ -3,92 +3,130 @@
 use std::sync::Arc;
 
 use gullin_frame::Blend;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::binder::Binder;
-use super::registry::Declared;
-use super::rules::{Rule, Ruled, first, not_negative, positive};
+use super::prelude::*;
 use crate::Region;
 
-/// `sindri.effect.burst`: flecks that fly every way at once, when a script asks.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Flecks that fly every way at once, each time that a script calls `Effects.burst`.
+#[component(key = "sindri.effect.burst", shows = [Appearance::Flecks])]
 pub struct Burst {
+    /// The image of each fleck.
+    #[field(required, asset = Texture)]
     texture: Arc<str>,
-    /// How many.
+    /// How many flecks one burst throws.
+    #[field(default = 12, live)]
     pub count: u32,
-    /// In units a second.
+    /// A fleck's speed, in units a second.
+    #[field(default = 4.0, live)]
     pub speed: f32,
-    /// How much that varies, as a fraction of it.
+    /// How much the speed varies, as a fraction of it.
+    #[field(default = 0.5, live)]
     pub spread: f32,
-    /// In seconds.
+    /// How long a fleck lives, in seconds.
+    #[field(default = 0.5, above = 0, live)]
     pub lifetime: f32,
-    /// The side of each.
+    /// The width and height of a fleck.
+    #[field(default = 0.1, min = 0, live)]
     pub size: f32,
+    /// The colour that multiplies each fleck's image.
+    #[field(default = [1.0; 4], color)]
     tint: [f32; 4],
+    /// Whether a fleck fades to nothing over its life.
+    #[field(default = true)]
     fade: bool,
-    /// The share of its speed that each loses in a second.
+    /// The share of its speed that a fleck loses in a second.
+    #[field(default = 0.25, min = 0, live)]
     pub drag: f32,
+    /// The flecks' layer. A higher layer draws in front.
+    #[field(layer)]
     layer: i32,
-    #[serde(skip)]
+    /// What its flecks look like.
+    #[field(derived)]
     look: Arc<FleckLook>,
 }
 
-/// `sindri.particles`: a stream of flecks.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+/// An emitter, which throws a steady stream of flecks.
+#[component(key = "sindri.particles", shows = [Appearance::Flecks], has_parts)]
+#[serde(deny_unknown_fields)]
 pub struct Particles {
-    /// Whether it is throwing.
+    /// Whether it is throwing flecks.
+    #[field(default = true, live)]
     pub playing: bool,
+    /// The image of each fleck.
+    #[field(asset = Texture)]
     texture: Arc<str>,
-    /// How many a second.
+    /// How many flecks it throws each second.
+    #[field(default = 10.0, min = 0, live, script)]
     pub rate: f32,
-    /// How many more for each unit that it moves.
+    /// How many more flecks it throws for each unit that it moves.
+    #[field(min = 0, live)]
     pub per_distance: f32,
-    /// The most of its own that are alive at once.
+    /// The most of its own flecks that are alive at once.
+    #[field(default = 200, live)]
     pub max: u32,
-    /// In seconds.
+    /// How long a fleck lives, in seconds.
+    #[field(default = 1.0, above = 0, live, script)]
     pub lifetime: f32,
-    /// How much that varies, as a fraction of it.
+    /// How much the lifetime varies, as a fraction of it.
+    #[field(default = 0.2, min = 0, live)]
     pub lifetime_spread: f32,
-    /// In units a second.
+    /// A fleck's speed as it is thrown, in units a second.
+    #[field(default = 2.0, min = 0, live, script)]
     pub speed: f32,
-    /// How much that varies, as a fraction of it.
+    /// How much the speed varies, as a fraction of it.
+    #[field(default = 0.3, min = 0, live)]
     pub speed_spread: f32,
-    /// In degrees, counter-clockwise from +X.
+    /// The way that flecks are thrown, in degrees counter-clockwise from +X.
+    #[field(default = 90.0, degrees, live)]
     pub direction: f32,
-    /// The whole width of the cone round that, in degrees.
+    /// The whole width of the cone around `direction`, in degrees.
+    #[field(default = 30.0, degrees, live)]
     pub spread: f32,
-    /// Where they start.
+    /// The shape in which flecks start.
+    #[field(default = EmitterShape::Point, live)]
     pub shape: EmitterShape,
-    /// Its width and height. A round one has only the width.
+    /// That shape's width and height. A round one uses only the width.
+    #[field(default = [1.0; 2], min = 0, live)]
     pub shape_size: [f32; 2],
-    /// Where it is from the entity, in the world's axes.
+    /// Where the emitter is from its entity, in the world's axes.
+    #[field(live)]
     pub offset: [f32; 2],
-    /// Added to each velocity every second.
+    /// What is added to each fleck's velocity every second.
+    #[field(live)]
     pub gravity: [f32; 2],
-    /// The share of its speed that each loses in a second.
+    /// The share of its speed that a fleck loses in a second.
+    #[field(min = 0, live)]
     pub drag: f32,
-    /// The side of each as it is thrown.
+    /// The width and height of a fleck as it is thrown.
+    #[field(default = 0.1, min = 0, live, script)]
     pub size: f32,
-    /// And as it dies.
+    /// The width and height of a fleck as it dies.
+    #[field(default = 0.1, min = 0, live)]
     pub size_end: f32,
+    /// The colours that a fleck goes through, evenly spaced over its life.
+    #[field(default = [[1.0; 4], [1.0, 1.0, 1.0, 0.0]].into(), color)]
     colors: Arc<[[f32; 4]]>,
-    /// Whether each starts turned a random way.
+    /// Whether each fleck starts turned a random way.
+    #[field(live)]
     pub random_rotation: bool,
-    /// In degrees a second.
+    /// How fast each fleck turns, in degrees a second.
+    #[field(live)]
     pub spin: f32,
+    /// Whether flecks stay in the world, or move with the emitter.
+    #[field(default = Space::World)]
     space: Space,
+    /// Whether flecks keep their own colours however the scene is lit.
     glow: bool,
+    /// The flecks' layer. A higher layer draws in front.
+    #[field(layer)]
     layer: i32,
-    #[serde(skip)]
+    /// What its flecks look like.
+    #[field(derived)]
     look: Arc<FleckLook>,
 }
 
 /// Where an emitter's flecks start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 pub enum EmitterShape {
     /// At its centre.
     Point,
@@ -100,8 +138,7 @@ pub enum EmitterShape {
     Ring,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 enum Space {
     World,
     Local,
@@ -159,102 +196,16 @@ impl FleckLook {
     }
 }
 
-impl Default for Burst {
-    fn default() -> Self {
-        Self {
-            texture: Arc::default(),
-            count: 12,
-            speed: 4.0,
-            spread: 0.5,
-            lifetime: 0.5,
-            size: 0.1,
-            tint: [1.0; 4],
-            fade: true,
-            drag: 0.25,
-            layer: 0,
-            look: Arc::default(),
-        }
-    }
-}
-
-impl Default for Particles {
-    fn default() -> Self {
-        Self {
-            playing: true,
-            texture: Arc::default(),
-            rate: 10.0,
-            per_distance: 0.0,
-            max: 200,
-            lifetime: 1.0,
-            lifetime_spread: 0.2,
-            speed: 2.0,
-            speed_spread: 0.3,
-            direction: 90.0,
-            spread: 30.0,
-            shape: EmitterShape::Point,
-            shape_size: [1.0; 2],
-            offset: [0.0; 2],
-            gravity: [0.0; 2],
-            drag: 0.0,
-            size: 0.1,
-            size_end: 0.1,
-            colors: [[1.0; 4], [1.0, 1.0, 1.0, 0.0]].into(),
-            random_rotation: false,
-            spin: 0.0,
-            space: Space::World,
-            glow: false,
-            layer: 0,
-            look: Arc::default(),
-        }
-    }
-}
-
-impl Ruled for Burst {
-    fn broken_rule(&self) -> Option<Rule> {
-        first([
-            positive("lifetime", self.lifetime),
-            not_negative("size", self.size),
-            not_negative("drag", self.drag),
-        ])
-    }
-}
-
-impl Ruled for Particles {
-    fn broken_rule(&self) -> Option<Rule> {
-        first([
-            not_negative("rate", self.rate),
-            not_negative("per_distance", self.per_distance),
-            positive("lifetime", self.lifetime),
-            not_negative("lifetime_spread", self.lifetime_spread),
-            not_negative("speed", self.speed),
-            not_negative("speed_spread", self.speed_spread),
-            not_negative("shape_size", self.shape_size[0].min(self.shape_size[1])),
-            not_negative("drag", self.drag),
-            not_negative("size", self.size),
-            not_negative("size_end", self.size_end),
-        ])
-    }
-}
-
-impl Declared for Burst {
-    const KEY: &str = "sindri.effect.burst";
-    const REQUIRED: &[&str] = &["texture"];
-
+impl Checked for Burst {
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.keep_rules(self);
         let [r, g, b, a] = self.tint;
         let colors = [self.tint, [r, g, b, if self.fade { 0.0 } else { a }]].into();
         self.look = Arc::new(FleckLook::new(binder, &self.texture, colors, self.layer));
     }
 }
 
-impl Declared for Particles {
-    const KEY: &str = "sindri.particles";
-    const REQUIRED: &[&str] = &[];
-    const HAS_PARTS: bool = true;
-
+impl Checked for Particles {
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.keep_rules(self);
         binder.warn_if(
             self.lifetime_spread > 1.0,
             "lifetime_spread",

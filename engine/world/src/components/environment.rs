@@ -1,63 +1,138 @@
-use gullin_frame::{Bloom, Grade};
+use gullin_frame::{Bloom, Grade, ToneMapping};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::binder::Binder;
-use super::registry::Declared;
-use super::rules::{Rule, Ruled, first, not_negative, rule, share};
+use super::prelude::*;
+use crate::fields::{Described, Shape};
 
-/// `sindri.environment`: what surrounds a scene. It may have one.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// The background, the 2D lighting and the colour grading of a scene. A scene may have one that is active.
+#[component(key = "sindri.environment", shows = [Appearance::Environment])]
 pub struct Environment {
     /// The colour behind everything, in linear light.
+    #[field(default = [0.035, 0.045, 0.065, 1.0], color, script)]
     pub background: [f32; 4],
-    /// Light in the plane.
+    /// Whether 2D lights are used, and the light that reaches everywhere.
     pub lighting_2d: Lighting2d,
     /// The glow around bright colours.
-    pub bloom: Bloom,
-    /// What is done to the world's colours.
-    pub post_process: Grade,
+    pub bloom: BloomSettings,
+    /// What is done to the world's colours before the UI is drawn on them.
+    pub post_process: GradeSettings,
+    /// Fog that thickens with distance.
+    #[field(unsupported)]
     #[serde(skip_serializing)]
     fog: Effect,
+    /// A blur on what is out of focus.
+    #[field(unsupported)]
     #[serde(skip_serializing)]
     depth_of_field: Effect,
+    /// A night-vision effect.
+    #[field(unsupported)]
     #[serde(skip_serializing)]
     night_vision: Effect,
-    // These light solid things, and meshes are unlit.
+    /// The colour of the light that reaches meshes from everywhere.
+    #[field(default = [1.0; 3], color, unsupported)]
     #[serde(skip_serializing)]
     ambient_color: [f32; 3],
+    /// Multiplies `ambient_color`.
+    #[field(default = 1.0, unsupported)]
     #[serde(skip_serializing)]
     ambient_intensity: f32,
+    /// Darkening in the creases of meshes.
+    #[field(unsupported)]
     #[serde(skip_serializing)]
     ambient_occlusion: Effect,
+    /// The shadows that meshes cast.
+    #[field(unsupported)]
     #[serde(skip_serializing)]
     shadows: Effect,
 }
 
-/// Whether pictures are lit, and what reaches them everywhere.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// A glow around bright colours.
+#[fields]
+#[derive(Copy)]
+pub struct BloomSettings {
+    /// Whether bright colours glow.
+    #[field(script)]
+    pub enabled: bool,
+    /// How bright a colour's brightest channel must be for it to glow.
+    #[field(default = 0.65, min = 0, script)]
+    pub threshold: f32,
+    /// How far on each side of the threshold the glow fades in.
+    #[field(default = 0.2, min = 0.0001, max = 1, script)]
+    pub knee: f32,
+    /// Multiplies the glow.
+    #[field(default = 0.45, min = 0, script)]
+    pub intensity: f32,
+    /// How many times the glow is blurred. Each time spreads it farther.
+    #[field(default = 3, min = 1, max = 8)]
+    pub passes: u32,
+}
+
+/// What is done to the world's colours, in the order of these fields.
+#[fields]
+#[derive(Copy)]
+pub struct GradeSettings {
+    /// Brightens or darkens the world, in stops.
+    #[field(min = -8, max = 8, script)]
+    pub exposure: f32,
+    /// The curve that brings bright colours into range.
+    #[field(default = ToneMapping::None)]
+    pub tone_mapping: ToneMapping,
+    /// The contrast about mid grey. 1 changes nothing.
+    #[field(default = 1.0, min = 0, max = 4, script)]
+    pub contrast: f32,
+    /// How vivid colours are. 0 is grey, and 1 changes nothing.
+    #[field(default = 1.0, min = 0, max = 4, script)]
+    pub saturation: f32,
+    /// How much the corners are darkened.
+    #[field(min = 0, max = 1, script)]
+    pub vignette: f32,
+}
+
+impl From<BloomSettings> for Bloom {
+    fn from(BloomSettings { enabled, threshold, knee, intensity, passes }: BloomSettings) -> Self {
+        Self { enabled, threshold, knee, intensity, passes }
+    }
+}
+
+impl From<GradeSettings> for Grade {
+    fn from(settings: GradeSettings) -> Self {
+        let GradeSettings { exposure, tone_mapping, contrast, saturation, vignette } = settings;
+        Self { exposure, tone_mapping, contrast, saturation, vignette }
+    }
+}
+
+/// Whether 2D pictures are lit, and the light that reaches them everywhere.
+#[fields]
+#[derive(Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Lighting2d {
-    /// If not, every picture is its own colour.
+    /// Whether 2D lights are used. If not, every picture keeps its own colours.
     pub enabled: bool,
-    /// In linear light.
+    /// The light that reaches everywhere, in linear RGB.
+    #[field(default = [0.25, 0.25, 0.3], color)]
     pub ambient: [f32; 3],
+    /// The shadows of drifting clouds.
+    #[field(unsupported)]
     #[serde(skip_serializing)]
     clouds: Option<Clouds>,
 }
 
 /// The shadows of drifting clouds, which are not drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[fields]
+#[derive(Copy, PartialEq)]
 struct Clouds {
+    /// The share of the sky that is cloud.
     cover: Option<f32>,
+    /// The size of a cloud.
     size: Option<f32>,
+    /// How dark a cloud's shadow is.
     darkness: Option<f32>,
+    /// The velocity of the clouds.
     wind: Option<[f32; 2]>,
 }
 
-/// One that is not drawn, so only whether it is wanted matters.
+/// An effect that is not drawn, so only whether it is wanted matters.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 struct Effect {
@@ -67,85 +142,34 @@ struct Effect {
     _settings: std::collections::BTreeMap<String, serde::de::IgnoredAny>,
 }
 
-impl Default for Environment {
-    fn default() -> Self {
-        Self {
-            background: [0.035, 0.045, 0.065, 1.0],
-            lighting_2d: Lighting2d::default(),
-            bloom: Bloom::default(),
-            post_process: Grade::default(),
-            fog: Effect::default(),
-            depth_of_field: Effect::default(),
-            night_vision: Effect::default(),
-            ambient_color: [1.0; 3],
-            ambient_intensity: 1.0,
-            ambient_occlusion: Effect::default(),
-            shadows: Effect::default(),
-        }
-    }
-}
-
-impl Default for Lighting2d {
-    fn default() -> Self {
-        Self { enabled: false, ambient: [0.25, 0.25, 0.3], clouds: None }
+impl Described for Effect {
+    fn shape() -> Shape {
+        Shape::Json
     }
 }
 
 impl Environment {
-    /// The fields that it reads and keeps, but that nothing acts on.
-    pub(super) const IDLE_FIELDS: &[&str] = &[
-        "ambient_color",
-        "ambient_intensity",
-        "ambient_occlusion",
-        "depth_of_field",
-        "fog",
-        "lighting_2d.clouds",
-        "night_vision",
-        "shadows",
-    ];
-
-    /// The fields that make its ambient light anything but the plain white which changes no mesh.
-    pub(crate) fn changed_ambient_fields(&self) -> Vec<&'static str> {
-        let mut fields = Vec::new();
-        if self.ambient_color.map(|channel| channel * self.ambient_intensity) == [1.0; 3] {
-            return fields;
-        }
-        if self.ambient_color != [1.0; 3] {
-            fields.push("ambient_color");
-        }
-        if self.ambient_intensity != 1.0 {
-            fields.push("ambient_intensity");
-        }
-        fields
+    /// The fields that would change how a mesh is lit, each with what it would draw. Plain white
+    /// ambient light changes nothing.
+    pub(crate) fn mesh_lighting(&self) -> Vec<(&'static str, &'static str)> {
+        let is_white =
+            self.ambient_color.map(|channel| channel * self.ambient_intensity) == [1.0; 3];
+        let ambient = "ambient light on meshes";
+        let all = [
+            (!is_white && self.ambient_color != [1.0; 3], "ambient_color", ambient),
+            (!is_white && self.ambient_intensity != 1.0, "ambient_intensity", ambient),
+            (self.ambient_occlusion.enabled, "ambient_occlusion", "ambient occlusion"),
+            (self.shadows.enabled, "shadows", "the shadows of meshes"),
+        ];
+        all.into_iter()
+            .filter(|(is_used, ..)| *is_used)
+            .map(|(_, field, feature)| (field, feature))
+            .collect()
     }
 }
 
-impl Ruled for Environment {
-    fn broken_rule(&self) -> Option<Rule> {
-        let Self { bloom, post_process: grade, .. } = self;
-        first([
-            not_negative("bloom.threshold", bloom.threshold),
-            not_negative("bloom.intensity", bloom.intensity),
-            rule((0.0001..=1.0).contains(&bloom.knee), "bloom.knee", "be from 0.0001 to 1"),
-            rule((1..=8).contains(&bloom.passes), "bloom.passes", "be from 1 to 8"),
-            rule(grade.exposure.abs() <= 8.0, "post_process.exposure", "be from -8 to 8"),
-            rule((0.0..=4.0).contains(&grade.contrast), "post_process.contrast", "be from 0 to 4"),
-            rule(
-                (0.0..=4.0).contains(&grade.saturation),
-                "post_process.saturation",
-                "be from 0 to 4",
-            ),
-            share("post_process.vignette", grade.vignette),
-        ])
-    }
-}
-
-impl Declared for Environment {
-    const KEY: &str = "sindri.environment";
-    const REQUIRED: &[&str] = &[];
-
+impl Checked for Environment {
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.keep_rules(self);
         binder.unsupported_if(self.fog.enabled, "fog", "fog");
         binder.unsupported_if(self.depth_of_field.enabled, "depth_of_field", "depth of field");
         binder.unsupported_if(self.night_vision.enabled, "night_vision", "night vision");

@@ -1,28 +1,31 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::binder::Binder;
-use super::registry::Declared;
+use super::prelude::*;
 use crate::Region;
 
-/// `sindri.mesh`: opaque, unlit geometry that hides what is behind it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Opaque, unlit geometry that hides what is behind it.
+#[component(key = "sindri.mesh", shows = [Appearance::Mesh])]
 pub struct Mesh {
+    /// Whether it is a unit cube, or the triangles in `surface`.
+    #[field(required)]
     primitive: Primitive,
+    /// The image on it.
+    #[field(required, asset = Texture)]
     texture: Arc<str>,
-    /// A lower layer draws first, and so wins where two meshes coincide.
+    /// Its layer. A lower layer draws first, and so wins where two meshes coincide.
+    #[field(layer, live)]
     pub layer: i32,
+    /// Its triangles, if `primitive` is `surface`.
     surface: Option<Arc<Surface>>,
-    #[serde(skip)]
+    /// What its texture reference comes to.
+    #[field(derived)]
     region: Region,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
+#[derive(Default)]
 enum Primitive {
     #[default]
     Cube,
@@ -30,18 +33,18 @@ enum Primitive {
 }
 
 /// Authored triangles. Their fronts are counter-clockwise.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[fields]
 #[non_exhaustive]
 pub struct Surface {
-    /// In the entity's space.
+    /// The corners, in the entity's space.
     #[schemars(with = "Vec<[f32; 3]>")]
     pub vertices: Vec<Vec3>,
-    /// One for each vertex. The image repeats outside 0..1.
+    /// The point of the image at each vertex. The image repeats outside 0..1.
     #[schemars(with = "Vec<[f32; 2]>")]
     pub uvs: Vec<Vec2>,
-    /// Three for each triangle.
+    /// Three positions in `vertices` for each triangle.
     pub indices: Vec<u32>,
+    /// The normal at each vertex. They are checked and kept, but meshes are unlit.
     #[schemars(with = "Option<Vec<[f32; 3]>>")]
     normals: Option<Vec<Vec3>>,
 }
@@ -58,10 +61,7 @@ impl Mesh {
     }
 }
 
-impl Declared for Mesh {
-    const KEY: &str = "sindri.mesh";
-    const REQUIRED: &[&str] = &["primitive", "texture"];
-
+impl Checked for Mesh {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         self.region = binder.region(&self.texture);
         if self.primitive == Primitive::Cube {

@@ -1,28 +1,29 @@
-//! The components that Gullin draws or runs, one declaration each.
+//! The components that Gullin draws or runs. Each is one struct, which describes its own fields.
 //!
-//! A component's struct gives its fields and defaults, and its `bind` checks their values and
-//! resolves its asset references, so that no step or draw ever looks a name up.
+//! Binding a component checks it and resolves its references, so no step or draw looks a name up.
+//! docs/adding-a-component.md shows how to add one.
 
 mod actions;
 mod animation;
+mod appearance;
 mod audio_source;
 mod binder;
 mod blend;
 mod camera;
 mod camera_behavior;
+mod component_type;
 mod effects;
 mod environment;
 mod light;
+mod loading;
 mod mesh;
 mod navigation;
-mod numbers;
 mod physics;
 mod placement;
+mod prelude;
 mod projected;
-mod property;
 mod reference;
 mod registry;
-mod rules;
 mod script;
 mod sequence;
 mod shape;
@@ -35,53 +36,40 @@ mod tile_grid;
 mod tile_volume;
 mod tilemap;
 mod tilemap_painting;
+mod traits;
 mod ui_image;
 mod ui_layout;
 mod unsupported;
 mod walker;
 mod widgets;
+mod writing;
 
-pub use actions::{ActionKind, Binding, InputAction, InputActions};
-pub use animation::{BoundClip, SpriteAnimation};
-pub use audio_source::AudioSource;
-pub use blend::BlendMode;
-pub use camera::{Camera, CameraProjection, Fit, PixelSnap};
-pub use camera_behavior::{CameraBehavior, Confine, Follow, LookAhead, Shake};
-pub use effects::{Burst, EmitterShape, FleckLook, Particles};
-pub use environment::{Environment, Lighting2d};
-pub use light::{Light2d, Occluder, OccluderShape};
-pub use mesh::{Mesh, Surface};
-pub use navigation::{Navigation, OneWay};
-pub use physics::{
-    BodyKind, BodyPose, Character, Collider, DistanceJoint, HingeJoint, Joint, Layers, MotorMode,
-    OneWayCollider, PhysicsMaterial, PhysicsWorld, Piece, PieceShape, RigidBody, SliderJoint,
-    SpringJoint, TilemapCollider,
-};
-pub use placement::{Occupant, Placement};
-pub use projected::{
-    MapArt, MapConfine, MapFlag, MapFrame, MapLayer, MapPlacement, MapTile, ProjectedMap,
-};
-pub use property::Property;
+pub use actions::{ActionKind, Binding, InputAction};
+pub use animation::BoundClip;
+pub use appearance::Appearance;
+pub use camera::{CameraProjection, Fit};
+pub use camera_behavior::{Confine, Follow, LookAhead, Shake};
+pub use component_type::ComponentType;
+pub(crate) use component_type::is_part_name;
+pub use effects::{EmitterShape, FleckLook};
+pub use environment::{BloomSettings, GradeSettings, Lighting2d};
+pub use light::OccluderShape;
+pub(crate) use loading::Loaded;
+pub use mesh::Surface;
+pub use physics::{BodyKind, BodyPose, Joint, Layers, MotorMode, Piece, PieceShape};
+pub use projected::{MapArt, MapFlag, MapFrame, MapLayer, MapTile};
 #[doc(hidden)]
 pub use reference::Reference;
-pub use registry::{Component, default_fields};
-pub(crate) use registry::{Components, Loaded, is_part_name};
-pub use rules::{Rule, Ruled};
-pub use script::Script;
-pub use sequence::{Cue, CueSound, Sequence, Sequences, Track};
-pub use shape::{Shape, ShapeBlend, ShapeKind, ShapeOn, ShapeShadow, UiShape};
-pub use sprite::{ColorTransform, MaskMode, Sprite};
-pub use sprite_mask::SpriteMask;
-pub use tags::Tags;
-pub use text::{Outline, Text, TextOn, TextShadow, UiText};
-pub use thresholds::Thresholds;
-pub use tile_grid::TileGrid;
-pub use tile_volume::TileVolume;
-pub use tilemap::Tilemap;
-pub use ui_image::{Anchor, Edge, Fill, UiImage};
-pub use ui_layout::{Align, AlignSelf, Direction, Justify, TrackSize, UiBox, UiGrid, UiLayout};
-pub(crate) use unsupported::{describe_unknown, unsupported_field};
-pub use walker::Walker;
-pub use widgets::{
-    Orientation, UiButton, UiDropdown, UiOption, UiScroll, UiSlider, UiTextInput, UiToggle,
-};
+pub(crate) use registry::Components;
+pub use registry::types::*;
+pub use sequence::{Cue, CueSound, Sequence, Track};
+pub use shape::{ShapeBlend, ShapeKind, ShapeOn, ShapeShadow};
+pub use sprite::{ColorTransform, MaskMode};
+pub use text::{Outline, TextOn, TextShadow};
+pub use traits::Component;
+pub(crate) use traits::Declared;
+pub use ui_image::{Anchor, Edge, Fill};
+pub use ui_layout::{Align, AlignSelf, Direction, Justify, TrackSize};
+pub(crate) use unsupported::{describe_unknown, is_unsupported, unsupported_field};
+pub use widgets::Orientation;
+pub(crate) use writing::{NumberWrite, WriteRefusal};

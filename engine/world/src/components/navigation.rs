@@ -1,42 +1,53 @@
 use std::sync::Arc;
 
 use gullin_grid::{Cell, Walls};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::binder::Binder;
-use super::registry::Declared;
+use super::prelude::*;
 use crate::Problem;
 
-/// `sindri.grid.navigation`: what, besides the ground, limits movement on the entity's grid.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// What limits movement on the entity's grid, besides the ground.
+#[component(key = "sindri.grid.navigation")]
 pub struct Navigation {
+    /// The edges between neighbouring cells that cannot be crossed.
     walls: Arc<[Wall]>,
     /// The most levels that a step may rise or fall. A walker has limits of its own.
+    #[field(default = 1.0, min = 0, live)]
     pub max_step: f32,
-    #[serde(skip)]
+    /// What is worked out from its other fields.
+    #[field(derived)]
     bound: Arc<Walls>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+/// An edge between two neighbouring cells.
+#[fields]
 struct Wall {
+    /// The column and row of the cell on one side.
+    #[field(required)]
     first: Cell,
+    /// The column and row of the cell on the other side.
+    #[field(required)]
     second: Cell,
 }
 
-/// `gullin.one_way`: edges of the entity's grid that can be crossed in one direction only.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Edges of the entity's grid that can be crossed in one direction only.
+#[component(key = "gullin.one_way")]
 pub struct OneWay {
+    /// The edges, each with the way that it can be crossed.
+    #[field(required)]
     edges: Arc<[Passage]>,
-    #[serde(skip)]
+    /// What is worked out from its other fields.
+    #[field(derived)]
     bound: Arc<Walls>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+/// A step between two neighbouring cells that cannot be taken back.
+#[fields]
 struct Passage {
+    /// The column and row of the cell that the step leaves.
+    #[field(required)]
     from: Cell,
+    /// The column and row of the cell that the step reaches.
+    #[field(required)]
     to: Cell,
 }
 
@@ -54,27 +65,15 @@ impl OneWay {
     }
 }
 
-impl Default for Navigation {
-    fn default() -> Self {
-        Self { walls: Arc::default(), max_step: 1.0, bound: Arc::default() }
-    }
-}
-
-impl Declared for Navigation {
-    const KEY: &str = "sindri.grid.navigation";
-    const REQUIRED: &[&str] = &[];
-
+impl Checked for Navigation {
+    const DEPENDENTS: &[&str] = &[OneWay::KEY];
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.require(self.max_step >= 0.0, &["max_step"], "not be negative");
         let both_ways = |wall: &Wall| [(wall.first, wall.second), (wall.second, wall.first)];
         self.bound = close(binder, "walls", self.walls.iter().map(both_ways));
     }
 }
 
-impl Declared for OneWay {
-    const KEY: &str = "gullin.one_way";
-    const REQUIRED: &[&str] = &["edges"];
-
+impl Checked for OneWay {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         self.bound = close(binder, "edges", self.edges.iter().map(|it| [(it.to, it.from)]));
     }

@@ -1,31 +1,30 @@
 use gullin_grid::{Cell, Footprint};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use super::Reference;
-use super::binder::Binder;
-use super::registry::Declared;
+use super::prelude::*;
 use crate::EntityId;
 
-/// `sindri.grid.placement`: derives the entity's position, or only its Z, from a tile grid.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Takes the entity's position, or only its Z, from a tile grid.
+#[component(key = "sindri.grid.placement")]
 pub struct Placement {
+    /// The whole id of the entity that has the grid.
+    #[field(required)]
     pub(crate) grid: Reference,
-    /// The cell that it stands on. Without one, it keeps its own X and Y.
+    /// The column and row that it stands on. Without them, it keeps its own X and Y.
     pub cell: Option<Cell>,
     /// How far it is from that cell's centre, in cells.
     pub offset: [f32; 2],
-    /// The cells that must hold it up.
+    /// The cells that must hold it up, as offsets from its own.
     pub footprint: Footprint,
 }
 
-/// `sindri.grid.occupant`: keeps others off the cells that the entity covers.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Keeps others off the cells that the entity covers.
+#[component(key = "sindri.grid.occupant")]
 pub struct Occupant {
+    /// The id of the entity that has the grid or the tilemap.
+    #[field(required)]
     pub(crate) grid: Reference,
-    /// The cells that it covers.
+    /// The cells that it covers, as offsets from its own.
     pub footprint: Footprint,
 }
 
@@ -43,16 +42,6 @@ impl Occupant {
     }
 }
 
-impl Declared for Placement {
-    const KEY: &str = "sindri.grid.placement";
-    const REQUIRED: &[&str] = &["grid"];
+impl Checked for Placement {}
 
-    fn bind(&mut self, _: &mut Binder<'_>) {}
-}
-
-impl Declared for Occupant {
-    const KEY: &str = "sindri.grid.occupant";
-    const REQUIRED: &[&str] = &["grid"];
-
-    fn bind(&mut self, _: &mut Binder<'_>) {}
-}
+impl Checked for Occupant {}

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::EntityId;
+use crate::fields::{Described, Shape};
 
 /// A field that names another entity. The world resolves it after loading and after each edit.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -12,4 +13,10 @@ pub struct Reference {
     pub(crate) id: Arc<str>,
     #[serde(skip)]
     pub(crate) entity: Option<EntityId>,
+}
+
+impl Described for Reference {
+    fn shape() -> Shape {
+        Shape::Entity
+    }
 }

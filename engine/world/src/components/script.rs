@@ -1,23 +1,27 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use super::binder::Binder;
-use super::registry::Declared;
+use super::prelude::*;
 use crate::{AssetId, Problem};
 
-/// `sindri.script`: which Decay script drives the entity. The running script is not here.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Runs a Decay script on the entity.
+#[component(key = "sindri.script", has_parts)]
+#[derive(PartialEq)]
 pub struct Script {
+    /// The `.decay` file that the script is in.
+    #[field(required, asset = Script)]
     source: Arc<str>,
+    /// The script's name in that file.
+    #[field(required)]
     script: Arc<str>,
+    /// Values for the script's `@export` fields, by name.
+    #[field(live)]
     properties: Arc<BTreeMap<String, serde_json::Value>>,
-    /// Whether it runs.
+    /// Whether the script runs.
+    #[field(default = true, live)]
     pub enabled: bool,
-    #[serde(skip)]
+    /// `source`, if it is a valid id.
+    #[field(derived)]
     id: Option<Arc<AssetId>>,
 }
 
@@ -38,23 +42,7 @@ impl Script {
     }
 }
 
-impl Default for Script {
-    fn default() -> Self {
-        Self {
-            source: Arc::default(),
-            script: Arc::default(),
-            properties: Arc::default(),
-            enabled: true,
-            id: None,
-        }
-    }
-}
-
-impl Declared for Script {
-    const KEY: &str = "sindri.script";
-    const REQUIRED: &[&str] = &["source", "script"];
-    const HAS_PARTS: bool = true;
-
+impl Checked for Script {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         match AssetId::new(&self.source) {
             Ok(id) => self.id = Some(Arc::new(id)),

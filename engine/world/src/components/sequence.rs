@@ -1,99 +1,97 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use super::prelude::*;
+use crate::{Easing, NumberPath, Problem, one_of};
 
-use super::Property;
-use super::binder::Binder;
-use super::registry::Declared;
-use super::rules::{Rule, Ruled, not_negative};
-use crate::{Easing, Problem, one_of};
-
-/// `sindri.sequence`: numbers that move on a timeline, and moments along it.
-///
-/// Which one plays is authored, and is saved. How far it has got is not here.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Timelines that move numbers, with moments along them that scripts can wait for.
+#[component(key = "sindri.sequence")]
 #[non_exhaustive]
 pub struct Sequences {
-    /// By name.
+    /// The timelines, by name.
+    #[field(required)]
     pub sequences: Arc<BTreeMap<Arc<str>, Sequence>>,
-    /// The name of the one that plays.
+    /// The name of the one that plays. How far it has got is not saved.
     pub playing: Option<Arc<str>>,
-    /// 1 is normal, and 0 holds.
+    /// How fast it plays. 1 is normal, and 0 holds it.
+    #[field(default = 1.0, min = 0)]
     pub speed: f32,
 }
 
 /// One timeline.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[fields]
 #[non_exhaustive]
 pub struct Sequence {
-    /// In seconds.
+    /// Its length, in seconds.
+    #[field(required, above = 0)]
     pub duration: f32,
     /// Whether it starts again at its end.
-    #[serde(default)]
     pub looping: bool,
-    /// What it moves.
-    #[serde(default)]
+    /// The numbers that it moves.
     pub tracks: Vec<Track>,
-    /// Its moments.
-    #[serde(default)]
+    /// The moments along it that scripts can wait for.
     pub cues: Vec<Cue>,
 }
 
 /// One number through time.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[fields]
 #[non_exhaustive]
 pub struct Track {
-    /// Names joined by `/`, down from the sequence's entity or, after a `/`, from the top of the scene.
-    #[serde(default)]
+    /// The entity that it moves, as names joined by `/`. They lead down from the sequence's entity or, after a `/`,
+    /// from the top of the scene.
+    #[field(live)]
     pub target: String,
+    /// The number that it moves, such as `position.x` or `sindri.sprite/tint.a`.
+    #[field(required)]
     property: String,
-    #[serde(default)]
+    /// The number's values, in order of time.
+    #[field(live)]
     keys: Vec<Key>,
-    /// What it moves, unless that is not understood.
-    #[serde(skip)]
-    pub moves: Option<Property>,
+    /// The number that it moves, unless `property` is not understood.
+    #[field(derived)]
+    pub moves: Option<NumberPath>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+/// A value at a moment.
+#[fields]
+#[derive(Copy)]
 struct Key {
+    /// The moment, in seconds from the start.
+    #[field(required)]
     time: f32,
+    /// The number's value then.
+    #[field(required)]
     value: f32,
-    #[serde(default)]
+    /// The curve from this key to the next.
     ease: Easing,
 }
 
 /// A moment that scripts can wait for.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[fields]
 #[non_exhaustive]
 pub struct Cue {
-    /// In seconds.
+    /// The moment, in seconds from the start.
+    #[field(required)]
     pub time: f32,
     /// What scripts call it.
+    #[field(required)]
     pub name: Arc<str>,
-    /// What is heard then.
-    #[serde(default)]
+    /// A sound that plays at that moment.
     pub sound: Option<CueSound>,
 }
 
 /// A clip that a cue plays once.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[fields]
 #[non_exhaustive]
 pub struct CueSound {
-    /// Its asset id.
+    /// A `.wav`, an `.ogg` or an `.mp3` file.
+    #[field(required, asset = Sound)]
     pub clip: Arc<str>,
-    /// If this is empty, it is `effects`.
-    #[serde(default)]
+    /// The bus that it plays on. If this is empty, that is `effects`.
     pub bus: Arc<str>,
-    /// Clamped to 0..1.
-    #[serde(default = "full_volume")]
+    /// How loud it is. It is clamped to 0..1.
+    #[field(default = 1.0)]
     pub volume: f32,
-}
-
-fn full_volume() -> f32 {
-    1.0
 }
 
 impl Sequences {
@@ -119,26 +117,9 @@ impl Track {
     }
 }
 
-impl Default for Sequences {
-    fn default() -> Self {
-        Self { sequences: Arc::default(), playing: None, speed: 1.0 }
-    }
-}
-
-impl Ruled for Sequences {
-    fn broken_rule(&self) -> Option<Rule> {
-        not_negative("speed", self.speed)
-    }
-}
-
-impl Declared for Sequences {
-    const KEY: &str = "sindri.sequence";
-    const REQUIRED: &[&str] = &["sequences"];
-
+impl Checked for Sequences {
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.keep_rules(self);
         for (name, Sequence { duration, tracks, cues, .. }) in Arc::make_mut(&mut self.sequences) {
-            binder.require(*duration > 0.0, &["sequences", name, "duration"], "be above 0");
             for (at, track) in tracks.iter_mut().enumerate() {
                 let at = at.to_string();
                 let field = |last| ["sequences", name, "tracks", &at, last];
@@ -147,7 +128,7 @@ impl Declared for Sequences {
                     &field("keys"),
                     "be in order of time",
                 );
-                let property = Property::from_name(&track.property);
+                let property = NumberPath::new(&track.property);
                 track.moves = property.map_err(|it| binder.report(&field("property"), it)).ok();
             }
             for (at, cue) in cues.iter().enumerate() {

@@ -1,10 +1,5 @@
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use super::Anchor;
-use super::binder::Binder;
-use super::registry::Declared;
-use super::rules::{Rule, Ruled, first, not_negative};
+use super::prelude::*;
 
 /// `sindri.shape`: a figure in the world, one unit square.
 pub type Shape = ShapeOn<false>;
@@ -12,46 +7,57 @@ pub type Shape = ShapeOn<false>;
 /// `sindri.ui.shape`: a figure on the screen, placed as a [`UiImage`](super::UiImage) is.
 pub type UiShape = ShapeOn<true>;
 
-/// A figure that is drawn from its outline, and so is sharp at any size.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default = "ShapeOn::<SCREEN>::default")]
+/// A figure that is drawn from its outline, and so is sharp at any size. It is one unit square before its entity's
+/// scale.
+#[component(key = if SCREEN { "sindri.ui.shape" } else { "sindri.shape" }, shows = [if SCREEN { Appearance::UiShape } else { Appearance::Shape }])]
 #[non_exhaustive]
 pub struct ShapeOn<const SCREEN: bool> {
-    /// Its outline.
+    /// The figure's outline.
+    #[field(default = ShapeKind::Rect)]
     pub kind: ShapeKind,
-    /// A polygon's sides, or a grid's cells on a side.
+    /// The number of a polygon's sides, or of a grid's cells on a side.
+    #[field(default = 6.0, script)]
     pub count: f32,
     /// A polygon's own vertices, from −0.5 to 0.5. Three to eight are used.
     pub points: Vec<[f32; 2]>,
-    /// The colour inside it.
+    /// The colour inside the outline.
+    #[field(color, script)]
     pub fill: [f32; 4],
-    /// The colour of its outline.
+    /// The colour of the outline.
+    #[field(color, script)]
     pub stroke: [f32; 4],
-    /// As a fraction of its size.
+    /// The width of the outline, as a fraction of the figure's size.
+    #[field(min = 0, script)]
     pub stroke_width: f32,
-    /// A rectangle's, as a fraction of its shorter side.
+    /// The radius of a rectangle's corners, as a fraction of its shorter side.
     pub corner_radius: f32,
-    /// How many the stroke is cut into, or zero.
+    /// How many dashes the outline is cut into, or 0 for a whole line.
+    #[field(script)]
     pub dashes: f32,
-    /// The share of each dash that is drawn.
+    /// The share of each dash that is drawn, from 0 to 1.
+    #[field(default = 0.5, script)]
     pub dash_duty: f32,
-    /// Where the stroke starts, in turns clockwise from the top.
+    /// Where the outline starts, in turns clockwise from the top.
+    #[field(script)]
     pub sweep_start: f32,
-    /// How far round it goes.
+    /// How far round the outline goes, in turns.
+    #[field(default = 1.0, script)]
     pub sweep_turns: f32,
-    /// How it meets what is under it.
+    /// How it is blended with what is under it.
+    #[field(default = ShapeBlend::Over)]
     pub blend: ShapeBlend,
-    /// A higher layer draws in front.
+    /// Its layer. A higher layer draws in front.
+    #[field(layer)]
     pub layer: i32,
     /// On the screen, the point of the frame that it is placed from.
+    #[field(default = Anchor::Center)]
     pub anchor: Anchor,
-    /// On the screen, what it casts.
+    /// On the screen, a soft copy of the figure that is drawn under it.
     pub shadow: ShapeShadow,
 }
 
 /// The outline of a shape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum ShapeKind {
     Rect,
@@ -61,8 +67,7 @@ pub enum ShapeKind {
 }
 
 /// How a shape meets what is under it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 pub enum ShapeBlend {
     /// It covers.
     Over,
@@ -70,57 +75,24 @@ pub enum ShapeBlend {
     Add,
 }
 
-/// A soft copy of a shape, under it. Its lengths are the overlay's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// A soft copy of a shape, under it. Its lengths are in overlay units.
+#[fields]
+#[derive(Copy, PartialEq)]
 pub struct ShapeShadow {
-    /// With no alpha there is none.
+    /// The shadow's colour. With an alpha of 0 there is no shadow.
+    #[field(color)]
     pub color: [f32; 4],
-    /// How far it is moved.
+    /// How far the shadow is moved from the shape.
     pub offset: [f32; 2],
-    /// How far its edge is softened.
+    /// How far the shadow's edge is softened.
+    #[field(min = 0)]
     pub blur: f32,
-    /// How far it is grown.
+    /// How much larger than the shape the shadow is.
     pub spread: f32,
 }
 
-impl<const SCREEN: bool> Default for ShapeOn<SCREEN> {
-    fn default() -> Self {
-        Self {
-            kind: ShapeKind::Rect,
-            count: 6.0,
-            points: Vec::new(),
-            fill: [0.0; 4],
-            stroke: [0.0; 4],
-            stroke_width: 0.0,
-            corner_radius: 0.0,
-            dashes: 0.0,
-            dash_duty: 0.5,
-            sweep_start: 0.0,
-            sweep_turns: 1.0,
-            blend: ShapeBlend::Over,
-            layer: 0,
-            anchor: Anchor::Center,
-            shadow: ShapeShadow::default(),
-        }
-    }
-}
-
-impl<const SCREEN: bool> Ruled for ShapeOn<SCREEN> {
-    fn broken_rule(&self) -> Option<Rule> {
-        first([
-            not_negative("stroke_width", self.stroke_width),
-            not_negative("shadow.blur", self.shadow.blur),
-        ])
-    }
-}
-
-impl<const SCREEN: bool> Declared for ShapeOn<SCREEN> {
-    const KEY: &str = if SCREEN { "sindri.ui.shape" } else { "sindri.shape" };
-    const REQUIRED: &[&str] = &[];
-
+impl<const SCREEN: bool> Checked for ShapeOn<SCREEN> {
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.keep_rules(self);
         let least = match self.kind {
             ShapeKind::Polygon if self.points.len() < 3 => 3.0,
             ShapeKind::Grid => 1.0,

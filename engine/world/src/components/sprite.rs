@@ -1,73 +1,95 @@
 use std::sync::Arc;
 
 use gullin_frame::{Shader, TextureId};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::binder::Binder;
-use super::registry::Declared;
+use super::prelude::*;
 use crate::{Borders, Region};
 
-/// `sindri.sprite`: an image in the world, one unit square whatever its size in texels.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// An image in the world. It is one unit square, whatever its size in texels.
+#[component(key = "sindri.sprite", shows = [Appearance::Sprite])]
 pub struct Sprite {
+    /// The image: `image.png`, `image.png#sprite` or `procedural:checkerboard`.
+    #[field(required, asset = Texture)]
     texture: Arc<str>,
-    /// Multiplies each texel, in linear light.
+    /// The colour that multiplies each texel, in linear light.
+    #[field(default = [1.0; 4], color, live)]
     pub tint: [f32; 4],
-    /// Applied after the tint.
+    /// A change of colour that is made after the tint.
+    #[field(live)]
     pub color_transform: ColorTransform,
-    /// A higher layer draws in front, however far away it is.
+    /// Its layer. A higher layer draws in front, however far away it is.
+    #[field(layer, live)]
     pub layer: i32,
-    /// Its size before the entity's scale. Negative mirrors.
+    /// Its width and height before the entity's scale. A negative one mirrors it.
+    #[field(default = [1.0; 2], live)]
     pub size: [f32; 2],
-    /// Shifts it in the entity's own space.
+    /// How far it is shifted, in the entity's own space.
+    #[field(live)]
     pub offset: [f32; 2],
-    /// Whether the camera's rotation replaces the entity's.
+    /// Whether it faces the camera, in place of turning with its entity.
+    #[field(live)]
     pub billboard: bool,
-    /// The four numbers handed to its shader.
+    /// Four numbers that are handed to its shader.
+    #[field(live)]
     pub shader_params: [f32; 4],
+    /// Whether it is stretched whole, or in nine slices that keep its borders.
+    #[field(default = DrawMode::Simple)]
     draw: DrawMode,
+    /// When it is sliced, the length in world units of one pixel of a border.
+    #[field(default = 0.0625)]
     border_scale: f32,
+    /// A `.wgsl` file that colours its pixels, or empty for none.
+    #[field(asset = Shader)]
     shader: Arc<str>,
+    /// An image of its surface's normals, for 2D lights, or empty for none.
+    #[field(asset = Texture)]
     normal_map: Arc<str>,
-    /// Whether it is its own colour, however the scene is lit.
+    /// Whether it keeps its own colours however the scene is lit.
+    #[field(live)]
     pub unlit: bool,
-    /// Which side of its mask it draws on.
+    /// Whether it draws only inside, or only outside, the mask that `mask_name` names.
+    #[field(default = MaskMode::None, live)]
     pub mask: MaskMode,
-    /// The name of that mask.
+    /// The `name` of the `sindri.sprite_mask` that cuts it.
+    #[field(live)]
     pub mask_name: Arc<str>,
+    /// How far it bends in the wind.
+    #[field(unsupported)]
     sway: f32,
-    #[serde(skip)]
+    /// What its texture reference comes to.
+    #[field(derived)]
     region: Region,
-    #[serde(skip)]
+    /// Its normal map, if it has one that could be read.
+    #[field(derived)]
     normals: Option<TextureId>,
-    #[serde(skip)]
+    /// Its shader, if it has one that compiles.
+    #[field(derived)]
     checked_shader: Option<Arc<Shader>>,
-    #[serde(skip)]
+    /// The borders of its image, if it is sliced.
+    #[field(derived)]
     borders: Option<Arc<Borders>>,
 }
 
-/// `texel × tint × multiply + offset`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// A change of colour. The result is `texel × tint × multiply + offset`.
+#[fields]
+#[derive(Copy, PartialEq)]
 pub struct ColorTransform {
-    /// Scales each channel.
+    /// The colour that scales each channel.
+    #[field(default = [1.0; 4], color)]
     pub multiply: [f32; 4],
-    /// Adds to each channel, so it can brighten art that is black.
+    /// The colour that is added last, so it can brighten art that is black.
+    #[field(color)]
     pub offset: [f32; 4],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 pub(super) enum DrawMode {
     Simple,
     Sliced,
 }
 
 /// Which side of a mask a sprite draws on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 pub enum MaskMode {
     /// Both.
     None,
@@ -108,43 +130,7 @@ impl Sprite {
     }
 }
 
-impl Default for Sprite {
-    fn default() -> Self {
-        Self {
-            texture: Arc::default(),
-            tint: [1.0; 4],
-            color_transform: ColorTransform::default(),
-            layer: 0,
-            size: [1.0; 2],
-            offset: [0.0; 2],
-            billboard: false,
-            shader_params: [0.0; 4],
-            draw: DrawMode::Simple,
-            border_scale: 0.0625,
-            shader: Arc::default(),
-            normal_map: Arc::default(),
-            unlit: false,
-            mask: MaskMode::None,
-            mask_name: Arc::default(),
-            sway: 0.0,
-            region: Region::default(),
-            normals: None,
-            checked_shader: None,
-            borders: None,
-        }
-    }
-}
-
-impl Default for ColorTransform {
-    fn default() -> Self {
-        Self { multiply: [1.0; 4], offset: [0.0; 4] }
-    }
-}
-
-impl Declared for Sprite {
-    const KEY: &str = "sindri.sprite";
-    const REQUIRED: &[&str] = &["texture"];
-
+impl Checked for Sprite {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         self.region = binder.region(&self.texture);
         self.borders =

@@ -1,20 +1,19 @@
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use super::binder::Binder;
-use super::registry::Declared;
+use super::prelude::*;
 use crate::Region;
 
-/// `sindri.sprite_mask`: a picture, never drawn, whose alpha says where some sprites may draw.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// A picture whose alpha says where some sprites may draw. It is never drawn itself.
+#[component(key = "sindri.sprite_mask", shows = [Appearance::Mask])]
 pub struct SpriteMask {
+    /// The image whose opaque parts are the inside of the mask.
+    #[field(required, asset = Texture)]
     texture: Arc<str>,
-    /// What those sprites call it.
+    /// The name that sprites give as their `mask_name`.
+    #[field(live)]
     pub name: Arc<str>,
-    #[serde(skip)]
+    /// What its texture reference comes to.
+    #[field(derived)]
     region: Region,
 }
 
@@ -25,10 +24,7 @@ impl SpriteMask {
     }
 }
 
-impl Declared for SpriteMask {
-    const KEY: &str = "sindri.sprite_mask";
-    const REQUIRED: &[&str] = &["texture"];
-
+impl Checked for SpriteMask {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         self.region = binder.region(&self.texture);
     }

@@ -1,15 +1,12 @@
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use super::prelude::*;
 
-use super::binder::Binder;
-use super::registry::Declared;
-
-/// `sindri.tags`: what an entity is, in its game's own words.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Words that say what an entity is, by which scripts find it.
+#[component(key = "sindri.tags")]
+#[derive(PartialEq)]
 pub struct Tags {
+    /// The tags, in the game's own words.
     tags: Arc<[Arc<str>]>,
 }
 
@@ -20,9 +17,4 @@ impl Tags {
     }
 }
 
-impl Declared for Tags {
-    const KEY: &str = "sindri.tags";
-    const REQUIRED: &[&str] = &[];
-
-    fn bind(&mut self, _: &mut Binder<'_>) {}
-}
+impl Checked for Tags {}

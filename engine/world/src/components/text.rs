@@ -1,13 +1,9 @@
 use std::sync::Arc;
 
 use gullin_text::{Align, Case, Font, Style, Words, Wrap, fill_template};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use super::Anchor;
-use super::binder::Binder;
-use super::registry::Declared;
-use super::rules::{Rule, Ruled, first, not_negative, positive, rule};
+use super::prelude::*;
 
 /// `sindri.text`: words in the world, measured in its units.
 pub type Text = TextOn<false>;
@@ -15,78 +11,117 @@ pub type Text = TextOn<false>;
 /// `sindri.ui.text`: words on the screen, measured in half-heights of the frame.
 pub type UiText = TextOn<true>;
 
-/// Words. Their entity's scale does not size them.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default = "TextOn::<SCREEN>::default")]
+/// Words. They are measured in world units, or on the screen in half-heights of the frame. Their entity's scale
+/// does not size them.
+#[component(key = if SCREEN { "sindri.ui.text" } else { "sindri.text" }, shows = [if SCREEN { Appearance::UiText } else { Appearance::Text }])]
 pub struct TextOn<const SCREEN: bool> {
-    /// A template, with `{}` and `{.N}` slots.
+    /// The words. Each `{}` or `{.N}` in them is a slot for one of `values`.
+    #[field(required, live)]
     pub text: Arc<str>,
-    /// What fills the slots.
+    /// The numbers that fill the slots, in order.
+    #[field(live, bulk)]
     pub values: Vec<f64>,
+    /// A `.ttf` or an `.otf` file.
+    #[field(required, asset = Font)]
     font: Arc<str>,
     /// The size of an em.
+    #[field(default = if SCREEN { 0.0667 } else { 0.5 }, above = 0, live, script)]
     pub font_size: f32,
-    pub(super) line_height: f32,
-    /// In linear light.
+    /// The distance from one line to the next.
+    #[field(default = if SCREEN { 0.0833 } else { 0.6 }, above = 0, live)]
+    line_height: f32,
+    /// The colour of the words, in linear light. Its alpha fades coloured spans, the outline and the shadow too.
+    #[field(default = [1.0; 4], color, live, script)]
     pub color: [f32; 4],
-    /// The point of the words that sits on their position and, on the screen, the point of the
-    /// frame that they are placed from.
+    /// The point of the words that sits on their position. On the screen it is also the point of the frame that
+    /// they are placed from.
+    #[field(default = Anchor::Center, live)]
     pub anchor: Anchor,
-    /// A higher layer draws in front.
+    /// Their layer. A higher layer draws in front.
+    #[field(layer, live)]
     pub layer: i32,
-    pub(super) bounds: [f32; 2],
+    /// The width and the height that the words are fitted to. 0 is no limit.
+    #[field(live)]
+    bounds: [f32; 2],
+    /// Where a line that is wider than `bounds` may break.
+    #[field(default = Wrap::None, live)]
     wrap: Wrap,
+    /// How lines of different lengths are aligned. `follow` goes by the anchor.
+    #[field(default = LineAlign::Follow, live)]
     line_align: LineAlign,
-    pub(super) letter_spacing: f32,
+    /// The extra room after each glyph.
+    #[field(live)]
+    letter_spacing: f32,
+    /// Whether the family's bold face is used.
+    #[field(live)]
     bold: bool,
+    /// Whether the family's italic face is used.
+    #[field(live)]
     italic: bool,
+    /// Whether the letters' case is changed.
+    #[field(default = Case::AsWritten, live)]
     case: Case,
-    /// How many glyphs are shown. Negative shows all.
+    /// How many glyphs are shown, from the first. A negative number shows all.
+    #[field(default = -1.0, live, script)]
     pub visible: f32,
     /// A line around each glyph.
+    #[field(live)]
     pub outline: Outline,
-    /// A copy under them.
+    /// A copy of the glyphs that is drawn under them.
+    #[field(live)]
     pub shadow: TextShadow,
+    /// Shrinks the words until they fit their `bounds`.
+    #[field(live)]
     auto_size: AutoSize,
+    /// Whether tags such as `[b]` and `[color=#ff0000]` are read.
+    #[field(live)]
     rich: bool,
-    /// In the world, whether they turn with their entity.
+    /// In the world, whether the words turn with their entity.
+    #[field(live)]
     pub follow_rotation: bool,
-    #[serde(skip)]
+    /// Its font, unless that could not be read.
+    #[field(derived)]
     loaded: Option<Arc<Font>>,
 }
 
 /// A line around glyphs.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[fields]
+#[derive(Copy, PartialEq)]
 pub struct Outline {
-    /// With none, there is no line.
+    /// The line's width. With 0 there is no line.
+    #[field(min = 0)]
     pub width: f32,
-    /// Its colour.
+    /// The line's colour.
+    #[field(default = [0.0, 0.0, 0.0, 1.0], color)]
     pub color: [f32; 4],
 }
 
 /// A copy of glyphs, under them. There is none unless it is moved or softened.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[fields]
+#[derive(Copy, PartialEq)]
 #[non_exhaustive]
 pub struct TextShadow {
-    /// How far it is moved, with +Y up.
+    /// How far the copy is moved, with +Y up.
     pub offset: [f32; 2],
-    /// How far its edge is softened on each side.
+    /// How far the copy's edge is softened on each side.
+    #[field(min = 0)]
     pub softness: f32,
-    /// Its colour.
+    /// The copy's colour.
+    #[field(default = [0.0, 0.0, 0.0, 1.0], color)]
     pub color: [f32; 4],
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Shrinking words until they fit their bounds.
+#[fields]
+#[derive(Copy)]
 struct AutoSize {
+    /// Whether the words shrink.
     enabled: bool,
+    /// The least font size. The default is 0.1 in the world, and 0.02 on the screen.
     min: Option<f32>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 enum LineAlign {
     Follow,
     Left,
@@ -142,73 +177,17 @@ impl<const SCREEN: bool> TextOn<SCREEN> {
     }
 }
 
-impl<const SCREEN: bool> Default for TextOn<SCREEN> {
-    fn default() -> Self {
-        Self {
-            text: Arc::default(),
-            values: Vec::new(),
-            font: Arc::default(),
-            font_size: if SCREEN { 0.0667 } else { 0.5 },
-            line_height: if SCREEN { 0.0833 } else { 0.6 },
-            color: [1.0; 4],
-            anchor: Anchor::Center,
-            layer: 0,
-            bounds: [0.0; 2],
-            wrap: Wrap::None,
-            line_align: LineAlign::Follow,
-            letter_spacing: 0.0,
-            bold: false,
-            italic: false,
-            case: Case::AsWritten,
-            visible: -1.0,
-            outline: Outline::default(),
-            shadow: TextShadow::default(),
-            auto_size: AutoSize::default(),
-            rich: false,
-            follow_rotation: false,
-            loaded: None,
-        }
+impl<const SCREEN: bool> Checked for TextOn<SCREEN> {
+    fn broken_rule(&self) -> Option<BrokenRule> {
+        let AutoSize { enabled, min } = self.auto_size;
+        let too_large = "be at most 2, the height of the frame; it is not in pixels";
+        rule(!SCREEN || self.font_size <= 2.0, "font_size", too_large).or(rule(
+            !enabled || min.is_none_or(|size| size > 0.0),
+            "auto_size.min",
+            "be above 0",
+        ))
     }
-}
-
-impl Default for Outline {
-    fn default() -> Self {
-        Self { width: 0.0, color: [0.0, 0.0, 0.0, 1.0] }
-    }
-}
-
-impl Default for TextShadow {
-    fn default() -> Self {
-        Self { offset: [0.0; 2], softness: 0.0, color: [0.0, 0.0, 0.0, 1.0] }
-    }
-}
-
-impl<const SCREEN: bool> Ruled for TextOn<SCREEN> {
-    fn broken_rule(&self) -> Option<Rule> {
-        first([
-            positive("font_size", self.font_size),
-            rule(
-                !SCREEN || self.font_size <= 2.0,
-                "font_size",
-                "be at most 2, the height of the frame; it is not in pixels",
-            ),
-            positive("line_height", self.line_height),
-            not_negative("outline.width", self.outline.width),
-            not_negative("shadow.softness", self.shadow.softness),
-            self.auto_size
-                .min
-                .filter(|_| self.auto_size.enabled)
-                .and_then(|it| positive("auto_size.min", it)),
-        ])
-    }
-}
-
-impl<const SCREEN: bool> Declared for TextOn<SCREEN> {
-    const KEY: &str = if SCREEN { "sindri.ui.text" } else { "sindri.text" };
-    const REQUIRED: &[&str] = &["text", "font"];
-
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.keep_rules(self);
         binder.warn_if(
             self.wrap != Wrap::None && self.bounds[0] <= 0.0,
             "wrap",

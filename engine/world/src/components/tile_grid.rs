@@ -1,29 +1,41 @@
 use glam::{DVec2, DVec3, Vec2};
 use gullin_grid::{Bounds, GridSpace, Lattice, Projection};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::binder::Binder;
-use super::registry::Declared;
+use super::prelude::*;
+use super::{Navigation, OneWay, TileVolume};
 
-/// `sindri.tile_grid`: where a grid's cells and levels are, and nothing of what is in them.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Where a grid's cells and levels are. A `sindri.tile_volume` says what is in them.
+#[component(key = "sindri.tile_grid", shows = [Appearance::Volume])]
 pub struct TileGrid {
+    /// How many cells it has across.
+    #[field(required)]
     columns: u32,
+    /// How many cells it has down.
+    #[field(required)]
     rows: u32,
+    /// The width and height of a cell, in world units.
+    #[field(default = [1.0; 2])]
     cell_size: [f32; 2],
+    /// How far a block moves in X and Y for each level that it is raised.
+    #[field(default = [0.0, 0.5])]
     level_step: [f32; 2],
+    /// Whether the cells are rectangles or isometric diamonds.
+    #[field(default = Projection::Orthogonal)]
     projection: Projection,
+    /// The Z between one rank of cells and the next, which lets sprites sort among them.
     depth_step: f32,
+    /// Whether the grid is a flat picture, or real boxes. Only `projected` is drawn.
+    #[field(default = Space::Projected)]
     space: Space,
+    /// The height of a box in a solid grid. The default is a cell's width.
+    #[field(above = 0)]
     cell_height: Option<f32>,
-    #[serde(skip)]
+    /// What is worked out from its other fields.
+    #[field(derived)]
     bound: (Bounds, Lattice),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 enum Space {
     Projected,
     Solid,
@@ -49,30 +61,12 @@ impl TileGrid {
     }
 }
 
-impl Default for TileGrid {
-    fn default() -> Self {
-        Self {
-            columns: 0,
-            rows: 0,
-            cell_size: [1.0; 2],
-            level_step: [0.0, 0.5],
-            projection: Projection::Orthogonal,
-            depth_step: 0.0,
-            space: Space::Projected,
-            cell_height: None,
-            bound: Default::default(),
-        }
-    }
-}
-
-impl Declared for TileGrid {
-    const KEY: &str = "sindri.tile_grid";
-    const REQUIRED: &[&str] = &["columns", "rows"];
-
+impl Checked for TileGrid {
+    const DEPENDENTS: &[&str] = &[TileVolume::KEY, Navigation::KEY, OneWay::KEY];
     fn bind(&mut self, binder: &mut Binder<'_>) {
         let bounds = binder.bounds(self.columns, self.rows);
         let space = binder.space("cell_size", self.projection, self.cell_size);
-        binder.require(self.cell_height.is_none_or(|it| it > 0.0), &["cell_height"], "be above 0");
+
         binder.unsupported_if(self.space == Space::Solid, "space", "solid grids");
         let level_step: DVec2 = Vec2::from(self.level_step).as_dvec2();
         self.bound = (bounds, Lattice { space, level_step, depth_step: self.depth_step.into() });

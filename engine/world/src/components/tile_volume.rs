@@ -6,23 +6,29 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::binder::Binder;
-use super::registry::Declared;
+use super::prelude::*;
 use crate::assets::TileSet;
+use crate::fields::{Described, Shape};
 use crate::suggestion::one_of;
 use crate::{Problem, Region, json};
 
-/// `sindri.tile_volume`: blocks from a tile set, stacked on the entity's tile grid.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Blocks from a tile set, stacked on the entity's tile grid.
+#[component(key = "sindri.tile_volume", shows = [Appearance::Volume])]
 pub struct TileVolume {
+    /// The `.tileset` file that says what each block can be.
+    #[field(required, asset = TileSet)]
     tileset: Arc<str>,
+    /// The blocks. Each has a `position` of column, row and level, a `tile`, and perhaps a `visual_override`.
+    #[field(bulk)]
     #[schemars(with = "Vec<Written>")]
     cells: Cells,
-    /// A higher layer draws in front, however far away it is.
+    /// Its layer. A higher layer draws in front, however far away it is.
+    #[field(layer, live)]
     pub layer: i32,
+    /// Seeds the choice among each tile's looks.
     variant_seed: u64,
-    #[serde(skip)]
+    /// What is worked out from its other fields.
+    #[field(derived)]
     bound: Arc<TileSet>,
 }
 
@@ -155,10 +161,7 @@ impl TileVolume {
     }
 }
 
-impl Declared for TileVolume {
-    const KEY: &str = "sindri.tile_volume";
-    const REQUIRED: &[&str] = &["tileset"];
-
+impl Checked for TileVolume {
     fn rebind(&mut self, binder: &mut Binder<'_>) {
         let changed = self.cells.changed;
         self.cells.written =
@@ -197,11 +200,20 @@ impl Declared for TileVolume {
         if payload["layer"].as_f64().unwrap_or(0.0) != f64::from(self.layer) {
             payload["layer"] = self.layer.into();
         }
+        if json::whole_number(&payload["variant_seed"]).unwrap_or(0) != self.variant_seed {
+            payload["variant_seed"] = self.variant_seed.into();
+        }
         let cells = self.cells.changed.then(|| self.saved_cells(original.get("cells")));
         if let Some(cells) = cells.filter(|it| !it.is_empty() || original.get("cells").is_some()) {
             payload["cells"] = cells.into();
         }
         Some(payload)
+    }
+}
+
+impl Described for Cells {
+    fn shape() -> Shape {
+        Shape::Opaque
     }
 }
 

@@ -3,31 +3,49 @@ use std::sync::Arc;
 use glam::DVec2;
 use gullin_frame::{TexelRect, TextureId};
 use gullin_grid::{Bounds, Cell, GridSpace, Projection};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::binder::Binder;
-use super::registry::Declared;
+use super::prelude::*;
+use super::{Navigation, OneWay};
 use crate::assets::Picture;
 
-/// `sindri.tilemap`: a flat grid of sprites from one sheet.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// A flat grid of sprites from one sheet.
+#[component(key = "sindri.tilemap", shows = [Appearance::Tilemap])]
 pub struct Tilemap {
+    /// The whole image that its tiles are parts of.
+    #[field(required, asset = Texture)]
     pub(crate) texture: Arc<str>,
+    /// The names of the sprites that `tiles` refers to.
+    #[field(required, bulk)]
     pub(crate) palette: Arc<Vec<String>>,
+    /// How many cells it has across.
+    #[field(required)]
     columns: u32,
+    /// How many cells it has down.
+    #[field(required)]
     rows: u32,
+    /// For each cell, row by row, a position in `palette`, or null for an empty cell.
+    #[field(required, bulk)]
     pub(crate) tiles: Arc<Vec<Option<u32>>>,
+    /// The width and height of a cell, in world units.
+    #[field(default = [1.0; 2])]
     tile_size: [f32; 2],
+    /// How far each tile's art hangs below its cell. With 0, the sheet decides.
+    #[field(min = 0)]
     tile_overhang: f32,
+    /// Whether the cells are rectangles or isometric diamonds.
+    #[field(default = Projection::Orthogonal)]
     projection: Projection,
-    /// Multiplies each texel, in linear light.
+    /// The colour that multiplies each texel, in linear light.
+    #[field(default = [1.0; 4], color, live)]
     pub tint: [f32; 4],
-    /// A higher layer draws in front, however far away it is.
+    /// Its layer. A higher layer draws in front, however far away it is.
+    #[field(layer, live)]
     pub layer: i32,
+    /// An image of its surface's normals, for 2D lights, or empty for none.
+    #[field(asset = Texture)]
     normal_map: Arc<str>,
-    #[serde(skip)]
+    /// What is worked out from its other fields.
+    #[field(derived)]
     pub(super) bound: Bound,
 }
 
@@ -137,29 +155,8 @@ impl Tilemap {
     }
 }
 
-impl Default for Tilemap {
-    fn default() -> Self {
-        Self {
-            texture: Arc::default(),
-            palette: Arc::default(),
-            columns: 0,
-            rows: 0,
-            tiles: Arc::default(),
-            tile_size: [1.0; 2],
-            tile_overhang: 0.0,
-            projection: Projection::Orthogonal,
-            tint: [1.0; 4],
-            layer: 0,
-            normal_map: Arc::default(),
-            bound: Bound::default(),
-        }
-    }
-}
-
-impl Declared for Tilemap {
-    const KEY: &str = "sindri.tilemap";
-    const REQUIRED: &[&str] = &["texture", "palette", "columns", "rows", "tiles"];
-
+impl Checked for Tilemap {
+    const DEPENDENTS: &[&str] = &[Navigation::KEY, OneWay::KEY];
     fn bind(&mut self, binder: &mut Binder<'_>) {
         let Self { columns, rows, .. } = *self;
         let bounds = binder.bounds(columns, rows);
@@ -174,7 +171,7 @@ impl Declared for Tilemap {
             binder.require(false, &["tiles", &stray.to_string()], rule);
         }
         let space = binder.space("tile_size", self.projection, self.tile_size);
-        binder.require(self.tile_overhang >= 0.0, &["tile_overhang"], "not be negative");
+
         binder.require(
             !self.texture.contains('#'),
             &["texture"],

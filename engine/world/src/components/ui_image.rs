@@ -1,39 +1,46 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::binder::Binder;
-use super::registry::Declared;
+use super::prelude::*;
 use super::sprite::DrawMode;
 use crate::{Borders, Region};
 
-/// `sindri.ui.image`: an image on the screen. Its entity's X and Y are an offset from the anchor,
-/// and its scale is its size, in units of half the frame's height.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// An image on the screen. Its entity's X and Y are an offset from the anchor, and its scale is its size, in units
+/// of half the frame's height.
+#[component(key = "sindri.ui.image", shows = [Appearance::UiImage])]
 pub struct UiImage {
+    /// The image: `image.png`, `image.png#sprite` or `procedural:checkerboard`.
+    #[field(required, asset = Texture)]
     texture: Arc<str>,
     /// The point of the frame that it is placed from.
+    #[field(default = Anchor::Center, live)]
     pub anchor: Anchor,
-    /// Multiplies each texel, in linear light.
+    /// The colour that multiplies each texel, in linear light.
+    #[field(default = [1.0; 4], color, live)]
     pub tint: [f32; 4],
-    /// A higher layer draws in front.
+    /// Its layer. A higher layer draws in front.
+    #[field(layer, live)]
     pub layer: i32,
-    /// How much of it shows.
+    /// How much of the image shows, as in a progress bar.
+    #[field(live)]
     pub fill: Fill,
+    /// Whether it is stretched whole, or in nine slices that keep its borders.
+    #[field(default = DrawMode::Simple)]
     draw: DrawMode,
+    /// When it is sliced, the length in overlay units of one pixel of a border.
+    #[field(default = 2.0 / 720.0)]
     border_scale: f32,
-    #[serde(skip)]
+    /// What its texture reference comes to.
+    #[field(derived)]
     region: Region,
-    #[serde(skip)]
+    /// The borders of its image, if it is sliced.
+    #[field(derived)]
     borders: Option<Arc<Borders>>,
 }
 
 /// A corner of the frame, the middle of a side, or its centre.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Anchor {
     Center,
@@ -48,18 +55,19 @@ pub enum Anchor {
 }
 
 /// Crops an image, as a progress bar does.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[fields]
+#[derive(Copy, PartialEq)]
 pub struct Fill {
-    /// The share that shows, clamped to 0..1.
+    /// The share of the image that shows. It is clamped to 0..1.
+    #[field(default = 1.0)]
     pub amount: f32,
-    /// The edge that stays.
+    /// The edge of the image that stays as it empties.
+    #[field(default = Edge::Left)]
     pub from: Edge,
 }
 
 /// A side of an image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Edge {
     Left,
@@ -103,32 +111,7 @@ impl Anchor {
     }
 }
 
-impl Default for UiImage {
-    fn default() -> Self {
-        Self {
-            texture: Arc::default(),
-            anchor: Anchor::Center,
-            tint: [1.0; 4],
-            layer: 0,
-            fill: Fill::default(),
-            draw: DrawMode::Simple,
-            border_scale: 2.0 / 720.0,
-            region: Region::default(),
-            borders: None,
-        }
-    }
-}
-
-impl Default for Fill {
-    fn default() -> Self {
-        Self { amount: 1.0, from: Edge::Left }
-    }
-}
-
-impl Declared for UiImage {
-    const KEY: &str = "sindri.ui.image";
-    const REQUIRED: &[&str] = &["texture"];
-
+impl Checked for UiImage {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         self.region = binder.region(&self.texture);
         self.borders =

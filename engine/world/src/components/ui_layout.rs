@@ -5,24 +5,27 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::binder::Binder;
-use super::registry::Declared;
+use super::prelude::*;
+use crate::fields::{Described, Shape};
 
 /// The most lines that a grid has in either direction.
 const MOST_LINES: u16 = 1000;
 
-/// `sindri.ui.layout`: puts its entity's children in a row or a column.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Puts the entity's children in a row or a column.
+#[component(key = "sindri.ui.layout")]
 #[non_exhaustive]
 pub struct UiLayout {
-    /// Which way they run.
+    /// Whether the children run down or to the right.
+    #[field(default = Direction::Column)]
     pub direction: Direction,
-    /// The gap between their edges, and between lines.
+    /// The gap between the children's edges, and between lines, in overlay units.
+    #[field(default = 0.25)]
     pub spacing: f32,
     /// Where spare room goes along a line.
+    #[field(default = Justify::Center)]
     pub justify: Justify,
-    /// Where each sits across its line.
+    /// Where each child sits across its line.
+    #[field(default = Align::Center)]
     pub align: Align,
     /// Whether a line that is too long breaks.
     pub wrap: bool,
@@ -30,61 +33,68 @@ pub struct UiLayout {
     pub fit_content: [bool; 2],
 }
 
-/// `sindri.ui.grid`: puts its entity's children in cells.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Puts the entity's children in the cells of a grid.
+#[component(key = "sindri.ui.grid")]
 #[non_exhaustive]
 pub struct UiGrid {
-    /// From the left.
+    /// The size of each column, from the left: `"1fr"`, `"25%"`, `"0.3"` or `"auto"`.
+    #[field(default = [TrackSize::Share(1.0); 2].into())]
     pub columns: Arc<[TrackSize]>,
-    /// From the top. Any more that are needed are `auto`.
+    /// The size of each row, from the top. Any more rows that are needed are `auto`.
     pub rows: Arc<[TrackSize]>,
-    /// Between columns, and between rows.
+    /// The gap between columns, and the gap between rows, in overlay units.
+    #[field(default = [0.05; 2])]
     pub gap: [f32; 2],
     /// Where each child sits across its cell.
+    #[field(default = Align::Stretch)]
     pub justify_items: Align,
-    /// Where each sits down it.
+    /// Where each child sits down its cell.
+    #[field(default = Align::Stretch)]
     pub align_items: Align,
-    /// Whether its width, and its height, are those of its tracks.
+    /// Whether its width, and its height, are those of its columns and rows.
     pub fit_content: [bool; 2],
 }
 
-/// `sindri.ui.box`: how an element takes part in a layout.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// How an element takes part in its parent's layout. Lengths are in overlay units.
+#[component(key = "sindri.ui.box")]
+#[derive(Copy)]
 #[non_exhaustive]
 pub struct UiBox {
-    /// Outside it: top, right, bottom and left.
+    /// The room outside it: top, right, bottom and left.
     pub margin: [f32; 4],
-    /// Inside it, in the same order.
+    /// The room inside it: top, right, bottom and left.
     pub padding: [f32; 4],
-    /// Its share of spare room.
+    /// Its share of the spare room in its line.
     pub grow: f32,
-    /// Its share of a shortfall, for its size.
+    /// Its share of a shortfall of room, in proportion to its size.
+    #[field(default = 1.0)]
     pub shrink: f32,
-    /// Its size along a line before either. Negative is its own size.
+    /// Its size along a line before it grows or shrinks. A negative one means its own size.
+    #[field(default = -1.0)]
     pub basis: f32,
-    /// Lower comes first.
+    /// Its place among its siblings. A lower one comes first.
     pub order: i32,
-    /// In place of its parent's alignment.
+    /// Where it sits across its line, in place of its parent's alignment.
+    #[field(default = AlignSelf::Auto)]
     pub align_self: AlignSelf,
-    /// The least width and height.
+    /// Its least width and height.
     pub min_size: [f32; 2],
-    /// The greatest, or zero for no limit.
+    /// Its greatest width and height, or 0 for no limit.
     pub max_size: [f32; 2],
     /// Whether its width, and its height, are those of its words or its children.
     pub fit_content: [bool; 2],
-    /// The line that it starts at, from 1 or 0 for the next, and how many columns it spans.
+    /// The column that it starts at, from 1 or 0 for the next, and how many columns it spans.
+    #[field(max = 1000)]
     pub grid_column: [u16; 2],
-    /// The same for rows.
+    /// The row that it starts at, from 1 or 0 for the next, and how many rows it spans.
+    #[field(max = 1000)]
     pub grid_row: [u16; 2],
     /// Whether it is left out of its parent's layout.
     pub absolute: bool,
 }
 
 /// The way that a layout's lines run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 pub enum Direction {
     /// Down.
     Column,
@@ -93,8 +103,7 @@ pub enum Direction {
 }
 
 /// Where spare room goes along a line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 #[expect(missing_docs, reason = "each is as in CSS")]
 pub enum Justify {
     Start,
@@ -106,8 +115,7 @@ pub enum Justify {
 }
 
 /// Where an element sits in the room that it is given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 #[expect(missing_docs, reason = "each is as in CSS")]
 pub enum Align {
     Start,
@@ -117,8 +125,7 @@ pub enum Align {
 }
 
 /// An element's own alignment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 #[expect(missing_docs, reason = "each is as in CSS")]
 pub enum AlignSelf {
     Auto,
@@ -181,63 +188,9 @@ impl From<TrackSize> for String {
     }
 }
 
-impl Default for UiLayout {
-    fn default() -> Self {
-        Self {
-            direction: Direction::Column,
-            spacing: 0.25,
-            justify: Justify::Center,
-            align: Align::Center,
-            wrap: false,
-            fit_content: [false; 2],
-        }
-    }
-}
+impl Checked for UiLayout {}
 
-impl Default for UiGrid {
-    fn default() -> Self {
-        Self {
-            columns: [TrackSize::Share(1.0); 2].into(),
-            rows: Arc::default(),
-            gap: [0.05; 2],
-            justify_items: Align::Stretch,
-            align_items: Align::Stretch,
-            fit_content: [false; 2],
-        }
-    }
-}
-
-impl Default for UiBox {
-    fn default() -> Self {
-        Self {
-            margin: [0.0; 4],
-            padding: [0.0; 4],
-            grow: 0.0,
-            shrink: 1.0,
-            basis: -1.0,
-            order: 0,
-            align_self: AlignSelf::Auto,
-            min_size: [0.0; 2],
-            max_size: [0.0; 2],
-            fit_content: [false; 2],
-            grid_column: [0; 2],
-            grid_row: [0; 2],
-            absolute: false,
-        }
-    }
-}
-
-impl Declared for UiLayout {
-    const KEY: &str = "sindri.ui.layout";
-    const REQUIRED: &[&str] = &[];
-
-    fn bind(&mut self, _: &mut Binder<'_>) {}
-}
-
-impl Declared for UiGrid {
-    const KEY: &str = "sindri.ui.grid";
-    const REQUIRED: &[&str] = &[];
-
+impl Checked for UiGrid {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         for (field, tracks) in [("columns", &self.columns), ("rows", &self.rows)] {
             binder.require(
@@ -257,17 +210,10 @@ impl Declared for UiGrid {
     }
 }
 
-impl Declared for UiBox {
-    const KEY: &str = "sindri.ui.box";
-    const REQUIRED: &[&str] = &[];
+impl Checked for UiBox {}
 
-    fn bind(&mut self, binder: &mut Binder<'_>) {
-        for (field, place) in [("grid_column", self.grid_column), ("grid_row", self.grid_row)] {
-            binder.require(
-                place.iter().all(|it| *it <= MOST_LINES),
-                &[field],
-                format_args!("be at most {MOST_LINES}"),
-            );
-        }
+impl Described for TrackSize {
+    fn shape() -> Shape {
+        Shape::Text
     }
 }

@@ -1,6 +1,6 @@
 //! Components that Gullin keeps, but neither draws nor runs.
 
-use super::Components;
+use super::ComponentType;
 use crate::{Problem, ProblemKind, did_you_mean};
 
 /// The rest of the format, each after `sindri.`.
@@ -28,7 +28,7 @@ const NOT_SUPPORTED: &[&str] = &[
 ];
 
 /// Whether a key is that of a component of the format which Gullin does not have.
-pub(super) fn is_unsupported(key: &str) -> bool {
+pub(crate) fn is_unsupported(key: &str) -> bool {
     let kind = key.split_once('#').map_or(key, |(kind, _)| kind);
     kind == "weave.style"
         || kind.strip_prefix("sindri.").is_some_and(|name| NOT_SUPPORTED.contains(&name))
@@ -47,7 +47,7 @@ pub(crate) fn describe_unknown(key: &str) -> Option<Problem> {
     let unsupported = |feature: &str, message| {
         Problem::new(ProblemKind::Unsupported(feature.to_owned()), message)
     };
-    let typed = || Components::KINDS.iter().map(|kind| kind.key);
+    let typed = || ComponentType::all().iter().map(|kind| kind.key);
     if typed().any(|typed| typed == kind) {
         return Some(unsupported(
             key,

@@ -1,30 +1,38 @@
 use glam::{DVec2, Vec2};
 use gullin_grid::Gait;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use super::Reference;
-use super::binder::Binder;
-use super::registry::Declared;
+use super::prelude::*;
 use crate::{EntityId, Problem};
 
-/// `gullin.walker`: moves on one floor of a volume, collides with it, and derives the entity's
-/// position from where it is.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Walks on one floor of a volume and collides with its blocks. The entity's position is taken from where the
+/// walker is.
+#[component(key = "gullin.walker")]
 pub struct Walker {
+    /// The id of the entity that has the grid.
+    #[field(required, live)]
     pub(crate) grid: Reference,
     /// Its column and row, which need not be whole.
+    #[field(live)]
     #[schemars(with = "[f64; 2]")]
     pub position: DVec2,
     /// The level of the block that it stands on. Without one, it starts on the highest.
+    #[field(live)]
     pub level: Option<i32>,
+    /// The most levels that it can step up.
+    #[field(default = 1.0, min = 0, live)]
     climb: f32,
+    /// The most levels that it can step down.
+    #[field(default = 1.0, min = 0, live)]
     drop: f32,
+    /// How many levels of room it needs above its floor.
+    #[field(default = 1.0, min = 0, live)]
     clearance: f32,
+    /// How far it keeps from whatever stops it, in cells.
+    #[field(default = 0.25, min = 0, max = 0.5, live)]
     radius: f32,
-    /// The X and Y last derived for its transform. Anything else there is a request to move.
-    #[serde(skip)]
+    /// The X and Y that were last given to its transform. Anything else there is a request to move.
+    #[field(derived)]
     pub shown_at: Option<Vec2>,
 }
 
@@ -45,32 +53,8 @@ impl Walker {
     }
 }
 
-impl Default for Walker {
-    fn default() -> Self {
-        Self {
-            grid: Reference::default(),
-            position: DVec2::ZERO,
-            level: None,
-            climb: 1.0,
-            drop: 1.0,
-            clearance: 1.0,
-            radius: 0.25,
-            shown_at: None,
-        }
-    }
-}
-
-impl Declared for Walker {
-    const KEY: &str = "gullin.walker";
-    const REQUIRED: &[&str] = &["grid"];
-
+impl Checked for Walker {
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        for (field, limit) in
-            [("climb", self.climb), ("drop", self.drop), ("clearance", self.clearance)]
-        {
-            binder.require(limit >= 0.0, &[field], "not be negative");
-        }
-        binder.require((0.0..=0.5).contains(&self.radius), &["radius"], "be from 0 to 0.5");
         if binder.siblings.placements.get(binder.entity).is_some() {
             let problem =
                 Problem::invalid("`gullin.walker` and `sindri.grid.placement` would both place it");

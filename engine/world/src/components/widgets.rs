@@ -2,135 +2,111 @@
 
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use super::prelude::*;
 
-use super::binder::Binder;
-use super::registry::Declared;
-use super::rules::{Rule, Ruled, first, not_negative, rule};
-
+/// Declares widgets, each with the label and the switch that all have.
 macro_rules! widgets {
-    ($($(#[$doc:meta])* $name:ident as $key:literal { $($(#[$field_doc:meta])* $field:ident: $type:ty = $default:expr,)* })*) => {$(
+    ($($(#[$doc:meta])* $name:ident as $key:literal { $($fields:tt)* })*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-        #[serde(default)]
+        #[component(key = $key)]
         #[non_exhaustive]
         pub struct $name {
-            /// What it is for, in words. Nothing shows it.
+            /// What the widget is for, in words. Nothing shows it.
             pub label: Arc<str>,
-            /// If so it does not respond, though it still keeps the pointer from what is under it.
+            /// Whether it ignores input. It still keeps the pointer from what is under it.
             pub disabled: bool,
-            $($(#[$field_doc])* pub $field: $type,)*
-        }
-
-        impl Default for $name {
-            fn default() -> Self {
-                Self { label: Arc::default(), disabled: false, $($field: $default,)* }
-            }
-        }
-
-        impl Declared for $name {
-            const KEY: &str = $key;
-            const REQUIRED: &[&str] = &[];
-
-            fn bind(&mut self, binder: &mut Binder<'_>) {
-                binder.keep_rules(self);
-            }
+            $($fields)*
         }
     )*};
 }
 
 widgets! {
-    /// `sindri.ui.button`: something to press.
+    /// Something to press.
     UiButton as "sindri.ui.button" {
         /// Whether it takes the focus when it appears.
-        autofocus: bool = false,
+        pub autofocus: bool,
     }
-    /// `sindri.ui.toggle`: a switch, or one of a group of radio buttons.
+    /// A switch, or one of a group of radio buttons.
     UiToggle as "sindri.ui.toggle" {
         /// Whether it is on.
-        checked: bool = false,
-        /// Unless this is empty, checking it unchecks the others that have the same.
-        group: Arc<str> = Arc::default(),
+        pub checked: bool,
+        /// The name of its group of radio buttons, or empty. Checking one unchecks the rest of its group.
+        pub group: Arc<str>,
         /// Whether it takes the focus when it appears.
-        autofocus: bool = false,
+        pub autofocus: bool,
     }
-    /// `sindri.ui.slider`: a number within a range.
+    /// A number that a person chooses within a range.
     UiSlider as "sindri.ui.slider" {
         /// Its value at the left, or at the bottom.
-        min: f32 = 0.0,
-        /// Its value at the other end.
-        max: f32 = 1.0,
+        pub min: f32,
+        /// Its value at the other end. It must not be less than `min`.
+        #[field(default = 1.0)]
+        pub max: f32,
         /// Its value now.
-        value: f32 = 0.0,
-        /// What a person moves it by, from `min`. With zero, it is continuous.
-        step: f32 = 0.0,
-        /// The way that it runs.
-        orientation: Orientation = Orientation::Horizontal,
+        pub value: f32,
+        /// The step that a person moves it by, counted from `min`. With 0, it is continuous.
+        #[field(min = 0)]
+        pub step: f32,
+        /// Whether it runs across or up.
+        #[field(default = Orientation::Horizontal)]
+        pub orientation: Orientation,
         /// Whether it takes the focus when it appears.
-        autofocus: bool = false,
+        pub autofocus: bool,
     }
-    /// `sindri.ui.dropdown`: a choice among the options under it.
+    /// A choice among the options that are under its entity.
     UiDropdown as "sindri.ui.dropdown" {
-        /// The chosen one's position.
-        selected: u32 = 0,
-        /// Whether they are showing.
-        open: bool = false,
+        /// The position of the chosen option, from 0.
+        pub selected: u32,
+        /// Whether the options are showing.
+        pub open: bool,
         /// Whether it takes the focus when it appears.
-        autofocus: bool = false,
+        pub autofocus: bool,
     }
-    /// `sindri.ui.option`: a row of the dropdown above it.
+    /// One row of the dropdown that is above its entity.
     UiOption as "sindri.ui.option" {
-        /// Whether it is the chosen one.
-        checked: bool = false,
+        /// Whether it is the chosen option.
+        pub checked: bool,
     }
-    /// `sindri.ui.text_input`: one line to type in.
+    /// One line to type in.
     UiTextInput as "sindri.ui.text_input" {
-        /// What it holds.
-        value: Arc<str> = Arc::default(),
-        /// What a script might show while that is empty.
-        placeholder: Arc<str> = Arc::default(),
+        /// The text that it holds.
+        pub value: Arc<str>,
+        /// Words that a script might show while it is empty.
+        pub placeholder: Arc<str>,
         /// The most characters that it takes.
-        max_length: u32 = 128,
+        #[field(default = 128)]
+        pub max_length: u32,
         /// Whether it takes the focus when it appears.
-        autofocus: bool = false,
+        pub autofocus: bool,
     }
-    /// `sindri.ui.scroll`: a window on something taller.
+    /// A window on content that is taller than it is.
     UiScroll as "sindri.ui.scroll" {
-        /// How tall that is.
-        content_height: f32 = 2.0,
-        /// How far up it has been moved.
-        offset: f32 = 0.0,
+        /// The height of the content, in overlay units.
+        #[field(default = 2.0, min = 0)]
+        pub content_height: f32,
+        /// How far up the content has been moved.
+        pub offset: f32,
+    }
+}
+
+impl Checked for UiButton {}
+impl Checked for UiToggle {}
+impl Checked for UiDropdown {}
+impl Checked for UiOption {}
+impl Checked for UiTextInput {}
+impl Checked for UiScroll {}
+
+impl Checked for UiSlider {
+    fn broken_rule(&self) -> Option<BrokenRule> {
+        rule(self.max >= self.min, "max", "not be less than `min`")
     }
 }
 
 /// The way that a slider runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 pub enum Orientation {
     /// To the right.
     Horizontal,
     /// Up.
     Vertical,
 }
-
-impl Ruled for UiSlider {
-    fn broken_rule(&self) -> Option<Rule> {
-        first([
-            rule(self.max >= self.min, "max", "not be less than `min`"),
-            not_negative("step", self.step),
-        ])
-    }
-}
-
-impl Ruled for UiScroll {
-    fn broken_rule(&self) -> Option<Rule> {
-        not_negative("content_height", self.content_height)
-    }
-}
-
-impl Ruled for UiButton {}
-impl Ruled for UiToggle {}
-impl Ruled for UiDropdown {}
-impl Ruled for UiOption {}
-impl Ruled for UiTextInput {}

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::change::{Change, Transaction};
 use crate::components::Walker;
-use crate::json::{Path, to_json};
+use crate::fields::{FieldPath, position_in_list};
+use crate::json::to_json;
 use crate::prefab::Flat;
 use crate::suggestion::one_of;
 use crate::{EntityDocument, EntityId, Problem, Transform, World, WorldError};
@@ -25,7 +26,7 @@ pub struct Set {
     /// The entity's id.
     pub entity: String,
     /// A key of the entity or of a component and, after a `/`, a dotted path inside it:
-    /// `name`, `transform_3d/position.x` or `sindri.sprite/tint`.
+    /// `name`, `position.x` or `sindri.sprite/tint.a`.
     pub field: String,
     /// The value, as a scene file would hold it.
     pub to: Value,
@@ -47,12 +48,17 @@ impl Set {
     pub fn new(entity: &str, field: &str, to: impl Into<Value>) -> Self {
         Self { entity: entity.to_owned(), field: field.to_owned(), to: to.into() }
     }
+
+    /// Fails if no entity could have its field. It needs no scene.
+    pub fn check_path(&self) -> Result<(), Problem> {
+        FieldPath::new(&self.field).resolve().map(drop)
+    }
 }
 
 impl World {
     /// The value that a field has now, named as [`Set`] names it. A default counts as its value.
     pub fn field(&self, entity: EntityId, field: &str) -> Result<Value, Problem> {
-        let path = path_of(field);
+        let path = FieldPath::new(field).keys_from_entity();
         let (key, inner) = path.split_at(if path[0] == "components" { 2 } else { 1 });
         let mut value = &self.full_value(entity, key).ok_or_else(|| self.lacks(entity, &key[1]))?;
         for key in inner {
@@ -96,7 +102,8 @@ impl Transaction {
         field: &str,
         value: Option<Value>,
     ) -> Result<(), Problem> {
-        let (entity, path, world) = (self.entity(id)?, path_of(field), &self.world);
+        let (entity, path, world) =
+            (self.entity(id)?, FieldPath::new(field).keys_from_entity(), &self.world);
         if field.split(['/', '.']).count() > MOST_KEYS {
             return Err(Problem::invalid(format!("a field's path may have {MOST_KEYS} keys")));
         }
@@ -203,27 +210,8 @@ fn check(before: &EntityDocument, after: &EntityDocument) -> Result<(), Problem>
     }
 }
 
-/// The keys that lead to a field from its entity.
-fn path_of(field: &str) -> Path {
-    let (key, inner) =
-        field.split_once('/').map_or((field, None), |(key, inner)| (key, Some(inner)));
-    let outer = (!OWN.contains(&key)).then_some("components");
-    outer
-        .into_iter()
-        .chain([key])
-        .chain(inner.into_iter().flat_map(|it| it.split('.')))
-        .map(str::to_owned)
-        .collect()
-}
-
-/// A position in a list, which may be called by its axis or its channel.
-fn position(key: &str) -> Option<usize> {
-    let letter = ["xyzw", "rgba"].iter().find_map(|it| it.find(key)).filter(|_| key.len() == 1);
-    letter.or(key.parse().ok())
-}
-
 fn child<'v>(value: &'v Value, key: &str) -> Option<&'v Value> {
-    value.get(key).or_else(|| value.get(position(key)?))
+    value.get(key).or_else(|| value.get(position_in_list(key)?))
 }
 
 /// Writes or removes the value at `path`, taking any missing parent from `defaults`. Returns how
@@ -252,7 +240,7 @@ fn write(
             }
             Value::Object(fields) => fields.entry(key).or_insert(Value::Null),
             Value::Array(items) => {
-                position(key).and_then(|it| items.get_mut(it)).ok_or_else(nowhere)?
+                position_in_list(key).and_then(|it| items.get_mut(it)).ok_or_else(nowhere)?
             }
             _ => return Err(nowhere()),
         };

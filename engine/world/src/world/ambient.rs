@@ -1,4 +1,4 @@
-//! Ambient light, which Gullin does not apply. It would show only on meshes.
+//! Ambient light and 3D shadows, which Gullin does not apply. They would show only on meshes.
 
 use super::World;
 use crate::Problem;
@@ -15,13 +15,13 @@ impl World {
     pub(super) fn unapplied_ambient(&self, lit: &Self) -> Vec<Problem> {
         let mut problems = Vec::new();
         for (entity, environment) in self.all::<Environment>() {
-            let fields = environment.changed_ambient_fields();
+            let fields = environment.mesh_lighting();
             if fields.is_empty() || !lit.has_meshes() {
                 continue;
             }
-            for field in fields {
+            for (field, feature) in fields {
                 let key = "sindri.environment";
-                let problem = unsupported_field(key, field, "ambient light on meshes");
+                let problem = unsupported_field(key, field, feature);
                 problems.push(self.blame(entity, &["components", key, field], problem));
             }
         }

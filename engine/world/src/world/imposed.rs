@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::World;
-use crate::components::Components;
+use crate::components::ComponentType;
 use crate::prefab::Flat;
 use crate::{EntityId, Problem, Problems, SceneDocument, SourceFile};
 
@@ -34,9 +34,9 @@ impl World {
         self.entities().any(has_one) || self.prefabs.values().any(|prefab| prefab.has_layers())
     }
 
-    /// Whether the layer of a component with this key has been deleted, and must stay so.
-    pub(crate) fn ignores_layer_of(&self, key: &str) -> bool {
-        self.imposed.no_layers && is_in_world(key)
+    /// Whether the layer of a component of this type has been deleted, and must stay so.
+    pub(super) fn ignores_layer_of(&self, ty: &ComponentType) -> bool {
+        self.imposed.no_layers && ty.world_layer().is_some()
     }
 
     /// A payload as it is loaded. Once layers are deleted, not even an edit can bring one back.
@@ -46,11 +46,12 @@ impl World {
         payload: &'a Value,
     ) -> Cow<'a, Value> {
         let mut payload = Cow::Borrowed(payload);
-        if self.ignores_layer_of(key)
-            && payload.get("layer").is_some()
+        if self.imposed.no_layers
+            && let Some(layer) = layer_field(key)
+            && payload.get(layer).is_some()
             && let Some(fields) = payload.to_mut().as_object_mut()
         {
-            fields.remove("layer");
+            fields.remove(layer);
         }
         payload
     }
@@ -87,10 +88,12 @@ impl World {
                 let mut flat = self.current(entity);
                 let payloads =
                     Arc::make_mut(&mut Arc::make_mut(&mut flat.document).components).iter_mut();
-                let payloads = payloads
-                    .filter(|(key, _)| is_in_world(key))
-                    .filter_map(|(_, it)| it.as_object_mut());
-                payloads.for_each(|fields| _ = fields.remove("layer"));
+                for (key, payload) in payloads {
+                    if let (Some(layer), Some(fields)) = (layer_field(key), payload.as_object_mut())
+                    {
+                        fields.remove(layer);
+                    }
+                }
                 self.adopt(entity, flat);
                 self.load_components(entity);
             }
@@ -134,15 +137,11 @@ impl World {
     }
 }
 
-/// Whether a key is that of a built-in component, or of a named part of one, that is not UI.
-fn is_in_world(key: &str) -> bool {
-    !key.starts_with("sindri.ui.") && Components::kind(key).is_some()
+/// The field that holds the layer in the world of the component with this key, if it has one.
+fn layer_field(key: &str) -> Option<&'static str> {
+    ComponentType::of(key)?.0.world_layer()
 }
 
 fn layers(flat: &Flat) -> impl Iterator<Item = &Value> {
-    flat.document
-        .components
-        .iter()
-        .filter(|(key, _)| is_in_world(key))
-        .filter_map(|(_, it)| it.get("layer"))
+    flat.document.components.iter().filter_map(|(key, payload)| payload.get(layer_field(key)?))
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Imposed, Spaces, World};
-use crate::components::{Components, Loaded, describe_unknown, is_part_name};
+use crate::components::{ComponentType, Components, Loaded, describe_unknown, is_part_name};
 use crate::json::{Fault, Path};
 use crate::lookup::Lookup;
 use crate::prefab::{Expander, Expansion, Flat};
@@ -158,7 +158,7 @@ impl World {
             |key, fault: &Fault| Problem::invalid(fault.message()).about(format!("`{key}`"));
         let mut typed: Vec<_> = payloads
             .iter()
-            .filter_map(|(key, payload)| Some((Components::kind(key)?, key, payload)))
+            .filter_map(|(key, payload)| Some((ComponentType::of(key)?, key, payload)))
             .collect();
         let has_untyped = typed.len() < payloads.len();
         typed.sort_by_key(|((kind, _), ..)| kind.position);
@@ -171,7 +171,7 @@ impl World {
             problems.into_iter().for_each(|(field, problem)| note(key, field, problem, false));
         }
         for (key, payload) in
-            payloads.iter().filter(|(key, _)| has_untyped && Components::kind(key).is_none())
+            payloads.iter().filter(|(key, _)| has_untyped && ComponentType::of(key).is_none())
         {
             let fault = key.split_once('#').and_then(|(kind, part)| {
                 if !is_part_name(part) {
@@ -180,7 +180,7 @@ impl World {
                         "the name after `#` must be letters, digits, `_` and `-`",
                     ));
                 }
-                (Components::kind(kind)?.0.check_shape)(payload)
+                (ComponentType::of(kind)?.0.check_shape)(payload)
             });
             fault.iter().for_each(|it| note(key, it.path.clone(), wrong_shape(key, it), true));
             describe_unknown(key).into_iter().for_each(|it| note(key, Path::new(), it, false));

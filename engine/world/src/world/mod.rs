@@ -9,6 +9,7 @@ mod index;
 mod joints;
 mod link;
 mod load;
+mod numbers;
 mod order;
 mod refresh;
 mod save;
@@ -30,6 +31,7 @@ use authored::Authored;
 use imposed::Imposed;
 use index::Index;
 pub(crate) use load::Finding;
+pub use numbers::NumberPath;
 use spaces::Spaces;
 use spawning::{Prefabs, Spawned};
 

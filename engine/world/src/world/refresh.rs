@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Finding, World};
-use crate::components::Components;
+use crate::components::ComponentType;
 use crate::prefab::{Expander, Expansion, Flat};
 use crate::{AssetId, AssetSource, EntityId, Problem, Problems, SceneDocument};
 
@@ -118,16 +118,17 @@ impl World {
     }
 
     fn has_unusable_component(&self, entity: EntityId) -> bool {
-        let mut kinds = self.component_keys(entity).filter_map(Components::kind);
+        let mut kinds = self.component_keys(entity).filter_map(ComponentType::of);
         kinds.any(|(kind, part)| (kind.all_fields)(&self.components, entity, part).is_none())
     }
 
     fn rebind_components(&mut self, entity: EntityId) -> Vec<Finding> {
         let (keys, mut findings) =
             (Vec::from_iter(self.component_keys(entity).map(str::to_owned)), Vec::new());
-        for kind in Components::KINDS {
-            for (key, part) in keys.iter().filter_map(|key| Some((key, kind.part_in(key)?))) {
-                let problems = (kind.rebind)(
+        for kind in ComponentType::all() {
+            let part_of = |key| ComponentType::of(key).filter(|(own, _)| own.key == kind.key);
+            for (key, part) in keys.iter().filter_map(|key| Some((key, part_of(key)?.1))) {
+                let problems = (kind.reload)(
                     &mut self.components,
                     entity,
                     part,

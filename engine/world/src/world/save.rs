@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::World;
-use crate::components::{Components, MapPlacement, Placement, Walker};
+use crate::components::{ComponentType, MapPlacement, Placement, Walker};
 use crate::prefab::{Flat, collapse};
 use crate::{EntityId, SceneDocument, Transform};
 
@@ -23,7 +23,7 @@ impl World {
         entity: EntityId,
     ) -> impl Iterator<Item = (&str, Map<String, Value>)> {
         self.component_keys(entity).filter_map(move |key| {
-            let (kind, part) = Components::kind(key)?;
+            let (kind, part) = ComponentType::of(key)?;
             Some((key, (kind.non_default)(&self.components, entity, part)?))
         })
     }
@@ -42,7 +42,7 @@ impl World {
 
     /// Every field of a typed component, defaults included.
     pub(crate) fn all_fields(&self, entity: EntityId, key: &str) -> Option<Value> {
-        let (kind, part) = Components::kind(key)?;
+        let (kind, part) = ComponentType::of(key)?;
         (kind.all_fields)(&self.components, entity, part)
     }
 
@@ -65,7 +65,7 @@ impl World {
             components.extend(is_added.then(|| (key.to_owned(), Map::new().into())));
         }
         for (key, payload) in components {
-            if let Some((kind, part)) = Components::kind(key)
+            if let Some((kind, part)) = ComponentType::of(key)
                 && let Some(current) = (kind.save)(&self.components, entity, part, payload)
             {
                 *payload = current;

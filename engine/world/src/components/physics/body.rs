@@ -1,40 +1,39 @@
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use crate::components::prelude::*;
 
-use crate::components::binder::Binder;
-use crate::components::registry::Declared;
-use crate::components::rules::{Rule, Ruled, first, not_negative};
-
-/// `sindri.physics2d.world`. A scene without one has no gravity.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// The gravity and the named layers of a scene's physics. A scene without one has no gravity.
+#[component(key = "sindri.physics2d.world")]
 #[non_exhaustive]
 pub struct PhysicsWorld {
-    /// In units a second squared.
+    /// The acceleration of gravity, in units a second squared.
+    #[field(default = [0.0, -9.81])]
     pub gravity: [f32; 2],
-    /// The name of each bit of a mask, from the lowest.
+    /// The name of each bit of a layer mask, from the lowest. There may be 32.
     pub layers: Arc<[String]>,
 }
 
-/// `sindri.physics2d.rigid_body`: how an entity's colliders move.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Makes the entity's colliders a body that can move.
+#[component(key = "sindri.physics2d.rigid_body")]
+#[derive(Copy, PartialEq)]
 pub struct RigidBody {
-    /// What moves it.
+    /// What moves the body.
+    #[field(default = BodyKind::Dynamic)]
     pub kind: BodyKind,
-    /// Where it starts, if its entity has no transform.
+    /// Where the body starts, if its entity has no transform.
     pub pose: BodyPose,
-    /// As it starts.
+    /// The body's velocity as it starts, in units a second. Changing this sets its velocity.
     pub linear_velocity: [f32; 2],
-    /// As it starts, counter-clockwise.
+    /// How fast it turns as it starts, in radians a second, counter-clockwise.
     pub angular_velocity: f32,
     /// How much of the world's gravity it feels.
+    #[field(default = 1.0)]
     pub gravity_scale: f32,
-    /// How quickly it slows.
+    /// How quickly it slows down.
+    #[field(min = 0)]
     pub linear_damping: f32,
     /// How quickly it stops turning.
+    #[field(min = 0)]
     pub angular_damping: f32,
     /// Whether it never turns.
     pub lock_rotation: bool,
@@ -43,8 +42,7 @@ pub struct RigidBody {
 }
 
 /// What moves a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 pub enum BodyKind {
     /// Nothing.
     Static,
@@ -57,61 +55,24 @@ pub enum BodyKind {
 }
 
 /// A place in the plane.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[fields]
+#[derive(Copy, PartialEq)]
 pub struct BodyPose {
-    /// X and Y.
+    /// Its X and Y.
     pub position: [f32; 2],
-    /// In radians, counter-clockwise.
+    /// Its turn, in radians counter-clockwise.
+    #[field(radians)]
     pub rotation: f32,
 }
 
-impl Default for PhysicsWorld {
-    fn default() -> Self {
-        Self { gravity: [0.0, -9.81], layers: Arc::default() }
-    }
-}
-
-impl Default for RigidBody {
-    fn default() -> Self {
-        Self {
-            kind: BodyKind::Dynamic,
-            pose: BodyPose::default(),
-            linear_velocity: [0.0; 2],
-            angular_velocity: 0.0,
-            gravity_scale: 1.0,
-            linear_damping: 0.0,
-            angular_damping: 0.0,
-            lock_rotation: false,
-            continuous_collision: false,
-        }
-    }
-}
-
-impl Ruled for RigidBody {
-    fn broken_rule(&self) -> Option<Rule> {
-        first([
-            not_negative("linear_damping", self.linear_damping),
-            not_negative("angular_damping", self.angular_damping),
-        ])
-    }
-}
-
-impl Declared for PhysicsWorld {
-    const KEY: &str = "sindri.physics2d.world";
-    const REQUIRED: &[&str] = &[];
-
+impl Checked for PhysicsWorld {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         binder.require(self.layers.len() <= 32, &["layers"], "have at most 32 names");
     }
 }
 
-impl Declared for RigidBody {
-    const KEY: &str = "sindri.physics2d.rigid_body";
-    const REQUIRED: &[&str] = &[];
-
+impl Checked for RigidBody {
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.keep_rules(self);
         let (all, entity) = (binder.siblings, binder.entity);
         if all.colliders.get(entity).is_none() && all.tilemap_colliders.get(entity).is_none() {
             let idle = crate::Problem::warning("a body with no working collider is not simulated");

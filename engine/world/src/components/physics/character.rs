@@ -1,66 +1,40 @@
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use super::{Collider, acute, unit};
+use super::{Collider, unit};
 use crate::Problem;
-use crate::components::binder::Binder;
-use crate::components::registry::Declared;
-use crate::components::rules::{Rule, Ruled, first, not_negative, positive, rule};
+use crate::components::prelude::*;
 
-/// `sindri.physics2d.character`: a collider that moves as far as a script asks, and as solids allow.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Makes a collider move as far as a script asks and as solids allow, sliding along what it meets.
+#[component(key = "sindri.physics2d.character")]
+#[derive(Copy)]
 #[non_exhaustive]
 pub struct Character {
     /// How far it stays from what it touches.
+    #[field(default = 0.01, above = 0)]
     pub skin: f32,
     /// The most surfaces that it slides along in one move.
+    #[field(default = 8, min = 1, max = 32)]
     pub max_iterations: u32,
-    /// With a length of 1.
+    /// The direction that is up for it. Its length must be 1.
+    #[field(default = [0.0, 1.0])]
     pub up: [f32; 2],
     /// The steepest ground that it walks on, in radians.
+    #[field(default = std::f32::consts::FRAC_PI_4, radians, min = 0, max = std::f32::consts::FRAC_PI_2, must = "be from 0 to π/2 radians")]
     pub max_slope_angle: f32,
-    /// How far down it follows the ground.
+    /// How far down it follows the ground, as on a slope or a stair.
+    #[field(min = 0)]
     pub snap_distance: f32,
     /// The tallest ledge that it walks onto.
+    #[field(min = 0)]
     pub step_height: f32,
     /// Whether it moves with what it stands on.
+    #[field(default = true)]
     pub carry_platforms: bool,
 }
 
-impl Default for Character {
-    fn default() -> Self {
-        Self {
-            skin: 0.01,
-            max_iterations: 8,
-            up: [0.0, 1.0],
-            max_slope_angle: std::f32::consts::FRAC_PI_4,
-            snap_distance: 0.0,
-            step_height: 0.0,
-            carry_platforms: true,
-        }
+impl Checked for Character {
+    fn broken_rule(&self) -> Option<BrokenRule> {
+        unit("up", self.up)
     }
-}
-
-impl Ruled for Character {
-    fn broken_rule(&self) -> Option<Rule> {
-        first([
-            positive("skin", self.skin),
-            rule((1..=32).contains(&self.max_iterations), "max_iterations", "be from 1 to 32"),
-            unit("up", self.up),
-            acute("max_slope_angle", self.max_slope_angle),
-            not_negative("snap_distance", self.snap_distance),
-            not_negative("step_height", self.step_height),
-        ])
-    }
-}
-
-impl Declared for Character {
-    const KEY: &str = "sindri.physics2d.character";
-    const REQUIRED: &[&str] = &[];
-
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.keep_rules(self);
         let (all, entity) = (binder.siblings, binder.entity);
         let Some(collider) = all.colliders.get(entity) else { return binder.needs(Collider::KEY) };
         if collider.pieces().iter().filter(|it| !it.sensor).count() != 1

@@ -1,50 +1,65 @@
 use std::sync::Arc;
 
 use gullin_grid::Projection;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use crate::components::binder::Binder;
-use crate::components::registry::Declared;
-use crate::components::rules::{Rule, Ruled, first, not_negative, rule, share};
+use crate::components::prelude::*;
 
 /// Past this, a piece's inertia would not fit in 32 bits.
 const LARGEST: f32 = 1e6;
 
-/// `sindri.physics2d.collider`: a list of pieces, or the fields of one.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// The solid shape of an entity. It is either a list of `pieces`, or the fields of a single piece.
+#[component(key = "sindri.physics2d.collider")]
 pub struct Collider {
+    /// Its convex pieces. With these, it can have no other field.
     pieces: Option<Arc<[Piece]>>,
+    /// The shape of its single piece.
     shape: Option<WrittenShape>,
+    /// Where the piece is from its body.
+    #[field(min = -LARGEST, max = LARGEST, must = "be within a million")]
     offset: [f32; 2],
+    /// How far the piece is turned from its body, in radians.
+    #[field(radians)]
     rotation: f32,
+    /// Whether it only notices what enters it, and blocks nothing.
     sensor: bool,
+    /// The layers that it is on, and those that it meets.
     layers: Layers,
+    /// Its friction. When two pieces meet, the lesser counts.
+    #[field(default = 0.5, min = 0)]
     friction: f32,
+    /// How much it bounces. When two pieces meet, the average counts.
+    #[field(min = 0, max = 1)]
     restitution: f32,
+    /// A name for the piece.
     name: Arc<str>,
-    #[serde(skip)]
+    /// Its pieces, however they were written.
+    #[field(derived)]
     all: Arc<[Piece]>,
 }
 
 /// One convex part of a collider. Its entity's scale does not resize it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[fields]
+#[derive(PartialEq)]
 pub struct Piece {
+    /// Its shape, which must be given.
     shape: Option<WrittenShape>,
-    /// From its body.
+    /// Where it is from its body.
+    #[field(min = -LARGEST, max = LARGEST, must = "be within a million")]
     pub offset: [f32; 2],
-    /// In radians, from its body's.
+    /// How far it is turned from its body, in radians.
+    #[field(radians)]
     pub rotation: f32,
-    /// Whether it only notices what enters it.
+    /// Whether it only notices what enters it, and blocks nothing.
     pub sensor: bool,
-    /// What it meets.
+    /// The layers that it is on, and those that it meets.
     pub layers: Layers,
-    /// Of two that meet, the lesser counts.
+    /// Its friction. When two pieces meet, the lesser counts.
+    #[field(default = 0.5, min = 0)]
     pub friction: f32,
-    /// Of two that meet, the average counts.
+    /// How much it bounces. When two pieces meet, the average counts.
+    #[field(min = 0, max = 1)]
     pub restitution: f32,
+    /// A name for the piece.
     name: Arc<str>,
 }
 
@@ -64,41 +79,53 @@ pub enum PieceShape {
     },
 }
 
-/// As a plain struct, so that a misspelt field is noticed.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+/// The shape of a piece, with the sizes that this kind of shape has.
+#[fields]
+#[derive(Copy, PartialEq)]
 struct WrittenShape {
+    /// The kind of shape.
+    #[field(required)]
     shape: ShapeName,
+    /// Half the width and half the height of a box. The default is 0.5 each.
     half_extents: Option<[f32; 2]>,
+    /// The radius of a circle, 0.5 by default, or of a capsule's ends, 0.25 by default.
     radius: Option<f32>,
+    /// From a capsule's middle to the centre of either end. The default is 0.5.
     half_height: Option<f32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 enum ShapeName {
     Box,
     Circle,
     Capsule,
 }
 
-/// Two pieces meet when each is a member of something in the other's filter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Two pieces meet when each is a member of a layer in the other's filter.
+#[fields]
+#[derive(Copy, PartialEq, Eq)]
 pub struct Layers {
-    /// The layers that it is on.
+    /// A bit for each layer that the piece is on.
+    #[field(default = u32::MAX, mask)]
     pub memberships: u32,
-    /// Those that it meets.
+    /// A bit for each layer that the piece meets.
+    #[field(default = u32::MAX, mask)]
     pub filter: u32,
 }
 
-/// `sindri.physics2d.tilemap_collider`: the solid cells of its entity's tilemap, merged into boxes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Makes the cells of the entity's tilemap solid. They are merged into boxes.
+#[component(key = "sindri.physics2d.tilemap_collider")]
+#[derive(PartialEq)]
 pub struct TilemapCollider {
     /// The names in the palette that are not solid. Light passes them too.
     pub passable: Arc<[String]>,
+    /// The layers that the cells are on, and those that they meet.
     layers: Layers,
+    /// The cells' friction. When two pieces meet, the lesser counts.
+    #[field(default = 0.5, min = 0)]
     friction: f32,
+    /// How much things bounce off the cells.
+    #[field(min = 0, max = 1)]
     restitution: f32,
 }
 
@@ -126,9 +153,26 @@ impl Piece {
         }
     }
 
+    /// What is wrong with its shape. Each kind of shape uses only some of the sizes.
+    fn broken_rule(&self) -> Option<BrokenRule> {
+        let size = |field, length: f32| {
+            rule(length > 0.0 && length <= LARGEST, field, "be above 0, and at most a million")
+        };
+        let example = "be given, as in `{ \"shape\": \"circle\", \"radius\": 0.5 }`";
+        rule(self.shape.is_some(), "shape", example).or_else(|| match self.shape() {
+            PieceShape::Box([x, y]) => {
+                size("shape.half_extents", x).or(size("shape.half_extents", y))
+            }
+            PieceShape::Circle(radius) => size("shape.radius", radius),
+            PieceShape::Capsule { half_height, radius } => {
+                size("shape.half_height", half_height).or(size("shape.radius", radius))
+            }
+        })
+    }
+
     fn check(&self, binder: &mut Binder<'_>, path: &[&str]) {
-        if let Some((field, rule)) = self.broken_rule() {
-            binder.require(false, &[path, &field.split('.').collect::<Vec<_>>()].concat(), rule);
+        if let Some(rule) = self.broken_rule() {
+            binder.refuse_for(path, &rule);
         }
         let stray = self.shape.and_then(|it| match it.shape {
             ShapeName::Box if it.radius.is_some() => Some("radius"),
@@ -161,85 +205,7 @@ impl TilemapCollider {
     }
 }
 
-impl Default for Collider {
-    fn default() -> Self {
-        let Piece { shape, offset, rotation, sensor, layers, friction, restitution, name } =
-            Piece::default();
-        Self {
-            pieces: None,
-            shape,
-            offset,
-            rotation,
-            sensor,
-            layers,
-            friction,
-            restitution,
-            name,
-            all: Arc::default(),
-        }
-    }
-}
-
-impl Default for Piece {
-    fn default() -> Self {
-        Self {
-            shape: None,
-            offset: [0.0; 2],
-            rotation: 0.0,
-            sensor: false,
-            layers: Layers::default(),
-            friction: 0.5,
-            restitution: 0.0,
-            name: Arc::default(),
-        }
-    }
-}
-
-impl Default for Layers {
-    fn default() -> Self {
-        Self { memberships: u32::MAX, filter: u32::MAX }
-    }
-}
-
-impl Default for TilemapCollider {
-    fn default() -> Self {
-        let Piece { layers, friction, restitution, .. } = Piece::default();
-        Self { passable: Arc::default(), layers, friction, restitution }
-    }
-}
-
-impl Ruled for Piece {
-    fn broken_rule(&self) -> Option<Rule> {
-        let size = |field, length: f32| {
-            rule(length > 0.0 && length <= LARGEST, field, "be above 0, and at most a million")
-        };
-        let shape = match self.shape() {
-            PieceShape::Box([x, y]) => {
-                size("shape.half_extents", x).or(size("shape.half_extents", y))
-            }
-            PieceShape::Circle(radius) => size("shape.radius", radius),
-            PieceShape::Capsule { half_height, radius } => {
-                size("shape.half_height", half_height).or(size("shape.radius", radius))
-            }
-        };
-        first([
-            rule(
-                self.shape.is_some(),
-                "shape",
-                "be given, as in `{ \"shape\": \"circle\", \"radius\": 0.5 }`",
-            ),
-            shape,
-            rule(self.offset.iter().all(|it| it.abs() <= LARGEST), "offset", "be within a million"),
-            not_negative("friction", self.friction),
-            share("restitution", self.restitution),
-        ])
-    }
-}
-
-impl Declared for Collider {
-    const KEY: &str = "sindri.physics2d.collider";
-    const REQUIRED: &[&str] = &[];
-
+impl Checked for Collider {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         let Self {
             pieces,
@@ -272,12 +238,8 @@ impl Declared for Collider {
     }
 }
 
-impl Declared for TilemapCollider {
-    const KEY: &str = "sindri.physics2d.tilemap_collider";
-    const REQUIRED: &[&str] = &[];
-
+impl Checked for TilemapCollider {
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.keep_rules(&self.piece([0.0; 2], [0.5; 2]));
         let Some(map) = binder.siblings.tilemaps.get(binder.entity) else {
             return binder.needs("sindri.tilemap");
         };

@@ -1,17 +1,12 @@
 use std::f32::consts::PI;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use super::unit;
-use crate::components::binder::Binder;
-use crate::components::registry::Declared;
-use crate::components::rules::{Rule, Ruled, first, not_negative, positive, rule};
+use crate::components::prelude::*;
 use crate::components::{Component, Reference};
 use crate::{EntityId, Problem};
 
 /// A constraint between two bodies. It sits on an entity of its own, which has only one.
-pub trait Joint: Component + Ruled {
+pub trait Joint: Component {
     /// The two entities, where they have been found.
     fn ends(&self) -> [Option<EntityId>; 2];
     /// Whether it is switched on.
@@ -23,8 +18,7 @@ pub trait Joint: Component + Ruled {
 }
 
 /// What a motor aims for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 pub enum MotorMode {
     /// A speed.
     Velocity,
@@ -32,22 +26,20 @@ pub enum MotorMode {
     Position,
 }
 
+/// Declares joints, each with the two ends and the switch that all have.
 macro_rules! joints {
-    ($($(#[$doc:meta])* $name:ident as $key:literal { $($(#[$about:meta])* $field:ident: $type:ty = $default:expr,)* })*) => {$(
+    ($($(#[$doc:meta])* $name:ident as $key:literal { $($fields:tt)* })*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-        #[serde(default)]
+        #[component(key = $key)]
         pub struct $name {
+            /// The id of the entity whose body is at one end.
             first: Reference,
+            /// The id of the entity whose body is at the other end.
             second: Reference,
+            /// Whether the joint holds.
+            #[field(default = true)]
             enabled: bool,
-            $($(#[$about])* pub $field: $type,)*
-        }
-
-        impl Default for $name {
-            fn default() -> Self {
-                Self { first: Reference::default(), second: Reference::default(), enabled: true, $($field: $default,)* }
-            }
+            $($fields)*
         }
 
         impl Joint for $name {
@@ -67,102 +59,147 @@ macro_rules! joints {
                 [&mut self.first, &mut self.second]
             }
         }
-
-        impl Declared for $name {
-            const KEY: &str = $key;
-            const REQUIRED: &[&str] = &[];
-
-            fn bind(&mut self, binder: &mut Binder<'_>) {
-                bind(self, binder);
-            }
-        }
     )*};
 }
 
 joints! {
-    /// `sindri.physics2d.distance_joint`: a rope between two centres.
+    /// A rope between the centres of two bodies.
     DistanceJoint as "sindri.physics2d.distance_joint" {
-        /// Its length.
-        max_distance: f32 = 1.0,
+        /// The rope's length.
+        #[field(default = 1.0, above = 0)]
+        pub max_distance: f32,
     }
 
-    /// `sindri.physics2d.spring_joint`.
+    /// A spring between two bodies.
     SpringJoint as "sindri.physics2d.spring_joint" {
-        /// On the first body.
-        first_anchor: [f32; 2] = [0.0; 2],
-        /// On the second.
-        second_anchor: [f32; 2] = [0.0; 2],
+        /// Where it is fixed on the first body.
+        pub first_anchor: [f32; 2],
+        /// Where it is fixed on the second body.
+        pub second_anchor: [f32; 2],
         /// The length at which it neither pushes nor pulls.
-        rest_length: f32 = 1.0,
+        #[field(default = 1.0, above = 0)]
+        pub rest_length: f32,
         /// Its force for each unit that it is stretched.
-        stiffness: f32 = 10.0,
-        /// And for each unit a second.
-        damping: f32 = 1.0,
+        #[field(default = 10.0, min = 0)]
+        pub stiffness: f32,
+        /// Its force against each unit a second of stretching.
+        #[field(default = 1.0, min = 0)]
+        pub damping: f32,
     }
 
-    /// `sindri.physics2d.hinge_joint`. Angles are of the second body from the first, in radians.
+    /// A pin that two bodies turn about. Its angles are those of the second body from the first.
     HingeJoint as "sindri.physics2d.hinge_joint" {
-        /// On the first body.
-        first_anchor: [f32; 2] = [0.0; 2],
-        /// On the second.
-        second_anchor: [f32; 2] = [0.0; 2],
-        /// Whether it stays between two angles.
-        limits_enabled: bool = false,
-        /// The lesser.
-        lower_angle: f32 = 0.0,
-        /// The greater.
-        upper_angle: f32 = 0.0,
-        /// Whether it is driven.
-        motor_enabled: bool = false,
-        /// Toward what.
-        motor_mode: MotorMode = MotorMode::Velocity,
-        /// The speed to aim for.
-        motor_velocity: f32 = 0.0,
-        /// With none, it coasts.
-        motor_max_torque: f32 = 0.0,
-        /// The angle to aim for.
-        motor_target_angle: f32 = 0.0,
-        /// The torque for each radian from that.
-        motor_stiffness: f32 = 0.0,
-        /// And for each radian a second.
-        motor_damping: f32 = 0.0,
+        /// Where the pin is on the first body.
+        pub first_anchor: [f32; 2],
+        /// Where the pin is on the second body.
+        pub second_anchor: [f32; 2],
+        /// Whether it stays between `lower_angle` and `upper_angle`.
+        pub limits_enabled: bool,
+        /// The least angle, in radians.
+        #[field(radians, min = -PI, max = PI, must = "be from -π to π radians")]
+        pub lower_angle: f32,
+        /// The greatest angle, in radians.
+        #[field(radians, min = -PI, max = PI, must = "be from -π to π radians")]
+        pub upper_angle: f32,
+        /// Whether a motor drives it.
+        pub motor_enabled: bool,
+        /// Whether the motor aims for a speed or for an angle.
+        #[field(default = MotorMode::Velocity)]
+        pub motor_mode: MotorMode,
+        /// The speed that the motor aims for, in radians a second.
+        pub motor_velocity: f32,
+        /// The motor's greatest torque. With 0, the hinge coasts.
+        #[field(min = 0)]
+        pub motor_max_torque: f32,
+        /// The angle that the motor aims for, in radians.
+        #[field(radians, min = -PI, max = PI, must = "be from -π to π radians")]
+        pub motor_target_angle: f32,
+        /// The motor's torque for each radian from that angle.
+        #[field(min = 0)]
+        pub motor_stiffness: f32,
+        /// The motor's torque against each radian a second of turning.
+        #[field(min = 0)]
+        pub motor_damping: f32,
     }
 
-    /// `sindri.physics2d.slider_joint`. Distances are between the anchors, along the first axis.
+    /// A rail that one body slides along on another. Its distances are between the anchors, along the first axis.
     SliderJoint as "sindri.physics2d.slider_joint" {
-        /// On the first body.
-        first_anchor: [f32; 2] = [0.0; 2],
-        /// On the second.
-        second_anchor: [f32; 2] = [0.0; 2],
-        /// The way that it slides, on the first body.
-        first_axis: [f32; 2] = [1.0, 0.0],
-        /// The way on the second that is kept in line with that.
-        second_axis: [f32; 2] = [1.0, 0.0],
-        /// Whether it stays between two distances.
-        limits_enabled: bool = false,
-        /// The lesser.
-        lower_distance: f32 = 0.0,
-        /// The greater.
-        upper_distance: f32 = 0.0,
-        /// Whether it is driven.
-        motor_enabled: bool = false,
-        /// Toward what.
-        motor_mode: MotorMode = MotorMode::Velocity,
-        /// The speed to aim for.
-        motor_velocity: f32 = 0.0,
-        /// With none, it coasts.
-        motor_max_force: f32 = 0.0,
-        /// The distance to aim for.
-        motor_target_distance: f32 = 0.0,
-        /// The force for each unit from that.
-        motor_stiffness: f32 = 0.0,
-        /// And for each unit a second.
-        motor_damping: f32 = 0.0,
+        /// Where the rail is on the first body.
+        pub first_anchor: [f32; 2],
+        /// Where the rail is on the second body.
+        pub second_anchor: [f32; 2],
+        /// The direction of the rail on the first body. Its length must be 1.
+        #[field(default = [1.0, 0.0])]
+        pub first_axis: [f32; 2],
+        /// The direction on the second body that is kept in line with the rail. Its length must be 1.
+        #[field(default = [1.0, 0.0])]
+        pub second_axis: [f32; 2],
+        /// Whether it stays between `lower_distance` and `upper_distance`.
+        pub limits_enabled: bool,
+        /// The least distance.
+        pub lower_distance: f32,
+        /// The greatest distance.
+        pub upper_distance: f32,
+        /// Whether a motor drives it.
+        pub motor_enabled: bool,
+        /// Whether the motor aims for a speed or for a distance.
+        #[field(default = MotorMode::Velocity)]
+        pub motor_mode: MotorMode,
+        /// The speed that the motor aims for, in units a second.
+        pub motor_velocity: f32,
+        /// The motor's greatest force. With 0, the slider coasts.
+        #[field(min = 0)]
+        pub motor_max_force: f32,
+        /// The distance that the motor aims for.
+        pub motor_target_distance: f32,
+        /// The motor's force for each unit from that distance.
+        #[field(min = 0)]
+        pub motor_stiffness: f32,
+        /// The motor's force against each unit a second of sliding.
+        #[field(min = 0)]
+        pub motor_damping: f32,
+    }
+}
+
+impl Checked for DistanceJoint {
+    fn bind(&mut self, binder: &mut Binder<'_>) {
+        bind(self, binder);
+    }
+}
+
+impl Checked for SpringJoint {
+    fn bind(&mut self, binder: &mut Binder<'_>) {
+        bind(self, binder);
+    }
+}
+
+impl Checked for HingeJoint {
+    fn broken_rule(&self) -> Option<BrokenRule> {
+        let is_ordered = !self.limits_enabled || self.lower_angle <= self.upper_angle;
+        rule(is_ordered, "lower_angle", "not be above `upper_angle`")
+    }
+
+    fn bind(&mut self, binder: &mut Binder<'_>) {
+        bind(self, binder);
+    }
+}
+
+impl Checked for SliderJoint {
+    fn broken_rule(&self) -> Option<BrokenRule> {
+        let is_ordered = !self.limits_enabled || self.lower_distance <= self.upper_distance;
+        unit("first_axis", self.first_axis).or(unit("second_axis", self.second_axis)).or(rule(
+            is_ordered,
+            "lower_distance",
+            "not be above `upper_distance`",
+        ))
+    }
+
+    fn bind(&mut self, binder: &mut Binder<'_>) {
+        bind(self, binder);
     }
 }
 
 fn bind(joint: &mut impl Joint, binder: &mut Binder<'_>) {
-    binder.keep_rules(joint);
     let [first, second] = joint.references();
     binder.require(
         first.id.is_empty() || first.id != second.id,
@@ -179,58 +216,5 @@ fn bind(joint: &mut impl Joint, binder: &mut Binder<'_>) {
             Problem::invalid("an entity can have only one joint")
                 .help("give each an entity of its own"),
         );
-    }
-}
-
-impl Ruled for DistanceJoint {
-    fn broken_rule(&self) -> Option<Rule> {
-        positive("max_distance", self.max_distance)
-    }
-}
-
-impl Ruled for SpringJoint {
-    fn broken_rule(&self) -> Option<Rule> {
-        first([
-            positive("rest_length", self.rest_length),
-            not_negative("stiffness", self.stiffness),
-            not_negative("damping", self.damping),
-        ])
-    }
-}
-
-impl Ruled for HingeJoint {
-    fn broken_rule(&self) -> Option<Rule> {
-        let angle =
-            |field, radians: f32| rule(radians.abs() <= PI, field, "be from -π to π radians");
-        first([
-            angle("lower_angle", self.lower_angle),
-            angle("upper_angle", self.upper_angle),
-            rule(
-                !self.limits_enabled || self.lower_angle <= self.upper_angle,
-                "lower_angle",
-                "not be above `upper_angle`",
-            ),
-            angle("motor_target_angle", self.motor_target_angle),
-            not_negative("motor_max_torque", self.motor_max_torque),
-            not_negative("motor_stiffness", self.motor_stiffness),
-            not_negative("motor_damping", self.motor_damping),
-        ])
-    }
-}
-
-impl Ruled for SliderJoint {
-    fn broken_rule(&self) -> Option<Rule> {
-        first([
-            unit("first_axis", self.first_axis),
-            unit("second_axis", self.second_axis),
-            rule(
-                !self.limits_enabled || self.lower_distance <= self.upper_distance,
-                "lower_distance",
-                "not be above `upper_distance`",
-            ),
-            not_negative("motor_max_force", self.motor_max_force),
-            not_negative("motor_stiffness", self.motor_stiffness),
-            not_negative("motor_damping", self.motor_damping),
-        ])
     }
 }

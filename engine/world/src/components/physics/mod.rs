@@ -12,12 +12,9 @@ pub use collider::{Collider, Layers, Piece, PieceShape, TilemapCollider};
 pub use joints::{DistanceJoint, HingeJoint, Joint, MotorMode, SliderJoint, SpringJoint};
 pub use surface::{OneWayCollider, PhysicsMaterial};
 
-use super::rules::{Rule, rule};
+use super::prelude::{BrokenRule, rule};
 
-fn unit(field: &'static str, way: [f32; 2]) -> Option<Rule> {
-    rule((glam::Vec2::from(way).length() - 1.0).abs() <= 1e-4, field, "have a length of 1")
-}
-
-fn acute(field: &'static str, radians: f32) -> Option<Rule> {
-    rule((0.0..=std::f32::consts::FRAC_PI_2).contains(&radians), field, "be from 0 to π/2 radians")
+/// A broken rule unless a direction has a length of 1.
+fn unit(field: &str, direction: [f32; 2]) -> Option<BrokenRule> {
+    rule((glam::Vec2::from(direction).length() - 1.0).abs() <= 1e-4, field, "have a length of 1")
 }

@@ -1,41 +1,55 @@
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use super::acute;
-use crate::components::binder::Binder;
-use crate::components::registry::Declared;
-use crate::components::rules::{Rule, Ruled, first, not_negative, rule, share};
+use crate::components::prelude::*;
+use crate::fields::Described;
 use crate::{AssetId, Assets, Problem};
 
-/// `sindri.physics2d.material`: the friction and restitution of every piece of its entity.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Sets the friction and the restitution of every piece of the entity's colliders.
+#[component(key = "sindri.physics2d.material")]
+#[derive(PartialEq)]
 pub struct PhysicsMaterial {
+    /// A `physics_material` profile that gives both numbers, or empty for none.
+    #[field(asset = Profile)]
     profile: Arc<str>,
+    /// Whether this component's `friction` is used.
+    #[field(live)]
     override_friction: bool,
+    /// Whether this component's `restitution` is used.
+    #[field(live)]
     override_restitution: bool,
+    /// The friction, if `override_friction` is set.
+    #[field(default = 0.5, min = 0, live)]
     friction: f32,
+    /// How much it bounces, if `override_restitution` is set.
+    #[field(min = 0, max = 1, live)]
     restitution: f32,
-    #[serde(skip)]
+    /// The numbers that its profile gives.
+    #[field(derived)]
     from_profile: Option<Coefficients>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+/// The `values` of a profile whose type is `physics_material`.
+#[fields]
+#[derive(Copy, PartialEq)]
 #[serde(deny_unknown_fields)]
 struct Coefficients {
+    /// The friction.
+    #[field(required, min = 0)]
     friction: f32,
+    /// How much it bounces.
+    #[field(required, min = 0, max = 1)]
     restitution: f32,
 }
 
-/// `sindri.physics2d.one_way`: its entity's solid pieces hold up only what comes from one side.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Makes the entity's solid pieces hold up only what comes from one side.
+#[component(key = "sindri.physics2d.one_way")]
+#[derive(Copy, PartialEq)]
 pub struct OneWayCollider {
-    /// That side. It turns with each piece.
+    /// The direction of that side. It turns with each piece, and must not be zero.
+    #[field(default = [0.0, 1.0])]
     pub normal: [f32; 2],
-    /// How far from it a contact's normal may be, in radians.
+    /// How far from `normal` a contact's normal may be, in radians.
+    #[field(default = std::f32::consts::FRAC_PI_4, radians, min = 0, max = std::f32::consts::FRAC_PI_2, must = "be from 0 to π/2 radians")]
     pub angle: f32,
 }
 
@@ -69,52 +83,15 @@ impl Coefficients {
         let wrong = |cause: String| Problem::invalid(format!("the `values` of `{id}`: {cause}"));
         let own: Self = crate::json::decode(&profile.values.clone().into())
             .map_err(|it| wrong(it.message()))?;
-        own.broken_rule()
-            .map_or(Ok(own), |(field, rule)| Err(wrong(format!("`{field}` must {rule}"))))
+        let mut broken =
+            Vec::from_iter(rule(own.friction.is_finite(), "friction", "fit in 32 bits"));
+        own.check_ranges(&mut broken);
+        broken.first().map_or(Ok(own), |rule| Err(wrong(rule.to_string())))
     }
 }
 
-impl Default for PhysicsMaterial {
-    fn default() -> Self {
-        Self {
-            profile: Arc::default(),
-            override_friction: false,
-            override_restitution: false,
-            friction: 0.5,
-            restitution: 0.0,
-            from_profile: None,
-        }
-    }
-}
-
-impl Default for OneWayCollider {
-    fn default() -> Self {
-        Self { normal: [0.0, 1.0], angle: std::f32::consts::FRAC_PI_4 }
-    }
-}
-
-impl Ruled for Coefficients {
-    fn broken_rule(&self) -> Option<Rule> {
-        first([
-            not_negative("friction", self.friction),
-            rule(self.friction.is_finite(), "friction", "fit in 32 bits"),
-            share("restitution", self.restitution),
-        ])
-    }
-}
-
-impl Ruled for OneWayCollider {
-    fn broken_rule(&self) -> Option<Rule> {
-        first([rule(self.normal != [0.0; 2], "normal", "not be zero"), acute("angle", self.angle)])
-    }
-}
-
-impl Declared for PhysicsMaterial {
-    const KEY: &str = "sindri.physics2d.material";
-    const REQUIRED: &[&str] = &[];
-
+impl Checked for PhysicsMaterial {
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.keep_rules(&Coefficients { friction: self.friction, restitution: self.restitution });
         let rest = Self::default();
         binder.warn_if(
             !self.override_friction && self.friction != rest.friction,
@@ -136,11 +113,8 @@ impl Declared for PhysicsMaterial {
     }
 }
 
-impl Declared for OneWayCollider {
-    const KEY: &str = "sindri.physics2d.one_way";
-    const REQUIRED: &[&str] = &[];
-
-    fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.keep_rules(self);
+impl Checked for OneWayCollider {
+    fn broken_rule(&self) -> Option<BrokenRule> {
+        rule(self.normal != [0.0; 2], "normal", "not be zero")
     }
 }

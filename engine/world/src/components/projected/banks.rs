@@ -8,13 +8,19 @@ use glam::IVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Binder, MapArt, ProjectedMap};
+use super::{MapArt, ProjectedMap};
+use crate::components::prelude::*;
+use crate::fields::{Described, Shape};
 use crate::{Problem, Region};
 
-/// Each from index 1, since 0 is transparent.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+/// The colours of indexed art. Each list starts from index 1, since index 0 is transparent.
+#[fields]
 pub(super) struct Banks {
+    /// The colours that the art is painted in, as `#rrggbb`.
+    #[field(required)]
     sprite: Vec<Rgb>,
+    /// The colours that a layer shows in their place.
+    #[field(required)]
     pub(super) background: Vec<Rgb>,
 }
 
@@ -88,6 +94,12 @@ impl ProjectedMap {
             MapArt { texture, ..*art }
         };
         self.art = self.art.iter().map(recolour).collect::<Arc<_>>();
+    }
+}
+
+impl Described for Rgb {
+    fn shape() -> Shape {
+        Shape::Text
     }
 }
 

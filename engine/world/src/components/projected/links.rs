@@ -1,27 +1,26 @@
 //! Components that tie an entity to a projected map.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use super::{Binder, Declared};
+use crate::components::prelude::*;
 use crate::components::{CameraProjection, Reference};
 use crate::{EntityId, Problem};
 
-/// `gullin.map_placement`: puts an entity in front of whatever stands higher up a projected map.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Puts an entity on a projected map, in front of whatever stands higher up the screen.
+#[component(key = "gullin.map_placement")]
 pub struct MapPlacement {
+    /// The id of the entity that has the map.
+    #[field(required)]
     pub(crate) map: Reference,
     /// Its column and row, which need not be whole. Without them, it keeps its own X and Y.
     pub cell: Option<[f32; 2]>,
-    /// It is between this Z, from the map's, and one more.
+    /// Its depth from the map's. It sorts between this Z and one more.
     pub z: f32,
 }
 
-/// `gullin.map_confine`: keeps an orthographic camera's view on a projected map.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Keeps an orthographic camera's view on a projected map.
+#[component(key = "gullin.map_confine")]
 pub struct MapConfine {
+    /// The id of the entity that has the map.
+    #[field(required)]
     pub(crate) map: Reference,
 }
 
@@ -39,10 +38,7 @@ impl MapConfine {
     }
 }
 
-impl Declared for MapPlacement {
-    const KEY: &str = "gullin.map_placement";
-    const REQUIRED: &[&str] = &["map"];
-
+impl Checked for MapPlacement {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         let (siblings, entity) = (binder.siblings, binder.entity);
         if siblings.placements.get(entity).is_some() || siblings.walkers.get(entity).is_some() {
@@ -55,10 +51,7 @@ impl Declared for MapPlacement {
     }
 }
 
-impl Declared for MapConfine {
-    const KEY: &str = "gullin.map_confine";
-    const REQUIRED: &[&str] = &["map"];
-
+impl Checked for MapConfine {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         match binder.siblings.cameras.get(binder.entity).map(|it| it.projection) {
             None => binder.needs("sindri.camera"),

@@ -11,40 +11,55 @@ use std::sync::Arc;
 use glam::IVec2;
 use gullin_frame::{TexelRect, TextureId};
 use gullin_grid::{Bounds, Cell, DrawOrder, ProjectionSpec, ScreenBounds};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::binder::Binder;
-use super::registry::Declared;
+use super::prelude::*;
 use crate::{Problem, one_of};
 use banks::Banks;
 pub use links::{MapConfine, MapPlacement};
 pub use parts::{MapFlag, MapFrame, MapLayer, MapTile};
 
-/// `gullin.projected_map`: layers of tiles under one integer projection.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// Layers of tiles under one whole-number projection, at one world unit to a pixel.
+#[component(key = "gullin.projected_map", shows = [Appearance::Tilemap])]
 pub struct ProjectedMap {
+    /// Six numbers of pixels: the anchor of cell (0, 0), the step to the next column, and the step to the next row.
+    #[field(required)]
     projection: ProjectionSpec,
+    /// How many cells it has across.
+    #[field(required)]
     columns: u32,
+    /// How many cells it has down.
+    #[field(required)]
     rows: u32,
+    /// The stride of a cell, in pixels.
+    #[field(required)]
     #[schemars(with = "[i32; 2]")]
     tile_size: IVec2,
+    /// The order in which each layer's cells are drawn.
     order: DrawOrder,
+    /// Its tile set. A tile's id is its position here, and slot 0 is empty.
+    #[field(required)]
     tiles: Arc<[MapTile]>,
+    /// For each tile, how many pixels of its art are above its cell's anchor.
     foot_y: Option<Arc<[i16]>>,
+    /// For indexed art, the colours that it is painted in, and those that layers show.
     palettes: Option<Arc<Banks>>,
+    /// Its layers, from the back.
+    #[field(required, bulk)]
     layers: Vec<Arc<MapLayer>>,
-    /// A higher layer draws in front, however far away it is.
+    /// The map's layer among other things. A higher layer draws in front.
+    #[field(layer, live)]
     pub layer: i32,
-    #[serde(skip)]
+    /// The cells that it has.
+    #[field(derived)]
     bounds: Bounds,
-    #[serde(skip)]
+    /// The picture of each tile.
+    #[field(derived)]
     art: Arc<[MapArt]>,
-    #[serde(skip)]
+    /// The pixels that any tile can cover, from its cell's anchor.
+    #[field(derived)]
     extent: ScreenBounds,
     /// How many of each layer's cells hold a tile.
-    #[serde(skip)]
+    #[field(derived)]
     occupied: Vec<usize>,
 }
 
@@ -229,10 +244,7 @@ impl MapArt {
     }
 }
 
-impl Declared for ProjectedMap {
-    const KEY: &str = "gullin.projected_map";
-    const REQUIRED: &[&str] = &["projection", "columns", "rows", "tile_size", "tiles", "layers"];
-
+impl Checked for ProjectedMap {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         self.bounds = binder.bounds(self.columns, self.rows);
         if let Err(error) = self.projection.check(self.bounds) {

@@ -1,40 +1,41 @@
 //! A projected map's tiles and layers, as a scene writes them.
 
 use gullin_grid::ProjectionSpec;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::{Binder, ProjectedMap};
+use super::ProjectedMap;
+use crate::components::prelude::*;
 
 /// One slot of a map's tile set.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[fields]
 #[non_exhaustive]
 pub struct MapTile {
-    /// Its art. Slot 0 has none.
+    /// The tile's art. Slot 0 has none.
+    #[field(asset = Texture)]
     pub texture: String,
-    /// How far right of the anchor the middle of its art is.
+    /// How many pixels to the right of the anchor the middle of its art is.
     pub offset_x: i16,
-    /// What every cell that holds it does.
+    /// The behaviours of every cell that holds it.
     pub flags: Vec<MapFlag>,
-    /// What it is, in its game's own words.
+    /// Words that say what it is, in the game's own terms.
     pub tags: Vec<String>,
     /// The art that it shows in turn, in place of its own.
     pub frames: Vec<MapFrame>,
 }
 
 /// One frame of an animated tile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[fields]
+#[derive(Copy, PartialEq, Eq)]
 pub struct MapFrame {
-    /// The tile whose own art it shows.
+    /// The id of the tile whose own art this frame shows.
+    #[field(required)]
     pub tile: u16,
-    /// For how long.
+    /// How long the frame shows.
+    #[field(required)]
     pub milliseconds: u32,
 }
 
 /// A behaviour of a cell, with the bit that stands for it. Only scripts act on them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[choices]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum MapFlag {
     Solid = 1,
@@ -46,46 +47,32 @@ pub enum MapFlag {
 }
 
 /// One tile id, and perhaps some flags, for each cell of a map.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[fields]
 #[non_exhaustive]
 pub struct MapLayer {
-    /// What scripts call it.
+    /// What scripts call the layer.
     pub name: String,
-    /// Row by row. 0 is no tile.
+    /// The id of each cell's tile, row by row. 0 is no tile.
     pub indices: Vec<u16>,
-    /// The bits of each cell's own flags, or nothing.
+    /// The bits of each cell's own flags, row by row, or an empty list.
+    #[field(min = 0, max = 63, must = "each be from 0 to 63")]
     pub flags: Vec<u8>,
-    /// Added to the map's Z.
+    /// What is added to the map's Z for this layer.
     pub z: f32,
-    /// Pixels right and down.
+    /// How many pixels right and down the layer is shifted.
     pub offset: [f32; 2],
-    /// From 0 to 1.
+    /// How opaque the layer is.
+    #[field(default = 1.0, min = 0, max = 1)]
     pub opacity: f32,
-    /// Whether it is drawn.
+    /// Whether the layer is drawn.
+    #[field(default = true)]
     pub visible: bool,
-    /// Those that each of its tiles has, beside its own.
+    /// Tags that each of its tiles has, beside its own.
     pub tags: Vec<String>,
-    /// Read only so that it can be refused by name.
+    /// A projection of the layer's own, which is refused: all layers share the map's.
+    #[field(unsupported)]
     #[serde(skip_serializing)]
     pub(super) projection: Option<ProjectionSpec>,
-}
-
-impl Default for MapLayer {
-    fn default() -> Self {
-        let (name, indices, flags, tags, projection) = Default::default();
-        Self {
-            name,
-            indices,
-            flags,
-            z: 0.0,
-            offset: [0.0; 2],
-            opacity: 1.0,
-            visible: true,
-            tags,
-            projection,
-        }
-    }
 }
 
 impl MapFlag {
@@ -111,16 +98,7 @@ impl ProjectedMap {
                 &["layers", at, "name"],
                 "be given, and differ from the others",
             );
-            binder.require(
-                (0.0..=1.0).contains(&layer.opacity),
-                &["layers", at, "opacity"],
-                "be from 0 to 1",
-            );
-            binder.require(
-                layer.flags.iter().all(|&it| it < 64),
-                &["layers", at, "flags"],
-                "each be from 0 to 63",
-            );
+
             let flags = Some(("flags", layer.flags.len())).filter(|_| !layer.flags.is_empty());
             for (field, given) in [("indices", layer.indices.len())].into_iter().chain(flags) {
                 let rule = format_args!(

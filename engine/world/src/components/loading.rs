@@ -1,0 +1,99 @@
+//! From a payload in a scene to a checked component in its store.
+
+use serde_json::Value;
+
+use super::binder::Binder;
+use super::{Component, Components};
+use crate::fields::FieldPath;
+use crate::json::{self, Fault, Path};
+use crate::{Assets, EntityId, Problem, did_you_mean};
+
+/// The most unknown fields that are reported of one component. Finding each in a large file takes time.
+const MOST_UNKNOWN_FIELDS: usize = 32;
+
+/// Problems, each with the path of the field that it is about.
+pub(super) type Complaints = Vec<(Path, Problem)>;
+
+/// What loading one payload found.
+#[derive(Default)]
+pub(crate) struct Loaded {
+    /// Its shape is wrong, so the scene does not open.
+    pub(crate) fault: Option<Fault>,
+    pub(crate) problems: Complaints,
+}
+
+/// The component in a payload, and the paths of the fields that it does not have.
+pub(super) fn decode<T: Component>(payload: &Value) -> Result<(T, Vec<Path>), Fault> {
+    let Value::Object(fields) = payload else { return Err(Fault::new(&[], "expected an object")) };
+    if let Some(missing) = T::REQUIRED.iter().find(|key| !fields.contains_key(**key)) {
+        let near = fields.keys().find(|key| did_you_mean(key, [missing]).is_some());
+        let hint =
+            near.map(|key| format!(" (is `{key}` a misspelling of it?)")).unwrap_or_default();
+        return Err(Fault::new(&[], format!("the field `{missing}` is required{hint}")));
+    }
+    json::decode_noting(payload)
+}
+
+pub(super) fn load<T: Component>(
+    all: &mut Components,
+    entity: EntityId,
+    part: &str,
+    payload: &Value,
+    assets: &mut Assets,
+) -> Loaded {
+    let (mut component, unknown) = match decode::<T>(payload) {
+        Ok(decoded) => decoded,
+        Err(fault) => return Loaded { fault: Some(fault), problems: Vec::new() },
+    };
+    let unknown = unknown.into_iter().take(MOST_UNKNOWN_FIELDS);
+    let mut problems: Vec<_> = unknown.map(|path| unknown_field(T::KEY, path)).collect();
+    let mut binder = Binder::new(T::KEY, (entity, part), all, assets, &mut problems);
+    for (key, value) in payload.as_object().into_iter().flatten() {
+        binder.require(fits_in_32_bits(value), &[key], "hold only numbers that fit in 32 bits");
+    }
+    binder.require_rules_of(&component);
+    component.bind(&mut binder);
+    if binder.usable {
+        all.insert(entity, part, component);
+    }
+    Loaded { fault: None, problems }
+}
+
+/// Binds a component again after its assets have been read afresh.
+pub(super) fn reload<T: Component>(
+    all: &mut Components,
+    entity: EntityId,
+    part: &str,
+    assets: &mut Assets,
+) -> Complaints {
+    let Some(mut component) = all.get::<T>(entity, part).cloned() else { return Vec::new() };
+    let mut problems = Vec::new();
+    let mut binder = Binder::new(T::KEY, (entity, part), all, assets, &mut problems);
+    component.rebind(&mut binder);
+    // One that names no asset is as it was, and may only have complained of finding itself.
+    if !binder.names_assets {
+        return Vec::new();
+    }
+    if binder.usable {
+        all.insert(entity, part, component);
+    }
+    problems
+}
+
+fn fits_in_32_bits(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().all(fits_in_32_bits),
+        Value::Object(fields) => fields.values().all(fits_in_32_bits),
+        other => other.as_f64().is_none_or(|number| (number as f32).is_finite()),
+    }
+}
+
+fn unknown_field(key: &str, path: Path) -> (Path, Problem) {
+    let help = path.split_last().and_then(|(name, parents)| {
+        let owner = FieldPath::of_component(key, parents).resolve().ok()?;
+        did_you_mean(name, owner.shape.fields().iter().map(|field| field.name))
+    });
+    let message =
+        format!("`{key}` has no field `{}`; it is kept, but does nothing", path.join("."));
+    (path, Problem::warning(message).maybe_help(help))
+}
