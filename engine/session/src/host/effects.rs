@@ -3,7 +3,7 @@
 use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_world::components::{Burst, Particles};
 
-use super::fields::{Way, fields};
+use super::fields::{Way, declare_fields};
 use super::narrow;
 use super::parts::{Named, Part};
 use crate::game::Game;
@@ -25,12 +25,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "particles(name)",
         "A `sindri.particles`. It can be kept and compared. A write is for the flecks still to come.",
     );
-    fields!(api, part, Emitter, Particles;
-        rate: "Flecks a second.",
-        speed: "In units a second.",
-        lifetime: "In seconds. It must stay above 0.",
-        size: "As each is thrown.",
-    );
+    declare_fields::<Emitter, Particles>(api, part);
     api.command(part, "play()", PLAY, |game, (it,)| set_playing(game, &it, true));
     api.command(part, "stop()", STOP, |game, (it,)| set_playing(game, &it, false));
     api.command(part, "emit(count)", EMIT, |game, (it, count)| emit(game, &it, count));

@@ -1,7 +1,8 @@
 //! Properties that are plain fields of a component, and that keep to its rules.
 
 use gullin_decay::{Api, Carried, Fault, Handle, Scope};
-use gullin_world::components::{Component, Ruled};
+use gullin_world::components::{Component, ComponentType};
+use gullin_world::fields::{self as table, Described, Step};
 
 use super::narrow;
 use crate::game::Game;
@@ -23,7 +24,7 @@ impl<T: Component> Way<T> for Handle {
 }
 
 /// The type of a field, which scripts see as another.
-pub(super) trait Field: Copy + 'static {
+pub(super) trait Field: Copy + Described {
     type Seen: Carried;
     fn seen(self) -> Self::Seen;
     fn stored(seen: Self::Seen) -> Result<Self, Fault>;
@@ -77,42 +78,76 @@ impl Field for [f32; 4] {
     }
 }
 
-/// Declares properties by the names of their fields: `fields!(api, scope, Way, Component[.section]; name: doc, ..)`.
-macro_rules! fields {
-    ($api:ident, $scope:ident, $way:ty, $component:ty $([$section:ident])?; $name:ident: $doc:expr, $($rest:tt)*) => {
-        $crate::host::fields::declare::<$way, $component, _>(
-            $api, $scope, stringify!($name), $doc, |it| it$(.$section)?.$name, |it| &mut it$(.$section)?.$name,
-        );
-        $crate::host::fields::fields!($api, $scope, $way, $component $([$section])?; $($rest)*);
-    };
-    ($api:ident, $scope:ident, $way:ty, $component:ty $([$section:ident])?;) => {};
+/// Declares a property for each field that a component marks with `#[field(script)]`. Those inside
+/// one of its structs get a scope of that struct's name.
+pub(super) fn declare_fields<W: Way<T>, T: Component>(api: &mut Api<Game>, scope: Scope) {
+    let (ty, _) = ComponentType::of(T::KEY).expect("every component is in the registry");
+    declare_among::<W, T>(api, scope, ty.fields(), &[]);
 }
 
-pub(super) use fields;
-
-pub(super) fn declare<W: Way<T>, T: Ruled + 'static, F: Field>(
+/// `way_in` leads from the component to the struct that has these fields.
+fn declare_among<W: Way<T>, T: Component>(
     api: &mut Api<Game>,
     scope: Scope,
-    name: &'static str,
-    doc: &'static str,
-    read: fn(&T) -> F,
-    place: fn(&mut T) -> &mut F,
+    fields: &'static [table::Field],
+    way_in: &[Step],
 ) {
+    for (position, field) in fields.iter().enumerate() {
+        let steps = [way_in, &[Step::Position(position)]].concat();
+        if field.shape.fields().iter().any(|inner| inner.is_scripted) {
+            let section = api.scope(scope, field.name, field.doc);
+            declare_among::<W, T>(api, section, field.shape.fields(), &steps);
+        } else if field.is_scripted {
+            // The API is built once and lasts as long as the process does.
+            let steps = steps.leak();
+            let is_declared = declare_as::<W, T, f32>(api, scope, field, steps)
+                || declare_as::<W, T, bool>(api, scope, field, steps)
+                || declare_as::<W, T, [f32; 4]>(api, scope, field, steps);
+            assert!(
+                is_declared,
+                "a script's `{}` must be a number, a flag or a colour",
+                field.name
+            );
+        }
+    }
+}
+
+/// Declares a field's property if the field is of type `F`, and returns whether it is.
+fn declare_as<W: Way<T>, T: Component, F: Field>(
+    api: &mut Api<Game>,
+    scope: Scope,
+    field: &'static table::Field,
+    steps: &'static [Step],
+) -> bool {
+    const FOUND: &str = "it was found there when the property was declared";
+    let read = move |component: &dyn Described| component.at(steps)?.downcast::<F>().copied();
+    let swap = move |component: &mut dyn Described, value: F| {
+        let place = component.at_mut(steps).and_then(|place| place.downcast_mut::<F>());
+        std::mem::replace(place.expect(FOUND), value)
+    };
+    if read(&T::default()).is_none() {
+        return false;
+    }
+    let doc = match field.range {
+        Some(range) => format!("{} It must {}.", field.doc, range.must).leak(),
+        None => field.doc,
+    };
     api.property(
         scope,
-        name,
+        field.name,
         doc,
-        move |game, way: W| Ok(read(way.get(game)?).seen()),
+        move |game, way: W| Ok(read(way.get(game)?).expect(FOUND).seen()),
         move |game, way, seen| {
             let component = way.get_mut(game)?;
-            let before = std::mem::replace(place(component), F::stored(seen)?);
-            keeps_rules(component).inspect_err(|_| *place(component) = before)
+            let before = swap(component, F::stored(seen)?);
+            keeps_rules(component).inspect_err(|_| _ = swap(component, before))
         },
     );
+    true
 }
 
 /// Changes a component, unless that would break one of its rules.
-pub(super) fn change<T: Ruled + Clone>(
+pub(super) fn change<T: Component>(
     component: &mut T,
     change: impl FnOnce(&mut T),
 ) -> Result<(), Fault> {
@@ -121,8 +156,6 @@ pub(super) fn change<T: Ruled + Clone>(
     keeps_rules(&changed).map(|()| *component = changed)
 }
 
-fn keeps_rules(component: &impl Ruled) -> Result<(), Fault> {
-    component
-        .broken_rule()
-        .map_or(Ok(()), |(field, rule)| Err(Fault::host(format!("`{field}` must {rule}"))))
+fn keeps_rules(component: &impl Component) -> Result<(), Fault> {
+    component.first_broken_rule().map_or(Ok(()), |rule| Err(Fault::host(rule)))
 }

@@ -4,7 +4,7 @@ use gullin_decay::{Api, Fault, Scope};
 use gullin_sim::Lights;
 use gullin_world::components::Light2d;
 
-use super::fields::fields;
+use super::fields::declare_fields;
 use super::parts::{Named, Part};
 use super::point;
 use crate::game::Game;
@@ -19,14 +19,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "light2d(name)",
         "A `sindri.light2d`. It can be kept and compared.",
     );
-    fields!(api, light, Part<Light2d>, Light2d;
-        color: "Its alpha dims it.",
-        intensity: "Multiplies its colour.",
-        radius: "How far it reaches. It must stay above 0.",
-        falloff: "The power that it fades by. It must stay above 0.",
-        height: "Above the plane. Only a normal map can tell.",
-        enabled: "Whether it lights anything.",
-    );
+    declare_fields::<Part<Light2d>, Light2d>(api, light);
     api.unsupported(light, "cone_angle cone_direction cone_softness");
 
     let doc = "The scene must have its lighting on. The camera makes no difference.";

@@ -1,22 +1,13 @@
 use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_world::components::Shape;
 
-use super::fields::fields;
+use super::fields::declare_fields;
 use super::{handle, images, narrow};
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>) {
     let scope = api.scope(Scope::ENTITY, "shape", "The entity's `sindri.shape`.");
-    fields!(api, scope, Handle, Shape;
-        fill: "The colour inside it.",
-        stroke: "The colour of its outline.",
-        stroke_width: "As a fraction of its size.",
-        count: "A polygon's sides, or a grid's cells on a side.",
-        sweep_start: "Where the stroke starts, in turns clockwise from the top.",
-        sweep_turns: "How far round it goes.",
-        dashes: "How many the stroke is cut into, or 0.",
-        dash_duty: "The share of each dash that is drawn.",
-    );
+    declare_fields::<Handle, Shape>(api, scope);
     images::declare_layer::<Shape>(api, scope, |it| it.layer, |it| &mut it.layer);
 }
 

@@ -3,7 +3,7 @@
 use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_world::components::{Text as WorldText, UiImage, UiText};
 
-use super::fields::{Field, fields};
+use super::fields::{Field, declare_fields};
 use super::{Text, images};
 use crate::game::Game;
 
@@ -13,11 +13,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "world_text",
         "The entity's `sindri.text`. `Ui` changes its words.",
     );
-    fields!(api, scope, Handle, WorldText;
-        color: "Its alpha fades spans, the outline and the shadow too.",
-        font_size: "The size of an em. It must stay above 0.",
-        visible: "How many glyphs are shown. Negative shows all.",
-    );
+    declare_fields::<Handle, WorldText>(api, scope);
     images::declare_layer::<WorldText>(api, scope, |it| it.layer, |it| &mut it.layer);
 
     let ui = api.scope(

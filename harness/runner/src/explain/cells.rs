@@ -4,13 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::iter::repeat_n;
 
 use gullin_grid::{Bounds, Cell};
-use gullin_world::components::{ProjectedMap, TileVolume, Tilemap};
+use gullin_world::components::{Appearance, ProjectedMap, TileVolume, Tilemap};
 use gullin_world::{EntityId, World};
 use serde::{Deserialize, Serialize};
 
 use super::Change;
 use super::area::Area;
-use super::kind::Kind;
 use super::sketch::{Draw, Item};
 
 /// A larger map is recorded only around what is drawn of it.
@@ -21,7 +20,7 @@ const EMPTY: &str = "empty";
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Cells {
-    pub(super) kind: Kind,
+    pub(super) kind: Appearance,
     first: [i32; 2],
     /// A tile's name, or a column's blocks as `level:tile`.
     names: Vec<String>,
@@ -30,9 +29,14 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    pub(super) fn of(world: &World, entity: EntityId, kind: Kind, items: &[Item]) -> Option<Self> {
+    pub(super) fn of(
+        world: &World,
+        entity: EntityId,
+        kind: Appearance,
+        items: &[Item],
+    ) -> Option<Self> {
         match kind {
-            Kind::Tilemap if let Some(map) = world.get::<ProjectedMap>(entity) => {
+            Appearance::Tilemap if let Some(map) = world.get::<ProjectedMap>(entity) => {
                 Some(Self::new(kind, map.bounds(), items, |cell| {
                     let ids = map
                         .layers()
@@ -44,26 +48,36 @@ impl Cells {
                     names.collect::<Vec<_>>().join(" + ")
                 }))
             }
-            Kind::Tilemap => world.get::<Tilemap>(entity).map(|map| {
+            Appearance::Tilemap => world.get::<Tilemap>(entity).map(|map| {
                 Self::new(kind, map.bounds(), items, |cell| {
                     map.name(cell).unwrap_or_default().to_owned()
                 })
             }),
-            Kind::Volume => world.get::<TileVolume>(entity).map(TileVolume::volume).map(|volume| {
-                Self::new(kind, volume.bounds(), items, |cell| {
-                    let blocks = volume.column(cell).iter().map(|(level, content)| {
-                        let look =
-                            content.look.as_ref().map(|it| format!("#{it}")).unwrap_or_default();
-                        format!("{level}:{}{look}", volume.palette().name(content.tile))
-                    });
-                    blocks.collect::<Vec<_>>().join(",")
+            Appearance::Volume => {
+                world.get::<TileVolume>(entity).map(TileVolume::volume).map(|volume| {
+                    Self::new(kind, volume.bounds(), items, |cell| {
+                        let blocks = volume.column(cell).iter().map(|(level, content)| {
+                            let look = content
+                                .look
+                                .as_ref()
+                                .map(|it| format!("#{it}"))
+                                .unwrap_or_default();
+                            format!("{level}:{}{look}", volume.palette().name(content.tile))
+                        });
+                        blocks.collect::<Vec<_>>().join(",")
+                    })
                 })
-            }),
+            }
             _ => None,
         }
     }
 
-    fn new(kind: Kind, bounds: Bounds, items: &[Item], content: impl Fn(Cell) -> String) -> Self {
+    fn new(
+        kind: Appearance,
+        bounds: Bounds,
+        items: &[Item],
+        content: impl Fn(Cell) -> String,
+    ) -> Self {
         let span =
             |axis: fn(Cell) -> i32| match u64::from(bounds.columns()) * u64::from(bounds.rows()) {
                 ..=MOST_CELLS_UNSEEN => 0..=axis(bounds.last()),
@@ -130,7 +144,7 @@ impl Cells {
             .flat_map(|&(cell, (then, now))| self.differences(cell, then, now))
             .collect();
         let ((place, swap), noun) =
-            (each.first()?, if self.kind == Kind::Volume { "block" } else { "tile" });
+            (each.first()?, if self.kind == Appearance::Volume { "block" } else { "tile" });
         let subject = match each.len() {
             1 => format!("{noun} {place} of {}:", id.escape_debug()),
             count if each.iter().all(|(_, it)| it == swap) => {
@@ -152,7 +166,7 @@ impl Cells {
         let near = around.filter_map(|it| drawn.get(&it).copied());
         let margin =
             near.clone().map(|it| it.rect().width.max(it.rect().height) as u16).min().unwrap_or(0);
-        let own = drawn.get(&cell).copied().filter(|_| self.kind == Kind::Tilemap);
+        let own = drawn.get(&cell).copied().filter(|_| self.kind == Appearance::Tilemap);
         own.or(near
             .reduce(Area::union)
             .map(|it| it.grown(if drawn.contains_key(&cell) { margin / 2 } else { margin })))
@@ -172,7 +186,7 @@ impl Cells {
                 })
                 .join(" -> ")
         };
-        if self.kind == Kind::Tilemap {
+        if self.kind == Appearance::Tilemap {
             return vec![(format!("({column}, {row})"), swap([Some(then), Some(now)]))];
         }
         let blocks = [then, now].map(|it| {

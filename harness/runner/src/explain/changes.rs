@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{DVec2, DVec3, Quat, Vec3};
 use gullin_session::Observed;
 use gullin_world::Transform;
+use gullin_world::components::Appearance;
 
 use super::Change;
 use super::area::Area;
-use super::kind::{Field, Kind};
+use super::shown_field::ShownField;
 use super::sketch::{Draw, Entity, Sketch, View};
 use crate::snapshot::spell;
 
@@ -37,7 +38,7 @@ struct Comparison<'a> {
 #[derive(Clone, Copy)]
 struct Pair<'a> {
     id: &'a str,
-    kind: Kind,
+    kind: Appearance,
     entities: [Option<&'a Entity>; 2],
     draws: [Option<&'a Draw>; 2],
 }
@@ -72,7 +73,7 @@ pub(super) fn between([then, now]: [&Sketch; 2], files: &BTreeSet<&str>) -> Foun
 }
 
 impl<'a> Comparison<'a> {
-    fn pair(&self, id: &'a str, kind: Kind) -> Pair<'a> {
+    fn pair(&self, id: &'a str, kind: Appearance) -> Pair<'a> {
         let entities = [self.then, self.now].map(|it| it.entities.get(id));
         Pair { id, kind, entities, draws: entities.map(|it| it?.draws.get(&kind)) }
     }
@@ -99,7 +100,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn blame_draw(&mut self, pair: Pair<'a>) {
-        if pair.kind == Kind::Camera {
+        if pair.kind == Appearance::Camera {
             let own = self
                 .camera
                 .clone()
@@ -121,7 +122,7 @@ impl<'a> Comparison<'a> {
         if let [Some(then), Some(now)] = cells
             && let Some(change) = then.change(now, pair.id, pair.draws[1], &areas)
         {
-            let shadows = self.pair(pair.id, Kind::Occluder).areas();
+            let shadows = self.pair(pair.id, Appearance::Occluder).areas();
             self.add(change, &shadows);
             is_explained = true;
         }
@@ -140,8 +141,8 @@ impl<'a> Comparison<'a> {
             .any(|(id, _)| self.has_new_art(id) && size_of(self.then, id) != size_of(self.now, id));
         let [old, new] = pair.draws.map(|it| it.map(|it| it.area));
         match pair.entities {
-            _ if pair.kind == Kind::Flecks && (is_explained || is_panned) => None,
-            _ if pair.kind == Kind::Flecks => {
+            _ if pair.kind == Appearance::Flecks && (is_explained || is_panned) => None,
+            _ if pair.kind == Appearance::Flecks => {
                 Some(Change { is_vague: true, ..say("threw different flecks")? })
             }
             [_, None] => say("disappeared"),
@@ -221,7 +222,7 @@ impl<'a> Comparison<'a> {
         let lineage = self
             .now
             .lineage(pair.id)
-            .filter(|_| !pair.kind.is_everywhere() && pair.kind != Kind::Flecks);
+            .filter(|_| !pair.kind.is_everywhere() && pair.kind != Appearance::Flecks);
         let both = lineage
             .filter_map(|id| Some((id, self.then.entities.get(id)?, self.now.entities.get(id)?)));
         both.filter_map(|(id, old, new)| {
@@ -252,8 +253,8 @@ impl<'a> Comparison<'a> {
                 is_scaled.then(|| ("changed scale", format!("scale {}", scales.join(" -> ")))),
             ];
             let (sorts, phrases): (Vec<_>, Vec<_>) = phrases.into_iter().flatten().unzip();
-            let has_depth =
-                self.now.view.as_ref().is_some_and(|it| it.perspective) || pair.kind == Kind::Mesh;
+            let has_depth = self.now.view.as_ref().is_some_and(|it| it.perspective)
+                || pair.kind == Appearance::Mesh;
             match sorts.first() {
                 Some(sort) => Some(Change::new(id, *sort, phrases.join(", "))),
                 None => (has_depth && old.at != new.at)
@@ -268,7 +269,7 @@ impl<'a> Comparison<'a> {
         let by = |view: &View| view.project(now.to_world.translation.with_z(0.0));
         let is_lens_same = (then.scale, then.perspective) == (now.scale, now.perspective);
         let phrase = match by(then) - by(now) {
-            _ if !is_lens_same => match self.pair(&now.camera, Kind::Camera).field_change() {
+            _ if !is_lens_same => match self.pair(&now.camera, Appearance::Camera).field_change() {
                 Some(change) => return Some(change),
                 None => "zoomed".to_owned(),
             },
@@ -298,7 +299,7 @@ impl Pair<'_> {
     }
 
     fn is_decided_by(&self, path: &str) -> bool {
-        Field::at(path).is_some_and(|it| it.kinds.contains(&self.kind))
+        ShownField::at(path).is_some_and(|it| it.appearances.contains(&self.kind))
     }
 
     /// One change for all the fields that differ, unless the whole component came or went.
@@ -315,7 +316,7 @@ impl Pair<'_> {
             .collect();
         let differences =
             paths.into_iter().filter(|_| has_it(0, old) && has_it(1, new)).filter_map(|path| {
-                let Field { component, part, name, .. } = Field::at(path)?;
+                let ShownField { component, part, name, .. } = ShownField::at(path)?;
                 let default = || match (component, name) {
                     ("animation", "frame") => "0".to_owned(),
                     ("animation", _) => "false".to_owned(),
@@ -340,9 +341,9 @@ impl Pair<'_> {
         let mut components = new
             .fields
             .keys()
-            .filter_map(|it| Field::at(it))
-            .filter(|it| !it.kinds.contains(&self.kind))
-            .map(|it| it.kinds[0])
+            .filter_map(|it| ShownField::at(it))
+            .filter(|it| !it.appearances.contains(&self.kind))
+            .map(|it| it.appearances[0])
             .chain(new.draws.keys().copied());
         let is_ambiguous = components.any(|it| it != self.kind);
         let which =

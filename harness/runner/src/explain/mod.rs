@@ -6,8 +6,8 @@
 mod area;
 mod cells;
 mod changes;
-mod kind;
 mod order;
+mod shown_field;
 mod sketch;
 mod sketching;
 mod state;

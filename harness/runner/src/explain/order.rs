@@ -4,7 +4,7 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::area::Area;
-use super::kind::Field;
+use super::shown_field::ShownField;
 use super::sketch::{Cover, Draw, Sketch};
 use super::{Change, listed};
 
@@ -145,7 +145,7 @@ fn in_both<'a>([then, now]: [&'a Sketch; 2]) -> impl Iterator<Item = Both<'a>> {
             let layers = [old, new].map(|it| {
                 it.fields
                     .iter()
-                    .filter(|(path, _)| Field::at(path).is_some_and(|it| it.name == "layer"))
+                    .filter(|(path, _)| ShownField::at(path).is_some_and(|it| it.name == "layer"))
                     .collect::<Vec<_>>()
             });
             let is_reordered = old.at[2] != new.at[2] || layers[0] != layers[1];

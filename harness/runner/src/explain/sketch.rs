@@ -6,11 +6,11 @@ use glam::{DAffine3, DVec2, DVec3};
 use gullin_frame::Lens;
 use gullin_grid::Cell;
 use gullin_world::Transform;
+use gullin_world::components::Appearance;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::area::Area;
 use super::cells::Cells;
-use super::kind::Kind;
 
 /// Enough of a hash to tell two things apart.
 pub(super) type Mark = u32;
@@ -65,7 +65,7 @@ pub(super) struct Entity {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) fields: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub(super) draws: BTreeMap<Kind, Draw>,
+    pub(super) draws: BTreeMap<Appearance, Draw>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) cells: Option<Cells>,
     /// What `at` is relative to.

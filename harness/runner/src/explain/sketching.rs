@@ -7,15 +7,17 @@ use glam::{DVec2, DVec3};
 use gullin_frame::{DrawList, Lens, Part, Quad, Source, Surface, TexelRect, TextureId, Triangle};
 use gullin_grid::Cell;
 use gullin_session::{Observed, Session};
-use gullin_world::components::{Camera, Environment, Occluder, SpriteMask, Text, UiText};
+use gullin_world::components::{
+    Appearance, Camera, Environment, Occluder, SpriteMask, Text, UiText,
+};
 use gullin_world::{EntityId, Transform, World};
 use serde::Serialize;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64, xxh3_64_with_seed};
 
 use super::area::Area;
 use super::cells::Cells;
-use super::kind::{Field, Kind};
 use super::order;
+use super::shown_field::ShownField;
 use super::sketch::{Art, Draw, Entity, Item, Mark, Sketch, View};
 use crate::snapshot::spell;
 
@@ -26,7 +28,7 @@ struct Sketcher<'a> {
     list: &'a DrawList,
     sketch: Sketch,
     /// By the handle of its entity.
-    draws: BTreeMap<(u64, Kind), Draw>,
+    draws: BTreeMap<(u64, Appearance), Draw>,
     /// The marks of the rectangles that have been read.
     rects: BTreeMap<(TextureId, [u32; 4]), (Rc<str>, Mark)>,
     /// The items that each mask cuts.
@@ -89,7 +91,7 @@ fn describe(world: &World, entity: EntityId, mut observed: BTreeMap<String, Obse
         scale: (own.scale != rest.scale).then(|| own.scale.into()),
         fields: observed
             .into_iter()
-            .filter(|(path, _)| Field::at(path).is_some())
+            .filter(|(path, _)| ShownField::at(path).is_some())
             .map(short)
             .collect(),
         space: world.parent_space(entity).unwrap_or_default(),
@@ -107,7 +109,7 @@ impl Sketcher<'_> {
     }
 
     fn quad(&mut self, quad: &Quad) {
-        let (list, kind) = (self.list, Kind::of(quad.source.part));
+        let (list, kind) = (self.list, Appearance::of(quad.source.part));
         let lens = if kind.is_on_overlay() { Lens::overlay(list.viewport) } else { list.lens };
         let corners = [DVec3::ZERO, quad.across, quad.down, quad.across + quad.down]
             .map(|it| quad.corner + it);
@@ -151,7 +153,7 @@ impl Sketcher<'_> {
             let corners = [DVec3::ZERO, mask.across, mask.down].map(|it| mask.corner + it);
             let mark = self.mark(&self.list.lens, &corners, &(mask.rect, &*art[0].0));
             for item in self.masked.remove(&position).unwrap_or_default() {
-                self.add(entity.to_bits(), Kind::Mask, item.area, mark)
+                self.add(entity.to_bits(), Appearance::Mask, item.area, mark)
                     .items
                     .push(Item { art: art.clone(), ..item });
             }
@@ -174,7 +176,7 @@ impl Sketcher<'_> {
             let Some(area) = area else { continue };
             self.add(
                 light.entity,
-                Kind::Light,
+                Appearance::Light,
                 area,
                 mark_of(&gullin_frame::Light { entity: 0, ..*light }),
             );
@@ -190,7 +192,7 @@ impl Sketcher<'_> {
                 .or(self.world.parent_space(entity))
                 .unwrap_or_default();
             let mark = mark_of(&(occluder, pose.position_2d(), pose.rotation, pose.scale_2d()));
-            self.add(entity.to_bits(), Kind::Occluder, area, mark);
+            self.add(entity.to_bits(), Appearance::Occluder, area, mark);
         }
     }
 
@@ -198,10 +200,10 @@ impl Sketcher<'_> {
         let (list, whole) = (self.list, Area::whole(self.sketch.size));
         for (entity, environment) in self.world.active::<Environment>() {
             let mark = mark_of(&(list.clear, list.grade, list.bloom, environment.lighting_2d));
-            self.add(entity.to_bits(), Kind::Environment, whole, mark);
+            self.add(entity.to_bits(), Appearance::Environment, whole, mark);
         }
         for (entity, _) in self.world.active::<Camera>() {
-            self.add(entity.to_bits(), Kind::Camera, whole, mark_of(&list.lens));
+            self.add(entity.to_bits(), Appearance::Camera, whole, mark_of(&list.lens));
         }
     }
 
@@ -252,10 +254,10 @@ impl Sketcher<'_> {
         };
         self.items += 1;
         let item = Item { area, position: self.items, cell, art };
-        self.add(entity, Kind::of(part), area, mark).items.push_mut(item).clone()
+        self.add(entity, Appearance::of(part), area, mark).items.push_mut(item).clone()
     }
 
-    fn add(&mut self, entity: u64, kind: Kind, area: Area, mark: Mark) -> &mut Draw {
+    fn add(&mut self, entity: u64, kind: Appearance, area: Area, mark: Mark) -> &mut Draw {
         let draw =
             self.draws.entry((entity, kind)).or_insert_with(|| Draw { area, ..Draw::default() });
         draw.area = draw.area.union(area);
