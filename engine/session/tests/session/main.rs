@@ -17,6 +17,7 @@ mod reloading;
 mod scenes;
 mod sequences;
 mod spawning;
+mod tracks;
 mod turning;
 mod tweens;
 mod unsupported;

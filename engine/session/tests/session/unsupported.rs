@@ -83,6 +83,11 @@ fn ambient_light_is_unsupported_when_there_is_a_mesh_that_it_would_change() {
     );
     assert_eq!(with_mesh(json!({ "ambient_color": [1, 1, 1], "ambient_intensity": 1 })), [""; 0]);
 
+    assert_eq!(
+        with_mesh(json!({ "shadows": { "enabled": true } })),
+        ["sindri.environment.shadows"]
+    );
+
     let dim = sky(json!({ "ambient_intensity": 0.2 }));
     assert_eq!(reported(session(json!([dim]), "")), [""; 0]);
     let crate_prefab = prefab(json!([{ "id": "crate", "components": mesh }]));

@@ -4,6 +4,7 @@ mod assets;
 mod chains;
 mod edits;
 mod entities;
+mod field_table;
 mod layers;
 mod limits;
 mod migrations;
