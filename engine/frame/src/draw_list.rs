@@ -17,21 +17,21 @@ pub struct DrawList {
     pub clear: [f32; 4],
     /// The world camera's lens. The overlay has [its own](Lens::overlay).
     pub lens: Lens,
-    /// From that camera's view space to the world.
+    /// Transforms the world camera's view space to the world.
     pub to_world: DAffine3,
-    /// How long the game has played, for shaders.
+    /// How many seconds the game has played. Shaders can read it.
     pub seconds: f64,
-    /// What lit quads receive.
+    /// The light that lit quads receive.
     pub lighting: Lighting,
-    /// What is done to the world's colours.
+    /// The colour grading, which is applied to the world and not to the overlay.
     pub grade: Grade,
-    /// The glow around the bright ones.
+    /// The glow around the world's bright colours.
     pub bloom: Bloom,
     /// The finishes that quads refer to.
     pub finishes: Vec<Finish>,
     /// The shaders that finishes refer to.
     pub shaders: Vec<Arc<Shader>>,
-    /// The masks that they refer to.
+    /// The masks that finishes refer to.
     pub masks: Vec<Mask>,
     /// The details of quads that have a shader.
     pub sprites: Vec<SpriteDetail>,
@@ -39,11 +39,11 @@ pub struct DrawList {
     pub shapes: Vec<Shape>,
     /// The textures that items refer to.
     pub textures: Vec<Arc<Texture>>,
-    /// The opaque stage, in draw order.
+    /// The triangles of the opaque stage, in draw order.
     pub triangles: Vec<Triangle>,
-    /// The transparent and overlay stages, in no particular order.
+    /// The quads of the transparent and overlay stages, in no particular order.
     pub quads: Vec<Quad>,
-    /// Positions in `quads`, in draw order. Sorting these is cheaper than moving the quads.
+    /// Indices into `quads`, in draw order. Sorting these is cheaper than moving the quads.
     pub order: Vec<u32>,
     /// The draw calls, in order.
     pub batches: Vec<Batch>,
@@ -104,15 +104,16 @@ impl Default for DrawList {
 /// Neighbours in the draw order that share one draw call.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Batch {
-    /// When it is drawn.
+    /// The stage that the batch is drawn in.
     pub stage: Stage,
-    /// What its items are.
+    /// Whether the items are triangles, flat quads or tilted quads.
     pub geometry: Geometry,
-    /// The texture that all of them show.
+    /// The texture that every item shows.
     pub texture: TextureId,
-    /// How all of them are shaded.
+    /// How every item is shaded.
     pub finish: FinishId,
-    /// Positions in [`DrawList::triangles`] for triangles, else in [`DrawList::order`].
+    /// The items, as a range of [`DrawList::triangles`] for triangles, or else of
+    /// [`DrawList::order`].
     pub items: Range<usize>,
 }
 
@@ -134,6 +135,6 @@ pub enum Geometry {
     Triangles,
     /// Quads that [face the camera](Quad::faces_camera).
     FlatQuads,
-    /// Quads that do not.
+    /// Quads that do not face the camera.
     TiltedQuads,
 }

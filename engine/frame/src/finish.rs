@@ -2,39 +2,44 @@ use glam::DVec3;
 
 use crate::{TexelRect, TextureId};
 
-/// Everything but its texture that decides how a quad is shaded. A draw call has one.
+/// Everything that decides how a quad is shaded, except its texture. All the quads of a draw call
+/// have the same finish.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Finish {
-    /// What its quads are pictures of.
+    /// Whether the quads show images, shapes or glyphs.
     pub surface: Surface,
-    /// How they meet what is under them.
+    /// How the quads blend with what is already drawn.
     pub blend: Blend,
-    /// Whether the frame's lighting reaches them.
+    /// Whether the frame's lighting affects the quads.
     pub lit: bool,
-    /// The way that each texel of a lit image faces.
+    /// A texture that says which way each texel of a lit image faces.
     pub normal_map: Option<TextureId>,
-    /// A position in [`DrawList::shaders`](crate::DrawList::shaders).
+    /// An index into [`DrawList::shaders`](crate::DrawList::shaders).
     pub shader: Option<u32>,
-    /// A position in [`DrawList::masks`](crate::DrawList::masks).
+    /// An index into [`DrawList::masks`](crate::DrawList::masks).
     pub mask: Option<u32>,
-    /// The left, top, right and bottom edges of the pixels that they may touch.
+    /// The rectangle that the quads are clipped to, as its left, top, right and bottom in pixels.
     pub clip: Option<[u16; 4]>,
 }
 
-/// A position in [`DrawList::finishes`](crate::DrawList::finishes). The first is the default finish.
+/// An index into [`DrawList::finishes`](crate::DrawList::finishes). Index 0 is the default finish.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FinishId(pub u32);
 
-/// What a quad is a picture of, which says what its `multiply`, `offset` and `detail` are.
+/// What a quad shows. This decides what the quad's `multiply`, `offset` and `detail` mean.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Surface {
-    /// Texels. With a shader, `detail` is a position in [`DrawList::sprites`](crate::DrawList::sprites).
+    /// Part of a texture. With a shader, `detail` is an index into
+    /// [`DrawList::sprites`](crate::DrawList::sprites).
     #[default]
     Image,
-    /// The [`Shape`] at `detail`. `multiply` is its fill, and `offset` its stroke.
+    /// A [`Shape`], whose index is `detail`. `multiply` is the fill colour, and `offset` is the
+    /// stroke colour.
     Shape,
-    /// A distance field, in the colour `multiply`, that no mesh hides. `offset` is how far it is
-    /// grown and how far softened, in texels, and then the alpha of a fill that will be drawn over it.
+    /// A glyph's distance field, drawn in the colour `multiply`. Meshes never hide it.
+    ///
+    /// `offset` holds three numbers: how many texels the glyph is grown by, how many it is softened
+    /// by, and the alpha of a fill that will be drawn over it.
     Glyph,
 }
 
@@ -74,25 +79,26 @@ pub struct Mask {
     pub across: DVec3,
     /// From its top edge to its bottom.
     pub down: DVec3,
-    /// Its texture.
+    /// The texture whose alpha is the mask.
     pub texture: TextureId,
-    /// The part of that.
+    /// The part of the texture that is used.
     pub rect: TexelRect,
-    /// Whether images draw where it is clear, and not where it is opaque.
+    /// Whether images draw where the mask is transparent, instead of where it is opaque.
     pub inverted: bool,
 }
 
 /// A project's own WGSL, which has been checked against [`Shader::CONTRACT`].
 #[derive(Debug, PartialEq, Eq)]
 pub struct Shader {
-    /// Its text.
+    /// The WGSL source.
     pub source: String,
     /// The most operations that it can run for one pixel.
     pub operations: u32,
 }
 
 impl Shader {
-    /// What a project's shader can name, but for two functions that read its sprite's texture.
+    /// The declarations that a project's shader can use, besides two functions that read its
+    /// sprite's texture.
     pub const CONTRACT: &str = "struct SpriteShaderInput {
     color: vec4<f32>,
     uv: vec2<f32>,
@@ -104,14 +110,15 @@ impl Shader {
 }
 ";
 
-    /// Names that start with this are the engine's.
+    /// Names that start with this prefix are reserved for the engine.
     pub const RESERVED: &str = "sindri_";
 }
 
-/// What a shader is told of the sprite that a quad is all or part of.
+/// What a project's shader is told about a sprite. A quad is the whole sprite, or one of its nine
+/// slices.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct SpriteDetail {
-    /// Its four numbers.
+    /// The sprite's four `shader_params`.
     pub params: [f32; 4],
     /// The texels of the whole sprite.
     pub rect: TexelRect,
@@ -119,14 +126,15 @@ pub struct SpriteDetail {
     pub part: [f32; 4],
 }
 
-/// A figure on the square from −0.5 to 0.5, with +Y up.
+/// A shape that is drawn on the square from −0.5 to 0.5, with +Y up.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Shape {
     /// Its outline.
     pub figure: Figure,
-    /// How far its quad reaches from the centre on each axis, which leaves room for the stroke.
+    /// How far the quad extends from the shape's centre on each axis, including room for the
+    /// stroke.
     pub reach: [f32; 2],
-    /// The stroke is centred on the outline.
+    /// The width of the stroke, which is centred on the outline.
     pub stroke_width: f32,
     /// How far the fill's edge is softened on each side.
     pub feather: f32,
@@ -139,9 +147,10 @@ pub struct Shape {
 /// The outline of a [`Shape`].
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub enum Figure {
-    /// Its lengths are in units of its shorter side, so that stretching leaves them even.
+    /// A rectangle. Its lengths are in units of its shorter side, so that stretching it does not
+    /// distort its corners or its stroke.
     Rect {
-        /// Its width and height in those units.
+        /// The width and height, in units of the shorter side.
         size: [f32; 2],
         /// The radius of its corners.
         corner: f32,
@@ -150,8 +159,8 @@ pub enum Figure {
     Ellipse,
     /// A regular polygon with this many sides, and a vertex straight up.
     Polygon(f32),
-    /// A closed outline through the first so many of these points.
+    /// A closed outline through some points. The number says how many of the points are used.
     Outline([[f32; 2]; 8], u8),
-    /// Lines that cut it into this many cells a side.
+    /// Lines that cut the square into this many cells on each side.
     Grid(f32),
 }

@@ -46,7 +46,8 @@ pub struct Bloom {
 }
 
 impl Bloom {
-    /// How many pixels away a bright one can be seen. It is a whole number of the glow's texels.
+    /// How many pixels the glow spreads from a bright pixel. It is always a whole number of texels
+    /// of the quarter-size glow image.
     pub fn reach(&self) -> u32 {
         if self.enabled { 4 * (4 * (1..=self.passes).sum::<u32>() + 1) } else { 0 }
     }

@@ -2,7 +2,7 @@ use glam::{DVec2, DVec3};
 
 use crate::Viewport;
 
-/// How view space (+X right, +Y up, looking along −Z) lands on the frame.
+/// The projection from view space (+X right, +Y up, looking along −Z) to the frame.
 ///
 /// Screen positions are in pixels from the top-left corner; a pixel's centre is at `n + 0.5`.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -23,13 +23,13 @@ impl Lens {
         Self { scale: viewport.size().y / 2.0, perspective: false, near: -1.0, far: 1.0 }
     }
 
-    /// What a point's offset from the frame's centre is divided by.
+    /// The perspective divisor for a point: its distance along the view, or 1 with no perspective.
     #[inline]
     pub fn divisor(&self, point: DVec3) -> f64 {
         if self.perspective { -point.z } else { 1.0 }
     }
 
-    /// Where a point in front of the lens lands.
+    /// Returns the pixel position of a point in view space. The point must be in front of the lens.
     #[inline]
     pub fn to_screen(&self, point: DVec3, viewport: Viewport) -> DVec2 {
         let scale = self.scale / self.divisor(point);

@@ -1,4 +1,4 @@
-//! Light in the plane. [`Lighting::at`] and the renderer's shader are the same arithmetic.
+//! 2D lighting. [`Lighting::at`] and the renderer's shader do the same arithmetic.
 
 use std::f64::consts::TAU;
 use std::sync::LazyLock;
@@ -14,49 +14,50 @@ static WAYS: LazyLock<[DVec2; ShadowMap::DIRECTIONS]> = LazyLock::new(|| {
 /// The light that reaches lit quads.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lighting {
-    /// What reaches everywhere, in linear light.
+    /// The light that reaches every point, in linear RGB.
     pub ambient: DVec3,
-    /// At most [`Lighting::MOST_LIGHTS`], each with a map for each of its [origins](Light::origins).
+    /// At most [`Lighting::MOST_LIGHTS`] lights, each with a shadow map for each of its
+    /// [origins](Light::origins).
     pub lights: Vec<(Light, Vec<ShadowMap>)>,
 }
 
-/// A point of light, in the world.
+/// A point light, in world coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Light {
     /// The handle of its entity, as in a [`Source`](crate::Source).
     pub entity: u64,
-    /// Where it is.
+    /// The light's position in the XY plane.
     pub position: DVec2,
-    /// How far it is above the plane, which only a normal map can tell.
+    /// The light's height above the plane. It matters only to normal maps.
     pub height: f64,
-    /// Its colour at its centre.
+    /// The light's colour at its centre, in linear RGB, including its intensity.
     pub radiance: DVec3,
-    /// How far it reaches.
+    /// The distance at which the light has faded to nothing.
     pub radius: f64,
-    /// The power that it fades by.
+    /// The exponent of the light's fading with distance.
     pub falloff: f64,
-    /// Its beam, unless it shines every way.
+    /// The light's beam, or `None` if it shines in every direction.
     pub cone: Option<Cone>,
     /// Whether occluders block it.
     pub shadows: bool,
-    /// How far it goes past an edge.
+    /// How far the light goes past an occluder's edge, so that the face of a wall is lit.
     pub reach: f64,
-    /// The radius of what emits it, which softens its shadows.
+    /// The radius of the light's source. A larger source has softer shadows.
     pub source_radius: f64,
 }
 
 /// A light's beam.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Cone {
-    /// Along its middle, with a length of one.
+    /// The unit vector along the middle of the beam.
     pub direction: DVec2,
-    /// The cosine of the angle off that at which the light ends.
+    /// The cosine of the angle from `direction` at which the light ends.
     pub outer: f64,
-    /// And of that within which it is whole.
+    /// The cosine of the angle from `direction` within which the light is at full strength.
     pub inner: f64,
 }
 
-/// How far it is from a point to the nearest edge, in each of 256 directions.
+/// The distance from a point to the nearest occluder's edge, in each of 256 directions.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ShadowMap([f32; Self::DIRECTIONS]);
 
@@ -64,8 +65,10 @@ impl Lighting {
     /// The most lights in one frame.
     pub const MOST_LIGHTS: usize = 16;
 
-    /// What a point with no normal map receives. Every edge of a light fades over `pixel`, the
-    /// size of one in the world, so that no rounding can put a pixel on the other side of it.
+    /// Returns the light that a point receives, ignoring normal maps.
+    ///
+    /// `pixel` is the size of one pixel in the world. Every edge of a light fades over that
+    /// distance, so that a rounding error cannot flip a pixel from lit to unlit.
     pub fn at(&self, point: DVec2, pixel: f64) -> DVec3 {
         let each = self.lights.iter().map(|(light, maps)| {
             let seen = light
@@ -80,7 +83,8 @@ impl Lighting {
 }
 
 impl Light {
-    /// What it gives a point if nothing is in the way. `pixel` is as for [`Lighting::at`].
+    /// Returns what this light adds at a point, ignoring shadows. `pixel` is as for
+    /// [`Lighting::at`].
     pub fn unshadowed(&self, point: DVec2, pixel: f64) -> DVec3 {
         let (way, distance) = (point - self.position, point.distance(self.position).max(1e-6));
         let faded = libm::pow((1.0 - distance / self.radius).max(1e-4), self.falloff);
@@ -93,7 +97,8 @@ impl Light {
         self.radiance * faded * beam * ((self.radius - distance) / pixel).clamp(0.0, 1.0)
     }
 
-    /// The points that its shadows are cast from: none, its centre, or that and four around it.
+    /// The points that the light's shadows are cast from. There are none without shadows, only the
+    /// centre for hard shadows, and four more around the centre for soft ones.
     pub fn origins(&self) -> impl Iterator<Item = DVec2> {
         let count = if !self.shadows {
             0
@@ -108,17 +113,18 @@ impl Light {
             .map(|way| self.position + way * self.spread())
     }
 
-    /// How far those four are from its centre.
+    /// How far the four outer [origins](Self::origins) are from the light's centre.
     pub fn spread(&self) -> f64 {
         0.75 * self.source_radius
     }
 }
 
 impl ShadowMap {
-    /// Direction `n` is `n + 0.5` of these parts of a turn, counter-clockwise from +X.
+    /// How many directions are measured. Direction `n` is at `(n + 0.5) / 256` of a turn,
+    /// counter-clockwise from +X.
     pub const DIRECTIONS: usize = 256;
 
-    /// Nothing is seen to be farther than `limit`.
+    /// Measures the distances from `origin` to some edges. No distance is greater than `limit`.
     pub fn new(origin: DVec2, limit: f64, edges: impl Iterator<Item = [DVec2; 2]>) -> Self {
         let ways = &*WAYS;
         let mut depths = [limit as f32; Self::DIRECTIONS];
@@ -139,13 +145,15 @@ impl ShadowMap {
         Self(depths)
     }
 
-    /// The distances in one direction, the one before it and the two after.
+    /// Returns four distances: for the direction before this one, for this one, and for the two
+    /// after.
     pub fn around(&self, direction: isize) -> [f32; 4] {
         [-1, 0, 1, 2]
             .map(|by| self.0[(direction + by).rem_euclid(Self::DIRECTIONS as isize) as usize])
     }
 
-    /// The average of three neighbouring directions, blended with the next such average.
+    /// Returns the fraction of the light that arrives at the offset `way` from the origin. That is
+    /// the average over three neighbouring directions, blended with the next such average.
     fn lets_through(&self, way: DVec2, reach: f64, pixel: f64) -> f64 {
         let place = Self::place_of(way);
         let [a, b, c, d] = self

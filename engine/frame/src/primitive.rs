@@ -5,7 +5,7 @@ use crate::{FinishId, TexelRect, TextureId};
 /// A textured parallelogram in view space. Both of its sides draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Quad {
-    /// What drew it.
+    /// The entity, and the part of it, that the quad belongs to.
     pub source: Source,
     /// Where the image's top-left corner is.
     pub corner: DVec3,
@@ -23,12 +23,14 @@ pub struct Quad {
     pub offset: [f32; 4],
     /// How it is shaded.
     pub finish: FinishId,
-    /// Where there is more to know of it, if its [surface](crate::Surface) needs more.
+    /// An index into the draw list's `sprites` or `shapes`, if the quad's [surface](crate::Surface)
+    /// needs one.
     pub detail: u32,
 }
 
 impl Quad {
-    /// Some texels as they are, given the top-left corner and the sides across and down from it.
+    /// Makes an untinted quad with the default finish, from its top-left corner and its sides
+    /// across and down from that corner.
     #[inline]
     pub fn new(
         source: Source,
@@ -50,7 +52,8 @@ impl Quad {
         }
     }
 
-    /// Whether all of it is at one distance from the camera, so that it lands undistorted.
+    /// Whether the whole quad is at one distance from the camera, so that perspective does not
+    /// distort it.
     #[inline]
     pub fn faces_camera(&self) -> bool {
         self.across.z == 0.0 && self.down.z == 0.0
@@ -66,7 +69,7 @@ impl Quad {
 /// An opaque, textured triangle in view space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Triangle {
-    /// What drew it.
+    /// The entity, and the part of it, that the triangle belongs to.
     pub source: Source,
     /// Its corners.
     pub corners: [DVec3; 3],
@@ -106,7 +109,7 @@ pub enum Part {
         /// Counted upward.
         level: i32,
     },
-    /// A mark that a tool has put on it.
+    /// A debugging mark, such as a collider's outline or a sweep's finding.
     Mark,
     /// Its mesh.
     Mesh,
@@ -120,6 +123,6 @@ pub enum Part {
     Text,
     /// A glyph of its text on the overlay.
     UiText,
-    /// A fleck that it threw. It may be gone by now.
+    /// A fleck that the entity threw. The entity may have been despawned since.
     Fleck,
 }

@@ -32,18 +32,20 @@ impl Texture {
         Self { name: name.into(), width, texels, is_data: false }
     }
 
-    /// The same bytes as plain numbers, such as directions or distances, and not as sRGB.
+    /// Marks the texture's bytes as plain numbers, such as directions or distances, and not as sRGB
+    /// colours.
     #[must_use]
     pub fn into_data(self) -> Self {
         Self { is_data: true, ..self }
     }
 
-    /// Whether its bytes are plain numbers.
+    /// Whether the texture's bytes are plain numbers, and not sRGB colours.
     pub fn is_data(&self) -> bool {
         self.is_data
     }
 
-    /// The texel of a glyph's field that is this many texels outside its edge.
+    /// Encodes one texel of a glyph's distance field. `distance` is how many texels it lies outside
+    /// the glyph's edge, and is negative inside.
     pub fn distance_texel(distance: f32) -> [u8; 4] {
         let [whole, fraction] = (((distance + 128.0) * 256.0 + 0.5) as u16).to_be_bytes();
         [whole, fraction, 0, u8::MAX]
@@ -81,7 +83,7 @@ impl std::fmt::Debug for Texture {
     }
 }
 
-/// A position in [`DrawList::textures`](crate::DrawList::textures).
+/// An index into [`DrawList::textures`](crate::DrawList::textures).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TextureId(pub u32);
 

@@ -23,7 +23,7 @@ impl Viewport {
     /// The longest side. The renderer's fixed-point arithmetic is sized for it.
     pub const MAX_SIDE: u32 = 16_384;
 
-    /// Checks a size.
+    /// Makes a viewport, or fails if a side is out of range.
     pub fn new(width: u32, height: u32) -> Result<Self, ViewportError> {
         let sides = 1..=Self::MAX_SIDE;
         if sides.contains(&width) && sides.contains(&height) {

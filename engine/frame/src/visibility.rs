@@ -3,8 +3,8 @@
 use crate::{Blend, DrawList, Quad, Surface};
 
 impl DrawList {
-    /// Whether one of its quads has any area, and any part that is not wholly transparent. Masks and
-    /// shaders are not run, so a quad with a shader is judged by the colour that it is given.
+    /// Whether a quad of this list has any area, and any part that is not wholly transparent. Masks
+    /// and shaders are not run, so a quad with a shader is judged by the shader's input colour.
     pub fn leaves_a_mark(&self, quad: &Quad) -> bool {
         let finish = self.finishes[quad.finish.0 as usize];
         if quad.across.cross(quad.down).length_squared() == 0.0 {

@@ -1,4 +1,5 @@
-//! Glyphs as fields of distances to their edges, which serve every size, outline and shadow.
+//! Stores each glyph as a distance field, which holds the distance from each texel to the glyph's
+//! edge. One field serves every size, outline and shadow.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,18 +11,19 @@ use sdf_glyph_renderer::BitmapGlyph;
 use crate::layout::Form;
 use crate::{Font, Glyph};
 
-/// The size that a field is kept at.
+/// The resolution of a distance field.
 pub const TEXELS_PER_EM: f32 = 64.0;
 
-/// How many texels from a glyph's edge its field reaches, which bounds an outline and a shadow's softness.
+/// How many texels a distance field extends beyond its glyph's edge. This limits the width of an
+/// outline and the softness of a shadow.
 pub const SPREAD: f32 = 20.0;
 
-/// A field is measured on a picture this many times finer.
+/// A glyph is rasterised at this multiple of the field's resolution, to measure the distances.
 const FINENESS: usize = 3;
 
 const PAGE: [u32; 2] = [1024, 2048];
 
-/// The fields of the glyphs that have been asked for.
+/// The distance fields of the glyphs that have been drawn so far, packed into textures.
 #[derive(Default)]
 pub struct Atlas {
     fonts: Vec<(Arc<Font>, Pictures)>,
@@ -29,31 +31,31 @@ pub struct Atlas {
     rasteriser: Option<SwashCache>,
 }
 
-/// A glyph with no ink has no picture.
+/// The picture of each glyph of one font. A glyph that draws nothing, such as a space, has `None`.
 type Pictures = BTreeMap<Form, Option<Picture>>;
 
-/// Where a glyph's field is.
+/// Where a glyph's distance field is in the atlas.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Picture {
-    /// Its position among the [pages](Atlas::pages).
+    /// An index into the atlas's [pages](Atlas::pages).
     pub page: usize,
-    /// The texels that its ink lies within. The field goes on for [`SPREAD`] around them.
+    /// The texels that contain the glyph. The field extends [`SPREAD`] texels beyond them.
     pub rect: TexelRect,
-    /// From the glyph's origin to the top-left of those, right and down, in texels.
+    /// The offset from the glyph's origin to the top left of `rect`, in texels right and down.
     pub corner: [f32; 2],
 }
 
-/// Rows of pictures, filled from the top left.
+/// One texture of the atlas. Pictures are packed into it in rows, from the top left.
 #[derive(Default)]
 struct Page {
     texels: Vec<[u8; 4]>,
     next: [u32; 2],
-    /// None if it has changed since it was last asked for.
+    /// The page as a texture. It is `None` if the page has changed since the texture was last made.
     texture: Option<Arc<Texture>>,
 }
 
-/// A field, by rows.
+/// One glyph's distance field, stored row by row.
 struct Field {
     size: [u32; 2],
     distances: Vec<f32>,
@@ -61,7 +63,7 @@ struct Field {
 }
 
 impl Atlas {
-    /// A glyph's picture, which is made the first time.
+    /// Returns a glyph's picture, and adds it to the atlas if this is its first use.
     pub fn picture(&mut self, font: &Arc<Font>, glyph: &Glyph) -> Option<Picture> {
         let at =
             self.fonts.iter().position(|(own, _)| Arc::ptr_eq(own, font)).unwrap_or_else(|| {
@@ -78,7 +80,7 @@ impl Atlas {
         picture
     }
 
-    /// Its textures, with every picture so far.
+    /// Returns the atlas's textures, which hold every picture that has been added so far.
     pub fn pages(&mut self) -> impl Iterator<Item = Arc<Texture>> {
         self.pages.iter_mut().map(|page| {
             let texel = |x, y| page.texels[(y * PAGE[0] + x) as usize];
@@ -136,7 +138,7 @@ impl std::fmt::Debug for Atlas {
 }
 
 impl Field {
-    /// A glyph with no ink has none, and nor does one that is larger than a page.
+    /// Computes a glyph's field. It is `None` if the glyph draws nothing, or is larger than a page.
     fn of(font: &Font, (face, weight, glyph): Form, rasteriser: &mut SwashCache) -> Option<Self> {
         let (key, ..) = CacheKey::new(
             face,

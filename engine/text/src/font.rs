@@ -3,13 +3,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use cosmic_text::fontdb::{Database, Source};
 use cosmic_text::{Attrs, Family, FontSystem, Stretch, Style, Weight};
 
-/// A face, and any others of its family that bold and italic text can use.
+/// A font face, together with any other faces of its family that bold and italic text can use.
 pub struct Font {
     family: String,
     weight: Weight,
     style: Style,
     stretch: Stretch,
-    /// It only remembers what it has worked out, so sharing it changes no result.
+    /// The font system only caches its own results, so sharing it never changes a layout.
     system: Mutex<FontSystem>,
 }
 
@@ -19,7 +19,7 @@ pub struct Font {
 pub struct FontError;
 
 impl Font {
-    /// Reads a face. Of `others`, only the faces of its family are kept.
+    /// Reads a font file. Of the files in `others`, only faces of the same family are kept.
     pub fn new(file: Vec<u8>, others: impl Iterator<Item = Vec<u8>>) -> Result<Self, FontError> {
         let mut faces = Database::new();
         let own =
@@ -49,14 +49,15 @@ impl Font {
         })
     }
 
-    /// The names of the families that a file's faces belong to. [`new`](Self::new) goes by the first.
+    /// Returns the family names of a file's faces. [`new`](Self::new) uses the first.
     pub fn families(file: Vec<u8>) -> Vec<String> {
         let mut faces = Database::new();
         faces.load_font_data(file);
         faces.faces().flat_map(|face| &face.families).map(|(name, _)| name.clone()).collect()
     }
 
-    /// The family's nearest face to what is asked for. Nothing is thickened or slanted by force.
+    /// Returns the face of the family that best matches the request. Bold and italic are never
+    /// synthesised.
     pub(crate) fn face(&self, system: &FontSystem, bold: bool, italic: bool) -> Attrs<'_> {
         let (weight, style) = (
             if bold { self.weight.max(Weight::BOLD) } else { self.weight },

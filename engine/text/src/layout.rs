@@ -9,29 +9,31 @@ use crate::{Font, Words};
 /// Text is always shaped at this size and then scaled, so that no size rounds differently.
 const EM: f32 = 64.0;
 
-/// Halving the range this often finds a size to within a thousandth of it.
+/// The steps of the binary search for a size that fits. Ten halvings narrow the range to about a
+/// thousandth.
 const SEARCH_STEPS: u32 = 10;
 
-/// How text is set. Lengths are in any one unit.
+/// How text is laid out. All its lengths are in the same unit, which the caller chooses.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Style {
     /// The size of an em.
     pub size: f32,
-    /// From one baseline to the next.
+    /// The distance from one baseline to the next.
     pub line_height: f32,
-    /// Added after each glyph.
+    /// Extra space after each glyph.
     pub letter_spacing: f32,
-    /// The width and the height that it has, where it has them.
+    /// The width and the height that the text must fit in. `None` means no limit.
     pub bounds: [Option<f32>; 2],
     /// Where a line that is too wide may break.
     pub wrap: Wrap,
     /// Where a line sits in the block.
     pub align: Align,
-    /// Whether all of it is bold.
+    /// Whether all of the text is bold.
     pub bold: bool,
-    /// Whether all of it is italic.
+    /// Whether all of the text is italic.
     pub italic: bool,
-    /// The least size that it may shrink to in order to fit its bounds, if it may shrink.
+    /// The smallest size that the text may shrink to in order to fit its bounds. With `None`, it
+    /// does not shrink.
     pub least_size: Option<f32>,
 }
 
@@ -57,15 +59,15 @@ pub enum Align {
     Justify,
 }
 
-/// Text that has been set.
+/// Text that has been laid out as positioned glyphs.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Layout {
     /// The size of an em, after any shrinking.
     pub size: f32,
-    /// Its longest line, and the height of its lines.
+    /// The width of the longest line, and the total height of the lines.
     pub block: [f32; 2],
-    /// In reading order, spaces included.
+    /// The glyphs in reading order, including spaces.
     pub glyphs: Vec<Glyph>,
 }
 
@@ -74,7 +76,7 @@ pub struct Layout {
 pub struct Glyph {
     /// Its origin on the baseline: right and down from the block's top-left corner.
     pub position: [f32; 2],
-    /// Its run's own colour, as written.
+    /// The colour that a `[color]` tag gives to the glyph, as the tag wrote it.
     pub colour: Option<[u8; 4]>,
     pub(crate) form: Form,
 }
@@ -82,7 +84,7 @@ pub struct Glyph {
 pub(crate) type Form = (ID, Weight, u16);
 
 impl Layout {
-    /// Sets text.
+    /// Lays text out, and shrinks it to fit its bounds if the style allows that.
     pub fn new(font: &Font, words: &Words, style: &Style) -> Self {
         let fits = |it: &Self| {
             it.block
@@ -104,7 +106,7 @@ impl Layout {
         best
     }
 
-    /// The line height and the spacing shrink with the size.
+    /// Lays text out at one size. The line height and the letter spacing are scaled with the size.
     fn at_size(shaped: &Shaped, style: &Style, size: f32) -> Self {
         let scale = size / EM;
         let line_height = (EM * style.line_height / style.size).clamp(1e-3, 1e6);

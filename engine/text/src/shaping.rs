@@ -1,4 +1,5 @@
-//! Turning words into glyphs. It is done once, whatever sizes and widths they are then tried at.
+//! Shaping, which turns text into glyphs. It is done once for a text, however many sizes and widths
+//! its layout then tries.
 
 use std::ops::Range;
 
@@ -11,15 +12,15 @@ const TAB_WIDTH: u16 = 8;
 
 /// Text that has been shaped, but not yet broken into lines.
 pub(crate) struct Shaped {
-    /// Each with the byte of the text that it starts at. There is always at least one.
+    /// Each paragraph, with the byte offset at which it starts. There is always at least one.
     pub(crate) paragraphs: Vec<(usize, ShapeLine)>,
     runs: Vec<Run>,
 }
 
-/// A stretch of the text that has one look.
+/// A stretch of the text that has one face and one colour.
 struct Run {
     bytes: Range<usize>,
-    /// A position among the [`Faces`].
+    /// An index into the [`Faces`].
     face: usize,
     colour: Option<[u8; 4]>,
 }
@@ -60,9 +61,10 @@ impl Shaped {
         self.runs_from(byte).first()?.colour
     }
 
-    /// Given the faces of a whole paragraph, cosmic-text looks through all of them for each word,
-    /// which takes the square of its length. So the paragraph is shaped in the plain face, and then
-    /// each word that has another is shaped again, with only its own faces.
+    /// Shapes one paragraph. If cosmic-text is given the faces of a whole paragraph, it searches
+    /// all of them for each word, which takes quadratic time. So the paragraph is shaped in the
+    /// plain face, and then each word that has another face is shaped again with only its own
+    /// faces.
     fn shape_paragraph(
         &self,
         system: &mut FontSystem,
@@ -76,7 +78,8 @@ impl Shaped {
             for word in &mut span.words {
                 let Some(bytes) = bytes_of(word) else { continue };
                 let own_faces = self.faces_within(faces, start, &bytes);
-                // A tab goes back to the width of a space, because the words before it may change.
+                // A word with a tab is also shaped again. That resets the tab to the width of a
+                // space, because the words before it may change width.
                 if own_faces.spans_iter().next().is_none() && !text[bytes.clone()].contains('\t') {
                     continue;
                 }
@@ -91,7 +94,8 @@ impl Shaped {
         line
     }
 
-    /// The faces other than the plain one in some bytes of the paragraph that begins at `start`.
+    /// Returns the faces, other than the plain one, that some bytes of a paragraph use. `start` is
+    /// the paragraph's offset in the whole text.
     fn faces_within(&self, faces: &Faces<'_>, start: usize, bytes: &Range<usize>) -> AttrsList {
         let mut list = AttrsList::new(&faces[0]);
         for run in self.runs_from(start + bytes.start) {

@@ -1,7 +1,8 @@
-/// Fills a template's slots in order. One with no value reads as 0.
+/// Fills a template's slots with numbers, in order. A slot with no value shows 0.
 ///
-/// `{}` has as few decimals as it needs, up to three, and `{.2}` has exactly two, up to six. A
-/// doubled brace is one brace. Anything else is left as it is, so that a typo can be seen.
+/// `{}` shows as few decimals as it needs, up to three. `{.2}` shows exactly two, and so on up to
+/// `{.6}`. A doubled brace shows one brace. Anything else is left as it is, so that a typo can be
+/// seen.
 pub fn fill_template(template: &str, values: &[f64]) -> String {
     let (mut text, mut rest, mut values) = (String::new(), template, values.iter().copied());
     let mut number = |decimals: u8| spell(values.next().unwrap_or(0.0), decimals);
@@ -20,7 +21,8 @@ pub fn fill_template(template: &str, values: &[f64]) -> String {
     text
 }
 
-/// Halves round away from zero, and there is no negative zero.
+/// Formats a number with this many decimals. Halves round away from zero, and a zero never has a
+/// minus sign.
 fn spell(number: f64, decimals: u8) -> String {
     let scale = f64::from(10_u32.pow(decimals.into()));
     format!("{:.*}", usize::from(decimals), (number * scale).round() / scale + 0.0)

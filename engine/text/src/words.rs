@@ -1,6 +1,6 @@
 use std::fmt;
 
-/// Text in runs, each with its own look. It displays as its letters alone.
+/// Text as a list of runs, each with its own style. `Display` writes the text without any tags.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Words {
     pub(crate) runs: Vec<(String, Look)>,
@@ -68,7 +68,7 @@ impl Words {
         words
     }
 
-    /// The same, in this case.
+    /// Returns this text converted to a letter case.
     #[must_use]
     pub fn in_case(mut self, case: Case) -> Self {
         for (run, _) in &mut self.runs {
