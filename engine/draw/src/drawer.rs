@@ -13,7 +13,7 @@ use crate::{
     volumes,
 };
 
-/// The background of a scene with no environment, in linear light. It is stored as (36, 44, 60).
+/// The background of a scene with no environment, in linear light. In sRGB it is (36, 44, 60).
 const CLEAR: [f32; 4] = [0.018, 0.025, 0.045, 1.0];
 
 /// Builds draw lists, reusing its memory from one frame to the next.
@@ -26,7 +26,8 @@ pub struct Drawer {
     lighting: LightCache,
 }
 
-/// How to draw. Neither batching nor culling may change a pixel, which scenarios can check.
+/// Options for drawing a frame. Batching and culling must never change a pixel, and scenarios can
+/// check that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DrawOptions {
@@ -48,7 +49,7 @@ impl DrawOptions {
         Self { viewport, batching: true, culling: true, physics: false, sprite_per_cell: false }
     }
 
-    /// The same, with or without physics drawn.
+    /// Returns these options with the drawing of physics outlines turned on or off.
     #[must_use]
     pub fn with_physics(self, physics: bool) -> Self {
         Self { physics, ..self }
@@ -72,7 +73,8 @@ impl Drawer {
         self.draw_marked(world, sim, options, &[])
     }
 
-    /// Draws the world with a sweep's findings over it: amber where a wall explains them, else red.
+    /// Draws the world with an occlusion sweep's findings marked over it. A finding that a wall
+    /// explains is amber, and any other is red.
     pub fn draw_marked(
         &mut self,
         world: &World,

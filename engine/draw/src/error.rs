@@ -7,19 +7,19 @@ pub enum DrawError {
     /// This entity is drawn in the world, and no camera looks at it.
     #[error("it is drawn in the world, but the scene has no active camera")]
     MissingWorldCamera(EntityId),
-    /// These two entities are both active cameras. List order never picks a winner.
+    /// These two entities are both active cameras. The engine never chooses between them.
     #[error("the scene has more than one active camera")]
     MultipleWorldCameras(EntityId, EntityId),
     /// These two entities are both active environments.
     #[error("the scene has more than one active environment")]
     MultipleEnvironments(EntityId, EntityId),
-    /// This entity's place or colour has overflowed.
+    /// This entity's position or colour is infinite or NaN.
     #[error("its place in the world or its colour is not finite")]
     NotFinite(EntityId),
 }
 
 impl DrawError {
-    /// The error with its place in the scene and what to do about it.
+    /// Turns the error into a problem that gives its place in the scene file and how to fix it.
     pub fn explain(&self, world: &World) -> Problem {
         let choose =
             |first| format!("remove or disable either this one or `{}`", world.label(first));

@@ -8,7 +8,7 @@ use crate::order::Order;
 use crate::queue::Queue;
 use crate::view::View;
 
-/// Each is a square in the world's plane Z = 0.
+/// Queues every live fleck, as a square in the world's plane Z = 0.
 pub(crate) fn draw(
     world: &World,
     sim: &Sim,

@@ -1,4 +1,4 @@
-//! What several kinds of quad share: blend modes, plain colours, and being cut into nine.
+//! Helpers that several kinds of quad share: blend modes, plain colours and nine-slicing.
 
 use glam::DVec3;
 use gullin_frame::{Blend, Part, Quad, Source, TexelRect};
@@ -10,14 +10,16 @@ pub(crate) fn blend_of(world: &World, entity: EntityId) -> Blend {
     world.get::<BlendMode>(entity).map_or(Blend::Alpha, |it| it.mode)
 }
 
-/// A quad of one colour, which marks something about an entity.
+/// Makes a quad of one plain colour, for a debugging mark that belongs to an entity.
 pub(crate) fn mark_quad(entity: EntityId, sides: [DVec3; 3], colour: [f32; 4]) -> Quad {
     let (source, any) = (Source { entity: entity.to_bits(), part: Part::Mark }, Region::default());
     Quad { multiply: [0.0; 4], offset: colour, ..Quad::new(source, sides, any.texture, any.rect) }
 }
 
-/// The pieces of a sliced quad, each with its left, top, width and height as fractions of the whole.
-/// One with no border is one piece. `scale` is the length of a border's pixel.
+/// Cuts a quad into up to nine pieces along its borders. A quad with no borders stays whole.
+///
+/// Each piece comes with its left, top, width and height, as fractions of the whole quad. `scale`
+/// is the length that one pixel of a border is drawn at.
 pub(crate) fn slices(
     quad: Quad,
     borders: &Borders,
@@ -45,7 +47,8 @@ pub(crate) fn slices(
     (0..9).filter_map(piece)
 }
 
-/// Where one side is cut: as a fraction of it, and in texels. Borders that do not fit shrink in proportion.
+/// Finds the four cuts along one side of a sliced quad, each as a fraction of the side and as a
+/// position in texels. Borders that do not fit are shrunk in proportion.
 fn cuts(
     [first, last]: [f32; 2],
     scale: f32,

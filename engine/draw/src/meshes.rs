@@ -7,7 +7,7 @@ use crate::DrawError;
 use crate::queue::Queue;
 use crate::view::View;
 
-/// Each face's outward direction, and the direction of its image's top.
+/// The outward direction of each face of a cube, and the direction of the top of that face's image.
 const CUBE_FACES: [(DVec3, DVec3); 6] = [
     (DVec3::Z, DVec3::Y),
     (DVec3::NEG_Z, DVec3::Y),
@@ -17,7 +17,7 @@ const CUBE_FACES: [(DVec3, DVec3); 6] = [
     (DVec3::NEG_Y, DVec3::Z),
 ];
 
-/// A position in the mesh's space and its place in the image, from 0 to 1.
+/// A position in the mesh's own space, and its texture coordinates from 0 to 1.
 type Vertex = (DVec3, DVec2);
 
 pub(crate) fn draw(world: &World, view: &View, queue: &mut Queue) -> Result<(), DrawError> {
@@ -37,7 +37,7 @@ pub(crate) fn draw(world: &World, view: &View, queue: &mut Queue) -> Result<(), 
             let corners @ [a, b, c] =
                 vertices.map(|(position, _)| placement.origin + placement.axes * position);
             let to_eye = if view.lens.perspective { -a } else { DVec3::Z };
-            // Hiding back faces is part of the picture, so it happens even with culling off.
+            // Skipping back faces changes the picture, so it happens even with culling off.
             if (b - a).cross(c - a).dot(to_eye) > 0.0 {
                 let source = Source { entity: entity.to_bits(), part: Part::Mesh };
                 let texels = vertices.map(|(_, uv)| from + uv * size);

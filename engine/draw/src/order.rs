@@ -1,6 +1,6 @@
 //! The order of the quads in one stage.
 
-/// Below this, counting digits costs more than comparing keys.
+/// With fewer keys than this, a comparison sort is faster than the radix sort.
 const FEW: usize = 200;
 const WIDEST_DIGIT: u32 = 11;
 const DIGITS: usize = 1 << WIDEST_DIGIT;
@@ -16,7 +16,7 @@ pub(crate) struct Order {
     pub(crate) index: u32,
 }
 
-/// In the order they draw within a layer. Only images go by distance.
+/// The kinds of quad, in the order they draw within a layer. Only images are sorted by distance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Group {
     Images,
@@ -35,13 +35,15 @@ impl Order {
         Self { layer, group, distance: 0.0, index }
     }
 
-    /// Layer, nearness and index, each as a word that sorts upward.
+    /// Packs the layer, the nearness and the index into three words, whose ascending order is the
+    /// draw order.
     #[inline]
     pub(crate) fn key(&self) -> Key {
-        // Narrowing makes equal distances tie whatever their rounding; adding zero turns -0 to 0.
+        // Narrowing to `f32` makes distances that differ only by rounding tie. Adding zero turns -0
+        // into 0.
         let nearness = (-self.distance as f32 + 0.0).to_bits();
         let nearness = if nearness >> 31 == 0 { nearness | 1 << 31 } else { !nearness };
-        // The other groups take the highest words, which no number has.
+        // The groups after images take the highest values, which no real distance maps to.
         let nearness =
             if self.group == Group::Images { nearness } else { u32::MAX - 3 + self.group as u32 };
         [self.layer.cast_unsigned() ^ 1 << 31, nearness, self.index]
@@ -52,19 +54,21 @@ type Key = [u32; 3];
 
 /// Sorts the quads of one stage by their [`Order`], reusing its memory.
 ///
-/// Things mostly move without changing depth, so it keeps its last answer. When it must sort, it
-/// is a radix sort over only the bits that vary: a comparison sort was half of a frame.
+/// Things mostly move without changing depth, so the last result is reused while the keys stay the
+/// same. Otherwise it does a radix sort over only the bits that vary, because a comparison sort
+/// takes half of a frame's time.
 #[derive(Debug, Default)]
 pub(crate) struct Sorter {
     keys: Vec<Key>,
-    /// The keys that `sorted` is the answer for.
+    /// The keys of the previous sort, whose result is in `sorted`.
     last: Vec<Key>,
-    /// A position in the low half, and what it was last sorted by in the high half.
+    /// Each item has an index into the keys in its low 32 bits, and the value that it was last
+    /// sorted by in its high 32 bits.
     sorted: Vec<u64>,
     spare: Vec<u64>,
 }
 
-/// The run of bits in one word that is not the same in every key.
+/// The range of bits, in one word of a key, that differs between the keys.
 #[derive(Clone, Copy)]
 struct Varying {
     word: usize,
@@ -82,7 +86,7 @@ impl Sorter {
         self.keys.push(order.key());
     }
 
-    /// Positions among those pushed, in draw order. The sorter is left empty.
+    /// Returns the indices of the pushed orders, in draw order, and leaves the sorter empty.
     pub(crate) fn drain(&mut self) -> impl Iterator<Item = u32> {
         if self.keys != self.last {
             self.sorted.clear();
@@ -98,7 +102,8 @@ impl Sorter {
         self.sorted.iter().map(|&it| it as u32)
     }
 
-    /// The least important word first. Each round is stable, and takes as many words as fit in 32 bits.
+    /// Radix-sorts the keys, starting with the least significant word. Each round is stable, and
+    /// handles as many words as have varying bits that fit in 32 bits.
     fn sort_many(&mut self) {
         let first = self.keys[0];
         let mut differences = self

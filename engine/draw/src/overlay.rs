@@ -33,7 +33,7 @@ pub(crate) fn draw_images(
                 sim.animations.rect(world, entity, region),
             )
         };
-        // Z moves nothing on the overlay. It only orders, and it is not inherited.
+        // Z does not move anything on the overlay. It only affects the order, and is not inherited.
         let order = Order::new(
             image.layer,
             world.transform(entity).map_or(0.0, |it| (-it.position.z).into()),
@@ -41,7 +41,7 @@ pub(crate) fn draw_images(
         );
         let cropped = crop(quad, image.fill);
         match image.borders().filter(|(borders, _)| borders.of(quad.rect).is_some()) {
-            // A sliced bar shrinks as a whole, and so keeps its ends.
+            // A sliced bar is shrunk instead of cropped, so that it keeps both of its ends.
             Some((borders, scale)) if image.fill.amount > 0.0 => {
                 slices(Quad { rect: quad.rect, ..cropped }, borders, scale)
                     .try_for_each(|(piece, _)| queue.quad(entity, view, order, piece))?;
@@ -53,7 +53,8 @@ pub(crate) fn draw_images(
     Ok(())
 }
 
-/// An element's own space, unscaled, and its size. Whatever is queued next is clipped as it is.
+/// Returns a UI element's own space, without its scale, and the element's size. It also sets the
+/// queue to clip the next quads as that element is clipped.
 pub(crate) fn place(
     layout: &mut Layout<'_>,
     entity: EntityId,

@@ -13,7 +13,8 @@ use crate::view::View;
 
 const LINE_PIXELS: f64 = 2.0;
 
-/// Each line is drawn at its entity's depth, where a perspective camera shows its sprite.
+/// Queues the physics outlines. Each line is drawn at its entity's Z, so that it lines up with the
+/// entity's sprite under a perspective camera.
 pub(crate) fn draw(
     world: &World,
     sim: &Sim,
@@ -26,7 +27,8 @@ pub(crate) fn draw(
         let [red, green, blue] = colour(role);
         for &[from, to] in points.array_windows() {
             let width = LINE_PIXELS * view.lens.divisor(plane.point(from)).abs() / view.lens.scale;
-            // It overshoots by half its width, which closes corners and makes a dot of a line with no length.
+            // Each line overshoots its ends by half its width. That closes corners, and draws a
+            // line of no length as a dot.
             let ahead = (to - from).normalize_or(DVec2::X) * width;
             let sides = [
                 plane.point(from - (ahead + ahead.perp()) / 2.0),

@@ -1,4 +1,4 @@
-//! Projected maps, as layers or as the sprites that would stand in for them.
+//! Draws projected maps, either as layers or with a sprite for each cell.
 
 use glam::{DVec2, DVec3, Vec2};
 use gullin_frame::{Finish, Part, Quad, Source};
@@ -13,7 +13,8 @@ use crate::queue::Queue;
 use crate::view::{Placement, View};
 use crate::{DrawError, sprites};
 
-/// This comes before anything else is queued, so that a layer is behind whatever it ties with.
+/// Queues every projected map. Call this before queueing other quads, so that a layer is drawn
+/// behind whatever it ties with.
 pub(crate) fn draw(
     world: &World,
     sim: &Sim,
@@ -95,7 +96,8 @@ fn sprite_sides(plane: &Placement, anchor: DVec2, art: &MapArt) -> [DVec3; 3] {
     )
 }
 
-/// The first and last cells that can reach the frame, given the most that any tile's art reaches.
+/// Returns the first and last cells that could show in the frame, allowing for the map's largest
+/// art.
 fn cells_near_frame(map: &ProjectedMap, plane: &Placement, view: &View) -> Option<[Cell; 2]> {
     let ([low, high], reach) = (view.visible_part(plane)?, map.extent());
     let [from, to] = [

@@ -18,19 +18,22 @@ use crate::{DrawError, DrawOptions};
 #[derive(Debug, Default)]
 pub(crate) struct Queue {
     pub(crate) list: DrawList,
-    /// The quads of the stage in progress.
+    /// Sorts the quads of the stage that is being queued.
     sorter: Sorter,
-    /// The other stage's, which remembers its last order.
+    /// The sorter of the other stage. Each stage keeps its own, so that it can reuse its last
+    /// order.
     resting: Sorter,
-    /// What decides each quad's batch, kept apart so that batching never touches the quads.
+    /// The values that decide each quad's batch. They are kept apart from the quads, so that
+    /// batching need not read the quads.
     kinds: Vec<Kind>,
     batching: bool,
     culling: bool,
-    /// What overlay quads are being cut to: its corners, and the same in pixels.
+    /// The rectangle that overlay quads are being clipped to: its corners in overlay units, and its
+    /// edges in pixels.
     clip: Option<([DVec2; 2], [u16; 4])>,
     /// Whether the scene has its lighting on.
     pub(crate) is_lit: bool,
-    /// The finish that was last asked for, which is nearly always the next one too.
+    /// The finish that was last asked for, with its id. The next request is nearly always the same.
     last_finish: (Finish, FinishId),
 }
 
@@ -58,7 +61,8 @@ impl Queue {
         (self.batching, self.culling, self.clip) = (options.batching, options.culling, None);
     }
 
-    /// Cuts what is queued from now on to the pixels whose middles are in a part of the overlay.
+    /// Clips the quads that are queued from now on to a rectangle of the overlay. A pixel is inside
+    /// if its centre is. `None` turns clipping off.
     pub(crate) fn clip_to(&mut self, corners: Option<[DVec2; 2]>) {
         let viewport = self.list.viewport;
         let pixel = |point: DVec2| {
@@ -83,7 +87,8 @@ impl Queue {
         })
     }
 
-    /// A finish's id in this frame. In a scene with no lighting, nothing is lit.
+    /// Returns the id of a finish in this frame, adding the finish if it is new. The current clip
+    /// is applied to it, and so is the scene's lighting switch.
     #[inline]
     pub(crate) fn finish(&mut self, mut finish: Finish) -> FinishId {
         finish.lit &= self.is_lit;
@@ -109,7 +114,8 @@ impl Queue {
         quad: Quad,
     ) -> Result<(), DrawError> {
         let (centre, half_size) = (quad.centre(), (quad.across.abs() + quad.down.abs()) * 0.5);
-        // Only what is not finite survives being multiplied by zero. It is quicker than asking each number.
+        // Multiplying by zero gives NaN for a number that is not finite, and zero otherwise. That
+        // is faster than testing each number.
         let colour = Vec4::from(quad.multiply) * 0.0 + Vec4::from(quad.offset) * 0.0;
         if colour.cmpne(Vec4::ZERO).any() || !centre.element_sum().is_finite() {
             return Err(DrawError::NotFinite(entity));
@@ -142,7 +148,7 @@ impl Queue {
         self.list.triangles.push(triangle);
     }
 
-    /// Sorts the quads queued since the last stage, and only then batches them.
+    /// Sorts the quads that were queued since the last stage ended, and then batches them.
     pub(crate) fn end_stage(&mut self, stage: Stage) {
         let (first, mut order) = (self.list.order.len(), std::mem::take(&mut self.list.order));
         order.extend(self.sorter.drain().map(|position| first as u32 + position));
@@ -176,7 +182,7 @@ impl Queue {
     }
 }
 
-/// Adds an item to a list unless it is there, and says where it is.
+/// Returns the index of an item in a list, after adding the item if it is not there yet.
 fn position_in<T: Clone>(list: &mut Vec<T>, item: &T, is_same: fn(&T, &T) -> bool) -> u32 {
     let position = list.iter().position(|it| is_same(it, item)).unwrap_or(list.len());
     list.extend((position == list.len()).then(|| item.clone()));

@@ -15,7 +15,7 @@ use crate::view::{Placement, View};
 /// Room around a shape, beyond its stroke, for its edge to fade in.
 const MARGIN: f32 = 0.02;
 
-/// A shape has no texels. This only gives its quad a place to measure from.
+/// A shape has no texture, but its quad still needs a texel rectangle to measure positions in.
 const UNIT: TexelRect = TexelRect { x: 0.0, y: 0.0, width: 1.0, height: 1.0 };
 
 pub(crate) fn draw_in_world(
@@ -69,7 +69,7 @@ struct Drawing<'a, const SCREEN: bool> {
     entity: EntityId,
     view: &'a View,
     shape: &'a ShapeOn<SCREEN>,
-    /// Of its unit square.
+    /// Where the shape's unit square is, in view space.
     place: Placement,
     feather: f32,
 }
@@ -134,7 +134,7 @@ impl<const SCREEN: bool> Drawing<'_, SCREEN> {
         )
     }
 
-    /// A rectangle with no area has none.
+    /// Returns the outline to draw, or `None` for a rectangle with no area.
     fn figure(&self) -> Option<Figure> {
         let shape = self.shape;
         Some(match shape.kind {

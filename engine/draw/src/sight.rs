@@ -1,4 +1,4 @@
-//! Between the frame and the world, through the camera.
+//! Converts between pixels of the frame and points of the world, through the camera.
 
 use glam::{DVec2, DVec3};
 use gullin_sim::Sim;
@@ -7,8 +7,8 @@ use gullin_world::World;
 use crate::view::View;
 use crate::{DrawError, DrawOptions};
 
-/// Where the line of sight through a place in the frame starts, and its unit direction. A world with
-/// no camera has none.
+/// Returns the ray through a pixel, as its start and its unit direction in the world. It is `None`
+/// if the world has no camera.
 pub fn ray(world: &World, sim: &Sim, pixel: DVec2) -> Result<Option<[DVec3; 2]>, DrawError> {
     let from_centre = (pixel - sim.viewport.size() / 2.0) * DVec2::new(1.0, -1.0);
     Ok(View::of_camera(world, sim.pan, DrawOptions::new(sim.viewport))?.map(|view| {
@@ -20,7 +20,8 @@ pub fn ray(world: &World, sim: &Sim, pixel: DVec2) -> Result<Option<[DVec3; 2]>,
     }))
 }
 
-/// Where a point of the world lands, in pixels, if it is between the camera's `near` and `far`.
+/// Returns the pixel at which a point of the world appears, if the point is between the camera's
+/// `near` and `far`.
 pub fn project(world: &World, sim: &Sim, point: DVec3) -> Result<Option<DVec2>, DrawError> {
     Ok(View::of_camera(world, sim.pan, DrawOptions::new(sim.viewport))?.and_then(|view| {
         let seen = view.plane_at(point).origin;

@@ -19,7 +19,7 @@ pub(crate) fn draw(
     queue: &mut Queue,
 ) -> Result<(), DrawError> {
     let (masks, mut poses) = (queue_masks(world, view, queue), Poses::default());
-    // What decided the finish of the last plain sprite, and what that came to.
+    // The settings of the last sprite that had no mask or shader, and the finish that they gave.
     let mut last = None;
     for (entity, sprite) in world.active::<Sprite>() {
         let (region, blend) = (sprite.region(), blend_of(world, entity));
@@ -56,7 +56,8 @@ pub(crate) fn draw(
     walkers.end_sprites(world, view, queue)
 }
 
-/// World transforms. Neighbours in the list tend to share a parent, so the last one's is kept.
+/// Works out world transforms. Neighbours in the entity list often share a parent, so the last
+/// parent's transform is cached.
 #[derive(Default)]
 struct Poses {
     parent: Option<EntityId>,
@@ -65,7 +66,8 @@ struct Poses {
 }
 
 impl Poses {
-    /// By reference, because copying a transform stalls the loop.
+    /// Returns an entity's world transform. It is a reference, because copying the transform slows
+    /// the sprite loop down.
     #[inline(always)]
     fn of<'a>(&'a mut self, world: &'a World, entity: EntityId) -> &'a Transform {
         let Some(own) = world.transform(entity) else { return &Transform::IDENTITY };
@@ -79,7 +81,8 @@ impl Poses {
     }
 }
 
-/// There is none for a sprite that is inside a mask which is not there.
+/// Returns a sprite's finish, or `None` if the sprite is invisible because it draws inside a mask
+/// that does not exist.
 #[inline(never)]
 fn finish(sprite: &Sprite, blend: Blend, masks: &[&str], queue: &mut Queue) -> Option<FinishId> {
     let mask = match sprite.mask {
@@ -101,7 +104,8 @@ fn finish(sprite: &Sprite, blend: Blend, masks: &[&str], queue: &mut Queue) -> O
     }))
 }
 
-/// The long way, which is kept out of the loop so that a plain sprite's quad stays in registers.
+/// The slow path, for masks, shaders, nine-slicing and walkers under decks. It is kept out of the
+/// sprite loop so that a plain sprite's quad can stay in registers.
 #[inline(never)]
 fn queue_pieces(
     owner: (&World, EntityId),
@@ -130,7 +134,8 @@ fn queue_pieces(
     }
 }
 
-/// Adds each mask twice, as it is and then inverted, and returns their names.
+/// Adds each mask to the draw list twice, first as it is and then inverted. Returns the masks'
+/// names, in order.
 fn queue_masks<'w>(world: &'w World, view: &View, queue: &mut Queue) -> Vec<&'w str> {
     let add = |(entity, mask): (_, &'w SpriteMask)| {
         let region = mask.region();
@@ -149,14 +154,15 @@ fn queue_masks<'w>(world: &'w World, view: &View, queue: &mut Queue) -> Vec<&'w 
     world.active::<SpriteMask>().map(add).collect()
 }
 
-/// The corner and the two sides of an image with this size, offset and anchor.
+/// Returns the top-left corner and the two sides of an image. `layout` is its size, offset and
+/// anchor.
 #[inline(always)]
 pub(crate) fn sides(placement: &Placement, layout: [[f32; 2]; 3]) -> [DVec3; 3] {
     let (corner, size) = corner_and_size(layout);
     [placement.point(corner), placement.axes.x_axis * size.x, placement.axes.y_axis * -size.y]
 }
 
-/// The same, without the two thirds of the sums that are of zeros when nothing is turned.
+/// A faster [`sides`] for when nothing is rotated, in which case two thirds of the terms are zero.
 #[inline(always)]
 fn upright_sides(origin: DVec3, scale: DVec2, layout: [[f32; 2]; 3]) -> [DVec3; 3] {
     let (corner, size) = corner_and_size(layout);

@@ -13,7 +13,8 @@ use crate::overlay;
 use crate::queue::Queue;
 use crate::view::{Placement, View};
 
-/// Sets text, remembering what it set in the last frame. No pixel depends on what it remembers.
+/// Lays text out and queues its glyphs. Layouts are cached between frames, which never changes a
+/// pixel.
 #[derive(Debug, Default)]
 pub(crate) struct Typesetter {
     atlas: Atlas,
@@ -21,12 +22,12 @@ pub(crate) struct Typesetter {
     on_overlay: Sets<true>,
 }
 
-/// Each text as it was when it was set, and how that came out.
+/// For each entity, its text component when it was last laid out, and the resulting layout.
 type Sets<const SCREEN: bool> = BTreeMap<EntityId, (TextOn<SCREEN>, Layout)>;
 
-/// One of the copies that text is drawn as: its shadow, its outline or itself.
+/// One of the passes that text is drawn in: its shadow, its outline or its fill.
 struct Coat {
-    /// With none, each glyph has its own.
+    /// The colour of the pass. With `None`, each glyph keeps its own colour.
     colour: Option<[f32; 4]>,
     shift: DVec2,
     grown: f32,
@@ -71,7 +72,8 @@ impl Typesetter {
         })
     }
 
-    /// Adds the atlas to the frame's textures, after the world's own.
+    /// Ends a frame: drops the layouts of despawned entities, and adds the glyph atlas to the
+    /// frame's textures, after the world's own.
     pub(crate) fn finish(&mut self, world: &World, queue: &mut Queue) {
         self.in_world.retain(|entity, _| world.exists(*entity));
         self.on_overlay.retain(|entity, _| world.exists(*entity));
@@ -92,7 +94,8 @@ fn draw<const SCREEN: bool>(
         sets.insert(entity, (text.clone(), Layout::new(font, &text.words(), &text.style())));
     }
     let (_, layout) = &sets[&entity];
-    // The block sits in its bounds as they sit on the position, so the bounds drop out.
+    // The same anchor places the text in its bounds and the bounds on the entity, so the size of
+    // the bounds cancels out.
     let top_left = Vec2::from(layout.block).as_dvec2()
         * (DVec2::new(-1.0, 1.0) - text.anchor.direction())
         / 2.0;
@@ -154,7 +157,7 @@ fn draw<const SCREEN: bool>(
     Ok(())
 }
 
-/// Back to front.
+/// Returns the passes that a text needs, from back to front.
 fn coats<const SCREEN: bool>(text: &TextOn<SCREEN>) -> impl Iterator<Item = Coat> {
     let (outline, shadow) = (text.outline, text.shadow);
     let fill =
@@ -179,7 +182,8 @@ fn coats<const SCREEN: bool>(text: &TextOn<SCREEN>) -> impl Iterator<Item = Coat
     coats.into_iter().flatten()
 }
 
-/// As with `Color("#rrggbb")`, each byte is divided by 255 and there is no gamma step.
+/// Converts a tag's colour. As with `Color("#rrggbb")`, each byte is divided by 255, with no sRGB
+/// decoding.
 fn linear(bytes: [u8; 4]) -> Vec4 {
     Vec4::from(bytes.map(f32::from)) / 255.0
 }

@@ -55,7 +55,8 @@ pub(crate) fn draw(world: &World, view: &View, queue: &mut Queue) -> Result<(), 
     Ok(())
 }
 
-/// The first and last cells that can reach the frame, so that a large map costs what is visible.
+/// Returns the first and last cells that could show in the frame, so that a large map costs only
+/// what is visible.
 fn cells_near_frame(map: &Tilemap, placement: &Placement, view: &View) -> Option<[Cell; 2]> {
     let [low, high] = view.visible_part(placement)?;
     // Art hangs down, so a cell above the frame may show in it.

@@ -8,26 +8,29 @@ use gullin_world::{EntityId, Transform, World};
 
 use crate::{DrawError, DrawOptions};
 
-/// A camera, ready to take things into its own space and to say whether it sees them.
+/// A camera, prepared for transforming things into view space and for testing whether they are
+/// visible.
 pub(crate) struct View {
     pub(crate) lens: Lens,
     eye: DVec3,
     from_world: DMat3,
     is_upright: bool,
-    /// Half the frame, and a pixel to spare, in units at a distance of one.
+    /// Half the frame's size plus one spare pixel, in world units. With perspective, that is at a
+    /// distance of one unit.
     half_frame: DVec2,
     culling: bool,
 }
 
-/// An entity's own space, as the camera sees it.
+/// An entity's origin and axes, in view space.
 pub(crate) struct Placement {
     pub(crate) origin: DVec3,
-    /// Its axes, scaled.
+    /// The entity's axes, including its scale.
     pub(crate) axes: DMat3,
 }
 
 impl View {
-    /// The view of the one active camera. A world with nothing to see needs none.
+    /// Returns the view of the one active camera. It is `None` if there is no camera and nothing in
+    /// the world needs one.
     pub(crate) fn of_camera(
         world: &World,
         pan: Vec3,
@@ -68,7 +71,7 @@ impl View {
         DAffine3::from_mat3_translation(self.from_world.transpose(), self.eye)
     }
 
-    /// The world's own axes, at one of its points.
+    /// Returns a placement at a point of the world, with the world's own axes.
     pub(crate) fn plane_at(&self, point: DVec3) -> Placement {
         Placement { origin: self.from_world * (point - self.eye), axes: self.from_world }
     }
@@ -88,7 +91,8 @@ impl View {
         }
     }
 
-    /// An entity with no transform is at the world's origin, whatever its parent.
+    /// Returns an entity's placement. An entity with no transform is at the world's origin,
+    /// whatever its parent.
     #[inline]
     pub(crate) fn place(&self, world: &World, entity: EntityId, billboard: bool) -> Placement {
         self.place_at(&world.world_transform(entity).unwrap_or_default(), billboard)
@@ -112,7 +116,8 @@ impl View {
         }
     }
 
-    /// Where something is in view space, if neither it nor the camera is turned.
+    /// Returns a transform's origin in view space, provided that neither the transform nor the
+    /// camera is rotated.
     #[inline(always)]
     pub(crate) fn upright_origin(&self, transform: &Transform) -> Option<DVec3> {
         (self.is_upright && transform.rotation == glam::Quat::IDENTITY)
@@ -131,8 +136,8 @@ impl View {
                 || centre.y.abs() - half_size.y > reach.y)
     }
 
-    /// The bounds, in an entity's own X and Y, of the part of its plane that is in the frame.
-    /// There are none if nothing may be left out, or if the plane is tilted.
+    /// Returns the bounds of the visible part of an entity's plane, in the entity's own X and Y. It
+    /// is `None` if culling is off, or if the plane is tilted.
     pub(crate) fn visible_part(&self, placement: &Placement) -> Option<[DVec2; 2]> {
         let (x, y) = (placement.axes.x_axis, placement.axes.y_axis);
         let axes = DMat2::from_cols(x.truncate(), y.truncate());
@@ -145,14 +150,16 @@ impl View {
         })
     }
 
-    /// A point on the line that is seen this many pixels right of and above the centre, and how far
-    /// that line goes in one unit of depth.
+    /// Returns the line of sight through a pixel, in view space: a point on the line, and how far
+    /// the line moves for each unit of depth. `pixels` is measured right and up from the frame's
+    /// centre.
     pub(crate) fn sight_line(&self, pixels: DVec2) -> (DVec3, DVec3) {
         let aside = (pixels / self.lens.scale).extend(0.0);
         if self.lens.perspective { (DVec3::ZERO, aside - DVec3::Z) } else { (aside, DVec3::NEG_Z) }
     }
 
-    /// The point of an entity's plane that is seen this many pixels right of and above the centre.
+    /// Returns the point of an entity's plane that shows at a pixel. `pixels` is measured right and
+    /// up from the frame's centre.
     pub(crate) fn point_under(&self, pixels: DVec2, placement: &Placement) -> Option<DVec2> {
         let (from, along) = self.sight_line(pixels);
         let system = DMat3::from_cols(placement.axes.x_axis, placement.axes.y_axis, -along);
@@ -160,7 +167,7 @@ impl View {
         (self.lens.near..=self.lens.far).contains(&solution.z).then(|| solution.truncate())
     }
 
-    /// How much nearer the camera one unit of the world's Z is.
+    /// How much nearer to the camera a point gets when its world Z rises by one unit.
     pub(crate) fn nearness_of_z(&self) -> f64 {
         self.from_world.z_axis.z
     }

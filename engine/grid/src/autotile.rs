@@ -17,8 +17,9 @@ pub enum Autotile {
 }
 
 impl Autotile {
-    /// The four tiles that meet at a crossing, as offsets from the tile whose north-west corner it
-    /// is, each with the bit that the crossing has in that tile's sprite number.
+    /// The four tiles that meet where two grid lines cross. Each is an offset from the tile whose
+    /// north-west corner is the crossing, with the bit that stands for the crossing in that tile's
+    /// sprite number.
     pub const AT_CROSSING: [(Cell, usize); 4] = [
         (Cell::new(0, 0), 8),
         (Cell::new(-1, 0), 4),
@@ -26,13 +27,13 @@ impl Autotile {
         (Cell::new(-1, -1), 1),
     ];
 
-    /// How many sprites it chooses among.
+    /// How many sprites a terrain of this kind has.
     pub fn sprites(self) -> usize {
         if self == Self::Blob { 47 } else { 16 }
     }
 
-    /// The sprite for a cell, given which offsets from it hold the same terrain. Neighbours do not
-    /// decide a corners terrain, so that has none.
+    /// Returns the sprite number for a cell. `is_same` says whether the cell at an offset has the
+    /// same terrain. A corners terrain does not depend on its neighbours, so it gives `None`.
     pub fn choose(self, is_same: impl Fn(Cell) -> bool) -> Option<usize> {
         let mask = |offsets: &[Cell]| {
             offsets.iter().rev().fold(0_u8, |mask, &by| mask << 1 | u8::from(is_same(by)))

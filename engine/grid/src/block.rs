@@ -52,11 +52,11 @@ impl Block {
 }
 
 impl Face {
-    /// Every face, in the order that one block's are drawn.
+    /// Every face, in the order that the faces of one block are drawn.
     pub const ALL: [Self; 6] =
         [Self::Bottom, Self::North, Self::West, Self::East, Self::South, Self::Top];
 
-    /// What files call it.
+    /// The face's name in files.
     pub fn name(self) -> &'static str {
         ["bottom", "north", "west", "east", "south", "top"][self as usize]
     }

@@ -2,7 +2,7 @@ use std::fmt;
 
 use crate::{Cell, GridError};
 
-/// The cells that a grid has, from (0, 0).
+/// The size of a grid, whose cells are numbered from (0, 0).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bounds {
     columns: i32,
@@ -13,7 +13,7 @@ impl Bounds {
     /// The most columns, and the most rows.
     pub const MAX_SIDE: u32 = 1 << 20;
 
-    /// Checks a size.
+    /// Makes bounds, or fails if a side is zero or above [`Self::MAX_SIDE`].
     pub fn new(columns: u32, rows: u32) -> Result<Self, GridError> {
         let fits = [columns, rows].iter().all(|side| (1..=Self::MAX_SIDE).contains(side));
         fits.then_some(Self { columns: columns as i32, rows: rows as i32 })
@@ -30,7 +30,7 @@ impl Bounds {
         self.rows as u32
     }
 
-    /// The cell opposite (0, 0).
+    /// The cell in the last column and the last row.
     pub fn last(self) -> Cell {
         Cell::new(self.columns - 1, self.rows - 1)
     }
@@ -41,7 +41,7 @@ impl Bounds {
         (0..self.columns).contains(&cell.column) && (0..self.rows).contains(&cell.row)
     }
 
-    /// The cell back again, if the grid has it.
+    /// Returns the cell if it is in the grid, and an error otherwise.
     pub fn check(self, cell: Cell) -> Result<Cell, GridError> {
         self.contains(cell).then_some(cell).ok_or(GridError::Outside(cell, self))
     }
@@ -64,7 +64,7 @@ impl Bounds {
     }
 }
 
-/// One cell.
+/// The default is a grid of one cell.
 impl Default for Bounds {
     fn default() -> Self {
         Self { columns: 1, rows: 1 }

@@ -3,8 +3,8 @@ use glam::DVec2;
 use crate::hash::fnv1a;
 use crate::{Bounds, Cell};
 
-/// Cells from one sample of the fraying field to the next. Deciding each cell on its own would
-/// scatter single cells, which read as dirt and not as a border.
+/// The distance, in cells, between samples of the noise that frays a border. Independent noise for
+/// each cell would scatter single cells, which looks like dirt and not like a border.
 const GRAIN: f64 = 3.0;
 
 /// A shape to paint.
@@ -18,7 +18,8 @@ pub enum Brush {
 }
 
 impl Brush {
-    /// The cells of a grid that it covers, with its border pushed in or out by up to `fray` cells.
+    /// Returns the cells that the brush covers. Noise pushes its border in or out by up to `fray`
+    /// cells.
     pub fn cells(self, bounds: Bounds, fray: f64, seed: u64) -> impl Iterator<Item = Cell> {
         let (centre, half) = match self {
             Self::Rectangle(first, last) => {
@@ -44,7 +45,8 @@ fn field(position: DVec2, seed: u64) -> f64 {
     let (corner, share) = ((position / GRAIN).floor(), (position / GRAIN).fract_gl());
     let sample = |across: f64, down: f64| {
         let at = [(corner.x + across) as i64, (corner.y + down) as i64, seed.cast_signed()];
-        // FNV alone leaves neighbours alike in its top bits, so it is folded and mixed once more.
+        // With FNV alone, neighbouring samples have similar top bits, so the hash is mixed once
+        // more.
         let hash = fnv1a(at, "");
         let mixed = (hash ^ hash >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         (mixed >> 40) as f64 / f64::from(1 << 23) - 1.0

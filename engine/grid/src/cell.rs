@@ -25,7 +25,7 @@ impl Cell {
     pub const SIDES: [Self; 4] =
         [Self::new(0, -1), Self::new(1, 0), Self::new(0, 1), Self::new(-1, 0)];
 
-    /// The offsets of all eight neighbours, clockwise from north. Odd positions are corners.
+    /// The offsets of all eight neighbours, clockwise from north. Odd indices are the diagonals.
     pub const AROUND: [Self; 8] = [
         Self::new(0, -1),
         Self::new(1, -1),
@@ -42,9 +42,10 @@ impl Cell {
         Self { column, row }
     }
 
-    /// The cell that holds a position in cells. A boundary belongs to the cell after it.
+    /// Returns the cell that contains a position, which is measured in cells. A position on a
+    /// boundary belongs to the cell with the higher number.
     pub fn containing(position: DVec2) -> Result<Self, GridError> {
-        // Adding a half before the floor would round the last number below a half up to one.
+        // `(position + 0.5).floor()` would wrongly round up the largest float that is below a half.
         let floor = position.floor();
         Self::whole(floor + DVec2::from((position - floor).cmpge(DVec2::splat(0.5))))
     }
@@ -60,14 +61,15 @@ impl Cell {
         DVec2::new(self.column.into(), self.row.into())
     }
 
-    /// The cell this far from it. One that would overflow stops outside every grid.
+    /// Returns the cell at an offset from this one. On overflow it saturates, to a cell that is
+    /// outside every grid.
     #[inline]
     #[must_use]
     pub fn offset(self, by: Self) -> Self {
         Self::new(self.column.saturating_add(by.column), self.row.saturating_add(by.row))
     }
 
-    /// Whether the two share a side.
+    /// Whether this cell shares a side with another.
     pub fn is_beside(self, other: Self) -> bool {
         matches!(
             (self.column.abs_diff(other.column), self.row.abs_diff(other.row)),

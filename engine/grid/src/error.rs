@@ -31,10 +31,10 @@ pub enum GridError {
     /// A projection's axes enclose no area, or are mirrored.
     #[error("its determinant is {0}, and must be at least 1")]
     Determinant(i64),
-    /// A projection puts this corner of a map at this pixel, which is out of its reach.
+    /// A projection puts this corner of a map at this pixel, which is too far from pixel (0, 0).
     #[error("corner {0} lands at pixel {1}, and must be within ±{reach}", reach = ProjectionSpec::REACH)]
     FarCorner(Cell, glam::IVec2),
-    /// A search gave up.
+    /// A search for a path gave up after reaching this many cells.
     #[error("the search gave up after {0} cells")]
     SearchTooLarge(usize),
 }

@@ -11,12 +11,12 @@ use crate::{Bounds, Cell, GridError};
 pub struct Footprint(Arc<[Cell]>);
 
 impl Footprint {
-    /// A rectangle whose first cell is the thing's own.
+    /// Makes a rectangular footprint, whose first cell is the thing's own cell.
     pub fn rectangle(size: Bounds) -> Self {
         Self(size.cells().collect())
     }
 
-    /// The offsets.
+    /// The covered cells, as offsets from the thing's own cell.
     pub fn offsets(&self) -> &[Cell] {
         &self.0
     }
@@ -27,7 +27,7 @@ impl Footprint {
     }
 }
 
-/// The thing's own cell alone.
+/// The default covers only the thing's own cell.
 impl Default for Footprint {
     fn default() -> Self {
         Self::rectangle(Bounds::default())

@@ -1,6 +1,6 @@
 /// 64-bit FNV-1a over each number's eight little-endian bytes, and then over `text`.
 ///
-/// Which variant each cell of a stored scene shows depends on every bit of this.
+/// This hash chooses the variant that each block of a stored scene shows, so it must never change.
 pub(crate) fn fnv1a<const N: usize>(numbers: [i64; N], text: &str) -> u64 {
     let bytes = numbers.into_iter().flat_map(i64::to_le_bytes).chain(text.bytes());
     bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {

@@ -4,7 +4,7 @@ use crate::{Block, Cell, Face, GridSpace};
 
 /// A grid with levels above its plane, and a Z for each depth.
 ///
-/// Height moves a thing up the plane and never toward the viewer.
+/// Height moves a thing within the plane, by `level_step`, and never toward the viewer.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Lattice {
     /// Where the cells are at height zero.
@@ -22,7 +22,7 @@ impl Lattice {
         self.space.project(position) + self.level_step * height
     }
 
-    /// The Z of a depth.
+    /// Converts a grid depth to a Z.
     #[inline]
     pub fn z(&self, depth: f64) -> f64 {
         depth * self.depth_step.max(0.0)
@@ -34,7 +34,8 @@ impl Lattice {
         self.space.projection().depth(cell.position()) - 0.5
     }
 
-    /// A face of a block that is filled to `top` of its height, as a corner and two edges.
+    /// Returns the outline of a block's face on the plane, as a corner and two edges. `top` is the
+    /// fraction of its level that the block fills.
     pub fn outline(&self, block: Block, top: f64, face: Face) -> [DVec2; 3] {
         let (low, high) = (f64::from(block.level), f64::from(block.level) + top);
         let at = |x, y, height| self.point(block.cell.position() + DVec2::new(x, y), height);

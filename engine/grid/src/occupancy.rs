@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use crate::{Bounds, Cell, Footprint, GridError, Path, Pathfinder, Walls};
 
-/// Who stands on which cells. An owner is whatever the caller tells its things apart by.
+/// Which cells of a grid are occupied, and by whom. `Owner` is the caller's id for an occupant.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Occupancy<Owner> {
     bounds: Bounds,
@@ -16,7 +16,7 @@ impl<Owner: Copy + Ord> Occupancy<Owner> {
         Self { bounds, cells: BTreeMap::new(), owners: BTreeMap::new() }
     }
 
-    /// Whoever covers a cell.
+    /// The owner that covers a cell, if there is one.
     pub fn at(&self, cell: Cell) -> Option<Owner> {
         self.cells.get(&cell).copied()
     }
@@ -39,7 +39,7 @@ impl<Owner: Copy + Ord> Occupancy<Owner> {
         })
     }
 
-    /// Places or moves an owner: on every cell of its footprint, or not at all.
+    /// Places or moves an owner. If any cell of its footprint is unavailable, nothing changes.
     pub fn place(
         &mut self,
         owner: Owner,
@@ -62,8 +62,8 @@ impl<Owner: Copy + Ord> Occupancy<Owner> {
         true
     }
 
-    /// The cheapest way for an owner's whole footprint to get to `goal`, past the others and
-    /// without any part of it crossing a wall. An owner that is not placed has none.
+    /// Finds the cheapest path to `goal` for an owner's whole footprint, avoiding other owners and
+    /// walls. An owner that has not been placed has no path.
     pub fn find_path(
         &self,
         pathfinder: &Pathfinder,

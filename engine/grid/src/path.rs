@@ -3,21 +3,21 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use crate::{Cell, Footprint, GridError, Walls};
 
-/// A* with whole costs. Of several equally cheap paths it always finds the same one.
+/// A* with integer costs. Of several equally cheap paths it always finds the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pathfinder {
     /// The cost of a step across a side.
     pub cardinal: u32,
-    /// The cost of a diagonal step and what it may brush past, if there are any.
+    /// The cost of a diagonal step and its rule for corners, or `None` to forbid diagonal steps.
     pub diagonal: Option<(u32, Corners)>,
 }
 
-/// What a diagonal step needs of the two cells that it passes between.
+/// What a diagonal step requires of the two cells that it passes between.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Corners {
-    /// Nothing.
+    /// The step may cut the corner, whatever is in those cells.
     Cut,
-    /// Both must be passable.
+    /// Both of those cells must be passable.
     Avoid,
 }
 
@@ -25,7 +25,7 @@ pub enum Corners {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Path<Node> {
-    /// Both ends, and everything between.
+    /// Every place on the path, including the start and the goal.
     pub nodes: Vec<Node>,
     /// The sum of its steps' costs.
     pub cost: u64,
@@ -35,7 +35,7 @@ impl Pathfinder {
     /// Steps across sides only, at a cost of one each.
     pub const CARDINAL: Self = Self { cardinal: 1, diagonal: None };
 
-    /// The most places that one search may reach. It also keeps any cost far below overflow.
+    /// The most places that one search may reach. This also keeps every cost far below overflow.
     pub(crate) const LIMIT: usize = 1 << 22;
 
     /// The cheapest path through passable cells. `passable` is asked about each cell at most once.
@@ -57,8 +57,9 @@ impl Pathfinder {
         Ok(path.map(Path::cells))
     }
 
-    /// The cheapest path over ground where a cell can have several footings, such as a bridge
-    /// and the road beneath it. `step` gives the footing that a step to a neighbour ends on.
+    /// Finds the cheapest path over ground where a cell can have several floors, such as a bridge
+    /// and the road beneath it. `F` identifies a floor. `step` returns the floor that a step to a
+    /// neighbouring cell ends on, or `None` if that step is impossible.
     pub fn find_over<F: Copy + Ord>(
         &self,
         walls: &Walls,
@@ -112,8 +113,8 @@ impl Pathfinder {
         Ok(None)
     }
 
-    /// Never more than the true cost: a diagonal can be made of two sides, and a straight run of
-    /// diagonals that zigzag.
+    /// The A* heuristic, which never exceeds the true cost. It allows for replacing a diagonal step
+    /// with two side steps, and a straight run with diagonals that zigzag.
     fn estimate(&self, from: Cell, to: Cell) -> u64 {
         let (across, down) = (from.column.abs_diff(to.column), from.row.abs_diff(to.row));
         let cardinal = u64::from(self.cardinal);

@@ -23,7 +23,7 @@ impl ProjectionSpec {
     /// How far from pixel (0, 0) a map's corners may be.
     pub(crate) const REACH: i32 = 32_767;
 
-    /// Whether it can project a map of this size.
+    /// Checks that the projection is valid for a map of this size.
     pub fn check(self, bounds: Bounds) -> Result<(), GridError> {
         if self.determinant() < 1 {
             return Err(GridError::Determinant(self.determinant()));
@@ -43,7 +43,7 @@ impl ProjectionSpec {
         exact.clamp(IVec2::MIN.as_i64vec2(), IVec2::MAX.as_i64vec2()).as_ivec2()
     }
 
-    /// The same for a position between cells.
+    /// Like [`anchor`](Self::anchor), for a column and a row that need not be whole.
     pub fn point(self, cells: DVec2) -> DVec2 {
         self.origin.as_dvec2() + self.x_axis.as_dvec2() * cells.x + self.y_axis.as_dvec2() * cells.y
     }
@@ -59,7 +59,8 @@ impl ProjectionSpec {
         Cell::new(whole(cross(self.y_axis)), whole(-cross(self.x_axis)))
     }
 
-    /// The first and last cells of a range that has every cell whose anchor is between two pixels.
+    /// Returns the first and last cells of a range that includes every cell whose anchor is in the
+    /// rectangle between two pixels.
     pub fn cells_between(self, low: IVec2, high: IVec2) -> [Cell; 2] {
         let cells = [low, high, low.with_x(high.x), high.with_x(low.x)]
             .map(|it| IVec2::from(<[i32; 2]>::from(self.cell_at(it))));
@@ -67,12 +68,13 @@ impl ProjectionSpec {
             .map(|pick| cells.into_iter().fold(cells[0], pick).to_array().into())
     }
 
-    /// Whether drawing row by row is sure to draw nearer cells later. If not, it still may.
+    /// Whether drawing row by row is certain to draw nearer cells later. When this is false, a
+    /// particular map may still draw correctly.
     pub fn row_major_is_painter_order(self) -> bool {
         self.x_axis.y > 0 && self.y_axis.y > 0
     }
 
-    /// The size of one cell of the lattice, whatever the size of its art.
+    /// The size of one cell in pixels, whatever the size of its art.
     pub fn stride(self) -> IVec2 {
         let [x, y] = [self.x_axis, self.y_axis].map(|it| it.max(-IVec2::MAX).abs());
         match (x.y == 0 || y.x == 0, x.x == 0 || y.y == 0) {
@@ -92,7 +94,7 @@ pub(crate) fn corners(last: Cell) -> [Cell; 4] {
     [Cell::default(), Cell::new(last.column, 0), Cell::new(0, last.row), last]
 }
 
-/// One pixel to a cell.
+/// The default has one pixel for each cell.
 impl Default for ProjectionSpec {
     fn default() -> Self {
         [0, 0, 1, 0, 0, 1].into()

@@ -1,4 +1,5 @@
-//! What a map covers, and where a camera may be. They differ by one at their far edges, so they are two types.
+//! The pixels that a map covers, and the positions that a camera may take. The first range excludes
+//! its far edge and the second includes it, so they are separate types.
 
 use glam::{DVec2, IVec2};
 
@@ -8,16 +9,17 @@ use crate::{Bounds, ProjectionSpec};
 /// Multiplying by this turns a map's pixels, whose Y goes down, into units whose Y goes up, and back.
 pub const Y_DOWN: DVec2 = DVec2::new(1.0, -1.0);
 
-/// A half-open rectangle of pixels. The default covers none.
+/// A half-open rectangle of pixels. The default is empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ScreenBounds {
     /// Its first pixel, at the top left.
     pub start: IVec2,
-    /// One past its last, on each axis.
+    /// One past the last pixel, on each axis.
     pub end: IVec2,
 }
 
-/// A closed range of places for the top left of a view. It is never inverted.
+/// The positions that the top left of a view may take, including both ends. The range is never
+/// empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CameraBounds {
     min: IVec2,
@@ -25,7 +27,8 @@ pub struct CameraBounds {
 }
 
 impl ScreenBounds {
-    /// What a map can cover, if its art is within `art` of each anchor.
+    /// Returns the pixels that a map can cover. `art` is the area that a tile can cover, relative
+    /// to its cell's anchor.
     pub fn of_map(projection: ProjectionSpec, cells: Bounds, art: Self) -> Self {
         corners(cells.last())
             .into_iter()
@@ -43,13 +46,13 @@ impl ScreenBounds {
         pixel.cmpge(self.start).all() && pixel.cmplt(self.end).all()
     }
 
-    /// The same size, elsewhere.
+    /// Returns this rectangle, moved by an offset.
     #[must_use]
     pub fn moved(self, by: IVec2) -> Self {
         Self { start: self.start.saturating_add(by), end: self.end.saturating_add(by) }
     }
 
-    /// The smallest that covers every pixel of both.
+    /// Returns the smallest rectangle that covers every pixel of both.
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         match [self, other].map(|it| it.contains(it.start)) {
@@ -61,7 +64,8 @@ impl ScreenBounds {
         }
     }
 
-    /// Where a view of this size stays inside it. On an axis where it cannot, the view is centred.
+    /// Returns the positions at which a view of this size stays inside the rectangle. On an axis
+    /// where the view does not fit, it is centred.
     pub fn camera_range(self, view: IVec2) -> CameraBounds {
         let (low, high) = (self.start, self.end.saturating_sub(view));
         // This rounds toward zero, unlike picking. Rounding down would move the camera by a pixel.
@@ -72,12 +76,12 @@ impl ScreenBounds {
 }
 
 impl CameraBounds {
-    /// Its first and last places. A camera may be at either.
+    /// The lowest and the highest position. A camera may be at either.
     pub fn ends(self) -> [IVec2; 2] {
         [self.min, self.max]
     }
 
-    /// The nearest place in it.
+    /// Returns the allowed position that is nearest to `place`.
     pub fn confine(self, place: DVec2) -> DVec2 {
         place.max(self.min.as_dvec2()).min(self.max.as_dvec2())
     }

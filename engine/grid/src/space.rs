@@ -27,9 +27,9 @@ pub enum Projection {
 /// The way that a plane's Y grows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum YAxis {
-    /// As in a world.
+    /// Y grows upward, as in the world.
     Up,
-    /// As on a screen.
+    /// Y grows downward, as on a screen.
     Down,
 }
 
@@ -51,8 +51,9 @@ impl GridSpace {
         Ok(Self { projection, scale, origin })
     }
 
-    /// A grid as a map lies in its entity's space, with +Y up. An orthogonal one has its top-left
-    /// corner at the origin. An isometric one has the centre of cell (0, 0), its top diamond, there.
+    /// Makes the space of a map within its entity, with +Y up. An orthogonal map has its top-left
+    /// corner at the origin. An isometric map has the centre of its top diamond, cell (0, 0),
+    /// there.
     pub fn of_map(projection: Projection, cell_size: DVec2) -> Result<Self, GridError> {
         let origin = match projection {
             Projection::Orthogonal => cell_size * DVec2::new(0.5, -0.5),
@@ -61,7 +62,7 @@ impl GridSpace {
         Self::new(projection, cell_size, origin, YAxis::Up)
     }
 
-    /// Squares or diamonds.
+    /// Whether the cells are rectangles or diamonds.
     #[inline]
     pub fn projection(&self) -> Projection {
         self.projection
@@ -99,23 +100,24 @@ impl GridSpace {
         }
     }
 
-    /// The least and the greatest position in cells under a rectangle of the plane.
+    /// Returns the bounding box, in cells, of a rectangle of the plane.
     pub fn cells_under(&self, rectangle: [DVec2; 2]) -> [DVec2; 2] {
         bounds_once_mapped(rectangle, |point| self.unproject(point))
     }
 
-    /// The least and the greatest point of the plane under a rectangle of positions in cells.
+    /// Returns the bounding box, on the plane, of a rectangle that is measured in cells.
     pub(crate) fn points_under(&self, rectangle: [DVec2; 2]) -> [DVec2; 2] {
         bounds_once_mapped(rectangle, |position| self.project(position))
     }
 
-    /// The cell that holds a point on the plane. A boundary belongs to the cell after it.
+    /// Returns the cell that contains a point of the plane. A point on a boundary belongs to the
+    /// cell with the higher number.
     pub fn cell_at(&self, point: DVec2) -> Result<Cell, GridError> {
         Cell::containing(self.unproject(point))
     }
 }
 
-/// An orthogonal map of unit squares.
+/// The default is an orthogonal map of unit squares.
 impl Default for GridSpace {
     fn default() -> Self {
         let scale = DVec2::new(1.0, -1.0);
@@ -124,7 +126,8 @@ impl Default for GridSpace {
 }
 
 impl Projection {
-    /// How near the viewer a position in cells is: its row, or its diagonal.
+    /// How near to the viewer a position in cells is: its row or, on an isometric grid, its column
+    /// plus its row.
     #[inline]
     pub fn depth(self, position: DVec2) -> f64 {
         match self {

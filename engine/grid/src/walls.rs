@@ -6,7 +6,7 @@ use crate::{Bounds, Cell, GridError};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Walls {
     bounds: Bounds,
-    /// Each as the cell left and the cell entered.
+    /// Each blocked step, as the cell that it leaves and the cell that it enters.
     closed: BTreeSet<(Cell, Cell)>,
 }
 
@@ -16,7 +16,7 @@ impl Walls {
         Self { bounds, closed: BTreeSet::new() }
     }
 
-    /// The grid that they are in.
+    /// The size of the grid that the walls are in.
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }
@@ -42,12 +42,13 @@ impl Walls {
         self.closed.remove(&(second, first));
     }
 
-    /// Every step that is stopped, as the cell left and the cell entered, in order.
+    /// Every blocked step in sorted order, as the cell that it leaves and the cell that it enters.
     pub fn closed(&self) -> impl Iterator<Item = (Cell, Cell)> {
         self.closed.iter().copied()
     }
 
-    /// Whether no wall stops the step to a neighbour. A diagonal needs both ways round its corner.
+    /// Whether no wall blocks the step to a neighbour. For a diagonal step, both routes around the
+    /// corner must be open.
     pub fn allow(&self, from: Cell, to: Cell) -> bool {
         let open = |from, to| !self.closed.contains(&(from, to));
         [Cell::new(to.column, from.row), Cell::new(from.column, to.row)]

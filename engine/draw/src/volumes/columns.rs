@@ -6,18 +6,19 @@ use gullin_world::{EntityId, World};
 use crate::order::Order;
 use crate::view::{Placement, View};
 
-/// A volume as a camera sees it. Drawing, picking and sweeping all take their order from here.
+/// A volume as a camera sees it. Drawing, picking and the occlusion sweep all take the order of
+/// faces from here, so that they agree.
 pub(super) struct Columns<'w> {
     pub(super) entity: EntityId,
     pub(super) component: &'w TileVolume,
     pub(super) lattice: &'w Lattice,
     pub(super) placement: Placement,
-    /// How much nearer the camera one unit of Z is.
+    /// How much nearer to the camera a point gets when its world Z rises by one unit.
     nearness: f64,
 }
 
 impl<'w> Columns<'w> {
-    /// Those of every active volume that is projected.
+    /// Returns every active volume, except those on solid grids.
     pub(super) fn all(world: &'w World, view: &View) -> impl Iterator<Item = Self> {
         world.active::<TileVolume>().filter_map(move |(entity, _)| Self::of(world, view, entity))
     }
@@ -37,26 +38,30 @@ impl<'w> Columns<'w> {
         self.component.volume()
     }
 
-    /// The lowest corner of a face's picture, and the highest, in the volume's own space.
+    /// Returns the lower-left and upper-right corners of a face's picture, in the volume's own
+    /// space.
     #[inline]
     pub(super) fn rectangle(&self, Exposed { block, visual, .. }: &Exposed) -> [DVec2; 2] {
         let centre = self.lattice.point(block.cell.position(), block.level.into()) + visual.offset;
         [centre - visual.size / 2.0, centre + visual.size / 2.0]
     }
 
-    /// The distance of a point of the plane, once it has the Z of a depth.
+    /// Returns the distance from the camera to a point of the volume's plane, after moving the
+    /// point to the Z of a grid depth.
     #[inline]
     pub(super) fn distance(&self, point: DVec2, depth: f64) -> f64 {
         -self.placement.point(point).z - self.nearness * self.lattice.z(depth)
     }
 
-    /// A face sorts where its column meets the ground, however high it is.
+    /// Returns a face's place in the draw order. It is sorted where its column meets the ground,
+    /// however high the face is.
     #[inline]
     pub(super) fn order(&self, face: &Exposed) -> Order {
         self.order_at(face.block.cell, self.lattice.face_depth(face.block.cell), face.index)
     }
 
-    /// The order of a walker that is under a deck: that of the deck, which a sprite wins ties with.
+    /// Returns the order of a walker that is under a deck. That is the deck's own order, because a
+    /// sprite is drawn before a face that it ties with.
     pub(super) fn deck_order(&self, stance: &Stance) -> Option<Order> {
         let deck = stance.deck?;
         Some(self.order_at(
@@ -66,7 +71,8 @@ impl<'w> Columns<'w> {
         ))
     }
 
-    /// The order of a face that would otherwise be drawn over a walker whose feet are no lower.
+    /// Returns an earlier order for a face that is just ahead of a walker and no higher than its
+    /// feet, so that the face is not drawn over the walker. It is `None` for any other face.
     pub(super) fn early_order(&self, stance: &Stance, face: &Exposed) -> Option<Order> {
         let ((ahead, depth), cell) = (stance.ahead, face.block.cell);
         let is_ahead = ahead.iter().any(|&by| stance.floor.block.cell.offset(by) == cell);

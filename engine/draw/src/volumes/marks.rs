@@ -1,4 +1,4 @@
-//! A sweep's findings, drawn on the grid that they are about.
+//! Draws the findings of an occlusion sweep over their grid.
 
 use std::collections::BTreeMap;
 
@@ -14,14 +14,15 @@ use crate::order::{Group, Order};
 use crate::queue::Queue;
 use crate::view::View;
 
-/// In linear light. They are stored as #ffb000 and #ff2020.
+/// The colours of the marks, in linear light. In sRGB they are #ffb000 and #ff2020.
 const AMBER: [f32; 3] = [1.0, 0.434, 0.0];
 const RED: [f32; 3] = [1.0, 0.0144, 0.0144];
 
 const FILL_ALPHA: f32 = 0.6;
 const LINE_PIXELS: f64 = 2.0;
 
-/// Fills the ground stood on, outlines the ground that covers it, and joins the two.
+/// For each finding, fills the floor that the actor stood on, outlines the ground that covers the
+/// actor, and joins the two with a line.
 pub(crate) fn draw_marks(
     world: &World,
     view: &View,

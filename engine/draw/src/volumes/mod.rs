@@ -1,4 +1,4 @@
-//! Projected tile volumes: drawing them, picking in them, and checking what they cover.
+//! Tile volumes: drawing them, picking their faces, and checking that they do not cover actors.
 
 mod columns;
 mod marks;
@@ -49,7 +49,7 @@ pub(crate) fn draw(
                     None => draw_face(face, columns.order(&face)),
                 }
             });
-        // Queued last, so that they follow any face that they tie with.
+        // The early faces are queued last, so that each is drawn after any face that it ties with.
         early.drain(..).for_each(|(face, order)| draw_face(face, order));
         walkers.early_faces = early;
         queue.list.culled += passed_over;

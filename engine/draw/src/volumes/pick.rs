@@ -7,7 +7,7 @@ use super::columns::Columns;
 use crate::view::View;
 use crate::{DrawError, DrawOptions};
 
-/// The front face of any volume under the centre of a pixel. Sprites do not get in its way.
+/// Returns the frontmost face of any volume under the centre of a pixel. Sprites are ignored.
 pub fn pick(world: &World, sim: &Sim, [x, y]: [u32; 2]) -> Result<Option<Hit>, DrawError> {
     let viewport = sim.viewport;
     let Some(view) = View::of_camera(world, sim.pan, DrawOptions::new(viewport))? else {

@@ -1,4 +1,4 @@
-//! Standing an actor everywhere, to find ground that is drawn over it.
+//! The occlusion sweep, which stands an actor on every floor to find ground that is drawn over it.
 
 use std::collections::BTreeSet;
 
@@ -12,17 +12,17 @@ use crate::order::Order;
 use crate::view::View;
 use crate::{DrawError, DrawOptions};
 
-/// Pictures that overlap by less than this only touch.
+/// Pictures that overlap by less than this count as touching, and not as overlapping.
 const TOUCHING: f64 = 1e-6;
 
-/// The actor that a sweep stands on each floor. How far it reaches decides what can cover it.
+/// The actor that a sweep stands on each floor. The size of its picture decides what can cover it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Probe {
-    /// Two opposite corners of its picture, from its feet.
+    /// Two opposite corners of the actor's picture, relative to its feet.
     corners: [DVec2; 2],
     layer: i32,
     index: u32,
-    /// With a gait and a radius it stands as a walker does, and otherwise as a placement does.
+    /// The actor's gait and radius if it stands as a walker. With `None`, it stands as a placement.
     walker: Option<(Gait, f64)>,
 }
 
@@ -30,13 +30,13 @@ pub struct Probe {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct OcclusionReport {
-    /// How many floors it stood on.
+    /// How many floors the actor stood on.
     pub stood: usize,
-    /// Each column that cannot cover the actor, and is drawn after it all the same.
+    /// Each column that is too low to hide the actor, but is drawn over it anyway.
     pub findings: Vec<Finding>,
 }
 
-/// Ground drawn over an actor that stands no lower.
+/// A place where ground is drawn over an actor, although the ground is no higher than its feet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Finding {
@@ -44,15 +44,17 @@ pub struct Finding {
     pub grid: EntityId,
     /// The block that the actor stands on.
     pub standing: Block,
-    /// The highest block of the column that is drawn over it.
+    /// The highest block of the column that is drawn over the actor.
     pub covering: Block,
-    /// The raised column that kept the actor from sorting past that, if one did. One depth cannot
-    /// answer for both a wall and the ground beside it, and it answers for the wall.
+    /// The raised column that stopped the actor from sorting in front of `covering`, if there is
+    /// one. No single depth suits both a wall and the open ground beside it, so the actor stays
+    /// behind the wall.
     pub wall: Option<Cell>,
 }
 
 impl Probe {
-    /// A placed thing of this size, whose feet are at `anchor`, as fractions from its top left.
+    /// Makes a probe of this size that stands as a placement. `anchor` is where its feet are, as
+    /// fractions from its top left.
     pub fn new(size: DVec2, anchor: DVec2) -> Self {
         let top_left = size * DVec2::new(-anchor.x, anchor.y);
         Self {
@@ -63,7 +65,8 @@ impl Probe {
         }
     }
 
-    /// The actor that an entity with a sprite is: its size, anchor and layer, and its walker if any.
+    /// Makes a probe with the size, anchor and layer of an entity's sprite. It stands as a walker
+    /// if the entity is one. It is `None` if the entity has no sprite.
     pub fn like(world: &World, entity: EntityId) -> Option<Self> {
         let sprite = world.get::<Sprite>(entity)?;
         let [size, offset, anchor] = [sprite.size, sprite.offset, sprite.region().anchor]
@@ -146,7 +149,7 @@ fn stand(columns: &Columns<'_>, probe: &Probe, floor: Floor) -> Vec<Finding> {
         if !(from.cmplt(high).all() && to.cmpgt(low).all()) {
             return;
         }
-        // To a placement a column is one thing. A walker can be between its blocks.
+        // A placement treats a column as one solid thing, but a walker can be between its blocks.
         let surface = volume.surface(face.block.cell).filter(|_| stance.is_none());
         let can_cover =
             floor.is_below(face.top) || surface.is_some_and(|it| floor.is_below(it.height));

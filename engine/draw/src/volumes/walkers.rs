@@ -10,14 +10,16 @@ use crate::order::Order;
 use crate::queue::Queue;
 use crate::view::View;
 
-/// What a frame's walkers change about its order, which one Z each could not say.
+/// The changes that walkers need in a frame's draw order, which a single Z for each walker cannot
+/// express.
 #[derive(Debug, Default)]
 pub(crate) struct Walkers {
-    /// The columns a step ahead of a walker that could not sort past them, sorted.
+    /// The columns that are a step ahead of a walker which could not sort in front of them, each
+    /// with that walker's stance. They are sorted by volume and cell.
     ahead: Vec<((EntityId, Cell), Stance)>,
-    /// The walkers that are under a deck, sorted, each with the order of its deck.
+    /// The walkers that are under a deck, each with its deck's order. They are sorted by entity.
     covered: Vec<(EntityId, Order)>,
-    /// Their sprites, each with the order that it would have had, and that of its deck.
+    /// The sprites of those walkers and their descendants, each with its own order and its deck's.
     covered_sprites: Vec<(EntityId, Quad, Order, Order)>,
     pub(super) early_faces: Vec<(Exposed, Order)>,
 }
@@ -73,7 +75,8 @@ impl Walkers {
         Ok(())
     }
 
-    /// Sprites under one deck tie, so they are queued in the order that they have among themselves.
+    /// Queues the sprites of walkers that are under decks. Sprites under one deck all get the same
+    /// order, so they are sorted among themselves first.
     pub(crate) fn end_sprites(
         &mut self,
         world: &World,
@@ -92,7 +95,8 @@ impl Walkers {
         })
     }
 
-    /// The earliest order that any walker needs a face to have.
+    /// Returns the earliest order that any walker needs a face to be drawn at, if one needs it
+    /// early.
     #[inline]
     pub(super) fn early_order(&self, columns: &Columns<'_>, face: &Exposed) -> Option<Order> {
         let key = (columns.entity, face.block.cell);

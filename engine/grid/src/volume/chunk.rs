@@ -10,11 +10,11 @@ pub(super) const SIDE: i32 = 16;
 /// The blocks of 16 by 16 columns.
 #[derive(Clone, Debug)]
 pub(super) struct Chunk {
-    /// Column by column, row by row, and from the bottom up.
+    /// Each block's level and content. Columns are stored row by row, and each from the bottom up.
     blocks: Vec<(i32, Content)>,
     /// Where each column starts in `blocks`, and then where the last ends.
     starts: [u32; (SIDE * SIDE) as usize + 1],
-    /// Worked out when first asked for. Both follow from the blocks, so they are not state.
+    /// This and `levels` are caches, which are computed from the blocks when they are first needed.
     pub(super) faces: OnceLock<Arc<[Run]>>,
     levels: OnceLock<[i32; 2]>,
 }
@@ -30,7 +30,7 @@ impl Chunk {
         self.blocks.len()
     }
 
-    /// Its lowest level and its highest.
+    /// The lowest and the highest level of the chunk's blocks.
     pub(super) fn levels(&self) -> [i32; 2] {
         let widen =
             |[low, high]: [i32; 2], (level, _): &(i32, _)| [low.min(*level), high.max(*level)];
@@ -72,8 +72,8 @@ impl Chunk {
         }
     }
 
-    /// Even with no faces yet it must stop being shared, or a checkpoint that has other
-    /// neighbours could work them out for both.
+    /// Clears a chunk's cached faces. The chunk is unshared even if none are cached yet. Otherwise
+    /// a checkpoint that shares it, but has different neighbours, could fill the cache for both.
     pub(super) fn forget_faces(chunk: &mut Arc<Self>) {
         Arc::make_mut(chunk).faces.take();
     }

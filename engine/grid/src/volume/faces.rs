@@ -8,24 +8,26 @@ use super::chunk::{Chunk, SIDE};
 use super::{Content, Visual, Volume};
 use crate::{Block, Cell, Face, Lattice};
 
-/// One picture that a volume draws.
+/// One picture that a volume draws: a visible face of a block, or a transition over one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Exposed {
     /// The block that it belongs to.
     pub block: Block,
-    /// The face that it shows, or that it is drawn over if it is a transition.
+    /// The face that the picture shows or, for a transition, is drawn over.
     pub face: Face,
     /// The picture.
     pub visual: Visual,
     /// The height of the block's own top.
     pub top: f64,
-    /// Its place in the volume's painter order. A transition shares that of its face, and follows it.
+    /// The picture's index in the volume's draw order. A transition has the same index as its face,
+    /// and comes after it.
     pub index: u32,
 }
 
-/// The faces of a chunk's blocks in one lane. Those are neighbours in the painter order whatever
-/// happens in other chunks, so each index is kept from the first block's.
+/// The faces of a chunk's blocks in one lane, which is a line of blocks with the same depth and
+/// level. Those blocks stay consecutive in the draw order whatever happens in other chunks, so each
+/// face's index is stored relative to the first block's.
 #[derive(Debug)]
 pub(super) struct Run {
     first: Block,
@@ -33,8 +35,8 @@ pub(super) struct Run {
 }
 
 impl Volume {
-    /// Visits at least every face that reaches a rectangle of the plane, or all of them if there
-    /// is none. Returns how many blocks were too far away to be looked at.
+    /// Visits every face that reaches a rectangle of the plane, and perhaps some others. With no
+    /// rectangle, it visits all faces. Returns how many blocks it skipped as too far away.
     pub fn visit_faces(
         &self,
         lattice: &Lattice,
@@ -58,13 +60,13 @@ impl Volume {
         passed_over
     }
 
-    /// The first of the six painter indices that belong to a filled block.
+    /// Returns the first of the six indices in the draw order that belong to a filled block.
     pub fn painter_index(&self, block: Block) -> Option<u32> {
         self.painter.position(block).map(|it| u32::try_from(6 * it).unwrap_or(u32::MAX))
     }
 
-    /// The front face at a point of the plane. It goes by blocks' shapes and not by their art, and
-    /// takes each to be as wide as its cell.
+    /// Returns the frontmost face at a point of the plane. It tests the blocks' shapes and not
+    /// their art, and treats each block as being as wide as its cell.
     pub fn pick(&self, lattice: &Lattice, point: DVec2) -> Option<Exposed> {
         let mut front: Option<Exposed> = None;
         self.visit_faces(lattice, Some([point; 2]), |face| {
@@ -86,7 +88,8 @@ impl Volume {
     ) {
         let shape = lattice.space.cell_size() / 2.0 + lattice.level_step.abs();
         let reach = self.palette.reach().max(shape);
-        // Where a column must meet the ground, for a block between these levels to be seen.
+        // The area in which a column's base must lie for a block between these levels to be
+        // visible.
         let feet = |levels: [i32; 2]| {
             let [a, b] = levels.map(|level| lattice.level_step * f64::from(level));
             [low - reach - a.max(b), high + reach - a.min(b)]
@@ -153,7 +156,8 @@ impl Volume {
                     let neighbour = self.tile_at(Block::new(block.cell.offset(by), block.level));
                     neighbour.is_some_and(|it| it.group == transition.to)
                 });
-                // A border along a side already reaches the corners at its ends.
+                // A border along a side already covers the corners at its ends, so those are not
+                // drawn.
                 let shows = |&at: &usize| {
                     meets[at] && (at % 2 == 0 || !(meets[at - 1] || meets[(at + 1) % 8]))
                 };

@@ -10,7 +10,7 @@ use crate::{Block, Cell};
 pub struct Floor {
     /// The block.
     pub block: Block,
-    /// In levels, so a full block at level 0 has a height of 1.
+    /// The height of the floor in levels. A full block at level 0 has a height of 1.
     pub height: f64,
     /// Whether a walker can stand on it.
     pub walkable: bool,
@@ -18,7 +18,7 @@ pub struct Floor {
     pub ceiling: Option<(i32, f64)>,
 }
 
-/// What a walker can manage, in levels.
+/// The limits on a walker's steps, in levels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Gait {
     /// The highest step up.
@@ -56,8 +56,8 @@ impl Volume {
         self.floors(cell).filter(move |floor| gait.allows(floor, floor))
     }
 
-    /// The floor that a step into a column ends on: of those within the walker's limits, the one
-    /// nearest its own height.
+    /// Returns the floor that a step into a neighbouring column ends on. Of the floors within the
+    /// walker's limits, that is the one nearest in height to `from`.
     pub fn step(&self, from: &Floor, to: Cell, gait: Gait) -> Option<Floor> {
         let rise = |floor: &Floor| (floor.height - from.height).abs();
         self.floors(to)
@@ -71,14 +71,15 @@ impl Floor {
         self.ceiling.map_or(f64::INFINITY, |(_, height)| height)
     }
 
-    /// Whether a height is more than a rounding error above it.
+    /// Whether this floor is below a height, by more than a rounding error.
     pub fn is_below(&self, height: f64) -> bool {
         height > self.height + SLACK
     }
 }
 
 impl Gait {
-    /// The gap that it passes through is from the higher floor to the lower ceiling.
+    /// Whether a walker can step from one floor to another. Its headroom is measured from the
+    /// higher floor to the lower ceiling.
     fn allows(self, from: &Floor, to: &Floor) -> bool {
         let gap = from.underside().min(to.underside()) - from.height.max(to.height);
         to.walkable

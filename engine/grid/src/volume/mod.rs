@@ -33,9 +33,10 @@ pub struct Volume {
 /// What one block holds. An empty block holds nothing, and is not stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Content {
-    /// What it is.
+    /// The kind of block.
     pub tile: TileId,
-    /// The name of a [look](Palette::pinned) to show, in place of the one that its hash chooses.
+    /// The name of a [look](Palette::pinned) to show, in place of the one that the hash would
+    /// choose.
     pub look: Option<Arc<str>>,
 }
 
@@ -51,7 +52,7 @@ impl Volume {
         Self { bounds, palette, seed, chunks: BTreeMap::new(), painter: Painter::new(projection) }
     }
 
-    /// The grid that it stands on.
+    /// The size of the volume's grid.
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }
@@ -61,7 +62,7 @@ impl Volume {
         &self.palette
     }
 
-    /// What chooses its blocks' variants.
+    /// The seed that chooses the blocks' variants.
     pub fn seed(&self) -> u64 {
         self.seed
     }
@@ -89,8 +90,8 @@ impl Volume {
         self.chunks.iter().flat_map(|(&key, chunk)| chunk.columns(key))
     }
 
-    /// Fills or empties a block, and returns what it held. Only the chunks that hold it or touch
-    /// it have to work their faces out again.
+    /// Fills or empties a block, and returns what it held before. Only the chunks that contain or
+    /// touch the block need to recompute their faces.
     pub fn set(
         &mut self,
         block: Block,

@@ -1,20 +1,22 @@
-//! Each block's position when a whole volume is sorted by depth, level, row and column.
+//! Tracks each block's position in the draw order, which sorts a whole volume by depth, level, row
+//! and column.
 //!
-//! The format compares that position with other things' indices as a plain number, so it has to
-//! be exact. Keeping it by lane means that an edit never sorts the volume again.
+//! The scene format compares that position with the indices of sprites and tiles as a plain number,
+//! so it has to be exact. Blocks are kept in lanes so that an edit never has to sort the whole
+//! volume again.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use crate::{Block, Projection};
 
-/// The depth and level that a line of blocks share.
+/// Identifies a lane: a line of blocks that have the same depth and the same level.
 pub(super) type Lane = (i32, i32);
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Painter {
     pub(super) projection: Projection,
-    /// How far along its lane each block is, sorted.
+    /// For each lane, the sorted positions of its blocks along it.
     lanes: BTreeMap<Lane, Arc<Vec<i32>>>,
     count: usize,
     summary: OnceLock<Summary>,
@@ -36,7 +38,7 @@ impl Painter {
         self.count
     }
 
-    /// What blocks sort by.
+    /// Returns a block's sort key: its lane, and its position along that lane.
     pub(super) fn key(&self, Block { cell, level }: Block) -> (Lane, i32) {
         match self.projection {
             Projection::Orthogonal => ((cell.row, level), cell.column),
@@ -64,13 +66,13 @@ impl Painter {
         self.summary.take();
     }
 
-    /// The position of a block that is filled.
+    /// Returns a block's position in the draw order, or `None` if the block is empty.
     pub(super) fn position(&self, block: Block) -> Option<usize> {
         let (lane, along) = self.key(block);
         Some(self.summary().starts.get(&lane)? + self.lanes[&lane].binary_search(&along).ok()?)
     }
 
-    /// The lowest level and the highest.
+    /// The lowest and the highest level of any block.
     pub(super) fn levels(&self) -> [i32; 2] {
         self.summary().levels
     }

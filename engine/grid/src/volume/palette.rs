@@ -1,4 +1,4 @@
-//! What tiles are, and what they look like. Neither says anything about the other.
+//! The kinds of tile in a volume. A tile's shape and its pictures are independent of each other.
 
 use std::collections::BTreeMap;
 
@@ -7,19 +7,19 @@ use glam::{DVec2, DVec3};
 use crate::hash::fnv1a;
 use crate::{Block, Face};
 
-/// Fractions of a cell are authored in decimal, so this close counts as touching.
+/// Fractions of a cell are written in decimal and so are inexact. Values this close count as equal.
 pub(super) const SLACK: f64 = 1e-4;
 
 /// The tiles that a volume can hold.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Palette {
-    /// Sorted by name.
+    /// Each tile with its name, sorted by name.
     tiles: Vec<(String, Tile)>,
     terrains: BTreeMap<String, Terrain>,
     reach: DVec2,
 }
 
-/// A position in a [`Palette`].
+/// The index of a tile in a [`Palette`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TileId(u32);
 
@@ -36,15 +36,16 @@ pub struct Tile {
     pub walkable: bool,
     /// Its base look, and then its variants. There must be at least one.
     pub looks: Vec<Look>,
-    /// The game's own words for it.
+    /// The tags that the game gives to the tile.
     pub tags: Vec<String>,
-    /// What its neighbours' transitions know it by.
+    /// The name by which other tiles' transitions refer to this tile.
     pub group: String,
-    /// What is drawn over its top where it meets other groups.
+    /// The borders that are drawn over the tile's top where it meets other groups.
     pub transitions: Vec<Transition>,
 }
 
-/// A box inside a cell, as fractions of it: across, up, and into the rows.
+/// A box inside a cell. Its coordinates are fractions of the cell: X across, Y up, and Z along the
+/// rows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Extent {
     /// Its west, bottom and north sides.
@@ -56,22 +57,22 @@ pub struct Extent {
 /// One way for a tile to look.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Look {
-    /// What a block can pin it by, besides its number.
+    /// The name by which a block can choose this look. The look's number also works.
     pub name: Option<String>,
-    /// Its share of the blocks.
+    /// How often this look is chosen, relative to the tile's other looks.
     pub weight: u32,
-    /// In the order of [`Face::ALL`].
+    /// The picture for each face, in the order of [`Face::ALL`].
     pub faces: [Option<Visual>; 6],
 }
 
-/// One picture, placed from the point where its block's floor is centred.
+/// One picture of a block, which is positioned relative to the centre of the block's base.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Visual {
     /// The caller's own number for the picture.
     pub image: u32,
     /// Its width and height on the plane.
     pub size: DVec2,
-    /// Where its centre is.
+    /// The offset from the centre of the block's base to the centre of the picture.
     pub offset: DVec2,
 }
 
@@ -80,16 +81,16 @@ pub struct Visual {
 pub struct Transition {
     /// The neighbours' group.
     pub to: String,
-    /// In the order of [`Cell::AROUND`](crate::Cell::AROUND).
+    /// The border toward each neighbour, in the order of [`Cell::AROUND`](crate::Cell::AROUND).
     pub borders: [Option<Visual>; 8],
 }
 
-/// What painting a column by name puts in it.
+/// The tiles that painting a column with a named terrain puts in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Terrain {
     /// The top block.
     pub surface: TileId,
-    /// The blocks that hold it up.
+    /// The tile of the blocks under the top one.
     pub fill: TileId,
     /// Other top blocks that count as this terrain.
     pub family: Vec<TileId>,
@@ -106,7 +107,7 @@ impl Palette {
         Self { tiles: tiles.into_iter().collect(), terrains: BTreeMap::new(), reach }
     }
 
-    /// Names a terrain.
+    /// Adds a terrain under a name.
     pub fn add_terrain(&mut self, name: String, terrain: Terrain) {
         self.terrains.insert(name, terrain);
     }
@@ -138,13 +139,15 @@ impl Palette {
         self.terrains.keys().map(String::as_str)
     }
 
-    /// The terrain with this name. A tile's name is a terrain too: that tile, on its terrain's fill.
+    /// Returns the terrain with this name. A tile's name also works as a terrain, with that tile on
+    /// top and its usual fill beneath.
     pub fn terrain(&self, name: &str) -> Option<Terrain> {
         let of_tile = |id| Terrain { surface: id, fill: self.fill_under(id), family: Vec::new() };
         self.terrains.get(name).cloned().or_else(|| self.id(name).map(of_tile))
     }
 
-    /// The look that a name pins: one of the tile's own by name or number, or another tile's base.
+    /// Returns the look that a block's `visual_override` names. That is one of the tile's own
+    /// looks, by name or number, or else the base look of another tile.
     pub fn pinned(&self, tile: TileId, name: &str) -> Option<&Look> {
         let looks = &self.tile(tile).looks;
         let named = looks.iter().find(|look| look.name.as_deref() == Some(name));
@@ -153,7 +156,7 @@ impl Palette {
             .or_else(|| self.tile(self.id(name)?).looks.first())
     }
 
-    /// The look that a block's place and a seed choose.
+    /// Returns the look that a hash of the block's position and the seed chooses.
     pub fn hashed(&self, tile: TileId, Block { cell, level }: Block, seed: u64) -> &Look {
         let looks = &self.tile(tile).looks;
         let total: u64 = looks.iter().map(|look| u64::from(look.weight)).sum();
@@ -164,7 +167,7 @@ impl Palette {
         looks.iter().find(holds_roll).unwrap_or(&looks[0])
     }
 
-    /// What holds a top block up: its terrain's fill, or else more of itself.
+    /// Returns the tile to put under a top block: the fill of its terrain, or else the same tile.
     pub(super) fn fill_under(&self, tile: TileId) -> TileId {
         self.terrains.values().find(|it| it.includes(tile)).map_or(tile, |it| it.fill)
     }
@@ -182,12 +185,13 @@ impl Terrain {
 }
 
 impl Extent {
-    /// The whole footprint, from the floor to this share of the cell's height.
+    /// Makes a box that covers the whole cell, from its base up to this fraction of its height.
     pub fn slab(height: f64) -> Self {
         Self { min: DVec3::ZERO, max: DVec3::new(1.0, height, 1.0) }
     }
 
-    /// Whether the box in the next cell meets this one's face at the wall and covers all of it.
+    /// Whether a face of this box is hidden by `by`, the box in the neighbouring cell. The two must
+    /// touch at the cells' boundary, and `by` must cover the whole face.
     pub(super) fn is_covered(&self, face: Face, by: &Self) -> bool {
         let (axis, near, far) = match face {
             Face::East => (0, self, by),

@@ -8,7 +8,8 @@ use crate::{Block, Cell};
 type Plan = Vec<(Block, Option<Content>)>;
 
 impl Volume {
-    /// Makes a column's surface a terrain, and its old fill the new one's. A hole starts at level 0.
+    /// Plans painting a column with a terrain. The top block becomes the terrain's surface, and the
+    /// old fill under it becomes the terrain's fill. A hole gets a block at level 0.
     pub fn plan_paint(&self, cell: Cell, terrain: &Terrain) -> Plan {
         let Some((top, old)) = self.top(cell) else {
             return vec![(Block::new(cell, 0), Some(terrain.surface.into()))];
@@ -23,13 +24,13 @@ impl Volume {
         fill.chain([(top, Some(terrain.surface.into()))]).collect()
     }
 
-    /// Empties a column.
+    /// Plans emptying a column.
     pub fn plan_erase(&self, cell: Cell) -> Plan {
         self.column(cell).iter().map(|(level, _)| (Block::new(cell, *level), None)).collect()
     }
 
-    /// Moves a column's surface up or down to a level, with whatever grows on it. Fill is added
-    /// beneath a surface that rises, and under the neighbours of one that sinks below them.
+    /// Plans moving a column's surface to a level, together with the blocks above it. Fill is added
+    /// beneath a surface that rises, and under the neighbours of a surface that sinks below them.
     pub fn plan_level(&self, cell: Cell, level: i32) -> Plan {
         let Some((top, _)) = self.top(cell).filter(|(top, _)| top.level != level) else {
             return Plan::new();
@@ -47,7 +48,7 @@ impl Volume {
         };
         fill(cell, top.level..level);
         for neighbour in self.bounds.neighbours(cell, &Cell::SIDES) {
-            // One that starts above the old surface was already an overhang, and stays one.
+            // A neighbour that starts above the old surface was already an overhang, and stays one.
             if let Some(&(bottom, _)) = self.column(neighbour).first()
                 && bottom <= top.level
                 && self.fill_of(neighbour).is_some()

@@ -1,40 +1,47 @@
-//! The depth of whatever stands on a volume. Ground is not a wall: nothing that is no higher than
-//! its feet may be drawn over it, although the ground that it walks into is nearer the viewer.
+//! Works out the depth at which to sort a thing that stands on a volume.
+//!
+//! Ground that is no higher than the thing's feet must never be drawn over it, even though the
+//! ground just ahead of the thing is nearer to the viewer.
 
 use glam::DVec2;
 
 use super::{Floor, Volume};
 use crate::{Block, Cell, Projection};
 
-/// Past the faces of the cells a step ahead, which are at a half, and short of the next.
+/// The depth that is added to sort a thing in front of the cells one step ahead. Their faces are at
+/// +0.5, and the faces of the cells after them are at +1.5.
 const FORWARD: f64 = 0.75;
 
-/// A walker's depth within its cell is scaled by this, so that it still sorts against others in
-/// that cell, but never strays past a face.
+/// A walker's depth within its cell is scaled by this. So it still sorts against other things in
+/// that cell, but never crosses the depth of a face.
 const WITHIN_CELL: f64 = 0.2;
 
-/// Where a placed thing sorts.
+/// Where a thing with a placement goes in the draw order.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Standing {
-    /// Its depth.
+    /// The grid depth at which to sort the thing.
     pub depth: f64,
-    /// The higher column a step ahead that kept it from sorting forward, if there is one.
+    /// The higher column one step ahead that stopped the thing from sorting forward, if there is
+    /// one.
     pub wall: Option<Cell>,
 }
 
-/// Where a walker sorts, which unlike a [`Standing`] has an answer under a deck and in a corner.
+/// Where a walker goes in the draw order. Unlike a [`Standing`], this is also correct under a deck,
+/// and in a corner between a wall and open ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Stance {
-    /// Its depth.
+    /// The grid depth at which to sort the walker.
     pub depth: f64,
-    /// The block over its head. It sorts just before that block's faces.
+    /// The block above the walker's head, if there is one. The walker is drawn just before that
+    /// block's faces.
     pub deck: Option<Block>,
-    /// What it stands on.
+    /// The floor that the walker stands on.
     pub floor: Floor,
-    /// The columns whose blocks, where no higher than its feet, must be drawn early, and the depth
-    /// to draw them at. There are none when it has sorted forward past them.
+    /// The offsets of the columns whose low blocks must be drawn early, and the depth to draw those
+    /// at. A low block is one that is no higher than the walker's feet. There are no such columns
+    /// when the walker sorts in front of them anyway.
     pub ahead: (&'static [Cell], f64),
 }
 
@@ -53,7 +60,7 @@ impl Volume {
     pub fn stance(&self, position: DVec2, radius: f64, floor: Floor) -> Stance {
         const ROW_AHEAD: [Cell; 3] = [Cell::new(-1, 1), Cell::new(0, 1), Cell::new(1, 1)];
         let (projection, cell) = (self.painter.projection, floor.block.cell);
-        // Across an orthogonal row, a walker between two cells overlaps both at one depth.
+        // On an orthogonal grid, a walker between two cells of a row overlaps both at one depth.
         let (ahead, leans) = match projection {
             Projection::Orthogonal => (&ROW_AHEAD[..], [0.0, -radius, radius]),
             Projection::Isometric => (projection.steps_ahead(), [0.0; 3]),
