@@ -1,12 +1,14 @@
 //! Typed register bytecode.
 //!
 //! A function has two register files. *Words* are untagged: a number, a bool or an entity takes
-//! one, and a vector or a colour takes a run. *Boxes* hold a tagged [`Value`]: text, collections,
-//! structs, and anything whose type is unknown. A call's arguments sit at the top of the caller's
-//! files, where they become the bottom of the callee's, and its result comes back in the same place.
+//! one, and a vector or a colour takes several in a row. *Boxes* hold a tagged [`Value`]: text,
+//! collections, structs, and anything whose type is unknown. A call's arguments sit at the top of
+//! the caller's files, where they become the bottom of the callee's, and its result comes back in
+//! the same place.
 //!
-//! Changing a list copies it if anything else holds it, so no stale box may. An instruction reads
-//! a tagged value [where it is](Held), and empties any box that it stores from.
+//! Changing a list copies it if anything else holds it, so a box must never keep a value that is no
+//! longer needed. An instruction therefore reads a tagged value [where it is](Held), and empties
+//! any box whose value it stores elsewhere.
 
 use std::sync::Arc;
 
@@ -24,7 +26,7 @@ pub(crate) type Address = u32;
 #[derive(Debug, Default)]
 pub(crate) struct Function {
     pub(crate) file: usize,
-    /// Its name in the source.
+    /// Where the function's name is in the source.
     pub(crate) span: Span,
     pub(crate) parameters: Vec<Option<Plain>>,
     pub(crate) returns: Option<Plain>,
@@ -33,7 +35,7 @@ pub(crate) struct Function {
     /// Where each instruction came from.
     pub(crate) spans: Vec<Span>,
     pub(crate) constants: Vec<Value>,
-    /// Each a value, and the struct fields to follow from it.
+    /// Paths into structs. Each is a starting value, and the fields to follow from it.
     pub(crate) paths: Vec<(Held, Vec<Step>)>,
     pub(crate) shapes: Vec<Arc<Shape>>,
     pub(crate) requests: Vec<Request>,
@@ -49,7 +51,7 @@ pub(crate) enum Held {
     Path(u16),
 }
 
-/// Operands are the destination, if there is one, and then the sources.
+/// One instruction. Its operands are the destination, if there is one, and then the sources.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Op {
     Word(Reg, u64),
@@ -62,7 +64,8 @@ pub(crate) enum Op {
     Remainder(Reg, Reg, Reg),
     AddConstant(Reg, Reg, f64),
     MultiplyConstant(Reg, Reg, f64),
-    /// The first source plus the product of the other two, rounded as two operations are.
+    /// The first source plus the product of the other two. It rounds twice, as separate operations
+    /// would.
     AddProduct(Reg, Reg, Reg, Reg),
     AddScaled(Reg, Reg, Reg, f64),
     Negate(Reg, Reg),
@@ -77,17 +80,18 @@ pub(crate) enum Op {
     /// Empties a box.
     Clear(Reg),
     Length(Reg, Held),
-    /// These four take a list and a plain index.
+    /// Reads a list's item. This and the next three instructions take a list and an untagged index.
     Item(Reg, Held, Reg),
     NumberItem(Reg, Held, Reg),
     PlainItem(Reg, Held, Reg, Plain),
     StorePlain(Held, Reg, Reg, Plain),
     PushPlain(Held, Reg, Plain),
-    /// What happens too seldom, or takes too long, to be worth a place in the interpreter's loop.
+    /// An instruction that is too rare or too slow to be handled in the interpreter's main loop.
     Slow(Slow),
 
     Jump(Address),
-    /// Each of these jumps when its test comes out as the `bool`.
+    /// This and the other jumps that have a `bool` are taken when their test's result equals that
+    /// `bool`.
     JumpTrue(Reg, bool, Address),
     JumpLess(Reg, Reg, bool, Address),
     JumpLessOrEqual(Reg, Reg, bool, Address),
@@ -97,23 +101,24 @@ pub(crate) enum Op {
     JumpSameWord(Reg, Reg, bool, Address),
     JumpEqualBoxes(Held, Held, bool, Address),
     JumpUnlessNull(Reg, Address),
-    /// Jumps back to the top of a loop, for one operation.
+    /// Jumps back to the top of a loop, and spends one operation.
     Loop(Address),
-    /// Adds one to a counter and, for one operation, jumps back while it is below the end.
+    /// Adds one to a counter, spends one operation, and jumps back if the counter is below the end.
     Count(Reg, Reg, Address),
-    /// While a boxed list has an item at a whole-number counter, takes it as this type, adds one
-    /// to the counter, and jumps back for one operation.
+    /// Advances a `for` loop over a boxed list. If there is an item at the counter, it loads the
+    /// item as this type, adds one to the counter, spends one operation and jumps back.
     Next(Reg, Reg, Reg, Option<Plain>, Address),
     /// Spends this many operations.
     Spend(u32),
 
-    /// A function, and the first word and the first box of its arguments.
+    /// Calls a function. The registers are the first word and the first box of its arguments.
     Call(u32, Reg, Reg),
     CallHost(u32, Reg, Reg),
-    /// The same, for a call that may take memory. It has how many boxes its arguments take, and
-    /// whether its result is boxed.
+    /// Calls a host function that may allocate memory. The last two operands are how many boxes its
+    /// arguments take, and whether its result is boxed.
     CallHostCharged(u32, Reg, Reg, u16, bool),
-    /// A request, the first word and the first box of its arguments, and how many boxes.
+    /// Makes a request of the host. The operands are the request's index, the first word and the
+    /// first box of its arguments, and how many boxes they take.
     Ask(u16, Reg, Reg, u16),
     ReturnWord(Reg),
     /// Returns this many words.
@@ -121,7 +126,8 @@ pub(crate) enum Op {
     ReturnBox(Reg),
 }
 
-/// Each has its destination first. Those with a count take that many boxes, from a first.
+/// The less common instructions. The destination comes first, and an instruction with a count reads
+/// that many consecutive boxes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Slow {
     CheckText(Reg),
@@ -130,9 +136,10 @@ pub(crate) enum Slow {
     Index(Reg, Held, Held),
     List(Reg, Reg, u16),
     Map(Reg, Reg, u16),
-    /// With the position of its shape in place of a count.
+    /// Builds a struct. The last operand is the index of its shape, which gives the number of
+    /// fields.
     Struct(Reg, Reg, u16),
-    /// With its receiver, and the first box of its arguments.
+    /// Calls a built-in method, given its receiver and the first box of its arguments.
     Method(Reg, Held, Reg, Method),
     Fail(u16),
 }

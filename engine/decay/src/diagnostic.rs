@@ -15,32 +15,32 @@ impl Span {
         Self { start: range.start as u32, end: range.end as u32 }
     }
 
-    /// Its bytes.
+    /// The span as a range of byte offsets.
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 
-    /// From its start to the end of `last`.
+    /// Returns the span from the start of this one to the end of `last`.
     pub(crate) fn to(self, last: Self) -> Self {
         Self { start: self.start, end: last.end.max(self.end) }
     }
 }
 
-/// Something that the compiler has to say about a source file.
+/// An error or a warning from the compiler, about a source file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// The file's position in the list that was compiled.
     pub file: usize,
-    /// Where in it.
+    /// Where in the file the problem is.
     pub span: Span,
     /// Whether it stops the file from running.
     pub severity: Severity,
     /// A stable id, such as `decay-semantic/unknown-name`.
     pub code: String,
-    /// The cause.
+    /// What is wrong.
     pub message: String,
-    /// The next step.
+    /// A suggestion for fixing it.
     pub help: Option<String>,
 }
 
@@ -61,7 +61,7 @@ pub(crate) struct Report {
     pub(crate) file: usize,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) literals: Vec<Literal>,
-    /// The functions of other scripts that it may send a message to.
+    /// The functions of other scripts that this file may send a message to.
     pub(crate) messaged: BTreeSet<FunctionId>,
 }
 
@@ -115,7 +115,7 @@ impl Report {
         self.diagnostics.iter().any(|diagnostic| diagnostic.severity != Severity::Warning)
     }
 
-    /// In source order.
+    /// Returns the diagnostics in source order, without duplicates.
     pub(crate) fn finish(mut self) -> Vec<Diagnostic> {
         self.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
         self.diagnostics.dedup();

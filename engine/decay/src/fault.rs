@@ -9,7 +9,7 @@ pub struct RuntimeError {
     pub fault: Fault,
     /// The file's position in the list that was compiled.
     pub file: usize,
-    /// Where in it.
+    /// Where in the file the failure happened.
     pub span: Span,
 }
 
@@ -22,7 +22,7 @@ pub struct Fault(Box<(FaultKind, String)>);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FaultKind {
-    /// One outermost call did too much.
+    /// One outermost call ran too many operations.
     OperationBudgetExceeded,
     /// Calls nested too deeply.
     CallDepthExceeded,
@@ -83,7 +83,8 @@ pub enum FaultKind {
 }
 
 impl Fault {
-    /// A refusal by the host. The machine puts the member's name in front of it.
+    /// Makes the fault for a call that the host refuses. The machine puts the member's name in
+    /// front of the message.
     #[cold]
     pub fn host(message: impl ToString) -> Self {
         Self::new(FaultKind::Host, message.to_string())

@@ -2,22 +2,23 @@ use serde::Serialize;
 
 use crate::{Census, EventId, Fault, FaultKind, FunctionId, Handle, ScriptId, Value};
 
-/// What the language itself needs of whatever runs it: other scripts, and shared state.
+/// What the language needs from the program that runs it: access to other scripts, and shared
+/// state.
 ///
-/// The defaults suit a host with one script, which has no others to reach and keeps no state.
+/// The default methods suit a host that has only one script and keeps no state.
 #[expect(unused_variables, reason = "the names are for whoever implements it")]
 pub trait Host {
-    /// Whether an entity runs a script, started or not.
+    /// Whether an entity has a script, whether or not that script has started.
     fn runs(&self, entity: Handle, script: ScriptId) -> bool {
         false
     }
 
-    /// A field of another running script, by its position.
+    /// Reads a field of another running script, by the field's index.
     fn field(&self, entity: Handle, script: ScriptId, field: usize) -> Result<Value, Fault> {
         Err(Fault::host("this host runs no other scripts"))
     }
 
-    /// Changes one.
+    /// Writes a field of another running script, by the field's index.
     fn set_field(
         &mut self,
         entity: Handle,
@@ -33,33 +34,36 @@ pub trait Host {
         Err(Fault::host("this host delivers no messages"))
     }
 
-    /// A field of a `state`, by its position in [`Program::state_keys`](crate::Program::state_keys),
-    /// unless nothing has written it yet.
+    /// Reads a field of a `state`, by its index in
+    /// [`Program::state_keys`](crate::Program::state_keys). It is `None` if nothing has written the
+    /// field yet.
     fn state(&self, key: usize) -> Option<f64> {
         None
     }
 
-    /// Changes one.
+    /// Writes a field of a `state`, by the same index.
     fn set_state(&mut self, key: usize, value: f64) -> Result<(), Fault> {
         Err(Fault::host("this host keeps no state"))
     }
 
-    /// Counts all that it keeps for scripts, apart from the fields of the one that is running.
+    /// Adds all the memory that the host keeps for scripts to a census, except the fields of the
+    /// script that is running.
     fn count_held(&self, census: &mut Census) {}
 
-    /// How many bytes that total has grown by since this was last called, other than by keeping
-    /// what scripts passed to it. It may say more, but never less.
+    /// Returns how many bytes the host's memory for scripts has grown by since the last call, not
+    /// counting the arguments that it kept. It may overestimate, but must never underestimate.
     fn take_growth(&mut self) -> u64 {
         0
     }
 
-    /// The fault that ends a call which has passed a limit. A host can say here how to raise it.
+    /// Makes the fault for a call that has exceeded a limit. A host can add advice on raising the
+    /// limit.
     fn overrun(&mut self, overrun: Overrun) -> Fault {
         Fault::new(FaultKind::LimitExceeded, overrun.to_string())
     }
 }
 
-/// A limit on memory or time that scripts have passed.
+/// A limit on memory or time that scripts have exceeded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Overrun {
@@ -69,7 +73,7 @@ pub enum Overrun {
     /// [`Limits::items`](crate::Limits::items), which is this many.
     #[error("one call copied, compared or searched more than its limit of {0} items")]
     Items(u64),
-    /// The machine's [`StopSignal`](crate::StopSignal) was given.
+    /// The machine's [`StopSignal`](crate::StopSignal) returned true.
     #[error("this call was stopped because time ran out")]
     Time,
 }
@@ -77,9 +81,9 @@ pub enum Overrun {
 /// A call that is made later.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Message {
-    /// Who gets it.
+    /// Who receives the call.
     pub to: Recipient,
-    /// What it is called with.
+    /// The call's arguments.
     pub arguments: Vec<Value>,
 }
 

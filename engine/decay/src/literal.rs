@@ -1,5 +1,5 @@
-//! The texts that a file spells out, and what it does with them. A host can then check the ones
-//! that name something, such as a key or a sound, without running anything.
+//! The string literals in a file, and how each is used. With these, a host can check the ones that
+//! name something, such as a key or a sound, without running anything.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use crate::{Span, Value};
 pub struct Literal {
     /// Where it is written.
     pub span: Span,
-    /// The text itself, with its escapes read.
+    /// The text, with its escapes decoded.
     pub text: Arc<str>,
     /// What is done with it. A text that is used in several ways is listed once for each.
     pub usage: Usage,
@@ -22,11 +22,12 @@ pub struct Literal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Usage {
-    /// It is written down. Every text in quotes has this use.
+    /// The text appears in quotes. Every string literal has this use.
     Written,
     /// It is joined to something else with `+`, and so may be only part of a name.
     Joined,
-    /// It is handed to a member of the host, alone or in a list, at this position from 0.
+    /// The text is passed to a member of the host, alone or in a list, as the argument with this
+    /// index.
     Argument(MemberId, usize),
     /// It is compared with what a member of the host returns.
     ComparedWith(MemberId),
@@ -36,7 +37,7 @@ pub enum Usage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MemberId(pub(crate) u32);
 
-/// Adds each text that an expression is certain to be, or to hold.
+/// Records each literal text that an expression may evaluate to, or holds in a list.
 pub(crate) fn collect(value: &Expr, usage: Usage, found: &mut Vec<Literal>) {
     match &value.kind {
         Kind::Constant(Value::Text(text)) => {

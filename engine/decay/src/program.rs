@@ -12,7 +12,7 @@ use crate::{Access, Api, Diagnostic, Literal, Shape, Type, Value, bytecode, emit
 pub struct Program {
     pub(crate) functions: Vec<Arc<bytecode::Function>>,
     pub(crate) declared: Arc<Declared>,
-    /// For each file.
+    /// The string literals of each file.
     pub(crate) literals: Arc<Vec<Arc<[Literal]>>>,
 }
 
@@ -37,11 +37,11 @@ pub struct Field {
     pub name: Arc<str>,
     /// Its type.
     pub ty: Type,
-    /// Whether a scene may author it.
+    /// Whether the field has `@export`, so that a scene may set it.
     pub exported: bool,
     /// Whether it is a `var`.
     pub mutable: bool,
-    /// What a struct's field is when it is left out.
+    /// The value that a struct's field takes when it is left out.
     pub default: Option<Value>,
 }
 
@@ -64,7 +64,8 @@ impl Program {
         Self::default().with_files(api, Access::Game, files)
     }
 
-    /// This program and some more files, which see what it shares. They are numbered after its own.
+    /// Compiles more files, which can use what this program shares, and returns the combined
+    /// program. The new files are numbered after the existing ones.
     pub fn with_files<H>(
         &self,
         api: &Api<H>,
@@ -100,12 +101,13 @@ impl Program {
         )
     }
 
-    /// Lets tests that are added later use all that one of its files declares, shared or not.
+    /// Lets tests that are compiled later use everything that one of the program's files declares,
+    /// whether or not it is shared.
     pub fn expose_to_tests(&mut self, file: usize) {
         Arc::make_mut(&mut self.declared).expose_to_tests(file);
     }
 
-    /// The texts that one of its files spells out.
+    /// The string literals in one of the program's files.
     pub fn literals(&self, file: usize) -> &[Literal] {
         &self.literals[file]
     }
@@ -120,7 +122,7 @@ impl Program {
         (0..).map(ScriptId).zip(&self.declared.scripts).filter(|(_, script)| !script.is_component)
     }
 
-    /// One of them.
+    /// The script with this id.
     #[inline]
     pub fn script(&self, id: ScriptId) -> &Script {
         &self.declared.scripts[id.0 as usize]
@@ -159,12 +161,12 @@ impl Script {
         &self.name
     }
 
-    /// Its file's position among those that were compiled.
+    /// The index of the script's file among those that were compiled.
     pub fn file(&self) -> usize {
         self.file
     }
 
-    /// The files whose errors stop it from running. With none, it can.
+    /// The files whose errors stop the script from running. It can run if there are none.
     pub fn blocked_by(&self) -> &BTreeSet<usize> {
         &self.blocked_by
     }
@@ -185,12 +187,12 @@ impl Script {
         self.initializer
     }
 
-    /// One of its own functions.
+    /// The script's own function with this name.
     pub fn function(&self, name: &str) -> Option<FunctionId> {
         self.functions.get(name).copied()
     }
 
-    /// Its `on` for an event.
+    /// The script's `on` handler for an event.
     pub fn handler(&self, event: EventId) -> Option<FunctionId> {
         self.handlers.get(&event).copied()
     }

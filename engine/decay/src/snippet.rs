@@ -1,4 +1,4 @@
-//! Decay outside any script, as a test writes it.
+//! Decay code that is not part of a script, such as an expression in a test.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -12,15 +12,17 @@ use crate::{
     RuntimeError, Span, Type, Value, emit, syntax, tautology,
 };
 
-/// A compiled expression, or run of statements, over the host and some named values.
+/// A compiled expression or list of statements, which can use the host and some named variables.
 #[derive(Debug)]
 pub struct Snippet {
-    /// The project's functions, if it calls any of them. After those come the snippet itself, and
-    /// three functions for each comparison: the comparison and its two sides.
+    /// The functions that the snippet needs. The project's come first, if the snippet calls any.
+    /// Then come the snippet itself, and three for each comparison: the comparison and its two
+    /// sides.
     program: Program,
     first: u32,
     ty: Type,
-    /// Each comparison in a condition, with the result that counts against the condition.
+    /// Each comparison in a condition, with the result of it that helps to make the condition
+    /// false.
     comparisons: Vec<(Span, bool)>,
     reads_host: bool,
     variables_used: BTreeSet<usize>,
@@ -54,8 +56,9 @@ pub struct Comparison {
 }
 
 impl Snippet {
-    /// Compiles text that can read `variables` and use what `program` declares. It counts as the
-    /// file after that program's last. Any diagnostic, even a warning, refuses it.
+    /// Compiles text that can read `variables` and use what `program` declares. The text is
+    /// numbered as the file after the program's last. Any diagnostic, even a warning, makes this
+    /// fail.
     pub fn compile<H>(
         api: &Api<H>,
         program: &Program,
@@ -126,7 +129,8 @@ impl Snippet {
         if report.diagnostics.is_empty() { Ok(snippet) } else { Err(report.finish()) }
     }
 
-    /// The program's files whose errors stop it from running. With none, it can.
+    /// The program's files whose errors stop the snippet from running. It can run if there are
+    /// none.
     pub fn blocked_by(&self) -> &BTreeSet<usize> {
         &self.blocked_by
     }
@@ -136,23 +140,25 @@ impl Snippet {
         &self.ty
     }
 
-    /// Whether it is an expression that reads nothing but those variables whose positions are
-    /// `is_fixed`, and so always gives the same value.
+    /// Whether the snippet always gives the same value, because it is an expression that reads only
+    /// fixed variables. `is_fixed` is given each variable's index.
     pub fn is_constant(&self, is_fixed: impl Fn(usize) -> bool) -> bool {
         !self.reads_host && self.variables_used.iter().all(|&position| is_fixed(position))
     }
 
-    /// The part of a condition that holds whatever the game does, such as `x == x`, if it has one.
+    /// The part of a condition that is true whatever the game does, such as `x == x`, if there is
+    /// one.
     pub fn always_true(&self) -> Option<Span> {
         self.always_true
     }
 
-    /// The texts that it spells out.
+    /// The string literals in the snippet.
     pub fn literals(&self) -> &[Literal] {
         &self.literals
     }
 
-    /// Runs it. `variables` are the values of those it was compiled with, and may go on past them.
+    /// Runs the snippet. `variables` starts with the values of the variables that it was compiled
+    /// with, and may have more after those.
     pub fn run<H: Host>(
         &self,
         machine: &mut Machine,
@@ -163,7 +169,8 @@ impl Snippet {
         self.call(0, machine, api, host, variables)
     }
 
-    /// The comparisons that count against a condition, with both of their sides.
+    /// Returns the comparisons that help to make a condition false, each with the values of its two
+    /// sides.
     pub fn explain<H: Host>(
         &self,
         machine: &mut Machine,

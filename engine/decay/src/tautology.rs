@@ -30,7 +30,7 @@ struct Term {
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Unknown {
-    /// Its source, without spaces and comments.
+    /// The expression's source, without spaces and comments.
     spelling: String,
     is_never_negative: bool,
 }
@@ -41,13 +41,15 @@ struct Analysis<'a> {
     positions: BTreeMap<Unknown, usize>,
     /// For each unknown, the numbers that it is compared with.
     thresholds: Vec<Vec<f64>>,
-    /// Constants that are not numbers. Each stands for its position here.
+    /// The constants that are not numbers. The analysis treats each as the number that is its index
+    /// here.
     constants: Vec<Value>,
     /// The first comparison of something with itself that always holds.
     self_comparison: Option<Span>,
 }
 
-/// The part of a condition that cannot be false: all of it, or a comparison of something with itself.
+/// Finds a part of a condition that can never be false. That is either the whole condition, or a
+/// comparison of something with itself.
 pub(crate) fn find(
     condition: &Expr,
     source: &str,
@@ -206,7 +208,7 @@ impl Formula {
         }
     }
 
-    /// Its value, if its fixed parts decide that alone.
+    /// Returns the formula's value, if its constant parts alone decide that.
     fn settled(&self) -> Option<bool> {
         let (parts, deciding) = match self {
             Self::Fixed(truth) => return Some(*truth),
@@ -232,7 +234,7 @@ fn unwrapped(value: &Expr) -> &Expr {
     }
 }
 
-/// Whether `+` would join it to the other side, and not add.
+/// Whether this is a constant other than a number, so that `+` would join text instead of adding.
 fn is_text(value: &Expr) -> bool {
     matches!(&unwrapped(value).kind, Kind::Constant(constant) if !matches!(constant, Value::Number(_)))
 }

@@ -1,4 +1,5 @@
-//! The checked tree: every name is a slot, and every change of representation is a node.
+//! The checked tree, in which every name is resolved, and every conversion between tagged and
+//! untagged values is an explicit node.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -10,15 +11,15 @@ use crate::{EventId, Fault, FunctionId, ScriptId, Shape, Span, Type, Value};
 pub(crate) struct Function {
     pub(crate) file: usize,
     pub(crate) span: Span,
-    /// How each local is held. The parameters come first.
+    /// The type that each local is stored as. The parameters come first.
     pub(crate) locals: Vec<Type>,
     pub(crate) parameters: usize,
     pub(crate) returns: Type,
     pub(crate) body: Vec<Statement>,
-    /// The most that its own code does to the host.
+    /// The strongest effect that the function's own code has on the host.
     pub(crate) effect: Effect,
     pub(crate) calls: BTreeSet<FunctionId>,
-    /// The files with a broken declaration that it uses.
+    /// The files that have a broken declaration which this function uses.
     pub(crate) needs: BTreeSet<usize>,
 }
 
@@ -46,8 +47,8 @@ pub(crate) struct Expr {
     pub(crate) span: Span,
 }
 
-/// Whatever comes out of a field, a struct or a collection is tagged, so its type is unknown until
-/// it is unboxed.
+/// The kinds of expression. A value that is read from a field, a struct or a collection is tagged,
+/// so its type is unknown until it is unboxed.
 #[derive(Clone)]
 pub(crate) enum Kind {
     Constant(Value),
@@ -68,13 +69,13 @@ pub(crate) enum Kind {
     /// Builds a vector or a colour from numbers.
     Pack(Vec<Expr>),
     List(Vec<Expr>),
-    /// Keys and values in turn.
+    /// Builds a map from alternating keys and values.
     Map(Vec<Expr>),
-    /// Each value with its field's position, in the order they are evaluated.
+    /// Builds a struct. Each value comes with its field's index, in the order they are evaluated.
     Struct(Arc<Shape>, Vec<(usize, Expr)>),
-    /// On numbers and vectors or, if this node's type is not plain, on tagged values.
+    /// Arithmetic on numbers and vectors or, if this node's type is not plain, on tagged values.
     Arithmetic(Arithmetic, Box<Expr>, Box<Expr>),
-    /// Both sides are numbers, bools or entities, or both are tagged.
+    /// A comparison. Both sides are numbers, bools or entities, or both are tagged.
     Compare(Compare, Box<Expr>, Box<Expr>),
     /// Whether a tagged local equals any of these.
     OneOf(Box<Expr>, Vec<Value>),
@@ -82,19 +83,21 @@ pub(crate) enum Kind {
     Not(Box<Expr>),
     And(Box<Expr>, Box<Expr>),
     Or(Box<Expr>, Box<Expr>),
-    /// Both sides are tagged.
+    /// The `??` operator. Both sides are tagged.
     Fallback(Box<Expr>, Box<Expr>),
     /// The value of the first condition that holds, or else the last value.
     Choose(Vec<(Expr, Expr)>, Box<Expr>),
     Call(FunctionId, Vec<Expr>),
     CallHost(Slot, Vec<Expr>),
-    /// A built-in function of a tagged value. One that changes it is given a place.
+    /// Calls a built-in method of a tagged value. If the method changes the value, its receiver is
+    /// a place.
     Method(Method, Box<Expr>, Vec<Expr>),
     /// Something that only the host can do. An entity, if one is involved, is the first argument.
     Ask(Request, Vec<Expr>),
-    /// Writes a plain local from this component on. It has no value.
+    /// Writes to an untagged local, starting at this component. The node has no value.
     SetLocal(Local, usize, Box<Expr>),
-    /// Writes a tagged value to a place: a tagged local or a field, and then any members.
+    /// Writes a tagged value to a place, which is a tagged local or a field, followed by any struct
+    /// members.
     Write(Box<Expr>, Box<Expr>),
     /// Runs statements, and then gives a value. Assignments become these.
     Sequence(Vec<Statement>, Box<Expr>),
@@ -114,7 +117,7 @@ pub(crate) enum Method {
     Values,
     /// A variant's position in its enum.
     Position,
-    /// The variant at a position in the same enum.
+    /// The variant with a given index, in the same enum as the receiver.
     Sibling,
     /// `place[key] = value`.
     Store,
@@ -134,13 +137,13 @@ pub(crate) enum Request {
     Write(Peer<usize>),
     Send(Peer<FunctionId>),
     Emit(EventId),
-    /// A key, and the value that it has until it is written.
+    /// Reads a `state` field, given its key and the value that it has until it is written.
     State(usize, f64),
     SetState(usize),
 }
 
-/// A member of another entity's script. Through an unknown type, it is that of whichever script
-/// the entity turns out to run.
+/// A member of another entity's script. If the entity's type is unknown, there is a candidate for
+/// each script that has the member, and one is chosen at run time.
 #[derive(Clone, Debug)]
 pub(crate) struct Peer<Member> {
     pub(crate) name: Arc<str>,
@@ -171,17 +174,18 @@ impl Expr {
         Self::constant(Value::Unit, Type::Unit, span)
     }
 
-    /// Stands in for something that has been reported.
+    /// Makes a placeholder for an expression whose error has been reported.
     pub(crate) fn invalid(span: Span) -> Self {
         Self::constant(Value::Unit, Type::Invalid, span)
     }
 
-    /// A tagged value that should be of this type.
+    /// Makes a tagged expression, and converts it to the type that it should have.
     pub(crate) fn tagged(kind: Kind, ty: &Type, span: Span) -> Self {
         Self::new(kind, Type::Unknown, span).converted(ty)
     }
 
-    /// The same value as a `wanted`, which its type must fit.
+    /// Converts this expression to the type `wanted`, boxing or unboxing as needed. Its own type
+    /// must fit `wanted`.
     pub(crate) fn converted(self, wanted: &Type) -> Self {
         let (span, ty) = (self.span, wanted.clone());
         match (self.ty.plain(), wanted.plain()) {
@@ -190,7 +194,8 @@ impl Expr {
             (Some(_), Some(_)) => Self { ty, ..self },
             (None, Some(_)) => Self::new(Kind::Unbox(self.into()), ty, span),
             _ if *wanted == Type::Text => Self::new(Kind::Unbox(self.into()), ty, span),
-            // What was tagged to begin with is left so, which lets an unset field be printed.
+            // Boxing an unboxed value just drops the unboxing. That lets a field that is still null
+            // be printed.
             (plain, None) => match self.kind {
                 Kind::Unbox(tagged) => Self { ty, ..*tagged },
                 _ if plain.is_some() => Self::new(Kind::Box(self.into()), ty, span),
@@ -203,7 +208,7 @@ impl Expr {
         if let Kind::Constant(value) = &self.kind { Some(value) } else { None }
     }
 
-    /// Whether it is valid, and yet can only end in a fault.
+    /// Whether this expression compiles, but always ends in a fault when it runs.
     pub(crate) fn always_fails(&self) -> bool {
         matches!(&self.kind, Kind::Sequence(_, last) if matches!(last.kind, Kind::Fail(_)))
     }
@@ -233,7 +238,8 @@ impl Expr {
         })
     }
 
-    /// It does not look inside a sequence's statements.
+    /// Whether any node of this expression passes a test. It does not look inside a sequence's
+    /// statements.
     fn contains(&self, is_it: &impl Fn(&Kind) -> bool) -> bool {
         let has = |inner: &Self| inner.contains(is_it);
         is_it(&self.kind)

@@ -40,15 +40,17 @@ pub enum Type {
     Enum(Arc<Enum>),
     /// This struct, or `null`.
     Struct(Arc<Shape>),
-    /// One of the host's assets, tickets or parts, or `null`: its name, and that of a type which it also is.
+    /// One of the host's own types, or `null`. It has the type's name, and the name of a more
+    /// general type that it also fits, if there is one.
     Reference(&'static str, Option<&'static str>),
-    /// A namespace such as `Input`, or a way in to an entity such as its `transform`.
+    /// A namespace such as `Input`, or a group of an entity's members such as its `transform`.
     Host(Scope, &'static str),
     /// A name that nothing declares. Only `null` fits it.
     Opaque(Arc<str>),
-    /// Not known until the script runs. It fits, and is fitted by, everything.
+    /// A type that is not known until the script runs. It is compatible with every other type.
     Unknown,
-    /// The type of something already reported, so that one mistake is one message.
+    /// The type of something whose error has been reported. It is compatible with every type, so
+    /// that one mistake gives one message.
     Invalid,
 }
 
@@ -71,12 +73,13 @@ impl Type {
         Self::List(item.into())
     }
 
-    /// Whether a value that arrives from outside a script could be held as this.
+    /// Whether a value that comes from outside a script is of this type.
     pub fn admits(&self, value: &Value) -> bool {
         self.admits_part(value, &mut BTreeSet::new())
     }
 
-    /// `met` has the addresses of each type and shared collection that have been checked together.
+    /// Checks one part of a value. `met` holds the addresses of the pairs of a type and a shared
+    /// collection that have already been checked.
     fn admits_part(&self, value: &Value, met: &mut BTreeSet<[usize; 2]>) -> bool {
         // The first part that does not fit ends the whole check, so one that was met before did fit.
         if let Self::List(_) | Self::Map(_) = self
@@ -107,7 +110,7 @@ impl Type {
         }
     }
 
-    /// How its values are held: in plain registers or, if none, in one tagged register.
+    /// The untagged form of this type's values, or `None` if they are held in a tagged register.
     pub(crate) fn plain(&self) -> Option<Plain> {
         Some(match self {
             Self::Unit => Plain::Unit,
@@ -117,7 +120,8 @@ impl Type {
             Self::Vec3 => Plain::Vec3,
             Self::Color => Plain::Color,
             Self::Timer => Plain::Timer,
-            // A way in to an entity is held as that entity; a namespace is held as null.
+            // A group of an entity's members is stored as that entity, and a namespace is stored as
+            // null.
             Self::Entity | Self::Script(..) | Self::Host(..) => Plain::Entity,
             _ => return None,
         })
@@ -142,7 +146,7 @@ impl Type {
         }
     }
 
-    /// Whether it may be null without saying so.
+    /// Whether this type can be null even without a `?`.
     pub(crate) fn is_named(&self) -> bool {
         matches!(
             self,
@@ -155,7 +159,7 @@ impl Type {
         )
     }
 
-    /// The type that also holds null.
+    /// Returns this type, made optional unless it can already be null.
     pub(crate) fn or_null(self) -> Self {
         if Self::Null.fits(&self) { self } else { Self::Optional(self.into()) }
     }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::{Fault, FaultKind, Handle, Timer, Type, Value};
 
-/// A call's registers. Arguments are read from the start of each file, and the result goes there.
+/// The registers of a call to the host. Arguments are read from the start of the word and box
+/// registers, and the result is written back there.
 pub struct Registers<'a> {
     words: &'a mut [u64],
     boxes: &'a mut [Value],
@@ -53,9 +54,10 @@ pub trait Carried: Sized + 'static {
 pub trait Tagged: Sized + 'static {
     /// The Decay type.
     fn ty() -> Type;
-    /// A script can pass anything through an unknown type, so this checks.
+    /// Converts a script's value to this type. It must check the value, because a script can pass
+    /// anything through an unknown type.
     fn from_value(value: Value) -> Result<Self, Fault>;
-    /// The reverse.
+    /// Converts this to a script's value.
     fn into_value(self) -> Result<Value, Fault>;
 }
 

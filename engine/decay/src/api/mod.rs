@@ -1,5 +1,5 @@
-//! What scripts can reach. One declaration gives the checker a member's type, the machine its
-//! function, and the manual its entry, so the three cannot disagree.
+//! The members that a host gives to scripts. One declaration gives the checker a member's type, the
+//! machine its function, and the manual its entry, so the three cannot disagree.
 
 mod built_in;
 mod carried;
@@ -18,23 +18,25 @@ type Native<H> = Box<dyn Fn(&mut H, &mut Registers<'_>) -> Result<(), Fault> + S
 
 /// Everything that scripts can reach in a host of type `H`.
 ///
-/// A member's Decay type is read off its closure's Rust types. In a scope that hangs from an
+/// A member's Decay type comes from its closure's Rust types. If the member is reached through an
 /// entity or a value, the closure's first argument is that receiver.
 pub struct Api<H> {
     pub(crate) surface: Surface,
-    /// By slot, each with the path that a failure is reported under.
+    /// The host's functions, indexed by slot. Each comes with the member's path, for error
+    /// messages.
     pub(crate) natives: Vec<(Native<H>, String)>,
     /// The paths of the members that never give a number below zero.
     never_negative: Vec<&'static str>,
 }
 
 impl<H> Api<H> {
-    /// A member as a script writes it, such as `Audio.play`.
+    /// Returns a member's path as a script writes it, such as `Audio.play`.
     pub fn path_of(&self, member: MemberId) -> &str {
         &self.natives[member.0 as usize].1
     }
 
-    /// Names members that never give a number below zero, so that a test which only says so is refused.
+    /// Marks members that never give a number below zero. A test that only checks that they are not
+    /// negative cannot fail, and is then refused.
     pub fn never_negative(&mut self, paths: &[&'static str]) {
         for path in paths {
             assert!(self.natives.iter().any(|(_, own)| own == path), "`{path}` is not declared");
@@ -54,7 +56,7 @@ impl<H: 'static> Default for Api<H> {
 }
 
 impl<H: 'static> Api<H> {
-    /// The members of the language's own types, and nothing else.
+    /// Makes an API that has only the members of the language's own types.
     pub fn new() -> Self {
         let mut api =
             Self { surface: Surface::new(), natives: Vec::new(), never_negative: Vec::new() };
@@ -69,12 +71,13 @@ impl<H: 'static> Api<H> {
         api
     }
 
-    /// Adds a namespace or, under [`Scope::ENTITY`], a way in to an entity.
+    /// Adds a namespace. Under [`Scope::ENTITY`], it adds a group of entity members, such as
+    /// `transform`.
     pub fn scope(&mut self, parent: Scope, name: &'static str, doc: &'static str) -> Scope {
         self.restricted_scope(parent, name, Access::Game, doc)
     }
 
-    /// Gives a namespace a second name, under another.
+    /// Makes an existing namespace reachable under another name and parent too.
     pub fn alias(&mut self, parent: Scope, name: &'static str, scope: Scope) {
         self.surface.add(parent, name, "The namespace of the same name.", MemberKind::Scope(scope));
     }
@@ -92,7 +95,8 @@ impl<H: 'static> Api<H> {
         scope
     }
 
-    /// Adds a function of its arguments alone. `signature` is like `clamp(value, low, high)`.
+    /// Adds a function that depends only on its arguments. `signature` is like
+    /// `clamp(value, low, high)`.
     pub fn function<A: Arguments, R: Carried>(
         &mut self,
         scope: Scope,
@@ -127,7 +131,8 @@ impl<H: 'static> Api<H> {
         self.add_function(scope, signature, doc, Effect::Writes, call);
     }
 
-    /// Adds a function that says something and leaves the game as it is, so that a bot can call it.
+    /// Adds a function that only produces output, as `print` does. It does not change the game, so
+    /// a bot can call it.
     pub fn output<A: Arguments>(
         &mut self,
         scope: Scope,
@@ -138,7 +143,7 @@ impl<H: 'static> Api<H> {
         self.add_function(scope, signature, doc, Effect::Speaks, call);
     }
 
-    /// Adds a number that never changes, to a namespace.
+    /// Adds a constant number to a namespace.
     pub fn number(&mut self, scope: Scope, name: &'static str, doc: &'static str, number: f64) {
         let get = Slot {
             fixed: Some(number),
@@ -192,7 +197,8 @@ impl<H: 'static> Api<H> {
         });
     }
 
-    /// Like [`property`](Self::property), with a quicker way to write the component at a position.
+    /// Like [`property`](Self::property), with a faster way to write one component, such as `x`, by
+    /// its index.
     pub fn property_by_parts<E: Carried, R: Carried>(
         &mut self,
         scope: Scope,
@@ -225,7 +231,7 @@ impl<H: 'static> Api<H> {
         );
     }
 
-    /// Adds a number that can be written, to a namespace.
+    /// Adds a number that scripts can read and write to a namespace.
     pub fn variable(
         &mut self,
         scope: Scope,
@@ -244,13 +250,14 @@ impl<H: 'static> Api<H> {
         );
     }
 
-    /// Names one of the host's own types, and gives it members.
+    /// Declares one of the host's own types, and returns the scope to add its members to.
     pub fn type_scope<T: Tagged>(&mut self, doc: &'static str) -> Scope {
         self.name_type(T::ty(), &[]);
         self.surface.add_type_scope(T::ty(), doc)
     }
 
-    /// Names members that other hosts offer, so that using one is not reported as a typo.
+    /// Marks members that other hosts have and this one lacks. Using one is then reported as
+    /// unsupported, and not as a typo.
     pub fn unsupported(&mut self, scope: Scope, names: &'static str) {
         for name in names.split_whitespace() {
             self.surface.add(scope, name, "", MemberKind::Unsupported);
@@ -262,17 +269,19 @@ impl<H: 'static> Api<H> {
         self.surface.types.insert(ty.to_string(), Some((ty, fields.to_vec())));
     }
 
-    /// Names fields that other hosts give to one of this host's structs, each as `Struct.field`.
+    /// Marks fields that other hosts give to one of this host's structs as unsupported. Write each
+    /// as `Struct.field`.
     pub fn unsupported_fields(&mut self, paths: &'static str) {
         self.surface.unsupported_fields.extend(paths.split_whitespace());
     }
 
-    /// Names types that other hosts offer.
+    /// Marks types that other hosts have as unsupported.
     pub fn unsupported_types(&mut self, names: &str) {
         self.surface.types.extend(names.split_whitespace().map(|name| (name.to_owned(), None)));
     }
 
-    /// What a file is for, going by the restricted members that it names, such as `Test.entity`.
+    /// Works out what kind of file a source is, from the restricted members that it calls, such as
+    /// `Test.entity`.
     pub fn access_needed(&self, source: &str) -> Access {
         let access = |[owner, member]: [&str; 2]| {
             let scope = self.surface.member(Scope::GLOBAL, owner)?.scope()?;
@@ -281,7 +290,7 @@ impl<H: 'static> Api<H> {
         syntax::calls_on_names(source).into_iter().filter_map(access).max().unwrap_or(Access::Game)
     }
 
-    /// Every member.
+    /// Describes every member, for the manual and for tools.
     pub fn reference(&self) -> Reference {
         reference::describe(&self.surface)
     }

@@ -7,7 +7,8 @@ use serde::Serialize;
 use super::{Access, MemberKind, Scope, Surface};
 use crate::Type;
 
-/// Every member of an [`Api`](super::Api). It displays as Markdown, and serialises as a twin of that.
+/// A description of every member of an [`Api`](super::Api). It displays as Markdown, and serialises
+/// to the same content as data.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Reference {
@@ -23,13 +24,13 @@ pub struct Section {
     pub path: String,
     /// The type of the value that the path starts from, if it starts from one.
     pub receiver: Option<String>,
-    /// Who can reach it.
+    /// The kind of file that can use the section's members.
     pub access: Access,
-    /// What it is for.
+    /// The description of the namespace or type.
     pub doc: String,
     /// Its properties and functions.
     pub members: Vec<Entry>,
-    /// The names that other hosts have here, and this one does not.
+    /// The names of members that other hosts have here, and this one lacks.
     pub unsupported: Vec<&'static str>,
 }
 
@@ -39,7 +40,7 @@ pub struct Section {
 pub struct Entry {
     /// Its name.
     pub name: &'static str,
-    /// A function's parameters, each as a name and a type. A property has none at all.
+    /// A function's parameters, each as a name and a type. It is `None` for a property.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parameters: Option<Vec<(&'static str, String)>>,
     /// The type of a property, or of a function's result.
@@ -47,7 +48,7 @@ pub struct Entry {
     pub ty: String,
     /// Whether it is a property that can be assigned.
     pub writable: bool,
-    /// What it means.
+    /// The member's description.
     pub doc: &'static str,
 }
 
@@ -140,7 +141,7 @@ impl fmt::Display for Reference {
     }
 }
 
-/// Its signature.
+/// Writes the member's signature, as Markdown code.
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { name, parameters, ty, writable, .. } = self;

@@ -9,7 +9,7 @@ use crate::Type;
 pub struct Scope(u16);
 
 impl Scope {
-    /// Names that stand alone.
+    /// The global names, which are not reached through anything.
     pub const GLOBAL: Self = Self(0);
     /// The members of every entity, and of `this`.
     pub const ENTITY: Self = Self(1);
@@ -37,25 +37,27 @@ impl Scope {
     }
 }
 
-/// What a file is for, which decides what it can reach. Each can reach all that the one before can.
+/// The kind of a file, which decides which members it can use. Each kind can use everything that
+/// the kind before it can.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Access {
-    /// A game.
+    /// A game's own script.
     Game,
-    /// A test of one.
+    /// A test's code, such as an expression in a scenario.
     Test,
-    /// A player of one, which cannot change it.
+    /// A bot, which plays the game but cannot change it directly.
     Bot,
 }
 
 pub(crate) struct Surface {
     scopes: Vec<Members>,
-    /// The host's own types. A struct comes with its fields' types, and one that is not supported with nothing.
+    /// The host's own types, by name. A struct comes with the types of its fields, and an
+    /// unsupported type is `None`.
     pub(crate) types: BTreeMap<String, Option<(Type, Vec<Type>)>>,
-    /// Those of them that have members, each with what it is for.
+    /// The host's types that have members, each with its scope and its description.
     pub(super) type_scopes: Vec<(Type, Scope, &'static str)>,
-    /// Fields that other hosts give to those structs, each as `Struct.field`.
+    /// Unsupported fields of the host's structs, each as `Struct.field`.
     pub(crate) unsupported_fields: Vec<&'static str>,
 }
 
@@ -63,7 +65,7 @@ struct Members {
     path: String,
     has_receiver: bool,
     access: Access,
-    /// A name is one member, or a property and then a function.
+    /// The members with each name. That is one member, or a property followed by a function.
     by_name: BTreeMap<&'static str, Vec<Member>>,
 }
 
@@ -75,7 +77,8 @@ pub(crate) struct Member {
 
 pub(crate) enum MemberKind {
     Scope(Scope),
-    /// `set` is the slot that writes all of it, and the one that writes a component.
+    /// A property. `set` has two slots: one writes the whole value, and the other writes one
+    /// component.
     Property {
         ty: Type,
         get: Slot,
@@ -94,7 +97,7 @@ pub(crate) enum MemberKind {
 pub(crate) struct Slot {
     pub(crate) index: u32,
     pub(crate) effect: Effect,
-    /// The number that it always gives, so that it need not be called.
+    /// The function's result if that is a constant number, in which case it need not be called.
     pub(crate) fixed: Option<f64>,
 }
 
@@ -102,7 +105,7 @@ pub(crate) struct Slot {
 pub(crate) enum Effect {
     Pure,
     Reads,
-    /// It says something, and leaves the game as it is.
+    /// The call produces output, but does not change the game.
     Speaks,
     Writes,
 }
@@ -138,7 +141,7 @@ impl Surface {
         scope
     }
 
-    /// Where the members of a type are.
+    /// Returns the scope that holds a type's members.
     pub(crate) fn scope_of(&self, ty: &Type) -> Option<Scope> {
         Scope::of(ty).or_else(|| self.type_scopes.iter().find(|it| it.0 == *ty).map(|it| it.1))
     }
@@ -204,12 +207,14 @@ impl Surface {
         member.scope().is_none_or(|scope| self.access(scope) <= access)
     }
 
-    /// Whether its members are reached through a value, which they are then handed.
+    /// Whether a scope's members are reached through a value, which they get as their first
+    /// argument.
     pub(crate) fn has_receiver(&self, scope: Scope) -> bool {
         self.scopes[usize::from(scope.0)].has_receiver
     }
 
-    /// A member as a script would write it, less the entity that it is reached through.
+    /// Returns a member's path as a script writes it, without the entity that it is reached
+    /// through.
     pub(crate) fn path(&self, scope: Scope, name: &str) -> String {
         match self.scopes[usize::from(scope.0)].path.as_str() {
             "" | "Entity" => name.to_owned(),

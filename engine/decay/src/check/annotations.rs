@@ -1,4 +1,4 @@
-//! Written types, and the types of fields that have none.
+//! Resolves type annotations, and infers the types of fields that have none.
 
 use std::sync::Arc;
 
@@ -139,8 +139,9 @@ impl<'s> Checker<'_, 's> {
         })
     }
 
-    /// A field with no written type has one only if its initializer spells it out. The language
-    /// leaves even `var speed = 3;` unknown, so such a field may later hold anything.
+    /// Returns a field's type. Without an annotation, a field has a type only if its initializer
+    /// makes that obvious. The language leaves even `var speed = 3;` unknown, so such a field may
+    /// later hold anything.
     pub(super) fn type_of_field(&mut self, field: &Variable<'s>) -> Type {
         let value = match (&field.annotation, &field.value) {
             (Some(annotation), _) => return self.annotation(annotation),
@@ -164,7 +165,7 @@ impl<'s> Checker<'_, 's> {
         }
     }
 
-    /// The enum, if this is written `Enum.Variant`.
+    /// Returns the enum, if the expression is written as `Enum.Variant`.
     pub(super) fn enum_of(&self, expression: &ast::Expr<'s>) -> Option<Arc<Enum>> {
         let ExprKind::Member(base, _) = &expression.kind else { return None };
         let ExprKind::Name(name) = base.kind else { return None };

@@ -1,4 +1,5 @@
-//! Assignments, spelt out as reads and writes in the order that the language fixes.
+//! Checks assignments, and turns them into reads and writes in the order that the language
+//! specifies.
 
 use super::names::Target;
 use super::places::{Place, Root};
@@ -7,18 +8,19 @@ use crate::syntax::ast::{self, Arithmetic, ExprKind};
 use crate::tree::{Expr, Kind, Method, Statement};
 use crate::{Span, Type};
 
-/// An assignment in the making.
+/// An assignment that is being turned into statements.
 struct Assignment {
     operator: Option<Arithmetic>,
     steps: Vec<Statement>,
     is_used: bool,
-    /// Its own value, once that is known.
+    /// The value of the assignment as an expression, once that is known.
     result: Expr,
     span: Span,
 }
 
 impl<'s> Checker<'_, 's> {
-    /// If nothing uses the assignment's own value, no copy of it is kept.
+    /// Checks an assignment. `is_used` says whether its value is used, since otherwise no copy of
+    /// the value need be kept.
     pub(super) fn assign(
         &mut self,
         operator: Option<Arithmetic>,
@@ -45,7 +47,9 @@ impl<'s> Checker<'_, 's> {
         Expr::new(Kind::Sequence(assignment.steps, assignment.result.into()), ty, span)
     }
 
-    /// The place, if it may change: as a whole or, for a list or a map, where it is.
+    /// Returns the target as a place if it may be changed, and reports an error otherwise.
+    /// `in_place` is for changing the contents of a list or a map, as opposed to replacing the
+    /// whole value.
     pub(super) fn changeable(
         &mut self,
         target: Target<'s>,
@@ -88,13 +92,14 @@ impl<'s> Checker<'_, 's> {
 
     fn assign_place(&mut self, assignment: &mut Assignment, mut place: Place<'s>, value: Expr) {
         let span = assignment.span;
-        // An entity that is computed is computed once, and first.
+        // If the target's entity is an expression, evaluate it once, before anything else.
         if let Root::Host { receiver: Some(entity), .. } | Root::Peer(entity, _) = &mut place.root
             && !matches!(entity.kind, Kind::This)
         {
             *entity = self.keep(&mut assignment.steps, entity.clone());
         }
-        // A part is written to a copy that was taken before the value, and the copy is stored back.
+        // To write part of a value, copy the whole before evaluating the right side, write to the
+        // copy, and store the copy back.
         let is_part = place.component.is_some() || !place.path.is_empty();
         let copied = match &place.root {
             Root::Host { .. } | Root::State(_) => None,

@@ -10,7 +10,7 @@ use crate::{FunctionId, Scope, Span, Type, Value};
 pub(super) struct Callee<'s> {
     pub(super) name: &'s str,
     pub(super) receiver: Option<Expr>,
-    /// None if it is not known until it runs.
+    /// The types of the parameters, or `None` if they are not known until the script runs.
     pub(super) parameters: Option<Vec<Type>>,
     pub(super) returns: Type,
     pub(super) call: Call,

@@ -29,7 +29,8 @@ impl<'s> Checker<'_, 's> {
         )
     }
 
-    /// The type of the first, and all of them tagged.
+    /// Checks that some items have the same type. Returns the first item's type, and all the items
+    /// as tagged values.
     fn alike<'e>(&mut self, items: impl Iterator<Item = &'e ast::Expr<'s>>) -> (Type, Vec<Expr>)
     where
         's: 'e,
@@ -65,7 +66,8 @@ impl<'s> Checker<'_, 's> {
         }
     }
 
-    /// A key as the machine takes it, and the type of what it finds. Only a list's is left plain.
+    /// Checks an index into a collection. Returns the key as the machine takes it, and the type of
+    /// the item. Only a list's index is left untagged.
     pub(super) fn key(&mut self, collection: &Expr, key: Expr) -> Option<(Expr, Type)> {
         match &collection.ty {
             Type::List(item) if key.ty == Type::Unknown => return Some((key, Type::clone(item))),
@@ -127,7 +129,7 @@ impl<'s> Checker<'_, 's> {
     }
 }
 
-/// Each with its parameters and its result.
+/// The methods of a collection type, each with its parameters' types and its result's type.
 fn methods(ty: &Type) -> Vec<(&'static str, Method, Vec<Type>, Type)> {
     match ty {
         Type::List(item) => {

@@ -1,4 +1,4 @@
-//! `match`, which becomes a chain of tests.
+//! Checks `match`, and turns it into a chain of tests.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ struct Coverage {
 }
 
 impl<'s> Checker<'_, 's> {
-    /// A null value runs only an arm with `_`.
+    /// Checks a `match` statement. If the value is null, only a `_` arm can run.
     pub(super) fn match_statement(&mut self, whole: &Match<'s, ast::Block<'s>>) -> Statement {
         let mut steps = Vec::new();
         let (mut arms, mut otherwise) = (Vec::new(), Vec::new());
@@ -54,7 +54,7 @@ impl<'s> Checker<'_, 's> {
         Expr::new(Kind::Sequence(steps, choice.into()), ty, span)
     }
 
-    /// Each arm's test. One with `_` has none.
+    /// Returns each arm's test. An arm with `_` has no test.
     fn tests<Arm>(
         &mut self,
         whole: &Match<'s, Arm>,

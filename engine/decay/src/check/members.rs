@@ -1,4 +1,4 @@
-//! What follows a `.`.
+//! Resolves a member, which is the name after a `.`.
 
 use super::names::Target;
 use super::places::{Place, component_of};
@@ -198,8 +198,8 @@ impl<'s> Checker<'_, 's> {
         }
     }
 
-    /// The language looks a member of an unknown value up on an entity, and only when it runs.
-    /// No entity has this one, so the script is valid, and fails if it ever gets here.
+    /// Handles a member of an unknown value that no entity or script has. The language looks such
+    /// members up only at run time, so the script is valid, but fails if it ever gets here.
     fn member_of_unknown(&mut self, value: Expr, Name { text, span }: Name<'s>) -> Expr {
         if value.always_fails() {
             return value;
@@ -215,7 +215,7 @@ impl<'s> Checker<'_, 's> {
     }
 }
 
-/// The entity that a member is reached through.
+/// Wraps the entity that a member is reached through in a check that it is not null.
 pub(super) fn non_null(value: Expr) -> Expr {
     let span = value.span;
     match value.kind {

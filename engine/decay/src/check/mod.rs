@@ -37,12 +37,12 @@ pub(crate) struct Checker<'a, 's> {
     fields: &'a [Field],
     /// How many fields may be read. An initializer sees only those above it.
     visible_fields: usize,
-    /// How each local is held.
+    /// The type that each local is stored as.
     locals: Vec<Type>,
     scopes: Vec<Vec<Binding<'s>>>,
     loops: u32,
     returns: Returns,
-    /// The most that it may do to the host.
+    /// The strongest effect on the host that this function may have.
     pub(crate) allowed: Effect,
     effect: Effect,
     pub(crate) fields_used: BTreeSet<usize>,
@@ -55,7 +55,7 @@ struct Binding<'s> {
     variable: Variable,
     ty: Type,
     mutable: bool,
-    /// Whether it only gives an earlier variable a narrower type.
+    /// Whether this binding only gives an earlier variable a narrower type.
     is_narrowing: bool,
 }
 
@@ -96,7 +96,7 @@ impl<'a, 's> Checker<'a, 's> {
         (self.fields, self.visible_fields) = (fields, fields.len());
     }
 
-    /// The function with no parameters that gives `value`, tagged.
+    /// Finishes a function that has no parameters, and that returns `value` as a tagged value.
     pub(crate) fn finish_with_value(mut self, value: Expr) -> Function {
         self.returns.held = Type::Unknown;
         let value = self.fitted(value, &Type::Unknown);
@@ -196,7 +196,7 @@ impl<'a, 's> Checker<'a, 's> {
         Expr::new(Kind::CallHost(slot, arguments), returns.clone(), span)
     }
 
-    /// Records how the texts that an expression spells out are used.
+    /// Records how the string literals in an expression are used.
     fn note_texts(&mut self, value: &Expr, usage: Usage) {
         literal::collect(value, usage, &mut self.report.literals);
     }
@@ -219,14 +219,15 @@ impl<'a, 's> Checker<'a, 's> {
         }
     }
 
-    /// Notes that a type which did not check was reported in its own file, and so is not here.
+    /// Notes that this function depends on `file` if any of these types is invalid. That error was
+    /// reported in `file`, so it is not reported again here.
     fn rely_on<'t>(&mut self, file: usize, types: impl IntoIterator<Item = &'t Type>) {
         if types.into_iter().any(|ty| *ty == Type::Invalid) {
             self.needs.insert(file);
         }
     }
 
-    /// Evaluates a value now, into a local that no name refers to.
+    /// Evaluates a value into a new temporary, and returns an expression that reads the temporary.
     fn keep(&mut self, steps: &mut Vec<Statement>, value: Expr) -> Expr {
         let (local, span) = (self.temporary(value.ty.clone()), value.span);
         steps.push(Statement::Let(local, value));

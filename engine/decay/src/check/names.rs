@@ -54,7 +54,8 @@ impl<'a, 's> Checker<'a, 's> {
         Expr::invalid(span)
     }
 
-    /// A local or a field. Either hides a function or a host name.
+    /// Looks up a local or a field. Either one shadows a function or a host member of the same
+    /// name.
     pub(super) fn variable(&mut self, name: Name<'s>) -> Option<Place<'s>> {
         let Some(binding) = self.scopes.iter().flatten().rfind(|it| it.name == name.text) else {
             return self.field(name);
@@ -84,7 +85,7 @@ impl<'a, 's> Checker<'a, 's> {
         ))
     }
 
-    /// Something that this file, or the project, declares. Scripts are apart.
+    /// Looks up an item that this file or the project declares. Scripts are looked up separately.
     pub(super) fn item(&self, name: &str) -> Option<&'a Item> {
         self.declared.visible(self.report.file, self.access).find_map(|items| items.get(name))
     }

@@ -7,7 +7,8 @@ use crate::syntax::ast::{self, Compare, ExprKind, Name, Operator};
 use crate::tree::Expr;
 
 impl<'s> Checker<'_, 's> {
-    /// For the rest of the innermost scope, takes it that a condition came out as `holds`.
+    /// Narrows optionals for the rest of the innermost scope, given that the condition's result was
+    /// `holds`.
     pub(super) fn narrow(&mut self, condition: &ast::Expr<'s>, holds: bool) {
         let ExprKind::Binary(operator, left, right) = &condition.kind else { return };
         let (text, span) = match (operator, holds, &left.kind, &right.kind) {

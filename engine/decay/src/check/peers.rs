@@ -63,7 +63,8 @@ impl<'s> Checker<'_, 's> {
         Some(message(entity, text, Some(parameters.clone()), vec![(id, function)]))
     }
 
-    /// A member of whichever script the entity turns out to run, if any script has it.
+    /// Resolves a member of a value whose type is unknown, if any script has that member. Which
+    /// script it belongs to is decided at run time.
     pub(super) fn member_of_any_script(
         &mut self,
         entity: &Expr,
@@ -93,7 +94,8 @@ fn message_of(script: &Script, name: &str) -> Option<FunctionId> {
     script.function(name).filter(|_| !matches!(name, "start" | "update"))
 }
 
-/// Even a `let` can be written, until its script starts.
+/// Makes a place for another script's field. It is writable even for a `let`, which can be written
+/// until its script starts.
 fn field<'s>(
     entity: &Expr,
     name: &'s str,

@@ -6,7 +6,8 @@ use crate::syntax::ast::Compare;
 use crate::tree::{Expr, Kind, Method, Peer, Request, Step};
 use crate::{Span, Type};
 
-/// A root, then any struct fields, then perhaps one component.
+/// Something that can be read or assigned: a root, then any struct fields, and then perhaps one
+/// component of a vector or a colour.
 #[derive(Clone)]
 pub(super) struct Place<'s> {
     pub(super) name: &'s str,
@@ -49,7 +50,7 @@ impl<'s> Place<'s> {
         if self.component.is_some() { &Type::Number } else { &self.whole }
     }
 
-    /// All of the variable or the property that this is a part of.
+    /// Returns the whole variable or property that this place is part of.
     pub(super) fn at_root(&self) -> Self {
         Self::new(self.name, self.root.clone(), self.root_type.clone(), self.mutable)
     }
@@ -60,7 +61,8 @@ impl<'s> Checker<'_, 's> {
         component_of(self.held_at(place, span).converted(&place.whole), place.component)
     }
 
-    /// The end of a place's path, as it is held. For a tagged variable, that is also what is written to.
+    /// Returns an expression for the value at the end of a place's path, in the form that it is
+    /// stored in. For a tagged variable, the same expression is the target of a write.
     pub(super) fn held_at(&mut self, place: &Place<'s>, span: Span) -> Expr {
         let root = match &place.root {
             Root::Variable(Variable::Local(local)) => self.local(*local, span),
@@ -80,8 +82,8 @@ impl<'s> Checker<'_, 's> {
         })
     }
 
-    /// The code that stores a value in a root, in a variable's path, or in one component of a plain
-    /// local or of a property.
+    /// Returns the code that stores a value. The place must be a root, a path within a variable, or
+    /// one component of an untagged local or of a property.
     pub(super) fn store(&mut self, place: &Place<'s>, value: Expr, span: Span) -> Expr {
         match &place.root {
             Root::Variable(Variable::Local(local)) if self.locals[local.0].plain().is_some() => {
@@ -158,7 +160,7 @@ impl<'s> Checker<'_, 's> {
     }
 }
 
-/// What a state keeps for a value.
+/// Converts a value to the number that a `state` stores for it.
 fn as_number(value: Expr) -> Expr {
     let span = value.span;
     match value.ty {

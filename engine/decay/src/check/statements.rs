@@ -87,7 +87,8 @@ impl<'s> Checker<'_, 's> {
                 let value = self.expression(value);
                 (value.ty.clone(), value)
             }
-            // It starts as null whatever its type, so it is held tagged.
+            // Without an initializer the variable may start as null whatever its type, so it is
+            // stored tagged.
             (ty, None) => {
                 let ty = ty.unwrap_or_else(|| {
                     self.missing_type(variable.name, "a type, a value, or both")

@@ -9,7 +9,7 @@ use crate::tree::{Expr, Kind};
 use crate::{Shape, Span, Type};
 
 impl<'s> Checker<'_, 's> {
-    /// Its fields are evaluated in the order they are written.
+    /// Checks a struct value. Its fields are evaluated in the order they are written.
     pub(super) fn structure(
         &mut self,
         name: Name<'s>,

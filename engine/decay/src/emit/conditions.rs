@@ -6,8 +6,8 @@ use crate::tree::{Expr, Kind};
 use crate::types::Plain;
 
 impl Emitter {
-    /// Jumps if the condition comes out as `when`, and otherwise falls through. The jumps that it
-    /// returns still have to be landed.
+    /// Emits code that jumps if the condition's result is `when`, and otherwise falls through. Pass
+    /// the returned jumps to `land` to give them their target.
     pub(super) fn jump_if(&mut self, condition: &Expr, when: bool) -> Vec<Address> {
         let (top, span) = (self.top, condition.span);
         let op = match &condition.kind {
@@ -46,7 +46,7 @@ impl Emitter {
 
     fn compare(&mut self, compare: Compare, left: &Expr, right: &Expr, when: bool) -> Op {
         let same = when == (compare == Compare::Equal);
-        // Being at most a number is being below the next one up, and neither holds for NaN.
+        // `x <= c` is emitted as `x < c.next_up()`, which is equivalent. Both are false for NaN.
         match (compare, &right.kind, left.ty.plain()) {
             (_, _, None) => {
                 return Op::JumpEqualBoxes(

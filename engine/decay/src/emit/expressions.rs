@@ -9,7 +9,8 @@ use crate::{Fault, Span, Type, Value};
 type OpWithConstant = fn(Reg, Reg, f64) -> Op;
 
 impl Emitter {
-    /// Evaluates into any register. A local is used where it is, so the result is read-only.
+    /// Evaluates an expression, and returns its register. A local is not copied, so the caller must
+    /// not write to that register.
     pub(super) fn value(&mut self, expression: &Expr) -> Reg {
         match &expression.kind {
             Kind::Local(local) => self.locals[local.0],
@@ -33,7 +34,8 @@ impl Emitter {
         to
     }
 
-    /// Evaluates left and then right, keeping left's value safe from anything right assigns.
+    /// Evaluates `left` and then `right`. The left value is copied first if `right` might assign to
+    /// it.
     pub(super) fn operands(&mut self, left: &Expr, right: &Expr) -> (Reg, Reg) {
         let first = if right.may_assign() { self.fresh(left) } else { self.value(left) };
         (first, self.value(right))
@@ -159,7 +161,8 @@ impl Emitter {
         self.copy(to, result, &expression.ty, expression.span);
     }
 
-    /// A vector operation is one instruction for each component.
+    /// Emits arithmetic on untagged values. A vector operation takes one instruction for each
+    /// component.
     fn arithmetic(
         &mut self,
         operator: Arithmetic,
@@ -172,7 +175,8 @@ impl Emitter {
         let number = |side: &Expr| {
             if let Kind::Constant(Value::Number(number)) = side.kind { Some(number) } else { None }
         };
-        // A component could be overwritten by the first instruction, before the others read it.
+        // Fuse `a + b * c`, unless `c` is a vector's component, which the first instruction could
+        // overwrite before the others read it.
         if let (Arithmetic::Add, Kind::Arithmetic(Arithmetic::Multiply, scaled, by)) =
             (operator, &right.kind)
             && by.ty == Type::Number

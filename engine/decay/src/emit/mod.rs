@@ -16,7 +16,7 @@ const MOST_REGISTERS: usize = Reg::MAX as usize - 8;
 pub(crate) fn function(function: &tree::Function, report: &mut Report) -> Function {
     let mut emitter = Emitter::new(function);
     emitter.block(&function.body, function.span);
-    // Only a `match` on null can get here.
+    // Only a `match` on null can run past the end of the body.
     emitter.fail(
         Fault::new(FaultKind::NullReference, "this function ended without a value"),
         function.span,
@@ -30,7 +30,7 @@ pub(crate) fn function(function: &tree::Function, report: &mut Report) -> Functi
     emitter.out
 }
 
-/// What stands in for a function that did not.
+/// Makes a stand-in for a function that did not compile. Calling it is an error.
 pub(crate) fn refusal(function: &tree::Function) -> Function {
     let mut emitter = Emitter::new(function);
     emitter.fail(
@@ -44,14 +44,15 @@ struct Emitter {
     out: Function,
     /// Each local's first register.
     locals: Vec<Reg>,
-    /// How each is held.
+    /// The type that each local is stored as.
     types: Vec<Type>,
     top: Top,
     loops: Vec<LoopJumps>,
     overflowed: bool,
 }
 
-/// The first free register of each file. Restoring an earlier one frees everything since.
+/// The first free word register and box register. Restoring an earlier `Top` frees everything that
+/// was allocated since.
 #[derive(Clone, Copy, Default)]
 struct Top {
     words: Reg,
@@ -65,7 +66,7 @@ struct LoopJumps {
 }
 
 impl Emitter {
-    /// Stands for the destination of a result that nothing wants. No value is ever given it.
+    /// The destination for a result that nothing uses. Nothing is ever written to it.
     const UNUSED: Reg = Reg::MAX;
 
     fn new(function: &tree::Function) -> Self {
@@ -135,7 +136,8 @@ impl Emitter {
         jumps.into_iter().for_each(|jump| self.out.code[jump as usize].aim(here));
     }
 
-    /// Overlapping runs are safe when `to` is the lower, as it is for a call's result. A box is emptied.
+    /// Copies a value between registers, and empties the source if it is a box. The two ranges may
+    /// overlap if `to` is the lower, as it is for a call's result.
     fn copy(&mut self, to: Reg, from: Reg, ty: &Type, span: Span) {
         match ty.plain() {
             _ if to == from => {}

@@ -4,15 +4,16 @@ use crate::tree::{Expr, Kind, Statement};
 use crate::types::Plain;
 use crate::{Span, Type};
 
-/// A shorter run of statements is not worth an instruction to meter.
+/// A run of fewer statements than this is not charged, since that is not worth an extra
+/// instruction.
 const METERED_RUN: usize = 4;
 
 impl Emitter {
     /// Compiles statements in a scope of their own.
     ///
-    /// The budget is charged one for each call, each turn of a loop, and each statement in a long
-    /// run that is certain to be reached. Each is at least one operation by the language's own
-    /// count, so a script that fits its budget there always fits it here.
+    /// The budget is charged one operation for each call, each iteration of a loop, and each
+    /// statement in a long run that is certain to be reached. The language counts each of those as
+    /// at least one operation, so a script that fits the language's budget always fits this one.
     pub(super) fn block(&mut self, block: &[Statement], span: Span) {
         let top = self.top;
         for run in
@@ -92,7 +93,8 @@ impl Emitter {
         self.top = top;
     }
 
-    /// `entry` is a jump to the instruction that ends each turn.
+    /// Compiles a loop's body, followed by `again`, the instruction that ends each iteration.
+    /// `entry` is an earlier jump that should land on that instruction.
     fn loop_body(&mut self, body: &[Statement], entry: Option<Address>, again: Op, span: Span) {
         self.loops.push(LoopJumps::default());
         self.block(body, span);
@@ -119,7 +121,8 @@ impl Emitter {
             }
             Kind::SetLocal(local, component, value) => {
                 let to = self.locals[local.0] + *component as u16;
-                // Each instruction of these reads only what no earlier one has overwritten.
+                // These can be evaluated straight into the local, because none of their
+                // instructions reads a register that an earlier one has overwritten.
                 let is_direct = match &value.kind {
                     Kind::Arithmetic(_, a, b) => {
                         value.ty == Type::Number

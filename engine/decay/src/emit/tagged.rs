@@ -7,7 +7,8 @@ use crate::types::Plain;
 use crate::{Span, Type};
 
 impl Emitter {
-    /// Where a tagged value can be read. If it is nowhere yet, it is evaluated into a new box.
+    /// Returns where a tagged value can be read. An expression that is not stored anywhere yet is
+    /// evaluated into a new box.
     pub(super) fn held(&mut self, expression: &Expr) -> Held {
         match &expression.kind {
             Kind::Local(local) => Held::Box(self.locals[local.0]),
@@ -29,14 +30,16 @@ impl Emitter {
         }
     }
 
-    /// Like [`held`](Self::held), for a value that must stay as it is while others are evaluated.
+    /// Like [`held`](Self::held), but copies the value if evaluating the `later` expressions could
+    /// change it.
     pub(super) fn held_before<'e>(
         &mut self,
         expression: &Expr,
         later: impl IntoIterator<Item = &'e Expr>,
     ) -> Held {
         let is_safe = matches!(expression.kind, Kind::Constant(_) | Kind::Local(_));
-        // A struct's field is read only when it is used, and if that fails it must fail first.
+        // A struct's field is read only when it is used. That read can fail, and must then fail
+        // before any later side effect.
         let is_disturbed = |it: &Expr| match is_safe {
             true => it.may_assign(),
             false => it.may_write() || matches!(expression.kind, Kind::Member(..)) && it.may_act(),
@@ -53,7 +56,7 @@ impl Emitter {
         (first..self.top.boxes).for_each(|stale| _ = self.push(Op::Clear(stale), span));
     }
 
-    /// Evaluates an expression whose result is tagged, or comes out of something that is.
+    /// Evaluates an expression whose result is tagged, or is taken from a tagged value.
     pub(super) fn evaluate_tagged(&mut self, expression: &Expr, to: Reg) {
         let (first, span) = (self.top.boxes, expression.span);
         let op = match &expression.kind {
@@ -152,7 +155,7 @@ impl Emitter {
         self.release(first, span);
     }
 
-    /// Calls a method whose result nothing wants.
+    /// Calls a method whose result is not used.
     pub(super) fn discard_method(
         &mut self,
         method: Method,

@@ -7,7 +7,7 @@ pub(crate) struct File<'s> {
     pub(crate) scripts: Vec<Script<'s>>,
     pub(crate) functions: Vec<Function<'s>>,
     pub(crate) constants: Vec<Constant<'s>>,
-    /// Each with its variants.
+    /// Each enum's name, with the names of its variants.
     pub(crate) enums: Vec<(Name<'s>, Vec<Name<'s>>)>,
     pub(crate) structs: Vec<Struct<'s>>,
     pub(crate) events: Vec<(Name<'s>, Vec<Parameter<'s>>)>,
@@ -29,15 +29,17 @@ pub(crate) struct Struct<'s> {
 
 pub(crate) type Parameter<'s> = (Name<'s>, Option<Annotation<'s>>);
 
-/// An enum's name and a variant's or, for `_`, only where that is.
+/// One case of a `match` arm. `Ok` has the names of the enum and the variant, and `Err` has the
+/// span of a `_`.
 pub(crate) type Case<'s> = Result<[Name<'s>; 2], Span>;
 
-/// The value of a `match`, and each arm's cases and what it comes to.
+/// A `match`: the value that it tests, and each arm's cases and body.
 #[derive(Debug)]
 pub(crate) struct Match<'s, Arm> {
     pub(crate) value: Expr<'s>,
     pub(crate) arms: Vec<(Vec<Case<'s>>, Arm)>,
-    /// Whether all of it parsed, so that a case which is missing was never written.
+    /// Whether the whole `match` parsed. If it did not, a missing case may only be a result of the
+    /// syntax error.
     pub(crate) is_whole: bool,
 }
 
@@ -93,7 +95,8 @@ pub(crate) type Block<'s> = Vec<Statement<'s>>;
 #[derive(Debug)]
 pub(crate) enum Statement<'s> {
     Variable(Variable<'s>),
-    /// A chain of `else if` is flat, so that its length is not a depth.
+    /// An `if` with its `else if` arms in a flat list, so that a long chain does not count as deep
+    /// nesting.
     If {
         arms: Vec<(Expr<'s>, Block<'s>)>,
         otherwise: Block<'s>,
@@ -120,7 +123,8 @@ pub(crate) enum Statement<'s> {
 pub(crate) struct Expr<'s> {
     pub(crate) kind: ExprKind<'s>,
     pub(crate) span: Span,
-    /// The longest way down from here, which the parser bounds for every pass that recurses.
+    /// The height of the tree under this expression. The parser limits it, so that later passes can
+    /// recurse safely.
     pub(super) height: u32,
 }
 
@@ -142,7 +146,7 @@ pub(crate) enum ExprKind<'s> {
     Not(Box<Expr<'s>>),
     Binary(Operator, Box<Expr<'s>>, Box<Expr<'s>>),
     Assign(Option<Arithmetic>, Box<Expr<'s>>, Box<Expr<'s>>),
-    /// Something that has been reported.
+    /// An expression with a syntax error, which has already been reported.
     Invalid,
 }
 

@@ -28,7 +28,7 @@ pub(super) fn tokens<'s>(source: &'s str, report: &mut Report) -> Vec<Token<'s>>
     tokens
 }
 
-/// The text of a string token, with its escapes undone.
+/// Returns the text of a string token, with its escapes decoded.
 pub(super) fn unescape(token: &str) -> String {
     let mut characters = token.chars().skip(1);
     let mut text = String::new();

@@ -1,4 +1,4 @@
-//! From text to a tree. There is always a tree, however broken the text.
+//! Parses text into a tree. There is always a tree, however broken the text is.
 
 pub(crate) mod ast;
 mod lexer;
@@ -7,7 +7,7 @@ mod token;
 
 pub(crate) use parser::{parse_expression, parse_file, parse_statements};
 
-/// The two names of each `Owner.member(` in a text.
+/// Finds each call of the form `Owner.member(` in a text, and returns its two names.
 pub(crate) fn calls_on_names(source: &str) -> Vec<[&str; 2]> {
     let texts: Vec<_> = lexer::tokens(source, &mut crate::diagnostic::Report::new(0))
         .iter()
@@ -25,7 +25,7 @@ pub(crate) fn calls_on_names(source: &str) -> Vec<[&str; 2]> {
         .collect()
 }
 
-/// Where a text has a name that stands alone, such as a variable's, and not after a dot.
+/// Returns the span of each name in a text that does not follow a dot, such as a variable's name.
 pub fn free_names(source: &str) -> Vec<crate::Span> {
     let (mut spans, mut previous) = (Vec::new(), "");
     for token in lexer::tokens(source, &mut crate::diagnostic::Report::new(0)) {
@@ -37,8 +37,8 @@ pub fn free_names(source: &str) -> Vec<crate::Span> {
     spans
 }
 
-/// An expression's tokens, without the parentheses around it or around a path that it starts with.
-/// Two expressions with the same spelling are the same.
+/// Returns a normal form of an expression's text: its tokens, without the parentheses around the
+/// whole or around a leading path. Two expressions with the same normal form are the same.
 pub(crate) fn spelling(source: &str) -> String {
     let tokens = lexer::tokens(source, &mut crate::diagnostic::Report::new(0));
     let mut texts: Vec<_> = tokens.iter().map(|token| token.text).collect();

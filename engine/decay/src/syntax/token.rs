@@ -3,10 +3,12 @@ use crate::Span;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'s> {
     pub(super) kind: TokenKind,
-    /// Exactly as written, so a string includes its quotes and can never pass for a symbol.
+    /// The token exactly as written. A string includes its quotes, so it can never be mistaken for
+    /// a symbol.
     pub(super) text: &'s str,
     pub(super) span: Span,
-    /// Lines mean nothing to the grammar, but they say where to pick up after a missing `;`.
+    /// Whether this is the first token on its line. The grammar ignores lines, but they help the
+    /// parser to recover from a missing `;`.
     pub(super) starts_line: bool,
 }
 
@@ -42,7 +44,7 @@ pub(super) const KEYWORDS: [&str; 17] = [
     "null",
 ];
 
-/// Longest first.
+/// Every symbol, longest first, so that `+=` is matched before `+`.
 pub(super) const SYMBOLS: [&str; 37] = [
     "+=", "-=", "*=", "/=", "%=", "==", "!=", "<=", ">=", "&&", "||", "??", "->", "=>", "..", "+",
     "-", "*", "/", "%", "=", "<", ">", "!", "?", "|", "@", ".", ",", ";", ":", "(", ")", "{", "}",

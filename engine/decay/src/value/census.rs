@@ -4,18 +4,20 @@ use std::collections::BTreeSet;
 
 use super::Value;
 
-/// One item of a list, one field of a struct, or one argument of a message.
+/// The bytes that are counted for one item of a list, one field of a struct, or one argument of a
+/// message.
 pub(crate) const ITEM_BYTES: u64 = 40;
 
-/// One key of a map, with its value and its place in the index.
+/// The bytes that are counted for one entry of a map: its key, its value and its place in the
+/// index.
 pub(crate) const ENTRY_BYTES: u64 = 104;
 
-/// What a text, a list, a map or a struct takes before it holds anything.
+/// The bytes that are counted for an empty text, list, map or struct.
 pub(crate) const HEADER_BYTES: u64 = 64;
 
 /// Adds up the memory that some values hold. Whatever they share is counted once.
 ///
-/// It goes by fixed sizes and by lengths, so the total is the same on every machine.
+/// It uses only fixed sizes and lengths, so the total is the same on every machine.
 #[derive(Debug, Default)]
 pub struct Census {
     bytes: u64,
@@ -29,7 +31,7 @@ impl Census {
         self.bytes
     }
 
-    /// Counts memory that is not a value's.
+    /// Counts some memory that does not belong to a value.
     pub fn add_bytes(&mut self, bytes: u64) {
         self.bytes += bytes;
     }
@@ -64,7 +66,7 @@ impl Census {
         }
     }
 
-    /// The same for several values.
+    /// Counts all that each of several values holds.
     pub fn add_all(&mut self, values: &[Value]) {
         for value in values {
             self.add(value);
@@ -73,7 +75,7 @@ impl Census {
 }
 
 impl Value {
-    /// The memory that it takes beyond its slot, leaving out whatever its parts hold.
+    /// The memory that this value takes outside its own slot, not counting what its items hold.
     #[inline]
     pub(crate) fn own_bytes(&self) -> u64 {
         let contents = match self {

@@ -16,17 +16,20 @@ use crate::{Fault, FaultKind};
 /// The most items that a script may put in a list, and the most keys in a map.
 pub(crate) const LONGEST_LIST: usize = 10_000;
 
-/// Dropping, comparing and hashing a value all recurse through it.
+/// The deepest that values may nest. Dropping, comparing and hashing a value all recurse through
+/// it.
 const DEEPEST_VALUE: u16 = 1024;
 
-/// Moving an item along is so much faster than copying it that this many count as one.
+/// Shifting an item along a list is much faster than copying it, so this many shifts count as one
+/// item of work.
 const MOVES_AN_ITEM: usize = 8;
 
 /// A list's items.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct List {
     pub(crate) items: Vec<Value>,
-    /// At least how deeply it nests, counting itself. It is not lowered when an item leaves.
+    /// An upper bound on how deeply the list nests, counting itself. It is not lowered when an item
+    /// is removed.
     #[serde(skip)]
     pub(crate) depth: u16,
 }
@@ -38,7 +41,8 @@ pub struct Map {
     depth: u16,
 }
 
-/// It is hashed and compared only through [`Wanted`]. As in any comparison, NaN never matches.
+/// A key of a map. It is hashed and compared only through [`Wanted`]. As in any comparison, NaN
+/// never matches.
 #[derive(Clone, Debug, Serialize)]
 struct Key(Value);
 
@@ -56,10 +60,10 @@ impl List {
         &self.items
     }
 
-    /// A number as a position below `limit`.
+    /// Converts a script's number to an index, which must be whole and below `limit`.
     #[inline]
     pub(crate) fn position(index: f64, limit: usize) -> Result<usize, Fault> {
-        // Through a signed type, which the processor converts in one instruction.
+        // The conversion goes through a signed type, which the processor does in one instruction.
         let whole = index as i32;
         if f64::from(whole) == index && (whole as usize) < limit {
             return Ok(whole as usize);
@@ -186,7 +190,8 @@ impl Hash for Wanted<'_> {
             Value::Variant(variant) => variant.position().hash(state),
             Value::Vec2(numbers) => numbers.map(|it| (it + 0.0).to_bits()).hash(state),
             Value::Vec3(numbers) => numbers.map(|it| (it + 0.0).to_bits()).hash(state),
-            // One level only: structs can share their fields, so there may be no end to the rest.
+            // Hash only one level of a struct. Structs can share their fields, so hashing every
+            // level could take exponential time.
             Value::Struct(record) => {
                 for field in record.fields.iter().filter(|it| !matches!(it, Value::Struct(_))) {
                     Wanted(field, self.1).hash(state);
@@ -197,7 +202,8 @@ impl Hash for Wanted<'_> {
     }
 }
 
-/// The depth of whatever holds a value this many levels down, unless that is too deep.
+/// Returns the nesting depth of a container that holds a value `levels` levels down, or fails if
+/// that is too deep.
 #[inline]
 pub(crate) fn depth_once_nested(value: &Value, levels: u16) -> Result<u16, Fault> {
     let at_most = match value {
@@ -212,7 +218,8 @@ pub(crate) fn depth_once_nested(value: &Value, levels: u16) -> Result<u16, Fault
     }
 }
 
-/// The depth of a list or a struct that holds these, unless that is too deep.
+/// Returns the nesting depth of a list or a struct that holds these values, or fails if that is too
+/// deep.
 pub(super) fn depth_holding(parts: &[Value]) -> Result<u16, Fault> {
     parts.iter().try_fold(1, |depth, it| Ok(depth_once_nested(it, 1)?.max(depth)))
 }
@@ -227,7 +234,8 @@ fn measured_once_nested(value: &Value, levels: u16) -> Result<u16, Fault> {
     Ok(depth)
 }
 
-/// `known` has the depth of each part that has been measured, so a shared one is measured once.
+/// Measures how deeply a value nests. `known` caches the depth of each part, so a shared part is
+/// measured once.
 fn exact_depth(value: &Value, known: &mut BTreeMap<*const (), u16>) -> u16 {
     let address: *const () = match value {
         Value::List(it) => Arc::as_ptr(it).cast(),

@@ -29,7 +29,7 @@ pub struct Variant {
 pub struct Shape {
     /// Its name.
     pub name: Arc<str>,
-    /// In the order they are declared.
+    /// The fields' names, in the order they are declared.
     pub fields: Vec<Arc<str>>,
 }
 
@@ -98,7 +98,7 @@ impl Shape {
 }
 
 impl Record {
-    /// The struct that it is.
+    /// The struct that this is a value of.
     #[inline]
     pub fn shape(&self) -> &Arc<Shape> {
         &self.shape

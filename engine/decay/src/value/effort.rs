@@ -5,9 +5,9 @@ use std::cell::Cell;
 /// Text is handled so much faster than a list that this many bytes count as one item.
 const TEXT_BYTES_AN_ITEM: usize = 64;
 
-/// How many items one call has gone through, and how many it may.
+/// How many items one call has copied, compared or searched, and its limit on those.
 ///
-/// It counts through a shared reference, because a map gives no more than that to a key that it compares.
+/// The count is in a `Cell`, because a map's key comparison gets only a shared reference.
 #[derive(Debug, Default)]
 pub(crate) struct Effort {
     items: Cell<u64>,
@@ -15,7 +15,7 @@ pub(crate) struct Effort {
 }
 
 impl Effort {
-    /// A fresh count.
+    /// Starts a count from zero, with this limit.
     #[inline]
     pub(crate) fn up_to(most: u64) -> Self {
         Self { items: Cell::new(0), most }
@@ -36,8 +36,8 @@ impl Effort {
         self.add(text.len() / TEXT_BYTES_AN_ITEM);
     }
 
-    /// Whether it is past its limit. Work that sees this may stop with any answer, because the
-    /// machine ends the call before the script can use it.
+    /// Whether the count is past its limit. Work that sees this may stop early with any answer,
+    /// because the machine ends the call before the script can use that answer.
     #[inline]
     pub(crate) fn is_spent(&self) -> bool {
         self.items.get() > self.most

@@ -48,8 +48,8 @@ impl Value {
 
 /// One comparison of values that have parts.
 struct DeepComparison<'a> {
-    /// The addresses of each pair of shared parts that it has come to. Without this, a few
-    /// operations could build two values that take for ever to compare.
+    /// The addresses of each pair of shared parts that has been compared. Without this, a few
+    /// operations could build two values that take exponential time to compare.
     met: BTreeSet<[usize; 2]>,
     effort: &'a Effort,
 }
@@ -65,7 +65,7 @@ impl DeepComparison<'_> {
             (Value::Struct(a), Value::Struct(b)) => {
                 a.shape() == b.shape() && self.all(a.fields(), b.fields())
             }
-            // The order of the keys counts.
+            // Two maps are equal only if their keys are in the same order.
             (Value::Map(a), Value::Map(b)) => {
                 let mut pairs = a.entries().zip(b.entries());
                 a.entries().len() == b.entries().len()

@@ -25,7 +25,7 @@ use crate::{Fault, FaultKind};
 
 /// A value that carries its own type. Script fields hold these, as does anything of unknown type.
 ///
-/// A clone is a copy: what it shares is copied before either one changes.
+/// A clone behaves as a copy. It shares its contents with the original until one of them changes.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub enum Value {
@@ -73,9 +73,9 @@ pub struct Handle(pub u64);
 /// A countdown, in seconds. The host runs it down.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Timer {
-    /// Never below zero.
+    /// The seconds that remain, which is never below zero.
     pub left: f64,
-    /// What it started from.
+    /// The seconds that the timer started with.
     pub duration: f64,
 }
 
@@ -99,7 +99,7 @@ impl Value {
         Some(rgba.to_be_bytes().map(|byte| f64::from(byte) / 255.0))
     }
 
-    /// Takes time off it, if it is a timer.
+    /// Counts this value down by some seconds, if it is a timer.
     #[inline]
     pub fn run_down(&mut self, seconds: f64) {
         if let Self::Timer(timer) = self {
@@ -124,7 +124,8 @@ impl Value {
         }
     }
 
-    /// Writes it untagged from `words[0]` on, provided that it is of that type.
+    /// Writes this value into untagged registers, starting at `words[0]`. It fails if the value is
+    /// not of the type `plain`.
     #[inline]
     pub(crate) fn to_words(&self, plain: Plain, words: &mut [u64]) -> Result<(), Fault> {
         let mut write =
@@ -144,7 +145,8 @@ impl Value {
         Ok(())
     }
 
-    /// Overwrites it with a number. Most often it is one already, and then nothing has to be dropped.
+    /// Overwrites this value with a number. Usually it is a number already, and then nothing has to
+    /// be dropped.
     #[inline]
     pub(crate) fn set_number(&mut self, number: f64) {
         match self {
@@ -166,7 +168,7 @@ impl Value {
         }
     }
 
-    /// The fault of finding it where something else was wanted.
+    /// Makes the fault for finding this value where another type was wanted.
     #[cold]
     pub fn is_not(&self, kind: FaultKind, wanted: &str) -> Fault {
         let is_unset = matches!(self, Self::Null) && kind != FaultKind::Host;

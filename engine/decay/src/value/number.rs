@@ -1,7 +1,7 @@
 //! Numbers as text. None of these ever uses an exponent or writes a negative zero.
 
-/// The shortest digits that give the number back. One that came from the engine's 32 bits is
-/// spelt as the scene spelt it: 0.3, not 0.30000001192092896.
+/// Writes the shortest digits that read back as the same number. A number that came from an `f32`
+/// is written as that `f32`, so 0.3 and not 0.30000001192092896.
 pub(crate) fn spell(number: f64) -> String {
     if number == 0.0 {
         "0".to_owned()
@@ -21,7 +21,8 @@ pub(crate) fn fixed(number: f64, digits: u32) -> String {
     format!("{:.*}", digits as usize, rounded + 0.0)
 }
 
-/// A whole number, filled with zeros to at least `width` digits. The sign is not one of them.
+/// Rounds a number, and pads it with zeros to at least `width` digits. The sign does not count as a
+/// digit.
 pub(crate) fn padded(number: f64, width: u32) -> String {
     match number.round() {
         whole if whole.is_finite() => {

@@ -1,4 +1,5 @@
-//! Values share their parts, so whatever walks one must take care to visit each part once.
+//! Helpers for values that share their parts. Code that walks a value must visit each shared part
+//! only once.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -8,14 +9,14 @@ use super::{Handle, Value};
 /// A handle that no host gives to an entity.
 const STALE_HANDLE: Handle = Handle(u64::MAX);
 
-/// What each shared part has become, by its address. One that stays as it is has `None`.
+/// The replacement for each shared part, by its address. A part that does not change has `None`.
 type Replacements = BTreeMap<usize, Option<Value>>;
 
 impl Value {
-    /// Where its contents are, if another value may have the same ones.
+    /// The address of this value's contents, if another value may share them.
     ///
-    /// A few operations can make a value with billions of paths to one part. A walk that remembers
-    /// its result for each address takes only as long as the value is large in memory.
+    /// A few operations can make a value with billions of paths to one part. A walk that caches its
+    /// result for each address takes time only in proportion to the value's size in memory.
     #[inline]
     pub fn shared_address(&self) -> Option<usize> {
         match self {
@@ -28,10 +29,11 @@ impl Value {
         }
     }
 
-    /// What is left of it once its host has gone, for use with another.
+    /// Returns a copy of this value that is safe to use with another host.
     ///
-    /// Each entity, ticket and component in it becomes one that does not exist, since its number
-    /// would name something else there. A map that holds any of them becomes null.
+    /// Each entity, ticket and component in it is replaced by one that does not exist, since its
+    /// number would name something else in the other host. A map that holds any of them becomes
+    /// null.
     #[must_use]
     pub fn outliving_its_host(&self) -> Self {
         replacement(self, &mut Replacements::new()).unwrap_or_else(|| self.clone())
@@ -43,7 +45,7 @@ fn address_if_shared<T: ?Sized>(contents: &Arc<T>) -> Option<usize> {
     (Arc::strong_count(contents) > 1).then(|| Arc::as_ptr(contents).addr())
 }
 
-/// What a value becomes without its host, unless it can stay as it is.
+/// Returns what a value becomes without its host, or `None` if it can stay as it is.
 fn replacement(value: &Value, known: &mut Replacements) -> Option<Value> {
     match value {
         Value::Entity(_) => return Some(Value::Entity(STALE_HANDLE)),
@@ -75,7 +77,7 @@ fn replacement(value: &Value, known: &mut Replacements) -> Option<Value> {
     replaced
 }
 
-/// The same for the parts of a list or a struct.
+/// Replaces the items of a list or the fields of a struct. It is `None` if none of them changes.
 fn replacements(parts: &[Value], known: &mut Replacements) -> Option<Vec<Value>> {
     let mut changed: Option<Vec<Value>> = None;
     for (position, part) in parts.iter().enumerate() {

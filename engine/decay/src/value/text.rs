@@ -1,15 +1,16 @@
-//! Values as `print` shows them, as `+` joins them, and as messages call them.
+//! Writes values as text: for `print`, for joining with `+`, and for error messages.
 
 use std::fmt;
 
 use super::number::spell;
 use super::{Record, Value};
 
-/// Structs can share their fields, so a small value could otherwise print without end.
+/// Printing a struct is cut short after this many bytes. Structs can share their fields, so a small
+/// value could otherwise print without end.
 const LONGEST_STRUCT: usize = 65_536;
 
 impl Value {
-    /// Its type, as a message says it.
+    /// Describes this value's type, for an error message.
     pub(crate) fn describe(&self) -> String {
         match self {
             Self::Unit => "nothing",
@@ -33,7 +34,7 @@ impl Value {
         .to_owned()
     }
 
-    /// Appends the text that `+` joins for it, and says whether it can be joined.
+    /// Appends this value's text as `+` would join it. Returns false if the value cannot be joined.
     pub(crate) fn join_to(&self, text: &mut String) -> bool {
         match self {
             Self::Text(own) => text.push_str(own),

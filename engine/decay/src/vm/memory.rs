@@ -25,13 +25,14 @@ impl Memory<'_> {
         }
     }
 
-    /// A place that is about to hold something which nests this deeply.
+    /// Returns a place for writing. `depth` is how deeply the value that will be written nests.
     #[inline(always)]
     pub(super) fn place(&mut self, held: Held, depth: u16) -> Result<&mut Value, Fault> {
         Ok(self.place_and_meter(held, depth)?.0)
     }
 
-    /// The same, for a caller that has more to charge for.
+    /// Like [`place`](Self::place), but also returns the meter, for a caller that has more to
+    /// charge.
     #[inline(always)]
     pub(super) fn place_and_meter(
         &mut self,
@@ -46,7 +47,8 @@ impl Memory<'_> {
         }
     }
 
-    /// How deeply a place will nest once it holds a value, this many levels down.
+    /// Returns how deeply a place will nest once it holds `value` `levels` levels down, or fails if
+    /// that is too deep.
     pub(super) fn depth_with(&self, held: Held, value: &Value, levels: u16) -> Result<u16, Fault> {
         let above = if let Held::Path(path) = held {
             self.function.paths[usize::from(path)].1.len() as u16

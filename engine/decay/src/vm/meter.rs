@@ -1,8 +1,9 @@
-//! Keeping scripts within their memory, their work on large values, and their host's patience.
+//! Enforces the limits on scripts' memory, on their work on large values, and on their time.
 //!
-//! Every instruction that may take memory adds to an estimate, which never falls short of what
-//! scripts hold. Only when the estimate passes the limit is everything counted. So a script fails
-//! on the very instruction that takes it past the limit, whenever the last count happened to be.
+//! Every instruction that may allocate adds to an estimate, which is never less than what scripts
+//! really hold. Memory is counted exactly only when the estimate passes the limit. So a script
+//! fails on the very instruction that takes it past the limit, whenever the last exact count
+//! happened to be.
 
 use std::sync::Arc;
 
@@ -10,16 +11,16 @@ use super::Limits;
 use crate::value::{ENTRY_BYTES, Effort, HEADER_BYTES, ITEM_BYTES};
 use crate::{Census, Fault, FaultKind, Host, List, Map, Overrun, Record, Value};
 
-/// A loop looks up to see whether it should stop after this many operations.
+/// The stop signal is polled after this many operations.
 const OPERATIONS_A_POLL: u64 = 1024;
 
-/// The same, in items that are copied, compared or searched.
+/// The stop signal is also polled after this many items are copied, compared or searched.
 const ITEMS_A_POLL: u64 = 16_384;
 
-/// The same, in calls to the host and from it.
+/// The stop signal is also polled after this many calls to or from the host.
 const CALLS_A_POLL: u32 = 32;
 
-/// The most that a host takes to keep an argument, beyond the argument's own size.
+/// The most bytes that a host needs in order to keep an argument, beyond the argument's own size.
 const KEEPING_BYTES: u64 = 256;
 
 /// Says whether the call in progress should be abandoned.
@@ -27,20 +28,20 @@ pub type StopSignal = Box<dyn FnMut() -> bool + Send + Sync>;
 
 #[derive(Default)]
 pub(super) struct Meter {
-    /// At least as many bytes as scripts hold.
+    /// An upper bound on the bytes that scripts hold.
     pub(super) estimate: u64,
     pub(super) should_stop: Option<StopSignal>,
     pub(super) effort: Effort,
     limits: Limits,
-    /// The effort at which the meter is next due.
+    /// The count of items at which the meter must next be settled.
     effort_due: u64,
     calls_since_poll: u32,
-    /// The call's operations that the interpreter has not been handed yet.
+    /// The operations in this call's budget that have not been handed to the interpreter yet.
     pub(super) operations_in_reserve: u64,
 }
 
 impl Meter {
-    /// Starts on an outermost call, and returns the first share of its operations.
+    /// Starts metering an outermost call, and returns the first share of its budget of operations.
     #[inline]
     pub(super) fn begin_call(&mut self, limits: Limits) -> u64 {
         self.limits = limits;
@@ -49,7 +50,8 @@ impl Meter {
         self.share_out(limits.operations)
     }
 
-    /// Spends more operations than are `left` of the interpreter's share, and returns its next share.
+    /// Spends `wanted` operations when only `left` remain of the interpreter's share, and returns
+    /// the next share. It fails if the call's whole budget has run out.
     #[cold]
     pub(super) fn next_share(
         &mut self,
@@ -74,7 +76,8 @@ impl Meter {
         share
     }
 
-    /// Counts a call to the host or from it. Nothing is known of how long one takes.
+    /// Counts a call to or from the host. Such a call may take any length of time, so the stop
+    /// signal is polled often.
     #[inline(always)]
     pub(super) fn count_call(&mut self, host: &mut impl Host) -> Result<(), Fault> {
         self.calls_since_poll += 1;
@@ -90,13 +93,14 @@ impl Meter {
         Ok(())
     }
 
-    /// Whether it must be [settled](Self::settle) before the next instruction.
+    /// Whether the meter must be [settled](Self::settle) before the next instruction.
     #[inline(always)]
     pub(super) fn is_due(&self) -> bool {
         self.estimate > self.limits.memory || self.effort.items() > self.effort_due
     }
 
-    /// Fails if a limit has been passed. `in_use` is all that scripts hold and the host does not.
+    /// Checks every limit, and fails if one has been exceeded. `in_use` is the values that scripts
+    /// hold and that the host does not count.
     #[cold]
     pub(super) fn settle(
         &mut self,
@@ -169,7 +173,7 @@ impl Meter {
         Arc::make_mut(list)
     }
 
-    /// The same for a map.
+    /// Returns a map that is about to change, after copying it if anything else holds it.
     pub(super) fn own_map<'a>(&mut self, map: &'a mut Arc<Map>) -> &'a mut Map {
         if Arc::strong_count(map) > 1 {
             self.charge_copy(map.entries().len(), ENTRY_BYTES);
@@ -177,7 +181,7 @@ impl Meter {
         Arc::make_mut(map)
     }
 
-    /// The same for a struct.
+    /// Returns a struct that is about to change, after copying it if anything else holds it.
     #[inline]
     pub(super) fn own_record<'a>(&mut self, record: &'a mut Arc<Record>) -> &'a mut Record {
         if Arc::strong_count(record) > 1 {

@@ -14,7 +14,8 @@ pub use meter::StopSignal;
 use crate::types::Plain;
 use crate::{Api, Fault, FaultKind, FunctionId, Handle, Host, Program, RuntimeError, Value};
 
-/// Every register number is inside a window of this many words, so reading one needs no check.
+/// A call sees a window of this many words. Every possible register number is inside it, so reading
+/// a register needs no bounds check.
 const WINDOW: usize = 1 << 16;
 
 /// Runs functions. Between calls it keeps only working memory, which a clone starts without, and
@@ -23,7 +24,8 @@ const WINDOW: usize = 1 << 16;
 pub struct Machine {
     /// What one outermost call may use.
     pub limits: Limits,
-    /// The operations of the calls that have returned, counting each call itself. Its owner resets it.
+    /// The operations that finished calls have spent, plus one for each call. The machine's owner
+    /// resets it.
     pub spent: u64,
     words: Vec<u64>,
     boxes: Vec<Value>,
@@ -35,14 +37,16 @@ pub struct Machine {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Operations, shared with every call that it makes.
+    /// The most operations, including those of every function that the call calls.
     pub operations: u64,
-    /// Nested calls, counting itself.
+    /// The deepest nesting of calls, counting the outermost one.
     pub call_depth: usize,
-    /// Items of lists, maps and structs that are copied, compared or searched. Each 64 bytes of
-    /// text count as one. These are apart from operations, which do not depend on sizes.
+    /// The most items of lists, maps and structs that may be copied, compared or searched. Each 64
+    /// bytes of text count as one item. They are counted apart from operations, which do not depend
+    /// on the sizes of values.
     pub items: u64,
-    /// The bytes that all of the host's scripts hold between them, as a [`Census`](crate::Census) counts.
+    /// The most bytes that all of the host's scripts may hold together, as a
+    /// [`Census`](crate::Census) counts them.
     pub memory: u64,
 }
 
@@ -70,7 +74,8 @@ impl Default for Limits {
 }
 
 impl Machine {
-    /// Has calls ask this from time to time, and end as soon as it returns true.
+    /// Sets a signal that running calls poll from time to time. A call ends as soon as the signal
+    /// returns true.
     pub fn stop_when(&mut self, should_stop: Option<StopSignal>) {
         self.meter.should_stop = should_stop;
     }
@@ -98,7 +103,8 @@ impl Machine {
         })
     }
 
-    /// The same, for a caller that has no use for the result. Building one is a good part of a short call.
+    /// Like [`call`](Self::call), but discards the result. That is faster, because building the
+    /// result is a large part of a short call.
     #[inline(always)]
     pub fn perform<H: Host>(
         &mut self,
@@ -116,7 +122,7 @@ impl Machine {
         Ok(())
     }
 
-    /// Leaves the result in the first registers.
+    /// Runs a function, and leaves its result in the first registers.
     #[inline(always)]
     fn enter<H: Host>(
         &mut self,

@@ -1,4 +1,5 @@
-//! What a script asks of its host by syntax and not by name: other scripts, events and state.
+//! Requests that a script makes of its host through the language's own syntax: other scripts,
+//! events and state.
 
 use super::memory::Memory;
 use crate::bytecode::Reg;
@@ -6,7 +7,8 @@ use crate::tree::{Peer, Request};
 use crate::value::ITEM_BYTES;
 use crate::{Fault, FaultKind, Handle, Host, Message, Recipient, ScriptId};
 
-/// An entity or a number comes in `word`, and goes out there. Tagged values start at `first`.
+/// Carries out a request. `word` holds an entity or a number on the way in, and an untagged result
+/// on the way out. Tagged values start at the box `first`.
 #[inline]
 pub(super) fn ask(
     request: &Request,
@@ -23,7 +25,8 @@ pub(super) fn ask(
         Request::Read(peer) => {
             let (script, field) = find(peer, host, entity)?;
             let value = host.field(entity, script, field)?;
-            // It is shared with the field, unless the host made it for a script that has not started.
+            // A shared value is already counted with the field. An unshared one was made by the
+            // host, for a script that has not started.
             if value.shared_address().is_none() {
                 memory.meter.charge_result(&value);
             }

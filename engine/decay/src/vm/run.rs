@@ -20,7 +20,7 @@ impl Machine {
         let limits = self.limits;
         // What is left of the operations that the meter has handed over.
         let mut budget = self.meter.begin_call(limits);
-        // Once round for each call and each return.
+        // This outer loop goes round once for each call and each return.
         loop {
             let function = &*program.functions[frame.function as usize];
             reserve(&mut self.words, &mut self.boxes, frame, function.boxes);
@@ -76,7 +76,7 @@ impl Machine {
                     }
                 };
             }
-            // Follows each instruction that may have charged the meter.
+            // Use this after each instruction that may have charged the meter.
             macro_rules! settle {
                 () => {
                     if memory.meter.is_due() {
@@ -85,7 +85,7 @@ impl Machine {
                     }
                 };
             }
-            // Writing into a struct copies it, if it is shared.
+            // Writing into a shared struct copies the struct, which charges the meter.
             macro_rules! settle_write {
                 ($to:expr) => {
                     if let Held::Path(_) = $to {
@@ -222,7 +222,8 @@ impl Machine {
                     }
                     Op::Slow(ref op) => {
                         let result = memory.run(op);
-                        // First, because a search that ran out of effort fails for the wrong reason.
+                        // Settle first, because a search that hit the limit on items may have
+                        // returned a misleading error.
                         settle!();
                         attempt!(result);
                     }
@@ -336,7 +337,8 @@ impl Machine {
     }
 }
 
-/// `%`. The library's takes a long time over the whole numbers that scripts mostly give it.
+/// Computes `%`, with a fast path for the positive whole numbers that scripts mostly use. The
+/// library's version is slow for those.
 #[inline]
 fn remainder(a: f64, b: f64) -> f64 {
     match (a as i32, b as i32) {

@@ -1,4 +1,4 @@
-//! Working out constants, each after those that it names.
+//! Evaluates constants, each after the constants that it uses.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -21,7 +21,8 @@ impl<'s> Batch<'_, 's> {
             uses.insert(position, named.split_off(&first));
         }
         let mut order = take_leaves(&mut uses);
-        // Of what is left, those that nothing there uses lead to a cycle without being on one.
+        // What is left either is on a cycle or uses one. Reversing the edges peels off those that
+        // only use one.
         let mut on_cycles = reversed(&uses);
         order.extend(take_leaves(&mut on_cycles).into_iter().rev());
         for position in on_cycles.into_keys() {
@@ -44,7 +45,8 @@ fn reversed(edges: &Edges) -> Edges {
     reversed
 }
 
-/// Removes nodes with no edges out until none is left, and returns them in that order.
+/// Repeatedly removes the nodes that have no outgoing edges, and returns them in the order of
+/// removal.
 fn take_leaves(edges: &mut Edges) -> Vec<usize> {
     let sources = reversed(edges);
     let mut order: Vec<_> =
@@ -62,7 +64,8 @@ fn take_leaves(edges: &mut Edges) -> Vec<usize> {
 }
 
 impl<'s> Checker<'_, 's> {
-    /// The value of an expression that is fixed before anything runs, or the file that is to blame.
+    /// Evaluates an expression at compile time. If that fails, returns the file whose error is to
+    /// blame.
     pub(super) fn fixed_value(
         &mut self,
         source: &ast::Expr<'s>,
@@ -102,8 +105,9 @@ impl<'s> Checker<'_, 's> {
         Constant { ty, value }
     }
 
-    /// It looks even through what a constant cannot be made of. One that is met before it has been
-    /// worked out passes for a mistake that was already reported.
+    /// Collects the constants that an expression uses, even inside parts that a constant may not
+    /// contain. A constant that was missed here could be read before it is evaluated, and would
+    /// then look like an error that had already been reported.
     fn constants_in(&self, source: &ast::Expr<'s>, found: &mut BTreeSet<usize>) {
         if let ExprKind::Name(name) = source.kind
             && let Some(Item::Constant(position)) = self.item(name)

@@ -9,21 +9,21 @@ use crate::{Access, Enum, EventId, Field, FunctionId, Script, ScriptId, Shape, T
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Declared {
     pub(super) files: Vec<FileScope>,
-    /// What every file can name, but for scripts.
+    /// The items that every file can use, except scripts.
     pub(crate) items: BTreeMap<Arc<str>, Item>,
-    /// Each an [`Item::Script`], or [`Item::Doubled`].
+    /// The scripts by name. Each is an [`Item::Script`], or [`Item::Doubled`].
     pub(super) script_names: BTreeMap<Arc<str>, Item>,
     pub(crate) scripts: Vec<Script>,
     pub(crate) events: Vec<Event>,
     pub(crate) structs: BTreeMap<Arc<str>, Struct>,
     pub(crate) states: BTreeMap<Arc<str>, BTreeMap<Arc<str>, StateField>>,
     pub(crate) state_keys: Vec<(Arc<str>, f64)>,
-    /// By [`FunctionId`].
+    /// The signature of each function, indexed by [`FunctionId`].
     pub(crate) signatures: Vec<Signature>,
     pub(crate) constants: Vec<Constant>,
 }
 
-/// A file's own functions and constants, which hide shared ones.
+/// A file's own functions and constants, which shadow shared ones.
 #[derive(Clone, Debug)]
 pub(super) struct FileScope {
     pub(super) access: Access,
@@ -39,33 +39,35 @@ pub(crate) enum Item {
     Event(EventId),
     State,
     Script(ScriptId),
-    /// Declared in several files, and so of no use to any.
+    /// A name that several files declare, so that none of them can use it.
     Doubled,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Signature {
     pub(crate) file: usize,
-    /// A method's receiver is not one of them.
+    /// The types of the parameters, not counting a method's receiver.
     pub(crate) parameters: Vec<Type>,
     pub(crate) returns: Returns,
-    /// The most that a call can do to the host. It is known once its whole batch of files is checked.
+    /// The strongest effect that a call can have on the host. It is known only once the function's
+    /// whole batch of files has been checked.
     pub(crate) effect: Effect,
     pub(crate) blocked_by: BTreeSet<usize>,
 }
 
-/// What a function says it returns, and how that is held.
+/// A function's declared return type, and the type that its result is stored as.
 #[derive(Clone, Debug)]
 pub(crate) struct Returns {
     pub(crate) declared: Type,
-    /// Unknown if the function can run off its end, which gives unit whatever it declares.
+    /// The stored type. It is unknown if the function can run off its end, which gives unit
+    /// whatever the function declares.
     pub(crate) held: Type,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Constant {
     pub(crate) ty: Type,
-    /// Or the file whose mistake left it without one.
+    /// The constant's value, or else the file whose error left it without one.
     pub(crate) value: Result<Value, usize>,
 }
 
@@ -92,7 +94,7 @@ pub(crate) struct StateField {
 }
 
 impl Item {
-    /// How it is meant to be used.
+    /// Returns a hint on how to use this item, for an error message.
     pub(crate) fn usage(&self, name: &str) -> String {
         let first = |names: &[Arc<str>]| names.first().cloned().unwrap_or_default();
         match self {
@@ -116,7 +118,8 @@ impl Declared {
         self.files.len()
     }
 
-    /// The tables that a file looks a name up in, in order. Tests see all of their helpers.
+    /// Returns the tables that a file looks a name up in, in order. A test also sees the private
+    /// items of its helper files.
     pub(crate) fn visible(
         &self,
         file: usize,
@@ -131,7 +134,7 @@ impl Declared {
         self.files.get_mut(file).into_iter().for_each(|it| it.access = Access::Test);
     }
 
-    /// Whether some file declares this for itself alone.
+    /// Whether some file declares this name without sharing it.
     pub(crate) fn is_private(&self, name: &str) -> bool {
         self.files.iter().any(|it| it.items.contains_key(name))
     }
@@ -140,8 +143,8 @@ impl Declared {
         self.script_names.get(name)
     }
 
-    /// Passes effects and mistakes from each function to its callers, and from those to scripts.
-    /// `checked` are the newest functions.
+    /// Propagates effects and compile errors from each function to its callers, and then marks the
+    /// scripts that those errors stop. `checked` are the functions that were added last.
     pub(crate) fn block_scripts(
         &mut self,
         checked: &[tree::Function],

@@ -56,11 +56,12 @@ struct Batch<'a, 's> {
     pending: Pending<'a, 's>,
 }
 
-/// What has a name and nothing else yet, each with its file.
+/// Declarations whose names are registered, but which have not been checked yet. Each comes with
+/// its file.
 #[derive(Default)]
 struct Pending<'a, 's> {
     bodies: Vec<Body<'a, 's>>,
-    /// With its position among the project's.
+    /// Each constant's file, its index among the project's constants, and its source.
     constants: Vec<(usize, usize, &'a ast::Variable<'s>)>,
     structs: Vec<(usize, &'a ast::Struct<'s>)>,
     events: Vec<(EventId, &'a [ast::Parameter<'s>])>,

@@ -1,4 +1,4 @@
-//! The first pass: who holds which name.
+//! The first pass, which decides which declaration each name refers to.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
@@ -149,7 +149,8 @@ impl<'a, 's> Batch<'a, 's> {
             name: source.name.text.into(),
             fields: fields.iter().map(|it| it.text.into()).collect(),
         });
-        // The first to take a name keeps its entry, since earlier files may have been checked against it.
+        // The first struct with a name keeps its entry, since earlier files may have been checked
+        // against it.
         let is_first = !self.declared.structs.contains_key(&shape.name);
         let receiver = if is_first { Type::Struct(shape.clone()) } else { Type::Invalid };
         let mut add = |it: &'a ast::Function<'s>| {
@@ -217,7 +218,7 @@ impl<'a, 's> Batch<'a, 's> {
         }
     }
 
-    /// What can be told only once every file has its names.
+    /// Reports the clashes of names that can be found only after every file's names are registered.
     fn check_against_project(&mut self, Claim { file, name, item, is_shared }: &Claim<'s>) {
         match (item, self.declared.items.get(name.text)) {
             (Item::Function(_) | Item::Constant(_), Some(Item::Doubled)) if *is_shared => {
@@ -239,7 +240,8 @@ impl<'a, 's> Batch<'a, 's> {
     }
 }
 
-/// Two declarations that read alike are still two.
+/// Whether two items are the same declaration. Two enums or structs with identical text are still
+/// different.
 fn is_same(a: &Item, b: &Item) -> bool {
     match (a, b) {
         (Item::Enum(a), Item::Enum(b)) => Arc::ptr_eq(a, b),
@@ -248,7 +250,7 @@ fn is_same(a: &Item, b: &Item) -> bool {
     }
 }
 
-/// Reports each name that an earlier one already is, and returns where those start.
+/// Reports each name that repeats an earlier one, and returns the byte offsets of the repeats.
 pub(super) fn refuse_repeats<'s>(
     names: impl Iterator<Item = Name<'s>>,
     report: &mut Report,

@@ -78,7 +78,8 @@ impl<'s> Batch<'_, 's> {
         (signature.parameters, signature.returns) = (parameters, Returns { declared, held });
     }
 
-    /// A parameter with no type takes the event's.
+    /// Works out a handler's signature. A parameter with no written type takes its type from the
+    /// event.
     fn sign_handler(&mut self, id: usize, handler: &ast::Function<'s>, script: ScriptId) {
         self.sign(id, handler);
         let (file, name) = (self.declared.signatures[id].file, handler.name);
@@ -159,7 +160,7 @@ impl<'s> Batch<'_, 's> {
             } else {
                 ("declared-in-several-files", " in another file")
             };
-            // Whatever uses it is stopped by this file.
+            // Mark the field as invalid, so that this file's error stops everything that uses it.
             (earlier.file, earlier.ty) = (file, Type::Invalid);
             self.report(file).semantic(
                 id,
@@ -183,7 +184,8 @@ impl<'s> Batch<'_, 's> {
         ));
     }
 
-    /// A state's field is kept as a number, whatever its type.
+    /// Returns a state field's type and starting value. The value is stored as a number, whatever
+    /// the type.
     fn state_start(&mut self, file: usize, source: &ast::Variable<'s>) -> Option<(Type, f64)> {
         let mut checker = self.checker(file);
         let written = source.annotation.as_ref().map(|it| checker.annotation(it));

@@ -1,4 +1,4 @@
-//! Warnings for functions that look as if the engine calls them, and that nothing does.
+//! Warns about functions that look as if the engine should call them, but that nothing calls.
 
 use std::collections::BTreeSet;
 
@@ -6,11 +6,12 @@ use super::{Batch, Body, Item};
 use crate::FunctionId;
 use crate::tree::Function;
 
-/// The functions that the engine calls, each with how many slips a name may be away from it.
+/// The functions that the engine calls, each with the edit distance within which a name counts as a
+/// typo for it.
 const ENTRY_POINTS: [(&str, usize); 2] = [("start", 1), ("update", 2)];
 
 impl Batch<'_, '_> {
-    /// `checked` are the functions of `bodies`, in the same order.
+    /// Gives the warnings. `checked` are the functions of `bodies`, in the same order.
     pub(super) fn warn_of_uncalled(&mut self, bodies: &[Body<'_, '_>], checked: &[Function]) {
         let mut called = BTreeSet::<FunctionId>::new();
         checked.iter().for_each(|function| called.extend(&function.calls));
@@ -55,7 +56,8 @@ impl Batch<'_, '_> {
     }
 }
 
-/// The entry point that a name is, or is a slip for: `updtae`, `Start`, `on_update` or `_start`.
+/// Returns the entry point that a name is, or seems to be a mistake for, such as `updtae`, `Start`,
+/// `on_update` or `_start`.
 fn entry_point_like(name: &str) -> Option<&'static str> {
     let plain = name.to_ascii_lowercase().replace('_', "");
     let plain = plain.strip_prefix("on").unwrap_or(&plain);

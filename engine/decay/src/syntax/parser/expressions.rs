@@ -15,7 +15,7 @@ impl<'s> Parser<'s, '_> {
         self.invalid(span)
     }
 
-    /// An expression that may be followed by `..`.
+    /// Parses an expression that may be one end of a range, and so may be followed by `..`.
     pub(super) fn bound(&mut self) -> Expr<'s> {
         self.nested(Self::assignment).unwrap_or_else(|| self.invalid(self.peek().span))
     }

@@ -118,14 +118,15 @@ impl<'s> Parser<'s, '_> {
         }
     }
 
-    /// The name after an item's first word.
+    /// Skips the keyword that starts an item, and parses the item's name.
     fn item_name(&mut self) -> Name<'s> {
         self.recovering = false;
         self.advance();
         self.name()
     }
 
-    /// Takes the `;` of a constant or an event. After a mistake, the next item is on another line.
+    /// Consumes the `;` after a constant or an event. If that is missing, it skips ahead to a `;`
+    /// or to the next line.
     fn end_item(&mut self) {
         if !self.at(";") {
             self.expected_at("expected-token", "`;`", self.previous().span);

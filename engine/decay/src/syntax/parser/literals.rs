@@ -4,7 +4,8 @@ use super::Parser;
 use crate::syntax::ast::{Case, Expr, ExprKind, Match, Name};
 
 impl<'s> Parser<'s, '_> {
-    /// From its `[`. It is a map if a `:` follows its first expression.
+    /// Parses a list or a map, starting at its `[`. It is a map if a `:` follows its first
+    /// expression.
     pub(super) fn collection(&mut self) -> ExprKind<'s> {
         self.advance();
         if self.eat(":") {
@@ -25,7 +26,7 @@ impl<'s> Parser<'s, '_> {
         }
     }
 
-    /// A struct value, from its `(`.
+    /// Parses a struct value, starting at its `(`.
     pub(super) fn construction(&mut self, callee: &Expr<'s>) -> ExprKind<'s> {
         self.advance();
         let fields = self.separated(")", |this| {
@@ -50,7 +51,8 @@ impl<'s> Parser<'s, '_> {
         ExprKind::Invalid
     }
 
-    /// A `match`, from its keyword. Arms that are values need commas, and blocks do not.
+    /// Parses a `match`, starting at its keyword. Arms that are values need commas, and blocks do
+    /// not.
     pub(super) fn cases<Arm>(
         &mut self,
         needs_commas: bool,

@@ -41,7 +41,8 @@ struct Parser<'s, 'r> {
     tokens: Vec<Token<'s>>,
     position: usize,
     depth: u32,
-    /// Set by a mistake and cleared at the next statement or item. Nothing is reported meanwhile.
+    /// Set by a syntax error, and cleared at the next statement or item. No further errors are
+    /// reported while it is set.
     recovering: bool,
     /// Set once nesting is too deep, after which the rest of the source is ignored.
     abandoned: bool,
@@ -116,7 +117,7 @@ impl<'s, 'r> Parser<'s, 'r> {
         self.recovering = true;
     }
 
-    /// Steps over one token or, if it opens a bracket, over everything up to its partner.
+    /// Skips one token or, if that opens a bracket, everything up to the matching bracket.
     fn skip(&mut self) {
         let mut open = 0_usize;
         loop {
@@ -131,7 +132,8 @@ impl<'s, 'r> Parser<'s, 'r> {
         }
     }
 
-    /// Items with commas between them, up to and including a closing bracket. A comma may end them.
+    /// Parses items that are separated by commas, up to and including a closing bracket. A trailing
+    /// comma is allowed.
     fn separated<T>(
         &mut self,
         close: &str,

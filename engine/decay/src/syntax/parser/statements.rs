@@ -18,7 +18,8 @@ impl<'s> Parser<'s, '_> {
         block
     }
 
-    /// Stops at a declaration too, so that one missing `}` does not swallow the next function.
+    /// Parses statements up to a `}`. It also stops at a declaration, so that one missing `}` does
+    /// not swallow the next function.
     pub(super) fn statements(&mut self) -> Block<'s> {
         let mut block = Vec::new();
         while !matches!(self.peek().text, "}" | "" | "fn" | "script" | "component") {
@@ -59,7 +60,8 @@ impl<'s> Parser<'s, '_> {
         statement
     }
 
-    /// Takes the `;`. After a mistake, it first steps over what is left of the statement.
+    /// Consumes the `;` after a statement. After a syntax error, it first skips what is left of the
+    /// statement.
     pub(super) fn end_statement(&mut self) {
         let at_boundary = |this: &Self| {
             matches!(
