@@ -13,7 +13,7 @@ pub struct Animations {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Cursor {
     clip: usize,
-    /// The position within the clip.
+    /// The index of the current frame within the clip.
     pub frame: usize,
     /// Seconds spent on that frame.
     pub elapsed: f32,
@@ -49,7 +49,8 @@ impl Animations {
         }
     }
 
-    /// The part of its texture that an entity shows, given the part that its image names.
+    /// Returns the part of its texture that an entity shows now. `own` is the part that its sprite
+    /// or UI image names, which is used when no animation applies.
     #[inline]
     pub fn rect(&self, world: &World, entity: EntityId, own: &Region) -> TexelRect {
         let playing = world.get::<SpriteAnimation>(entity).and_then(SpriteAnimation::playing);

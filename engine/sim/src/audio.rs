@@ -5,58 +5,59 @@ use gullin_world::components::AudioSource;
 use gullin_world::{EntityId, World};
 use serde::Serialize;
 
-/// More loops than this are heard, but are not remembered.
+/// The most loops that are tracked. Any more are still heard, but are not remembered.
 const MOST_LOOPS: usize = 256;
 
-/// Something that a game wants heard. Whoever has a speaker carries it out.
+/// A request from the game to the audio output. A player with a speaker carries it out.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub enum AudioIntent {
     /// Starts a clip.
     Play {
-        /// Its asset id.
+        /// The clip's asset id.
         clip: Arc<str>,
         /// The bus that it plays through, under `master`.
         bus: Arc<str>,
-        /// From 0 to 1.
+        /// The volume, from 0 to 1.
         volume: f32,
         /// Whether it repeats until it is stopped.
         looped: bool,
-        /// The audio source that it belongs to.
+        /// The entity whose audio source started this loop, if one did.
         source: Option<EntityId>,
     },
     /// Stops the loop of an audio source.
     Stop(EntityId),
-    /// Moves a bus, for whatever is playing through it and whatever will.
+    /// Sets a bus's volume, for both its current and its future voices.
     SetVolume {
-        /// Its name.
+        /// The bus's name.
         bus: Arc<str>,
-        /// From 0 to 1.
+        /// The volume, from 0 to 1.
         volume: f32,
     },
     /// Stops every voice.
     StopAll,
-    /// Holds every voice.
+    /// Pauses every voice.
     PauseAll,
-    /// Lets them go on.
+    /// Resumes every paused voice.
     ResumeAll,
 }
 
-/// What a run's intents have come to.
+/// The audio state that a run's intents have led to: volumes, counts of plays, and running loops.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Audio {
     volumes: BTreeMap<Arc<str>, f32>,
     plays: BTreeMap<Arc<str>, u64>,
-    /// What started each loop that is still going.
+    /// The intent that started each loop that is still going.
     loops: Vec<AudioIntent>,
-    /// How many of those, from the first, are paused.
+    /// How many of `loops`, counted from the first, are paused.
     paused: usize,
     /// The audio sources that have started, and have been active since.
     started: BTreeSet<EntityId>,
 }
 
 impl AudioIntent {
-    /// Starts a clip as a scene names one, where a bus may be empty and a volume out of range.
+    /// Makes the intent to start a clip that a scene names. It fills in an empty bus, and clamps
+    /// the volume.
     pub(crate) fn authored(
         clip: &Arc<str>,
         bus: &Arc<str>,
@@ -76,7 +77,7 @@ impl AudioIntent {
 }
 
 impl Audio {
-    /// Takes note of one.
+    /// Updates this state for one intent.
     pub fn record(&mut self, intent: &AudioIntent) {
         match intent {
             AudioIntent::Play { clip, looped, .. } => {
@@ -98,7 +99,8 @@ impl Audio {
         }
     }
 
-    /// What audio sources want now: those that have become active start, and loops that have not stayed so stop.
+    /// Returns the intents of the world's audio sources. A source that has become active starts,
+    /// and one that is no longer active stops its loop.
     pub fn follow_sources(&mut self, world: &World) -> Vec<AudioIntent> {
         let is_over = |entity: &EntityId| {
             !world.is_active(*entity) || world.get::<AudioSource>(*entity).is_none()
@@ -118,7 +120,8 @@ impl Audio {
         intents
     }
 
-    /// What a silent speaker must be told in order to join the run where it is: its volumes and its loops.
+    /// Returns the intents that bring a silent audio output up to date with this run: its volumes
+    /// and its loops.
     pub fn standing(&self) -> impl Iterator<Item = AudioIntent> {
         let volumes = self
             .volumes

@@ -7,10 +7,10 @@ use gullin_world::components::{
     Camera, CameraBehavior, CameraProjection, Confine, Follow, LookAhead, Shake,
 };
 
-/// How far a target must go one way for the camera to look that way.
+/// How far a target must move in one direction before the camera looks ahead that way.
 const TRAVEL: f32 = 0.25;
 
-/// How much of the view a target is kept within.
+/// The fraction of the view that a confined camera keeps its target within.
 const KEPT_IN_VIEW: f32 = 0.9;
 
 /// Moves each active camera that has a behaviour on by one step.
@@ -25,7 +25,7 @@ pub fn move_cameras(world: &mut World, viewport: Viewport, seconds: f32) {
             (viewport.size() / (2.0 * it.scale(viewport, world.get(entity)))).as_vec2()
         });
         let mut transform = world.transform(entity).copied().unwrap_or_default();
-        // Targets and bounds are in the world, whatever the camera is under.
+        // Targets and bounds are in world coordinates, whatever the camera's parent is.
         let seen = world.world_position(entity, transform.position);
         let mut position = seen.truncate() - Vec2::from(behavior.shake.offset);
 
@@ -47,7 +47,8 @@ pub fn move_cameras(world: &mut World, viewport: Viewport, seconds: f32) {
         }
         position += shake(&mut behavior.shake, seconds);
         transform.set_position_2d(world.local_position(entity, position.extend(seen.z)).truncate());
-        // A target that has gone beyond all numbers leaves the camera where it was.
+        // If the target's position is not finite, the transform is refused and the camera stays
+        // where it was.
         if world.set_transform(entity, Some(transform)).is_ok()
             && let Some(stored) = world.get_mut(entity)
         {

@@ -55,15 +55,15 @@ pub const STEP_SECONDS: f32 = 1.0 / 60.0;
 #[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct Sim {
-    /// The devices.
+    /// The state of the input devices.
     pub input: Input,
-    /// What they mean.
+    /// The state of the scene's input actions.
     pub actions: Actions,
     /// What is being done to widgets.
     pub ui: ui::Ui,
-    /// The bodies.
+    /// The physics simulation.
     pub physics: physics::Physics,
-    /// The stream that scripts draw from.
+    /// The random stream that scripts use.
     pub random: Rng,
     /// The flecks.
     pub effects: Effects,
@@ -75,7 +75,7 @@ pub struct Sim {
     pub animations: Animations,
     /// How far each sequence has got.
     pub playheads: Playheads,
-    /// What stands on grids.
+    /// The state of placing things on grids.
     pub placements: Placements,
     /// What scripts are tweening.
     pub tweens: Tweens,
@@ -85,7 +85,7 @@ pub struct Sim {
     pub saves: SaveStore,
     /// The size of the frame.
     pub viewport: Viewport,
-    /// The pixels at its top, right, bottom and left that anchored elements keep out of.
+    /// The pixels at the frame's top, right, bottom and left that anchored elements keep out of.
     pub safe_area: [u32; 4],
     /// Working memory for settling on maps, which is empty between steps.
     #[serde(skip)]
@@ -116,7 +116,7 @@ impl Sim {
         }
     }
 
-    /// What the overlay is laid out on.
+    /// The screen that the overlay is laid out on.
     pub fn screen(&self) -> ui::Screen {
         ui::Screen { viewport: self.viewport, safe_area: self.safe_area }
     }

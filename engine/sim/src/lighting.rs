@@ -11,23 +11,23 @@ use gullin_world::{EntityId, Store, Transform, World};
 
 type Edge = [DVec2; 2];
 
-/// The light in a world that has its lighting on.
+/// The lights of a world that has lighting turned on.
 #[derive(Clone, Copy, Debug)]
 pub struct Lights<'w> {
     world: &'w World,
     ambient: DVec3,
 }
 
-/// Memory for lighting frames. No result depends on what it holds.
+/// Reusable memory for working out a frame's lighting. No result depends on what it holds.
 #[derive(Debug, Default)]
 pub struct LightCache {
-    /// Each with its place in the list, which settles a tie.
+    /// The lights, each with its index in the entity list, which breaks ties.
     nearest: Vec<(usize, Light)>,
     edges: Vec<Edge>,
     walls: Store<Walls>,
 }
 
-/// The boxes of a tilemap's solid cells, and what they were found from.
+/// The boxes of a tilemap's solid cells, with the inputs that they were computed from.
 #[derive(Debug)]
 struct Walls {
     map: Tilemap,
@@ -36,20 +36,22 @@ struct Walls {
 }
 
 impl<'w> Lights<'w> {
-    /// There are none unless an active environment switches them on.
+    /// Returns a world's lights, or `None` unless an active environment turns lighting on.
     pub fn of(world: &'w World) -> Option<Self> {
         let lighting = world.active::<Environment>().next()?.1.lighting_2d;
         lighting.enabled.then(|| Self { world, ambient: Vec3::from(lighting.ambient).as_dvec3() })
     }
 
-    /// What a frame carries: the lights whose reach comes nearest a point, with their shadows.
+    /// Returns the lighting for a frame: the lights whose lit areas come nearest to a point, with
+    /// their shadows.
     pub fn around(&self, centre: DVec2) -> Lighting {
         let mut lighting = Lighting::default();
         self.fill(centre, &mut lighting, &mut LightCache::default());
         lighting
     }
 
-    /// The same, in place of what an earlier frame carried and in its memory.
+    /// Like [`around`](Self::around), but overwrites an earlier frame's lighting to reuse its
+    /// memory.
     pub fn fill(&self, centre: DVec2, lighting: &mut Lighting, cache: &mut LightCache) {
         let LightCache { nearest, edges, walls } = cache;
         let gap = |light: &Light| light.position.distance(centre) - light.radius;
@@ -73,14 +75,15 @@ impl<'w> Lights<'w> {
             };
             *shown = light;
             maps.clear();
-            // Past the limit, so that open ground is never taken for an edge.
+            // Measure past the limit, so that open ground is never mistaken for an edge.
             maps.extend(light.origins().map(|origin| {
                 ShadowMap::new(origin, 2.0 * limit, edges.iter().copied().filter(is_near))
             }));
         }
     }
 
-    /// Whether no edge crosses the way between two points. One that only touches it does not.
+    /// Whether no occluder's edge crosses the line between two points. An edge that only touches
+    /// the line does not count.
     pub fn is_clear(&self, from: DVec2, to: DVec2) -> bool {
         first_crossing(&self.edges(), from, to).is_none()
     }
@@ -165,7 +168,8 @@ impl<'w> Lights<'w> {
         }
     }
 
-    /// Those of an entity's tilemap, which are found again only when its cells have changed.
+    /// Returns the solid boxes of an entity's tilemap. They are recomputed only when its cells have
+    /// changed.
     fn boxes<'a>(&self, entity: EntityId, walls: &'a mut Store<Walls>) -> Option<&'a [[DVec2; 2]]> {
         let map = self.world.get::<Tilemap>(entity)?;
         let passable = self.world.get::<TilemapCollider>(entity).map(|it| it.passable.clone());
@@ -181,13 +185,14 @@ impl<'w> Lights<'w> {
         Some(walls.get(entity)?.boxes.as_slice())
     }
 
-    /// An entity with no transform of its own is where its parent is.
+    /// Returns an entity's world transform. An entity with no transform of its own is where its
+    /// parent is.
     fn pose(&self, entity: EntityId) -> Transform {
         self.world.world_transform(entity).or(self.world.parent_space(entity)).unwrap_or_default()
     }
 }
 
-/// The edges that join some points of an entity, and then close the loop.
+/// Returns the edges of a closed outline through some points in an entity's space.
 fn outline(
     pose: Transform,
     points: impl Iterator<Item = DVec2> + Clone,
@@ -202,8 +207,9 @@ fn placed(pose: &Transform, local: DVec2) -> DVec2 {
     .truncate()
 }
 
-/// How far along the way between two points it is first blocked. A way through a corner is blocked
-/// only if it would be when moved a hair to the left, and also when moved to the right.
+/// Returns how far along the line between two points it is first blocked. A line through a corner
+/// counts as blocked only if it would be blocked both when moved slightly left and when moved
+/// slightly right.
 fn first_crossing(edges: &[Edge], from: DVec2, to: DVec2) -> Option<f64> {
     let side = |start: DVec2, end: DVec2, point: DVec2| (end - start).perp_dot(point - start);
     let [left, right] = [1.0, -1.0].map(|hand: f64| {

@@ -8,7 +8,7 @@ use gullin_world::{EntityId, Transform, World};
 
 use crate::Sim;
 
-/// A projected map, where it is in the world.
+/// A projected map, together with its world transform.
 #[derive(Clone, Copy)]
 pub struct PosedMap<'a> {
     map: &'a ProjectedMap,
@@ -31,7 +31,8 @@ impl<'a> PosedMap<'a> {
 
     /// The cell that holds a point of the world. It may be outside the map.
     pub fn cell_at(&self, point: Vec3) -> gullin_grid::Cell {
-        // An anchor must come back as its own cell, however the map's transform has rounded it.
+        // The small offset keeps an anchor in its own cell, however the map's transform has rounded
+        // it.
         self.map.projection().cell_at((self.pixel(point) + 1.0 / 256.0).floor().as_ivec2())
     }
 
@@ -45,7 +46,8 @@ impl<'a> PosedMap<'a> {
         self.pose.apply_to(&local).position + Vec3::Z * z
     }
 
-    /// From 0 to 1, and greater further down the screen, even off the map.
+    /// Returns the Z offset for a pixel of the map. It is from 0 to 1, and grows down the screen,
+    /// even outside the map.
     fn depth(&self, pixel: DVec2) -> f32 {
         let bounds = self.map.screen_bounds();
         let half = f64::from(bounds.size().y).max(2.0) / 2.0;
@@ -61,7 +63,8 @@ impl Sim {
     }
 }
 
-/// Every move is worked out before any is made, so that the order of the list changes nothing.
+/// Places entities and confines cameras. In each pass, every move is worked out before any is made,
+/// so that the order of the entity list changes nothing.
 fn settle(world: &mut World, viewport: Viewport, moves: &mut Vec<(EntityId, Vec3)>) {
     let place = |(entity, placement): (_, &MapPlacement)| {
         let (on, own) =
@@ -82,7 +85,8 @@ fn settle(world: &mut World, viewport: Viewport, moves: &mut Vec<(EntityId, Vec3
     moves.drain(..).for_each(|(entity, to)| put(world, entity, to));
 }
 
-/// A camera's new local position, unless it may stay. Its shake is left out, and so still shows at an edge.
+/// Returns a camera's new local position, or `None` if its view is already on the map. The camera's
+/// shake is not confined, so it still shows at an edge.
 fn confined(world: &World, camera: EntityId, on: PosedMap<'_>, viewport: Viewport) -> Option<Vec3> {
     let scale = world.get::<Camera>(camera)?.scale(viewport, world.get(camera));
     let view = viewport.size() / scale / on.pose.scale_2d().as_dvec2().abs();
@@ -102,6 +106,6 @@ fn confined(world: &World, camera: EntityId, on: PosedMap<'_>, viewport: Viewpor
 fn put(world: &mut World, entity: EntityId, to: Vec3) {
     let mut transform = world.transform(entity).copied().unwrap_or_default();
     transform.position = if transform.z_locked { to.with_z(transform.position.z) } else { to };
-    // A map that is scaled to nothing has no places, and leaves things where they were.
+    // A map with zero scale gives no valid position, so the entity stays where it was.
     _ = world.set_transform(entity, Some(transform));
 }

@@ -1,6 +1,7 @@
 use serde::Serialize;
 
-/// PCG-XSH-RR 64/32. The format fixes every bit of it, so a seed means the same run everywhere.
+/// The PCG-XSH-RR 64/32 generator. The scene format specifies its exact output, so a seed gives the
+/// same run everywhere.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Rng {
     state: u64,
@@ -44,12 +45,13 @@ impl Rng {
         (self.next_u32() >> 8) as f32 / (1 << 24) as f32
     }
 
-    /// A whole number below `bound`. A bound of zero gives zero, and takes no draw.
+    /// A whole number below `bound`. A bound of zero gives zero, and does not advance the stream.
     pub fn below(&mut self, bound: u32) -> u32 {
         if bound == 0 {
             return 0;
         }
-        // Not the textbook limit, but the format's: another would reject other draws.
+        // This is the format's rejection limit, which differs from the textbook one. Another limit
+        // would reject different numbers, and change the stream.
         let limit = u32::MAX - u32::MAX % bound - (bound - 1);
         loop {
             let draw = self.next_u32();

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use gullin_world::Easing;
 
-/// The tweens of a run, by number. A number is never used twice.
+/// The tweens of a run, each under a number. A number is never reused.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Tweens {
     all: BTreeMap<u64, Tween>,
@@ -17,15 +17,15 @@ pub struct Tween {
     ends: [[f64; 4]; 2],
     duration: f64,
     easing: Easing,
-    /// Seconds for which it first holds still.
+    /// How many seconds the tween waits before it starts.
     pub delay: f64,
-    /// How many times it plays. Zero is for ever.
+    /// How many times the tween plays. Zero means for ever.
     pub loops: f64,
     /// Whether every other play runs backward.
     pub yoyo: bool,
-    /// Whether it is held until it is resumed.
+    /// Whether the tween is stopped until it is resumed.
     pub paused: bool,
-    /// Whether it is held until it is restarted.
+    /// Whether the tween is stopped until it is restarted.
     pub cancelled: bool,
     elapsed: f64,
     after: Option<u64>,
@@ -34,10 +34,10 @@ pub struct Tween {
 }
 
 impl Tweens {
-    /// The most that can be kept at once.
+    /// The most tweens that can exist at once.
     pub const MOST: usize = 8192;
 
-    /// Keeps one and returns its number, unless there are too many.
+    /// Adds a tween and returns its number, or `None` if there are too many.
     pub fn add(&mut self, tween: Tween) -> Option<u64> {
         (self.all.len() < Self::MOST).then(|| {
             self.made += 1;
@@ -46,22 +46,23 @@ impl Tweens {
         })
     }
 
-    /// One that is still kept.
+    /// The tween with this number, unless it has been removed.
     pub fn get(&self, number: u64) -> Option<&Tween> {
         self.all.get(&number)
     }
 
-    /// The same, to change.
+    /// The tween with this number, for changing.
     pub fn get_mut(&mut self, number: u64) -> Option<&mut Tween> {
         self.all.get_mut(&number)
     }
 
-    /// Lets one go. Any that waits for it goes on.
+    /// Removes a tween. Any tween that was waiting for it starts to play.
     pub fn remove(&mut self, number: u64) {
         self.all.remove(&number);
     }
 
-    /// Holds one still until another is done. It refuses, with false, to make one wait for itself.
+    /// Makes a tween wait until `previous` is done. Returns false if that would make the tween wait
+    /// for itself, or if the tween does not exist.
     pub fn chain(&mut self, number: u64, previous: u64) -> bool {
         let is_cycle =
             std::iter::successors(Some(previous), |it| self.get(*it)?.after).any(|it| it == number);
@@ -71,7 +72,7 @@ impl Tweens {
             .is_some()
     }
 
-    /// Moves one on during a step, and says whether it is still kept.
+    /// Advances a tween during a step, and returns whether the tween still exists.
     pub fn advance(&mut self, number: u64, seconds: f64, step: u64) -> bool {
         let previous = self.get(number).and_then(|it| self.get(it.after?));
         let waits = previous.is_some_and(|it| !it.is_done() || it.moved_in == Some(step));
@@ -85,7 +86,7 @@ impl Tweens {
 }
 
 impl Tween {
-    /// One that plays once, from now.
+    /// Makes a tween that plays once, starting now.
     pub fn new(ends: [[f64; 4]; 2], duration: f64, easing: Easing) -> Self {
         Self {
             ends,
@@ -124,7 +125,7 @@ impl Tween {
         if self.yoyo && play % 2.0 == 1.0 { 1.0 - fraction } else { fraction }
     }
 
-    /// Its numbers now. At either end they are exactly that end's.
+    /// The tween's current value. At either end, it is exactly that end's value.
     pub fn value(&self) -> [f64; 4] {
         let ([from, to], share) = (self.ends, self.easing.apply(self.progress()));
         std::array::from_fn(|at| {

@@ -16,14 +16,14 @@ use source::{Reading, Source};
 /// The actions of the scene being played, as they were read for this step.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Actions {
-    /// What `bound` was made from.
+    /// The entity and the declaration that `bound` was made from.
     #[serde(skip)]
     declared: Option<(EntityId, Arc<Vec<InputAction>>)>,
     #[serde(skip)]
     bound: Arc<[Bound]>,
     values: BTreeMap<Arc<str>, ActionValue>,
     last_pressed: Option<Source>,
-    /// What tests hold directly.
+    /// The actions that a test holds directly, without going through a binding.
     held: BTreeMap<(Arc<str>, Way), Switch>,
 }
 
@@ -31,27 +31,27 @@ pub struct Actions {
 struct Bound {
     name: Arc<str>,
     kind: ActionKind,
-    /// Each with one, two or four sources.
+    /// The action's bindings, each as a list of one, two or four sources.
     bindings: Vec<Vec<Source>>,
 }
 
-/// An action in one step.
+/// The state of an action in one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ActionValue {
-    /// Right and up are positive. A button or an axis has only X.
+    /// The action's value, with right and up positive. A button or an axis has only X.
     pub value: Vec2,
-    /// Whether that is at least half way.
+    /// Whether the value is at least half way on either axis.
     pub held: bool,
-    /// Whether it has just become so.
+    /// Whether the action became held in this step.
     pub pressed: bool,
-    /// Whether it has just stopped being so.
+    /// Whether the action stopped being held in this step.
     pub released: bool,
 }
 
 impl Actions {
-    /// Takes in any change to the scene's declaration. One that does not read leaves no actions, and
-    /// is reported once.
+    /// Updates the bindings if the scene's declaration has changed. An invalid declaration leaves
+    /// the scene with no actions, and is reported once.
     pub fn refresh(&mut self, world: &World) -> Option<Problem> {
         let mut all = world.active::<InputActions>();
         let now = all.next().map(|(entity, it)| (entity, &it.actions));
@@ -103,7 +103,8 @@ impl Actions {
             let ways = Way::all_of(*kind);
             let direct =
                 |way: Way| self.held.get(&(name.clone(), way)).copied().unwrap_or_default();
-            // A way that a test holds counts as that way's source, in each binding that has them all.
+            // A direction that a test holds stands in for that direction's source, in each binding
+            // that has a source for every direction.
             let of_binding = |sources: &Vec<Source>| {
                 let is_whole = sources.len() == ways.len();
                 combined(sources.iter().zip(ways).map(|(source, &way)| {
@@ -129,7 +130,7 @@ impl Actions {
         });
     }
 
-    /// An action as this step read it. One that is not declared is an error.
+    /// Returns an action's state in this step. It is an error if the action is not declared.
     pub fn get(&self, name: &str) -> Result<ActionValue, Problem> {
         self.position(name).map(|_| self.values.get(name).copied().unwrap_or_default())
     }
@@ -139,7 +140,7 @@ impl Actions {
         self.last_pressed.map(|it| it.to_string())
     }
 
-    /// An action's bindings, with any rebinding that has not been read yet.
+    /// Returns an action's bindings, including any rebinding that has not taken effect yet.
     pub fn bindings<'w>(&self, world: &'w World, name: &str) -> Result<&'w [Binding], Problem> {
         let at = self.position(name)?;
         let actions =
@@ -175,12 +176,12 @@ impl Actions {
         Ok(())
     }
 
-    /// Each way to push each action.
+    /// Every direction of every action, as a control that a test can hold.
     pub fn controls(&self) -> impl Iterator<Item = Control> {
         self.bound.iter().flat_map(|it| Control::all_of(&it.name, it.kind))
     }
 
-    /// Those that are being held directly.
+    /// The actions that a test is holding directly.
     pub(crate) fn down(&self) -> impl Iterator<Item = Control> {
         self.held
             .iter()
@@ -219,8 +220,9 @@ fn sources(kind: ActionKind, binding: &Binding) -> Result<Vec<Source>, Problem> 
     Err(Problem::invalid(format!("`{binding}` does not fit this action: {needed}")))
 }
 
-/// The value of one, two or four sources, and whether one was let go and pressed again between steps.
-/// Only a lone source, which may be in pixels, can be longer than 1.
+/// Combines the readings of one, two or four sources into a value. Also returns whether any source
+/// was released and pressed again between steps. Only a single source, which may be in pixels, can
+/// give a value longer than 1.
 fn combined(readings: impl ExactSizeIterator<Item = Reading>) -> (Vec2, bool) {
     let (ways, longest): (&[Vec2], _) = match readings.len() {
         1 => (&[Vec2::X], f32::MAX),

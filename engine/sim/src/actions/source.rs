@@ -6,7 +6,7 @@ use gullin_world::{Problem, did_you_mean};
 
 use crate::{Input, Key, MouseButton, PadAxis, PadButton, Switch};
 
-/// A part of a device. Where one has two axes, 0 is X.
+/// One input of a device. For an input with two axes, the index 0 is X and 1 is Y.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub(super) enum Source {
     Key(Key),
@@ -22,7 +22,7 @@ pub(super) enum Source {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Reading {
     pub(super) value: f32,
-    /// Whether it was let go and pressed again between steps.
+    /// Whether the source was released and pressed again between steps.
     pub(super) is_tapped_again: bool,
 }
 
@@ -57,7 +57,8 @@ impl Source {
         })
     }
 
-    /// `direct` is what a test holds in its place.
+    /// Reads this source. `direct` is the state of the action as a test holds it, which counts as
+    /// this source too.
     pub(super) fn read(self, input: &Input, direct: Switch) -> Reading {
         let value = match self {
             _ if direct.is_down || direct.was_pressed => None,

@@ -14,12 +14,13 @@ use serde::Serialize;
 
 use crate::Rng;
 
-/// A run's flecks. They draw on a random stream of their own, so they cannot change the game.
+/// A run's flecks. They use a random stream of their own, so they cannot change the game.
 #[derive(Clone, Debug, Serialize)]
 pub struct Effects {
     pool: Pool,
     random: Rng,
-    /// By entity and part. One is kept for as long as any of its flecks is.
+    /// The state of each emitter, by entity and part. An entry is kept for as long as any of its
+    /// flecks is alive.
     emitters: Emitters,
     thrown: u64,
     overflow: u64,
@@ -29,10 +30,11 @@ type Emitters = BTreeMap<(EntityId, Arc<str>), Emitter>;
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 struct Emitter {
-    /// The fraction of a fleck that it owes. In 32 bits, sixty steps would add up to less than a second.
+    /// The fraction of a fleck that carries over to the next step. It is an `f64`, because in `f32`
+    /// sixty steps would add up to less than a second.
     carry: f64,
     live: u32,
-    /// Where its entity was last seen.
+    /// The last known position of the emitter's entity.
     position: Vec2,
 }
 
@@ -40,13 +42,13 @@ struct Emitter {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Fleck<'a> {
-    /// What threw it, which may be gone.
+    /// The entity that threw the fleck. It may have been despawned since.
     pub source: EntityId,
-    /// What it shares with the others that that threw.
+    /// The appearance that the fleck shares with the others from the same burst or emitter.
     pub look: &'a FleckLook,
     /// Its centre in the world.
     pub position: Vec2,
-    /// In radians.
+    /// The fleck's rotation, in radians.
     pub rotation: f32,
     /// The length of its side.
     pub size: f32,
@@ -55,7 +57,8 @@ pub struct Fleck<'a> {
 }
 
 impl Effects {
-    /// The most flecks at once. Past it, the one in the first slot makes way.
+    /// The most flecks at once. When the pool is full, a new fleck replaces the one in the first
+    /// slot.
     pub(crate) const CAPACITY: usize = 8192;
 
     /// An empty pool.
@@ -79,7 +82,7 @@ impl Effects {
         self.thrown
     }
 
-    /// How many have had to make way.
+    /// How many flecks have been dropped because the pool was full.
     pub fn overflow(&self) -> u64 {
         self.overflow
     }
@@ -89,7 +92,8 @@ impl Effects {
         (self.pool, self.emitters) = Default::default();
     }
 
-    /// Every fleck, by slot. One that moves with its emitter is where that is in `world`.
+    /// Every live fleck, in order of slot. A fleck that moves with its emitter is placed relative
+    /// to the emitter's position in `world`.
     pub fn flecks<'a>(&'a self, world: &'a World) -> impl Iterator<Item = Fleck<'a>> {
         self.pool.iter().map(
             |(

@@ -1,4 +1,5 @@
-//! Flecks as plain values. What every step touches is in arrays of its own, so that it vectorises.
+//! Storage for flecks. Each number that a step updates has an array of its own, so that the update
+//! vectorises.
 
 use std::sync::Arc;
 
@@ -9,7 +10,8 @@ use serde::Serialize;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub(super) struct Pool {
-    /// X, Y and rotation, their rates, gravity on X and Y, drag, and the seconds that remain.
+    /// One array each for X, Y, rotation, the rates of those three, gravity on X and on Y, drag,
+    /// and the seconds that remain.
     columns: [Vec<f32>; 10],
     births: Vec<Birth>,
 }
@@ -21,11 +23,11 @@ pub(super) struct Birth {
     #[serde(skip)]
     pub(super) look: Arc<FleckLook>,
     pub(super) lifetime: f32,
-    /// As it is thrown, and as it dies.
+    /// The fleck's size at the start of its life, and at the end.
     pub(super) sizes: [f32; 2],
 }
 
-/// How a fleck sets out.
+/// A fleck's position and motion when it is thrown.
 #[derive(Default)]
 pub(super) struct Motion {
     pub(super) position: Vec2,
@@ -62,13 +64,14 @@ impl Pool {
         self.births.push(birth);
     }
 
-    /// The last takes its place.
+    /// Removes a fleck. The last fleck moves into its slot.
     pub(super) fn remove(&mut self, slot: usize) -> Birth {
         self.columns.iter_mut().for_each(|column| _ = column.swap_remove(slot));
         self.births.swap_remove(slot)
     }
 
-    /// Moving a fleck that then dies does no harm, so all are moved first, with no branch.
+    /// Moves and ages every fleck, and removes the dead ones. Moving a fleck that then dies does no
+    /// harm, so all are moved first, with no branch.
     pub(super) fn advance(&mut self, dt: f32, mut died: impl FnMut(&Birth)) {
         let [x, y, rotation, u, v, spin, pull_x, pull_y, drag, remaining] = &mut self.columns;
         for (place, speed, pull) in [(x, u, pull_x), (y, v, pull_y)] {
@@ -93,7 +96,8 @@ impl Pool {
         }
     }
 
-    /// Each one's birth, position, rotation and the fraction of its life that has gone.
+    /// Each fleck's fixed data, position and rotation, and the fraction of its life that has
+    /// passed.
     pub(super) fn iter(&self) -> impl Iterator<Item = (&Birth, Vec2, f32, f32)> {
         let [x, y, rotation, .., remaining] = &self.columns;
         self.births.iter().enumerate().map(|(at, birth)| {

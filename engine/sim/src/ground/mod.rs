@@ -13,8 +13,8 @@ pub use navigation::{Route, occupancy_problems, step_toward};
 pub use placement::{Placements, place};
 pub use walking::walk;
 
-/// One entity's grid as it lies in the world. An entity with both a flat map and a tile grid
-/// answers from the flat map.
+/// An entity's grid, as it lies in the world. If the entity has both a flat map and a tile grid,
+/// the flat map is used.
 #[derive(Clone, Copy, Debug)]
 pub struct Ground<'w> {
     world: &'w World,
@@ -24,7 +24,7 @@ pub struct Ground<'w> {
     volume: Option<&'w Volume>,
 }
 
-/// Why a grid has no answer.
+/// Why a query or a move on a grid failed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GroundError {
@@ -34,19 +34,19 @@ pub enum GroundError {
     /// The grid with this label does not lie in the world's XY plane.
     #[error("grid `{0}` is tilted, solid or scaled to nothing, so it has no place on the XY plane")]
     NotFlat(String),
-    /// The entity with this label cannot walk.
+    /// The entity with this label is not a walker on a grid.
     #[error("entity `{0}` has no `gullin.walker` on a grid")]
     NoWalker(String),
-    /// The entity with this label is where it cannot be.
+    /// The entity with this label is off its grid, or overlaps another occupant.
     #[error("entity `{0}`: {1}")]
     Misplaced(String, GridError),
     /// A walker was sent to a cell with no floor that it fits on.
     #[error("cell {0} has no floor that it can stand on")]
     NoFooting(Cell),
-    /// The grid refused.
+    /// An error from the grid's geometry.
     #[error(transparent)]
     Grid(#[from] GridError),
-    /// The world refused.
+    /// An error from changing the world.
     #[error(transparent)]
     World(#[from] WorldError),
 }
@@ -65,20 +65,20 @@ impl<'w> Ground<'w> {
         Ok(Self { world, entity, bounds, lattice, volume })
     }
 
-    /// A walker, and the grid that it walks on.
+    /// Returns the grid that a walker walks on, and the walker's component.
     pub fn under(world: &'w World, entity: EntityId) -> Result<(Self, &'w Walker), GroundError> {
         let found = world.get::<Walker>(entity).and_then(|walker| Some((walker.grid()?, walker)));
         let (grid, walker) = found.ok_or_else(|| GroundError::NoWalker(world.label(entity)))?;
         Ok((Self::of(world, grid)?, walker))
     }
 
-    /// The cells that it has.
+    /// The size of the grid.
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }
 
-    /// An entity's position in cells. Unless it is a walker, that is its X and Y taken back through
-    /// the projection at height zero.
+    /// Returns an entity's position in cells. A walker stores that. For any other entity, it is the
+    /// point at height zero that projects to the entity's X and Y.
     pub fn position_of(&self, entity: EntityId) -> Result<DVec2, GroundError> {
         match self.walker(entity) {
             Some(walker) => Ok(walker.position),
@@ -113,13 +113,14 @@ impl<'w> Ground<'w> {
         })
     }
 
-    /// Where one of its walkers sorts, if that stands on a volume.
+    /// Returns where a walker on this grid goes in the draw order, if it stands on a volume.
     pub fn stance(&self, walker: &Walker) -> Option<Stance> {
         let floor = self.footing(walker, Cell::containing(walker.position).ok()?)?;
         Some(self.volume?.stance(walker.position, walker.radius(), floor))
     }
 
-    /// The floor nearest a walker's level, so that it rides ground which is raised or lowered.
+    /// Returns the floor of a cell that is nearest to a walker's level. So a walker follows ground
+    /// that is raised or lowered.
     fn footing(&self, walker: &Walker, cell: Cell) -> Option<Floor> {
         let level = walker.level.unwrap_or(i32::MAX);
         self.volume?.footings(cell, walker.gait()).min_by_key(|it| it.block.level.abs_diff(level))

@@ -1,4 +1,4 @@
-//! Paths over a grid's surfaces, past its walls and its occupants.
+//! Finds paths over a grid's surfaces, avoiding its walls and its occupants.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -9,29 +9,33 @@ use gullin_world::{EntityId, Problem, World};
 
 use super::{Ground, GroundError, place};
 
-/// The footprint of a mover that is no occupant. Its clones share one allocation.
+/// The footprint of a mover that is not an occupant. Its clones share one allocation.
 static ONE_CELL: LazyLock<Footprint> = LazyLock::new(Footprint::default);
 
 /// A cell, and the level of the block that is stood on there.
 pub(super) type Spot = (Cell, i32);
 
-/// The way from a mover to a target.
+/// The first step of the path from a mover to a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Route {
-    /// The next cell. There is none once it has arrived, or is beside a target that is an occupant.
+    /// The next cell. It is `None` once the mover has arrived, or is beside a target that is an
+    /// occupant.
     pub next: Option<Cell>,
     level: i32,
 }
 
-/// What one mover has to get past. It is derived from the world for each question, so it is never stale.
+/// The obstacles for one mover. They are worked out from the world for each query, so they are
+/// never out of date.
 pub(super) struct Obstacles<'w> {
     ground: Ground<'w>,
     mover: EntityId,
     footprint: Footprint,
-    /// A mover with none goes from surface to surface, within the grid's `max_step`.
+    /// The mover's limits, if it is a walker. Any other mover goes from surface to surface, within
+    /// the grid's `max_step`.
     gait: Option<Gait>,
-    /// By the level stood on, so that a walker can pass under what is on a bridge.
+    /// The occupied cells at each level. They are kept by level so that a walker can pass under an
+    /// occupant of a bridge.
     storeys: BTreeMap<i32, Occupancy<EntityId>>,
     /// The occupants that overlap another, or are off the grid.
     misplaced: Vec<(EntityId, GroundError)>,
@@ -51,7 +55,8 @@ pub fn step_toward(
     place(world, mover, grid, next.position(), Some(level)).map(|()| true)
 }
 
-/// What is wrong with where occupants stand. While anything is, their grid finds no paths.
+/// Returns a problem for each occupant that overlaps another or is off its grid. While there is
+/// any, that grid finds no paths.
 pub fn occupancy_problems(world: &World) -> Vec<Problem> {
     let grids: std::collections::BTreeSet<_> =
         world.active::<Occupant>().filter_map(|(_, it)| it.grid()).collect();
@@ -96,7 +101,7 @@ impl<'w> Ground<'w> {
         one_way.or(self.world.get(self.entity).map(Navigation::walls))
     }
 
-    /// The level of a column's floor that is nearest this one.
+    /// Returns the level of the column's floor that is nearest to the given level.
     fn level_near(&self, (cell, level): Spot) -> i32 {
         let levels =
             self.volume.into_iter().flat_map(|it| it.floors(cell)).map(|it| it.block.level);

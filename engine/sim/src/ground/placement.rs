@@ -11,10 +11,11 @@ use serde::Serialize;
 use super::walking::follow_transform;
 use super::{Ground, GroundError, volume_of};
 
-/// Keeps everything that is placed on a grid where that grid says.
+/// Keeps the transforms of placements and walkers in line with their grids.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Placements {
-    /// Whatever could not be placed last time. It is reported once, not sixty times a second.
+    /// The entities that could not be placed last time. They are remembered so that each is
+    /// reported once, and not on every step.
     stranded: BTreeSet<EntityId>,
     #[serde(skip)]
     entities: Vec<EntityId>,
@@ -58,8 +59,9 @@ impl Placements {
     }
 }
 
-/// Puts an entity at a position in cells, whatever is in the way. A walker lands on the floor
-/// nearest `level`, or its own, and a placement takes the cell. Anything else keeps its Z.
+/// Puts an entity at a position in cells, ignoring anything in the way. A walker lands on the floor
+/// nearest to `level`, or else to its own level. A placement takes the new cell. Any other entity
+/// keeps its Z.
 pub fn place(
     world: &mut World,
     entity: EntityId,
@@ -85,7 +87,8 @@ pub fn place(
     Ok(world.set_transform(entity, Some(transform))?)
 }
 
-/// If it cannot be shown, the component is put back.
+/// Replaces an entity's component, and updates its transform to match. If that fails, the old
+/// component is put back.
 fn replace_and_show<T: gullin_world::components::Component>(
     world: &mut World,
     entity: EntityId,
@@ -98,7 +101,7 @@ fn replace_and_show<T: gullin_world::components::Component>(
     show(world, entity).inspect_err(|_| swap(world))
 }
 
-/// Writes the transform that an entity's placement or walker comes to. A locked Z is left alone.
+/// Sets an entity's transform from its placement or its walker. A locked Z is left alone.
 pub(super) fn show(world: &mut World, entity: EntityId) -> Result<(), GroundError> {
     let mut transform = world.transform(entity).copied().unwrap_or_default();
     let (position, level) = match world.get::<Placement>(entity) {
@@ -128,7 +131,8 @@ fn walker_position(world: &World, entity: EntityId) -> Result<(Vec3, Option<i32>
     Ok((world.local_position(entity, point), stance.map(|it| it.floor.block.level)))
 }
 
-/// The format takes only the grid's position, and writes the result as the entity's local one.
+/// Works out a placement's position. As the scene format requires, this ignores the grid's rotation
+/// and scale, and the result is used as the entity's local position.
 fn placed_position(world: &World, placement: &Placement, now: Vec3) -> Result<Vec3, GroundError> {
     let found = placement.grid().and_then(|grid| Some((grid, world.get::<TileGrid>(grid)?)));
     let Some((entity, grid)) = found else { return Ok(now) };

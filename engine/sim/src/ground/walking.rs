@@ -9,11 +9,12 @@ use super::navigation::{Obstacles, Spot};
 use super::placement::show;
 use super::{Ground, GroundError};
 
-/// A long move is made in strides of this many cells, so that it follows its line.
+/// A long move is split into strides of this many cells, so that it stays close to a straight line.
 const STRIDE: f64 = 0.25;
 const MOST_STRIDES: f64 = 1024.0;
 
-/// Even with no radius, a walker stops inside its own cell.
+/// The smallest gap from a blocked edge, so that even a walker with no radius stops inside its own
+/// cell.
 const LEAST_MARGIN: f64 = 1e-6;
 
 /// Moves a walker by this many columns and rows, sliding along whatever stops it. Returns whether
@@ -24,7 +25,7 @@ pub fn walk(world: &mut World, entity: EntityId, by: DVec2) -> Result<bool, Grou
     show(world, entity).map(|()| arrived)
 }
 
-/// Takes a change that a script made to a walker's X and Y as a move of that size.
+/// If a script has written a walker's X and Y, treats the change as a request to walk that far.
 pub(super) fn follow_transform(world: &mut World, entity: EntityId) -> Result<(), GroundError> {
     let (ground, walker) = Ground::under(world, entity)?;
     let now = world.transform(entity).copied().unwrap_or_default().position;
@@ -61,7 +62,7 @@ fn advance(world: &mut World, entity: EntityId, by: DVec2) -> Result<bool, Groun
 }
 
 struct Stroll<'w, Derive> {
-    /// Only a walker near an edge needs them.
+    /// The obstacles, which are worked out only if the walker comes near an edge.
     obstacles: std::cell::LazyCell<Obstacles<'w>, Derive>,
     margin: f64,
     position: DVec2,
@@ -80,10 +81,11 @@ impl<'w, Derive: FnOnce() -> Obstacles<'w>> Stroll<'w, Derive> {
                 break;
             }
             match self.obstacles.cross(self.spot, next) {
-                // The edge itself is in the cell after it.
+                // A position exactly on the edge belongs to the cell with the higher number.
                 Some(level) if (goal >= edge) == (sign > 0.0) => self.spot = (next, level),
                 Some(_) => break,
-                // One that came round a corner may be inside its margin, and is not pushed back.
+                // A walker that came round a corner may already be inside its margin. It is not
+                // pushed back.
                 None => {
                     self.position[axis] = (self.position[axis] * sign).max(limit * sign) * sign;
                     return false;

@@ -8,7 +8,7 @@ use gullin_world::{Problem, did_you_mean};
 
 use super::{Key, MouseButton, PadButton};
 
-/// A key, a button, or an action whatever it is bound to.
+/// Something that can be held down: a key, a button, or an action regardless of its bindings.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Control {
@@ -18,15 +18,15 @@ pub enum Control {
     Mouse(MouseButton),
     /// A button of the gamepad with this number, from 1.
     Pad(u8, PadButton),
-    /// An action by name, pushed one way.
+    /// One direction of the action with this name.
     Action(Arc<str>, Way),
 }
 
-/// A way to push an action.
+/// A direction in which an action can be held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Way {
-    /// That of a button.
+    /// The only direction of a button action.
     Pressed,
     Negative,
     Positive,
@@ -37,7 +37,7 @@ pub enum Way {
 }
 
 impl Way {
-    /// In the order that a binding has its sources.
+    /// The directions of a kind of action, in the order of a binding's sources.
     pub(crate) fn all_of(kind: ActionKind) -> &'static [Self] {
         match kind {
             ActionKind::Button => &[Self::Pressed],
@@ -48,13 +48,13 @@ impl Way {
 }
 
 impl Control {
-    /// Each way to push an action.
+    /// A control for each direction of an action.
     pub fn all_of(name: &Arc<str>, kind: ActionKind) -> impl Iterator<Item = Self> {
         Way::all_of(kind).iter().map(|&way| Self::Action(name.clone(), way))
     }
 
-    /// Reads a name such as `Space`, `mouse.Left`, `gamepad2.south`, `jump` or `run.negative`.
-    /// `actions` gives those that there are.
+    /// Parses a name such as `Space`, `mouse.Left`, `gamepad2.south`, `jump` or `run.negative`.
+    /// `actions` returns the controls of the declared actions.
     pub fn from_name<All: IntoIterator<Item = Self>>(
         name: &str,
         actions: impl FnOnce() -> All,
@@ -83,7 +83,7 @@ impl Control {
         })
     }
 
-    /// Reads a name that starts with that of a device.
+    /// Parses a name that starts with a device, such as `mouse.Left`.
     fn of_device(name: &str) -> Option<Result<Self, Problem>> {
         let (device, part) = name.split_once('.')?;
         let device = device.to_ascii_lowercase();
@@ -97,7 +97,7 @@ impl Control {
     }
 }
 
-/// As [`Control::from_name`] reads it.
+/// Writes the name that [`Control::from_name`] parses.
 impl fmt::Display for Control {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -5,31 +5,34 @@ use gullin_frame::Viewport;
 
 use super::{Control, PadAxis};
 
-/// Something that a person or their hardware does. With a seed, these are all that a run depends on.
+/// One piece of input, from a person or their hardware. A run depends only on its seed and on these
+/// events.
 ///
-/// Places and distances are physical pixels, from the top left of the frame.
+/// Positions and distances are in physical pixels, from the top left of the frame.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum InputEvent {
     /// The frame has a new size.
     Viewport(Viewport),
-    /// How much of its top, right, bottom and left a notch or a rounded corner takes.
+    /// The pixels at the top, right, bottom and left of the frame that a notch or a rounded corner
+    /// takes up.
     SafeArea([u32; 4]),
     /// A key, a button or an action goes down, or comes up.
     Control(Control, bool),
     /// The mouse has been captured, or let go.
     PointerLocked(bool),
-    /// The mouse is at a place, or has left the frame.
+    /// The mouse has moved to a position or, with `None`, has left the frame.
     Pointer(Option<Vec2>),
-    /// It has moved so far while captured.
+    /// The mouse has moved this far while captured.
     PointerMotion(Vec2),
-    /// Its wheel has turned. Positive shows what is to the right and below.
+    /// The mouse's wheel has turned. Positive values scroll right and down.
     Wheel(Vec2),
     /// The finger with this id does something.
     Touch(u32, Touch),
-    /// An axis of the gamepad with this number is at a new place, before any dead zone.
+    /// An axis of the gamepad with this number has a new value, before any dead zone is applied.
     PadAxis(u8, PadAxis, f32),
-    /// That gamepad is plugged in, or is unplugged. Using one plugs it in.
+    /// The gamepad with this number is plugged in or unplugged. Any input from a gamepad also plugs
+    /// it in.
     PadConnected(u8, bool),
     /// The clipboard holds this text.
     Clipboard(Arc<str>),
@@ -38,7 +41,8 @@ pub enum InputEvent {
 }
 
 impl InputEvent {
-    /// Within one step, a window and a scenario both give events in the order of this.
+    /// The event's place in the order of one step. A window and a scenario both give a step's
+    /// events in ascending rank.
     pub fn rank(&self) -> u8 {
         match self {
             Self::Viewport(_) | Self::SafeArea(_) => 0,
@@ -54,10 +58,10 @@ impl InputEvent {
 /// What a finger does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Touch {
-    /// It lands at a place, or moves there.
+    /// The finger lands at a position, or moves there.
     At(Vec2),
-    /// It comes up.
+    /// The finger is lifted.
     Lifted,
-    /// The system takes it away, so it completes no tap and no click.
+    /// The system cancels the touch, so it completes no tap and no click.
     Cancelled,
 }

@@ -12,11 +12,12 @@ use super::{PadAxis, PadButton, Switch};
 const JOINING: [PadButton; 5] =
     [PadButton::South, PadButton::East, PadButton::West, PadButton::North, PadButton::Start];
 
-/// Every pad that is plugged in. Events name one by its number, and games by its player's slot.
+/// Every gamepad that is plugged in. Events refer to a gamepad by its number, and games refer to it
+/// by its player's slot.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Gamepads {
     pads: BTreeMap<u8, Pad>,
-    /// The slots of pads that have been unplugged, which are given back one in a step.
+    /// The slots of gamepads that have been unplugged. One of them is freed in each step.
     leaving: Vec<u8>,
     joined: u8,
     left: u8,
@@ -27,11 +28,12 @@ pub struct Gamepads {
 struct Pad {
     buttons: [Switch; PadButton::ALL.len()],
     axes: [f32; PadAxis::ALL.len()],
-    /// Zero until it has one.
+    /// The gamepad's player slot, or zero if it has not joined.
     slot: u8,
-    /// The press that asked for a slot, which that slot never sees.
+    /// The button that was pressed to claim a slot. That slot never sees the press.
     claim: Option<PadButton>,
-    /// It stays for one step more, so that its buttons are seen to come up.
+    /// Whether the gamepad has been unplugged. It is kept for one more step, so that its buttons
+    /// are seen to be released.
     is_unplugged: bool,
 }
 
@@ -39,7 +41,7 @@ impl Gamepads {
     /// How many players there can be.
     pub const SLOTS: u8 = 8;
 
-    /// How many have joined.
+    /// How many players have joined.
     pub fn count(&self) -> usize {
         self.pads.values().filter(|it| it.slot != 0 && !it.is_unplugged).count()
     }
@@ -54,18 +56,19 @@ impl Gamepads {
         self.left
     }
 
-    /// Whether a slot has a pad. Here and below, slot 0 is every pad.
+    /// Whether a slot has a gamepad. Slot 0 stands for every gamepad.
     pub fn is_connected(&self, slot: u8) -> bool {
         self.in_slot(slot).any(|it| !it.is_unplugged)
     }
 
-    /// A button.
+    /// The state of a button in a slot. Slot 0 stands for every gamepad.
     pub fn button(&self, slot: u8, button: PadButton) -> Switch {
         let pads = self.in_slot(slot).filter(|it| slot == 0 || it.claim != Some(button));
         pads.fold(Switch::default(), |all, it| all.or(it.buttons[button as usize]))
     }
 
-    /// An axis, beyond its dead zone. Of several, it is the one that is pushed farthest.
+    /// The value of an axis in a slot, with the dead zone applied. For slot 0, it is that of the
+    /// gamepad that is pushed farthest.
     pub fn axis(&self, slot: u8, axis: PadAxis) -> f32 {
         let read = |pad: &Pad| match (axis.as_button(), axis as usize) {
             (Some(button), at) if pad.axes[at] == 0.0 => {
@@ -129,7 +132,8 @@ impl Gamepads {
         }
     }
 
-    /// One player leaves and one joins, at most, so a game that reads one of each misses nobody.
+    /// Updates the slots for a step. At most one player leaves and one joins, so a game that checks
+    /// for one of each misses nobody.
     pub(super) fn read(&mut self, dead_zone: f32) {
         let is_free = |slot: &u8| {
             !self.leaving.contains(slot) && self.pads.values().all(|it| it.slot != *slot)
@@ -169,7 +173,8 @@ impl Gamepads {
 }
 
 impl PadAxis {
-    /// The button that a trigger also is, once it is pulled half way.
+    /// The button that this axis also acts as, if it is a trigger. The button is down once the
+    /// trigger is pulled half way.
     pub fn as_button(self) -> Option<PadButton> {
         match self {
             Self::LeftTrigger => Some(PadButton::LeftTrigger),

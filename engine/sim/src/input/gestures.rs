@@ -1,4 +1,4 @@
-//! What a press means, which depends on its whole life and not on one instant.
+//! Recognises gestures. What a press means depends on its whole history, and not on one instant.
 
 use glam::Vec2;
 use gullin_world::components::Thresholds;
@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::pointer::Contact;
 
-/// What the person is doing in this step, in pixels.
+/// The gestures of this step. Positions and distances are in pixels.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Gestures {
@@ -16,14 +16,14 @@ pub struct Gestures {
     pub hold: Option<Vec2>,
     /// How far a press that has wandered has moved in this step.
     pub drag: Option<Vec2>,
-    /// How far apart two fingers are, over how far apart they were.
+    /// The distance between two fingers, divided by their distance in the last step.
     pub pinch: Option<f32>,
-    /// Where the thumb that steers landed, and how it is pushing, from −1 to 1.
+    /// The touch stick: where the thumb landed, and its push from −1 to 1 on each axis.
     pub stick: Option<[Vec2; 2]>,
 }
 
 impl Gestures {
-    /// `unit` is the pixels in half the frame's height.
+    /// Recognises this step's gestures. `unit` is half the frame's height, in pixels.
     pub(super) fn read(contacts: &mut [Contact], thresholds: &Thresholds, unit: f32) -> Self {
         let mut gestures = Self { stick: stick(contacts, thresholds, unit), ..Self::default() };
         let mut fingers = contacts.iter_mut().filter(|it| it.finger.is_some() && !it.has_ended);
@@ -52,7 +52,8 @@ impl Gestures {
     }
 }
 
-/// The first finger to land clear of any widget steers until it comes up.
+/// Reads the touch stick. The first finger that lands outside every widget controls it until that
+/// finger is lifted.
 fn stick(contacts: &mut [Contact], thresholds: &Thresholds, unit: f32) -> Option<[Vec2; 2]> {
     let is_taken = contacts.iter().any(|it| it.is_steering && !it.has_ended);
     let could_steer = |it: &Contact| it.finger.is_some() && it.steps == 0 && !it.is_on_ui;
@@ -64,7 +65,8 @@ fn stick(contacts: &mut [Contact], thresholds: &Thresholds, unit: f32) -> Option
     Some([thumb.start, beyond_dead_zone(pull, thresholds.stick_dead_zone)])
 }
 
-/// A push with a round dead zone taken out. It rises from 0 at the edge of that, to a length of 1.
+/// Applies a round dead zone to a stick's push. The result rises from 0 at the edge of the zone to
+/// a length of 1.
 pub(super) fn beyond_dead_zone(push: Vec2, zone: f32) -> Vec2 {
     push.normalize_or_zero() * ((push.length() - zone) / (1.0 - zone)).clamp(0.0, 1.0) + 0.0
 }

@@ -34,7 +34,7 @@ impl Key {
         NAMES[self as usize].0
     }
 
-    /// What to try in place of a name that no key has.
+    /// Returns a hint for a name that no key has.
     pub fn help_for(name: &str) -> String {
         let bare = name.strip_prefix("Key").or(name.strip_prefix("key.")).unwrap_or(name);
         let guesses = [
@@ -60,18 +60,18 @@ impl Key {
     }
 }
 
-/// Some keys.
+/// A set of keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct KeySet(u128);
 
 impl KeySet {
-    /// These, and one more.
+    /// Returns this set with one more key.
     #[must_use]
     pub fn with(self, key: Key) -> Self {
         Self(self.0 | key.bit())
     }
 
-    /// Each of them, in a fixed order.
+    /// The keys in the set, in a fixed order.
     pub fn iter(self) -> impl Iterator<Item = Key> {
         NAMES.iter().map(|&(_, key)| key).filter(move |key| self.0 & key.bit() != 0)
     }
@@ -138,7 +138,7 @@ impl Keyboard {
         KeySet(self.pressed).iter().next()
     }
 
-    /// −1, 0 or 1. Opposed keys cancel.
+    /// Reads two keys as an axis, giving −1, 0 or 1. Holding both gives 0.
     pub fn axis(&self, negative: Key, positive: Key) -> i8 {
         i8::from(self.is_down(positive)) - i8::from(self.is_down(negative))
     }

@@ -1,4 +1,4 @@
-//! What a person's hands are doing. Events gather here between steps.
+//! The state of the input devices. Events are collected here between steps.
 
 mod control;
 mod event;
@@ -26,29 +26,30 @@ pub use switch::Switch;
 
 use crate::Sim;
 
-/// Every device.
+/// The state of every input device.
 #[derive(Clone, Debug, Default, serde::Serialize)]
 #[non_exhaustive]
 pub struct Input {
     pub(crate) keyboard: Keyboard,
     /// The mouse and the fingers.
     pub pointer: Pointer,
-    /// What their presses mean.
+    /// The gestures that the mouse and the fingers are making.
     pub gestures: Gestures,
     /// The pads.
     pub gamepads: Gamepads,
-    /// What was last copied, or was found there before a paste.
+    /// The clipboard's text, as it was last copied or was read before a paste.
     pub clipboard: Arc<str>,
-    /// Since the last step.
+    /// The text that has been typed since the last step.
     pub(crate) typed: String,
-    /// Whether a text field has the keys.
+    /// Whether a text field has the focus, and so takes the keyboard from the game.
     pub(crate) is_typing: bool,
-    /// What a game sees while one has: the keys that it last saw down, coming up.
+    /// The keyboard that the game sees while a text field has the focus. It only releases the keys
+    /// that the game last saw down.
     withheld: Keyboard,
 }
 
 impl Input {
-    /// The keys as a game sees them, which is none while a text field has them.
+    /// The keyboard as the game sees it. No keys are down while a text field has the focus.
     #[inline]
     pub fn keys(&self) -> &Keyboard {
         if self.is_typing { &self.withheld } else { &self.keyboard }
@@ -69,7 +70,8 @@ pub(crate) fn thresholds(world: &World) -> Thresholds {
 }
 
 impl Sim {
-    /// Takes in an event, for the next step to see. One with a number that is not finite is ignored.
+    /// Records an input event, for the next step to see. An event with a number that is not finite
+    /// is ignored.
     pub fn feed(&mut self, event: &InputEvent) {
         let Input { keyboard, pointer, gamepads, clipboard, typed, .. } = &mut self.input;
         match *event {
@@ -126,7 +128,7 @@ impl Sim {
             .chain(self.actions.down())
     }
 
-    /// The events that would bring a new run's hardware to where this one's is.
+    /// Returns the events that would put a new run's input devices into this run's current state.
     pub fn standing_input(&self) -> Vec<InputEvent> {
         let Input { pointer, gamepads, clipboard, .. } = &self.input;
         let screen = [InputEvent::Viewport(self.viewport), InputEvent::SafeArea(self.safe_area)];
@@ -142,7 +144,7 @@ impl Sim {
         .collect()
     }
 
-    /// The events that would let go of everything.
+    /// Returns the events that would release every key, button, action, finger and axis.
     pub fn releases(&self) -> Vec<InputEvent> {
         let Input { pointer, gamepads, .. } = &self.input;
         let pushed = gamepads.axes().filter(|(.., value)| *value != 0.0);

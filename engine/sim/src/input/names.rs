@@ -12,15 +12,15 @@ macro_rules! named {
         }
 
         impl $type {
-            /// Each of them.
+            /// Every value of this type.
             pub const ALL: [Self; [$($name),*].len()] = [$(Self::$part),*];
 
-            /// Its name.
+            /// The name that scripts and scenarios use.
             pub fn name(self) -> &'static str {
                 [$($name),*][self as usize]
             }
 
-            /// The one with this name, in any letter case.
+            /// Parses a name, in any letter case.
             pub fn from_name(name: &str) -> Result<Self, Problem> {
                 Self::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
                     Problem::invalid(format!("there is no {} `{name}`", $noun)).maybe_help(one_of(name, [$($name),*].into_iter()))
@@ -40,7 +40,7 @@ named! {
         Select "select" Start "start" LeftStick "left_stick" RightStick "right_stick"
         DpadUp "dpad_up" DpadDown "dpad_down" DpadLeft "dpad_left" DpadRight "dpad_right"
     }
-    /// One way that a gamepad's stick moves, with right and down positive, or a trigger.
+    /// An axis of a gamepad: a trigger, or one axis of a stick with right and down positive.
     PadAxis as "gamepad axis" {
         LeftX "left_x" LeftY "left_y" RightX "right_x" RightY "right_y" LeftTrigger "left_trigger" RightTrigger "right_trigger"
     }

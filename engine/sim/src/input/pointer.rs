@@ -9,7 +9,7 @@ use super::{MouseButton, Switch, Touch};
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Pointer {
     mouse: Option<Vec2>,
-    /// Where its left button presses once it has left the frame.
+    /// The mouse's last position in the frame.
     last_seen: Vec2,
     buttons: [Switch; 3],
     /// Whether any finger is down.
@@ -17,13 +17,15 @@ pub struct Pointer {
     delta: Vec2,
     wheel: Vec2,
     is_locked: bool,
-    /// Whether its next place is only a starting point.
+    /// Whether the mouse's next position should not count as movement, because the mouse has just
+    /// been captured or released.
     is_rebasing: bool,
-    /// In the order they began.
+    /// The current presses, in the order they began.
     pub(crate) contacts: Vec<Contact>,
 }
 
-/// A finger, or the mouse's left button, from its going down to the end of the step that sees it come up.
+/// One press, by a finger or by the mouse's left button. It lasts until the end of the step that
+/// sees it released.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Contact {
     pub(crate) finger: Option<u32>,
@@ -37,7 +39,7 @@ pub(crate) struct Contact {
     pub(crate) steps: u32,
     pub(crate) has_ended: bool,
     pub(crate) is_cancelled: bool,
-    /// Whether it has been a hold or half of a pinch, and so can be no tap.
+    /// Whether the press has been a hold or part of a pinch, and so cannot become a tap.
     pub(crate) is_spent: bool,
     /// Whether it began on a widget.
     pub(crate) is_on_ui: bool,
@@ -46,12 +48,13 @@ pub(crate) struct Contact {
 }
 
 impl Pointer {
-    /// The first finger, even as it comes up, or else the mouse if that is in the frame.
+    /// The position of the first finger, even in the step that it is lifted. With no finger, it is
+    /// the mouse's position, if the mouse is in the frame.
     pub fn position(&self) -> Option<Vec2> {
         self.contacts.iter().find(|it| it.finger.is_some()).map(|it| it.at).or(self.mouse)
     }
 
-    /// A button. Any finger counts as the left one.
+    /// The state of a button. Any finger counts as the left button.
     pub fn button(&self, button: MouseButton) -> Switch {
         let own = self.buttons[button as usize];
         if button == MouseButton::Left { own.or(self.touching) } else { own }
@@ -67,12 +70,12 @@ impl Pointer {
         self.mouse
     }
 
-    /// How far it has moved since the last step.
+    /// How far the mouse has moved since the last step.
     pub fn delta(&self) -> Vec2 {
         self.delta
     }
 
-    /// Whether it is captured.
+    /// Whether the mouse is captured.
     pub fn is_locked(&self) -> bool {
         self.is_locked
     }

@@ -1,4 +1,4 @@
-/// Something that is up or down, and what it has done since the last step.
+/// The state of a key or a button, and how it has changed since the last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Switch {
@@ -11,7 +11,7 @@ pub struct Switch {
 }
 
 impl Switch {
-    /// A repeat of the same state is not a second press.
+    /// Records the switch going down or up. A repeat of the same state is not a second press.
     pub(crate) fn set(&mut self, is_down: bool) {
         if std::mem::replace(&mut self.is_down, is_down) != is_down {
             *if is_down { &mut self.was_pressed } else { &mut self.was_released } = true;
@@ -22,7 +22,7 @@ impl Switch {
         (self.was_pressed, self.was_released) = (false, false);
     }
 
-    /// Two that stand for one.
+    /// Combines two switches that act as one, such as the same button on two gamepads.
     pub(crate) fn or(self, other: Self) -> Self {
         let is_kept_down = [self, other].iter().any(|it| it.is_down && !it.was_pressed);
         Self {

@@ -23,7 +23,8 @@ use super::solver::mark;
 #[derive(Clone, Serialize)]
 pub(super) struct Body {
     pub(super) handle: RigidBodyHandle,
-    /// Its place as physics last read or wrote it. If that changes, something else has moved it.
+    /// The entity's position and rotation when physics last read or wrote them. If they differ now,
+    /// something else has moved the entity.
     pub(super) seen: Seen,
     /// For how many more seconds it passes through one-way platforms.
     pub(super) dropping: f32,
@@ -37,14 +38,15 @@ pub(super) struct Body {
 #[derive(Clone)]
 pub(super) struct Form {
     pieces: Option<Arc<[Piece]>>,
-    /// With the entity's scale.
+    /// The tilemap, its collider and the entity's scale, if the entity has a tilemap collider.
     tiles: Option<Arc<(Tilemap, TilemapCollider, Vec2)>>,
     coefficients: [Option<f32>; 2],
     pub(super) one_way: Option<OneWayCollider>,
 }
 
 impl Physics {
-    /// Changes are made in order of handle, so that the order of a scene's list changes nothing.
+    /// Adds, updates and removes the solver's bodies to match the world. It works in order of
+    /// handle, so that the order of the entity list changes nothing.
     pub(super) fn follow_bodies(&mut self, world: &World) -> Vec<Problem> {
         let maps = world
             .active::<TilemapCollider>()
@@ -223,7 +225,8 @@ impl Form {
     }
 }
 
-/// A character is placed from outside, and any other collider with no body is static.
+/// Returns an entity's body settings. Without a rigid body, a character is kinematic and any other
+/// collider is static.
 #[inline]
 pub(super) fn settings_of(world: &World, entity: EntityId) -> RigidBody {
     world.get(entity).copied().unwrap_or_else(|| {

@@ -1,4 +1,5 @@
-//! One move of one character: carry, slide, step, snap, and then feel for the ground.
+//! Works out one move of one character: it is carried, slides, steps up, looks for the ground and
+//! snaps to it.
 
 use glam::{DVec2, Vec2};
 use gullin_world::EntityId;
@@ -12,47 +13,47 @@ use super::solid::Obstacle;
 use super::solver::owner;
 use super::{Hit, Physics, Solid};
 
-/// How far down it feels for ground, if it does not snap from farther.
+/// How far down a character looks for ground, unless its `snap_distance` is greater.
 const PROBE: f64 = 0.1;
 
-/// Less than this is rounding.
+/// A length below this is treated as a rounding error.
 const TINY: f64 = 1e-7;
 
-/// What came of a character's last move.
+/// The result of a character's last move.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Motion {
-    /// The move that was asked for.
+    /// The result of the move that was asked for.
     pub slide: Slide,
-    /// The lift of a step that it took.
+    /// How far the character was lifted to step onto a ledge.
     pub step: DVec2,
-    /// How far it was then drawn down to the ground.
+    /// How far the character was then snapped down to the ground.
     pub snap: DVec2,
-    /// Whether it ended on ground that it can walk on.
+    /// Whether the character ended on ground that it can walk on.
     pub grounded: bool,
-    /// What was under it before it snapped.
+    /// What was under the character before it snapped.
     pub ground: Option<Hit>,
-    /// Whether that is level enough to walk on.
+    /// Whether that ground is level enough to walk on.
     pub ground_walkable: bool,
-    /// Whether it was inside a solid when it felt for that.
+    /// Whether the character was inside a solid when it looked for the ground.
     pub ground_started_penetrating: bool,
-    /// What carried it.
+    /// The platform that carried the character, if one did.
     pub platform: Option<EntityId>,
-    /// How far that moved.
+    /// How far that platform moved.
     pub carry_requested: DVec2,
-    /// Its move with that.
+    /// The result of moving with the platform.
     pub carry: Slide,
 }
 
-/// A move along whatever was in the way.
+/// The result of a move that slides along whatever is in the way.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Slide {
-    /// How far it got.
+    /// How far the character got.
     pub translation: DVec2,
-    /// What was left when it ran out of iterations.
+    /// The part of the move that was left when it ran out of iterations.
     pub remaining: DVec2,
-    /// In order, each with its distance from the one before.
+    /// What the character hit, in order. Each distance is measured from the previous hit.
     pub collisions: Vec<Hit>,
     /// Whether it began inside a solid, which blocks the whole move.
     pub started_penetrating: bool,
@@ -60,26 +61,27 @@ pub struct Slide {
     pub iteration_limit_reached: bool,
 }
 
-/// A character among the solids.
+/// Moves one character among the world's solids.
 #[derive(Clone, Copy)]
 pub(super) struct Controller<'a> {
     pub(super) physics: &'a Physics,
     pub(super) settings: &'a Character,
-    /// Its one solid piece.
+    /// The character's one solid piece.
     pub(super) piece: &'a Collider,
     pub(super) is_dropping: bool,
     pub(super) ignored: Option<EntityId>,
 }
 
 impl Motion {
-    /// How far it went in all.
+    /// The character's total movement.
     pub fn translation(&self) -> DVec2 {
         self.carry.translation + self.step + self.slide.translation + self.snap
     }
 }
 
 impl Controller<'_> {
-    /// `carrier` is what it stood on, and how far that has moved.
+    /// Works out the whole move. `carrier` is the platform that the character stood on, and how far
+    /// that has moved.
     pub(super) fn run(
         self,
         asked: DVec2,
@@ -135,7 +137,7 @@ impl Controller<'_> {
             if hit.normal.dot(self.up()) > TINY && !self.is_walkable(&hit) && rise > allowed {
                 left *= allowed / rise;
             }
-            // Between two surfaces there is nowhere left to go.
+            // The character is wedged between two surfaces, so it has nowhere left to go.
             if slide
                 .collisions
                 .last()
@@ -151,7 +153,8 @@ impl Controller<'_> {
         slide
     }
 
-    /// The lift and the move of going over whatever blocked a plain slide, if that gets farther.
+    /// Tries to step over whatever blocked a plain slide. Returns the lift and the move after it,
+    /// if that gets farther.
     fn step(&self, start: Solid, asked: DVec2, plain: &Slide) -> Option<(DVec2, Slide)> {
         let (height, up) = (f64::from(self.settings.step_height), self.up());
         let sideways = asked - up * asked.dot(up);
@@ -172,7 +175,8 @@ impl Controller<'_> {
         (self.is_walkable(&landing) && gain > self.skin()).then_some((up * height, over))
     }
 
-    /// At the foot of a steep slope it touches two things, and the one that it can walk on counts.
+    /// Finds the ground under a shape. At the foot of a steep slope the shape touches two surfaces,
+    /// and the walkable one is chosen.
     fn ground(&self, shape: &Solid, reach: f64) -> Option<Hit> {
         let hits = self.hits(shape, -self.up() * reach);
         let underfoot =
@@ -184,15 +188,17 @@ impl Controller<'_> {
         nearest(self.hits(shape, by).into_iter()).map(|it| it.0)
     }
 
-    /// Where a move would come within a skin of each piece.
+    /// Returns, for each piece in the way, where a move would first come within the skin's width of
+    /// it.
     fn hits(&self, shape: &Solid, by: DVec2) -> Vec<(Hit, &Collider)> {
         let (way, skin) = (by.normalize(), self.skin());
         let overlap = |solid: &Solid| {
             solid.extent(way.perp()) + shape.extent(way.perp())
                 - (solid.centre - shape.centre).perp_dot(way).abs()
         };
-        // What it would only brush, such as the next tile of a floor, is not in its way. It must clear
-        // that, unless it was put flush against something that it is now sliding along.
+        // A piece that the character would only brush, such as the next tile of a floor, is not in
+        // its way. The character must clear such a piece slightly, unless it was placed flush
+        // against something that it is now sliding along.
         let pieces: Vec<_> = self.solids(shape, by).map(|it| (it, Solid::of(it))).collect();
         let graze = 0.1 * skin;
         let beside = pieces.iter().map(|it| it.1).filter(|it| overlap(it) <= graze);
@@ -223,7 +229,8 @@ impl Controller<'_> {
         pieces.into_iter().filter_map(|(it, solid)| Some((hit(it, solid)?, it))).collect()
     }
 
-    /// A dynamic body rests a little way into it, and that must not pin it.
+    /// Whether the shape is inside a solid. A small overlap is allowed, because a dynamic body
+    /// rests slightly inside a character, and must not pin it.
     fn is_penetrating(&self, shape: &Solid) -> bool {
         let mut two_sided = self
             .solids(shape, DVec2::ZERO)

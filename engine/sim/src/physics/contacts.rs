@@ -12,18 +12,19 @@ use super::solver::owner;
 pub struct Contact {
     /// The other body.
     pub entity: EntityId,
-    /// Midway between the two surfaces.
+    /// The point midway between the two surfaces.
     pub point: Vec2,
-    /// Toward this body.
+    /// The contact's normal, pointing toward this body.
     pub normal: Vec2,
-    /// Along the normal. Between bodies that are asleep there is none.
+    /// The impulse along the normal. It is zero between bodies that are asleep.
     pub normal_impulse: f32,
-    /// Along the normal turned a quarter counter-clockwise.
+    /// The impulse along the tangent, which is the normal turned a quarter turn counter-clockwise.
     pub tangent_impulse: f32,
 }
 
 impl Physics {
-    /// An entity's contacts, by entity, point, normal and impulse.
+    /// Returns an entity's contacts, sorted by the other entity, and then by point, normal and
+    /// impulse.
     pub fn contacts(&self, world: &World, entity: EntityId) -> Result<Vec<Contact>, Problem> {
         if !world.is_active(entity) {
             return Ok(Vec::new());

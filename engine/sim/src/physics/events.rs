@@ -1,5 +1,5 @@
-//! What began and stopped touching. It goes by entity, so sliding from one piece of a tilemap to
-//! the next is no event.
+//! Collision and sensor events. They are between whole entities, so sliding from one piece of a
+//! tilemap to the next causes no event.
 
 use std::collections::BTreeMap;
 
@@ -15,30 +15,32 @@ use super::solver::{Solver, owner};
 pub enum Touch {
     /// Two solids met.
     Started,
-    /// They parted.
+    /// Two solids parted.
     Stopped,
     /// Something came into a sensor.
     Entered,
-    /// It left.
+    /// Something left a sensor.
     Exited,
 }
 
-/// Two entities, the lesser first, and whether it is a sensor that they meet by.
+/// Two entities that touch, with the lower handle first, and whether they touch through a sensor.
 type Meeting = ([EntityId; 2], bool);
 
 #[derive(Clone, Default, Serialize)]
 pub(super) struct Events {
-    /// By their colliders, which may be gone by the time that they part.
+    /// The pairs of colliders that touch, each with its entities. The entities are stored because
+    /// the colliders may be gone by the time they part.
     pieces: BTreeMap<[(u32, u32); 2], Meeting>,
-    /// How many pairs of pieces each has.
+    /// How many pairs of pieces are touching in each meeting.
     meetings: BTreeMap<Meeting, u32>,
-    /// Those of the last step, for each half of each pair. They are sorted by that half alone.
+    /// The events of the last step, each listed once for each of its two entities. They are sorted
+    /// by that first entity only.
     latest: Vec<(EntityId, Touch, EntityId)>,
 }
 
 impl Physics {
-    /// The other half of each of an entity's events of one kind in the last step, in the order that
-    /// they happened. One may have been despawned since.
+    /// Returns the other entity of each event of one kind that an entity had in the last step, in
+    /// the order they happened. The other entity may have been despawned since.
     pub fn touches(&self, entity: EntityId, kind: Touch) -> impl Iterator<Item = EntityId> {
         let latest = &self.events.latest;
         let own = latest[latest.partition_point(|it| it.0 < entity)..]

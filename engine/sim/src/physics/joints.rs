@@ -14,12 +14,12 @@ use serde::Serialize;
 
 use super::Physics;
 
-/// A motor that aims for a speed is as firm as its torque allows.
+/// The gain of a velocity motor. It is so high that only the motor's maximum force limits it.
 const FIRMNESS: f32 = 1e6;
 
 #[derive(Clone, Default, Serialize)]
 pub(super) struct Joints {
-    /// The length of each rope that has no entity of its own, by its ends.
+    /// The length of each rope that a script made with no joint entity, by the rope's two ends.
     ropes: BTreeMap<[EntityId; 2], f32>,
     pub(super) made: BTreeMap<Origin, Made>,
 }
@@ -34,14 +34,15 @@ pub(super) enum Origin {
 pub(super) struct Made {
     handle: ImpulseJointHandle,
     pub(super) ends: [RigidBodyHandle; 2],
-    /// As it was given, for the solver changes its own.
+    /// The joint as it was given to the solver. This copy is kept because the solver changes its
+    /// own.
     pub(super) data: GenericJoint,
 }
 
 type Wanted = (Origin, ([RigidBodyHandle; 2], GenericJoint));
 
 impl Physics {
-    /// Ties two bodies' centres together, in place of any such rope between them.
+    /// Ties two bodies' centres together with a rope, replacing any such rope between them.
     pub fn connect(
         &mut self,
         world: &World,
@@ -101,7 +102,7 @@ impl Physics {
             .filter_map(move |(owner, it)| self.between(Origin::Owner(owner), it.ends(), build(it)))
     }
 
-    /// With either end missing, a joint is suspended.
+    /// Returns the solver's joint between two entities, or `None` while either has no body.
     fn between(
         &self,
         origin: Origin,
@@ -157,7 +158,7 @@ fn slider(it: &SliderJoint) -> GenericJoint {
     freedom.given_to(joint, JointAxis::LinX)
 }
 
-/// The one way in which a hinge or a slider can move.
+/// The limits and the motor of the one axis along which a hinge or a slider can move.
 struct Freedom {
     limits: Option<[f32; 2]>,
     mode: Option<MotorMode>,
@@ -174,7 +175,8 @@ impl Freedom {
         let driven = match self.mode.filter(|_| self.most_force > 0.0) {
             None => return joint.build(),
             Some(MotorMode::Velocity) => joint.motor_velocity(axis, self.velocity, FIRMNESS),
-            // With neither gain the solver would take the motor to be perfectly stiff.
+            // With no stiffness and no damping, the solver would treat the motor as perfectly
+            // stiff.
             Some(MotorMode::Position) if stiffness == 0.0 && damping == 0.0 => {
                 return joint.build();
             }

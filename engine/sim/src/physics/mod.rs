@@ -1,7 +1,7 @@
-//! Bodies in the plane. This is the only module that knows of rapier.
+//! 2D physics. This is the only module that knows about rapier.
 //!
-//! The scene is the truth about what exists, and each step first brings the solver into line with
-//! it. A body gives back only its X, its Y and its turn about Z.
+//! The scene decides what exists, and each step first updates the solver to match it. Physics
+//! writes back only a body's X, its Y and its rotation about Z.
 
 mod bodies;
 mod character;
@@ -33,16 +33,16 @@ pub use queries::{Filter, Hit};
 pub use solid::Solid;
 use solver::Solver;
 
-/// Everything that moves by physics. A clone is a checkpoint.
+/// The whole state of the physics simulation. A clone is a checkpoint.
 #[derive(Clone, Default, Serialize)]
 pub struct Physics {
     solver: Box<Solver>,
     bodies: Store<Body>,
     /// The velocity and spin of each body in a scene that has been left.
     parked: Store<(Vec2, f32)>,
-    /// What was asked of bodies that did not exist yet, in order.
+    /// The pushes for bodies that were not in the solver yet, in order.
     waiting: Vec<(EntityId, Push)>,
-    /// Those with a force on them, which lasts one step.
+    /// The bodies that have a force on them, which must be cleared after one step.
     forced: Vec<EntityId>,
     joints: joints::Joints,
     characters: Store<moving::Mover>,

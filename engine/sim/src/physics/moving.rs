@@ -1,4 +1,4 @@
-//! Characters from one step to the next.
+//! Moves characters, and keeps their state from one step to the next.
 
 use glam::{DVec2, Vec2};
 use gullin_world::components::Character;
@@ -12,10 +12,10 @@ use super::{Motion, Physics, poses};
 
 #[derive(Clone, Default, Serialize)]
 pub(super) struct Mover {
-    /// A displacement, and whether to snap.
+    /// The move that a script asked for, and whether to snap to the ground.
     request: Option<(Vec2, bool)>,
     motion: Option<Motion>,
-    /// What it stood on, and where that was.
+    /// The body that the character stood on, and where that body was.
     support: Option<(EntityId, RigidBodyHandle, Pose)>,
 }
 
@@ -58,7 +58,7 @@ impl Physics {
         Some(motion)
     }
 
-    /// In order of handle, each seeing where those before it have gone.
+    /// Moves every character in order of handle. Each sees the new positions of those before it.
     pub(super) fn move_characters(&mut self, world: &mut World) {
         let mut all: Vec<_> =
             world.active::<Character>().map(|(entity, it)| (entity, *it)).collect();
@@ -107,7 +107,8 @@ impl Physics {
         ))
     }
 
-    /// It is put there rather than driven there, so that it pushes nothing.
+    /// Applies a character's move. Its position is set directly, and not through a velocity, so
+    /// that it pushes nothing.
     fn carry_out(&mut self, world: &mut World, entity: EntityId, motion: Motion) {
         let (Some(body), solver) = (self.bodies.get_mut(entity), &mut *self.solver) else { return };
         let mut pose = *solver.bodies[body.handle].position();
@@ -131,7 +132,7 @@ impl Physics {
     }
 }
 
-/// How far a body took a point with it. One that has not moved gives exactly nothing.
+/// Returns how far a body's movement carried a point. A body that has not moved gives exactly zero.
 fn carried(point: Vec2, before: &Pose, now: &Pose) -> DVec2 {
     let [old, new] =
         [before, now].map(|it| Vec2::new(it.rotation.cos(), it.rotation.sin()).as_dvec2());

@@ -14,13 +14,13 @@ use super::events::Events;
 use super::solver::owner;
 use crate::STEP_SECONDS;
 
-/// How far something may be into a platform, and still be on it.
+/// How far something may sink into a platform, and still count as standing on it.
 const DEEPEST: f64 = 0.05;
 
-/// How fast it may be leaving, in units a second.
+/// How fast something may rise from a platform and still be held by it, in units a second.
 const FASTEST_RISE: f32 = 0.1;
 
-/// The side of one piece that is solid.
+/// The solid side of a one-way piece.
 #[derive(Clone, Copy)]
 pub(super) struct Face {
     pub(super) normal: DVec2,
@@ -45,19 +45,21 @@ impl Face {
         Some(Self { normal, cosine: libm::cos(angle.into()), top: Solid::of(piece).reach(normal) })
     }
 
-    /// `slack` is how much deeper than usual it may be.
+    /// Whether this face is under another shape. `slack` is how much deeper than usual the shape
+    /// may have sunk.
     pub(super) fn is_under(&self, other: &Solid, slack: f64) -> bool {
         -other.reach(-self.normal) >= self.top - DEEPEST - slack
     }
 
-    /// Whether it can push this way.
+    /// Whether this face may push along a contact normal.
     pub(super) fn admits(&self, normal: DVec2) -> bool {
         normal.dot(self.normal) >= self.cosine - 1e-4
     }
 }
 
 impl Hooks<'_> {
-    /// Each of a pair that is one-way, with the other, and the sign of a normal that points at that.
+    /// Returns the face of each one-way collider in a pair. Each comes with that collider and the
+    /// other, and the sign that makes the contact's normal point at the other.
     fn faces<'c>(
         &self,
         colliders: &'c ColliderSet,
@@ -77,7 +79,8 @@ impl PhysicsHooks for Hooks<'_> {
                     .map_or(Vec2::ZERO, |it| pair.bodies[it].velocity_at_point(other.translation()))
             };
             let rise = (velocity(other) - velocity(platform)).dot(face.normal.as_vec2());
-            // A fall can carry a body well in before any contact is made, and it is then pushed out slowly.
+            // A fall can carry a body deep into a platform before any contact is made, and it is
+            // then pushed out only slowly.
             let is_above = self.events.are_touching(pair.collider1, pair.collider2)
                 || face.is_under(&Solid::of(other), (-rise * STEP_SECONDS).max(0.0).into());
             is_above

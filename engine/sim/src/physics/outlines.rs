@@ -12,18 +12,18 @@ use super::{Physics, Solid};
 
 const SEGMENTS_IN_A_CORNER: u32 = 8;
 
-/// How long a normal is drawn.
+/// The length of the line that shows a normal.
 const WHISKER: f64 = 0.3;
 
-/// Points to join, in the world.
+/// A line to draw through some points, in world coordinates.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Outline {
-    /// Whose it is.
+    /// The entity that the outline belongs to.
     pub entity: EntityId,
     /// What it shows.
     pub role: Role,
-    /// A closed one ends where it starts.
+    /// The points to join. A closed outline ends with its first point.
     pub points: Vec<DVec2>,
 }
 
@@ -32,22 +32,23 @@ pub struct Outline {
 pub enum Role {
     /// A piece that nothing moves.
     Static,
-    /// One that a script moves.
+    /// A piece that a script moves.
     Kinematic,
-    /// One that is at rest, and so is not being solved.
+    /// A piece that is at rest, and so is not being solved.
     Asleep,
-    /// One that forces move.
+    /// A piece that forces move.
     Dynamic,
     /// A sensor.
     Sensor,
-    /// From one body's centre, through both anchors, to the other's.
+    /// A joint, drawn from one body's centre, through both anchors, to the other body's centre.
     Joint,
-    /// From a point of contact, along its normal.
+    /// A contact, drawn along its normal.
     Contact,
 }
 
 impl Physics {
-    /// The scene as the next step will find it, and the contacts of the last, in the order to draw them.
+    /// Returns the outlines in the order to draw them. Bodies and joints are shown as the next step
+    /// will find them, and contacts are those of the last step.
     pub fn outlines(&self, world: &World) -> Vec<Outline> {
         let mut next = self.clone();
         next.synchronize(world);

@@ -1,4 +1,4 @@
-//! Between a transform and a body's place in the plane.
+//! Converts between an entity's transform and a body's pose in the plane.
 
 use glam::{Quat, Vec2, Vec3};
 use gullin_world::components::{BodyKind, RigidBody};
@@ -8,10 +8,11 @@ use serde::Serialize;
 
 use super::Physics;
 
-/// Past this, 32 bits cannot tell one side of a body from the other.
+/// The largest coordinate that is simulated. Beyond it, an `f32` cannot tell one side of a body
+/// from the other.
 const FARTHEST: f32 = 1e9;
 
-/// The part of an entity's place in the world that physics looks at.
+/// The parts of an entity's world transform that physics uses.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 pub(super) struct Seen {
     position: Vec2,
@@ -38,7 +39,8 @@ impl Seen {
 }
 
 impl Physics {
-    /// A parent is written before what is under it, whose own transform depends on it.
+    /// Writes the bodies' poses to their entities. Parents are written first, because a child's
+    /// local transform depends on its parent's.
     pub(super) fn write_back(&mut self, world: &mut World) {
         let (mut children, mut depths) = (Vec::new(), Store::default());
         for (entity, body) in self.bodies.iter_mut() {
@@ -61,7 +63,8 @@ impl Physics {
     }
 }
 
-/// How many ancestors an entity has. `known` saves walking up the same chain for each of its links.
+/// Returns how many ancestors an entity has. `known` caches the answers, so that a chain is walked
+/// only once.
 fn depth_of(world: &World, entity: EntityId, known: &mut Store<usize>) -> usize {
     let Some(parent) = world.parent(entity) else { return 0 };
     if let Some(depth) = known.get(entity) {
@@ -91,7 +94,8 @@ pub(super) fn place(world: &mut World, entity: EntityId, pose: &Pose, turns: boo
             (outer.conjugate() * about_z(pose.rotation * turn_of(whole).inverse()) * whole)
                 .normalize();
     }
-    // Under a parent with no scale there is no such transform, and the entity stays where it is.
+    // If a parent has zero scale, no local transform can give this pose, and the entity stays where
+    // it is.
     _ = world.set_transform(entity, Some(own));
     Seen::of(world, entity)
 }
@@ -115,7 +119,8 @@ fn turn_of(rotation: Quat) -> Rotation {
     Rotation::from_cos_sin_unchecked(right.x, right.y)
 }
 
-/// By the half-angle identities, which need no trigonometry.
+/// Converts a 2D rotation to a quaternion. It uses the half-angle identities, which need no
+/// trigonometry.
 #[inline]
 fn about_z(turn: Rotation) -> Quat {
     let (cos, sin) = (turn.cos(), turn.sin());

@@ -1,4 +1,4 @@
-//! What scripts do to bodies, and ask of them.
+//! Applies scripts' forces and impulses to bodies, and reads bodies' velocities.
 
 use glam::Vec2;
 use gullin_world::components::{BodyKind, Character, RigidBody};
@@ -9,7 +9,7 @@ use super::Physics;
 use super::bodies::has_pieces;
 use crate::STEP_SECONDS;
 
-/// Something done to a body. Points and directions are the world's.
+/// A change to a body's motion. Points and directions are in world coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub enum Push {
@@ -17,22 +17,22 @@ pub enum Push {
     Velocity(Vec2),
     /// Replaces its angular velocity.
     Spin(f32),
-    /// Acts at once, through its centre of mass.
+    /// An impulse through the body's centre of mass, which acts at once.
     Impulse(Vec2),
-    /// Acts at once, at a point.
+    /// An impulse and the point where it is applied. It acts at once.
     ImpulseAt(Vec2, Vec2),
-    /// Acts at once.
+    /// An angular impulse, which acts at once.
     AngularImpulse(f32),
-    /// Acts through the next step.
+    /// A force, which acts throughout the next step.
     Force(Vec2),
-    /// Acts through the next step.
+    /// A torque, which acts throughout the next step.
     Torque(f32),
-    /// Lets it through one-way platforms for so many seconds.
+    /// Lets the body fall through one-way platforms for this many seconds.
     Drop(f32),
 }
 
 impl Physics {
-    /// One that is not in the solver yet has this done to it when it gets there.
+    /// Applies a push to a body. If the body is not in the solver yet, the push waits until it is.
     pub fn push(&mut self, world: &World, entity: EntityId, push: Push) -> Result<(), Problem> {
         let is_character = world.get::<Character>(entity).is_some();
         if !(is_character && matches!(push, Push::Drop(_))) {
@@ -72,7 +72,8 @@ impl Physics {
         Ok((velocity, if settings.lock_rotation { 0.0 } else { spin }))
     }
 
-    /// The same, for whatever physics has been moving.
+    /// The velocity and angular velocity that the simulation has for an entity, or `None` if it has
+    /// no body there.
     pub fn live_motion(&self, entity: EntityId) -> Option<(Vec2, f32)> {
         let solved = self.bodies.get(entity).map(|it| &self.solver.bodies[it.handle]);
         solved.map(|it| (it.linvel(), it.angvel())).or(self.parked.get(entity).copied())
@@ -104,7 +105,8 @@ impl Physics {
         has_pieces(world, entity).then_some(()).ok_or_else(lacks)
     }
 
-    /// What was asked of a body that has not appeared after all is forgotten.
+    /// Applies the pushes that were waiting for their bodies. A push whose body never appeared is
+    /// dropped.
     pub(super) fn replay_waiting(&mut self) {
         std::mem::take(&mut self.waiting)
             .into_iter()
@@ -118,10 +120,12 @@ impl Physics {
         }
     }
 
-    /// It comes last, so that a timer covers a character's move too.
+    /// Counts down the timers for dropping through platforms. It runs last in a step, so that a
+    /// timer also covers a character's move.
     pub(super) fn run_down_drops(&mut self) {
         for (_, body) in self.bodies.iter_mut().filter(|(_, it)| it.dropping > 0.0) {
-            // A whole number of steps must not outlast itself by a rounding error.
+            // A rounding error must not make a timer of a whole number of steps last one step
+            // longer.
             body.dropping =
                 Some(body.dropping - STEP_SECONDS).filter(|it| *it > 1e-5).unwrap_or(0.0);
         }

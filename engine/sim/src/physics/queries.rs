@@ -1,4 +1,4 @@
-//! Asking what is where. The answers are about the bodies as the last step left them.
+//! Casts and overlap tests. They see the bodies where the last step left them.
 
 use glam::DVec2;
 use gullin_world::{EntityId, World};
@@ -13,11 +13,11 @@ use super::{Physics, Solid};
 /// Which pieces a query looks at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Filter {
-    /// Those that are on any of these layers.
+    /// A mask of layers. A piece must be on at least one of them.
     pub mask: u32,
     /// Whether sensors count.
     pub sensors: bool,
-    /// None of this one's.
+    /// An entity whose pieces are ignored.
     pub exclude: Option<EntityId>,
 }
 
@@ -25,19 +25,19 @@ pub struct Filter {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Hit {
-    /// Whose it is.
+    /// The entity that was hit.
     pub entity: EntityId,
-    /// Where they touch.
+    /// The point of contact.
     pub point: DVec2,
-    /// That of its surface, or zero if the cast began inside it.
+    /// The normal of the surface that was hit, or zero if the cast began inside it.
     pub normal: DVec2,
     /// How far the cast went.
     pub distance: f64,
 }
 
 impl Physics {
-    /// Sweeps a shape along a direction with a length of one. Of two hits as near, that on the
-    /// lesser handle wins, and then that on the earlier piece.
+    /// Moves a shape along a unit direction, and returns the first thing that it hits. Of two
+    /// equally near hits, the entity with the lower handle wins, and then the earlier piece.
     pub fn cast(
         &self,
         world: &World,
@@ -88,7 +88,8 @@ impl Physics {
         all
     }
 
-    /// From the solver's tree of bounds: those that a shape could come within `margin` of as it moves.
+    /// Returns the pieces that a moving shape could come within `margin` of, using the solver's
+    /// tree of bounding boxes.
     pub(super) fn pieces_along(&self, shape: &Solid, by: DVec2, margin: f64) -> Vec<&Collider> {
         let solver = &self.solver;
         let tree = solver.broad_phase.as_query_pipeline(
@@ -126,7 +127,8 @@ impl Filter {
     }
 }
 
-/// Distances are compared in 32 bits, as places are stored, so that rounding cannot break a tie.
+/// Returns the nearest hit. Distances are compared as `f32`, which is how positions are stored, so
+/// that rounding cannot break a tie.
 pub(super) fn nearest<'c>(
     hits: impl Iterator<Item = (Hit, &'c Collider)>,
 ) -> Option<(Hit, &'c Collider)> {

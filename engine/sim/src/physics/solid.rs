@@ -1,8 +1,9 @@
 //! Exact geometry for queries and characters.
 //!
-//! The solver's own casts are iterative and in 32 bits, so their normals tilt, which makes a character
-//! creep, and their distances never tie. Every shape here is a box, perhaps flat, with rounded corners.
-//! The room that one leaves for another's centre is a rounded polygon, which a ray meets in closed form.
+//! The solver's own casts are iterative and use `f32`. So their normals tilt slightly, which makes
+//! a character creep, and their distances never tie. Every shape here is a box, perhaps flat, with
+//! rounded corners. The area that one shape's centre must avoid to stay out of another is then a
+//! rounded polygon, which can be intersected with a ray in closed form.
 
 use glam::DVec2;
 use rapier2d::prelude::Collider;
@@ -11,14 +12,15 @@ use rapier2d::prelude::Collider;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Solid {
     pub(super) centre: DVec2,
-    /// From the centre to two of the sides. Either may be zero.
+    /// The vectors from the centre to two adjacent sides. Either may be zero.
     pub(super) axes: [DVec2; 2],
     pub(super) radius: f64,
 }
 
-/// Where one solid's centre cannot be, if it is to keep out of another. That centre is now the origin.
+/// The area that a moving solid's centre must avoid in order to stay out of a fixed solid. Its
+/// coordinates are relative to the moving solid's centre.
 pub(super) struct Obstacle {
-    /// Counter-clockwise.
+    /// The polygon's corners, counter-clockwise.
     corners: [DVec2; 8],
     count: usize,
     radius: f64,
@@ -56,12 +58,12 @@ impl Solid {
         Self { centre: self.centre + by, ..self }
     }
 
-    /// How far it goes from its centre, along a direction with a length of one.
+    /// How far the solid extends from its centre, along a unit direction.
     pub(super) fn extent(&self, way: DVec2) -> f64 {
         self.axes[0].dot(way).abs() + self.axes[1].dot(way).abs() + self.radius
     }
 
-    /// The same, from the world's origin.
+    /// How far the solid extends from the world's origin, along a unit direction.
     pub(super) fn reach(&self, way: DVec2) -> f64 {
         self.centre.dot(way) + self.extent(way)
     }
@@ -70,7 +72,8 @@ impl Solid {
         self.axes[0].abs() + self.axes[1].abs() + self.radius
     }
 
-    /// Where its surface faces another that touches it. Of two flat sides, that is the middle of what they share.
+    /// Returns the point where this solid touches another. If two flat sides touch, it is the
+    /// middle of the part that they share.
     pub(super) fn meeting(&self, other: &Self, normal: DVec2) -> DVec2 {
         let along = normal.perp();
         let span = |solid: &Self, way: DVec2| {
@@ -105,7 +108,8 @@ impl Obstacle {
         Self { corners, count: (2 * count).max(1), radius: fixed.radius + moving.radius }
     }
 
-    /// The gap between the two solids, which is negative if they overlap, and the way that widens it.
+    /// Returns the gap between the two solids, which is negative if they overlap, and the direction
+    /// that widens the gap.
     pub(super) fn gap(&self) -> (f64, DVec2) {
         let planes = self.sides().map(|(start, _, normal)| (-start.dot(normal), normal));
         let outermost = planes.reduce(|a, b| if b.0 > a.0 { b } else { a });
@@ -123,8 +127,8 @@ impl Obstacle {
         (distance - self.radius, normal)
     }
 
-    /// How far the moving one goes before the gap closes to `margin`, and the other's normal there.
-    /// The gap must be wider than that now.
+    /// Returns how far the moving solid travels before the gap closes to `margin`, and the fixed
+    /// solid's normal there. The gap must be wider than `margin` to begin with.
     pub(super) fn cast(&self, way: DVec2, margin: f64) -> Option<(f64, DVec2)> {
         let radius = self.radius + margin;
         let faces = self.sides().filter(|(.., normal)| way.dot(*normal) < 0.0).filter_map(
@@ -144,7 +148,7 @@ impl Obstacle {
         faces.chain(corners).reduce(|a, b| if b.0 < a.0 - 1e-12 { b } else { a })
     }
 
-    /// Each with its start, its length and direction, and its outward normal.
+    /// Each side of the polygon, as its start, the vector along it, and its outward normal.
     fn sides(&self) -> impl Iterator<Item = (DVec2, DVec2, DVec2)> {
         (0..self.count).filter_map(|at| {
             let side = self.corners[(at + 1) % self.count] - self.corners[at];

@@ -31,7 +31,7 @@ pub(super) struct Solver {
     pub(super) bodies: RigidBodySet,
     pub(super) colliders: ColliderSet,
     pub(super) joints: ImpulseJointSet,
-    /// Never used, but a step asks for them.
+    /// Gullin has no multibodies or soft bodies, but rapier's step needs these sets.
     #[serde(skip)]
     unused: (MultibodyJointSet, SoftBodySet),
     #[serde(skip)]
@@ -88,7 +88,7 @@ impl Solver {
         bodies.filter_map(|&it| EntityId::from_bits(self.bodies.get(it)?.user_data as u64))
     }
 
-    /// A change wakes everything, so that a crate at rest can fall up.
+    /// Sets gravity. A change wakes every body, so that a resting body responds to it.
     pub(super) fn set_gravity(&mut self, gravity: Vec2) {
         if std::mem::replace(&mut self.gravity, gravity) != gravity {
             self.bodies.iter_mut().for_each(|(_, body)| body.wake_up(true));
@@ -121,7 +121,7 @@ impl Clone for Scratch {
     }
 }
 
-/// What a collider is marked with: its entity, and its position among that one's pieces.
+/// Packs a collider's user data: its entity, and its index among that entity's pieces.
 pub(super) fn mark(entity: EntityId, piece: usize) -> u128 {
     u128::from(entity.to_bits()) | (piece as u128) << 64
 }

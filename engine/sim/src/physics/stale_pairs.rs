@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 struct LeadingFields {
     tree: Bvh,
     pairs: Vec<((ColliderHandle, ColliderHandle), u32)>,
-    /// By slot: the generation of a collider, and the others that it is paired with.
+    /// For each collider slot, the collider's generation and the colliders that it is paired with.
     partners: Vec<(u32, Vec<ColliderHandle>)>,
 }
 

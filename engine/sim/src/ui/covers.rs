@@ -4,21 +4,23 @@ use glam::DVec2;
 
 use super::widget::{Height, Widget};
 
-/// Rounding must not put a point that is on a widget outside the box around it.
+/// Boxes are grown by this, so that rounding cannot put a point on a widget outside the widget's
+/// box.
 const MARGIN: f64 = 1e-6;
 
-/// A tree of boxes around the parts of widgets that show.
+/// A tree of bounding boxes around the visible parts of widgets.
 ///
-/// It is stored flat: the root of any range is in its middle, with a half on either side.
+/// It is stored as a flat list: the root of any range is in its middle, with one subtree on either
+/// side.
 pub(super) struct Covers(Vec<Node>);
 
 struct Node {
     /// The widget's position in the list that the tree was built from.
     position: usize,
-    /// The corners of the box around it, and around the nodes below it.
+    /// With `high`, the corners of the box around this widget and all the nodes below it.
     low: DVec2,
     high: DVec2,
-    /// The greatest height among those.
+    /// The greatest draw height of this widget and the nodes below it.
     highest: Height,
 }
 
@@ -40,8 +42,8 @@ impl Covers {
         Self(nodes)
     }
 
-    /// Whether `covers` is true of any widget's position. It is not asked about every widget, but it
-    /// is asked about each one that is over `point` and is higher than `height`.
+    /// Whether `covers` returns true for any widget, given the widget's index. It is called for
+    /// every widget that is over `point` and higher than `height`, and may skip the others.
     pub(super) fn any(&self, point: DVec2, height: Height, covers: impl Fn(usize) -> bool) -> bool {
         search(&self.0, point, height, &covers)
     }

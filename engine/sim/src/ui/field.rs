@@ -16,7 +16,7 @@ impl Turn<'_> {
         }
     }
 
-    /// Acts on a key, and says whether a field took it.
+    /// Handles a key in the focused text field, and returns whether the field used the key.
     pub(super) fn edit(&mut self, key: Key) -> bool {
         let Some((entity, [anchor, caret])) = self.field() else { return false };
         let value =
@@ -66,7 +66,7 @@ impl Turn<'_> {
         self.reachable().map(|_| (entity, caret))
     }
 
-    /// Puts as much of a text as fits in place of some characters.
+    /// Replaces a range of a field's characters with as much of a text as fits.
     fn replace(&mut self, entity: EntityId, [start, end]: [usize; 2], text: &str) {
         let Some(field) = self.world.get_mut::<UiTextInput>(entity) else { return };
         let (before, after) = (field.value.chars().take(start), field.value.chars().skip(end));

@@ -1,7 +1,7 @@
-//! Rows and columns.
+//! Lays children out in rows and columns.
 //!
-//! This is not taffy's flexbox. CSS hands what a clamped item cannot take to the others, and the
-//! scene format shares room out once.
+//! This does not use taffy's flexbox. In CSS, room that a clamped item cannot take goes to the
+//! other items, but the scene format shares room out only once.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use gullin_world::components::{Align, Direction, Justify, UiLayout};
 
 use super::layout::{Item, Slot, around, clamped, sides};
 
-/// A line may be this much too long, and not break.
+/// A line may be too long by this much without wrapping.
 const SLACK: f32 = 1e-5;
 
 /// A layout's children, with X along its lines and Y across them.
@@ -21,7 +21,7 @@ struct Flow<'a> {
     gap: f32,
 }
 
-/// The size that the children come to, in as much room as there is.
+/// Returns the total size of a layout's children, given the room that is available.
 pub(super) fn measure(layout: &UiLayout, items: &[Item], room: [Option<f32>; 2]) -> Vec2 {
     let flow = Flow { layout, items, gap: layout.spacing.max(0.0) };
     let length = flow.turned(room.map(|it| it.unwrap_or(f32::INFINITY)).into()).x;
@@ -32,7 +32,8 @@ pub(super) fn measure(layout: &UiLayout, items: &[Item], room: [Option<f32>; 2])
     )
 }
 
-/// Fills `slots`, which must be empty, with each child's room. `content` gives the least that one can shrink to.
+/// Fills `slots`, which must be empty, with each child's position and size. `content` returns the
+/// smallest size that a child can shrink to.
 pub(super) fn arrange(
     layout: &UiLayout,
     items: &[Item],
@@ -64,7 +65,8 @@ pub(super) fn arrange(
             }
             flow.turned(clamped(&item.rules, flow.turned(size.max(Vec2::ZERO))))
         });
-        // Until it is placed, a slot's size is along the line and across it.
+        // Until a slot is placed, its size is measured along the line and across it, and not in X
+        // and Y.
         slots.extend(sized.map(|size| Slot { corner: Vec2::ZERO, size }));
         let own = &mut slots[range];
         let gained: f32 =
@@ -100,7 +102,7 @@ fn spread(justify: Justify, free: f32, count: f32) -> (f32, f32) {
 }
 
 impl Flow<'_> {
-    /// From the screen's axes to its own, or back.
+    /// Converts a vector between the screen's axes and the layout's own, in either direction.
     fn turned(&self, it: Vec2) -> Vec2 {
         if self.layout.direction == Direction::Row { it } else { Vec2::new(it.y, it.x) }
     }
@@ -113,7 +115,7 @@ impl Flow<'_> {
         ))
     }
 
-    /// The items of each line, and its size before any grows or shrinks.
+    /// Returns each line's range of items, and the line's size before any item grows or shrinks.
     fn lines(&self, room: f32) -> impl Iterator<Item = (Range<usize>, Vec2)> {
         let outer = move |item: &Item| self.base(item) + self.turned(around(item.rules.margin));
         let (mut outers, mut end) = (self.items.iter().map(outer).peekable(), 0_usize);

@@ -1,4 +1,4 @@
-//! Grids, which are CSS's, through taffy.
+//! Lays children out in a CSS grid, using taffy.
 
 use std::sync::Arc;
 
@@ -9,14 +9,15 @@ use taffy::{GridTemplateComponent, TaffyError};
 
 use super::layout::{Item, Slot};
 
-/// A grid's last solution, with all that it follows from. Solving builds a tree, which is slow.
+/// A grid's last layout, cached with the inputs that gave it. Solving again builds a tree, which is
+/// slow.
 #[derive(Debug, Default)]
 pub(super) struct Solved {
     tracks: Option<Tracks>,
     children: Vec<Child>,
-    /// That of the tracks.
+    /// The total size of the grid's columns and rows.
     pub(super) size: Vec2,
-    /// Each child's room.
+    /// Each child's position and size.
     pub(super) slots: Vec<Slot>,
 }
 
@@ -29,7 +30,7 @@ struct Tracks {
     room: [Option<f32>; 2],
 }
 
-/// What it is told of a child.
+/// What the solver is told about a child.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Child {
     size: Vec2,
@@ -42,7 +43,8 @@ struct Child {
 }
 
 impl Solved {
-    /// Brings it up to date. A side of `room` that is not given is that of the content.
+    /// Solves the grid again if its inputs have changed. On an axis where `room` is `None`, the
+    /// grid takes the size of its content.
     pub(super) fn update(
         &mut self,
         grid: &UiGrid,
@@ -130,7 +132,8 @@ fn style_of(&Child { size: own, aligns, margin, min_size, max_size, cells }: &Ch
     }
 }
 
-/// A share may be smaller than what is in it, as a child's size is 1 until it is given another.
+/// Converts the size of a column or a row. A share is allowed to be smaller than its content,
+/// because a child's size is 1 by default.
 fn track(size: &TrackSize) -> GridTemplateComponent<String> {
     match *size {
         TrackSize::Auto => auto(),

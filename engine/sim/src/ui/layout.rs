@@ -1,4 +1,5 @@
-//! Where elements are. It follows from the world and the screen alone, and is worked out as it is asked for.
+//! Works out where UI elements are. The layout depends only on the world and the screen, and each
+//! part is computed when it is first asked for.
 
 use glam::{DQuat, DVec2, Vec2};
 use gullin_world::components::{
@@ -9,26 +10,28 @@ use gullin_world::{EntityId, Store, World};
 use super::widget::{Height, Kind, Widget};
 use super::{Placed, Screen, flex, grid};
 
-/// Memory for laying out. No result depends on what it holds, so a clone starts empty.
+/// Reusable memory for laying out. No result depends on what it holds, so a clone starts empty.
 #[derive(Debug, Default)]
 pub struct LayoutCache {
     chains: Store<Chain>,
-    /// What its parent gave each child.
+    /// The position and size that each child got from its container.
     slots: Store<Slot>,
     own_sizes: Store<Vec2>,
     contents: Store<Vec2>,
-    /// Unlike the rest, these last from one layout to the next.
+    /// The measured size of each text. This and the grids' caches are kept from one layout to the
+    /// next.
     measured: Store<Measured>,
-    /// Each grid as it was measured, and as it was arranged in the room that it then got.
+    /// Each grid as it was measured. `grid_slots` has each as it was then arranged in its final
+    /// room.
     grid_sizes: Store<grid::Solved>,
     grid_slots: Store<grid::Solved>,
-    /// Lists that are not in use. Containers nest, so several can be at once.
+    /// Spare lists to reuse. Containers nest, so several can be in use at once.
     spare: Vec<Children>,
     /// The list that the next search for widgets fills.
     pub(super) widgets: Vec<Widget>,
 }
 
-/// A world on a screen.
+/// The layout of one world on one screen.
 #[derive(Debug)]
 pub struct Layout<'a> {
     pub(super) cache: &'a mut LayoutCache,
@@ -36,10 +39,11 @@ pub struct Layout<'a> {
     pub(super) screen: Screen,
 }
 
-/// What an element is given by its ancestors. Scale is a size here, and is never passed down.
+/// What an element inherits from its ancestors. On the overlay, scale is a size and is never
+/// inherited.
 #[derive(Clone, Copy, Debug, Default)]
 struct Chain {
-    /// That of the outermost element.
+    /// The anchor of the outermost element.
     anchor: Option<Anchor>,
     offset: DVec2,
     rotation: DQuat,
@@ -48,7 +52,8 @@ struct Chain {
     art: Option<(i32, u8, f32)>,
 }
 
-/// A child's room: its top left, right and down from that of its parent's content, and its size.
+/// The room that a container gives to a child: its size, and its top-left corner measured right and
+/// down from the corner of the container's content.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Slot {
     pub(super) corner: Vec2,
@@ -83,7 +88,7 @@ impl Clone for LayoutCache {
 }
 
 impl LayoutCache {
-    /// Begins on a world as it is now.
+    /// Starts a layout of the world as it is now.
     pub fn lay_out<'a>(&'a mut self, world: &'a World, screen: Screen) -> Layout<'a> {
         self.chains.clear();
         self.slots.clear();
@@ -113,14 +118,14 @@ impl Layout<'_> {
         (stated.max(laid_out) - self.size(entity).y.abs()).max(0.0)
     }
 
-    /// How far it has.
+    /// How far a scroll region has moved its content.
     pub fn scrolled(&mut self, entity: EntityId) -> f32 {
         self.world
             .get::<UiScroll>(entity)
             .map_or(0.0, |it| it.offset.min(self.travel(entity)).max(0.0))
     }
 
-    /// How late an entity is drawn.
+    /// Returns an entity's place in the overlay's draw order.
     pub(super) fn height(&mut self, entity: EntityId) -> Height {
         Height::new(self.chain(entity).art, self.world.rank(entity))
     }
@@ -199,7 +204,7 @@ impl Layout<'_> {
         self.cache.slots.get(entity).copied()
     }
 
-    /// Its size before any parent has a say.
+    /// Returns an element's size before its container changes it.
     fn own_size(&mut self, entity: EntityId) -> Vec2 {
         let (scale, fits) = (self.scale(entity), self.fits(entity));
         if fits == [false; 2] && self.world.get::<UiBox>(entity).is_none() {
@@ -218,7 +223,7 @@ impl Layout<'_> {
         size
     }
 
-    /// The size of its children or its words, with its padding.
+    /// Returns the size of an element's children or its text, including its padding.
     fn content(&mut self, entity: EntityId) -> Vec2 {
         if let Some(size) = self.cache.contents.get(entity) {
             return *size;
@@ -254,7 +259,7 @@ impl Layout<'_> {
         Some(block)
     }
 
-    /// The caller puts it back among the spare ones.
+    /// Collects a container's items in order. The caller should return the list to `spare`.
     fn children(&mut self, container: EntityId) -> Children {
         let Children { mut items, mut slots } = self.cache.spare.pop().unwrap_or_default();
         items.clear();
@@ -301,12 +306,12 @@ pub(super) fn sides([top, right, bottom, left]: [f32; 4]) -> [Vec2; 2] {
     [Vec2::new(left, top), Vec2::new(right, bottom)].map(|it| it.max(Vec2::ZERO))
 }
 
-/// What it adds to a width and a height.
+/// Returns what a margin or a padding adds to a width and a height.
 pub(super) fn around(edges: [f32; 4]) -> Vec2 {
     sides(edges).into_iter().sum()
 }
 
-/// The least size beats the greatest.
+/// Clamps a size to an element's limits. If the limits conflict, the minimum wins.
 pub(super) fn clamped(rules: &UiBox, size: Vec2) -> Vec2 {
     let most = Vec2::from(rules.max_size.map(|it| if it > 0.0 { it } else { f32::MAX }));
     size.min(most).max(rules.min_size.into())

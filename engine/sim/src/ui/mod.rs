@@ -30,15 +30,15 @@ use widget::{Kind, Widget, Widgets};
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Ui {
-    /// The one under the pointer.
+    /// The widget under the pointer.
     pub hovered: Option<EntityId>,
-    /// The one that keys and pads work.
+    /// The widget that has the focus, and so takes keys and gamepad input.
     pub focused: Option<EntityId>,
-    /// Those that a press is resting on.
+    /// The widgets that are being held down.
     pub held: Vec<EntityId>,
-    /// Those that a press has just been completed on.
+    /// The widgets on which a press was completed in this step.
     pub pressed: Vec<EntityId>,
-    /// Those whose value the person has just changed.
+    /// The widgets whose value the player changed in this step.
     pub changed: Vec<EntityId>,
     /// The field that Enter has just been pressed in.
     pub submitted: Option<EntityId>,
@@ -48,7 +48,8 @@ pub struct Ui {
     caret: [usize; 2],
     /// The widgets with `autofocus` that the last step saw, in order of handle.
     offered: Vec<EntityId>,
-    /// The last stroke, and for how many steps it has been held.
+    /// The last key that can repeat, as an index into the table of strokes, and for how many steps
+    /// it has been held.
     repeat: Option<(usize, u32)>,
 }
 
@@ -68,7 +69,8 @@ pub fn is_widget(world: &World, entity: EntityId) -> bool {
 }
 
 impl Sim {
-    /// Reads the pointer, the keys and the pads into the widgets, and returns any text that was copied.
+    /// Applies this step's pointer, key and gamepad input to the widgets. Returns any text that was
+    /// copied.
     pub fn work_widgets(&mut self, world: &mut World, cache: &mut LayoutCache) -> Option<Arc<str>> {
         let (screen, Self { ui, input, .. }) = (self.screen(), self);
         [&mut ui.held, &mut ui.pressed, &mut ui.changed].into_iter().for_each(Vec::clear);
@@ -106,7 +108,8 @@ impl Turn<'_> {
         self.widgets.get(self.world, self.ui.focused?).copied()
     }
 
-    /// Takes the focus from what can no longer have it, and gives it to what has just appeared and wants it.
+    /// Takes the focus from a widget that can no longer have it, and gives it to an `autofocus`
+    /// widget that has just appeared.
     fn offer_focus(&mut self) {
         let offered = self.widgets.list.iter().filter(|it| it.autofocus && it.takes_focus());
         let is_lost =
@@ -122,7 +125,7 @@ impl Turn<'_> {
         }
     }
 
-    /// A list closes when the focus leaves it.
+    /// Moves the focus, and closes any open dropdown that the focus has left.
     fn focus(&mut self, entity: Option<EntityId>) {
         if std::mem::replace(&mut self.ui.focused, entity) != entity {
             self.ui.caret = [usize::MAX; 2];
@@ -163,7 +166,7 @@ impl Turn<'_> {
         }
     }
 
-    /// Moves a region's content up, and returns how far it went.
+    /// Scrolls a region's content up by a distance, and returns how far it really moved.
     fn scroll(&mut self, region: &Widget, by: f64) -> f64 {
         let Some(scroll) = self.world.get_mut::<UiScroll>(region.entity).filter(|it| !it.disabled)
         else {

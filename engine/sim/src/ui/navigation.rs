@@ -1,4 +1,4 @@
-//! Working widgets with keys and pads.
+//! Controls widgets with keys and gamepads.
 
 use glam::DVec2;
 use gullin_world::EntityId;
@@ -8,13 +8,14 @@ use super::widget::{Kind, Widget, is_within};
 use super::{Turn, options, set_slider, values};
 use crate::{Key, PadButton, Switch};
 
-/// The steps for which a stroke is held before it repeats, and between repeats. They are counted
-/// here and not by the system, so that a replay repeats as its recording did.
+/// The number of steps before a held key repeats, and the number between repeats. The engine counts
+/// these itself, and not the operating system, so that a replay repeats keys as its recording did.
 const REPEAT: [u32; 2] = [24, 3];
-/// The share of its range that a stroke moves a slider with no step.
+/// The fraction of its range by which one key press moves a slider that has no `step`.
 const NUDGE: f32 = 0.05;
 
-/// Each key that works widgets, the pad's button that does the same, and whether holding it repeats.
+/// Each key that controls widgets, the gamepad button that does the same, and whether holding it
+/// repeats.
 const STROKES: [(Key, Option<PadButton>, bool); 16] = [
     (Key::A, None, false),
     (Key::C, None, false),
@@ -90,7 +91,8 @@ impl Turn<'_> {
             let along =
                 if it.orientation == Orientation::Horizontal { way.x } else { way.y } as f32;
             let step = if it.step > 0.0 { it.step } else { (it.max - it.min) * NUDGE };
-            // From between two steps, as `max` can be, the nearer is not skipped.
+            // The value can lie between two steps, as `max` can. Then move to the next step in that
+            // direction, without skipping it.
             let (steps, is_stepped) = ((it.value - it.min) / step * along, it.step > 0.0);
             let stepped = it.min + ((steps + 1e-3).floor() + 1.0) * along * step;
             (along != 0.0).then_some(if is_stepped { stepped } else { it.value + along * step })
@@ -109,7 +111,7 @@ impl Turn<'_> {
         self.reachable().filter(|it| !matches!(it.kind, Kind::Field | Kind::Slider))
     }
 
-    /// Opening a list puts the focus on its chosen row.
+    /// Presses the focused widget. Opening a dropdown puts the focus on its selected option.
     fn activate(&mut self) {
         let Some(widget) = self.pressable() else { return };
         self.press(widget);
@@ -136,7 +138,8 @@ impl Turn<'_> {
         self.world.get::<UiDropdown>(dropdown)?.open.then_some(dropdown)
     }
 
-    /// Gives the focused slider the value that `choose` has for it, and says whether there was one.
+    /// Sets the focused slider to the value that `choose` returns, and returns whether there was
+    /// such a slider and value.
     fn slide(&mut self, choose: impl Fn(&UiSlider) -> Option<f32>) -> bool {
         let Some(Widget { entity, .. }) = self.reachable() else { return false };
         let Some((slider, value)) = self
@@ -150,7 +153,8 @@ impl Turn<'_> {
         true
     }
 
-    /// Where the focus could go: within an open list, or else to anything that is not covered.
+    /// The widgets that the focus could move to: the options of an open dropdown, or else any
+    /// widget that is not covered.
     fn candidates(&self) -> impl DoubleEndedIterator<Item = &Widget> + Clone {
         let list = self.open_list();
         self.widgets.list.iter().filter(move |it| {
@@ -172,7 +176,8 @@ impl Turn<'_> {
         .copied()
     }
 
-    /// Rows of the same scroll region come first, and then what is most nearly in line.
+    /// Returns the widget to move the focus to in a direction. Widgets in the same scroll region
+    /// are preferred, and then those that are nearest and most in line.
     fn nearest(&self, way: DVec2) -> Option<Widget> {
         let Some(from) = self.reachable() else {
             return self.candidates().find(|it| it.autofocus).copied();
@@ -190,7 +195,8 @@ impl Turn<'_> {
             };
             let gaps = apart.abs() - from.placed.reach() - to.placed.reach();
             let (ahead, off_line) = (apart.dot(way), gaps.dot(aside).max(0.0));
-            // One that is mostly beside it, and overlaps it along the way, is not that way at all.
+            // A widget that overlaps this one along the direction, and lies mostly to one side,
+            // does not count as being in that direction.
             let is_that_way = ahead > 1e-6 && gaps.dot(way.abs()) >= gaps.dot(aside).min(-1e-6);
             let is_hidden = !is_sibling && !to.placed.lets_through(to.placed.centre);
             is_that_way.then(|| {

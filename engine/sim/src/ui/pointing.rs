@@ -1,4 +1,5 @@
-//! Widgets under the mouse and the fingers. Each finger works its own, so one can steer while another fires.
+//! Controls widgets with the mouse and the fingers. Each finger can hold a different widget, so one
+//! can steer while another fires.
 
 use gullin_world::EntityId;
 use gullin_world::components::{Orientation, UiDropdown, UiSlider};
@@ -7,12 +8,12 @@ use super::widget::{Kind, Widget, is_within};
 use super::{Turn, set_slider};
 use crate::input::{Contact, thresholds};
 
-/// What a press has hold of.
+/// The widgets that one press is acting on.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize)]
 pub(crate) struct Grip {
-    /// What it began on, until it turns into scrolling.
+    /// The widget that the press began on. It is cleared if the press turns into scrolling.
     widget: Option<EntityId>,
-    /// The region that it would scroll.
+    /// The scroll region that dragging this press would scroll.
     region: Option<EntityId>,
 }
 
@@ -41,14 +42,14 @@ impl Turn<'_> {
         self.widgets.at(self.world, self.screen.to_overlay(pixel)).copied()
     }
 
-    /// The nearest one with somewhere to go.
+    /// Returns the nearest enabled scroll region, at or above a widget, that has room to scroll.
     fn region_of(&self, widget: &Widget) -> Option<Widget> {
         let mut above =
             self.world.line(widget.entity).filter_map(|it| self.widgets.get(self.world, it));
         above.find(|it| it.travel > 0.0 && !it.is_disabled).copied()
     }
 
-    /// A press outside an open list only closes it.
+    /// Starts a press. A press outside an open dropdown only closes the dropdown.
     fn begin(&mut self, contact: &mut Contact) {
         let under = self.under(contact.start);
         let is_outside =
@@ -78,7 +79,8 @@ impl Turn<'_> {
             contact.grip.region.and_then(|it| self.widgets.get(self.world, it)).copied()
             && f64::from(contact.reach) > f64::from(thresholds(self.world).slop) * unit
         {
-            // The content catches up with the part of the drag that could still have been a click.
+            // When scrolling starts, the content catches up with the part of the drag that was
+            // within the slop.
             let from =
                 if contact.grip.widget.take().is_some() { contact.start } else { contact.previous };
             self.scroll(&region, f64::from(from.y - contact.at.y) / unit);

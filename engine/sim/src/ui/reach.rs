@@ -1,4 +1,5 @@
-//! Where a person would press in order to reach something, or why they could not.
+//! Finds the pixel that a person would press in order to reach an entity, or the reason why they
+//! could not reach it.
 
 use glam::{DVec2, Vec2};
 use gullin_world::components::{ShapeBlend, ShapeKind, UiImage, UiShape};
@@ -7,15 +8,16 @@ use gullin_world::{EntityId, Problem};
 use super::widget::{Height, Kind, Widgets, are_related, is_within};
 use super::{Layout, Placed, is_widget};
 
-/// Through less alpha than this, what is behind can still be made out.
+/// An element with at least this alpha counts as hiding what is behind it.
 const OPAQUE: f32 = 0.95;
 
 impl Layout<'_> {
-    /// The pixel that is some share of the way right and down an element, provided that a press
-    /// there would reach it.
+    /// Returns the pixel at a fraction `share` of the way right and down an element. It fails if a
+    /// press there would not reach the element.
     pub fn reach(&mut self, entity: EntityId, share: DVec2) -> Result<Vec2, Problem> {
         let (world, placed) = (self.world, self.place(entity));
-        // A press is at the top left of its pixel, so one on an edge is brought a pixel inside.
+        // A press lands on the top left of its pixel, so a point on the element's edge is moved one
+        // pixel inside.
         let room = (placed.size.abs() / 2.0 - 1.0 / self.screen.unit()).max(DVec2::ZERO);
         let ([x, y], own) = (placed.axes(), ((share - 0.5) * placed.size).min(room).max(-room));
         let point = placed.centre + x * own.x - y * own.y;
@@ -33,7 +35,7 @@ impl Layout<'_> {
         }
     }
 
-    /// The same for anything that is seen at a place in the frame.
+    /// Like [`reach`](Self::reach), for any entity that is seen at a given position in the frame.
     pub fn reach_at(&mut self, entity: EntityId, place: DVec2) -> Result<Vec2, Problem> {
         let (world, size, pixel) =
             (self.world, self.screen.viewport.size(), (place + 1e-3).floor());
@@ -45,7 +47,8 @@ impl Layout<'_> {
             )));
         }
         let (pixel, widgets) = (pixel.as_vec2(), Widgets::find(self));
-        // A scroll region is dragged through its rows, but any other widget must take the press.
+        // A scroll region can be dragged by its rows, but any other widget must take the press
+        // itself.
         let is_pressed_itself = Kind::of(world, entity).is_some_and(|it| it != Kind::Scroll);
         match widgets.at(world, self.screen.to_overlay(pixel)) {
             Some(top)
@@ -97,7 +100,7 @@ impl Layout<'_> {
             .note(format!("at pixel ({}, {})", pixel.x, pixel.y))
     }
 
-    /// An opaque image or rectangle of a higher layer that is over all of an element.
+    /// Finds an opaque image or rectangle, on a higher layer, that covers the whole of an element.
     fn hidden_by(&mut self, entity: EntityId, placed: &Placed) -> Option<EntityId> {
         let (world, [x, y]) = (self.world, placed.axes());
         let layer = self.height(entity).layer;

@@ -2,7 +2,8 @@ use glam::{DQuat, DVec2, DVec3, Vec2};
 use gullin_frame::Viewport;
 use gullin_world::components::Anchor;
 
-/// The frame that the overlay is on. That is two units tall, with zero in its middle and +Y up.
+/// The frame that the overlay is laid out on. The overlay is two units tall, with zero in its
+/// middle and +Y up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Screen {
     /// Its size.
@@ -17,26 +18,27 @@ pub struct Screen {
 pub struct Placed {
     /// Its middle.
     pub centre: DVec2,
-    /// Its turn, and those of its ancestors.
+    /// The element's rotation, including its ancestors'.
     pub rotation: DQuat,
-    /// Negative mirrors.
+    /// The element's size. A negative size mirrors it.
     pub size: DVec2,
-    /// The lower left and upper right of what the scroll regions above it let through.
+    /// The lower-left and upper-right corners of the rectangle that scroll regions clip the element
+    /// to.
     pub clip: Option<[DVec2; 2]>,
 }
 
 impl Screen {
-    /// A place in pixels, on the overlay.
+    /// Converts a position in pixels to overlay units.
     pub fn to_overlay(self, pixel: Vec2) -> DVec2 {
         (pixel.as_dvec2() - self.viewport.size() / 2.0) * DVec2::new(1.0, -1.0) / self.unit() + 0.0
     }
 
-    /// The reverse.
+    /// Converts a position in overlay units to pixels.
     pub(crate) fn to_pixels(self, point: DVec2) -> DVec2 {
         point * DVec2::new(1.0, -1.0) * self.unit() + self.viewport.size() / 2.0
     }
 
-    /// The pixels in one of its units.
+    /// The number of pixels in one overlay unit.
     pub(super) fn unit(self) -> f64 {
         self.viewport.size().y / 2.0
     }
@@ -50,18 +52,19 @@ impl Screen {
 }
 
 impl Placed {
-    /// Its own X and Y, each of one unit.
+    /// The element's own X and Y axes, as unit vectors on the overlay.
     pub fn axes(&self) -> [DVec2; 2] {
         [DVec3::X, DVec3::Y].map(|axis| (self.rotation * axis).truncate())
     }
 
-    /// Where a point is in it, from −0.5 to 0.5 inside. Not finite if it has no area.
+    /// Returns a point's position within the element, where the inside runs from −0.5 to 0.5. The
+    /// result is not finite if the element has no area.
     pub(super) fn within(&self, point: DVec2) -> DVec2 {
         let ([x, y], away) = (self.axes(), point - self.centre);
         DVec2::new(away.perp_dot(y), x.perp_dot(away)) / x.perp_dot(y) / self.size
     }
 
-    /// Whether a point is on the part of it that shows.
+    /// Whether a point is on the visible part of the element.
     pub(super) fn contains(&self, point: DVec2) -> bool {
         self.within(point).abs().cmple(DVec2::splat(0.5)).all() && self.lets_through(point)
     }
@@ -70,13 +73,13 @@ impl Placed {
         self.clip.is_none_or(|[low, high]| point.cmpge(low).all() && point.cmple(high).all())
     }
 
-    /// Half the size of the upright box around it.
+    /// Half the size of the element's axis-aligned bounding box.
     pub(super) fn reach(&self) -> DVec2 {
         let [x, y] = self.axes();
         ((x * self.size.x).abs() + (y * self.size.y).abs()) / 2.0
     }
 
-    /// Its middle or, if that is scrolled out of view, the nearest point that is not.
+    /// The element's centre or, if that is scrolled out of view, the nearest point in view.
     pub(super) fn shown_centre(&self) -> DVec2 {
         self.clip.map_or(self.centre, |[low, high]| self.centre.max(low).min(high))
     }

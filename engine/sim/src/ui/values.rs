@@ -40,14 +40,15 @@ pub fn set_slider(slider: &mut UiSlider, value: f32) -> bool {
     std::mem::replace(&mut slider.value, value) != value
 }
 
-/// A step such as 0.1 is taken as it was written, so that three of them are 0.3.
+/// Converts a step to the `f64` with the same decimal digits, so that three steps of 0.1 make 0.3.
 fn as_written(step: f32) -> Option<f64> {
     let mut digits = Cursor::new([0_u8; 32]);
     write!(digits, "{step:e}").ok()?;
     std::str::from_utf8(&digits.get_ref()[..digits.position() as usize]).ok()?.parse().ok()
 }
 
-/// Gives a field as much of a text as it can hold, on one line, and says whether that changed it.
+/// Sets a field's text, without control characters and cut to the field's maximum length. Returns
+/// whether that changed the field.
 pub fn set_text(field: &mut UiTextInput, text: &str) -> bool {
     let text: String =
         text.chars().filter(|it| !it.is_control()).take(field.max_length as usize).collect();
@@ -60,7 +61,8 @@ pub fn options(world: &World, dropdown: EntityId) -> impl Iterator<Item = Entity
     all.filter(move |&it| owner(world, it).is_some_and(|(owner, _)| owner == dropdown))
 }
 
-/// The dropdown that an option is under, and the child of that which leads to it.
+/// Returns the dropdown that an option belongs to, and the dropdown's child that is or contains the
+/// option.
 pub(super) fn owner(world: &World, option: EntityId) -> Option<(EntityId, EntityId)> {
     world.line(option).find_map(|child| {
         Some((world.parent(child).filter(|&it| world.get::<UiDropdown>(it).is_some())?, child))

@@ -14,7 +14,8 @@ use super::{Layout, Placed};
 
 macro_rules! kinds {
     ($($kind:ident: $type:ty, $autofocus:expr;)*) => {
-        /// What a widget is. An entity with several of their components is the first of these.
+        /// The kind of a widget. An entity that has several widget components counts as the first
+        /// of these kinds.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(super) enum Kind {
             $($kind,)*
@@ -62,7 +63,7 @@ kinds! {
 
 /// The widgets that are active.
 pub(super) struct Widgets {
-    /// In the order of the entity list.
+    /// The widgets, in the order of the entity list.
     pub(super) list: Vec<Widget>,
     /// Built the first time that a step asks whether a widget is covered.
     covers: OnceCell<Covers>,
@@ -76,22 +77,24 @@ pub(super) struct Widget {
     pub(super) autofocus: bool,
     pub(super) placed: Placed,
     pub(super) height: Height,
-    /// How far it can scroll.
+    /// How far the widget can scroll, if it is a scroll region.
     pub(super) travel: f32,
 }
 
-/// How late an element is drawn. One that draws nothing is as late as the nearest ancestor that does.
+/// An element's place in the overlay's draw order, where a greater height is in front. An element
+/// that draws nothing uses the layer, group and Z of its nearest ancestor that does.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) struct Height {
     pub(super) layer: i32,
-    /// Images, then shapes, then text.
+    /// The order within a layer: images, then shapes, then text.
     group: u8,
     z: f32,
     rank: u32,
 }
 
 impl Height {
-    /// `art` is [that](Self::of_art) of the entity, or of its nearest ancestor that draws.
+    /// Makes a height. `art` is the result of [`of_art`](Self::of_art) for the entity, or for its
+    /// nearest ancestor that draws.
     pub(super) fn new(art: Option<(i32, u8, f32)>, rank: u32) -> Self {
         let (layer, group, z) = art.unwrap_or_default();
         Self { layer, group, z, rank }
@@ -113,7 +116,8 @@ impl Widgets {
         Some(&self.list[position]).filter(|widget| widget.entity == entity)
     }
 
-    /// The one that takes a press at a point. A widget never takes it from one that is inside it.
+    /// Returns the widget that takes a press at a point. A widget never takes a press from one of
+    /// its own descendants.
     pub(super) fn at(&self, world: &World, point: DVec2) -> Option<&Widget> {
         let hit = || self.list.iter().filter(|it| it.placed.contains(point));
         let top = hit().reduce(|top, it| if it.height > top.height { it } else { top })?;
@@ -125,7 +129,7 @@ impl Widgets {
         }))
     }
 
-    /// Whether another, such as a modal's backdrop, is over its middle.
+    /// Whether another widget, such as a dialog's backdrop, covers this widget's centre.
     pub(super) fn is_covered(&self, world: &World, widget: &Widget) -> bool {
         let point = widget.placed.shown_centre();
         let own_scroll = self
@@ -141,7 +145,7 @@ impl Widgets {
         })
     }
 
-    /// The nearest of a kind among an entity and its ancestors.
+    /// Returns the nearest widget of a kind, among an entity and its ancestors.
     pub(super) fn above(&self, world: &World, entity: EntityId, kind: Kind) -> Option<&Widget> {
         self.get(world, world.line(entity).find(|&it| Kind::of(world, it) == Some(kind))?)
     }
@@ -153,7 +157,7 @@ impl Widget {
     }
 }
 
-/// Whether an entity is another, or is under it.
+/// Whether an entity is `outer`, or is a descendant of `outer`.
 pub(super) fn is_within(world: &World, entity: EntityId, outer: EntityId) -> bool {
     world.line(entity).any(|it| it == outer)
 }
