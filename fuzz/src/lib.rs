@@ -10,11 +10,12 @@ use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
+use gullin_disk as disk;
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_runner::Scenario;
 use gullin_session::{Codebase, Session, SessionOptions};
 use gullin_text::{Align, Font, Layout, Style, Words, Wrap, fill_template};
-use gullin_world::{AssetSource, MemorySource, SceneDocument, Sheet, SourceFile, disk};
+use gullin_world::{AssetSource, MemorySource, SceneDocument, Sheet, SourceFile};
 
 const CAMERA: &str = r#"{ "id": "camera", "name": "Hero", "transform_3d": { "position": [0, 0, 5] }, "components": {
     "sindri.camera": { "projection": "orthographic", "vertical_size": 9, "near": 0.1, "far": 100 } } }"#;

@@ -4,10 +4,11 @@ use std::fs;
 use std::io::Cursor;
 use std::sync::Arc;
 
+use gullin_disk as disk;
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_session::{Session, SessionOptions};
 use gullin_sim::Key;
-use gullin_world::{MemorySource, SceneDocument, SourceFile, disk};
+use gullin_world::{MemorySource, SceneDocument, SourceFile};
 use serde_json::{Value, json};
 
 use crate::row::{Row, Work};

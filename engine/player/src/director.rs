@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
+use gullin_disk::FileSaves;
 use gullin_frame::Viewport;
 use gullin_session::Session;
-use gullin_sim::{FileSaves, SaveKeeper};
-use gullin_world::disk::OpenScene;
-use gullin_world::{Problem, Problems};
+use gullin_sim::SaveKeeper;
+use gullin_world::{OpenScene, Problem, Problems};
 
 /// Whoever opened the window: they know where the game's files are, and may play it for a while.
 pub trait Director {

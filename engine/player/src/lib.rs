@@ -18,10 +18,8 @@ mod letters;
 mod run;
 mod sound;
 mod timeline;
-mod watch;
 mod window;
 
 pub use director::{Director, Lead, Notice, Settings};
 pub use sound::check_clip;
-pub use watch::{FolderWatch, WatchDepth};
 pub use window::{Ending, PlayError, play, play_then};

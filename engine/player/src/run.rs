@@ -5,8 +5,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
+use gullin_disk::FileSaves;
 use gullin_session::{Inbox, Output, Session};
-use gullin_sim::{FileSaves, SaveError, SaveKeeper};
+use gullin_sim::{SaveError, SaveKeeper};
 use gullin_world::{Problem, Problems};
 
 use crate::clock::Clock;

@@ -42,9 +42,7 @@ pub use input::{
 pub use lighting::{LightCache, Lights};
 pub use projected::PosedMap;
 pub use rng::Rng;
-pub use saves::{
-    FileSaves, MemorySaves, SaveBackend, SaveError, SaveKeeper, SaveStatus, SaveStore, Saved,
-};
+pub use saves::{MemorySaves, SaveBackend, SaveError, SaveKeeper, SaveStatus, SaveStore, Saved};
 pub use sequences::{Playhead, Playheads, SequenceEvents};
 pub use tween::{Tween, Tweens};
 

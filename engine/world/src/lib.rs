@@ -20,7 +20,6 @@
 mod assets;
 mod budget;
 pub mod components;
-pub mod disk;
 mod document;
 mod easing;
 pub mod edit;
@@ -29,6 +28,7 @@ pub mod fields;
 mod json;
 mod limits;
 mod lookup;
+mod open_scene;
 mod prefab;
 mod problem;
 pub mod schema;
@@ -48,6 +48,7 @@ pub use document::{
 };
 pub use easing::Easing;
 pub use entity::EntityId;
+pub use open_scene::OpenScene;
 pub use problem::{Place, Problem, ProblemKind, Problems};
 pub use source_file::SourceFile;
 pub use store::Store;

@@ -1,7 +1,5 @@
 //! How much a project may ask for. Each is checked before the memory is taken; docs/limits.md lists them.
 
-use std::path::Path;
-
 /// In one file, from the prefabs of one scene, and in a running world.
 pub(crate) const MOST_ENTITIES: usize = 500_000;
 /// An object takes several hundred bytes once it is read, and any other value a few dozen.
@@ -11,9 +9,3 @@ pub(crate) const MOST_VALUES: usize = 20_000_000;
 pub(crate) const DEEPEST_JSON: usize = 127;
 pub(crate) const LONGEST_IMAGE_SIDE: u32 = 16_384;
 pub(crate) const MOST_PIXELS: u64 = 1 << 26;
-
-/// In MiB. Code and TOML take far more memory for each byte than data does.
-pub(crate) fn largest_file(path: &Path) -> u64 {
-    let has = |ending: &&str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
-    if ["toml", "decay", "wgsl"].iter().any(has) { 8 } else { 128 }
-}

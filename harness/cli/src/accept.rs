@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use gullin_disk as disk;
 use gullin_golden::{Captures, Failure, Standing, Trial};
 use gullin_runner::{Freshness, Mode, Scenario, Suite, all_skipped};
-use gullin_world::{Problem, Problems, disk, one_of};
+use gullin_world::{Problem, Problems, one_of};
 
 use crate::console::{aside, count, problem, say};
 use crate::selection::Selection;

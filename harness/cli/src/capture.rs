@@ -3,12 +3,13 @@
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
+use gullin_disk::{self as disk, FileSaves};
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_frame::Viewport;
 use gullin_runner::{Film, Gpu, Scenario};
 use gullin_session::{Output, Session, SessionOptions};
-use gullin_sim::{FileSaves, SaveError, SaveKeeper};
-use gullin_world::{Problem, Problems, disk};
+use gullin_sim::{SaveError, SaveKeeper};
+use gullin_world::{Problem, Problems};
 
 use crate::console::{aside, problem, say};
 use crate::guard::{self, Force, Kind};

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use gullin_disk::{self as disk, Project};
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_player::check_clip;
 use gullin_runner::{Projects, Scenario, Suite};
 use gullin_session::{Session, SessionOptions, Vocabulary};
 use gullin_text::Font;
-use gullin_world::disk::{self, Project};
 use gullin_world::{
     Problem, Problems, Profile, ProjectDocument, Sheet, check_shader, check_tile_set,
 };

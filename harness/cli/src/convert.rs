@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use gullin_disk as disk;
 use gullin_golden::write_atomically;
 use gullin_world::components::{Component, Tilemap};
 use gullin_world::edit::{Convert, Edit, History};
-use gullin_world::{AssetId, EntityId, Problem, Problems, World, disk, one_of};
+use gullin_world::{AssetId, EntityId, Problem, Problems, World, one_of};
 
 use crate::Status;
 use crate::console::{aside, problem};

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use gullin_disk as disk;
 use gullin_golden::{Options, Tolerance, compare, diff_image, read_png};
-use gullin_world::{Problem, Problems, disk};
+use gullin_world::{Problem, Problems};
 
 use crate::console::{aside, problem, say};
 use crate::guard::{Force, Kind, Output};

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use gullin_disk as disk;
 use gullin_runner::{Exploration, Explorer, Projects, Scenario};
-use gullin_world::{Problem, Problems, disk};
+use gullin_world::{Problem, Problems};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::console::{aside, count, problem, say};

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use gullin_disk as disk;
 use gullin_maps::export_pixelroot32;
 use gullin_world::components::{MapPlacement, ProjectedMap};
-use gullin_world::{Problem, Problems, World, disk};
+use gullin_world::{Problem, Problems, World};
 
 use crate::Status;
 use crate::console::{aside, count};

@@ -8,9 +8,10 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use gullin_disk as disk;
 use gullin_golden::{Digest, write_atomically};
 use gullin_runner::Find;
-use gullin_world::{Problem, disk};
+use gullin_world::Problem;
 
 use crate::console::problem;
 

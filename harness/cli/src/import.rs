@@ -3,9 +3,9 @@
 use std::io::Cursor;
 use std::path::PathBuf;
 
+use gullin_disk::{self as disk, Project};
 use gullin_frame::Viewport;
 use gullin_maps::import_tiled;
-use gullin_world::disk::{self, Project};
 use gullin_world::{Problems, ProjectDocument};
 
 use crate::Status;

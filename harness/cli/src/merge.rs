@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use gullin_disk as disk;
 use gullin_golden::{Captures, Failure, Status as Verdict, Trial};
 use gullin_runner::{Freshness, Suite, all_skipped, failed_run};
-use gullin_world::{Problem, Problems, disk};
+use gullin_world::{Problem, Problems};
 
 use crate::Status;
 use crate::console::{aside, problem, say};

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use gullin_world::{FORMAT_VERSION, Problem, Problems, SceneDocument, disk};
+use gullin_disk as disk;
+use gullin_world::{FORMAT_VERSION, Problem, Problems, SceneDocument};
 
 use crate::Status;
 use crate::check::{Kind, files_under};

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use gullin_disk as disk;
 use gullin_golden::Image;
-use gullin_world::{Problem, disk};
+use gullin_world::Problem;
 
 use crate::console::problem;
 use crate::guard::picture_mark;

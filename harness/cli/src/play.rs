@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use etcetera::BaseStrategy;
+use gullin_disk::{self as disk, FileSaves};
 use gullin_frame::Viewport;
 use gullin_golden::Digest;
 use gullin_player::{Director, Ending, Lead, Notice, Settings};
@@ -11,9 +12,8 @@ use gullin_runner::{
     Beginning, Gpu, Mode, Projects, Runner, Scenario, ScenarioFile, Screening, Suite,
 };
 use gullin_session::{Session, SessionOptions};
-use gullin_sim::{FileSaves, SaveKeeper};
-use gullin_world::disk::{self, OpenScene};
-use gullin_world::{Problem, Problems};
+use gullin_sim::SaveKeeper;
+use gullin_world::{OpenScene, Problem, Problems};
 
 use crate::console::{aside, problem, say};
 use crate::guard::{Force, Kind, Output};

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use gullin_disk as disk;
 use gullin_runner::{Beginning, Gpu, Mode, Recording, Runner, Scenario, ScenarioFile, Verdict};
 use gullin_session::Take;
-use gullin_world::{Problem, Problems, disk};
+use gullin_world::{Problem, Problems};
 
 use crate::Status;
 use crate::console::{aside, count, problem, say};

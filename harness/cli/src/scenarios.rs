@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use gullin_disk as disk;
 use gullin_golden::Standing;
 use gullin_runner::{Gpu, Listing, Mode, Orphans, Outcome, Runner, ScenarioFile, Suite, Verdict};
-use gullin_world::{Problem, disk};
+use gullin_world::Problem;
 use rayon::prelude::*;
 
 use crate::Status;

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use gullin_disk as disk;
 use gullin_runner::{Listing, Scenario, ScenarioFile, Suite};
-use gullin_world::{Problem, did_you_mean, disk};
+use gullin_world::{Problem, did_you_mean};
 
 #[derive(clap::Args)]
 pub(crate) struct Root {

@@ -7,9 +7,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use gullin_player::{FolderWatch, WatchDepth};
+use gullin_disk::{self as disk, FolderWatch, WatchDepth};
 use gullin_runner::{Outcome, Runner, Scenario, ScenarioFile, Verdict};
-use gullin_world::{Problems, ProjectDocument, disk};
+use gullin_world::{Problems, ProjectDocument};
 
 use crate::console::{aside, say};
 use crate::selection::Selection;

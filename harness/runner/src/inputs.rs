@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use gullin_disk as disk;
 use gullin_golden::{Digest, Trial};
-use gullin_world::{Problem, SourceFile, disk};
+use gullin_world::{Problem, SourceFile};
 
 use crate::Project;
 

@@ -1,12 +1,13 @@
 use std::path::Path;
 
 use gullin_decay::{SnippetKind, Value};
+use gullin_disk as disk;
 use gullin_draw::Drawer;
 use gullin_frame::Viewport;
 use gullin_golden::Image;
 use gullin_session::{Observed, Session, SessionOptions};
 use gullin_sim::{Control, InputEvent, Key};
-use gullin_world::{Problem, Problems, SourceFile, disk};
+use gullin_world::{Problem, Problems, SourceFile};
 
 use crate::Gpu;
 use crate::deadline::in_time;

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use gullin_disk as disk;
 use gullin_sim::Control;
-use gullin_world::{Problem, disk};
+use gullin_world::Problem;
 use toml_edit::{DocumentMut, Item, Table, Value};
 
 use crate::Scenario;

@@ -6,9 +6,10 @@ use std::process::ExitCode;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use clap::Parser;
+use gullin_disk as disk;
 use gullin_golden::accept_requested;
 use gullin_golden::report::annotations;
-use gullin_world::{Problem, disk};
+use gullin_world::Problem;
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 
 use crate::{Gpu, Listing, Mode, Runner, ScenarioFile, SetAside, Suite, Verdict, all_skipped};

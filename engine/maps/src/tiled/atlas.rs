@@ -5,7 +5,8 @@ use std::collections::btree_map::Entry;
 use std::path::PathBuf;
 
 use glam::{IVec2, UVec2};
-use gullin_world::{Problem, disk, unreadable_image};
+use gullin_disk as disk;
+use gullin_world::{Problem, unreadable_image};
 use image::{RgbaImage, imageops};
 use tiled::{Image, TileRenderSize, Tileset};
 

@@ -14,9 +14,10 @@ mod xml;
 use std::path::{Path, PathBuf};
 
 use glam::{DVec2, IVec2};
+use gullin_disk as disk;
 use gullin_grid::Bounds;
 use gullin_world::components::MapLayer;
-use gullin_world::{Problem, SceneDocument, SourceFile, disk};
+use gullin_world::{Problem, SceneDocument, SourceFile};
 use image::RgbaImage;
 
 use atlas::Atlas;

@@ -9,7 +9,8 @@ use std::fmt::Write;
 use std::io::Cursor;
 use std::path::Path;
 
-use gullin_world::{Problem, SourceFile, disk};
+use gullin_disk as disk;
+use gullin_world::{Problem, SourceFile};
 use quick_xml::escape::escape;
 use quick_xml::events::{BytesStart, Event};
 use tiled::{Loader, Map, ResourceReader};

@@ -1,7 +1,6 @@
 use gullin_session::SessionOptions;
 use gullin_sim::{Control, InputEvent, Key};
-use gullin_world::disk::OpenScene;
-use gullin_world::{MemorySource, SceneDocument, SourceFile};
+use gullin_world::{MemorySource, OpenScene, SceneDocument, SourceFile};
 
 use super::*;
 

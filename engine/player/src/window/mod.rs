@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use gullin_disk::FolderWatch;
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_render::{OpenError, Presenter};
 use gullin_session::{Session, Take};
@@ -21,7 +22,6 @@ use winit::window::{CursorGrabMode, Window, WindowId};
 use crate::costs::Costs;
 use crate::run::Run;
 use crate::sound::Sound;
-use crate::watch::FolderWatch;
 use crate::{Director, Notice, Settings, keys};
 
 /// How long to wait before drawing again, after a frame that did not reach the window.

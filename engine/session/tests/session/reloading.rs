@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use gullin_disk as disk;
 use gullin_session::{Session, SessionOptions};
-use gullin_world::{MemorySource, SceneDocument, SourceFile, disk};
+use gullin_world::{MemorySource, SceneDocument, SourceFile};
 use serde_json::{Value, json};
 
 use crate::{given, play, run, scene, session};

@@ -5,7 +5,7 @@ mod store;
 
 use std::io;
 
-pub use backends::{FileSaves, MemorySaves, SaveBackend};
+pub use backends::{MemorySaves, SaveBackend};
 pub use store::{SaveStatus, SaveStore, Saved};
 
 /// Two seconds.
@@ -85,10 +85,7 @@ impl<B: SaveBackend> SaveKeeper<B> {
 }
 
 #[cfg(test)]
-#[expect(clippy::disallowed_methods, reason = "these look at the files")]
 mod tests {
-    use std::fs;
-
     use super::*;
 
     fn with_best(mut store: SaveStore, best: f64) -> SaveStore {
@@ -174,27 +171,5 @@ mod tests {
         assert!(keeper.flush(&store).is_err());
         (0..500).for_each(|_| keeper.after_step(&store).unwrap());
         assert_eq!(keeper.backend().writes, 2);
-    }
-
-    #[test]
-    fn a_damaged_file_is_set_aside_and_a_newer_one_is_never_written_over() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("game.save");
-        let play = |stored: &str| {
-            fs::write(&path, stored).unwrap();
-            let (mut keeper, store) = SaveKeeper::open(FileSaves::new(&path));
-            keeper.flush(&store).unwrap();
-            assert_eq!(fs::read_to_string(&path).unwrap(), stored);
-            keeper
-                .flush(&with_best(store.clone(), 1.0))
-                .and_then(|()| keeper.flush(&with_best(store, 2.0)))
-        };
-        let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
-        play("first").and_then(|()| play("second")).unwrap();
-        assert_eq!([read("game.save.damaged"), read("game.save.damaged-2")], ["first", "second"]);
-        assert!(read("game.save").contains("2.0"));
-        assert!(matches!(play(r#"{"version":2}"#), Err(SaveError::Newer)));
-        assert_eq!(read("game.save"), r#"{"version":2}"#);
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
     }
 }

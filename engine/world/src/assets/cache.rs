@@ -39,7 +39,8 @@ impl AssetCache {
         folder
     }
 
-    pub(crate) fn all(&self, source: &dyn AssetSource) -> &[AssetId] {
+    /// The ids of all of a source's assets, which are listed only once.
+    pub fn all(&self, source: &dyn AssetSource) -> &[AssetId] {
         self.all.get_or_init(|| source.all())
     }
 

@@ -48,7 +48,7 @@ impl AssetId {
     }
 
     /// Whether it ends with this text, in any case.
-    pub(crate) fn has_ending(&self, ending: &str) -> bool {
+    pub fn has_ending(&self, ending: &str) -> bool {
         let start = self.0.len().saturating_sub(ending.len());
         self.0.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes())
     }

@@ -71,7 +71,7 @@ impl SceneDocument {
     }
 
     /// Scenes' file names once ended in `.json`, and either spelling finds either file.
-    pub(crate) fn names_agree(a: &str, b: &str) -> bool {
+    pub fn names_agree(a: &str, b: &str) -> bool {
         a.trim_end_matches(".json") == b.trim_end_matches(".json")
     }
 

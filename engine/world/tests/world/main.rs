@@ -9,7 +9,6 @@ mod layers;
 mod limits;
 mod migrations;
 mod prefabs;
-mod projects;
 mod refusals;
 mod saving;
 mod shaders;

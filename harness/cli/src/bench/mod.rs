@@ -4,12 +4,13 @@ mod tables;
 
 use std::path::{Path, PathBuf};
 
+use gullin_disk as disk;
 use gullin_frame::Viewport;
 use gullin_golden::Trial;
 use gullin_render::{Precision, Renderer};
 use gullin_runner::{Bench, Measurement, Scenario, Suite, Timeline};
 use gullin_session::{Session, SessionOptions};
-use gullin_world::{Problem, Problems, disk};
+use gullin_world::{Problem, Problems};
 
 use crate::console::{aside, problem, say};
 use crate::guard::{Force, Kind, Output};

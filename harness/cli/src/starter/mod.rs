@@ -5,10 +5,11 @@ mod workflow;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use gullin_disk as disk;
 use gullin_golden::write_atomically;
 use gullin_runner::Scenario;
 use gullin_session::{Session, SessionOptions};
-use gullin_world::{Problem, ProblemKind, Problems, ProjectDocument, disk};
+use gullin_world::{Problem, ProblemKind, Problems, ProjectDocument};
 
 use crate::Status;
 use crate::check::{self, Kind};

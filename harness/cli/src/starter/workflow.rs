@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use gullin_world::{Problem, disk};
+use gullin_disk as disk;
+use gullin_world::Problem;
 
 use crate::console::{aside, problem};
 

@@ -9,8 +9,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
+use gullin_disk as disk;
 use gullin_sim::{Control, InputEvent, Key, MouseButton, PadButton};
-use gullin_world::{Problem, Problems, disk};
+use gullin_world::{Problem, Problems};
 use rayon::prelude::*;
 
 use crate::inputs::relative;

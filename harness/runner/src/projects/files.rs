@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use gullin_disk as disk;
 use gullin_golden::Digest;
-use gullin_world::{AssetCache, AssetId, AssetSource, Problem, SourceFile, disk};
+use gullin_world::{AssetCache, AssetId, AssetSource, Problem, SourceFile};
 
 use super::memo::Memo;
 use crate::inputs::Inputs;

@@ -10,12 +10,12 @@ mod memo;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use gullin_disk as disk;
 use gullin_golden::Digest;
 use gullin_session::{Bot, Codebase, Vocabulary};
 use gullin_sim::Control;
-use gullin_world::disk::{self, OpenScene};
 use gullin_world::{
-    AssetId, AssetSource, Problem, Problems, ProjectDocument, SceneDocument, SourceFile,
+    AssetId, AssetSource, OpenScene, Problem, Problems, ProjectDocument, SceneDocument, SourceFile,
 };
 
 use crate::Scenario;

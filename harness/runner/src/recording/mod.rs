@@ -6,11 +6,11 @@ mod simplify;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use gullin_disk as disk;
 use gullin_draw::Drawer;
 use gullin_golden::{Blank, Name, Options};
 use gullin_session::{Session, SessionOptions, Take};
 use gullin_sim::{Control, InputEvent, SaveStatus, SaveStore, Saved, Touch};
-use gullin_world::disk;
 use gullin_world::{Problem, ProblemKind};
 use toml_edit::{Array, InlineTable, Table, Value, value};
 

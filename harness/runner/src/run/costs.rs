@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use gullin_disk as disk;
 use gullin_golden::Name;
-use gullin_world::{Place, Problem, disk};
+use gullin_world::{Place, Problem};
 
 use super::{Failed, Run};
 use crate::costs::{Costs, Counter, Tally};

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use gullin_disk as disk;
 use gullin_golden::{Failure, Location, Mismatch};
-use gullin_world::{Problem, disk};
+use gullin_world::Problem;
 
 use crate::Suite;
 use crate::inputs::relative;

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use gullin_disk as disk;
 use gullin_draw::{DrawOptions, Drawer, Finding};
 use gullin_frame::DrawList;
 use gullin_golden::{Cause, Image, Mismatch, Name, Options, Standing};
 use gullin_session::Session;
-use gullin_world::{Problem, disk};
+use gullin_world::Problem;
 
 use super::failed::Unmatched;
 use super::{Failed, Run};

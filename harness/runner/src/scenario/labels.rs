@@ -4,8 +4,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use gullin_disk as disk;
 use gullin_golden::Store;
-use gullin_world::disk;
 
 use super::file::{ScenarioFile, StepTable, StepsFile, each};
 use super::{Spanned, Variant, beside};

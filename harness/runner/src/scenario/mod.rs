@@ -20,14 +20,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gullin_disk as disk;
 use gullin_draw::Drawer;
 use gullin_frame::Viewport;
 use gullin_golden::{Name, Options, Store};
 use gullin_session::{Bot, Codebase, Session, SessionOptions};
 use gullin_sim::{InputEvent, MemorySaves, SaveKeeper, SaveStore};
-use gullin_world::disk::{self, OpenScene};
 use gullin_world::edit::Edit;
-use gullin_world::{Limits, Place, Problem, Problems, SourceFile};
+use gullin_world::{Limits, OpenScene, Place, Problem, Problems, SourceFile};
 
 pub(crate) use allowances::Allowances;
 pub(crate) use code::Code;

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use gullin_disk as disk;
 use gullin_sim::{MemorySaves, SaveStore, Saved};
-use gullin_world::{Problem, disk};
+use gullin_world::Problem;
 use schemars::JsonSchema;
 use serde::Deserialize;
 

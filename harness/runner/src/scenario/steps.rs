@@ -7,11 +7,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use gullin_decay::{SnippetKind, Type};
+use gullin_disk as disk;
 use gullin_frame::Viewport;
 use gullin_golden::{Name, folded};
 use gullin_session::Bot;
 use gullin_sim::Control;
-use gullin_world::{Problem, Problems, SourceFile, disk};
+use gullin_world::{Problem, Problems, SourceFile};
 
 use super::Spanned;
 use super::file::{RuleText, Several, StepTable, StepsFile, Text, each};

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use gullin_disk as disk;
 use gullin_golden::{Captures, Digest, Proposal, Refusal, Trial, differences};
-use gullin_world::{Problem, disk};
+use gullin_world::Problem;
 
 use super::{Suite, as_failure};
 use crate::explain::listed;

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use gullin_disk as disk;
 use gullin_golden::{check_portable, folded};
-use gullin_world::{Problem, disk};
+use gullin_world::Problem;
 
 use super::{ScenarioFile, Suite};
 use crate::Scenario;

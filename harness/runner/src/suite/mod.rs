@@ -7,8 +7,9 @@ mod orphans;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use gullin_disk as disk;
 use gullin_golden::{Failure, Status, Store, Trial};
-use gullin_world::{Problem, disk};
+use gullin_world::Problem;
 
 use crate::Scenario;
 pub use freshness::Freshness;

@@ -172,8 +172,7 @@ fn a_converted_map_draws_the_same() {
             r#""sindri.tilemap": {{ "texture": "t.png", "palette": ["0", "1"], "columns": 2, "rows": 2, "tiles": [1, 0, null, 1], "tile_overhang": 0.5, "layer": 3, "projection": "{projection}" }}, "sindri.script""#
         );
         fixture.edit_scene(r#""sindri.script""#, &map);
-        let scene =
-            gullin_world::disk::open_scene(&fixture.root().join("scenarios/game.scene")).unwrap();
+        let scene = gullin_disk::open_scene(&fixture.root().join("scenarios/game.scene")).unwrap();
         let (world, _) = gullin_world::World::load(&scene.document, scene.assets).unwrap();
         fixture.write("t.tileset", &world.tile_set_for(world.by_scene_id("red").unwrap()).unwrap());
         assert_passes(

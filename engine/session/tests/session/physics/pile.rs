@@ -1,7 +1,7 @@
 //! 200 bodies, for 1,000 steps.
 
+use gullin_disk as disk;
 use gullin_session::{Session, SessionOptions};
-use gullin_world::disk;
 
 /// The same in every process, and in debug and release builds: run this with `--release` too.
 const AFTER_1000_STEPS: &str = "1:34d11feb3332a63a";

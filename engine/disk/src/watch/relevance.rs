@@ -4,7 +4,6 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use gullin_world::disk;
 use notify::event::{ModifyKind, RemoveKind};
 use notify::{Event, EventKind};
 use walkdir::WalkDir;
@@ -58,5 +57,5 @@ fn moves_a_folder(kind: EventKind, path: &Path) -> bool {
 /// Whether a search of the project from `root` would reach a path.
 fn is_searched(path: &Path, root: &Path) -> bool {
     path.strip_prefix(root)
-        .is_ok_and(|inner| inner.iter().all(|name| disk::is_searched(&name.to_string_lossy())))
+        .is_ok_and(|inner| inner.iter().all(|name| crate::is_searched(&name.to_string_lossy())))
 }

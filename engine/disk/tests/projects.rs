@@ -1,8 +1,10 @@
+//! Opening projects and scenes from a folder.
+
 use std::fs;
 use std::path::Path;
 
+use gullin_disk::{Project, open_scene};
 use gullin_world::AssetId;
-use gullin_world::disk::{Project, open_scene};
 
 fn write(root: &Path, files: &[(&str, &str)]) {
     for (path, content) in files {

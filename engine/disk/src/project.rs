@@ -1,23 +1,25 @@
+//! A project's folder, and the files that its `sindri.toml` names.
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gullin_world::{
+    AssetId, AssetSource, Place, Problem, ProblemKind, ProjectDocument, SourceFile, did_you_mean,
+};
 use toml::Spanned;
 use toml::de::{DeString, DeTable};
 
-use super::folder::FolderSource;
-use super::names::{Names, holds};
-use super::{absolute, read_text, require_inside};
-use crate::{
-    AssetId, AssetSource, Place, Problem, ProblemKind, ProjectDocument, SourceFile, did_you_mean,
-};
+use crate::folder::FolderSource;
+use crate::names::{Names, holds};
+use crate::{absolute, read_text, require_inside};
 
 /// A folder with a `sindri.toml`.
 #[derive(Clone, Debug)]
 pub struct Project {
-    pub(super) folder: PathBuf,
+    pub(crate) folder: PathBuf,
     file: SourceFile,
-    pub(super) document: ProjectDocument,
-    pub(super) names: Arc<Names>,
+    pub(crate) document: ProjectDocument,
+    pub(crate) names: Arc<Names>,
 }
 
 impl Project {
@@ -30,13 +32,13 @@ impl Project {
     }
 
     /// Whether a folder has a project's file in it.
-    pub(super) fn is_in(folder: &Path) -> bool {
+    pub(crate) fn is_in(folder: &Path) -> bool {
         let name = ProjectDocument::FILE_NAME;
         folder.join(name).is_file() && holds(folder, name)
     }
 
     /// The nearest project above a file.
-    pub(super) fn around(file: &Path) -> Result<Option<Self>, Problem> {
+    pub(crate) fn around(file: &Path) -> Result<Option<Self>, Problem> {
         absolute(file)
             .ancestors()
             .skip(1)
@@ -63,7 +65,7 @@ impl Project {
             &self.asset_root(),
             scene
                 .strip_prefix("assets")
-                .and_then(|it| it.strip_prefix(['/', '\\']))
+                .and_then(|rest| rest.strip_prefix(['/', '\\']))
                 .unwrap_or(scene),
             scene,
         )
@@ -86,7 +88,7 @@ impl Project {
     }
 
     /// A problem for each stylesheet that it applies to its scenes.
-    pub(super) fn stylesheets(&self) -> Vec<Problem> {
+    pub(crate) fn stylesheets(&self) -> Vec<Problem> {
         let mut problems = Vec::new();
         for id in &self.document.include {
             if id.to_ascii_lowercase().ends_with(".weave") {
@@ -113,7 +115,7 @@ impl Project {
         let table = DeTable::parse(self.file.text()).ok();
         let keys = table
             .iter()
-            .filter_map(|it| it.get_ref().get("project")?.get_ref().as_table())
+            .filter_map(|table| table.get_ref().get("project")?.get_ref().as_table())
             .flat_map(DeTable::keys);
         let warn = |key: &Spanned<DeString<'_>>| {
             let help =
@@ -128,7 +130,7 @@ impl Project {
     }
 
     /// Finds a file under the name given or, since documents were renamed, with or without `.json`.
-    pub(super) fn resolve(&self, root: &Path, id: &str, written: &str) -> Result<PathBuf, Problem> {
+    pub(crate) fn resolve(&self, root: &Path, id: &str, written: &str) -> Result<PathBuf, Problem> {
         self.find_file(root, id).map_err(|problem| problem.at(self.place_of(written)))
     }
 
@@ -144,6 +146,6 @@ impl Project {
             }
         }
         let path = self.names.locate(root, id)?;
-        Err(Problem::invalid(format!("{} is not a file", super::display(&path))))
+        Err(Problem::invalid(format!("{} is not a file", crate::display(&path))))
     }
 }

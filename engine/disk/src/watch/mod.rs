@@ -88,7 +88,7 @@ impl Default for FolderWatch {
 impl FolderWatch {
     /// A watch that passes over whatever cannot be part of a game. It also reports any asset that was
     /// written between `since` and now.
-    pub(crate) fn of_assets(roots: &[PathBuf], since: Option<SystemTime>) -> Self {
+    pub fn of_assets(roots: &[PathBuf], since: Option<SystemTime>) -> Self {
         let mut watch = Self { only_assets: true, ..Self::default() };
         watch.follow(roots.iter().map(|root| (root.clone(), WatchDepth::Tree)).collect());
         if let Some(since) = since

@@ -1,32 +1,30 @@
-//! Projects on a disk. This is the only part of the engine that opens a file.
-#![expect(clippy::disallowed_methods, reason = "this module is the disk's AssetSource")]
+//! Projects, saves and watched folders on a file system.
+//!
+//! This is the only engine crate that opens a file. The others get their bytes through an
+//! [`AssetSource`] or a [`SaveBackend`](gullin_sim::SaveBackend), and this crate implements both.
 
 mod folder;
 mod names;
 mod paths;
 mod project;
+mod saves;
+mod watch;
 
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{AssetSource, Problem, ProjectDocument, SceneDocument, SourceFile, limits};
+use gullin_world::{AssetSource, OpenScene, Problem, ProjectDocument, SceneDocument, SourceFile};
+
 use folder::FolderSource;
 pub use folder::is_searched;
 pub use names::locate;
 use paths::not_found;
 pub use paths::{absolute, as_on_disk, display, require_inside};
 pub use project::Project;
-
-/// A scene, and the assets that its ids resolve against.
-#[derive(Clone, Debug)]
-pub struct OpenScene {
-    /// The scene, migrated to the current format.
-    pub document: SceneDocument,
-    /// Its project's asset root, or its own folder if it has no project.
-    pub assets: Arc<dyn AssetSource>,
-}
+pub use saves::FileSaves;
+pub use watch::{FolderWatch, WatchDepth};
 
 /// Opens a scene file. Given a project's folder or its `sindri.toml`, opens its main scene.
 pub fn open_scene(path: &Path) -> Result<OpenScene, Problem> {
@@ -38,16 +36,19 @@ pub fn open_scene(path: &Path) -> Result<OpenScene, Problem> {
         path = Project::open(&path)?.main_scene()?;
     }
     let project = Project::around(&path)?;
-    project.iter().try_for_each(|it| require_inside(&path, &it.folder))?;
+    if let Some(project) = &project {
+        require_inside(&path, &project.folder)?;
+    }
     Ok(OpenScene { document: read_scene(&path)?, assets: assets_in(project, &path) })
 }
 
 /// Reads a scene or, if its name says that it is one, a prefab.
 pub fn read_scene(path: &Path) -> Result<SceneDocument, Problem> {
     let name = path.to_string_lossy().to_ascii_lowercase();
-    match name.trim_end_matches(".json").ends_with(".prefab") {
-        true => SceneDocument::parse_prefab(read_text(path)?),
-        false => SceneDocument::parse(read_text(path)?),
+    if name.trim_end_matches(".json").ends_with(".prefab") {
+        SceneDocument::parse_prefab(read_text(path)?)
+    } else {
+        SceneDocument::parse(read_text(path)?)
     }
 }
 
@@ -72,7 +73,7 @@ fn root_in(project: Option<&Project>, file: &Path) -> PathBuf {
 
 /// The name of a file's project, if it is in one that has a name.
 pub fn project_name(file: &Path) -> Option<String> {
-    Some(Project::around(file).ok()??.document.name).filter(|it| !it.trim().is_empty())
+    Some(Project::around(file).ok()??.document.name).filter(|name| !name.trim().is_empty())
 }
 
 /// Reads a text file, named as [`display`] names it.
@@ -89,19 +90,29 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
     }
 }
 
-/// Reads a file whole, unless it is past the limit.
+/// Reads a file whole, unless it is larger than a file of its kind may be.
 fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
-    let (most, length, mut bytes) =
-        (limits::largest_file(path), fs::metadata(path)?.len(), Vec::new());
-    if length <= most << 20 {
-        bytes.reserve(length as usize);
-        // A pipe or a device has no length.
-        File::open(path)?.take((most << 20) + 1).read_to_end(&mut bytes)?;
+    let limit_in_mib = size_limit_in_mib(path);
+    let limit = limit_in_mib << 20;
+    let too_large = || {
+        io::Error::other(format!("a file of its kind may be {limit_in_mib} MiB, so split it up"))
+    };
+    let length = fs::metadata(path)?.len();
+    if length > limit {
+        return Err(too_large());
     }
-    match length.max(bytes.len() as u64) <= most << 20 {
-        true => Ok(bytes),
-        false => {
-            Err(io::Error::other(format!("a file of its kind may be {most} MiB, so split it up")))
-        }
+    // A pipe or a device reports no length, so the read itself is limited too.
+    let mut bytes = Vec::with_capacity(length as usize);
+    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
+        return Err(too_large());
     }
+    Ok(bytes)
+}
+
+/// Code and TOML take far more memory for each byte than data does, so their limit is lower.
+fn size_limit_in_mib(path: &Path) -> u64 {
+    let extension = path.extension().unwrap_or_default();
+    let is_code = ["toml", "decay", "wgsl"].iter().any(|code| extension.eq_ignore_ascii_case(code));
+    if is_code { 8 } else { 128 }
 }

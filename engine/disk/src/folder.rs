@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
-use super::names::Names;
-use super::paths::file_names;
-use super::{Project, display, read_text, read_within_limit, require_inside};
-use crate::{AssetCache, AssetId, AssetSource, Problem, ProblemKind, SceneDocument, SourceFile};
+use gullin_world::{
+    AssetCache, AssetId, AssetSource, Problem, ProblemKind, SceneDocument, SourceFile,
+};
+
+use crate::names::Names;
+use crate::paths::file_names;
+use crate::{Project, display, read_text, read_within_limit, require_inside};
 
 /// Whether a search of a project goes into a file or a folder with this name.
 pub fn is_searched(name: &str) -> bool {
@@ -19,7 +22,7 @@ pub fn is_searched(name: &str) -> bool {
 const MOST_FOLDERS_WITHOUT_PROJECT: usize = 500;
 
 #[derive(Debug)]
-pub(super) struct FolderSource {
+pub(crate) struct FolderSource {
     root: PathBuf,
     project: Option<Project>,
     names: Arc<Names>,
@@ -28,7 +31,7 @@ pub(super) struct FolderSource {
 }
 
 impl FolderSource {
-    pub(super) fn new(root: PathBuf, project: Option<Project>) -> Self {
+    pub(crate) fn new(root: PathBuf, project: Option<Project>) -> Self {
         let names = project.as_ref().map(|project| project.names.clone()).unwrap_or_default();
         Self { root, project, names, cache: AssetCache::default(), unsupported: OnceLock::new() }
     }
@@ -64,19 +67,19 @@ impl FolderSource {
     }
 
     fn require_inside(&self, path: &Path) -> Result<(), Problem> {
-        require_inside(path, self.project.as_ref().map_or(&self.root, |it| &it.folder))
+        require_inside(path, self.project.as_ref().map_or(&self.root, |project| &project.folder))
     }
 }
 
 impl AssetSource for FolderSource {
     fn read(&self, id: &AssetId) -> io::Result<Vec<u8>> {
         let path = self.names.find(&self.root, id.as_str()).or(Err(io::ErrorKind::NotFound))?;
-        self.require_inside(&path).map_err(|it| io::Error::other(it.summary()))?;
+        self.require_inside(&path).map_err(|problem| io::Error::other(problem.summary()))?;
         // Opening a pipe would wait for ever.
-        match fs::metadata(&path)?.is_file() {
-            true => read_within_limit(&path),
-            false => Err(io::Error::other("it is not a plain file")),
+        if !fs::metadata(&path)?.is_file() {
+            return Err(io::Error::other("it is not a plain file"));
         }
+        read_within_limit(&path)
     }
 
     fn list(&self, folder: &str) -> Vec<AssetId> {
@@ -115,17 +118,18 @@ impl AssetSource for FolderSource {
 
     fn listed_scene(&self, name: &str) -> Option<Result<SourceFile, Problem>> {
         let project = self.project.as_ref()?;
-        let is_it = |path: &&String| {
+        let has_name = |path: &&String| {
             SceneDocument::names_agree(path.rsplit(['/', '\\']).next().unwrap_or_default(), name)
         };
-        let main = project.document.main_scene.as_ref().filter(is_it).map(|_| project.main_scene());
+        let main =
+            project.document.main_scene.as_ref().filter(has_name).map(|_| project.main_scene());
         let path = main.or_else(|| {
             project
                 .document
                 .scenes
                 .iter()
-                .find(is_it)
-                .map(|it| project.resolve(&project.folder, it, it))
+                .find(has_name)
+                .map(|scene| project.resolve(&project.folder, scene, scene))
         })?;
         Some(path.and_then(|path| read_text(&path)))
     }
@@ -157,7 +161,7 @@ impl AssetSource for FolderSource {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::disk::names::tests::CapitalsDisk;
+    use crate::names::tests::CapitalsDisk;
 
     #[test]
     fn an_asset_or_a_listed_scene_in_the_wrong_case_is_missing_though_the_disk_would_open_it() {

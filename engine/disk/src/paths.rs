@@ -3,9 +3,8 @@
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
 
+use gullin_world::{Problem, did_you_mean};
 use unicode_normalization::UnicodeNormalization;
-
-use crate::{Problem, did_you_mean};
 
 /// A path as messages show it: from the current folder, if it is inside that.
 pub fn display(path: &Path) -> String {
@@ -31,7 +30,8 @@ pub fn absolute(path: &Path) -> PathBuf {
 
 /// A path with its accents encoded as the disk has them. macOS stores them apart from their letters.
 pub fn as_on_disk(path: PathBuf) -> PathBuf {
-    let (Some(folder), Some(name)) = (path.parent(), path.file_name().and_then(|it| it.to_str()))
+    let (Some(folder), Some(name)) =
+        (path.parent(), path.file_name().and_then(|name| name.to_str()))
     else {
         return path;
     };
@@ -39,7 +39,7 @@ pub fn as_on_disk(path: PathBuf) -> PathBuf {
         return path;
     }
     let folder = as_on_disk(folder.to_owned());
-    let found = file_names(&folder).into_iter().find(|it| it.nfc().eq(name.nfc()));
+    let found = file_names(&folder).into_iter().find(|stored| stored.nfc().eq(name.nfc()));
     folder.join(found.as_deref().unwrap_or(name))
 }
 
@@ -55,10 +55,10 @@ pub fn require_inside(path: &Path, folder: &Path) -> Result<(), Problem> {
     }
 }
 
-pub(super) fn not_found(path: &Path) -> Problem {
+pub(crate) fn not_found(path: &Path) -> Problem {
     let whole = absolute(path);
     // The first part that is not there is the one that was misspelt.
-    let missing = whole.ancestors().take_while(|it| !it.exists()).last().unwrap_or(&whole);
+    let missing = whole.ancestors().take_while(|part| !part.exists()).last().unwrap_or(&whole);
     let name = missing.file_name().unwrap_or_default().to_string_lossy();
     let neighbours = missing.parent().map(file_names).unwrap_or_default();
     Problem::invalid(format!("there is no file {}", display(path)))
@@ -66,7 +66,7 @@ pub(super) fn not_found(path: &Path) -> Problem {
 }
 
 /// "did you mean" for a name that is not among those of a folder.
-pub(super) fn similar_name<'a>(
+pub(crate) fn similar_name<'a>(
     name: &str,
     neighbours: impl Iterator<Item = &'a String> + Clone,
 ) -> Option<String> {
@@ -77,7 +77,7 @@ pub(super) fn similar_name<'a>(
     }
 }
 
-pub(super) fn file_names(folder: &Path) -> Vec<String> {
+pub(crate) fn file_names(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut names: Vec<_> =
         entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();

@@ -9,10 +9,10 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{fmt, fs};
 
+use gullin_world::Problem;
 use unicode_normalization::UnicodeNormalization;
 
-use super::paths::{absolute, display, file_names, similar_name};
-use crate::Problem;
+use crate::paths::{absolute, display, file_names, similar_name};
 
 /// The file or folder that a path leads to, when that path is written from `folder`.
 ///
@@ -23,12 +23,12 @@ pub fn locate(folder: &Path, written: &str) -> Result<PathBuf, Problem> {
 }
 
 /// Whether a folder holds something with exactly this name.
-pub(super) fn holds(folder: &Path, name: &str) -> bool {
+pub(crate) fn holds(folder: &Path, name: &str) -> bool {
     Names::default().on_disk(folder, name).is_some()
 }
 
 /// The two questions that finding a name asks of a disk. Tests answer them as other disks would.
-pub(super) trait Disk: fmt::Debug + Send + Sync {
+pub(crate) trait Disk: fmt::Debug + Send + Sync {
     /// Whether the system finds something at this path, by its own rules about case.
     fn exists(&self, path: &Path) -> bool;
 
@@ -54,14 +54,14 @@ type Listing = BTreeMap<String, String>;
 
 /// Finds names on a disk. It lists a folder only when it has to, and then only once.
 #[derive(Debug)]
-pub(super) struct Names {
+pub(crate) struct Names {
     disk: &'static dyn Disk,
     listings: Mutex<BTreeMap<PathBuf, Arc<Listing>>>,
 }
 
 /// The first part of a path that is not there.
 #[derive(Debug)]
-pub(super) struct Missing {
+pub(crate) struct Missing {
     folder: PathBuf,
     name: String,
 }
@@ -73,12 +73,12 @@ impl Default for Names {
 }
 
 impl Names {
-    pub(super) fn on(disk: &'static dyn Disk) -> Self {
+    pub(crate) fn on(disk: &'static dyn Disk) -> Self {
         Self { disk, listings: Mutex::default() }
     }
 
     /// Follows a path from a folder, one part at a time.
-    pub(super) fn find(&self, folder: &Path, written: &str) -> Result<PathBuf, Missing> {
+    pub(crate) fn find(&self, folder: &Path, written: &str) -> Result<PathBuf, Missing> {
         let mut path = absolute(folder);
         for component in Path::new(&written.replace('\\', "/")).components() {
             match component {
@@ -98,7 +98,7 @@ impl Names {
     }
 
     /// The same, with a problem that suggests a name for one that is missing.
-    pub(super) fn locate(&self, folder: &Path, written: &str) -> Result<PathBuf, Problem> {
+    pub(crate) fn locate(&self, folder: &Path, written: &str) -> Result<PathBuf, Problem> {
         self.find(folder, written).map_err(|missing| {
             let listing = self.listing(&missing.folder);
             let wanted = folder.join(written.replace('\\', "/"));
@@ -144,7 +144,7 @@ fn swap_case(name: &str) -> String {
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+pub(crate) mod tests {
     use super::*;
 
     /// The real disk, but for ignoring case as Windows and macOS do.
@@ -176,7 +176,7 @@ pub(super) mod tests {
     /// A disk that stores every name in capitals, and opens a file by any case of its name.
     /// The real files must be in small letters, so that reading one by the wrong name would work.
     #[derive(Debug)]
-    pub(in crate::disk) struct CapitalsDisk;
+    pub(crate) struct CapitalsDisk;
 
     impl Disk for CapitalsDisk {
         fn exists(&self, path: &Path) -> bool {
