@@ -35,11 +35,6 @@ impl fmt::Display for AdapterInfo {
     }
 }
 
-/// Every adapter that `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` allow, best first.
-pub fn adapters() -> Result<Vec<AdapterInfo>, OpenError> {
-    Ok(candidates(|_| false, &without_display)?.iter().map(|(_, it)| describe(it)).collect())
-}
-
 pub(crate) fn without_display() -> wgpu::InstanceDescriptor {
     wgpu::InstanceDescriptor::new_without_display_handle_from_env()
 }
@@ -50,7 +45,7 @@ type Candidate = (wgpu::Instance, wgpu::Adapter);
 /// The allowed adapters, best first, and never none.
 ///
 /// Starting GL is slow, so it is left out when another backend has one that is `good_enough`.
-pub(crate) fn candidates(
+pub(crate) async fn candidates(
     good_enough: impl Fn(&wgpu::Adapter) -> bool,
     settings: &dyn Fn() -> wgpu::InstanceDescriptor,
 ) -> Result<Vec<Candidate>, OpenError> {
@@ -68,9 +63,9 @@ pub(crate) fn candidates(
         wanted.as_ref().is_none_or(|wanted| name.contains(&wanted.to_lowercase()))
     };
 
-    let mut all = enumerate(allowed & wgpu::Backends::PRIMARY, settings);
-    if !all.iter().any(|it| is_wanted(it) && good_enough(&it.1)) {
-        all.extend(enumerate(allowed & wgpu::Backends::GL, settings));
+    let mut all = enumerate(allowed & wgpu::Backends::PRIMARY, settings).await;
+    if !all.iter().any(|candidate| is_wanted(candidate) && good_enough(&candidate.1)) {
+        all.extend(enumerate(allowed & wgpu::Backends::GL, settings).await);
     }
     if all.is_empty() {
         return Err(OpenError::NoAdapter { backend });
@@ -91,10 +86,11 @@ fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.trim().is_empty())
 }
 
-fn enumerate(
+async fn enumerate(
     backends: wgpu::Backends,
     settings: &dyn Fn() -> wgpu::InstanceDescriptor,
 ) -> Vec<Candidate> {
+    let backends = backends & wgpu::Instance::enabled_backend_features();
     if backends.is_empty() {
         return Vec::new();
     }
@@ -104,35 +100,44 @@ fn enumerate(
         flags: wgpu::InstanceFlags::empty().with_env(),
         ..settings()
     });
-    let adapters = pollster::block_on(instance.enumerate_adapters(backends));
-    adapters.into_iter().map(|it| (instance.clone(), it)).collect()
+    let adapters = instance.enumerate_adapters(backends).await;
+    adapters.into_iter().map(|adapter| (instance.clone(), adapter)).collect()
 }
 
 pub(crate) fn describe(adapter: &wgpu::Adapter) -> AdapterInfo {
     let info = adapter.get_info();
-    let is_full = adapter.features().contains(wgpu::Features::FLOAT32_BLENDABLE);
     AdapterInfo {
         name: info.name,
         backend: info.backend.to_str(),
         driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
         software: info.device_type == wgpu::DeviceType::Cpu,
-        precision: if is_full { Precision::Full } else { Precision::Half },
+        precision: best_precision(adapter.features()),
+    }
+}
+
+pub(crate) fn best_precision(available: wgpu::Features) -> Precision {
+    if available.contains(wgpu::Features::FLOAT32_BLENDABLE) {
+        Precision::Full
+    } else {
+        Precision::Half
     }
 }
 
 /// The format to blend in, and the features that it needs.
 ///
-/// At 16 bits, fixed point is preferred: it rounds up to 32 times more finely than a half float.
+/// At 16 bits, fixed point is preferred if the `available` features allow it: it rounds up to 32
+/// times more finely than a half float.
 pub(crate) fn blend_format(
     adapter: &wgpu::Adapter,
+    available: wgpu::Features,
     precision: Precision,
 ) -> (wgpu::TextureFormat, wgpu::Features) {
     use wgpu::{Features, TextureFormat};
     let fixed =
         Features::TEXTURE_FORMAT_16BIT_NORM | Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
     let flags = adapter.get_texture_format_features(TextureFormat::Rgba16Unorm).flags;
-    let blends_fixed = adapter.features().contains(fixed)
-        && flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE);
+    let blends_fixed =
+        available.contains(fixed) && flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE);
     match precision {
         Precision::Full => (TextureFormat::Rgba32Float, Features::FLOAT32_BLENDABLE),
         Precision::Half if blends_fixed => (TextureFormat::Rgba16Unorm, fixed),
@@ -140,11 +145,8 @@ pub(crate) fn blend_format(
     }
 }
 
-/// Starts a device within WebGL2's limits, apart from the size of textures.
-pub(crate) fn start(
-    adapter: &wgpu::Adapter,
-    required_features: wgpu::Features,
-) -> Result<(wgpu::Device, wgpu::Queue), OpenError> {
+/// Refuses an adapter that is known to draw wrongly.
+pub(crate) fn require_usable(adapter: &wgpu::Adapter) -> Result<(), OpenError> {
     let info = adapter.get_info();
     let has_compute =
         adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS);
@@ -158,6 +160,15 @@ pub(crate) fn start(
                 .to_owned(),
         });
     }
+    Ok(())
+}
+
+/// Starts a device within WebGL2's limits, apart from the size of textures.
+pub(crate) async fn start(
+    adapter: &wgpu::Adapter,
+    required_features: wgpu::Features,
+) -> Result<(wgpu::Device, wgpu::Queue), OpenError> {
+    require_usable(adapter)?;
     let request = adapter.request_device(&wgpu::DeviceDescriptor {
         label: Some("gullin"),
         required_features,
@@ -166,7 +177,7 @@ pub(crate) fn start(
         memory_hints: wgpu::MemoryHints::MemoryUsage,
         ..Default::default()
     });
-    pollster::block_on(request).map_err(|error| OpenError::Device {
+    request.await.map_err(|error| OpenError::Device {
         adapter: describe(adapter).to_string(),
         cause: error.to_string(),
     })

@@ -80,6 +80,11 @@ pub enum RenderError {
         /// Bytes allowed.
         limit: u64,
     },
+    /// The texture that was given to draw into cannot be drawn into.
+    #[error(
+        "cannot draw into this texture: it must be one 2D Rgba8Unorm or Bgra8Unorm image, with one sample and RENDER_ATTACHMENT usage"
+    )]
+    UnsuitableTexture,
     /// The frame's time ran out.
     #[error("it was still being rendered")]
     OutOfTime,
@@ -99,4 +104,10 @@ pub enum RenderError {
     /// The device failed: it was lost, ran out of memory, or refused a command.
     #[error("the graphics device failed: {0}")]
     Device(String),
+}
+
+impl RenderError {
+    pub(crate) fn device(cause: impl std::fmt::Display) -> Self {
+        Self::Device(cause.to_string())
+    }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use gullin_frame::{DrawList, Grade, Stage, Viewport};
 
+use crate::destination::LONGEST_SECTION;
 use crate::gpu::sections;
-use crate::renderer::LONGEST_SECTION;
 use crate::setup::Instances;
 use crate::textures::TEXEL_BYTES;
 

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use gullin_frame::{Blend, DrawList, Finish, Geometry, Lighting, Stage, Surface, TextureId};
 use wgpu::util::DeviceExt;
 
+use crate::destination::{self, Capture, LONGEST_SECTION};
 use crate::grading::Grading;
 use crate::pace::Pace;
 use crate::passes::{Draw, Passes};
@@ -34,26 +35,37 @@ pub(crate) struct Gpu {
     /// For flat quads, and for facets.
     uploads: [Uploads; 2],
     most_a_pass: u32,
-    pub(crate) stopwatch: Option<Stopwatch>,
+    stopwatch: Option<Stopwatch>,
     /// Why the device was lost, once it has been.
     pub(crate) loss: Arc<OnceLock<String>>,
-    /// Whether it has been given work that it may never finish.
-    pub(crate) is_stuck: bool,
+    /// Whether its last frame panicked, was dropped half way, or left the device stuck.
+    pub(crate) needs_restart: bool,
 }
 
 impl Gpu {
-    pub(crate) fn start(
+    /// Starts a device of the renderer's own.
+    pub(crate) async fn start(
         adapter: &wgpu::Adapter,
         format: wgpu::TextureFormat,
         features: wgpu::Features,
     ) -> Result<Self, OpenError> {
-        let ((device, queue), loss) =
-            (adapter::start(adapter, features)?, Arc::new(OnceLock::new()));
-        let noted = loss.clone();
-        device.set_device_lost_callback(move |reason, message| {
-            _ = noted.set(format!("{reason:?} {message}").trim().to_owned())
+        let (device, queue) = adapter::start(adapter, features).await?;
+        let gpu = Self::on_device(adapter, device, queue, format);
+        let loss = gpu.loss.clone();
+        gpu.device.set_device_lost_callback(move |reason, message| {
+            _ = loss.set(format!("{reason:?} {message}").trim().to_owned())
         });
-        Ok(Self {
+        Ok(gpu)
+    }
+
+    /// Uses a device as it is. Its callbacks are left to its owner.
+    pub(crate) fn on_device(
+        adapter: &wgpu::Adapter,
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+        format: wgpu::TextureFormat,
+    ) -> Self {
+        Self {
             pipelines: Pipelines::new(&device, format),
             stopwatch: Stopwatch::new(&device),
             textures: Textures::default(),
@@ -66,42 +78,87 @@ impl Gpu {
             },
             device,
             queue,
-            loss,
-            is_stuck: false,
-        })
+            loss: Arc::default(),
+            needs_restart: false,
+        }
     }
 
-    /// Records each section of a frame, and has `finish` submit it.
-    pub(crate) fn render(
+    /// Draws a frame and reads it back, a section at a time.
+    pub(crate) async fn capture(
         &mut self,
         list: &DrawList,
         instances: &Instances,
-        longest: u32,
-        finish: impl FnMut(wgpu::CommandEncoder, &Target, [&Section; 2]) -> Result<(), RenderError>,
-    ) -> Result<(), RenderError> {
-        self.render_paced(list, instances, longest, None, finish)
-    }
-
-    /// The same. With a `pace`, a heavy section is submitted in parts, and `finish` is given the last.
-    pub(crate) fn render_paced(
-        &mut self,
-        list: &DrawList,
-        instances: &Instances,
-        longest: u32,
-        mut pace: Option<&mut Pace<'_>>,
-        mut finish: impl FnMut(wgpu::CommandEncoder, &Target, [&Section; 2]) -> Result<(), RenderError>,
-    ) -> Result<(), RenderError> {
-        self.textures.make_room_for(&list.textures);
-        let (draws, records) = (self.draws(list, instances)?, self.records(&instances.records)?);
-        let Self { device, queue, pipelines, stopwatch, uploads, most_a_pass, .. } = self;
+        mut pace: Pace<'_>,
+    ) -> Result<Capture, RenderError> {
         let frame = [list.viewport.width(), list.viewport.height()];
-        let longest = device.limits().max_texture_dimension_2d.min(longest);
+        let longest = self.device.limits().max_texture_dimension_2d.min(LONGEST_SECTION);
         let [(width, columns), (height, rows)] =
             frame.map(|side| sections(side, longest, list.bloom.reach()));
-        // Taken, so that a failure part of the way through never leaves a mapped buffer behind.
-        let target = self.target.take().filter(|target| target.size == [width, height]);
-        let target = target.unwrap_or_else(|| Target::new([width, height], device, pipelines));
+        let target = self.take_target([width, height]);
+        let passes = self.prepare(list, instances, &target).await?;
+        let mut capture = Capture::blank(frame);
+        for row in &rows {
+            for column in &columns {
+                capture.add_section(&passes, [column, row], &mut pace).await?;
+            }
+        }
+        drop(passes);
+        self.target = Some(target);
+        Ok(capture)
+    }
 
+    /// Draws a frame into a texture, in one submission that is not waited for.
+    pub(crate) async fn draw_into(
+        &mut self,
+        list: &DrawList,
+        instances: &Instances,
+        texture: &wgpu::Texture,
+    ) -> Result<(), RenderError> {
+        destination::require_suitable(texture)?;
+        let frame = [list.viewport.width(), list.viewport.height()];
+        self.require_size("frame", frame)?;
+        let target = self.take_target(frame);
+        let passes = self.prepare(list, instances, &target).await?;
+        let mut encoder = passes.record([0, 0], None).await?;
+        drop(passes);
+        destination::copy_to_texture(&mut encoder, &target.output, texture, &mut self.pipelines);
+        self.queue.submit([encoder.finish()]);
+        self.target = Some(target);
+        Ok(())
+    }
+
+    /// Refuses a frame or a window that is too large to be one texture.
+    pub(crate) fn require_size(
+        &self,
+        what: &str,
+        [width, height]: [u32; 2],
+    ) -> Result<(), RenderError> {
+        let limit = self.device.limits().max_texture_dimension_2d;
+        if width.max(height) > limit {
+            return Err(RenderError::Device(format!(
+                "a {what} of {width}x{height} is past its limit of {limit} pixels a side"
+            )));
+        }
+        Ok(())
+    }
+
+    /// The target is put back only after a frame succeeds, so a failure never leaves its buffer mapped.
+    fn take_target(&mut self, size: [u32; 2]) -> Target {
+        let target = self.target.take().filter(|target| target.size == size);
+        target.unwrap_or_else(|| Target::new(size, &self.device, &self.pipelines))
+    }
+
+    /// Puts a frame's textures and geometry on the device.
+    async fn prepare<'a>(
+        &'a mut self,
+        list: &DrawList,
+        instances: &'a Instances,
+        target: &'a Target,
+    ) -> Result<Passes<'a>, RenderError> {
+        self.textures.make_room_for(&list.textures);
+        let draws = self.draws(list, instances).await?;
+        let records = self.records(&instances.records)?;
+        let Self { device, queue, pipelines, stopwatch, uploads, most_a_pass, .. } = self;
         let (contents, usage) =
             (bytemuck::cast_slice(&instances.scene), wgpu::BufferUsages::UNIFORM);
         let scene = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
@@ -114,41 +171,31 @@ impl Gpu {
             scene.as_entire_binding(),
             wgpu::BindingResource::TextureView(&records),
         ];
-        let passes = Passes {
+        Ok(Passes {
             frame_group: pipelines.bind(&pipelines.frame_layout, resources),
             instances: [
                 uploads[0].send(bytemuck::cast_slice(&instances.flats), device, queue)?,
                 uploads[1].send(bytemuck::cast_slice(&instances.facets), device, queue)?,
             ],
-            grading: Grading::new(list, &target, device, pipelines),
+            grading: Grading::new(list, target, device, pipelines),
             encode: pipelines.screen(Screen::Encode),
             stopwatch: stopwatch.as_ref(),
             clear: list.clear,
-            target: &target,
+            frame_size: [list.viewport.width(), list.viewport.height()],
+            target,
             geometry: instances,
             draws,
             most_a_pass: *most_a_pass,
             device,
             queue,
-        };
-
-        for row @ (top, _) in &rows {
-            for column @ (left, _) in &columns {
-                queue.write_buffer(
-                    &target.section,
-                    0,
-                    bytemuck::bytes_of(&[*left, *top, width, height, frame[0], frame[1]]),
-                );
-                let encoder = passes.record([*left, *top], pace.as_deref_mut())?;
-                finish(encoder, &target, [column, row])?;
-            }
-        }
-        drop(passes);
-        self.target = Some(target);
-        Ok(())
+        })
     }
 
-    fn draws(&mut self, list: &DrawList, instances: &Instances) -> Result<Vec<Draw>, RenderError> {
+    async fn draws(
+        &mut self,
+        list: &DrawList,
+        instances: &Instances,
+    ) -> Result<Vec<Draw>, RenderError> {
         let Self { device, queue, pipelines, textures, .. } = self;
         let batches =
             || list.batches.iter().zip(&instances.ranges).filter(|(_, range)| !range.is_empty());
@@ -157,15 +204,15 @@ impl Gpu {
         for (batch, range) in batches() {
             let finish = list.finishes[batch.finish.0 as usize];
             let mask = finish.mask.map(|at| &list.masks[at as usize]);
-            let mut bind = |id: Option<TextureId>| {
-                textures.bind(
-                    &list.textures[id.unwrap_or(batch.texture).0 as usize],
-                    device,
-                    queue,
-                    pipelines,
-                )
+            let mut bind = async |id: Option<TextureId>| {
+                let texture = &list.textures[id.unwrap_or(batch.texture).0 as usize];
+                textures.bind(texture, device, queue, pipelines).await
             };
-            let images = [bind(None)?, bind(finish.normal_map)?, bind(mask.map(|it| it.texture))?];
+            let images = [
+                bind(None).await?,
+                bind(finish.normal_map).await?,
+                bind(mask.map(|mask| mask.texture)).await?,
+            ];
             let (is_facet, has_depth) =
                 (batch.geometry != Geometry::FlatQuads, has_opaque && batch.stage < Stage::Overlay);
             let plain = Program {
@@ -181,7 +228,7 @@ impl Gpu {
                 blend: finish.blend,
                 lit: finish.lit,
                 normal_mapped: finish.normal_map.is_some(),
-                mask: mask.map(|it| it.inverted),
+                mask: mask.map(|mask| mask.inverted),
                 ..plain
             };
             let mode = match batch.geometry {
@@ -232,7 +279,7 @@ impl Gpu {
         let mut entries = entries.to_vec();
         entries.resize(size[0] * size[1], [0; 4]);
         let descriptor = descriptor(
-            size.map(|it| it as u32),
+            size.map(|side| side as u32),
             WORDS_FORMAT,
             wgpu::TextureUsages::TEXTURE_BINDING,
         );

@@ -4,6 +4,10 @@
 //! `f64`, each fragment works out its own coverage, texel and depth in integers, blending is in
 //! floating point and linear light, and one last pass encodes to sRGB.
 //!
+//! Whatever waits for the GPU is `async`, and in a browser it yields to the event loop. A native
+//! device makes progress only while a thread waits on it, so there those futures block the thread
+//! that polls them, and each has a plain blocking form.
+//!
 //! ```
 //! use gullin_frame::DrawList;
 //! use gullin_render::Renderer;
@@ -15,6 +19,9 @@
 //! ```
 
 mod adapter;
+#[cfg(not(target_family = "wasm"))]
+mod blocking;
+mod destination;
 mod error;
 mod footprint;
 mod gpu;
@@ -22,6 +29,7 @@ mod grading;
 mod pace;
 mod passes;
 mod pipelines;
+#[cfg(not(target_family = "wasm"))]
 mod presenter;
 mod program;
 mod recorder;
@@ -31,11 +39,16 @@ mod stopwatch;
 mod target;
 mod textures;
 mod uploads;
+mod waiting;
 mod workload;
 
-pub use adapter::{AdapterInfo, Precision, adapters};
+pub use adapter::{AdapterInfo, Precision};
+#[cfg(not(target_family = "wasm"))]
+pub use blocking::adapters;
 pub use error::{OpenError, RenderError};
 pub use footprint::least_frame_bytes;
+#[cfg(not(target_family = "wasm"))]
 pub use presenter::Presenter;
 pub use renderer::Renderer;
+pub use wgpu;
 pub use workload::{Workload, WorkloadMeter};

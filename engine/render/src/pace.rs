@@ -6,17 +6,12 @@
 use std::time::Duration;
 
 use crate::RenderError;
+use crate::waiting::wait;
 
 /// The work of one submission, in plain pixels. A software rasteriser takes under a second over it.
 pub(crate) const SUBMISSION_WORK: f64 = 16_000_000.0;
 
-/// How long one wait lasts. GL cannot wait much longer at once.
-const ONE_WAIT: Duration = Duration::from_secs(1);
-
-/// How many more waits a submission is given once time has run out, before the device counts as stuck.
-const WAITS_OF_GRACE: u32 = 10;
-
-/// The end of a frame is foretold only after this many submissions, since the first compiles shaders.
+/// The end of a frame is predicted only after this many submissions, since the first compiles shaders.
 const SUBMISSIONS_TO_JUDGE_BY: u32 = 4;
 
 /// A frame is abandoned early if, at its best speed so far, it needs this many times the time left.
@@ -24,7 +19,7 @@ const HOPELESS: f64 = 4.0;
 
 /// The clock of one frame.
 pub(crate) struct Pace<'a> {
-    time_left: &'a mut dyn FnMut() -> Duration,
+    pub(crate) time_left: &'a mut dyn FnMut() -> Duration,
     left_after_last_submission: Duration,
     submissions: u32,
     /// The fewest seconds that a plain pixel's worth of work has taken.
@@ -42,13 +37,14 @@ impl<'a> Pace<'a> {
     }
 
     /// Waits for part of a frame that has just been submitted, and fails if the rest cannot be done in time.
-    pub(crate) fn wait_for_part(
+    pub(crate) async fn wait_for_part(
         &mut self,
         device: &wgpu::Device,
+        queue: &wgpu::Queue,
         work: f64,
         pixels_to_go: f64,
     ) -> Result<(), RenderError> {
-        wait(device, self.time_left)?;
+        wait(device, queue, self.time_left).await?;
         let left = (self.time_left)();
         let taken = self.left_after_last_submission.saturating_sub(left);
         self.left_after_last_submission = left;
@@ -65,24 +61,4 @@ impl<'a> Pace<'a> {
         }
         Ok(())
     }
-}
-
-/// Waits for all that has been submitted, and fails if no time is left by then.
-pub(crate) fn wait(
-    device: &wgpu::Device,
-    time_left: &mut dyn FnMut() -> Duration,
-) -> Result<(), RenderError> {
-    let mut late_waits = 0;
-    while late_waits <= WAITS_OF_GRACE {
-        let waited =
-            device.poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(ONE_WAIT) });
-        let is_late = time_left().is_zero();
-        match waited {
-            Ok(_) if is_late => return Err(RenderError::OutOfTime),
-            Ok(_) => return Ok(()),
-            Err(wgpu::PollError::Timeout) => late_waits += u32::from(is_late),
-            Err(error) => return Err(RenderError::Device(error.to_string())),
-        }
-    }
-    Err(RenderError::Stuck)
 }

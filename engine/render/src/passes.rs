@@ -17,6 +17,8 @@ pub(crate) struct Passes<'a> {
     pub(crate) device: &'a wgpu::Device,
     pub(crate) queue: &'a wgpu::Queue,
     pub(crate) target: &'a Target,
+    /// The size of the whole frame, of which the target may hold only a section.
+    pub(crate) frame_size: [u32; 2],
     pub(crate) clear: [f32; 4],
     pub(crate) frame_group: wgpu::BindGroup,
     /// The flat quads, and the facets.
@@ -24,7 +26,7 @@ pub(crate) struct Passes<'a> {
     /// The same, as they were set up.
     pub(crate) geometry: &'a Instances,
     pub(crate) draws: Vec<Draw>,
-    /// Instances.
+    /// The most instances that one pass may draw.
     pub(crate) most_a_pass: u32,
     pub(crate) grading: Option<Grading<'a>>,
     pub(crate) encode: wgpu::RenderPipeline,
@@ -49,11 +51,13 @@ impl Passes<'_> {
     /// Records everything up to the encoded output, for the section that starts here.
     ///
     /// With a `pace`, it submits and waits for all but the last part of a heavy section.
-    pub(crate) fn record(
+    pub(crate) async fn record(
         &self,
         origin: [u32; 2],
         pace: Option<&mut Pace<'_>>,
     ) -> Result<wgpu::CommandEncoder, RenderError> {
+        let section = [origin, self.target.size, self.frame_size];
+        self.queue.write_buffer(&self.target.section, 0, bytemuck::bytes_of(&section));
         let mut recorder = Recorder::new(self, origin, pace);
         if let Some(stopwatch) = self.stopwatch {
             stopwatch.start(&mut recorder.encoder);
@@ -69,16 +73,18 @@ impl Passes<'_> {
             .split_at(self.draws.partition_point(|draw| !is_split || draw.stage < Stage::Overlay));
         let mut light = &self.target.light;
         let depth = has_opaque.then(|| self.target.depth(self.device));
-        recorder.draw(Canvas::new(&light.view, clear, depth), world)?;
+        recorder.draw(Canvas::new(&light.view, clear, depth), world).await?;
         if let Some(grading) = &self.grading {
             light = grading.record(&mut recorder.encoder, light);
         }
         if !rest.is_empty() {
-            recorder.draw(Canvas::new(&light.view, wgpu::LoadOp::Load, None), rest)?;
+            recorder.draw(Canvas::new(&light.view, wgpu::LoadOp::Load, None), rest).await?;
         }
         let mut encoder = recorder.encoder;
         cover(&mut encoder, &self.target.output, &self.encode, &[&light.group], 0);
-        self.stopwatch.iter().for_each(|it| it.stop(&mut encoder));
+        if let Some(stopwatch) = self.stopwatch {
+            stopwatch.stop(&mut encoder);
+        }
         Ok(encoder)
     }
 
@@ -109,9 +115,9 @@ impl Passes<'_> {
                     bottom.saturating_sub(top),
                 );
             }
-            (1..)
-                .zip(&draw.images)
-                .for_each(|(group, image)| pass.set_bind_group(group, image, &[]));
+            for (group, image) in (1..).zip(&draw.images) {
+                pass.set_bind_group(group, image, &[]);
+            }
             pass.draw(0..4, draw.instances.clone());
             last = Some(draw);
         }
@@ -128,7 +134,9 @@ pub(crate) fn cover(
 ) {
     let mut pass = begin(encoder, view, wgpu::LoadOp::default(), None);
     pass.set_pipeline(pipeline);
-    (0..).zip(groups).for_each(|(index, group)| pass.set_bind_group(index, *group, &[]));
+    for (index, group) in (0..).zip(groups) {
+        pass.set_bind_group(index, *group, &[]);
+    }
     pass.draw(number * 3..number * 3 + 3, 0..1);
 }
 

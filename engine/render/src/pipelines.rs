@@ -10,6 +10,9 @@ use crate::setup::{FacetInstance, FlatInstance};
 
 pub(crate) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub(crate) const OUTPUT_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// The formats that a finished frame can be copied to with its bytes unchanged.
+pub(crate) const COPY_FORMATS: [wgpu::TextureFormat; 2] =
+    [wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureFormat::Bgra8Unorm];
 /// Any four 32-bit words. Every adapter can draw to it, and none rounds it.
 pub(crate) const WORDS_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 
@@ -40,6 +43,9 @@ enum Key {
     /// With a project's text, and whether its pass has a depth buffer.
     Draw(Program, Option<String>, Mode, bool),
     Screen(Screen),
+    Copy {
+        is_bgra: bool,
+    },
 }
 
 pub(crate) struct Pipelines {
@@ -114,49 +120,53 @@ impl Pipelines {
         mode: Mode,
         has_depth: bool,
     ) -> wgpu::RenderPipeline {
-        self.get(Key::Draw(program, custom.map(|it| it.source.clone()), mode, has_depth), |this| {
-            let (source, prefix) = program.source(custom.map(|it| &**it));
-            let (stride, attributes) = match program.is_facet {
-                true => (size_of::<FacetInstance>(), FacetInstance::ATTRIBUTES),
-                false => (size_of::<FlatInstance>(), FlatInstance::ATTRIBUTES),
-            };
-            let lesser = wgpu::BlendComponent {
-                src_factor: wgpu::BlendFactor::One,
-                dst_factor: wgpu::BlendFactor::One,
-                operation: wgpu::BlendOperation::Min,
-            };
-            let over = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-            let (fragment, blend, compare) = match mode {
-                Mode::Blended => ("blended", over, wgpu::CompareFunction::Always),
-                Mode::DepthTested => ("depth_tested", over, wgpu::CompareFunction::Less),
-                Mode::Solid => ("solid", None, wgpu::CompareFunction::Less),
-                Mode::Ceiling => (
-                    "ceiling",
-                    Some(wgpu::BlendState { color: lesser, alpha: lesser }),
-                    wgpu::CompareFunction::Always,
-                ),
-            };
-            let image = Some(&this.image_layout);
-            this.compile(Recipe {
-                source: &source,
-                prefix,
-                fragment,
-                groups: &[Some(&this.frame_layout), image, image, image],
-                instance: Some(wgpu::VertexBufferLayout {
-                    array_stride: stride as u64,
-                    step_mode: wgpu::VertexStepMode::Instance,
-                    attributes,
-                }),
-                target: wgpu::ColorTargetState { blend, ..this.blend_format.into() },
-                depth: has_depth.then(|| wgpu::DepthStencilState {
-                    format: DEPTH_FORMAT,
-                    depth_write_enabled: Some(mode == Mode::Solid),
-                    depth_compare: Some(compare),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                }),
-            })
-        })
+        self.get(
+            Key::Draw(program, custom.map(|shader| shader.source.clone()), mode, has_depth),
+            |this| {
+                let (source, prefix) = program.source(custom.map(Arc::as_ref));
+                let (stride, attributes) = if program.is_facet {
+                    (size_of::<FacetInstance>(), FacetInstance::ATTRIBUTES)
+                } else {
+                    (size_of::<FlatInstance>(), FlatInstance::ATTRIBUTES)
+                };
+                let lesser = wgpu::BlendComponent {
+                    src_factor: wgpu::BlendFactor::One,
+                    dst_factor: wgpu::BlendFactor::One,
+                    operation: wgpu::BlendOperation::Min,
+                };
+                let over = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+                let (fragment, blend, compare) = match mode {
+                    Mode::Blended => ("blended", over, wgpu::CompareFunction::Always),
+                    Mode::DepthTested => ("depth_tested", over, wgpu::CompareFunction::Less),
+                    Mode::Solid => ("solid", None, wgpu::CompareFunction::Less),
+                    Mode::Ceiling => (
+                        "ceiling",
+                        Some(wgpu::BlendState { color: lesser, alpha: lesser }),
+                        wgpu::CompareFunction::Always,
+                    ),
+                };
+                let image = Some(&this.image_layout);
+                this.compile(Recipe {
+                    source: &source,
+                    prefix,
+                    fragment,
+                    groups: &[Some(&this.frame_layout), image, image, image],
+                    instance: Some(wgpu::VertexBufferLayout {
+                        array_stride: stride as u64,
+                        step_mode: wgpu::VertexStepMode::Instance,
+                        attributes,
+                    }),
+                    target: wgpu::ColorTargetState { blend, ..this.blend_format.into() },
+                    depth: has_depth.then(|| wgpu::DepthStencilState {
+                        format: DEPTH_FORMAT,
+                        depth_write_enabled: Some(mode == Mode::Solid),
+                        depth_compare: Some(compare),
+                        stencil: Default::default(),
+                        bias: Default::default(),
+                    }),
+                })
+            },
+        )
     }
 
     pub(crate) fn screen(&mut self, screen: Screen) -> wgpu::RenderPipeline {
@@ -181,16 +191,18 @@ impl Pipelines {
         })
     }
 
-    /// A pipeline that copies the encoded output to a window of this format. It is not kept.
-    pub(crate) fn present(&self, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
-        self.compile(Recipe {
-            source: include_str!("shaders/present.wgsl"),
-            prefix: "",
-            fragment: "present",
-            groups: &[Some(&self.light_layout)],
-            instance: None,
-            target: format.into(),
-            depth: None,
+    /// A pipeline that copies the encoded output to a texture of one of the [`COPY_FORMATS`].
+    pub(crate) fn copy(&mut self, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
+        self.get(Key::Copy { is_bgra: format == wgpu::TextureFormat::Bgra8Unorm }, |this| {
+            this.compile(Recipe {
+                source: include_str!("shaders/present.wgsl"),
+                prefix: "",
+                fragment: "present",
+                groups: &[Some(&this.light_layout)],
+                instance: None,
+                target: format.into(),
+                depth: None,
+            })
         })
     }
 

@@ -1,12 +1,14 @@
+//! Showing frames in a native window.
+
 use std::fmt::Debug;
 use std::sync::{Arc, OnceLock};
 
-use glam::{UVec2, Vec2};
 use gullin_frame::DrawList;
+use pollster::block_on;
 use wgpu::CurrentSurfaceTexture as Current;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
-use crate::passes::begin;
+use crate::pipelines::COPY_FORMATS;
 use crate::{AdapterInfo, OpenError, Precision, RenderError, Renderer, adapter};
 
 /// Enough for one frame to find that its device is lost, and then that its new surface is out of date.
@@ -39,7 +41,6 @@ struct Connection {
     surface: wgpu::Surface<'static>,
     settings: wgpu::SurfaceConfiguration,
     is_configured: bool,
-    pipeline: Option<wgpu::RenderPipeline>,
     renderer: Renderer,
 }
 
@@ -102,24 +103,24 @@ impl Connection {
     {
         let with_display =
             || adapter::without_display().with_display_handle(Box::new(window.clone()));
-        let mut candidates =
-            adapter::candidates(|it| !adapter::describe(it).software, &with_display)?;
-        candidates.sort_by_key(|(_, it)| adapter::describe(it).software);
+        let mut candidates = block_on(adapter::candidates(
+            |adapter| !adapter::describe(adapter).software,
+            &with_display,
+        ))?;
+        candidates.sort_by_key(|(_, adapter)| adapter::describe(adapter).software);
         let start = |(instance, adapter): &(wgpu::Instance, wgpu::Adapter)| {
             let fail = |cause: String| OpenError::Device {
                 adapter: adapter::describe(adapter).to_string(),
                 cause,
             };
             let surface =
-                instance.create_surface(window.clone()).map_err(|it| fail(it.to_string()))?;
+                instance.create_surface(window.clone()).map_err(|error| fail(error.to_string()))?;
             let mut formats = surface
                 .get_capabilities(adapter)
                 .formats
                 .into_iter()
-                .map(|it| it.remove_srgb_suffix());
-            let format = formats.find(|it| {
-                matches!(it, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm)
-            });
+                .map(|format| format.remove_srgb_suffix());
+            let format = formats.find(|format| COPY_FORMATS.contains(format));
             let (settings, format) = surface
                 .get_default_config(adapter, 1, 1)
                 .zip(format)
@@ -130,19 +131,21 @@ impl Connection {
                 ..settings
             };
             Ok(Self {
-                renderer: Renderer::start(adapter, Precision::Half, false)?,
+                renderer: block_on(Renderer::start(adapter, Precision::Half, false))?,
                 device_loss: None,
                 surface,
                 settings,
                 is_configured: false,
-                pipeline: None,
             })
         };
         let mut failure = None;
-        let opened = candidates
-            .iter()
-            .find_map(|it| start(it).map_err(|it| _ = failure.get_or_insert(it)).ok());
-        opened.ok_or_else(|| failure.unwrap_or(OpenError::NoAdapter { backend: None }))
+        for candidate in &candidates {
+            match start(candidate) {
+                Ok(connection) => return Ok(connection),
+                Err(error) => failure = failure.or(Some(error)),
+            }
+        }
+        Err(failure.unwrap_or(OpenError::NoAdapter { backend: None }))
     }
 
     fn is_device_lost(&self) -> bool {
@@ -150,29 +153,19 @@ impl Connection {
     }
 
     fn present(&mut self, list: &DrawList, window: [u32; 2]) -> Result<Attempt, RenderError> {
-        let Self { device_loss, surface, settings, is_configured, pipeline, renderer } = self;
+        let Self { device_loss, surface, settings, is_configured, renderer } = self;
         let mut attempt = Attempt::Shown;
-        renderer.with_gpu(list, |gpu, instances| {
+        block_on(renderer.with_gpu(list, async |gpu, instances| {
             // After a panic the renderer starts a new device, which the surface knows nothing of.
             if !Arc::ptr_eq(device_loss.get_or_insert_with(|| gpu.loss.clone()), &gpu.loss) {
                 attempt = Attempt::SurfaceLost;
                 return Ok(());
             }
-            let (frame, limit) = (
-                [list.viewport.width(), list.viewport.height()],
-                gpu.device.limits().max_texture_dimension_2d,
-            );
-            if let Some([width, height]) =
-                [frame, window].into_iter().find(|it| it[0].max(it[1]) > limit)
-            {
-                return Err(RenderError::Device(format!(
-                    "a window of {width}x{height} is past its limit of {limit} pixels a side"
-                )));
-            }
+            gpu.require_size("window", window)?;
             if !std::mem::replace(is_configured, true)
                 || [settings.width, settings.height] != window
             {
-                [settings.width, settings.height] = window.map(|it| it.max(1));
+                [settings.width, settings.height] = window.map(|side| side.max(1));
                 surface.configure(&gpu.device, settings);
             }
             let current = surface.get_current_texture();
@@ -187,37 +180,10 @@ impl Connection {
             let (Current::Success(texture) | Current::Suboptimal(texture)) = current else {
                 return Ok(());
             };
-            let view = texture.texture.create_view(&Default::default());
-            let pipeline = pipeline.get_or_insert_with(|| gpu.pipelines.present(settings.format));
-            let (device, queue, layout) =
-                (gpu.device.clone(), gpu.queue.clone(), gpu.pipelines.light_layout.clone());
-            let [frame, window] =
-                [frame, [settings.width, settings.height]].map(|it| UVec2::from(it).as_vec2());
-            let size = (frame * (window / frame).min_element()).round().min(window).max(Vec2::ONE);
-            let corner = ((window - size) / 2.0).floor();
-            gpu.render(list, instances, limit, |mut encoder, target, _| {
-                let entries = &[wgpu::BindGroupEntry {
-                    binding: 0,
-                    resource: wgpu::BindingResource::TextureView(&target.output),
-                }];
-                let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
-                    label: None,
-                    layout: &layout,
-                    entries,
-                });
-                let mut pass =
-                    begin(&mut encoder, &view, wgpu::LoadOp::Clear(wgpu::Color::BLACK), None);
-                pass.set_pipeline(pipeline);
-                pass.set_bind_group(0, &group, &[]);
-                pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
-                pass.draw(0..3, 0..1);
-                drop(pass);
-                queue.submit([encoder.finish()]);
-                Ok(())
-            })?;
-            queue.present(texture);
+            gpu.draw_into(list, instances, &texture.texture).await?;
+            gpu.queue.present(texture);
             Ok(())
-        })?;
+        }))?;
         Ok(attempt)
     }
 }

@@ -69,7 +69,7 @@ impl<'a, 'clock> Recorder<'a, 'clock> {
     }
 
     /// Always records at least one pass, so that a frame with nothing in it is cleared.
-    pub(crate) fn draw(
+    pub(crate) async fn draw(
         &mut self,
         mut canvas: Canvas<'_>,
         draws: &[Draw],
@@ -87,9 +87,9 @@ impl<'a, 'clock> Recorder<'a, 'clock> {
                     rest.start = taken.end;
                     canvas.add(Draw { instances: taken, ..draw.clone() });
                 } else if self.work > 0.0 {
-                    self.submit(&mut canvas)?;
+                    self.submit(&mut canvas).await?;
                 } else {
-                    self.draw_in_bands(&mut canvas, draw, rest.start)?;
+                    self.draw_in_bands(&mut canvas, draw, rest.start).await?;
                     rest.start += 1;
                 }
             }
@@ -117,7 +117,7 @@ impl<'a, 'clock> Recorder<'a, 'clock> {
     }
 
     /// Draws an instance that is too much for one submission, a few rows of pixels at a time.
-    fn draw_in_bands(
+    async fn draw_in_bands(
         &mut self,
         canvas: &mut Canvas<'_>,
         draw: &Draw,
@@ -133,19 +133,19 @@ impl<'a, 'clock> Recorder<'a, 'clock> {
             let clip = Some(band.map(|edge| edge as u16));
             canvas.add(Draw { instances: instances.clone(), clip, ..draw.clone() });
             self.work = SUBMISSION_WORK;
-            self.submit(canvas)?;
+            self.submit(canvas).await?;
         }
         Ok(())
     }
 
-    fn submit(&mut self, canvas: &mut Canvas<'_>) -> Result<(), RenderError> {
+    async fn submit(&mut self, canvas: &mut Canvas<'_>) -> Result<(), RenderError> {
         self.end_pass(canvas, wgpu::StoreOp::Store);
         let Passes { device, queue, .. } = self.passes;
         let next = device.create_command_encoder(&Default::default());
         queue.submit([std::mem::replace(&mut self.encoder, next).finish()]);
         let work = std::mem::take(&mut self.work);
         match &mut self.pace {
-            Some(pace) => pace.wait_for_part(device, work, self.pixels_to_go),
+            Some(pace) => pace.wait_for_part(device, queue, work, self.pixels_to_go).await,
             None => Ok(()),
         }
     }

@@ -5,11 +5,10 @@ use std::time::Duration;
 use wgpu::{BufferUsages, Features};
 
 use crate::RenderError;
-use crate::target::read_buffer;
+use crate::waiting::read_buffer;
 
 const BYTES: u64 = size_of::<[u64; 2]>() as u64;
 
-#[derive(Clone)]
 pub(crate) struct Stopwatch {
     stamps: wgpu::QuerySet,
     resolved: wgpu::Buffer,
@@ -52,7 +51,7 @@ impl Stopwatch {
     }
 
     /// The time between the two, once the frame between them has been waited for.
-    pub(crate) fn read(
+    pub(crate) async fn read(
         &self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
@@ -60,9 +59,11 @@ impl Stopwatch {
         let [start, stop]: [u64; 2] = read_buffer(
             &self.readback,
             device,
+            queue,
             &mut || Duration::MAX,
             bytemuck::pod_read_unaligned,
-        )?;
+        )
+        .await?;
         let nanoseconds =
             stop.saturating_sub(start) as f64 * f64::from(queue.get_timestamp_period());
         Ok(Duration::from_nanos(nanoseconds as u64))

@@ -1,14 +1,14 @@
 //! What a frame is drawn into, and reading it back.
 
-use std::sync::{OnceLock, mpsc};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use wgpu::TextureUsages as Usage;
 
 use crate::RenderError;
-use crate::pace::wait;
 use crate::pipelines::{DEPTH_FORMAT, OUTPUT_FORMAT, Pipelines, WORDS_FORMAT};
 use crate::textures::descriptor;
+use crate::waiting::read_buffer;
 
 /// The attachments for one section of a frame, which is all of it unless the frame is very large.
 pub(crate) struct Target {
@@ -94,7 +94,7 @@ impl Target {
     }
 
     /// Submits `encoder`, waits for it, and hands over each row of the output from the top.
-    pub(crate) fn read(
+    pub(crate) async fn read(
         &self,
         mut encoder: wgpu::CommandEncoder,
         device: &wgpu::Device,
@@ -112,31 +112,13 @@ impl Target {
         encoder.copy_texture_to_buffer(output.as_image_copy(), destination, output.size());
         queue.submit([encoder.finish()]);
 
-        read_buffer(&self.readback, device, time_left, |bytes| {
+        read_buffer(&self.readback, device, queue, time_left, |bytes| {
             for (y, padded) in (0..).zip(bytes.chunks(self.row_bytes as usize)) {
                 row(y, &padded[..self.size[0] as usize * 4]);
             }
         })
+        .await
     }
-}
-
-/// Waits for all that has been submitted, and looks at a buffer.
-pub(crate) fn read_buffer<T>(
-    buffer: &wgpu::Buffer,
-    device: &wgpu::Device,
-    time_left: &mut dyn FnMut() -> Duration,
-    look: impl FnOnce(&[u8]) -> T,
-) -> Result<T, RenderError> {
-    let (sender, mapped) = mpsc::channel();
-    buffer.map_async(wgpu::MapMode::Read, .., move |result| {
-        // The receiver is gone only if waiting failed, and that is reported below.
-        let _ = sender.send(result);
-    });
-    wait(device, time_left)?;
-    mapped.try_recv().map_err(failed)?.map_err(failed)?;
-    let seen = look(&buffer.get_mapped_range(..).map_err(failed)?);
-    buffer.unmap();
-    Ok(seen)
 }
 
 fn attachment(
@@ -148,8 +130,4 @@ fn attachment(
     let texture =
         device.create_texture(&descriptor(size, format, usage | Usage::RENDER_ATTACHMENT));
     texture.create_view(&Default::default())
-}
-
-fn failed(error: impl std::fmt::Display) -> RenderError {
-    RenderError::Device(error.to_string())
 }

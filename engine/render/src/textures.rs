@@ -7,8 +7,8 @@ use std::time::Duration;
 use gullin_frame::Texture;
 
 use crate::RenderError;
-use crate::pace::wait;
 use crate::pipelines::Pipelines;
+use crate::waiting::wait;
 
 /// The size of a texel on the GPU.
 pub(crate) const TEXEL_BYTES: usize = size_of::<[u16; 4]>();
@@ -54,7 +54,7 @@ impl Textures {
         });
     }
 
-    pub(crate) fn bind(
+    pub(crate) async fn bind(
         &mut self,
         texture: &Arc<Texture>,
         device: &wgpu::Device,
@@ -71,7 +71,7 @@ impl Textures {
             let name = texture.name().to_owned();
             return Err(RenderError::TextureTooLarge { name, width, height, limit });
         }
-        let view = upload(texture, device, queue)?.create_view(&Default::default());
+        let view = upload(texture, device, queue).await?.create_view(&Default::default());
         let group =
             pipelines.bind(&pipelines.image_layout, [wgpu::BindingResource::TextureView(&view)]);
         self.uploaded.insert(address, (Arc::downgrade(texture), group.clone()));
@@ -79,7 +79,7 @@ impl Textures {
     }
 }
 
-fn upload(
+async fn upload(
     texture: &Texture,
     device: &wgpu::Device,
     queue: &wgpu::Queue,
@@ -113,7 +113,7 @@ fn upload(
         // The queue keeps its own copy of a band until that has been sent.
         if band.len() >= TEXELS_A_BAND {
             queue.submit([]);
-            wait(device, &mut || Duration::MAX)?;
+            wait(device, queue, &mut || Duration::MAX).await?;
         }
     }
     Ok(uploaded)

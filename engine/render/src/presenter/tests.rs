@@ -59,7 +59,9 @@ fn lose_the_device_in_each_way(folder: &Path) {
 
     // A panic makes the renderer start a new device by itself.
     let renderer = &presenter.connection.as_ref().unwrap().renderer;
-    let panics = || renderer.with_gpu(&DrawList::default(), |_, _| panic!("on purpose"));
+    let panics = || {
+        block_on(renderer.with_gpu::<()>(&DrawList::default(), async |_, _| panic!("on purpose")))
+    };
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(panics)).is_err());
     assert_shows(&mut presenter, folder, [0, 0, 255]);
 
@@ -75,10 +77,10 @@ fn lose_the_device_in_each_way(folder: &Path) {
 
 fn destroy_device(presenter: &Presenter) {
     let renderer = &presenter.connection.as_ref().unwrap().renderer;
-    _ = renderer.with_gpu(&DrawList::default(), |gpu, _| {
+    _ = block_on(renderer.with_gpu(&DrawList::default(), async |gpu, _| {
         gpu.device.destroy();
         Ok(())
-    });
+    }));
 }
 
 /// Presents one frame of one colour, and waits for the middle of the screen to have it.

@@ -4,11 +4,10 @@ mod facet;
 mod fixed;
 mod flat;
 mod records;
+#[cfg(not(target_family = "wasm"))]
+mod threads;
 
 use std::ops::Range;
-use std::panic::resume_unwind;
-use std::sync::LazyLock;
-use std::thread;
 
 use bytemuck::Zeroable;
 use gullin_frame::{DrawList, Geometry, Quad, Stage};
@@ -17,14 +16,8 @@ pub(crate) use facet::FacetInstance;
 pub(crate) use flat::FlatInstance;
 use records::Entry;
 
-/// Fewer quads than this are not worth starting a thread for.
-const QUADS_A_THREAD: usize = 8192;
-const MOST_THREADS: usize = 8;
 /// Quads lie all over memory. Fetching this many before working on any lets the waits overlap.
 const RUN: usize = 32;
-
-static CORES: LazyLock<usize> =
-    LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
 
 /// A frame as the GPU takes it. It keeps its memory from one frame to the next.
 #[derive(Clone, Default)]
@@ -84,7 +77,9 @@ impl Instances {
                     let triangles = list.triangles[items].iter();
                     append(
                         &mut self.facets,
-                        triangles.map(|it| FacetInstance::triangle(it, texture, &lens, viewport)),
+                        triangles.map(|triangle| {
+                            FacetInstance::triangle(triangle, texture, &lens, viewport)
+                        }),
                     )
                 }
             };
@@ -97,8 +92,8 @@ impl Instances {
 /// Sets every quad up as a flat one, at its place in the draw order, and says whether none is blank.
 fn set_up_flats(list: &DrawList, flats: &mut Vec<FlatInstance>) -> bool {
     flats.resize(list.order.len(), FlatInstance::zeroed());
-    let overlay = list.batches.iter().find(|it| it.stage == Stage::Overlay);
-    let overlay = overlay.map_or(flats.len(), |it| it.items.start);
+    let overlay = list.batches.iter().find(|batch| batch.stage == Stage::Overlay);
+    let overlay = overlay.map_or(flats.len(), |batch| batch.items.start);
     let lenses = [Stage::Transparent, Stage::Overlay].map(|stage| list.lens_of(stage));
     let fill = |first: usize, share: &mut [FlatInstance]| {
         let mut is_whole = true;
@@ -117,22 +112,10 @@ fn set_up_flats(list: &DrawList, flats: &mut Vec<FlatInstance>) -> bool {
         }
         is_whole
     };
-    let wanted = (flats.len() / QUADS_A_THREAD).min(MOST_THREADS);
-    if wanted < 2 {
-        return fill(0, flats);
-    }
-    let length = flats.len().div_ceil(wanted.min(*CORES));
-    // Not a shared pool: a thread that waited on one could take up a whole other scenario meanwhile.
-    thread::scope(|scope| {
-        let (own, rest) = flats.split_at_mut(length);
-        let shares = (length..).step_by(length).zip(rest.chunks_mut(length));
-        let helpers: Vec<_> =
-            shares.map(|(first, share)| scope.spawn(move || fill(first, share))).collect();
-        let join = |it: thread::ScopedJoinHandle<'_, bool>| {
-            it.join().unwrap_or_else(|it| resume_unwind(it))
-        };
-        helpers.into_iter().fold(fill(0, own), |is_whole, helper| join(helper) & is_whole)
-    })
+    #[cfg(target_family = "wasm")]
+    return fill(0, flats);
+    #[cfg(not(target_family = "wasm"))]
+    threads::fill_in_parallel(flats, fill)
 }
 
 fn append<T>(all: &mut Vec<T>, visible: impl Iterator<Item = Option<T>>) -> Range<u32> {

@@ -1,11 +1,12 @@
 //! Pixels from hand-made draw lists. Every test needs an adapter, and fails without one.
 
+mod callers_device;
 mod colour;
 mod coverage;
 mod limits;
 mod readback;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::DVec3;
 use gullin_frame::{
@@ -15,10 +16,15 @@ use gullin_render::{Precision, Renderer};
 
 const SOURCE: Source = Source { entity: 1, part: Part::Sprite };
 
-/// Runs a test on a device of its own, one test at a time, so that the process never has two.
-fn with_device(precision: Precision, test: impl FnOnce(&Renderer)) {
+/// Tests take turns, so that the process never has two devices.
+fn take_turn() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs a test on a device of its own.
+fn with_device(precision: Precision, test: impl FnOnce(&Renderer)) {
+    let _turn = take_turn();
     let renderer = Renderer::open_at_most(precision).unwrap_or_else(|error| panic!("{error}"));
     test(&renderer);
 }
