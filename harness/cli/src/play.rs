@@ -7,7 +7,8 @@ use etcetera::BaseStrategy;
 use gullin_disk::{self as disk, FileSaves};
 use gullin_frame::Viewport;
 use gullin_golden::Digest;
-use gullin_player::{Director, Ending, Lead, Notice, Settings};
+use gullin_host::{Autoplay, Launcher, Notice, Outcome};
+use gullin_player::Settings;
 use gullin_runner::{
     Beginning, Gpu, Mode, Projects, Runner, Scenario, ScenarioFile, Screening, Suite,
 };
@@ -94,8 +95,8 @@ fn play_scene(arguments: &Arguments) -> Result<Status, Problems> {
     }
     let session = Session::load(&document, assets, options.clone())?;
     let files = &mut Files { scene, source: Source::Scene(options) };
-    open_window(arguments, session, files, settings, |ending| {
-        finish(arguments, ending, Beginning::Scene { path: &arguments.scene, seed })
+    open_window(arguments, session, files, settings, |outcome| {
+        finish(arguments, outcome, Beginning::Scene { path: &arguments.scene, seed })
     })
 }
 
@@ -123,9 +124,9 @@ fn play_scenario(arguments: &Arguments) -> Result<Status, Problems> {
     let (session, hands_over) =
         (screening.start(), arguments.take_over || arguments.record.is_some());
     let files = &mut Files { scene, source: Source::Scenario { path, screening, hands_over } };
-    let status = open_window(arguments, session, files, Settings::default(), |ending| {
-        if ending.take.is_some() {
-            finish(arguments, ending, Beginning::Scenario(scenario))
+    let status = open_window(arguments, session, files, Settings::default(), |outcome| {
+        if outcome.recording.is_some() {
+            finish(arguments, outcome, Beginning::Scenario(scenario))
         } else {
             Ok(Status::passing_if(failure.is_none()))
         }
@@ -143,7 +144,7 @@ fn open_window(
     session: Session,
     files: &mut Files<'_>,
     mut settings: Settings,
-    conclude: impl FnOnce(Ending) -> Result<Status, Problems>,
+    conclude: impl FnOnce(Outcome) -> Result<Status, Problems>,
 ) -> Result<Status, Problems> {
     settings.title =
         disk::project_name(&files.scene).unwrap_or_else(|| session.world().scene_name().to_owned());
@@ -151,7 +152,11 @@ fn open_window(
     settings.read_at = Some(arguments.started);
     settings.watched = vec![disk::asset_root(&files.scene)?];
     settings.watched.extend(
-        files.scene.parent().filter(|it| !it.starts_with(&settings.watched[0])).map(Path::to_owned),
+        files
+            .scene
+            .parent()
+            .filter(|folder| !folder.starts_with(&settings.watched[0]))
+            .map(Path::to_owned),
     );
     // The first of these closes the window, so that a recording and a save are kept. A second ends the process.
     let signals = [
@@ -165,10 +170,9 @@ fn open_window(
             .and_then(|_| signal_hook::flag::register(signal, settings.quit.clone()))
             .map_err(problem)?;
     }
-    let played = gullin_player::play_then(session, files, settings, |ending| {
-        let ends_process = ending.ends_process;
-        let result = conclude(ending);
-        if ends_process {
+    let played = gullin_player::play(session, files, settings, |ending| {
+        let result = conclude(ending.outcome);
+        if ending.ends_process {
             let has_passed = result.map_err(aside) == Ok(Status::Success);
             std::process::exit(if has_passed { 0 } else { 1 });
         }
@@ -182,12 +186,12 @@ fn open_window(
 
 fn finish(
     arguments: &Arguments,
-    ending: Ending,
+    outcome: Outcome,
     beginning: Beginning<'_>,
 ) -> Result<Status, Problems> {
-    match ending.take.zip(arguments.record.as_deref()) {
-        Some((take, path)) => record::write(&take, beginning, path, arguments.force),
-        None => Ok(Status::passing_if(ending.is_sound)),
+    match outcome.recording.zip(arguments.record.as_deref()) {
+        Some((recording, path)) => record::write(&recording, beginning, path, arguments.force),
+        None => Ok(Status::passing_if(!outcome.has_errors)),
     }
 }
 
@@ -200,7 +204,7 @@ fn usual_save(scene: &Path) -> Option<PathBuf> {
     let name = disk::project_name(scene)
         .unwrap_or_else(lone)
         .to_lowercase()
-        .replace(|it: char| !it.is_alphanumeric(), "-");
+        .replace(|character: char| !character.is_alphanumeric(), "-");
     Some(
         etcetera::base_strategy::choose_native_strategy()
             .ok()?
@@ -210,13 +214,13 @@ fn usual_save(scene: &Path) -> Option<PathBuf> {
     )
 }
 
-impl Director for Files<'_> {
-    fn lead(&mut self, session: &mut Session) -> Lead {
+impl Launcher for Files<'_> {
+    fn autoplay(&mut self, session: &mut Session) -> Autoplay {
         let Source::Scenario { screening, hands_over, .. } = &mut self.source else {
-            return Lead::HandOver;
+            return Autoplay::HandOver;
         };
         if screening.advance(session) {
-            return Lead::Stepped;
+            return Autoplay::Stepped;
         }
         match screening.failure() {
             Some(failure) => {
@@ -225,17 +229,17 @@ impl Director for Files<'_> {
             None => say(format_args!("the scenario passed, at frame {}", session.frame())),
         }
         match (*hands_over, screening.failure()) {
-            (false, _) => Lead::Close,
-            (true, None) => Lead::HandOver,
-            (true, Some(_)) => Lead::HandOverPaused,
+            (false, _) => Autoplay::Close,
+            (true, None) => Autoplay::HandOver,
+            (true, Some(_)) => Autoplay::HandOverPaused,
         }
     }
 
-    fn reopen(&mut self) -> Result<OpenScene, Problem> {
+    fn reopen_scene(&mut self) -> Result<OpenScene, Problem> {
         disk::open_scene(&self.scene)
     }
 
-    fn begin_again(&mut self) -> Result<Session, Problems> {
+    fn restart(&mut self) -> Result<Session, Problems> {
         match &self.source {
             Source::Scenario { path, screening, .. } => {
                 let (shown, runs) =
@@ -252,7 +256,7 @@ impl Director for Files<'_> {
         }
     }
 
-    fn hear(&mut self, notice: Notice) {
+    fn notify(&mut self, notice: Notice) {
         match notice {
             Notice::Printed(line) => say(line),
             Notice::Problem(problem) => aside(format_args!("{problem}\n")),

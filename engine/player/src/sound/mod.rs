@@ -6,6 +6,7 @@ mod mixer;
 
 use std::sync::Arc;
 
+use gullin_host::Speaker;
 use gullin_sim::AudioIntent;
 use gullin_world::{AssetSource, Problem};
 
@@ -26,7 +27,7 @@ impl Sound {
     #[cfg(feature = "devices")]
     pub(crate) fn open() -> Self {
         let opened = kira::AudioManager::new(Default::default())
-            .map_err(|it: kira::backend::cpal::Error| it.to_string());
+            .map_err(|error: kira::backend::cpal::Error| error.to_string());
         match opened.and_then(|mut device| Ok((Mixer::new(&mut device)?, device))) {
             Ok((mixer, device)) => {
                 Self { mixer: Ok(mixer), clips: Clips::default(), _device: Some(device) }
@@ -43,7 +44,7 @@ impl Sound {
         )
     }
 
-    pub(crate) fn silent(reason: String) -> Self {
+    fn silent(reason: String) -> Self {
         Self {
             mixer: Err(reason),
             clips: Clips::default(),
@@ -51,9 +52,10 @@ impl Sound {
             _device: None,
         }
     }
+}
 
-    /// Returns what could not be heard, and why.
-    pub(crate) fn carry_out(
+impl Speaker for Sound {
+    fn carry_out(
         &mut self,
         intents: &[AudioIntent],
         assets: &Arc<dyn AssetSource>,
@@ -61,7 +63,9 @@ impl Sound {
         let mut problems = Vec::new();
         match &mut self.mixer {
             Ok(mixer) => mixer.carry_out(intents, |id| self.clips.get(id, assets, &mut problems)),
-            Err(reason) if intents.iter().any(|it| matches!(it, AudioIntent::Play { .. })) => {
+            Err(reason)
+                if intents.iter().any(|intent| matches!(intent, AudioIntent::Play { .. })) =>
+            {
                 problems.push(Problem::warning(format!("the game runs silent, because {reason}")));
             }
             Err(_) => {}
@@ -69,17 +73,49 @@ impl Sound {
         problems
     }
 
-    /// Holds everything, or lets it go on, unknown to the game.
-    pub(crate) fn set_held(&mut self, is_held: bool) {
-        self.mixer.iter_mut().for_each(|it| it.set_held(is_held));
+    fn set_paused(&mut self, is_paused: bool) {
+        if let Ok(mixer) = &mut self.mixer {
+            mixer.set_held(is_paused);
+        }
     }
 
-    /// Stops everything, and puts every bus back to full volume.
-    pub(crate) fn reset(&mut self) {
-        self.mixer.iter_mut().for_each(Mixer::reset);
+    fn reset(&mut self) {
+        if let Ok(mixer) = &mut self.mixer {
+            mixer.reset();
+        }
     }
 
-    pub(crate) fn forget_clips(&mut self) {
+    fn forget_clips(&mut self) {
         self.clips = Clips::default();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use gullin_session::{Output, Session, SessionOptions};
+    use gullin_world::{MemorySource, SceneDocument, SourceFile};
+
+    use super::*;
+
+    #[test]
+    fn with_no_sound_card_playing_a_sound_gives_a_warning() {
+        let scene = r#"{ "format_version": 10, "entities": [{ "id": "a", "components":
+            { "sindri.script": { "source": "a.decay", "script": "A" } } }] }"#;
+        let script = r#"script A { fn update(dt: number) { Audio.play("a.decay", 1); } }"#;
+        let scene = SceneDocument::parse(SourceFile::new("a.scene", scene)).unwrap();
+        let assets: Arc<dyn AssetSource> =
+            Arc::new(MemorySource::default().with("a.decay", script));
+        let mut session = Session::load(&scene, assets.clone(), SessionOptions::default()).unwrap();
+        session.step();
+        let mut intents = Vec::new();
+        for output in session.take_output() {
+            if let Output::Audio(intent) = output {
+                intents.push(intent);
+            }
+        }
+        let mut sound = Sound::silent("there is no speaker".to_owned());
+        assert_eq!(sound.carry_out(&[], &assets), []);
+        let warning = Problem::warning("the game runs silent, because there is no speaker");
+        assert_eq!(sound.carry_out(&intents, &assets), [warning]);
     }
 }

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use gullin_disk::FolderWatch;
+use gullin_disk::{FileSaves, FolderWatch};
 use gullin_draw::{DrawOptions, Drawer};
+use gullin_host::{Host, Launcher, Outcome};
 use gullin_render::{OpenError, Presenter};
-use gullin_session::{Session, Take};
+use gullin_session::Session;
 use gullin_sim::InputEvent;
 use gullin_world::Problem;
 use winit::application::ApplicationHandler;
@@ -20,9 +21,8 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{CursorGrabMode, Window, WindowId};
 
 use crate::costs::Costs;
-use crate::run::Run;
 use crate::sound::Sound;
-use crate::{Director, Notice, Settings, keys};
+use crate::{Settings, keys};
 
 /// How long to wait before drawing again, after a frame that did not reach the window.
 const RETRY: Duration = Duration::from_millis(250);
@@ -31,11 +31,9 @@ const RETRY: Duration = Duration::from_millis(250);
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Ending {
-    /// Whether the game ran without an error.
-    pub is_sound: bool,
-    /// What was recorded.
-    pub take: Option<Take>,
-    /// Whether the system is ending the process, so that [`play_then`] will not return. The exit
+    /// Whether there were errors, and what was recorded.
+    pub outcome: Outcome,
+    /// Whether the system is ending the process, so that [`play`] will not return. The exit
     /// status will be 0, unless the caller exits first.
     pub ends_process: bool,
 }
@@ -56,21 +54,11 @@ pub enum PlayError {
 
 /// Plays a game in a window until that is closed. Call it once, on the main thread.
 ///
-/// On macOS it does not return after a Quit from the menu or the Dock. The save is written even
-/// then, but to keep a recording, use [`play_then`].
-pub fn play(
+/// It calls `conclude` however play ends, once the window has closed. That includes a Quit from
+/// the menu or the Dock on macOS, after which this function does not return.
+pub fn play<T>(
     session: Session,
-    director: &mut dyn Director,
-    settings: Settings,
-) -> Result<Ending, PlayError> {
-    play_then(session, director, settings, |ending| ending)
-}
-
-/// Plays a game as [`play`] does, and calls `conclude` however play ends, even if the system is
-/// about to end the process. The window has closed by then.
-pub fn play_then<T>(
-    session: Session,
-    director: &mut dyn Director,
+    launcher: &mut dyn Launcher,
     mut settings: Settings,
     conclude: impl FnOnce(Ending) -> T,
 ) -> Result<T, PlayError> {
@@ -78,19 +66,21 @@ pub fn play_then<T>(
     // winit panics where a library that it loads is missing.
     let events = catch_unwind(EventLoop::new)
         .map_err(|_| PlayError::Window("a library is missing".to_owned()))?;
-    let events = events.map_err(|it| {
-        PlayError::Window(it.to_string().rsplit(": ").next().unwrap_or_default().to_owned())
+    let events = events.map_err(|error| {
+        PlayError::Window(error.to_string().rsplit(": ").next().unwrap_or_default().to_owned())
     })?;
-    #[cfg_attr(not(feature = "devices"), expect(unused_mut, reason = "only gamepads report here"))]
-    let mut run =
-        Run::new(session, director, Sound::open(), settings.saves.take(), settings.records);
     let mut conclusion = None;
+    #[cfg_attr(not(feature = "devices"), expect(unused_mut, reason = "only gamepads report here"))]
+    let mut host =
+        Host::new(session, launcher, Sound::open(), settings.saves.take(), settings.records);
     let mut app = App {
         #[cfg(feature = "devices")]
         gamepads: crate::gamepads::Gamepads::open()
-            .map_err(|it| run.report(Problem::warning(format!("gamepads cannot be read: {it}"))))
+            .map_err(|error| {
+                host.report(Problem::warning(format!("gamepads cannot be read: {error}")))
+            })
             .ok(),
-        run,
+        host,
         settings,
         watch,
         conclude: Some(Box::new(|ending| conclusion = Some(conclude(ending)))),
@@ -102,7 +92,6 @@ pub fn play_then<T>(
         costs: Costs::default(),
         shows_costs: false,
         clipboard: None,
-        fingers: Vec::new(),
         has_focus: false,
         echo: None,
         last_frame: Instant::now(),
@@ -114,7 +103,7 @@ pub fn play_then<T>(
         Err(_) => Some("Gullin panicked; please report this, with the message above".to_owned()),
     };
     if let Some(cause) = fault {
-        app.run.report(Problem::invalid(format!("the window has closed: {cause}")));
+        app.host.report(Problem::invalid(format!("the window has closed: {cause}")));
         app.end(false);
     }
     let failure = app.failure.take();
@@ -125,7 +114,7 @@ pub fn play_then<T>(
 }
 
 struct App<'a> {
-    run: Run<'a>,
+    host: Host<'a, FileSaves>,
     settings: Settings,
     watch: FolderWatch,
     /// It is called once, when play ends.
@@ -143,8 +132,6 @@ struct App<'a> {
     shows_costs: bool,
     /// On X11, what was copied lasts only as long as this does.
     clipboard: Option<arboard::Clipboard>,
-    /// The system's id for each finger. Ours is its position here, from 1.
-    fingers: Vec<Option<u64>>,
     has_focus: bool,
     /// X11 sends each motion twice while the mouse is captured. This is the one that is still to come.
     echo: Option<(f64, f64)>,
@@ -172,40 +159,44 @@ impl ApplicationHandler for App<'_> {
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        self.hear_window(event);
+        self.handle_window(event);
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = event
-            && self.run.inbox.hardware().input.pointer.is_locked()
+            && self.host.input().is_pointer_locked()
             && self.echo.take() != Some((x, y))
         {
             self.echo = cfg!(all(unix, not(target_vendor = "apple"))).then_some((x, y));
-            self.run.inbox.push(InputEvent::PointerMotion(glam::DVec2::new(x, y).as_vec2()));
+            self.host.input_mut().push(InputEvent::PointerMotion(glam::DVec2::new(x, y).as_vec2()));
         }
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        if self.failure.is_some() || self.run.is_over || self.settings.quit.load(Ordering::Relaxed)
+        if self.failure.is_some()
+            || self.host.is_closed()
+            || self.settings.quit.load(Ordering::Relaxed)
         {
             self.is_closing = true;
             return events.exit();
         }
         #[cfg(feature = "devices")]
-        self.gamepads.iter_mut().for_each(|it| it.poll(|event| self.run.inbox.push(event)));
-        let is_reloading = !self.run.is_led && self.watch.has_settled();
+        if let Some(gamepads) = &mut self.gamepads {
+            gamepads.poll(|event| self.host.input_mut().push(event));
+        }
+        let is_reloading = !self.host.is_autoplaying() && self.watch.has_settled();
         if is_reloading {
-            self.run.reload();
+            self.host.reload();
         }
         let now = Instant::now();
-        let steps = self.run.advance(now - std::mem::replace(&mut self.last_frame, now));
+        let steps = self.host.advance(now - std::mem::replace(&mut self.last_frame, now));
         self.stepping += now.elapsed();
         let redraws = match self.retry_at {
             Some(time) => now >= time,
             None => is_reloading || steps > 0,
         };
-        self.follow_game(redraws);
-        events.set_control_flow(ControlFlow::WaitUntil(now + self.run.clock.until_next_step()));
+        self.update_window(redraws);
+        events.set_control_flow(ControlFlow::WaitUntil(now + self.host.until_next_step()));
     }
 
     /// After a Quit from the menu or the Dock, macOS ends the process as soon as this returns.
@@ -221,27 +212,24 @@ impl App<'_> {
         if self.failure.is_none()
             && let Some(conclude) = self.conclude.take()
         {
-            conclude(Ending { ends_process, ..self.run.finish() });
+            conclude(Ending { outcome: self.host.finish(), ends_process });
         }
     }
 
     fn open(&mut self, events: &ActiveEventLoop) -> Result<(), PlayError> {
-        let own = self.run.session().sim().viewport;
+        let own = self.host.session().sim().viewport;
         let size: Size = match self.settings.size {
             Some(size) => LogicalSize::new(size.width(), size.height()).into(),
             None => PhysicalSize::new(own.width(), own.height()).into(),
         };
         let wanted =
             Window::default_attributes().with_title(&self.settings.title).with_inner_size(size);
-        let window =
-            Arc::new(events.create_window(wanted).map_err(|it| PlayError::Window(it.to_string()))?);
+        let window = Arc::new(
+            events.create_window(wanted).map_err(|error| PlayError::Window(error.to_string()))?,
+        );
         let presenter = Presenter::open(&window)?;
-        self.run.director.hear(Notice::Status(format!(
-            "playing on {}; {}",
-            presenter.adapter(),
-            keys::HELP
-        )));
-        self.hear_window(WindowEvent::Resized(window.inner_size()));
+        self.host.show_status(format!("playing on {}; {}", presenter.adapter(), keys::HELP));
+        self.handle_window(WindowEvent::Resized(window.inner_size()));
         self.screen = Some(Screen {
             presenter,
             window,
@@ -253,26 +241,31 @@ impl App<'_> {
     }
 
     /// Does to the window what the game has come to need.
-    fn follow_game(&mut self, redraws: bool) {
-        self.run.wants_lock.take().into_iter().for_each(|it| self.set_lock(it));
-        if let Some(text) = self.run.copied.take() {
-            self.clipboard().into_iter().for_each(|it| _ = it.set_text(&*text));
+    fn update_window(&mut self, redraws: bool) {
+        if let Some(wanted) = self.host.take_pointer_lock_request() {
+            self.set_lock(wanted);
         }
-        let (Some(screen), run) = (&mut self.screen, &self.run) else { return };
-        let states = [
-            (run.is_led, " (scenario)"),
-            (!run.is_led && self.settings.records, " (recording)"),
-            (run.is_paused, " (paused)"),
-            (run.is_stale, " (not reloaded: see the terminal)"),
-        ];
-        let title = states
-            .iter()
-            .filter(|(holds, _)| *holds)
-            .fold(self.settings.title.clone(), |all, (_, it)| all + it);
+        if let Some(text) = self.host.take_copied_text()
+            && let Some(clipboard) = self.clipboard()
+        {
+            _ = clipboard.set_text(&*text);
+        }
+        let (Some(screen), host) = (&mut self.screen, &self.host) else { return };
+        let mut title = self.settings.title.clone();
+        for (applies, note) in [
+            (host.is_autoplaying(), " (scenario)"),
+            (!host.is_autoplaying() && self.settings.records, " (recording)"),
+            (host.is_paused(), " (paused)"),
+            (host.is_reload_refused(), " (not reloaded: see the terminal)"),
+        ] {
+            if applies {
+                title += note;
+            }
+        }
         if std::mem::replace(&mut screen.title, title) != screen.title {
             screen.window.set_title(&screen.title);
         }
-        let is_typing = run.session().sim().ui.is_typing(run.session().world());
+        let is_typing = host.session().sim().ui.is_typing(host.session().world());
         if std::mem::replace(&mut screen.takes_text, is_typing) != is_typing {
             screen.window.set_ime_allowed(is_typing);
         }
@@ -288,12 +281,12 @@ impl App<'_> {
         let is_locked = wanted
             && self.has_focus
             && (grab(CursorGrabMode::Locked) || grab(CursorGrabMode::Confined));
-        if is_locked != self.run.inbox.hardware().input.pointer.is_locked() {
+        if is_locked != self.host.input().is_pointer_locked() {
             if !is_locked {
                 grab(CursorGrabMode::None);
             }
             window.set_cursor_visible(!is_locked);
-            self.run.inbox.push(InputEvent::PointerLocked(is_locked));
+            self.host.input_mut().push(InputEvent::PointerLocked(is_locked));
         }
     }
 
@@ -301,8 +294,9 @@ impl App<'_> {
         if self.clipboard.is_none() {
             let opened = arboard::Clipboard::new();
             self.clipboard = opened
-                .map_err(|it| {
-                    self.run.report(Problem::warning(format!("the clipboard cannot be used: {it}")))
+                .map_err(|error| {
+                    self.host
+                        .report(Problem::warning(format!("the clipboard cannot be used: {error}")))
                 })
                 .ok();
         }
@@ -312,7 +306,7 @@ impl App<'_> {
     /// A frame that cannot be drawn leaves the last one showing.
     fn draw(&mut self) {
         let (Some(Screen { presenter, window, .. }), session) =
-            (&mut self.screen, self.run.session())
+            (&mut self.screen, self.host.session())
         else {
             return;
         };
@@ -327,7 +321,7 @@ impl App<'_> {
         );
         let drawing = started.elapsed();
         self.retry_at = None;
-        let shown = list.map_err(|it| it.explain(session.world())).and_then(|list| {
+        let shown = list.map_err(|error| error.explain(session.world())).and_then(|list| {
             let with_costs = self.shows_costs.then(|| self.costs.over(list, session));
             window.pre_present_notify();
             let presented = presenter.present(with_costs.as_ref().unwrap_or(list), size);
@@ -341,6 +335,8 @@ impl App<'_> {
             })
         });
         self.costs.note([std::mem::take(&mut self.stepping), drawing, started.elapsed() - drawing]);
-        shown.unwrap_or_else(|it| self.run.report(it));
+        if let Err(problem) = shown {
+            self.host.report(problem);
+        }
     }
 }

@@ -1,3 +1,5 @@
+//! Turning real time into fixed steps.
+
 use std::time::Duration;
 
 /// Time is counted in sixtieths of a nanosecond, in which a step is a whole number.
@@ -8,6 +10,7 @@ const MOST_STEPS: u64 = 8;
 /// Turns real time into steps. A machine that cannot keep up slows the game, and never falls behind for good.
 #[derive(Debug, Default)]
 pub(crate) struct Clock {
+    /// Time that has passed and has not yet been stepped through.
     owed: u64,
 }
 
@@ -35,7 +38,7 @@ mod tests {
             let (mut clock, at) =
                 (Clock::default(), |frame: u32| Duration::from_secs(frame.into()) / rate);
             assert_eq!(
-                (0..60 * rate).map(|it| clock.steps_for(at(it + 1) - at(it))).sum::<u64>(),
+                (0..60 * rate).map(|frame| clock.steps_for(at(frame + 1) - at(frame))).sum::<u64>(),
                 3600,
                 "{rate}"
             );
@@ -45,7 +48,8 @@ mod tests {
     #[test]
     fn a_stall_takes_eight_steps_and_carries_one_over() {
         let mut clock = Clock::default();
-        let steps = [10_000, 0, 0, 141, 9].map(|it| clock.steps_for(Duration::from_millis(it)));
+        let steps =
+            [10_000, 0, 0, 141, 9].map(|length| clock.steps_for(Duration::from_millis(length)));
         // 141 ms is 8.46 steps, and 9 ms more makes 9.
         assert_eq!(steps, [8, 1, 0, 8, 1]);
     }

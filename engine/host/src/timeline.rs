@@ -1,3 +1,5 @@
+//! The recent past of a game, for rewinding and recording.
+
 use std::collections::VecDeque;
 
 use gullin_session::{Session, Take};
@@ -10,18 +12,26 @@ const MOST_CHECKPOINTS: usize = 31;
 /// A game, and enough of its past to go back.
 pub(crate) struct Timeline {
     pub(crate) session: Session,
-    /// Since it began.
+    /// How many steps have been taken since the timeline began.
     steps: u64,
-    /// Each with the steps before it. Unless it is being recorded, only those since the oldest checkpoint.
+    /// Each event, with the number of steps before it. Unless play is being recorded, those before
+    /// the oldest checkpoint are dropped.
     events: Vec<(u64, InputEvent)>,
+    /// Copies of the game, oldest first, each with the number of steps before it. Never empty.
     checkpoints: VecDeque<(u64, Session)>,
-    /// If it is being recorded: the game as it began, and at each mark.
-    recording: Option<(Session, Vec<(u64, Session)>)>,
+    recording: Option<Recording>,
+}
+
+/// What is kept, beside the events, while play is being recorded.
+struct Recording {
+    start: Session,
+    /// The game at each marked moment, with the number of steps before it.
+    marks: Vec<(u64, Session)>,
 }
 
 impl Timeline {
     pub(crate) fn new(session: Session, records: bool) -> Self {
-        let recording = records.then(|| (session.clone(), Vec::new()));
+        let recording = records.then(|| Recording { start: session.clone(), marks: Vec::new() });
         Self {
             checkpoints: [(0, session.clone())].into(),
             session,
@@ -58,9 +68,9 @@ impl Timeline {
         self.steps = self.steps.saturating_sub(steps).max(self.checkpoints[0].0);
         self.checkpoints.retain(|(step, _)| *step <= self.steps);
         self.events.retain(|(step, _)| *step < self.steps);
-        self.recording
-            .iter_mut()
-            .for_each(|(_, marks)| marks.retain(|(step, _)| *step <= self.steps));
+        if let Some(recording) = &mut self.recording {
+            recording.marks.retain(|(step, _)| *step <= self.steps);
+        }
         let (from, checkpoint) = &self.checkpoints[self.checkpoints.len() - 1];
         self.session = checkpoint.clone();
         self.session.replay(&self.events, *from..self.steps, |_, _| {});
@@ -68,7 +78,7 @@ impl Timeline {
 
     /// Marks this moment, and says how many are marked, if it is being recorded.
     pub(crate) fn mark(&mut self) -> Option<usize> {
-        let (_, marks) = self.recording.as_mut()?;
+        let marks = &mut self.recording.as_mut()?.marks;
         marks.pop_if(|(step, _)| *step == self.steps);
         marks.push((self.steps, self.session.clone()));
         Some(marks.len())
@@ -78,18 +88,18 @@ impl Timeline {
     pub(crate) fn replay_from(&mut self, mut start: Session) {
         start.take_output();
         let Some(Take { events, moments, .. }) =
-            std::mem::replace(self, Self::new(start, true)).into_take()
+            std::mem::replace(self, Self::new(start, true)).into_recording()
         else {
             return;
         };
         let (mut events, end) = (events.into_iter().peekable(), moments.len() - 1);
         for (position, (until, _)) in moments.into_iter().enumerate() {
             for step in self.steps..until {
-                self.step(
-                    std::iter::from_fn(|| events.next_if(|it| it.0 == step))
-                        .map(|(_, it)| it)
-                        .collect(),
-                );
+                let mut input = Vec::new();
+                while let Some((_, event)) = events.next_if(|(due, _)| *due == step) {
+                    input.push(event);
+                }
+                self.step(input);
                 self.session.take_output();
                 self.checkpoint_if_due();
             }
@@ -100,8 +110,8 @@ impl Timeline {
     }
 
     /// What was recorded, if it was.
-    pub(crate) fn into_take(self) -> Option<Take> {
-        let (start, mut moments) = self.recording?;
+    pub(crate) fn into_recording(self) -> Option<Take> {
+        let Recording { start, marks: mut moments } = self.recording?;
         moments.push((self.steps, self.session));
         Some(Take::new(start, self.events, moments))
     }

@@ -1,0 +1,343 @@
+//! A game being played in real time.
+
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use gullin_session::{Output, Session, Take};
+use gullin_sim::{SaveBackend, SaveError, SaveKeeper};
+use gullin_world::{Problem, Problems};
+
+use crate::clock::Clock;
+use crate::timeline::Timeline;
+use crate::{Autoplay, HardwareInput, Launcher, Notice, Speaker};
+
+/// A running game, which can be paused, rewound and reloaded. Its save is kept in a `B`.
+pub struct Host<'a, B> {
+    launcher: &'a mut dyn Launcher,
+    input: HardwareInput,
+    clock: Clock,
+    timeline: Timeline,
+    speaker: Box<dyn Speaker + 'a>,
+    saves: Option<SaveKeeper<B>>,
+    records: bool,
+    is_autoplaying: bool,
+    is_paused: bool,
+    is_closed: bool,
+    is_reload_refused: bool,
+    has_errors: bool,
+    /// The message of each problem that has been reported, and that the game runs in spite of.
+    reported: BTreeSet<String>,
+    pointer_lock_request: Option<bool>,
+    copied_text: Option<Arc<str>>,
+}
+
+/// What play came to.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Whether any error was reported. Warnings do not count.
+    pub has_errors: bool,
+    /// What was played, if it was being recorded.
+    pub recording: Option<Take>,
+}
+
+impl<'a, B: SaveBackend> Host<'a, B> {
+    /// Starts a game, which the launcher has until it hands over. With `records`, all input from
+    /// then on is kept, and moments can be marked.
+    pub fn new(
+        mut session: Session,
+        launcher: &'a mut dyn Launcher,
+        speaker: impl Speaker + 'a,
+        saves: Option<SaveKeeper<B>>,
+        records: bool,
+    ) -> Self {
+        let output = session.take_output();
+        let mut host = Self {
+            launcher,
+            input: HardwareInput::default(),
+            clock: Clock::default(),
+            timeline: Timeline::new(session, false),
+            speaker: Box::new(speaker),
+            saves,
+            records,
+            is_autoplaying: true,
+            is_paused: false,
+            is_closed: false,
+            is_reload_refused: false,
+            has_errors: false,
+            reported: BTreeSet::new(),
+            pointer_lock_request: None,
+            copied_text: None,
+        };
+        host.deliver(output);
+        host
+    }
+
+    /// The game as it is now.
+    pub fn session(&self) -> &Session {
+        &self.timeline.session
+    }
+
+    /// The state of the hardware.
+    pub fn input(&self) -> &HardwareInput {
+        &self.input
+    }
+
+    /// Where the front end puts what the hardware does.
+    pub fn input_mut(&mut self) -> &mut HardwareInput {
+        &mut self.input
+    }
+
+    /// Whether the launcher is still playing the game, and not the person.
+    pub fn is_autoplaying(&self) -> bool {
+        self.is_autoplaying
+    }
+
+    /// Whether time is stopped.
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    /// Whether the launcher or the front end has ended play.
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
+    /// Whether the latest reload was refused, so that the game is older than its files.
+    pub fn is_reload_refused(&self) -> bool {
+        self.is_reload_refused
+    }
+
+    /// How long the front end may sleep before a step is due.
+    pub fn until_next_step(&self) -> Duration {
+        self.clock.until_next_step()
+    }
+
+    /// Whether the pointer should now be locked or freed, if that has been asked since the last call.
+    pub fn take_pointer_lock_request(&mut self) -> Option<bool> {
+        self.pointer_lock_request.take()
+    }
+
+    /// The text that the game has copied to the clipboard since the last call.
+    pub fn take_copied_text(&mut self) -> Option<Arc<str>> {
+        self.copied_text.take()
+    }
+
+    /// Takes the steps that are due after this much more time, and says how many.
+    pub fn advance(&mut self, elapsed: Duration) -> u64 {
+        let due = self.clock.steps_for(elapsed);
+        let mut taken = 0;
+        while taken < due && !self.is_paused && !self.is_closed {
+            self.step();
+            taken += 1;
+        }
+        taken
+    }
+
+    /// Takes one step, even while paused.
+    pub fn step(&mut self) {
+        if self.is_autoplaying {
+            self.step_by_launcher();
+        } else {
+            self.step_with_input();
+        }
+    }
+
+    fn step_by_launcher(&mut self) {
+        let frame_before = self.session().frame();
+        match self.launcher.autoplay(&mut self.timeline.session) {
+            // The launcher has gone back to a checkpoint.
+            Autoplay::Stepped if self.session().frame() <= frame_before => self.restart_sound(),
+            Autoplay::Stepped => {}
+            Autoplay::Close => self.close(),
+            Autoplay::HandOver => return self.hand_over(),
+            Autoplay::HandOverPaused => {
+                self.hand_over();
+                return self.set_paused(true);
+            }
+        }
+        self.deliver_output();
+    }
+
+    fn step_with_input(&mut self) {
+        let input = self.input.inbox.take(&self.timeline.session);
+        if catch_unwind(AssertUnwindSafe(|| self.timeline.step(input))).is_err() {
+            self.timeline.rewind(1);
+            self.report(
+                Problem::invalid("Gullin panicked, and has gone back a frame")
+                    .help("please report this, with the message above"),
+            );
+            self.set_paused(true);
+            return;
+        }
+        if let Some(saves) = &mut self.saves
+            && let Err(error) = saves.after_step(&self.timeline.session.sim().saves)
+        {
+            self.report(save_problem(error).into_warning());
+        }
+        self.deliver_output();
+        self.timeline.checkpoint_if_due();
+    }
+
+    fn hand_over(&mut self) {
+        self.deliver_output();
+        self.is_autoplaying = false;
+        self.timeline = Timeline::new(self.session().clone(), self.records);
+        // What was pressed before a game began is meant for it. What was pressed during autoplay is not.
+        if self.session().frame() > 0 {
+            self.input.inbox.catch_up(&self.timeline.session);
+        }
+    }
+
+    /// Stops or resumes time and sound. Pausing also asks for the pointer to be freed.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.is_paused = is_paused;
+        self.speaker.set_paused(is_paused);
+        if is_paused {
+            self.pointer_lock_request.get_or_insert(false);
+        }
+        let action = if is_paused { "paused" } else { "resumed" };
+        self.show_status(format!("{action} at frame {}", self.session().frame()));
+    }
+
+    /// Goes back so many steps, or as far as it can, and pauses.
+    pub fn rewind(&mut self, steps: u64) {
+        if self.is_autoplaying {
+            return self.show_status("a scenario cannot be rewound until it has handed over");
+        }
+        self.timeline.rewind(steps);
+        self.input.inbox.catch_up(&self.timeline.session);
+        self.restart_sound();
+        self.set_paused(true);
+    }
+
+    /// Marks this moment of the recording as one that gets a golden.
+    pub fn mark(&mut self) {
+        let status = match self.timeline.mark() {
+            Some(count) => format!("marked golden {count} at frame {}", self.session().frame()),
+            None => "a golden can be marked only while recording; see `--record`".to_owned(),
+        };
+        self.show_status(status);
+    }
+
+    /// Goes on with the game's files as they are now, unless they have an error that is new.
+    pub fn reload(&mut self) {
+        let result = self.try_reload();
+        self.is_reload_refused = result.is_err();
+        match result {
+            Ok(warnings) => {
+                for warning in warnings {
+                    self.report(warning);
+                }
+                self.show_status(format!("reloaded at frame {}", self.session().frame()));
+            }
+            Err(Problems(problems)) => {
+                for problem in problems {
+                    self.launcher.notify(Notice::Problem(problem));
+                }
+                self.show_status("not reloaded: the game goes on as it was");
+            }
+        }
+    }
+
+    /// Returns the warnings that are new.
+    fn try_reload(&mut self) -> Result<Vec<Problem>, Problems> {
+        let scene = self.launcher.reopen_scene()?;
+        let mut reloaded = self.session().reloaded(&scene.document, scene.assets)?;
+        let (mut still_there, mut new) = (BTreeSet::new(), Vec::new());
+        let mut new_messages = BTreeSet::new();
+        for problem in reloaded.take_problems().into_iter().map(Problem::tolerating_unsupported) {
+            let message = problem.message().to_owned();
+            if self.reported.contains(&message) {
+                still_there.insert(message);
+            } else if new_messages.insert(message) {
+                new.push(problem);
+            }
+        }
+        if !new.iter().all(Problem::is_warning) {
+            return Err(Problems(new));
+        }
+        self.speaker.forget_clips();
+        // A recording must replay from the files, so it is played again with them.
+        if self.records {
+            self.timeline.replay_from(self.launcher.restart()?);
+            self.restart_sound();
+        } else {
+            self.timeline = Timeline::new(reloaded, false);
+        }
+        self.reported = still_there;
+        Ok(new)
+    }
+
+    /// Ends play: time takes no more steps.
+    pub fn close(&mut self) {
+        self.is_closed = true;
+    }
+
+    /// Writes the save, and gives up the recording. Call it once, when play has ended.
+    pub fn finish(&mut self) -> Outcome {
+        if let Some(saves) = &mut self.saves
+            && let Err(error) = saves.flush(&self.timeline.session.sim().saves)
+        {
+            let problem = save_problem(error);
+            self.has_errors |= !problem.is_warning();
+            self.launcher.notify(Notice::Problem(problem));
+        }
+        let unrecorded = Timeline::new(self.session().clone(), false);
+        let recording = std::mem::replace(&mut self.timeline, unrecorded).into_recording();
+        Outcome { has_errors: self.has_errors, recording }
+    }
+
+    /// Shows a problem, unless one with the same message has been shown.
+    pub fn report(&mut self, problem: Problem) {
+        if self.reported.insert(problem.message().to_owned()) {
+            self.has_errors |= !problem.is_warning();
+            self.launcher.notify(Notice::Problem(problem));
+        }
+    }
+
+    /// Shows a line about the host or its front end.
+    pub fn show_status(&mut self, status: impl Into<String>) {
+        self.launcher.notify(Notice::Status(status.into()));
+    }
+
+    /// After a jump in time, plays only what the game has playing at its new frame.
+    fn restart_sound(&mut self) {
+        let playing = self.session().sim().audio.standing().map(Output::Audio).collect();
+        self.speaker.reset();
+        self.deliver(playing);
+    }
+
+    fn deliver_output(&mut self) {
+        let output = self.timeline.session.take_output();
+        self.deliver(output);
+    }
+
+    /// Passes what the game has put out to the launcher, the speaker or the front end.
+    fn deliver(&mut self, outputs: Vec<Output>) {
+        let mut intents = Vec::new();
+        for output in outputs {
+            match output {
+                Output::Printed { text, .. } => self.launcher.notify(Notice::Printed(text)),
+                Output::Problem(problem) => self.report(problem.tolerating_unsupported()),
+                Output::Audio(intent) => intents.push(intent),
+                Output::PointerLock(wanted) if !self.is_autoplaying => {
+                    self.pointer_lock_request = Some(wanted);
+                }
+                Output::Copied(text) if !self.is_autoplaying => self.copied_text = Some(text),
+                _ => {}
+            }
+        }
+        let assets = self.timeline.session.world().assets().source();
+        for problem in self.speaker.carry_out(&intents, assets) {
+            self.report(problem);
+        }
+    }
+}
+
+fn save_problem(error: SaveError) -> Problem {
+    let problem = Problem::invalid(error.to_string());
+    if matches!(error, SaveError::Newer) { problem.into_warning() } else { problem }
+}

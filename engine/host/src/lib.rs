@@ -1,0 +1,23 @@
+//! Runs a session in real time: its clock, its input, rewinding it and reloading it.
+//!
+//! This crate knows no window, no file and no source of time. A front end, such as the desktop
+//! player, makes a [`Host`] and then does three things for each frame:
+//!
+//! 1. It gives what the hardware has done to [`Host::input_mut`].
+//! 2. It tells [`Host::advance`] how much time has passed.
+//! 3. It draws [`Host::session`].
+//!
+//! Files come from a [`Launcher`], sound goes to a [`Speaker`], and the save goes to a
+//! [`SaveBackend`](gullin_sim::SaveBackend).
+
+mod clock;
+mod host;
+mod input;
+mod launcher;
+mod speaker;
+mod timeline;
+
+pub use host::{Host, Outcome};
+pub use input::HardwareInput;
+pub use launcher::{Autoplay, Launcher, Notice};
+pub use speaker::Speaker;
