@@ -42,6 +42,11 @@ pub fn open_scene(path: &Path) -> Result<OpenScene, Problem> {
     Ok(OpenScene { document: read_scene(&path)?, assets: assets_in(project, &path) })
 }
 
+/// Refuses a file that a link takes out of the project that it is in.
+pub fn require_inside_its_project(file: &Path) -> Result<(), Problem> {
+    Project::around(file)?.map_or(Ok(()), |project| require_inside(file, &project.folder))
+}
+
 /// Reads a scene or, if its name says that it is one, a prefab.
 pub fn read_scene(path: &Path) -> Result<SceneDocument, Problem> {
     let name = path.to_string_lossy().to_ascii_lowercase();

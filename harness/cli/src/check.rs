@@ -1,17 +1,14 @@
 //! `gullin check`.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use gullin_disk::{self as disk, Project};
-use gullin_draw::{DrawOptions, Drawer};
+use gullin_disk as disk;
 use gullin_player::check_clip;
+use gullin_project::{Checker, CompiledProject, FileKind, remove_duplicates};
 use gullin_runner::{Projects, Scenario, Suite};
-use gullin_session::{Session, SessionOptions, Vocabulary};
-use gullin_text::Font;
-use gullin_world::{
-    Problem, Problems, Profile, ProjectDocument, Sheet, check_shader, check_tile_set,
-};
+use gullin_world::{Problem, Problems, ProjectDocument};
 
 use crate::Status;
 use crate::console::{count, problem, say};
@@ -23,55 +20,23 @@ pub(crate) struct Arguments {
     paths: Vec<PathBuf>,
 }
 
-/// In the order they are checked.
+/// What a file that can be checked is, in the order that they are checked in.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kind {
+pub(crate) enum Checkable {
     Scenario,
     Steps,
-    Project,
-    Scene,
-    Prefab,
-    Script,
-    Profile,
-    Sheet,
-    TileSet,
-    Shader,
-    Clip,
-    Font,
+    Game(FileKind),
 }
 
-const ENDINGS: [(&str, Kind); 19] = [
-    (Scenario::SUFFIX, Kind::Scenario),
-    (".steps.toml", Kind::Steps),
-    (".scene", Kind::Scene),
-    (".scene.json", Kind::Scene),
-    (".prefab", Kind::Prefab),
-    (".prefab.json", Kind::Prefab),
-    (".decay", Kind::Script),
-    (".profile", Kind::Profile),
-    (".profile.json", Kind::Profile),
-    (".sheet", Kind::Sheet),
-    (".sheet.json", Kind::Sheet),
-    (".tileset", Kind::TileSet),
-    (".tileset.json", Kind::TileSet),
-    (".wgsl", Kind::Shader),
-    (".wav", Kind::Clip),
-    (".ogg", Kind::Clip),
-    (".mp3", Kind::Clip),
-    (".ttf", Kind::Font),
-    (".otf", Kind::Font),
-];
+const TEST_ENDINGS: [(&str, Checkable); 2] =
+    [(Scenario::SUFFIX, Checkable::Scenario), (".steps.toml", Checkable::Steps)];
 
-/// One run of the command, with what it has read and judged so far.
-#[derive(Default)]
-struct Checker {
+/// One run of the command, with what it has read and checked so far.
+struct CheckRun {
+    checker: Checker,
     projects: Projects,
-    /// The scenes that a scenario has had the last word on, since it may expect errors of them.
-    judged_scenes: BTreeSet<PathBuf>,
-    /// The scripts, by file name, whose names of things were checked as part of a scene.
-    judged_scripts: BTreeSet<String>,
-    /// The bots and helpers that compiled as part of a scenario. Alone, they may lack its other helpers.
-    test_scripts: BTreeSet<PathBuf>,
+    /// The scenes that were checked as part of a scenario, which may expect errors of them.
+    scenes_in_scenarios: BTreeSet<PathBuf>,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Status {
@@ -82,19 +47,21 @@ pub(crate) fn run(arguments: &Arguments) -> Status {
             Err(problem) => problems.push(problem),
         }
     }
-    let mut checker = Checker::default();
+    let mut run = CheckRun {
+        checker: Checker::new(check_clip),
+        projects: Projects::default(),
+        scenes_in_scenarios: BTreeSet::new(),
+    };
     for (kind, path) in &files {
-        if !checker.judged_scenes.contains(path) {
-            problems
-                .extend(checker.check(*kind, path).unwrap_or_else(|Problems(problems)| problems));
+        if !run.scenes_in_scenarios.contains(path) {
+            problems.extend(run.check(*kind, path).unwrap_or_else(|Problems(problems)| problems));
         }
     }
 
-    let mut said = BTreeSet::new();
-    problems.retain(|problem| {
-        said.insert((problem.place().map(ToString::to_string), problem.message().to_owned()))
-    });
-    problems.iter().for_each(|problem| say(format_args!("{problem}\n")));
+    remove_duplicates(&mut problems);
+    for problem in &problems {
+        say(format_args!("{problem}\n"));
+    }
     let warnings = problems.iter().filter(|problem| problem.is_warning()).count();
     let errors = problems.len() - warnings;
     say(format_args!(
@@ -106,18 +73,17 @@ pub(crate) fn run(arguments: &Arguments) -> Status {
     Status::passing_if(errors == 0)
 }
 
-fn find_files(path: &Path) -> Result<Vec<(Kind, PathBuf)>, Problem> {
+fn find_files(path: &Path) -> Result<Vec<(Checkable, PathBuf)>, Problem> {
     let endings = || {
-        format!(
-            "Gullin checks {} and {}",
-            ENDINGS.map(|(it, _)| format!("*{it}")).join(", "),
-            ProjectDocument::FILE_NAME
-        )
+        let tests = TEST_ENDINGS.map(|(ending, _)| format!("*{ending}")).join(", ");
+        let game = FileKind::ENDINGS.map(|(ending, _)| format!("*{ending}")).join(", ");
+        format!("Gullin checks {tests}, {game} and {}", ProjectDocument::FILE_NAME)
     };
     if !path.is_dir() {
         // Named on its own, any JSON file is taken for a scene, and a missing file says that it is.
-        let assumed = (!path.exists() || path.extension().is_some_and(|it| it == "json"))
-            .then_some(Kind::Scene);
+        let assumed = (!path.exists()
+            || path.extension().is_some_and(|extension| extension == "json"))
+        .then_some(Checkable::Game(FileKind::Scene));
         let unknown = || {
             Problem::invalid(format!("cannot tell what {} is", disk::display(path))).help(endings())
         };
@@ -134,8 +100,8 @@ fn find_files(path: &Path) -> Result<Vec<(Kind, PathBuf)>, Problem> {
     Ok(files)
 }
 
-/// Those of a kind that Gullin knows, in order of name.
-pub(crate) fn files_under(path: &Path) -> Result<Vec<(Kind, PathBuf)>, Problem> {
+/// The files under a folder that can be checked, in order of name.
+pub(crate) fn files_under(path: &Path) -> Result<Vec<(Checkable, PathBuf)>, Problem> {
     let is_searched = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || disk::is_searched(&entry.file_name().to_string_lossy())
     };
@@ -145,8 +111,9 @@ pub(crate) fn files_under(path: &Path) -> Result<Vec<(Kind, PathBuf)>, Problem> 
     {
         let file = entry.map_err(problem)?.into_path();
         if let Some(kind) = kind_of(&file).filter(|_| !file.is_dir()) {
-            disk::require_inside(&file, path).or_else(|it| {
-                Suite::find(path).map_or(Err(it), |suite| disk::require_inside(&file, suite.root()))
+            disk::require_inside(&file, path).or_else(|problem| {
+                Suite::find(path)
+                    .map_or(Err(problem), |suite| disk::require_inside(&file, suite.root()))
             })?;
             files.push((kind, file));
         }
@@ -154,89 +121,49 @@ pub(crate) fn files_under(path: &Path) -> Result<Vec<(Kind, PathBuf)>, Problem> 
     Ok(files)
 }
 
-fn kind_of(path: &Path) -> Option<Kind> {
+fn kind_of(path: &Path) -> Option<Checkable> {
     let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
-    let by_ending =
-        ENDINGS.iter().find(|(ending, _)| name.ends_with(ending)).map(|&(_, kind)| kind);
-    by_ending.or((name == ProjectDocument::FILE_NAME).then_some(Kind::Project))
+    match TEST_ENDINGS.iter().find(|(ending, _)| name.ends_with(ending)) {
+        Some(&(_, kind)) => Some(kind),
+        None => FileKind::of(&name).map(Checkable::Game),
+    }
 }
 
-impl Checker {
-    fn check(&mut self, kind: Kind, path: &Path) -> Result<Vec<Problem>, Problems> {
-        let problems = match kind {
-            Kind::Scenario => {
-                let scenario = self.projects.scenario(path, "checked")?.swap_remove(0);
-                self.judged_scenes.insert(scenario.scene_path().to_owned());
-                self.test_scripts.extend(scenario.test_scripts());
-                return Ok(scenario.check_scene(|session| {
-                    self.check_names(session, scenario.project().vocabulary())
-                }));
+impl CheckRun {
+    fn check(&mut self, kind: Checkable, path: &Path) -> Result<Vec<Problem>, Problems> {
+        match kind {
+            Checkable::Scenario => self.check_scenario(path),
+            Checkable::Steps => Ok(Scenario::check_steps_file(path).map(|()| Vec::new())?),
+            // A manifest names files by their paths, which need not be those of assets.
+            Checkable::Game(FileKind::Manifest) => {
+                let problems = disk::Project::open(&path.with_file_name(""))?.problems();
+                Ok(problems.into_iter().map(Problem::tolerating_unsupported).collect())
             }
-            Kind::Steps => Scenario::check_steps_file(path).map(|()| Vec::new())?,
-            Kind::Project => Project::open(&path.with_file_name(""))?.problems(),
-            Kind::Scene | Kind::Prefab => self.check_scene(path, kind)?,
-            Kind::TileSet => check_tile_set(disk::read_text(path)?, disk::assets_for(path)?),
-            Kind::Shader => Vec::from_iter(check_shader(&disk::read_text(path)?).err()),
-            Kind::Clip => {
-                Vec::from_iter(check_clip(&disk::display(path), disk::read_bytes(path)?).err())
-            }
-            Kind::Font => Vec::from_iter(
-                Font::new(disk::read_bytes(path)?, [].into_iter()).err().map(|error| {
-                    problem(format_args!("cannot use {}: {error}", disk::display(path)))
-                        .help("use a .ttf or an .otf file")
-                }),
-            ),
-            Kind::Script => self.check_script(path)?,
-            Kind::Profile => Profile::parse(disk::read_text(path)?)?.warnings().to_vec(),
-            Kind::Sheet => Sheet::parse(disk::read_text(path)?)?.warnings().to_vec(),
+            Checkable::Game(kind) => self.check_game_file(kind, path),
+        }
+    }
+
+    fn check_scenario(&mut self, path: &Path) -> Result<Vec<Problem>, Problems> {
+        let scenario = self.projects.scenario(path, "checked")?.swap_remove(0);
+        self.scenes_in_scenarios.insert(scenario.scene_path().to_owned());
+        for script in scenario.test_scripts() {
+            self.checker.note_test_script(disk::display(&script));
+        }
+        let vocabulary = || scenario.project().vocabulary();
+        Ok(scenario.check_scene(|session| self.checker.check_names(session, vocabulary())))
+    }
+
+    fn check_game_file(&mut self, kind: FileKind, path: &Path) -> Result<Vec<Problem>, Problems> {
+        if matches!(kind, FileKind::Scene | FileKind::Prefab) {
+            disk::require_inside_its_project(path)?;
+        }
+        // The project that scenarios have already compiled is used again.
+        let opened = LazyCell::new(|| self.projects.around(path));
+        let project = || {
+            let project = opened.as_ref().map_err(Problem::clone)?;
+            let (code, vocabulary) = (project.code(), project.vocabulary());
+            Ok(CompiledProject { assets: project.assets(), code, vocabulary })
         };
-        Ok(problems.into_iter().map(Problem::tolerating_unsupported).collect())
+        self.checker.check_file(kind, &disk::display(path), disk::read_bytes(path)?, project)
     }
-
-    fn check_script(&self, path: &Path) -> Result<Vec<Problem>, Problem> {
-        let (file, project) = (disk::read_text(path)?, self.projects.around(path)?);
-        let mut problems = project.code().check(file.clone());
-        if self.test_scripts.contains(path) {
-            problems.retain(Problem::is_warning);
-        }
-        if !self.judged_scripts.contains(file.name()) {
-            problems.extend(project.code().check_names(
-                &file,
-                &project.assets(),
-                project.vocabulary(),
-            ));
-        }
-        Ok(problems)
-    }
-
-    /// The keys, assets and other things that the scripts of a scene name, and that do not exist.
-    fn check_names(&mut self, session: &Session, vocabulary: &Vocabulary) -> Vec<Problem> {
-        let mut problems = Vec::new();
-        for (file, found) in session.check_names(vocabulary) {
-            self.judged_scripts.insert(file.name().to_owned());
-            problems.extend(found);
-        }
-        problems
-    }
-
-    fn check_scene(&mut self, path: &Path, kind: Kind) -> Result<Vec<Problem>, Problems> {
-        let (scene, project) = (disk::open_scene(path)?, self.projects.around(path)?);
-        let mut options = SessionOptions::default();
-        options.code = Some(project.code().clone());
-        let mut session = Session::load(&scene.document, project.assets(), options)?;
-        let (mut problems, assets) = (session.take_problems(), session.world().assets());
-        let decode =
-            |id| check_clip(&assets.source().describe(id), assets.source().read(id).ok()?).err();
-        problems.extend(assets.clips().filter_map(decode));
-        // A prefab is seen by the camera of whatever scene it is put in.
-        problems.extend(draw_error(&session).filter(|_| kind == Kind::Scene));
-        problems.extend(self.check_names(&session, project.vocabulary()));
-        Ok(problems)
-    }
-}
-
-pub(crate) fn draw_error(session: &Session) -> Option<Problem> {
-    let error =
-        Drawer::default().draw(session.world(), session.sim(), DrawOptions::default()).err()?;
-    Some(error.explain(session.world()))
 }

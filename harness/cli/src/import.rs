@@ -43,7 +43,7 @@ pub(crate) fn run(Arguments { map, output, force }: &Arguments) -> Result<Status
         (path(".scene"), import.scene.into()),
     ];
     if !project.exists() {
-        let text = crate::starter::project_file(&name, &format!("assets/{name}.scene"));
+        let text = gullin_project::manifest_text(&name, &format!("assets/{name}.scene"));
         files.push((project, text.into()));
     }
     if let Ok(atlas) = path("-atlas.png").canonicalize()

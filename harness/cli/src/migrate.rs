@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
+use gullin_project::{FileKind, SceneFormat, rewrite_warnings};
 use gullin_world::{FORMAT_VERSION, Problem, Problems, SceneDocument};
 
 use crate::Status;
-use crate::check::{Kind, files_under};
+use crate::check::{Checkable, files_under};
 use crate::console::{aside, problem, say, say_exactly};
 use crate::guard::{self, Force, Output};
 use crate::selection::quoted;
@@ -30,33 +31,37 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     if !arguments.check {
         return save(&disk::read_scene(path)?, path, arguments.output.as_deref(), arguments.force);
     }
-    let mut files =
-        if path.is_dir() { files_under(path)? } else { vec![(Kind::Scene, path.clone())] };
-    files.retain(|(kind, _)| matches!(kind, Kind::Scene | Kind::Prefab));
+    let mut files = if path.is_dir() {
+        files_under(path)?
+    } else {
+        vec![(Checkable::Game(FileKind::Scene), path.clone())]
+    };
+    files.retain(|(kind, _)| matches!(kind, Checkable::Game(FileKind::Scene | FileKind::Prefab)));
     if files.is_empty() {
         return Err(problem(format_args!("there is no scene in {}", disk::display(path))).into());
     }
     let problems: Vec<_> = files
         .iter()
-        .filter_map(|(_, file)| disk::read_scene(file).and_then(|it| check(&it)).err())
+        .filter_map(|(_, file)| disk::read_scene(file).and_then(|scene| check(&scene)).err())
         .collect();
     if problems.is_empty() { Ok(Status::Success) } else { Err(Problems(problems)) }
 }
 
 fn check(scene: &SceneDocument) -> Result<(), Problem> {
     let name = scene.file().name();
-    if let Some(old) = scene.migrated_from() {
-        return Err(problem(format_args!(
-            "this is scene format {old}, and the current one is {FORMAT_VERSION}"
-        ))
-        .at(scene.file().whole())
-        .help(format!("run `gullin migrate {0} -o {0}`", quoted(name))));
+    match SceneFormat::of(scene) {
+        SceneFormat::Old(old) => {
+            let message =
+                format!("this is scene format {old}, and the current one is {FORMAT_VERSION}");
+            return Err(problem(message)
+                .at(scene.file().whole())
+                .help(format!("run `gullin migrate {0} -o {0}`", quoted(name))));
+        }
+        SceneFormat::Current => {
+            say(format_args!("{name} is current, though not laid out as `gullin migrate` would"));
+        }
+        SceneFormat::Canonical => say(format_args!("{name} is current")),
     }
-    let is_canonical = scene.to_canonical().lines().eq(scene.file().text().lines());
-    say(format_args!(
-        "{name} is current{}",
-        if is_canonical { "" } else { ", though not laid out as `gullin migrate` would" }
-    ));
     Ok(())
 }
 
@@ -70,11 +75,8 @@ pub(crate) fn save(
     let (text, kind) = (scene.to_canonical(), guard::Kind::Document { made_from: Some(source) });
     let output =
         output.map(|path| Output::for_content(path, kind, force, text.as_bytes())).transpose()?;
-    scene.migration_notes().iter().for_each(|note| aside(format_args!("{note}\n")));
-    if !scene.entities.is_sorted_by_key(|entity| &entity.id) {
-        aside(Problem::warning("the entities are now sorted by id, and their order settles ties in drawing and running")
-            .at(scene.file().whole())
-            .help("a scenario step `unchanged = \"save-reload\"` on the original shows whether that matters"));
+    for warning in rewrite_warnings(scene) {
+        aside(format_args!("{warning}\n"));
     }
     match output {
         Some(output) => {

@@ -1,0 +1,61 @@
+//! Telling what a file is from its name.
+
+use gullin_world::ProjectDocument;
+
+/// What a file of a project holds. They are in the order that they should be checked in: a scene
+/// comes before the scripts that it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FileKind {
+    /// The project's `sindri.toml`.
+    Manifest,
+    /// A scene.
+    Scene,
+    /// A prefab: entities that a scene or a script makes copies of.
+    Prefab,
+    /// Decay code.
+    Script,
+    /// A profile: values that scripts read.
+    Profile,
+    /// A sprite sheet, which names the parts of an image.
+    Sheet,
+    /// The tiles of a tile volume.
+    TileSet,
+    /// A WGSL shader for sprites.
+    Shader,
+    /// A sound clip.
+    Sound,
+    /// A font.
+    Font,
+}
+
+impl FileKind {
+    /// How the name of each kind of file ends. A manifest is known by its whole name instead.
+    pub const ENDINGS: [(&str, Self); 17] = [
+        (".scene", Self::Scene),
+        (".scene.json", Self::Scene),
+        (".prefab", Self::Prefab),
+        (".prefab.json", Self::Prefab),
+        (".decay", Self::Script),
+        (".profile", Self::Profile),
+        (".profile.json", Self::Profile),
+        (".sheet", Self::Sheet),
+        (".sheet.json", Self::Sheet),
+        (".tileset", Self::TileSet),
+        (".tileset.json", Self::TileSet),
+        (".wgsl", Self::Shader),
+        (".wav", Self::Sound),
+        (".ogg", Self::Sound),
+        (".mp3", Self::Sound),
+        (".ttf", Self::Font),
+        (".otf", Self::Font),
+    ];
+
+    /// The kind of a file with this name, which has no folder in it. Letter case does not matter.
+    pub fn of(file_name: &str) -> Option<Self> {
+        let name = file_name.to_ascii_lowercase();
+        if name == ProjectDocument::FILE_NAME {
+            return Some(Self::Manifest);
+        }
+        Self::ENDINGS.iter().find(|(ending, _)| name.ends_with(ending)).map(|&(_, kind)| kind)
+    }
+}

@@ -1,0 +1,25 @@
+//! What each file of a project is, and what is wrong with it.
+//!
+//! Everything is read through an [`AssetSource`](gullin_world::AssetSource) and every finding is
+//! returned as a value, so this crate needs no disk, GPU or terminal.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use gullin_world::MemorySource;
+//!
+//! let assets = MemorySource::default().with("main.scene", r#"{ "format_version": 10 "#);
+//! let problems = gullin_project::check_project(Arc::new(assets), |_name, _bytes| Ok(()));
+//! assert_eq!(problems[0].place().unwrap().file_name(), "main.scene");
+//! ```
+
+mod check;
+mod file_kind;
+mod manifest;
+mod scene_format;
+mod smoke_test;
+
+pub use check::{CheckSound, Checker, CompiledProject, check_project, remove_duplicates};
+pub use file_kind::FileKind;
+pub use manifest::manifest_text;
+pub use scene_format::{SceneFormat, rewrite_warnings};
+pub use smoke_test::SmokeTest;
