@@ -35,6 +35,7 @@ pub mod schema;
 mod source_file;
 mod store;
 mod suggestion;
+mod toml_file;
 mod transform;
 mod world;
 
