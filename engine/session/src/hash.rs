@@ -6,7 +6,7 @@ use std::fmt;
 use gullin_decay::Value;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use crate::digest::Digests;
+use crate::state::digest::Digests;
 use crate::{Observed, Session};
 
 /// A hash of what can be observed of a run. It is the same in every build, so it may be stored.

@@ -2,6 +2,9 @@
 //!
 //! A [`Session`] is a value. Cloning one is a checkpoint, and assigning the clone back restores it.
 //!
+//! The crate has five layers, and each uses only those before it: `state`, `game`, `host`, `calling`,
+//! and the files beside this one, which make up [`Session`].
+//!
 //! ```
 //! use std::sync::Arc;
 //! use gullin_session::{Session, SessionOptions};
@@ -23,10 +26,9 @@
 //! ```
 
 mod aiming;
-mod board;
 mod bot;
-mod codebase;
-mod digest;
+mod calling;
+mod compiling;
 mod editing;
 mod game;
 mod hash;
@@ -35,21 +37,19 @@ mod inbox;
 mod limits;
 mod names;
 mod observation;
-mod output;
 mod reloading;
-mod scripts;
 mod session;
 mod snippets;
+mod state;
 mod take;
 
 pub use bot::{Bot, Driver};
-pub use codebase::Codebase;
 pub use game::Influence;
 pub use hash::TrailHash;
 pub use host::api_reference;
 pub use inbox::Inbox;
-pub use names::{Lookup, NameKind, Vocabulary};
+pub use names::Vocabulary;
 pub use observation::{Observation, Observed};
-pub use output::Output;
 pub use session::{Session, SessionOptions};
+pub use state::{Codebase, Lookup, NameKind, Output};
 pub use take::Take;

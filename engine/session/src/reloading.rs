@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gullin_world::{AssetSource, Problems, SceneDocument};
 
-use crate::scripts::Pass;
+use crate::calling::Pass;
 use crate::{Codebase, Session};
 
 impl Session {

@@ -9,10 +9,10 @@ use gullin_sim::{
 };
 use gullin_world::{AssetSource, Limits, Problem, Problems, SceneDocument, World};
 
-use crate::board::Board;
-use crate::game::{Caller, Game, SceneChange, SpareDrawer};
-use crate::limits::machine_for;
-use crate::scripts::{Pass, Scripts, Seat, Watch};
+use crate::calling::{Pass, Watch};
+use crate::game::{Caller, Game, SceneChange, SpareDrawer, machine_for};
+use crate::state::Board;
+use crate::state::scripts::{ScriptSlot, Scripts};
 use crate::{Codebase, Influence, Output};
 
 /// One run of a game. The same scene, options and input always give the same run.
@@ -21,7 +21,7 @@ pub struct Session {
     pub(crate) game: Game,
     pub(crate) machine: Machine,
     /// Working memory.
-    seats: Vec<Seat>,
+    slots: Vec<ScriptSlot>,
     operations: u64,
 }
 
@@ -90,7 +90,7 @@ impl Session {
             lateness: None,
         };
         let machine = machine_for(&game);
-        let mut session = Self { game, machine, seats: Vec::new(), operations: 0 };
+        let mut session = Self { game, machine, slots: Vec::new(), operations: 0 };
         session.open_scene(problems);
         Ok(session)
     }
@@ -161,7 +161,7 @@ impl Session {
         let (machine, watch) = (&mut self.machine, watch.map(|it| it as Watch<'_>));
         machine.spent = 0;
         Pass { game, machine, program: &program, delta: STEP_SECONDS.into(), watch }
-            .run(&mut self.seats);
+            .run(&mut self.slots);
         self.operations = self.machine.spent;
         game.sim.animations.advance(&game.world, STEP_SECONDS);
         let events = game.sim.playheads.advance(&mut game.world, STEP_SECONDS);

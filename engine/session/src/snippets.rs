@@ -31,4 +31,9 @@ impl Session {
         self.game.caller =
             Caller { delta, elapsed: delta * self.game.sim.steps as f64, ..Caller::default() };
     }
+
+    /// What the last expression, statements or bot to run asked for by name.
+    pub fn take_lookups(&mut self) -> impl Iterator<Item = crate::Lookup> + use<> {
+        self.game.caller.lookups.take().into_iter()
+    }
 }

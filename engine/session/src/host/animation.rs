@@ -2,7 +2,7 @@ use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_sim::Cursor;
 use gullin_world::components::SpriteAnimation;
 
-use super::{Text, narrow};
+use super::support::{Text, narrow};
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>) {

@@ -4,11 +4,9 @@ use gullin_decay::{Api, Fault, FaultKind, Scope, Tagged, Type, Value};
 use gullin_world::Profile as Document;
 use serde_json::Value as Json;
 
-use super::Text;
+use super::support::Text;
 use crate::game::Game;
-
-pub(crate) const PREFAB: &str = "Prefab";
-pub(crate) const PROFILE: &str = "Profile";
+use crate::state::scripts::properties::{PREFAB, PROFILE};
 
 macro_rules! asset {
     ($($rust:ident as $name:ident)*) => {$(

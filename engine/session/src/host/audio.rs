@@ -2,9 +2,9 @@ use gullin_decay::{Api, Fault, Scope};
 use gullin_sim::AudioIntent;
 use gullin_world::AssetId;
 
-use super::Text;
-use crate::NameKind;
-use crate::game::Game;
+use super::support::Text;
+use crate::game::{Game, clip_id};
+use crate::state::NameKind;
 
 pub(super) fn declare(api: &mut Api<Game>) {
     let doc = "[Sound](sound.md). A clip is an asset id, a volume is from 0 to 1, and every bus is under `\"master\"`.";
@@ -51,11 +51,6 @@ pub(super) fn declare(api: &mut Api<Game>) {
     api.command(scope, "resume_all()", "Lets them go on.", |game, ()| {
         intend(game, AudioIntent::ResumeAll)
     });
-}
-
-/// The name that a clip is counted under, however its id was spelt.
-pub(crate) fn clip_id(written: &Text) -> Text {
-    AssetId::new(written).map_or_else(|_| written.clone(), |id| Text::from(id.as_str()))
 }
 
 /// A clip that is not there is a missing asset like any other, so it does not stop the script.

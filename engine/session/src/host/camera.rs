@@ -2,7 +2,7 @@ use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_world::components::{Camera, CameraBehavior, CameraProjection, Confine, Follow};
 
 use super::fields::{Field, change};
-use super::{handle, narrow};
+use super::support::{handle, narrow};
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>) {

@@ -4,7 +4,7 @@ use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_grid::{Block, Cell};
 use gullin_world::components::{TileVolume, Tilemap};
 
-use super::{Text, refusal};
+use super::support::{Text, refusal};
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {

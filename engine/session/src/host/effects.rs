@@ -4,8 +4,8 @@ use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_world::components::{Burst, Particles};
 
 use super::fields::{Way, declare_fields};
-use super::narrow;
 use super::parts::{Named, Part};
+use super::support::narrow;
 use crate::game::Game;
 
 const PLAY: &str = "Starts it throwing, and gives 1.";

@@ -4,7 +4,7 @@ use gullin_decay::{Api, Carried, Fault, Handle, Scope};
 use gullin_world::components::{Component, ComponentType};
 use gullin_world::fields::{self as table, Described, Step};
 
-use super::narrow;
+use super::support::narrow;
 use crate::game::Game;
 
 /// What a script reaches a component through.

@@ -4,7 +4,7 @@ use gullin_decay::{Api, Fault, Scope};
 use gullin_sim::{Gamepads, PadAxis, PadButton};
 
 use super::input::SWITCH_READINGS;
-use super::{Text, refusal};
+use super::support::{Text, refusal};
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {

@@ -4,7 +4,7 @@ use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_world::components::{Component, Sprite, UiImage};
 
 use super::fields::Field;
-use super::{colour, narrow};
+use super::support::{colour, narrow};
 use crate::game::Game;
 
 const TINT: &str = "Multiplies each texel, in linear light.";

@@ -1,7 +1,7 @@
 use gullin_decay::{Api, Fault, Scope};
 use gullin_sim::{Key, Switch};
 
-use super::Text;
+use super::support::Text;
 use crate::game::Game;
 
 type SwitchReading = (&'static str, fn(Switch) -> bool);

@@ -6,7 +6,7 @@ use gullin_world::components::Light2d;
 
 use super::fields::declare_fields;
 use super::parts::{Named, Part};
-use super::point;
+use super::support::point;
 use crate::game::Game;
 
 impl Named for Light2d {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use gullin_decay::{Api, Fault, FaultKind, Handle, Scope, Tagged, Type, Value};
 use gullin_world::components::Component;
 
-use super::Text;
 use super::fields::Way;
+use super::support::Text;
 use crate::game::Game;
 
 /// A component that scripts know by the name of a type.

@@ -5,7 +5,7 @@ use gullin_decay::{Api, Fault, Scope};
 use gullin_sim::{Gestures, MouseButton};
 
 use super::input::{SWITCH_READINGS, gathered};
-use super::{Text, refusal};
+use super::support::{Text, refusal};
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>, input: Scope) {

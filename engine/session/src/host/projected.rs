@@ -7,7 +7,7 @@ use gullin_world::components::{MapFlag, MapPlacement, ProjectedMap};
 use gullin_world::{Problem, one_of};
 
 use super::cells::{cell, whole};
-use super::{Text, narrow, refusal};
+use super::support::{Text, narrow, refusal};
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>) {

@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3, EulerRot, Quat};
 use gullin_decay::{Api, Fault, FaultKind, Handle, Scope, Shape, Tagged, Type, Value};
 use gullin_world::Transform;
 
-use super::narrow;
+use super::support::narrow;
 use super::transform::{moved_to, read, store};
 use crate::game::Game;
 

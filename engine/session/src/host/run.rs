@@ -2,9 +2,9 @@
 
 use gullin_decay::{Api, Fault, Scope, Value};
 
-use super::Text;
-use crate::NameKind;
+use super::support::Text;
 use crate::game::{Game, SceneChange};
+use crate::state::NameKind;
 
 pub(super) fn declare(api: &mut Api<Game>) {
     api.output(

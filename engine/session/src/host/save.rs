@@ -1,9 +1,9 @@
 use gullin_decay::{Api, Carried, Fault, Scope};
 use gullin_sim::{SaveStatus, Saved};
 
-use super::Text;
-use crate::NameKind;
+use super::support::Text;
 use crate::game::Game;
+use crate::state::NameKind;
 
 pub(super) fn declare(api: &mut Api<Game>) {
     let doc = "What the game [remembers](saves.md) between runs. A missing key, or one of another type, gives `fallback`.";

@@ -6,7 +6,7 @@ use gullin_world::components::Sequences;
 use gullin_world::{Problem, one_of};
 
 use super::fields::{Field, change};
-use super::{Text, refusal};
+use super::support::{Text, refusal};
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>) {

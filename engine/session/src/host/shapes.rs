@@ -2,7 +2,8 @@ use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_world::components::Shape;
 
 use super::fields::declare_fields;
-use super::{handle, images, narrow};
+use super::images;
+use super::support::{handle, narrow};
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>) {
@@ -24,7 +25,7 @@ pub(super) fn declare_points(api: &mut Api<Game>, world: Scope) {
             })?;
             let (point, points) = (
                 narrow([x, y])?,
-                &mut game.component_mut::<Shape>(handle(game.seat()?.entity))?.points,
+                &mut game.component_mut::<Shape>(handle(game.slot()?.entity))?.points,
             );
             points.resize(points.len().max(at + 1), [0.0; 2]);
             points[at] = point;

@@ -6,10 +6,11 @@ use gullin_frame::DrawList;
 use gullin_sim::Control;
 use gullin_world::{AssetId, EntityId, one_of};
 
-use super::{Text, clip_id, handle, lights, refusal, text};
-use crate::NameKind;
-use crate::game::Game;
-use crate::scripts::simple_value;
+use super::support::{Text, handle, refusal};
+use super::{lights, text};
+use crate::game::{Game, clip_id};
+use crate::state::NameKind;
+use crate::state::scripts::simple_value;
 
 pub(super) fn declare(api: &mut Api<Game>) {
     let scope = api.restricted_scope(
@@ -140,7 +141,11 @@ fn declare_for_effects(api: &mut Api<Game>, scope: Scope) {
         lights::lights(game)?;
         let mut drawer = game.drawer.0.borrow_mut();
         let list = draw(game, &mut drawer)?;
-        Ok(list.lighting.at(super::point(point)?, f64::MIN_POSITIVE).extend(1.0).to_array())
+        Ok(list
+            .lighting
+            .at(super::support::point(point)?, f64::MIN_POSITIVE)
+            .extend(1.0)
+            .to_array())
     });
 }
 

@@ -4,7 +4,8 @@ use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_world::components::{Text as WorldText, UiImage, UiText};
 
 use super::fields::{Field, declare_fields};
-use super::{Text, images};
+use super::images;
+use super::support::Text;
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>) {

@@ -2,7 +2,7 @@ use glam::{BVec3, Vec3};
 use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_world::Transform;
 
-use super::narrow;
+use super::support::narrow;
 use crate::game::Game;
 
 /// Going through a parent and back rounds, which must not trip a Z lock.

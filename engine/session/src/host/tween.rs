@@ -2,7 +2,7 @@ use gullin_decay::{Api, Carried, Fault, FaultKind, Scope, Tagged, Type, Value};
 use gullin_sim::{Tween, Tweens};
 use gullin_world::{Easing, Problem, one_of};
 
-use super::Text;
+use super::support::Text;
 use crate::game::Game;
 
 /// By how many numbers a tween moves. With none, it is any tween.
@@ -167,11 +167,11 @@ fn start(game: &mut Game, ends: [[f64; 4]; 2], duration: f64, easing: &str) -> R
     if !ends.as_flattened().iter().all(|it| it.is_finite()) {
         return Err(Fault::host("both ends must be finite"));
     }
-    let easing = easing_named(easing).map_err(super::refusal)?;
-    let (tween, seat) = (Tween::new(ends, seconds(duration)?, easing), game.seat()?);
+    let easing = easing_named(easing).map_err(super::support::refusal)?;
+    let (tween, slot) = (Tween::new(ends, seconds(duration)?, easing), game.slot()?);
     let owner = game
         .scripts
-        .at(seat)
+        .at(slot)
         .ok_or_else(|| Fault::host("this script's entity is gone, so nothing could own it"))?;
     let full = || {
         Fault::host(format!(

@@ -5,8 +5,8 @@ use gullin_sim::ui::{self, Layout, Placed, Ui};
 use gullin_world::EntityId;
 use gullin_world::components::{UiDropdown, UiScroll, UiSlider, UiTextInput, UiToggle};
 
-use super::Text;
 use super::fields::Field;
+use super::support::Text;
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {

@@ -6,9 +6,9 @@ use gullin_world::EntityId;
 use gullin_world::components::Tags;
 
 use super::assets::Prefab;
-use super::{Text, handle, narrow};
-use crate::NameKind;
+use super::support::{Text, handle, narrow};
 use crate::game::Game;
+use crate::state::NameKind;
 
 /// The most entities that a query answers with.
 const LARGEST_GROUP: usize = 8192;
@@ -154,7 +154,7 @@ fn signals(api: &mut Api<Game>, scope: Scope) {
         "take_signal(name)",
         "The total sent to this entity since it last asked.",
         |game, (name,): (Text,)| {
-            let entity = game.seat()?.entity;
+            let entity = game.slot()?.entity;
             Ok(game.scripts.signals.get_mut(entity).and_then(|it| it.remove(&name)).unwrap_or(0.0))
         },
     );

@@ -6,8 +6,9 @@ use gullin_decay::{Literal, Snippet, Usage};
 use gullin_sim::{Key, PadAxis, PadButton};
 use gullin_world::{AssetId, AssetSource, Problem, SourceFile};
 
-use super::{Lookup, NameKind, Vocabulary};
+use super::Vocabulary;
 use crate::host::{API, easing_named, mouse_button_named};
+use crate::state::{Lookup, NameKind};
 use crate::{Codebase, Session};
 
 /// What a text has to be the name of.

@@ -2,108 +2,10 @@
 //!
 //! A misspelt key or sound is an error only when its line runs, so [`literals`] checks such names
 //! beforehand. A misspelt id or tag is never an error: it simply finds nothing, which would let
-//! `!Test.exists("hreo")` pass. So each [`Lookup`] that a test makes is recorded, to be held against
+//! `!Test.exists("hreo")` pass. So each [`Lookup`](crate::Lookup) that a test makes is recorded, to be held against
 //! the project's [`Vocabulary`].
 
 mod literals;
 mod vocabulary;
 
-use std::sync::Arc;
-
 pub use vocabulary::Vocabulary;
-
-use crate::Session;
-use crate::game::Game;
-
-/// A sort of thing that a project gives names to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum NameKind {
-    /// An entity's scene id.
-    EntityId,
-    /// An entity's name.
-    EntityName,
-    /// An entity's tag.
-    Tag,
-    /// A key of `Game`.
-    GameKey,
-    /// A key of the save.
-    SaveKey,
-    /// An audio bus.
-    Bus,
-    /// An input action.
-    Action,
-    /// A clip of a sprite's animation.
-    Clip,
-    /// A sequence.
-    Sequence,
-    /// A cue of a sequence.
-    Cue,
-    /// A physics layer.
-    PhysicsLayer,
-    /// A layer of a projected map.
-    MapLayer,
-    /// A tile, a terrain, or a tag of a tile.
-    Tile,
-    /// A scene, by its file's name.
-    Scene,
-}
-
-/// Something that a test's expression or bot has asked for by name.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub struct Lookup {
-    /// What sort of thing it asked for.
-    pub kind: NameKind,
-    /// The name that it gave.
-    pub name: Arc<str>,
-    /// Whether there was one, or the test itself has just made one.
-    pub was_found: bool,
-}
-
-impl NameKind {
-    /// What a message calls it.
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::EntityId => "entity with the id",
-            Self::EntityName => "entity with the name",
-            Self::Tag => "entity with the tag",
-            Self::GameKey => "`Game` number",
-            Self::SaveKey => "save key",
-            Self::Bus => "audio bus",
-            Self::Action => "action",
-            Self::Clip => "clip",
-            Self::Sequence => "sequence",
-            Self::Cue => "cue",
-            Self::PhysicsLayer => "physics layer",
-            Self::MapLayer => "map layer",
-            Self::Tile => "tile, terrain or tile tag",
-            Self::Scene => "scene",
-        }
-    }
-}
-
-impl Game {
-    /// Records a lookup if a test is making it, and not a script of the game.
-    #[inline]
-    pub(crate) fn note_lookup(&self, kind: NameKind, name: &Arc<str>, was_found: bool) {
-        if self.caller.seat.is_none() {
-            self.caller.lookups.borrow_mut().insert(Lookup { kind, name: name.clone(), was_found });
-        }
-    }
-
-    /// The same for a tag.
-    #[inline]
-    pub(crate) fn note_tag_lookup(&self, tag: &Arc<str>) {
-        if self.caller.seat.is_none() {
-            self.note_lookup(NameKind::Tag, tag, self.world.with_tag(tag).next().is_some());
-        }
-    }
-}
-
-impl Session {
-    /// What the last expression, statements or bot to run asked for by name.
-    pub fn take_lookups(&mut self) -> impl Iterator<Item = Lookup> + use<> {
-        self.game.caller.lookups.take().into_iter()
-    }
-}

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use gullin_decay::Usage;
 use gullin_world::{AssetSource, Problem, SceneDocument, SourceFile, Word, did_you_mean, one_of};
 
-use super::NameKind;
-use crate::Codebase;
+use crate::state::{Codebase, NameKind};
 
 /// Where each sort of name is declared: a component, and the field that the name is directly under.
 const DECLARATIONS: [(&str, &str, NameKind); 8] = [

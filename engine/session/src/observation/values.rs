@@ -4,8 +4,8 @@ use gullin_decay::Value;
 use gullin_world::{EntityId, World};
 
 use super::{Observed, numbers};
-use crate::digest::Digests;
 use crate::hash::write_observed;
+use crate::state::digest::Digests;
 
 /// The most parts that are shown of one value. Values share their parts, so a small one could
 /// otherwise unfold without end.

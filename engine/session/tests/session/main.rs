@@ -7,6 +7,7 @@ mod grids;
 mod hashes;
 mod host;
 mod large_values;
+mod layers;
 mod layout;
 mod lifecycle;
 mod looks;

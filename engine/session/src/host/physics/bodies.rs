@@ -5,7 +5,7 @@ use gullin_world::components::{BodyKind, RigidBody};
 use super::records::{Contacts, LastMotion};
 use super::{number, vector};
 use crate::game::Game;
-use crate::host::refusal;
+use crate::host::support::refusal;
 
 pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
     let motion = |game: &Game, entity| {

@@ -6,7 +6,7 @@ use gullin_world::components::{
 use super::{number, optional};
 use crate::game::Game;
 use crate::host::fields::change;
-use crate::host::{narrow, refusal};
+use crate::host::support::{narrow, refusal};
 
 /// Calls a generic function with the kind of joint that an entity has.
 macro_rules! with_joint {

@@ -11,7 +11,7 @@ use gullin_sim::physics::{Physics, Touch};
 use gullin_world::components::PhysicsWorld;
 use gullin_world::{EntityId, one_of};
 
-use super::{Text, handle, narrow};
+use super::support::{Text, handle, narrow};
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>) {
@@ -34,7 +34,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
         ("sensor_exited()", "Those that parted. One may be gone.", Touch::Exited),
     ] {
         api.query(scope, signature, doc, move |game, ()| {
-            Ok(game.sim.physics.touches(game.seat()?.entity, kind).map(handle).collect::<Vec<_>>())
+            Ok(game.sim.physics.touches(game.slot()?.entity, kind).map(handle).collect::<Vec<_>>())
         });
     }
     api.unsupported(

@@ -5,7 +5,7 @@ use gullin_world::EntityId;
 use super::records::MaybeHit;
 use super::{number, vector};
 use crate::game::Game;
-use crate::host::{handle, point};
+use crate::host::support::{handle, point};
 
 pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
     api.query(

@@ -9,7 +9,7 @@ use gullin_sim::physics::{Contact, Hit, Motion};
 use gullin_world::EntityId;
 
 use crate::game::Game;
-use crate::host::handle;
+use crate::host::support::handle;
 
 pub(super) struct MaybeHit(pub(super) Option<Hit>);
 pub(super) struct Contacts(pub(super) Vec<Contact>);

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use gullin_decay::{Program, Type, Value};
 
-use super::{Pass, Scripts};
+use super::Pass;
 use crate::game::Game;
+use crate::state::scripts::Scripts;
 
 impl Scripts {
     /// What does not depend on how the code is laid out.
@@ -21,11 +22,11 @@ impl Scripts {
 impl Pass<'_> {
     /// Each script that had started in the old game runs its initializers, and then takes its variables back.
     pub(crate) fn resume(mut self, old: &Game) {
-        for seat in self.game.seats().collect::<Vec<_>>() {
-            let Some(running) = self.game.scripts.at(seat) else { continue };
+        for slot in self.game.slots().collect::<Vec<_>>() {
+            let Some(running) = self.game.scripts.at(slot) else { continue };
             let (id, script) = (running.script, self.program.script(running.script));
             let mut earlier =
-                old.scripts.on(seat.entity).map(|(_, it)| (it, old.code.program.script(it.script)));
+                old.scripts.on(slot.entity).map(|(_, it)| (it, old.code.program.script(it.script)));
             let Some((earlier, declared)) = earlier.find(|(it, declared)| {
                 it.has_started
                     && it.link.part == running.link.part
@@ -51,13 +52,13 @@ impl Pass<'_> {
                 );
             }
             (running.elapsed, running.tweens) = (earlier.elapsed, earlier.tweens.clone());
-            self.game.caller.become_script(seat, id, 0.0, earlier.elapsed);
+            self.game.caller.become_script(slot, id, 0.0, earlier.elapsed);
             let mut fields = Vec::new();
-            let result = self.initialize(seat, &mut fields);
+            let result = self.initialize(slot, &mut fields);
             // A variable that was carried over is no preset, and must not outlive another reload.
-            let presets = self.game.scripts.at(seat).map(|it| &mut it.presets);
+            let presets = self.game.scripts.at(slot).map(|it| &mut it.presets);
             presets.into_iter().for_each(|all| all.retain(|at, _| !script.fields()[*at].mutable));
-            self.finish(seat, fields, result);
+            self.finish(slot, fields, result);
         }
     }
 }

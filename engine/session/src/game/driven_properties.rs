@@ -5,8 +5,8 @@ use std::sync::Arc;
 use gullin_world::components::Script;
 use gullin_world::{EntityId, NumberPath};
 
-use super::{Link, properties};
-use crate::game::Game;
+use super::Game;
+use crate::state::scripts::{Link, properties};
 
 impl Game {
     /// Gives a script's field the value that its property has now. The script does not start again.
@@ -14,8 +14,9 @@ impl Game {
         let Some((part, name)) = path.script_property() else { return };
         let component =
             self.world.part::<Script>(entity, Some(part).filter(|part| !part.is_empty()));
-        let mut team = self.scripts.running.get_mut(entity).into_iter().flatten();
-        let (Some(component), Some(running)) = (component, team.find(|it| *it.link.part == *part))
+        let mut scripts = self.scripts.running.get_mut(entity).into_iter().flatten();
+        let (Some(component), Some(running)) =
+            (component, scripts.find(|it| *it.link.part == *part))
         else {
             return;
         };

@@ -4,8 +4,7 @@ use gullin_decay::{Census, Program};
 use gullin_sim::Tweens;
 
 use super::{Link, Running, Scripts};
-use crate::digest::Digests;
-use crate::limits::entry_bytes;
+use crate::state::digest::Digests;
 
 /// A message that waits, apart from its arguments.
 const MESSAGE_BYTES: u64 = 64;
@@ -13,6 +12,14 @@ const MESSAGE_BYTES: u64 = 64;
 /// A tween that is kept, and a script's record of one.
 const TWEEN_BYTES: u64 = 160;
 const TWEEN_NUMBER_BYTES: u64 = 8;
+
+/// What it takes to keep something under a name, beyond the name's own bytes.
+const ENTRY_BYTES: u64 = 96;
+
+/// What it takes to keep something under this name.
+pub(crate) fn entry_bytes(name: &str) -> u64 {
+    ENTRY_BYTES + name.len() as u64
+}
 
 impl Scripts {
     /// Counts their fields, their tweens, and the messages and signals that wait for them.
@@ -65,7 +72,7 @@ impl Scripts {
 
 impl Link {
     /// Counts what a script with this many fields takes before it has run.
-    pub(super) fn count_memory(&self, fields: usize, census: &mut Census) {
+    pub(crate) fn count_memory(&self, fields: usize, census: &mut Census) {
         census.add_slots(fields);
         for (_, authored) in &self.properties {
             authored.count_memory(census);

@@ -1,54 +1,10 @@
-//! What a run has to say, and keeping that within [`Limits::output`] until something reads it.
-
-use std::sync::Arc;
+//! Keeping what a game says within [`Limits::output`] until something reads it.
 
 use gullin_decay::Value;
-use gullin_sim::AudioIntent;
 use gullin_world::{Limits, Problem};
 
-use crate::game::Game;
-
-/// What any one piece of output takes, beyond its text.
-const OUTPUT_BYTES: usize = 96;
-
-/// What a problem's place and its spare fields take.
-const PROBLEM_BYTES: usize = 512;
-
-/// Something that a run has to say.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Output {
-    /// A line from `print`.
-    Printed {
-        /// The scene id of the entity whose script printed it, if a script did.
-        entity: Option<String>,
-        /// The line.
-        text: String,
-    },
-    /// Something wrong with the game's files or scripts. The run goes on.
-    Problem(Problem),
-    /// Something that should be heard.
-    Audio(AudioIntent),
-    /// The game asks for the mouse to be captured, or let go.
-    PointerLock(bool),
-    /// Text that has been copied from a field.
-    Copied(Arc<str>),
-}
-
-impl Output {
-    /// Roughly the memory that it takes, and the same on every machine.
-    fn bytes(&self) -> u64 {
-        let text = match self {
-            Self::Printed { entity, text } => entity.as_ref().map_or(0, String::len) + text.len(),
-            Self::Problem(problem) => PROBLEM_BYTES + problem.summary().len(),
-            Self::Audio(AudioIntent::Play { clip, bus, .. }) => clip.len() + bus.len(),
-            Self::Audio(AudioIntent::SetVolume { bus, .. }) => bus.len(),
-            Self::Copied(text) => text.len(),
-            Self::Audio(_) | Self::PointerLock(_) => 0,
-        };
-        (OUTPUT_BYTES + text) as u64
-    }
-}
+use super::Game;
+use crate::state::Output;
 
 impl Game {
     /// Adds to the output. Past its limit, that is reported and the rest is dropped until it is read.

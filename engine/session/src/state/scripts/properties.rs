@@ -6,21 +6,23 @@ use gullin_decay::{Census, Program, Script, Shape, Type, Value};
 use gullin_world::{AssetId, Problem, did_you_mean, one_of};
 use serde_json::Value as Json;
 
-use crate::host::{PREFAB, PROFILE};
+/// The names of the types of the files that a script can hold.
+pub(crate) const PREFAB: &str = "Prefab";
+pub(crate) const PROFILE: &str = "Profile";
 
 /// A property, as its field's type reads it.
 #[derive(Debug)]
-pub(super) enum Authored {
+pub(crate) enum Authored {
     Whole(Value),
     /// A struct's fields. One that is left out has only the value to fall back on.
     Fields(Arc<Shape>, Vec<Result<Authored, Value>>),
 }
 
 /// A file that a property names, and the name of its type.
-pub(super) type Asset = (&'static str, AssetId);
+pub(crate) type Asset = (&'static str, AssetId);
 
 impl Authored {
-    pub(super) fn count_memory(&self, census: &mut Census) {
+    pub(crate) fn count_memory(&self, census: &mut Census) {
         match self {
             Self::Whole(value) => census.add(value),
             Self::Fields(_, fields) => {
@@ -33,7 +35,7 @@ impl Authored {
     }
 
     /// What a field becomes. A struct keeps the script's own value for whatever was left out.
-    pub(super) fn over(&self, own: &Value) -> Value {
+    pub(crate) fn over(&self, own: &Value) -> Value {
         let (shape, fields) = match self {
             Self::Whole(value) => return value.clone(),
             Self::Fields(shape, fields) => (shape, fields),
@@ -48,7 +50,7 @@ impl Authored {
 }
 
 /// The position of a field that may be authored.
-pub(super) fn exported(script: &Script, name: &str) -> Result<usize, Problem> {
+pub(crate) fn exported(script: &Script, name: &str) -> Result<usize, Problem> {
     let (fields, owner) = (script.fields(), script.name());
     match fields.iter().position(|field| *field.name == *name) {
         Some(position) if fields[position].exported => Ok(position),
@@ -66,7 +68,7 @@ pub(super) fn exported(script: &Script, name: &str) -> Result<usize, Problem> {
 }
 
 /// The field's position, and the value to give it. A problem comes with its path inside the property.
-pub(super) fn resolve(
+pub(crate) fn resolve(
     program: &Program,
     script: &Script,
     name: &str,

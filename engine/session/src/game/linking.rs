@@ -7,10 +7,9 @@ use gullin_decay::{Census, Fault};
 use gullin_world::components::Script;
 use gullin_world::{EntityId, Problem, Problems, World};
 
-use super::properties::{self, Asset};
-use super::{Link, Running, Team};
-use crate::game::Game;
-use crate::host::PREFAB;
+use super::Game;
+use crate::state::scripts::properties::{self, Asset, PREFAB};
+use crate::state::scripts::{EntityScripts, Link, Running};
 
 /// The most entities that scripts may make in one step.
 const MOST_SPAWNED: usize = 4096;
@@ -74,7 +73,7 @@ impl Game {
         let mut doomed = vec![root];
         while let Some(entity) = doomed.pop() {
             doomed.extend(self.world.children(entity));
-            if self.caller.seat.is_some_and(|it| it.entity == entity) {
+            if self.caller.slot.is_some_and(|it| it.entity == entity) {
                 self.caller.former_label = Some(self.world.label(entity));
             }
             self.drop_scripts(entity);
@@ -94,7 +93,7 @@ impl Game {
         self.drop_tweens(running);
     }
 
-    fn drop_tweens(&mut self, of: Team) {
+    fn drop_tweens(&mut self, of: EntityScripts) {
         of.iter().flat_map(|it| &it.tweens).for_each(|&tween| self.sim.tweens.remove(tween));
     }
 
@@ -122,8 +121,8 @@ impl Game {
         prefab: Option<&World>,
         entity: EntityId,
         unchecked: &mut Unchecked,
-    ) -> Team {
-        let (mut running, unnamed) = (Team::new(), Arc::default());
+    ) -> EntityScripts {
+        let (mut running, unnamed) = (EntityScripts::new(), Arc::default());
         let all: Vec<_> = components(prefab.unwrap_or(&self.world), entity, &unnamed)
             .map(|(part, it)| (part.clone(), it.clone()))
             .collect();

@@ -1,27 +1,13 @@
-//! A project's Decay, compiled once and shared by every run of it.
+//! Compiling a project's Decay, its helpers and its snippets against what the host declares.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use gullin_decay::{
-    Access, Diagnostic, Program, RuntimeError, ScriptId, Severity, Snippet, SnippetKind, Type,
-};
-use gullin_world::{
-    AssetId, AssetSource, Place, Problem, ProblemKind, Problems, SourceFile, did_you_mean, one_of,
-};
+use gullin_decay::{Access, Diagnostic, Severity, Snippet, SnippetKind, Type};
+use gullin_world::{AssetSource, Place, Problem, ProblemKind, Problems, SourceFile};
 
 use crate::host::API;
-
-/// Every `.decay` file under an asset root, and any helpers of a test. A clone shares them.
-#[derive(Clone, Debug)]
-pub struct Codebase {
-    pub(crate) program: Arc<Program>,
-    /// In the program's order, each with what is wrong with it.
-    files: Arc<[(SourceFile, Vec<Problem>)]>,
-    /// A position among the files, or why a scene cannot run it.
-    ids: Arc<BTreeMap<AssetId, Result<usize, Problem>>>,
-    scripts: Arc<BTreeMap<(usize, Arc<str>), ScriptId>>,
-}
+use crate::state::Codebase;
 
 impl Codebase {
     /// Compiles a project. A mistake stops only the scripts that depend on its file.
@@ -108,28 +94,6 @@ impl Codebase {
         }
     }
 
-    pub(crate) fn file(&self, position: usize) -> &SourceFile {
-        &self.files[position].0
-    }
-
-    /// Every text in quotes, in each file that mentions one of these words. Any such file gives at least one.
-    pub fn quoted_near<'a>(&'a self, words: &'a [&str]) -> impl Iterator<Item = &'a str> {
-        let texts = self.files.iter().map(|(file, _)| file.text());
-        texts
-            .filter(|text| words.iter().any(|word| text.contains(word)))
-            .flat_map(|text| text.split('"'))
-    }
-
-    /// A failure at run time. It has no place if it is in a snippet's own text.
-    pub fn runtime_problem(&self, error: &RuntimeError) -> Problem {
-        let problem =
-            Problem::invalid(error.to_string()).with_code(format!("{:?}", error.fault.kind()));
-        self.files
-            .get(error.file)
-            .into_iter()
-            .fold(problem, |it, (file, _)| it.at(file.place(error.span.range())))
-    }
-
     pub(crate) fn with(&self, access: Access, files: Vec<SourceFile>) -> Self {
         let (program, diagnostics) = self.program.with_files(
             &API,
@@ -147,57 +111,6 @@ impl Codebase {
             problems.push(compile_problem(diagnostic).at(file.place(diagnostic.span.range())));
         }
         Self { program: Arc::new(program), files: files.into(), ..self.clone() }
-    }
-
-    pub(crate) fn problems_in(&self, file: usize) -> &[Problem] {
-        &self.files[file].1
-    }
-
-    pub(crate) fn require_sound(
-        &self,
-        files: impl IntoIterator<Item = usize>,
-    ) -> Result<(), Problems> {
-        let problems: Vec<_> =
-            files.into_iter().flat_map(|file| self.problems_in(file)).cloned().collect();
-        if problems.iter().all(Problem::is_warning) { Ok(()) } else { Err(Problems(problems)) }
-    }
-
-    pub(crate) fn file_named(
-        &self,
-        id: &AssetId,
-        assets: &Arc<dyn AssetSource>,
-    ) -> Result<usize, Problem> {
-        self.ids.get(id).cloned().unwrap_or_else(|| {
-            assets.require(id)?;
-            Err(Problem::invalid(format!("`{id}` is not one of the project's scripts"))
-                .help("a script's name ends in `.decay`, and it is not in a hidden folder, in `target` or in another project"))
-        })
-    }
-
-    pub(crate) fn script_in(&self, file: usize, name: &Arc<str>) -> Result<ScriptId, Problem> {
-        self.scripts.get(&(file, name.clone())).copied().ok_or_else(|| {
-            let declared =
-                self.scripts.keys().filter(|(own, _)| *own == file).map(|(_, name)| name);
-            let elsewhere = self
-                .scripts
-                .keys()
-                .find(|(_, own)| own == name)
-                .map(|(other, _)| format!("it is in {}", self.files[*other].0.name()));
-            let help = did_you_mean(name, declared.clone())
-                .or(elsewhere)
-                .or_else(|| one_of(name, declared));
-            Problem::invalid(format!("`{}` has no script `{name}`", self.files[file].0.name()))
-                .maybe_help(help)
-        })
-    }
-
-    fn position_of(&self, file: &SourceFile) -> Option<usize> {
-        // Through a link, one file has two paths.
-        let identity = |it: &'_ SourceFile| it.name().rsplit(['/', '\\']).next().map(str::to_owned);
-        let is_alike =
-            |own: &SourceFile| own.text() == file.text() && identity(own) == identity(file);
-        let named = self.files.iter().position(|(own, _)| own.name() == file.name());
-        named.or_else(|| self.files.iter().position(|(own, _)| is_alike(own)))
     }
 }
 

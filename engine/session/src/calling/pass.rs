@@ -9,10 +9,10 @@ use gullin_decay::{
 };
 use gullin_world::{EntityId, Problem};
 
-use super::Seat;
-use crate::Output;
 use crate::game::Game;
 use crate::host::API;
+use crate::state::Output;
+use crate::state::scripts::ScriptSlot;
 
 /// How often spawning may lead to spawning, or a message to a message, within one step.
 const MOST_ROUNDS: usize = 8;
@@ -32,14 +32,14 @@ pub(crate) struct Pass<'a> {
 pub(crate) type Watch<'a> = &'a mut dyn FnMut(Option<&str>);
 
 impl Pass<'_> {
-    /// `seats` is working memory. A script that fails stops only itself, unless it passes a limit.
-    pub(crate) fn run(mut self, seats: &mut Vec<Seat>) {
+    /// `slots` is working memory. A script that fails stops only itself, unless it passes a limit.
+    pub(crate) fn run(mut self, slots: &mut Vec<ScriptSlot>) {
         self.game.spawned = 0;
         self.game.scripts.fresh.clear();
         self.machine.note_growth(self.game.take_growth());
-        seats.clear();
-        self.game.seats().for_each(|seat| seats.push(seat));
-        seats.iter().for_each(|&seat| self.tick(seat));
+        slots.clear();
+        self.game.slots().for_each(|slot| slots.push(slot));
+        slots.iter().for_each(|&slot| self.tick(slot));
         self.start_spawned();
         self.deliver_mail();
         self.game.scripts.being_delivered = None;
@@ -49,14 +49,14 @@ impl Pass<'_> {
         for round in 0..=MOST_ROUNDS {
             let fresh = std::mem::take(&mut self.game.scripts.fresh);
             let game = &*self.game;
-            let mut seats: Vec<_> = fresh
+            let mut slots: Vec<_> = fresh
                 .iter()
                 .filter(|&&it| game.world.is_active(it))
                 .flat_map(|&it| game.scripts.on(it))
-                .map(|(seat, _)| seat)
+                .map(|(slot, _)| slot)
                 .collect();
-            seats.sort_by_key(|seat| game.world.rank(seat.entity));
-            let Some(first) = seats.first() else { return };
+            slots.sort_by_key(|slot| game.world.rank(slot.entity));
+            let Some(first) = slots.first() else { return };
             if round == MOST_ROUNDS {
                 let message =
                     format!("spawned scripts were still spawning after {MOST_ROUNDS} rounds");
@@ -65,7 +65,7 @@ impl Pass<'_> {
                     .help("a prefab's script may be spawning that prefab as soon as it starts");
                 return self.report_runaway(Some(first.entity), problem);
             }
-            seats.into_iter().for_each(|seat| self.tick(seat));
+            slots.into_iter().for_each(|slot| self.tick(slot));
         }
     }
 
@@ -97,57 +97,57 @@ impl Pass<'_> {
                 let game = &*self.game;
                 let calls = match to {
                     Recipient::Script(entity, script, function) => {
-                        let seat = EntityId::from_bits(entity.0)
+                        let slot = EntityId::from_bits(entity.0)
                             .and_then(|it| game.scripts.find(it, script));
-                        &Vec::from_iter(seat.map(|(seat, _)| (seat, function)))
+                        &Vec::from_iter(slot.map(|(slot, _)| (slot, function)))
                     }
                     Recipient::Handlers(event) => listeners.entry(event).or_insert_with(|| {
-                        let handler = |seat: Seat| {
+                        let handler = |slot: ScriptSlot| {
                             Some((
-                                seat,
+                                slot,
                                 self.program
-                                    .script(game.scripts.script_at(seat)?)
+                                    .script(game.scripts.script_at(slot)?)
                                     .handler(event)?,
                             ))
                         };
-                        game.seats().filter_map(handler).collect::<Vec<_>>()
+                        game.slots().filter_map(handler).collect::<Vec<_>>()
                     }),
                 };
                 deliveries += calls.len();
-                calls.iter().for_each(|&(seat, function)| self.deliver(seat, function, arguments));
+                calls.iter().for_each(|&(slot, function)| self.deliver(slot, function, arguments));
             }
             self.start_spawned();
         }
     }
 
-    fn deliver(&mut self, seat: Seat, function: FunctionId, arguments: &[Value]) {
+    fn deliver(&mut self, slot: ScriptSlot, function: FunctionId, arguments: &[Value]) {
         let game = &mut *self.game;
         if game.scripts.are_halted {
             return;
         }
         let Some(running) =
-            game.scripts.at(seat).filter(|it| it.has_started && game.world.is_active(seat.entity))
+            game.scripts.at(slot).filter(|it| it.has_started && game.world.is_active(slot.entity))
         else {
             return;
         };
-        game.caller.become_script(seat, running.script, 0.0, running.elapsed);
+        game.caller.become_script(slot, running.script, 0.0, running.elapsed);
         let mut fields = std::mem::take(&mut running.fields);
-        let result = self.call(seat, &mut fields, Some(function), arguments);
-        self.finish(seat, fields, result);
+        let result = self.call(slot, &mut fields, Some(function), arguments);
+        self.finish(slot, fields, result);
     }
 
     #[inline(always)]
-    fn tick(&mut self, seat: Seat) {
+    fn tick(&mut self, slot: ScriptSlot) {
         let (game, delta) = (&mut *self.game, self.delta);
         if game.scripts.are_halted {
             return;
         }
-        let Some(running) = game.scripts.at(seat).filter(|_| game.world.is_active(seat.entity))
+        let Some(running) = game.scripts.at(slot).filter(|_| game.world.is_active(slot.entity))
         else {
             return;
         };
         running.elapsed += delta;
-        game.caller.become_script(seat, running.script, delta, running.elapsed);
+        game.caller.become_script(slot, running.script, delta, running.elapsed);
         let (update, mut fields) = (running.update, std::mem::take(&mut running.fields));
         let result = if running.has_started {
             if !running.tweens.is_empty() {
@@ -158,37 +158,37 @@ impl Pass<'_> {
             fields.iter_mut().for_each(|field| field.run_down(delta));
             Ok(())
         } else {
-            self.start(seat, &mut fields)
+            self.start(slot, &mut fields)
         };
         let result =
-            result.and_then(|()| self.call(seat, &mut fields, update, &[Value::Number(delta)]));
-        self.finish(seat, fields, result);
+            result.and_then(|()| self.call(slot, &mut fields, update, &[Value::Number(delta)]));
+        self.finish(slot, fields, result);
     }
 
     #[cold]
-    fn start(&mut self, seat: Seat, fields: &mut Vec<Value>) -> Result<(), RuntimeError> {
-        self.initialize(seat, fields)?;
+    fn start(&mut self, slot: ScriptSlot, fields: &mut Vec<Value>) -> Result<(), RuntimeError> {
+        self.initialize(slot, fields)?;
         let start = self
             .game
             .scripts
-            .script_at(seat)
+            .script_at(slot)
             .and_then(|id| self.program.script(id).function("start"));
-        self.call(seat, fields, start, &[])
+        self.call(slot, fields, start, &[])
     }
 
     pub(super) fn initialize(
         &mut self,
-        seat: Seat,
+        slot: ScriptSlot,
         fields: &mut Vec<Value>,
     ) -> Result<(), RuntimeError> {
-        let Some(script) = self.game.scripts.script_at(seat).map(|id| self.program.script(id))
+        let Some(script) = self.game.scripts.script_at(slot).map(|id| self.program.script(id))
         else {
             return Ok(());
         };
         *fields = script.blank_fields();
-        let result = self.call(seat, fields, Some(script.initializer()), &[]);
+        let result = self.call(slot, fields, Some(script.initializer()), &[]);
         let game = &mut *self.game;
-        let Some(running) = game.scripts.at(seat) else { return result };
+        let Some(running) = game.scripts.at(slot) else { return result };
         if result.is_err() {
             // There is no instance yet, and the next tick tries again.
             running.tweens.drain(..).for_each(|tween| game.sim.tweens.remove(tween));
@@ -209,13 +209,13 @@ impl Pass<'_> {
     #[inline(always)]
     fn call(
         &mut self,
-        seat: Seat,
+        slot: ScriptSlot,
         fields: &mut [Value],
         function: Option<FunctionId>,
         arguments: &[Value],
     ) -> Result<(), RuntimeError> {
         let Some(function) = function else { return Ok(()) };
-        let instance = Instance { this: Handle(seat.entity.to_bits()), fields };
+        let instance = Instance { this: Handle(slot.entity.to_bits()), fields };
         if let Some(watch) = &mut self.watch {
             watch(self.game.caller.script.map(|id| self.program.script(id).name()));
         }
@@ -228,11 +228,11 @@ impl Pass<'_> {
     #[inline(always)]
     pub(super) fn finish(
         &mut self,
-        seat: Seat,
+        slot: ScriptSlot,
         fields: Vec<Value>,
         result: Result<(), RuntimeError>,
     ) {
-        if let Some(running) = self.game.scripts.at(seat) {
+        if let Some(running) = self.game.scripts.at(slot) {
             running.fields = fields;
         }
         match (result, self.game.caller.wants_lock.take()) {
@@ -283,10 +283,10 @@ impl Pass<'_> {
 
 impl Game {
     /// Every script, in the order they run.
-    pub(super) fn seats(&self) -> impl Iterator<Item = Seat> {
+    pub(super) fn slots(&self) -> impl Iterator<Item = ScriptSlot> {
         let all = self.world.in_order(&self.scripts.running);
         all.flat_map(|(entity, running)| {
-            (0..running.len()).map(move |position| Seat { entity, position })
+            (0..running.len()).map(move |position| ScriptSlot { entity, position })
         })
     }
 }

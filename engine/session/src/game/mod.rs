@@ -1,3 +1,12 @@
+//! A running game's state, and what can be done to it without calling a script.
+
+mod driven_properties;
+mod linking;
+mod peers;
+mod reaching;
+mod saying;
+mod script_memory;
+
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -6,15 +15,14 @@ use gullin_decay::ScriptId;
 use gullin_draw::Drawer;
 use gullin_sim::ui::{Layout, LayoutCache};
 use gullin_sim::{AudioIntent, Control, KeySet, Sim};
-use gullin_world::{Limits, Problem, SceneDocument, World};
+use gullin_world::{AssetId, Limits, Problem, SceneDocument, World};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::board::Board;
-use crate::host::clip_id;
-use crate::limits::entry_bytes;
-use crate::scripts::{Scripts, Seat};
-use crate::{Codebase, Output};
+pub(crate) use script_memory::machine_for;
+
+use crate::state::scripts::{ScriptSlot, Scripts};
+use crate::state::{Board, Codebase, Lookup, Output, entry_bytes};
 
 /// Everything that a script can reach.
 #[derive(Clone, Debug, Serialize)]
@@ -90,7 +98,7 @@ pub(crate) struct SceneChange {
 /// Whatever is calling the host at the moment: a script, or a test's own expression.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Caller {
-    pub(crate) seat: Option<Seat>,
+    pub(crate) slot: Option<ScriptSlot>,
     pub(crate) script: Option<ScriptId>,
     /// What its entity was called, if it has despawned that.
     pub(crate) former_label: Option<String>,
@@ -101,7 +109,7 @@ pub(crate) struct Caller {
     /// The keys and actions that a bot has asked for.
     pub(crate) held: BTreeSet<Control>,
     /// What a test has asked for by name. Asking does not borrow mutably.
-    pub(crate) lookups: RefCell<BTreeSet<crate::Lookup>>,
+    pub(crate) lookups: RefCell<BTreeSet<Lookup>>,
 }
 
 /// Whether a run's options have had anything to act on, so that varying one can prove something.
@@ -154,16 +162,16 @@ impl Game {
 
     /// Reports something that the calling script has brought about, but that does not stop it.
     pub(crate) fn report_from_caller(&mut self, problem: Problem) {
-        let blame = |problem, seat: Seat| {
-            let key = self.scripts.key_at(seat);
-            self.world.blame(seat.entity, &["components", key.as_str(), "script"], problem)
+        let blame = |problem, slot: ScriptSlot| {
+            let key = self.scripts.key_at(slot);
+            self.world.blame(slot.entity, &["components", key.as_str(), "script"], problem)
         };
-        self.report(self.caller.seat.into_iter().fold(problem, blame));
+        self.report(self.caller.slot.into_iter().fold(problem, blame));
     }
 
     /// What messages call the entity whose script is being called.
     pub(crate) fn caller_label(&self) -> Option<String> {
-        let entity = self.caller.seat?.entity;
+        let entity = self.caller.slot?.entity;
         if self.world.exists(entity) {
             Some(self.world.label(entity))
         } else {
@@ -174,8 +182,19 @@ impl Game {
 
 impl Caller {
     #[inline]
-    pub(crate) fn become_script(&mut self, seat: Seat, script: ScriptId, delta: f64, elapsed: f64) {
-        (self.seat, self.script, self.delta, self.elapsed) =
-            (Some(seat), Some(script), delta, elapsed);
+    pub(crate) fn become_script(
+        &mut self,
+        slot: ScriptSlot,
+        script: ScriptId,
+        delta: f64,
+        elapsed: f64,
+    ) {
+        (self.slot, self.script, self.delta, self.elapsed) =
+            (Some(slot), Some(script), delta, elapsed);
     }
+}
+
+/// The name that a clip is counted under, however its id was spelt.
+pub(crate) fn clip_id(written: &Arc<str>) -> Arc<str> {
+    AssetId::new(written).map_or_else(|_| written.clone(), |id| Arc::from(id.as_str()))
 }

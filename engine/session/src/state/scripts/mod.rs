@@ -1,12 +1,7 @@
 //! The running scripts of a world. Their fields live here, beside it, and are never saved.
 
-mod driven;
 mod holdings;
-mod link;
-mod pass;
-mod peers;
-mod properties;
-mod resume;
+pub(crate) mod properties;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -17,7 +12,7 @@ use gullin_world::{EntityId, Store};
 use serde::Serialize;
 use smallvec::SmallVec;
 
-pub(crate) use pass::{Pass, Watch};
+pub(crate) use holdings::entry_bytes;
 use properties::Authored;
 pub(crate) use properties::simple as simple_value;
 
@@ -25,17 +20,17 @@ pub(crate) use properties::simple as simple_value;
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Scripts {
     /// An entity's own script, and then its parts in order of name.
-    running: Store<Team>,
+    pub(crate) running: Store<EntityScripts>,
     /// What has been spawned since scripts were last started.
-    fresh: Vec<EntityId>,
+    pub(crate) fresh: Vec<EntityId>,
     /// The messages that wait for delivery.
     #[serde(skip)]
-    mail: Mail,
+    pub(crate) mail: Mail,
     /// Those of the round that is being delivered, which are kept here so that they are counted.
     #[serde(skip)]
-    being_delivered: Option<Arc<Mail>>,
+    pub(crate) being_delivered: Option<Arc<Mail>>,
     /// Whether they have passed a limit on memory or time. None runs after that.
-    are_halted: bool,
+    pub(crate) are_halted: bool,
     /// How often each event has been emitted.
     pub(crate) fired: BTreeMap<EventId, u64>,
     pub(crate) signals: Store<BTreeMap<Arc<str>, f64>>,
@@ -44,73 +39,77 @@ pub(crate) struct Scripts {
 }
 
 /// Messages, each with the entity that sent it.
-type Mail = Vec<(Option<EntityId>, Message)>;
+pub(crate) type Mail = Vec<(Option<EntityId>, Message)>;
 
 /// The scripts of one entity. Nearly always there is one, and then it is not behind a pointer.
-type Team = SmallVec<[Running; 1]>;
+pub(crate) type EntityScripts = SmallVec<[Running; 1]>;
 
 /// One script on one entity: its position among that entity's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Seat {
+pub(crate) struct ScriptSlot {
     pub(crate) entity: EntityId,
-    position: usize,
+    pub(crate) position: usize,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Running {
-    script: ScriptId,
+    pub(crate) script: ScriptId,
     #[serde(skip)]
-    update: Option<FunctionId>,
+    pub(crate) update: Option<FunctionId>,
     #[serde(skip)]
-    link: Arc<Link>,
+    pub(crate) link: Arc<Link>,
     /// Whether its initializers have run.
-    has_started: bool,
+    pub(crate) has_started: bool,
     /// Empty until then, and while it is the one being called.
     #[serde(skip)]
-    fields: Vec<Value>,
+    pub(crate) fields: Vec<Value>,
     /// What other scripts gave its fields before it started, by position.
     #[serde(skip)]
-    presets: BTreeMap<usize, Value>,
-    elapsed: f64,
+    pub(crate) presets: BTreeMap<usize, Value>,
+    pub(crate) elapsed: f64,
     pub(crate) tweens: Vec<u64>,
 }
 
 /// What a `sindri.script` component comes to once its names are resolved.
 #[derive(Debug)]
-struct Link {
+pub(crate) struct Link {
     /// Empty for the entity's own script.
-    part: Arc<str>,
-    component: Script,
+    pub(crate) part: Arc<str>,
+    pub(crate) component: Script,
     /// Each with its field's position.
-    properties: Vec<(usize, Authored)>,
+    pub(crate) properties: Vec<(usize, Authored)>,
 }
 
 impl Scripts {
     #[inline]
-    pub(crate) fn at(&mut self, seat: Seat) -> Option<&mut Running> {
-        self.running.get_mut(seat.entity)?.get_mut(seat.position)
+    pub(crate) fn at(&mut self, slot: ScriptSlot) -> Option<&mut Running> {
+        self.running.get_mut(slot.entity)?.get_mut(slot.position)
     }
 
-    fn script_at(&self, seat: Seat) -> Option<ScriptId> {
-        Some(self.running.get(seat.entity)?.get(seat.position)?.script)
+    pub(crate) fn script_at(&self, slot: ScriptSlot) -> Option<ScriptId> {
+        Some(self.running.get(slot.entity)?.get(slot.position)?.script)
     }
 
-    fn on(&self, entity: EntityId) -> impl Iterator<Item = (Seat, &Running)> {
+    pub(crate) fn on(&self, entity: EntityId) -> impl Iterator<Item = (ScriptSlot, &Running)> {
         self.running
             .get(entity)
             .into_iter()
             .flatten()
             .enumerate()
-            .map(move |(position, it)| (Seat { entity, position }, it))
+            .map(move |(position, it)| (ScriptSlot { entity, position }, it))
     }
 
-    fn find(&self, entity: EntityId, script: ScriptId) -> Option<(Seat, &Running)> {
+    pub(crate) fn find(
+        &self,
+        entity: EntityId,
+        script: ScriptId,
+    ) -> Option<(ScriptSlot, &Running)> {
         self.on(entity).find(|(_, it)| it.script == script)
     }
 
     /// The key of the component that a script runs for.
-    pub(crate) fn key_at(&self, seat: Seat) -> String {
-        Link::key(self.on(seat.entity).nth(seat.position).map_or("", |(_, it)| &*it.link.part))
+    pub(crate) fn key_at(&self, slot: ScriptSlot) -> String {
+        Link::key(self.on(slot.entity).nth(slot.position).map_or("", |(_, it)| &*it.link.part))
     }
 
     /// The part, the script and the fields of each script that has started on an entity.
@@ -124,7 +123,7 @@ impl Scripts {
 
 impl Link {
     /// Its component's key.
-    fn key(part: &str) -> String {
+    pub(crate) fn key(part: &str) -> String {
         if part.is_empty() { "sindri.script".to_owned() } else { format!("sindri.script#{part}") }
     }
 }

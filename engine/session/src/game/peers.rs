@@ -6,8 +6,8 @@ use gullin_decay::{
 use gullin_world::EntityId;
 use gullin_world::components::Script;
 
-use super::{Running, Seat, properties};
-use crate::game::Game;
+use super::Game;
+use crate::state::scripts::{Running, ScriptSlot, properties};
 
 /// The most messages and events that can wait at once.
 const MOST_MAIL: usize = 100_000;
@@ -52,7 +52,7 @@ impl Host for Game {
         field: usize,
         value: Value,
     ) -> Result<(), Fault> {
-        let (seat, running) = self.peer(entity, script)?;
+        let (slot, running) = self.peer(entity, script)?;
         let script = self.code.program.script(script);
         let declared = &script.fields()[field];
         if running.has_started && !declared.mutable {
@@ -65,7 +65,7 @@ impl Host for Game {
                 ),
             ));
         }
-        match self.scripts.at(seat) {
+        match self.scripts.at(slot) {
             Some(running) if running.has_started => running.fields[field] = value,
             Some(running) => _ = running.presets.insert(field, value),
             None => {}
@@ -82,7 +82,7 @@ impl Host for Game {
         if let Recipient::Handlers(event) = message.to {
             *self.scripts.fired.entry(event).or_default() += 1;
         }
-        self.scripts.mail.push((self.caller.seat.map(|it| it.entity), message));
+        self.scripts.mail.push((self.caller.slot.map(|it| it.entity), message));
         Ok(())
     }
 
@@ -123,11 +123,11 @@ impl Game {
         value: Value,
     ) -> Result<(), Fault> {
         let program = self.code.program.clone();
-        let has_it = |(_, it): &(Seat, &Running)| {
+        let has_it = |(_, it): &(ScriptSlot, &Running)| {
             program.script(it.script).fields().iter().any(|field| *field.name == *name)
         };
         let found = self.scripts.on(entity).find(has_it).or(self.scripts.on(entity).next());
-        let (seat, running) = found.ok_or_else(|| {
+        let (slot, running) = found.ok_or_else(|| {
             Fault::host(format!("entity `{}` runs no script", self.world.label(entity)))
         })?;
         let script = program.script(running.script);
@@ -148,7 +148,7 @@ impl Game {
             return Err(value.is_not(FaultKind::Host, &format!("a `{ty}` for `{name}`")));
         }
         self.scripts
-            .at(seat)
+            .at(slot)
             .into_iter()
             .for_each(|running| _ = running.presets.insert(position, value.clone()));
         Ok(())
@@ -156,13 +156,13 @@ impl Game {
 
     /// The number that a property was authored as, or was given before its script started.
     pub(crate) fn property_number(&self, entity: EntityId, name: &str) -> Option<f64> {
-        let own = self.scripts.on(entity).find(|(seat, it)| {
-            self.caller.seat == Some(*seat) && it.link.component.properties().contains_key(name)
+        let own = self.scripts.on(entity).find(|(slot, it)| {
+            self.caller.slot == Some(*slot) && it.link.component.properties().contains_key(name)
         });
         let preset = self
             .scripts
             .on(entity)
-            .filter(|(seat, _)| own.is_none_or(|(own, _)| own == *seat))
+            .filter(|(slot, _)| own.is_none_or(|(own, _)| own == *slot))
             .find_map(|(_, running)| {
                 let fields = self.code.program.script(running.script).fields();
                 running
@@ -187,10 +187,10 @@ impl Game {
         }
     }
 
-    fn peer(&self, entity: Handle, script: ScriptId) -> Result<(Seat, &Running), Fault> {
+    fn peer(&self, entity: Handle, script: ScriptId) -> Result<(ScriptSlot, &Running), Fault> {
         let (entity, name) = (self.entity(entity)?, self.code.program.script(script).name());
         match self.scripts.find(entity, script) {
-            Some((seat, _)) if self.caller.seat == Some(seat) => Err(Fault::host(
+            Some((slot, _)) if self.caller.slot == Some(slot) => Err(Fault::host(
                 "a script reaches its own fields by name, and not through a reference to itself",
             )),
             Some(found) => Ok(found),

@@ -1,0 +1,61 @@
+//! What the host's members share: conversions between Decay's values and the engine's.
+
+use glam::DVec2;
+use gullin_decay::{Api, Fault, Handle, Scope};
+use gullin_world::EntityId;
+
+use crate::game::Game;
+
+pub(super) type Text = std::sync::Arc<str>;
+
+/// What the engine has refused to do, as a script's error.
+pub(super) fn refusal(problem: gullin_world::Problem) -> Fault {
+    Fault::host(problem.summary())
+}
+
+#[inline]
+pub(super) fn handle(entity: EntityId) -> Handle {
+    Handle(entity.to_bits())
+}
+
+/// Declares a colour that is stored as four 32-bit channels.
+pub(super) fn colour(
+    api: &mut Api<Game>,
+    scope: Scope,
+    name: &'static str,
+    doc: &'static str,
+    get: impl Fn(&Game, Handle) -> Result<[f32; 4], Fault> + Send + Sync + 'static,
+    place: impl Fn(&mut Game, Handle) -> Result<&mut [f32; 4], Fault> + Copy + Send + Sync + 'static,
+) {
+    api.property_by_parts(
+        scope,
+        name,
+        doc,
+        move |game, entity| Ok(get(game, entity)?.map(f64::from)),
+        move |game, entity, colour| {
+            place(game, entity).and_then(|channels| narrow(colour).map(|it| *channels = it))
+        },
+        move |game, entity, at, number| {
+            place(game, entity)
+                .and_then(|channels| narrow([number]).map(|[it]| channels[at % 4] = it))
+        },
+    );
+}
+
+/// Scripts count in 64 bits and the engine stores 32. This is where the two meet.
+#[inline]
+pub(super) fn narrow<const N: usize>(numbers: [f64; N]) -> Result<[f32; N], Fault> {
+    let narrowed = numbers.map(|number| number as f32);
+    match narrowed.iter().position(|number| !number.is_finite()) {
+        None => Ok(narrowed),
+        Some(at) => Err(Fault::host(format!(
+            "expected a finite number that fits in 32 bits, found {}",
+            numbers[at]
+        ))),
+    }
+}
+
+/// It must fit in 32 bits, but is used as it is.
+pub(super) fn point(numbers: [f64; 2]) -> Result<DVec2, Fault> {
+    narrow(numbers).map(|_| numbers.into())
+}

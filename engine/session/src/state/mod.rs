@@ -1,0 +1,14 @@
+//! The plain values that a game is made of. Nothing here knows of the game as a whole.
+
+mod board;
+mod codebase;
+pub(crate) mod digest;
+mod lookup;
+mod output;
+pub(crate) mod scripts;
+
+pub(crate) use board::Board;
+pub use codebase::Codebase;
+pub use lookup::{Lookup, NameKind};
+pub use output::Output;
+pub(crate) use scripts::entry_bytes;
