@@ -125,6 +125,7 @@ impl Difference {
         self.pixels <= self.tolerance.pixels
     }
 
+    #[cfg(feature = "store")]
     pub(crate) fn worst_pixel(&self) -> [u32; 2] {
         self.worst.0.into()
     }

@@ -46,6 +46,7 @@ impl Name {
     }
 
     /// Checks a name such as `label` or `group/label`.
+    #[cfg(feature = "store")]
     pub(crate) fn parse(name: &str) -> Result<Self, NameError> {
         match name.rsplit_once('/') {
             Some(("", _)) => Err(NameError::Group("/".to_owned())),
@@ -69,6 +70,7 @@ impl Name {
     }
 
     /// Its path from a store's folders.
+    #[cfg(feature = "store")]
     pub(crate) fn file(&self, extension: &str) -> String {
         format!("{self}.{extension}")
     }

@@ -84,10 +84,7 @@ impl Store {
         options: &Options,
     ) -> Result<u8, Box<Mismatch>> {
         let put_all = |images: &[(&str, &Image)]| self.put_all(name, images);
-        let (cause, pictures, images) = match self
-            .inside(self.image_path(name))
-            .and_then(|it| read_png(&it))
-        {
+        let (cause, pictures, images) = match self.image(name) {
             Err(error) => (Cause::Unreadable(error), put_all(&[("actual", actual)]), None),
             Ok(expected) => match compare(&expected, actual, options) {
                 Err(sizes) => (
@@ -110,6 +107,11 @@ impl Store {
             },
         };
         Err(self.mismatch((name, "png"), cause, images, Digest::of_pixels(actual), pictures))
+    }
+
+    /// What an image golden shows.
+    pub fn image(&self, name: &Name) -> Result<Image, ReadError> {
+        read_png(&self.inside(self.image_path(name))?)
     }
 
     /// What a text golden says.
