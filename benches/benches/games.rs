@@ -8,7 +8,8 @@ use std::path::Path;
 use criterion::{BatchSize, Criterion};
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_frame::{DrawList, Quad};
-use gullin_runner::{Gpu, Mode, Runner, Scenario, Session, Suite};
+use gullin_runner::{Gpu, LoadedScenario, Mode, Runner, Session, Suite};
+use gullin_scenario::Scenario;
 
 const SCENARIOS: [&str; 5] =
     ["cavern/play", "dungeon/walk", "island/play", "meadow/harvest", "swarm/play"];
@@ -24,12 +25,12 @@ fn main() {
 
 fn halfway(runner: &Runner, name: &str) -> Session {
     let path = runner.suite().root().join(format!("scenarios/{name}{}", Scenario::SUFFIX));
-    let scenario = Scenario::load(&path, name).expect("the scenario is valid");
+    let scenario = LoadedScenario::load(&path, name).expect("the scenario is valid");
     let last = scenario.play_out().expect("it plays").frame();
-    let mut screening = runner.screen(std::slice::from_ref(&scenario)).expect("it starts");
-    let mut session = screening.start();
+    let mut viewer = runner.view(std::slice::from_ref(&scenario)).expect("it starts");
+    let mut session = viewer.start();
     while session.frame() < last / 2 {
-        assert!(screening.advance(&mut session), "{:?}", screening.failure());
+        assert!(viewer.advance(&mut session), "{:?}", viewer.failure());
     }
     session
 }

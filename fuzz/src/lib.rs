@@ -12,7 +12,7 @@ use std::sync::{Arc, LazyLock};
 
 use gullin_disk as disk;
 use gullin_draw::{DrawOptions, Drawer};
-use gullin_runner::Scenario;
+use gullin_runner::LoadedScenario;
 use gullin_session::{Codebase, Session, SessionOptions};
 use gullin_text::{Align, Font, Layout, Style, Words, Wrap, fill_template};
 use gullin_world::{AssetSource, MemorySource, SceneDocument, Sheet, SourceFile};
@@ -64,7 +64,7 @@ pub fn scenario(bytes: &[u8]) {
             .expect("it is writable");
     }
     fs::write(&path, format!("scene = 'a.scene'\n{}", lines.join("\n"))).expect("it is writable");
-    Scenario::load(&path, "a").err().iter().flat_map(|it| it.0.iter().take(3)).for_each(show);
+    LoadedScenario::load(&path, "a").err().iter().flat_map(|it| it.0.iter().take(3)).for_each(show);
 }
 
 /// Reads and migrates a scene, saves it twice over, and plays it.

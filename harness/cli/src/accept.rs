@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
 use gullin_golden::{Captures, Failure, Standing, Trial};
-use gullin_runner::{Freshness, Mode, Scenario, Suite, all_skipped};
+use gullin_runner::{Freshness, Mode, Suite, all_skipped};
+use gullin_scenario::Scenario;
 use gullin_world::{Problem, Problems, one_of};
 
 use crate::console::{aside, count, problem, say};

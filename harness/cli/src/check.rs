@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use gullin_disk as disk;
 use gullin_player::check_clip;
 use gullin_project::{Checker, CompiledProject, FileKind, remove_duplicates};
-use gullin_runner::{Projects, Scenario, Suite};
+use gullin_runner::{Projects, Suite};
+use gullin_scenario::Scenario;
 use gullin_world::{Problem, Problems, ProjectDocument};
 
 use crate::Status;
@@ -133,7 +134,10 @@ impl CheckRun {
     fn check(&mut self, kind: Checkable, path: &Path) -> Result<Vec<Problem>, Problems> {
         match kind {
             Checkable::Scenario => self.check_scenario(path),
-            Checkable::Steps => Ok(Scenario::check_steps_file(path).map(|()| Vec::new())?),
+            Checkable::Steps => {
+                Ok(gullin_scenario::check_steps_file(&disk::read_text(path)?)
+                    .map(|()| Vec::new())?)
+            }
             // A manifest names files by their paths, which need not be those of assets.
             Checkable::Game(FileKind::Manifest) => {
                 let problems = disk::Project::open(&path.with_file_name(""))?.problems();

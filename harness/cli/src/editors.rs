@@ -1,7 +1,7 @@
 //! `gullin schema` and `gullin completions`: what editors and shells want to know.
 
 use clap::CommandFactory;
-use gullin_runner::Scenario;
+use gullin_scenario::Scenario;
 use gullin_world::{Sheet, schema};
 
 use crate::console::say;

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
-use gullin_runner::{Exploration, Explorer, Projects, Scenario};
+use gullin_runner::Projects;
+use gullin_scenario::Scenario;
+use gullin_search::{Exploration, Explorer};
 use gullin_world::{Problem, Problems};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -22,7 +24,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 0)]
     first_seed: u32,
     /// How long each run is.
-    #[arg(long, value_name = "N", default_value_t = 1800, value_parser = clap::value_parser!(u32).range(1..=i64::from(gullin_runner::Scenario::MOST_FRAMES)))]
+    #[arg(long, value_name = "N", default_value_t = 1800, value_parser = clap::value_parser!(u32).range(1..=i64::from(Scenario::MOST_FRAMES)))]
     frames: u32,
     /// The keys, buttons or actions to press. The default is those that the project reads.
     #[arg(long, value_name = "KEY,KEY", value_delimiter = ',')]

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
 use gullin_golden::{Digest, write_atomically};
-use gullin_runner::Find;
+use gullin_search::Find;
 use gullin_world::Problem;
 
 use crate::console::problem;

@@ -88,7 +88,7 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// The second process of `test --twice`.
     #[command(hide = true)]
-    Twin(selection::Root),
+    SecondProcess(selection::Root),
 }
 
 /// How a command ended.
@@ -124,7 +124,7 @@ fn main() -> ExitCode {
         Command::Report(arguments) => merge::run(&arguments),
         Command::Explore(arguments) => explore::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
-        Command::Twin(root) => test::serve_twin(&root),
+        Command::SecondProcess(root) => test::serve_second_process(&root),
         Command::Capture(arguments) => capture::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Check(arguments) => Ok(check::run(&arguments)),

@@ -9,9 +9,8 @@ use gullin_frame::Viewport;
 use gullin_golden::Digest;
 use gullin_host::{Autoplay, Launcher, Notice, Outcome};
 use gullin_player::Settings;
-use gullin_runner::{
-    Beginning, Gpu, Mode, Projects, Runner, Scenario, ScenarioFile, Screening, Suite,
-};
+use gullin_runner::{Beginning, Gpu, LoadedScenario, Mode, Projects, Runner, ScenarioFile, Suite};
+use gullin_scenario::Viewer;
 use gullin_session::{Session, SessionOptions};
 use gullin_sim::SaveKeeper;
 use gullin_world::{OpenScene, Problem, Problems};
@@ -59,7 +58,7 @@ struct Files<'a> {
 
 enum Source<'a> {
     Scene(SessionOptions),
-    Scenario { path: &'a Path, screening: Box<Screening<'a>>, hands_over: bool },
+    Scenario { path: &'a Path, viewer: Box<Viewer<'a>>, hands_over: bool },
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
@@ -110,9 +109,9 @@ fn play_scenario(arguments: &Arguments) -> Result<Status, Problems> {
     // One that is in no suite has no goldens, and nowhere to leave captures.
     let scratch = tempfile::tempdir().map_err(problem)?;
     let suite = located.map_or_else(|| Suite::at(scratch.path()), |(suite, _)| suite);
-    let screening =
-        Box::new(Runner::new(suite, Gpu::default(), Mode::Test, |_| String::new()).screen(&runs)?);
-    let (scenario, failure) = (screening.scenario(), screening.failure().cloned());
+    let viewer =
+        Box::new(Runner::new(suite, Gpu::default(), Mode::Test, |_| String::new()).view(&runs)?);
+    let (scenario, failure) = (viewer.scenario(), viewer.failure().cloned());
     if runs.len() > 1 {
         aside(format_args!("of its {} runs, showing {}", runs.len(), runs::options_for(scenario)));
     }
@@ -121,9 +120,8 @@ fn play_scenario(arguments: &Arguments) -> Result<Status, Problems> {
     }
     let scene =
         disk::absolute(Path::new(disk::open_scene(scenario.scene_path())?.document.file().name()));
-    let (session, hands_over) =
-        (screening.start(), arguments.take_over || arguments.record.is_some());
-    let files = &mut Files { scene, source: Source::Scenario { path, screening, hands_over } };
+    let (session, hands_over) = (viewer.start(), arguments.take_over || arguments.record.is_some());
+    let files = &mut Files { scene, source: Source::Scenario { path, viewer, hands_over } };
     let status = open_window(arguments, session, files, Settings::default(), |outcome| {
         if outcome.recording.is_some() {
             finish(arguments, outcome, Beginning::Scenario(scenario))
@@ -216,19 +214,19 @@ fn usual_save(scene: &Path) -> Option<PathBuf> {
 
 impl Launcher for Files<'_> {
     fn autoplay(&mut self, session: &mut Session) -> Autoplay {
-        let Source::Scenario { screening, hands_over, .. } = &mut self.source else {
+        let Source::Scenario { viewer, hands_over, .. } = &mut self.source else {
             return Autoplay::HandOver;
         };
-        if screening.advance(session) {
+        if viewer.advance(session) {
             return Autoplay::Stepped;
         }
-        match screening.failure() {
+        match viewer.failure() {
             Some(failure) => {
                 say(format_args!("{failure}\n\nthe scenario failed at frame {}", session.frame()))
             }
             None => say(format_args!("the scenario passed, at frame {}", session.frame())),
         }
-        match (*hands_over, screening.failure()) {
+        match (*hands_over, viewer.failure()) {
             (false, _) => Autoplay::Close,
             (true, None) => Autoplay::HandOver,
             (true, Some(_)) => Autoplay::HandOverPaused,
@@ -241,10 +239,10 @@ impl Launcher for Files<'_> {
 
     fn restart(&mut self) -> Result<Session, Problems> {
         match &self.source {
-            Source::Scenario { path, screening, .. } => {
+            Source::Scenario { path, viewer, .. } => {
                 let (shown, runs) =
-                    (screening.scenario(), Projects::default().scenario(path, "played")?);
-                let is_shown = |run: &&Scenario| {
+                    (viewer.scenario(), Projects::default().scenario(path, "played")?);
+                let is_shown = |run: &&LoadedScenario| {
                     (run.seed(), run.viewport()) == (shown.seed(), shown.viewport())
                 };
                 runs.iter().find(is_shown).unwrap_or(&runs[0]).play_out()

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
-use gullin_runner::{Beginning, Gpu, Mode, Recording, Runner, Scenario, ScenarioFile, Verdict};
+use gullin_runner::{Beginning, Gpu, Mode, Recording, Runner, ScenarioFile, Verdict};
+use gullin_scenario::Scenario;
 use gullin_session::Take;
 use gullin_world::{Problem, Problems};
 

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use gullin_frame::Viewport;
-use gullin_runner::{Projects, Scenario};
+use gullin_runner::{LoadedScenario, Projects};
+use gullin_scenario::Scenario;
 use gullin_world::{Problem, Problems};
 
 use crate::console::aside;
@@ -17,7 +18,7 @@ pub(crate) fn chosen(
     name: &str,
     seed: Option<u64>,
     size: Option<Viewport>,
-) -> Result<Option<Vec<Scenario>>, Problems> {
+) -> Result<Option<Vec<LoadedScenario>>, Problems> {
     let (chosen, others): (Vec<_>, Vec<_>) =
         Projects::default().scenario(path, name)?.into_iter().partition(|run| {
             seed.is_none_or(|seed| seed == run.seed())
@@ -26,7 +27,7 @@ pub(crate) fn chosen(
     if !chosen.is_empty() {
         return Ok(Some(chosen));
     }
-    let mut listed: Vec<_> = others.iter().take(MOST_LISTED).map(options_for).collect();
+    let mut listed: Vec<_> = others.iter().take(MOST_LISTED).map(|run| options_for(run)).collect();
     if others.len() > MOST_LISTED {
         listed.push("...".to_owned());
     }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
-use gullin_runner::{Listing, Scenario, ScenarioFile, Suite};
+use gullin_runner::{Listing, ScenarioFile, Suite};
+use gullin_scenario::Scenario;
 use gullin_world::{Problem, did_you_mean};
 
 #[derive(clap::Args)]

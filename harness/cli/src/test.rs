@@ -64,14 +64,14 @@ fn runner(arguments: &Arguments) -> Result<gullin_runner::Runner, Problems> {
             (std::env::current_exe().map_err(problem)?, runner.suite().root().to_owned());
         runner = runner.twice(move || {
             let mut command = Command::new(&program);
-            command.args(["twin", "--root"]).arg(&root);
+            command.args(["second-process", "--root"]).arg(&root);
             command
         });
     }
     Ok(runner)
 }
 
-pub(crate) fn serve_twin(root: &Root) -> Result<Status, Problems> {
-    gullin_runner::serve_twin(&root.suite()?)?;
+pub(crate) fn serve_second_process(root: &Root) -> Result<Status, Problems> {
+    gullin_runner::serve_second_process(&root.suite()?)?;
     Ok(Status::Success)
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use gullin_disk::{self as disk, FolderWatch, WatchDepth};
-use gullin_runner::{Outcome, Runner, Scenario, ScenarioFile, Verdict};
+use gullin_runner::{LoadedScenario, Outcome, Runner, ScenarioFile, Verdict};
 use gullin_world::{Problems, ProjectDocument};
 
 use crate::console::{aside, say};
@@ -93,7 +93,7 @@ fn folders_to_watch(
 
 /// The folder of a scenario's assets. Where its scene or its project is missing, the path that it names.
 fn asset_root_of(file: &ScenarioFile) -> Option<PathBuf> {
-    let scenario = Scenario::load(file.path(), file.name()).ok()?;
+    let scenario = LoadedScenario::load(file.path(), file.name()).ok()?;
     let named = disk::absolute(scenario.scene_path());
     let in_project =
         if named.is_dir() { named.join(ProjectDocument::FILE_NAME) } else { named.clone() };

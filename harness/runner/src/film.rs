@@ -4,12 +4,11 @@ use std::num::NonZeroU32;
 
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_golden::Image;
+use gullin_scenario::{Play, Scenario, unobserved};
 use gullin_session::Session;
-use gullin_sim::InputEvent;
 use gullin_world::{Problem, Problems};
 
-use crate::play::{Event, Play, retrace, unwatched};
-use crate::{Gpu, Scenario};
+use crate::Gpu;
 
 /// A scenario that has been played without its checks, to its end or to whatever ended it.
 pub struct Film<'a> {
@@ -23,9 +22,12 @@ impl<'a> Film<'a> {
     /// It has a picture of the start, of every so many frames, and of the end.
     pub fn of(scenario: &'a Scenario, every: NonZeroU32) -> Result<Self, Problems> {
         let mut play = Play::new(scenario)?;
-        play.unread = Some([].into());
-        let failures = play.rehearse(&mut unwatched).err().into_iter().flat_map(|it| it.0);
-        let problems = play.warnings.iter().cloned().chain(failures).collect();
+        play.keep_lines();
+        let ending = play.play_to_end(&mut unobserved);
+        let mut problems = play.warnings().to_vec();
+        if let Err(Problems(failures)) = ending {
+            problems.extend(failures);
+        }
         Ok(Self { play, every: every.get().into(), physics: false, problems })
     }
 
@@ -36,21 +38,19 @@ impl<'a> Film<'a> {
 
     /// How many pictures it has.
     pub fn length(&self) -> u64 {
-        self.play.frames.div_ceil(self.every) + 1
+        self.play.frames().div_ceil(self.every) + 1
     }
 
     /// Their width and height: the greatest of each that the frame has.
     pub fn size(&self) -> [u32; 2] {
-        let later = self.play.tape.iter().filter_map(|it| {
-            if let Event::Feed(InputEvent::Viewport(it)) = it { Some(*it) } else { None }
-        });
-        let all = later.chain([self.play.scenario.variant.viewport]);
-        all.fold([0; 2], |[width, height], it| [width.max(it.width()), height.max(it.height())])
+        self.play.tape().viewports().fold([0; 2], |[width, height], viewport| {
+            [width.max(viewport.width()), height.max(viewport.height())]
+        })
     }
 
     /// What scripts printed.
     pub fn printed(&self) -> impl Iterator<Item = &str> {
-        self.play.unread.iter().flatten().map(String::as_str)
+        self.play.kept_lines().iter().map(String::as_str)
     }
 
     /// Any warnings, and whatever ended it early.
@@ -78,8 +78,8 @@ impl<'a> Film<'a> {
                 picture.get_pixel_checked(x, y).copied().unwrap_or([0, 0, 0, 255].into())
             }))
         };
-        retrace(self.play.scenario, &self.play.tape, |frame, session| {
-            if frame % self.every == 0 && frame < self.play.frames {
+        self.play.tape().replay(|frame, session| {
+            if frame % self.every == 0 && frame < self.play.frames() {
                 result = shoot(session);
             }
             result.is_ok()

@@ -5,9 +5,8 @@ use std::time::Instant;
 use gullin_frame::{DrawList, Viewport};
 use gullin_golden::Image;
 use gullin_render::{OpenError, RenderError, Renderer, least_frame_bytes};
+use gullin_scenario::{Workload, WorkloadMeter, frame_time};
 use gullin_world::{Limits, Problem};
-
-use crate::deadline::frame_time;
 
 /// How many copies of a frame are held while it is judged: itself, its golden, their difference, and
 /// one that is being encoded.
@@ -50,7 +49,7 @@ impl Gpu {
         self.capture_within(list, &Limits::default())
     }
 
-    /// The same within these. A frame that passes one fails alone, and the next can be rendered.
+    /// Renders a frame and reads it back, within these limits. A frame that passes one fails alone, and the next can be rendered.
     pub fn capture_within(&self, list: &DrawList, limits: &Limits) -> Result<Image, Problem> {
         Self::check_viewport(list.viewport, limits)?;
         let renderer = self.renderer().map_err(|error| Problem::invalid(error.to_string()))?;
@@ -82,6 +81,16 @@ impl Gpu {
         let subject = format!("a viewport of {}x{}", viewport.width(), viewport.height());
         Err(too_large(&subject, needed, limits))
     }
+}
+
+/// Counts what each frame would ask of the renderer. It needs no device.
+pub(crate) fn workload_meter() -> WorkloadMeter {
+    let mut meter = gullin_render::WorkloadMeter::default();
+    Box::new(move |list| {
+        let gullin_render::Workload { draw_calls, instances, bytes_uploaded, .. } =
+            meter.count(list);
+        Workload { draw_calls, instances, bytes_uploaded }
+    })
 }
 
 fn most_bytes(limits: &Limits) -> u64 {

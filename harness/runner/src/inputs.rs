@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use gullin_disk as disk;
 use gullin_golden::{Digest, Trial};
-use gullin_world::{Problem, SourceFile};
+use gullin_world::Problem;
 
-use crate::Project;
+use crate::projects::Project;
 
 /// A file that was not there has no digest.
 type Files = BTreeMap<PathBuf, Option<Digest>>;
@@ -67,11 +67,6 @@ impl Inputs {
 
     pub(crate) fn set_project(&self, project: Arc<Project>, scene: PathBuf) {
         self.lock().project = Some((project, scene));
-    }
-
-    pub(crate) fn read_text(&self, path: &Path) -> Result<SourceFile, Problem> {
-        self.note(path);
-        disk::read_text(path)
     }
 
     /// Lists them in a result, each by its path from the suite.

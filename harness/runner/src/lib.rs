@@ -8,48 +8,41 @@
 //! }
 //! ```
 //!
-//! A [`Playtest`] drives a game from Rust instead.
+//! A [`Playtest`] drives a game from Rust instead. Those two, and the types that they take and
+//! return, are this crate's public API.
 
-mod costs;
-mod deadline;
+mod bench;
 mod explain;
-mod explore;
 mod film;
+mod golden_record;
 mod gpu;
 mod inputs;
 mod outcome;
-mod play;
 mod playtest;
 mod projects;
-mod record;
 mod recording;
-mod rule;
 mod run;
-mod scenario;
-mod screening;
-mod sequel;
-mod snapshot;
+mod second_process;
 mod suite;
 mod trials;
-mod twin;
 
-pub use costs::{Bench, Counter, Measurement, Phases, ScriptCost, Timeline};
-pub use explore::{Exploration, Explorer, Find};
-pub use film::Film;
 pub use gpu::Gpu;
 pub use gullin_golden as golden;
 pub use gullin_session::{Observed, Session};
 pub use gullin_sim::{Control, InputEvent, Key};
 pub use gullin_world::{Problem, Problems};
-pub use outcome::{Outcome, Verdict};
 pub use playtest::Playtest;
-pub use projects::{Project, Projects};
-pub use recording::{Beginning, Recording};
-pub use run::{Mode, Runner};
-pub use scenario::Scenario;
-pub use screening::Screening;
-pub use suite::{
-    Freshness, Listing, Orphans, ScenarioFile, SetAside, Suite, all_skipped, failed_run,
-};
 pub use trials::run_as_tests;
-pub use twin::serve_twin;
+
+// For the `gullin` command and the benchmarks. These may change in any release.
+#[doc(hidden)]
+pub use {
+    bench::{Bench, Measurement, Timeline},
+    film::Film,
+    outcome::{Outcome, Verdict},
+    projects::{LoadedScenario, Projects},
+    recording::{Beginning, Recording},
+    run::{Mode, Runner},
+    second_process::serve_second_process,
+    suite::{Freshness, Listing, Orphans, ScenarioFile, Suite, all_skipped, failed_run},
+};

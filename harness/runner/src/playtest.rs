@@ -5,13 +5,12 @@ use gullin_disk as disk;
 use gullin_draw::Drawer;
 use gullin_frame::Viewport;
 use gullin_golden::Image;
+use gullin_scenario::{draw, in_time};
 use gullin_session::{Observed, Session, SessionOptions};
 use gullin_sim::{Control, InputEvent, Key};
 use gullin_world::{Problem, Problems, SourceFile};
 
 use crate::Gpu;
-use crate::deadline::in_time;
-use crate::play::draw;
 
 /// A game, driven from Rust. As in a scenario, a script error, a missing asset or an unsupported
 /// feature is a failure. A clone is a checkpoint.
@@ -45,34 +44,38 @@ impl Playtest {
         let (scene, mut options) =
             (disk::open_scene(scene.as_ref())?, SessionOptions::seeded(seed));
         options.viewport =
-            Viewport::new(width, height).map_err(|it| Problem::invalid(it.to_string()))?;
+            Viewport::new(width, height).map_err(|error| Problem::invalid(error.to_string()))?;
         let mut game = Self { session: Session::load(&scene.document, scene.assets, options)? };
-        game.hear().map(|()| game)
+        game.check_problems().map(|()| game)
     }
 
     /// Advances by this many steps of 1/60 s.
     pub fn frames(&mut self, count: u32) -> Result<(), Problems> {
         (0..count).try_for_each(|_| {
             in_time(&mut self.session, Session::step)?;
-            self.hear()
+            self.check_problems()
         })
     }
 
     /// Advances with these keys down, and then releases them.
     pub fn hold(&mut self, keys: &[Key], frames: u32) -> Result<(), Problems> {
-        keys.iter().for_each(|&key| self.session.set_key(key, true));
+        for &key in keys {
+            self.session.set_key(key, true);
+        }
         let result = self.frames(frames);
-        keys.iter().for_each(|&key| self.session.set_key(key, false));
+        for &key in keys {
+            self.session.set_key(key, false);
+        }
         result
     }
 
-    /// The same for keys and actions by name, as a scenario's `hold` names them.
+    /// Like [`hold`](Self::hold), for keys and actions by name, as a scenario's `hold` names them.
     pub fn hold_named(&mut self, names: &[&str], frames: u32) -> Result<(), Problems> {
         let read = |name: &&str| Control::from_name(name, || self.session.sim().actions.controls());
         let controls = names.iter().map(read).collect::<Result<Vec<_>, _>>()?;
-        controls.iter().try_for_each(|it| self.session.set_control(it, true))?;
+        controls.iter().try_for_each(|control| self.session.set_control(control, true))?;
         let result = self.frames(frames);
-        controls.iter().try_for_each(|it| self.session.set_control(it, false))?;
+        controls.iter().try_for_each(|control| self.session.set_control(control, false))?;
         result
     }
 
@@ -91,7 +94,7 @@ impl Playtest {
     /// Runs Decay statements, as a scenario's `do` does.
     pub fn arrange(&mut self, statements: &str) -> Result<(), Problems> {
         self.run(SnippetKind::Statements, statements)?;
-        self.hear()
+        self.check_problems()
     }
 
     /// Renders the frame.
@@ -108,12 +111,18 @@ impl Playtest {
         let (code, file) = (self.session.code().clone(), SourceFile::new("Decay", text));
         let snippet = code.snippet(kind, text, &[], |range| file.place(range))?;
         let result = self.session.run(&snippet, &mut []);
-        Ok(result.map_err(|it| code.runtime_problem(&it).or_at(|| file.place(it.span.range())))?)
+        Ok(result.map_err(|error| {
+            code.runtime_problem(&error).or_at(|| file.place(error.span.range()))
+        })?)
     }
 
-    fn hear(&mut self) -> Result<(), Problems> {
-        let errors: Vec<_> =
-            self.session.take_problems().into_iter().filter(|it| !it.is_warning()).collect();
+    fn check_problems(&mut self) -> Result<(), Problems> {
+        let errors: Vec<_> = self
+            .session
+            .take_problems()
+            .into_iter()
+            .filter(|problem| !problem.is_warning())
+            .collect();
         if errors.is_empty() { Ok(()) } else { Err(Problems(errors)) }
     }
 }

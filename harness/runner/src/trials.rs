@@ -12,7 +12,8 @@ use gullin_golden::report::annotations;
 use gullin_world::Problem;
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 
-use crate::{Gpu, Listing, Mode, Runner, ScenarioFile, SetAside, Suite, Verdict, all_skipped};
+use crate::suite::SetAside;
+use crate::{Gpu, Listing, Mode, Runner, ScenarioFile, Suite, Verdict, all_skipped};
 
 type Results = Arc<Mutex<Vec<gullin_golden::Trial>>>;
 
@@ -122,7 +123,9 @@ fn conclude(
     if results.is_empty() {
         return Ok(());
     }
-    annotations(results, suite.root()).iter().for_each(|line| eprintln!("{line}"));
+    for line in annotations(results, suite.root()) {
+        eprintln!("{line}");
+    }
     suite.write_report_for(listing)?;
     if has_failed {
         eprintln!("report: {}", suite.store().captures().report_path().display());
@@ -142,12 +145,16 @@ fn run(runner: &Runner, file: &ScenarioFile, results: &Results) -> Result<Comple
     })?;
     let outcome = runner.run(file);
     results.lock().unwrap_or_else(PoisonError::into_inner).push(outcome.trial.clone());
-    outcome.accepted.iter().for_each(|golden| eprintln!("accepted {}", disk::display(golden)));
+    for golden in &outcome.accepted {
+        eprintln!("accepted {}", disk::display(golden));
+    }
     match outcome.verdict() {
         Verdict::Failed => Err(outcome.details().into()),
         Verdict::Skipped(reason) => Ok(Completion::ignored_with(reason)),
         Verdict::Passed => {
-            outcome.warnings.iter().for_each(|warning| eprintln!("{warning}\n"));
+            for warning in &outcome.warnings {
+                eprintln!("{warning}\n");
+            }
             Ok(Completion::Completed)
         }
     }

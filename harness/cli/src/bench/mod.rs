@@ -8,7 +8,8 @@ use gullin_disk as disk;
 use gullin_frame::Viewport;
 use gullin_golden::Trial;
 use gullin_render::{Precision, Renderer};
-use gullin_runner::{Bench, Measurement, Scenario, Suite, Timeline};
+use gullin_runner::{Bench, Measurement, Suite, Timeline};
+use gullin_scenario::Scenario;
 use gullin_session::{Session, SessionOptions};
 use gullin_world::{Problem, Problems};
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use gullin_disk as disk;
 use gullin_golden::write_atomically;
 use gullin_project::{FileKind, SmokeTest, manifest_text};
-use gullin_runner::Scenario;
+use gullin_scenario::Scenario;
 use gullin_world::{Problem, Problems, ProjectDocument};
 
 use crate::Status;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec2, DVec3, Quat, Vec3};
+use gullin_scenario::snapshot::spell;
 use gullin_session::Observed;
 use gullin_world::Transform;
 use gullin_world::components::Appearance;
@@ -11,7 +12,6 @@ use super::Change;
 use super::area::Area;
 use super::shown_field::ShownField;
 use super::sketch::{Draw, Entity, Sketch, View};
-use crate::snapshot::spell;
 
 /// In pixels. Less than this cannot move an edge past a sample.
 const LEAST_MOVE: f64 = 1e-4;

@@ -17,7 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gullin_golden::{Explanation, Image, Options, Reason};
 
-use crate::record::Record;
+use crate::golden_record::Record;
 use area::{Area, Differing};
 pub(crate) use sketch::Sketch;
 pub(crate) use state::State;

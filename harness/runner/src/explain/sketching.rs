@@ -6,6 +6,7 @@ use std::rc::Rc;
 use glam::{DVec2, DVec3};
 use gullin_frame::{DrawList, Lens, Part, Quad, Source, Surface, TexelRect, TextureId, Triangle};
 use gullin_grid::Cell;
+use gullin_scenario::snapshot::spell;
 use gullin_session::{Observed, Session};
 use gullin_world::components::{
     Appearance, Camera, Environment, Occluder, SpriteMask, Text, UiText,
@@ -19,7 +20,6 @@ use super::cells::Cells;
 use super::order;
 use super::shown_field::ShownField;
 use super::sketch::{Art, Draw, Entity, Item, Mark, Sketch, View};
-use crate::snapshot::spell;
 
 const LONGEST_VALUE: usize = 80;
 

@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use gullin_scenario::snapshot::spell_with;
 use gullin_session::{Observed, Session};
 use serde::{Deserialize, Serialize};
-
-use crate::snapshot::spell_with;
 
 const MOST_SHOWN: usize = 4;
 

@@ -3,35 +3,44 @@
 //! Whatever is worked out from a project's files is kept with the digests of those files. A scenario
 //! that uses it takes those as its own inputs, so its result still says exactly what it ran on.
 
-mod actions;
 mod files;
 mod memo;
+mod scenario_files;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use gullin_disk as disk;
 use gullin_golden::Digest;
+use gullin_scenario::declared_actions;
 use gullin_session::{Bot, Codebase, Vocabulary};
 use gullin_sim::Control;
 use gullin_world::{
     AssetId, AssetSource, OpenScene, Problem, Problems, ProjectDocument, SceneDocument, SourceFile,
 };
 
-use crate::Scenario;
 use crate::inputs::Inputs;
-pub(crate) use actions::of_scene as actions_of_scene;
 use files::ProjectFiles;
 use memo::Memo;
+pub(crate) use scenario_files::DiskFiles;
+pub use scenario_files::LoadedScenario;
 
-/// The projects that have been opened. Each is seen as it was when it was first read.
-#[derive(Debug, Default)]
+/// The projects that have been opened. Each is seen as it was when it was first read. A clone
+/// shares them.
+#[derive(Clone, Debug, Default)]
 pub struct Projects {
     /// By the path that a scenario gives, which may be a project's folder.
-    scenes: Memo<PathBuf, (Result<SceneDocument, Problem>, Inputs)>,
-    /// By asset root and manifest.
-    projects: Memo<(PathBuf, Option<PathBuf>), Result<Arc<Project>, Problem>>,
+    scenes: Arc<Memo<PathBuf, ReadScene>>,
+    projects: Arc<Memo<ProjectKey, OpenedProject>>,
 }
+
+/// A scene, or why it did not open, and the files that were read to find that out.
+type ReadScene = (Result<SceneDocument, Problem>, Inputs);
+
+/// A project's asset root, and its manifest if it has one.
+type ProjectKey = (PathBuf, Option<PathBuf>);
+
+type OpenedProject = Result<Arc<Project>, Problem>;
 
 /// One project, or the folder of a scene that has none.
 #[derive(Debug)]
@@ -60,8 +69,8 @@ type FileKey = (String, Digest);
 impl Projects {
     /// Reads a scenario whose goldens are kept under `name`. It gives one for each of the scenario's
     /// seeds at each of its viewports, and never none.
-    pub fn scenario(&self, path: &Path, name: &str) -> Result<Vec<Scenario>, Problems> {
-        Scenario::load_all(path, name, self, &Inputs::default())
+    pub fn scenario(&self, path: &Path, name: &str) -> Result<Vec<LoadedScenario>, Problems> {
+        LoadedScenario::load_all(path, name, self, &Inputs::default())
     }
 
     /// The project that a file is in.
@@ -166,12 +175,15 @@ impl Project {
 
     /// The actions of all its scenes and prefabs.
     pub(crate) fn actions_for(&self, inputs: &Inputs) -> &[Control] {
-        self.once::<Vec<_>>(&self.actions, inputs, actions::declared)
+        self.once::<Vec<_>>(&self.actions, inputs, declared_actions)
     }
 
-    pub(crate) fn with_helpers(&self, helpers: Vec<SourceFile>) -> Result<Arc<TestCode>, Problems> {
+    pub(crate) fn with_helpers(&self, helpers: &[SourceFile]) -> Result<Arc<TestCode>, Problems> {
         self.test_code.get(helpers.iter().map(file_key).collect(), || {
-            Ok(Arc::new(TestCode { code: self.code.with_helpers(helpers)?, bots: Memo::default() }))
+            Ok(Arc::new(TestCode {
+                code: self.code.with_helpers(helpers.to_vec())?,
+                bots: Memo::default(),
+            }))
         })
     }
 

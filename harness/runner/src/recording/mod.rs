@@ -1,33 +1,33 @@
 //! Writing what a person played as a scenario.
 
-mod beat;
 mod simplify;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use glam::Vec2;
 use gullin_disk as disk;
 use gullin_draw::Drawer;
 use gullin_golden::{Blank, Name, Options};
+use gullin_scenario::write::{InputStep, Opening, compact_steps, key_lines, step_tables};
+use gullin_scenario::{Scenario, draw, snapshot};
 use gullin_session::{Session, SessionOptions, Take};
 use gullin_sim::{Control, InputEvent, SaveStatus, SaveStore, Saved, Touch};
 use gullin_world::{Problem, ProblemKind};
 use toml_edit::{Array, InlineTable, Table, Value, value};
 
-pub(crate) use beat::Beat;
-
 use crate::inputs::relative;
-use crate::play::draw;
-use crate::{Gpu, Scenario, ScenarioFile, Suite, sequel, snapshot};
+use crate::{Gpu, ScenarioFile, Suite};
+use simplify::Events;
 
 const END: &str = "end";
 
-/// A take, ready to be written.
+/// What a person played, ready to be written as a scenario.
 pub struct Recording<'a> {
     take: &'a Take,
 }
 
-/// What a take began from.
+/// What a recording began from.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub enum Beginning<'a> {
@@ -50,93 +50,75 @@ impl<'a> Recording<'a> {
 
     /// Its text, given where that will be saved.
     pub fn write(&self, beginning: Beginning<'_>, path: &Path) -> Result<String, Problem> {
-        let (take, mut events) = (self.take, simplify::simplify(self.take));
-        let mut start = take.start.clone();
-        let mut at_load = BTreeSet::new();
-        let (mut header, before) = match beginning {
+        let mut events = simplify::simplify(self.take);
+        let mut start = self.take.start.clone();
+        let mut unsupported = BTreeSet::new();
+        let (mut header, earlier_steps) = match beginning {
             Beginning::Scenario(scenario) => {
-                let (header, steps) = sequel::prologue(scenario, path)?;
+                let Opening { header, steps, .. } = Opening::of(scenario, path)?;
                 (header, steps + "\n# The recording begins here.")
             }
             Beginning::Scene { path: scene, seed } => {
-                let resizes = events.extract_if(.., |(step, it)| {
-                    *step == 0 && matches!(it, InputEvent::Viewport(_))
-                });
-                resizes.for_each(|(_, it)| _ = start.feed(&it));
-                // Its files may be in no state to open, and that must not lose the take.
-                let loaded = disk::open_scene(scene).ok().and_then(|it| {
-                    Session::load(&it.document, it.assets, SessionOptions::default()).ok()
-                });
-                at_load.extend(loaded.into_iter().flat_map(|mut it| features(&mut it)));
-                let (mut header, size) = (Table::new(), start.sim().viewport);
-                header["scene"] = value(relative(scene, &path.with_file_name("")));
-                header["seed"] = value(seed as i64);
-                header["viewport"] =
-                    value(Array::from_iter([size.width(), size.height()].map(i64::from)));
-                header.extend(save(&start.sim().saves).map(|it| ("save", it)));
-                (header, String::new())
+                // The size that the window opens at goes in the header, and not in a step.
+                let is_opening_size = |(frame, event): &mut (u64, InputEvent)| {
+                    *frame == 0 && matches!(event, InputEvent::Viewport(_))
+                };
+                for (_, resize) in events.extract_if(.., is_opening_size) {
+                    _ = start.feed(&resize);
+                }
+                unsupported.extend(unsupported_at_load(scene));
+                (header_for_scene(scene, seed, &start, path), String::new())
             }
         };
-        let mut beats = BTreeMap::<u64, Vec<InputEvent>>::new();
-        events.iter().for_each(|(step, it)| beats.entry(*step).or_default().push(it.clone()));
-        [0].into_iter()
-            .chain(take.moments.iter().map(|it| it.0))
-            .for_each(|step| _ = beats.entry(step).or_default());
-
-        let (mut run, mut steps) = (Vec::new(), Vec::new());
-        let mut unsupported = at_load;
-        let (mut beats, mut labels) = (beats.into_iter().peekable(), self.labels().peekable());
-        simplify::replay(
-            &Take::new(start, Vec::new(), take.moments.clone()),
-            &events,
-            |step, session| {
-                unsupported.extend(features(session));
-                while let Some((_, label)) = labels.next_if(|(at, _)| take.moments[*at].0 == step) {
-                    steps.extend(beat::steps(std::mem::take(&mut run)));
-                    steps.push(format!("golden = \"{label}\""));
-                }
-                let Some((_, events)) = beats.next_if(|it| it.0 == step) else { return };
-                let Some((next, _)) = beats.peek() else { return };
-                let is_pressing = events
-                    .iter()
-                    .any(|it| matches!(it, InputEvent::Control(Control::Mouse(_), true)));
-                let pixel = events.iter().find_map(|it| match *it {
-                    InputEvent::Pointer(at) => at.filter(|_| is_pressing),
-                    InputEvent::Touch(1, Touch::At(at)) => {
-                        Some(at).filter(|_| session.sim().input.pointer.fingers().next().is_none())
-                    }
-                    _ => None,
-                });
-                // A name is looked for before the step's own input has changed anything.
-                let pixel = pixel.filter(|_| {
-                    events.len() <= 3
-                        && !events.iter().any(|it| {
-                            matches!(it, InputEvent::Viewport(_) | InputEvent::Touch(2.., _))
-                        })
-                });
-                let mut beat = Beat::instant(events);
-                beat.frames = next - step;
-                beat.is_in_frame = pixel.is_some_and(|it| {
-                    it.min_element() >= 0.0
-                        && it.as_dvec2().cmplt(session.sim().viewport.size()).all()
-                });
-                beat.target = pixel
-                    .and_then(|it| {
-                        simplify::widget_at(session, it).filter(|(_, middle)| *middle == it)
-                    })
-                    .map(|(name, _)| name);
-                run.push(beat);
-            },
-        );
-        steps.push(format!("snapshot = \"{END}\""));
+        let steps = self.steps(start, &events, &mut unsupported);
         if !unsupported.is_empty() && !header.contains_key("allow_unsupported") {
             header["allow_unsupported"] = value(Array::from_iter(unsupported));
         }
         Ok(format!(
-            "# Recorded in play.\n{}\n{before}{}",
-            sequel::lines(&header),
-            sequel::tables(&steps)
+            "# Recorded in play.\n{}\n{earlier_steps}{}",
+            key_lines(&header),
+            step_tables(&steps)
         ))
+    }
+
+    /// The lines of each step. It replays the input to see what each press lands on, and adds the
+    /// unsupported features that the game reports on the way to `unsupported`.
+    fn steps(
+        &self,
+        start: Session,
+        events: &Events,
+        unsupported: &mut BTreeSet<String>,
+    ) -> Vec<String> {
+        let moments = &self.take.moments;
+        // A step begins at the start, at each moment that is checked, and wherever there is input.
+        let mut input_by_frame = BTreeMap::from([(0, Vec::new())]);
+        input_by_frame.extend(moments.iter().map(|(frame, _)| (*frame, Vec::new())));
+        for (frame, event) in events {
+            input_by_frame.entry(*frame).or_default().push(event.clone());
+        }
+        let mut inputs = input_by_frame.into_iter().peekable();
+        let mut labels = self.labels().peekable();
+
+        let (mut steps, mut since_golden) = (Vec::new(), Vec::new());
+        simplify::replay(
+            &Take::new(start, Vec::new(), moments.clone()),
+            events,
+            |frame, session| {
+                unsupported.extend(unsupported_features(session));
+                while let Some((_, label)) = labels.next_if(|(index, _)| moments[*index].0 == frame)
+                {
+                    steps.extend(compact_steps(std::mem::take(&mut since_golden)));
+                    steps.push(format!("golden = \"{label}\""));
+                }
+                if let Some((_, input)) = inputs.next_if(|(first_frame, _)| *first_frame == frame)
+                    && let Some((next_frame, _)) = inputs.peek()
+                {
+                    since_golden.push(input_step(session, input, next_frame - frame));
+                }
+            },
+        );
+        steps.push(format!("snapshot = \"{END}\""));
+        steps
     }
 
     /// Writes its goldens from the game as it was played, and not from any replay.
@@ -150,19 +132,19 @@ impl<'a> Recording<'a> {
         let (store, mut drawer) = (suite.store(), Drawer::default());
         for (at, label) in self.labels() {
             let (name, (_, session)) = (
-                Name::new(file.name(), &label).map_err(|it| failure(&it))?,
+                Name::new(file.name(), &label).map_err(|error| failure(&error))?,
                 &self.take.moments[at],
             );
             let list = draw(&mut drawer, session)?;
             // A blank frame is left without a golden, and running the recording then says why.
             let picture = gpu.capture(list)?;
             if Blank::of(&picture, &Options::default(), None).is_none() {
-                store.put_image(&name, &picture).map_err(|it| failure(&it))?;
+                store.put_image(&name, &picture).map_err(|error| failure(&error))?;
             }
             if label == END {
                 store
                     .put_text(&name, &snapshot::write(session, list))
-                    .map_err(|it| failure(&it))?;
+                    .map_err(|error| failure(&error))?;
             }
         }
         Ok(())
@@ -177,14 +159,69 @@ impl<'a> Recording<'a> {
     }
 }
 
-/// The unsupported features that a game has just spoken of.
-fn features(session: &mut Session) -> Vec<String> {
-    let feature = |it: Problem| {
-        if let ProblemKind::Unsupported(name) = it.kind() { Some(name.clone()) } else { None }
+fn header_for_scene(scene: &Path, seed: u64, start: &Session, destination: &Path) -> Table {
+    let (mut header, size) = (Table::new(), start.sim().viewport);
+    header["scene"] = value(relative(scene, &destination.with_file_name("")));
+    header["seed"] = value(seed as i64);
+    header["viewport"] = value(Array::from_iter([size.width(), size.height()].map(i64::from)));
+    if let Some(save) = save(&start.sim().saves) {
+        header["save"] = value(save);
+    }
+    header
+}
+
+/// The step that gives some input to a game, and then lets some frames pass.
+fn input_step(session: &Session, input: Vec<InputEvent>, frames: u64) -> InputStep {
+    let pressed = pixel_pressed(session, &input);
+    let mut step = InputStep::new(input);
+    step.frames = frames;
+    if let Some(pixel) = pressed {
+        step.is_in_frame = pixel.min_element() >= 0.0
+            && pixel.as_dvec2().cmplt(session.sim().viewport.size()).all();
+        let widget = simplify::widget_at(session, pixel).filter(|(_, middle)| *middle == pixel);
+        step.target = widget.map(|(name, _)| name);
+    }
+    step
+}
+
+/// Where some input presses a mouse button or puts a first finger down, if it does little else.
+fn pixel_pressed(session: &Session, input: &[InputEvent]) -> Option<Vec2> {
+    // A widget is looked for before the input is given, so the input must not change what is there.
+    let moves_widgets =
+        |event: &InputEvent| matches!(event, InputEvent::Viewport(_) | InputEvent::Touch(2.., _));
+    if input.len() > 3 || input.iter().any(moves_widgets) {
+        return None;
+    }
+    let clicks =
+        input.iter().any(|event| matches!(event, InputEvent::Control(Control::Mouse(_), true)));
+    let is_first_finger = session.sim().input.pointer.fingers().next().is_none();
+    input.iter().find_map(|event| match *event {
+        InputEvent::Pointer(at) if clicks => at,
+        InputEvent::Touch(1, Touch::At(at)) if is_first_finger => Some(at),
+        _ => None,
+    })
+}
+
+/// The unsupported features that a scene reports as it loads. A scene that no longer opens has none,
+/// because that must not lose the recording.
+fn unsupported_at_load(scene: &Path) -> Vec<String> {
+    let Ok(scene) = disk::open_scene(scene) else { return Vec::new() };
+    match Session::load(&scene.document, scene.assets, SessionOptions::default()) {
+        Ok(mut session) => unsupported_features(&mut session),
+        Err(_) => Vec::new(),
+    }
+}
+
+/// The unsupported features that a game has reported since it was last asked.
+fn unsupported_features(session: &mut Session) -> Vec<String> {
+    let feature = |problem: Problem| match problem.kind() {
+        ProblemKind::Unsupported(name) => Some(name.clone()),
+        _ => None,
     };
     session.take_problems().into_iter().filter_map(feature).collect()
 }
 
+/// The value of the `save` key that starts a game from this store, unless it is a new one.
 fn save(store: &SaveStore) -> Option<Value> {
     let entry = |(key, saved): (&std::sync::Arc<str>, &Saved)| {
         (

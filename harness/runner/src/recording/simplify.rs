@@ -6,12 +6,10 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use gullin_draw::Drawer;
 use gullin_frame::{Quad, Triangle};
+use gullin_scenario::{check_input, draw};
 use gullin_session::{Session, Take, TrailHash};
 use gullin_sim::{Control, InputEvent, Key, MouseButton, Touch};
 use gullin_world::components::UiSlider;
-
-use crate::play::{check_input, draw};
-use crate::scenario::Target;
 
 pub(super) type Events = Vec<(u64, InputEvent)>;
 
@@ -50,10 +48,8 @@ pub(super) fn replay(take: &Take, events: &Events, mut look: impl FnMut(u64, &mu
 pub(super) fn widget_at(session: &Session, pixel: Vec2) -> Option<(String, Vec2)> {
     let (world, entity) = (session.world(), session.widget_at(pixel)?);
     let name = world.scene_id(entity).or(world.name(entity))?;
-    let middle = session
-        .aim(name, Target::MIDDLE)
-        .ok()
-        .filter(|it| session.widget_at(*it) == Some(entity))?;
+    let middle =
+        session.aim(name, [0.5; 2]).ok().filter(|it| session.widget_at(*it) == Some(entity))?;
     Some((name.to_owned(), middle))
 }
 

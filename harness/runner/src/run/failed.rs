@@ -7,8 +7,8 @@ use gullin_golden::{Failure, Location, Mismatch};
 use gullin_world::Problem;
 
 use crate::Suite;
+use crate::golden_record::{Record, Trail};
 use crate::inputs::relative;
-use crate::record::{Record, Trail};
 
 pub(super) struct Failed {
     pub(super) problem: Problem,
@@ -16,17 +16,17 @@ pub(super) struct Failed {
     pub(super) frame: u64,
     /// What a report shows beside the problem.
     pub(super) shown: Failure,
-    pub(super) golden: Option<Box<Unmatched>>,
-    /// The next step. It comes last, whatever else is learnt.
+    pub(super) golden: Option<Box<FailedGolden>>,
+    /// Advice for the user. It is kept apart so that it follows every note.
     pub(super) help: Option<String>,
 }
 
 /// A golden that did not match.
-pub(super) struct Unmatched {
+pub(super) struct FailedGolden {
     pub(super) mismatch: Mismatch,
     /// What to keep beside it, should it be accepted.
     pub(super) record: Record,
-    /// That of the run that it was accepted from.
+    /// The trail of the run that it was accepted from.
     pub(super) accepted_trail: Option<Trail>,
 }
 
@@ -41,14 +41,22 @@ impl Failed {
         self.problem = self.problem.clone().note(note);
     }
 
-    /// As a terminal shows it, and as a report does.
+    /// Replaces the problem with a fuller one, at the same place.
+    pub(super) fn reword(&mut self, problem: Problem) {
+        self.problem = match self.problem.place() {
+            Some(place) => problem.at(place.clone()),
+            None => problem,
+        };
+    }
+
+    /// The failure as a terminal shows it, and as a report does.
     pub(super) fn finish(self, suite: &Suite) -> (Problem, Failure) {
         let Self { mut problem, mut shown, golden, help, .. } = self;
         let folder = suite.store().captures().folder();
         for (role, file) in &shown.pictures.files {
             problem = problem.note(format!("{role}: {}", disk::display(&folder.join(file))));
         }
-        match golden.as_ref().map(|it| it.mismatch.capture()) {
+        match golden.as_ref().map(|golden| golden.mismatch.capture()) {
             Some(Err(error)) => problem = problem.note(error.to_string()),
             Some(Ok(path)) if shown.pictures.files.is_empty() => {
                 problem = problem.note(format!("actual: {}", disk::display(&path)))

@@ -5,13 +5,13 @@ use std::time::Instant;
 
 use gullin_golden::{Standing, Trial};
 use gullin_render::Precision;
+use gullin_scenario::{JudgeOptions, Judgement, Play, Scenario, Viewer, judge};
 use gullin_world::{Problem, Problems};
 
-use super::{Failed, Passed, Run};
-use crate::play::{Play, unwatched};
-use crate::suite::{OWNER, as_failure};
-use crate::twin::Twin;
-use crate::{Gpu, Outcome, Projects, Scenario, ScenarioFile, Screening, Suite};
+use super::{Failed, MatchedGolden, SuiteHost};
+use crate::second_process::SecondProcess;
+use crate::suite::{OWNER, as_failure, golden_path};
+use crate::{Gpu, LoadedScenario, Outcome, Projects, ScenarioFile, Suite};
 
 /// Runs the scenarios of a suite. Share one between threads, so that they share its device.
 ///
@@ -25,7 +25,7 @@ pub struct Runner {
     accept_command: Box<dyn Fn(&ScenarioFile) -> String + Send + Sync>,
     pub(super) refreshes_records: bool,
     causes: Vec<String>,
-    twin_command: Option<Box<dyn Fn() -> Command + Send + Sync>>,
+    second_process_command: Option<Box<dyn Fn() -> Command + Send + Sync>>,
 }
 
 /// What happens when a golden is missing or does not match.
@@ -41,7 +41,7 @@ pub enum Mode {
 #[derive(Default)]
 struct Findings {
     failed: Vec<Failed>,
-    passed: Vec<Passed>,
+    matched: Vec<MatchedGolden>,
 }
 
 impl Runner {
@@ -61,7 +61,7 @@ impl Runner {
             accept_command,
             refreshes_records: false,
             causes: Vec::new(),
-            twin_command: None,
+            second_process_command: None,
         }
     }
 
@@ -78,10 +78,10 @@ impl Runner {
     }
 
     /// Plays each scenario in a second process too, and fails it where the two differ. `command`
-    /// starts this same program, in such a way that it calls [`serve_twin`](crate::serve_twin).
+    /// starts this same program, in such a way that it calls [`serve_second_process`](crate::serve_second_process).
     #[must_use]
     pub fn twice(self, command: impl Fn() -> Command + Send + Sync + 'static) -> Self {
-        Self { twin_command: Some(Box::new(command)), ..self }
+        Self { second_process_command: Some(Box::new(command)), ..self }
     }
 
     /// Its device.
@@ -107,14 +107,14 @@ impl Runner {
         let started = Instant::now();
         let mut outcome = Outcome::new(Trial::new(file.name(), OWNER, Vec::new()));
         let result = match &turn {
-            Ok(_) => caught(|| self.try_run(file, &mut findings, &mut outcome)),
+            Ok(_) => catch_panic(|| self.try_run(file, &mut findings, &mut outcome)),
             Err(problem) => Err(problem.clone()),
         };
         if let Err(Problems(problems)) = result.unwrap_or_else(|problem| Err(problem.into())) {
             findings.failed.extend(problems.into_iter().map(Failed::from));
         }
         outcome.inputs.write_into(&mut outcome.trial, self.suite.root());
-        let failed = caught(|| self.settle(file, findings, &mut outcome))
+        let failed = catch_panic(|| self.accept_goldens(file, findings, &mut outcome))
             .unwrap_or_else(|problem| vec![problem.into()]);
         if !outcome.accepted.is_empty() {
             outcome.accepted.iter().for_each(|golden| outcome.inputs.note_golden(golden));
@@ -134,24 +134,22 @@ impl Runner {
     }
 
     /// Judges the runs of a scenario, each as far as its first failure, in order to show one: the
-    /// first that fails, or else the first of all. There must be at least one.
-    pub fn screen<'a>(&self, runs: &'a [Scenario]) -> Result<Screening<'a>, Problems> {
-        let mut first = None;
+    /// first that fails, or else the first of all.
+    pub fn view<'a>(&self, runs: &'a [LoadedScenario]) -> Result<Viewer<'a>, Problems> {
+        let mut first_tape = None;
         for scenario in runs {
-            let mut run = Run::new(self, &scenario.inputs, Play::new(scenario)?);
-            run.stops_at_failure = true;
-            run.skips_pixels = self.reason_to_skip(scenario)?.is_some();
-            run.judge(&mut unwatched);
-            if let Some(failed) = run.failed.into_iter().next() {
-                return Screening::new(
-                    scenario,
-                    run.play.tape,
-                    Some(scenario.variant.blame(failed.problem)),
-                );
+            let play = Play::new(scenario)?;
+            let skips_pixels = self.reason_to_skip(scenario)?.is_some();
+            let options =
+                JudgeOptions { stops_at_failure: true, skips_pixels, is_accepting: false };
+            let mut host = SuiteHost::new(self, &scenario.inputs);
+            let tape = pollster::block_on(judge(play, &mut host, options)).play.tape().clone();
+            if let Some(failed) = host.failed.into_iter().next() {
+                return Viewer::new(tape, Some(scenario.variant().label_problem(failed.problem)));
             }
-            first.get_or_insert(run.play.tape);
+            first_tape.get_or_insert(tape);
         }
-        Screening::new(&runs[0], first.unwrap_or_default(), None)
+        Viewer::new(first_tape.ok_or_else(|| Problem::invalid("there is no run to show"))?, None)
     }
 
     /// Whether a mismatch is about to be accepted, so that nobody will look at it.
@@ -170,61 +168,65 @@ impl Runner {
             captures.forget(file.name(), OWNER).and_then(|()| captures.clear(file.name()));
         cleared.map_err(|error| Problem::invalid(error.to_string()))?;
         let inputs = outcome.inputs.clone();
-        for (variant, scenario) in
-            Scenario::load_all(file.path(), file.name(), &self.projects, &inputs)?
-                .iter()
-                .enumerate()
-        {
-            scenario.goldens(self.suite.store()).for_each(|it| inputs.note_golden(&it));
+        let runs = LoadedScenario::load_all(file.path(), file.name(), &self.projects, &inputs)?;
+        for (variant, scenario) in runs.iter().enumerate() {
+            for golden in scenario.goldens() {
+                inputs.note_golden(&golden_path(self.suite.store(), golden));
+            }
             let play = Play::new(scenario)?;
             outcome.trial.skipped = self.reason_to_skip(scenario)?;
-            let run = Run {
-                skips_pixels: outcome.trial.skipped.is_some(),
-                ..Run::new(self, &inputs, play)
-            };
-            let twin = self
-                .twin_command
-                .as_ref()
-                .map(|command| Twin::start(command(), &self.suite, file, variant));
-            self.run_variant(run, twin.transpose()?, findings, outcome);
+            let mut host = SuiteHost::new(self, &inputs);
+            if let Some(command) = &self.second_process_command {
+                host.second_process =
+                    Some(SecondProcess::start(command(), &self.suite, file, variant)?);
+            }
+            self.run_variant(play, host, findings, outcome);
         }
         Ok(())
     }
 
     fn run_variant(
         &self,
-        mut run: Run<'_, '_>,
-        twin: Option<Twin>,
+        play: Play<'_>,
+        mut host: SuiteHost<'_>,
         findings: &mut Findings,
         outcome: &mut Outcome,
     ) {
-        match twin {
-            Some(mut twin) => run.judge(&mut |session| twin.compare(session)),
-            None => run.judge(&mut unwatched),
-        }
-        run.look_back(findings.failed.len());
-        let variant = &run.play.scenario.variant;
+        let options = JudgeOptions {
+            stops_at_failure: false,
+            skips_pixels: outcome.trial.skipped.is_some(),
+            is_accepting: self.accepts_all(),
+        };
+        let Judgement { play, largest_difference, .. } =
+            pollster::block_on(judge(play, &mut host, options));
+        host.second_process = None;
+        host.replay_for_failures(&play, findings.failed.len());
+
         if findings.failed.is_empty() {
-            outcome.printed = run.play.printed;
+            outcome.printed = play.last_lines().clone();
         }
-        let blamed = |it: Failed| Failed { problem: variant.blame(it.problem), ..it };
-        findings.failed.extend(run.failed.into_iter().map(blamed));
-        findings.passed.extend(run.passed);
+        for failed in host.failed {
+            let problem = play.scenario().variant().label_problem(failed.problem);
+            findings.failed.push(Failed { problem, ..failed });
+        }
+        findings.matched.extend(host.matched);
+        // Each variant plays the same game, so most of its warnings have been given already.
+        let mut warnings = [play.warnings(), &host.warnings].concat();
         if !outcome.warnings.is_empty() {
-            let said: BTreeSet<_> = outcome.warnings.iter().map(Problem::to_string).collect();
-            run.play.warnings.retain(|warning| !said.contains(&warning.to_string()));
+            let given: BTreeSet<_> = outcome.warnings.iter().map(Problem::to_string).collect();
+            warnings.retain(|warning| !given.contains(&warning.to_string()));
         }
-        outcome.warnings.extend(run.play.warnings);
-        outcome.largest_difference = outcome.largest_difference.max(run.largest_difference);
+        outcome.warnings.extend(warnings);
+        outcome.largest_difference = outcome.largest_difference.max(largest_difference);
     }
 
     fn reason_to_skip(&self, scenario: &Scenario) -> Result<Option<String>, Problem> {
-        if !scenario.needs_full_precision {
+        if !scenario.needs_full_precision() {
             return Ok(None);
         }
         let renderer = self.gpu.renderer();
         let adapter = renderer
-            .map_err(|it| Problem::invalid(it.to_string()).at(scenario.file.whole()))?
+            .map_err(|error| Problem::invalid(error.to_string()).at(scenario.file().whole()))?
             .adapter();
         Ok((adapter.precision < Precision::Full)
             .then(|| format!("it needs full precision, and {adapter} blends at 16 bits")))
@@ -232,27 +234,28 @@ impl Runner {
 
     /// Accepts what can be, now that it is known whether the rest of the scenario passed, and
     /// returns the failures that remain.
-    fn settle(
+    fn accept_goldens(
         &self,
         file: &ScenarioFile,
         findings: Findings,
         outcome: &mut Outcome,
     ) -> Vec<Failed> {
-        let Findings { mut failed, passed } = findings;
-        failed.sort_by_key(|it| it.golden.is_some());
-        let (command, is_sound) =
-            ((self.accept_command)(file), failed.iter().all(|it| it.golden.is_some()));
+        let Findings { mut failed, matched } = findings;
+        failed.sort_by_key(|failed| failed.golden.is_some());
+        let (command, only_goldens_failed) =
+            ((self.accept_command)(file), failed.iter().all(|failed| failed.golden.is_some()));
         failed.retain_mut(|Failed { golden, shown, help, .. }| {
-            let Some(mismatch) = golden.as_ref().map(|it| &it.mismatch) else { return true };
+            let Some(mismatch) = golden.as_ref().map(|golden| &golden.mismatch) else {
+                return true;
+            };
             shown.proposal = mismatch.failure().proposal;
             let mut block = |reason: &str| {
-                shown
-                    .proposal
-                    .iter_mut()
-                    .for_each(|proposal| proposal.standing = Standing::Blocked);
+                if let Some(proposal) = &mut shown.proposal {
+                    proposal.standing = Standing::Blocked;
+                }
                 *help = Some(reason.to_owned());
             };
-            if mismatch.obstacle().is_none() && !is_sound {
+            if mismatch.obstacle().is_none() && !only_goldens_failed {
                 block("it can be accepted once the scenario's other checks pass");
                 return true;
             }
@@ -283,11 +286,11 @@ impl Runner {
             });
             true
         });
-        for Passed { golden, record } in
-            passed.into_iter().filter(|_| is_sound && outcome.trial.skipped.is_none())
+        for MatchedGolden { path, record } in
+            matched.into_iter().filter(|_| only_goldens_failed && outcome.trial.skipped.is_none())
         {
-            match self.suite.store().write_record(&golden, &record.to_text()) {
-                Ok(is_new) => outcome.refreshed.extend(is_new.then_some(golden)),
+            match self.suite.store().write_record(&path, &record.to_text()) {
+                Ok(is_new) => outcome.refreshed.extend(is_new.then_some(path)),
                 Err(error) => failed.push(Problem::invalid(error.to_string()).into()),
             }
         }
@@ -299,7 +302,7 @@ impl Runner {
     }
 }
 
-fn caught<T>(work: impl FnOnce() -> T) -> Result<T, Problem> {
+fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, Problem> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
         let message = payload
             .downcast_ref::<String>()

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
 use gullin_golden::{check_portable, folded};
+use gullin_scenario::Scenario;
 use gullin_world::Problem;
 
 use super::{ScenarioFile, Suite};
-use crate::Scenario;
 
 /// What is in a suite's `scenarios/`.
 #[derive(Debug, Default)]

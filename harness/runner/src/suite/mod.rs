@@ -9,11 +9,12 @@ use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
 use gullin_golden::{Failure, Status, Store, Trial};
+use gullin_scenario::{Golden, GoldenKind, Scenario};
 use gullin_world::Problem;
 
-use crate::Scenario;
 pub use freshness::Freshness;
-pub use listing::{Listing, SetAside};
+pub use listing::Listing;
+pub(crate) use listing::SetAside;
 pub use orphans::Orphans;
 
 /// What marks goldens and results as those of scenarios.
@@ -115,6 +116,14 @@ pub fn failed_run(problem: &Problem) -> Trial {
     Trial::new("the run", "suite", vec![as_failure(problem)])
 }
 
+/// Where a store keeps a golden.
+pub(crate) fn golden_path(store: &Store, golden: &Golden) -> PathBuf {
+    match golden.kind {
+        GoldenKind::Image => store.image_path(&golden.name),
+        GoldenKind::Snapshot | GoldenKind::Costs => store.text_path(&golden.name),
+    }
+}
+
 pub(crate) fn as_failure(problem: &Problem) -> Failure {
     Failure::new(problem.message(), &problem.to_string())
 }
@@ -123,7 +132,7 @@ impl ScenarioFile {
     /// A file, which need not exist yet, and its suite, if it has a scenario's name and is under a `scenarios/`.
     pub fn locate(path: &Path) -> Option<(Suite, Self)> {
         let path = disk::absolute(path);
-        let folder = path.ancestors().find(|it| it.ends_with("scenarios"))?;
+        let folder = path.ancestors().find(|folder| folder.ends_with("scenarios"))?;
         let (suite, name) = (Suite::at(folder.parent()?), crate::inputs::relative(&path, folder));
         let length = name.to_ascii_lowercase().strip_suffix(Scenario::SUFFIX)?.len();
         Some((suite, Self { name: name[..length].to_owned(), path }))

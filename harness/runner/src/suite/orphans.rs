@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use gullin_golden::{Orphan, folded};
+use gullin_scenario::goldens_named_in;
 use gullin_world::Problem;
 
-use super::{Listing, ScenarioFile, Suite};
-use crate::scenario::golden_paths;
+use super::{Listing, ScenarioFile, Suite, golden_path};
+use crate::projects::DiskFiles;
 
 /// The goldens that no scenario names.
 #[derive(Debug)]
@@ -38,12 +39,15 @@ impl Suite {
         let mut spared: BTreeSet<_> =
             listing.scenarios.iter().map(|file| folded(&file.name)).collect();
         let mut on_the_way = BTreeSet::new();
+        let files = DiskFiles::default();
         for file in chosen {
             let name = folded(&file.name);
             on_the_way.extend(name.match_indices('/').map(|(at, _)| name[..at].to_owned()));
-            match golden_paths(&file.path, &file.name, self.store()) {
-                Some(paths) => {
-                    named.extend(paths.iter().map(|path| key(path)));
+            match goldens_named_in(&files, &file.path, &file.name) {
+                Some(goldens) => {
+                    named.extend(
+                        goldens.iter().map(|golden| key(&golden_path(self.store(), golden))),
+                    );
                     spared.remove(&name);
                 }
                 None => unreadable.push(file.clone()),

@@ -3,7 +3,8 @@
 use std::fs;
 
 use gullin_render::{Precision, Renderer};
-use gullin_runner::{Explorer, Gpu, Mode, Outcome, Scenario, Verdict};
+use gullin_runner::{Gpu, LoadedScenario, Mode, Outcome, Verdict};
+use gullin_search::Explorer;
 
 use crate::fixture::Fixture;
 use crate::verdicts::{assert_fails, assert_passes};
@@ -78,7 +79,7 @@ fn asking_for_a_name_that_nothing_ever_had_fails() {
         ],
     );
     let path = fixture.scenario("case", "always = 'Game.get(\"scroe\", 0) < 9' | frames = 1");
-    let refusal = Explorer::new(&Scenario::load(&path, "case").unwrap()).err().unwrap();
+    let refusal = Explorer::new(&LoadedScenario::load(&path, "case").unwrap()).err().unwrap();
     assert!(refusal.to_string().contains("did you mean `score`?"), "{refusal}");
 }
 

@@ -2,9 +2,8 @@
 
 use std::fs;
 
-use gullin_runner::{
-    Control, Exploration, Explorer, Find, Gpu, Key, Mode, Scenario, Suite, Verdict,
-};
+use gullin_runner::{Control, Gpu, Key, LoadedScenario, Mode, Suite, Verdict};
+use gullin_search::{Exploration, Explorer, Find};
 
 use crate::fixture::{Fixture, copy_sample};
 
@@ -29,7 +28,7 @@ fn planted(script: &str) -> Fixture {
 
 /// Explores, and checks that whatever is written fails as a scenario in the same place.
 fn explore(fixture: &Fixture, body: &str) -> Option<(Find, String)> {
-    let scenario = Scenario::load(&fixture.scenario("start", body), "start").unwrap();
+    let scenario = LoadedScenario::load(&fixture.scenario("start", body), "start").unwrap();
     let explorer = Explorer::new(&scenario).unwrap();
     let find = explorer.explore(&Exploration::new(0..100, 1800), || {})?;
     let path = fixture.write("found/a.scenario.toml", "");
@@ -73,7 +72,7 @@ fn three_faults_that_need_ordered_input_are_found_and_shrunk_to_six_steps() {
 
 fn a_sound_game_gives_no_find_and_an_expected_error_is_not_one() {
     let fixture = Fixture::new();
-    let scenario = Scenario::load(&fixture.scenario("keys", SOUND), "keys").unwrap();
+    let scenario = LoadedScenario::load(&fixture.scenario("keys", SOUND), "keys").unwrap();
     assert_eq!(
         Explorer::new(&scenario).unwrap().controls(),
         [Key::D, Key::L, Key::X].map(Control::Key)
@@ -126,7 +125,8 @@ fn the_cavern_holds_its_miner_and_a_gap_in_a_copy_is_found() {
     copy_sample("cavern", folder.path());
     let explore = || {
         let scenario =
-            Scenario::load(&folder.path().join("cavern/spawn.scenario.toml"), "spawn").unwrap();
+            LoadedScenario::load(&folder.path().join("cavern/spawn.scenario.toml"), "spawn")
+                .unwrap();
         let explorer = Explorer::new(&scenario).unwrap();
         let controls: Vec<_> = explorer.controls().iter().map(Control::to_string).collect();
         assert_eq!(controls, ["drop", "jump", "run.negative", "run.positive"]);
@@ -167,7 +167,7 @@ fn a_fault_behind_two_small_buttons_and_one_under_a_thumb_are_found() {
         "\"entities\": [",
         &format!("\"entities\": [{}{}", button("a", -0.5), button("b", 0.5)),
     );
-    let scenario = Scenario::load(&fixture.scenario("start", SOUND), "start").unwrap();
+    let scenario = LoadedScenario::load(&fixture.scenario("start", SOUND), "start").unwrap();
     let mut explorer = Explorer::new(&scenario).unwrap();
     explorer.press_only(&["mouse.Left".to_owned()]).unwrap();
     let steps = explorer.explore(&Exploration::new(0..100, 1800), || {}).unwrap().steps();

@@ -29,7 +29,7 @@ use libtest_mimic::{Arguments, Trial};
 const SUITE_VARIABLE: &str = "GULLIN_RUNNER_TEST_SUITE";
 
 /// With this set, it is the second process of a run.
-const TWIN_VARIABLE: &str = "GULLIN_RUNNER_TEST_TWIN";
+const SECOND_PROCESS_VARIABLE: &str = "GULLIN_RUNNER_TEST_SECOND_PROCESS";
 
 /// Lists a module's tests.
 macro_rules! tests {
@@ -43,8 +43,8 @@ fn main() -> ExitCode {
     if let Some(suite) = std::env::var_os(SUITE_VARIABLE) {
         return gullin_runner::run_as_tests(suite);
     }
-    if let Some(suite) = std::env::var_os(TWIN_VARIABLE) {
-        gullin_runner::serve_twin(&gullin_runner::Suite::at(suite.as_ref())).unwrap();
+    if let Some(suite) = std::env::var_os(SECOND_PROCESS_VARIABLE) {
+        gullin_runner::serve_second_process(&gullin_runner::Suite::at(suite.as_ref())).unwrap();
         return ExitCode::SUCCESS;
     }
     // Each test opens a device of its own, so they take turns, and the process never has two.

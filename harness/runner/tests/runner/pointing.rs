@@ -1,13 +1,10 @@
 //! Steps that point at things.
 
-use gullin_runner::{Gpu, Mode, Scenario};
+use gullin_runner::{Gpu, LoadedScenario, Mode};
 
 use crate::fixture::Fixture;
 
-crate::tests![
-    a_click_that_could_not_land_fails_and_says_why,
-    a_screening_stops_at_the_first_failure
-];
+crate::tests![a_click_that_could_not_land_fails_and_says_why, a_viewer_stops_at_the_first_failure];
 
 fn a_click_that_could_not_land_fails_and_says_why() {
     let (fixture, runner) = (Fixture::new(), |it: &Fixture| it.runner(Gpu::default(), Mode::Test));
@@ -66,22 +63,19 @@ fn a_click_that_could_not_land_fails_and_says_why() {
     assert_eq!(fixture.run(&runner, passing).details(), "");
 }
 
-fn a_screening_stops_at_the_first_failure() {
+fn a_viewer_stops_at_the_first_failure() {
     let fixture = Fixture::new();
     let runner = fixture.runner(Gpu::default(), Mode::Test);
     for (least, frames, fails) in [(1, 9, false), (2, 4, true)] {
         let body = format!(
             " | hold = 'D'\nframes = 4 | expect = 'World.find(\"Red\").transform.position.x >= {least}' | frames = 5"
         );
-        let scenario = Scenario::load(&fixture.scenario("case", &body), "case").unwrap();
-        let mut screening = runner.screen(std::slice::from_ref(&scenario)).unwrap();
-        let mut session = screening.start();
+        let scenario = LoadedScenario::load(&fixture.scenario("case", &body), "case").unwrap();
+        let mut viewer = runner.view(std::slice::from_ref(&scenario)).unwrap();
+        let mut session = viewer.start();
         let shown =
-            std::iter::from_fn(|| screening.advance(&mut session).then_some(())).count() as u64;
-        assert_eq!(
-            (shown, session.frame(), screening.failure().is_some()),
-            (frames, frames, fails)
-        );
+            std::iter::from_fn(|| viewer.advance(&mut session).then_some(())).count() as u64;
+        assert_eq!((shown, session.frame(), viewer.failure().is_some()), (frames, frames, fails));
         assert_eq!(session.sim().controls_down().count(), 0);
     }
 }

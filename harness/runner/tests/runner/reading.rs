@@ -1,4 +1,4 @@
-use gullin_runner::Scenario;
+use gullin_runner::LoadedScenario;
 
 use crate::fixture::Fixture;
 
@@ -31,6 +31,11 @@ fn a_scenario_that_cannot_mean_anything_is_refused_at_its_line() {
         (" | type = \"a\\n\"", ":5:8", "press Enter"),
         (" | within = 5", ":5:10", "`within` needs `until`"),
         (" | frames = 1\ngolden = 'a'", ":6:10", "one step cannot have both `frames` and `golden`"),
+        (" | down = 'D'\ngolden = 'a'", ":6:10", "one step cannot have both `down` and `golden`"),
+        (" | click = 'red'\nframes = 3\ntype = 'a'", ":7:8", "both `click` and `type`"),
+        (" | down = 'D'\nhold = 'A'", ":6:8", "`hold` needs `frames`"),
+        (" | refused = 'a'", ":5:11", "`refused` needs `edit` in the same step"),
+        (" | allow_blank = true", ":5:15", "needs `golden` or `unchanged` or `changed`"),
         (" | let = {}", ":5:7", "`let` is empty"),
         (" | pointer = { away = true, within = [0.5, 0.5] }", ":5:11", "`within` needs `at`"),
         (" | expect = []", ":5:10", "`expect` is empty"),
@@ -55,7 +60,7 @@ fn a_scenario_that_cannot_mean_anything_is_refused_at_its_line() {
         (" | include = 'case.scenario.toml'", ":5:11", "includes itself"),
         ("expect_errors = ['']", ":3:18", "would match every error"),
     ] {
-        let problems = Scenario::load(&fixture.scenario("case", body), "case").unwrap_err();
+        let problems = LoadedScenario::load(&fixture.scenario("case", body), "case").unwrap_err();
         let found = problems.0[0].place().unwrap().to_string();
         assert!(
             problems.to_string().contains(expected)
@@ -69,7 +74,7 @@ fn an_include_is_read_from_the_file_that_names_it() {
     let fixture = Fixture::new();
     fixture.write("shared/outer.steps.toml", "[[step]]\ninclude = 'inner.steps.toml'");
     fixture.write("shared/inner.steps.toml", "[[step]]\nframes = 1\n[[step]]\npress = 'Nope'");
-    let problems = Scenario::load(
+    let problems = LoadedScenario::load(
         &fixture.scenario("case", " | include = 'shared\\outer.steps.toml'"),
         "case",
     )
@@ -81,8 +86,9 @@ fn an_include_is_read_from_the_file_that_names_it() {
 }
 
 fn a_file_of_steps_is_checked_for_keys_that_cannot_share_a_step() {
-    let fixture = Fixture::new();
-    let check = |text| Scenario::check_steps_file(&fixture.write("a.steps.toml", text));
+    let check = |text| {
+        gullin_scenario::check_steps_file(&gullin_world::SourceFile::new("a.steps.toml", text))
+    };
     assert_eq!(check("[[step]]\nhold = 'D'\nframes = 2"), Ok(()));
     assert!(check("[[step]]\nhold = 'D'").unwrap_err().message().contains("`hold` needs"));
 }

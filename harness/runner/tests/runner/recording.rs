@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use glam::Vec2;
-use gullin_runner::{Beginning, Control, InputEvent, Playtest, Recording, Scenario};
+use gullin_runner::{Beginning, Control, InputEvent, LoadedScenario, Playtest, Recording};
 use gullin_session::{Inbox, Take};
 use gullin_sim::{PadAxis, Rng, Touch};
 
@@ -131,7 +131,7 @@ fn any_input_at_all_is_written_so_that_a_game_sees_the_same() {
             })
             .collect();
         let (text, take) = record(&scene, [64, 64], steps, &path);
-        let again = Scenario::load(&path, "a")
+        let again = LoadedScenario::load(&path, "a")
             .and_then(|it| it.play_out())
             .unwrap_or_else(|it| panic!("seed {seed}: {it}"));
         assert_eq!(

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use gullin_runner::{Gpu, Key, Mode, Playtest, Runner, Suite, Verdict};
 
-use crate::TWIN_VARIABLE;
+use crate::SECOND_PROCESS_VARIABLE;
 use crate::fixture::{Fixture, samples};
 
 crate::tests![
@@ -41,11 +41,11 @@ fn a_run_is_the_same_after_another_game_in_one_process() {
     assert!(first == again && first != other);
 }
 
-fn twice(fixture: &Fixture, twins_suite: &Path) -> Runner {
-    let suite = twins_suite.to_owned();
+fn twice(fixture: &Fixture, second_suite: &Path) -> Runner {
+    let suite = second_suite.to_owned();
     fixture.runner(Gpu::default(), Mode::Test).twice(move || {
         let mut command = Command::new(std::env::current_exe().unwrap());
-        command.env(TWIN_VARIABLE, &suite);
+        command.env(SECOND_PROCESS_VARIABLE, &suite);
         command
     })
 }

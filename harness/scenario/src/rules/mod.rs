@@ -1,0 +1,8 @@
+//! Rules: changes to how a scenario is played, under which its frame should or should not stay the same.
+
+mod perspective;
+mod replay;
+mod rule;
+
+pub(crate) use replay::Replay;
+pub(crate) use rule::Rule;

@@ -1,0 +1,92 @@
+//! The text of a `snapshot` step. Users store it, so its layout is a format.
+
+use std::collections::BTreeMap;
+
+use gullin_frame::{DrawList, Part};
+use gullin_session::{Observed, Session};
+use gullin_world::EntityId;
+
+/// The snapshot of a game that draws this list.
+pub fn write(session: &Session, list: &DrawList) -> String {
+    let observation = session.observe();
+    let mut sections = Vec::new();
+    if !observation.board.is_empty() {
+        sections.push(section("game", &observation.board));
+    }
+    if !observation.save.is_empty() {
+        sections.push(section("save", &observation.save));
+    }
+    sections.extend(
+        observation
+            .entities
+            .iter()
+            .map(|(id, fields)| section(&format!("entity {}", id.escape_debug()), fields)),
+    );
+    sections.push(format!("[draw order]\n{}", draw_order(session, list)));
+    sections.join("\n")
+}
+
+fn section(title: &str, fields: &BTreeMap<String, Observed>) -> String {
+    let lines =
+        fields.iter().map(|(path, value)| format!("{} = {}\n", path.escape_debug(), spell(value)));
+    format!("[{title}]\n{}", lines.collect::<String>())
+}
+
+/// A value as a snapshot writes it, with numbers rounded to four places.
+pub fn spell(value: &Observed) -> String {
+    spell_with(value, |number| {
+        match format!("{number:.4}").trim_end_matches('0').trim_end_matches('.') {
+            "-0" => "0".to_owned(),
+            digits => digits.to_owned(),
+        }
+    })
+}
+
+/// A value as a snapshot writes it, but with each number written by `digits`.
+pub fn spell_with(value: &Observed, digits: fn(f64) -> String) -> String {
+    match value {
+        Observed::Null => "null".to_owned(),
+        Observed::Bool(truth) => truth.to_string(),
+        Observed::Number(number) => digits(*number),
+        Observed::Text(text) => format!("{text:?}"),
+        Observed::Entity(id) => format!("entity {}", id.escape_debug()),
+        Observed::Name(name) => name.escape_debug().to_string(),
+        Observed::List(items) => {
+            format!(
+                "[{}]",
+                items.iter().map(|it| spell_with(it, digits)).collect::<Vec<_>>().join(", ")
+            )
+        }
+    }
+}
+
+/// Back to front, with a line for each run of draws from one component. Runs are not counted,
+/// because how many tiles lie just outside the frame is the engine's business.
+fn draw_order(session: &Session, list: &DrawList) -> String {
+    let mut runs: Vec<_> =
+        list.sources().map(|source| (source.entity, component(source.part))).collect();
+    runs.dedup();
+    let line = |(entity, component)| {
+        let label = EntityId::from_bits(entity)
+            .map(|entity| session.world().label(entity))
+            .unwrap_or_default();
+        format!("{} {component}\n", label.escape_debug())
+    };
+    runs.into_iter().map(line).collect()
+}
+
+fn component(part: Part) -> &'static str {
+    match part {
+        Part::Sprite => "sprite",
+        Part::Tile { .. } => "tilemap",
+        Part::Block { .. } => "tile_volume",
+        Part::Mark => "mark",
+        Part::Mesh => "mesh",
+        Part::UiImage => "ui.image",
+        Part::Shape => "shape",
+        Part::UiShape => "ui.shape",
+        Part::Text => "text",
+        Part::UiText => "ui.text",
+        Part::Fleck => "flecks",
+    }
+}

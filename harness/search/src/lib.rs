@@ -1,0 +1,12 @@
+//! Seeded random play from the end of a scenario, in search of a failure. What it finds is shrunk,
+//! and written as a scenario that fails.
+//!
+//! This crate is internal to Gullin. `gullin explore` is its command.
+
+mod attempt;
+mod devices;
+mod explorer;
+mod moves;
+mod shrink;
+
+pub use explorer::{Exploration, Explorer, Find};
