@@ -1,10 +1,11 @@
 //! Changing a scene while it runs.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use gullin_sim::occupancy_problems;
 use gullin_world::edit::{Edit, History};
-use gullin_world::{Problem, ProblemKind, Problems, World};
+use gullin_world::{LoadHook, Problem, ProblemKind, Problems};
 
 use crate::game::Game;
 use crate::{Output, Session};
@@ -44,26 +45,10 @@ impl Session {
         Ok(applied.changed)
     }
 
-    /// Removes every layer from the world, sparing the UI, and from now on ignores scripts' writes
-    /// to one.
-    pub fn delete_layers(&mut self) {
-        self.game.ignore_layer_writes = true;
-        self.rearrange(World::delete_layers);
-    }
-
-    /// Turns the entity list round, which reverses draw ties and the order of scripts.
-    pub fn reverse_entities(&mut self) {
-        self.rearrange(World::reverse_order);
-    }
-
-    /// Replaces the world with what saving and reopening makes of it. Scripts run on.
-    pub fn save_and_reload(&mut self) -> Result<(), Problems> {
-        self.rearrange(World::save_and_reload)
-    }
-
-    fn rearrange<R>(&mut self, change: impl FnOnce(&mut World) -> R) -> R {
+    /// Changes the scene, every prefab, and whatever is loaded later. Scripts run on.
+    pub fn add_hook(&mut self, hook: Arc<dyn LoadHook>) -> Result<(), Problems> {
         self.settle();
-        let result = change(&mut self.game.world);
+        let result = self.game.world.add_hook(hook);
         self.game.link_scripts();
         self.settle();
         result

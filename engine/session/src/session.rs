@@ -69,7 +69,7 @@ impl Session {
             sim,
             scripts: Scripts::default(),
             board: Board::new(code.program.state_keys()),
-            ignore_layer_writes: false,
+
             reseeded: false,
             influence: Influence::default(),
             next_scene: None,

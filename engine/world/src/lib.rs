@@ -55,4 +55,4 @@ pub use source_file::SourceFile;
 pub use store::Store;
 pub use suggestion::{did_you_mean, one_of};
 pub use transform::Transform;
-pub use world::{NumberPath, World, WorldError};
+pub use world::{LoadHook, NumberPath, World, WorldError};

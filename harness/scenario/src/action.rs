@@ -72,6 +72,11 @@ pub(crate) trait Check: Debug + Send + Sync {
         None
     }
 
+    /// The edits that it needs to succeed, so that their paths can be checked without a run.
+    fn needed_edits(&self) -> &[Edit] {
+        &[]
+    }
+
     /// The edits that it tries. The scenario may ask for any name that they mention.
     fn edits(&self) -> &[Edit] {
         &[]
@@ -91,6 +96,14 @@ impl Action {
         match self {
             Self::Effect(effect) => effect.tests_game(),
             Self::Check(_) => true,
+        }
+    }
+
+    /// The edits that must succeed for it to.
+    pub(crate) fn needed_edits(&self) -> &[Edit] {
+        match self {
+            Self::Effect(effect) => effect.edits(),
+            Self::Check(check) => check.needed_edits(),
         }
     }
 

@@ -113,6 +113,11 @@ impl Scenario {
         let mut allowances = self.allowances.clone();
         let found = session.take_problems().into_iter().chain(inspect(&session));
         let mut problems: Vec<_> = found.filter_map(|problem| allowances.judge(problem)).collect();
+        for step in &self.actions {
+            let refusals =
+                step.action.needed_edits().iter().filter_map(|edit| edit.check_path().err());
+            problems.extend(refusals.map(|problem| problem.at(step.place.clone())));
+        }
         // Only a warning, because the scenario may never look, or may switch a camera on first.
         if let Err(problem) = draw(&mut Drawer::default(), &session) {
             problems.push(problem.into_warning());

@@ -31,7 +31,7 @@ pub(crate) struct Game {
     pub(crate) sim: Sim,
     pub(crate) scripts: Scripts,
     pub(crate) board: Board,
-    pub(crate) ignore_layer_writes: bool,
+
     /// Whether a script has replaced the seed that the run was given.
     pub(crate) reseeded: bool,
     pub(crate) influence: Influence,

@@ -128,7 +128,7 @@ fn set_world_layer<T: Component>(
     layer: f64,
     place: fn(&mut T) -> &mut i32,
 ) -> Result<(), Fault> {
-    let (layer, ignored) = (i32::stored(layer)?, game.ignore_layer_writes);
+    let (layer, ignored) = (i32::stored(layer)?, game.world.is_pinned(T::KEY, "layer"));
     let own = place(game.component_mut(entity)?);
     if !ignored {
         *own = layer;

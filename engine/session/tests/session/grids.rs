@@ -310,10 +310,10 @@ fn an_edit_moves_what_stands_on_it_and_is_refused_if_that_would_fall() {
     // The new script sorts first, and the old one keeps its count.
     edit(&mut session, history, scripted("Count")).unwrap();
     assert_eq!(play(&mut session, 1), ["1", "3"]);
-    session.reverse_entities();
+    session.add_hook(std::sync::Arc::new(crate::hooks::Reversed)).unwrap();
     assert_eq!(play(&mut session, 1), ["4", "2"]);
     let observed = session.observe();
-    session.save_and_reload().unwrap();
+    session.add_hook(std::sync::Arc::new(crate::hooks::SavedAgain)).unwrap();
     assert_eq!(
         (session.observe(), play(&mut session, 1)),
         (observed, vec!["3".to_owned(), "5".to_owned()])

@@ -5,6 +5,7 @@ mod budgets;
 mod devices;
 mod grids;
 mod hashes;
+mod hooks;
 mod host;
 mod large_values;
 mod layers;

@@ -70,9 +70,9 @@ fn a_scene_that_does_not_open_is_reported_and_the_game_stays_where_it_is() {
 #[test]
 fn what_a_test_imposes_reaches_prefabs_and_later_scenes() {
     let game = &mut house();
-    assert!(game.world().has_layers());
-    game.delete_layers();
-    game.reverse_entities();
+    assert!(game.world().has_values_pinned_by(&crate::hooks::NoLayers));
+    game.add_hook(std::sync::Arc::new(crate::hooks::NoLayers)).unwrap();
+    game.add_hook(std::sync::Arc::new(crate::hooks::Reversed)).unwrap();
     after(game, &format!(r#"{SPAWN} Scene.go("attic.scene");"#), 2);
     let world = game.world();
     assert_eq!(world.all::<Sprite>().map(|(_, it)| it.layer).collect::<Vec<_>>(), [0, 0]);

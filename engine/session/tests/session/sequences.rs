@@ -131,10 +131,11 @@ fn a_track_that_cannot_work_is_reported_once_for_each_start() {
         ("Arm/Hnad", "scale", "nothing under `arm` has the name `Hnad`"),
         ("", "positon.x", "`positon.x` is not a property"),
         ("", "sindri.shape/fill.0", "`top` has no working `sindri.shape`"),
-        ("Arm/Hand", "sindri.shape/fill.4", "has no number at `fill.4`"),
+        ("Arm/Hand", "sindri.shape/fill.4", "has no field `fill.4`"),
+        ("Arm/Hand", "sindri.shape/points.7.x", "has no number at `points.7.x`"),
         ("Arm/Hand", "sindri.shape/fil.0", "`sindri.shape` has no field `fil`"),
         ("Arm/Hand", "sindri.light2d#glow/radius", "cannot be -1: `radius` must be above 0"),
-        ("", "sindri.tilemap/columns", "is not supported"),
+        ("", "sindri.sprite/sway", "is not supported"),
     ] {
         let lines =
             play(&mut playing(1.0, true, json!([track(target, property, &[(0.0, -1.0)])])), 99);

@@ -100,7 +100,7 @@ fn tags_and_names_are_found_in_list_order_and_distances_in_the_world() {
     let queries = r#"let o = Vec3(0, 0, 0);
         xs(World.with_tag("rat")); xs(World.within_radius("rat", o, 5)); xs([World.nearest("rat", o), World.find("Rat")]);"#;
     assert_eq!(run(&mut game, queries), "5 2 -2 6 0 ; 2 -2 5 ; 2 5 ");
-    game.reverse_entities();
+    game.add_hook(std::sync::Arc::new(crate::hooks::Reversed)).unwrap();
     assert_eq!(run(&mut game, queries), "0 6 -2 2 5 ; -2 2 5 ; -2 0 ");
     assert_eq!(
         run(

@@ -52,7 +52,7 @@ fn a_track_on_a_property_reaches_the_running_script_without_restarting_it() {
     });
     let mut session = played(components, script, 3);
     // Linking scripts again, as any edit does, must not start this one afresh.
-    session.reverse_entities();
+    session.add_hook(std::sync::Arc::new(crate::hooks::Reversed)).unwrap();
     let printed =
         run(&mut session, r#"let a = A.on(World.find("e")); print(a.total); print(a.aim.y);"#);
     assert_eq!(printed, "22; 5");

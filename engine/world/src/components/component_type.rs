@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::loading::{self, Complaints, Loaded};
 use super::writing::{self, NumberWrite, WriteRefusal};
 use super::{Appearance, Component, Components};
-use crate::fields::{Described, Field, Meaning, Shape};
+use crate::fields::{Described, Field, Shape};
 use crate::json::{Fault, Object, to_json};
 use crate::{Assets, EntityId};
 
@@ -104,12 +104,6 @@ impl ComponentType {
     /// The value that each field has when a scene leaves it out.
     pub fn defaults(&self) -> Value {
         (self.defaults)()
-    }
-
-    /// The name of the field that holds its layer in the world. The UI's layers are apart from those.
-    pub(crate) fn world_layer(&self) -> Option<&'static str> {
-        let field = self.fields().iter().find(|field| field.meaning == Meaning::Layer)?;
-        (!self.shows.iter().any(|shown| shown.is_on_overlay())).then_some(field.name)
     }
 }
 

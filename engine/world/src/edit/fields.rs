@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::Edit;
 use super::change::{Change, Transaction};
 use crate::components::Walker;
 use crate::fields::{FieldPath, position_in_list};
@@ -48,10 +49,15 @@ impl Set {
     pub fn new(entity: &str, field: &str, to: impl Into<Value>) -> Self {
         Self { entity: entity.to_owned(), field: field.to_owned(), to: to.into() }
     }
+}
 
-    /// Fails if no entity could have its field. It needs no scene.
+impl Edit {
+    /// Fails if it sets a field that no entity could have. It needs no scene.
     pub fn check_path(&self) -> Result<(), Problem> {
-        FieldPath::new(&self.field).resolve().map(drop)
+        match self {
+            Self::Set(set) => FieldPath::new(&set.field).resolve().map(drop),
+            _ => Ok(()),
+        }
     }
 }
 

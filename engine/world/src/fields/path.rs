@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use super::{Described, Effect, Field, Shape, Step};
-use crate::components::ComponentType;
-use crate::{Problem, Transform, one_of};
+use crate::components::{ComponentType, is_unsupported};
+use crate::{Problem, Transform, did_you_mean, one_of};
 
 /// The name of a field of an entity: `name`, `position.y` or `sindri.sprite/tint.a`.
 ///
@@ -75,9 +75,7 @@ impl FieldPath {
             Root::Name | Root::Parent => &Shape::Text,
             Root::Disabled => &Shape::Flag,
             Root::Transform => &TRANSFORM,
-            Root::Component(key) => {
-                ComponentType::of(key).map_or(&Shape::Json, |(ty, _)| ty.shape())
-            }
+            Root::Component(key) => shape_of_component(key)?,
         };
         let mut place = Resolved { steps: Vec::new(), shape, field: None, effect: Effect::Live };
         for depth in 0..self.keys.len() {
@@ -152,6 +150,18 @@ impl fmt::Display for FieldPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.root.key())?;
         if self.keys.is_empty() { Ok(()) } else { write!(f, "/{}", self.keys.join(".")) }
+    }
+}
+
+/// A key that is nearly that of a typed component is taken for a misspelling.
+fn shape_of_component(key: &str) -> Result<&'static Shape, Problem> {
+    if let Some((ty, _)) = ComponentType::of(key) {
+        return Ok(ty.shape());
+    }
+    let near = did_you_mean(key, ComponentType::all().iter().map(|ty| ty.key));
+    match near.filter(|_| !is_unsupported(key) && !key.contains('#')) {
+        Some(near) => Err(Problem::invalid(format!("there is no component `{key}`")).help(near)),
+        None => Ok(&Shape::Json),
     }
 }
 

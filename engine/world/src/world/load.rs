@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Imposed, Spaces, World};
+use super::{Spaces, World};
 use crate::components::{ComponentType, Components, Loaded, describe_unknown, is_part_name};
 use crate::json::{Fault, Path};
 use crate::lookup::Lookup;
@@ -58,7 +58,7 @@ impl World {
             spawned: Store::default(),
             spawns: 0,
             altered: Store::default(),
-            imposed: Imposed::default(),
+            hooks: Vec::new(),
             authored: Arc::default(),
             assets,
             prefabs: Arc::default(),
@@ -163,7 +163,7 @@ impl World {
         let has_untyped = typed.len() < payloads.len();
         typed.sort_by_key(|((kind, _), ..)| kind.position);
         for ((kind, part), key, payload) in typed {
-            let payload = self.without_deleted_layer(key, payload);
+            let payload = self.without_pinned_fields(key, payload);
             let assets = Arc::make_mut(&mut self.assets);
             let Loaded { fault, problems } =
                 (kind.load)(&mut self.components, entity, part, &payload, assets);

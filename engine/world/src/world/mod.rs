@@ -4,13 +4,14 @@ mod ambient;
 mod authored;
 mod dropdowns;
 mod hierarchy;
-mod imposed;
+mod hooks;
 mod index;
 mod joints;
 mod link;
 mod load;
 mod numbers;
 mod order;
+mod rearranging;
 mod refresh;
 mod save;
 mod scenes;
@@ -28,7 +29,7 @@ use crate::limits::MOST_ENTITIES;
 use crate::prefab::Flat;
 use crate::{Assets, EntityDocument, EntityId, Place, Problem, Store, Transform};
 use authored::Authored;
-use imposed::Imposed;
+pub use hooks::LoadHook;
 use index::Index;
 pub(crate) use load::Finding;
 pub use numbers::NumberPath;
@@ -51,7 +52,8 @@ pub struct World {
     spawned: Store<Spawned>,
     spawns: u64,
     altered: Store<joints::Altered>,
-    imposed: Imposed,
+    #[serde(skip)]
+    hooks: Vec<Arc<dyn LoadHook>>,
     #[serde(skip)]
     authored: Arc<Authored>,
     #[serde(skip)]

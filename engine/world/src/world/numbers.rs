@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::World;
-use crate::components::{ComponentType, NumberWrite, WriteRefusal, is_unsupported};
-use crate::fields::{Effect, FieldPath, Meaning, Resolved, Root, Shape, Step};
-use crate::{EntityId, Problem, ProblemKind, did_you_mean, one_of};
+use crate::components::{ComponentType, NumberWrite, WriteRefusal};
+use crate::fields::{Effect, FieldPath, Resolved, Root, Shape, Step};
+use crate::{EntityId, Problem, ProblemKind, one_of};
 
 /// The path of one number of an entity, resolved so that writing it looks no name up.
 #[derive(Clone, Debug)]
@@ -78,14 +78,8 @@ fn component_target(path: &FieldPath, key: &str) -> Result<Target, Problem> {
             format!("a track that moves `{path}` is not supported: it is kept, but does nothing");
         Problem::new(ProblemKind::Unsupported(feature), message)
     };
-    let Some((ty, part)) = ComponentType::of(key) else {
-        let near = did_you_mean(key, ComponentType::all().iter().map(|ty| ty.key));
-        return Err(match near.filter(|_| !is_unsupported(key)) {
-            Some(near) => Problem::invalid(format!("there is no component `{key}`")).help(near),
-            None => unsupported(),
-        });
-    };
     let place = path.resolve()?;
+    let (ty, part) = ComponentType::of(key).ok_or_else(unsupported)?;
     if place.effect == Effect::Unsupported {
         return Err(unsupported());
     }
@@ -128,6 +122,9 @@ impl World {
             Target::Position(axis) => transform.position[*axis] = number,
             Target::Rotation => transform.set_rotation_z(number.to_radians()),
             Target::Scale(axes) => transform.scale.as_mut()[axes.clone()].fill(number),
+            Target::Component { ty, .. } if self.is_pinned(ty.key, &path.path.keys[0]) => {
+                return Ok(());
+            }
             Target::Component { ty, part, place } => {
                 let written = self.write_component(entity, ty, part, place, number.into());
                 return written
@@ -147,10 +144,6 @@ impl World {
         place: &Resolved,
         number: f64,
     ) -> Result<(), WriteRefusal> {
-        let is_layer = place.field.is_some_and(|field| field.meaning == Meaning::Layer);
-        if is_layer && self.ignores_layer_of(ty) {
-            return Ok(());
-        }
         let write = NumberWrite { steps: &place.steps, number };
         if place.effect == Effect::Live {
             return (ty.write)(&mut self.components, entity, part, write);

@@ -48,7 +48,7 @@ impl World {
             .into_iter()
             .for_each(|entity| _ = world.despawn(entity));
         let problems = world.populate(scene, BTreeMap::new())?;
-        world.impose(self.imposed)?;
+        world.inherit_hooks(&self.hooks)?;
         *self = world;
         Ok(problems)
     }

@@ -46,7 +46,7 @@ impl World {
         std::mem::swap(&mut prefab.assets, &mut self.assets);
         let loaded = prefab
             .populate(&document, BTreeMap::new())
-            .and_then(|problems| prefab.impose(self.imposed).map(|()| problems));
+            .and_then(|problems| prefab.inherit_hooks(&self.hooks).map(|()| problems));
         std::mem::swap(&mut prefab.assets, &mut self.assets);
         let mut problems =
             loaded.inspect_err(|_| Arc::make_mut(&mut self.assets).forget_failures())?;

@@ -166,7 +166,7 @@ proptest! {
                 states.push(state(&world));
             }
             let mut reopened = world.clone();
-            reopened.save_and_reload().unwrap();
+            reopened.reload_from_saved().unwrap();
             prop_assert_eq!(saved(&reopened), saved(&world));
             for entity in world.entities() {
                 let own = |world: &World| (world.parent(entity), world.transform(entity).copied(), world.is_active(entity));

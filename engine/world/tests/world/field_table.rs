@@ -14,8 +14,22 @@ const IMAGE: &str = "procedural:checkerboard";
 const FONT: &[u8] =
     include_bytes!("../../../../scenarios/lab/assets/fonts/AtkinsonHyperlegible-Regular.ttf");
 
-/// The fields that cannot change alone, because another must change with them.
-const COUPLED: [&str; 0] = [];
+/// The fields that one edit cannot change. A map's size and its banks must agree with its other
+/// fields, only a UI shape may have a shadow, and a volume's cells have edits of their own.
+const COUPLED: [&str; 12] = [
+    "gullin.projected_map/columns",
+    "gullin.projected_map/palettes.background",
+    "gullin.projected_map/palettes.sprite",
+    "gullin.projected_map/rows",
+    "gullin.projected_map/tile_size",
+    "sindri.shape/shadow.blur",
+    "sindri.shape/shadow.color",
+    "sindri.shape/shadow.offset",
+    "sindri.shape/shadow.spread",
+    "sindri.tile_volume/cells",
+    "sindri.tilemap/columns",
+    "sindri.tilemap/rows",
+];
 
 /// The components that an entity needs beside the one with this key, and payloads for that one.
 /// Between them, the payloads fill in every list and every optional field.

@@ -5,7 +5,7 @@ mod chains;
 mod edits;
 mod entities;
 mod field_table;
-mod layers;
+mod hooks;
 mod limits;
 mod migrations;
 mod prefabs;

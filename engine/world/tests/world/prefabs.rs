@@ -125,7 +125,7 @@ fn saving_writes_the_difference_from_the_prefab_and_nothing_that_is_empty() {
     );
 
     let (before, bulb) = (tree(&world), world.by_scene_id("l/shade/bulb").unwrap());
-    world.save_and_reload().unwrap();
+    world.reload_from_saved().unwrap();
     assert_eq!((tree(&world), world.get::<Sprite>(bulb).unwrap().layer), (before, 7));
 }
 

@@ -49,3 +49,27 @@ fn a_function_that_is_never_called_and_is_close_to_a_callback_is_a_warning() {
 fn a_bot_is_checked_with_the_helpers_of_its_scenario() {
     Project::copy_of("scenarios/meadow").gullin("check").expect(0, &["0 errors, 0 warnings"]);
 }
+
+#[test]
+fn the_path_of_an_edit_or_a_rule_is_checked_unless_it_is_meant_to_be_refused() {
+    let project = Project::new();
+    project.scene("a", 0.5);
+    let check = |step: &str, field: &str| {
+        let step = step
+            .replace("SET", &format!("{{ set = {{ entity = 'a', field = '{field}', to = 1 }} }}"));
+        project.write(
+            "scenarios/a.scenario.toml",
+            format!("scene = 'a.scene'\n[[step]]\n{step}\n[[step]]\ngolden = 'a'"),
+        );
+        project.gullin("check")
+    };
+    for step in ["edit = SET", "unchanged = SET"] {
+        check(step, "sindri.sprite/tnit.a")
+            .expect(1, &["did you mean `tint`?", "a.scenario.toml:3:"]);
+        check(step, "sindri.sprit/tint.a").expect(1, &["did you mean `sindri.sprite`?"]);
+        for field in ["sindri.sprite/tint.3", "position.y", "studio.loot/coins"] {
+            check(step, field).expect(0, &["0 errors"]);
+        }
+    }
+    check("edit = SET\nrefused = 'no field'", "sindri.sprite/tnit.a").expect(0, &["0 errors"]);
+}

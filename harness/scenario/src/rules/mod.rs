@@ -1,5 +1,6 @@
 //! Rules: changes to how a scenario is played, under which its frame should or should not stay the same.
 
+pub(crate) mod hooks;
 mod perspective;
 mod replay;
 mod rule;

@@ -8,6 +8,7 @@ use gullin_session::Session;
 use gullin_world::edit::{Edit, History};
 use gullin_world::{Problem, Problems};
 
+use super::hooks::{DeleteLayers, ReverseEntities, SaveReload};
 use super::{Rule, perspective};
 use crate::Scenario;
 use crate::play::{Event, Playback, Seeds, Tape, refusal};
@@ -178,9 +179,9 @@ impl RuleOverrides {
 
     fn apply(&mut self, session: &mut Session) -> Result<(), Problems> {
         match &*self.rule {
-            Rule::DeleteLayers => session.delete_layers(),
-            Rule::SaveReload => session.save_and_reload()?,
-            Rule::ReverseEntities => session.reverse_entities(),
+            Rule::DeleteLayers => session.add_hook(Arc::new(DeleteLayers))?,
+            Rule::SaveReload => session.add_hook(Arc::new(SaveReload))?,
+            Rule::ReverseEntities => session.add_hook(Arc::new(ReverseEntities))?,
             Rule::Edits(edits) => self.edit(session, Ok(edits.clone())),
             Rule::PerspectiveCamera => {
                 let edits = perspective::edits(session.world(), session.sim().viewport);
@@ -208,9 +209,9 @@ impl RuleOverrides {
                 || perspective::edits(session.world(), session.sim().viewport) == Ok(Vec::new()))
     }
 
-    fn undo(&mut self, session: &mut Session) -> Result<(), Problem> {
+    fn undo(&mut self, session: &mut Session) -> Result<(), Problems> {
         if *self.rule == Rule::ReverseEntities {
-            session.reverse_entities();
+            session.add_hook(Arc::new(ReverseEntities))?;
         }
         if self.edited.as_ref().is_ok_and(|ids| !ids.is_empty()) {
             session.edit(&mut self.history, &[Edit::Undo])?;

@@ -23,6 +23,7 @@ use crate::descriptor::{Descriptor, Role, keys};
 use crate::judge::Judge;
 use crate::play::draw;
 use crate::read::{OneOrMany, Reader, Spanned, each, is_set};
+use crate::rules::hooks::DeleteLayers;
 use crate::rules::{Replay, Rule};
 
 /// Each replay is a whole game, so only those of the rules that were checked most recently are kept.
@@ -92,6 +93,12 @@ fn read(reader: &mut Reader<'_>, table: &mut StepTable) {
 }
 
 impl Check for RuleCheck {
+    fn needed_edits(&self) -> &[gullin_world::edit::Edit] {
+        match &*self.rule {
+            Rule::Edits(edits) => edits,
+            _ => &[],
+        }
+    }
     fn judge<'f>(&'f self, judge: &'f mut Judge<'_, '_>) -> Judging<'f> {
         Box::pin(async move {
             judge.rules_checked += 1;
@@ -184,7 +191,7 @@ impl RuleCheck {
                 map.is_some() && matches!(source.part, Part::Tile { .. })
             }),
             Rule::NoCulling => list.culled > 0,
-            Rule::DeleteLayers => has_acted || world.has_layers(),
+            Rule::DeleteLayers => has_acted || world.has_values_pinned_by(&DeleteLayers),
             _ => has_acted,
         };
         let proves_nothing = |reason: &dyn fmt::Display| {

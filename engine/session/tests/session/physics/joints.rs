@@ -51,7 +51,7 @@ fn a_rope_can_be_tuned_suspended_retargeted_removed_and_made_again() {
         "post"
     );
     let before = game.trail_hash();
-    game.save_and_reload().unwrap();
+    game.add_hook(std::sync::Arc::new(crate::hooks::SavedAgain)).unwrap();
     assert_eq!(game.trail_hash(), before);
     near(drop_and_measure(game, "Physics.connect_distance(@a, @post, 2);"), 2.0, 0.01);
     near(drop_and_measure(game, "Physics.remove_joint(@j);"), 2.0, 0.01);

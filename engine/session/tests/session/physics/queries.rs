@@ -58,7 +58,7 @@ fn casts_and_overlaps_follow_the_stated_rules() {
     let names = |game: &mut Session, query: &str| {
         call(game, &format!("for it in Physics.{query} {{ print(Test.field(it, \"name\")); }}"))
     };
-    game.reverse_entities();
+    game.add_hook(std::sync::Arc::new(crate::hooks::Reversed)).unwrap();
     assert_eq!(names(game, "overlap_circle(Vec2(3, 0), 1, 5, true, null)"), "first; second; mist");
     assert_eq!(names(game, "overlap_circle(Vec2(3, 3), 1.4, 5, true, null)"), "");
     assert_eq!(
