@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use gullin_session::{Output, Session, Take};
+use gullin_session::{Output, RecordedPlay, Session};
 use gullin_sim::{SaveBackend, SaveError, SaveKeeper};
 use gullin_world::{Problem, Problems};
 
@@ -40,7 +40,7 @@ pub struct Outcome {
     /// Whether any error was reported. Warnings do not count.
     pub has_errors: bool,
     /// What was played, if it was being recorded.
-    pub recording: Option<Take>,
+    pub recording: Option<RecordedPlay>,
 }
 
 impl<'a, B: SaveBackend> Host<'a, B> {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use gullin_session::{Session, Take};
+use gullin_session::{RecordedPlay, Session};
 use gullin_sim::InputEvent;
 
 const STEPS_BETWEEN_CHECKPOINTS: u64 = 60;
@@ -87,7 +87,7 @@ impl Timeline {
     /// Plays all that has been recorded again, from another beginning.
     pub(crate) fn replay_from(&mut self, mut start: Session) {
         start.take_output();
-        let Some(Take { events, moments, .. }) =
+        let Some(RecordedPlay { events, moments, .. }) =
             std::mem::replace(self, Self::new(start, true)).into_recording()
         else {
             return;
@@ -110,9 +110,9 @@ impl Timeline {
     }
 
     /// What was recorded, if it was.
-    pub(crate) fn into_recording(self) -> Option<Take> {
+    pub(crate) fn into_recording(self) -> Option<RecordedPlay> {
         let Recording { start, marks: mut moments } = self.recording?;
         moments.push((self.steps, self.session));
-        Some(Take::new(start, self.events, moments))
+        Some(RecordedPlay::new(start, self.events, moments))
     }
 }

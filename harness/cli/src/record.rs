@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use gullin_disk as disk;
 use gullin_runner::{Beginning, Gpu, Mode, Recording, Runner, ScenarioFile, Verdict};
 use gullin_scenario::Scenario;
-use gullin_session::Take;
+use gullin_session::RecordedPlay;
 use gullin_world::{Problem, Problems};
 
 use crate::Status;
@@ -57,17 +57,17 @@ fn free_output(path: &Path, force: Force) -> Result<Output<'static>, Problem> {
     })
 }
 
-/// Writes a take and its goldens, and then runs it as any test would.
+/// Writes a recording and its goldens, and then runs it as any test would.
 pub(crate) fn write(
-    take: &Take,
+    played: &RecordedPlay,
     beginning: Beginning<'_>,
     path: &Path,
     force: Force,
 ) -> Result<Status, Problems> {
-    let (recording, output) = (Recording::of(take), free_output(&disk::absolute(path), force)?);
+    let (recording, output) = (Recording::of(played), free_output(&disk::absolute(path), force)?);
     let path = output.path();
     output.write(recording.write(beginning, path)?.as_bytes())?;
-    if let Some((frames, end)) = take.moments.last() {
+    if let Some((frames, end)) = played.moments.last() {
         say(format_args!(
             "wrote {}: {}, ending in state {}",
             disk::display(path),

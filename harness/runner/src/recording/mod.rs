@@ -11,7 +11,7 @@ use gullin_draw::Drawer;
 use gullin_golden::{Blank, Name, Options};
 use gullin_scenario::write::{InputStep, Opening, compact_steps, key_lines, step_tables};
 use gullin_scenario::{Scenario, draw, snapshot};
-use gullin_session::{Session, SessionOptions, Take};
+use gullin_session::{RecordedPlay, Session, SessionOptions};
 use gullin_sim::{Control, InputEvent, SaveStatus, SaveStore, Saved, Touch};
 use gullin_world::{Problem, ProblemKind};
 use toml_edit::{Array, InlineTable, Table, Value, value};
@@ -24,7 +24,7 @@ const END: &str = "end";
 
 /// What a person played, ready to be written as a scenario.
 pub struct Recording<'a> {
-    take: &'a Take,
+    played: &'a RecordedPlay,
 }
 
 /// What a recording began from.
@@ -43,15 +43,15 @@ pub enum Beginning<'a> {
 }
 
 impl<'a> Recording<'a> {
-    /// It has a golden for each of the take's moments, and a snapshot of the last.
-    pub fn of(take: &'a Take) -> Self {
-        Self { take }
+    /// It has a golden for each of the recording's moments, and a snapshot of the last.
+    pub fn of(played: &'a RecordedPlay) -> Self {
+        Self { played }
     }
 
     /// Its text, given where that will be saved.
     pub fn write(&self, beginning: Beginning<'_>, path: &Path) -> Result<String, Problem> {
-        let mut events = simplify::simplify(self.take);
-        let mut start = self.take.start.clone();
+        let mut events = simplify::simplify(self.played);
+        let mut start = self.played.start.clone();
         let mut unsupported = BTreeSet::new();
         let (mut header, earlier_steps) = match beginning {
             Beginning::Scenario(scenario) => {
@@ -89,7 +89,7 @@ impl<'a> Recording<'a> {
         events: &Events,
         unsupported: &mut BTreeSet<String>,
     ) -> Vec<String> {
-        let moments = &self.take.moments;
+        let moments = &self.played.moments;
         // A step begins at the start, at each moment that is checked, and wherever there is input.
         let mut input_by_frame = BTreeMap::from([(0, Vec::new())]);
         input_by_frame.extend(moments.iter().map(|(frame, _)| (*frame, Vec::new())));
@@ -101,7 +101,7 @@ impl<'a> Recording<'a> {
 
         let (mut steps, mut since_golden) = (Vec::new(), Vec::new());
         simplify::replay(
-            &Take::new(start, Vec::new(), moments.clone()),
+            &RecordedPlay::new(start, Vec::new(), moments.clone()),
             events,
             |frame, session| {
                 unsupported.extend(unsupported_features(session));
@@ -133,7 +133,7 @@ impl<'a> Recording<'a> {
         for (at, label) in self.labels() {
             let (name, (_, session)) = (
                 Name::new(file.name(), &label).map_err(|error| failure(&error))?,
-                &self.take.moments[at],
+                &self.played.moments[at],
             );
             let list = draw(&mut drawer, session)?;
             // A blank frame is left without a golden, and running the recording then says why.
@@ -152,7 +152,7 @@ impl<'a> Recording<'a> {
 
     /// Each moment's position, and the label of its golden.
     fn labels(&self) -> impl Iterator<Item = (usize, String)> + use<> {
-        let count = self.take.moments.len();
+        let count = self.played.moments.len();
         (0..count).map(move |at| {
             (at, if at + 1 == count { END.to_owned() } else { format!("mark-{}", at + 1) })
         })

@@ -7,7 +7,7 @@ use glam::Vec2;
 use gullin_draw::Drawer;
 use gullin_frame::{Quad, Triangle};
 use gullin_scenario::{check_input, draw};
-use gullin_session::{Session, Take, TrailHash};
+use gullin_session::{RecordedPlay, Session, TrailHash};
 use gullin_sim::{Control, InputEvent, Key, MouseButton, Touch};
 use gullin_world::components::UiSlider;
 
@@ -16,9 +16,9 @@ pub(super) type Events = Vec<(u64, InputEvent)>;
 /// What a moment's checks can see.
 type Look = (TrailHash, Option<(Vec<Quad>, Vec<Triangle>)>);
 
-pub(super) fn simplify(take: &Take) -> Events {
-    let wanted: Vec<_> = take.moments.iter().map(|(_, it)| look(it)).collect();
-    let changes: [fn(&Take, &Events) -> Events; 6] = [
+pub(super) fn simplify(played: &RecordedPlay) -> Events {
+    let wanted: Vec<_> = played.moments.iter().map(|(_, it)| look(it)).collect();
+    let changes: [fn(&RecordedPlay, &Events) -> Events; 6] = [
         without_mouse,
         without_hovering,
         without_idle_pads,
@@ -26,10 +26,10 @@ pub(super) fn simplify(take: &Take) -> Events {
         typed_at_once,
         without_idle_modifiers,
     ];
-    changes.iter().fold(take.events.clone(), |events, change| {
-        let mut changed = change(take, &events);
+    changes.iter().fold(played.events.clone(), |events, change| {
+        let mut changed = change(played, &events);
         changed.sort_by_key(|(step, it)| (*step, it.rank()));
-        if changed != events && looks(take, &changed).is_some_and(|it| it == wanted) {
+        if changed != events && looks(played, &changed).is_some_and(|it| it == wanted) {
             changed
         } else {
             events
@@ -37,11 +37,15 @@ pub(super) fn simplify(take: &Take) -> Events {
     })
 }
 
-/// Replays a take with other input, showing the game as it begins and after each step.
-pub(super) fn replay(take: &Take, events: &Events, mut look: impl FnMut(u64, &mut Session)) {
-    let mut session = take.start.clone();
+/// Replays a recording with other input, showing the game as it begins and after each step.
+pub(super) fn replay(
+    played: &RecordedPlay,
+    events: &Events,
+    mut look: impl FnMut(u64, &mut Session),
+) {
+    let mut session = played.start.clone();
     look(0, &mut session);
-    session.replay(events, 0..take.moments.last().map_or(0, |it| it.0), look);
+    session.replay(events, 0..played.moments.last().map_or(0, |it| it.0), look);
 }
 
 /// The id, or else the name, of the widget that a press at a pixel would reach, and its middle.
@@ -61,8 +65,8 @@ fn look(session: &Session) -> Look {
 }
 
 /// There are none if a scenario could not give this input.
-fn looks(take: &Take, events: &Events) -> Option<Vec<Look>> {
-    let (mut session, mut events, mut step) = (take.start.clone(), events.iter().peekable(), 0);
+fn looks(played: &RecordedPlay, events: &Events) -> Option<Vec<Look>> {
+    let (mut session, mut events, mut step) = (played.start.clone(), events.iter().peekable(), 0);
     let look_at = |(moment, _): &(u64, Session)| {
         for step in std::mem::replace(&mut step, *moment)..*moment {
             while let Some((_, event)) = events.next_if(|it| it.0 == step) {
@@ -73,14 +77,14 @@ fn looks(take: &Take, events: &Events) -> Option<Vec<Look>> {
         }
         Some(look(&session))
     };
-    take.moments.iter().map(look_at).collect()
+    played.moments.iter().map(look_at).collect()
 }
 
 fn without(events: &Events, mut is_dropped: impl FnMut(&InputEvent) -> bool) -> Events {
     events.iter().filter(|(_, it)| !is_dropped(it)).cloned().collect()
 }
 
-fn without_mouse(_: &Take, events: &Events) -> Events {
+fn without_mouse(_: &RecordedPlay, events: &Events) -> Events {
     without(events, |it| {
         matches!(
             it,
@@ -91,12 +95,12 @@ fn without_mouse(_: &Take, events: &Events) -> Events {
     })
 }
 
-fn without_idle_pads(_: &Take, events: &Events) -> Events {
+fn without_idle_pads(_: &RecordedPlay, events: &Events) -> Events {
     without(events, |it| matches!(it, InputEvent::PadAxis(..) | InputEvent::PadConnected(_, true)))
 }
 
 /// Shift is held for capitals, and Alt or Super for leaving the window.
-fn without_idle_modifiers(_: &Take, events: &Events) -> Events {
+fn without_idle_modifiers(_: &RecordedPlay, events: &Events) -> Events {
     without(
         events,
         |it| matches!(it, InputEvent::Control(Control::Key(key), _) if *key >= Key::ShiftLeft),
@@ -105,9 +109,9 @@ fn without_idle_modifiers(_: &Take, events: &Events) -> Events {
 
 /// With no button down, the mouse goes straight to where it is next needed: at a press, a turn of
 /// its wheel or a check.
-fn without_hovering(take: &Take, events: &Events) -> Events {
+fn without_hovering(played: &RecordedPlay, events: &Events) -> Events {
     let (mut kept, mut buttons, mut latest) = (Events::new(), 0_u32, None::<(u64, InputEvent)>);
-    let mut checks = take.moments.iter().map(|it| it.0).peekable();
+    let mut checks = played.moments.iter().map(|it| it.0).peekable();
     for (step, event) in events {
         while checks.next_if(|it| it <= step).is_some() {
             kept.extend(latest.take());
@@ -132,7 +136,7 @@ fn without_hovering(take: &Take, events: &Events) -> Events {
 }
 
 /// A press that stays on one widget, other than a slider, becomes the briefest press on its middle.
-fn on_widgets(take: &Take, events: &Events) -> Events {
+fn on_widgets(played: &RecordedPlay, events: &Events) -> Events {
     let is_start = |it: &InputEvent| {
         matches!(
             it,
@@ -141,7 +145,7 @@ fn on_widgets(take: &Take, events: &Events) -> Events {
         )
     };
     let mut aims = BTreeMap::new();
-    replay(take, events, |step, session| {
+    replay(played, events, |step, session| {
         let own =
             events.partition_point(|it| it.0 < step)..events.partition_point(|it| it.0 <= step);
         let pointer = &session.sim().input.pointer;
@@ -204,14 +208,14 @@ fn on_widgets(take: &Take, events: &Events) -> Events {
 }
 
 /// Letters that follow one another, with no key between them but Shift, are typed together.
-fn typed_at_once(take: &Take, events: &Events) -> Events {
+fn typed_at_once(played: &RecordedPlay, events: &Events) -> Events {
     let (mut merged, mut open) = (Events::new(), None::<usize>);
     for (step, event) in events {
         let is_shift =
             matches!(event, InputEvent::Control(Control::Key(Key::ShiftLeft | Key::ShiftRight), _));
         match (event, open.map(|at| &mut merged[at])) {
             (InputEvent::Text(more), Some((from, InputEvent::Text(text))))
-                if !take.moments.iter().any(|it| (*from + 1..=*step).contains(&it.0)) =>
+                if !played.moments.iter().any(|it| (*from + 1..=*step).contains(&it.0)) =>
             {
                 *text = format!("{text}{more}").into();
             }

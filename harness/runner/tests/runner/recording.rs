@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::Vec2;
 use gullin_runner::{Beginning, Control, InputEvent, LoadedScenario, Playtest, Recording};
-use gullin_session::{Inbox, Take};
+use gullin_session::{Inbox, RecordedPlay};
 use gullin_sim::{PadAxis, Rng, Touch};
 
 use crate::fixture::{Fixture, samples};
@@ -33,7 +33,7 @@ fn record(
     size: [u32; 2],
     steps: Vec<Vec<InputEvent>>,
     path: &Path,
-) -> (String, Take) {
+) -> (String, RecordedPlay) {
     let mut game = Playtest::open_sized(scene, 0, size).unwrap();
     let (session, mut inbox, mut events, count) =
         (game.session(), Inbox::default(), Vec::new(), steps.len() as u64);
@@ -47,10 +47,11 @@ fn record(
         session.step();
         moments.extend((step == 77 || step + 1 == count).then(|| (step + 1, session.clone())));
     }
-    let take = Take::new(start, events, moments);
-    let text = Recording::of(&take).write(Beginning::Scene { path: scene, seed: 0 }, path).unwrap();
+    let played = RecordedPlay::new(start, events, moments);
+    let text =
+        Recording::of(&played).write(Beginning::Scene { path: scene, seed: 0 }, path).unwrap();
     std::fs::write(path, &text).unwrap();
-    (text, take)
+    (text, played)
 }
 
 fn control(name: &str, is_down: bool) -> InputEvent {
@@ -130,13 +131,13 @@ fn any_input_at_all_is_written_so_that_a_game_sees_the_same() {
                 (0..rng.below(busyness) * rng.below(2)).map(|_| random_event(rng, kinds)).collect()
             })
             .collect();
-        let (text, take) = record(&scene, [64, 64], steps, &path);
+        let (text, played) = record(&scene, [64, 64], steps, &path);
         let again = LoadedScenario::load(&path, "a")
             .and_then(|it| it.play_out())
             .unwrap_or_else(|it| panic!("seed {seed}: {it}"));
         assert_eq!(
             (again.frame(), again.observe()),
-            (150, take.moments[1].1.observe()),
+            (150, played.moments[1].1.observe()),
             "seed {seed}\n{text}"
         );
     }

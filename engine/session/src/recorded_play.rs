@@ -5,7 +5,7 @@ use crate::Session;
 /// A stretch of play: where it began, and all the input that it had.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Take {
+pub struct RecordedPlay {
     /// The game before any of that.
     pub start: Session,
     /// In order, each with how many steps came before it.
@@ -15,7 +15,7 @@ pub struct Take {
     pub moments: Vec<(u64, Session)>,
 }
 
-impl Take {
+impl RecordedPlay {
     /// One with these parts.
     pub fn new(
         start: Session,
@@ -27,7 +27,7 @@ impl Take {
 }
 
 impl Session {
-    /// Plays some steps of a take again, showing the game after each with how many have gone.
+    /// Plays some steps of a recording again, showing the game after each with how many have gone.
     pub fn replay(
         &mut self,
         events: &[(u64, InputEvent)],
