@@ -10,7 +10,7 @@ use gullin_world::{Problem, Problems, one_of};
 
 use crate::console::{aside, count, problem, say};
 use crate::selection::Selection;
-use crate::{Status, merge, scenarios};
+use crate::{Status, report, scenarios};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -74,7 +74,7 @@ fn accept_from(
     selection: &Selection,
     causes: &[String],
 ) -> Result<Status, Problems> {
-    let mut trials = merge::results_in(from)?;
+    let mut trials = report::results_in(from)?;
     let scenario =
         |trial: &Trial| suite.root().join(format!("scenarios/{}{}", trial.name, Scenario::SUFFIX));
     trials.retain(|(_, it)| selection.matches(&it.name, &scenario(it)));

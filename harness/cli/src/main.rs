@@ -14,12 +14,12 @@ mod explore;
 mod export;
 mod guard;
 mod import;
-mod merge;
 mod migrate;
 mod outputs;
 mod pictures;
 mod play;
 mod record;
+mod report;
 mod review;
 mod runs;
 mod scenarios;
@@ -59,7 +59,7 @@ enum Command {
     /// Open the last run's report, to accept or reject each change.
     Review(review::Arguments),
     /// Merge the captures of CI's shards, and report on them as one run.
-    Report(merge::Arguments),
+    Report(report::Arguments),
     /// Play at random from the end of a scenario, and write the smallest failing replay as a scenario.
     Explore(explore::Arguments),
     /// Play a scene in a window, or watch a scenario. It can record what you do as a scenario.
@@ -121,7 +121,7 @@ fn main() -> ExitCode {
         Command::Test(arguments) => test::run(&arguments),
         Command::Accept(arguments) => accept::run(&arguments),
         Command::Review(arguments) => review::run(&arguments),
-        Command::Report(arguments) => merge::run(&arguments),
+        Command::Report(arguments) => report::run(&arguments),
         Command::Explore(arguments) => explore::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
         Command::SecondProcess(root) => test::serve_second_process(&root),
