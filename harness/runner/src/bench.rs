@@ -104,7 +104,7 @@ impl<'a> Bench<'a> {
             (None, BTreeMap::<String, (Duration, u64)>::new(), None);
         let (mut running, mut since) = (String::new(), Instant::now());
         self.each_frame(|session| {
-            let tally = tally.get_or_insert_with(|| Tally::new(session, workload_meter()));
+            let tally = tally.get_or_insert_with(|| Tally::new(session, workload_meter));
             viewport.get_or_insert(session.sim().viewport);
             tally.count_if_stepped(session)?;
             session.step_watched(|script| match script {

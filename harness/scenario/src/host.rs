@@ -30,8 +30,8 @@ pub trait Host {
     /// Fetches a stored snapshot or list of costs, with errors in the same form.
     fn text_golden<'f>(&'f mut self, golden: &'f Golden) -> Answer<'f, Result<String, String>>;
 
-    /// Something that counts what each frame would ask of the renderer, for `budget` and `costs`.
-    fn workload_meter(&self) -> WorkloadMeter;
+    /// The way to make a meter of what each frame would ask of the renderer, for `budget` and `costs`.
+    fn workload_meter(&self) -> fn() -> WorkloadMeter;
 
     /// What messages call a golden.
     fn describe_golden(&self, golden: &Golden) -> String {

@@ -108,8 +108,8 @@ impl Host for LateHost {
         late(self.texts.get(&golden.name.to_string()).cloned().ok_or("does not exist".to_owned()))
     }
 
-    fn workload_meter(&self) -> WorkloadMeter {
-        Box::new(|list| Workload { instances: list.quads.len() as u64, ..Workload::default() })
+    fn workload_meter(&self) -> fn() -> WorkloadMeter {
+        || Box::new(|list| Workload { instances: list.quads.len() as u64, ..Workload::default() })
     }
 
     fn failed(&mut self, _: &Play<'_>, _: &Failure, evidence: Option<Evidence<'_>>) {

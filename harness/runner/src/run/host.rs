@@ -46,8 +46,8 @@ impl Host for SuiteHost<'_> {
         Box::pin(ready(self.store().text(&golden.name).map_err(|error| error.to_string())))
     }
 
-    fn workload_meter(&self) -> WorkloadMeter {
-        workload_meter()
+    fn workload_meter(&self) -> fn() -> WorkloadMeter {
+        workload_meter
     }
 
     fn describe_golden(&self, golden: &Golden) -> String {

@@ -32,6 +32,7 @@ pub type WorkloadMeter = Box<dyn FnMut(&DrawList) -> Workload>;
 pub struct Tally {
     drawer: Drawer,
     meter: WorkloadMeter,
+    new_meter: fn() -> WorkloadMeter,
     /// The game's own number for the frame that was last seen.
     seen: u64,
     /// Since the run began.
@@ -63,17 +64,21 @@ pub struct Count {
 
 impl Tally {
     /// Starts counting. What the scene shows as it loads is taken to be uploaded before any frame.
-    pub fn new(session: &Session, mut meter: WorkloadMeter) -> Self {
-        let mut drawer = Drawer::default();
+    pub fn new(session: &Session, new_meter: fn() -> WorkloadMeter) -> Self {
+        let (mut drawer, mut meter) = (Drawer::default(), new_meter());
         if let Ok(list) = draw(&mut drawer, session) {
             meter(list);
         }
         let (whole, recent) = Default::default();
-        Self { drawer, meter, seen: session.frame(), whole, recent }
+        Self { drawer, meter, new_meter, seen: session.frame(), whole, recent }
     }
 
     /// Counts the game as a frame, if it has taken a step since it was last seen.
     pub fn count_if_stepped(&mut self, session: &Session) -> Result<(), Problem> {
+        if session.frame() < self.seen {
+            // A game that has restarted uploads everything again, whatever this process still has of it.
+            (self.drawer, self.meter) = (Drawer::default(), (self.new_meter)());
+        }
         let has_stepped = std::mem::replace(&mut self.seen, session.frame()) < session.frame();
         if has_stepped { self.count(session, 1) } else { Ok(()) }
     }
