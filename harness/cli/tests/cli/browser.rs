@@ -101,7 +101,7 @@ fn the_report_works_by_keyboard_and_shows_names_as_text() {
     let project = changed();
     let hostile = "</script><img src=x onerror=document.title=1>";
     let scenario = format!(
-        "scene = 'a.scene'\nviewport = [16, 16]\nstep = [{{ frames = 9 }}, {{ expect = 'Test.exists(\"{hostile}\")' }}]"
+        "scene = 'a.scene'\nviewport = [16, 16]\nstep = [{{ frames = 9 }}, {{ expect = 'Test.non_finite() == \"{hostile}\"' }}]"
     );
     project.write("scenarios/e.scenario.toml", scenario);
     project.gullin("test").expect(1, &[]);
