@@ -224,8 +224,7 @@ fn file_key(file: &SourceFile) -> FileKey {
 pub(crate) fn scripts_in(assets: &dyn AssetSource) -> Vec<AssetId> {
     let mut ids = assets.all();
     ids.retain(|id| {
-        let name = id.as_str().to_ascii_lowercase();
-        [".decay", ".actions", ".actions.json"].iter().any(|ending| name.ends_with(ending))
+        [".decay", ".actions", ".actions.json"].iter().any(|ending| id.has_ending(ending))
     });
     ids
 }
