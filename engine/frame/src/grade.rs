@@ -2,8 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// What is done to the world's colours before the overlay is drawn on them.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Grade {
     /// In stops.
     pub exposure: f32,
@@ -30,8 +29,7 @@ pub enum ToneMapping {
 }
 
 /// A glow around bright colours.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Bloom {
     /// Whether there is one.
     pub enabled: bool,
