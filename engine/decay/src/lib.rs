@@ -56,6 +56,7 @@ pub use literal::{Literal, MemberId, Usage};
 pub use program::{EventId, Field, FunctionId, Program, Script, ScriptId};
 pub use snippet::{Comparison, Snippet, SnippetKind};
 pub use syntax::free_names;
+pub use tautology::Bounds;
 pub use types::Type;
 pub use value::{Census, Enum, Handle, List, Map, Record, Shape, Timer, Value, Variant};
 pub use vm::{Instance, Limits, Machine, StopSignal};

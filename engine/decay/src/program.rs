@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::check::{self, Declared, Item};
 use crate::diagnostic::Report;
+use crate::tautology::Meaning;
 use crate::{Access, Api, Diagnostic, Literal, Shape, Type, Value, bytecode, emit, syntax};
 
 /// A project's compiled files. It holds no running state, so any number of games can share one.
@@ -12,6 +13,8 @@ use crate::{Access, Api, Diagnostic, Literal, Shape, Type, Value, bytecode, emit
 pub struct Program {
     pub(crate) functions: Vec<Arc<bytecode::Function>>,
     pub(crate) declared: Arc<Declared>,
+    /// What each simple function computes, for finding tests that cannot fail.
+    pub(crate) meanings: Arc<Vec<Option<Meaning>>>,
     /// The string literals of each file.
     pub(crate) literals: Arc<Vec<Arc<[Literal]>>>,
 }
@@ -95,8 +98,17 @@ impl Program {
         let mut literals = Vec::clone(&self.literals);
         literals
             .extend(reports.iter_mut().map(|report| std::mem::take(&mut report.literals).into()));
+        let mut meanings = Vec::clone(&self.meanings);
+        meanings.extend(checked.iter().map(|function| {
+            Meaning::of_function(function).filter(|_| is_sound[function.file - first])
+        }));
         (
-            Self { functions, declared: Arc::new(declared), literals: Arc::new(literals) },
+            Self {
+                functions,
+                declared: declared.into(),
+                meanings: meanings.into(),
+                literals: literals.into(),
+            },
             reports.into_iter().flat_map(Report::finish).collect(),
         )
     }

@@ -96,7 +96,7 @@ impl Snippet {
             };
             if kind == SnippetKind::Condition {
                 snippet.always_true =
-                    tautology::find(&value, text, &|member| api.is_never_negative(member));
+                    tautology::find(&value, &program.meanings, &|member| api.bounds_of(member));
             }
             snippet.ty = value.ty.clone();
             snippet.variables_used = std::mem::take(&mut whole.fields_used);

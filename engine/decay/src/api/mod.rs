@@ -12,7 +12,7 @@ pub use reference::{Entry, Reference, Section};
 pub use surface::{Access, Scope};
 pub(crate) use surface::{Effect, Member, MemberKind, Slot, Surface};
 
-use crate::{Fault, MemberId, Type, syntax};
+use crate::{Bounds, Fault, MemberId, Type, syntax};
 
 type Native<H> = Box<dyn Fn(&mut H, &mut Registers<'_>) -> Result<(), Fault> + Send + Sync>;
 
@@ -25,8 +25,8 @@ pub struct Api<H> {
     /// The host's functions, indexed by slot. Each comes with the member's path, for error
     /// messages.
     pub(crate) natives: Vec<(Native<H>, String)>,
-    /// The paths of the members that never give a number below zero.
-    never_negative: Vec<&'static str>,
+    /// What is known of the numbers that some members give, by their paths.
+    bounds: Vec<(&'static str, Bounds)>,
 }
 
 impl<H> Api<H> {
@@ -35,17 +35,18 @@ impl<H> Api<H> {
         &self.natives[member.0 as usize].1
     }
 
-    /// Marks members that never give a number below zero. A test that only checks that they are not
-    /// negative cannot fail, and is then refused.
-    pub fn never_negative(&mut self, paths: &[&'static str]) {
+    /// Declares the bounds of the numbers that some members give. A test that only checks those bounds
+    /// cannot fail, and is then refused.
+    pub fn bound(&mut self, paths: &[&'static str], bounds: Bounds) {
         for path in paths {
             assert!(self.natives.iter().any(|(_, own)| own == path), "`{path}` is not declared");
+            self.bounds.push((path, bounds));
         }
-        self.never_negative.extend(paths);
     }
 
-    pub(crate) fn is_never_negative(&self, member: MemberId) -> bool {
-        self.never_negative.contains(&self.path_of(member))
+    pub(crate) fn bounds_of(&self, member: MemberId) -> Option<Bounds> {
+        let path = self.path_of(member);
+        self.bounds.iter().find(|(own, _)| *own == path).map(|&(_, bounds)| bounds)
     }
 }
 
@@ -58,16 +59,11 @@ impl<H: 'static> Default for Api<H> {
 impl<H: 'static> Api<H> {
     /// Makes an API that has only the members of the language's own types.
     pub fn new() -> Self {
-        let mut api =
-            Self { surface: Surface::new(), natives: Vec::new(), never_negative: Vec::new() };
+        let mut api = Self { surface: Surface::new(), natives: Vec::new(), bounds: Vec::new() };
         built_in::declare(&mut api);
-        api.never_negative(&[
-            "String.length",
-            "Vec2.length",
-            "Vec3.length",
-            "Vec2.distance",
-            "Vec3.distance",
-        ]);
+        let lengths =
+            ["String.length", "Vec2.length", "Vec3.length", "Vec2.distance", "Vec3.distance"];
+        api.bound(&lengths, Bounds::NEVER_NEGATIVE);
         api
     }
 

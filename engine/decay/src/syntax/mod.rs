@@ -36,31 +36,3 @@ pub fn free_names(source: &str) -> Vec<crate::Span> {
     }
     spans
 }
-
-/// Returns a normal form of an expression's text: its tokens, without the parentheses around the
-/// whole or around a leading path. Two expressions with the same normal form are the same.
-pub(crate) fn spelling(source: &str) -> String {
-    let tokens = lexer::tokens(source, &mut crate::diagnostic::Report::new(0));
-    let mut texts: Vec<_> = tokens.iter().map(|token| token.text).collect();
-    texts.retain(|text| !text.is_empty());
-    while texts.first() == Some(&"(") {
-        let (mut depth, mut has_operator, mut end) = (0, false, 0);
-        for (position, &text) in texts.iter().enumerate() {
-            match text {
-                "(" | "[" => depth += 1,
-                ")" | "]" => depth -= 1,
-                _ => has_operator |= depth == 1 && text != "." && token::SYMBOLS.contains(&text),
-            }
-            end = position;
-            if depth == 0 {
-                break;
-            }
-        }
-        if end == 0 || has_operator && end + 1 < texts.len() {
-            break;
-        }
-        texts.remove(end);
-        texts.remove(0);
-    }
-    texts.join(" ")
-}

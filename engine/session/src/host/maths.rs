@@ -1,6 +1,6 @@
 use std::f64::consts::{PI, TAU};
 
-use gullin_decay::{Api, Scope};
+use gullin_decay::{Api, Bounds, Scope};
 
 use crate::game::Game;
 
@@ -9,19 +9,22 @@ pub(super) fn declare(api: &mut Api<Game>) {
     api.number(global, "PI", "Half a turn, in radians.", PI);
     api.number(global, "TAU", "A whole turn, in radians.", TAU);
 
-    api.function(global, "abs(value)", "Without its sign.", |(it,): (f64,)| Ok(it.abs()));
-    api.function(global, "ceil(value)", "Rounded up.", |(it,): (f64,)| Ok(it.ceil()));
-    api.function(global, "floor(value)", "Rounded down.", |(it,): (f64,)| Ok(it.floor()));
-    api.function(global, "round(value)", "Rounded, with halves away from zero.", |(it,): (f64,)| {
-        Ok(it.round())
+    api.function(global, "abs(value)", "Without its sign.", |(value,): (f64,)| Ok(value.abs()));
+    api.function(global, "ceil(value)", "Rounded up.", |(value,): (f64,)| Ok(value.ceil()));
+    api.function(global, "floor(value)", "Rounded down.", |(value,): (f64,)| Ok(value.floor()));
+    api.function(
+        global,
+        "round(value)",
+        "Rounded, with halves away from zero.",
+        |(value,): (f64,)| Ok(value.round()),
+    );
+    api.function(global, "sign(value)", "-1, 0 or 1.", |(value,): (f64,)| {
+        Ok(if value == 0.0 { 0.0 } else { value.signum() })
     });
-    api.function(global, "sign(value)", "-1, 0 or 1.", |(it,): (f64,)| {
-        Ok(if it == 0.0 { 0.0 } else { it.signum() })
-    });
-    api.function(global, "sqrt(value)", "The square root.", |(it,): (f64,)| Ok(it.sqrt()));
-    api.function(global, "exp(value)", "e to this power.", |(it,)| Ok(libm::exp(it)));
-    api.function(global, "sin(angle)", "The sine.", |(it,)| Ok(libm::sin(it)));
-    api.function(global, "cos(angle)", "The cosine.", |(it,)| Ok(libm::cos(it)));
+    api.function(global, "sqrt(value)", "The square root.", |(value,): (f64,)| Ok(value.sqrt()));
+    api.function(global, "exp(value)", "e to this power.", |(value,)| Ok(libm::exp(value)));
+    api.function(global, "sin(angle)", "The sine.", |(value,)| Ok(libm::sin(value)));
+    api.function(global, "cos(angle)", "The cosine.", |(value,)| Ok(libm::cos(value)));
     api.function(global, "atan2(y, x)", "The angle of a direction.", |(y, x)| {
         Ok(libm::atan2(y, x))
     });
@@ -34,14 +37,21 @@ pub(super) fn declare(api: &mut Api<Game>) {
         |(a, b, t): (f64, f64, f64)| Ok(a + (b - a) * t),
     );
     let doc = "Kept between two bounds, given in either order.";
-    api.function(global, "clamp(value, low, high)", doc, |(it, a, b): (f64, f64, f64)| {
+    api.function(global, "clamp(value, low, high)", doc, |(value, a, b): (f64, f64, f64)| {
         let (low, high) = if a > b { (b, a) } else { (a, b) };
-        Ok(if it < low {
+        Ok(if value < low {
             low
-        } else if it > high {
+        } else if value > high {
             high
         } else {
-            it
+            value
         })
     });
+
+    api.bound(&["abs", "sqrt", "exp"], Bounds::NEVER_NEGATIVE);
+    api.bound(&["sign", "sin", "cos"], Bounds::Between(-1.0, 1.0));
+    api.bound(&["atan2"], Bounds::Between(-PI, PI));
+    api.bound(&["min"], Bounds::Smaller);
+    api.bound(&["max"], Bounds::Larger);
+    api.bound(&["clamp"], Bounds::Clamped);
 }

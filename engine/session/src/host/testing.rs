@@ -100,9 +100,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
     });
     declare_for_effects(api, scope);
     declare_for_bots(api);
-    api.never_negative(&[
-        "abs",
-        "sqrt",
+    let counts_and_times = [
         "Time.elapsed",
         "Time.delta",
         "Animation.frame",
@@ -111,7 +109,8 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "Test.played",
         "Test.flecks",
         "Test.overflow",
-    ]);
+    ];
+    api.bound(&counts_and_times, gullin_decay::Bounds::NEVER_NEGATIVE);
 }
 
 fn plays(game: &Game, clip: &str) -> Result<u64, Fault> {

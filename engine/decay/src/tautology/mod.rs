@@ -1,14 +1,21 @@
 //! Finding conditions that are true whatever the game does, such as `x == x` or `x > 5 || x <= 5`.
 //!
-//! A condition only reads, so two parts of it that are written alike have the same value. Each such
-//! part is an *unknown*. Every comparison becomes one between an unknown and a number, and the
-//! condition is then tried with each unknown below, at and above every number that it is compared with.
+//! Calls of simple functions are first written out. A condition only reads, so two parts of it that
+//! are alike have the same value. Each such part is an *unknown*. Every comparison becomes one
+//! between an unknown and a number. The condition is then tried with each unknown below, at and above
+//! every number that it is compared with, as far as its bounds allow.
 
-use std::collections::BTreeMap;
+mod bounds;
+mod meaning;
+
+pub use bounds::Bounds;
+pub(crate) use meaning::Meaning;
+
+use meaning::Operation;
 
 use crate::syntax::ast::{Arithmetic, Compare};
-use crate::tree::{Expr, Kind, Method};
-use crate::{MemberId, Span, Value, syntax};
+use crate::tree::{Expr, Kind};
+use crate::{MemberId, Span, Value};
 
 /// A condition with more combinations of values than this is assumed to be able to fail.
 const MOST_COMBINATIONS: usize = 4096;
@@ -18,33 +25,30 @@ enum Formula {
     Not(Box<Self>),
     And(Box<[Self; 2]>),
     Or(Box<[Self; 2]>),
+    /// If the first holds then the second, and otherwise the third.
+    Choose(Box<[Self; 3]>),
     /// Compares the unknown at this position with a number.
     Test(usize, Compare, f64),
 }
 
 /// An unknown plus a number, or a number alone.
 struct Term {
-    unknown: Option<Unknown>,
+    unknown: Option<Meaning>,
     offset: f64,
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Unknown {
-    /// The expression's source, without spaces and comments.
-    spelling: String,
-    is_never_negative: bool,
-}
-
 struct Analysis<'a> {
-    source: &'a str,
-    is_never_negative: &'a dyn Fn(MemberId) -> bool,
-    positions: BTreeMap<Unknown, usize>,
-    /// For each unknown, the numbers that it is compared with.
-    thresholds: Vec<Vec<f64>>,
+    /// The meanings of the project's functions, by id.
+    functions: &'a [Option<Meaning>],
+    bounds: &'a dyn Fn(MemberId) -> Option<Bounds>,
+    /// Each unknown, with the numbers that it is compared with.
+    unknowns: Vec<(Meaning, Vec<f64>)>,
     /// The constants that are not numbers. The analysis treats each as the number that is its index
     /// here.
     constants: Vec<Value>,
-    /// The first comparison of something with itself that always holds.
+    /// Whether something has been compared with itself, in a way that always holds.
+    has_self_comparison: bool,
+    /// The first comparison or call in the condition that amounts to no more than that.
     self_comparison: Option<Span>,
 }
 
@@ -52,41 +56,70 @@ struct Analysis<'a> {
 /// comparison of something with itself.
 pub(crate) fn find(
     condition: &Expr,
-    source: &str,
-    is_never_negative: &dyn Fn(MemberId) -> bool,
+    functions: &[Option<Meaning>],
+    bounds: &dyn Fn(MemberId) -> Option<Bounds>,
 ) -> Option<Span> {
     let mut analysis = Analysis {
-        source,
-        is_never_negative,
-        positions: BTreeMap::new(),
-        thresholds: Vec::new(),
+        functions,
+        bounds,
+        unknowns: Vec::new(),
         constants: Vec::new(),
+        has_self_comparison: false,
         self_comparison: None,
     };
-    let formula = analysis.formula(condition);
+    let formula = analysis.as_written(condition);
     analysis.self_comparison.or(analysis.always_holds(&formula).then_some(condition.span))
 }
 
 impl Analysis<'_> {
-    fn formula(&mut self, condition: &Expr) -> Formula {
-        let condition = unwrapped(condition);
+    /// Follows the condition's own `&&`, `||` and `!`, so that a finding can point at one part.
+    fn as_written(&mut self, condition: &Expr) -> Formula {
         match &condition.kind {
-            Kind::Constant(Value::Bool(truth)) => Formula::Fixed(*truth),
-            Kind::Not(inner) => Formula::Not(self.formula(inner).into()),
+            Kind::Box(inner) | Kind::Unbox(inner) => self.as_written(inner),
+            Kind::Not(inner) => Formula::Not(self.as_written(inner).into()),
             Kind::And(left, right) => {
-                Formula::And([self.formula(left), self.formula(right)].into())
+                Formula::And([left, right].map(|side| self.as_written(side)).into())
             }
-            Kind::Or(left, right) => Formula::Or([self.formula(left), self.formula(right)].into()),
-            Kind::Compare(compare, left, right) => {
-                self.comparison(*compare, [left, right], condition.span)
+            Kind::Or(left, right) => {
+                Formula::Or([left, right].map(|side| self.as_written(side)).into())
             }
-            _ => self.test(self.unknown(condition), Compare::NotEqual, 0.0),
+            _ => {
+                let unreadable =
+                    || Meaning::new(Operation::Other(format!("{:?}", condition.span)), Vec::new());
+                let meaning = Meaning::of_expression(condition).unwrap_or_else(unreadable);
+                self.has_self_comparison = false;
+                let formula = self.formula(&meaning.with_calls_written_out(self.functions));
+                if self.has_self_comparison && formula.settled() == Some(true) {
+                    self.self_comparison.get_or_insert(condition.span);
+                }
+                formula
+            }
         }
     }
 
-    fn comparison(&mut self, compare: Compare, sides: [&Expr; 2], span: Span) -> Formula {
+    fn formula(&mut self, condition: &Meaning) -> Formula {
+        match (&condition.operation, &*condition.operands) {
+            (Operation::Constant(Value::Bool(truth)), _) => Formula::Fixed(*truth),
+            (Operation::Not, [inner]) => Formula::Not(self.formula(inner).into()),
+            (Operation::And, [left, right]) => {
+                Formula::And([left, right].map(|side| self.formula(side)).into())
+            }
+            (Operation::Or, [left, right]) => {
+                Formula::Or([left, right].map(|side| self.formula(side)).into())
+            }
+            (Operation::Choose, [test, then, otherwise]) => {
+                Formula::Choose([test, then, otherwise].map(|part| self.formula(part)).into())
+            }
+            (Operation::Compare(compare), [left, right]) => {
+                self.comparison(*compare, [left, right])
+            }
+            _ => self.test(condition.clone(), Compare::NotEqual, 0.0),
+        }
+    }
+
+    fn comparison(&mut self, compare: Compare, sides: [&Meaning; 2]) -> Formula {
         for [side, other] in [sides, [sides[1], sides[0]]] {
-            if let Kind::Constant(Value::Bool(truth)) = unwrapped(other).kind {
+            if let Operation::Constant(Value::Bool(truth)) = other.operation {
                 let formula = self.formula(side);
                 let is_same = truth == (compare == Compare::Equal);
                 return if is_same { formula } else { Formula::Not(formula.into()) };
@@ -94,37 +127,37 @@ impl Analysis<'_> {
         }
         let [left, right] = sides.map(|side| self.term(side));
         match (left.unknown, right.unknown) {
-            (one, other) if one == other => {
-                let truth = holds(left.offset, compare, right.offset);
-                if truth && one.is_some() {
-                    self.self_comparison.get_or_insert(span);
-                }
-                Formula::Fixed(truth)
-            }
+            (None, None) => Formula::Fixed(holds(left.offset, compare, right.offset)),
             (Some(one), None) => self.test(one, compare, right.offset - left.offset),
             (None, Some(one)) => self.test(one, mirrored(compare), left.offset - right.offset),
-            (Some(one), Some(other)) if one < other => {
-                self.test(difference(&one, &other), compare, right.offset - left.offset)
+            (Some(one), Some(other)) if one == other => {
+                let truth = holds(left.offset, compare, right.offset);
+                self.has_self_comparison |= truth;
+                Formula::Fixed(truth)
             }
             (Some(one), Some(other)) => {
-                self.test(difference(&other, &one), mirrored(compare), left.offset - right.offset)
+                let reversed = difference(&other, &one);
+                if self.position_of(&reversed).is_some() {
+                    self.test(reversed, mirrored(compare), left.offset - right.offset)
+                } else {
+                    self.test(difference(&one, &other), compare, right.offset - left.offset)
+                }
             }
-            (None, None) => Formula::Fixed(holds(left.offset, compare, right.offset)),
         }
     }
 
-    fn term(&mut self, value: &Expr) -> Term {
-        let (value, fixed) = (unwrapped(value), |offset| Term { unknown: None, offset });
-        match &value.kind {
-            Kind::Constant(Value::Number(number)) => return fixed(*number),
-            Kind::Constant(constant) => {
+    fn term(&mut self, value: &Meaning) -> Term {
+        let fixed = |offset| Term { unknown: None, offset };
+        match (&value.operation, &*value.operands) {
+            (Operation::Constant(Value::Number(number)), _) => return fixed(*number),
+            (Operation::Constant(constant), _) => {
                 if !self.constants.contains(constant) {
                     self.constants.push(constant.clone());
                 }
                 let position = self.constants.iter().position(|known| known == constant);
                 return fixed(position.unwrap_or_default() as f64);
             }
-            Kind::Arithmetic(operator, left, right) if !is_text(left) && !is_text(right) => {
+            (Operation::Arithmetic(operator), [left, right]) => {
                 let (left, right) = (self.term(left), self.term(right));
                 let is_zero = |term: &Term| term.unknown.is_none() && term.offset == 0.0;
                 let is_one_fixed = left.unknown.is_none() || right.unknown.is_none();
@@ -148,38 +181,32 @@ impl Analysis<'_> {
             }
             _ => {}
         }
-        Term { unknown: Some(self.unknown(value)), offset: 0.0 }
+        Term { unknown: Some(value.clone()), offset: 0.0 }
     }
 
-    fn unknown(&self, value: &Expr) -> Unknown {
-        let is_never_negative = match &value.kind {
-            Kind::Method(Method::Length, ..) => true,
-            Kind::CallHost(slot, _) => (self.is_never_negative)(MemberId(slot.index)),
-            _ => false,
-        };
-        Unknown { spelling: syntax::spelling(&self.source[value.span.range()]), is_never_negative }
+    fn position_of(&self, unknown: &Meaning) -> Option<usize> {
+        self.unknowns.iter().position(|(known, _)| known == unknown)
     }
 
-    fn test(&mut self, unknown: Unknown, compare: Compare, threshold: f64) -> Formula {
-        let position = *self.positions.entry(unknown).or_insert(self.thresholds.len());
-        self.thresholds.resize(self.thresholds.len().max(position + 1), Vec::new());
-        self.thresholds[position].push(threshold);
+    fn test(&mut self, unknown: Meaning, compare: Compare, threshold: f64) -> Formula {
+        let position = self.position_of(&unknown).unwrap_or_else(|| {
+            self.unknowns.push((unknown, Vec::new()));
+            self.unknowns.len() - 1
+        });
+        self.unknowns[position].1.push(threshold);
         Formula::Test(position, compare, threshold)
     }
 
     fn always_holds(&self, formula: &Formula) -> bool {
-        let mut choices = vec![Vec::new(); self.thresholds.len()];
+        let mut choices = Vec::new();
         let mut combinations = 1_usize;
-        for (unknown, &position) in &self.positions {
-            let values = &mut choices[position];
-            for &threshold in &self.thresholds[position] {
-                values.extend([threshold.next_down(), threshold, threshold.next_up()]);
-            }
-            if unknown.is_never_negative {
-                values.retain(|value| *value > 0.0);
-                values.push(0.0);
-            }
+        for (unknown, thresholds) in &self.unknowns {
+            let [low, high] = bounds::range_of(unknown, self.bounds);
+            let around = |threshold: &f64| [threshold.next_down(), *threshold, threshold.next_up()];
+            let values: Vec<_> =
+                thresholds.iter().flat_map(around).map(|value| value.clamp(low, high)).collect();
             combinations = combinations.saturating_mul(values.len());
+            choices.push(values);
         }
         let holds_for = |mut combination: usize| {
             let mut values = Vec::new();
@@ -202,6 +229,9 @@ impl Formula {
             Self::Not(inner) => !inner.is_true(values),
             Self::And(parts) => parts.iter().all(|part| part.is_true(values)),
             Self::Or(parts) => parts.iter().any(|part| part.is_true(values)),
+            Self::Choose(parts) => {
+                parts[if parts[0].is_true(values) { 1 } else { 2 }].is_true(values)
+            }
             Self::Test(position, compare, threshold) => {
                 holds(values[*position], *compare, *threshold)
             }
@@ -214,6 +244,7 @@ impl Formula {
             Self::Fixed(truth) => return Some(*truth),
             Self::Not(inner) => return inner.settled().map(|truth| !truth),
             Self::Test(..) => return None,
+            Self::Choose(parts) => return parts[if parts[0].settled()? { 1 } else { 2 }].settled(),
             Self::And(parts) => (parts, false),
             Self::Or(parts) => (parts, true),
         };
@@ -226,22 +257,8 @@ impl Formula {
     }
 }
 
-/// An expression without the nodes that only change how its value is held.
-fn unwrapped(value: &Expr) -> &Expr {
-    match &value.kind {
-        Kind::Box(inner) | Kind::Unbox(inner) => unwrapped(inner),
-        _ => value,
-    }
-}
-
-/// Whether this is a constant other than a number, so that `+` would join text instead of adding.
-fn is_text(value: &Expr) -> bool {
-    matches!(&unwrapped(value).kind, Kind::Constant(constant) if !matches!(constant, Value::Number(_)))
-}
-
-fn difference(one: &Unknown, other: &Unknown) -> Unknown {
-    let spelling = format!("({}) - ({})", one.spelling, other.spelling);
-    Unknown { spelling, is_never_negative: false }
+fn difference(one: &Meaning, other: &Meaning) -> Meaning {
+    Meaning::new(Operation::Arithmetic(Arithmetic::Subtract), vec![one.clone(), other.clone()])
 }
 
 /// The comparison that means the same with its sides swapped.
