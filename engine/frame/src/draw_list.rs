@@ -65,6 +65,26 @@ impl DrawList {
             .chain(self.quads_at(0..self.order.len()).map(|it| it.source))
     }
 
+    /// A copy that draws only the items whose source passes a test.
+    pub fn keeping(&self, is_kept: impl Fn(Source) -> bool) -> Self {
+        let (mut triangles, mut order, mut batches) = (Vec::new(), Vec::new(), Vec::new());
+        for batch in &self.batches {
+            let items = if batch.geometry == Geometry::Triangles {
+                let (start, all) = (triangles.len(), &self.triangles[batch.items.clone()]);
+                triangles.extend(all.iter().filter(|triangle| is_kept(triangle.source)));
+                start..triangles.len()
+            } else {
+                let (start, all) = (order.len(), &self.order[batch.items.clone()]);
+                order.extend(all.iter().filter(|&&quad| is_kept(self.quads[quad as usize].source)));
+                start..order.len()
+            };
+            if !items.is_empty() {
+                batches.push(Batch { items, ..batch.clone() });
+            }
+        }
+        Self { triangles, order, batches, ..self.clone() }
+    }
+
     /// The lens that a stage is seen through.
     pub fn lens_of(&self, stage: Stage) -> Lens {
         match stage {

@@ -52,6 +52,11 @@ impl Blank {
         candidates.into_iter().find(|&colour| passes(colour, image, options)).map(Self::Tolerance)
     }
 
+    /// What to say after the name of its golden.
+    pub fn verdict(self) -> String {
+        format!("proves nothing, because {self}")
+    }
+
     /// The next step, apart from saying that it is meant.
     pub fn advice(self) -> &'static str {
         match self {

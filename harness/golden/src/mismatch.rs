@@ -152,7 +152,7 @@ impl fmt::Display for Cause {
                 write!(f, "does not match\nthe similarity is {found:.5}, and has to be {least}")
             }
             Self::Text(diff) => write!(f, "does not match\n{}", diff.trim_end()),
-            Self::Blank(blank) => write!(f, "proves nothing, because {blank}"),
+            Self::Blank(blank) => f.write_str(&blank.verdict()),
         }
     }
 }

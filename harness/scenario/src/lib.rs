@@ -8,6 +8,7 @@
 //! This crate is internal to Gullin. To run a game's scenarios, use `gullin-runner`.
 
 mod action;
+mod backdrop;
 mod costs;
 mod descriptor;
 mod files;

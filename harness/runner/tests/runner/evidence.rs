@@ -18,6 +18,8 @@ crate::tests![
     a_function_that_is_nearly_a_callback_gets_a_warning,
     a_blank_frame_is_refused_unless_the_step_means_it,
     a_tolerance_that_would_let_a_blank_frame_pass_is_refused,
+    a_tolerance_that_would_let_the_backdrop_pass_alone_is_refused,
+    a_condition_is_refused_through_helpers_and_the_bounds_of_maths,
     a_layer_on_a_projected_map_is_deleted_with_the_rest,
     a_sprite_that_leaves_no_mark_is_not_on_screen,
     costs_are_of_the_same_work_and_are_judged_by_the_frame,
@@ -121,6 +123,36 @@ fn a_condition_that_is_true_of_every_game_is_refused() {
     assert_passes(&fixture, " | let = { x = '$X' } | frames = 1 | expect = 'x == $X'");
 }
 
+fn a_condition_is_refused_through_helpers_and_the_bounds_of_maths() {
+    let fixture = Fixture::new();
+    let helpers = "fn same(a: number, b: number) -> bool { return a == b; }
+        fn near(a: number, b: number) -> bool { let gap = a - b; return abs(gap) >= 0; }
+        fn wrapped(a: number) -> bool { return same(a, a); }
+        fn either(a: number) -> bool { if a > 1 { return true; } return a <= 1; }
+        fn within(a: number, low: number, high: number) -> bool { return a >= low && a <= high; }
+        fn even(n: number) -> bool { if n <= 0 { return true; } return !even(n - 1); }";
+    fixture.write("helpers.decay", helpers);
+    let scenario = |condition: &str| format!("helpers = 'helpers.decay' | expect = '{condition}'");
+    for condition in [
+        "same($X, $X)",
+        "$X < 9 && wrapped($X)",
+        "near($X, 0)",
+        "either($X)",
+        "clamp($X, 0, 3) <= 3",
+        "within(clamp($X, 3, 0), 0, 3)",
+        "min($X, 2) < 3",
+        "max(abs($X), 1) + 1 >= 2",
+        "sin($X) <= 1",
+    ] {
+        assert_fails(&fixture, &[(&scenario(condition), "cannot fail")]);
+    }
+    for condition in
+        ["same($X, 0)", "within($X, $X, 3)", "clamp($X, 0, 3) < 3", "min($X, 2) > -1", "even($X)"]
+    {
+        assert_passes(&fixture, &scenario(condition));
+    }
+}
+
 fn an_expected_error_forgives_one_kind_of_error() {
     let fixture = Fixture::new();
     fixture.edit_scene("\"procedural:checkerboard\" } } }", "\"gone.png\" } } }");
@@ -174,6 +206,20 @@ fn a_tolerance_that_would_let_a_blank_frame_pass_is_refused() {
     );
     // The red square has 16 pixels.
     assert_passes(&fixture, " | golden = 'a'\ntolerance = { pixels = 15 }");
+}
+
+fn a_tolerance_that_would_let_the_backdrop_pass_alone_is_refused() {
+    let fixture = Fixture::new();
+    let whole_frame = r#""name": "Under", "transform_3d": { "scale": [4, 4, 1] },"#;
+    fixture.edit_scene(r#""name": "Under","#, whole_frame);
+    accept(&fixture, " | golden = 'a'");
+    // The red square has 16 pixels, on a chequered backdrop that no blank frame is near.
+    let wide = " | golden = 'a'\ntolerance = { pixels = 16 }";
+    assert_fails(&fixture, &[(wide, "if everything in front of its backdrop were gone")]);
+    assert_passes(&fixture, " | golden = 'a'\ntolerance = { pixels = 15 }");
+    assert_passes(&fixture, &format!("{wide}\nallow_blank = true"));
+    // A region that holds only backdrop is a fair check of the backdrop.
+    assert_passes(&fixture, " | golden = 'a'\ntolerance = { pixels = 2 }\nregion = [0, 0, 16, 5]");
 }
 
 fn a_layer_on_a_projected_map_is_deleted_with_the_rest() {

@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::StepTable;
 use crate::action::{Check, Judging};
+use crate::backdrop::backdrop_of;
 use crate::descriptor::{Descriptor, Role, keys};
 use crate::judge::Judge;
 use crate::read::{Reader, Spanned, is_set};
@@ -17,6 +18,8 @@ use crate::{Evidence, Golden, GoldenKind, Picture};
 pub(super) const NOTHING_DRAWN: &str = "nothing is drawn in this frame";
 pub(super) const CHECK_THE_CAMERA: &str =
     "a camera sees only what lies between `near` and `far` in front of it, along its -Z";
+
+const IF_IT_IS_MEANT: &str = "if it is meant, add `allow_blank = true` to the step";
 
 keys! {
     /// The label of the image that the frame matches.
@@ -29,7 +32,7 @@ keys! {
     mask: Vec<Spanned<[u32; 4]>>,
     /// Draws colliders, contacts and joints over the frame of a golden.
     physics: bool,
-    /// Says that the frame of a golden or a rule is meant to be of one colour.
+    /// Says that the frame of a golden or a rule is meant to be of one colour, or that a tolerance is meant to be very wide.
     allow_blank: bool,
 }
 
@@ -115,7 +118,11 @@ impl Check for MatchesImage {
             } else {
                 judge.picture().await?
             };
-            compare_picture(judge, &self.golden, &picture, &self.options).await;
+            if !is_refused_as_blank(judge, &self.golden, &picture, &self.options)
+                && !is_refused_as_backdrop(judge, &self.golden, &picture, &self.options).await?
+            {
+                compare_with_golden(judge, &self.golden, &picture, &self.options).await;
+            }
             Ok(())
         })
     }
@@ -125,30 +132,63 @@ impl Check for MatchesImage {
     }
 }
 
-/// Fails a picture that is blank, or that does not match its golden.
-pub(super) async fn compare_picture(
+/// Fails the check if a frame of one colour would pass for the picture, and says whether it did.
+pub(super) fn is_refused_as_blank(
+    judge: &mut Judge<'_, '_>,
+    golden: &Golden,
+    picture: &Picture,
+    options: &Options,
+) -> bool {
+    if options.allow_blank {
+        return false;
+    }
+    // Only a region, a mask or a wide tolerance can make the comparison see nothing but background.
+    let background = (*options != Options::default()).then(|| background_of(&picture.list));
+    let Some(blank) = Blank::of(&picture.image, options, background) else { return false };
+    let mut problem = judge.golden_problem(golden, &blank.verdict());
+    let mut advice = blank.advice();
+    if picture.list.batches.is_empty() {
+        problem = problem.note(NOTHING_DRAWN);
+        advice = CHECK_THE_CAMERA;
+    }
+    let evidence = Evidence::BlankImage { golden, picture, options, background };
+    judge.fail_with(problem, Some(format!("{advice}; {IF_IT_IS_MEANT}")), evidence);
+    true
+}
+
+/// Fails the check if its tolerance would let the picture's backdrop pass without what is in front of
+/// it, and says whether it did.
+async fn is_refused_as_backdrop(
+    judge: &mut Judge<'_, '_>,
+    golden: &Golden,
+    picture: &Picture,
+    options: &Options,
+) -> Result<bool, Problem> {
+    let mut strict = options.clone();
+    strict.tolerance = Tolerance::default();
+    if options.allow_blank || *options == strict {
+        return Ok(false);
+    }
+    let Some(list) = backdrop_of(&picture.list) else { return Ok(false) };
+    let backdrop = judge.host.render(&list, &judge.play.session().limits()).await?;
+    let passes = |options| {
+        compare(&picture.image, &backdrop, options).is_ok_and(|found| found.is_tolerated())
+    };
+    let is_refused = passes(options) && !passes(&strict);
+    if is_refused {
+        let verdict = "would still pass if everything in front of its backdrop were gone";
+        let help = format!("tighten the `tolerance`, or `mask` what varies; {IF_IT_IS_MEANT}");
+        judge.fail(judge.golden_problem(golden, verdict).help(help));
+    }
+    Ok(is_refused)
+}
+
+pub(super) async fn compare_with_golden(
     judge: &mut Judge<'_, '_>,
     golden: &Golden,
     picture: &Picture,
     options: &Options,
 ) {
-    // Only a region, a mask or a wide tolerance can make the comparison see nothing but background.
-    let background = (*options != Options::default()).then(|| background_of(&picture.list));
-    if !options.allow_blank
-        && let Some(blank) = Blank::of(&picture.image, options, background)
-    {
-        let mut problem = judge.golden_problem(golden, &format!("proves nothing, because {blank}"));
-        let mut advice = blank.advice();
-        if picture.list.batches.is_empty() {
-            problem = problem.note(NOTHING_DRAWN);
-            advice = CHECK_THE_CAMERA;
-        }
-        let help = format!("{advice}; if it is meant, add `allow_blank = true` to the step");
-        let evidence = Evidence::BlankImage { golden, picture, options, background };
-        judge.fail_with(problem, Some(help), evidence);
-        return;
-    }
-
     let evidence = Evidence::Image { golden, picture, options };
     let expected = judge.host.image_golden(golden).await;
     let problem = match expected.map(|expected| compare(&expected, &picture.image, options)) {

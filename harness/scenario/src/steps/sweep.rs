@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::StepTable;
-use super::golden::compare_picture;
+use super::golden::{compare_with_golden, is_refused_as_blank};
 use crate::action::{Check, Judging};
 use crate::descriptor::{Descriptor, Role, keys};
 use crate::judge::Judge;
@@ -143,8 +143,10 @@ async fn judge_sweep(sweep: &Sweep, judge: &mut Judge<'_, '_>) -> Result<(), Pro
         Some(problem) => judge.fail_with(problem, None, evidence),
         None => judge.pass_with(evidence),
     }
-    if let Some(golden) = &sweep.golden {
-        compare_picture(judge, golden, &marked, &Options::default()).await;
+    if let Some(golden) = &sweep.golden
+        && !is_refused_as_blank(judge, golden, &marked, &Options::default())
+    {
+        compare_with_golden(judge, golden, &marked, &Options::default()).await;
     }
     Ok(())
 }
