@@ -21,5 +21,5 @@ mod smoke_test;
 pub use check::{CheckSound, Checker, CompiledProject, check_project, remove_duplicates};
 pub use file_kind::FileKind;
 pub use manifest::manifest_text;
-pub use scene_format::{SceneFormat, rewrite_warnings};
+pub use scene_format::{Rewrite, SceneFormat};
 pub use smoke_test::SmokeTest;

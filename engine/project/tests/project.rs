@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use gullin_project::{
-    FileKind, SceneFormat, SmokeTest, check_project, manifest_text, rewrite_warnings,
-};
+use gullin_project::{FileKind, Rewrite, SceneFormat, SmokeTest, check_project, manifest_text};
 use gullin_world::{MemorySource, OpenScene, Problem, ProjectDocument, SceneDocument, SourceFile};
 
 const SCENE: &str = r#"{ "format_version": 10, "entities": [
@@ -73,8 +71,25 @@ fn old_current_and_canonical_scenes_are_told_apart() {
     assert_eq!(SceneFormat::of(&parse(r#"{ "format_version": 1 }"#)), SceneFormat::Old(1));
     assert_eq!(SceneFormat::of(&unsorted), SceneFormat::Current);
     assert_eq!(SceneFormat::of(&canonical), SceneFormat::Canonical);
-    assert!(rewrite_warnings(&unsorted)[0].message().contains("sorted by id"));
-    assert_eq!(rewrite_warnings(&canonical), []);
+}
+
+#[test]
+fn a_rewrite_sorts_entities_only_if_their_order_cannot_matter() {
+    let ids = |entities: &str, must_sort| {
+        let scene = parse(&format!(r#"{{ "format_version": 10, "entities": [{entities}] }}"#));
+        let Rewrite { text, warnings } = Rewrite::of(&scene, must_sort);
+        let rewritten = parse(&text);
+        assert_eq!(SceneFormat::of(&rewritten), SceneFormat::Canonical);
+        (rewritten.entities.iter().map(|entity| entity.id.clone()).collect(), warnings.len())
+    };
+    let sprite = r#""components": { "sindri.sprite": { "texture": "procedural:checkerboard" } }"#;
+    let two_sprites = format!(r#"{{ "id": "b", {sprite} }}, {{ "id": "a", {sprite} }}"#);
+    assert_eq!(ids(&two_sprites, false), ("ba".to_owned(), 1));
+    assert_eq!(ids(&two_sprites, true), ("ab".to_owned(), 1));
+    let one_sprite = format!(r#"{{ "id": "b", {sprite} }}, {{ "id": "a" }}"#);
+    assert_eq!(ids(&one_sprite, false), ("ab".to_owned(), 0));
+    let namesakes = r#"{ "id": "b", "name": "N" }, { "id": "a", "name": "N" }"#;
+    assert_eq!(ids(namesakes, false), ("ba".to_owned(), 1));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use gullin_world::{AssetId, EntityId, Problem, Problems, World, one_of};
 
 use crate::Status;
 use crate::console::{aside, problem};
-use crate::guard::Force;
+use crate::migrate::Saving;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -32,11 +32,11 @@ pub(crate) struct Arguments {
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    force: Force,
+    saving: Saving,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
-    let Arguments { scene: path, tileset, map, level, fill, output, force } = arguments;
+    let Arguments { scene: path, tileset, map, level, fill, output, saving } = arguments;
     let scene = disk::read_scene(path)?;
     let (mut world, _) = World::load(&scene, disk::assets_for(path)?)?;
     let (entity, _) = choose_map::<Tilemap>(&world, map.as_deref(), "sindri.tilemap")
@@ -58,7 +58,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     let saved = History::default()
         .apply(&mut world, &[Edit::Convert(convert)])
         .map_err(|refusal| refusal.or_at(|| scene.file().whole()).into())
-        .and_then(|_| crate::migrate::save(&world.to_document(), path, output.as_deref(), *force));
+        .and_then(|_| crate::migrate::save(&world.to_document(), path, output.as_deref(), *saving));
     if saved.is_ok() {
         aside(format_args!("{} {}", if is_new { "wrote" } else { "used" }, disk::display(&file)));
     } else if is_new {

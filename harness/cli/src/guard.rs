@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
 use gullin_golden::{Digest, write_atomically};
+use gullin_project::FileKind;
 use gullin_search::Find;
 use gullin_world::Problem;
 
@@ -115,11 +116,14 @@ impl<'a> Output<'a> {
             return Ok(());
         }
         let head = self.head().map_err(|error| self.cannot("read", &error))?;
+        let refusal = |cause: String| {
+            Problem::invalid(format!("{name} exists, and {cause}"))
+                .help("choose another name, or add `--force` to write there anyway")
+        };
         if matches!(self.kind, Kind::Picture(_))
             && let Some(user) = user_of_picture(&self.path)
         {
-            return Err(Problem::invalid(format!("{name} exists, and {user} uses it"))
-                .help("choose another name, or add `--force` to write there anyway"));
+            return Err(refusal(format!("{user} uses it")));
         }
         if head.is_empty() || self.is_own(&head) {
             return Ok(());
@@ -133,8 +137,7 @@ impl<'a> Output<'a> {
             Kind::Save => "is not a save".to_owned(),
             Kind::Document { .. } => "differs from what would be written".to_owned(),
         };
-        Err(Problem::invalid(format!("{name} exists, and {cause}"))
-            .help("choose another name, or add `--force` to write there anyway"))
+        Err(refusal(cause))
     }
 
     /// Whether a file that starts with these bytes is one that this kind of output may replace.
@@ -202,9 +205,10 @@ fn user_of_picture(picture: &Path) -> Option<String> {
     let picture = disk::absolute(picture);
     let quoted = format!("\"{}", picture.strip_prefix(root).ok()?.to_str()?.replace('\\', "/"));
     let user = assets.all().into_iter().find(|id| {
-        let name = id.as_str().trim_end_matches(".json");
-        [".scene", ".prefab", ".tileset"].iter().any(|ending| name.ends_with(ending))
-            && assets.text(id).is_ok_and(|file| file.text().contains(&quoted))
+        matches!(
+            FileKind::of(id.as_str()),
+            Some(FileKind::Scene | FileKind::Prefab | FileKind::TileSet)
+        ) && assets.text(id).is_ok_and(|file| file.text().contains(&quoted))
     })?;
     Some(assets.describe(&user))
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
-use gullin_project::{FileKind, SceneFormat, rewrite_warnings};
+use gullin_project::{FileKind, Rewrite, SceneFormat};
 use gullin_world::{FORMAT_VERSION, Problem, Problems, SceneDocument};
 
 use crate::Status;
@@ -23,13 +23,22 @@ pub(crate) struct Arguments {
     #[arg(long, conflicts_with = "output")]
     check: bool,
     #[command(flatten)]
+    saving: Saving,
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct Saving {
+    /// Sort the entities by id, even if their order could matter to the game.
+    #[arg(long)]
+    sort: bool,
+    #[command(flatten)]
     force: Force,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     let path = &arguments.scene;
     if !arguments.check {
-        return save(&disk::read_scene(path)?, path, arguments.output.as_deref(), arguments.force);
+        return save(&disk::read_scene(path)?, path, arguments.output.as_deref(), arguments.saving);
     }
     let mut files = if path.is_dir() {
         files_under(path)?
@@ -65,17 +74,18 @@ fn check(scene: &SceneDocument) -> Result<(), Problem> {
     Ok(())
 }
 
-/// Writes a scene in canonical form, to a file or to standard output. `source` is the file that it is made from.
+/// Writes a scene in the current format, to a file or to standard output. `source` is the file that it is made from.
 pub(crate) fn save(
     scene: &SceneDocument,
     source: &Path,
     output: Option<&Path>,
-    force: Force,
+    Saving { sort, force }: Saving,
 ) -> Result<Status, Problems> {
-    let (text, kind) = (scene.to_canonical(), guard::Kind::Document { made_from: Some(source) });
+    let Rewrite { text, warnings } = Rewrite::of(scene, sort);
+    let kind = guard::Kind::Document { made_from: Some(source) };
     let output =
         output.map(|path| Output::for_content(path, kind, force, text.as_bytes())).transpose()?;
-    for warning in rewrite_warnings(scene) {
+    for warning in warnings {
         aside(format_args!("{warning}\n"));
     }
     match output {

@@ -120,9 +120,37 @@ impl SceneDocument {
 
     /// The scene in canonical form. Parsing that and saving it again gives the same bytes.
     pub fn to_canonical(&self) -> String {
-        let header = &self.header;
         let mut entities: Vec<_> = self.entities.iter().collect();
         entities.sort_by_key(|entity| &entity.id);
+        self.text_of(entities)
+    }
+
+    /// The scene laid out as in canonical form, but with its entities in the order that they have.
+    pub fn to_text_in_list_order(&self) -> String {
+        self.text_of(self.entities.iter().collect())
+    }
+
+    /// The ids of two entities that sorting by id would swap, if their order could matter to the game.
+    pub fn pair_that_sorting_would_swap(&self) -> Option<[&str; 2]> {
+        let mut uses_of_name = std::collections::BTreeMap::<_, u32>::new();
+        for name in self.entities.iter().filter_map(|entity| entity.name.as_ref()) {
+            *uses_of_name.entry(name).or_default() += 1;
+        }
+        let has_place_in_order = |entity: &EntityDocument| {
+            // A scene has one of each of these.
+            let is_unique = |key: &String| key == "sindri.camera" || key == "sindri.environment";
+            entity.prefab.is_some()
+                || entity.parent.is_some()
+                || entity.name.as_ref().is_some_and(|name| uses_of_name[name] > 1)
+                || !entity.components.keys().all(is_unique)
+        };
+        let ordered = self.entities.iter().filter(|entity| has_place_in_order(entity));
+        let ids: Vec<_> = ordered.map(|entity| entity.id.as_str()).collect();
+        ids.array_windows().copied().find(|[first, second]| first > second)
+    }
+
+    fn text_of(&self, entities: Vec<&Arc<EntityDocument>>) -> String {
+        let header = &self.header;
         let metadata = [
             ("name", header.name.as_deref().map(Node::from)),
             ("editor", Node::unless_empty(&header.editor)),

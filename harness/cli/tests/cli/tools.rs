@@ -45,7 +45,7 @@ fn capture_still_draws_a_scene_with_a_missing_asset_but_does_not_succeed() {
 fn migrate_writes_the_same_canonical_text_to_the_terminal_or_in_place() {
     let project = Project::new();
     project.write("old.scene", format!("\u{feff}{}", OLD_SCENE.replace('\n', "\r\n")));
-    let printed = project.gullin("migrate old.scene").expect(0, &["now sorted by id"]).out;
+    let printed = project.gullin("migrate old.scene").expect(0, &[]).out;
     assert!(
         printed.starts_with("{\n  \"format_version\": 10,") && printed.contains("sindri.ui.image")
     );
