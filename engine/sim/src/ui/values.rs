@@ -80,6 +80,8 @@ pub fn settle_dropdowns(world: &mut World) {
             option.checked = *position == selected;
         }
         *position += 1;
-        _ = world.set_disabled(list, !open);
+        if world.is_disabled(list) == open {
+            _ = world.set_disabled(list, !open);
+        }
     });
 }
