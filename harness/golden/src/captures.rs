@@ -65,6 +65,8 @@ struct Headline {
     name: String,
     owner: String,
     status: Status,
+    #[serde(default)]
+    started: u64,
     warnings: Vec<String>,
     timeline: Option<serde::de::IgnoredAny>,
 }
@@ -283,9 +285,10 @@ fn read_in_brief(path: &Path) -> Result<Trial, CapturesError> {
             name,
             owner,
             status: Status::Passed,
+            started,
             warnings,
             timeline: None,
-        }) if warnings.is_empty() => Ok(Trial::new(&name, &owner, Vec::new())),
+        }) if warnings.is_empty() => Ok(Trial { started, ..Trial::new(&name, &owner, Vec::new()) }),
         _ => read_result(path),
     }
 }

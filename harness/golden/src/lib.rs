@@ -36,6 +36,8 @@ mod digest;
 #[cfg(feature = "store")]
 mod file;
 #[cfg(feature = "store")]
+mod latest_run;
+#[cfg(feature = "store")]
 mod mismatch;
 mod name;
 mod options;

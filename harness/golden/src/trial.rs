@@ -176,9 +176,7 @@ impl Trial {
             status: if failures.is_empty() { Status::Passed } else { Status::Failed },
             skipped: None,
             seconds: 0.0,
-            started: SystemTime::now()
-                .duration_since(UNIX_EPOCH)
-                .map_or(0, |time| time.as_millis() as u64),
+            started: milliseconds_now(),
             version: env!("CARGO_PKG_VERSION").to_owned(),
             adapter: None,
             inputs: BTreeMap::new(),
@@ -226,6 +224,10 @@ impl Trial {
             failure.pictures.all().map(str::to_owned).chain(proposed)
         })
     }
+}
+
+pub(crate) fn milliseconds_now() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as u64)
 }
 
 impl Failure {

@@ -198,3 +198,20 @@ fn the_report_works_by_keyboard_and_shows_names_as_text() {
         json!([false]),
     );
 }
+
+#[test]
+#[ignore = "needs Chromium and chromedriver, which `.ci/run` installs before it runs this"]
+fn the_report_of_a_filtered_run_sets_earlier_results_apart() {
+    let project = changed();
+    project.gullin("test").expect(1, &[]);
+    project.gullin("test scenarios/a.scenario.toml").expect(0, &[]);
+    let browser = Browser::open();
+    let report = project.path("captures/report.html");
+    browser.call("url", json!({ "url": format!("file://{}", report.display()) }));
+    browser.expect("texts('#tally span')", json!(["1 passed", "3 from earlier runs"]));
+    browser.expect("texts('#others li')", json!(["a", "b (failed)", "c (passed)", "d (failed)"]));
+    browser.expect(
+        "texts('article p.quiet').filter((it) => it.startsWith('From an earlier run')).length",
+        2,
+    );
+}

@@ -5,18 +5,24 @@
 /** @typedef {{golden: string, digest: string, standing: "open" | "blocked" | "accepted" | "rejected"}} Proposal */
 /** @typedef {{files: Record<string, string>, similarity: number | null, focus: [number, number] | null, filmstrip: {frame: number, file: string}[]}} Pictures */
 /** @typedef {{message: string, details: string, explanation: {reasons: Reason[]}, pictures: Pictures, proposal: Proposal | null}} Failure */
-/** @typedef {{name: string, owner: string, status: "failed" | "skipped" | "passed", skipped: string | null, adapter: string | null, failures: Failure[], warnings: string[], timeline?: Timeline}} Trial */
+/** @typedef {{name: string, owner: string, status: "failed" | "skipped" | "passed", started: number, skipped: string | null, adapter: string | null, failures: Failure[], warnings: string[], timeline?: Timeline}} Trial */
 /** @typedef {{element: HTMLElement, viewer: Viewer | null, decide: (accept: boolean) => void}} Card */
 
 /** @type {(id: string) => HTMLElement} */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {{trials: Trial[], images: Record<string, string>, token: string | null}} */
+/** @type {{trials: Trial[], latest_runs: Record<string, number>, images: Record<string, string>, token: string | null}} */
 const data = JSON.parse(byId("data").textContent ?? "");
 const filter = /** @type {HTMLInputElement} */ (byId("filter"));
 
 /** @type {(file: string) => string} */
 const sourceOf = (file) => `data:image/png;base64,${data.images[file]}`;
+
+/**
+ * Whether the latest run left this test out. Its files may have changed since it ran.
+ * @type {(trial: Trial) => boolean}
+ */
+const isEarlier = (trial) => trial.started < (data.latest_runs[trial.owner] ?? 0);
 
 /** @type {(number: number, noun: string) => string} */
 const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
@@ -68,7 +74,7 @@ function cardOf(trial, { message, details, explanation: { reasons }, pictures, p
   const stills = pictures.filmstrip.filter(({ file }) => file in data.images).map(({ frame, file }) =>
     make("figure", {}, make("img", { src: sourceOf(file), alt: `frame ${frame}` }), make("figcaption", {}, `frame ${frame}`)));
   const decision = proposal && decisionOn(trial, proposal);
-  const facts = [message, pictures.similarity !== null && `similarity ${pictures.similarity.toFixed(5)}`, trial.adapter];
+  const facts = [isEarlier(trial) && "From an earlier run", message, pictures.similarity !== null && `similarity ${pictures.similarity.toFixed(5)}`, trial.adapter];
   const parts = [
     make("div", { className: "row" }, make("h3", { className: "grow" }, trial.name), ...(decision?.nodes ?? [])),
     make("p", { className: "quiet" }, facts.filter(Boolean).join(" · ")),
@@ -100,18 +106,20 @@ function showFailures() {
 }
 
 function showTheRest() {
-  for (const status of ["failed", "skipped", "passed"]) {
-    const trials = data.trials.filter((it) => it.status === status && !it.timeline);
+  const headings = { failed: null, skipped: "Skipped", passed: "Passed", earlier: "From earlier runs, and not run this time" };
+  for (const [group, heading] of Object.entries(headings)) {
+    const trials = data.trials.filter((it) => (isEarlier(it) ? "earlier" : it.status) === group && !it.timeline);
     if (trials.length === 0) continue;
-    byId("tally").append(make("span", { className: status }, `${trials.length} ${status}`), " \u00a0");
-    if (status === "failed") continue;
-    const items = trials.map(({ name, skipped, warnings }) => {
+    const tally = group === "earlier" ? { className: "quiet", words: "from earlier runs" } : { className: group, words: group };
+    byId("tally").append(make("span", { className: tally.className }, `${trials.length} ${tally.words}`), " \u00a0");
+    if (heading === null) continue;
+    const items = trials.map(({ name, status, skipped, warnings }) => {
       const notes = warnings.length ? [make("details", {}, make("summary", {}, count(warnings.length, "warning")), make("pre", {}, warnings.join("\n\n")))] : [];
-      const item = make("li", {}, name, skipped ? `: ${skipped}` : "", ...notes);
+      const item = make("li", {}, name, group === "earlier" ? ` (${status})` : "", skipped ? `: ${skipped}` : "", ...notes);
       item.dataset.words = name.toLowerCase();
       return item;
     });
-    byId("others").append(make("section", {}, make("h2", {}, status === "passed" ? "Passed" : "Skipped"), make("ul", {}, ...items)));
+    byId("others").append(make("section", {}, make("h2", {}, heading), make("ul", {}, ...items)));
   }
 }
 

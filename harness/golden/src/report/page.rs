@@ -1,6 +1,6 @@
 //! The report: one page, which needs no other file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
@@ -13,6 +13,8 @@ const MOST_IMAGE_BYTES: usize = 100 << 20;
 #[derive(Serialize)]
 struct Data<'a> {
     trials: &'a [Trial],
+    /// When each owner's latest run began. A result from before that is shown apart.
+    latest_runs: BTreeMap<String, u64>,
     /// In base 64, by path.
     images: BTreeMap<&'a str, String>,
     token: Option<&'a str>,
@@ -23,11 +25,22 @@ struct Data<'a> {
 pub fn page(captures: &Captures, token: Option<&str>) -> String {
     let results =
         captures.own_results_in_brief().map(|result| result.unwrap_or_else(Trial::unreadable));
-    page_of(&results.map(|trial| (captures.clone(), trial)).collect::<Vec<_>>(), token)
+    let results: Vec<_> = results.map(|trial| (captures.clone(), trial)).collect();
+    let owners: BTreeSet<_> = results.iter().map(|(_, trial)| &trial.owner).collect();
+    let start = |owner: &String| Some((owner.clone(), captures.start_of_latest_run(owner)?));
+    render(&results, owners.into_iter().filter_map(start).collect(), token)
 }
 
 /// The report of these results, each with the folder that its images are in.
 pub fn page_of(results: &[(Captures, Trial)], token: Option<&str>) -> String {
+    render(results, BTreeMap::new(), token)
+}
+
+fn render(
+    results: &[(Captures, Trial)],
+    latest_runs: BTreeMap<String, u64>,
+    token: Option<&str>,
+) -> String {
     let without_files = |(_, trial): &(Captures, Trial)| Trial {
         inputs: BTreeMap::new(),
         goldens: BTreeMap::new(),
@@ -48,7 +61,7 @@ pub fn page_of(results: &[(Captures, Trial)], token: Option<&str>) -> String {
             images.insert(file, BASE64_STANDARD.encode(bytes));
         }
     }
-    let data = serde_json::to_string(&Data { trials: &trials, images, token });
+    let data = serde_json::to_string(&Data { trials: &trials, latest_runs, images, token });
     // Without a `<`, nothing from a user's file can end the element that holds it.
     let data = data.expect("a result has only text for keys").replace('<', "\\u003c");
     format!(

@@ -1,9 +1,11 @@
 use std::collections::BTreeSet;
+use std::env;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::Command;
+use std::sync::OnceLock;
 use std::time::Instant;
 
-use gullin_golden::{Standing, Trial};
+use gullin_golden::{Standing, Trial, WriteError};
 use gullin_render::Precision;
 use gullin_scenario::{JudgeOptions, Judgement, Play, Scenario, Viewer, judge};
 use gullin_world::{Problem, Problems};
@@ -26,6 +28,8 @@ pub struct Runner {
     pub(super) refreshes_records: bool,
     causes: Vec<String>,
     second_process_command: Option<Box<dyn Fn() -> Command + Send + Sync>>,
+    /// Whether the start of the run could be noted among the captures, once that has been tried.
+    run_begun: OnceLock<Result<(), Problem>>,
 }
 
 /// What happens when a golden is missing or does not match.
@@ -62,6 +66,7 @@ impl Runner {
             refreshes_records: false,
             causes: Vec::new(),
             second_process_command: None,
+            run_begun: OnceLock::new(),
         }
     }
 
@@ -103,7 +108,11 @@ impl Runner {
     /// panic, fails only that scenario.
     pub fn run(&self, file: &ScenarioFile) -> Outcome {
         let (captures, mut findings) = (self.suite.store().captures(), Findings::default());
-        let turn = captures.lock(file.name()).map_err(|error| Problem::invalid(error.to_string()));
+        let as_problem = |error: WriteError| Problem::invalid(error.to_string());
+        // Nextest starts a process for each scenario, and gives them all one id.
+        let begin = || captures.begin_run(OWNER, env::var("NEXTEST_RUN_ID").ok());
+        let begun = self.run_begun.get_or_init(|| begin().map_err(as_problem)).clone();
+        let turn = begun.and_then(|()| captures.lock(file.name()).map_err(as_problem));
         let started = Instant::now();
         let mut outcome = Outcome::new(Trial::new(file.name(), OWNER, Vec::new()));
         let result = match &turn {
