@@ -37,7 +37,7 @@ impl Limits {
         format!("if the game needs more, write `limits = {{ {key} = {value} }}` in the scenario")
     }
 
-    /// The same for [`frame_seconds`](Self::frame_seconds).
+    /// Tells a user how to raise [`frame_seconds`](Self::frame_seconds).
     pub fn how_to_raise_frame_seconds(&self) -> String {
         Self::how_to_raise("frame_seconds", (2.0 * self.frame_seconds).ceil().max(1.0))
     }

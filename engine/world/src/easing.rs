@@ -1,4 +1,4 @@
-/// How progress through a change is shaped. These are CSS's curves.
+/// The curve that shapes progress through a change. These are the curves of CSS.
 #[derive(
     Clone,
     Copy,
@@ -22,7 +22,7 @@ pub enum Easing {
 }
 
 impl Easing {
-    /// Each, with what scripts and scenes call it.
+    /// Every curve, with the name that scripts and scenes use for it.
     pub const NAMES: [(&str, Self); 5] = [
         ("linear", Self::Linear),
         ("ease", Self::Ease),
@@ -43,7 +43,8 @@ impl Easing {
         };
         let bezier =
             |a: f64, b: f64, t: f64| 3.0 * t * (1.0 - t) * (a * (1.0 - t) + b * t) + t * t * t;
-        // X only ever rises, so halving finds its parameter. A tween's value is kept in 32 bits.
+        // The curve's X only rises, so a binary search finds its parameter. It needs only the
+        // precision of a 32-bit float.
         let (mut parameter, mut step) = (0.5, 0.25);
         for _ in 0..32 {
             parameter += if bezier(x1, x2, parameter) < time { step } else { -step };

@@ -66,20 +66,20 @@ impl Problem {
         Self::new(ProblemKind::Warning, message)
     }
 
-    /// Says where.
+    /// Sets its place.
     #[must_use]
     pub fn at(mut self, place: Place) -> Self {
         self.0.place = Some(place);
         self
     }
 
-    /// Says where, unless it already does.
+    /// Sets its place, unless it already has one.
     #[must_use]
     pub fn or_at(self, place: impl FnOnce() -> Place) -> Self {
         if self.0.place.is_some() { self } else { self.at(place()) }
     }
 
-    /// Frees it to be given another place. A span that it had becomes a note.
+    /// Removes its place, so that it can be given another. A span that it had becomes a note.
     #[must_use]
     pub fn unplaced(mut self) -> Self {
         let place = self.0.place.take().filter(|place| place.span.is_some());
@@ -87,7 +87,7 @@ impl Problem {
         self
     }
 
-    /// Says in which file, when its text is not at hand.
+    /// Sets its file by name, for when the file's text is not at hand.
     #[must_use]
     pub fn in_file(self, name: &str) -> Self {
         self.at(SourceFile::new(name, "").whole())

@@ -12,7 +12,7 @@ use crate::components::ComponentType;
 use crate::prefab::Link;
 use crate::{FORMAT_VERSION, Transform};
 
-/// The schema of a kind of file. As reading one does, it points out any key that does nothing.
+/// The JSON Schema of a kind of file. It rejects unknown keys, which reading the file warns of.
 pub fn of<T: JsonSchema>(title: &str) -> Value {
     // The draft that editors know best.
     let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(tidy));
@@ -21,7 +21,7 @@ pub fn of<T: JsonSchema>(title: &str) -> Value {
     schema
 }
 
-/// That of a scene or a prefab, at the current format.
+/// The JSON Schema of a scene or a prefab, at the current format.
 pub fn scene() -> Value {
     of::<Scene>("Gullin scene or prefab")
 }

@@ -7,7 +7,7 @@ const VACANT: u32 = u32::MAX;
 /// At most one value for each entity, packed together, and found in constant time.
 #[derive(Clone, Debug, Serialize)]
 pub struct Store<T> {
-    /// By slot: a position in `items`, or `VACANT`.
+    /// For each slot, the position of its value in `items`, or `VACANT`.
     positions: Vec<u32>,
     items: Vec<(EntityId, T)>,
 }
@@ -95,21 +95,23 @@ impl<T> Store<T> {
         self.items.iter_mut().map(|(entity, item)| (*entity, item))
     }
 
-    /// Whether its items are few, and are in list order as they stand. Finding the one camera
-    /// should not take a walk past every sprite.
+    /// Whether a walk can go straight through `items`, because they are few and already in list
+    /// order. Finding the one camera should not take a walk past every sprite.
     #[inline]
     pub(crate) fn is_direct(&self, slots: &[u32], rank: impl Fn(EntityId) -> u32) -> bool {
         self.items.len() < slots.len() / 8
             && self.items.is_sorted_by_key(|(entity, _)| rank(*entity))
     }
 
-    /// What a walk in list order finds on one of its steps, given the slot that is there.
+    /// The item at one step of a walk in list order. `slot` is the slot at that step, which is used
+    /// unless the walk `is_direct`.
     #[inline]
     pub(crate) fn item_at(&self, is_direct: bool, at: usize, slot: u32) -> Option<&(EntityId, T)> {
         self.items.get(if is_direct { at } else { *self.positions.get(slot as usize)? as usize })
     }
 
-    /// Its values, given every slot in order and the place of each entity among those.
+    /// Its values in list order. `slots` is every slot in that order, and `rank` gives an entity's
+    /// position among them.
     #[inline]
     pub(crate) fn in_order<'a>(
         &'a self,

@@ -79,8 +79,8 @@ impl<T> Default for Shared<T> {
 }
 
 impl<T> Shared<T> {
-    /// What was made for this id from the same content, or else what `make` makes now.
-    /// `size` is the number of bytes that it takes.
+    /// Returns the cached value for this id and content, or else calls `make` and caches that.
+    /// `size` gives a value's size in bytes.
     pub(super) fn get_or_make<E>(
         &self,
         id: &AssetId,

@@ -10,7 +10,7 @@ const NEIGHBOURS: usize = 24;
 /// The assets that are directly in one folder.
 #[derive(Debug, Default)]
 pub(super) struct Folder {
-    /// Keyed by the id in small letters.
+    /// The ids, grouped by their lower-case spelling.
     ids: BTreeMap<String, Vec<AssetId>>,
 }
 
@@ -27,7 +27,7 @@ impl Folder {
         self.in_any_case(id.as_str()).contains(id)
     }
 
-    /// The ids that are this one but for their case.
+    /// The ids that equal this one when letter case is ignored.
     pub(super) fn in_any_case(&self, id: &str) -> &[AssetId] {
         self.ids.get(&id.to_lowercase()).map_or(&[], Vec::as_slice)
     }

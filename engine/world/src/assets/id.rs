@@ -42,7 +42,7 @@ impl AssetId {
         self.0.rfind('/').map_or("", |at| &self.0[..=at])
     }
 
-    /// Everything after that.
+    /// Everything after the last `/`.
     pub fn file_name(&self) -> &str {
         &self.0[self.folder().len()..]
     }

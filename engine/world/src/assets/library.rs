@@ -12,7 +12,8 @@ use crate::{AssetId, AssetSource, Limits, Problem, Profile};
 
 const CHECKERBOARD: &str = "procedural:checkerboard";
 
-/// One stray index in a migrated map makes a palette of very many names that no sheet has.
+/// The most missing sprites that are reported for one palette. One stray index in a migrated map
+/// can make very many.
 const MOST_MISSING_SPRITES: usize = 16;
 
 /// The assets that a world has loaded, each read and decoded once.
@@ -21,18 +22,18 @@ pub struct Assets {
     source: Arc<dyn AssetSource>,
     textures: Textures,
     pictures: BTreeMap<String, Arc<Picture>>,
-    /// None for one that could not be read.
+    /// The tile sets by id. One that could not be read is `None`.
     tile_sets: BTreeMap<String, Option<Arc<TileSet>>>,
     profiles: BTreeMap<String, Arc<Profile>>,
     normal_maps: BTreeMap<String, Option<TextureId>>,
     shaders: BTreeMap<String, Option<Arc<Shader>>>,
     fonts: BTreeMap<String, Option<Arc<Font>>>,
     font_folders: FontFolders,
-    /// Only a player decodes them.
+    /// The sound clips that have been checked to exist. Only a player decodes them.
     clips: BTreeMap<String, Option<AssetId>>,
 }
 
-/// What a texture reference comes to.
+/// A resolved texture reference: an image, and a rectangle of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Region {
@@ -69,7 +70,8 @@ impl Assets {
         }
     }
 
-    /// These, with everything to be read again. A texture keeps its id, for the flecks that show it.
+    /// A copy in which every asset will be read again. A texture keeps its id, because live flecks
+    /// still refer to it.
     pub(crate) fn forgotten(&self, source: Arc<dyn AssetSource>) -> Self {
         Self { textures: self.textures.outdated(), ..Self::new(source, Limits::default()) }
     }
@@ -84,7 +86,7 @@ impl Assets {
         self.clips.retain(|_, loaded| loaded.is_some());
     }
 
-    /// Where they come from.
+    /// The source that the assets are read from.
     pub fn source(&self) -> &Arc<dyn AssetSource> {
         &self.source
     }
@@ -117,7 +119,8 @@ impl Assets {
         Ok(self.profiles.entry(id.to_string()).or_insert(profile).warnings().to_vec())
     }
 
-    /// Resolves `texture` or `texture#sprite`. Whatever is wrong, there is something to draw.
+    /// Resolves `texture` or `texture#sprite`. If that fails, the problem is reported and a
+    /// placeholder is returned.
     pub(crate) fn region(&mut self, reference: &str, problems: &mut Vec<Problem>) -> Region {
         let (_, sprite) = split(reference);
         if sprite.is_some_and(|sprite| sprite.is_empty() || sprite.contains('#')) {
@@ -217,7 +220,8 @@ impl Assets {
         })
     }
 
-    /// The fonts beside it give it its bold and its italic, if they are of its family.
+    /// Loads a font. Its bold and italic faces come from the files of the same family in its
+    /// folder.
     pub(crate) fn font(&mut self, id: &str, problems: &mut Vec<Problem>) -> Option<Arc<Font>> {
         once(&mut self.fonts, id, problems, |id| self.font_folders.load(&*self.source, id))
     }

@@ -17,7 +17,8 @@ pub(crate) struct Picture {
     pub(crate) whole: TexelRect,
     pub(super) name: String,
     pub(super) sheet: Option<Sheet>,
-    /// Its image or sheet could not be read, which has been reported and explains any later fault.
+    /// Whether its image or sheet could not be read. That has been reported, so later faults in it
+    /// are not.
     pub(super) broken: bool,
 }
 
@@ -117,7 +118,8 @@ pub(super) fn read_sheet(
     found.map(|id| Sheet::parse(source.text(&id)?)).transpose()
 }
 
-/// One whose ending is in another case will do. Any other near miss is refused, so that it is not silently ignored.
+/// Finds a sheet whose file ending is in another letter case. Any other near miss is an error, so
+/// that it is not silently ignored.
 fn sheet_spelt_otherwise(
     image: &AssetId,
     names: &[AssetId; 2],

@@ -5,7 +5,8 @@ use gullin_frame::TexelRect;
 pub struct Borders {
     pub(super) by_sprite: Vec<(TexelRect, [f32; 4])>,
     pub(super) fallback: Option<[f32; 4]>,
-    /// Texels to each of the sheet's pixels, in case the image has been resized.
+    /// How many texels there are to each of the sheet's pixels. It is not 1 if the image has been
+    /// resized.
     pub texels_per_pixel: [f32; 2],
 }
 

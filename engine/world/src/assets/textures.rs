@@ -44,7 +44,8 @@ impl Textures {
         Self { all: vec![Arc::new(missing)], by_name: BTreeMap::new(), used: 0, limit }
     }
 
-    /// These, with each to be read again. A texture keeps its id, for the flecks that show it.
+    /// A copy in which every texture will be read again. A texture keeps its id, because live
+    /// flecks still refer to it.
     pub(super) fn outdated(&self) -> Self {
         let mut textures = Self { used: 0, ..self.clone() };
         for slot in textures.by_name.values_mut() {

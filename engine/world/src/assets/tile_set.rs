@@ -6,11 +6,11 @@ use super::Assets;
 use crate::document::TileSetDocument;
 use crate::{AssetId, AssetSource, Limits, Problem, Region, SourceFile};
 
-/// A tile set with its pictures found.
+/// A tile set with its texture references resolved.
 #[derive(Debug, Default)]
 pub(crate) struct TileSet {
     pub(crate) palette: Arc<Palette>,
-    /// By [`Visual::image`](gullin_grid::Visual::image).
+    /// The pictures, indexed by [`Visual::image`](gullin_grid::Visual::image).
     pub(crate) images: Vec<Region>,
 }
 

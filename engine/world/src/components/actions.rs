@@ -83,7 +83,7 @@ impl Binding {
         })
     }
 
-    /// In the order that its text has them.
+    /// The names of its sources, in the order that they are written.
     pub fn sources(&self) -> Vec<&str> {
         match self {
             Self::Source(source) => vec![source],

@@ -21,7 +21,7 @@ pub struct SpriteAnimation {
     /// Its clips, with their frames found in the sheet.
     #[field(derived)]
     bound: Arc<[BoundClip]>,
-    /// The position among those of the one that plays.
+    /// The position in `bound` of the clip that plays.
     #[field(derived)]
     playing_index: Option<usize>,
 }
@@ -57,7 +57,7 @@ pub struct BoundClip {
 }
 
 impl SpriteAnimation {
-    /// The name asked for, whether or not a clip has it.
+    /// The name of the clip that was asked for, whether or not such a clip exists.
     pub fn playing_name(&self) -> Option<&Arc<str>> {
         self.playing.as_ref()
     }
@@ -74,7 +74,7 @@ impl SpriteAnimation {
         self.playing = name;
     }
 
-    /// The problem with asking for a clip that is not there, if that is what has been done.
+    /// Returns a problem if the clip that was asked for does not exist.
     pub fn unknown_clip(&self) -> Option<Problem> {
         let name = self.playing.as_ref().filter(|_| self.playing_index.is_none())?;
         let all = || {

@@ -27,7 +27,7 @@ pub enum Appearance {
 }
 
 impl Appearance {
-    /// The one that an item of a draw list belongs to.
+    /// The appearance that an item of a draw list belongs to.
     pub fn of(part: Part) -> Self {
         match part {
             Part::Sprite => Self::Sprite,

@@ -9,20 +9,21 @@ use crate::fields::{AssetKind, BrokenRule, Described, Meaning, Step};
 use crate::json::Path;
 use crate::{AssetId, Assets, Borders, EntityId, Problem, Region};
 
-/// What a component checks its values with and resolves its references through.
+/// The context in which a loaded component checks its values and resolves its references.
 pub struct Binder<'a> {
     pub(super) key: &'static str,
-    /// The name after its `#`, if it has one.
+    /// The name after the `#` in the component's key. It is empty for an unnamed component.
     pub(super) part: &'a str,
     pub(super) entity: EntityId,
     /// The entity's components that come earlier in the registry.
     pub(super) siblings: &'a Components,
     pub(super) assets: &'a mut Assets,
-    /// Each with the field it is about.
+    /// The problems found so far, each with the path of its field.
     pub(super) problems: &'a mut Vec<(Path, Problem)>,
-    /// Cleared by a bad value, which leaves the component saved but never drawn or run.
+    /// A bad value sets this to false. The component is then still saved, but is never drawn or
+    /// run.
     pub(super) usable: bool,
-    /// Set once it has looked anything up.
+    /// Whether the component has looked up any asset.
     pub(super) names_assets: bool,
 }
 
@@ -137,7 +138,7 @@ impl<'a> Binder<'a> {
         self.asset(&["texture"], |assets, problems| assets.picture(reference, problems))
     }
 
-    /// Runs a look-up, and puts what goes wrong down to `field`.
+    /// Looks an asset up, and reports any problems with it against `field`.
     pub(super) fn asset<T>(
         &mut self,
         field: &[&str],

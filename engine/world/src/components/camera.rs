@@ -70,7 +70,8 @@ impl Camera {
             (_, Fit::Height) => size.y / f64::from(self.vertical_size),
             (_, Fit::Shorter) => size.min_element() / f64::from(self.vertical_size),
         };
-        // A size such as 3.6 is a hair too large in 32 bits, and must not lose a whole step by it.
+        // A size such as 3.6 is slightly too large in 32 bits, and rounding down must not lose a
+        // whole step because of that.
         snap.map(|it| f64::from(it.texels_per_unit))
             .map_or(scale, |texels| (scale / texels + 1e-4).floor().max(1.0) * texels)
     }

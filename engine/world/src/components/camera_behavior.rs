@@ -92,12 +92,12 @@ pub struct Shake {
 }
 
 impl Follow {
-    /// What it goes after, if that was found.
+    /// The entity that the camera follows, if it was found.
     pub fn target(&self) -> Option<EntityId> {
         self.target.entity
     }
 
-    /// Goes after another entity, which has this id in its scene, if it has one.
+    /// Follows another entity. `id` is that entity's scene id, if it has one.
     pub fn set_target(&mut self, entity: EntityId, id: Option<Arc<str>>) {
         self.target = Reference { id: id.unwrap_or_default(), entity: Some(entity) };
         self.look_ahead.iter_mut().for_each(|it| it.previous_x = None);

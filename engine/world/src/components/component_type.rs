@@ -48,7 +48,7 @@ pub struct ComponentType {
 
 type WriteResult = Result<(), WriteRefusal>;
 
-/// Each is described when it is first asked for.
+/// The shape of each type of component, which is worked out when it is first asked for.
 static SHAPES: [OnceLock<Shape>; Components::TYPES.len()] =
     [const { OnceLock::new() }; Components::TYPES.len()];
 

@@ -132,7 +132,7 @@ struct Clouds {
     wind: Option<[f32; 2]>,
 }
 
-/// An effect that is not drawn, so only whether it is wanted matters.
+/// The settings of an effect that Gullin does not draw. Only whether it is enabled is read.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 struct Effect {

@@ -17,12 +17,12 @@ pub(super) type Complaints = Vec<(Path, Problem)>;
 /// What loading one payload found.
 #[derive(Default)]
 pub(crate) struct Loaded {
-    /// Its shape is wrong, so the scene does not open.
+    /// Set if the payload has the wrong shape, in which case the scene does not open.
     pub(crate) fault: Option<Fault>,
     pub(crate) problems: Complaints,
 }
 
-/// The component in a payload, and the paths of the fields that it does not have.
+/// Decodes a payload. Also returns the paths of any fields that the component does not have.
 pub(super) fn decode<T: Component>(payload: &Value) -> Result<(T, Vec<Path>), Fault> {
     let Value::Object(fields) = payload else { return Err(Fault::new(&[], "expected an object")) };
     if let Some(missing) = T::REQUIRED.iter().find(|key| !fields.contains_key(**key)) {
@@ -70,7 +70,8 @@ pub(super) fn reload<T: Component>(
     let mut problems = Vec::new();
     let mut binder = Binder::new(T::KEY, (entity, part), all, assets, &mut problems);
     component.rebind(&mut binder);
-    // One that names no asset is as it was, and may only have complained of finding itself.
+    // A component that names no asset cannot have changed, so any problem from binding it again is
+    // ignored.
     if !binder.names_assets {
         return Vec::new();
     }

@@ -19,7 +19,7 @@ pub struct Mesh {
     pub layer: i32,
     /// Its triangles, if `primitive` is `surface`.
     surface: Option<Arc<Surface>>,
-    /// What its texture reference comes to.
+    /// The image and rectangle that `texture` resolves to.
     #[field(derived)]
     region: Region,
 }
@@ -55,7 +55,7 @@ impl Mesh {
         self.surface.as_deref().filter(|_| self.primitive == Primitive::Surface)
     }
 
-    /// What its texture reference comes to.
+    /// The image and rectangle that its texture reference resolves to.
     pub fn region(&self) -> &Region {
         &self.region
     }

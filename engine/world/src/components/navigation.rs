@@ -13,7 +13,7 @@ pub struct Navigation {
     /// The most levels that a step may rise or fall. A walker has limits of its own.
     #[field(default = 1.0, min = 0, live)]
     pub max_step: f32,
-    /// What is worked out from its other fields.
+    /// The walls, resolved against the grid.
     #[field(derived)]
     bound: Arc<Walls>,
 }
@@ -35,7 +35,7 @@ pub struct OneWay {
     /// The edges, each with the way that it can be crossed.
     #[field(required)]
     edges: Arc<[Passage]>,
-    /// What is worked out from its other fields.
+    /// The edges, resolved against the grid.
     #[field(derived)]
     bound: Arc<Walls>,
 }
@@ -79,7 +79,7 @@ impl Checked for OneWay {
     }
 }
 
-/// The walls that the entity has so far, and the steps that each item of a list stops.
+/// Adds the steps that each item of a list blocks to the walls that the entity already has.
 fn close<const N: usize>(
     binder: &mut Binder<'_>,
     field: &str,

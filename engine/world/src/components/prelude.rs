@@ -7,7 +7,8 @@ pub(super) use super::binder::Binder;
 pub(super) use super::traits::{Checked, Declared};
 pub(super) use crate::fields::BrokenRule;
 
-/// A broken rule unless `holds`. `field` is a dotted path, and `must` completes "it must ...".
+/// Returns a broken rule unless `holds` is true. `field` is a dotted path, and `must` completes "it
+/// must ...".
 #[inline]
 pub(super) fn rule(holds: bool, field: &str, must: &'static str) -> Option<BrokenRule> {
     (!holds).then(|| BrokenRule::new(field, must))

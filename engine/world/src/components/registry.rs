@@ -86,7 +86,7 @@ macro_rules! registry {
     };
 }
 
-/// In each of these, `part` is empty for the unnamed component.
+/// In each of these methods, `part` is empty for the unnamed component.
 impl Components {
     pub(super) fn insert<T: Component>(&mut self, entity: EntityId, part: &str, component: T) {
         if part.is_empty() {

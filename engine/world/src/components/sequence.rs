@@ -95,7 +95,7 @@ pub struct CueSound {
 }
 
 impl Sequences {
-    /// The one with this name.
+    /// The sequence with this name.
     pub fn named(&self, name: &str) -> Result<&Sequence, Problem> {
         self.sequences.get(name).ok_or_else(|| {
             Problem::invalid(format!("there is no sequence `{name}`"))
@@ -105,7 +105,7 @@ impl Sequences {
 }
 
 impl Track {
-    /// Its number at a time, if it has any keys.
+    /// The track's value at a time, if it has any keys.
     pub fn value_at(&self, time: f32) -> Option<f32> {
         let next = self.keys.partition_point(|key| key.time <= time);
         let (Some(from), Some(to)) = (self.keys[..next].last(), self.keys.get(next)) else {

@@ -56,7 +56,7 @@ pub struct Sprite {
     /// How far it bends in the wind.
     #[field(unsupported)]
     sway: f32,
-    /// What its texture reference comes to.
+    /// The image and rectangle that `texture` resolves to.
     #[field(derived)]
     region: Region,
     /// Its normal map, if it has one that could be read.
@@ -105,7 +105,7 @@ impl Sprite {
         &self.texture
     }
 
-    /// What that reference comes to.
+    /// The image and rectangle that its texture reference resolves to.
     #[inline]
     pub fn region(&self) -> &Region {
         &self.region

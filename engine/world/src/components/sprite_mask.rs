@@ -12,13 +12,13 @@ pub struct SpriteMask {
     /// The name that sprites give as their `mask_name`.
     #[field(live)]
     pub name: Arc<str>,
-    /// What its texture reference comes to.
+    /// The image and rectangle that `texture` resolves to.
     #[field(derived)]
     region: Region,
 }
 
 impl SpriteMask {
-    /// What its texture reference comes to.
+    /// The image and rectangle that its texture reference resolves to.
     pub fn region(&self) -> &Region {
         &self.region
     }

@@ -142,17 +142,18 @@ impl<const SCREEN: bool> TextOn<SCREEN> {
         if self.rich { Words::rich(&text) } else { Words::plain(&text) }.in_case(self.case)
     }
 
-    /// Whether it has the same layout as another. If nothing has changed, telling takes no memory.
+    /// Whether it would be laid out exactly as another text is. It does not allocate if nothing has
+    /// changed.
     pub fn is_set_as(&self, other: &Self) -> bool {
         let has_same_sources = (&self.text, &self.values, self.rich, self.case)
             == (&other.text, &other.values, other.rich, other.case);
-        // A value can change by less than its slot shows.
+        // A slot's value can change without changing the digits that are shown.
         self.font().map(Arc::as_ptr) == other.font().map(Arc::as_ptr)
             && self.style() == other.style()
             && (has_same_sources || self.words() == other.words())
     }
 
-    /// How that is set.
+    /// The font, size, wrapping and alignment that its words are laid out with.
     pub fn style(&self) -> Style {
         let align = match (self.line_align, self.anchor.direction().x) {
             (LineAlign::Left, _) | (LineAlign::Follow, ..0.0) => Align::Left,

@@ -30,7 +30,7 @@ pub struct TileGrid {
     /// The height of a box in a solid grid. The default is a cell's width.
     #[field(above = 0)]
     cell_height: Option<f32>,
-    /// What is worked out from its other fields.
+    /// The grid's cells and their positions, worked out from the other fields.
     #[field(derived)]
     bound: (Bounds, Lattice),
 }
@@ -47,7 +47,7 @@ impl TileGrid {
         self.bound.0
     }
 
-    /// Where they are, in its entity's space.
+    /// The positions of its cells, in its entity's space.
     #[inline]
     pub fn lattice(&self) -> &Lattice {
         &self.bound.1

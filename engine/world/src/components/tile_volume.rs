@@ -27,15 +27,16 @@ pub struct TileVolume {
     pub layer: i32,
     /// Seeds the choice among each tile's looks.
     variant_seed: u64,
-    /// What is worked out from its other fields.
+    /// The tile set that `tileset` names.
     #[field(derived)]
     bound: Arc<TileSet>,
 }
 
-/// It is read as the file's list, and written, for hashing and observing, as a line a column.
+/// A volume's blocks. They are read from the file's list. For hashing and observing, they are
+/// written as one line for each column.
 #[derive(Clone, Debug, Default)]
 struct Cells {
-    /// Only until it is bound.
+    /// The list from the file. It is emptied when the component is bound.
     written: Vec<Written>,
     volume: Arc<Volume>,
     changed: bool,
@@ -99,7 +100,7 @@ impl TileVolume {
         }
     }
 
-    /// What is wrong with pinning a tile's look by this name.
+    /// Returns a problem if a tile has no look with this name.
     pub(crate) fn unknown_look(palette: &Palette, tile: TileId, name: &str) -> Option<Problem> {
         let looks = &palette.tile(tile).looks;
         palette.pinned(tile, name).is_none().then(|| {
@@ -131,7 +132,8 @@ impl TileVolume {
         filled.map_err(|(key, problem)| binder.refuse(&["cells", &place(), key], problem)).is_ok()
     }
 
-    /// The blocks that are still there keep their place in the list, and their unknown fields.
+    /// The list of blocks to save. Those that are still there keep their place in the original
+    /// list, and their unknown fields.
     fn saved_cells(&self, original: Option<&Value>) -> Vec<Value> {
         let volume = self.volume();
         let fill = |mut record: Value, content: &Content| {

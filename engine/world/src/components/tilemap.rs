@@ -44,7 +44,7 @@ pub struct Tilemap {
     /// An image of its surface's normals, for 2D lights, or empty for none.
     #[field(asset = Texture)]
     normal_map: Arc<str>,
-    /// What is worked out from its other fields.
+    /// The picture and the geometry that are worked out from the other fields.
     #[field(derived)]
     pub(super) bound: Bound,
 }

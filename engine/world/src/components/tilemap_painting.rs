@@ -89,7 +89,8 @@ impl Tilemap {
         })
     }
 
-    /// Past the map's edge there is more of the same.
+    /// Chooses a cell's sprite from its neighbours. Cells past the map's edge count as the same
+    /// terrain.
     fn redraw(&mut self, cell: Cell, terrain: &SheetTerrain) {
         let is_same = |by| {
             let other = cell.offset(by);
@@ -106,7 +107,8 @@ impl Tilemap {
         terrain.sprites.iter().position(|sprite| sprite == shown)
     }
 
-    /// A sprite that the palette lacks is added to its end, so that no index changes.
+    /// Puts a sprite in a cell. A sprite that the palette lacks is added to its end, so that no
+    /// index changes.
     fn show(&mut self, cell: Cell, sprite: &String) {
         let current =
             self.tile(cell).map(|it| it as usize).filter(|&it| self.palette[it] == *sprite);

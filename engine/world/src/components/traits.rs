@@ -65,8 +65,8 @@ pub trait Checked: Declared {
         self.bind(binder);
     }
 
-    /// Writes only what has changed since loading into the original payload. That keeps the payload's
-    /// unknown fields, its spelling of numbers, and its silence about defaults.
+    /// The payload to save: the original one, with what has changed since loading written into it.
+    /// That keeps its unknown fields and its spelling of numbers, and leaves defaults unwritten.
     fn save(&self, original: &Value) -> Option<Value> {
         let mut payload = original.clone();
         patch(&mut payload, &to_json(&json::decode::<Self>(original).ok()?), to_json(self));

@@ -31,7 +31,7 @@ pub struct UiImage {
     /// When it is sliced, the length in overlay units of one pixel of a border.
     #[field(default = 2.0 / 720.0)]
     border_scale: f32,
-    /// What its texture reference comes to.
+    /// The image and rectangle that `texture` resolves to.
     #[field(derived)]
     region: Region,
     /// The borders of its image, if it is sliced.
@@ -82,7 +82,7 @@ impl UiImage {
         &self.texture
     }
 
-    /// What that reference comes to.
+    /// The image and rectangle that its texture reference resolves to.
     pub fn region(&self) -> &Region {
         &self.region
     }

@@ -150,7 +150,7 @@ pub enum TrackSize {
 }
 
 impl AlignSelf {
-    /// What it comes to in a parent with this alignment.
+    /// The element's alignment, given that of its parent.
     pub fn or(self, parent: Align) -> Align {
         match self {
             Self::Auto => parent,

@@ -3,7 +3,7 @@
 use super::ComponentType;
 use crate::{Problem, ProblemKind, did_you_mean};
 
-/// The rest of the format, each after `sindri.`.
+/// The components of the format that Gullin does not have, each without its `sindri.` prefix.
 const NOT_SUPPORTED: &[&str] = &[
     "camera.orbit",
     "floating_origin",

@@ -42,7 +42,7 @@ impl Walker {
         self.grid.entity
     }
 
-    /// Its limits.
+    /// How far it can climb and drop, and how much room it needs.
     pub fn gait(&self) -> Gait {
         Gait { climb: self.climb.into(), drop: self.drop.into(), clearance: self.clearance.into() }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::prelude::*;
 
-/// Declares widgets, each with the label and the switch that all have.
+/// Declares widget components. Each gets the `label` and `disabled` fields that all widgets have.
 macro_rules! widgets {
     ($($(#[$doc:meta])* $name:ident as $key:literal { $($fields:tt)* })*) => {$(
         $(#[$doc])*

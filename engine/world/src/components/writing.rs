@@ -5,7 +5,7 @@ use super::{Component, Components};
 use crate::fields::{BrokenRule, Described, Step};
 use crate::{Assets, EntityId, Problem, ProblemKind};
 
-/// A number, and the way to its place from a component.
+/// A number to write, and the steps that lead from a component to its place.
 #[derive(Clone, Copy)]
 pub(crate) struct NumberWrite<'a> {
     pub(crate) steps: &'a [Step],
@@ -17,7 +17,7 @@ pub(crate) enum WriteRefusal {
     NoComponent,
     NoNumber,
     Breaks(BrokenRule),
-    /// Binding the component with its new number found this.
+    /// With the new number, the component has this problem.
     Unusable(Problem),
 }
 
@@ -58,7 +58,8 @@ pub(super) fn write_and_rebind<T: Component>(
     if let Some(write) = write {
         write.apply(&mut changed)?;
     }
-    // As when it was loaded, it must not find itself among its entity's components.
+    // The component is taken out while it is bound, because at load it is not yet among its
+    // entity's components either.
     let original = all.remove::<T>(entity, part).ok_or(WriteRefusal::NoComponent)?;
     let mut problems = Vec::new();
     let mut binder = Binder::new(T::KEY, (entity, part), all, assets, &mut problems);

@@ -59,7 +59,7 @@ impl EntityDocument {
         entity.check().map(|()| entity)
     }
 
-    /// The rules that its fields' types do not keep.
+    /// Checks what the types of its fields cannot, such as that the id is not blank.
     pub(super) fn check(&self) -> Result<(), Fault> {
         if self.id.trim().is_empty() {
             return Err(Fault::new(&["id"], "an id cannot be blank"));
@@ -79,7 +79,7 @@ impl EntityDocument {
         require_finite(take(fields, "transform_3d")?)
     }
 
-    /// How many values a copy of it holds.
+    /// Roughly how many JSON values a copy of it holds.
     pub(crate) fn weight(&self) -> usize {
         let text = self.id.len() + self.name.as_ref().map_or(0, String::len);
         let objects = [&*self.components, &self.editor, &self.unknown, &self.unknown_in_transform];

@@ -10,7 +10,8 @@ use crate::{Place, Problem, SourceFile, did_you_mean};
 #[derive(Debug)]
 pub(crate) struct Origin {
     pub(crate) file: SourceFile,
-    /// By id, because migrations and edits move entities about. Built at the first problem.
+    /// The span of each entity, by id, because migrations and edits change positions. It is built
+    /// when the first problem needs it.
     entities: OnceLock<BTreeMap<String, Range<usize>>>,
 }
 
@@ -42,7 +43,7 @@ impl Origin {
         paths.iter().filter_map(warn).collect()
     }
 
-    /// A value inside an entity, or the entity's id if the text has no such value.
+    /// The place of a value inside an entity, or of the entity's id if the text has no such value.
     pub(crate) fn in_entity(&self, id: &str, path: &[impl AsRef<str>]) -> Place {
         let text = self.file.text();
         let entities = self.entities.get_or_init(|| {

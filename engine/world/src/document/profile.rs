@@ -24,7 +24,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// Reads one.
+    /// Reads a profile.
     pub fn parse(file: SourceFile) -> Result<Self, Problem> {
         let mut value = json::parse(&file)?;
         let origin = Origin::new(file);
@@ -44,7 +44,7 @@ impl Profile {
         })
     }
 
-    /// Its keys that do nothing.
+    /// A warning for each key that the format does not have.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
     }

@@ -70,7 +70,7 @@ impl SceneDocument {
         self.header.origin.file.name().rsplit(['/', '\\']).next().unwrap_or_default()
     }
 
-    /// Scenes' file names once ended in `.json`, and either spelling finds either file.
+    /// Whether two file names are of the same scene. A name may be written with or without `.json`.
     pub fn names_agree(a: &str, b: &str) -> bool {
         a.trim_end_matches(".json") == b.trim_end_matches(".json")
     }
@@ -83,7 +83,8 @@ impl SceneDocument {
             Some((entities, fields)) => (entities, fields, None),
             None => read_through_a_tree(&origin, is_prefab)?,
         };
-        // Each of these is format 1 too, and migrating one would ruin it.
+        // These other kinds of file also have `"format_version": 1`, and migrating one as a scene
+        // would ruin it.
         let others = [
             ("grid", "sheet"),
             ("sprites", "sheet"),
@@ -219,7 +220,8 @@ impl SceneDocument {
     }
 }
 
-/// The entities, the other fields, and what migration has to say.
+/// Reads a file through a JSON tree, migrating it if need be. Returns its entities, its other
+/// fields, and the migration's notes.
 fn read_through_a_tree(
     origin: &Origin,
     is_prefab: bool,

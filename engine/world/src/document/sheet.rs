@@ -20,7 +20,7 @@ pub struct Sheet {
     sprites: BTreeMap<String, [f64; 4]>,
     anchor: [f32; 2],
     tile_overhang_ratio: f32,
-    /// In pixels of an image of this size.
+    /// The nine-slice borders by sprite name, in pixels of the sheet's `size`.
     pub(crate) borders: BTreeMap<String, [f64; 4]>,
     pub(crate) size: Option<[f64; 2]>,
     pub(crate) terrains: BTreeMap<String, SheetTerrain>,
@@ -111,7 +111,7 @@ impl Sheet {
         self.tile_overhang_ratio
     }
 
-    /// The keys in it that do nothing.
+    /// A warning for each key that the format does not have.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
     }

@@ -98,7 +98,8 @@ struct Entity<'a> {
     editor: Option<Strict>,
 }
 
-/// In 64 bits, so that a number is rounded as it would be on its way through a tree.
+/// A transform in 64-bit floats, so that its numbers are rounded exactly as the tree reader rounds
+/// them.
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Pose {
@@ -120,7 +121,8 @@ impl Default for Pose {
 }
 
 impl<'a> Entity<'a> {
-    /// Entities whose components are written alike share them.
+    /// Converts to a document. Entities whose components have the same text share one parsed copy,
+    /// which `known` keeps.
     fn into_document(self, known: &mut Lookup<&'a str, Arc<Object>>) -> Option<EntityDocument> {
         let object = |Strict(value)| if let Value::Object(it) = value { Some(it) } else { None };
         let components = match known.entry(self.components.map_or("{}", RawValue::get)) {
@@ -180,7 +182,7 @@ mod tests {
     use super::*;
     use crate::SourceFile;
 
-    /// Right, wrong, and repeated.
+    /// Fields to build test entities from: valid ones, invalid ones, and repeats.
     const FIELDS: &[&str] = &[
         r#""name": "A""#,
         r#""name": null"#,

@@ -12,7 +12,8 @@ use crate::prefab::Flat;
 use crate::world::Finding;
 use crate::{EntityId, Problem, ProblemKind, World};
 
-/// Entities and tiles go by name, because undoing a removal gives an entity a new handle.
+/// One undoable change. It refers to entities and tiles by name, because undoing a removal gives an
+/// entity a new handle.
 #[derive(Clone, Debug)]
 pub(super) enum Change {
     Blocks {
@@ -24,7 +25,8 @@ pub(super) enum Change {
         path: Path,
         value: Option<Value>,
     },
-    /// In list order, each with the id of the entity that it goes before.
+    /// Inserts entities. They are in list order, each with the id of the entity that it goes
+    /// before.
     Insert(Vec<(Flat, Option<String>)>),
     Remove(String),
 }
@@ -32,13 +34,13 @@ pub(super) enum Change {
 /// A block's tile and pinned look.
 pub(super) type Named = (Box<str>, Option<Arc<str>>);
 
-/// A copy of a world on its way through some edits. A refusal drops the copy.
+/// A copy of a world to which some edits are being applied. If one is refused, the copy is dropped.
 pub(super) struct Transaction {
     pub(super) world: World,
-    /// In the order that the changes were made.
+    /// The inverse of each change so far, in the order that the changes were made.
     pub(super) inverse: Vec<Change>,
     pub(super) notes: Vec<Problem>,
-    /// Whether it is going back to how things were, which no lock or old mistake should stop.
+    /// Whether this is an undo or a redo, which neither a Z lock nor an earlier mistake may stop.
     pub(super) is_restoring: bool,
 }
 

@@ -7,16 +7,16 @@ use crate::{Problem, World};
 /// The transactions that can be undone and redone. It belongs to whoever is editing, not to the world.
 #[derive(Clone, Debug, Default)]
 pub struct History {
-    /// Each as the changes that would take it back, last first.
+    /// The transactions that can be undone. Each is the list of changes that would take it back.
     done: Vec<Vec<Change>>,
     undone: Vec<Vec<Change>>,
 }
 
-/// What came of a transaction.
+/// The result of a transaction.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Applied {
-    /// The ids of the entities that are any different.
+    /// The ids of the entities that it changed.
     pub changed: BTreeSet<String>,
     /// The unsupported features, and the warnings about other files, that it brought in.
     pub notes: Vec<Problem>,
@@ -30,7 +30,8 @@ impl History {
         self.apply_if(world, edits, |_| Ok(()))
     }
 
-    /// Like [`apply`](Self::apply), but `accept` has the last word on the result, and may finish it.
+    /// Like [`apply`](Self::apply), but first passes the edited world to `accept`, which may change
+    /// it further or refuse it.
     pub fn apply_if(
         &mut self,
         world: &mut World,

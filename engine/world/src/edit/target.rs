@@ -8,7 +8,8 @@ use crate::Problem;
 /// One edit may touch this many blocks.
 const MOST_BLOCKS: usize = 1 << 22;
 const MOST_LEVELS: u32 = 1024;
-/// Each cell of the square around a disc is tried, even if the disc covers none.
+/// The most cells in the square around a disc. Each of them is tested, even if the disc covers
+/// none.
 const MOST_AROUND_DISC: f64 = 16_777_216.0;
 
 /// Where an edit acts. A tool for columns takes a block's column, and a tool for blocks takes a
@@ -95,7 +96,8 @@ impl Target {
         Ok(())
     }
 
-    /// A shape may run off the grid. A cell that is named must be on it.
+    /// The cells that the target covers. A shape may run off the grid, but a cell that is named
+    /// must be on it.
     pub(super) fn cells(&self, bounds: Bounds, fray: f64, seed: u64) -> Result<Vec<Cell>, Problem> {
         if let Self::Disc { centre, radius } = *self
             && centre.is_finite()
@@ -187,7 +189,8 @@ pub(super) fn no_ground() -> Problem {
     Problem::invalid("there is no ground there")
 }
 
-/// A column is kept as one run, so moving blocks through a very tall one is slow.
+/// Refuses a move of too many levels. A column is kept as one list, so a very tall one is slow to
+/// change.
 pub(super) fn within_height(levels: u32) -> Result<usize, Problem> {
     let too_many = || Problem::invalid(format!("one edit may span {MOST_LEVELS} levels"));
     (levels <= MOST_LEVELS).then_some(levels as usize).ok_or_else(too_many)

@@ -58,19 +58,19 @@ impl dyn Described {
         steps.iter().try_fold(self, |value, step| value.child(step))
     }
 
-    /// The same, to change.
+    /// The part that some steps lead to, for changing.
     #[inline]
     pub fn at_mut(&mut self, steps: &[Step]) -> Option<&mut dyn Described> {
         steps.iter().try_fold(self, |value, step| value.child_mut(step))
     }
 
-    /// It as its own type.
+    /// The value as a `T`, if that is its type.
     #[inline]
     pub fn downcast<T: Described>(&self) -> Option<&T> {
         (self as &dyn Any).downcast_ref()
     }
 
-    /// The same, to change.
+    /// The value as a `T`, for changing, if that is its type.
     #[inline]
     pub fn downcast_mut<T: Described>(&mut self) -> Option<&mut T> {
         (self as &mut dyn Any).downcast_mut()

@@ -25,7 +25,7 @@ pub(crate) enum Root {
     Parent,
     Disabled,
     Transform,
-    /// With its key, which may be that of a named part or of a game's own component.
+    /// A component, by its key. That may be the key of a named part or of a game's own component.
     Component(String),
 }
 
@@ -91,7 +91,7 @@ impl FieldPath {
         start.chain(self.keys.iter().cloned()).collect()
     }
 
-    /// Moves a place on by the key at this depth.
+    /// Moves `place` one level deeper, following the path's key at this depth.
     fn descend(&self, place: &mut Resolved, depth: usize) -> Result<(), Problem> {
         let key = &self.keys[depth];
         let missing = || {
@@ -153,7 +153,8 @@ impl fmt::Display for FieldPath {
     }
 }
 
-/// A key that is nearly that of a typed component is taken for a misspelling.
+/// The shape of the component with this key. A key that is close to that of a typed component is
+/// refused as a misspelling.
 fn shape_of_component(key: &str) -> Result<&'static Shape, Problem> {
     if let Some((ty, _)) = ComponentType::of(key) {
         return Ok(ty.shape());

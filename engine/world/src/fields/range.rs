@@ -64,7 +64,7 @@ impl Transform for Range {
 }
 
 impl BrokenRule {
-    /// `field` is a dotted path.
+    /// The rule that a field `must` keep. `field` is a dotted path.
     #[cold]
     pub(crate) fn new(field: &str, must: &'static str) -> Self {
         Self { path: field.split('.').map(str::to_owned).collect(), must }

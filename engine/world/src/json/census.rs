@@ -7,7 +7,7 @@ use crate::{Problem, SourceFile};
 
 /// Refuses a file that holds too much. Its entities are the objects two levels down.
 pub(crate) fn require_within_limits(file: &SourceFile) -> Result<(), Problem> {
-    // The shortest way past any limit is a list of empty objects.
+    // A file this short cannot pass any limit, even as a list of empty objects.
     if file.text().len() <= MOST_ENTITIES * "{},".len() {
         return Ok(());
     }

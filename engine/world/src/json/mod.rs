@@ -13,7 +13,7 @@ pub(crate) use decode::{Fault, Path, decode, decode_noting, in_plain_words, whol
 pub(crate) use locate::{elements, locate};
 pub(crate) use parse::{Strict, parse};
 
-/// Through text, so that `0.1_f32` becomes 0.1 and not 0.10000000149.
+/// Converts a value to JSON by way of text, so that `0.1_f32` becomes 0.1 and not 0.10000000149.
 pub(crate) fn to_json(value: &impl serde::Serialize) -> serde_json::Value {
     serde_json::to_string(value).and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
 }

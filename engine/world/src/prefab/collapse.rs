@@ -93,7 +93,8 @@ fn claim_for_instance(
     (instance.disabled, rest.disabled) = (own.is_some(), now.is_some());
 }
 
-/// Rewrites an override to be the difference. A part that still says it is left as it was written.
+/// Rewrites an override to be the difference between `base` and `now`. Any part that is still right
+/// is left as it was written.
 fn record(change: &mut Object, base: &EntityDocument, now: &EntityDocument) {
     set(change, "name", (now.name != base.name).then(|| json!(now.name)));
     set(change, "disabled", (now.disabled != base.disabled).then(|| json!(now.disabled)));

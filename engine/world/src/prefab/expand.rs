@@ -15,7 +15,8 @@ pub(crate) struct Expander<'a> {
     prefabs: BTreeMap<String, Result<Arc<Prefab>, Problem>>,
     /// The prefabs being expanded, outermost first.
     open: Vec<String>,
-    /// Entities and values. Nesting multiplies, so a few small files could otherwise fill the memory.
+    /// How many entities, and how many values, expanding has made. Both are limited, because
+    /// nesting multiplies and a few small files could fill the memory.
     made: [usize; 2],
     /// What was wrong. An instance that could not be expanded stays as it was written.
     pub(crate) problems: Vec<Problem>,
@@ -90,7 +91,8 @@ impl<'a> Expander<'a> {
         Ok(Expansion { entities, parents, aliases })
     }
 
-    /// What one entity comes to: itself, or its prefab's entities. `file` is where it was written.
+    /// Expands one entity into itself, or into its prefab's entities. `file` is where it was
+    /// written.
     pub(crate) fn entity(
         &mut self,
         written: &Arc<EntityDocument>,
@@ -141,7 +143,7 @@ impl<'a> Expander<'a> {
                 self.open.push(source.to_owned());
                 let read = self.read(source).map(Arc::new);
                 self.open.pop();
-                // A failure inside another prefab may be that one's fault.
+                // A failure inside another prefab may be the fault of that outer prefab.
                 if read.is_ok() || self.open.is_empty() {
                     self.prefabs.insert(source.to_owned(), read.clone());
                 }

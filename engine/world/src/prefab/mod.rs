@@ -34,7 +34,7 @@ pub(crate) struct Prefab {
     positions: BTreeMap<String, usize>,
     /// How many prefabs deep it goes, counting itself.
     levels: usize,
-    /// That of all its entities.
+    /// Roughly how many JSON values all its entities hold.
     weight: usize,
 }
 
@@ -96,7 +96,8 @@ impl Flat {
 }
 
 impl Instance {
-    /// The id outside of what its prefab calls `inner`, by that entity's own id or by an alias.
+    /// The scene id of the entity that the prefab calls `inner`, which may be its own id or an
+    /// alias.
     pub(crate) fn resolve(&self, inner: &str) -> Option<String> {
         self.prefab.positions.get(inner).map(|&position| self.id_of(position))
     }

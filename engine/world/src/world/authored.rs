@@ -18,10 +18,11 @@ pub(super) struct Authored {
 pub(super) struct Scene {
     /// As it was read, to restart from.
     pub(super) original: Arc<SceneDocument>,
-    /// That of the text which its entities were last loaded from.
+    /// The header of the text that its entities were last loaded from.
     pub(super) header: Arc<Header>,
     pub(super) by_id: Lookup<String, EntityId>,
-    /// The ids of those that have been despawned, which reading the scene again does not bring back.
+    /// The ids of the entities that have been despawned. Reloading the scene does not bring them
+    /// back.
     pub(super) gone: BTreeSet<String>,
 }
 

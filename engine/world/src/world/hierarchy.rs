@@ -156,7 +156,7 @@ impl World {
         })
     }
 
-    /// An entity, and then its ancestors.
+    /// The entity itself, and then each of its ancestors up to the root.
     pub fn line(&self, entity: EntityId) -> impl Iterator<Item = EntityId> {
         std::iter::successors(Some(entity), |&above| self.parent(above))
     }

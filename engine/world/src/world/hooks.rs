@@ -71,7 +71,7 @@ impl World {
         hooks.iter().try_for_each(|hook| hook.apply(self))
     }
 
-    /// A payload as it is loaded.
+    /// A component's payload with each pinned field left out, so that it loads with its default.
     pub(super) fn without_pinned_fields<'a>(
         &self,
         key: &str,

@@ -11,7 +11,7 @@ use crate::{EntityId, Store};
 pub(super) struct Index {
     names: Groups,
     tags: Groups,
-    /// What each entity is filed under.
+    /// The name, tags and rank that each entity is indexed under.
     entries: Store<Entry>,
 }
 
@@ -45,7 +45,8 @@ impl World {
             .filter(|&it| self.is_active(it))
     }
 
-    /// Files an entity under the name, tags and rank that it has now, or under none if it is gone.
+    /// Indexes an entity under the name, tags and rank that it has now, or removes it from the
+    /// index if it is gone.
     pub(super) fn reindex(&mut self, entity: EntityId) {
         let is_filed = self.index.entries.get(entity).is_some();
         if !is_filed && self.name(entity).is_none() && self.get::<Tags>(entity).is_none() {

@@ -4,7 +4,7 @@ use super::World;
 use crate::components::{DistanceJoint, HingeJoint, Joint, Reference, SliderJoint, SpringJoint};
 use crate::{EntityId, Problem};
 
-/// The keys of an entity's joints that a script has added, with true, or removed.
+/// The keys of the joints that a script has added to an entity (true) or removed from it (false).
 pub(super) type Altered = std::collections::BTreeMap<&'static str, bool>;
 
 impl World {

@@ -9,7 +9,8 @@ use crate::components::{
 };
 use crate::{EntityId, Problem, did_you_mean};
 
-/// A hint takes a search of every id, and prefabs can copy one mistake to every entity.
+/// The most problems that get a "did you mean" hint. A hint searches every id, and prefabs can copy
+/// one mistake to every entity.
 const MOST_HINTS: usize = 32;
 
 /// How a component names its grid.
@@ -18,7 +19,8 @@ struct Rules {
     field: &'static str,
     /// Whether only a whole id will do.
     exact: bool,
-    /// The key of what that entity should have, and whether it has that or something as good.
+    /// The key of the component that the named entity needs, and a test of whether it has that or
+    /// an equivalent.
     wanted: (&'static str, fn(&World, EntityId) -> bool),
 }
 
@@ -74,7 +76,8 @@ impl World {
         named.or_else(|| did_you_mean(id, self.scene().by_id.keys()))
     }
 
-    /// The same, unless there have been very many problems before this one.
+    /// Like [`similar_id`](Self::similar_id), but gives nothing once there have been very many
+    /// `earlier` problems.
     pub(super) fn hint(&self, id: &str, earlier: usize) -> Option<String> {
         (earlier < MOST_HINTS).then(|| self.similar_id(id))?
     }
@@ -101,7 +104,8 @@ impl World {
         problems
     }
 
-    /// A script can have it follow something with no id, and that is left as it is.
+    /// Resolves a camera's target. A script can set a target that has no id, and that is left as it
+    /// is.
     fn link_camera(&mut self, camera: EntityId, earlier: usize) -> Option<Problem> {
         let id = Some(self.get::<CameraBehavior>(camera)?.follow.as_ref()?.target.id.clone())
             .filter(|it| !it.is_empty())?;

@@ -10,12 +10,13 @@ use crate::lookup::Lookup;
 use crate::prefab::{Expander, Expansion, Flat};
 use crate::{AssetSource, Assets, EntityId, Limits, Problem, Problems, SceneDocument, Store};
 
-/// Prefabs can copy a payload of the wrong shape to a great many entities.
+/// The most wrongly shaped payloads that are reported. Prefabs can copy one to a great many
+/// entities.
 const MOST_FAULTS: usize = 100;
 
 /// Something wrong with one of an entity's components. It has no place yet, unless in another file.
 pub(crate) struct Finding {
-    /// From the entity.
+    /// The path of the field, starting from the entity.
     pub(super) path: Path,
     pub(crate) problem: Problem,
     /// The payload has the wrong shape, so the scene does not open.
@@ -34,7 +35,8 @@ impl World {
         Self::load_within(scene, source, Limits::default())
     }
 
-    /// The same, with a budget for its textures. Those of its prefabs and later scenes count too.
+    /// Loads a scene as [`load`](Self::load) does, with a budget for its textures. Those of its
+    /// prefabs and later scenes count too.
     pub fn load_within(
         scene: &SceneDocument,
         source: Arc<dyn AssetSource>,
@@ -69,7 +71,8 @@ impl World {
         world
     }
 
-    /// Makes the scene being played what a document says, reusing the entities that `handles` has ids for.
+    /// Fills the current scene from a document. An entity whose id is in `handles` keeps that
+    /// handle.
     pub(super) fn populate(
         &mut self,
         scene: &SceneDocument,
@@ -79,7 +82,8 @@ impl World {
         let mut expander = Expander::new(&*source);
         let Expansion { entities: flats, parents, .. } = expander.document(scene)?;
         let reused: Vec<_> = flats.iter().map(|it| handles.remove(&it.document.id)).collect();
-        // Last first, so that each leaves the end of its parent's children.
+        // Going backwards removes each entity from the end of its parent's children, which is
+        // cheap.
         self.in_scene()
             .collect::<Vec<_>>()
             .into_iter()
@@ -101,7 +105,8 @@ impl World {
 
         let mut problems = [scene.unknown_keys(), expander.problems].concat();
         let (mut faults, mut said) = (Vec::new(), BTreeSet::new());
-        // Components that are written alike load alike. This has the first to load each.
+        // Components with the same text load the same way. This maps each such text to the first
+        // entity that loaded it without a problem.
         let mut sound = Lookup::default();
         for (&entity, is_new) in entities.iter().zip(reused.iter().map(Option::is_none)) {
             self.refresh_active(entity);
@@ -134,7 +139,7 @@ impl World {
         if faults.is_empty() { Ok(problems) } else { Err(Problems(faults)) }
     }
 
-    /// Takes a document's word for an entity, but for its parent and its components.
+    /// Sets an entity's fields from a document, except for its parent and its components.
     pub(crate) fn adopt(&mut self, entity: EntityId, flat: Flat) {
         let slot = &mut self.slots[entity.index()];
         (slot.transform, slot.disabled) = (flat.document.transform, flat.document.disabled);

@@ -247,7 +247,7 @@ impl World {
         )
     }
 
-    /// The same, to change.
+    /// Like [`part`](Self::part), for changing the component.
     pub fn part_mut<T: Component>(
         &mut self,
         entity: EntityId,

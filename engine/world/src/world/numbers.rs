@@ -18,9 +18,9 @@ pub struct NumberPath {
 #[derive(Clone, Debug)]
 enum Target {
     Position(usize),
-    /// In degrees about Z.
+    /// The rotation about Z, in degrees.
     Rotation,
-    /// The same number for each of these axes.
+    /// The scale, with one number written to each of these axes.
     Scale(Range<usize>),
     Component {
         ty: &'static ComponentType,

@@ -14,13 +14,14 @@ impl World {
         self.slots.get(entity.index()).map_or(u32::MAX, |slot| slot.rank)
     }
 
-    /// Every entity of the scene being played must be listed. They go after those of any other.
+    /// Reorders the current scene's entities, all of which must be listed. They go after those of
+    /// any other scene.
     pub(super) fn set_scene_order(&mut self, own: &[EntityId]) {
         let others = self.entities().filter(|&entity| !self.is_in_scene(entity));
         self.set_order(&others.chain(own.iter().copied()).collect::<Vec<_>>());
     }
 
-    /// Every entity must be listed. Free slots go last.
+    /// Reorders the entities, all of which must be listed. Free slots go last.
     pub(crate) fn set_order(&mut self, entities: &[EntityId]) {
         let free = (0..).zip(&self.slots).filter(|(_, slot)| !slot.alive).map(|(index, _)| index);
         self.order = entities.iter().map(|entity| entity.slot).chain(free).collect();

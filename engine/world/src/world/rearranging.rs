@@ -4,7 +4,7 @@ use super::World;
 use crate::{EntityId, Problem, Problems, SceneDocument, SourceFile};
 
 impl World {
-    /// Turns the scene's list of entities round, and with it each entity's children.
+    /// Reverses the scene's list of entities, and with it the order of each entity's children.
     pub fn reverse_scene(&mut self) {
         let mut own: Vec<_> = self.in_scene().collect();
         own.iter().for_each(|entity| self.children[entity.index()].reverse());

@@ -35,7 +35,7 @@ impl World {
         Ok((world, problems))
     }
 
-    /// Brings the scene being played into line with its file.
+    /// Updates the current scene to match its file, which has been read again.
     fn merge(&mut self, scene: SceneDocument) -> Result<Vec<Problem>, Problems> {
         let source = self.assets.source().clone();
         let mut expander = Expander::new(&*source);
@@ -80,7 +80,8 @@ impl World {
         for entity in order {
             self.sort_children(entity);
             self.refresh_active(entity);
-            // One that was unusable for want of a file has nothing to rebind.
+            // A component that was unusable because a file was missing was never stored, so it is
+            // loaded afresh.
             let is_afresh = changed.contains(&entity) || self.has_unusable_component(entity);
             let findings = if is_afresh {
                 self.load_components(entity)
@@ -101,7 +102,8 @@ impl World {
         Ok(problems)
     }
 
-    /// Takes a document's word for an entity's transform and its switch only where that is new.
+    /// Sets an entity's fields from a document. Its transform and `disabled` are set only if the
+    /// document has changed them.
     fn adopt_changes(&mut self, entity: EntityId, flat: Flat) {
         let (before, live) =
             (self.flat(entity).map(|it| &it.document), self.slots[entity.index()].clone());

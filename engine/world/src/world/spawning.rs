@@ -23,9 +23,9 @@ pub(super) struct Spawned {
 pub(super) struct Family {
     #[serde(skip)]
     pub(super) prefab: Arc<World>,
-    /// How many spawns there had been, counting this.
+    /// How many spawns there have been, including this one.
     pub(super) serial: u64,
-    /// By the rank of their counterparts.
+    /// The entities, indexed by the rank of their counterparts in the prefab.
     members: Vec<EntityId>,
 }
 

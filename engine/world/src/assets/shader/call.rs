@@ -12,15 +12,15 @@ use super::range::Range;
 
 pub(super) type Variable = Handle<LocalVariable>;
 
-/// One call to a function, at one point in it.
+/// The state of one call to a shader's function, as the walk goes through it.
 pub(super) struct Call<'a> {
     module: &'a Module,
     pub(super) function: &'a Function,
     info: &'a FunctionInfo,
     arguments: Vec<Range>,
-    /// What each expression was when it was last evaluated.
+    /// The range of each expression when it was last evaluated.
     values: Vec<Range>,
-    /// What each of the function's variables holds now.
+    /// The range that each of the function's variables has now.
     pub(super) variables: Vec<Range>,
 }
 
@@ -54,7 +54,7 @@ impl<'a> Call<'a> {
         self.info[expression].ty.inner_with(&self.module.types)
     }
 
-    /// The kind of number that an expression is, if it is just one.
+    /// The scalar type of an expression, if it is a single number.
     pub(super) fn kind_of(&self, expression: Handle<Expression>) -> Option<ScalarKind> {
         match self.type_of(expression) {
             TypeInner::Scalar(scalar) => Some(scalar.kind),

@@ -72,7 +72,7 @@ impl Excess {
     }
 }
 
-/// An excess, and the places that it may be blamed on, the narrowest first.
+/// A limit that was passed, and the places to blame for it, the narrowest first.
 pub(super) type Refusal = (Excess, Vec<Span>);
 
 /// What one expression or statement adds to a shader's size, and to the work of each pixel that runs it.
@@ -95,7 +95,7 @@ struct Walk<'a> {
     info: &'a ModuleInfo,
     /// How many numbers each of its types holds.
     numbers: Vec<f64>,
-    /// That of all that has been walked so far. Its limit is also what keeps the walk short.
+    /// The size of all that has been walked so far. The limit on it also keeps the walk short.
     size: f64,
     /// The statements that the walk is inside.
     trail: Vec<Span>,

@@ -21,11 +21,11 @@ const FLOAT_ROUNDING: f64 = 1.0 / 128.0;
 /// The most parts of one condition that are looked at.
 const MOST_CONDITION_PARTS: usize = 64;
 
-/// Why a loop ends.
+/// The proof that a loop ends: its counter, and the most turns that it can take.
 pub(super) struct Bound {
     pub(super) turns: f64,
     pub(super) counter: Variable,
-    /// All that the counter can be, in the loop and after it.
+    /// The range of the counter, both in the loop and after it.
     pub(super) counter_range: Range,
 }
 
@@ -46,13 +46,14 @@ struct Loop<'a> {
     call: &'a Call<'a>,
     /// What each variable that the loop changes held before the first turn.
     before: &'a BTreeMap<Variable, Range>,
-    /// The statements that every turn which does not leave must run, in order.
+    /// The statements, in order, that run in every turn that does not leave the loop.
     certain: Vec<&'a Statement>,
     /// The expressions that are evaluated afresh in each turn.
     evaluated: BTreeSet<Handle<Expression>>,
     /// How many statements may change each variable.
     changes: BTreeMap<Variable, usize>,
-    /// Each variable that a certain statement sets: the position of that, and the value.
+    /// For each variable that a statement in `certain` sets: that statement's position, and the
+    /// value that it stores.
     stores: BTreeMap<Variable, (usize, Handle<Expression>)>,
     short_circuits: BTreeMap<Variable, ShortCircuit>,
 }
@@ -153,7 +154,8 @@ impl Loop<'_> {
         found
     }
 
-    /// The bound that comes of staying only while `tested operator limit`, if `tested` is a counter.
+    /// The bound of a loop that continues only while `tested operator limit` holds, if `tested` is
+    /// a counter.
     fn counted(
         &self,
         tested: Handle<Expression>,
@@ -167,7 +169,8 @@ impl Loop<'_> {
         let is_float = kind == Some(ScalarKind::Float);
         let is_tested_first = position_of_test < position_of_step;
 
-        // A counter that falls is turned over, so that the rest can think of one that rises.
+        // A counter that counts down is negated, so that the code below handles only one that
+        // counts up.
         let falls = step.high < 0.0;
         let rising = |range: Range| if falls { range.negated() } else { range };
         let operator = if falls { mirrored(operator) } else { operator };
@@ -202,11 +205,11 @@ impl Loop<'_> {
             }
             least_step *= 1.0 - FLOAT_ROUNDING;
         } else if !Range::of_kind(kind).contains(counter_range) {
-            // It could wrap round, and never pass its limit.
+            // The counter could wrap round, and never pass its limit.
             return None;
         }
         let stays = ((last_to_stay - start.low) / least_step + 1.0).floor().max(0.0);
-        // The turn that leaves is one more.
+        // The turn on which the loop is left counts too.
         stays.is_finite().then_some(Bound { turns: stays + 1.0, counter, counter_range })
     }
 

@@ -13,7 +13,8 @@ use naga::{AddressSpace, Module, Scalar, Span, TypeInner, VectorSize};
 
 use crate::{Problem, SourceFile};
 
-/// Stands in for the renderer's side of the contract.
+/// WGSL that stands in for the renderer's own, so that an author's shader can be compiled without
+/// it.
 const CALLER: &str = "
 fn sample_sprite(uv: vec2<f32>) -> vec4<f32> { return uv.xyxy; }
 fn sprite_texel_size() -> vec2<f32> { return vec2<f32>(); }
@@ -24,7 +25,8 @@ fn sindri_main() -> @location(0) vec4<f32> { return sprite_shader(SpriteShaderIn
 const SIGNATURE: &str =
     "write `fn sprite_shader(input: SpriteShaderInput) -> vec4<f32> { return input.color; }`";
 
-/// The author's text comes first in whatever is compiled, so a place in it needs no adjusting.
+/// Checks a sprite shader. The author's text comes first in what is compiled, so positions in
+/// errors need no adjusting.
 pub fn check_shader(file: &SourceFile) -> Result<Shader, Problem> {
     let text = file.text();
     let own_place = |spans: &[Span]| {
@@ -45,7 +47,8 @@ pub fn check_shader(file: &SourceFile) -> Result<Shader, Problem> {
             .at(file.place(bytes))
             .help("split it up, or work it out in a loop"));
     }
-    // Alone, it lacks the contract's names, but an unclosed brace cannot swallow them.
+    // Parsing the author's text alone gives a better message for an unclosed brace, which would
+    // otherwise swallow the engine's text.
     let alone = parse_str(text).err().filter(|it| it.message().starts_with("expected"));
     let module = alone
         .map_or_else(|| parse_str(&[text, "\n", Shader::CONTRACT, CALLER].concat()), Err)
@@ -103,7 +106,8 @@ fn wrong_signature(module: &Module) -> Option<Span> {
         .then(|| module.functions.get_span(handle))
 }
 
-/// Something that is valid, and that only the engine may declare.
+/// Finds a declaration that is valid WGSL but that only the engine may make, such as a binding or
+/// an entry point.
 fn trespass(module: &Module, text: &str) -> Option<(String, Span)> {
     let at = |word: &str| {
         text.find(word).map(|start| Span::new(start as u32, (start + word.len()) as u32))

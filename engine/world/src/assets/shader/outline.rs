@@ -31,7 +31,8 @@ struct Token<'a> {
     start: usize,
 }
 
-/// Fails with the bytes of the token at which a limit is passed.
+/// Checks a shader's length and nesting. An error has the span of the token at which a limit is
+/// passed.
 pub(super) fn check(source: &str) -> Result<(), (Overgrowth, Range<usize>)> {
     let tokens = tokens(source);
     let chain = too_long_a_chain(&tokens).map(|token| (Overgrowth::Chain, token));
@@ -41,7 +42,7 @@ pub(super) fn check(source: &str) -> Result<(), (Overgrowth, Range<usize>)> {
     }
 }
 
-/// It stops once there are too many.
+/// Splits a shader into tokens, and stops early if there are too many.
 fn tokens(source: &str) -> Vec<Token<'_>> {
     let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     let (mut tokens, mut start, mut open_comments) = (Vec::new(), 0, 0);
@@ -74,9 +75,9 @@ fn tokens(source: &str) -> Vec<Token<'_>> {
 struct Level {
     /// Operators and brackets since the last comma or semicolon, or `else` since the last statement began.
     links: usize,
-    /// The longest chain in the brackets among those.
+    /// The longest chain inside the brackets that `links` counts.
     inner: usize,
-    /// The longest chain anywhere in it.
+    /// The longest chain anywhere at this level.
     longest: usize,
 }
 

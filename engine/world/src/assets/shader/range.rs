@@ -38,7 +38,7 @@ impl Range {
         self.low <= other.low && other.high <= self.high
     }
 
-    /// The range of a value that is in one or the other.
+    /// The smallest range that holds both this one and another.
     pub(super) fn or(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
@@ -47,7 +47,8 @@ impl Range {
         Self { low: -self.high, high: -self.low }
     }
 
-    /// What becomes of exact results in a type: floats are rounded, and integers may wrap to anything.
+    /// The range once it is stored in a type: floats are rounded, and integers that overflow may
+    /// wrap to anything.
     pub(super) fn stored_as(self, kind: Option<ScalarKind>) -> Self {
         let all = Self::of_kind(kind);
         let stored = match kind {
@@ -100,12 +101,13 @@ impl Range {
         }
     }
 
-    /// For a function that never falls.
+    /// Applies a function to the range. The function must never decrease.
     fn map(self, function: impl Fn(f64) -> f64) -> Self {
         Self { low: function(self.low), high: function(self.high) }
     }
 
-    /// For a function whose extremes are at the ends of its arguments' ranges.
+    /// Applies a function of two arguments to two ranges. Its extremes must be at the ends of those
+    /// ranges.
     fn combine(self, other: Self, function: impl Fn(f64, f64) -> f64) -> Self {
         let mut range = Self::exactly(function(self.low, other.low));
         for a in [self.low, self.high] {

@@ -11,8 +11,9 @@ use crate::{Assets, Problem};
 impl ProjectedMap {
     pub(super) fn warn_of_hiding(&self, binder: &mut Binder<'_>) {
         let is_solid = |cell| self.all_flags(cell) & MapFlag::Solid as u8 != 0;
-        // With nothing solid, the map does not say where anyone can go.
-        // Only a layer's length holds the number of cells to the size of the file.
+        // If no cell is solid, the map does not say where movers can go, so there is nothing to
+        // check. A map with no layers is skipped too, since nothing then bounds its number of
+        // cells.
         if self.layers.is_empty() || self.art_fits_cells() || !self.bounds.cells().any(is_solid) {
             return;
         }
@@ -59,7 +60,8 @@ impl ProjectedMap {
         self.layers.iter().map(|it| &**it).enumerate().filter(|(_, it)| it.visible && it.z <= 0.0)
     }
 
-    /// The offsets of the farther cells whose `stance` a tile's art covers.
+    /// The offsets of the cells behind a tile in which its art would cover a mover. `stance` is
+    /// where a mover stands in a cell.
     fn hidden_by(&self, art: &MapArt, stance: IVec2, assets: &Assets) -> Vec<Cell> {
         let lattice = ProjectionSpec { origin: stance, ..self.projection };
         let [first, last] = lattice.cells_between(art.extent.start, art.extent.end);

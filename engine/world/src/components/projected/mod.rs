@@ -98,7 +98,7 @@ impl ProjectedMap {
         &self.tiles
     }
 
-    /// Their pictures, likewise.
+    /// The pictures of its tiles, by id.
     pub fn art(&self) -> &[MapArt] {
         &self.art
     }
@@ -158,7 +158,7 @@ impl ProjectedMap {
             .fold(own, |bits, &it| bits | it as u8)
     }
 
-    /// The same over all layers, hidden ones too.
+    /// The bits of a cell's flags and its tiles' flags in all layers, including hidden ones.
     pub fn all_flags(&self, cell: Cell) -> u8 {
         self.layers.iter().fold(0, |bits, layer| bits | self.flags(layer, cell))
     }

@@ -90,7 +90,8 @@ impl ProjectedMap {
         }
     }
 
-    /// Art that is in slot 0 alone is a list counted from 0. Any other is there to fill the gap.
+    /// Checks slot 0, which stands for an empty cell. Art that is only in slot 0 means that the
+    /// author counted tiles from 0. Art that another slot has too is only a filler.
     fn check_slot_zero(&self, binder: &mut Binder<'_>) -> bool {
         let Some((first, others)) = self.tiles.split_first() else {
             Obligation::EmptySlot.broken(

@@ -76,7 +76,7 @@ pub struct MapLayer {
 }
 
 impl MapFlag {
-    /// Each, by its name.
+    /// Every flag, with its name.
     pub const ALL: [(&str, Self); 6] = [
         ("solid", Self::Solid),
         ("sensor", Self::Sensor),

@@ -6,7 +6,7 @@ use crate::json::Object;
 
 const CAMERA: &str = "sindri.camera";
 
-/// 5 to 6.
+/// Migrates format 5 to 6: a perspective camera's `target` and `up` become its rotation.
 pub(super) fn turn_target_into_rotation(entity: &mut Entity<'_>) -> Result<(), Refusal> {
     let Some(camera) = camera(entity, "perspective") else { return Ok(()) };
     let target = vector(camera.remove("target").as_ref(), "target", [0.0; 3])?;
@@ -17,7 +17,7 @@ pub(super) fn turn_target_into_rotation(entity: &mut Entity<'_>) -> Result<(), R
     Ok(())
 }
 
-/// 6 to 7: an orthographic camera used to mean the overlay, which now needs none.
+/// Migrates format 6 to 7: an orthographic camera stood for the overlay, which now needs none.
 pub(super) fn delete_overlay_camera(entity: &mut Entity<'_>) -> Result<(), Refusal> {
     if camera(entity, "orthographic").is_some()
         && let Some(components) = entity.components()

@@ -54,7 +54,7 @@ pub(super) fn run(
 
 type Step = fn(&mut Entity<'_>) -> Result<(), Refusal>;
 
-/// The first takes format 1 to 2.
+/// The migrations in order, from the one that takes format 1 to 2.
 const STEPS: [Step; 9] = [
     transforms::merge_2d_into_3d,
     transforms::turn_sprite_depth_into_z,
@@ -73,7 +73,7 @@ struct Refusal {
     help: &'static str,
 }
 
-/// One entity on its way through a step.
+/// One entity, as it is being migrated from one format to the next.
 struct Entity<'a> {
     fields: &'a mut Object,
     notes: Vec<String>,

@@ -12,12 +12,12 @@ pub(crate) const FORMER_KEYS: [(&str, &str); 6] = [
     ("sindri.ui.image", "sindri.sprite"),
 ];
 
-/// 4 to 5.
+/// Migrates format 4 to 5: four components get dotted names.
 pub(super) fn nest_names(entity: &mut Entity<'_>) -> Result<(), Refusal> {
     FORMER_KEYS[..4].iter().try_for_each(|(new, old)| rename(entity, old, new))
 }
 
-/// 7 to 8: what was drawn on the screen gets components of its own.
+/// Migrates format 7 to 8: what is drawn on the screen gets components of its own.
 pub(super) fn split_ui_from_world(entity: &mut Entity<'_>) -> Result<(), Refusal> {
     let was_in_world = |space: Option<Value>| space.is_some_and(|space| space == "world");
     rename(entity, "sindri.text", "sindri.ui.text")?;
@@ -36,7 +36,7 @@ pub(super) fn split_ui_from_world(entity: &mut Entity<'_>) -> Result<(), Refusal
     rename(entity, "sindri.sprite", "sindri.ui.image")
 }
 
-/// 8 to 9: sizes were pixels of a 720-line screen.
+/// Migrates format 8 to 9: text sizes change from pixels of a 720-line screen to overlay units.
 pub(super) fn turn_text_pixels_into_overlay_units(entity: &mut Entity<'_>) -> Result<(), Refusal> {
     let fields = entity.component("sindri.ui.text").into_iter().flatten();
     for (_, size) in fields.filter(|(key, _)| matches!(key.as_str(), "font_size" | "line_height")) {

@@ -9,7 +9,7 @@ const TOLERANCE: f64 = 1e-4;
 /// This is the limit for one map, and for all of a scene's together.
 const MOST_TILES: u64 = 1 << 20;
 
-/// 3 to 4: grids move out of components and into sheets, and frames get names.
+/// Migrates format 3 to 4: grids move out of components and into sheets, and frames get names.
 pub(super) fn name_frames(entity: &mut Entity<'_>) -> Result<(), Refusal> {
     let texture_of =
         |payload: &Object| payload.get("texture").and_then(Value::as_str).map(str::to_owned);
@@ -53,7 +53,8 @@ pub(super) fn name_frames(entity: &mut Entity<'_>) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Returns the columns and rows of the grid that the rectangle was a cell of.
+/// Replaces a sprite's `uv_rect` with a sprite name. Returns the columns and rows of the grid that
+/// the rectangle was a cell of.
 fn name_uv_rect(sprite: &mut Object) -> Result<Option<(u64, u64)>, Refusal> {
     let Some(rect) = sprite.remove("uv_rect").filter(Value::is_array) else { return Ok(None) };
     let refuse = |cause: &str| Refusal {
@@ -87,7 +88,7 @@ fn name_clip_frames(animation: &mut Object) {
     }
 }
 
-/// Returns how many names it has.
+/// Gives a tilemap a palette of numbered names, and returns how many it has.
 fn add_palette(tilemap: &mut Object) -> Result<u64, Refusal> {
     let tiles = tilemap.get("tiles").and_then(Value::as_array).into_iter().flatten();
     let highest = tiles.filter_map(whole_number).max();

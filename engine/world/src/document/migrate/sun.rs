@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use super::look::look;
 use super::{Entity, Refusal, vector};
 
-/// 9 to 10: the environment's directional light becomes an entity.
+/// Migrates format 9 to 10: the environment's directional light becomes an entity.
 pub(super) fn move_out_of_environment(entity: &mut Entity<'_>) -> Result<(), Refusal> {
     let environment = entity.component("sindri.environment");
     let Some(light) = environment.and_then(|it| it.remove("directional")) else { return Ok(()) };

@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::{Entity, Refusal, numbers};
 
-/// 1 to 2.
+/// Migrates format 1 to 2: `transform_2d` becomes `transform_3d`.
 pub(super) fn merge_2d_into_3d(entity: &mut Entity<'_>) -> Result<(), Refusal> {
     let Some(flat) = entity.fields.remove("transform_2d").filter(|it| !it.is_null()) else {
         return Ok(());
@@ -21,7 +21,7 @@ pub(super) fn merge_2d_into_3d(entity: &mut Entity<'_>) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// 2 to 3.
+/// Migrates format 2 to 3: a screen sprite's `depth` becomes its Z.
 pub(super) fn turn_sprite_depth_into_z(entity: &mut Entity<'_>) -> Result<(), Refusal> {
     let Some(sprite) = entity.component("sindri.sprite") else { return Ok(()) };
     let Some(depth) = sprite.remove("depth").as_ref().and_then(Value::as_f64) else {
