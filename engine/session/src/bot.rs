@@ -16,7 +16,7 @@ pub struct Bot {
     script: ScriptId,
 }
 
-/// One bot's fields as it plays.
+/// One run of a bot, with the values of its script's fields.
 #[derive(Debug)]
 pub struct Driver<'a> {
     bot: &'a Bot,
@@ -25,7 +25,7 @@ pub struct Driver<'a> {
 }
 
 impl Bot {
-    /// Compiles a bot for the game that has this code. Any error refuses it.
+    /// Compiles a bot against a game's scripts. It fails if the bot has any error.
     pub fn compile(game: &Codebase, file: SourceFile) -> Result<Self, Problems> {
         let (position, code) = (game.program.files(), game.with(Access::Bot, vec![file.clone()]));
         code.require_sound([position])?;
@@ -46,7 +46,7 @@ impl Bot {
         }
     }
 
-    /// A fresh run of it.
+    /// Starts a new run of the bot.
     pub fn driver(&self) -> Driver<'_> {
         Driver {
             bot: self,
@@ -57,7 +57,7 @@ impl Bot {
 }
 
 impl Driver<'_> {
-    /// The keys and actions that it wants down during the next frame.
+    /// Calls the bot, and returns the keys and actions that it wants held during the next frame.
     pub fn decide(&mut self, session: &mut Session) -> Result<BTreeSet<Control>, Problem> {
         let Bot { code, script } = self.bot;
         let script = code.program.script(*script);

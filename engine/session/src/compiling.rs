@@ -18,7 +18,8 @@ impl Codebase {
             .into_iter()
             .filter(|id| id.as_str().to_ascii_lowercase().ends_with(".decay"))
         {
-            // Tests may be kept among a game's assets.
+            // A test's own files may be among the game's assets, and are not compiled as part of
+            // the game.
             let position = assets.text(&id).and_then(|file| match API.access_needed(file.text()) {
                 Access::Game => {
                     files.push(file);
@@ -43,8 +44,8 @@ impl Codebase {
         Self { scripts: Arc::new(scripts.collect()), ..whole }
     }
 
-    /// This, and files whose functions and constants a test's expressions and bots can use.
-    /// Any error in those refuses them.
+    /// Adds helper files, whose functions and constants a test's expressions and bots can use. It
+    /// fails if any of them has an error.
     pub fn with_helpers(&self, helpers: Vec<SourceFile>) -> Result<Self, Problems> {
         let (mut code, mut added, mut used) = (self.clone(), Vec::<SourceFile>::new(), Vec::new());
         for helper in helpers {
@@ -78,13 +79,14 @@ impl Codebase {
         Ok(snippet)
     }
 
-    /// Everything wrong with one file, as a part of this project or as a test of it.
+    /// Returns every problem in one file, which is either a part of this project or a test of it.
     pub fn check(&self, file: SourceFile) -> Vec<Problem> {
         let (code, position) = self.including(&file);
         code.problems_in(position).to_vec()
     }
 
-    /// This code with a file added to it unless it has it already, and the file's position there.
+    /// Returns this code with a file added, unless it already has that file, and the file's
+    /// position in it.
     pub(crate) fn including(&self, file: &SourceFile) -> (Self, usize) {
         match self.position_of(file) {
             Some(position) => (self.clone(), position),

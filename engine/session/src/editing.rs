@@ -45,7 +45,8 @@ impl Session {
         Ok(applied.changed)
     }
 
-    /// Changes the scene, every prefab, and whatever is loaded later. Scripts run on.
+    /// Applies a hook to the scene, to every prefab, and to whatever is loaded later. Running
+    /// scripts keep their state.
     pub fn add_hook(&mut self, hook: Arc<dyn LoadHook>) -> Result<(), Problems> {
         self.settle();
         let result = self.game.world.add_hook(hook);

@@ -14,8 +14,8 @@ use crate::{Observed, Session};
 pub struct TrailHash(u64);
 
 impl TrailHash {
-    /// Raised whenever the same state would hash differently. Hashes of two versions say nothing
-    /// about each other.
+    /// The version of the hash. It goes up whenever the same state would hash differently, and
+    /// hashes of two versions cannot be compared.
     pub const VERSION: u32 = 1;
 
     /// The hash itself.
@@ -24,7 +24,7 @@ impl TrailHash {
     }
 }
 
-/// As it is stored: the version, a colon, and 16 hexadecimal digits.
+/// Writes the stored form: the version, a colon, and 16 hexadecimal digits.
 impl fmt::Display for TrailHash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{:016x}", Self::VERSION, self.0)
@@ -59,7 +59,7 @@ impl Session {
     }
 }
 
-/// Writes a value as a trail hash takes it in.
+/// Appends the bytes that a trail hash uses for a value.
 pub(crate) fn write_observed(value: &Observed, bytes: &mut Vec<u8>) {
     Trail(|more: &[u8]| bytes.extend_from_slice(more)).value(value);
 }

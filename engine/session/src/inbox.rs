@@ -12,7 +12,7 @@ use crate::Session;
 #[derive(Debug)]
 pub struct Inbox {
     waiting: VecDeque<InputEvent>,
-    /// Only its input is used.
+    /// The state of the real devices. Only the input part of this `Sim` is used.
     hardware: Sim,
 }
 
@@ -23,11 +23,11 @@ impl Default for Inbox {
 }
 
 impl Inbox {
-    /// Takes in what has just happened.
+    /// Queues an event that has just arrived from the window.
     pub fn push(&mut self, event: InputEvent) {
         self.hardware.feed(&event);
         self.hardware.input.end_step();
-        // A finger's landing must not be taken for a part of its first move.
+        // A finger's first touch is never merged with the move that follows it.
         let is_touch = matches!(event, InputEvent::Touch(..));
         if is_touch || !self.waiting.back_mut().is_some_and(|last| merge(last, &event)) {
             self.waiting.push_back(event);
@@ -39,7 +39,8 @@ impl Inbox {
         &self.hardware
     }
 
-    /// Forgets what is waiting, and leads a game that has seen other input to where the hardware is.
+    /// Drops the queued events, and queues those that bring a game's input to the state of the real
+    /// devices. It is for a game that has been given other input.
     pub fn catch_up(&mut self, session: &Session) {
         let (own, hardware) = (session.sim(), &self.hardware);
         let is_still_down = |it: &InputEvent| matches!(it, InputEvent::Control(control, _) if hardware.controls_down().any(|it| it == *control));
@@ -59,7 +60,8 @@ impl Inbox {
             .collect();
     }
 
-    /// What the next step is to see, in the order that a scenario's step gives input.
+    /// Takes the events that the next step should see, in the order that a scenario's step gives
+    /// input.
     pub fn take(&mut self, session: &Session) -> Vec<InputEvent> {
         let (is_typing, mut batch) =
             (session.sim().ui.is_typing(session.world()), Vec::<InputEvent>::new());
@@ -77,7 +79,8 @@ impl Inbox {
     }
 }
 
-/// Makes an event stand for a later one too, if it can.
+/// Merges a later event into an earlier one, such as two moves of the pointer. Returns whether it
+/// could.
 fn merge(earlier: &mut InputEvent, later: &InputEvent) -> bool {
     use InputEvent::*;
     match (earlier, later) {
@@ -127,7 +130,7 @@ fn must_wait(next: &InputEvent, earlier: &InputEvent, sim: &Sim, is_typing: bool
             PadConnected(pad, _) | PadAxis(pad, ..) | Control(Pad(pad, _), _),
         )
         | (PadAxis(own, ..) | Control(Pad(own, _), _), PadConnected(pad, _)) => own == pad,
-        // A press may be about to give a field the keys.
+        // A press may be about to give a text field the focus.
         (Control(Mouse(_) | Key(gullin_sim::Key::Tab), true), Text(_) | Control(Key(_), true)) => {
             true
         }
@@ -142,7 +145,7 @@ fn must_wait(next: &InputEvent, earlier: &InputEvent, sim: &Sim, is_typing: bool
     }
 }
 
-/// Whether a game could tell if it were left out.
+/// Whether leaving an event out would make any difference to the game.
 fn matters(event: &InputEvent, sim: &Sim, is_typing: bool) -> bool {
     let is_down = |control: &Control| sim.controls_down().any(|it| it == *control);
     let commands = || {

@@ -5,12 +5,13 @@ use gullin_world::{Limits, Problem};
 use crate::Session;
 
 impl Session {
-    /// The memory and the time that it may take.
+    /// The memory and the time that this run may take.
     pub fn limits(&self) -> Limits {
         self.game.limits
     }
 
-    /// The bytes that count against [`Limits::script_memory`]. It takes as long as they are many.
+    /// The bytes that count against [`Limits::script_memory`]. Counting walks every value, so it is
+    /// slow.
     pub fn script_memory(&self) -> u64 {
         self.game.script_memory()
     }

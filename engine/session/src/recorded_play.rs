@@ -6,9 +6,9 @@ use crate::Session;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RecordedPlay {
-    /// The game before any of that.
+    /// The game as it was before the first event.
     pub start: Session,
-    /// In order, each with how many steps came before it.
+    /// The input events in order, each with the number of steps that came before it.
     pub events: Vec<(u64, InputEvent)>,
     /// The game as it was at each moment that was marked and, last, at the end. Each comes with how
     /// many steps came before it.
@@ -16,7 +16,7 @@ pub struct RecordedPlay {
 }
 
 impl RecordedPlay {
-    /// One with these parts.
+    /// Puts a recording together from its parts.
     pub fn new(
         start: Session,
         events: Vec<(u64, InputEvent)>,
@@ -27,7 +27,8 @@ impl RecordedPlay {
 }
 
 impl Session {
-    /// Plays some steps of a recording again, showing the game after each with how many have gone.
+    /// Replays a range of a recording's steps. After each, the callback is given the game and the
+    /// number of steps so far.
     pub fn replay(
         &mut self,
         events: &[(u64, InputEvent)],

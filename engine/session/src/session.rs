@@ -31,15 +31,15 @@ pub struct Session {
 pub struct SessionOptions {
     /// The seed of its random streams.
     pub seed: u64,
-    /// Another for flecks alone, with which a test can see that they change nothing.
+    /// A separate seed for flecks. A test varies it to check that flecks change nothing else.
     pub effects_seed: Option<u64>,
     /// The size of its frame.
     pub viewport: Viewport,
-    /// What it remembers from earlier runs.
+    /// The save that the game starts with.
     pub save: SaveStore,
     /// Its project's scripts, if they have been compiled already.
     pub code: Option<Codebase>,
-    /// The memory and the time that it may take.
+    /// The memory and the time that the run may take.
     pub limits: Limits,
 }
 
@@ -95,7 +95,8 @@ impl Session {
         Ok(session)
     }
 
-    /// Readies the scene that has just been loaded with these problems.
+    /// Starts the scripts and the derived state of a scene that has just been loaded, and reports
+    /// its problems.
     pub(crate) fn open_scene(&mut self, problems: Vec<Problem>) {
         let game = &mut self.game;
         problems.into_iter().for_each(|problem| game.report_once(problem.to_string(), problem));
@@ -113,12 +114,13 @@ impl Session {
         self.game.sim.feed(&InputEvent::Control(Control::Key(key), down));
     }
 
-    /// The same for a key, a button or an action.
+    /// Records a key, a button or an action going down or up, for the next step to see.
     pub fn set_control(&mut self, control: &Control, down: bool) -> Result<(), Problem> {
         self.feed(&InputEvent::Control(control.clone(), down))
     }
 
-    /// The same for any input. It refuses only to put down an action that the scene does not declare.
+    /// Records an input event, for the next step to see. It fails only on pressing an action that
+    /// the scene does not declare.
     pub fn feed(&mut self, event: &InputEvent) -> Result<(), Problem> {
         if let InputEvent::Control(control @ Control::Action(name, _), true) = event {
             self.game.refresh_actions();
@@ -135,7 +137,8 @@ impl Session {
         self.advance(None);
     }
 
-    /// The same for a profiler, which is told a script's name as each call to it begins, and nothing as that ends.
+    /// Steps as [`step`](Self::step) does. `watch` is given a script's name when a call to it
+    /// begins, and `None` when that call ends.
     pub fn step_watched(&mut self, mut watch: impl FnMut(Option<&str>)) {
         self.advance(Some(&mut watch));
     }
@@ -208,7 +211,7 @@ impl Session {
         self.game.scene_changes
     }
 
-    /// Its scripts.
+    /// The project's compiled scripts.
     pub fn code(&self) -> &Codebase {
         &self.game.code
     }
@@ -220,7 +223,8 @@ impl Session {
         self.settle_off_grids();
     }
 
-    /// All of that but the grids, which an edit settles for itself.
+    /// Does what [`settle`](Self::settle) does, except for grid placements, which an edit brings up
+    /// to date itself.
     pub(crate) fn settle_off_grids(&mut self) {
         let game = &mut self.game;
         game.sim.settle_on_maps(&mut game.world);
@@ -238,12 +242,12 @@ impl Session {
         &self.game.world
     }
 
-    /// The state beside the world.
+    /// The game's state outside the world, such as input, physics and random streams.
     pub fn sim(&self) -> &Sim {
         &self.game.sim
     }
 
-    /// What the run's options have had to act on.
+    /// Which of the run's options have affected it so far.
     pub fn influence(&self) -> Influence {
         Influence { fleck_thrown: self.sim().effects.thrown() > 0, ..self.game.influence }
     }

@@ -18,13 +18,13 @@ impl Session {
         snippet.run(&mut self.machine, &API, &mut self.game, variables)
     }
 
-    /// The comparisons that count against a condition, with both of their sides.
+    /// The comparisons that help to make a condition false, each with the values of its two sides.
     pub fn explain(&mut self, condition: &Snippet, variables: &mut [Value]) -> Vec<Comparison> {
         self.call_from_outside();
         condition.explain(&mut self.machine, &API, &mut self.game, variables)
     }
 
-    /// With no script of its own, a snippet's `Time.elapsed` is that of the whole run.
+    /// Prepares for a call that no script makes. Its `Time.elapsed` is that of the whole run.
     pub(crate) fn call_from_outside(&mut self) {
         self.game.spawned = 0;
         let delta = f64::from(STEP_SECONDS);

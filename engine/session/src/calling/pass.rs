@@ -14,10 +14,12 @@ use crate::host::API;
 use crate::state::Output;
 use crate::state::scripts::ScriptSlot;
 
-/// How often spawning may lead to spawning, or a message to a message, within one step.
+/// The most rounds of spawning that leads to more spawning, or of messages that lead to more
+/// messages, within one step.
 const MOST_ROUNDS: usize = 8;
 
-/// One event can reach every script, and each can emit another.
+/// The most messages that are delivered in one step. One event can reach every script, and each of
+/// those can emit another.
 const MOST_DELIVERIES: usize = 1_000_000;
 
 pub(crate) struct Pass<'a> {
@@ -28,11 +30,13 @@ pub(crate) struct Pass<'a> {
     pub(crate) watch: Option<Watch<'a>>,
 }
 
-/// Is told a script's name as a call to it begins, and nothing as that ends.
+/// A profiler's callback. It is given a script's name when a call begins, and `None` when the call
+/// ends.
 pub(crate) type Watch<'a> = &'a mut dyn FnMut(Option<&str>);
 
 impl Pass<'_> {
-    /// `slots` is working memory. A script that fails stops only itself, unless it passes a limit.
+    /// Runs every script for one step. `slots` is working memory. A script that fails stops only
+    /// itself, unless it passes a limit.
     pub(crate) fn run(mut self, slots: &mut Vec<ScriptSlot>) {
         self.game.spawned = 0;
         self.game.scripts.fresh.clear();
@@ -190,7 +194,7 @@ impl Pass<'_> {
         let game = &mut *self.game;
         let Some(running) = game.scripts.at(slot) else { return result };
         if result.is_err() {
-            // There is no instance yet, and the next tick tries again.
+            // The script has not started, so its tweens are dropped and the next step tries again.
             running.tweens.drain(..).for_each(|tween| game.sim.tweens.remove(tween));
             running.elapsed = 0.0;
             fields.clear();
@@ -242,7 +246,7 @@ impl Pass<'_> {
         }
     }
 
-    /// Once for each place is enough, and not sixty times a second.
+    /// Reports a runtime error once for each place in the code, however often it happens.
     #[cold]
     fn report(&mut self, error: &RuntimeError) {
         let game = &mut *self.game;
@@ -262,7 +266,7 @@ impl Pass<'_> {
             }
             game.lateness = Some(lateness.note(culprit));
         } else {
-            // It is the last word from any script, so it is kept even if the output is full.
+            // No script runs after this, so the problem is kept even if the output is full.
             game.output
                 .push(Output::Problem(problem.note(culprit).note("no script runs after this")));
         }

@@ -10,7 +10,7 @@ use crate::game::Game;
 use crate::state::scripts::Scripts;
 
 impl Scripts {
-    /// What does not depend on how the code is laid out.
+    /// A copy of the scripts' state, without anything that refers to positions in the old program.
     pub(crate) fn without_code(&self, before: &Program, now: &Program) -> Self {
         let fired = before
             .event_names()
@@ -55,7 +55,8 @@ impl Pass<'_> {
             self.game.caller.become_script(slot, id, 0.0, earlier.elapsed);
             let mut fields = Vec::new();
             let result = self.initialize(slot, &mut fields);
-            // A variable that was carried over is no preset, and must not outlive another reload.
+            // A variable that was carried over is held as a preset only until its script starts.
+            // Otherwise it would survive the next reload too.
             let presets = self.game.scripts.at(slot).map(|it| &mut it.presets);
             presets.into_iter().for_each(|all| all.retain(|at, _| !script.fields()[*at].mutable));
             self.finish(slot, fields, result);
@@ -63,9 +64,11 @@ impl Pass<'_> {
     }
 }
 
-/// A struct may have kept the names of its fields and changed their types.
+/// Whether a value from before a reload is still of its field's type. A struct may have kept the
+/// names of its fields and changed their types.
 ///
-/// Values share their parts, so `seen` keeps the address of each, and none is looked into twice.
+/// `seen` holds the address of each shared part that has been checked, so that none is checked
+/// twice.
 fn still_fits(program: &Program, ty: &Type, value: &Value, seen: &mut BTreeSet<usize>) -> bool {
     let address = match value {
         Value::List(list) => Arc::as_ptr(list).addr(),

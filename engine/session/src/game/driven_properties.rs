@@ -36,7 +36,8 @@ impl Game {
             }
             all.push((position, value));
         }
-        // With the old component, the next edit would take this for another script, and restart it.
+        // The running script keeps a copy of its component. If that were out of date, the next edit
+        // would restart the script.
         let part = running.link.part.clone();
         running.link = Arc::new(Link { part, component: component.clone(), properties: all });
     }

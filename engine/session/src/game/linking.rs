@@ -62,13 +62,14 @@ impl Game {
             self.world.spawn_prefab(&prefab, parent, &mut problems).map_err(Fault::host)?;
         self.spawned = made;
         problems.into_iter().for_each(|problem| self.report_once(problem.summary(), problem));
-        // What their properties name was loaded with the prefab.
+        // The assets that their properties name were loaded with the prefab.
         copies.iter().for_each(|&entity| self.link_entity(entity, &mut Vec::new()));
         self.scripts.fresh.extend(&copies);
         Ok(copies[0])
     }
 
-    /// Removes an entity and everything under it, with their scripts. The caller's runs on to its end.
+    /// Removes an entity and everything under it, with their scripts. If that includes the calling
+    /// script, its current call still finishes.
     pub(crate) fn despawn(&mut self, root: EntityId) -> Result<(), Fault> {
         let mut doomed = vec![root];
         while let Some(entity) = doomed.pop() {
@@ -115,7 +116,8 @@ impl Game {
         }
     }
 
-    /// The scripts of an entity, in the world or in a prefab, that are enabled and can run.
+    /// Resolves each of an entity's scripts that is enabled and can run. The entity may be in the
+    /// world or in a prefab.
     fn link_all(
         &mut self,
         prefab: Option<&World>,

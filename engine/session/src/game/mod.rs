@@ -44,14 +44,16 @@ pub(crate) struct Game {
     /// Entities spawned in this step.
     #[serde(skip)]
     pub(crate) spawned: usize,
-    /// The keys that have been asked about. Asking does not borrow mutably.
+    /// The keys that scripts have asked about. It is a `Cell` because a query has only a shared
+    /// borrow.
     #[serde(skip)]
     pub(crate) keys_read: Cell<KeySet>,
     #[serde(skip)]
     pub(crate) drawer: SpareDrawer,
     #[serde(skip)]
     pub(crate) layout: RefCell<LayoutCache>,
-    /// The last word in this step on capturing the mouse, from a call that succeeded.
+    /// The latest request in this step to capture the mouse or let it go, from a call that
+    /// succeeded.
     #[serde(skip)]
     pub(crate) wants_lock: Option<bool>,
     #[serde(skip)]
@@ -60,24 +62,27 @@ pub(crate) struct Game {
     pub(crate) caller: Caller,
     #[serde(skip)]
     pub(crate) output: Vec<Output>,
-    /// The size of the output, counting what was dropped. It means nothing while that is empty.
+    /// The size of the unread output in bytes, including what was dropped. It is valid only while
+    /// there is some output.
     #[serde(skip)]
     pub(crate) output_bytes: u64,
     #[serde(skip)]
     pub(crate) limits: Limits,
-    /// What the names of the clips that have been played take. Each is kept for the whole run.
+    /// The memory taken by the names of the clips that have been played. Each name is kept for the
+    /// whole run.
     #[serde(skip)]
     pub(crate) clip_name_bytes: u64,
-    /// The memory of the scripts that have been linked since the machine was last told.
+    /// The memory of newly linked scripts, which has not yet been added to the machine's count.
     #[serde(skip)]
     pub(crate) linked_bytes: u64,
-    /// Set when a script is stopped for taking too long, until whoever stopped it is told.
+    /// The problem of a script that was stopped for taking too long, until the session's caller
+    /// takes it.
     #[serde(skip)]
     pub(crate) lateness: Option<Problem>,
 }
 
-/// For tests that ask what is drawn, perhaps on every frame. It holds only glyphs and memory, so a
-/// clone starts with a new one.
+/// A drawer for tests that ask what is drawn, perhaps on every frame. It holds only caches, so a
+/// clone starts with an empty one.
 #[derive(Debug, Default)]
 pub(crate) struct SpareDrawer(pub(crate) RefCell<Box<Drawer>>);
 
@@ -100,7 +105,7 @@ pub(crate) struct SceneChange {
 pub(crate) struct Caller {
     pub(crate) slot: Option<ScriptSlot>,
     pub(crate) script: Option<ScriptId>,
-    /// What its entity was called, if it has despawned that.
+    /// The label of the caller's entity, if the caller has despawned that entity.
     pub(crate) former_label: Option<String>,
     pub(crate) delta: f64,
     pub(crate) elapsed: f64,
@@ -108,11 +113,13 @@ pub(crate) struct Caller {
     pub(crate) wants_lock: Option<bool>,
     /// The keys and actions that a bot has asked for.
     pub(crate) held: BTreeSet<Control>,
-    /// What a test has asked for by name. Asking does not borrow mutably.
+    /// The names that a test has asked for. It is a `RefCell` because a query has only a shared
+    /// borrow.
     pub(crate) lookups: RefCell<BTreeSet<Lookup>>,
 }
 
-/// Whether a run's options have had anything to act on, so that varying one can prove something.
+/// Which of a run's options have affected it so far. Varying an option that had no effect would
+/// prove nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Influence {
@@ -140,7 +147,7 @@ impl Game {
         self.say(Output::Audio(intent));
     }
 
-    /// Reads from the overlay as it is now.
+    /// Lays the UI out as it is now, and passes the layout to `read`.
     pub(crate) fn laid_out<T>(&self, read: impl FnOnce(&mut Layout<'_>) -> T) -> T {
         read(&mut self.layout.borrow_mut().lay_out(&self.world, self.sim.screen()))
     }

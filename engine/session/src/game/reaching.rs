@@ -20,12 +20,13 @@ impl Game {
         self.world.exists(entity).then_some(entity).ok_or_else(gone)
     }
 
-    /// The script that is calling.
+    /// The slot of the script that is calling. It fails if the caller is not a script.
     pub(crate) fn slot(&self) -> Result<ScriptSlot, Fault> {
         self.caller.slot.ok_or_else(|| Fault::host("only a script on an entity can do this"))
     }
 
-    /// A store knows whose each value is, so a stale handle finds nothing.
+    /// The component of this type on the entity that a handle names. It fails if the entity is gone
+    /// or has none.
     #[inline]
     pub(crate) fn component<T: Component>(&self, handle: Handle) -> Result<&T, Fault> {
         EntityId::from_bits(handle.0)
@@ -57,7 +58,8 @@ impl Game {
         }
     }
 
-    /// The same for a tag.
+    /// Records a test's lookup of a tag, as [`note_lookup`](Self::note_lookup) does for other
+    /// names.
     #[inline]
     pub(crate) fn note_tag_lookup(&self, tag: &Arc<str>) {
         if self.caller.slot.is_none() {

@@ -11,12 +11,13 @@ use crate::state::entry_bytes;
 /// For each MiB of its memory limit, one call may copy, compare or search this many items.
 const ITEMS_A_MEBIBYTE: u64 = 1_000_000;
 
-/// A machine that keeps to these limits, and knows what a game that has just been loaded holds.
+/// Makes a machine with the game's limits, and tells it how much memory the newly loaded game
+/// already holds.
 pub(crate) fn machine_for(game: &Game) -> Machine {
     let mut machine = Machine::default();
     let mebibytes = u64::from(game.limits.script_memory);
     machine.limits.memory = mebibytes << 20;
-    // A low limit on memory is no reason to refuse work that any game may do.
+    // A low limit on memory never lowers the limit on work below its default.
     machine.limits.items = machine.limits.items.max(mebibytes * ITEMS_A_MEBIBYTE);
     machine.note_growth(game.script_memory());
     machine
@@ -55,7 +56,7 @@ impl Game {
         }
     }
 
-    /// The length of each text that a script can put in an entity's components.
+    /// The total length of the texts in an entity's components that a script can write.
     fn text_bytes(&self, entity: EntityId) -> u64 {
         let world = &self.world;
         let texts = [
@@ -68,7 +69,8 @@ impl Game {
         texts.into_iter().flatten().map(|text| text.len() as u64).sum()
     }
 
-    /// The fault for a script that has passed a limit. It says how a scenario raises that.
+    /// The fault for a script that has passed a limit. Its message says how a scenario can raise
+    /// that limit.
     pub(crate) fn fault_for(&mut self, overrun: Overrun) -> Fault {
         let advice = if overrun == Overrun::Time {
             self.lateness = Some(self.limits.late_frame("scripts were still running"));

@@ -7,7 +7,7 @@ use gullin_world::fields::{self as table, Described, Step};
 use super::support::narrow;
 use crate::game::Game;
 
-/// What a script reaches a component through.
+/// A value through which a script reaches a component: an entity, or a handle to a named part.
 pub(super) trait Way<T>: Carried + Clone {
     fn get<'g>(&self, game: &'g Game) -> Result<&'g T, Fault>;
     fn get_mut<'g>(&self, game: &'g mut Game) -> Result<&'g mut T, Fault>;
@@ -23,7 +23,7 @@ impl<T: Component> Way<T> for Handle {
     }
 }
 
-/// The type of a field, which scripts see as another.
+/// The Rust type of a component's field, and its conversions to and from the type that scripts see.
 pub(super) trait Field: Copy + Described {
     type Seen: Carried;
     fn seen(self) -> Self::Seen;

@@ -6,7 +6,8 @@ use crate::game::Game;
 
 type SwitchReading = (&'static str, fn(Switch) -> bool);
 
-/// `is_down`, `just_pressed` and `just_released`.
+/// The documentation and the getter of `is_down`, `just_pressed` and `just_released`, in that
+/// order.
 pub(super) const SWITCH_READINGS: [SwitchReading; 3] = [
     ("Whether it is held.", |it| it.is_down),
     ("True for one step.", |it| it.was_pressed),

@@ -10,12 +10,13 @@ use super::fields::Way;
 use super::support::Text;
 use crate::game::Game;
 
-/// A component that scripts know by the name of a type.
+/// A component that scripts can hold a typed handle to, such as a `Light2d`.
 pub(super) trait Named: Component {
     const TYPE: &'static str;
 }
 
-/// An entity's unnamed `T`, or one of its named ones.
+/// A script's handle to a component of type `T`: the entity's unnamed one, or one of its named
+/// parts.
 #[derive(Clone)]
 pub(super) struct Part<T> {
     pub(super) entity: Handle,

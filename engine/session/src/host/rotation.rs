@@ -14,7 +14,7 @@ static QUAT: LazyLock<Arc<Shape>> = LazyLock::new(|| {
     Arc::new(Shape { name: "Quat".into(), fields: ["x", "y", "z", "w"].map(Arc::from).into() })
 });
 
-/// Nearer than this to straight up or down, 32 bits cannot tell yaw from roll.
+/// Within this angle of straight up or down, 32-bit floats cannot tell yaw from roll.
 const VERTICAL: f64 = 1e-6;
 
 struct Rotation([f64; 4]);
@@ -144,7 +144,8 @@ fn narrowed(rotation: DQuat) -> Quat {
     rotation.normalize().as_quat()
 }
 
-/// Scaled before it is measured, so that neither huge numbers nor tiny ones lose their direction.
+/// Normalises a vector. It is scaled before it is measured, so that neither huge numbers nor tiny
+/// ones lose their direction.
 fn unit<const N: usize>(numbers: [f64; N], what: &str) -> Result<[f64; N], Fault> {
     let largest = numbers.iter().fold(0.0, |largest: f64, it| largest.max(it.abs()));
     if largest == 0.0 || !numbers.iter().all(|it| it.is_finite()) {

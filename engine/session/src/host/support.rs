@@ -8,7 +8,7 @@ use crate::game::Game;
 
 pub(super) type Text = std::sync::Arc<str>;
 
-/// What the engine has refused to do, as a script's error.
+/// Turns a problem from the engine into a script's runtime error.
 pub(super) fn refusal(problem: gullin_world::Problem) -> Fault {
     Fault::host(problem.summary())
 }
@@ -42,7 +42,8 @@ pub(super) fn colour(
     );
 }
 
-/// Scripts count in 64 bits and the engine stores 32. This is where the two meet.
+/// Converts a script's 64-bit numbers to the 32-bit ones that the engine stores. It fails if one is
+/// not finite in 32 bits.
 #[inline]
 pub(super) fn narrow<const N: usize>(numbers: [f64; N]) -> Result<[f32; N], Fault> {
     let narrowed = numbers.map(|number| number as f32);
@@ -55,7 +56,7 @@ pub(super) fn narrow<const N: usize>(numbers: [f64; N]) -> Result<[f32; N], Faul
     }
 }
 
-/// It must fit in 32 bits, but is used as it is.
+/// Checks that a point would be finite in 32 bits, and returns it at full precision.
 pub(super) fn point(numbers: [f64; 2]) -> Result<DVec2, Fault> {
     narrow(numbers).map(|_| numbers.into())
 }

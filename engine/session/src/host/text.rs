@@ -63,7 +63,7 @@ pub(super) fn words(game: &Game, entity: Handle) -> Result<Text, Fault> {
     words.map(|it| it.to_string().into()).map_err(|_| is_no_label(game, entity))
 }
 
-/// A value that is not a number is kept, and shown as it is.
+/// Fills a label's number slots. A NaN or an infinity is kept, and is shown as it is.
 fn fill_slots(game: &mut Game, entity: Handle, numbers: &[f64]) -> Result<(), Fault> {
     let (_, values) = label(game, entity)?;
     values.clear();

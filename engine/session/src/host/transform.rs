@@ -5,7 +5,8 @@ use gullin_world::Transform;
 use super::support::narrow;
 use crate::game::Game;
 
-/// Going through a parent and back rounds, which must not trip a Z lock.
+/// Converting a position through a parent and back can change it by this much, which must not count
+/// as breaking a Z lock.
 const ROUNDING: f32 = 1e-5;
 
 pub(super) fn declare(api: &mut Api<Game>) {

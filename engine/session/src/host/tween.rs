@@ -5,7 +5,8 @@ use gullin_world::{Easing, Problem, one_of};
 use super::support::Text;
 use crate::game::Game;
 
-/// By how many numbers a tween moves. With none, it is any tween.
+/// The names of the tween types, indexed by how many numbers the tween moves. Index 0 is the type
+/// of any tween.
 const NAMES: [&str; 5] = ["TweenHandle", "NumberTween", "Vec2Tween", "Vec3Tween", "ColorTween"];
 
 struct Ticket<const N: usize>(u64);

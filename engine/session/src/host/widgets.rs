@@ -65,7 +65,7 @@ pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
 
 fn choices(api: &mut Api<Game>, scope: Scope) {
     api.query(scope, "slider_value(slider)", "Its value.", |game, (it,)| {
-        // As it would be written, so that three steps of 0.1 equal 0.3.
+        // The value is rounded to its shortest decimal form, so that three steps of 0.1 equal 0.3.
         let value = game.component::<UiSlider>(it).map(|it| it.value.min(it.max).max(it.min))?;
         Ok(value.to_string().parse().unwrap_or(f64::from(value)))
     });

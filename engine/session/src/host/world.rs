@@ -170,7 +170,8 @@ fn group(entities: impl Iterator<Item = EntityId>) -> Result<Vec<Handle>, Fault>
     }
 }
 
-/// Each active entity with a tag and a place, in list order, and the square of its distance.
+/// Each active entity that has this tag and a position, in list order, with the square of its
+/// distance.
 fn distances<'g>(
     game: &'g Game,
     tag: &Text,

@@ -11,7 +11,7 @@ use crate::host::{API, easing_named, mouse_button_named};
 use crate::state::{Lookup, NameKind};
 use crate::{Codebase, Session};
 
-/// What a text has to be the name of.
+/// The kind of thing that a string literal must name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Meaning {
     Key,
@@ -25,7 +25,8 @@ enum Meaning {
     Declared(NameKind),
 }
 
-/// What a member of the host takes at a position.
+/// The kind of name that a member of the host takes as the argument at this position, if it takes
+/// one.
 fn meaning_of_argument(member: &str, position: usize) -> Option<Meaning> {
     let (namespace, function) = member.rsplit_once('.')?;
     Some(match (namespace, function, position) {
@@ -50,7 +51,7 @@ fn meaning_of_argument(member: &str, position: usize) -> Option<Meaning> {
     })
 }
 
-/// What a member of the host returns the name of.
+/// The kind of name that a member of the host returns, if it returns one.
 fn meaning_of_result(member: &str) -> Option<NameKind> {
     match member {
         "Scene.current" => Some(NameKind::Scene),
@@ -74,7 +75,8 @@ fn meaning_of(literal: &Literal) -> Option<Meaning> {
 }
 
 impl Lookup {
-    /// The names that a test's expression spells out, of things that only the project can declare.
+    /// The string literals in a test's expression that name something which the project must
+    /// declare.
     pub fn spelt_out_in(snippet: &Snippet) -> impl Iterator<Item = Self> {
         snippet.literals().iter().filter_map(|literal| match meaning_of(literal)? {
             Meaning::Declared(kind) => {
@@ -161,7 +163,8 @@ mod tests {
             for member in &section.members {
                 let path = format!("{}.{}", section.path, member.name);
                 for (position, (name, ty)) in member.parameters.iter().flatten().enumerate() {
-                    // These have keys of the game's own choosing, and a bot's mistakes end its run.
+                    // `Save` and `Profiles` take keys of the game's own choosing, and a wrong name
+                    // in `Bot` is a runtime error.
                     let is_free = ["Save", "Profiles", "Bot"].contains(&section.path.as_str());
                     if ty == "String" && names.contains(name) && !is_free {
                         assert!(meaning_of_argument(&path, position).is_some(), "{path}");

@@ -20,19 +20,21 @@ const DECLARATIONS: [(&str, &str, NameKind); 8] = [
     ("gullin.projected_map", "tags", NameKind::Tile),
 ];
 
-/// The names in all the scenes, prefabs and scripts of a project. Play can lead to any of them.
+/// The names in all the scenes, prefabs and scripts of a project, since play can lead to any of
+/// them.
 #[derive(Clone, Debug, Default)]
 pub struct Vocabulary {
     declared: BTreeMap<NameKind, BTreeSet<Arc<str>>>,
     /// The ids inside prefabs, which follow an instance's own id and a `/`.
     member_ids: BTreeSet<Arc<str>>,
-    /// Every text in a script, and in a component. Scripts make up their own keys from these.
+    /// Every text in a script or in a component. Any of them could be a key that a script uses.
     texts: BTreeSet<Arc<str>>,
     /// The texts that scripts join to something else.
     fragments: BTreeSet<Arc<str>>,
     /// Tile sets, sheets and profiles.
     data: Vec<SourceFile>,
-    /// The documents that Gullin cannot read. Any name in quotes in one gets the benefit of the doubt.
+    /// The documents that Gullin cannot parse. Any name that appears in quotes in one is assumed to
+    /// exist.
     unread: Vec<SourceFile>,
 }
 
@@ -75,7 +77,8 @@ impl Vocabulary {
         self.add_words(scene, false);
     }
 
-    /// A problem if nothing in the project has this name. `is_known` says what else there is.
+    /// Returns a problem if nothing in the project has this name. `is_known` accepts further names,
+    /// such as those seen in a run.
     pub fn check(
         &self,
         kind: NameKind,
@@ -182,7 +185,8 @@ impl Vocabulary {
                         self.declare(kind, text);
                     }
                 }
-                // The keys of a payload are the engine's words, and not the game's.
+                // The keys of a payload are field names, so they are not added to the game's own
+                // texts.
                 if !field.is_empty() && !self.texts.contains(text) {
                     self.texts.insert(text.into());
                 }

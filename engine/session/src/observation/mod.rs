@@ -39,7 +39,7 @@ pub enum Observed {
     Number(f64),
     /// Text.
     Text(String),
-    /// A variant, or the type of something that only the engine can see into.
+    /// The name of an enum's variant, or of the type of a value that scripts cannot look into.
     Name(String),
     /// Another entity, by scene id.
     Entity(String),
@@ -61,7 +61,8 @@ impl Session {
             };
             (key.to_string(), value)
         });
-        // By name, so that which values are cut short does not depend on the order of entities.
+        // Sorting by label makes the choice of which values are cut short independent of the order
+        // of entities.
         let mut labelled: Vec<_> =
             world.entities().map(|entity| (world.label(entity), entity)).collect();
         labelled.sort_by(|(a, _), (b, _)| a.cmp(b));
@@ -139,7 +140,8 @@ impl Session {
 }
 
 impl Observed {
-    /// What a component's field is when an observation leaves it out. Both are named as it names them.
+    /// The default of a component's field, which an observation leaves out. `component` and `field`
+    /// are spelt as in an observation.
     pub fn default_of(component: &str, field: &str) -> Option<Self> {
         let prefixed = format!("sindri.{component}");
         let all =

@@ -25,13 +25,15 @@ pub(super) struct Observer<'a> {
     world: &'a World,
     digests: Digests<'a>,
     bytes_left: usize,
-    /// These two are of the value that is being observed.
+    /// How many more parts of the current value may be shown. This and `is_cut` are reset for each
+    /// value.
     parts_left: usize,
     is_cut: bool,
 }
 
 impl Observer<'_> {
-    /// Lends an observer of this world. The values that it is shown must outlive it.
+    /// Makes an observer of this world and passes it to `work`. It remembers values by address, so
+    /// they must outlive it.
     pub(super) fn with<T>(world: &World, work: impl FnOnce(&mut Observer<'_>) -> T) -> T {
         let write_leaf =
             |value: &Value, bytes: &mut Vec<u8>| write_observed(&leaf(value, world), bytes);
@@ -39,7 +41,7 @@ impl Observer<'_> {
         work(&mut Observer { world, digests, bytes_left: MOST_BYTES, parts_left: 0, is_cut: false })
     }
 
-    /// One whole value. If any of it is left out, it ends with a digest of all of it.
+    /// Observes one value. If any of it is left out, the result ends with a digest of all of it.
     pub(super) fn observe(&mut self, value: &Value) -> Observed {
         if !matches!(value, Value::Text(_) | Value::List(_) | Value::Map(_) | Value::Struct(_)) {
             return leaf(value, self.world);
@@ -83,7 +85,8 @@ impl Observer<'_> {
         Some(Observed::List(items))
     }
 
-    /// Once one thing has not fitted, nothing after it does.
+    /// Takes some parts and bytes from what is left, or returns `None` if they do not fit. After
+    /// one refusal, nothing more fits.
     fn make_room(&mut self, parts: usize, bytes: usize) -> Option<()> {
         self.is_cut |= parts > self.parts_left || bytes > self.bytes_left;
         if self.is_cut {
@@ -106,7 +109,7 @@ fn bytes_of_one(value: &Value) -> usize {
     nodes * OBSERVED_BYTES
 }
 
-/// A value that holds no others.
+/// Observes a value that has no parts.
 fn leaf(value: &Value, world: &World) -> Observed {
     match value {
         Value::Variant(_) => Observed::Name(value.to_string()),

@@ -19,7 +19,8 @@ impl Board {
         }
     }
 
-    /// The same numbers for scripts that declare other state. One that never changed takes its new start.
+    /// The board after a reload that declares other `state` fields. A field that still had its old
+    /// starting value takes the new one.
     pub(crate) fn redeclared(&self, before: &[(Arc<str>, f64)], now: &[(Arc<str>, f64)]) -> Self {
         let mut board = Self::new(now);
         self.changed(before).for_each(|(name, number)| board.set(name.into(), number));
@@ -43,7 +44,8 @@ impl Board {
         }
     }
 
-    /// Each name and its number, but for a declared one that is as it started.
+    /// Each name with its number, leaving out the declared fields that still have their starting
+    /// value.
     pub(crate) fn changed(
         &self,
         declared: &[(Arc<str>, f64)],

@@ -10,9 +10,9 @@ use gullin_world::{AssetId, AssetSource, Problem, Problems, SourceFile, did_you_
 #[derive(Clone, Debug)]
 pub struct Codebase {
     pub(crate) program: Arc<Program>,
-    /// In the program's order, each with what is wrong with it.
+    /// The source files in the program's order, each with its problems.
     pub(crate) files: Arc<[(SourceFile, Vec<Problem>)]>,
-    /// A position among the files, or why a scene cannot run it.
+    /// For each script asset, its position in `files`, or the reason why a scene cannot run it.
     pub(crate) ids: Arc<BTreeMap<AssetId, Result<usize, Problem>>>,
     pub(crate) scripts: Arc<BTreeMap<(usize, Arc<str>), ScriptId>>,
 }
@@ -83,7 +83,7 @@ impl Codebase {
     }
 
     pub(crate) fn position_of(&self, file: &SourceFile) -> Option<usize> {
-        // Through a link, one file has two paths.
+        // A symbolic link gives one file two paths, so files are compared by name and text.
         let identity = |it: &'_ SourceFile| it.name().rsplit(['/', '\\']).next().map(str::to_owned);
         let is_alike =
             |own: &SourceFile| own.text() == file.text() && identity(own) == identity(file);

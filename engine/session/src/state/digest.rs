@@ -8,7 +8,8 @@ use xxhash_rust::xxh3::xxh3_128;
 /// A text that is longer than this is hashed once, however many places hold it.
 const LONGEST_INLINE_TEXT: usize = 64;
 
-/// Writes out a value that has no parts. No two that differ may give bytes of which one starts the other.
+/// Appends the bytes of a value that has no parts. One value's bytes must never be a prefix of
+/// another's.
 type WriteLeaf<'a> = &'a dyn Fn(&Value, &mut Vec<u8>);
 
 /// Writes values as bytes to be hashed, with a digest standing for each list, map, struct and long text.
@@ -16,7 +17,8 @@ type WriteLeaf<'a> = &'a dyn Fn(&Value, &mut Vec<u8>);
 /// The bytes depend only on what a value holds, and not on which of its parts are shared.
 pub(crate) struct Digests<'a> {
     write_leaf: WriteLeaf<'a>,
-    /// The digest of each shared part, by its address. The values must outlive this.
+    /// The digest of each shared part, keyed by its address. The values must therefore outlive this
+    /// map.
     known: BTreeMap<usize, u128>,
 }
 
@@ -47,7 +49,8 @@ impl<'a> Digests<'a> {
         }
     }
 
-    /// A hash of all that a value holds. It works past the end of `bytes`, and leaves that as it was.
+    /// Hashes all that a value holds. `bytes` is used as working memory, and its content is left as
+    /// it was.
     pub(crate) fn digest(&mut self, value: &Value, bytes: &mut Vec<u8>) -> u128 {
         let address = value.shared_address();
         if let Some(&digest) = address.and_then(|address| self.known.get(&address)) {

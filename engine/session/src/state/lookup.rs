@@ -40,16 +40,16 @@ pub enum NameKind {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Lookup {
-    /// What sort of thing it asked for.
+    /// The kind of thing that was asked for.
     pub kind: NameKind,
-    /// The name that it gave.
+    /// The name that was asked for.
     pub name: Arc<str>,
-    /// Whether there was one, or the test itself has just made one.
+    /// Whether something had that name, or the test itself has just created it.
     pub was_found: bool,
 }
 
 impl NameKind {
-    /// What a message calls it.
+    /// The word for this kind in a message.
     pub fn noun(self) -> &'static str {
         match self {
             Self::EntityId => "entity with the id",

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use gullin_sim::AudioIntent;
 use gullin_world::Problem;
 
-/// What any one piece of output takes, beyond its text.
+/// The bytes that are counted for any piece of output, beyond its text.
 const OUTPUT_BYTES: usize = 96;
 
-/// What a problem's place and its spare fields take.
+/// The further bytes that are counted for a problem.
 const PROBLEM_BYTES: usize = 512;
 
-/// Something that a run has to say.
+/// One piece of a run's output.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Output {
@@ -33,7 +33,7 @@ pub enum Output {
 }
 
 impl Output {
-    /// Roughly the memory that it takes, and the same on every machine.
+    /// Roughly the memory that this output takes. The figure is the same on every machine.
     pub(crate) fn bytes(&self) -> u64 {
         let text = match self {
             Self::Printed { entity, text } => entity.as_ref().map_or(0, String::len) + text.len(),

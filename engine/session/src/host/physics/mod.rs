@@ -101,7 +101,7 @@ fn vector(value: [f64; 2]) -> Result<Vec2, Fault> {
     narrow(value).map(Vec2::from)
 }
 
-/// Null is no entity, and a stale handle is an error.
+/// Converts a handle that may be null. Null gives `None`, and a stale handle is an error.
 fn optional(game: &Game, entity: Handle) -> Result<Option<EntityId>, Fault> {
     (entity != Handle::NULL).then(|| game.entity(entity)).transpose()
 }

@@ -15,7 +15,7 @@ pub(super) struct MaybeHit(pub(super) Option<Hit>);
 pub(super) struct Contacts(pub(super) Vec<Contact>);
 pub(super) struct LastMotion(pub(super) Option<Motion>);
 
-/// Something that can be a field of one of them.
+/// A Rust value that can be handed to a script as a query's result, or as a field of one.
 trait Given {
     fn ty() -> Type;
     fn give(&self) -> Result<Value, Fault>;

@@ -6,23 +6,25 @@ use gullin_sim::Tweens;
 use super::{Link, Running, Scripts};
 use crate::state::digest::Digests;
 
-/// A message that waits, apart from its arguments.
+/// The bytes that are counted for a queued message, apart from its arguments.
 const MESSAGE_BYTES: u64 = 64;
 
-/// A tween that is kept, and a script's record of one.
+/// The bytes that are counted for a tween. The next constant is for a script's record of its
+/// number.
 const TWEEN_BYTES: u64 = 160;
 const TWEEN_NUMBER_BYTES: u64 = 8;
 
-/// What it takes to keep something under a name, beyond the name's own bytes.
+/// The bytes that are counted for a named entry, beyond the name itself.
 const ENTRY_BYTES: u64 = 96;
 
-/// What it takes to keep something under this name.
+/// The bytes that are counted for an entry with this name.
 pub(crate) fn entry_bytes(name: &str) -> u64 {
     ENTRY_BYTES + name.len() as u64
 }
 
 impl Scripts {
-    /// Counts their fields, their tweens, and the messages and signals that wait for them.
+    /// Counts the memory of the scripts' fields, their tweens, and the messages and signals that
+    /// are queued for them.
     pub(crate) fn count_memory(&self, program: &Program, tweens: &Tweens, census: &mut Census) {
         for running in self.all() {
             running.link.count_memory(program.script(running.script).fields().len(), census);
@@ -49,7 +51,8 @@ impl Scripts {
         }
     }
 
-    /// Hashes what serializing them leaves out: their values, which may share their parts.
+    /// Hashes the scripts' values. Serializing leaves those out, because they may share their
+    /// parts.
     pub(crate) fn hash_values(&self, digests: &mut Digests<'_>, bytes: &mut Vec<u8>) {
         for running in self.all() {
             digests.write_all(&running.fields, bytes);

@@ -16,20 +16,22 @@ pub(crate) use holdings::entry_bytes;
 use properties::Authored;
 pub(crate) use properties::simple as simple_value;
 
-/// Serializing leaves their values out, and [`hash_values`](Self::hash_values) covers those.
+/// The running scripts. Serializing leaves their values out, and [`hash_values`](Self::hash_values)
+/// covers those.
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Scripts {
-    /// An entity's own script, and then its parts in order of name.
+    /// Each entity's scripts: its unnamed one, and then its named parts in order of name.
     pub(crate) running: Store<EntityScripts>,
     /// What has been spawned since scripts were last started.
     pub(crate) fresh: Vec<EntityId>,
     /// The messages that wait for delivery.
     #[serde(skip)]
     pub(crate) mail: Mail,
-    /// Those of the round that is being delivered, which are kept here so that they are counted.
+    /// The messages of the round that is being delivered. They are kept here so that their memory
+    /// is counted.
     #[serde(skip)]
     pub(crate) being_delivered: Option<Arc<Mail>>,
-    /// Whether they have passed a limit on memory or time. None runs after that.
+    /// Whether the scripts have passed a limit on memory or time. No script runs after that.
     pub(crate) are_halted: bool,
     /// How often each event has been emitted.
     pub(crate) fired: BTreeMap<EventId, u64>,
@@ -44,7 +46,7 @@ pub(crate) type Mail = Vec<(Option<EntityId>, Message)>;
 /// The scripts of one entity. Nearly always there is one, and then it is not behind a pointer.
 pub(crate) type EntityScripts = SmallVec<[Running; 1]>;
 
-/// One script on one entity: its position among that entity's.
+/// Identifies one running script, by its entity and its position among that entity's scripts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ScriptSlot {
     pub(crate) entity: EntityId,
@@ -60,7 +62,7 @@ pub(crate) struct Running {
     pub(crate) link: Arc<Link>,
     /// Whether its initializers have run.
     pub(crate) has_started: bool,
-    /// Empty until then, and while it is the one being called.
+    /// The values of its fields. This is empty until it has started, and while it is being called.
     #[serde(skip)]
     pub(crate) fields: Vec<Value>,
     /// What other scripts gave its fields before it started, by position.
@@ -70,13 +72,13 @@ pub(crate) struct Running {
     pub(crate) tweens: Vec<u64>,
 }
 
-/// What a `sindri.script` component comes to once its names are resolved.
+/// A `sindri.script` component with its names resolved.
 #[derive(Debug)]
 pub(crate) struct Link {
-    /// Empty for the entity's own script.
+    /// The name of the part. It is empty for the entity's unnamed script.
     pub(crate) part: Arc<str>,
     pub(crate) component: Script,
-    /// Each with its field's position.
+    /// The authored properties, each with the position of its field.
     pub(crate) properties: Vec<(usize, Authored)>,
 }
 
@@ -122,7 +124,7 @@ impl Scripts {
 }
 
 impl Link {
-    /// Its component's key.
+    /// The key of the `sindri.script` component with this part name.
     pub(crate) fn key(part: &str) -> String {
         if part.is_empty() { "sindri.script".to_owned() } else { format!("sindri.script#{part}") }
     }

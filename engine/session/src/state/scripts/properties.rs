@@ -10,11 +10,12 @@ use serde_json::Value as Json;
 pub(crate) const PREFAB: &str = "Prefab";
 pub(crate) const PROFILE: &str = "Profile";
 
-/// A property, as its field's type reads it.
+/// A property from a scene, converted to the type of its field.
 #[derive(Debug)]
 pub(crate) enum Authored {
     Whole(Value),
-    /// A struct's fields. One that is left out has only the value to fall back on.
+    /// A struct's fields. A field that the scene leaves out is an `Err` that holds its fallback
+    /// value.
     Fields(Arc<Shape>, Vec<Result<Authored, Value>>),
 }
 
@@ -34,7 +35,8 @@ impl Authored {
         }
     }
 
-    /// What a field becomes. A struct keeps the script's own value for whatever was left out.
+    /// The value to give a field that now holds `own`. A struct keeps the script's own value for
+    /// each field that the scene left out.
     pub(crate) fn over(&self, own: &Value) -> Value {
         let (shape, fields) = match self {
             Self::Whole(value) => return value.clone(),
@@ -49,7 +51,7 @@ impl Authored {
     }
 }
 
-/// The position of a field that may be authored.
+/// The position of the `@export` field with this name.
 pub(crate) fn exported(script: &Script, name: &str) -> Result<usize, Problem> {
     let (fields, owner) = (script.fields(), script.name());
     match fields.iter().position(|field| *field.name == *name) {
@@ -101,7 +103,7 @@ pub(crate) fn resolve(
 struct Reader<'a> {
     program: &'a Program,
     assets: &'a mut Vec<Asset>,
-    /// After a failure, it leads to what failed.
+    /// The path inside the property that is being read. After a failure, it leads to what failed.
     path: Vec<String>,
 }
 
@@ -158,7 +160,8 @@ impl Reader<'_> {
     }
 }
 
-/// A value with no parts. Of an unknown type, two to four numbers are a vector or a colour.
+/// Reads a value that has no parts. If the type is unknown, a list of two to four numbers is read
+/// as a vector or a colour.
 pub(crate) fn simple(json: &Json, ty: &Type) -> Option<Value> {
     let is = |wanted: Type| *ty == wanted || *ty == Type::Unknown;
     Some(match json {
@@ -178,7 +181,7 @@ pub(crate) fn simple(json: &Json, ty: &Type) -> Option<Value> {
     })
 }
 
-/// What a struct's field is when neither the scene nor the script says.
+/// The value of a struct's field when neither the scene nor the script gives one.
 fn blank(ty: &Type) -> Value {
     match ty {
         Type::Number => Value::Number(0.0),
