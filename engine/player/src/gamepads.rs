@@ -12,7 +12,7 @@ pub(crate) struct Gamepads {
 
 impl Gamepads {
     pub(crate) fn open() -> Result<Self, String> {
-        // The game takes its own dead zone out.
+        // The game applies its own dead zone, so gilrs must not filter the axes.
         let gilrs = gilrs::GilrsBuilder::new()
             .with_default_filters(false)
             .with_force_feedback(false)
@@ -61,7 +61,7 @@ fn translate(id: usize, event: EventType) -> Option<InputEvent> {
     }
 }
 
-/// To gilrs, up is positive.
+/// Converts an axis and its value. In gilrs up is positive, and in Gullin down is.
 fn axis(axis: Axis, value: f32) -> Option<(PadAxis, f32)> {
     Some(match axis {
         Axis::LeftStickX => (PadAxis::LeftX, value),
@@ -72,7 +72,8 @@ fn axis(axis: Axis, value: f32) -> Option<(PadAxis, f32)> {
     })
 }
 
-/// What gilrs calls triggers are the bumpers. The real ones come as axes.
+/// Converts a button. What gilrs calls triggers are the bumpers, and the real triggers arrive as
+/// axes.
 fn button(button: Button) -> Option<PadButton> {
     Some(match button {
         Button::South => PadButton::South,

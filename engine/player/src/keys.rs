@@ -31,7 +31,8 @@ pub(crate) fn command(code: KeyCode) -> Option<Command> {
     })
 }
 
-/// Both sets of names are the web's, but for the `Key` in front of a letter.
+/// Converts a key code. winit and Gullin both use the web's names, but winit puts `Key` in front of
+/// a letter.
 pub(crate) fn key(code: KeyCode) -> Option<Key> {
     let name = format!("{:?}", if code == KeyCode::NumpadEnter { KeyCode::Enter } else { code });
     Key::from_name(name.strip_prefix("Key").unwrap_or(&name))

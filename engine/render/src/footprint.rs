@@ -15,10 +15,12 @@ const PLAIN_BYTES: u64 = 16 + 4 + 4;
 /// What a pixel needs beyond that in a frame with meshes.
 const DEPTH_BYTES: u64 = 4;
 
-/// The same with a grade or bloom: the graded light, and two glows at a quarter of each side.
+/// What a pixel needs beyond that in a frame with grading or bloom: the graded light, and two glows
+/// at a quarter of each side.
 const GRADING_BYTES: u64 = 16 + 2;
 
-/// Instances and the records of lights are held as they are set up, on their way, and on the GPU.
+/// Instances and the records of lights are held three times: as they are set up, in the upload
+/// queue, and on the GPU.
 const COPIES_OF_GEOMETRY: u64 = 3;
 
 /// The bytes that even an empty frame of this size takes to render, apart from the finished picture.

@@ -32,7 +32,7 @@ pub(crate) struct Gpu {
     pub(crate) pipelines: Pipelines,
     textures: Textures,
     target: Option<Target>,
-    /// For flat quads, and for facets.
+    /// The vertex buffers for flat quads and for facets.
     uploads: [Uploads; 2],
     most_a_pass: u32,
     stopwatch: Option<Stopwatch>,
@@ -142,7 +142,8 @@ impl Gpu {
         Ok(())
     }
 
-    /// The target is put back only after a frame succeeds, so a failure never leaves its buffer mapped.
+    /// Takes the target of this size, or makes one. It is put back only after a frame succeeds, so
+    /// a failure never leaves its buffer mapped.
     fn take_target(&mut self, size: [u32; 2]) -> Target {
         let target = self.target.take().filter(|target| target.size == size);
         target.unwrap_or_else(|| Target::new(size, &self.device, &self.pipelines))

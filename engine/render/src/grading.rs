@@ -17,7 +17,7 @@ pub(crate) struct Grading<'a> {
 }
 
 impl<'a> Grading<'a> {
-    /// There is none if it would change nothing.
+    /// Prepares a frame's grading. It returns `None` if grading would change nothing.
     pub(crate) fn new(
         list: &DrawList,
         target: &'a Target,
@@ -61,7 +61,7 @@ impl<'a> Grading<'a> {
         })
     }
 
-    /// Returns where the result is.
+    /// Records the grading passes, and returns the layer that holds the result.
     pub(crate) fn record(&self, encoder: &mut wgpu::CommandEncoder, light: &Layer) -> &'a Layer {
         if let Some(([gather, blur], blurs)) = &self.bloom {
             cover(encoder, &self.glows[0].view, gather, &[&light.group, &self.group], 0);

@@ -21,9 +21,9 @@ pub(crate) struct Passes<'a> {
     pub(crate) frame_size: [u32; 2],
     pub(crate) clear: [f32; 4],
     pub(crate) frame_group: wgpu::BindGroup,
-    /// The flat quads, and the facets.
+    /// The vertex buffers of the flat quads and of the facets.
     pub(crate) instances: [Option<wgpu::Buffer>; 2],
-    /// The same, as they were set up.
+    /// The same instances, as they are held on the CPU.
     pub(crate) geometry: &'a Instances,
     pub(crate) draws: Vec<Draw>,
     /// The most instances that one pass may draw.

@@ -19,13 +19,13 @@ pub(crate) const WORDS_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32
 /// A project's shaders may be edited without end, so their pipelines are not kept for ever.
 const MOST_PIPELINES: usize = 256;
 
-/// How a draw meets what is already there.
+/// How a draw is combined with what is already in the target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Mode {
     Blended,
     DepthTested,
     Solid,
-    /// It brings anything above 1 down to 1.
+    /// Clamps anything above 1 down to 1.
     Ceiling,
 }
 
@@ -40,7 +40,8 @@ pub(crate) enum Screen {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Key {
-    /// With a project's text, and whether its pass has a depth buffer.
+    /// A drawing pipeline: its program, a project's shader text, its mode, and whether its pass has
+    /// a depth buffer.
     Draw(Program, Option<String>, Mode, bool),
     Screen(Screen),
     Copy {
@@ -51,9 +52,9 @@ enum Key {
 pub(crate) struct Pipelines {
     device: wgpu::Device,
     pub(crate) blend_format: wgpu::TextureFormat,
-    /// The section, the scene and the records.
+    /// The layout that binds the section, the scene and the records.
     pub(crate) frame_layout: wgpu::BindGroupLayout,
-    /// The section and the grade.
+    /// The layout that binds the section and the grade.
     pub(crate) grade_layout: wgpu::BindGroupLayout,
     pub(crate) image_layout: wgpu::BindGroupLayout,
     pub(crate) light_layout: wgpu::BindGroupLayout,

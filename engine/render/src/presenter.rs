@@ -19,7 +19,7 @@ const ATTEMPTS: usize = 3;
 /// When its device or its surface is lost, it opens the best adapter again, which may be another.
 pub struct Presenter {
     connect: Box<dyn Fn() -> Result<Connection, OpenError> + Send + Sync>,
-    /// There is none between losing one and opening the next.
+    /// The surface and its device. It is `None` between losing one and opening the next.
     connection: Option<Connection>,
     adapter: AdapterInfo,
     needs_another_frame: bool,

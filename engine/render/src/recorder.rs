@@ -11,11 +11,11 @@ pub(crate) struct Recorder<'a, 'clock> {
     passes: &'a Passes<'a>,
     origin: [u32; 2],
     pub(crate) encoder: wgpu::CommandEncoder,
-    /// Without one, the section is a single submission.
+    /// The frame's clock. Without one, the section is a single submission.
     pace: Option<&'a mut Pace<'clock>>,
-    /// What has been taken on since the last submission, in plain pixels.
+    /// The work recorded since the last submission, in plain pixels.
     work: f64,
-    /// The pixels that the draws after those cover.
+    /// The pixels covered by the draws that have not been recorded yet.
     pixels_to_go: f64,
 }
 
@@ -68,7 +68,8 @@ impl<'a, 'clock> Recorder<'a, 'clock> {
         recorder
     }
 
-    /// Always records at least one pass, so that a frame with nothing in it is cleared.
+    /// Records draws into a canvas. It always records at least one pass, so that an empty frame is
+    /// cleared.
     pub(crate) async fn draw(
         &mut self,
         mut canvas: Canvas<'_>,
@@ -98,7 +99,8 @@ impl<'a, 'clock> Recorder<'a, 'clock> {
         Ok(())
     }
 
-    /// Takes on as many of these instances, from the first, as the submission has room for.
+    /// Returns as many of the offered instances, from the first, as the current submission has room
+    /// for.
     fn take_on(&mut self, draw: &Draw, offered: Range<u32>) -> Range<u32> {
         if self.pace.is_none() {
             return offered;

@@ -23,7 +23,8 @@ pub struct Renderer {
     adapter: wgpu::Adapter,
     /// Whether the renderer started the device itself, and so may replace it.
     owns_device: bool,
-    /// GL has one context, and gives up on a thread that waits long for it, so frames queue here.
+    /// The device. Frames queue for it here, because GL has one context and gives up on a thread
+    /// that waits long for that.
     gpu: futures_util::lock::Mutex<Gpu>,
     /// Working memory. Each thread sets its frame up before it takes its turn.
     spare: Mutex<Vec<Instances>>,

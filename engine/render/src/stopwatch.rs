@@ -19,7 +19,7 @@ impl Stopwatch {
     pub(crate) const FEATURES: Features =
         Features::TIMESTAMP_QUERY.union(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
 
-    /// There is none unless the device was started with [`Self::FEATURES`].
+    /// Makes a stopwatch, or returns `None` if the device was not started with [`Self::FEATURES`].
     pub(crate) fn new(device: &wgpu::Device) -> Option<Self> {
         let buffer = |usage| {
             device.create_buffer(&wgpu::BufferDescriptor {
@@ -50,7 +50,7 @@ impl Stopwatch {
         encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readback, 0, BYTES);
     }
 
-    /// The time between the two, once the frame between them has been waited for.
+    /// The time between the start and the stop. The frame must have been waited for.
     pub(crate) async fn read(
         &self,
         device: &wgpu::Device,

@@ -31,12 +31,14 @@ static LINEAR: LazyLock<[u16; 256]> = LazyLock::new(|| {
 
 #[derive(Default)]
 pub(crate) struct Textures {
-    /// By address. The weak reference stops that address from being given to another texture.
+    /// The uploaded textures, keyed by address. The weak reference stops that address from being
+    /// given to another texture.
     uploaded: BTreeMap<usize, (Weak<Texture>, wgpu::BindGroup)>,
 }
 
 impl Textures {
-    /// Lets go of those that have been dropped, and of the others that are not `wanted` if they are many.
+    /// Frees the textures that have been dropped, and also those that are not `wanted` if they take
+    /// much memory.
     pub(crate) fn make_room_for(&mut self, wanted: &[Arc<Texture>]) {
         let wanted: BTreeSet<usize> =
             wanted.iter().map(|texture| Arc::as_ptr(texture).addr()).collect();

@@ -13,7 +13,8 @@ pub(crate) struct Uploads {
 }
 
 impl Uploads {
-    /// The buffer, which will start with these bytes for whatever is submitted next. With none, there is none.
+    /// Uploads these bytes to the start of the buffer, and returns the buffer. It returns `None` if
+    /// there are no bytes.
     pub(crate) fn send(
         &mut self,
         bytes: &[u8],

@@ -14,7 +14,7 @@ pub struct Workload {
     pub draw_calls: u64,
     /// Quads and triangles.
     pub instances: u64,
-    /// Their data, that of the lights, and that of each texture that is drawn for the first time.
+    /// The bytes of instances, of lights, and of each texture that is drawn for the first time.
     pub bytes_uploaded: u64,
 }
 

@@ -9,7 +9,8 @@ use gullin_world::{Assets, Problem};
 
 use tile_set::TileSet;
 
-/// The most cells a side, tiles, and pixels a side of a tile: each is kept in a byte.
+/// The target keeps several counts in one byte each: the cells along a side, the tiles, and the
+/// pixels along a tile's side.
 const BYTE: usize = u8::MAX as usize;
 
 /// A map as C++.
@@ -22,7 +23,8 @@ pub struct Export {
     pub warnings: Vec<Problem>,
 }
 
-/// Exports a map, with the files and the namespace called after `name`. It fails if the target could not show it alike.
+/// Exports a map, naming the files and the namespace after `name`. It fails if the target could not
+/// draw the map as Gullin does.
 pub fn export_pixelroot32(
     map: &ProjectedMap,
     assets: &Assets,
@@ -62,7 +64,8 @@ pub fn export_pixelroot32(
     Ok(Export { files: source::write(map, &TileSet::of(map, assets)?, name), warnings })
 }
 
-/// The target draws row by row. Diagonals come to the same, unless art reaches into the cells at its sides.
+/// Refuses a draw order that the target cannot match. It draws row by row, which looks the same as
+/// drawing by diagonals unless art reaches into the cells at its sides.
 fn check_order(map: &ProjectedMap) -> Result<(), Problem> {
     let is_narrow = map.projection().row_major_is_painter_order()
         && map.extent().size().x <= map.projection().stride().x;

@@ -13,7 +13,7 @@ struct Writer<'a> {
     set: &'a TileSet,
     stem: String,
     namespace: String,
-    /// Each with its name in capitals.
+    /// The layers, each with its name in capitals.
     layers: Vec<(String, &'a MapLayer)>,
 }
 
@@ -225,7 +225,8 @@ inline constexpr pixelroot32::graphics::Color PALETTE[] = {indices};
         self.layers.iter().map(|(name, layer)| text(name, layer)).collect()
     }
 
-    /// A hidden layer has only its behaviours.
+    /// Joins the text that `text` makes for each visible layer. A hidden layer exports only its
+    /// behaviours.
     fn each_drawn(&self, text: impl Fn(&str, &MapLayer) -> String) -> String {
         self.each_layer(|name, layer| if layer.visible { text(name, layer) } else { String::new() })
     }

@@ -15,16 +15,17 @@ const MOST_COLOURS: usize = 15;
 pub(super) struct TileSet {
     /// The projection to draw with: the map's own, moved sideways to the middle of its tiles.
     pub(super) projection: ProjectionSpec,
-    /// RGB565, from index 1.
+    /// The palette in RGB565, starting at index 1.
     pub(super) colours: Vec<u16>,
-    /// From slot 1.
+    /// The tiles, starting at slot 1.
     pub(super) tiles: Vec<Bitmap>,
 }
 
 pub(super) struct Bitmap {
     pub(super) size: IVec2,
     pub(super) foot_y: i32,
-    /// Each row is whole bytes, with the left pixel in the low half.
+    /// Palette indices of four bits each. Each row is a whole number of bytes, with the left pixel
+    /// in the low half.
     pub(super) bytes: Vec<u8>,
 }
 
@@ -35,7 +36,8 @@ impl TileSet {
             map.layers()
                 .any(|(it, _)| it.visible == is_visible && it.indices.contains(&(id as u16)))
         };
-        // What marks the cells of a hidden layer is never drawn, so it spends no colours.
+        // A tile that only marks cells of a hidden layer is never drawn, so it uses none of the
+        // palette.
         let is_drawn = |id| is_in(id, true) || !is_in(id, false);
         let drawn = (1..map.tiles().len()).filter(|&id| is_drawn(id));
         let mut projection = map.projection();
@@ -58,8 +60,9 @@ impl TileSet {
 }
 
 impl Bitmap {
-    /// The target centres a tile on its anchor, and its foot is not negative. Clear pixels make up for both.
-    /// The target's anchor is `middle` pixels to the right of the map's.
+    /// Converts a tile's art. The target centres a tile on its anchor and allows no negative foot,
+    /// so the art is padded with transparent pixels. The target's anchor is `middle` pixels to the
+    /// right of the map's.
     fn of(
         art: &MapArt,
         middle: i32,

@@ -18,7 +18,8 @@ const LONGEST_SIDE: u32 = 16_384;
 /// How a tile is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Look {
-    /// Across the diagonal, which comes first, and then left to right and top to bottom.
+    /// Whether it is flipped across the diagonal, left to right, and top to bottom, in the order
+    /// that those are applied.
     pub(super) flips: [bool; 3],
     pub(super) tint: [u8; 4],
 }
@@ -147,7 +148,8 @@ impl Atlas {
         Piece { texture: format!("{}#{name}", self.file), name, size: shown.as_ivec2() }
     }
 
-    /// The image, in shelves from the tallest piece down, and the text of its sheet.
+    /// Packs the pieces in rows, from the tallest down. Returns the image and the text of its
+    /// sheet.
     pub(super) fn pack(mut self) -> Result<(RgbaImage, String), Problem> {
         if self.pieces.is_empty() {
             self.pieces.insert("blank".to_owned(), RgbaImage::new(1, 1));
@@ -199,7 +201,7 @@ impl Atlas {
     }
 }
 
-/// As Tiled does it, on the stored bytes and not in linear light.
+/// Multiplies two colours as Tiled does: on the stored bytes, and not in linear light.
 pub(super) fn multiply(a: [u8; 4], b: [u8; 4]) -> [u8; 4] {
     std::array::from_fn(|at| ((u32::from(a[at]) * u32::from(b[at]) + 127) / 255) as u8)
 }

@@ -11,7 +11,8 @@ use ruzstd::decoding::StreamingDecoder;
 
 use super::xml::unreadable;
 
-/// It turns a hexagonal tile. Tiled ignores it on any other map, but the crate takes it for part of the id.
+/// The bit that turns a hexagonal tile. Tiled ignores it on any other map, but the `tiled` crate
+/// takes it for part of the id.
 const HEXAGONAL_TURN: u32 = 1 << 28;
 
 /// Tiled does not need base64 to be padded.
@@ -20,7 +21,8 @@ const LENIENT_BASE64: GeneralPurpose = GeneralPurpose::new(
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
-/// Ids between commas, with no hexagonal turn. What is not an id is left for the crate to refuse.
+/// Rewrites comma-separated tile ids without the hexagonal turn bit. Anything that is not an id is
+/// left for the `tiled` crate to refuse.
 pub(super) fn plain_csv(data: &str) -> String {
     let mut text = String::new();
     for id in data.trim_end_matches(',').split(',') {
@@ -33,7 +35,8 @@ pub(super) fn plain_csv(data: &str) -> String {
     text
 }
 
-/// The same for base64, with its compression undone for no more than `count` cells.
+/// Rewrites base64 tile ids uncompressed and without the hexagonal turn bit. It decompresses no
+/// more than `count` cells.
 pub(super) fn plain_base64(data: &str, compression: &str, count: u64) -> Result<String, Problem> {
     let unwrapped: String = data.split_whitespace().collect();
     let packed = LENIENT_BASE64.decode(unwrapped).map_err(unreadable)?;

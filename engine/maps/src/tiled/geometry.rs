@@ -13,7 +13,8 @@ pub(super) struct Geometry {
     /// A cell's anchor is its top left or, if it is a diamond, its top.
     pub(super) projection: ProjectionSpec,
     pub(super) cells: Bounds,
-    /// What Tiled calls cell (0, 0). Only an infinite map's is elsewhere.
+    /// The coordinates that Tiled gives to our cell (0, 0). They are other than zero only in an
+    /// infinite map.
     pub(super) first: Cell,
     pub(super) order: DrawOrder,
     pub(super) is_isometric: bool,

@@ -24,7 +24,8 @@ pub(super) struct Inherited {
 pub(super) struct Slots {
     pub(super) tiles: Vec<MapTile>,
     pub(super) foot_y: Vec<i16>,
-    /// By the position of a tile set, a tile's id in that, and its look.
+    /// The slot of each tile so far, keyed by its tile set's position, its id in that set, and its
+    /// look.
     ids: BTreeMap<(usize, u32, Look), u16>,
 }
 
@@ -119,7 +120,8 @@ impl Importer {
         Ok(())
     }
 
-    /// A frame shows only a tile's own art, so its animation is looked at only if it is `placed` in a cell.
+    /// Finds or adds a tile's slot. Its animation is imported only if it is `placed` in a cell,
+    /// since a frame shows only a tile's own art.
     fn slot(
         &mut self,
         (position, set): (usize, &Tileset),

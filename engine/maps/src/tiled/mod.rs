@@ -29,7 +29,7 @@ const MAP_ID: &str = "map";
 /// The most cells over all of a map's layers.
 const MOST_CELLS: u64 = 1 << 24;
 
-/// The files that a Tiled map comes to.
+/// The files that are made from a Tiled map.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Import {
@@ -53,7 +53,7 @@ struct Importer {
     slots: Slots,
     layers: Vec<MapLayer>,
     entities: Vec<Entity>,
-    /// Above everything so far. Each layer of objects takes one unit.
+    /// A Z above everything that has been imported so far. Each layer of objects takes one unit.
     z: f32,
     /// How far layers are moved: up and left, and then down and right.
     margins: [DVec2; 2],

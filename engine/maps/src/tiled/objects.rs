@@ -24,7 +24,8 @@ impl Importer {
         own: &Inherited,
     ) -> Result<(), Problem> {
         let (count, mut rows) = (layer.objects().len() as f32, BTreeMap::<u32, f32>::new());
-        // Tiled settles a tie by the order of its file, which a scene does not keep. This is a few of Z's last digits.
+        // Tiled settles a tie by the order in its file, which a saved scene does not keep. So each
+        // tied object gets a slightly higher Z.
         let nudge = (self.z + 1.0) * 4.0 * f32::EPSILON;
         for (position, object) in layer.objects().enumerate() {
             let mut entity = self
@@ -83,7 +84,7 @@ impl Importer {
         Ok(())
     }
 
-    /// Old files give every object the id 0.
+    /// An entity id that is not yet taken. Old files give every object the id 0.
     fn free_id(&self, wanted: &str) -> String {
         if wanted.ends_with("-0") {
             crate::unique(wanted, |id| self.entities.iter().any(|it| it.id == id))
@@ -170,7 +171,8 @@ impl Importer {
         })
     }
 
-    /// A clip's frames are all of one length, so a longer frame is repeated.
+    /// Converts a tile's animation to a clip. A clip's frames are all of one length, so a longer
+    /// frame is repeated.
     fn animation(
         &mut self,
         tile: &ObjectTile<'_>,

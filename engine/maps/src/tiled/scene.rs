@@ -134,7 +134,8 @@ impl Environment {
 }
 
 impl Sprite {
-    /// Moves its art onto whole pixels, given its entity's, which stays exact.
+    /// Moves the sprite's art onto whole pixels. `entity` is the position of its entity, which
+    /// stays exact.
     pub(super) fn snap(&mut self, entity: DVec2) {
         let corner = entity + self.offset * Y_DOWN - self.size / 2.0;
         self.offset += (whole_pixel(corner) - corner) * Y_DOWN;

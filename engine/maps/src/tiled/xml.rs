@@ -38,15 +38,15 @@ struct Rewriter {
     layer_size: [String; 2],
     /// The layer's compression, if its data is base64.
     packing: Option<String>,
-    /// The cells of the last chunk.
+    /// The number of cells in the last chunk.
     chunk_cells: u64,
-    /// And those of every chunk so far.
+    /// The number of cells in all chunks so far.
     all_cells: u64,
     /// The first id and the text of each of the map's tile sets, which are held until it ends.
     sets: Vec<(u32, String)>,
     /// The first id of the one that is open, and where its text starts.
     open_set: (u32, usize),
-    /// Where they go: just after the start tag of the map.
+    /// Where in `text` the tile sets go, which is just after the start tag of the map.
     sets_at: usize,
     /// Where the last start tag ends.
     bare_until: usize,
@@ -291,7 +291,8 @@ impl Rewriter {
             _ = write!(self.text, "{}</chunk>", escape(&data));
         }
         if name != "chunk" && !self.is_in("data") {
-            // The crate would take the end tag of an external tile set for the map's, and drop the rest.
+            // The `tiled` crate would take the end tag of an external tile set for the map's, and
+            // drop the rest.
             match self.bare_until == self.text.len() {
                 true => self.text.insert(self.text.len() - 1, '/'),
                 false => _ = write!(self.text, "</{name}>"),

@@ -12,7 +12,8 @@ use super::containers::{self, Prepared};
 pub(super) struct Clips(BTreeMap<Arc<str>, Option<StaticSoundData>>);
 
 impl Clips {
-    /// A clip that is not there has been reported by the game.
+    /// The decoded clip, or `None` if it cannot be played. The game has already reported a missing
+    /// clip.
     pub(super) fn get(
         &mut self,
         id: &Arc<str>,

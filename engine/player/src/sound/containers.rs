@@ -34,7 +34,8 @@ impl LastBlock {
     }
 }
 
-/// What is not understood is left as it is, for the decoder to judge.
+/// Mends what the decoder would misread. Anything that is not recognised is left as it is, for the
+/// decoder to judge.
 pub(super) fn prepare(file: &[u8]) -> Prepared {
     let file = without_leading_tags(file);
     if file.starts_with(b"RIFF") {
@@ -58,7 +59,8 @@ pub(super) fn unsupported_format(file: &[u8]) -> Option<&'static str> {
     signatures.into_iter().find(|&(offset, mark, _)| has(offset, mark)).map(|(.., name)| name)
 }
 
-/// The decoder searches only the first MiB for sound, and can take a picture in an ID3v2 tag for it.
+/// Skips any ID3v2 tags. The decoder searches only the first MiB for sound, and can take a picture
+/// in a tag for it.
 fn without_leading_tags(mut file: &[u8]) -> &[u8] {
     while let [b'I', b'D', b'3', version, _, flags, a, b, c, d, rest @ ..] = file {
         // The length has seven bits in each byte.

@@ -22,7 +22,8 @@ struct Voice {
     handle: StaticSoundHandle,
     source: Option<EntityId>,
     is_paused: bool,
-    /// What kira was last told. It reads a pause before a resume, whichever came first.
+    /// Whether kira was last told to pause it. kira handles a pause before a resume, whichever was
+    /// sent first.
     told_paused: bool,
 }
 
@@ -35,7 +36,8 @@ impl Mixer {
         Ok(Self { master, buses: BTreeMap::new(), voices: Vec::new() })
     }
 
-    /// A bus has room for 128 voices, and the master for 128 buses. Any more are not heard.
+    /// Carries out one request for sound. A bus has room for 128 voices, and the master for 128
+    /// buses. Any more are not heard.
     pub(super) fn carry_out(
         &mut self,
         intents: &[AudioIntent],
@@ -94,7 +96,7 @@ impl Mixer {
         }
     }
 
-    /// One that is new starts at this volume.
+    /// The bus with this name. A new one starts at `volume`.
     fn bus(&mut self, name: &Arc<str>, volume: f32) -> Option<&mut TrackHandle> {
         if **name == *MASTER {
             return Some(&mut self.master);
@@ -114,7 +116,7 @@ impl Mixer {
     }
 }
 
-/// To kira, anything below a thousandth is silence.
+/// Converts a volume to decibels. kira treats anything below a thousandth as silence.
 fn decibels(volume: f32) -> Decibels {
     Decibels((20.0 * volume.log10()).max(Decibels::SILENCE.0))
 }

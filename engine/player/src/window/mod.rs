@@ -117,7 +117,7 @@ struct App<'a> {
     host: Host<'a, FileSaves>,
     settings: Settings,
     watch: FolderWatch,
-    /// It is called once, when play ends.
+    /// The callback that writes what should be kept. It is called once, when play ends.
     conclude: Option<Box<dyn FnOnce(Ending) + 'a>>,
     /// Whether the loop has been asked to end.
     is_closing: bool,
@@ -130,10 +130,11 @@ struct App<'a> {
     drawer: Drawer,
     costs: Costs,
     shows_costs: bool,
-    /// On X11, what was copied lasts only as long as this does.
+    /// The clipboard. On X11, copied text lasts only as long as this value does.
     clipboard: Option<arboard::Clipboard>,
     has_focus: bool,
-    /// X11 sends each motion twice while the mouse is captured. This is the one that is still to come.
+    /// The motion whose repeat is still to come. X11 sends each motion twice while the mouse is
+    /// captured.
     echo: Option<(f64, f64)>,
     last_frame: Instant,
     /// The time spent on steps since the last frame was drawn.
@@ -240,7 +241,7 @@ impl App<'_> {
         Ok(())
     }
 
-    /// Does to the window what the game has come to need.
+    /// Brings the pointer lock, the clipboard and the window's title up to date with the game.
     fn update_window(&mut self, redraws: bool) {
         if let Some(wanted) = self.host.take_pointer_lock_request() {
             self.set_lock(wanted);
