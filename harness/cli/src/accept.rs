@@ -132,7 +132,8 @@ fn accept_from(
     Ok(Status::passing_if(refused == 0 && (written > 0 || causes.is_empty())))
 }
 
-/// A file that exists is named from the suite, as results name it.
+/// Converts a `--cause` argument. A file that exists is named by its path from the suite, as
+/// results name it.
 fn as_cause(given: &str, suite: &Suite) -> String {
     let path = disk::absolute(Path::new(given));
     let within = path.strip_prefix(suite.root()).ok().filter(|_| path.is_file());

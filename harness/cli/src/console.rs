@@ -29,7 +29,7 @@ pub(crate) fn require_written() -> Result<(), Problem> {
     })
 }
 
-/// Whether that is only because whatever was reading, such as `head`, has had enough.
+/// Whether the only write error was that the reader, such as `head`, closed the pipe.
 pub(crate) fn is_pipe_closed() -> bool {
     UNWRITTEN.get().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -23,7 +23,7 @@ pub(crate) struct Outputs {
     force: Force,
 }
 
-/// What a command that judges scenarios has come to.
+/// The results of a command that judges scenarios.
 pub(crate) struct Results {
     pub(crate) status: Status,
     pub(crate) trials: Vec<Trial>,

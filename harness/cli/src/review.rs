@@ -41,12 +41,12 @@ struct Review {
 struct Decision {
     trial: String,
     golden: String,
-    /// That of the capture on the page, so that only what was looked at is accepted.
+    /// The digest of the capture on the page, so that only what was looked at is accepted.
     digest: Digest,
     accept: bool,
 }
 
-/// A status, and why.
+/// An HTTP status, and the reason for it.
 type Denial = (u16, String);
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
@@ -166,7 +166,7 @@ impl Review {
                     "it has been accepted; restore the golden from version control".to_owned()
                 );
             }
-            // It stays blocked, and is still rejected once the other checks pass.
+            // The proposal stays blocked, and will still be rejected once the other checks pass.
             (Standing::Blocked, false) => {
                 return captures.reject(&proposal).map_err(|error| error.to_string());
             }

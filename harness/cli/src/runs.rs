@@ -11,8 +11,8 @@ use crate::console::aside;
 
 const MOST_LISTED: usize = 8;
 
-/// Those runs of a scenario that have this seed and this size, in order. If there is none, that is
-/// wrong usage: it says so, and gives nothing.
+/// The runs of a scenario that have this seed and this size, in order. If there are none, it prints
+/// a usage error and returns nothing.
 pub(crate) fn chosen(
     path: &Path,
     name: &str,

@@ -98,7 +98,7 @@ pub(crate) fn quoted(path: &str) -> String {
     let is_plain = path.chars().all(|c| c.is_alphanumeric() || "/\\:._-".contains(c));
     match is_plain {
         true => path.to_owned(),
-        // Double quotes suit every shell, but leave these alive.
+        // Double quotes work in every shell, but these characters are still special inside them.
         false if path.contains(['$', '`', '"', '!']) => {
             format!("'{}'", path.replace('\'', r"'\''"))
         }

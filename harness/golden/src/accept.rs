@@ -130,7 +130,7 @@ impl Store {
         record: Option<&[u8]>,
     ) -> Result<(), WriteError> {
         let (top, beside) = (&self.goldens, record::path_beside(golden));
-        // Refused before the golden is touched.
+        // A link in place of the record is refused before the golden is touched.
         require_no_link(top, &beside)?;
         write_under(top, golden, bytes)?;
         match record {
@@ -140,7 +140,8 @@ impl Store {
     }
 }
 
-/// A phrase for each of some files that is not as a test found it. `now` gives a file's digest today.
+/// Describes each file whose digest is no longer the one that a test saw. `now` gives a file's
+/// current digest.
 pub fn differences(
     then: &BTreeMap<String, Option<Digest>>,
     mut now: impl FnMut(&str) -> Option<Digest>,

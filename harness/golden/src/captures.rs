@@ -17,7 +17,7 @@ const RESULT: &str = ".result.json";
 const FORMAT: u32 = 1;
 const LONGEST_SIDE_OF_A_STILL: u32 = 320;
 
-/// How the names of the other files that a failure leaves end.
+/// The endings of the other files that a failure leaves.
 const ENDINGS: [&str; 7] = [
     ".actual.png",
     ".diff.png",
@@ -58,7 +58,7 @@ struct ResultFile<T> {
     trial: T,
 }
 
-/// Enough of a result to tell whether a report has anything to say about it but its name.
+/// The few fields of a result that show whether a report needs more than its name.
 #[derive(Deserialize)]
 struct Headline {
     format: u32,
@@ -87,13 +87,13 @@ impl Captures {
         self.folder.join("report.html")
     }
 
-    /// Leaves an image, and returns its path from the folder.
+    /// Writes an image into the folder, and returns its path from there.
     pub fn put(&self, name: &Name, role: &str, image: &Image) -> Result<String, WriteError> {
         let file = name.file(&format!("{role}.png"));
         write_png_under(&self.folder, &self.folder.join(&file), image, None).map(|()| file)
     }
 
-    /// Leaves a frame of a filmstrip, made small.
+    /// Writes one frame of a filmstrip, scaled down.
     pub fn put_still(&self, name: &Name, frame: u64, image: &Image) -> Result<Still, WriteError> {
         let shrink = image.width().max(image.height()).div_ceil(LONGEST_SIDE_OF_A_STILL).max(1);
         let small = image::imageops::thumbnail(
@@ -104,7 +104,7 @@ impl Captures {
         Ok(Still { frame, file: self.put(name, "still", &small)? })
     }
 
-    /// Leaves two images of one size, and a picture of how they differ.
+    /// Writes two images of one size, and a picture of how they differ.
     pub fn put_comparison(
         &self,
         name: &Name,
@@ -124,7 +124,7 @@ impl Captures {
         })
     }
 
-    /// Leaves a test's result, in place of its last.
+    /// Writes a test's result, replacing its last one.
     pub fn put_result(&self, trial: &Trial) -> Result<(), WriteError> {
         let json = serde_json::to_vec_pretty(&ResultFile { format: FORMAT, trial });
         let json = json.expect("a result has only text for keys");
@@ -142,7 +142,8 @@ impl Captures {
         self.own(read_result)
     }
 
-    /// The same for a report, in which a test that simply passed is only a name.
+    /// Like [`own_results`](Self::own_results), but reads only the name and the start of a test
+    /// that simply passed.
     pub(crate) fn own_results_in_brief(
         &self,
     ) -> impl Iterator<Item = Result<Trial, CapturesError>> {

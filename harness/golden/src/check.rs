@@ -20,12 +20,12 @@ pub enum CheckError {
     /// The image does not match, or there is no golden.
     #[error("{mismatch}\nreport: {}\nhelp: {}", .report.display(), advice(.mismatch))]
     Mismatch {
-        /// How.
+        /// How the image differs.
         mismatch: Box<Mismatch>,
         /// The page that shows it.
         report: PathBuf,
     },
-    /// The name is not one.
+    /// The name is not a valid name for a golden.
     #[error(transparent)]
     Name(#[from] NameError),
     /// The options would let any image through.

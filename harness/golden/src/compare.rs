@@ -26,7 +26,7 @@ pub struct Difference {
 pub struct SizeMismatch {
     /// The expected image's width and height.
     pub expected: (u32, u32),
-    /// The actual image's.
+    /// The actual image's width and height.
     pub actual: (u32, u32),
 }
 
@@ -45,7 +45,8 @@ pub fn compare(
     let row = (expected.width() as usize * 4).max(1);
     let rows = (0..).zip(expected.as_raw().chunks(row).zip(actual.as_raw().chunks(row)));
     for (y, (expected, actual)) in rows.filter(|(_, (expected, actual))| expected != actual) {
-        // Most rows of a frame from another GPU differ by a level somewhere, and hold nothing new.
+        // A frame from another GPU is a level off somewhere in most rows, so a quick scan skips the
+        // rows with nothing worse.
         let most = expected.iter().zip(actual).map(|(a, b)| a.abs_diff(*b)).fold(0, u8::max);
         if most <= found.largest.min(tolerance.channel) {
             continue;

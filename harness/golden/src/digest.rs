@@ -10,13 +10,14 @@ use crate::Image;
 /// Only the start of a file this large is looked at. No input that can be used is larger.
 const MOST_BYTES: u64 = 128 << 20;
 
-/// Tells whether something has changed. It is stored, so it is the same in every build.
+/// A hash that tells whether something has changed. It is stored, so it is the same in every build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Digest(u64);
 
 impl Digest {
-    /// Of a file's content. Text has one digest whichever way a checkout ends its lines.
+    /// The digest of a file's content. Text has one digest whichever line endings a checkout gives
+    /// it.
     pub fn of(bytes: &[u8]) -> Self {
         match str::from_utf8(bytes) {
             Ok(text) if text.contains('\r') => Self(xxh3_64(text.replace("\r\n", "\n").as_bytes())),
@@ -24,7 +25,7 @@ impl Digest {
         }
     }
 
-    /// Of a file, if it can be read.
+    /// The digest of a file, if it can be read.
     pub fn of_file(path: &Path) -> Option<Self> {
         // A device or a pipe might never end.
         let (file, mut bytes) = (path.is_file().then(|| fs::File::open(path).ok())??, Vec::new());
@@ -32,7 +33,7 @@ impl Digest {
         file.take(MOST_BYTES).read_to_end(&mut bytes).ok().map(|_| Self::of(&bytes))
     }
 
-    /// Of pixels, however they are stored.
+    /// The digest of an image's pixels, however they are stored.
     pub(crate) fn of_pixels(image: &Image) -> Self {
         Self(xxh3_64_with_seed(image, image.width().into()))
     }

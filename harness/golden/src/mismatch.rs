@@ -16,7 +16,7 @@ pub struct Mismatch {
     /// The digest of the pixels or the text that was seen, which binds a record to it.
     pub(crate) content: Digest,
     pub(crate) store: Store,
-    /// What it left among the captures.
+    /// The files that it wrote among the captures.
     pub(crate) left: Result<(Pictures, Proposal), WriteError>,
 }
 
@@ -55,14 +55,14 @@ impl Mismatch {
         self.images.take()
     }
 
-    /// Where it left what was seen.
+    /// The path of the capture that holds what was seen.
     pub fn capture(&self) -> Result<PathBuf, &WriteError> {
         self.left
             .as_ref()
             .map(|(_, proposal)| self.store.captures().folder().join(&proposal.capture))
     }
 
-    /// Gives it the record to keep beside the golden, should it be accepted now or later.
+    /// Sets the record to keep beside the golden if the capture is accepted, now or later.
     pub fn set_record(&mut self, body: &str) -> Result<(), WriteError> {
         let (text, captures) = (record::bound(self.content, body), self.store.captures().folder());
         if let Ok((_, proposal)) = &mut self.left {
@@ -103,7 +103,7 @@ impl Mismatch {
         })
     }
 
-    /// As a report shows it.
+    /// The mismatch as a failure for a report.
     pub fn failure(&self) -> Failure {
         let (details, left) = (self.to_string(), self.left.as_ref().ok().cloned());
         let (pictures, proposal) = left.unzip();

@@ -8,7 +8,7 @@ use crate::{Unportable, check_portable};
 pub struct Name {
     group: String,
     label: String,
-    /// Empty, or each variant after a dot.
+    /// The variants, each after a dot. It is empty if there are none.
     variants: String,
 }
 

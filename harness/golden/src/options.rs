@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
-    /// How different is different.
+    /// How far apart the images may be.
     pub tolerance: Tolerance,
     /// If given, only these pixels are compared.
     pub region: Option<Rect>,

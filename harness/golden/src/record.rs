@@ -16,7 +16,7 @@ pub(crate) const HEADER: &str = "# Gullin record of ";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RecordError {
-    /// There is none.
+    /// The golden has no record.
     #[error("is missing")]
     Missing,
     /// The golden has been replaced without it.
@@ -25,7 +25,7 @@ pub enum RecordError {
     /// A merge left markers in it.
     #[error("has a merge conflict")]
     Conflicted,
-    /// It is something else.
+    /// The file is not a record.
     #[error("cannot be read")]
     Damaged,
 }
@@ -36,7 +36,7 @@ pub(crate) fn path_beside(golden: &Path) -> PathBuf {
     path.into()
 }
 
-/// A record as it is stored.
+/// The stored text of a record: a header with its golden's digest, and then the body.
 pub(crate) fn bound(content: Digest, body: &str) -> String {
     format!("{HEADER}{content}\n{body}")
 }

@@ -139,12 +139,13 @@ impl Store {
         write_png_under(&self.goldens, &self.image_path(name), image, Some(self.owner))
     }
 
-    /// The same for a text.
+    /// Writes a text as a golden, with this store's mark, whatever was there.
     pub fn put_text(&self, name: &Name, text: &str) -> Result<(), WriteError> {
         write_under(&self.goldens, &self.text_path(name), self.marked(text).as_bytes())
     }
 
-    /// A golden is copied into the report, so it may not be a link to just any file.
+    /// Refuses a golden that is a link to a file outside the store, since goldens are copied into
+    /// the report.
     pub(crate) fn inside(&self, path: PathBuf) -> Result<PathBuf, ReadError> {
         match (path.canonicalize(), self.root.canonicalize()) {
             (Ok(real), Ok(root)) if !real.starts_with(&root) => Err(ReadError::Io(

@@ -30,7 +30,7 @@ pub struct Trial {
     pub adapter: Option<String>,
     /// Each file that it read, by its path from the suite. One that was not there has no digest.
     pub inputs: BTreeMap<String, Option<Digest>>,
-    /// Each golden that it was held against, in the same form.
+    /// Each golden that it was compared with, in the same form as `inputs`.
     #[serde(default)]
     pub goldens: BTreeMap<String, Option<Digest>>,
     /// The scene that it played, by its path from the suite. Every script of that project is an input.
@@ -61,9 +61,9 @@ pub enum Status {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Failure {
-    /// In a line.
+    /// What went wrong, in one line.
     pub message: String,
-    /// In full, as a terminal shows it.
+    /// What went wrong in full, as a terminal shows it.
     pub details: String,
     /// The check that failed.
     pub location: Option<Location>,
@@ -80,16 +80,16 @@ pub struct Failure {
 pub struct Location {
     /// Its path from the suite.
     pub file: String,
-    /// From 1.
+    /// The line, counted from 1.
     pub line: usize,
-    /// From 1.
+    /// The column, counted from 1.
     pub column: usize,
 }
 
 /// Why two frames differ.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Explanation {
-    /// The most important first.
+    /// The reasons, with the most important first.
     pub reasons: Vec<Reason>,
     /// Whether they account for every pixel that differs.
     pub is_complete: bool,
@@ -100,9 +100,9 @@ pub struct Explanation {
 pub struct Reason {
     /// What changed: assets and entities, by id.
     pub causes: Vec<String>,
-    /// How.
+    /// A sentence that says how they changed.
     pub line: String,
-    /// Where.
+    /// The parts of the frame that they changed.
     pub outlines: Vec<Rect>,
 }
 
@@ -110,9 +110,9 @@ pub struct Reason {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Pictures {
-    /// By role: `expected`, `actual`, `diff` or another.
+    /// The path of each image, by its role: `expected`, `actual`, `diff` or another.
     pub files: BTreeMap<String, String>,
-    /// Of the expected and the actual, from 0 to 1.
+    /// How similar the expected and the actual image are, from 0 to 1.
     pub similarity: Option<f64>,
     /// Where they differ most.
     pub focus: Option<[u32; 2]>,
@@ -136,13 +136,13 @@ pub struct Still {
 pub struct Proposal {
     /// The golden's path from the goldens folder.
     pub golden: String,
-    /// That of the file that it failed against, if there was one.
+    /// The digest of the golden that it failed against, if there was one.
     pub against: Option<Digest>,
     /// The capture's path from the captures folder.
     pub capture: String,
-    /// That of the capture's file.
+    /// The digest of the capture's file.
     pub digest: Digest,
-    /// That of the record beside it, if it has one.
+    /// The digest of the record beside the capture, if it has one.
     pub record: Option<Digest>,
     /// What has been decided.
     pub standing: Standing,
@@ -157,13 +157,13 @@ pub struct Proposal {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Standing {
-    /// Nothing yet.
+    /// Nothing has been decided yet.
     Open,
     /// It cannot be accepted, because other checks fail.
     Blocked,
     /// It has become the golden.
     Accepted,
-    /// It is a fault.
+    /// It was rejected in review, as a fault.
     Rejected,
 }
 
@@ -231,7 +231,7 @@ pub(crate) fn milliseconds_now() -> u64 {
 }
 
 impl Failure {
-    /// One with nothing to look at.
+    /// A failure with no pictures.
     pub fn new(message: &str, details: &str) -> Self {
         Self { message: message.to_owned(), details: details.to_owned(), ..Self::default() }
     }

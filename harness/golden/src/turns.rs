@@ -6,7 +6,7 @@ use std::io;
 use crate::file::require_no_link;
 use crate::{Captures, Digest, WriteError};
 
-/// The right to work on one test's files. The next run's turn comes when it is dropped.
+/// A lock on one test's files. Dropping it lets the next run take its turn.
 #[derive(Debug)]
 pub struct Turn(#[expect(dead_code, reason = "closing the file releases its lock")] File);
 

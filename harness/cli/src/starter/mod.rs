@@ -127,7 +127,7 @@ pub(crate) fn init(Init { folder }: &Init) -> Result<Status, Problems> {
 
 fn finish(folder: &Path, workflow: &Workflow) -> Result<Status, Problems> {
     workflow.add()?;
-    // What a killed run leaves starts with `.gullin-`.
+    // A run that is killed can leave temporary files whose names start with `.gullin-`.
     add_lines(&folder.join(".gitignore"), &["/captures/", ".gullin-*"])?;
     add_lines(&folder.join(".gitattributes"), &["*.record linguist-generated"])?;
     let shown = disk::display(folder);

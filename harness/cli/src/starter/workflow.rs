@@ -100,7 +100,8 @@ impl Workflow {
         ];
         let mut text = String::new();
         for line in TEMPLATE.lines() {
-            // A line has one blank at most, so a folder's name is never taken for another.
+            // A line of the template has at most one placeholder, so a folder's name is never taken
+            // for another.
             match values.iter().find(|(blank, _)| line.contains(blank)) {
                 Some((blank, value)) => text += &line.replace(blank, value),
                 None => text += line,

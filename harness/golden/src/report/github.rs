@@ -5,7 +5,8 @@ use crate::{Failure, Trial};
 
 /// GitHub shows this many errors from one step, and drops the rest.
 const MOST_ANNOTATIONS: usize = 10;
-/// It cuts one that is longer. Ours count their whole line, escapes included, in bytes.
+/// The most bytes in one annotation, counting its whole line with escapes. GitHub cuts a longer
+/// one.
 const LONGEST_ANNOTATION: usize = 4096;
 const LONGEST_TITLE: usize = 255;
 const CUT_MESSAGE: &str = "...%0AThe rest is in the log and in the report.";

@@ -15,7 +15,7 @@ struct Data<'a> {
     trials: &'a [Trial],
     /// When each owner's latest run began. A result from before that is shown apart.
     latest_runs: BTreeMap<String, u64>,
-    /// In base 64, by path.
+    /// The images in base 64, by path.
     images: BTreeMap<&'a str, String>,
     token: Option<&'a str>,
 }

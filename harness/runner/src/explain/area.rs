@@ -4,7 +4,8 @@ use glam::{DVec2, IVec2};
 use gullin_golden::{Image, Options, Rect, differing};
 use serde::{Deserialize, Serialize};
 
-/// Left, top, right and bottom. The last two are just outside it.
+/// A rectangle of pixels, as its left, top, right and bottom. The right and the bottom are just
+/// outside it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Area([u16; 4]);
 
@@ -105,7 +106,7 @@ impl Differing {
         corners.map(|(corner, sign)| sign * self.sums.at(corner)).sum::<i32>() as u64
     }
 
-    /// How many are in none of these areas, and where they are.
+    /// How many differing pixels are in none of these areas, and the area that holds them.
     pub(super) fn outside(&self, areas: impl Iterator<Item = Area>) -> Option<(usize, Area)> {
         let corners =
             areas.filter_map(|it| it.intersection(self.bounds)).flat_map(Area::signed_corners);
@@ -116,7 +117,8 @@ impl Differing {
 }
 
 impl Grid {
-    /// Each number is the sum of the terms at or above it, and at or to its left.
+    /// Makes a grid of running sums: each number is the sum of the terms at or above it, and at or
+    /// to its left.
     fn summed(bounds: Area, terms: impl Iterator<Item = ([u16; 2], i32)>) -> Self {
         let Rect { x, y, width, height } = bounds.rect();
         let columns = width as usize + 1;

@@ -12,7 +12,7 @@ use super::Change;
 use super::area::Area;
 use super::sketch::{Draw, Item};
 
-/// A larger map is recorded only around what is drawn of it.
+/// A map with more cells than this is recorded only around the part that is drawn.
 const MOST_CELLS_UNSEEN: u64 = 4096;
 const MOST_COLUMNS: usize = 1 << 20;
 
@@ -22,9 +22,9 @@ const EMPTY: &str = "empty";
 pub(super) struct Cells {
     pub(super) kind: Appearance,
     first: [i32; 2],
-    /// A tile's name, or a column's blocks as `level:tile`.
+    /// Each distinct content of a cell: a tile's name, or a column's blocks as `level:tile`.
     names: Vec<String>,
-    /// Positions among the names, such as `0*5 2 1*3`.
+    /// Each row as positions in `names`, with runs shortened, such as `0*5 2 1*3`.
     rows: Vec<String>,
 }
 
@@ -159,7 +159,8 @@ impl Cells {
         })
     }
 
-    /// A tile stays where it was. A hole, or a block that hid its neighbours, is found by those around it.
+    /// The area of the frame that a cell affects. A cell that draws nothing now, such as a hole,
+    /// gets the area of those around it.
     fn area_of(&self, cell: Cell, drawn: &BTreeMap<Cell, Area>) -> Option<Area> {
         let around = (-1..=1)
             .flat_map(|column| (-1..=1).map(move |row| cell.offset(Cell::new(column, row))));
@@ -202,7 +203,7 @@ impl Cells {
             .collect()
     }
 
-    /// What a row holds, from a column on.
+    /// The contents of a row's cells, starting at column `from`.
     fn row(&self, row: i32, from: i32) -> impl Iterator<Item = &str> {
         let text = usize::try_from(i64::from(row) - i64::from(self.first[1]))
             .ok()

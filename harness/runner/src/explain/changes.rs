@@ -13,7 +13,7 @@ use super::area::Area;
 use super::shown_field::ShownField;
 use super::sketch::{Draw, Entity, Sketch, View};
 
-/// In pixels. Less than this cannot move an edge past a sample.
+/// The least move that counts, in pixels. A smaller one cannot move an edge past a sample.
 const LEAST_MOVE: f64 = 1e-4;
 
 pub(super) struct Found {
@@ -29,7 +29,7 @@ struct Comparison<'a> {
     now: &'a Sketch,
     files: &'a BTreeSet<&'a str>,
     camera: Option<Change>,
-    /// By cause, sort and phrase.
+    /// The changes found so far, keyed by cause, sort and phrase.
     changes: BTreeMap<[String; 3], Change>,
     moved: BTreeSet<String>,
 }
@@ -43,7 +43,7 @@ struct Pair<'a> {
     draws: [Option<&'a Draw>; 2],
 }
 
-/// `files` are the ids of those that have been edited.
+/// Finds the changes between two sketches. `files` are the ids of the assets that have been edited.
 pub(super) fn between([then, now]: [&Sketch; 2], files: &BTreeSet<&str>) -> Found {
     let mut comparison = Comparison {
         then,
@@ -63,7 +63,8 @@ pub(super) fn between([then, now]: [&Sketch; 2], files: &BTreeSet<&str>) -> Foun
         comparison.blame_art(pair);
         comparison.blame_draw(pair);
     }
-    // A camera brings into sight what no record holds, and moves flecks, which have no other trace.
+    // A moved camera brings into sight things that no record holds. It also moves flecks, which
+    // leave no other trace.
     let may_hide_more = comparison.camera.is_some();
     Found {
         changes: comparison.changes.into_values().collect(),
@@ -84,7 +85,7 @@ impl<'a> Comparison<'a> {
         self.changes.entry(key).or_insert(change).areas.extend(own.iter().chain(areas));
     }
 
-    /// A texture answers only for the items that show a changed part of it.
+    /// Blames a changed texture for the items that show a changed part of it, and for no others.
     fn blame_art(&mut self, pair: Pair<'_>) {
         for item in pair.draws[1].iter().flat_map(|it| &it.items) {
             for (id, mark) in &item.art {
@@ -196,7 +197,7 @@ impl<'a> Comparison<'a> {
             || Area::around(draw.area.corners().map(moved), self.now.size).is_none()
     }
 
-    /// Those that a draw is made from: its sheet, tile set, font or shader.
+    /// A change for each edited file that a draw is made from: its sheet, tile set, font or shader.
     fn edited_files(&self, pair: Pair<'_>) -> Vec<Change> {
         let stem = |id: &str| {
             id.trim_end_matches(".json").rsplit_once('.').map(|(stem, _)| stem.to_owned())
@@ -217,7 +218,7 @@ impl<'a> Comparison<'a> {
         self.files.iter().filter(is_used).map(|id| edited(id)).collect()
     }
 
-    /// Those of the entity and of its ancestors.
+    /// The changes in the position, rotation and scale of the entity and of its ancestors.
     fn pose_changes(&self, pair: Pair<'a>) -> Vec<Change> {
         let lineage = self
             .now
@@ -383,7 +384,7 @@ fn placed(entity: &Entity, at: [f32; 3]) -> DVec3 {
         .as_dvec3()
 }
 
-/// Such as `(+3, 0)`. Y counts downward, as pixels do.
+/// Writes an offset in pixels, such as `(+3, 0)`. Y counts downward.
 fn pixels(by: DVec2) -> String {
     let steps = if by.abs().max_element() < 0.01 { 10_000.0 } else { 100.0 };
     let [x, y] = by

@@ -25,7 +25,7 @@ pub(crate) use state::State;
 const MOST_LINES: usize = 6;
 const MOST_OUTLINES: usize = 64;
 
-/// This many changes of one sort are taken to have one cause.
+/// When this many changes are of one sort, they are taken to have one cause.
 const CROWD: usize = 3;
 
 /// One thing that is different.
@@ -33,7 +33,7 @@ const CROWD: usize = 3;
 struct Change {
     /// The asset or entity, by id.
     cause: String,
-    /// What a line calls that.
+    /// The words for the cause in a line of the explanation.
     subject: String,
     /// What happened to it.
     phrase: String,

@@ -43,7 +43,8 @@ pub(super) fn rank(sketch: &mut Sketch) {
                     outer.items.iter().filter(|it| it.area.intersection(inner.area).is_some());
                 let over =
                     overlapping.clone().filter(|it| it.position > inner.items[0].position).count();
-                // Being over all that it touches is what its rank says anyway.
+                // If it is over everything that it touches, its rank already says so, and nothing
+                // is noted.
                 inner.under.extend(
                     (over > 0).then(|| ((*id).clone(), [over as u32, overlapping.count() as u32])),
                 );
@@ -73,7 +74,8 @@ pub(super) fn changes(
     }
     passes.sort_by_cached_key(|&(.., area)| Reverse(weigh(area)));
 
-    // Of each pair, the blame goes to one that was given a new depth, or else that passed more.
+    // In each swapped pair, the draw that was given a new depth is blamed, or else the one that
+    // passed more others.
     let mut counts = BTreeMap::<&str, usize>::new();
     passes
         .iter()
@@ -158,7 +160,8 @@ fn in_both<'a>([then, now]: [&'a Sketch; 2]) -> impl Iterator<Item = Both<'a>> {
 }
 
 impl Both<'_> {
-    /// Greater if it has come further in front of the other.
+    /// Compares how two draws' order has changed. The result is `Greater` if this one has moved in
+    /// front of the other.
     fn way_past(&self, other: &Self) -> Ordering {
         let [then, now] = [0, 1].map(|when| {
             let share = |[over, all]: Cover| f64::from(over) / f64::from(all.max(1));
@@ -169,7 +172,8 @@ impl Both<'_> {
                 _ => f64::from(own.rank > others.rank),
             }
         });
-        // Shares shift whenever either is drawn elsewhere, which says nothing of their order.
+        // The share that one covers of the other changes whenever either moves, so it says
+        // something of their order only if both are still.
         let is_still = [self, other].iter().all(|it| it.draws[0].mark == it.draws[1].mark);
         if is_still || (now - then).abs() == 1.0 { now.total_cmp(&then) } else { Ordering::Equal }
     }

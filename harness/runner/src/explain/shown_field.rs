@@ -24,7 +24,7 @@ impl<'a> ShownField<'a> {
             path.strip_prefix(name)
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '#']))
         };
-        // The longest, since `light2d.occluder` is not a field of `light2d`.
+        // The longest matching name wins, since `light2d.occluder` is not a field of `light2d`.
         let (component, key) = names
             .chain([ANIMATION_STATE])
             .filter(starts_path)

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::area::Area;
 use super::cells::Cells;
 
-/// Enough of a hash to tell two things apart.
+/// A short hash, which is enough to tell two things apart.
 pub(super) type Mark = u32;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -27,7 +27,7 @@ pub(crate) struct Sketch {
     pub(super) view: Option<View>,
     /// The textures that are shown, by id.
     pub(super) art: BTreeMap<String, Art>,
-    /// Only those that show, and their ancestors, are stored.
+    /// The entities by id. Only those that are drawn, and their ancestors, are stored.
     #[serde(serialize_with = "only_those_that_matter")]
     pub(super) entities: BTreeMap<String, Entity>,
 }
@@ -46,7 +46,7 @@ pub(super) struct View {
 pub(super) struct Art {
     pub(super) size: [u32; 2],
     pub(super) whole: Mark,
-    /// One for each rectangle of it that is shown, in order.
+    /// A hash of each rectangle of the texture that is shown, in order.
     pub(super) parts: Vec<Mark>,
 }
 
@@ -61,7 +61,8 @@ pub(super) struct Entity {
     pub(super) rotation: Option<[f32; 4]>,
     #[serde(skip_serializing_if = "is_default")]
     pub(super) scale: Option<[f32; 3]>,
-    /// Those that decide how it looks and are not at their defaults, as a snapshot spells them.
+    /// The fields that decide how it looks and are not at their defaults, as a snapshot spells
+    /// them.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) fields: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -82,7 +83,7 @@ pub(super) struct Entity {
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Draw {
     pub(super) area: Area,
-    /// Of all that the renderer is told, but for the texels.
+    /// A hash of all that the renderer is told about it, apart from the texels.
     pub(super) mark: Mark,
     /// Where it starts in the draw order, among the others.
     #[serde(default, skip_serializing_if = "is_default")]

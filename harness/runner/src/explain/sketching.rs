@@ -27,7 +27,7 @@ struct Sketcher<'a> {
     world: &'a World,
     list: &'a DrawList,
     sketch: Sketch,
-    /// By the handle of its entity.
+    /// The draws so far, keyed by the handle of their entity and their appearance.
     draws: BTreeMap<(u64, Appearance), Draw>,
     /// The marks of the rectangles that have been read.
     rects: BTreeMap<(TextureId, [u32; 4]), (Rc<str>, Mark)>,
@@ -115,7 +115,8 @@ impl Sketcher<'_> {
             .map(|it| quad.corner + it);
         let Some(area) = self.area(&lens, &corners) else { return };
         let (finish, detail) = (list.finishes[quad.finish.0 as usize], quad.detail as usize);
-        // A shader may read any part of its texture. Where a glyph is in its atlas is only chance.
+        // A shader may read any part of its texture. A glyph's place in its atlas is arbitrary, so
+        // that is not recorded.
         let textures = [Some(quad.texture), finish.normal_map].into_iter().flatten();
         let art: Vec<_> = textures
             .filter(|_| finish.surface == Surface::Image)
@@ -228,7 +229,7 @@ impl Sketcher<'_> {
             let ancestors = std::iter::successors(entity, |&it| self.world.parent(it)).skip(1);
             for ancestor in ancestors {
                 let ancestor = self.sketch.entities.entry(self.world.label(ancestor)).or_default();
-                // Whatever marked this one has marked all those above it.
+                // If this ancestor is already marked, so are all those above it.
                 if std::mem::replace(&mut ancestor.is_ancestor, true) {
                     break;
                 }
@@ -275,7 +276,8 @@ impl Sketcher<'_> {
         }
     }
 
-    /// Depth is left to the order, unless there is a mesh to test it against.
+    /// Hashes where and how something is drawn. Its depth is left out, unless there is a mesh to
+    /// test it against.
     fn mark(&self, lens: &Lens, corners: &[DVec3], look: &impl Serialize) -> Mark {
         let place = |&corner: &DVec3| {
             let depth = if self.list.triangles.is_empty() {

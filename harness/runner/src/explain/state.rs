@@ -28,7 +28,8 @@ impl State {
         Self(entities.chain(shared).map(|(owner, fields)| (owner, spelt(fields))).collect())
     }
 
-    /// A line for each of the first few. `sides` say which run is which.
+    /// A line for each of the first few values that differ. `here` and `there` are the words for
+    /// the two runs.
     pub(crate) fn differences(&self, other: &Self, [here, there]: [&str; 2]) -> String {
         let mut lines = Vec::new();
         for owner in self.0.keys().chain(other.0.keys()).collect::<BTreeSet<_>>() {
