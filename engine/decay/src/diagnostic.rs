@@ -152,9 +152,11 @@ impl Diagnostic {
         candidates: impl IntoIterator<Item = &'a str>,
     ) {
         let (name, allowed) = (name.to_lowercase(), (name.len() / 3).clamp(1, 3));
-        let comparable =
-            candidates.into_iter().filter(|it| it.len().abs_diff(name.len()) <= allowed);
-        let scored = comparable.map(|it| (strsim::osa_distance(&name, &it.to_lowercase()), it));
+        let comparable = candidates
+            .into_iter()
+            .filter(|candidate| candidate.len().abs_diff(name.len()) <= allowed);
+        let scored = comparable
+            .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate));
         if let Some((_, closest)) = scored.min().filter(|(distance, _)| *distance <= allowed) {
             self.help(format!("did you mean `{closest}`?"));
         }

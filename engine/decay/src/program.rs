@@ -82,7 +82,7 @@ impl Program {
         let parsed: Vec<_> = files
             .iter()
             .zip(&mut reports)
-            .map(|(it, report)| syntax::parse_file(it, report))
+            .map(|(text, report)| syntax::parse_file(text, report))
             .collect();
         let checked =
             check::check_files(&mut declared, &api.surface, access, &parsed, &mut reports);
@@ -93,7 +93,7 @@ impl Program {
             Arc::new(if runs { emit::function(function, report) } else { emit::refusal(function) })
         }));
         declared.block_scripts(&checked, |file| {
-            file.checked_sub(first).is_some_and(|it| reports[it].stops_file())
+            file.checked_sub(first).is_some_and(|position| reports[position].stops_file())
         });
         let mut literals = Vec::clone(&self.literals);
         literals
@@ -152,7 +152,7 @@ impl Program {
 
     /// A struct's fields.
     pub fn fields_of(&self, shape: &Shape) -> &[Field] {
-        self.declared.structs.get(&shape.name).map_or(&[], |it| &it.fields)
+        self.declared.structs.get(&shape.name).map_or(&[], |declared| &declared.fields)
     }
 
     /// The key that each field of each `state` is kept under, and its starting value.

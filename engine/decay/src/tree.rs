@@ -249,13 +249,15 @@ impl Expr {
                 | Kind::Field(_)
                 | Kind::This
                 | Kind::Fail(_) => false,
-                Kind::Box(it)
-                | Kind::Unbox(it)
-                | Kind::NonNull(it)
-                | Kind::Negate(it)
-                | Kind::Not(it) => has(it),
-                Kind::Component(it, _) | Kind::Member(it, _) | Kind::OneOf(it, _) => has(it),
-                Kind::SetLocal(.., it) | Kind::Sequence(_, it) => has(it),
+                Kind::Box(inner)
+                | Kind::Unbox(inner)
+                | Kind::NonNull(inner)
+                | Kind::Negate(inner)
+                | Kind::Not(inner) => has(inner),
+                Kind::Component(inner, _) | Kind::Member(inner, _) | Kind::OneOf(inner, _) => {
+                    has(inner)
+                }
+                Kind::SetLocal(.., inner) | Kind::Sequence(_, inner) => has(inner),
                 Kind::Arithmetic(_, a, b) | Kind::Compare(_, a, b) => has(a) || has(b),
                 Kind::And(a, b) | Kind::Or(a, b) | Kind::Fallback(a, b) => has(a) || has(b),
                 Kind::Index(a, b) | Kind::Write(a, b) => has(a) || has(b),
@@ -263,8 +265,8 @@ impl Expr {
                 Kind::Call(_, all) | Kind::CallHost(_, all) | Kind::Ask(_, all) => {
                     all.iter().any(has)
                 }
-                Kind::Method(_, it, all) => has(it) || all.iter().any(has),
-                Kind::Struct(_, fields) => fields.iter().any(|(_, it)| has(it)),
+                Kind::Method(_, receiver, all) => has(receiver) || all.iter().any(has),
+                Kind::Struct(_, fields) => fields.iter().any(|(_, value)| has(value)),
                 Kind::Choose(arms, last) => has(last) || arms.iter().any(|(a, b)| has(a) || has(b)),
             }
     }

@@ -93,11 +93,11 @@ impl Type {
             (_, Value::Null) => Self::Null.fits(self),
             (Self::Optional(inner), _) => inner.admits_part(value, met),
             (Self::List(item), Value::List(list)) => {
-                list.items().iter().all(|it| item.admits_part(it, met))
+                list.items().iter().all(|element| item.admits_part(element, met))
             }
-            (Self::Map(types), Value::Map(map)) => map
-                .entries()
-                .all(|(key, it)| types[0].admits_part(key, met) && types[1].admits_part(it, met)),
+            (Self::Map(types), Value::Map(map)) => map.entries().all(|(key, value)| {
+                types[0].admits_part(key, met) && types[1].admits_part(value, met)
+            }),
             (Self::Enum(own), Value::Variant(variant)) => own == variant.of(),
             (Self::Struct(shape), Value::Struct(record)) => shape == record.shape(),
             (
@@ -217,8 +217,8 @@ impl fmt::Display for Type {
             Self::List(item) => return write!(f, "List<{item}>"),
             Self::Map(types) => return write!(f, "Map<{}, {}>", types[0], types[1]),
             Self::Optional(inner) => return write!(f, "{inner}?"),
-            Self::Enum(it) => &it.name,
-            Self::Struct(it) => &it.name,
+            Self::Enum(enumeration) => &enumeration.name,
+            Self::Struct(shape) => &shape.name,
             Self::Host(_, name) | Self::Reference(name, _) => name,
             Self::Script(_, name) | Self::Opaque(name) => name,
             Self::Unknown | Self::Invalid => "unknown",

@@ -32,62 +32,70 @@ fn numbers<H: 'static>(api: &mut Api<H>) {
             .ok_or_else(fault)
     };
     let doc = "Text with exactly this many decimals, from 0 to 9.";
-    api.function(Scope::NUMBER, "fixed(digits)", doc, move |(it, digits): (f64, f64)| {
-        Ok(Text::from(number::fixed(it, count(digits, 9.0)?)))
+    api.function(Scope::NUMBER, "fixed(digits)", doc, move |(number, digits): (f64, f64)| {
+        Ok(Text::from(number::fixed(number, count(digits, 9.0)?)))
     });
     let doc = "Rounded, and filled with zeros to at least this many digits, from 0 to 20.";
-    api.function(Scope::NUMBER, "padded(width)", doc, move |(it, width): (f64, f64)| {
-        Ok(Text::from(number::padded(it, count(width, 20.0)?)))
+    api.function(Scope::NUMBER, "padded(width)", doc, move |(number, width): (f64, f64)| {
+        Ok(Text::from(number::padded(number, count(width, 20.0)?)))
     });
 }
 
 fn text<H: 'static>(api: &mut Api<H>) {
     let scope = Scope::TEXT;
-    api.constant(scope, "length", "In Unicode scalar values.", |(it,): (Text,)| {
-        it.chars().count() as f64
+    api.constant(scope, "length", "In Unicode scalar values.", |(text,): (Text,)| {
+        text.chars().count() as f64
     });
-    api.constant(scope, "uppercase", "In capitals.", |(it,): (Text,)| {
-        Text::from(it.to_uppercase())
+    api.constant(scope, "uppercase", "In capitals.", |(text,): (Text,)| {
+        Text::from(text.to_uppercase())
     });
-    api.constant(scope, "lowercase", "In small letters.", |(it,): (Text,)| {
-        Text::from(it.to_lowercase())
+    api.constant(scope, "lowercase", "In small letters.", |(text,): (Text,)| {
+        Text::from(text.to_lowercase())
     });
-    api.constant(scope, "trimmed", "Without white space at either end.", |(it,): (Text,)| {
-        Text::from(it.trim())
+    api.constant(scope, "trimmed", "Without white space at either end.", |(text,): (Text,)| {
+        Text::from(text.trim())
     });
-    api.function(scope, "contains(part)", "Whether it occurs.", |(it, part): (Text, Text)| {
-        Ok(it.contains(&*part))
+    api.function(scope, "contains(part)", "Whether it occurs.", |(text, part): (Text, Text)| {
+        Ok(text.contains(&*part))
     });
     api.function(
         scope,
         "starts_with(part)",
         "Whether it comes first.",
-        |(it, part): (Text, Text)| Ok(it.starts_with(&*part)),
+        |(text, part): (Text, Text)| Ok(text.starts_with(&*part)),
     );
-    api.function(scope, "ends_with(part)", "Whether it comes last.", |(it, part): (Text, Text)| {
-        Ok(it.ends_with(&*part))
-    });
-    api.function(scope, "find(part)", "Its first position, or -1.", |(it, part): (Text, Text)| {
-        Ok(it.find(&*part).map_or(-1.0, |at| it[..at].chars().count() as f64))
-    });
+    api.function(
+        scope,
+        "ends_with(part)",
+        "Whether it comes last.",
+        |(text, part): (Text, Text)| Ok(text.ends_with(&*part)),
+    );
+    api.function(
+        scope,
+        "find(part)",
+        "Its first position, or -1.",
+        |(text, part): (Text, Text)| {
+            Ok(text.find(&*part).map_or(-1.0, |at| text[..at].chars().count() as f64))
+        },
+    );
     let doc = "From `start` up to but not including `end`, both clamped.";
-    api.function(scope, "slice(start, end)", doc, |(it, start, end): (Text, f64, f64)| {
+    api.function(scope, "slice(start, end)", doc, |(text, start, end): (Text, f64, f64)| {
         if let Some(bad) = [start, end].into_iter().find(|position| position.fract() != 0.0) {
             return Err(Fault::new(
                 FaultKind::IndexNotWhole,
                 format!("expected a whole number, found {bad}"),
             ));
         }
-        Ok(Text::from(it.chars().take(end as usize).skip(start as usize).collect::<String>()))
+        Ok(Text::from(text.chars().take(end as usize).skip(start as usize).collect::<String>()))
     });
     let doc = "With every `old` replaced. An empty `old` changes nothing.";
-    api.function(scope, "replace(old, new)", doc, |(it, old, new): (Text, Text, Text)| {
+    api.function(scope, "replace(old, new)", doc, |(text, old, new): (Text, Text, Text)| {
         if old.is_empty() {
-            return Ok(it);
+            return Ok(text);
         }
-        let matches = it.matches(&*old).count();
-        bounded_text(it.len() - matches * old.len() + matches * new.len(), || {
-            it.replace(&*old, &new)
+        let matches = text.matches(&*old).count();
+        bounded_text(text.len() - matches * old.len() + matches * new.len(), || {
+            text.replace(&*old, &new)
         })
     });
 }
@@ -97,14 +105,17 @@ where
     [f64; N]: Carried,
 {
     let dot = |a: [f64; N], b: [f64; N]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
-    let length = move |it: [f64; N]| dot(it, it).sqrt();
-    api.constant(scope, "length", "How long it is.", move |(it,)| length(it));
-    api.constant(scope, "normalized", "Scaled to a length of 1. Zero stays zero.", move |(it,)| {
-        match length(it) {
+    let length = move |vector: [f64; N]| dot(vector, vector).sqrt();
+    api.constant(scope, "length", "How long it is.", move |(vector,)| length(vector));
+    api.constant(
+        scope,
+        "normalized",
+        "Scaled to a length of 1. Zero stays zero.",
+        move |(vector,)| match length(vector) {
             0.0 => [0.0; N],
-            length => it.map(|component| component / length),
-        }
-    });
+            length => vector.map(|component| component / length),
+        },
+    );
     api.function(scope, "dot(other)", "The dot product.", move |(a, b)| Ok(dot(a, b)));
     api.function(
         scope,
@@ -132,14 +143,19 @@ fn colors<H: 'static>(api: &mut Api<H>) {
 
 fn timers<H: 'static>(api: &mut Api<H>) {
     let scope = Scope::TIMER;
-    api.constant(scope, "left", "Seconds to go, never below 0.", |(it,): (Timer,)| it.left);
-    api.constant(scope, "duration", "The seconds that it started with.", |(it,): (Timer,)| {
-        it.duration
+    api.constant(scope, "left", "Seconds to go, never below 0.", |(timer,): (Timer,)| timer.left);
+    api.constant(scope, "duration", "The seconds that it started with.", |(timer,): (Timer,)| {
+        timer.duration
     });
-    api.constant(scope, "done", "Whether none are left.", |(it,): (Timer,)| it.left <= 0.0);
-    api.constant(scope, "progress", "From 0 to 1. With no duration it is 1.", |(it,): (Timer,)| {
-        if it.duration == 0.0 { 1.0 } else { 1.0 - it.left / it.duration }
-    });
+    api.constant(scope, "done", "Whether none are left.", |(timer,): (Timer,)| timer.left <= 0.0);
+    api.constant(
+        scope,
+        "progress",
+        "From 0 to 1. With no duration it is 1.",
+        |(timer,): (Timer,)| {
+            if timer.duration == 0.0 { 1.0 } else { 1.0 - timer.left / timer.duration }
+        },
+    );
     api.function(Scope::HIDDEN, "Timer(seconds)", "", |(seconds,): (f64,)| {
         let duration = if seconds > 0.0 { seconds } else { 0.0 };
         Ok(Timer { left: duration, duration })

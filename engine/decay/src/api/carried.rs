@@ -98,13 +98,13 @@ macro_rules! plain {
 
 plain! {
     () as Unit, |_| (), |(), to| to.put([]);
-    f64 as Number, |from| f64::from_bits(from.word()), |it, to| to.put([it]);
-    bool as Bool, |from| from.word() != 0, |it, to| to.words[0] = it.into();
-    Handle as Entity, |from| Handle(from.word()), |it, to| to.words[0] = it.0;
-    Timer as Timer, |from| { let [left, duration] = from.numbers(); Timer { left, duration } }, |it, to| to.put([it.left, it.duration]);
-    [f64; 2] as Vec2, |from| from.numbers(), |it, to| to.put(it), components;
-    [f64; 3] as Vec3, |from| from.numbers(), |it, to| to.put(it), components;
-    [f64; 4] as Color, |from| from.numbers(), |it, to| to.put(it), components;
+    f64 as Number, |from| f64::from_bits(from.word()), |number, to| to.put([number]);
+    bool as Bool, |from| from.word() != 0, |truth, to| to.words[0] = truth.into();
+    Handle as Entity, |from| Handle(from.word()), |handle, to| to.words[0] = handle.0;
+    Timer as Timer, |from| { let [left, duration] = from.numbers(); Timer { left, duration } }, |timer, to| to.put([timer.left, timer.duration]);
+    [f64; 2] as Vec2, |from| from.numbers(), |vector, to| to.put(vector), components;
+    [f64; 3] as Vec3, |from| from.numbers(), |vector, to| to.put(vector), components;
+    [f64; 4] as Color, |from| from.numbers(), |colour, to| to.put(colour), components;
 }
 
 impl<T: Tagged> Carried for T {
@@ -178,7 +178,11 @@ impl Tagged for Vec<Handle> {
     fn into_value(self) -> Result<Value, Fault> {
         Value::list(
             self.into_iter()
-                .map(|it| if it == Handle::NULL { Value::Null } else { Value::Entity(it) })
+                .map(
+                    |handle| {
+                        if handle == Handle::NULL { Value::Null } else { Value::Entity(handle) }
+                    },
+                )
                 .collect(),
         )
     }

@@ -143,7 +143,8 @@ impl Surface {
 
     /// Returns the scope that holds a type's members.
     pub(crate) fn scope_of(&self, ty: &Type) -> Option<Scope> {
-        Scope::of(ty).or_else(|| self.type_scopes.iter().find(|it| it.0 == *ty).map(|it| it.1))
+        Scope::of(ty)
+            .or_else(|| self.type_scopes.iter().find(|entry| entry.0 == *ty).map(|entry| entry.1))
     }
 
     pub(super) fn add_scope(&mut self, parent: Scope, name: &str, access: Access) -> Scope {
@@ -196,11 +197,11 @@ impl Surface {
 
     /// The globals that this kind of file can see.
     pub(crate) fn globals(&self, access: Access) -> impl Iterator<Item = &Member> {
-        self.members(Scope::GLOBAL).filter(move |it| self.is_visible(it, access))
+        self.members(Scope::GLOBAL).filter(move |member| self.is_visible(member, access))
     }
 
     pub(crate) fn global(&self, name: &str, access: Access) -> Option<&Member> {
-        self.member(Scope::GLOBAL, name).filter(|it| self.is_visible(it, access))
+        self.member(Scope::GLOBAL, name).filter(|member| self.is_visible(member, access))
     }
 
     fn is_visible(&self, member: &Member, access: Access) -> bool {

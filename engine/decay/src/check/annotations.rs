@@ -39,7 +39,7 @@ impl<'s> Checker<'_, 's> {
         &mut self,
         Annotation { name, arguments, optional }: &Annotation<'s>,
     ) -> Type {
-        let types: Vec<_> = arguments.iter().map(|it| self.annotation(it)).collect();
+        let types: Vec<_> = arguments.iter().map(|argument| self.annotation(argument)).collect();
         let ty = match (name.text, &types[..]) {
             _ if name.text.is_empty() || types.contains(&Type::Invalid) => Type::Invalid,
             ("List" | "Array", [item]) => Type::list(item.clone()),
@@ -76,7 +76,7 @@ impl<'s> Checker<'_, 's> {
         annotation: Option<&Annotation<'s>>,
     ) -> Type {
         annotation
-            .map(|it| self.annotation(it))
+            .map(|written| self.annotation(written))
             .unwrap_or_else(|| self.missing_type(name, "a type"))
     }
 
@@ -98,23 +98,24 @@ impl<'s> Checker<'_, 's> {
             let types = declared
                 .items
                 .iter()
-                .filter(|(_, it)| matches!(it, Item::Enum(_) | Item::Struct(_)));
-            let own =
-                types.map(|(name, _)| &**name).chain(declared.scripts.iter().map(|it| it.name()));
+                .filter(|(_, item)| matches!(item, Item::Enum(_) | Item::Struct(_)));
+            let own = types
+                .map(|(name, _)| &**name)
+                .chain(declared.scripts.iter().map(|script| script.name()));
             let message = format!("`{}` is not a declared type, so only `null` fits it", name.text);
             let candidates = SIMPLE
                 .map(|(name, _)| name)
                 .into_iter()
                 .chain(host)
                 .chain(own)
-                .filter(|it| *it != name.text);
+                .filter(|known| *known != name.text);
             self.report.warning("unknown-type", name.span, message).suggest(name.text, candidates);
             Type::Opaque(name.text.into())
         })
     }
 
     pub(super) fn declared_type(&mut self, name: Name<'s>) -> Option<Type> {
-        let script = self.declared.script_named(name.text).filter(|it| **it != Item::Doubled);
+        let script = self.declared.script_named(name.text).filter(|item| **item != Item::Doubled);
         simple(name.text).or_else(|| {
             Some(
                 match (
@@ -126,8 +127,8 @@ impl<'s> Checker<'_, 's> {
                         self.report.unsupported(name.text, name.span);
                         Type::Invalid
                     }
-                    (_, Some(Item::Enum(it))) => Type::Enum(it.clone()),
-                    (_, Some(Item::Struct(it))) => Type::Struct(it.clone()),
+                    (_, Some(Item::Enum(enumeration))) => Type::Enum(enumeration.clone()),
+                    (_, Some(Item::Struct(shape))) => Type::Struct(shape.clone()),
                     (_, Some(Item::Script(id))) => Type::Script(*id, name.text.into()),
                     (_, Some(Item::Doubled)) => {
                         self.doubled(name);
@@ -151,7 +152,7 @@ impl<'s> Checker<'_, 's> {
         match &value.kind {
             ExprKind::Invalid => Type::Invalid,
             ExprKind::Text(_) => Type::Text,
-            ExprKind::List(items) => Type::list(match items.first().map(|it| &it.kind) {
+            ExprKind::List(items) => Type::list(match items.first().map(|item| &item.kind) {
                 Some(ExprKind::Number(_)) => Type::Number,
                 Some(ExprKind::Text(_)) => Type::Text,
                 Some(ExprKind::Bool(_)) => Type::Bool,
@@ -169,7 +170,11 @@ impl<'s> Checker<'_, 's> {
     pub(super) fn enum_of(&self, expression: &ast::Expr<'s>) -> Option<Arc<Enum>> {
         let ExprKind::Member(base, _) = &expression.kind else { return None };
         let ExprKind::Name(name) = base.kind else { return None };
-        if let Some(Item::Enum(it)) = self.item(name) { Some(it.clone()) } else { None }
+        if let Some(Item::Enum(enumeration)) = self.item(name) {
+            Some(enumeration.clone())
+        } else {
+            None
+        }
     }
 
     pub(super) fn missing_type(&mut self, name: Name<'s>, wanted: &str) -> Type {

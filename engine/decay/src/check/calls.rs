@@ -37,7 +37,7 @@ impl<'s> Checker<'_, 's> {
             ) {
                 (Some(variable), _) => Target::Place(variable),
                 (None, Some(ty)) => return self.construct(text, ty, arguments, span),
-                _ if let Some(id) = self.script.and_then(|it| it.function(text)) => {
+                _ if let Some(id) = self.script.and_then(|script| script.function(text)) => {
                     Target::Function(self.own_function(text, id, None))
                 }
                 _ => self.resolve(callee),
@@ -170,7 +170,7 @@ impl<'s> Checker<'_, 's> {
                 return match self
                     .surface
                     .member(Scope::HIDDEN, name)
-                    .map(|it| self.host_member(Scope::HIDDEN, it, None, span))
+                    .map(|member| self.host_member(Scope::HIDDEN, member, None, span))
                 {
                     Some(Target::Function(function)) => self.invoke(function, arguments, span),
                     _ => Expr::invalid(span),

@@ -35,8 +35,8 @@ impl<'s> Checker<'_, 's> {
     where
         's: 'e,
     {
-        let items: Vec<_> = items.map(|it| self.expression(it)).collect();
-        let ty = items.first().map_or(Type::Unknown, |it| it.ty.clone());
+        let items: Vec<_> = items.map(|item| self.expression(item)).collect();
+        let ty = items.first().map_or(Type::Unknown, |item| item.ty.clone());
         let tag = |item: Expr| {
             if !item.ty.fits(&ty) {
                 self.report

@@ -40,7 +40,7 @@ impl<'s> Checker<'_, 's> {
             _ if !next.fits(&so_far) && so_far.fits(&next) => next,
             _ => so_far,
         };
-        let ty = values.iter().map(|it| it.ty.clone()).reduce(widen).unwrap_or(Type::Invalid);
+        let ty = values.iter().map(|value| value.ty.clone()).reduce(widen).unwrap_or(Type::Invalid);
         let null = Fault::new(FaultKind::NullReference, "this is null, so no arm matches it");
         let (mut arms, mut last) =
             (Vec::new(), Expr::new(Kind::Fail(null), ty.clone(), whole.value.span));
@@ -63,7 +63,7 @@ impl<'s> Checker<'_, 's> {
         let mut value = self.expression(&whole.value);
         let span = value.span;
         let of = match &value.ty {
-            Type::Enum(it) => Some(it.clone()),
+            Type::Enum(enumeration) => Some(enumeration.clone()),
             Type::Unknown | Type::Invalid => None,
             other => {
                 self.report
@@ -90,9 +90,11 @@ impl<'s> Checker<'_, 's> {
                 .then(|| Expr::new(Kind::OneOf(value.clone().into(), variants), Type::Bool, span))
         };
         let tests = whole.arms.iter().map(&mut test).collect();
-        let variants = coverage.of.iter().flat_map(|it| it.values());
-        let missing: Vec<_> =
-            variants.filter(|it| !coverage.seen.contains(it)).map(|it| it.to_string()).collect();
+        let variants = coverage.of.iter().flat_map(|enumeration| enumeration.values());
+        let missing: Vec<_> = variants
+            .filter(|variant| !coverage.seen.contains(variant))
+            .map(|variant| variant.to_string())
+            .collect();
         if !missing.is_empty() && !coverage.has_rest && !coverage.has_mistake {
             self.report
                 .semantic(
@@ -127,11 +129,17 @@ impl<'s> Checker<'_, 's> {
     fn variant(&mut self, [owner, name]: [Name<'s>; 2], coverage: &mut Coverage) -> Option<Value> {
         match (self.item(owner.text), &coverage.of) {
             (Some(Item::Doubled), _) => self.doubled(owner),
-            (Some(Item::Enum(it)), of) if of.as_ref().is_none_or(|of| of == it) => {
-                coverage.of = Some(it.clone());
-                let variant = it.variant(name.text);
+            (Some(Item::Enum(enumeration)), of)
+                if of.as_ref().is_none_or(|of| of == enumeration) =>
+            {
+                coverage.of = Some(enumeration.clone());
+                let variant = enumeration.variant(name.text);
                 if variant.is_none() && !name.text.is_empty() {
-                    self.unknown_member(owner.text, name, it.variants.iter().map(|it| &**it));
+                    self.unknown_member(
+                        owner.text,
+                        name,
+                        enumeration.variants.iter().map(|variant| &**variant),
+                    );
                 }
                 return variant;
             }

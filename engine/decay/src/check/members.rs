@@ -22,7 +22,7 @@ impl<'s> Checker<'_, 's> {
             Target::Value(value) => value.ty.clone(),
             Target::Function(_) => Type::Invalid,
         };
-        let component = ty.components().iter().position(|it| *it == name.text);
+        let component = ty.components().iter().position(|axis| *axis == name.text);
         let value = match (target, &ty) {
             (Target::Place(place), _) if component.is_some() => {
                 return Target::Place(Place { component, ..place });
@@ -82,7 +82,7 @@ impl<'s> Checker<'_, 's> {
 
     fn no_such_member(&mut self, ty: &Type, name: Name<'s>, on_this: bool) -> Target<'s> {
         let (declared, Name { text, span }) = (self.declared, name);
-        if on_this && self.script.is_some_and(|it| it.function(text).is_some()) {
+        if on_this && self.script.is_some_and(|script| script.function(text).is_some()) {
             self.report
                 .semantic("no-methods", span, "a script's own functions are not members of `this`")
                 .help(format!("call it by its name alone: `{text}(..)`"));
@@ -93,14 +93,15 @@ impl<'s> Checker<'_, 's> {
             .scope_of(ty)
             .into_iter()
             .flat_map(|scope| self.surface.members(scope))
-            .map(|it| it.name)
+            .map(|member| member.name)
             .collect();
         let has_it = |script: &&crate::Script| {
-            script.fields.iter().any(|it| *it.name == *text) || script.function(text).is_some()
+            script.fields.iter().any(|field| *field.name == *text)
+                || script.function(text).is_some()
         };
         let help = match ty {
             _ if on_this => {
-                candidates.extend(self.fields.iter().map(|it| &*it.name));
+                candidates.extend(self.fields.iter().map(|field| &*field.name));
                 None
             }
             Type::Script(id, _) => {
@@ -109,9 +110,9 @@ impl<'s> Checker<'_, 's> {
                     script
                         .fields
                         .iter()
-                        .map(|it| &it.name)
+                        .map(|field| &field.name)
                         .chain(script.functions.keys())
-                        .map(|it| &**it),
+                        .map(|name| &**name),
                 );
                 script.function(text).map(|_| format!("only the engine calls `{text}`"))
             }
@@ -119,10 +120,15 @@ impl<'s> Checker<'_, 's> {
                 .scripts
                 .iter()
                 .find(has_it)
-                .map(|it| format!("reach its script with `{}.on(..)`", it.name)),
+                .map(|script| format!("reach its script with `{}.on(..)`", script.name)),
             Type::Host(_, name) => {
                 candidates.extend(
-                    declared.states.get(*name).into_iter().flat_map(|it| it.keys()).map(|it| &**it),
+                    declared
+                        .states
+                        .get(*name)
+                        .into_iter()
+                        .flat_map(|state| state.keys())
+                        .map(|key| &**key),
                 );
                 None
             }
@@ -162,20 +168,30 @@ impl<'s> Checker<'_, 's> {
 
     fn member_of_item(&mut self, item: &Item, owner: Name<'s>, name: Name<'s>) -> Target<'s> {
         match item {
-            Item::Enum(it) => match it.variant(name.text) {
-                Some(variant) => {
-                    Target::Value(Expr::constant(variant, Type::Enum(it.clone()), name.span))
-                }
-                None => self.unknown_member(owner.text, name, it.variants.iter().map(|it| &**it)),
+            Item::Enum(enumeration) => match enumeration.variant(name.text) {
+                Some(variant) => Target::Value(Expr::constant(
+                    variant,
+                    Type::Enum(enumeration.clone()),
+                    name.span,
+                )),
+                None => self.unknown_member(
+                    owner.text,
+                    name,
+                    enumeration.variants.iter().map(|variant| &**variant),
+                ),
             },
             Item::Event(event) if name.text == "emit" => self.emit(*event),
             Item::Script(script) if name.text == "on" => self.on(*script),
             Item::State => self.state_field(owner.text, name).unwrap_or_else(|| {
                 // A state may add fields to one of the host's namespaces.
                 let Some(namespace) = self.surface.global(owner.text, self.access) else {
-                    let fields =
-                        self.declared.states.get(owner.text).into_iter().flat_map(|it| it.keys());
-                    return self.unknown_member(owner.text, name, fields.map(|it| &**it));
+                    let fields = self
+                        .declared
+                        .states
+                        .get(owner.text)
+                        .into_iter()
+                        .flat_map(|state| state.keys());
+                    return self.unknown_member(owner.text, name, fields.map(|field| &**field));
                 };
                 match self.host_member(Scope::GLOBAL, namespace, None, owner.span) {
                     Target::Value(value) if value.ty != Type::Invalid => {

@@ -247,7 +247,7 @@ impl<'a, 's> Checker<'a, 's> {
         let local = self.temporary(held);
         if let Some(scope) = self.scopes.last_mut() {
             if !name.text.is_empty()
-                && scope.iter().any(|it| it.name == name.text && !it.is_narrowing)
+                && scope.iter().any(|binding| binding.name == name.text && !binding.is_narrowing)
             {
                 self.report.semantic(
                     "duplicate",

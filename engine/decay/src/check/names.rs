@@ -57,7 +57,8 @@ impl<'a, 's> Checker<'a, 's> {
     /// Looks up a local or a field. Either one shadows a function or a host member of the same
     /// name.
     pub(super) fn variable(&mut self, name: Name<'s>) -> Option<Place<'s>> {
-        let Some(binding) = self.scopes.iter().flatten().rfind(|it| it.name == name.text) else {
+        let Some(binding) = self.scopes.iter().flatten().rfind(|binding| binding.name == name.text)
+        else {
             return self.field(name);
         };
         Some(Place::new(
@@ -137,7 +138,10 @@ impl<'a, 's> Checker<'a, 's> {
             (Some(item), _) => return Target::Item(item.clone(), name),
             (None, Some(member)) => return self.host_member(Scope::GLOBAL, member, None, span),
             (None, None) => {
-                match (self.script.and_then(|it| it.function(text)), self.surface.types.get(text)) {
+                match (
+                    self.script.and_then(|script| script.function(text)),
+                    self.surface.types.get(text),
+                ) {
                     (Some(id), _) => return Target::Function(self.own_function(text, id, None)),
                     (_, Some(Some((Type::Struct(shape), _)))) => {
                         return Target::Item(Item::Struct(shape.clone()), name);
@@ -153,9 +157,14 @@ impl<'a, 's> Checker<'a, 's> {
         let (declared, file) = (self.declared, self.report.file);
         let diagnostic =
             self.report.semantic("unknown-name", span, format!("unknown name `{text}`"));
-        let receiver = self.scopes.iter().flatten().find(|it| it.name == "this").map(|it| &it.ty);
+        let receiver = self
+            .scopes
+            .iter()
+            .flatten()
+            .find(|binding| binding.name == "this")
+            .map(|binding| &binding.ty);
         let is_member = match receiver {
-            Some(Type::Struct(shape)) => shape.fields.iter().any(|it| **it == *text),
+            Some(Type::Struct(shape)) => shape.fields.iter().any(|field| **field == *text),
             _ => self.script.is_some() && self.surface.member(Scope::ENTITY, text).is_some(),
         };
         if is_member {
@@ -168,18 +177,18 @@ impl<'a, 's> Checker<'a, 's> {
         let own = self
             .fields
             .iter()
-            .map(|it| &it.name)
-            .chain(self.script.iter().flat_map(|it| it.functions.keys()));
+            .map(|field| &field.name)
+            .chain(self.script.iter().flat_map(|script| script.functions.keys()));
         let items = declared
             .visible(file, self.access)
-            .flat_map(|it| it.keys())
-            .chain(declared.scripts.iter().map(|it| &it.name));
+            .flat_map(|items| items.keys())
+            .chain(declared.scripts.iter().map(|script| &script.name));
         let globals = self.surface.globals(self.access).map(|member| member.name);
         let candidates = locals
-            .chain(own.chain(items).map(|it| &**it))
+            .chain(own.chain(items).map(|name| &**name))
             .chain(globals)
             .chain(["Vec2", "Vec3", "Color", "Timer"]);
-        diagnostic.suggest(text, candidates.filter(|it| *it != text));
+        diagnostic.suggest(text, candidates.filter(|candidate| *candidate != text));
     }
 
     pub(super) fn host_member(

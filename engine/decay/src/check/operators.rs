@@ -124,7 +124,7 @@ impl<'s> Checker<'_, 's> {
             );
         } else if let Some(side) = [&left, &right]
             .into_iter()
-            .find(|it| !is_equality && matches!(it.ty, Type::Optional(_)))
+            .find(|side| !is_equality && matches!(side.ty, Type::Optional(_)))
         {
             self.may_be_null(side);
         } else if !is_equality && [a, b].iter().any(|side| !side.fits(&Type::Number)) {
@@ -133,7 +133,7 @@ impl<'s> Checker<'_, 's> {
         let common = match (a, b) {
             _ if !is_equality => Type::Number,
             // A field that was never set is null, which is unequal to a number and is no error.
-            _ if [&left, &right].iter().any(|it| matches!(&it.kind, Kind::Unbox(inner) if matches!(inner.kind, Kind::Field(_) | Kind::Local(_)))) => Type::Unknown,
+            _ if [&left, &right].iter().any(|side| matches!(&side.kind, Kind::Unbox(inner) if matches!(inner.kind, Kind::Field(_) | Kind::Local(_)))) => Type::Unknown,
             (Type::Number, Type::Number) | (Type::Bool, Type::Bool) => a.clone(),
             (
                 Type::Entity | Type::Script(..) | Type::Null,

@@ -74,20 +74,20 @@ impl<'s> Checker<'_, 's> {
         let scripts = (0..)
             .map(ScriptId)
             .zip(&self.declared.scripts)
-            .filter(|(_, it)| !it.is_component && !entity.always_fails());
+            .filter(|(_, script)| !script.is_component && !entity.always_fails());
         if is_called {
             let candidates: Vec<_> =
-                scripts.filter_map(|(id, it)| Some((id, message_of(it, text)?))).collect();
+                scripts.filter_map(|(id, script)| Some((id, message_of(script, text)?))).collect();
             return (!candidates.is_empty()).then(|| message(entity, text, None, candidates));
         }
         let candidates: Vec<_> =
-            scripts.filter_map(|(id, it)| Some((id, field_of(it, text)?))).collect();
+            scripts.filter_map(|(id, script)| Some((id, field_of(script, text)?))).collect();
         (!candidates.is_empty()).then(|| field(entity, text, Type::Unknown, candidates, false))
     }
 }
 
 fn field_of(script: &Script, name: &str) -> Option<usize> {
-    script.fields.iter().rposition(|it| *it.name == *name)
+    script.fields.iter().rposition(|field| *field.name == *name)
 }
 
 fn message_of(script: &Script, name: &str) -> Option<FunctionId> {

@@ -146,9 +146,12 @@ impl<'s> Checker<'_, 's> {
                 Type::Bool,
                 span,
             ),
-            Type::Enum(it) => {
-                let first =
-                    Expr::constant(it.values().next().unwrap_or_default(), Type::Unknown, span);
+            Type::Enum(enumeration) => {
+                let first = Expr::constant(
+                    enumeration.values().next().unwrap_or_default(),
+                    Type::Unknown,
+                    span,
+                );
                 Expr::tagged(
                     Kind::Method(Method::Sibling, first.into(), vec![number.boxed()]),
                     ty,

@@ -63,7 +63,8 @@ impl<'s> Checker<'_, 's> {
                 Statement::Each { item, list, body }
             }
             ast::Statement::Return(span, value) => {
-                let value = value.as_ref().map_or(Expr::unit(*span), |it| self.expression(it));
+                let value =
+                    value.as_ref().map_or(Expr::unit(*span), |value| self.expression(value));
                 let returns = self.returns.clone();
                 Statement::Return(self.fitted(value, &returns.declared).converted(&returns.held))
             }
@@ -80,7 +81,7 @@ impl<'s> Checker<'_, 's> {
     }
 
     fn declare(&mut self, variable: &ast::Variable<'s>) -> Statement {
-        let written = variable.annotation.as_ref().map(|it| self.annotation(it));
+        let written = variable.annotation.as_ref().map(|annotation| self.annotation(annotation));
         let (ty, value) = match (written, &variable.value) {
             (Some(ty), Some(value)) => (ty.clone(), self.expect(value, &ty)),
             (None, Some(value)) => {

@@ -23,19 +23,20 @@ impl<'s> Checker<'_, 's> {
                 let message = format!("`{}` is not a struct, so it has no named fields", name.text);
                 self.report
                     .semantic("not-a-struct", name.span, message)
-                    .suggest(name.text, declared.structs.keys().map(|it| &**it));
+                    .suggest(name.text, declared.structs.keys().map(|known| &**known));
             }
             given.iter().for_each(|(_, value)| drop(self.expression(value)));
             return Expr::invalid(span);
         };
         let structure = &declared.structs[&shape.name];
-        self.rely_on(structure.file, structure.fields.iter().map(|it| &it.ty));
+        self.rely_on(structure.file, structure.fields.iter().map(|field| &field.ty));
         let (mut values, mut is_set) = (Vec::new(), vec![false; structure.fields.len()]);
         let mut all_known = true;
         for (field, value) in given {
-            let Some(position) = structure.fields.iter().position(|it| *it.name == *field.text)
+            let Some(position) =
+                structure.fields.iter().position(|declared| *declared.name == *field.text)
             else {
-                self.unknown_member(name.text, *field, shape.fields.iter().map(|it| &**it));
+                self.unknown_member(name.text, *field, shape.fields.iter().map(|known| &**known));
                 self.expression(value);
                 all_known = false;
                 continue;
@@ -82,11 +83,12 @@ impl<'s> Checker<'_, 's> {
             let receiver = self.read(whole, span);
             return Target::Function(self.own_function(name.text, method, Some(receiver)));
         }
-        let Some(position) = structure.fields.iter().position(|it| *it.name == *name.text) else {
+        let Some(position) = structure.fields.iter().position(|field| *field.name == *name.text)
+        else {
             return self.unknown_member(
                 &shape.name,
                 name,
-                shape.fields.iter().chain(structure.methods.keys()).map(|it| &**it),
+                shape.fields.iter().chain(structure.methods.keys()).map(|known| &**known),
             );
         };
         let (step, ty) = ((shape.clone(), position), &structure.fields[position].ty);

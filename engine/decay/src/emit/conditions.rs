@@ -26,7 +26,9 @@ impl Emitter {
             Kind::OneOf(value, options) => {
                 let value = self.held(value);
                 let mut test = |option: &Value| {
-                    let option = Held::Constant(self.add(|it| &mut it.constants, option.clone()));
+                    let option = Held::Constant(
+                        self.add(|function| &mut function.constants, option.clone()),
+                    );
                     self.push(Op::JumpEqualBoxes(value, option, true, 0), span)
                 };
                 let matches: Vec<_> = options.iter().map(&mut test).collect();
@@ -56,17 +58,21 @@ impl Emitter {
                     0,
                 );
             }
-            (Compare::Less, &Kind::Constant(Value::Number(it)), _) => {
-                return Op::JumpBelowConstant(self.value(left), when, 0, it);
+            (Compare::Less, &Kind::Constant(Value::Number(limit)), _) => {
+                return Op::JumpBelowConstant(self.value(left), when, 0, limit);
             }
-            (Compare::Greater, &Kind::Constant(Value::Number(it)), _) => {
-                return Op::JumpAboveConstant(self.value(left), when, 0, it);
+            (Compare::Greater, &Kind::Constant(Value::Number(limit)), _) => {
+                return Op::JumpAboveConstant(self.value(left), when, 0, limit);
             }
-            (Compare::LessOrEqual, &Kind::Constant(Value::Number(it)), _) if it.is_finite() => {
-                return Op::JumpBelowConstant(self.value(left), when, 0, it.next_up());
+            (Compare::LessOrEqual, &Kind::Constant(Value::Number(limit)), _)
+                if limit.is_finite() =>
+            {
+                return Op::JumpBelowConstant(self.value(left), when, 0, limit.next_up());
             }
-            (Compare::GreaterOrEqual, &Kind::Constant(Value::Number(it)), _) if it.is_finite() => {
-                return Op::JumpAboveConstant(self.value(left), when, 0, it.next_down());
+            (Compare::GreaterOrEqual, &Kind::Constant(Value::Number(limit)), _)
+                if limit.is_finite() =>
+            {
+                return Op::JumpAboveConstant(self.value(left), when, 0, limit.next_down());
             }
             _ => {}
         }

@@ -118,9 +118,10 @@ impl Emitter {
                 self.call(op, arguments, expression, to);
             }
             (Kind::Ask(request, arguments), _) => {
-                let request = self.add(|it| &mut it.requests, request.clone());
-                let boxes =
-                    self.narrow(arguments.iter().filter(|it| it.ty.plain().is_none()).count());
+                let request = self.add(|function| &mut function.requests, request.clone());
+                let boxes = self.narrow(
+                    arguments.iter().filter(|argument| argument.ty.plain().is_none()).count(),
+                );
                 self.call(Op::Ask(request, top.words, top.boxes, boxes), arguments, expression, to);
             }
             (Kind::Sequence(steps, value), _) => {
@@ -138,7 +139,7 @@ impl Emitter {
     }
 
     pub(super) fn fail(&mut self, fault: Fault, span: Span) {
-        let fault = self.add(|it| &mut it.faults, fault);
+        let fault = self.add(|function| &mut function.faults, fault);
         self.push(Op::Slow(Slow::Fail(fault)), span);
     }
 

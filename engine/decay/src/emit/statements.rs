@@ -16,9 +16,9 @@ impl Emitter {
     /// at least one operation, so a script that fits the language's budget always fits this one.
     pub(super) fn block(&mut self, block: &[Statement], span: Span) {
         let top = self.top;
-        for run in
-            block.split_inclusive(|it| !matches!(it, Statement::Let(..) | Statement::Expr(_)))
-        {
+        for run in block.split_inclusive(|statement| {
+            !matches!(statement, Statement::Let(..) | Statement::Expr(_))
+        }) {
             if run.len() >= METERED_RUN {
                 self.push(Op::Spend(run.len() as u32), span);
             }
@@ -126,7 +126,7 @@ impl Emitter {
                 let is_direct = match &value.kind {
                     Kind::Arithmetic(_, a, b) => {
                         value.ty == Type::Number
-                            || [a, b].iter().all(|it| !matches!(it.kind, Kind::Component(..)))
+                            || [a, b].iter().all(|side| !matches!(side.kind, Kind::Component(..)))
                     }
                     Kind::Constant(_) | Kind::Unbox(_) => true,
                     _ => false,

@@ -14,7 +14,7 @@ impl Emitter {
             Kind::Local(local) => Held::Box(self.locals[local.0]),
             Kind::Field(field) => Held::Field(self.narrow(*field as usize)),
             Kind::Constant(value) => {
-                Held::Constant(self.add(|it| &mut it.constants, value.clone()))
+                Held::Constant(self.add(|function| &mut function.constants, value.clone()))
             }
             Kind::Box(inner) if matches!(inner.kind, Kind::Constant(_)) => self.held(inner),
             Kind::Member(..) => {
@@ -24,7 +24,7 @@ impl Emitter {
                     root = inner;
                 }
                 let root = self.held(root);
-                Held::Path(self.add(|it| &mut it.paths, (root, steps)))
+                Held::Path(self.add(|function| &mut function.paths, (root, steps)))
             }
             _ => Held::Box(self.fresh(expression)),
         }
@@ -40,9 +40,11 @@ impl Emitter {
         let is_safe = matches!(expression.kind, Kind::Constant(_) | Kind::Local(_));
         // A struct's field is read only when it is used. That read can fail, and must then fail
         // before any later side effect.
-        let is_disturbed = |it: &Expr| match is_safe {
-            true => it.may_assign(),
-            false => it.may_write() || matches!(expression.kind, Kind::Member(..)) && it.may_act(),
+        let is_disturbed = |later: &Expr| match is_safe {
+            true => later.may_assign(),
+            false => {
+                later.may_write() || matches!(expression.kind, Kind::Member(..)) && later.may_act()
+            }
         };
         if later.into_iter().any(is_disturbed) {
             Held::Box(self.fresh(expression))
@@ -103,7 +105,11 @@ impl Emitter {
                 let boxes: Vec<_> = fields.iter().map(|_| self.allocate(&Type::Unknown)).collect();
                 fields.iter().for_each(|(position, value)| self.evaluate(value, boxes[*position]));
                 self.top.boxes = first;
-                Op::Slow(Slow::Struct(to, first, self.add(|it| &mut it.shapes, shape.clone())))
+                Op::Slow(Slow::Struct(
+                    to,
+                    first,
+                    self.add(|function| &mut function.shapes, shape.clone()),
+                ))
             }
             _ => Op::Read(to, self.held(expression)),
         };
@@ -128,11 +134,11 @@ impl Emitter {
         } else {
             self.held_before(receiver, arguments)
         };
-        let last = arguments.last().and_then(|it| match &it.kind {
+        let last = arguments.last().and_then(|argument| match &argument.kind {
             Kind::Box(inner) => Some((&**inner, inner.ty.plain()?)),
             _ => None,
         });
-        let index = arguments.first().filter(|it| it.ty.plain().is_some());
+        let index = arguments.first().filter(|argument| argument.ty.plain().is_some());
         let op = match (method, index, last) {
             (Method::Push, _, Some((value, plain))) => {
                 Op::PushPlain(held, self.value(value), plain)
@@ -143,7 +149,7 @@ impl Emitter {
             }
             _ => {
                 let first_argument = self.top.boxes;
-                arguments.iter().for_each(|it| _ = self.fresh(&it.clone().boxed()));
+                arguments.iter().for_each(|argument| _ = self.fresh(&argument.clone().boxed()));
                 self.top.boxes = first_argument;
                 Op::Slow(Slow::Method(to, held, first_argument, method))
             }
@@ -163,7 +169,8 @@ impl Emitter {
         arguments: &[Expr],
         span: Span,
     ) {
-        let is_plain = arguments.last().is_some_and(|it| matches!(it.kind, Kind::Box(_)));
+        let is_plain =
+            arguments.last().is_some_and(|argument| matches!(argument.kind, Kind::Box(_)));
         let is_quick = is_plain
             && (method == Method::Push
                 || method == Method::Store && arguments[0].ty.plain().is_some());

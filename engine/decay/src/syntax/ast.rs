@@ -197,7 +197,7 @@ impl<'s> ExprKind<'s> {
             }
             Self::List(items) => items.iter().for_each(visit),
             Self::Map(pairs) => pairs.iter().flatten().for_each(visit),
-            Self::Struct(_, fields) => fields.iter().for_each(|(_, it)| visit(it)),
+            Self::Struct(_, fields) => fields.iter().for_each(|(_, value)| visit(value)),
             Self::Match(whole) => {
                 visit(&whole.value);
                 whole.arms.iter().for_each(|(_, arm)| visit(arm));

@@ -32,7 +32,7 @@ pub(super) fn tokens<'s>(source: &'s str, report: &mut Report) -> Vec<Token<'s>>
 pub(super) fn unescape(token: &str) -> String {
     let mut characters = token.chars().skip(1);
     let mut text = String::new();
-    while let Some(character) = characters.next().filter(|&it| it != '"') {
+    while let Some(character) = characters.next().filter(|&next| next != '"') {
         text.extend(if character == '\\' {
             characters.next().and_then(escaped)
         } else {
@@ -49,7 +49,7 @@ fn next(rest: &str, start: usize, report: &mut Report) -> (TokenKind, usize) {
         let mut length = run(rest, is_word);
         if rest[length..]
             .strip_prefix('.')
-            .is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()))
+            .is_some_and(|after| after.starts_with(|c: char| c.is_ascii_digit()))
         {
             length += 1 + run(&rest[length + 1..], is_word);
         }
@@ -102,7 +102,8 @@ fn string(rest: &str, start: usize, report: &mut Report) -> (TokenKind, usize) {
             return (TokenKind::String, at + 1);
         }
         if character == '\\'
-            && let Some((_, letter)) = characters.next().filter(|&(_, it)| escaped(it).is_none())
+            && let Some((_, letter)) =
+                characters.next().filter(|&(_, next)| escaped(next).is_none())
         {
             let span = Span::new(start + at..start + at + 1 + letter.len_utf8());
             report

@@ -11,12 +11,12 @@ pub(crate) use parser::{parse_expression, parse_file, parse_statements};
 pub(crate) fn calls_on_names(source: &str) -> Vec<[&str; 2]> {
     let texts: Vec<_> = lexer::tokens(source, &mut crate::diagnostic::Report::new(0))
         .iter()
-        .map(|it| it.text)
+        .map(|token| token.text)
         .collect();
     texts
         .windows(5)
-        .filter_map(|it| {
-            if let [before, owner, ".", member, "("] = *it {
+        .filter_map(|window| {
+            if let [before, owner, ".", member, "("] = *window {
                 (before != ".").then_some([owner, member])
             } else {
                 None

@@ -188,12 +188,13 @@ impl Hash for Wanted<'_> {
             Value::Entity(handle) | Value::Part(_, handle, _) => handle.0.hash(state),
             Value::Ticket(_, number) => number.hash(state),
             Value::Variant(variant) => variant.position().hash(state),
-            Value::Vec2(numbers) => numbers.map(|it| (it + 0.0).to_bits()).hash(state),
-            Value::Vec3(numbers) => numbers.map(|it| (it + 0.0).to_bits()).hash(state),
+            Value::Vec2(numbers) => numbers.map(|number| (number + 0.0).to_bits()).hash(state),
+            Value::Vec3(numbers) => numbers.map(|number| (number + 0.0).to_bits()).hash(state),
             // Hash only one level of a struct. Structs can share their fields, so hashing every
             // level could take exponential time.
             Value::Struct(record) => {
-                for field in record.fields.iter().filter(|it| !matches!(it, Value::Struct(_))) {
+                for field in record.fields.iter().filter(|field| !matches!(field, Value::Struct(_)))
+                {
                     Wanted(field, self.1).hash(state);
                 }
             }
@@ -221,7 +222,7 @@ pub(crate) fn depth_once_nested(value: &Value, levels: u16) -> Result<u16, Fault
 /// Returns the nesting depth of a list or a struct that holds these values, or fails if that is too
 /// deep.
 pub(super) fn depth_holding(parts: &[Value]) -> Result<u16, Fault> {
-    parts.iter().try_fold(1, |depth, it| Ok(depth_once_nested(it, 1)?.max(depth)))
+    parts.iter().try_fold(1, |depth, part| Ok(depth_once_nested(part, 1)?.max(depth)))
 }
 
 #[cold]
@@ -238,9 +239,9 @@ fn measured_once_nested(value: &Value, levels: u16) -> Result<u16, Fault> {
 /// measured once.
 fn exact_depth(value: &Value, known: &mut BTreeMap<*const (), u16>) -> u16 {
     let address: *const () = match value {
-        Value::List(it) => Arc::as_ptr(it).cast(),
-        Value::Struct(it) => Arc::as_ptr(it).cast(),
-        Value::Map(it) => Arc::as_ptr(it).cast(),
+        Value::List(list) => Arc::as_ptr(list).cast(),
+        Value::Struct(record) => Arc::as_ptr(record).cast(),
+        Value::Map(map) => Arc::as_ptr(map).cast(),
         _ => return 0,
     };
     if let Some(&depth) = known.get(&address) {
@@ -250,7 +251,7 @@ fn exact_depth(value: &Value, known: &mut BTreeMap<*const (), u16>) -> u16 {
     let below: u16 = match value {
         Value::List(list) => list.items.iter().fold(0, deepest),
         Value::Struct(record) => record.fields.iter().fold(0, deepest),
-        Value::Map(map) => map.entries().flat_map(|(key, it)| [key, it]).fold(0, deepest),
+        Value::Map(map) => map.entries().flat_map(|(key, item)| [key, item]).fold(0, deepest),
         _ => 0,
     };
     known.insert(address, below + 1);

@@ -46,7 +46,10 @@ pub struct Record {
 impl Enum {
     /// The variant with this name.
     pub fn variant(self: &Arc<Self>, name: &str) -> Option<Value> {
-        self.variants.iter().position(|it| **it == *name).map(|position| self.at(position))
+        self.variants
+            .iter()
+            .position(|variant| **variant == *name)
+            .map(|position| self.at(position))
     }
 
     /// Each variant, in order.

@@ -89,7 +89,7 @@ impl Value {
     pub fn color_from_hex(text: &str) -> Option<[f64; 4]> {
         let digits = text
             .strip_prefix('#')
-            .filter(|it| it.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
+            .filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
         let bits = u32::from_str_radix(digits, 16).ok()?;
         let rgba = match digits.len() {
             6 => bits << 8 | 0xff,
@@ -128,8 +128,9 @@ impl Value {
     /// not of the type `plain`.
     #[inline]
     pub(crate) fn to_words(&self, plain: Plain, words: &mut [u64]) -> Result<(), Fault> {
-        let mut write =
-            |numbers: &[f64]| words.iter_mut().zip(numbers).for_each(|(to, it)| *to = it.to_bits());
+        let mut write = |numbers: &[f64]| {
+            words.iter_mut().zip(numbers).for_each(|(to, number)| *to = number.to_bits())
+        };
         match (plain, self) {
             (Plain::Unit, _) => {}
             (Plain::Number, Self::Number(number)) => words[0] = number.to_bits(),

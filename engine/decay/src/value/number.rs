@@ -16,8 +16,9 @@ pub(crate) fn spell(number: f64) -> String {
 /// Exactly `digits` decimals, with halves rounded away from zero.
 pub(crate) fn fixed(number: f64, digits: u32) -> String {
     let scale = f64::from(10_u32.pow(digits));
-    let rounded =
-        Some((number * scale).round() / scale).filter(|it| it.is_finite()).unwrap_or(number);
+    let rounded = Some((number * scale).round() / scale)
+        .filter(|rounded| rounded.is_finite())
+        .unwrap_or(number);
     format!("{:.*}", digits as usize, rounded + 0.0)
 }
 

@@ -57,10 +57,12 @@ impl fmt::Display for Value {
             Self::Number(number) => f.write_str(&spell(*number)),
             Self::Bool(truth) => write!(f, "{truth}"),
             Self::Text(text) => f.write_str(text),
-            Self::Vec2(numbers) => f.write_str(&tuple(numbers, |it| it.to_string())),
-            Self::Vec3(numbers) => f.write_str(&tuple(numbers, |it| it.to_string())),
+            Self::Vec2(numbers) => f.write_str(&tuple(numbers, |number| number.to_string())),
+            Self::Vec3(numbers) => f.write_str(&tuple(numbers, |number| number.to_string())),
             Self::Color(numbers) => write!(f, "Color{}", tuple(numbers, spell)),
-            Self::Timer(it) => write!(f, "timer {}s of {}s", spell(it.left), spell(it.duration)),
+            Self::Timer(timer) => {
+                write!(f, "timer {}s of {}s", spell(timer.left), spell(timer.duration))
+            }
             Self::Entity(_) | Self::Asset(..) | Self::Ticket(..) | Self::Part(..) => {
                 f.write_str("entity")
             }

@@ -54,8 +54,8 @@ fn join(left: &Value, right: &Value) -> Option<String> {
 pub(super) fn negate(value: &Value) -> Result<Value, Fault> {
     match value {
         Value::Number(number) => Ok(Value::Number(-number)),
-        Value::Vec2(numbers) => Ok(Value::Vec2(numbers.map(|it| -it))),
-        Value::Vec3(numbers) => Ok(Value::Vec3(numbers.map(|it| -it))),
+        Value::Vec2(numbers) => Ok(Value::Vec2(numbers.map(|number| -number))),
+        Value::Vec3(numbers) => Ok(Value::Vec3(numbers.map(|number| -number))),
         other => Err(other.is_not(FaultKind::InvalidUnary, "a number or a vector after `-`")),
     }
 }

@@ -86,7 +86,7 @@ impl Memory<'_> {
                 Value::list(map.entries().map(|(key, _)| key.clone()).collect())?
             }
             (Method::Values, Value::Map(map)) => {
-                Value::list(map.entries().map(|(_, it)| it.clone()).collect())?
+                Value::list(map.entries().map(|(_, value)| value.clone()).collect())?
             }
             (Method::Contains, other) => Value::Bool(as_list(other)?.find(&a, effort).is_some()),
             (Method::IndexOf, other) => {
@@ -95,7 +95,7 @@ impl Memory<'_> {
             (Method::Position, Value::Variant(variant)) => Value::Number(variant.position() as f64),
             (Method::Sibling, Value::Variant(first)) => {
                 let (of, position) = (first.of(), position(&a, usize::MAX).ok());
-                position.and_then(|it| of.values().nth(it)).ok_or_else(|| {
+                position.and_then(|position| of.values().nth(position)).ok_or_else(|| {
                     Fault::new(
                         FaultKind::IndexOutOfRange,
                         format!(

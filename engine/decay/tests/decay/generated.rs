@@ -90,7 +90,7 @@ impl State {
                 let value = apply(*operator, before[*place], self.number(value)?);
                 WHOLES
                     .iter()
-                    .filter(|it| it.contains(place))
+                    .filter(|whole| whole.contains(place))
                     .flatten()
                     .for_each(|&part| self.places[part] = before[part]);
                 self.places[*place] = value;
@@ -190,38 +190,43 @@ impl Number {
         match self {
             Self::Literal(halves) => format!("({})", f64::from(*halves) / 2.0),
             Self::Place(place) => PLACES[*place].to_owned(),
-            Self::Binary(operator, it) => {
-                format!("({} {operator} {})", it[0].source(), it[1].source())
+            Self::Binary(operator, sides) => {
+                format!("({} {operator} {})", sides[0].source(), sides[1].source())
             }
             Self::Negate(inner) => format!("(-{})", inner.source()),
             Self::Assign(place, operator, value) => {
                 format!("({} {} {})", PLACES[*place], sign(operator), value.source())
             }
             Self::Item(list, index) => format!("{}[slot({})]", LISTS[*list], index.source()),
-            Self::Store(list, operator, it) => format!(
+            Self::Store(list, operator, sides) => format!(
                 "({}[slot({})] {} {})",
                 LISTS[*list],
-                it[0].source(),
+                sides[0].source(),
                 sign(operator),
-                it[1].source()
+                sides[1].source()
             ),
             Self::Length(list) => format!("{}.length", LISTS[*list]),
             Self::Pop(list) => format!("{}.pop()", LISTS[*list]),
             Self::Meddle(inner) => format!("meddle({})", inner.source()),
-            Self::Vector(it) => format!(
+            Self::Vector(parts) => format!(
                 "vector(Vec2({}, {}) * {} + v).y",
-                it[0].source(),
-                it[1].source(),
-                it[2].source()
+                parts[0].source(),
+                parts[1].source(),
+                parts[2].source()
             ),
-            Self::Match(test, it) => format!(
+            Self::Match(test, sides) => format!(
                 "(match side({}) {{ Side.Yes => {}, Side.No => {} }})",
                 test.source(),
-                it[0].source(),
-                it[1].source()
+                sides[0].source(),
+                sides[1].source()
             ),
-            Self::Fallback(test, it) => {
-                format!("(maybe({}, {}) ?? {})", test.source(), it[0].source(), it[1].source())
+            Self::Fallback(test, sides) => {
+                format!(
+                    "(maybe({}, {}) ?? {})",
+                    test.source(),
+                    sides[0].source(),
+                    sides[1].source()
+                )
             }
         }
     }
@@ -233,11 +238,11 @@ impl Truth {
             Self::Compare(operator, [a, b]) => {
                 format!("({} {operator} {})", a.source(), b.source())
             }
-            Self::Logic(is_and, it) => format!(
+            Self::Logic(is_and, sides) => format!(
                 "({} {} {})",
-                it[0].source(),
+                sides[0].source(),
                 if *is_and { "&&" } else { "||" },
-                it[1].source()
+                sides[1].source()
             ),
             Self::Not(inner) => format!("!{}", inner.source()),
         }
@@ -273,11 +278,11 @@ fn truths(number: BoxedStrategy<Number>) -> impl Strategy<Value = Truth> {
     let operator = prop::sample::select(&["<", "<=", ">", ">=", "==", "!="][..]);
     let compare = (operator, [number.clone(), number])
         .prop_map(|(operator, sides)| Truth::Compare(operator, sides));
-    compare.prop_recursive(2, 3, 2, |it| {
+    compare.prop_recursive(2, 3, 2, |smaller| {
         prop_oneof![
-            (any::<bool>(), [it.clone(), it.clone()])
+            (any::<bool>(), [smaller.clone(), smaller.clone()])
                 .prop_map(|(is_and, sides)| Truth::Logic(is_and, sides.into())),
-            it.prop_map(|inner| Truth::Not(inner.into())),
+            smaller.prop_map(|inner| Truth::Not(inner.into())),
         ]
     })
 }
@@ -289,18 +294,18 @@ fn numbers() -> BoxedStrategy<Number> {
         2 => (0..2_usize).prop_map(Number::Length),
         1 => (0..2_usize).prop_map(Number::Pop),
     ];
-    let tree = leaf.prop_recursive(4, 24, 2, |it| {
-        let (operator, two) = (|| prop::sample::select(&['+', '-', '+', '-', '*', '*', '/', '%'][..]), || [it.clone(), it.clone()]);
+    let tree = leaf.prop_recursive(4, 24, 2, |smaller| {
+        let (operator, two) = (|| prop::sample::select(&['+', '-', '+', '-', '*', '*', '/', '%'][..]), || [smaller.clone(), smaller.clone()]);
         prop_oneof![
             4 => (operator(), two()).prop_map(|(operator, sides)| Number::Binary(operator, sides.into())),
-            5 => (0..PLACES.len(), prop::option::of(operator()), it.clone()).prop_map(|(to, operator, value)| Number::Assign(to, operator, value.into())),
+            5 => (0..PLACES.len(), prop::option::of(operator()), smaller.clone()).prop_map(|(to, operator, value)| Number::Assign(to, operator, value.into())),
             2 => (0..2_usize, prop::option::of(operator()), two()).prop_map(|(list, operator, parts)| Number::Store(list, operator, parts.into())),
-            2 => (0..2_usize, it.clone()).prop_map(|(list, index)| Number::Item(list, index.into())),
-            2 => it.clone().prop_map(|inner| Number::Meddle(inner.into())),
-            1 => it.clone().prop_map(|inner| Number::Negate(inner.into())),
-            1 => [it.clone(), it.clone(), it.clone()].prop_map(|parts| Number::Vector(parts.into())),
-            1 => (truths(it.clone()), two()).prop_map(|(test, arms)| Number::Match(test.into(), arms.into())),
-            1 => (truths(it.clone()), two()).prop_map(|(test, parts)| Number::Fallback(test.into(), parts.into())),
+            2 => (0..2_usize, smaller.clone()).prop_map(|(list, index)| Number::Item(list, index.into())),
+            2 => smaller.clone().prop_map(|inner| Number::Meddle(inner.into())),
+            1 => smaller.clone().prop_map(|inner| Number::Negate(inner.into())),
+            1 => [smaller.clone(), smaller.clone(), smaller.clone()].prop_map(|parts| Number::Vector(parts.into())),
+            1 => (truths(smaller.clone()), two()).prop_map(|(test, arms)| Number::Match(test.into(), arms.into())),
+            1 => (truths(smaller.clone()), two()).prop_map(|(test, parts)| Number::Fallback(test.into(), parts.into())),
         ]
     });
     tree.boxed()
@@ -314,8 +319,8 @@ fn blocks() -> impl Strategy<Value = Vec<Statement>> {
         1 => (0..2_usize).prop_map(Statement::Copy),
         2 => (any::<bool>(), number.clone()).prop_map(|(adds, by)| Statement::Scale(adds, by)),
     ];
-    let statement = leaf.prop_recursive(2, 8, 3, move |it| {
-        let block = || prop::collection::vec(it.clone(), 0..3);
+    let statement = leaf.prop_recursive(2, 8, 3, move |inner| {
+        let block = || prop::collection::vec(inner.clone(), 0..3);
         prop_oneof![
             (truths(number.clone()), block(), block())
                 .prop_map(|(test, yes, no)| Statement::If(test, yes, no)),
@@ -354,7 +359,7 @@ proptest! {
         if state.block(&block).is_some() {
             let mut expected = String::new();
             let lists = state.lists.iter().flat_map(|list| list.iter().chain(&[0.0]));
-            state.places.iter().chain(lists).for_each(|it| writeln!(expected, "({it}, 0)").unwrap());
+            state.places.iter().chain(lists).for_each(|value| writeln!(expected, "({value}, 0)").unwrap());
             prop_assert_eq!(transcript, expected + "S: ok\n", "{}", program);
         } else {
             prop_assert!(transcript.contains("[IndexOutOfRange]") || transcript.contains("[EmptyList]"), "{}\n{}", program, transcript);

@@ -115,9 +115,14 @@ pub(crate) fn run(source: &str) -> String {
         format!("{} [{:?}] {error}", place(error.file, error.span), error.fault.kind())
     };
     let (program, diagnostics) = Program::compile(&api, &files);
-    for it in diagnostics {
-        let help = it.help.map(|help| format!(" ({help})")).unwrap_or_default();
-        host.log += &format!("{} [{}] {}{help}\n", place(it.file, it.span), it.code, it.message);
+    for diagnostic in diagnostics {
+        let help = diagnostic.help.map(|help| format!(" ({help})")).unwrap_or_default();
+        host.log += &format!(
+            "{} [{}] {}{help}\n",
+            place(diagnostic.file, diagnostic.span),
+            diagnostic.code,
+            diagnostic.message
+        );
     }
     host.scripts = program.scripts().map(|(id, script)| (id, script.blank_fields())).collect();
     let mut call = |host: &mut Host, at: usize, function: FunctionId, arguments: &[Value]| {
@@ -145,7 +150,7 @@ pub(crate) fn run(source: &str) -> String {
             Recipient::Handlers(event) => program
                 .scripts()
                 .enumerate()
-                .filter_map(|(at, (_, it))| Some((at, it.handler(event)?)))
+                .filter_map(|(at, (_, script))| Some((at, script.handler(event)?)))
                 .collect(),
         };
         for (at, function) in calls {

@@ -25,7 +25,7 @@ fn each_case_gives_its_snapshot() {
 #[test]
 #[expect(clippy::disallowed_methods, reason = "the cases are files")]
 fn the_cases_cover_every_diagnostic_and_every_runtime_error() {
-    let cases = std::fs::read_dir("tests/decay/cases").unwrap().map(|it| it.unwrap().path());
+    let cases = std::fs::read_dir("tests/decay/cases").unwrap().map(|entry| entry.unwrap().path());
     let cases = cases.filter(|path| path.extension().unwrap() == "decay");
     let seen: String =
         cases.map(|path| host::run(&std::fs::read_to_string(path).unwrap())).collect();

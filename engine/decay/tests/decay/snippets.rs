@@ -57,7 +57,9 @@ fn a_false_condition_gives_both_sides_of_each_comparison_that_is_to_blame() {
     );
     let blamed: Vec<_> = blamed
         .iter()
-        .map(|it| format!("{}: {}, {}", &text[it.span.range()], it.left, it.right))
+        .map(|comparison| {
+            format!("{}: {}, {}", &text[comparison.span.range()], comparison.left, comparison.right)
+        })
         .collect();
     assert_eq!(blamed, ["n * 2 == 5: 6, 5", "(n < 10): 3, 10"]);
 }

@@ -38,7 +38,7 @@ impl<'s> Batch<'_, 's> {
 }
 
 fn reversed(edges: &Edges) -> Edges {
-    let mut reversed: Edges = edges.keys().map(|&it| (it, BTreeSet::new())).collect();
+    let mut reversed: Edges = edges.keys().map(|&constant| (constant, BTreeSet::new())).collect();
     for (&from, targets) in edges {
         targets.iter().for_each(|&to| _ = reversed.entry(to).or_default().insert(from));
     }
@@ -50,7 +50,7 @@ fn reversed(edges: &Edges) -> Edges {
 fn take_leaves(edges: &mut Edges) -> Vec<usize> {
     let sources = reversed(edges);
     let mut order: Vec<_> =
-        edges.iter().filter(|(_, to)| to.is_empty()).map(|(&it, _)| it).collect();
+        edges.iter().filter(|(_, to)| to.is_empty()).map(|(&constant, _)| constant).collect();
     let mut next = 0;
     while let Some(&leaf) = order.get(next) {
         next += 1;
@@ -78,7 +78,9 @@ impl<'s> Checker<'_, 's> {
             return Err(other);
         }
         let added = &self.report.diagnostics[before..];
-        if value.ty == Type::Invalid || added.iter().any(|it| it.severity != Severity::Warning) {
+        if value.ty == Type::Invalid
+            || added.iter().any(|diagnostic| diagnostic.severity != Severity::Warning)
+        {
             return Err(file);
         }
         fold(&value).map_err(|(span, message)| {
@@ -120,9 +122,10 @@ impl<'s> Checker<'_, 's> {
 
 fn fold(expression: &Expr) -> Result<Value, (Span, String)> {
     let refuse = |why: &str| Err((expression.span, why.to_owned()));
-    let truth = |it: &Expr| Ok(fold(it)? == Value::Bool(true));
-    let number =
-        |it: &Expr| Ok(if let Value::Number(number) = fold(it)? { number } else { f64::NAN });
+    let truth = |operand: &Expr| Ok(fold(operand)? == Value::Bool(true));
+    let number = |operand: &Expr| {
+        Ok(if let Value::Number(number) = fold(operand)? { number } else { f64::NAN })
+    };
     Ok(match &expression.kind {
         Kind::Constant(value) => value.clone(),
         Kind::Box(inner) | Kind::Unbox(inner) => fold(inner)?,

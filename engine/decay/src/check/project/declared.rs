@@ -98,9 +98,11 @@ impl Item {
     pub(crate) fn usage(&self, name: &str) -> String {
         let first = |names: &[Arc<str>]| names.first().cloned().unwrap_or_default();
         match self {
-            Self::Enum(it) => format!("name a variant, as in `{name}.{}`", first(&it.variants)),
-            Self::Struct(it) => {
-                format!("build one with named fields, as in `{name}({}: ..)`", first(&it.fields))
+            Self::Enum(enumeration) => {
+                format!("name a variant, as in `{name}.{}`", first(&enumeration.variants))
+            }
+            Self::Struct(shape) => {
+                format!("build one with named fields, as in `{name}({}: ..)`", first(&shape.fields))
             }
             Self::Event(_) => format!("send it with `{name}.emit(..)`"),
             Self::Script(_) => format!("reach it with `{name}.on(entity)`"),
@@ -126,17 +128,17 @@ impl Declared {
         access: Access,
     ) -> impl Iterator<Item = &BTreeMap<Arc<str>, Item>> {
         let helpers = self.files.iter().take(if access > Access::Game { file } else { 0 });
-        let helpers = helpers.filter(|it| it.access == Access::Test);
-        self.files.get(file).into_iter().chain(helpers).map(|it| &it.items).chain([&self.items])
+        let helpers = helpers.filter(|file| file.access == Access::Test);
+        self.files.get(file).into_iter().chain(helpers).map(|file| &file.items).chain([&self.items])
     }
 
     pub(crate) fn expose_to_tests(&mut self, file: usize) {
-        self.files.get_mut(file).into_iter().for_each(|it| it.access = Access::Test);
+        self.files.get_mut(file).into_iter().for_each(|file| file.access = Access::Test);
     }
 
     /// Whether some file declares this name without sharing it.
     pub(crate) fn is_private(&self, name: &str) -> bool {
-        self.files.iter().any(|it| it.items.contains_key(name))
+        self.files.iter().any(|file| file.items.contains_key(name))
     }
 
     pub(crate) fn script_named(&self, name: &str) -> Option<&Item> {

@@ -29,12 +29,13 @@ impl<'a, 's> Batch<'a, 's> {
             source.scripts.iter().for_each(|script| self.add_script(file, script));
             let own = self.add_items(file, source);
             let mut states = BTreeSet::new();
-            let names =
-                own.iter().filter(|it| it.item != Item::State || states.insert(it.name.text));
-            let repeats = refuse_repeats(names.map(|it| it.name), self.report(file));
-            refuse_repeats(source.scripts.iter().map(|it| it.name), self.report(file));
-            claims.extend(own.into_iter().filter(|it| {
-                !it.name.text.is_empty() && !repeats.contains(&it.name.span.range().start)
+            let names = own
+                .iter()
+                .filter(|claim| claim.item != Item::State || states.insert(claim.name.text));
+            let repeats = refuse_repeats(names.map(|claim| claim.name), self.report(file));
+            refuse_repeats(source.scripts.iter().map(|script| script.name), self.report(file));
+            claims.extend(own.into_iter().filter(|claim| {
+                !claim.name.text.is_empty() && !repeats.contains(&claim.name.span.range().start)
             }));
         }
         claims.iter().for_each(|claim| self.grant(claim));
@@ -70,23 +71,28 @@ impl<'a, 's> Batch<'a, 's> {
         let members = source
             .fields
             .iter()
-            .map(|it| it.variable.name)
-            .chain(source.functions.iter().map(|it| it.name));
+            .map(|field| field.variable.name)
+            .chain(source.functions.iter().map(|function| function.name));
         refuse_repeats(members, self.report(file));
-        refuse_repeats(source.handlers.iter().map(|it| it.name), self.report(file));
+        refuse_repeats(source.handlers.iter().map(|handler| handler.name), self.report(file));
         let functions = source
             .functions
             .iter()
-            .map(|it| (it.name.text.into(), self.add_function(file, Body::Own(it, id))))
+            .map(|function| {
+                (function.name.text.into(), self.add_function(file, Body::Own(function, id)))
+            })
             .collect();
-        source.handlers.iter().for_each(|it| _ = self.add_function(file, Body::Handler(it, id)));
+        source
+            .handlers
+            .iter()
+            .for_each(|handler| _ = self.add_function(file, Body::Handler(handler, id)));
         let initializer = self.add_function(file, Body::Initializer(source, id));
         let name = Arc::<str>::from(source.name.text);
         if !source.is_component {
             self.declared
                 .script_names
                 .entry(name.clone())
-                .and_modify(|it| *it = Item::Doubled)
+                .and_modify(|item| *item = Item::Doubled)
                 .or_insert(Item::Script(id));
         }
         self.declared.scripts.push(Script {
@@ -119,7 +125,7 @@ impl<'a, 's> Batch<'a, 's> {
         }
         for (name, variants) in &source.enums {
             self.check_members(file, *name, variants, &[], "variant");
-            let variants = variants.iter().map(|it| it.text.into()).collect();
+            let variants = variants.iter().map(|variant| variant.text.into()).collect();
             claim(*name, Item::Enum(Arc::new(Enum { name: name.text.into(), variants })), true);
         }
         for structure in &source.structs {
@@ -143,18 +149,21 @@ impl<'a, 's> Batch<'a, 's> {
     }
 
     fn add_struct(&mut self, file: usize, source: &'a ast::Struct<'s>) -> Arc<Shape> {
-        let fields: Vec<_> = source.fields.iter().map(|it| it.name).collect();
+        let fields: Vec<_> = source.fields.iter().map(|field| field.name).collect();
         self.check_members(file, source.name, &fields, &source.methods, "field");
         let shape = Arc::new(Shape {
             name: source.name.text.into(),
-            fields: fields.iter().map(|it| it.text.into()).collect(),
+            fields: fields.iter().map(|field| field.text.into()).collect(),
         });
         // The first struct with a name keeps its entry, since earlier files may have been checked
         // against it.
         let is_first = !self.declared.structs.contains_key(&shape.name);
         let receiver = if is_first { Type::Struct(shape.clone()) } else { Type::Invalid };
-        let mut add = |it: &'a ast::Function<'s>| {
-            (it.name.text.into(), self.add_function(file, Body::Method(it, receiver.clone())))
+        let mut add = |function: &'a ast::Function<'s>| {
+            (
+                function.name.text.into(),
+                self.add_function(file, Body::Method(function, receiver.clone())),
+            )
         };
         let methods = source.methods.iter().map(&mut add).collect();
         if is_first {
@@ -182,22 +191,26 @@ impl<'a, 's> Batch<'a, 's> {
                 format!("`{}` needs at least one {noun}", owner.text),
             );
         }
-        refuse_repeats(members.iter().copied().chain(methods.iter().map(|it| it.name)), report);
+        refuse_repeats(
+            members.iter().copied().chain(methods.iter().map(|method| method.name)),
+            report,
+        );
     }
 
     fn grant(&mut self, Claim { file, name, item, is_shared }: &Claim<'s>) {
         let is_type = matches!(item, Item::Enum(_) | Item::Struct(_));
-        let is_the_engines = match self.surface.global(name.text, Access::Game).map(|it| &it.kind) {
-            Some(MemberKind::Scope(_) | MemberKind::Unsupported) => *item != Item::State,
-            Some(_) => true,
-            None => {
-                is_type
-                    && (annotations::is_built_in(name.text)
-                        || self.surface.types.contains_key(name.text))
-            }
-        };
+        let is_the_engines =
+            match self.surface.global(name.text, Access::Game).map(|member| &member.kind) {
+                Some(MemberKind::Scope(_) | MemberKind::Unsupported) => *item != Item::State,
+                Some(_) => true,
+                None => {
+                    is_type
+                        && (annotations::is_built_in(name.text)
+                            || self.surface.types.contains_key(name.text))
+                }
+            };
         let shared =
-            self.declared.items.get(name.text).filter(|it| *is_shared && **it != Item::Doubled);
+            self.declared.items.get(name.text).filter(|item| *is_shared && **item != Item::Doubled);
         let holder = match shared {
             _ if is_the_engines => "the engine",
             _ if self.declared.script_names.contains_key(name.text) => "a script",

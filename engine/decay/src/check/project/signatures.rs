@@ -54,7 +54,7 @@ impl<'s> Batch<'_, 's> {
     fn sign(&mut self, id: usize, function: &ast::Function<'s>) {
         let mut checker = self.checker(self.declared.signatures[id].file);
         let mut resolve =
-            |annotation: &Option<_>| annotation.as_ref().map(|it| checker.annotation(it));
+            |annotation: &Option<_>| annotation.as_ref().map(|written| checker.annotation(written));
         let parameters = function
             .parameters
             .iter()
@@ -92,7 +92,7 @@ impl<'s> Batch<'_, 's> {
                 if is_doubled {
                     return checker.doubled(name);
                 }
-                let events = checker.declared.events.iter().map(|it| &*it.name);
+                let events = checker.declared.events.iter().map(|event| &*event.name);
                 return checker
                     .report
                     .semantic(
@@ -128,7 +128,8 @@ impl<'s> Batch<'_, 's> {
 
     fn struct_field(&mut self, file: usize, source: &ast::Variable<'s>) -> Field {
         let mut checker = self.checker(file);
-        let ty = source.annotation.as_ref().map_or(Type::Invalid, |it| checker.annotation(it));
+        let ty =
+            source.annotation.as_ref().map_or(Type::Invalid, |written| checker.annotation(written));
         match source.value.as_ref().map(|value| checker.fixed_value(value, &ty)) {
             Some(Err(_)) => Field {
                 default: Some(Value::Null),
@@ -144,7 +145,8 @@ impl<'s> Batch<'_, 's> {
     fn add_state_field(&mut self, file: usize, state: Name<'s>, source: &ast::Variable<'s>) {
         let name = source.name;
         let (ty, start) = self.state_start(file, source).unwrap_or((Type::Invalid, 0.0));
-        let namespace = self.surface.global(state.text, Access::Game).and_then(|it| it.scope());
+        let namespace =
+            self.surface.global(state.text, Access::Game).and_then(|member| member.scope());
         if namespace.is_some_and(|scope| self.surface.member(scope, name.text).is_some()) {
             self.report(file).semantic(
                 "name-taken",
@@ -188,7 +190,7 @@ impl<'s> Batch<'_, 's> {
     /// the type.
     fn state_start(&mut self, file: usize, source: &ast::Variable<'s>) -> Option<(Type, f64)> {
         let mut checker = self.checker(file);
-        let written = source.annotation.as_ref().map(|it| checker.annotation(it));
+        let written = source.annotation.as_ref().map(|annotation| checker.annotation(annotation));
         let is_literal = |value: &&ast::Expr<'s>| match &value.kind {
             ExprKind::Negate(inner) => matches!(inner.kind, ExprKind::Number(_)),
             ExprKind::Member(..) => checker.enum_of(value).is_some(),
@@ -197,8 +199,9 @@ impl<'s> Batch<'_, 's> {
                 ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::Text(_) | ExprKind::Invalid
             ),
         };
-        let value = source.value.as_ref().filter(is_literal).map(|it| checker.expression(it));
-        let ty = written.or(value.as_ref().map(|it| it.ty.clone())).unwrap_or(Type::Number);
+        let value =
+            source.value.as_ref().filter(is_literal).map(|literal| checker.expression(literal));
+        let ty = written.or(value.as_ref().map(|value| value.ty.clone())).unwrap_or(Type::Number);
         if !matches!(ty, Type::Number | Type::Bool | Type::Enum(_) | Type::Invalid) {
             checker.report.semantic(
                 "state-field-type",
@@ -208,7 +211,7 @@ impl<'s> Batch<'_, 's> {
             return None;
         }
         let Some(value) = value else {
-            let span = source.value.as_ref().map_or(source.name.span, |it| it.span);
+            let span = source.value.as_ref().map_or(source.name.span, |value| value.span);
             checker.report.semantic(
                 "state-start-not-literal",
                 span,

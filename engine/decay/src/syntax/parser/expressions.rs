@@ -22,11 +22,12 @@ impl<'s> Parser<'s, '_> {
 
     fn assignment(&mut self) -> Expr<'s> {
         let target = self.binary(0);
-        let operator = match self.peek().text.strip_suffix('=').map(|it| (it, operator(it))) {
-            Some(("", _)) => None,
-            Some((_, Some((Operator::Arithmetic(arithmetic), _)))) => Some(arithmetic),
-            _ => return target,
-        };
+        let operator =
+            match self.peek().text.strip_suffix('=').map(|symbol| (symbol, operator(symbol))) {
+                Some(("", _)) => None,
+                Some((_, Some((Operator::Arithmetic(arithmetic), _)))) => Some(arithmetic),
+                _ => return target,
+            };
         self.advance();
         let value = self.bound();
         let span = target.span.to(value.span);
@@ -36,7 +37,7 @@ impl<'s> Parser<'s, '_> {
     fn binary(&mut self, tighter_than: u8) -> Expr<'s> {
         let mut left = self.prefix();
         while let Some((operator, level)) =
-            operator(self.peek().text).filter(|it| it.1 > tighter_than)
+            operator(self.peek().text).filter(|found| found.1 > tighter_than)
         {
             self.advance();
             let right = self.binary(level);

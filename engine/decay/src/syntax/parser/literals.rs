@@ -19,7 +19,7 @@ impl<'s> Parser<'s, '_> {
         });
         match parts.map(Vec::into_iter) {
             Some(parts) if is_map == Some(true) => {
-                ExprKind::Map(parts.filter_map(|(key, it)| Some([key, it?])).collect())
+                ExprKind::Map(parts.filter_map(|(key, value)| Some([key, value?])).collect())
             }
             Some(parts) => ExprKind::List(parts.map(|(item, _)| item).collect()),
             None => ExprKind::Invalid,
