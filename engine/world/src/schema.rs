@@ -46,7 +46,7 @@ fn shorten(value: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(shorten),
         Value::Object(fields) => fields.values_mut().for_each(shorten),
         Value::Number(number) if number.is_f64() => {
-            *value = crate::json::to_json(&number.as_f64().map(|it| it as f32))
+            *value = crate::json::to_json(&number.as_f64().map(|number| number as f32))
         }
         _ => {}
     }

@@ -19,7 +19,7 @@ pub fn one_of<S: AsRef<str>>(name: &str, known: impl Iterator<Item = S> + Clone)
     const MOST: usize = 12;
     did_you_mean(name, known.clone()).or_else(|| {
         let mut names: Vec<_> =
-            known.take(MOST + 1).map(|it| format!("`{}`", it.as_ref())).collect();
+            known.take(MOST + 1).map(|name| format!("`{}`", name.as_ref())).collect();
         names.get_mut(MOST).into_iter().for_each(|last| *last = "...".to_owned());
         (!names.is_empty()).then(|| format!("it has {}", names.join(", ")))
     })

@@ -98,7 +98,7 @@ impl Assets {
 
     /// A profile that has been loaded.
     pub fn profile(&self, id: &str) -> Option<&Profile> {
-        self.profiles.get(id).map(|it| &**it)
+        self.profiles.get(id).map(|profile| &**profile)
     }
 
     /// The sound clips that components name.
@@ -143,7 +143,7 @@ impl Assets {
         if let Some(picture) = self.pictures.get(name) {
             return picture.clone();
         }
-        if let Some(id) = AssetId::new(name).ok().filter(|it| it.as_str() != name) {
+        if let Some(id) = AssetId::new(name).ok().filter(|id| id.as_str() != name) {
             return self.picture(id.as_str(), problems);
         }
         let picture = self.load(name, problems).unwrap_or_else(|problem| {
@@ -202,7 +202,7 @@ impl Assets {
             .iter()
             .filter(|(from, to)| from != to)
             .map(|(from, to)| format!(", {} as {}", hex(*from), hex(*to)));
-        let name = changes.fold(original.name().to_owned(), |name, it| name + &it);
+        let name = changes.fold(original.name().to_owned(), |name, change| name + &change);
         let (width, height) = (original.width(), original.height());
         self.textures.generate(&name, [width, height], || {
             Texture::from_fn(&name, width, height, |x, y| {
@@ -254,7 +254,7 @@ impl Picture {
     pub(crate) fn palette(&self, names: &[String], problems: &mut Vec<Problem>) -> Vec<TexelRect> {
         let enough = problems.len() + MOST_MISSING_SPRITES;
         let find = |name: &String| {
-            let is_there = self.sheet.as_ref().is_some_and(|it| it.sprite(name).is_some());
+            let is_there = self.sheet.as_ref().is_some_and(|sheet| sheet.sprite(name).is_some());
             if is_there || problems.len() < enough {
                 self.sprite(name, problems)
             } else {
@@ -276,7 +276,7 @@ fn once<T: Clone>(
         AssetId::new(id)
             .map_err(|error| Problem::invalid(error.to_string()))
             .and_then(|id| load(&id))
-            .map_err(|it| problems.push(it))
+            .map_err(|problem| problems.push(problem))
             .ok()
     };
     loaded.entry(id.to_owned()).or_insert_with(first).clone()

@@ -34,7 +34,7 @@ impl Picture {
     pub(crate) fn terrains(&self) -> impl Iterator<Item = (&str, &SheetTerrain)> + Clone {
         self.sheet
             .iter()
-            .flat_map(|it| &it.terrains)
+            .flat_map(|sheet| &sheet.terrains)
             .map(|(name, terrain)| (name.as_str(), terrain))
     }
 
@@ -50,14 +50,14 @@ impl Picture {
         let named = self
             .sheet
             .iter()
-            .flat_map(|it| &it.borders)
-            .map(|(name, border)| (name, border.map(|it| it as f32)));
+            .flat_map(|sheet| &sheet.borders)
+            .map(|(name, border)| (name, border.map(|side| side as f32)));
         let whole = [self.whole.width, self.whole.height];
         let size = self
             .sheet
             .as_ref()
-            .and_then(|it| it.size)
-            .map_or(whole, |size| size.map(|it| it as f32));
+            .and_then(|sheet| sheet.size)
+            .map_or(whole, |size| size.map(|side| side as f32));
         Borders {
             fallback: named.clone().find(|(name, _)| name.is_empty()).map(|(_, border)| border),
             by_sprite: named
@@ -70,7 +70,9 @@ impl Picture {
 
     /// A named sprite. The whole image stands in for one that is not there.
     pub(crate) fn sprite(&self, name: &str, problems: &mut Vec<Problem>) -> TexelRect {
-        if let Some([x, y, width, height]) = self.sheet.as_ref().and_then(|it| it.sprite(name)) {
+        if let Some([x, y, width, height]) =
+            self.sheet.as_ref().and_then(|sheet| sheet.sprite(name))
+        {
             let [x, width] = to_texels(x, width, self.whole.width);
             let [y, height] = to_texels(y, height, self.whole.height);
             return TexelRect { x, y, width, height };

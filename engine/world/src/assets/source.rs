@@ -128,7 +128,7 @@ impl MemorySource {
     #[must_use]
     pub fn with(mut self, id: &str, content: impl Into<Vec<u8>>) -> Self {
         self.files.insert(
-            AssetId::new(id).map_or_else(|_| id.to_owned(), |it| it.to_string()),
+            AssetId::new(id).map_or_else(|_| id.to_owned(), |id| id.to_string()),
             content.into(),
         );
         // What the cache has listed is out of date now, and a clone may still be using it.

@@ -42,7 +42,7 @@ impl TileSet {
         let find = |(reference, path): &(String, Vec<String>)| {
             let mut found = Vec::new();
             let region = assets.region(reference, &mut found);
-            problems.extend(found.into_iter().map(|it| it.or_at(|| origin.place(path))));
+            problems.extend(found.into_iter().map(|problem| problem.or_at(|| origin.place(path))));
             region
         };
         Ok(Self { palette: Arc::new(palette), images: sprites.iter().map(find).collect() })

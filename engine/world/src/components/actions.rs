@@ -67,7 +67,7 @@ pub enum Binding {
 impl Binding {
     /// Reads one source, or two or four joined by `/`.
     pub fn from_text(text: &str) -> Option<Self> {
-        let sources: Vec<_> = text.split('/').map(|it| it.trim().to_owned()).collect();
+        let sources: Vec<_> = text.split('/').map(|source| source.trim().to_owned()).collect();
         Some(match &sources[..] {
             [source] => Self::Source(source.clone()),
             [negative, positive] => {
@@ -108,7 +108,8 @@ impl fmt::Display for Binding {
 impl Checked for InputActions {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         for (at, InputAction { name, bindings, .. }) in self.actions.iter().enumerate() {
-            let is_new = !name.is_empty() && self.actions[..at].iter().all(|it| it.name != *name);
+            let is_new =
+                !name.is_empty() && self.actions[..at].iter().all(|earlier| earlier.name != *name);
             binder.require(
                 is_new,
                 &["actions", &at.to_string(), "name"],

@@ -102,11 +102,13 @@ impl Checked for SpriteAnimation {
             binder.require(!clip.frames.is_empty(), &["clips", name, "frames"], "not be empty");
 
             let frames = binder.asset(&["clips", name, "frames"], |_, problems| {
-                let find = |frame: &String| picture.as_ref().map(|it| it.sprite(frame, problems));
+                let find = |frame: &String| {
+                    picture.as_ref().map(|picture| picture.sprite(frame, problems))
+                };
                 clip.frames
                     .iter()
                     .map(find)
-                    .map(|it| it.unwrap_or(crate::Region::default().rect))
+                    .map(|region| region.unwrap_or(crate::Region::default().rect))
                     .collect()
             });
             let texture = picture.as_ref().map(|picture| picture.texture).unwrap_or_default();

@@ -72,7 +72,7 @@ impl Camera {
         };
         // A size such as 3.6 is slightly too large in 32 bits, and rounding down must not lose a
         // whole step because of that.
-        snap.map(|it| f64::from(it.texels_per_unit))
+        snap.map(|snap| f64::from(snap.texels_per_unit))
             .map_or(scale, |texels| (scale / texels + 1e-4).floor().max(1.0) * texels)
     }
 }
@@ -98,7 +98,7 @@ impl Checked for Camera {
 
 impl Checked for PixelSnap {
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        match binder.siblings.cameras.get(binder.entity).map(|it| it.projection) {
+        match binder.siblings.cameras.get(binder.entity).map(|camera| camera.projection) {
             None => binder.needs("sindri.camera"),
             Some(CameraProjection::Orthographic) => {}
             Some(CameraProjection::Perspective) => binder.refuse(

@@ -191,7 +191,7 @@ impl FleckLook {
 
     fn new(binder: &mut Binder<'_>, texture: &str, colors: Arc<[[f32; 4]]>, layer: i32) -> Self {
         let blend =
-            binder.siblings.blend_modes.get(binder.entity).map_or(Blend::Alpha, |it| it.mode);
+            binder.siblings.blend_modes.get(binder.entity).map_or(Blend::Alpha, |blend| blend.mode);
         Self { region: binder.region(texture), colors, layer, blend, ..Self::default() }
     }
 }

@@ -75,7 +75,7 @@ impl Checked for Navigation {
 
 impl Checked for OneWay {
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        self.bound = close(binder, "edges", self.edges.iter().map(|it| [(it.to, it.from)]));
+        self.bound = close(binder, "edges", self.edges.iter().map(|edge| [(edge.to, edge.from)]));
     }
 }
 
@@ -86,12 +86,12 @@ fn close<const N: usize>(
     items: impl Iterator<Item = [(Cell, Cell); N]>,
 ) -> Arc<Walls> {
     let (siblings, entity) = (binder.siblings, binder.entity);
-    let flat = siblings.tilemaps.get(entity).map(|it| it.bounds());
-    let Some(bounds) = flat.or(siblings.tile_grids.get(entity).map(|it| it.bounds())) else {
+    let flat = siblings.tilemaps.get(entity).map(|map| map.bounds());
+    let Some(bounds) = flat.or(siblings.tile_grids.get(entity).map(|grid| grid.bounds())) else {
         binder.needs("sindri.tile_grid` or `sindri.tilemap");
         return Arc::default();
     };
-    let so_far = siblings.navigations.get(entity).map(|it| it.walls().clone());
+    let so_far = siblings.navigations.get(entity).map(|navigation| navigation.walls().clone());
     let mut walls = so_far.unwrap_or_else(|| Walls::new(bounds));
     for (position, steps) in items.enumerate() {
         if let Err(error) =

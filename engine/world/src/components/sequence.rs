@@ -129,7 +129,8 @@ impl Checked for Sequences {
                     "be in order of time",
                 );
                 let property = NumberPath::new(&track.property);
-                track.moves = property.map_err(|it| binder.report(&field("property"), it)).ok();
+                track.moves =
+                    property.map_err(|problem| binder.report(&field("property"), problem)).ok();
             }
             for (at, cue) in cues.iter().enumerate() {
                 let at = at.to_string();

@@ -165,7 +165,7 @@ impl<const SCREEN: bool> TextOn<SCREEN> {
             size: self.font_size,
             line_height: self.line_height,
             letter_spacing: self.letter_spacing,
-            bounds: self.bounds.map(|it| (it > 0.0).then_some(it)),
+            bounds: self.bounds.map(|side| (side > 0.0).then_some(side)),
             wrap: self.wrap,
             align,
             bold: self.bold,

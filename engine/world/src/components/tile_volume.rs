@@ -116,13 +116,16 @@ impl TileVolume {
     fn load_cell(&mut self, binder: &mut Binder<'_>, position: usize, written: Written) -> bool {
         let Written { position: block, tile, visual_override: look } = written;
         let place = || position.to_string();
-        let filled = self.tile(&tile).map_err(|it| ("tile", it)).and_then(|tile| {
+        let filled = self.tile(&tile).map_err(|problem| ("tile", problem)).and_then(|tile| {
             let unknown =
-                look.as_ref().and_then(|it| Self::unknown_look(&self.bound.palette, tile, it));
-            unknown
-                .into_iter()
-                .for_each(|it| binder.report(&["cells", &place(), "visual_override"], it));
-            match self.set(block, Some(Content { tile, look })).map_err(|it| ("position", it))? {
+                look.as_ref().and_then(|look| Self::unknown_look(&self.bound.palette, tile, look));
+            unknown.into_iter().for_each(|problem| {
+                binder.report(&["cells", &place(), "visual_override"], problem)
+            });
+            match self
+                .set(block, Some(Content { tile, look }))
+                .map_err(|problem| ("position", problem))?
+            {
                 Some(_) => {
                     Err(("position", Problem::invalid(format!("block {block} is listed twice"))))
                 }
@@ -140,7 +143,7 @@ impl TileVolume {
             record["tile"] = volume.palette().name(content.tile).into();
             match &content.look {
                 Some(look) => record["visual_override"] = json!(look),
-                None => drop(record.as_object_mut().map(|it| it.remove("visual_override"))),
+                None => drop(record.as_object_mut().map(|fields| fields.remove("visual_override"))),
             }
             record
         };
@@ -153,7 +156,7 @@ impl TileVolume {
             cells.extend(volume.get(position).map(|content| fill(record, content)));
         }
         let all = volume.columns().flat_map(|(cell, column)| {
-            column.iter().map(move |(at, it)| (Block::new(cell, *at), it))
+            column.iter().map(move |(at, content)| (Block::new(cell, *at), content))
         });
         let added: BTreeMap<_, _> = all.filter(|(block, _)| !listed.contains(block)).collect();
         cells.extend(
@@ -167,7 +170,7 @@ impl Checked for TileVolume {
     fn rebind(&mut self, binder: &mut Binder<'_>) {
         let changed = self.cells.changed;
         self.cells.written =
-            self.saved_cells(None).iter().filter_map(|it| json::decode(it).ok()).collect();
+            self.saved_cells(None).iter().filter_map(|record| json::decode(record).ok()).collect();
         self.bind(binder);
         self.cells.changed = changed;
     }
@@ -206,7 +209,9 @@ impl Checked for TileVolume {
             payload["variant_seed"] = self.variant_seed.into();
         }
         let cells = self.cells.changed.then(|| self.saved_cells(original.get("cells")));
-        if let Some(cells) = cells.filter(|it| !it.is_empty() || original.get("cells").is_some()) {
+        if let Some(cells) =
+            cells.filter(|cells| !cells.is_empty() || original.get("cells").is_some())
+        {
             payload["cells"] = cells.into();
         }
         Some(payload)
@@ -228,7 +233,7 @@ impl<'de> Deserialize<'de> for Cells {
 impl Serialize for Cells {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let spell = |(level, Content { tile, look }): &(i32, Content)| {
-            let look = look.as_ref().map(|it| format!("#{it}")).unwrap_or_default();
+            let look = look.as_ref().map(|look| format!("#{look}")).unwrap_or_default();
             format!("{level}:{}{look}", self.volume.palette().name(*tile))
         };
         let lines = self.volume.columns().map(|(cell, column)| {

@@ -96,12 +96,16 @@ impl Tilemap {
     /// In reading order, each takes the longest run to its right, and then as many rows as it can.
     pub fn solid_boxes(&self, passable: &[String]) -> Vec<[DVec2; 2]> {
         let is_solid: Vec<_> = self.palette.iter().map(|name| !passable.contains(name)).collect();
-        let mut left: Vec<_> =
-            self.tiles.iter().map(|tile| tile.is_some_and(|it| is_solid[it as usize])).collect();
+        let mut left: Vec<_> = self
+            .tiles
+            .iter()
+            .map(|tile| tile.is_some_and(|tile| is_solid[tile as usize]))
+            .collect();
         let (columns, mut boxes) = (self.columns as usize, Vec::new());
         for first in 0..left.len() {
             let (column, row) = (first % columns, first / columns);
-            let width = left[first..first - column + columns].iter().take_while(|it| **it).count();
+            let width =
+                left[first..first - column + columns].iter().take_while(|solid| **solid).count();
             if width > 0 {
                 let rows = left
                     .chunks_mut(columns)
@@ -140,8 +144,8 @@ impl Tilemap {
 
     /// Whether its palette has a sprite, or painting could add it.
     pub(super) fn has_sprite(&self, name: &str) -> bool {
-        let painted = self.bound.picture.terrains().flat_map(|(_, it)| &it.sprites);
-        self.palette.iter().chain(painted).any(|it| it == name)
+        let painted = self.bound.picture.terrains().flat_map(|(_, terrain)| &terrain.sprites);
+        self.palette.iter().chain(painted).any(|known| known == name)
     }
 
     /// The name of a cell's sprite, unless the cell is empty or outside the map.
@@ -165,7 +169,7 @@ impl Checked for Tilemap {
         binder.require(given == cells, &["tiles"], rule);
         let names = self.palette.len();
         if let Some(stray) =
-            self.tiles.iter().position(|tile| tile.is_some_and(|it| it as usize >= names))
+            self.tiles.iter().position(|tile| tile.is_some_and(|tile| tile as usize >= names))
         {
             let rule = format_args!("be null, or an index below the palette's length of {names}");
             binder.require(false, &["tiles", &stray.to_string()], rule);

@@ -14,7 +14,7 @@ impl Tilemap {
     /// Puts a position in the palette into a cell, or empties it.
     pub fn set_tile(&mut self, cell: Cell, tile: Option<u32>) -> Result<(), Problem> {
         self.require_inside(cell)?;
-        match tile.filter(|&it| it as usize >= self.palette.len()) {
+        match tile.filter(|&tile| tile as usize >= self.palette.len()) {
             Some(tile) => Err(Problem::invalid(format!(
                 "the palette has {} sprites, so it has no index {tile}",
                 self.palette.len()
@@ -30,7 +30,7 @@ impl Tilemap {
     pub fn set_terrain(&mut self, cell: Cell, name: &str) -> Result<(), Problem> {
         let picture = self.bound.picture.clone();
         let painted = (!name.is_empty()).then(|| self.terrain(&picture, name)).transpose()?;
-        if painted.is_some_and(|it| it.kind == Autotile::Corners) {
+        if painted.is_some_and(|terrain| terrain.kind == Autotile::Corners) {
             return Err(Problem::invalid(format!(
                 "terrain `{name}` is painted by corners, not by cells"
             ))
@@ -46,7 +46,7 @@ impl Tilemap {
             if let Some(own) = painted
                 .into_iter()
                 .chain(terrains)
-                .find(|it| self.number_in(it, neighbour).is_some())
+                .find(|terrain| self.number_in(terrain, neighbour).is_some())
             {
                 self.redraw(neighbour, own);
             }
@@ -83,10 +83,12 @@ impl Tilemap {
     }
 
     fn terrain<'p>(&self, picture: &'p Picture, name: &str) -> Result<&'p SheetTerrain, Problem> {
-        picture.terrains().find(|(known, _)| *known == name).map(|(_, it)| it).ok_or_else(|| {
-            Problem::invalid(format!("the sheet of `{}` has no terrain `{name}`", self.texture))
-                .maybe_help(one_of(name, picture.terrains().map(|(name, _)| name)))
-        })
+        picture.terrains().find(|(known, _)| *known == name).map(|(_, terrain)| terrain).ok_or_else(
+            || {
+                Problem::invalid(format!("the sheet of `{}` has no terrain `{name}`", self.texture))
+                    .maybe_help(one_of(name, picture.terrains().map(|(name, _)| name)))
+            },
+        )
     }
 
     /// Chooses a cell's sprite from its neighbours. Cells past the map's edge count as the same
@@ -111,7 +113,7 @@ impl Tilemap {
     /// index changes.
     fn show(&mut self, cell: Cell, sprite: &String) {
         let current =
-            self.tile(cell).map(|it| it as usize).filter(|&it| self.palette[it] == *sprite);
+            self.tile(cell).map(|tile| tile as usize).filter(|&tile| self.palette[tile] == *sprite);
         let position = current.or_else(|| self.palette.iter().position(|name| name == sprite));
         let position = position.unwrap_or_else(|| {
             let art = self.bound.picture.sprite(sprite, &mut Vec::new());

@@ -168,7 +168,11 @@ impl TryFrom<String> for TrackSize {
     fn try_from(written: String) -> Result<Self, String> {
         let text = written.trim().to_ascii_lowercase();
         let number = |ending: &str| {
-            text.strip_suffix(ending)?.trim().parse().ok().filter(|it| (0.0..=1e6_f32).contains(it))
+            text.strip_suffix(ending)?
+                .trim()
+                .parse()
+                .ok()
+                .filter(|number| (0.0..=1e6_f32).contains(number))
         };
         let size = (text == "auto").then_some(Self::Auto).or(number("fr").map(Self::Share));
         size.or(number("%").map(Self::Percent)).or(number("").map(Self::Length)).ok_or_else(|| {

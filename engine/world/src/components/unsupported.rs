@@ -61,12 +61,12 @@ pub(crate) fn describe_unknown(key: &str) -> Option<Problem> {
         ));
     }
     let known =
-        typed().map(str::to_owned).chain(NOT_SUPPORTED.iter().map(|it| format!("sindri.{it}")));
+        typed().map(str::to_owned).chain(NOT_SUPPORTED.iter().map(|name| format!("sindri.{name}")));
     let help = did_you_mean(kind, known.clone()).or_else(|| {
         known
             .clone()
-            .find(|it| it.strip_prefix("sindri.") == Some(kind))
-            .map(|it| format!("did you mean `{it}`?"))
+            .find(|key| key.strip_prefix("sindri.") == Some(kind))
+            .map(|key| format!("did you mean `{key}`?"))
     });
     let message = format!("unknown component `{kind}`: it is kept, but does nothing");
     if ["sindri.", "gullin."].iter().any(|prefix| kind.to_lowercase().starts_with(prefix)) {

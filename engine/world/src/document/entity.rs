@@ -38,10 +38,12 @@ impl EntityDocument {
         };
         let id: String =
             take(&mut fields, "id")?.ok_or(Fault::new(&[], "this entity has no `id`"))?;
-        let unknown_in_transform =
-            fields.get("transform_3d").and_then(Value::as_object).map_or_else(Object::new, |it| {
+        let unknown_in_transform = fields
+            .get("transform_3d")
+            .and_then(Value::as_object)
+            .map_or_else(Object::new, |fields| {
                 let unknown =
-                    it.iter().filter(|(key, _)| !Self::TRANSFORM_KEYS.contains(&key.as_str()));
+                    fields.iter().filter(|(key, _)| !Self::TRANSFORM_KEYS.contains(&key.as_str()));
                 unknown.map(|(key, value)| (key.clone(), value.clone())).collect()
             });
         let entity = Self {
@@ -121,7 +123,7 @@ impl EntityDocument {
 
 fn require_finite(transform: Option<Transform>) -> Result<Option<Transform>, Fault> {
     match transform {
-        Some(it) if !it.is_finite() => {
+        Some(transform) if !transform.is_finite() => {
             Err(Fault::new(&["transform_3d"], "a number is too large for 32 bits"))
         }
         _ => Ok(transform),

@@ -31,9 +31,9 @@ impl Profile {
         value
             .as_object_mut()
             .into_iter()
-            .for_each(|fields| fields.retain(|key, it| key != "type" || *it != Value::Null));
+            .for_each(|fields| fields.retain(|key, value| key != "type" || *value != Value::Null));
         let (profile, unknown) =
-            json::decode_noting::<Self>(&value).map_err(|it| origin.problem(&it))?;
+            json::decode_noting::<Self>(&value).map_err(|fault| origin.problem(&fault))?;
         if profile.format_version != 1 {
             return Err(origin
                 .problem(&Fault::new(&["format_version"], "this Gullin reads profile format 1")));

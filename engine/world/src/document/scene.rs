@@ -49,7 +49,7 @@ impl SceneDocument {
     pub fn parse_prefab(file: SourceFile) -> Result<Self, Problem> {
         let prefab = Self::read(file, true)?;
         let origin = &prefab.header.origin;
-        let mut roots = prefab.entities.iter().filter(|it| it.parent.is_none());
+        let mut roots = prefab.entities.iter().filter(|entity| entity.parent.is_none());
         match (roots.next(), roots.next()) {
             (Some(_), None) => Ok(()),
             (Some(root), Some(second)) => Err(Problem::invalid(format!(
@@ -100,10 +100,10 @@ impl SceneDocument {
                 .at(origin.place(&[key]))
                 .help("only scenes have more than one format; `gullin check` validates any kind of file"));
         }
-        parents(&entities.iter().map(|it| &**it).collect::<Vec<_>>(), &origin)?;
+        parents(&entities.iter().map(|entity| &**entity).collect::<Vec<_>>(), &origin)?;
 
         let mut metadata =
-            take_object(&mut fields, "metadata").map_err(|it| origin.problem(&it))?;
+            take_object(&mut fields, "metadata").map_err(|fault| origin.problem(&fault))?;
         let in_metadata = |fault: Fault| origin.problem(&fault.under("metadata"));
         let name = take(&mut metadata, "name").map_err(in_metadata)?;
         let editor = take_object(&mut metadata, "editor").map_err(in_metadata)?;
@@ -160,7 +160,10 @@ impl SceneDocument {
         let known = [
             ("format_version", Some(Node::from(&Value::from(version)))),
             ("metadata", Some(Node::fields(metadata, &header.unknown_in_metadata))),
-            ("entities", Some(Node::List(entities.into_iter().map(|it| it.to_node()).collect()))),
+            (
+                "entities",
+                Some(Node::List(entities.into_iter().map(|entity| entity.to_node()).collect())),
+            ),
         ];
         Node::fields(known, &header.unknown).to_text()
     }
@@ -173,20 +176,20 @@ impl SceneDocument {
     /// The input actions that its own entities declare.
     pub fn actions(&self) -> impl Iterator<Item = crate::components::InputAction> {
         let payloads =
-            self.entities.iter().filter_map(|it| it.components.get("sindri.input.actions"));
+            self.entities.iter().filter_map(|entity| entity.components.get("sindri.input.actions"));
         payloads
             .flat_map(crate::json::decode::<crate::components::InputActions>)
-            .flat_map(|it| it.actions.to_vec())
+            .flat_map(|declared| declared.actions.to_vec())
     }
 
     /// What migration removed from the scene that its author must now supply elsewhere.
     pub fn migration_notes(&self) -> &[Problem] {
-        self.header.migration.as_ref().map_or(&[], |it| &it.notes)
+        self.header.migration.as_ref().map_or(&[], |migration| &migration.notes)
     }
 
     /// The format of its file, if that is an older one.
     pub fn migrated_from(&self) -> Option<u64> {
-        self.header.migration.as_ref().map(|it| it.from)
+        self.header.migration.as_ref().map(|migration| migration.from)
     }
 
     /// A warning for each key outside the components that the format does not have.

@@ -85,8 +85,9 @@ impl Sheet {
     pub fn parse(file: SourceFile) -> Result<Self, Problem> {
         let value = json::parse(&file)?;
         let origin = Origin::new(file);
-        let (file, unknown) = json::decode_noting(&value).map_err(|it| origin.problem(&it))?;
-        let mut sheet = Self::check(&file).map_err(|it| origin.problem(&it))?;
+        let (file, unknown) =
+            json::decode_noting(&value).map_err(|fault| origin.problem(&fault))?;
+        let mut sheet = Self::check(&file).map_err(|fault| origin.problem(&fault))?;
         sheet.warnings = origin.unknown_keys(&unknown, KEYS);
         Ok(sheet)
     }
@@ -147,7 +148,11 @@ impl Sheet {
             None => [0.5, 0.5],
             Some(Anchor::Word(word)) if word == "center" => [0.5, 0.5],
             Some(Anchor::Word(word)) if word == "bottom" => [0.5, 1.0],
-            Some(Anchor::Point(point)) if point.iter().all(|it| (0.0..=1.0).contains(it)) => *point,
+            Some(Anchor::Point(point))
+                if point.iter().all(|number| (0.0..=1.0).contains(number)) =>
+            {
+                *point
+            }
             Some(_) => {
                 return Err(Fault::new(
                     &["anchor"],

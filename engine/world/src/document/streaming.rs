@@ -124,7 +124,8 @@ impl<'a> Entity<'a> {
     /// Converts to a document. Entities whose components have the same text share one parsed copy,
     /// which `known` keeps.
     fn into_document(self, known: &mut Lookup<&'a str, Arc<Object>>) -> Option<EntityDocument> {
-        let object = |Strict(value)| if let Value::Object(it) = value { Some(it) } else { None };
+        let object =
+            |Strict(value)| if let Value::Object(fields) = value { Some(fields) } else { None };
         let components = match known.entry(self.components.map_or("{}", RawValue::get)) {
             indexmap::map::Entry::Occupied(entry) => entry.get().clone(),
             indexmap::map::Entry::Vacant(entry) => {
@@ -223,10 +224,10 @@ mod tests {
             id in prop::sample::select(&["a", "b", "c", " "][..]),
             fields in prop::collection::vec(prop::sample::select(FIELDS), 0..4),
         ) {
-            let fields: String = fields.iter().flat_map(|it| [", ", it]).collect();
+            let fields: String = fields.iter().flat_map(|field| [", ", field]).collect();
             let text = format!(r#"{{ "entities": [{{ "id": "{id}" {fields} }}], "format_version": 10 }}"#);
             let expected =
-                through_a_tree(&text).filter(|it| it.unknown.is_empty() && it.unknown_in_transform.is_empty());
+                through_a_tree(&text).filter(|entity| entity.unknown.is_empty() && entity.unknown_in_transform.is_empty());
             prop_assert_eq!(read(&text, 10).map(|(entities, _)| (*entities[0]).clone()), expected);
             prop_assert!(read(&text, 1).is_none());
         }

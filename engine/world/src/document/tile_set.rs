@@ -107,9 +107,10 @@ impl TileSetDocument {
     pub(crate) fn parse(file: SourceFile) -> Result<Self, Problem> {
         let value = json::parse(&file)?;
         let origin = Origin::new(file);
-        let (file, unknown) = json::decode_noting(&value).map_err(|it| origin.problem(&it))?;
+        let (file, unknown) =
+            json::decode_noting(&value).map_err(|fault| origin.problem(&fault))?;
         let mut reader = Reader { file: &file, sprites: Vec::new() };
-        let palette = reader.palette().map_err(|it| origin.problem(&it))?;
+        let palette = reader.palette().map_err(|fault| origin.problem(&fault))?;
         let warnings = origin.unknown_keys(&unknown, KEYS);
         Ok(Self { palette, sprites: reader.sprites, warnings, origin })
     }
@@ -141,7 +142,10 @@ impl Reader<'_> {
             let terrain = Terrain {
                 surface: id("surface", surface)?,
                 fill: id("fill", fill.as_ref().unwrap_or(surface))?,
-                family: family.iter().map(|it| id("family", it)).collect::<Result<_, _>>()?,
+                family: family
+                    .iter()
+                    .map(|family| id("family", family))
+                    .collect::<Result<_, _>>()?,
             };
             if [terrain.surface, terrain.fill].iter().any(|&id| !palette.tile(id).supports) {
                 let cause = "a terrain's surface and fill must be tiles that support";
@@ -224,7 +228,7 @@ impl Reader<'_> {
         let mut borders = [None; 8];
         for (name, face) in &written.faces {
             let path = [path, &["faces", name]].concat();
-            let at = BORDERS.iter().position(|it| it == name);
+            let at = BORDERS.iter().position(|border| border == name);
             let at = at.ok_or_else(|| {
                 Fault::new(&path, format!("expected one of {}", BORDERS.join(", ")))
             })?;
@@ -242,7 +246,7 @@ impl Reader<'_> {
         if !offset.as_vec2().is_finite() {
             return Err(at("offset", "a number is too large for 32 bits"));
         }
-        if face.animation.as_ref().is_some_and(|it| it.fps <= 0.0) {
+        if face.animation.as_ref().is_some_and(|animation| animation.fps <= 0.0) {
             return Err(at("animation", "`fps` must be above 0"));
         }
         self.sprites.push((face.sprite.clone(), at("sprite", "").path));
@@ -251,6 +255,6 @@ impl Reader<'_> {
 }
 
 fn none_called<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a String>) -> String {
-    let hint = did_you_mean(name, known).map(|it| format!("; {it}")).unwrap_or_default();
+    let hint = did_you_mean(name, known).map(|hint| format!("; {hint}")).unwrap_or_default();
     format!("there is no {kind} `{name}`{hint}")
 }

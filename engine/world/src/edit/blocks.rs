@@ -86,8 +86,10 @@ impl Transaction {
         let cells = paint.at.cells(volume.bounds(), paint.fray, volume.seed())?;
         paint.at.require_open_sky(volume)?;
         if name.is_empty() {
-            return self
-                .set_blocks(grid, cells.iter().flat_map(|&it| volume.plan_erase(it)).collect());
+            return self.set_blocks(
+                grid,
+                cells.iter().flat_map(|&cell| volume.plan_erase(cell)).collect(),
+            );
         }
         let known = volume.palette().terrain_names().chain(volume.palette().names());
         let terrain = volume
@@ -102,7 +104,7 @@ impl Transaction {
         }
         self.set_blocks(
             grid,
-            cells.iter().flat_map(|&it| volume.plan_paint(it, &terrain)).collect(),
+            cells.iter().flat_map(|&cell| volume.plan_paint(cell, &terrain)).collect(),
         )?;
         paint.level.map_or(Ok(()), |level| self.level(grid, &cells, |_| level))
     }
@@ -133,13 +135,16 @@ impl Transaction {
         let look: Option<Arc<str>> = (!pin.to.is_empty()).then(|| pin.to.as_str().into());
         let pinned = |(block, tile)| match look
             .as_ref()
-            .and_then(|it| TileVolume::unknown_look(volume.palette(), tile, it))
+            .and_then(|look| TileVolume::unknown_look(volume.palette(), tile, look))
         {
             Some(problem) => Err(problem.into_error()),
             None => Ok((block, Some(Content { tile, look: look.clone() }))),
         };
-        let filled =
-            pin.at.blocks(volume)?.into_iter().filter_map(|it| Some((it, volume.get(it)?.tile)));
+        let filled = pin
+            .at
+            .blocks(volume)?
+            .into_iter()
+            .filter_map(|block| Some((block, volume.get(block)?.tile)));
         match filled.map(pinned).collect::<Result<Vec<_>, _>>()? {
             plan if plan.is_empty() => Err(Problem::invalid("there is no block there")),
             plan => self.set_blocks(grid, plan),
@@ -154,7 +159,7 @@ impl Transaction {
         to: impl Fn(i32) -> i32,
     ) -> Result<(), Problem> {
         let surfaces = |volume: &Volume| -> Vec<Block> {
-            cells.iter().filter_map(|&it| Some(volume.surface(it)?.block)).collect()
+            cells.iter().filter_map(|&cell| Some(volume.surface(cell)?.block)).collect()
         };
         let surfaces = surfaces(self.volume(grid)?.volume());
         if surfaces.is_empty() {
@@ -163,7 +168,7 @@ impl Transaction {
         within_limit(
             surfaces
                 .iter()
-                .map(|it| within_height(it.level.abs_diff(to(it.level))))
+                .map(|block| within_height(block.level.abs_diff(to(block.level))))
                 .sum::<Result<_, _>>()?,
         )?;
         surfaces.into_iter().try_for_each(|Block { cell, level }| {

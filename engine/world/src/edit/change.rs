@@ -50,7 +50,7 @@ impl Change {
             Self::Blocks { grid: id, .. } | Self::Field { entity: id, .. } | Self::Remove(id) => {
                 vec![id.clone()]
             }
-            Self::Insert(flats) => flats.iter().map(|(it, _)| it.document.id.clone()).collect(),
+            Self::Insert(flats) => flats.iter().map(|(flat, _)| flat.document.id.clone()).collect(),
         }
     }
 }
@@ -75,7 +75,7 @@ impl Transaction {
                 };
                 let plan = blocks
                     .iter()
-                    .map(|(block, it)| Ok((*block, it.as_ref().map(content).transpose()?)));
+                    .map(|(block, wanted)| Ok((*block, wanted.as_ref().map(content).transpose()?)));
                 let plan = plan.collect::<Result<_, Problem>>()?;
                 self.set_blocks(entity, plan)
             }
@@ -115,7 +115,9 @@ impl Transaction {
                 let before = volume.set(block, content)?;
                 blocks.push((
                     block,
-                    before.map(|it| (volume.volume().palette().name(it.tile).into(), it.look)),
+                    before.map(|content| {
+                        (volume.volume().palette().name(content.tile).into(), content.look)
+                    }),
                 ));
             }
         }
@@ -132,7 +134,7 @@ impl Transaction {
         entity: EntityId,
         before: &[Finding],
     ) -> Result<(), Problem> {
-        let known: BTreeSet<_> = before.iter().map(|it| it.problem.message()).collect();
+        let known: BTreeSet<_> = before.iter().map(|finding| finding.problem.message()).collect();
         for Finding { problem, .. } in self.world.load_components(entity) {
             match problem.kind() {
                 _ if self.is_restoring || known.contains(problem.message()) => {}
@@ -159,7 +161,7 @@ impl Transaction {
         for (&entity, (flat, before)) in entities.iter().zip(flats) {
             let next = before.as_ref().and_then(|id| self.world.by_scene_id(id));
             order.insert(
-                order.iter().position(|&it| Some(it) == next).unwrap_or(order.len()),
+                order.iter().position(|&entity| Some(entity) == next).unwrap_or(order.len()),
                 entity,
             );
             self.attach(entity, flat.document.parent.as_deref())?;
@@ -184,7 +186,7 @@ impl Transaction {
 
     fn remove(&mut self, id: &str) -> Result<(), Problem> {
         let (root, world) = (self.entity(id)?, &self.world);
-        let is_doomed = |entity| world.line(entity).any(|it| it == root);
+        let is_doomed = |entity| world.line(entity).any(|above| above == root);
         let (mut flats, mut next) = (Vec::new(), None);
         for entity in world.entities().collect::<Vec<_>>().into_iter().rev() {
             if is_doomed(entity) {

@@ -64,7 +64,7 @@ impl Transaction {
             payload
                 .as_object_mut()
                 .into_iter()
-                .for_each(|it| it.retain(|_, value| !value.is_null()));
+                .for_each(|fields| fields.retain(|_, value| !value.is_null()));
             payload
         };
         let geometry = given(json!({
@@ -94,12 +94,12 @@ impl Transaction {
             return Err(Problem::invalid("a prefab is placed on one cell"));
         };
         let under_deck =
-            self.volume(grid).map_or(Ok(()), |it| place.at.require_open_sky(it.volume()));
+            self.volume(grid).map_or(Ok(()), |volume| place.at.require_open_sky(volume.volume()));
         let (grid, offset) = (self.world.saved_id(grid), place.offset.unwrap_or_default());
         let mut flats = self.expand(
             json!({ "id": place.id, "name": place.name, "prefab": { "source": place.prefab } }),
         )?;
-        for root in flats.iter_mut().filter(|it| it.document.id == place.id) {
+        for root in flats.iter_mut().filter(|flat| flat.document.id == place.id) {
             let components = Arc::make_mut(&mut Arc::make_mut(&mut root.document).components);
             if let Some(Value::Object(occupant)) = components.get_mut("sindri.grid.occupant") {
                 occupant.insert("grid".to_owned(), json!(grid));
@@ -119,7 +119,7 @@ impl Transaction {
             } else {
                 under_deck.clone()?;
                 set("cell", json!(cell));
-                place.offset.into_iter().for_each(|it| drop(set("offset", to_json(&it))));
+                place.offset.into_iter().for_each(|offset| drop(set("offset", to_json(&offset))));
             }
         }
         self.insert_by_id(flats)
@@ -128,9 +128,9 @@ impl Transaction {
     /// The grid that an edit names, or else the scene's only one.
     pub(super) fn grid(&self, id: Option<&str>) -> Result<EntityId, Problem> {
         let world = &self.world;
-        let is_grid = |&it: &EntityId| {
-            world.get::<TileGrid>(it).is_some()
-                || world.get::<crate::components::Tilemap>(it).is_some()
+        let is_grid = |&entity: &EntityId| {
+            world.get::<TileGrid>(entity).is_some()
+                || world.get::<crate::components::Tilemap>(entity).is_some()
         };
         match (id, &world.entities().filter(is_grid).collect::<Vec<_>>()[..]) {
             (Some(id), _) => self.entity(id),
@@ -139,7 +139,7 @@ impl Transaction {
                 Err(Problem::invalid("the scene has no grid").help("add one with `create_grid`"))
             }
             (None, all) => {
-                let ids: Vec<_> = all.iter().map(|&it| world.label(it)).collect();
+                let ids: Vec<_> = all.iter().map(|&grid| world.label(grid)).collect();
                 Err(Problem::invalid("the scene has more than one grid")
                     .help(format!("give `grid` one of {}", ids.join(", "))))
             }
@@ -148,7 +148,7 @@ impl Transaction {
 
     fn expand(&mut self, fields: Value) -> Result<Vec<Flat>, Problem> {
         let document =
-            EntityDocument::from_json(fields).map_err(|it| Problem::invalid(it.message()))?;
+            EntityDocument::from_json(fields).map_err(|fault| Problem::invalid(fault.message()))?;
         let unknown = document.unknown.keys().map(|key| (key, &EntityDocument::KEYS[..]));
         let in_transform = document
             .unknown_in_transform
@@ -173,11 +173,11 @@ impl Transaction {
     fn insert_by_id(&mut self, flats: Vec<Flat>) -> Result<(), Problem> {
         let own = flats.first().map(Flat::listed_id).unwrap_or_default();
         let later = |entity| {
-            self.world.flat(entity).filter(|it| {
-                it.listed_id() > own && self.world.by_scene_id(&it.document.id) == Some(entity)
+            self.world.flat(entity).filter(|flat| {
+                flat.listed_id() > own && self.world.by_scene_id(&flat.document.id) == Some(entity)
             })
         };
-        let next = self.world.entities().find_map(later).map(|it| it.document.id.clone());
-        self.change(&Change::Insert(flats.into_iter().map(|it| (it, next.clone())).collect()))
+        let next = self.world.entities().find_map(later).map(|flat| flat.document.id.clone());
+        self.change(&Change::Insert(flats.into_iter().map(|flat| (flat, next.clone())).collect()))
     }
 }

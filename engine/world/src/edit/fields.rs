@@ -69,8 +69,11 @@ impl World {
         let mut value = &self.full_value(entity, key).ok_or_else(|| self.lacks(entity, &key[1]))?;
         for key in inner {
             value = child(value, key).ok_or_else(|| {
-                let known =
-                    value.as_object().into_iter().flat_map(|it| it.keys()).collect::<Vec<_>>();
+                let known = value
+                    .as_object()
+                    .into_iter()
+                    .flat_map(|fields| fields.keys())
+                    .collect::<Vec<_>>();
                 Problem::invalid(format!("entity `{}` has no `{field}`", self.label(entity)))
                     .maybe_help(one_of(key, known.into_iter()))
             })?;
@@ -93,7 +96,8 @@ impl World {
     }
 
     fn lacks(&self, entity: EntityId, key: &str) -> Problem {
-        let components = self.flat(entity).into_iter().flat_map(|it| it.document.components.keys());
+        let components =
+            self.flat(entity).into_iter().flat_map(|flat| flat.document.components.keys());
         let known: Vec<_> = components.map(String::as_str).chain(OWN).collect();
         Problem::invalid(format!("entity `{}` has no `{key}`", self.label(entity)))
             .maybe_help(one_of(key, known.into_iter()))
@@ -128,7 +132,7 @@ impl Transaction {
             ["transform_3d", ref inner @ ..]
                 if world.is_placed_by_cell(entity)
                     && (inner.first() == Some(&"position")
-                        || value.as_ref().is_some_and(|it| it.get("position").is_some())) =>
+                        || value.as_ref().is_some_and(|value| value.get("position").is_some())) =>
             {
                 Err(self
                     .about(entity, Problem::invalid("its position comes from its grid"))
@@ -152,7 +156,8 @@ impl Transaction {
             let nested = |value, key: &String| json!({ key: value });
             key.iter().rev().fold(self.world.full_value(entity, key).unwrap_or_default(), nested)
         };
-        let has_default = || path.iter().try_fold(&defaults(), |it, key| child(it, key)).is_some();
+        let has_default =
+            || path.iter().try_fold(&defaults(), |within, key| child(within, key)).is_some();
         let (length, old) = match (value.is_none(), write(&mut fields, defaults, path, value)) {
             (_, Ok(written)) => written,
             // It already has its default.
@@ -160,12 +165,13 @@ impl Transaction {
             (_, Err(problem)) => return Err(self.about(entity, problem)),
         };
         let document = EntityDocument::from_json(fields).map(std::sync::Arc::new);
-        let document = document.map_err(|it| self.about(entity, Problem::invalid(it.message())))?;
+        let document =
+            document.map_err(|fault| self.about(entity, Problem::invalid(fault.message())))?;
         if document == before.document {
             return Ok(());
         }
         if !self.is_restoring {
-            check(&before.document, &document).map_err(|it| self.about(entity, it))?;
+            check(&before.document, &document).map_err(|problem| self.about(entity, problem))?;
         }
         self.inverse.push(Change::Field {
             entity: id.to_owned(),
@@ -184,11 +190,17 @@ impl Transaction {
             self.load_components(entity, &known)?;
         } else {
             self.world.adopt(entity, after);
-            self.world.get_mut::<Walker>(entity).into_iter().for_each(|it| it.shown_at = None);
+            self.world
+                .get_mut::<Walker>(entity)
+                .into_iter()
+                .for_each(|walker| walker.shown_at = None);
         }
         if is_moved {
             self.attach(entity, parent.as_deref())?;
-            self.world.parent(entity).into_iter().for_each(|it| self.world.sort_children(it));
+            self.world
+                .parent(entity)
+                .into_iter()
+                .for_each(|parent| self.world.sort_children(parent));
         }
         self.world.refresh_active(entity);
         self.world.set_order(&self.world.entities().collect::<Vec<_>>());
@@ -199,7 +211,9 @@ impl Transaction {
 /// Refuses a move off a locked Z, and a key that a transform does not have.
 fn check(before: &EntityDocument, after: &EntityDocument) -> Result<(), Problem> {
     let wanted = after.transform.unwrap_or_default().position.z;
-    if let Some(locked) = before.transform.filter(|it| it.z_locked && it.position.z != wanted) {
+    if let Some(locked) =
+        before.transform.filter(|transform| transform.z_locked && transform.position.z != wanted)
+    {
         return Err(Problem::invalid(
             WorldError::ZLocked { locked: locked.position.z, wanted }.to_string(),
         )
@@ -230,7 +244,8 @@ fn write(
 ) -> Result<(usize, Option<Value>), Problem> {
     let (mut at, mut undo) = (root, None);
     for (depth, key) in path.iter().enumerate() {
-        let old = child(at, key).filter(|it| it.is_null() || depth + 1 == path.len()).cloned();
+        let old =
+            child(at, key).filter(|value| value.is_null() || depth + 1 == path.len()).cloned();
         let is_missing = child(at, key).is_none_or(Value::is_null);
         if is_missing || depth + 1 == path.len() {
             undo.get_or_insert((depth + 1, old));
@@ -245,16 +260,17 @@ fn write(
                 return Ok(undo.unwrap_or_default());
             }
             Value::Object(fields) => fields.entry(key).or_insert(Value::Null),
-            Value::Array(items) => {
-                position_in_list(key).and_then(|it| items.get_mut(it)).ok_or_else(nowhere)?
-            }
+            Value::Array(items) => position_in_list(key)
+                .and_then(|position| items.get_mut(position))
+                .ok_or_else(nowhere)?,
             _ => return Err(nowhere()),
         };
         if is_missing && depth + 1 < path.len() {
             // An object's other fields can stay unwritten, and a list's other items cannot.
             let defaults = defaults();
-            let default = path[..=depth].iter().try_fold(&defaults, |it, key| child(it, key));
-            *at = default.filter(|it| it.is_array()).cloned().unwrap_or(json!({}));
+            let default =
+                path[..=depth].iter().try_fold(&defaults, |within, key| child(within, key));
+            *at = default.filter(|value| value.is_array()).cloned().unwrap_or(json!({}));
         }
     }
     *at = value.unwrap_or_default();

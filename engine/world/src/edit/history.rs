@@ -48,7 +48,9 @@ impl History {
             _ => edits.iter().try_for_each(|edit| transaction.edit(edit))?,
         }
         let Transaction { world: mut edited, mut inverse, notes, .. } = transaction;
-        if let Some(new) = edited.link().into_iter().find(|it| !broken.contains(it.message())) {
+        if let Some(new) =
+            edited.link().into_iter().find(|problem| !broken.contains(problem.message()))
+        {
             return Err(new);
         }
         accept(&mut edited)?;

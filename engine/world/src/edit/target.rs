@@ -84,7 +84,7 @@ impl Target {
     ) -> Result<(), Problem> {
         let (Self::Pixel { pixel } | Self::Beside { beside: pixel }) = *self else { return Ok(()) };
         let Hit { grid: found, block, face } = pick(pixel)?;
-        if let Some(meant) = grid.as_ref().filter(|it| **it != found) {
+        if let Some(meant) = grid.as_ref().filter(|meant| **meant != found) {
             return Err(Problem::invalid(format!("that pixel shows `{found}`, not `{meant}`")));
         }
         *self = Self::Block(if matches!(self, Self::Beside { .. }) {
@@ -128,7 +128,7 @@ impl Target {
             _ if fray != 0.0 => Err("only a rectangle or a disc has a border to fray"),
             Self::Cell(cell) | Self::Block(Block { cell, .. }) => Ok(vec![*cell]),
             Self::Cells(cells) => Ok(cells.clone()),
-            Self::Blocks(blocks) => Ok(blocks.iter().map(|it| it.cell).collect()),
+            Self::Blocks(blocks) => Ok(blocks.iter().map(|block| block.cell).collect()),
         }
         .map_err(Problem::invalid)?;
         cells.sort_unstable();
@@ -150,8 +150,9 @@ impl Target {
             Self::Blocks(blocks) => blocks,
             _ => &[],
         };
-        let is_covered =
-            |it: &&Block| volume.floors(it.cell).skip(1).any(|floor| floor.block.level >= it.level);
+        let is_covered = |block: &&Block| {
+            volume.floors(block.cell).skip(1).any(|floor| floor.block.level >= block.level)
+        };
         named.iter().find(is_covered).map_or(Ok(()), |block| {
             Err(Problem::invalid(format!(
                 "block {block} is under a deck, and this acts on a column's highest surface"
@@ -172,12 +173,12 @@ impl Target {
                 let levels = from.level.min(to.level)..=from.level.max(to.level);
                 Ok(cells
                     .iter()
-                    .flat_map(|&it| levels.clone().map(move |level| Block::new(it, level)))
+                    .flat_map(|&cell| levels.clone().map(move |level| Block::new(cell, level)))
                     .collect())
             }
             _ => {
                 let surfaces: Vec<_> =
-                    cells.iter().filter_map(|&it| Some(volume.surface(it)?.block)).collect();
+                    cells.iter().filter_map(|&cell| Some(volume.surface(cell)?.block)).collect();
                 let none = || no_ground().help("name a block as [column, row, level]");
                 if surfaces.is_empty() { Err(none()) } else { Ok(surfaces) }
             }

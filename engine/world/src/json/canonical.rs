@@ -26,7 +26,7 @@ impl Node {
     ) -> Self {
         let known = known.into_iter().filter_map(|(key, node)| Some((key.to_owned(), node?)));
         let mut unknown: Vec<_> =
-            unknown.iter().map(|(key, it)| (key.clone(), it.into())).collect();
+            unknown.iter().map(|(key, value)| (key.clone(), value.into())).collect();
         unknown.sort_by(|(a, _), (b, _)| a.cmp(b));
         Self::Fields(known.chain(unknown).collect())
     }
@@ -51,7 +51,12 @@ impl Node {
             },
             Self::Fields(fields) if fields.is_empty() => text.push_str("{}"),
             Self::Fields(fields) => {
-                block(text, depth, ['{', '}'], fields.iter().map(|(key, it)| (Some(&**key), it)));
+                block(
+                    text,
+                    depth,
+                    ['{', '}'],
+                    fields.iter().map(|(key, node)| (Some(&**key), node)),
+                );
             }
         }
     }

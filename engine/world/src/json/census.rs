@@ -16,7 +16,7 @@ pub(crate) fn require_within_limits(file: &SourceFile) -> Result<(), Problem> {
     while let Some(byte) = bytes.next() {
         match byte {
             b'"' => {
-                while bytes.find(|it| matches!(it, b'"' | b'\\')) == Some(b'\\') {
+                while bytes.find(|byte| matches!(byte, b'"' | b'\\')) == Some(b'\\') {
                     bytes.next();
                 }
             }

@@ -46,15 +46,17 @@ pub(crate) fn decode_noting<T: DeserializeOwned>(value: &Value) -> Result<(T, Ve
     attempt(value).map(Ok).unwrap_or_else(|| {
         let mut value = value.clone();
         make_whole(&mut value);
-        let explained = || serde_path_to_error::deserialize(&value).map(|it| (it, Vec::new()));
+        let explained =
+            || serde_path_to_error::deserialize(&value).map(|decoded| (decoded, Vec::new()));
         attempt(&value).map_or_else(explained, Ok).map_err(fault)
     })
 }
 
 /// The value as a non-negative integer, however it is spelt.
 pub(crate) fn whole_number(value: &Value) -> Option<u64> {
-    let float = || value.as_f64().filter(|it| it.fract() == 0.0 && (0.0..9e15).contains(it));
-    value.as_u64().or_else(|| float().map(|it| it as u64))
+    let float =
+        || value.as_f64().filter(|number| number.fract() == 0.0 && (0.0..9e15).contains(number));
+    value.as_u64().or_else(|| float().map(|number| number as u64))
 }
 
 fn make_whole(value: &mut Value) {
@@ -62,7 +64,9 @@ fn make_whole(value: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(make_whole),
         Value::Object(fields) => fields.values_mut().for_each(make_whole),
         Value::Number(number) => {
-            if let Some(whole) = number.as_f64().filter(|it| it.fract() == 0.0 && it.abs() < 9e15) {
+            if let Some(whole) =
+                number.as_f64().filter(|number| number.fract() == 0.0 && number.abs() < 9e15)
+            {
                 *value = (whole as i64).into();
             }
         }

@@ -12,15 +12,17 @@ use crate::json::{Object, to_json};
 /// An override cannot give an entity another parent, so one that has moved is saved as removed
 /// from its instance, and as a plain entity.
 pub(crate) fn collapse(entities: &[Flat]) -> Vec<Arc<EntityDocument>> {
-    let by_id: BTreeMap<_, _> = entities.iter().map(|it| (it.document.id.as_str(), it)).collect();
+    let by_id: BTreeMap<_, _> =
+        entities.iter().map(|flat| (flat.document.id.as_str(), flat)).collect();
     let in_place = |instance: &Arc<Instance>, position: usize| {
         let flat = *by_id.get(instance.id_of(position).as_str())?;
-        let parent = instance.prefab.parent_of(position).map(|it| instance.id_of(it));
+        let parent = instance.prefab.parent_of(position).map(|parent| instance.id_of(parent));
         let is_ours = flat.member.as_ref().is_some_and(|(own, _)| Arc::ptr_eq(own, instance));
         (is_ours && (parent.is_none() || parent == flat.document.parent)).then_some(&*flat.document)
     };
     let attached = |instance: &Arc<Instance>, position: usize| {
-        let is_whole = instance.prefab.line(position).all(|it| in_place(instance, it).is_some());
+        let is_whole =
+            instance.prefab.line(position).all(|above| in_place(instance, above).is_some());
         in_place(instance, position).filter(|_| is_whole)
     };
     let saved = |flat: &Flat| {
@@ -42,10 +44,11 @@ impl Instance {
         let (prefab, mut saved) = (&self.prefab, (*self.written).clone());
         let mut overrides = self.link.overrides.clone();
         let mut removed = self.link.removed.clone();
-        removed.retain(|id| prefab.position_of(id).is_none_or(|it| now(it).is_none()));
+        removed.retain(|id| prefab.position_of(id).is_none_or(|position| now(position).is_none()));
         for (position, Flat { document: base, .. }) in prefab.entities.iter().enumerate() {
             let Some(current) = now(position) else {
-                let is_topmost = prefab.parent_of(position).is_some_and(|it| now(it).is_some());
+                let is_topmost =
+                    prefab.parent_of(position).is_some_and(|parent| now(parent).is_some());
                 if is_topmost && !removed.contains(&base.id) {
                     removed.push(base.id.clone());
                 }
@@ -87,8 +90,8 @@ fn claim_for_instance(
     claim(&mut instance.name, &mut rest.name, &base.name, change.contains_key("name"));
     let is_overridden = change.contains_key("transform_3d");
     claim(&mut instance.transform, &mut rest.transform, &base.transform, is_overridden);
-    let [mut own, mut now, off] =
-        [instance.disabled, rest.disabled, base.disabled].map(|it| it.then_some(()));
+    let [mut own, mut now, off] = [instance.disabled, rest.disabled, base.disabled]
+        .map(|is_disabled| is_disabled.then_some(()));
     claim(&mut own, &mut now, &off, change.contains_key("disabled"));
     (instance.disabled, rest.disabled) = (own.is_some(), now.is_some());
 }
@@ -103,7 +106,10 @@ fn record(change: &mut Object, base: &EntityDocument, now: &EntityDocument) {
         Some(as_written) if written == now.transform => as_written.clone(),
         _ => {
             let mut fresh = to_json(&now.transform);
-            fresh.as_object_mut().into_iter().for_each(|it| it.retain(|_, value| *value != false));
+            fresh
+                .as_object_mut()
+                .into_iter()
+                .for_each(|fields| fields.retain(|_, value| *value != false));
             fresh
         }
     };
@@ -111,9 +117,12 @@ fn record(change: &mut Object, base: &EntityDocument, now: &EntityDocument) {
 
     let mut components = patch::difference(&base.components, &now.components);
     for (key, fresh) in &mut components {
-        let Some(written) = change.get("components").and_then(|it| it.get(key)) else { continue };
+        let Some(written) = change.get("components").and_then(|components| components.get(key))
+        else {
+            continue;
+        };
         let only = |payload: Option<&Value>| {
-            Object::from_iter(payload.map(|it| (key.clone(), it.clone())))
+            Object::from_iter(payload.map(|payload| (key.clone(), payload.clone())))
         };
         let mut patched = only(base.components.get(key));
         if patch::merge(&mut patched, &only(Some(written))).is_ok()

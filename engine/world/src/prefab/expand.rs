@@ -47,7 +47,7 @@ impl<'a> Expander<'a> {
             match self.entity(written, Some(header)) {
                 Ok(expanded) => entities.extend(expanded),
                 Err(problem) if self.open.is_empty() => {
-                    if !self.problems.iter().any(|it| it.place() == problem.place()) {
+                    if !self.problems.iter().any(|known| known.place() == problem.place()) {
                         self.problems.push(problem);
                     }
                     entities.push(Flat { document: written.clone(), ..Flat::default() });
@@ -56,10 +56,10 @@ impl<'a> Expander<'a> {
             }
         }
         let mut ids = BTreeSet::new();
-        let has_instances = entities.iter().any(|it| it.member.is_some());
+        let has_instances = entities.iter().any(|flat| flat.member.is_some());
         for (position, flat) in entities.iter().enumerate().take_while(|_| has_instances) {
             let id = flat.document.id.as_str();
-            if !ids.insert(id) && entities[..=position].iter().any(|it| it.member.is_some()) {
+            if !ids.insert(id) && entities[..=position].iter().any(|flat| flat.member.is_some()) {
                 return Err(Problem::invalid(format!(
                     "two entities have the id `{id}` once prefabs are expanded"
                 ))
@@ -73,15 +73,17 @@ impl<'a> Expander<'a> {
         }
         aliases.retain(|alias, id| !ids.contains(alias.as_str()) && ids.contains(id.as_str()));
         for flat in &mut entities {
-            if let Some(id) = flat.document.parent.as_ref().and_then(|it| aliases.get(it)) {
+            if let Some(id) = flat.document.parent.as_ref().and_then(|parent| aliases.get(parent)) {
                 flat.parent_alias = Arc::make_mut(&mut flat.document).parent.replace(id.clone());
             }
         }
-        let parents =
-            parents(&entities.iter().map(|it| &*it.document).collect::<Vec<_>>(), &header.origin)?;
+        let parents = parents(
+            &entities.iter().map(|flat| &*flat.document).collect::<Vec<_>>(),
+            &header.origin,
+        )?;
         // An instance that could not be expanded stands in for whatever should be inside it.
         for (position, parent) in parents.iter().enumerate() {
-            let id = parent.map(|it| &entities[it].document.id);
+            let id = parent.map(|parent| &entities[parent].document.id);
             if entities[position].document.parent.as_ref() != id {
                 let (id, flat) = (id.cloned(), &mut entities[position]);
                 flat.parent_alias =
@@ -113,7 +115,8 @@ impl<'a> Expander<'a> {
         };
         let faulted = |fault: Fault| blame(&fault.path, Problem::invalid(fault.message()));
         let (link, unknown) = json::decode_noting::<Link>(link).map_err(faulted)?;
-        let prefab = self.prefab(&link.source).map_err(|it| blame(&["source".to_owned()], it))?;
+        let prefab =
+            self.prefab(&link.source).map_err(|problem| blame(&["source".to_owned()], problem))?;
         let instance = Arc::new(Instance { written: written.clone(), link, prefab });
         let idle = instance.idle_keys(unknown).into_iter();
         self.problems.extend(idle.map(|(path, problem)| blame(&path, problem)));
@@ -131,7 +134,7 @@ impl<'a> Expander<'a> {
     }
 
     fn prefab(&mut self, source: &str) -> Result<Arc<Prefab>, Problem> {
-        if self.open.iter().any(|it| it == source) {
+        if self.open.iter().any(|open| open == source) {
             return Err(Problem::invalid(format!("prefab `{source}` contains itself"))
                 .note(format!("through {} -> {source}", self.open.join(" -> "))));
         }
@@ -158,16 +161,17 @@ impl<'a> Expander<'a> {
         let document = SceneDocument::parse_prefab(self.source.text(&id)?)?;
         self.problems.extend(document.unknown_keys());
         let Expansion { entities, parents, aliases } = self.document(&document)?;
-        let ids = entities.iter().map(|it| it.document.id.clone());
+        let ids = entities.iter().map(|flat| flat.document.id.clone());
         let mut positions: BTreeMap<_, _> = ids.zip(0..).collect();
         for (alias, id) in aliases {
             positions.insert(alias, positions[&id]);
         }
-        let inner = entities.iter().filter_map(Flat::instance).map(|it| it.prefab.levels);
+        let inner =
+            entities.iter().filter_map(Flat::instance).map(|instance| instance.prefab.levels);
         Ok(Prefab {
             header: document.header,
             root: parents.iter().position(Option::is_none).unwrap_or_default(),
-            weight: entities.iter().map(|it| it.document.weight()).sum(),
+            weight: entities.iter().map(|flat| flat.document.weight()).sum(),
             levels: 1 + inner.max().unwrap_or(0),
             entities,
             positions,
@@ -186,7 +190,7 @@ impl Instance {
             (path, problem.maybe_help(did_you_mean(&key, known)))
         };
         let mut idle: Vec<_> =
-            unknown.into_iter().map(|it| unknown_key(it, &["overrides", "removed"])).collect();
+            unknown.into_iter().map(|key| unknown_key(key, &["overrides", "removed"])).collect();
         let named = overrides.keys().map(|id| (id, ["overrides".to_owned(), id.clone()]));
         let named = named.chain(
             removed.iter().zip(0..).map(|(id, at)| (id, ["removed".to_owned(), format!("{at}")])),
@@ -194,7 +198,7 @@ impl Instance {
         for (id, path) in named.filter(|(id, _)| self.prefab.position_of(id).is_none()) {
             let problem =
                 Problem::warning(format!("`{source}` has no entity `{id}`, so this does nothing"));
-            let ids = self.prefab.entities.iter().map(|it| &it.document.id);
+            let ids = self.prefab.entities.iter().map(|flat| &flat.document.id);
             idle.push((path.into(), problem.maybe_help(did_you_mean(id, ids))));
         }
         let known = ["name", "transform_3d", "disabled", "components", "editor"];
@@ -219,10 +223,10 @@ fn members(instance: &Arc<Instance>) -> Result<Vec<Flat>, Fault> {
         let mut document = (*prefab.entities[position].document).clone();
         if let Some(change) = link.overrides.get(&document.id) {
             apply_override(&mut document, change)
-                .map_err(|it| it.under(&document.id).under("overrides"))?;
+                .map_err(|fault| fault.under(&document.id).under("overrides"))?;
         }
         document.id = instance.id_of(position);
-        document.parent = prefab.parent_of(position).map(|it| instance.id_of(it));
+        document.parent = prefab.parent_of(position).map(|parent| instance.id_of(parent));
         if position == prefab.root {
             document.parent.clone_from(&written.parent);
             document.name = written.name.clone().or(document.name);
@@ -255,5 +259,5 @@ fn apply_override(document: &mut EntityDocument, change: &Object) -> Result<(), 
         return Ok(());
     }
     patch::merge(Arc::make_mut(&mut document.components), &components)
-        .map_err(|it| it.under("components"))
+        .map_err(|fault| fault.under("components"))
 }

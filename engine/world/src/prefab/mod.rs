@@ -59,7 +59,10 @@ pub(crate) struct Link {
 impl Flat {
     /// The instance that it is the root of.
     pub(crate) fn instance(&self) -> Option<&Arc<Instance>> {
-        self.member.as_ref().filter(|(it, position)| *position == it.prefab.root).map(|(it, _)| it)
+        self.member
+            .as_ref()
+            .filter(|(instance, position)| *position == instance.prefab.root)
+            .map(|(instance, _)| instance)
     }
 
     /// The id that it is saved under: its instance's, or its own.
@@ -117,10 +120,13 @@ impl Prefab {
 
     /// An entity's position, and then those of its ancestors.
     fn line(&self, position: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(position), |&it| self.parent_of(it))
+        std::iter::successors(Some(position), |&below| self.parent_of(below))
     }
 
     fn position_of(&self, id: &str) -> Option<usize> {
-        self.positions.get(id).copied().filter(|&it| self.entities[it].document.id == id)
+        self.positions
+            .get(id)
+            .copied()
+            .filter(|&position| self.entities[position].document.id == id)
     }
 }

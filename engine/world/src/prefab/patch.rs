@@ -18,7 +18,7 @@ fn apply_to_fields(fields: &mut Object, patch: &Object, padded: &mut u64) -> Res
             fields.remove(key);
         } else {
             apply(fields.entry(key).or_insert(Value::Null), change, padded)
-                .map_err(|it| it.under(key))?;
+                .map_err(|fault| fault.under(key))?;
         }
     }
     Ok(())
@@ -30,8 +30,8 @@ pub(super) fn difference(before: &Object, after: &Object) -> Object {
     let changed = after.iter().filter_map(|(key, now)| match (before.get(key), now) {
         (was, _) if was.unwrap_or(&Value::Null) == now => None,
         (Some(Value::Object(was)), Value::Object(now)) => Some(difference(was, now))
-            .filter(|it| !it.is_empty())
-            .map(|it| (key.clone(), it.into())),
+            .filter(|changes| !changes.is_empty())
+            .map(|changes| (key.clone(), changes.into())),
         _ => Some((key.clone(), now.clone())),
     });
     removed.map(|key| (key.clone(), Value::Null)).chain(changed).collect()
@@ -87,7 +87,7 @@ fn apply_to_list(items: &mut Vec<Value>, patch: &Object, padded: &mut u64) -> Re
         };
         match key.parse().ok().and_then(|at: usize| items.get_mut(at)).ok_or_else(past)? {
             item if item.is_object() && change.is_object() => {
-                apply(item, change, padded).map_err(|it| it.under(key).under("$items"))?;
+                apply(item, change, padded).map_err(|fault| fault.under(key).under("$items"))?;
             }
             item => *item = change.clone(),
         }

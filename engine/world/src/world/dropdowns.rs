@@ -11,9 +11,11 @@ impl World {
     /// all is left alone, since a script may spawn them.
     pub(super) fn stray_selections(&self) -> Vec<Problem> {
         let mut counts = BTreeMap::<_, u32>::new();
-        for (option, _) in self.all::<UiOption>().filter(|(it, _)| self.is_in_scene(*it)) {
+        for (option, _) in self.all::<UiOption>().filter(|(option, _)| self.is_in_scene(*option)) {
             let mut above = self.line(option).skip(1);
-            if let Some(dropdown) = above.find(|&it| self.get::<UiDropdown>(it).is_some()) {
+            if let Some(dropdown) =
+                above.find(|&ancestor| self.get::<UiDropdown>(ancestor).is_some())
+            {
                 *counts.entry(dropdown).or_default() += 1;
             }
         }

@@ -128,7 +128,9 @@ impl World {
     /// An entity whose place in the world is not finite. Its own transform always is, but those of
     /// its ancestors multiply.
     pub fn first_non_finite(&self) -> Option<EntityId> {
-        self.entities().find(|&it| self.world_transform(it).is_some_and(|it| !it.is_finite()))
+        self.entities().find(|&entity| {
+            self.world_transform(entity).is_some_and(|transform| !transform.is_finite())
+        })
     }
 
     /// The entity's X and Y in the world. With no transform of its own, it is where its parent is.

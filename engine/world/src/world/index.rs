@@ -29,10 +29,11 @@ impl World {
     /// The first active entity with this name, or else the first inactive one. Among those, one in
     /// the scene being played comes before one in a scene that was left.
     pub fn find(&self, name: &str) -> Option<EntityId> {
-        let named = || self.index.names.get(name).into_iter().flat_map(|it| it.values().copied());
+        let named =
+            || self.index.names.get(name).into_iter().flat_map(|ranked| ranked.values().copied());
         named()
-            .find(|&it| self.is_active(it))
-            .or_else(|| named().min_by_key(|&it| !self.is_in_scene(it)))
+            .find(|&entity| self.is_active(entity))
+            .or_else(|| named().min_by_key(|&entity| !self.is_in_scene(entity)))
     }
 
     /// The active entities with this tag, in list order.
@@ -41,8 +42,8 @@ impl World {
             .tags
             .get(tag)
             .into_iter()
-            .flat_map(|it| it.values().copied())
-            .filter(|&it| self.is_active(it))
+            .flat_map(|ranked| ranked.values().copied())
+            .filter(|&entity| self.is_active(entity))
     }
 
     /// Indexes an entity under the name, tags and rank that it has now, or removes it from the
@@ -53,14 +54,18 @@ impl World {
             return;
         }
         let shared = |name: &str| {
-            self.index.names.get_key_value(name).map_or_else(|| name.into(), |(it, _)| it.clone())
+            self.index
+                .names
+                .get_key_value(name)
+                .map_or_else(|| name.into(), |(shared, _)| shared.clone())
         };
         let entry = Entry {
             rank: self.rank(entity),
             name: self.name(entity).map(shared),
             tags: self.get(entity).cloned().unwrap_or_default(),
         };
-        let entry = Some(entry).filter(|it| it.name.is_some() || !it.tags.all().is_empty());
+        let entry =
+            Some(entry).filter(|entry| entry.name.is_some() || !entry.tags.all().is_empty());
         if self.index.entries.get(entity) == entry.as_ref() {
             return;
         }

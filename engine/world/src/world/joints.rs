@@ -60,7 +60,7 @@ impl World {
             (None, None) => self.scene_id(target),
             _ => None,
         };
-        id.filter(|it| self.resolve(owner, it) == Some(target))
+        id.filter(|id| self.resolve(owner, id) == Some(target))
     }
 
     pub(super) fn link_joints(&mut self, entity: EntityId, problems: &mut Vec<Problem>) {

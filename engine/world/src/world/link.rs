@@ -27,18 +27,18 @@ struct Rules {
 const GRID: Rules = Rules {
     field: "grid",
     exact: false,
-    wanted: ("sindri.tile_grid", |world, it| world.get::<TileGrid>(it).is_some()),
+    wanted: ("sindri.tile_grid", |world, entity| world.get::<TileGrid>(entity).is_some()),
 };
 const ANY_GRID: Rules = Rules {
-    wanted: (GRID.wanted.0, |world, it| {
-        GRID.wanted.1(world, it) || world.get::<Tilemap>(it).is_some()
+    wanted: (GRID.wanted.0, |world, entity| {
+        GRID.wanted.1(world, entity) || world.get::<Tilemap>(entity).is_some()
     }),
     ..GRID
 };
 const MAP: Rules = Rules {
     field: "map",
     exact: false,
-    wanted: ("gullin.projected_map", |world, it| world.get::<ProjectedMap>(it).is_some()),
+    wanted: ("gullin.projected_map", |world, entity| world.get::<ProjectedMap>(entity).is_some()),
 };
 
 impl World {
@@ -47,17 +47,17 @@ impl World {
     /// For one that was spawned, those spawned with it are tried first.
     pub fn resolve(&self, owner: EntityId, id: &str) -> Option<EntityId> {
         if let Some(Spawned { family, original }) = self.spawned.get(owner) {
-            let kin = family.prefab.resolve(*original, id).map(|it| family.copy_of(it));
+            let kin = family.prefab.resolve(*original, id).map(|original| family.copy_of(original));
             return kin.or_else(|| self.by_id_or_alias(id));
         }
         let own = self.scene_id(owner).unwrap_or_default();
         // An instance's root has the instance's id, but was written inside the prefab.
-        let inside = self.flat(owner).and_then(|it| it.root_scope());
+        let inside = self.flat(owner).and_then(|flat| flat.root_scope());
         let outward = own.rmatch_indices('/').map(|(at, _)| &own[..at]);
         let scoped = inside.into_iter().chain(outward).map(|scope| format!("{scope}/{id}"));
         let whole = id.contains('/').then(|| id.to_owned());
         let mut candidates = whole.into_iter().chain(scoped).chain([id.to_owned()]);
-        candidates.find_map(|it| self.by_id_or_alias(&it)).filter(|_| !id.is_empty())
+        candidates.find_map(|candidate| self.by_id_or_alias(&candidate)).filter(|_| !id.is_empty())
     }
 
     pub(crate) fn by_id_or_alias(&self, id: &str) -> Option<EntityId> {
@@ -70,9 +70,12 @@ impl World {
 
     /// "did you mean" for an id that no entity has.
     pub fn similar_id(&self, id: &str) -> Option<String> {
+        let named = self
+            .find(id)
+            .filter(|&entity| self.is_in_scene(entity))
+            .and_then(|entity| self.scene_id(entity));
         let named =
-            self.find(id).filter(|&it| self.is_in_scene(it)).and_then(|it| self.scene_id(it));
-        let named = named.map(|it| format!("that is a name; did you mean the id `{it}`?"));
+            named.map(|scene_id| format!("that is a name; did you mean the id `{scene_id}`?"));
         named.or_else(|| did_you_mean(id, self.scene().by_id.keys()))
     }
 
@@ -88,14 +91,20 @@ impl World {
     }
 
     pub(super) fn link_these(&mut self, entities: &[EntityId]) -> Vec<Problem> {
-        let mut problems =
-            self.link_grids(entities, Rules { exact: true, ..GRID }, |it: &mut Placement| {
-                &mut it.grid
-            });
-        problems.extend(self.link_grids(entities, ANY_GRID, |it: &mut Occupant| &mut it.grid));
-        problems.extend(self.link_grids(entities, GRID, |it: &mut Walker| &mut it.grid));
-        problems.extend(self.link_grids(entities, MAP, |it: &mut MapPlacement| &mut it.map));
-        problems.extend(self.link_grids(entities, MAP, |it: &mut MapConfine| &mut it.map));
+        let mut problems = self.link_grids(
+            entities,
+            Rules { exact: true, ..GRID },
+            |placement: &mut Placement| &mut placement.grid,
+        );
+        problems.extend(
+            self.link_grids(entities, ANY_GRID, |occupant: &mut Occupant| &mut occupant.grid),
+        );
+        problems.extend(self.link_grids(entities, GRID, |walker: &mut Walker| &mut walker.grid));
+        problems.extend(
+            self.link_grids(entities, MAP, |placement: &mut MapPlacement| &mut placement.map),
+        );
+        problems
+            .extend(self.link_grids(entities, MAP, |confine: &mut MapConfine| &mut confine.map));
         for &entity in entities {
             let problem = self.link_camera(entity, problems.len());
             problems.extend(problem);
@@ -108,7 +117,7 @@ impl World {
     /// is.
     fn link_camera(&mut self, camera: EntityId, earlier: usize) -> Option<Problem> {
         let id = Some(self.get::<CameraBehavior>(camera)?.follow.as_ref()?.target.id.clone())
-            .filter(|it| !it.is_empty())?;
+            .filter(|id| !id.is_empty())?;
         let found = self.resolve(camera, &id);
         self.get_mut::<CameraBehavior>(camera)?.follow.as_mut()?.target.entity = found;
         (found.is_none() && !self.scene().header.is_prefab).then(|| {
@@ -130,11 +139,13 @@ impl World {
     ) -> Vec<Problem> {
         let (mut problems, mut said) = (Vec::new(), BTreeSet::new());
         for &entity in entities {
-            let Some(id) = self.get_mut(entity).map(|it| field(it).id.clone()) else { continue };
+            let Some(id) = self.get_mut(entity).map(|component| field(component).id.clone()) else {
+                continue;
+            };
             let found = if rules.exact { self.by_scene_id(&id) } else { self.resolve(entity, &id) };
             let (name, (key, suits)) = (rules.field, rules.wanted);
-            let grid = found.filter(|&it| suits(self, it));
-            self.get_mut(entity).into_iter().for_each(|it| field(it).entity = grid);
+            let grid = found.filter(|&grid| suits(self, grid));
+            self.get_mut(entity).into_iter().for_each(|component| field(component).entity = grid);
             // A prefab is meant to name things that only a scene has.
             let is_excused = found.is_none() && self.scene().header.is_prefab;
             if grid.is_none() && !is_excused && said.insert(id.clone()) {

@@ -81,7 +81,7 @@ impl World {
         let source = self.assets.source().clone();
         let mut expander = Expander::new(&*source);
         let Expansion { entities: flats, parents, .. } = expander.document(scene)?;
-        let reused: Vec<_> = flats.iter().map(|it| handles.remove(&it.document.id)).collect();
+        let reused: Vec<_> = flats.iter().map(|flat| handles.remove(&flat.document.id)).collect();
         // Going backwards removes each entity from the end of its parent's children, which is
         // cheap.
         self.in_scene()
@@ -90,7 +90,8 @@ impl World {
             .rev()
             .for_each(|entity| _ = self.set_parent(entity, None));
         handles.into_values().for_each(|lost| drop(self.despawn(lost)));
-        let entities: Vec<_> = reused.iter().map(|it| it.unwrap_or_else(|| self.spawn())).collect();
+        let entities: Vec<_> =
+            reused.iter().map(|entity| entity.unwrap_or_else(|| self.spawn())).collect();
 
         Arc::make_mut(&mut self.authored).scenes[self.current as usize].header =
             scene.header.clone();
@@ -110,14 +111,16 @@ impl World {
         let mut sound = Lookup::default();
         for (&entity, is_new) in entities.iter().zip(reused.iter().map(Option::is_none)) {
             self.refresh_active(entity);
-            let written = self.document(entity).map(|it| Arc::as_ptr(&it.components));
+            let written = self.document(entity).map(|document| Arc::as_ptr(&document.components));
             if let Some(&original) = sound.get(&written).filter(|_| is_new) {
                 self.components.duplicate(entity, original);
                 self.reindex(entity);
                 continue;
             }
             let findings = self.load_components(entity);
-            sound.extend(findings.iter().all(|it| !it.is_fatal).then_some((written, entity)));
+            sound.extend(
+                findings.iter().all(|finding| !finding.is_fatal).then_some((written, entity)),
+            );
             for Finding { path, problem, is_fatal } in findings {
                 // A mistake that was copied to a thousand entities is reported on the first.
                 if is_fatal
@@ -153,7 +156,8 @@ impl World {
     pub(crate) fn load_components(&mut self, entity: EntityId) -> Vec<Finding> {
         self.components.remove_all(entity);
         self.altered.remove(entity);
-        let payloads = self.document(entity).map(|it| it.components.clone()).unwrap_or_default();
+        let payloads =
+            self.document(entity).map(|document| document.components.clone()).unwrap_or_default();
         let mut findings = Vec::new();
         let mut note = |key: &str, field: Path, problem, is_fatal| {
             let path = [vec!["components".to_owned(), key.to_owned()], field].concat();
@@ -172,7 +176,9 @@ impl World {
             let assets = Arc::make_mut(&mut self.assets);
             let Loaded { fault, problems } =
                 (kind.load)(&mut self.components, entity, part, &payload, assets);
-            fault.iter().for_each(|it| note(key, it.path.clone(), wrong_shape(key, it), true));
+            fault
+                .iter()
+                .for_each(|fault| note(key, fault.path.clone(), wrong_shape(key, fault), true));
             problems.into_iter().for_each(|(field, problem)| note(key, field, problem, false));
         }
         for (key, payload) in
@@ -187,8 +193,12 @@ impl World {
                 }
                 (ComponentType::of(kind)?.0.check_shape)(payload)
             });
-            fault.iter().for_each(|it| note(key, it.path.clone(), wrong_shape(key, it), true));
-            describe_unknown(key).into_iter().for_each(|it| note(key, Path::new(), it, false));
+            fault
+                .iter()
+                .for_each(|fault| note(key, fault.path.clone(), wrong_shape(key, fault), true));
+            describe_unknown(key)
+                .into_iter()
+                .for_each(|problem| note(key, Path::new(), problem, false));
         }
         self.reindex(entity);
         findings

@@ -113,7 +113,7 @@ impl World {
     /// Adds an empty, active entity with no parent.
     pub fn spawn(&mut self) -> EntityId {
         let index = self.free.pop().unwrap_or(self.slots.len() as u32);
-        let reused = self.slots.get(index as usize).map(|it| (it.generation, it.rank));
+        let reused = self.slots.get(index as usize).map(|slot| (slot.generation, slot.rank));
         let (generation, rank) = reused.unwrap_or((NonZeroU32::MIN, index));
         let slot = Slot {
             generation,
@@ -209,7 +209,8 @@ impl World {
             return family.prefab.place(*original, path);
         }
         let header = &self.scene_of(entity).header;
-        self.flat(entity).map_or_else(|| header.origin.file.whole(), |it| it.place(header, path))
+        self.flat(entity)
+            .map_or_else(|| header.origin.file.whole(), |flat| flat.place(header, path))
     }
 
     /// Names the entity in a problem and, unless it has a place already, points at `path` in it.
@@ -265,7 +266,9 @@ impl World {
             self.in_order(T::parts(&self.components)).filter(|(entity, _)| self.is_active(*entity));
         let (mut own, mut named) = (
             self.active::<T>().peekable(),
-            named.flat_map(|(entity, all)| all.values().map(move |it| (entity, it))).peekable(),
+            named
+                .flat_map(|(entity, all)| all.values().map(move |component| (entity, component)))
+                .peekable(),
         );
         std::iter::from_fn(move || {
             let limit = named.peek().map_or(u32::MAX, |(entity, _)| self.rank(*entity));

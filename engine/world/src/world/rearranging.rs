@@ -27,9 +27,9 @@ impl World {
         let handles = self.in_scene().map(|entity| (self.saved_id(entity), entity)).collect();
         let mut reloaded = self.clone();
         let problems = reloaded.populate(&scene, handles)?;
-        let is_lost = |it: &EntityId| {
-            self.scene_id(*it).and(self.flat(*it)).is_some_and(|it| it.member.is_some())
-                && reloaded.flat(*it).is_none_or(|it| it.document.prefab.is_some())
+        let is_lost = |entity: &EntityId| {
+            self.scene_id(*entity).and(self.flat(*entity)).is_some_and(|flat| flat.member.is_some())
+                && reloaded.flat(*entity).is_none_or(|flat| flat.document.prefab.is_some())
         };
         if let Some(lost) = self.in_scene().find(is_lost) {
             let lost = Problem::invalid(format!(

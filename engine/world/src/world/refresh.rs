@@ -26,11 +26,11 @@ impl World {
             problems.extend(world.merge(document)?);
         }
         world.switch_to(self.current as usize);
-        for id in self.prefabs.keys().filter_map(|it| AssetId::new(it).ok()) {
+        for id in self.prefabs.keys().filter_map(|key| AssetId::new(key).ok()) {
             problems.extend(world.load_prefab(&id).unwrap_or_else(|Problems(all)| all));
         }
-        for id in self.assets.profile_ids().filter_map(|it| AssetId::new(it).ok()) {
-            problems.extend(world.load_profile(&id).unwrap_or_else(|it| vec![it]));
+        for id in self.assets.profile_ids().filter_map(|key| AssetId::new(key).ok()) {
+            problems.extend(world.load_profile(&id).unwrap_or_else(|problem| vec![problem]));
         }
         Ok((world, problems))
     }
@@ -42,7 +42,7 @@ impl World {
         let Expansion { entities: flats, parents, .. } = expander.document(&scene)?;
         let mut problems = [scene.unknown_keys(), expander.problems].concat();
         let (mut gone, mut unlisted) = (self.scene().gone.clone(), self.scene().by_id.clone());
-        let listed: BTreeSet<_> = flats.iter().map(|it| &it.document.id).collect();
+        let listed: BTreeSet<_> = flats.iter().map(|flat| &flat.document.id).collect();
         gone.retain(|id| listed.contains(id));
 
         let (mut entities, mut moved, mut changed) = (Vec::new(), Vec::new(), BTreeSet::new());
@@ -52,20 +52,23 @@ impl World {
                 known.or_else(|| (!gone.contains(&flat.document.id)).then(|| self.spawn()));
             entities.push(entity);
             let Some(entity) = entity else { continue };
-            let before = self.flat(entity).map(|it| it.document.clone());
-            if before.as_ref().is_none_or(|it| it.parent != flat.document.parent) {
+            let before = self.flat(entity).map(|old| old.document.clone());
+            if before.as_ref().is_none_or(|before| before.parent != flat.document.parent) {
                 _ = self.set_parent(entity, None);
                 moved.push((entity, parent));
             }
             changed.extend(
-                before.is_none_or(|it| it.components != flat.document.components).then_some(entity),
+                before
+                    .is_none_or(|before| before.components != flat.document.components)
+                    .then_some(entity),
             );
             self.adopt_changes(entity, flat);
         }
         for (entity, parent) in moved {
             let result = self.set_parent(entity, parent.and_then(|position| entities[position]));
-            result
-                .map_err(|it| self.blame(entity, &["parent"], Problem::invalid(it.to_string())))?;
+            result.map_err(|error| {
+                self.blame(entity, &["parent"], Problem::invalid(error.to_string()))
+            })?;
         }
         unlisted.sort_unstable_keys();
         unlisted.into_values().for_each(|entity| _ = self.despawn(entity));
@@ -73,9 +76,13 @@ impl World {
         (own.header, own.gone) = (scene.header.clone(), gone);
         own.original = Arc::new(scene);
 
-        let spawned = self.in_scene().filter(|&it| self.scene_id(it).is_none());
-        let order: Vec<_> =
-            entities.into_iter().flatten().filter(|&it| self.exists(it)).chain(spawned).collect();
+        let spawned = self.in_scene().filter(|&entity| self.scene_id(entity).is_none());
+        let order: Vec<_> = entities
+            .into_iter()
+            .flatten()
+            .filter(|&entity| self.exists(entity))
+            .chain(spawned)
+            .collect();
         self.set_scene_order(&order);
         for entity in order {
             self.sort_children(entity);
@@ -106,9 +113,10 @@ impl World {
     /// document has changed them.
     fn adopt_changes(&mut self, entity: EntityId, flat: Flat) {
         let (before, live) =
-            (self.flat(entity).map(|it| &it.document), self.slots[entity.index()].clone());
-        let keeps_transform = before.is_some_and(|it| it.transform == flat.document.transform);
-        let keeps_switch = before.is_some_and(|it| it.disabled == flat.document.disabled);
+            (self.flat(entity).map(|old| &old.document), self.slots[entity.index()].clone());
+        let keeps_transform =
+            before.is_some_and(|before| before.transform == flat.document.transform);
+        let keeps_switch = before.is_some_and(|before| before.disabled == flat.document.disabled);
         self.adopt(entity, flat);
         let slot = &mut self.slots[entity.index()];
         if keeps_transform {

@@ -33,11 +33,13 @@ impl World {
         let written = self
             .document(entity)
             .into_iter()
-            .flat_map(|it| it.components.keys())
+            .flat_map(|document| document.components.keys())
             .map(String::as_str);
         let added =
             altered.into_iter().flatten().filter(|(_, is_added)| **is_added).map(|(key, _)| *key);
-        written.filter(move |key| altered.is_none_or(|it| !it.contains_key(key))).chain(added)
+        written
+            .filter(move |key| altered.is_none_or(|altered| !altered.contains_key(key)))
+            .chain(added)
     }
 
     /// Every field of a typed component, defaults included.
@@ -52,8 +54,10 @@ impl World {
         flat.member.take_if(|_| self.scene_id(entity).is_none());
         let document = Arc::make_mut(&mut flat.document);
         document.id = self.saved_id(entity);
-        let parent =
-            self.parent(entity).filter(|&it| self.is_in_scene(it)).map(|it| self.saved_id(it));
+        let parent = self
+            .parent(entity)
+            .filter(|&parent| self.is_in_scene(parent))
+            .map(|parent| self.saved_id(parent));
         if std::mem::replace(&mut document.parent, parent) != document.parent {
             flat.parent_alias = None;
         }
@@ -77,8 +81,8 @@ impl World {
     /// Whether a grid gives the entity its X and Y.
     pub(crate) fn is_placed_by_cell(&self, entity: EntityId) -> bool {
         self.get::<Walker>(entity).is_some()
-            || self.get::<MapPlacement>(entity).is_some_and(|it| it.cell.is_some())
-            || self.get::<Placement>(entity).is_some_and(|it| it.cell.is_some())
+            || self.get::<MapPlacement>(entity).is_some_and(|placement| placement.cell.is_some())
+            || self.get::<Placement>(entity).is_some_and(|placement| placement.cell.is_some())
     }
 
     fn underived_transform(
@@ -97,7 +101,7 @@ impl World {
         if !transform.z_locked {
             transform.position.z = position.z;
         }
-        Some(transform).filter(|it| authored.is_some() || *it != Transform::IDENTITY)
+        Some(transform).filter(|transform| authored.is_some() || *transform != Transform::IDENTITY)
     }
 
     /// Its scene id or, for an entity spawned since, an id that no other has.

@@ -19,7 +19,7 @@ impl World {
             .authored
             .scenes
             .iter()
-            .find(|it| SceneDocument::names_agree(it.original.name(), name))
+            .find(|scene| SceneDocument::names_agree(scene.original.name(), name))
         {
             Some(scene) => Ok(scene.original.clone()),
             None => self.assets.source().scene(name).map(Arc::new),
@@ -34,7 +34,8 @@ impl World {
         scene: &Arc<SceneDocument>,
         restarted: bool,
     ) -> Result<Vec<Problem>, Problems> {
-        let known = self.authored.scenes.iter().position(|it| it.original.name() == scene.name());
+        let known =
+            self.authored.scenes.iter().position(|known| known.original.name() == scene.name());
         if let Some(position) = known.filter(|_| !restarted) {
             self.switch_to(position);
             return Ok(Vec::new());

@@ -69,8 +69,10 @@ impl World {
         parent: Option<EntityId>,
         problems: &mut Vec<Problem>,
     ) -> Result<Vec<EntityId>, WorldError> {
-        let root =
-            prefab.entities().find(|&it| prefab.parent(it).is_none()).ok_or(WorldError::Stale)?;
+        let root = prefab
+            .entities()
+            .find(|&entity| prefab.parent(entity).is_none())
+            .ok_or(WorldError::Stale)?;
         if let Some(parent) = parent {
             self.slot(parent).ok_or(WorldError::Stale)?;
             if self.line(parent).count() + prefab.levels_below(root) > MAX_DEPTH {
@@ -88,7 +90,7 @@ impl World {
             let (entity, from) = (family.copy_of(original), &prefab.slots[original.index()]);
             let slot = &mut self.slots[entity.index()];
             (slot.transform, slot.disabled, slot.scene) = (from.transform, from.disabled, scene);
-            slot.parent = from.parent.map(|it| family.copy_of(it)).or(parent);
+            slot.parent = from.parent.map(|parent| family.copy_of(parent)).or(parent);
             slot.parent.into_iter().for_each(|above| self.children[above.index()].push(entity));
             self.components.copy(entity, &prefab.components, original);
             self.spawned.insert(entity, Spawned { family: family.clone(), original });

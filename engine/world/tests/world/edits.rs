@@ -137,7 +137,7 @@ fn any_edit() -> impl Strategy<Value = Value> {
     let cell = || [0..4, 0..4];
     prop_oneof![
         (cell(), prop::sample::select(&["meadow", "water", ""]))
-            .prop_map(|(at, it)| json!({ "paint": { "at": at, "terrain": it } })),
+            .prop_map(|(at, terrain)| json!({ "paint": { "at": at, "terrain": terrain } })),
         (cell(), prop::sample::select(&["raise", "lower"]), 1..3)
             .prop_map(|(at, verb, by)| json!({ verb: { "at": at, "by": by } })),
         [0..4, 0..4, -1..3].prop_map(|at| json!({ "block": { "at": at, "tile": "earth" } })),

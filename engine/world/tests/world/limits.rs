@@ -67,7 +67,8 @@ fn a_mistake_that_a_prefab_multiplies_is_not_explained_without_end() {
 
     let joint = prefab(json!({ "sindri.physics2d.distance_joint": { "first": "j1" } }));
     let (_, problems) = load(instances(50), joint).unwrap();
-    let hinted = problems.iter().filter(|it| it.summary().contains("did you mean")).count();
+    let hinted =
+        problems.iter().filter(|problem| problem.summary().contains("did you mean")).count();
     assert_eq!((problems.len(), hinted), (50, 32));
 }
 

@@ -30,7 +30,7 @@ fn lamps() -> MemorySource {
 
 fn tree(world: &World) -> Vec<String> {
     let parent = |entity| {
-        world.parent(entity).map(|it| format!(" < {}", world.label(it))).unwrap_or_default()
+        world.parent(entity).map(|parent| format!(" < {}", world.label(parent))).unwrap_or_default()
     };
     world.entities().map(|entity| world.label(entity) + &parent(entity)).collect()
 }
@@ -93,7 +93,9 @@ fn an_untouched_instance_is_saved_byte_for_byte() {
     assert_eq!(world.to_document().to_canonical(), text);
     assert!(
         problems.len() == 2
-            && problems.iter().all(|it| it.is_warning() && it.message().contains("does nothing"))
+            && problems
+                .iter()
+                .all(|problem| problem.is_warning() && problem.message().contains("does nothing"))
     );
 }
 

@@ -56,7 +56,7 @@ fn endless_nesting_is_refused_without_overflowing_the_stack() {
     assert!(
         parse(&"[".repeat(100_000)).unwrap_err().message().contains("nested more than 127 deep")
     );
-    let link = |n: u32| json!({ "id": n.to_string(), "parent": n.checked_sub(1).map(|it| it.to_string()) });
+    let link = |n: u32| json!({ "id": n.to_string(), "parent": n.checked_sub(1).map(|parent| parent.to_string()) });
     assert!(
         scene(10, (0..1002).map(link).collect())
             .unwrap_err()
@@ -232,7 +232,9 @@ fn a_look_that_cannot_be_drawn_is_refused_by_the_name_of_its_field() {
     ] {
         let (_, problems) = load(with(key, payload), MemorySource::default()).unwrap();
         assert!(
-            problems.iter().any(|it| !it.is_warning() && it.message().contains(field)),
+            problems
+                .iter()
+                .any(|problem| !problem.is_warning() && problem.message().contains(field)),
             "{key}: {problems:?}"
         );
     }

@@ -23,9 +23,13 @@ fn a_tile_set_that_cannot_mean_anything_is_refused_at_its_field() {
             std::sync::Arc::new(MemorySource::default()),
         );
         assert!(
-            problems.iter().all(|it| it.place().unwrap().to_string().starts_with("a.tileset:"))
+            problems.iter().all(|problem| problem
+                .place()
+                .unwrap()
+                .to_string()
+                .starts_with("a.tileset:"))
         );
-        problems.iter().map(|it| it.summary()).collect::<String>()
+        problems.iter().map(|problem| problem.summary()).collect::<String>()
     };
     let (grass, top) = ("/tiles/grass", "/tiles/grass/faces/top");
     assert_eq!(check(grass, "solid", json!(false)), "");

@@ -97,8 +97,9 @@ impl<'a> Call<'a> {
                 self.range_of(accept).or(self.range_of(reject))
             }
             Expression::Math { fun, arg, arg1, arg2, .. } => {
-                let range =
-                    |argument: Option<_>| argument.map_or(Range::ANY, |it| self.range_of(it));
+                let range = |argument: Option<_>| {
+                    argument.map_or(Range::ANY, |argument| self.range_of(argument))
+                };
                 Range::of_function(fun, [Some(arg), arg1, arg2].map(range))
             }
             Expression::As { expr, convert: Some(_), .. } => self.converted(expr, handle),

@@ -49,7 +49,7 @@ pub fn check_shader(file: &SourceFile) -> Result<Shader, Problem> {
     }
     // Parsing the author's text alone gives a better message for an unclosed brace, which would
     // otherwise swallow the engine's text.
-    let alone = parse_str(text).err().filter(|it| it.message().starts_with("expected"));
+    let alone = parse_str(text).err().filter(|error| error.message().starts_with("expected"));
     let module = alone
         .map_or_else(|| parse_str(&[text, "\n", Shader::CONTRACT, CALLER].concat()), Err)
         .map_err(|error| {
@@ -75,8 +75,8 @@ pub fn check_shader(file: &SourceFile) -> Result<Shader, Problem> {
         .validate(&module)
         .map_err(|error| {
             let causes =
-                std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |it| {
-                    it.source()
+                std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |cause| {
+                    cause.source()
                 });
             // The last span is the narrowest.
             let mut spans: Vec<_> = error.spans().map(|(span, _)| *span).collect();
@@ -96,12 +96,14 @@ pub fn check_shader(file: &SourceFile) -> Result<Shader, Problem> {
 }
 
 fn wrong_signature(module: &Module) -> Option<Span> {
-    let (handle, function) =
-        module.functions.iter().find(|(_, it)| it.name.as_deref() == Some("sprite_shader"))?;
-    let takes = function.arguments.iter().map(|it| module.types[it.ty].name.as_deref());
+    let (handle, function) = module
+        .functions
+        .iter()
+        .find(|(_, function)| function.name.as_deref() == Some("sprite_shader"))?;
+    let takes = function.arguments.iter().map(|argument| module.types[argument.ty].name.as_deref());
     let colour = TypeInner::Vector { size: VectorSize::Quad, scalar: Scalar::F32 };
     let gives_colour =
-        function.result.as_ref().is_some_and(|it| module.types[it.ty].inner == colour);
+        function.result.as_ref().is_some_and(|result| module.types[result.ty].inner == colour);
     (!takes.eq([Some("SpriteShaderInput")]) || !gives_colour)
         .then(|| module.functions.get_span(handle))
 }
@@ -112,13 +114,16 @@ fn trespass(module: &Module, text: &str) -> Option<(String, Span)> {
     let at = |word: &str| {
         text.find(word).map(|start| Span::new(start as u32, (start + word.len()) as u32))
     };
-    let bound = module.global_variables.iter().find(|(_, it)| it.space != AddressSpace::Private);
-    let functions = module.functions.iter().map(|(_, it)| &it.name);
+    let bound = module
+        .global_variables
+        .iter()
+        .find(|(_, variable)| variable.space != AddressSpace::Private);
+    let functions = module.functions.iter().map(|(_, function)| &function.name);
     let names = functions
-        .chain(module.constants.iter().map(|(_, it)| &it.name))
-        .chain(module.global_variables.iter().map(|(_, it)| &it.name));
+        .chain(module.constants.iter().map(|(_, constant)| &constant.name))
+        .chain(module.global_variables.iter().map(|(_, variable)| &variable.name));
     let reserved = names
-        .chain(module.types.iter().map(|(_, it)| &it.name))
+        .chain(module.types.iter().map(|(_, ty)| &ty.name))
         .flatten()
         .find(|name| name.starts_with(Shader::RESERVED));
     if let Some((handle, _)) = bound {
@@ -128,7 +133,7 @@ fn trespass(module: &Module, text: &str) -> Option<(String, Span)> {
             module.global_variables.get_span(handle),
         ));
     }
-    if let Some(line) = text.lines().map(str::trim).find(|it| it.starts_with("enable ")) {
+    if let Some(line) = text.lines().map(str::trim).find(|line| line.starts_with("enable ")) {
         return Some((
             "not every adapter has an extension, so none can be enabled".to_owned(),
             at(line)?,
@@ -140,7 +145,7 @@ fn trespass(module: &Module, text: &str) -> Option<(String, Span)> {
             module.overrides.get_span(handle),
         ));
     }
-    if let Some(entry) = module.entry_points.iter().find(|it| it.name != "sindri_main") {
+    if let Some(entry) = module.entry_points.iter().find(|entry| entry.name != "sindri_main") {
         return Some((
             "a sprite shader has no entry points of its own".to_owned(),
             at(&entry.name)?,

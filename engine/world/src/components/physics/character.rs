@@ -37,7 +37,7 @@ impl Checked for Character {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         let (all, entity) = (binder.siblings, binder.entity);
         let Some(collider) = all.colliders.get(entity) else { return binder.needs(Collider::KEY) };
-        if collider.pieces().iter().filter(|it| !it.sensor).count() != 1
+        if collider.pieces().iter().filter(|piece| !piece.sensor).count() != 1
             || all.tilemap_colliders.get(entity).is_some()
         {
             binder.refuse(

@@ -174,10 +174,12 @@ impl Piece {
         if let Some(rule) = self.broken_rule() {
             binder.refuse_for(path, &rule);
         }
-        let stray = self.shape.and_then(|it| match it.shape {
-            ShapeName::Box if it.radius.is_some() => Some("radius"),
-            ShapeName::Box | ShapeName::Circle if it.half_height.is_some() => Some("half_height"),
-            ShapeName::Circle | ShapeName::Capsule if it.half_extents.is_some() => {
+        let stray = self.shape.and_then(|piece| match piece.shape {
+            ShapeName::Box if piece.radius.is_some() => Some("radius"),
+            ShapeName::Box | ShapeName::Circle if piece.half_height.is_some() => {
+                Some("half_height")
+            }
+            ShapeName::Circle | ShapeName::Capsule if piece.half_extents.is_some() => {
                 Some("half_extents")
             }
             _ => None,
@@ -231,7 +233,7 @@ impl Checked for Collider {
                 binder.require(!all.is_empty(), &["pieces"], "not be empty");
                 all.iter()
                     .enumerate()
-                    .for_each(|(at, it)| it.check(binder, &["pieces", &at.to_string()]));
+                    .for_each(|(at, piece)| piece.check(binder, &["pieces", &at.to_string()]));
             }
         }
         self.all = pieces.unwrap_or_else(|| [bare].into());
@@ -249,7 +251,8 @@ impl Checked for TilemapCollider {
                 crate::Problem::invalid(format!("`{}` needs an orthogonal tilemap", Self::KEY)),
             );
         }
-        for (at, name) in self.passable.iter().enumerate().filter(|(_, it)| !map.has_sprite(it)) {
+        for (at, name) in self.passable.iter().enumerate().filter(|(_, name)| !map.has_sprite(name))
+        {
             let problem = crate::Problem::warning(format!("the tilemap has no sprite `{name}`"));
             binder.report(
                 &["passable", &at.to_string()],

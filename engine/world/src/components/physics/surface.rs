@@ -59,10 +59,10 @@ impl PhysicsMaterial {
         [
             self.override_friction
                 .then_some(self.friction)
-                .or(self.from_profile.map(|it| it.friction)),
+                .or(self.from_profile.map(|material| material.friction)),
             self.override_restitution
                 .then_some(self.restitution)
-                .or(self.from_profile.map(|it| it.restitution)),
+                .or(self.from_profile.map(|material| material.restitution)),
         ]
     }
 }
@@ -70,19 +70,17 @@ impl PhysicsMaterial {
 impl Coefficients {
     fn load(id: &str, assets: &mut Assets, warnings: &mut Vec<Problem>) -> Result<Self, Problem> {
         if assets.profile(id).is_none() {
-            warnings.extend(
-                assets.load_profile(
-                    &AssetId::new(id).map_err(|it| Problem::invalid(it.to_string()))?,
-                )?,
-            );
+            warnings.extend(assets.load_profile(
+                &AssetId::new(id).map_err(|error| Problem::invalid(error.to_string()))?,
+            )?);
         }
-        let profile = assets.profile(id).filter(|it| it.kind == "physics_material");
+        let profile = assets.profile(id).filter(|profile| profile.kind == "physics_material");
         let profile = profile.ok_or_else(|| {
             Problem::invalid(format!("the `type` of `{id}` is not `physics_material`"))
         })?;
         let wrong = |cause: String| Problem::invalid(format!("the `values` of `{id}`: {cause}"));
         let own: Self = crate::json::decode(&profile.values.clone().into())
-            .map_err(|it| wrong(it.message()))?;
+            .map_err(|fault| wrong(fault.message()))?;
         let mut broken =
             Vec::from_iter(rule(own.friction.is_finite(), "friction", "fit in 32 bits"));
         own.check_ranges(&mut broken);
@@ -106,7 +104,7 @@ impl Checked for PhysicsMaterial {
         if !self.profile.is_empty() {
             self.from_profile = binder.asset(&["profile"], |assets, problems| {
                 Coefficients::load(&self.profile, assets, problems)
-                    .map_err(|it| problems.push(it))
+                    .map_err(|problem| problems.push(problem))
                     .ok()
             });
         }

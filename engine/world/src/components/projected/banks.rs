@@ -43,7 +43,7 @@ impl ProjectedMap {
         );
         // A missing image has been reported, and its stand-in is in no bank.
         for (id, art) in
-            self.art.iter().enumerate().filter(|(_, it)| it.texture != Region::default().texture)
+            self.art.iter().enumerate().filter(|(_, art)| art.texture != Region::default().texture)
         {
             let (start, size) = (art.extent.start, art.extent.size());
             let stray =
@@ -107,11 +107,11 @@ impl TryFrom<String> for Rgb {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let digits = text
-            .strip_prefix('#')
-            .filter(|it| it.len() == 6 && it.bytes().all(|it| it.is_ascii_hexdigit()));
+        let digits = text.strip_prefix('#').filter(|digits| {
+            digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+        });
         let [_, colour @ ..] = digits
-            .and_then(|it| u32::from_str_radix(it, 16).ok())
+            .and_then(|digits| u32::from_str_radix(digits, 16).ok())
             .ok_or_else(|| format!("expected a colour such as \"#1a2b3c\", found {text:?}"))?
             .to_be_bytes();
         Ok(Self(colour))

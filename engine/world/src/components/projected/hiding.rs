@@ -23,7 +23,7 @@ impl ProjectedMap {
         let mut floors = BTreeMap::<u16, usize>::new();
         self.bounds
             .cells()
-            .filter(|&it| is_reachable(it))
+            .filter(|&cell| is_reachable(cell))
             .filter_map(floor)
             .for_each(|id| *floors.entry(id).or_default() += 1);
         let Some((usual, _)) = floors.into_iter().max_by_key(|(_, count)| *count) else { return };
@@ -36,7 +36,7 @@ impl ProjectedMap {
             let mut found = self.bounds.cells().filter_map(|cell| {
                 let mut behind =
                     hidden[usize::from(self.id(layer, cell))].iter().map(|&by| cell.offset(by));
-                Some((cell, behind.rfind(|&it| is_reachable(it))?))
+                Some((cell, behind.rfind(|&other| is_reachable(other))?))
             });
             let Some((cell, behind)) = found.next() else { continue };
             let (name, others) =
@@ -57,7 +57,11 @@ impl ProjectedMap {
 
     /// The layers that are drawn before movers.
     fn ground(&self) -> impl Iterator<Item = (usize, &MapLayer)> {
-        self.layers.iter().map(|it| &**it).enumerate().filter(|(_, it)| it.visible && it.z <= 0.0)
+        self.layers
+            .iter()
+            .map(|layer| &**layer)
+            .enumerate()
+            .filter(|(_, layer)| layer.visible && layer.z <= 0.0)
     }
 
     /// The offsets of the cells behind a tile in which its art would cover a mover. `stance` is
@@ -69,8 +73,8 @@ impl ProjectedMap {
         let near = span(first.row, last.row, self.rows).flat_map(|row| {
             span(first.column, last.column, self.columns).map(move |column| Cell::new(column, row))
         });
-        near.filter(|&it| {
-            lattice.anchor(it).y < stance.y && art.texel(assets, lattice.anchor(it))[3] != 0
+        near.filter(|&other| {
+            lattice.anchor(other).y < stance.y && art.texel(assets, lattice.anchor(other))[3] != 0
         })
         .collect()
     }
@@ -84,12 +88,19 @@ impl ProjectedMap {
         for start in self.bounds.cells() {
             let (mut region, mut next) = (Vec::from_iter(visit(start).then_some(start)), 0);
             while let Some(&cell) = region.get(next) {
-                region.extend(self.bounds.neighbours(cell, &Cell::SIDES).filter(|&it| visit(it)));
+                region.extend(
+                    self.bounds
+                        .neighbours(cell, &Cell::SIDES)
+                        .filter(|&neighbour| visit(neighbour)),
+                );
                 next += 1;
             }
             largest = std::cmp::max_by_key(region, largest, Vec::len);
         }
-        largest.into_iter().filter_map(|it| self.position(it)).for_each(|at| unvisited[at] = true);
+        largest
+            .into_iter()
+            .filter_map(|cell| self.position(cell))
+            .for_each(|at| unvisited[at] = true);
         unvisited
     }
 }

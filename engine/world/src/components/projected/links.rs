@@ -53,7 +53,7 @@ impl Checked for MapPlacement {
 
 impl Checked for MapConfine {
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        match binder.siblings.cameras.get(binder.entity).map(|it| it.projection) {
+        match binder.siblings.cameras.get(binder.entity).map(|camera| camera.projection) {
             None => binder.needs("sindri.camera"),
             Some(CameraProjection::Orthographic) => {}
             Some(CameraProjection::Perspective) => binder.refuse(

@@ -105,12 +105,14 @@ impl ProjectedMap {
 
     /// Its layers, from the back, each with the number of its cells that hold a tile.
     pub fn layers(&self) -> impl Iterator<Item = (&MapLayer, usize)> + Clone {
-        self.layers.iter().map(|it| &**it).zip(self.occupied.iter().copied())
+        self.layers.iter().map(|layer| &**layer).zip(self.occupied.iter().copied())
     }
 
     /// The colours of its background bank, from index 1, if its art is indexed.
     pub fn background_bank(&self) -> Option<Vec<[u8; 3]>> {
-        self.palettes.as_ref().map(|it| it.background.iter().map(|colour| colour.0).collect())
+        self.palettes
+            .as_ref()
+            .map(|palettes| palettes.background.iter().map(|colour| colour.0).collect())
     }
 
     /// The pixels that any tile can cover, from its cell's anchor.
@@ -121,8 +123,11 @@ impl ProjectedMap {
     /// The pixels that the map can cover.
     pub fn screen_bounds(&self) -> ScreenBounds {
         let unmoved = ScreenBounds::of_map(self.projection, self.bounds, self.extent);
-        let offsets = self.layers.iter().map(|it| glam::Vec2::from(it.offset).round().as_ivec2());
-        offsets.map(|it| unmoved.moved(it)).fold(ScreenBounds::default(), ScreenBounds::union)
+        let offsets =
+            self.layers.iter().map(|layer| glam::Vec2::from(layer.offset).round().as_ivec2());
+        offsets
+            .map(|offset| unmoved.moved(offset))
+            .fold(ScreenBounds::default(), ScreenBounds::union)
     }
 
     /// Whether no tile's art is larger than a cell, so that the order of cells cannot show.
@@ -140,13 +145,13 @@ impl ProjectedMap {
     #[inline]
     pub fn art_at(&self, id: u16, milliseconds: u64) -> &MapArt {
         let frames = &self.tiles[usize::from(id)].frames;
-        let length: u64 = frames.iter().map(|it| u64::from(it.milliseconds)).sum();
+        let length: u64 = frames.iter().map(|frame| u64::from(frame.milliseconds)).sum();
         let mut left = milliseconds.checked_rem(length);
         let shown = frames.iter().find(|frame| {
-            left = left.and_then(|it| it.checked_sub(frame.milliseconds.into()));
+            left = left.and_then(|left| left.checked_sub(frame.milliseconds.into()));
             left.is_none()
         });
-        &self.art[usize::from(shown.map_or(id, |it| it.tile))]
+        &self.art[usize::from(shown.map_or(id, |frame| frame.tile))]
     }
 
     /// The bits of a cell's own flags in a layer, and of its tile's.
@@ -155,7 +160,7 @@ impl ProjectedMap {
         self.tiles[usize::from(self.id(layer, cell))]
             .flags
             .iter()
-            .fold(own, |bits, &it| bits | it as u8)
+            .fold(own, |bits, &flag| bits | flag as u8)
     }
 
     /// The bits of a cell's flags and its tiles' flags in all layers, including hidden ones.
@@ -171,10 +176,10 @@ impl ProjectedMap {
     /// Puts a tile in a cell, or with 0 empties it.
     pub fn set_id(&mut self, layer: &str, cell: Cell, id: i32) -> Result<(), Problem> {
         let layer = self.layer_position(layer)?;
-        self.bounds.check(cell).map_err(|it| Problem::invalid(it.to_string()))?;
+        self.bounds.check(cell).map_err(|error| Problem::invalid(error.to_string()))?;
         let id = u16::try_from(id)
             .ok()
-            .filter(|&it| usize::from(it) < self.tiles.len())
+            .filter(|&id| usize::from(id) < self.tiles.len())
             .ok_or_else(|| {
                 Problem::invalid(format!(
                     "there is no tile {id}: the last is {}, and 0 is none",
@@ -191,12 +196,12 @@ impl ProjectedMap {
     }
 
     fn layer_position(&self, name: &str) -> Result<usize, Problem> {
-        let names = || self.layers.iter().map(|it| &it.name);
+        let names = || self.layers.iter().map(|layer| &layer.name);
         let unknown = || {
             Problem::invalid(format!("the map has no layer `{name}`"))
                 .maybe_help(one_of(name, names()))
         };
-        names().position(|it| it == name).ok_or_else(unknown)
+        names().position(|known| known == name).ok_or_else(unknown)
     }
 
     #[inline]
@@ -216,9 +221,9 @@ impl ProjectedMap {
                 binder.asset(&field, |assets, problems| assets.region(&tile.texture, problems));
         }
         let TexelRect { x, y, width, height } = region.rect;
-        let is_whole = [x, y, width, height].iter().all(|it| it.fract() == 0.0);
+        let is_whole = [x, y, width, height].iter().all(|number| number.fract() == 0.0);
         binder.require(is_whole, &field, "be cut on whole pixels");
-        let foot = self.foot_y.as_ref().and_then(|it| it.get(id)).copied().unwrap_or(0);
+        let foot = self.foot_y.as_ref().and_then(|feet| feet.get(id)).copied().unwrap_or(0);
         let size = IVec2::new(width as i32, height as i32);
         let start = IVec2::new(i32::from(tile.offset_x) - size.x / 2, -i32::from(foot));
         let extent = ScreenBounds { start, end: start + size };
@@ -254,10 +259,16 @@ impl Checked for ProjectedMap {
             );
         }
         self.art = (0..self.tiles.len()).map(|id| self.find_art(id, binder)).collect();
-        self.extent =
-            self.art.iter().map(|it| it.extent).fold(ScreenBounds::default(), ScreenBounds::union);
-        self.occupied =
-            self.layers.iter().map(|it| it.indices.iter().filter(|&&id| id != 0).count()).collect();
+        self.extent = self
+            .art
+            .iter()
+            .map(|art| art.extent)
+            .fold(ScreenBounds::default(), ScreenBounds::union);
+        self.occupied = self
+            .layers
+            .iter()
+            .map(|layer| layer.indices.iter().filter(|&&id| id != 0).count())
+            .collect();
         self.check_parts(binder);
         self.check_obligations(binder);
         if binder.usable {

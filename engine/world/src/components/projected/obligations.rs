@@ -60,7 +60,7 @@ impl ProjectedMap {
                 );
             }
         }
-        if let Some(feet) = self.foot_y.as_ref().filter(|it| it.len() != slots) {
+        if let Some(feet) = self.foot_y.as_ref().filter(|feet| feet.len() != slots) {
             let cause = format!("it has {} for {slots} slots", feet.len());
             Obligation::ParallelFeet.broken(
                 binder,
@@ -112,7 +112,7 @@ impl ProjectedMap {
             && first.frames.is_empty()
             && first.flags.is_empty()
             && first.tags.is_empty();
-        match is_blank || others.iter().any(|it| it.texture == first.texture) {
+        match is_blank || others.iter().any(|other| other.texture == first.texture) {
             _ if is_empty => {}
             true => Obligation::EmptySlot.broken(
                 binder,

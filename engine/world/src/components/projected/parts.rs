@@ -91,7 +91,7 @@ impl ProjectedMap {
     pub(super) fn check_parts(&self, binder: &mut Binder<'_>) {
         let cells = u64::from(self.columns) * u64::from(self.rows);
         for (at, layer) in self.layers.iter().enumerate() {
-            let is_first = self.layers[..at].iter().all(|it| it.name != layer.name);
+            let is_first = self.layers[..at].iter().all(|earlier| earlier.name != layer.name);
             let at = &at.to_string();
             binder.require(
                 is_first && !layer.name.is_empty(),
@@ -109,8 +109,8 @@ impl ProjectedMap {
             }
         }
         for (id, tile) in self.tiles.iter().enumerate().skip(1) {
-            let is_sound = |it: &MapFrame| {
-                it.milliseconds > 0 && (1..self.tiles.len()).contains(&it.tile.into())
+            let is_sound = |frame: &MapFrame| {
+                frame.milliseconds > 0 && (1..self.tiles.len()).contains(&frame.tile.into())
             };
             let rule = "each name one of the map's tiles, for at least a millisecond";
             binder.require(

@@ -30,5 +30,5 @@ pub(super) fn delete_overlay_camera(entity: &mut Entity<'_>) -> Result<(), Refus
 fn camera<'a>(entity: &'a mut Entity<'_>, projection: &str) -> Option<&'a mut Object> {
     entity
         .component(CAMERA)
-        .filter(|camera| camera.get("projection").is_some_and(|it| it == projection))
+        .filter(|camera| camera.get("projection").is_some_and(|written| written == projection))
 }

@@ -7,7 +7,9 @@ use super::{Entity, Refusal, vector};
 /// Migrates format 9 to 10: the environment's directional light becomes an entity.
 pub(super) fn move_out_of_environment(entity: &mut Entity<'_>) -> Result<(), Refusal> {
     let environment = entity.component("sindri.environment");
-    let Some(light) = environment.and_then(|it| it.remove("directional")) else { return Ok(()) };
+    let Some(light) = environment.and_then(|environment| environment.remove("directional")) else {
+        return Ok(());
+    };
     let refuse =
         |cause: &str| Refusal { cause: cause.to_owned(), help: "correct it, or remove it" };
     if !light.is_object() {

@@ -4,10 +4,10 @@ use super::{Entity, Refusal, numbers};
 
 /// Migrates format 1 to 2: `transform_2d` becomes `transform_3d`.
 pub(super) fn merge_2d_into_3d(entity: &mut Entity<'_>) -> Result<(), Refusal> {
-    let Some(flat) = entity.fields.remove("transform_2d").filter(|it| !it.is_null()) else {
+    let Some(flat) = entity.fields.remove("transform_2d").filter(|value| !value.is_null()) else {
         return Ok(());
     };
-    if entity.fields.get("transform_3d").is_some_and(|it| !it.is_null()) {
+    if entity.fields.get("transform_3d").is_some_and(|value| !value.is_null()) {
         return Err(Refusal {
             cause: "it has both `transform_2d` and `transform_3d`".to_owned(),
             help: "remove the one that it does not need",
