@@ -65,7 +65,7 @@ impl AudioIntent {
         source: Option<EntityId>,
     ) -> Self {
         let usual = || if source.is_some() { "music" } else { "effects" }.into();
-        let bus = Some(bus.clone()).filter(|it| !it.is_empty()).unwrap_or_else(usual);
+        let bus = Some(bus.clone()).filter(|bus| !bus.is_empty()).unwrap_or_else(usual);
         Self::Play {
             clip: clip.clone(),
             bus,
@@ -86,7 +86,7 @@ impl Audio {
                     .extend((*looped && self.loops.len() < MOST_LOOPS).then(|| intent.clone()));
             }
             AudioIntent::Stop(entity) => {
-                let is_it = |it: &AudioIntent| matches!(it, AudioIntent::Play { source, .. } if *source == Some(*entity));
+                let is_it = |intent: &AudioIntent| matches!(intent, AudioIntent::Play { source, .. } if *source == Some(*entity));
                 if let Some(position) = self.loops.iter().position(is_it) {
                     self.loops.remove(position);
                     self.paused -= usize::from(position < self.paused);
@@ -138,7 +138,7 @@ impl Audio {
     pub fn is_looping(&self, name: &str) -> bool {
         self.loops[self.paused..]
             .iter()
-            .any(|it| matches!(it, AudioIntent::Play { clip, .. } if **clip == *name))
+            .any(|intent| matches!(intent, AudioIntent::Play { clip, .. } if **clip == *name))
     }
 
     /// A bus's own volume, which is 1 until it is set.

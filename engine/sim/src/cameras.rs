@@ -20,9 +20,9 @@ pub fn move_cameras(world: &mut World, viewport: Viewport, seconds: f32) {
         let Some(mut behavior) = active.cloned() else { return };
         let camera = world
             .get::<Camera>(entity)
-            .filter(|it| it.projection == CameraProjection::Orthographic);
-        let half_view = camera.map_or(Vec2::ZERO, |it| {
-            (viewport.size() / (2.0 * it.scale(viewport, world.get(entity)))).as_vec2()
+            .filter(|camera| camera.projection == CameraProjection::Orthographic);
+        let half_view = camera.map_or(Vec2::ZERO, |camera| {
+            (viewport.size() / (2.0 * camera.scale(viewport, world.get(entity)))).as_vec2()
         });
         let mut transform = world.transform(entity).copied().unwrap_or_default();
         // Targets and bounds are in world coordinates, whatever the camera's parent is.
@@ -33,13 +33,13 @@ pub fn move_cameras(world: &mut World, viewport: Viewport, seconds: f32) {
             .follow
             .as_ref()
             .and_then(Follow::target)
-            .filter(|&it| world.is_active(it))
-            .map(|it| world.position_in_plane(it));
+            .filter(|&target| world.is_active(target))
+            .map(|target| world.position_in_plane(target));
         if let Some((follow, target)) = behavior.follow.as_mut().zip(target) {
             let ahead = follow
                 .look_ahead
                 .as_mut()
-                .map_or(0.0, |it| look_ahead(it, target.x, half_view, seconds));
+                .map_or(0.0, |ahead| look_ahead(ahead, target.x, half_view, seconds));
             position += catch_up(follow, target + Vec2::X * ahead - position, seconds);
         }
         if let Some(confine) = &behavior.confine {
@@ -89,8 +89,8 @@ fn confined(confine: &Confine, position: Vec2, target: Option<Vec2>, half_view: 
     if !confine.contain_view {
         return position.clamp(low, high);
     }
-    let position = target.map_or(position, |it| {
-        position.clamp(it - half_view * KEPT_IN_VIEW, it + half_view * KEPT_IN_VIEW)
+    let position = target.map_or(position, |target| {
+        position.clamp(target - half_view * KEPT_IN_VIEW, target + half_view * KEPT_IN_VIEW)
     });
     let middle = low.midpoint(high);
     position.clamp((low + half_view).min(middle), (high - half_view).max(middle))

@@ -60,13 +60,13 @@ impl<'w> Lights<'w> {
         nearest.sort_unstable_by(|a, b| gap(&a.1).total_cmp(&gap(&b.1)).then(a.0.cmp(&b.0)));
         nearest.truncate(Lighting::MOST_LIGHTS);
         edges.clear();
-        if nearest.iter().any(|it| it.1.shadows) {
+        if nearest.iter().any(|near| near.1.shadows) {
             self.add_edges(edges, walls);
         }
         lighting.ambient = self.ambient;
         lighting.lights.truncate(nearest.len());
         let kept = lighting.lights.len();
-        lighting.lights.extend(nearest[kept..].iter().map(|it| (it.1, Vec::new())));
+        lighting.lights.extend(nearest[kept..].iter().map(|near| (near.1, Vec::new())));
         for ((shown, maps), &(_, light)) in lighting.lights.iter_mut().zip(nearest.iter()) {
             let limit = light.radius + light.spread();
             let is_near = |[a, b]: &Edge| {
@@ -103,37 +103,37 @@ impl<'w> Lights<'w> {
             + self
                 .lights()
                 .filter(reaches)
-                .map(|it| it.unshadowed(point, f64::MIN_POSITIVE))
+                .map(|light| light.unshadowed(point, f64::MIN_POSITIVE))
                 .sum::<DVec3>();
         light.dot(DVec3::new(0.2126, 0.7152, 0.0722))
     }
 
     fn lights(&self) -> impl Iterator<Item = Light> {
-        let enabled = self.world.active_with_parts::<Light2d>().filter(|(_, it)| it.enabled);
-        enabled.map(|(entity, it)| {
+        let enabled = self.world.active_with_parts::<Light2d>().filter(|(_, light)| light.enabled);
+        enabled.map(|(entity, light)| {
             let pose = self.pose(entity);
-            let half_angle = f64::from(it.cone_angle).to_radians() / 2.0;
-            let cone = (it.cone_angle < 360.0).then(|| Cone {
+            let half_angle = f64::from(light.cone_angle).to_radians() / 2.0;
+            let cone = (light.cone_angle < 360.0).then(|| Cone {
                 direction: DVec2::from_angle(pose.rotation_z().into()).rotate(
-                    DVec2::from_angle(f64::from(it.cone_direction).to_radians())
+                    DVec2::from_angle(f64::from(light.cone_direction).to_radians())
                         * pose.scale_2d().as_dvec2().signum(),
                 ),
                 outer: libm::cos(half_angle),
-                inner: libm::cos(half_angle * f64::from(1.0 - it.cone_softness)),
+                inner: libm::cos(half_angle * f64::from(1.0 - light.cone_softness)),
             });
             Light {
                 entity: entity.to_bits(),
-                position: placed(&pose, Vec2::from(it.offset).as_dvec2()),
-                height: it.height.into(),
-                radiance: Vec4::from(it.color).truncate().as_dvec3()
-                    * f64::from(it.color[3])
-                    * f64::from(it.intensity),
-                radius: it.radius.into(),
-                falloff: it.falloff.into(),
+                position: placed(&pose, Vec2::from(light.offset).as_dvec2()),
+                height: light.height.into(),
+                radiance: Vec4::from(light.color).truncate().as_dvec3()
+                    * f64::from(light.color[3])
+                    * f64::from(light.intensity),
+                radius: light.radius.into(),
+                falloff: light.falloff.into(),
                 cone,
-                shadows: it.shadows,
-                reach: it.shadow_reach.into(),
-                source_radius: it.shadow_source_radius.into(),
+                shadows: light.shadows,
+                reach: light.shadow_reach.into(),
+                source_radius: light.shadow_source_radius.into(),
             }
         })
     }
@@ -145,7 +145,9 @@ impl<'w> Lights<'w> {
     }
 
     fn add_edges(&self, edges: &mut Vec<Edge>, walls: &mut Store<Walls>) {
-        for (entity, occluder) in self.world.active::<Occluder>().filter(|(_, it)| it.enabled) {
+        for (entity, occluder) in
+            self.world.active::<Occluder>().filter(|(_, occluder)| occluder.enabled)
+        {
             let pose = self.pose(entity);
             let corners = |[low, high]: [DVec2; 2]| {
                 [low, DVec2::new(high.x, low.y), high, DVec2::new(low.x, high.y)].into_iter()
@@ -156,7 +158,7 @@ impl<'w> Lights<'w> {
                     edges.extend(outline(pose, corners([size * -0.5, size * 0.5])));
                 }
                 OccluderShape::Polygon => {
-                    let points = occluder.points.iter().map(|&it| Vec2::from(it).as_dvec2());
+                    let points = occluder.points.iter().map(|&point| Vec2::from(point).as_dvec2());
                     edges.extend(outline(pose, points));
                 }
                 OccluderShape::Tilemap => {
@@ -172,11 +174,12 @@ impl<'w> Lights<'w> {
     /// changed.
     fn boxes<'a>(&self, entity: EntityId, walls: &'a mut Store<Walls>) -> Option<&'a [[DVec2; 2]]> {
         let map = self.world.get::<Tilemap>(entity)?;
-        let passable = self.world.get::<TilemapCollider>(entity).map(|it| it.passable.clone());
-        let is_current = |it: &Walls| {
-            it.map.has_cells_of(map)
-                && it.map.space().cell_size() == map.space().cell_size()
-                && it.passable == passable
+        let passable =
+            self.world.get::<TilemapCollider>(entity).map(|collider| collider.passable.clone());
+        let is_current = |walls: &Walls| {
+            walls.map.has_cells_of(map)
+                && walls.map.space().cell_size() == map.space().cell_size()
+                && walls.passable == passable
         };
         if !walls.get(entity).is_some_and(is_current) {
             let boxes = map.solid_boxes(passable.as_deref().unwrap_or_default());

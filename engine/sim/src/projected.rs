@@ -71,15 +71,15 @@ fn settle(world: &mut World, viewport: Viewport, moves: &mut Vec<(EntityId, Vec3
             (PosedMap::of(world, placement.map()?)?, world.position_in_plane(entity).extend(0.0));
         let pixel = placement
             .cell
-            .map_or(on.pixel(own), |it| on.map.projection().point(it.map(f64::from).into()));
+            .map_or(on.pixel(own), |cell| on.map.projection().point(cell.map(f64::from).into()));
         let local = world.local_position(entity, on.point(pixel, placement.z + on.depth(pixel)));
-        let kept = world.transform(entity).map_or(Vec3::ZERO, |it| it.position);
+        let kept = world.transform(entity).map_or(Vec3::ZERO, |transform| transform.position);
         Some((entity, if placement.cell.is_some() { local } else { kept.with_z(local.z) }))
     };
     moves.extend(world.all().filter_map(place));
     moves.drain(..).for_each(|(entity, to)| put(world, entity, to));
-    let confine = |(entity, it): (_, &MapConfine)| {
-        Some((entity, confined(world, entity, PosedMap::of(world, it.map()?)?, viewport)?))
+    let confine = |(entity, confine): (_, &MapConfine)| {
+        Some((entity, confined(world, entity, PosedMap::of(world, confine.map()?)?, viewport)?))
     };
     moves.extend(world.active().filter_map(confine));
     moves.drain(..).for_each(|(entity, to)| put(world, entity, to));
@@ -92,9 +92,11 @@ fn confined(world: &World, camera: EntityId, on: PosedMap<'_>, viewport: Viewpor
     let view = viewport.size() / scale / on.pose.scale_2d().as_dvec2().abs();
     let shake = world
         .get::<CameraBehavior>(camera)
-        .map_or(Vec3::ZERO, |it| glam::Vec2::from(it.shake.offset).extend(0.0));
-    let eye =
-        world.world_position(camera, world.transform(camera).map_or(Vec3::ZERO, |it| it.position));
+        .map_or(Vec3::ZERO, |behavior| glam::Vec2::from(behavior.shake.offset).extend(0.0));
+    let eye = world.world_position(
+        camera,
+        world.transform(camera).map_or(Vec3::ZERO, |transform| transform.position),
+    );
     let corner = on.pixel(eye - shake) - view / 2.0;
     let allowed =
         on.map.screen_bounds().camera_range((view - 1e-3).ceil().as_ivec2()).confine(corner);

@@ -58,9 +58,12 @@ impl Playheads {
     pub fn advance(&mut self, world: &mut World, seconds: f32) -> SequenceEvents {
         let SequenceEvents { mut sounds, mut script_properties, mut problems } = Default::default();
         self.heads.iter_mut().for_each(|(_, head)| head.cued.clear());
-        self.due.extend(world.active::<Sequences>().map(|(entity, it)| (entity, it.clone())));
+        self.due.extend(
+            world.active::<Sequences>().map(|(entity, sequences)| (entity, sequences.clone())),
+        );
         for (entity, Sequences { sequences, playing, speed, .. }) in self.due.drain(..) {
-            let Some((name, sequence)) = playing.and_then(|it| sequences.get_key_value(&it)) else {
+            let Some((name, sequence)) = playing.and_then(|name| sequences.get_key_value(&name))
+            else {
                 self.heads.remove(entity);
                 continue;
             };
@@ -83,21 +86,24 @@ impl Playheads {
                 ];
                 problems.push(world.blame(entity, &path, problem));
             };
-            if head.found_for.as_ref().is_none_or(|it| !Arc::ptr_eq(it, &sequences)) {
-                let found =
-                    sequence.tracks.iter().map(|it| target(world, entity, &it.target)).enumerate();
+            if head.found_for.as_ref().is_none_or(|found| !Arc::ptr_eq(found, &sequences)) {
+                let found = sequence
+                    .tracks
+                    .iter()
+                    .map(|track| target(world, entity, &track.target))
+                    .enumerate();
                 head.targets = found
-                    .map(|(at, it)| it.map_err(|it| report(world, at, "target", it)).ok())
+                    .map(|(at, found)| {
+                        found.map_err(|problem| report(world, at, "target", problem)).ok()
+                    })
                     .collect();
                 head.found_for = Some(sequences.clone());
             }
             for cue in head.advance(sequence, f64::from(seconds) * f64::from(speed)) {
                 head.cued.push(cue.name.clone());
-                sounds.extend(
-                    cue.sound
-                        .as_ref()
-                        .map(|it| AudioIntent::authored(&it.clip, &it.bus, it.volume, None)),
-                );
+                sounds.extend(cue.sound.as_ref().map(|sound| {
+                    AudioIntent::authored(&sound.clip, &sound.bus, sound.volume, None)
+                }));
             }
             for (at, (track, target)) in sequence.tracks.iter().zip(&mut head.targets).enumerate() {
                 let (Some(entity), Some(path), Some(value)) = (
@@ -126,7 +132,7 @@ impl Playheads {
 
     /// Whether the last step reached a cue, whatever the entity has been told to play since.
     pub fn has_cued(&self, entity: EntityId, cue: &str) -> bool {
-        self.heads.get(entity).is_some_and(|head| head.cued.iter().any(|it| **it == *cue))
+        self.heads.get(entity).is_some_and(|head| head.cued.iter().any(|name| **name == *cue))
     }
 
     /// Sends the entity's sequence back to its start.
@@ -151,7 +157,10 @@ impl Playhead {
         for _ in 0..=MOST_WRAPS {
             let (to, before) = (self.time.min(duration) + NEARLY, reached.len());
             reached.extend(
-                sequence.cues.iter().filter(|it| from < it.time.into() && f64::from(it.time) <= to),
+                sequence
+                    .cues
+                    .iter()
+                    .filter(|cue| from < cue.time.into() && f64::from(cue.time) <= to),
             );
             reached[before..].sort_by(|a, b| a.time.total_cmp(&b.time));
             if self.time + NEARLY < duration {
@@ -171,27 +180,27 @@ impl Playhead {
 /// The entity that a path of names leads to.
 fn target(world: &World, own: EntityId, path: &str) -> Result<EntityId, Problem> {
     let mut at = (!path.starts_with('/')).then_some(own);
-    for name in path.split('/').filter(|it| !it.is_empty()) {
+    for name in path.split('/').filter(|name| !name.is_empty()) {
         let below: Vec<_> = match at {
             Some(entity) => world.children(entity).to_vec(),
             None => world
                 .entities()
-                .filter(|&it| world.is_in_scene(it) && world.parent(it).is_none())
+                .filter(|&entity| world.is_in_scene(entity) && world.parent(entity).is_none())
                 .collect(),
         };
         let found = below
             .iter()
             .copied()
-            .filter(|&it| world.name(it) == Some(name))
-            .min_by_key(|&it| world.rank(it));
+            .filter(|&entity| world.name(entity) == Some(name))
+            .min_by_key(|&entity| world.rank(entity));
         at = Some(found.ok_or_else(|| {
-            let place = at.map_or("at the top of the scene".to_owned(), |it| {
-                format!("under `{}`", world.label(it))
+            let place = at.map_or("at the top of the scene".to_owned(), |parent| {
+                format!("under `{}`", world.label(parent))
             });
             Problem::invalid(format!(
                 "a track's target is `{path}`, and nothing {place} has the name `{name}`"
             ))
-            .maybe_help(one_of(name, below.iter().filter_map(|&it| world.name(it))))
+            .maybe_help(one_of(name, below.iter().filter_map(|&entity| world.name(entity))))
         })?);
     }
     at.ok_or_else(|| Problem::invalid("a track's target is `/`, which names nothing"))

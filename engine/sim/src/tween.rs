@@ -64,8 +64,8 @@ impl Tweens {
     /// Makes a tween wait until `previous` is done. Returns false if that would make the tween wait
     /// for itself, or if the tween does not exist.
     pub fn chain(&mut self, number: u64, previous: u64) -> bool {
-        let is_cycle =
-            std::iter::successors(Some(previous), |it| self.get(*it)?.after).any(|it| it == number);
+        let is_cycle = std::iter::successors(Some(previous), |waiting| self.get(*waiting)?.after)
+            .any(|earlier| earlier == number);
         self.get_mut(number)
             .filter(|_| !is_cycle)
             .map(|tween| tween.after = Some(previous))
@@ -74,8 +74,9 @@ impl Tweens {
 
     /// Advances a tween during a step, and returns whether the tween still exists.
     pub fn advance(&mut self, number: u64, seconds: f64, step: u64) -> bool {
-        let previous = self.get(number).and_then(|it| self.get(it.after?));
-        let waits = previous.is_some_and(|it| !it.is_done() || it.moved_in == Some(step));
+        let previous = self.get(number).and_then(|tween| self.get(tween.after?));
+        let waits =
+            previous.is_some_and(|previous| !previous.is_done() || previous.moved_in == Some(step));
         let Some(tween) = self.get_mut(number) else { return false };
         if !(waits || tween.paused || tween.cancelled || tween.is_done()) {
             tween.elapsed += seconds;

@@ -54,23 +54,23 @@ impl Actions {
     /// the scene with no actions, and is reported once.
     pub fn refresh(&mut self, world: &World) -> Option<Problem> {
         let mut all = world.active::<InputActions>();
-        let now = all.next().map(|(entity, it)| (entity, &it.actions));
-        if now == self.declared.as_ref().map(|(entity, it)| (*entity, it)) {
+        let now = all.next().map(|(entity, declared)| (entity, &declared.actions));
+        if now == self.declared.as_ref().map(|(entity, actions)| (*entity, actions)) {
             return None;
         }
         (self.declared, self.bound) =
-            (now.map(|(entity, it)| (entity, it.clone())), Arc::default());
+            (now.map(|(entity, actions)| (entity, actions.clone())), Arc::default());
         let (entity, actions) = now?;
         let blame = |entity, path: &[&str], problem| {
             world.blame(entity, &[&["components", "sindri.input.actions"], path].concat(), problem)
         };
         let bind = |(at, action): (usize, &InputAction)| {
             let each = action.bindings.iter().enumerate().map(|(position, binding)| {
-                sources(action.kind, binding).map_err(|it| {
+                sources(action.kind, binding).map_err(|problem| {
                     blame(
                         entity,
                         &["actions", &at.to_string(), "bindings", &position.to_string()],
-                        it,
+                        problem,
                     )
                 })
             });
@@ -98,7 +98,7 @@ impl Actions {
     /// Works out every action for the step that is about to run.
     pub(crate) fn read(&mut self, input: &Input) {
         self.last_pressed = Source::just_pressed(input);
-        self.values.retain(|name, _| self.bound.iter().any(|it| it.name == *name));
+        self.values.retain(|name, _| self.bound.iter().any(|action| action.name == *name));
         for Bound { name, kind, bindings } in &*self.bound {
             let ways = Way::all_of(*kind);
             let direct =
@@ -111,12 +111,12 @@ impl Actions {
                     source.read(input, if is_whole { direct(way) } else { Switch::default() })
                 }))
             };
-            let alone = (!bindings.iter().any(|it| it.len() == ways.len()))
+            let alone = (!bindings.iter().any(|binding| binding.len() == ways.len()))
                 .then(|| combined(ways.iter().map(|&way| direct(way).into())));
             let each = bindings.iter().map(of_binding).chain(alone);
-            let strength = |it: Vec2| it.abs().max_element();
-            let (value, is_tapped_again) = each.fold((Vec2::ZERO, false), |best, it| {
-                if strength(it.0) > strength(best.0) { it } else { best }
+            let strength = |value: Vec2| value.abs().max_element();
+            let (value, is_tapped_again) = each.fold((Vec2::ZERO, false), |best, candidate| {
+                if strength(candidate.0) > strength(best.0) { candidate } else { best }
             });
             let state = self.values.entry(name.clone()).or_default();
             let (held, was_held) = (strength(value) >= 0.5, state.held);
@@ -124,9 +124,9 @@ impl Actions {
                 (held && (!was_held || is_tapped_again), was_held && (!held || is_tapped_again));
             *state = ActionValue { value, held, pressed, released };
         }
-        self.held.retain(|_, it| {
-            it.end_step();
-            it.is_down
+        self.held.retain(|_, switch| {
+            switch.end_step();
+            switch.is_down
         });
     }
 
@@ -137,7 +137,7 @@ impl Actions {
 
     /// The name of a key or a button that this step read as just pressed.
     pub fn last_pressed(&self) -> Option<String> {
-        self.last_pressed.map(|it| it.to_string())
+        self.last_pressed.map(|source| source.to_string())
     }
 
     /// Returns an action's bindings, including any rebinding that has not taken effect yet.
@@ -145,7 +145,9 @@ impl Actions {
         let at = self.position(name)?;
         let actions =
             self.declared.as_ref().and_then(|(entity, _)| world.get::<InputActions>(*entity));
-        Ok(actions.and_then(|it| it.actions.get(at)).map_or(&[], |it| &it.bindings))
+        Ok(actions
+            .and_then(|declared| declared.actions.get(at))
+            .map_or(&[], |action| &action.bindings))
     }
 
     /// Replaces one binding in the scene's component, or adds one after the last.
@@ -169,7 +171,7 @@ impl Actions {
         }
         let declared =
             self.declared.as_ref().and_then(|(entity, _)| world.get_mut::<InputActions>(*entity));
-        let action = declared.and_then(|it| Arc::make_mut(&mut it.actions).get_mut(at));
+        let action = declared.and_then(|declared| Arc::make_mut(&mut declared.actions).get_mut(at));
         let action = action
             .ok_or_else(|| Problem::invalid("the entity that declared the actions is gone"))?;
         action.bindings.splice(index..count.min(index + 1), [binding]);
@@ -178,14 +180,14 @@ impl Actions {
 
     /// Every direction of every action, as a control that a test can hold.
     pub fn controls(&self) -> impl Iterator<Item = Control> {
-        self.bound.iter().flat_map(|it| Control::all_of(&it.name, it.kind))
+        self.bound.iter().flat_map(|action| Control::all_of(&action.name, action.kind))
     }
 
     /// The actions that a test is holding directly.
     pub(crate) fn down(&self) -> impl Iterator<Item = Control> {
         self.held
             .iter()
-            .filter(|(_, it)| it.is_down)
+            .filter(|(_, switch)| switch.is_down)
             .map(|((name, way), _)| Control::Action(name.clone(), *way))
     }
 
@@ -195,9 +197,9 @@ impl Actions {
     }
 
     fn position(&self, name: &str) -> Result<usize, Problem> {
-        self.bound.iter().position(|it| *it.name == *name).ok_or_else(|| {
+        self.bound.iter().position(|action| *action.name == *name).ok_or_else(|| {
             Problem::invalid(format!("the scene has no action `{name}`")).help(
-                one_of(name, self.bound.iter().map(|it| &it.name))
+                one_of(name, self.bound.iter().map(|action| &action.name))
                     .unwrap_or_else(|| "declare it in a `sindri.input.actions`".to_owned()),
             )
         })
@@ -230,8 +232,8 @@ fn combined(readings: impl ExactSizeIterator<Item = Reading>) -> (Vec2, bool) {
         _ => (&[Vec2::Y, Vec2::NEG_Y, Vec2::NEG_X, Vec2::X], 1.0),
     };
     let (sum, is_tapped_again) =
-        readings.zip(ways).fold((Vec2::ZERO, false), |(sum, is_again), (it, way)| {
-            (sum + *way * it.value, is_again || it.is_tapped_again)
+        readings.zip(ways).fold((Vec2::ZERO, false), |(sum, is_again), (reading, way)| {
+            (sum + *way * reading.value, is_again || reading.is_tapped_again)
         });
     (sum.clamp_length_max(longest), is_tapped_again)
 }

@@ -34,12 +34,14 @@ impl Source {
             .map(|(_, key)| key);
         let found = key.and_then(Key::from_name).map(Self::Key);
         found
-            .or_else(|| Self::besides_keys().find(|it| it.to_string().eq_ignore_ascii_case(name)))
+            .or_else(|| {
+                Self::besides_keys().find(|source| source.to_string().eq_ignore_ascii_case(name))
+            })
             .ok_or_else(|| {
                 let help = match (key, Key::from_name(name)) {
                     (Some(key), _) => Some(Key::help_for(key)),
                     (_, Some(key)) => Some(format!("did you mean `key.{}`?", key.name())),
-                    _ => did_you_mean(name, Self::besides_keys().map(|it| it.to_string())),
+                    _ => did_you_mean(name, Self::besides_keys().map(|source| source.to_string())),
                 };
                 Problem::invalid(format!("there is no source of input `{name}`")).help(
                     help.unwrap_or_else(|| {
@@ -53,7 +55,8 @@ impl Source {
     pub(super) fn just_pressed(input: &Input) -> Option<Self> {
         let key = input.keys().any_pressed().map(Self::Key);
         key.or_else(|| {
-            Self::besides_keys().find(|it| it.switch(input).is_some_and(|it| it.was_pressed))
+            Self::besides_keys()
+                .find(|source| source.switch(input).is_some_and(|switch| switch.was_pressed))
         })
     }
 

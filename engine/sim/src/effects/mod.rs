@@ -106,7 +106,7 @@ impl Effects {
                     let last_seen = || {
                         self.emitters
                             .get(&(source, part.clone()))
-                            .map_or(Vec2::ZERO, |it| it.position)
+                            .map_or(Vec2::ZERO, |emitter| emitter.position)
                     };
                     position += if world.exists(source) {
                         world.position_in_plane(source)
@@ -129,7 +129,7 @@ impl Effects {
     /// Ages and moves the flecks, and then runs the emitters in list order.
     pub fn advance(&mut self, world: &World, seconds: f32) {
         self.pool.advance(seconds, |birth| forget(&mut self.emitters, birth));
-        self.emitters.retain(|(entity, _), it| it.live > 0 || world.is_active(*entity));
+        self.emitters.retain(|(entity, _), emitter| emitter.live > 0 || world.is_active(*entity));
         for (entity, particles) in world.active_with_parts::<Particles>() {
             let now = world.position_in_plane(entity);
             let emitter = self.emitter(entity, particles, now);
@@ -165,31 +165,46 @@ impl Effects {
     }
 
     /// Throws some of an emitter's flecks at once, and says how many its `max` left room for.
-    pub fn emit(&mut self, world: &World, source: EntityId, it: &Particles, count: u32) -> u32 {
+    pub fn emit(
+        &mut self,
+        world: &World,
+        source: EntityId,
+        particles: &Particles,
+        count: u32,
+    ) -> u32 {
         let now = world.position_in_plane(source);
-        let emitter = self.emitter(source, it, now);
-        let count = count.min(it.max.saturating_sub(emitter.live)).min(Self::CAPACITY as u32);
+        let emitter = self.emitter(source, particles, now);
+        let count =
+            count.min(particles.max.saturating_sub(emitter.live)).min(Self::CAPACITY as u32);
         emitter.live += count;
-        let centre = Vec2::from(it.offset) + if it.look().is_local { Vec2::ZERO } else { now };
+        let centre =
+            Vec2::from(particles.offset) + if particles.look().is_local { Vec2::ZERO } else { now };
         for _ in 0..count {
-            let position = centre + self.start_in(it.shape, it.shape_size.into());
+            let position = centre + self.start_in(particles.shape, particles.shape_size.into());
             let heading = Vec2::from_angle(
-                (it.direction + it.spread * (self.random.fraction() - 0.5)).to_radians(),
+                (particles.direction + particles.spread * (self.random.fraction() - 0.5))
+                    .to_radians(),
             );
-            let velocity = heading * (it.speed * self.varied(it.speed_spread));
-            let lifetime = (it.lifetime * self.varied(it.lifetime_spread)).max(0.01);
-            let rotation = if it.random_rotation { TAU * self.random.fraction() } else { 0.0 };
+            let velocity = heading * (particles.speed * self.varied(particles.speed_spread));
+            let lifetime = (particles.lifetime * self.varied(particles.lifetime_spread)).max(0.01);
+            let rotation =
+                if particles.random_rotation { TAU * self.random.fraction() } else { 0.0 };
             let motion = Motion {
                 position,
                 velocity,
-                gravity: it.gravity.into(),
+                gravity: particles.gravity.into(),
                 rotation,
-                spin: it.spin.to_radians(),
-                drag: it.drag,
+                spin: particles.spin.to_radians(),
+                drag: particles.drag,
             };
             self.throw(
                 motion,
-                Birth { source, look: it.look().clone(), lifetime, sizes: [it.size, it.size_end] },
+                Birth {
+                    source,
+                    look: particles.look().clone(),
+                    lifetime,
+                    sizes: [particles.size, particles.size_end],
+                },
             );
         }
         count

@@ -91,7 +91,10 @@ impl Pool {
         }
         let mut slot = 0;
         for _ in 0..dead {
-            slot += self.columns[9][slot..].iter().position(|it| *it <= 0.0).unwrap_or_default();
+            slot += self.columns[9][slot..]
+                .iter()
+                .position(|remaining| *remaining <= 0.0)
+                .unwrap_or_default();
             died(&self.remove(slot));
         }
     }

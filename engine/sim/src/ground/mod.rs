@@ -90,7 +90,7 @@ impl<'w> Ground<'w> {
 
     /// The cell that an entity stands on.
     pub fn cell_of(&self, entity: EntityId) -> Result<Cell, GroundError> {
-        match self.placement(entity).and_then(|it| it.cell) {
+        match self.placement(entity).and_then(|placement| placement.cell) {
             Some(cell) => Ok(cell),
             None => Ok(Cell::containing(self.position_of(entity)?)?),
         }
@@ -109,7 +109,8 @@ impl<'w> Ground<'w> {
     pub fn is_walkable(&self, position: DVec2) -> bool {
         let cell = Cell::containing(position).ok().filter(|&cell| self.bounds.contains(cell));
         cell.is_some_and(|cell| {
-            self.volume.is_none_or(|it| it.surface(cell).is_some_and(|it| it.walkable))
+            self.volume
+                .is_none_or(|volume| volume.surface(cell).is_some_and(|floor| floor.walkable))
         })
     }
 
@@ -123,15 +124,19 @@ impl<'w> Ground<'w> {
     /// that is raised or lowered.
     fn footing(&self, walker: &Walker, cell: Cell) -> Option<Floor> {
         let level = walker.level.unwrap_or(i32::MAX);
-        self.volume?.footings(cell, walker.gait()).min_by_key(|it| it.block.level.abs_diff(level))
+        self.volume?
+            .footings(cell, walker.gait())
+            .min_by_key(|floor| floor.block.level.abs_diff(level))
     }
 
     fn walker(&self, entity: EntityId) -> Option<&'w Walker> {
-        self.world.get::<Walker>(entity).filter(|it| it.grid() == Some(self.entity))
+        self.world.get::<Walker>(entity).filter(|walker| walker.grid() == Some(self.entity))
     }
 
     fn placement(&self, entity: EntityId) -> Option<&'w Placement> {
-        self.world.get::<Placement>(entity).filter(|it| it.grid() == Some(self.entity))
+        self.world
+            .get::<Placement>(entity)
+            .filter(|placement| placement.grid() == Some(self.entity))
     }
 
     /// Where a position in cells, at a height, is in the world.
@@ -150,7 +155,7 @@ impl<'w> Ground<'w> {
         let turned = glam::DMat3::from_quat(pose.unit_rotation().as_dquat());
         let axes = DMat2::from_mat3(turned) * DMat2::from_diagonal(pose.scale_2d().as_dvec2());
         let is_solid =
-            self.world.get::<TileGrid>(self.entity).is_some_and(|it| it.solid_cell().is_some());
+            self.world.get::<TileGrid>(self.entity).is_some_and(|grid| grid.solid_cell().is_some());
         if is_solid || turned.z_axis.truncate().length() > 1e-5 || !axes.determinant().is_normal() {
             return Err(GroundError::NotFlat(self.world.label(self.entity)));
         }
@@ -159,5 +164,5 @@ impl<'w> Ground<'w> {
 }
 
 fn volume_of(world: &World, grid: EntityId) -> Option<&Volume> {
-    world.get::<TileVolume>(grid).filter(|it| it.has_tile_set()).map(TileVolume::volume)
+    world.get::<TileVolume>(grid).filter(|volume| volume.has_tile_set()).map(TileVolume::volume)
 }

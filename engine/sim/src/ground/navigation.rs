@@ -59,12 +59,15 @@ pub fn step_toward(
 /// any, that grid finds no paths.
 pub fn occupancy_problems(world: &World) -> Vec<Problem> {
     let grids: std::collections::BTreeSet<_> =
-        world.active::<Occupant>().filter_map(|(_, it)| it.grid()).collect();
+        world.active::<Occupant>().filter_map(|(_, occupant)| occupant.grid()).collect();
     let grounds = grids.into_iter().filter_map(|grid| Ground::of(world, grid).ok());
     let explain = |(entity, error): (EntityId, GroundError)| {
         Problem::invalid(error.to_string()).at(world.place(entity, &["id"]))
     };
-    grounds.flat_map(|it| Obstacles::new(it, it.entity).misplaced).map(explain).collect()
+    grounds
+        .flat_map(|ground| Obstacles::new(ground, ground.entity).misplaced)
+        .map(explain)
+        .collect()
 }
 
 impl<'w> Ground<'w> {
@@ -103,9 +106,12 @@ impl<'w> Ground<'w> {
 
     /// Returns the level of the column's floor that is nearest to the given level.
     fn level_near(&self, (cell, level): Spot) -> i32 {
-        let levels =
-            self.volume.into_iter().flat_map(|it| it.floors(cell)).map(|it| it.block.level);
-        levels.min_by_key(|it| it.abs_diff(level)).unwrap_or(level)
+        let levels = self
+            .volume
+            .into_iter()
+            .flat_map(|volume| volume.floors(cell))
+            .map(|floor| floor.block.level);
+        levels.min_by_key(|own| own.abs_diff(level)).unwrap_or(level)
     }
 }
 
@@ -113,7 +119,9 @@ impl<'w> Obstacles<'w> {
     pub(super) fn new(ground: Ground<'w>, mover: EntityId) -> Self {
         let (world, mut storeys, mut misplaced) = (ground.world, BTreeMap::new(), Vec::new());
         let is_here = |occupant: &Occupant| occupant.grid() == Some(ground.entity);
-        for (entity, occupant) in world.active::<Occupant>().filter(|(_, it)| is_here(it)) {
+        for (entity, occupant) in
+            world.active::<Occupant>().filter(|(_, occupant)| is_here(occupant))
+        {
             let placed = ground.spot_of(entity).and_then(|(anchor, level)| {
                 let mut parts: BTreeMap<_, Vec<_>> = BTreeMap::new();
                 for &by in occupant.footprint.offsets() {
@@ -131,8 +139,8 @@ impl<'w> Obstacles<'w> {
             });
             misplaced.extend(placed.err().map(|error| (entity, error)));
         }
-        let own = world.get::<Occupant>(mover).filter(|it| is_here(it));
-        let footprint = own.map_or(&*ONE_CELL, |it| &it.footprint).clone();
+        let own = world.get::<Occupant>(mover).filter(|occupant| is_here(occupant));
+        let footprint = own.map_or(&*ONE_CELL, |occupant| &occupant.footprint).clone();
         Self {
             ground,
             mover,
@@ -154,9 +162,9 @@ impl<'w> Obstacles<'w> {
     /// The level that a step to a neighbour ends on, if the ground and the occupants allow it.
     fn step(&self, (from, level): Spot, to: Cell, ignoring: Option<EntityId>) -> Option<i32> {
         let is_free = |cell, level| {
-            let owner = self.storeys.get(&level).and_then(|it| it.at(cell));
+            let owner = self.storeys.get(&level).and_then(|storey| storey.at(cell));
             self.ground.bounds.contains(cell)
-                && owner.is_none_or(|it| it == self.mover || Some(it) == ignoring)
+                && owner.is_none_or(|owner| owner == self.mover || Some(owner) == ignoring)
         };
         let mut crossings = self.footprint.at(from).zip(self.footprint.at(to));
         let fits = crossings
@@ -168,13 +176,14 @@ impl<'w> Obstacles<'w> {
         let Some(volume) = self.ground.volume else { return Some(0) };
         let floor = match self.gait {
             Some(gait) => {
-                let own = volume.floors(from).min_by_key(|it| it.block.level.abs_diff(level))?;
+                let own =
+                    volume.floors(from).min_by_key(|floor| floor.block.level.abs_diff(level))?;
                 volume.step(&own, to, gait)?
             }
             None => {
                 let navigation = self.ground.world.get::<Navigation>(self.ground.entity);
-                let max_step = f64::from(navigation.map_or(1.0, |it| it.max_step));
-                let surface = |cell| volume.surface(cell).filter(|it: &Floor| it.walkable);
+                let max_step = f64::from(navigation.map_or(1.0, |navigation| navigation.max_step));
+                let surface = |cell| volume.surface(cell).filter(|floor: &Floor| floor.walkable);
                 let (own, next) = (surface(from)?, surface(to)?);
                 (!own.is_below(next.height - max_step) && !next.is_below(own.height - max_step))
                     .then_some(next)?

@@ -26,10 +26,16 @@ impl Placements {
     /// lost its ground. Those stay where they were.
     pub fn settle(&mut self, world: &mut World) -> Vec<Problem> {
         self.entities.extend(
-            world.active::<Placement>().filter(|(_, it)| it.grid().is_some()).map(|(it, _)| it),
+            world
+                .active::<Placement>()
+                .filter(|(_, placement)| placement.grid().is_some())
+                .map(|(entity, _)| entity),
         );
         self.entities.extend(
-            world.active::<Walker>().filter(|(_, it)| it.grid().is_some()).map(|(it, _)| it),
+            world
+                .active::<Walker>()
+                .filter(|(_, walker)| walker.grid().is_some())
+                .map(|(entity, _)| entity),
         );
         let (reported, mut problems) = (std::mem::take(&mut self.stranded), Vec::new());
         for entity in self.entities.drain(..) {
@@ -74,7 +80,9 @@ pub fn place(
         (walker.position, walker.level) = (position, level.or(walker.level));
         return replace_and_show(world, entity, walker);
     }
-    if let Some(mut placement) = ground.placement(entity).filter(|it| it.cell.is_some()).cloned() {
+    if let Some(mut placement) =
+        ground.placement(entity).filter(|placement| placement.cell.is_some()).cloned()
+    {
         let cell = Cell::containing(position)?;
         (placement.cell, placement.offset) =
             (Some(cell), (position - cell.position()).as_vec2().into());
@@ -95,7 +103,7 @@ fn replace_and_show<T: gullin_world::components::Component>(
     mut component: T,
 ) -> Result<(), GroundError> {
     let mut swap = |world: &mut World| {
-        world.get_mut(entity).into_iter().for_each(|it| std::mem::swap(it, &mut component))
+        world.get_mut(entity).into_iter().for_each(|own| std::mem::swap(own, &mut component))
     };
     swap(world);
     show(world, entity).inspect_err(|_| swap(world))
@@ -128,7 +136,7 @@ fn walker_position(world: &World, entity: EntityId) -> Result<(Vec3, Option<i32>
     let z = f64::from(world.world_transform(ground.entity).unwrap_or_default().position.z)
         + ground.lattice.z(depth);
     let point = ground.project(walker.position, height)?.extend(z).as_vec3();
-    Ok((world.local_position(entity, point), stance.map(|it| it.floor.block.level)))
+    Ok((world.local_position(entity, point), stance.map(|stance| stance.floor.block.level)))
 }
 
 /// Works out a placement's position. As the scene format requires, this ignores the grid's rotation
@@ -143,10 +151,10 @@ fn placed_position(world: &World, placement: &Placement, now: Vec3) -> Result<Ve
         Some(cell) => {
             let surface = |cell| {
                 volume
-                    .map_or(Some(0.0), |it| Some(it.surface(cell)?.height))
+                    .map_or(Some(0.0), |volume| Some(volume.surface(cell)?.height))
                     .ok_or(GroundError::NoFooting(cell))
             };
-            placement.footprint.at(cell).try_for_each(|it| surface(it).map(drop))?;
+            placement.footprint.at(cell).try_for_each(|cell| surface(cell).map(drop))?;
             let position = cell.position() + glam::Vec2::from(placement.offset).as_dvec2();
             let height = surface(cell)?;
             if let Some(size) = grid.solid_cell() {
@@ -157,11 +165,15 @@ fn placed_position(world: &World, placement: &Placement, now: Vec3) -> Result<Ve
         None if grid.solid_cell().is_some() => return Ok(now),
         None => {
             let position = lattice.space.unproject(now.truncate().as_dvec2() - origin.truncate());
-            let floor = volume.and_then(|it| it.surface(Cell::nearest(position).ok()?));
-            (position, floor.filter(|it| it.walkable).map_or(0.0, |it| it.height), now.truncate())
+            let floor = volume.and_then(|volume| volume.surface(Cell::nearest(position).ok()?));
+            (
+                position,
+                floor.filter(|floor| floor.walkable).map_or(0.0, |floor| floor.height),
+                now.truncate(),
+            )
         }
     };
-    let depth = match volume.filter(|it| it.count() > 0) {
+    let depth = match volume.filter(|volume| volume.count() > 0) {
         Some(volume) => volume.standing(position, height).depth,
         None => lattice.space.projection().depth(position),
     };

@@ -60,18 +60,20 @@ impl Control {
         actions: impl FnOnce() -> All,
     ) -> Result<Self, Problem> {
         let key = Key::from_name(name);
-        if let Some(key) = key.filter(|it| it.name() == name) {
+        if let Some(key) = key.filter(|key| key.name() == name) {
             return Ok(Self::Key(key));
         }
         let (actions, bare): (Vec<_>, _) =
             (actions().into_iter().collect(), name.strip_prefix("action.").unwrap_or(name));
-        let found = actions.iter().find(|it| it.to_string().trim_start_matches("action.") == bare);
+        let found =
+            actions.iter().find(|action| action.to_string().trim_start_matches("action.") == bare);
         if let Some(button) = found.is_none().then(|| Self::of_device(name)).flatten() {
             return button;
         }
         found.cloned().or(key.map(Self::Key)).ok_or_else(|| {
             let names = || actions.iter().map(Self::to_string);
-            let ways: Vec<_> = names().filter(|it| it.starts_with(&format!("{bare}."))).collect();
+            let ways: Vec<_> =
+                names().filter(|known| known.starts_with(&format!("{bare}."))).collect();
             let help = (!ways.is_empty()).then(|| format!("say which way: {}", ways.join(", ")));
             Problem::invalid(format!(
                 "there is no key {}`{name}`",
@@ -89,11 +91,11 @@ impl Control {
         let device = device.to_ascii_lowercase();
         let number = match (device.as_str(), device.strip_prefix("gamepad")) {
             ("mouse", _) => return Some(MouseButton::from_name(part).map(Self::Mouse)),
-            ("key", _) => return Key::from_name(part).map(|it| Ok(Self::Key(it))),
+            ("key", _) => return Key::from_name(part).map(|key| Ok(Self::Key(key))),
             (_, Some("")) => 1,
-            (_, number) => number?.parse().ok().filter(|it| *it > 0)?,
+            (_, number) => number?.parse().ok().filter(|number| *number > 0)?,
         };
-        Some(PadButton::from_name(part).map(|it| Self::Pad(number, it)))
+        Some(PadButton::from_name(part).map(|button| Self::Pad(number, button)))
     }
 }
 

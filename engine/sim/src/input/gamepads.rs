@@ -43,7 +43,7 @@ impl Gamepads {
 
     /// How many players have joined.
     pub fn count(&self) -> usize {
-        self.pads.values().filter(|it| it.slot != 0 && !it.is_unplugged).count()
+        self.pads.values().filter(|pad| pad.slot != 0 && !pad.is_unplugged).count()
     }
 
     /// The slot that was claimed in this step, or zero.
@@ -58,13 +58,13 @@ impl Gamepads {
 
     /// Whether a slot has a gamepad. Slot 0 stands for every gamepad.
     pub fn is_connected(&self, slot: u8) -> bool {
-        self.in_slot(slot).any(|it| !it.is_unplugged)
+        self.in_slot(slot).any(|pad| !pad.is_unplugged)
     }
 
     /// The state of a button in a slot. Slot 0 stands for every gamepad.
     pub fn button(&self, slot: u8, button: PadButton) -> Switch {
-        let pads = self.in_slot(slot).filter(|it| slot == 0 || it.claim != Some(button));
-        pads.fold(Switch::default(), |all, it| all.or(it.buttons[button as usize]))
+        let pads = self.in_slot(slot).filter(|pad| slot == 0 || pad.claim != Some(button));
+        pads.fold(Switch::default(), |all, pad| all.or(pad.buttons[button as usize]))
     }
 
     /// The value of an axis in a slot, with the dead zone applied. For slot 0, it is that of the
@@ -81,32 +81,32 @@ impl Gamepads {
         };
         self.in_slot(slot)
             .map(read)
-            .fold(0.0, |most, it| if it.abs() > most.abs() { it } else { most })
+            .fold(0.0, |most, value| if value.abs() > most.abs() { value } else { most })
     }
 
     /// The number of each pad.
     pub fn numbers(&self) -> impl Iterator<Item = u8> {
-        self.pads.iter().filter(|(_, it)| !it.is_unplugged).map(|(number, _)| *number)
+        self.pads.iter().filter(|(_, pad)| !pad.is_unplugged).map(|(number, _)| *number)
     }
 
     /// Where each axis of each pad is, before any dead zone.
     pub(super) fn axes(&self) -> impl Iterator<Item = (u8, PadAxis, f32)> {
-        self.pads
-            .iter()
-            .flat_map(|(&number, pad)| PadAxis::ALL.map(|it| (number, it, pad.axes[it as usize])))
+        self.pads.iter().flat_map(|(&number, pad)| {
+            PadAxis::ALL.map(|axis| (number, axis, pad.axes[axis as usize]))
+        })
     }
 
     pub(super) fn buttons_down(&self) -> impl Iterator<Item = (u8, PadButton)> {
         self.pads.iter().flat_map(|(&number, pad)| {
             PadButton::ALL
                 .into_iter()
-                .filter(|it| pad.buttons[*it as usize].is_down)
-                .map(move |it| (number, it))
+                .filter(|button| pad.buttons[*button as usize].is_down)
+                .map(move |button| (number, button))
         })
     }
 
     pub(super) fn set_button(&mut self, number: u8, button: PadButton, is_down: bool) {
-        if is_down || self.numbers().any(|it| it == number) {
+        if is_down || self.numbers().any(|known| known == number) {
             let pad = self.plugged_in(number);
             pad.buttons[button as usize].set(is_down);
             if is_down && pad.slot == 0 && JOINING.contains(&button) {
@@ -119,14 +119,16 @@ impl Gamepads {
         let pad = self.plugged_in(number);
         pad.axes[axis as usize] =
             value.clamp(if axis.as_button().is_some() { 0.0 } else { -1.0 }, 1.0);
-        axis.as_button().into_iter().for_each(|it| pad.buttons[it as usize].set(value >= 0.5));
+        axis.as_button()
+            .into_iter()
+            .for_each(|button| pad.buttons[button as usize].set(value >= 0.5));
     }
 
     pub(super) fn set_connected(&mut self, number: u8, is_connected: bool) {
         if is_connected {
             self.plugged_in(number);
-        } else if let Some(pad) = self.pads.get_mut(&number).filter(|it| !it.is_unplugged) {
-            pad.buttons.iter_mut().for_each(|it| it.set(false));
+        } else if let Some(pad) = self.pads.get_mut(&number).filter(|pad| !pad.is_unplugged) {
+            pad.buttons.iter_mut().for_each(|button| button.set(false));
             (pad.axes, pad.is_unplugged) = (Default::default(), true);
             self.leaving.extend((pad.slot != 0).then_some(pad.slot));
         }
@@ -136,13 +138,13 @@ impl Gamepads {
     /// for one of each misses nobody.
     pub(super) fn read(&mut self, dead_zone: f32) {
         let is_free = |slot: &u8| {
-            !self.leaving.contains(slot) && self.pads.values().all(|it| it.slot != *slot)
+            !self.leaving.contains(slot) && self.pads.values().all(|pad| pad.slot != *slot)
         };
         let free = (1..=Self::SLOTS).find(is_free);
         let waiting = self
             .pads
             .values_mut()
-            .find(|it| it.slot == 0 && it.claim.is_some() && !it.is_unplugged);
+            .find(|pad| pad.slot == 0 && pad.claim.is_some() && !pad.is_unplugged);
         self.joined = waiting.zip(free).map_or(0, |(pad, slot)| {
             pad.slot = slot;
             slot
@@ -153,7 +155,7 @@ impl Gamepads {
 
     pub(super) fn end_step(&mut self) {
         self.pads.retain(|_, pad| {
-            pad.claim.take_if(|it| pad.slot != 0 && !pad.buttons[*it as usize].is_down);
+            pad.claim.take_if(|button| pad.slot != 0 && !pad.buttons[*button as usize].is_down);
             pad.buttons.iter_mut().for_each(Switch::end_step);
             !pad.is_unplugged
         });
@@ -168,7 +170,7 @@ impl Gamepads {
     }
 
     fn in_slot(&self, slot: u8) -> impl Iterator<Item = &Pad> {
-        self.pads.values().filter(move |it| slot == 0 || it.slot == slot)
+        self.pads.values().filter(move |pad| slot == 0 || pad.slot == slot)
     }
 }
 

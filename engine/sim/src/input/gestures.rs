@@ -26,14 +26,15 @@ impl Gestures {
     /// Recognises this step's gestures. `unit` is half the frame's height, in pixels.
     pub(super) fn read(contacts: &mut [Contact], thresholds: &Thresholds, unit: f32) -> Self {
         let mut gestures = Self { stick: stick(contacts, thresholds, unit), ..Self::default() };
-        let mut fingers = contacts.iter_mut().filter(|it| it.finger.is_some() && !it.has_ended);
+        let mut fingers =
+            contacts.iter_mut().filter(|contact| contact.finger.is_some() && !contact.has_ended);
         if let (Some(first), Some(second)) = (fingers.next(), fingers.next()) {
             let ratio = first.at.distance(second.at) / first.previous.distance(second.previous);
             gestures.pinch = Some(if ratio.is_normal() { ratio } else { 1.0 });
-            contacts.iter_mut().for_each(|it| it.is_spent = true);
+            contacts.iter_mut().for_each(|contact| contact.is_spent = true);
             return gestures;
         }
-        for contact in contacts.iter_mut().filter(|it| !it.is_cancelled) {
+        for contact in contacts.iter_mut().filter(|contact| !contact.is_cancelled) {
             if contact.reach > thresholds.slop * unit {
                 let moved = contact.at - contact.previous;
                 gestures.drag =
@@ -55,11 +56,12 @@ impl Gestures {
 /// Reads the touch stick. The first finger that lands outside every widget controls it until that
 /// finger is lifted.
 fn stick(contacts: &mut [Contact], thresholds: &Thresholds, unit: f32) -> Option<[Vec2; 2]> {
-    let is_taken = contacts.iter().any(|it| it.is_steering && !it.has_ended);
-    let could_steer = |it: &Contact| it.finger.is_some() && it.steps == 0 && !it.is_on_ui;
-    let thumb = contacts
-        .iter_mut()
-        .find(|it| !it.has_ended && if is_taken { it.is_steering } else { could_steer(it) })?;
+    let is_taken = contacts.iter().any(|contact| contact.is_steering && !contact.has_ended);
+    let could_steer =
+        |contact: &Contact| contact.finger.is_some() && contact.steps == 0 && !contact.is_on_ui;
+    let thumb = contacts.iter_mut().find(|contact| {
+        !contact.has_ended && if is_taken { contact.is_steering } else { could_steer(contact) }
+    })?;
     thumb.is_steering = true;
     let pull = (thumb.at - thumb.start) / (thresholds.stick_radius * unit);
     Some([thumb.start, beyond_dead_zone(pull, thresholds.stick_dead_zone)])

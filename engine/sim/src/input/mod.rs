@@ -66,7 +66,7 @@ impl Input {
 }
 
 pub(crate) fn thresholds(world: &World) -> Thresholds {
-    world.active::<Thresholds>().next().map(|(_, it)| *it).unwrap_or_default()
+    world.active::<Thresholds>().next().map(|(_, thresholds)| *thresholds).unwrap_or_default()
 }
 
 impl Sim {
@@ -140,7 +140,7 @@ impl Sim {
         .chain(
             gamepads.axes().map(|(number, axis, value)| InputEvent::PadAxis(number, axis, value)),
         )
-        .chain(self.controls_down().map(|it| InputEvent::Control(it, true)))
+        .chain(self.controls_down().map(|control| InputEvent::Control(control, true)))
         .collect()
     }
 
@@ -151,12 +151,17 @@ impl Sim {
         let is_pulled = |control: &Control| {
             gamepads.axes().any(|(number, axis, value)| {
                 value != 0.0
-                    && axis.as_button().is_some_and(|it| *control == Control::Pad(number, it))
+                    && axis
+                        .as_button()
+                        .is_some_and(|button| *control == Control::Pad(number, button))
             })
         };
-        (self.controls_down().filter(|it| !is_pulled(it)).map(|it| InputEvent::Control(it, false)))
-            .chain(pointer.fingers().map(|(id, _)| InputEvent::Touch(id, Touch::Cancelled)))
-            .chain(pushed.map(|(number, axis, _)| InputEvent::PadAxis(number, axis, 0.0)))
-            .collect()
+        (self
+            .controls_down()
+            .filter(|control| !is_pulled(control))
+            .map(|control| InputEvent::Control(control, false)))
+        .chain(pointer.fingers().map(|(id, _)| InputEvent::Touch(id, Touch::Cancelled)))
+        .chain(pushed.map(|(number, axis, _)| InputEvent::PadAxis(number, axis, 0.0)))
+        .collect()
     }
 }

@@ -22,7 +22,7 @@ macro_rules! named {
 
             /// Parses a name, in any letter case.
             pub fn from_name(name: &str) -> Result<Self, Problem> {
-                Self::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+                Self::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
                     Problem::invalid(format!("there is no {} `{name}`", $noun)).maybe_help(one_of(name, [$($name),*].into_iter()))
                 })
             }

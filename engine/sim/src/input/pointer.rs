@@ -51,7 +51,11 @@ impl Pointer {
     /// The position of the first finger, even in the step that it is lifted. With no finger, it is
     /// the mouse's position, if the mouse is in the frame.
     pub fn position(&self) -> Option<Vec2> {
-        self.contacts.iter().find(|it| it.finger.is_some()).map(|it| it.at).or(self.mouse)
+        self.contacts
+            .iter()
+            .find(|contact| contact.finger.is_some())
+            .map(|contact| contact.at)
+            .or(self.mouse)
     }
 
     /// The state of a button. Any finger counts as the left button.
@@ -62,7 +66,10 @@ impl Pointer {
 
     /// The id and the place of each finger that is down, in the order they landed.
     pub fn fingers(&self) -> impl Iterator<Item = (u32, Vec2)> {
-        self.contacts.iter().filter(|it| !it.has_ended).filter_map(|it| Some((it.finger?, it.at)))
+        self.contacts
+            .iter()
+            .filter(|contact| !contact.has_ended)
+            .filter_map(|contact| Some((contact.finger?, contact.at)))
     }
 
     /// Where the mouse itself is, if it is in the frame.
@@ -85,7 +92,7 @@ impl Pointer {
     }
 
     pub(super) fn buttons_down(&self) -> impl Iterator<Item = MouseButton> {
-        MouseButton::ALL.into_iter().filter(|it| self.buttons[*it as usize].is_down)
+        MouseButton::ALL.into_iter().filter(|button| self.buttons[*button as usize].is_down)
     }
 
     pub(super) fn move_mouse(&mut self, to: Option<Vec2>) {
@@ -96,7 +103,7 @@ impl Pointer {
         let Some(to) = to else { return };
         self.delta += to - from.unwrap_or(to);
         (self.last_seen, self.is_rebasing) = (to, false);
-        self.live(None).into_iter().for_each(|it| it.move_to(to));
+        self.live(None).into_iter().for_each(|contact| contact.move_to(to));
     }
 
     pub(super) fn move_captured(&mut self, by: Vec2) {
@@ -145,14 +152,14 @@ impl Pointer {
     pub(super) fn end_step(&mut self) {
         self.buttons.iter_mut().chain([&mut self.touching]).for_each(Switch::end_step);
         (self.delta, self.wheel) = Default::default();
-        self.contacts.retain_mut(|it| {
-            (it.previous, it.steps) = (it.at, it.steps.saturating_add(1));
-            !it.has_ended
+        self.contacts.retain_mut(|contact| {
+            (contact.previous, contact.steps) = (contact.at, contact.steps.saturating_add(1));
+            !contact.has_ended
         });
     }
 
     fn live(&mut self, finger: Option<u32>) -> Option<&mut Contact> {
-        self.contacts.iter_mut().find(|it| it.finger == finger && !it.has_ended)
+        self.contacts.iter_mut().find(|contact| contact.finger == finger && !contact.has_ended)
     }
 }
 

@@ -24,7 +24,7 @@ impl Switch {
 
     /// Combines two switches that act as one, such as the same button on two gamepads.
     pub(crate) fn or(self, other: Self) -> Self {
-        let is_kept_down = [self, other].iter().any(|it| it.is_down && !it.was_pressed);
+        let is_kept_down = [self, other].iter().any(|switch| switch.is_down && !switch.was_pressed);
         Self {
             is_down: self.is_down || other.is_down,
             was_pressed: self.was_pressed || other.was_pressed,

@@ -50,31 +50,31 @@ impl Physics {
     pub(super) fn follow_bodies(&mut self, world: &World) -> Vec<Problem> {
         let maps = world
             .active::<TilemapCollider>()
-            .map(|it| it.0)
-            .filter(|&it| world.get::<Collider>(it).is_none());
+            .map(|entry| entry.0)
+            .filter(|&entity| world.get::<Collider>(entity).is_none());
         let mut found = 0;
         let is_stale = |&entity: &EntityId| {
             let body = self.bodies.get(entity);
             found += usize::from(body.is_some());
-            body.is_none_or(|it| {
-                it.seen != Seen::of(world, entity)
-                    || it.settings != settings_of(world, entity)
-                    || !it.form.is_of(world, entity)
+            body.is_none_or(|body| {
+                body.seen != Seen::of(world, entity)
+                    || body.settings != settings_of(world, entity)
+                    || !body.form.is_of(world, entity)
             })
         };
         let mut stale: Vec<_> =
-            world.active::<Collider>().map(|it| it.0).chain(maps).filter(is_stale).collect();
+            world.active::<Collider>().map(|entry| entry.0).chain(maps).filter(is_stale).collect();
         if found < self.solver.bodies.len() {
             let mut gone: Vec<_> = self
                 .bodies
                 .owners()
-                .filter(|&it| !world.is_active(it) || !has_pieces(world, it))
+                .filter(|&entity| !world.is_active(entity) || !has_pieces(world, entity))
                 .collect();
             gone.sort_unstable();
-            gone.into_iter().for_each(|it| self.remove(world, it));
+            gone.into_iter().for_each(|entity| self.remove(world, entity));
         }
         stale.sort_unstable();
-        stale.into_iter().filter_map(|it| self.follow(world, it).err()).collect()
+        stale.into_iter().filter_map(|entity| self.follow(world, entity).err()).collect()
     }
 
     fn follow(&mut self, world: &World, entity: EntityId) -> Result<(), Problem> {
@@ -103,8 +103,8 @@ impl Physics {
         let solved = &mut self.solver.bodies[body.handle];
         let before = std::mem::replace(&mut body.settings, settings);
         if before != settings {
-            let [old, new] =
-                [before, settings].map(|it| (Vec2::from(it.linear_velocity), it.angular_velocity));
+            let [old, new] = [before, settings]
+                .map(|body| (Vec2::from(body.linear_velocity), body.angular_velocity));
             configure(
                 solved,
                 &settings,
@@ -112,7 +112,10 @@ impl Physics {
             );
         }
         if std::mem::replace(&mut body.seen, seen) != seen {
-            self.characters.get_mut(entity).into_iter().for_each(|it| it.lose_support());
+            self.characters
+                .get_mut(entity)
+                .into_iter()
+                .for_each(|character| character.lose_support());
             match settings.kind == BodyKind::KinematicPosition
                 && world.get::<Character>(entity).is_none()
             {
@@ -148,14 +151,14 @@ impl Physics {
             let each = map
                 .solid_boxes(&collider.passable)
                 .into_iter()
-                .map(|corners| corners.map(|it| it.as_vec2() * *scale));
+                .map(|corners| corners.map(|corner| corner.as_vec2() * *scale));
             let each = each
                 .map(|[a, b]| (a.midpoint(b), (b - a).abs() / 2.0))
                 .filter(|(_, half)| half.min_element() > 0.0);
             each.map(|(middle, half)| collider.piece(middle.into(), half.into()))
         });
         for (position, piece) in
-            form.pieces.iter().flat_map(|it| it.iter().cloned()).chain(boxes).enumerate()
+            form.pieces.iter().flat_map(|pieces| pieces.iter().cloned()).chain(boxes).enumerate()
         {
             solver.colliders.insert_with_parent(
                 form.collider(&piece).user_data(mark(entity, position)),
@@ -170,7 +173,7 @@ impl Physics {
 impl Form {
     fn of(world: &World, entity: EntityId) -> Self {
         Self {
-            pieces: world.get::<Collider>(entity).map(|it| it.pieces().clone()),
+            pieces: world.get::<Collider>(entity).map(|collider| collider.pieces().clone()),
             tiles: tiles_of(world, entity)
                 .map(|(map, collider, scale)| Arc::new((map.clone(), collider.clone(), scale))),
             coefficients: coefficients_of(world, entity),

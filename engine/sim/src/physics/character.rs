@@ -104,7 +104,7 @@ impl Controller<'_> {
         let reach = f64::from(self.settings.snap_distance);
         motion.ground_started_penetrating = self.is_penetrating(&shape);
         motion.ground = self.ground(&shape, reach.max(PROBE));
-        motion.ground_walkable = motion.ground.is_some_and(|it| self.is_walkable(&it));
+        motion.ground_walkable = motion.ground.is_some_and(|ground| self.is_walkable(&ground));
         if let Some(ground) = motion
             .ground
             .filter(|_| motion.ground_walkable && !is_rising && !motion.ground_started_penetrating)
@@ -138,11 +138,9 @@ impl Controller<'_> {
                 left *= allowed / rise;
             }
             // The character is wedged between two surfaces, so it has nowhere left to go.
-            if slide
-                .collisions
-                .last()
-                .is_some_and(|it| left.dot(it.normal) < -TINY && hit.normal.dot(it.normal) <= 0.0)
-            {
+            if slide.collisions.last().is_some_and(|last| {
+                left.dot(last.normal) < -TINY && hit.normal.dot(last.normal) <= 0.0
+            }) {
                 left = DVec2::ZERO;
             }
             slide.collisions.push(hit);
@@ -160,10 +158,10 @@ impl Controller<'_> {
         let sideways = asked - up * asked.dot(up);
         let is_worth_trying = height > 0.0
             && sideways.length() > self.skin()
-            && plain.collisions.iter().any(|it| !self.is_walkable(it))
+            && plain.collisions.iter().any(|hit| !self.is_walkable(hit))
             && self
                 .ground(&start, PROBE)
-                .is_some_and(|it| self.is_walkable(&it) && self.is_touching(&it));
+                .is_some_and(|ground| self.is_walkable(&ground) && self.is_touching(&ground));
         if !is_worth_trying || self.sweep(&start, up * height).is_some() {
             return None;
         }
@@ -180,12 +178,12 @@ impl Controller<'_> {
     fn ground(&self, shape: &Solid, reach: f64) -> Option<Hit> {
         let hits = self.hits(shape, -self.up() * reach);
         let underfoot =
-            hits.iter().copied().filter(|(it, _)| self.is_walkable(it) && self.is_touching(it));
-        nearest(underfoot).or(nearest(hits.iter().copied())).map(|it| it.0)
+            hits.iter().copied().filter(|(hit, _)| self.is_walkable(hit) && self.is_touching(hit));
+        nearest(underfoot).or(nearest(hits.iter().copied())).map(|found| found.0)
     }
 
     fn sweep(&self, shape: &Solid, by: DVec2) -> Option<Hit> {
-        nearest(self.hits(shape, by).into_iter()).map(|it| it.0)
+        nearest(self.hits(shape, by).into_iter()).map(|found| found.0)
     }
 
     /// Returns, for each piece in the way, where a move would first come within the skin's width of
@@ -199,15 +197,16 @@ impl Controller<'_> {
         // A piece that the character would only brush, such as the next tile of a floor, is not in
         // its way. The character must clear such a piece slightly, unless it was placed flush
         // against something that it is now sliding along.
-        let pieces: Vec<_> = self.solids(shape, by).map(|it| (it, Solid::of(it))).collect();
+        let pieces: Vec<_> =
+            self.solids(shape, by).map(|piece| (piece, Solid::of(piece))).collect();
         let graze = 0.1 * skin;
-        let beside = pieces.iter().map(|it| it.1).filter(|it| overlap(it) <= graze);
-        let room = beside.map(|it| Obstacle::new(&it, shape).gap().0).fold(skin, f64::min);
+        let beside = pieces.iter().map(|piece| piece.1).filter(|solid| overlap(solid) <= graze);
+        let room = beside.map(|solid| Obstacle::new(&solid, shape).gap().0).fold(skin, f64::min);
         let brush = if room < 0.5 * graze { graze } else { -graze.min(0.99 * room) };
         let hit = |piece: &Collider, solid: Solid| {
             let face = Face::of(piece, &self.physics.bodies);
             if overlap(&solid) <= brush
-                || face.is_some_and(|it| self.is_dropping || !it.is_under(shape, 0.0))
+                || face.is_some_and(|face| self.is_dropping || !face.is_under(shape, 0.0))
             {
                 return None;
             }
@@ -216,17 +215,17 @@ impl Controller<'_> {
                 (gap, normal) if gap <= skin => {
                     (way.dot(normal) < -TINY).then_some((0.0, normal))?
                 }
-                _ => obstacle.cast(way, skin).filter(|it| it.0 <= by.length())?,
+                _ => obstacle.cast(way, skin).filter(|found| found.0 <= by.length())?,
             };
             let point = solid.meeting(&shape.moved(way * distance), normal);
-            face.is_none_or(|it| it.admits(normal)).then_some(Hit {
+            face.is_none_or(|face| face.admits(normal)).then_some(Hit {
                 entity: owner(piece),
                 point,
                 normal,
                 distance,
             })
         };
-        pieces.into_iter().filter_map(|(it, solid)| Some((hit(it, solid)?, it))).collect()
+        pieces.into_iter().filter_map(|(piece, solid)| Some((hit(piece, solid)?, piece))).collect()
     }
 
     /// Whether the shape is inside a solid. A small overlap is allowed, because a dynamic body
@@ -234,15 +233,16 @@ impl Controller<'_> {
     fn is_penetrating(&self, shape: &Solid) -> bool {
         let mut two_sided = self
             .solids(shape, DVec2::ZERO)
-            .filter(|it| Face::of(it, &self.physics.bodies).is_none());
-        two_sided.any(|it| Obstacle::new(&Solid::of(it), shape).gap().0 < -self.skin().min(0.01))
+            .filter(|piece| Face::of(piece, &self.physics.bodies).is_none());
+        two_sided
+            .any(|piece| Obstacle::new(&Solid::of(piece), shape).gap().0 < -self.skin().min(0.01))
     }
 
     fn solids(&self, shape: &Solid, by: DVec2) -> impl Iterator<Item = &Collider> {
-        self.physics.pieces_along(shape, by, self.skin()).into_iter().filter(|it| {
-            !it.is_sensor()
-                && it.collision_groups().test(self.piece.collision_groups())
-                && ![Some(owner(self.piece)), self.ignored].contains(&Some(owner(it)))
+        self.physics.pieces_along(shape, by, self.skin()).into_iter().filter(|piece| {
+            !piece.is_sensor()
+                && piece.collision_groups().test(self.piece.collision_groups())
+                && ![Some(owner(self.piece)), self.ignored].contains(&Some(owner(piece)))
         })
     }
 

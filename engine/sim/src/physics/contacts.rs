@@ -31,8 +31,11 @@ impl Physics {
         }
         Self::require_collider(world, entity)?;
         let (solver, mut contacts) = (&self.solver, Vec::new());
-        for &piece in
-            self.bodies.get(entity).into_iter().flat_map(|it| solver.bodies[it.handle].colliders())
+        for &piece in self
+            .bodies
+            .get(entity)
+            .into_iter()
+            .flat_map(|body| solver.bodies[body.handle].colliders())
         {
             for pair in solver.narrow_phase.contact_pairs_with(piece) {
                 let (other, side) = if pair.collider1 == piece {
@@ -40,8 +43,11 @@ impl Physics {
                 } else {
                     (pair.collider1, 1.0)
                 };
-                let Some(other) =
-                    solver.colliders.get(other).map(owner).filter(|&it| world.is_active(it))
+                let Some(other) = solver
+                    .colliders
+                    .get(other)
+                    .map(owner)
+                    .filter(|&entity| world.is_active(entity))
                 else {
                     continue;
                 };
@@ -50,8 +56,8 @@ impl Physics {
                         .into_iter()
                         .flatten();
                     let is_solved = both
-                        .filter_map(|it| solver.bodies.get(it))
-                        .any(|it| it.is_dynamic() && !it.is_sleeping());
+                        .filter_map(|handle| solver.bodies.get(handle))
+                        .any(|body| body.is_dynamic() && !body.is_sleeping());
                     contacts.extend(manifold.data.solver_contacts.iter().map(|contact| {
                         let (first, second) =
                             manifold.data.solver_contact_world_points(contact, &solver.bodies);
@@ -63,21 +69,22 @@ impl Physics {
                             entity: other,
                             point: first.midpoint(second),
                             normal: manifold.data.normal * side + 0.0,
-                            normal_impulse: solved.map_or(0.0, |it| it.data.impulse.max(0.0)),
-                            tangent_impulse: solved.map_or(0.0, |it| it.data.tangent_impulse.x),
+                            normal_impulse: solved.map_or(0.0, |point| point.data.impulse.max(0.0)),
+                            tangent_impulse: solved
+                                .map_or(0.0, |point| point.data.tangent_impulse.x),
                         }
                     }));
                 }
             }
         }
-        let numbers = |it: &Contact| {
+        let numbers = |contact: &Contact| {
             [
-                it.point.x,
-                it.point.y,
-                it.normal.x,
-                it.normal.y,
-                it.normal_impulse,
-                it.tangent_impulse,
+                contact.point.x,
+                contact.point.y,
+                contact.normal.x,
+                contact.normal.y,
+                contact.normal_impulse,
+                contact.tangent_impulse,
             ]
         };
         contacts.sort_by(|a, b| {

@@ -43,10 +43,10 @@ impl Physics {
     /// the order they happened. The other entity may have been despawned since.
     pub fn touches(&self, entity: EntityId, kind: Touch) -> impl Iterator<Item = EntityId> {
         let latest = &self.events.latest;
-        let own = latest[latest.partition_point(|it| it.0 < entity)..]
+        let own = latest[latest.partition_point(|event| event.0 < entity)..]
             .iter()
-            .take_while(move |it| it.0 == entity);
-        own.filter(move |it| it.1 == kind).map(|it| it.2)
+            .take_while(move |event| event.0 == entity);
+        own.filter(move |event| event.1 == kind).map(|event| event.2)
     }
 }
 
@@ -78,9 +78,9 @@ impl Events {
         self.latest.clear();
         let mut settled = std::collections::BTreeSet::new();
         for (meeting @ ([a, b], is_sensor), was_touching) in
-            touched.into_iter().filter(|it| settled.insert(it.0))
+            touched.into_iter().filter(|touch| settled.insert(touch.0))
         {
-            let is_touching = self.meetings.get(&meeting).is_some_and(|&it| it > 0);
+            let is_touching = self.meetings.get(&meeting).is_some_and(|&count| count > 0);
             if !is_touching {
                 self.meetings.remove(&meeting);
             }
@@ -93,7 +93,7 @@ impl Events {
             };
             self.latest.extend([(a, kind, b), (b, kind, a)]);
         }
-        self.latest.sort_by_key(|it| it.0);
+        self.latest.sort_by_key(|event| event.0);
     }
 }
 

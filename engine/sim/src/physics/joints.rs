@@ -49,7 +49,7 @@ impl Physics {
         [first, second]: [EntityId; 2],
         length: f32,
     ) -> Result<(), Problem> {
-        [first, second].iter().try_for_each(|&it| Self::require_collider(world, it))?;
+        [first, second].iter().try_for_each(|&entity| Self::require_collider(world, entity))?;
         if first == second || length <= 0.0 {
             return Err(Problem::invalid(
                 "a rope needs two different bodies, and a length above 0",
@@ -60,12 +60,12 @@ impl Physics {
     }
 
     pub(super) fn follow_joints(&mut self, world: &World) {
-        self.joints.ropes.retain(|ends, _| ends.iter().all(|&it| world.exists(it)));
+        self.joints.ropes.retain(|ends, _| ends.iter().all(|&end| world.exists(end)));
         let ropes = self.joints.ropes.iter().filter_map(|(&ends, &length)| {
             self.between(Origin::Rope(ends), ends.map(Some), rope(length))
         });
         let wanted: BTreeMap<_, _> = ropes
-            .chain(self.wanted(world, |it: &DistanceJoint| rope(it.max_distance)))
+            .chain(self.wanted(world, |joint: &DistanceJoint| rope(joint.max_distance)))
             .chain(self.wanted(world, spring))
             .chain(self.wanted(world, hinge))
             .chain(self.wanted(world, slider))
@@ -87,7 +87,7 @@ impl Physics {
                 data,
             });
             if std::mem::replace(&mut made.data, data) != data {
-                solved.get_mut(made.handle, true).into_iter().for_each(|it| it.data = data);
+                solved.get_mut(made.handle, true).into_iter().for_each(|joint| joint.data = data);
             }
         }
     }
@@ -97,9 +97,10 @@ impl Physics {
         world: &World,
         build: fn(&T) -> GenericJoint,
     ) -> impl Iterator<Item = Wanted> {
-        let enabled = world.active::<T>().filter(|(_, it)| it.is_enabled());
-        enabled
-            .filter_map(move |(owner, it)| self.between(Origin::Owner(owner), it.ends(), build(it)))
+        let enabled = world.active::<T>().filter(|(_, joint)| joint.is_enabled());
+        enabled.filter_map(move |(owner, joint)| {
+            self.between(Origin::Owner(owner), joint.ends(), build(joint))
+        })
     }
 
     /// Returns the solver's joint between two entities, or `None` while either has no body.
@@ -109,7 +110,7 @@ impl Physics {
         ends: [Option<EntityId>; 2],
         mut data: GenericJoint,
     ) -> Option<Wanted> {
-        let [first, second] = ends.map(|it| self.bodies.get(it?).map(|it| it.handle));
+        let [first, second] = ends.map(|end| self.bodies.get(end?).map(|body| body.handle));
         data.contacts_enabled = false;
         (first != second).then_some((origin, ([first?, second?], data)))
     }
@@ -128,32 +129,38 @@ fn spring(joint: &SpringJoint) -> GenericJoint {
     spring.into()
 }
 
-fn hinge(it: &HingeJoint) -> GenericJoint {
+fn hinge(settings: &HingeJoint) -> GenericJoint {
     let joint = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES)
-        .local_anchor1(it.first_anchor.into())
-        .local_anchor2(it.second_anchor.into());
+        .local_anchor1(settings.first_anchor.into())
+        .local_anchor2(settings.second_anchor.into());
     let freedom = Freedom {
-        limits: it.limits_enabled.then_some([it.lower_angle, it.upper_angle]),
-        mode: it.motor_enabled.then_some(it.motor_mode),
-        velocity: it.motor_velocity,
-        position: [it.motor_target_angle, it.motor_stiffness, it.motor_damping],
-        most_force: it.motor_max_torque,
+        limits: settings.limits_enabled.then_some([settings.lower_angle, settings.upper_angle]),
+        mode: settings.motor_enabled.then_some(settings.motor_mode),
+        velocity: settings.motor_velocity,
+        position: [settings.motor_target_angle, settings.motor_stiffness, settings.motor_damping],
+        most_force: settings.motor_max_torque,
     };
     freedom.given_to(joint, JointAxis::AngX)
 }
 
-fn slider(it: &SliderJoint) -> GenericJoint {
+fn slider(settings: &SliderJoint) -> GenericJoint {
     let joint = GenericJointBuilder::new(JointAxesMask::LOCKED_PRISMATIC_AXES)
-        .local_axis1(it.first_axis.into())
-        .local_axis2(it.second_axis.into())
-        .local_anchor1(it.first_anchor.into())
-        .local_anchor2(it.second_anchor.into());
+        .local_axis1(settings.first_axis.into())
+        .local_axis2(settings.second_axis.into())
+        .local_anchor1(settings.first_anchor.into())
+        .local_anchor2(settings.second_anchor.into());
     let freedom = Freedom {
-        limits: it.limits_enabled.then_some([it.lower_distance, it.upper_distance]),
-        mode: it.motor_enabled.then_some(it.motor_mode),
-        velocity: it.motor_velocity,
-        position: [it.motor_target_distance, it.motor_stiffness, it.motor_damping],
-        most_force: it.motor_max_force,
+        limits: settings
+            .limits_enabled
+            .then_some([settings.lower_distance, settings.upper_distance]),
+        mode: settings.motor_enabled.then_some(settings.motor_mode),
+        velocity: settings.motor_velocity,
+        position: [
+            settings.motor_target_distance,
+            settings.motor_stiffness,
+            settings.motor_damping,
+        ],
+        most_force: settings.motor_max_force,
     };
     freedom.given_to(joint, JointAxis::LinX)
 }
@@ -170,7 +177,7 @@ struct Freedom {
 
 impl Freedom {
     fn given_to(self, joint: GenericJointBuilder, axis: JointAxis) -> GenericJoint {
-        let joint = self.limits.into_iter().fold(joint, |it, limits| it.limits(axis, limits));
+        let joint = self.limits.into_iter().fold(joint, |joint, limits| joint.limits(axis, limits));
         let [target, stiffness, damping] = self.position;
         let driven = match self.mode.filter(|_| self.most_force > 0.0) {
             None => return joint.build(),

@@ -56,7 +56,7 @@ impl Physics {
         let hooks = one_way::Hooks { bodies: &self.bodies, events: &self.events };
         let changes = if self.solver.is_idle() { Vec::new() } else { self.solver.step(&hooks) };
         self.events.take_in(&changes, &self.solver);
-        problems.extend(self.solver.lost().map(|it| bodies::is_lost(world, it)));
+        problems.extend(self.solver.lost().map(|entity| bodies::is_lost(world, entity)));
         self.end_pushes();
         self.write_back(world);
         self.move_characters(world);
@@ -71,7 +71,10 @@ impl Physics {
 
     /// The scene's gravity.
     pub fn gravity(world: &World) -> Vec2 {
-        world.active::<PhysicsWorld>().next().map_or(Vec2::ZERO, |(_, it)| it.gravity.into())
+        world
+            .active::<PhysicsWorld>()
+            .next()
+            .map_or(Vec2::ZERO, |(_, settings)| settings.gravity.into())
     }
 
     fn synchronize(&mut self, world: &World) -> Vec<Problem> {

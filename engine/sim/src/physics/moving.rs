@@ -49,10 +49,10 @@ impl Physics {
         let mut motion =
             self.characters.get(entity).filter(|_| world.is_active(entity))?.motion.clone()?;
         for slide in [&mut motion.slide, &mut motion.carry] {
-            slide.collisions.retain(|it| world.is_active(it.entity));
+            slide.collisions.retain(|hit| world.is_active(hit.entity));
         }
-        motion.platform.take_if(|it| !world.is_active(*it));
-        if motion.ground.take_if(|it| !world.is_active(it.entity)).is_some() {
+        motion.platform.take_if(|platform| !world.is_active(*platform));
+        if motion.ground.take_if(|ground| !world.is_active(ground.entity)).is_some() {
             (motion.grounded, motion.ground_walkable) = (false, false);
         }
         Some(motion)
@@ -61,14 +61,14 @@ impl Physics {
     /// Moves every character in order of handle. Each sees the new positions of those before it.
     pub(super) fn move_characters(&mut self, world: &mut World) {
         let mut all: Vec<_> =
-            world.active::<Character>().map(|(entity, it)| (entity, *it)).collect();
-        all.sort_unstable_by_key(|it| it.0);
+            world.active::<Character>().map(|(entity, character)| (entity, *character)).collect();
+        all.sort_unstable_by_key(|entry| entry.0);
         let idle: Vec<_> = self
             .characters
             .owners()
-            .filter(|it| all.binary_search_by_key(it, |it| it.0).is_err())
+            .filter(|entity| all.binary_search_by_key(entity, |entry| entry.0).is_err())
             .collect();
-        idle.into_iter().for_each(|it| _ = self.characters.remove(it));
+        idle.into_iter().for_each(|entity| _ = self.characters.remove(entity));
         for (entity, settings) in all {
             let mover = std::mem::take(self.characters.get_or_default(entity));
             if let Some(motion) = self.work_out(entity, &settings, &mover) {
@@ -83,13 +83,13 @@ impl Physics {
         let piece = solved
             .colliders()
             .iter()
-            .map(|&it| &solver.colliders[it])
-            .find(|it| !it.is_sensor())?;
+            .map(|&handle| &solver.colliders[handle])
+            .find(|piece| !piece.is_sensor())?;
         let is_dropping = body.dropping > 0.0;
         let carrier = mover.support.filter(|_| settings.carry_platforms).and_then(
             |(platform, handle, before)| {
-                let other = self.bodies.get(platform).filter(|it| {
-                    it.handle == handle && !(is_dropping && it.form.one_way.is_some())
+                let other = self.bodies.get(platform).filter(|body| {
+                    body.handle == handle && !(is_dropping && body.form.one_way.is_some())
                 })?;
                 Some((
                     platform,
@@ -99,7 +99,7 @@ impl Physics {
         );
         let (by, snaps) = mover
             .request
-            .unwrap_or((Vec2::ZERO, mover.motion.as_ref().is_some_and(|it| it.grounded)));
+            .unwrap_or((Vec2::ZERO, mover.motion.as_ref().is_some_and(|motion| motion.grounded)));
         Some(Controller { physics: self, settings, piece, is_dropping, ignored: None }.run(
             by.as_dvec2(),
             snaps,
@@ -135,7 +135,7 @@ impl Physics {
 /// Returns how far a body's movement carried a point. A body that has not moved gives exactly zero.
 fn carried(point: Vec2, before: &Pose, now: &Pose) -> DVec2 {
     let [old, new] =
-        [before, now].map(|it| Vec2::new(it.rotation.cos(), it.rotation.sin()).as_dvec2());
+        [before, now].map(|pose| Vec2::new(pose.rotation.cos(), pose.rotation.sin()).as_dvec2());
     let own = DVec2::new(old.x, -old.y).rotate(point.as_dvec2() - before.translation.as_dvec2());
     now.translation.as_dvec2() - before.translation.as_dvec2() + (new - old).rotate(own)
 }

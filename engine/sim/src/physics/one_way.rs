@@ -74,9 +74,10 @@ impl Hooks<'_> {
 impl PhysicsHooks for Hooks<'_> {
     fn filter_contact_pair(&self, pair: &PairFilterContext<'_>) -> Option<SolverFlags> {
         let holds = |(face, [platform, other], _): (Face, [&Collider; 2], f64)| {
-            let velocity = |it: &Collider| {
-                it.parent()
-                    .map_or(Vec2::ZERO, |it| pair.bodies[it].velocity_at_point(other.translation()))
+            let velocity = |collider: &Collider| {
+                collider.parent().map_or(Vec2::ZERO, |handle| {
+                    pair.bodies[handle].velocity_at_point(other.translation())
+                })
             };
             let rise = (velocity(other) - velocity(platform)).dot(face.normal.as_vec2());
             // A fall can carry a body deep into a platform before any contact is made, and it is
@@ -85,7 +86,7 @@ impl PhysicsHooks for Hooks<'_> {
                 || face.is_under(&Solid::of(other), (-rise * STEP_SECONDS).max(0.0).into());
             is_above
                 && rise <= FASTEST_RISE
-                && self.bodies.get(owner(other)).is_none_or(|it| it.dropping == 0.0)
+                && self.bodies.get(owner(other)).is_none_or(|body| body.dropping == 0.0)
         };
         self.faces(pair.colliders, [pair.collider1, pair.collider2])
             .all(holds)

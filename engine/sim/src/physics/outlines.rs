@@ -54,8 +54,10 @@ impl Physics {
         next.synchronize(world);
         let (solver, mut all) = (&next.solver, Vec::new());
         for (_, piece) in solver.colliders.iter() {
-            let Some((body, own)) =
-                piece.parent().map(|it| &solver.bodies[it]).zip(piece.position_wrt_parent())
+            let Some((body, own)) = piece
+                .parent()
+                .map(|handle| &solver.bodies[handle])
+                .zip(piece.position_wrt_parent())
             else {
                 continue;
             };
@@ -81,7 +83,7 @@ impl Physics {
         }
         for (origin, made) in &next.joints.made {
             let (Origin::Owner(entity) | Origin::Rope([entity, _])) = *origin;
-            let [first, second] = made.ends.map(|it| *solver.bodies[it].position());
+            let [first, second] = made.ends.map(|end| *solver.bodies[end].position());
             let points = [
                 first.translation,
                 first * made.data.local_anchor1(),
@@ -91,7 +93,7 @@ impl Physics {
             all.push(Outline {
                 entity,
                 role: Role::Joint,
-                points: points.map(|it| it.as_dvec2()).into(),
+                points: points.map(|point| point.as_dvec2()).into(),
             });
         }
         for entity in self.bodies.owners() {
@@ -99,13 +101,19 @@ impl Physics {
                 .contacts(world, entity)
                 .unwrap_or_default()
                 .into_iter()
-                .filter(|it| it.entity < entity);
-            let lines = once.map(|it| {
-                [-0.5, 0.5].map(|side| it.point.as_dvec2() + it.normal.as_dvec2() * WHISKER * side)
+                .filter(|contact| contact.entity < entity);
+            let lines = once.map(|contact| {
+                [-0.5, 0.5].map(|side| {
+                    contact.point.as_dvec2() + contact.normal.as_dvec2() * WHISKER * side
+                })
             });
-            all.extend(lines.map(|it| Outline { entity, role: Role::Contact, points: it.into() }));
+            all.extend(lines.map(|line| Outline {
+                entity,
+                role: Role::Contact,
+                points: line.into(),
+            }));
         }
-        all.sort_by_key(|it| (it.role, it.entity));
+        all.sort_by_key(|outline| (outline.role, outline.entity));
         all
     }
 }

@@ -24,7 +24,7 @@ impl Seen {
     pub(super) fn of(world: &World, entity: EntityId) -> Self {
         let placed = world.world_transform(entity).unwrap_or_else(|| {
             let own = own_transform(world, entity);
-            world.parent_space(entity).map_or(own, |it| it.apply_to(&own))
+            world.parent_space(entity).map_or(own, |space| space.apply_to(&own))
         });
         Self { position: placed.position_2d(), rotation: placed.rotation }
     }
@@ -88,7 +88,7 @@ pub(super) fn place(world: &mut World, entity: EntityId, pose: &Pose, turns: boo
     if turns && above.is_none() && own.rotation.x == 0.0 && own.rotation.y == 0.0 {
         own.rotation = about_z(pose.rotation);
     } else if turns {
-        let outer = above.map_or(Quat::IDENTITY, |it| it.unit_rotation());
+        let outer = above.map_or(Quat::IDENTITY, |above| above.unit_rotation());
         let whole = outer * own.unit_rotation();
         own.rotation =
             (outer.conjugate() * about_z(pose.rotation * turn_of(whole).inverse()) * whole)
@@ -103,7 +103,7 @@ pub(super) fn place(world: &mut World, entity: EntityId, pose: &Pose, turns: boo
 #[inline]
 fn own_transform(world: &World, entity: EntityId) -> Transform {
     world.transform(entity).copied().unwrap_or_else(|| {
-        let pose = world.get::<RigidBody>(entity).map(|it| it.pose).unwrap_or_default();
+        let pose = world.get::<RigidBody>(entity).map(|body| body.pose).unwrap_or_default();
         Transform {
             position: Vec2::from(pose.position).extend(0.0),
             rotation: Quat::from_rotation_z(pose.rotation),

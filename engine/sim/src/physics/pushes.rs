@@ -61,22 +61,22 @@ impl Physics {
         let settings = Self::body(world, entity)?;
         let authored = (settings.linear_velocity.into(), settings.angular_velocity);
         let start = self.live_motion(entity).unwrap_or(authored);
-        let (velocity, spin) =
-            self.waiting.iter().filter(|it| it.0 == entity).fold(start, |(velocity, spin), it| {
-                match it.1 {
-                    Push::Velocity(velocity) => (velocity, spin),
-                    Push::Spin(spin) => (velocity, spin),
-                    _ => (velocity, spin),
-                }
-            });
+        let (velocity, spin) = self.waiting.iter().filter(|push| push.0 == entity).fold(
+            start,
+            |(velocity, spin), push| match push.1 {
+                Push::Velocity(velocity) => (velocity, spin),
+                Push::Spin(spin) => (velocity, spin),
+                _ => (velocity, spin),
+            },
+        );
         Ok((velocity, if settings.lock_rotation { 0.0 } else { spin }))
     }
 
     /// The velocity and angular velocity that the simulation has for an entity, or `None` if it has
     /// no body there.
     pub fn live_motion(&self, entity: EntityId) -> Option<(Vec2, f32)> {
-        let solved = self.bodies.get(entity).map(|it| &self.solver.bodies[it.handle]);
-        solved.map(|it| (it.linvel(), it.angvel())).or(self.parked.get(entity).copied())
+        let solved = self.bodies.get(entity).map(|body| &self.solver.bodies[body.handle]);
+        solved.map(|body| (body.linvel(), body.angvel())).or(self.parked.get(entity).copied())
     }
 
     /// An entity's rigid body, provided that it has something to collide with.
@@ -114,7 +114,7 @@ impl Physics {
     }
 
     pub(super) fn end_pushes(&mut self) {
-        for body in self.forced.drain(..).filter_map(|it| self.bodies.get(it)) {
+        for body in self.forced.drain(..).filter_map(|entity| self.bodies.get(entity)) {
             self.solver.bodies[body.handle].reset_forces(false);
             self.solver.bodies[body.handle].reset_torques(false);
         }
@@ -123,11 +123,11 @@ impl Physics {
     /// Counts down the timers for dropping through platforms. It runs last in a step, so that a
     /// timer also covers a character's move.
     pub(super) fn run_down_drops(&mut self) {
-        for (_, body) in self.bodies.iter_mut().filter(|(_, it)| it.dropping > 0.0) {
+        for (_, body) in self.bodies.iter_mut().filter(|(_, body)| body.dropping > 0.0) {
             // A rounding error must not make a timer of a whole number of steps last one step
             // longer.
             body.dropping =
-                Some(body.dropping - STEP_SECONDS).filter(|it| *it > 1e-5).unwrap_or(0.0);
+                Some(body.dropping - STEP_SECONDS).filter(|seconds| *seconds > 1e-5).unwrap_or(0.0);
         }
     }
 

@@ -57,7 +57,7 @@ impl Physics {
                     distance: 0.0,
                 });
             }
-            let (distance, normal) = obstacle.cast(way, 0.0).filter(|it| it.0 <= length)?;
+            let (distance, normal) = obstacle.cast(way, 0.0).filter(|found| found.0 <= length)?;
             let arrived = shape.moved(way * distance);
             let point = if shape.half_bounds() == DVec2::ZERO {
                 arrived.centre
@@ -69,8 +69,8 @@ impl Physics {
         let pieces = self
             .pieces_along(shape, way * length, 0.0)
             .into_iter()
-            .filter(|it| filter.admits(world, it));
-        nearest(pieces.filter_map(|it| Some((hit(it)?, it)))).map(|it| it.0)
+            .filter(|piece| filter.admits(world, piece));
+        nearest(pieces.filter_map(|piece| Some((hit(piece)?, piece)))).map(|found| found.0)
     }
 
     /// Each entity with a piece that touches a shape, in order of handle.
@@ -78,9 +78,9 @@ impl Physics {
         let pieces = self
             .pieces_along(shape, DVec2::ZERO, 0.0)
             .into_iter()
-            .filter(|it| filter.admits(world, it));
+            .filter(|piece| filter.admits(world, piece));
         let mut all: Vec<_> = pieces
-            .filter(|it| Obstacle::new(&Solid::of(it), shape).gap().0 <= 0.0)
+            .filter(|piece| Obstacle::new(&Solid::of(piece), shape).gap().0 <= 0.0)
             .map(owner)
             .collect();
         all.sort_unstable();
@@ -111,9 +111,9 @@ impl Physics {
         };
         let leaves = tree.bvh.leaves(|node| is_near(node.aabb()));
         leaves
-            .filter_map(|it| solver.colliders.get_unknown_gen(it))
-            .map(|it| it.0)
-            .filter(|it| it.is_enabled())
+            .filter_map(|leaf| solver.colliders.get_unknown_gen(leaf))
+            .map(|found| found.0)
+            .filter(|piece| piece.is_enabled())
             .collect()
     }
 }

@@ -42,11 +42,12 @@ impl Solid {
         let (pose, shape) = (piece.position(), piece.shape());
         let right = DVec2::new(pose.rotation.cos().into(), pose.rotation.sin().into())
             .normalize_or(DVec2::X);
-        let capsule =
-            shape.as_capsule().map(|it| (DVec2::Y * f64::from(it.half_height()), it.radius));
+        let capsule = shape
+            .as_capsule()
+            .map(|capsule| (DVec2::Y * f64::from(capsule.half_height()), capsule.radius));
         let (half, radius) = capsule
-            .or(shape.as_cuboid().map(|it| (it.half_extents.as_dvec2(), 0.0)))
-            .unwrap_or((DVec2::ZERO, shape.as_ball().map_or(0.0, |it| it.radius)));
+            .or(shape.as_cuboid().map(|cuboid| (cuboid.half_extents.as_dvec2(), 0.0)))
+            .unwrap_or((DVec2::ZERO, shape.as_ball().map_or(0.0, |ball| ball.radius)));
         Self {
             centre: pose.translation.as_dvec2(),
             axes: [right * half.x, right.perp() * half.y],
@@ -94,9 +95,9 @@ impl Solid {
 impl Obstacle {
     pub(super) fn new(fixed: &Solid, moving: &Solid) -> Self {
         let (mut sides, mut count) = ([DVec2::ZERO; 4], 0);
-        for axis in fixed.axes.into_iter().chain(moving.axes).filter(|it| *it != DVec2::ZERO) {
+        for axis in fixed.axes.into_iter().chain(moving.axes).filter(|axis| *axis != DVec2::ZERO) {
             let upward = if axis.y > 0.0 || axis.y == 0.0 && axis.x > 0.0 { axis } else { -axis };
-            let at = sides[..count].partition_point(|it| it.perp_dot(upward) >= 0.0);
+            let at = sides[..count].partition_point(|side| side.perp_dot(upward) >= 0.0);
             sides[at..=count].rotate_right(1);
             (sides[at], count) = (upward, count + 1);
         }
@@ -113,14 +114,14 @@ impl Obstacle {
     pub(super) fn gap(&self) -> (f64, DVec2) {
         let planes = self.sides().map(|(start, _, normal)| (-start.dot(normal), normal));
         let outermost = planes.reduce(|a, b| if b.0 > a.0 { b } else { a });
-        let (distance, normal) = outermost.filter(|it| it.0 < 0.0).unwrap_or_else(|| {
+        let (distance, normal) = outermost.filter(|found| found.0 < 0.0).unwrap_or_else(|| {
             let faces = self.sides().filter(|(start, side, normal)| {
                 start.dot(*normal) <= 0.0
                     && (0.0..=side.length_squared()).contains(&-start.dot(*side))
             });
             let corners = self.corners[..self.count]
                 .iter()
-                .map(|it| (it.length(), (-*it).normalize_or(DVec2::Y)));
+                .map(|corner| (corner.length(), (-*corner).normalize_or(DVec2::Y)));
             let all = faces.map(|(start, _, normal)| (-start.dot(normal), normal)).chain(corners);
             all.reduce(|a, b| if b.0 < a.0 { b } else { a }).unwrap_or_default()
         });
@@ -206,7 +207,7 @@ mod tests {
                     prop_assert!((distance - f64::from(theirs.time_of_impact)).abs() < 0.02);
                     let arrived = solids[1].moved(way * distance);
                     let point = Solid::circle(solids[0].meeting(&arrived, normal), 0.0);
-                    prop_assert!([solids[0], arrived].iter().all(|it| Obstacle::new(it, &point).gap().0.abs() < 1e-5));
+                    prop_assert!([solids[0], arrived].iter().all(|solid| Obstacle::new(solid, &point).gap().0.abs() < 1e-5));
                 }
             }
         }

@@ -85,7 +85,7 @@ impl Solver {
     /// The bodies that the last step took out, because their motion was no longer finite.
     pub(super) fn lost(&self) -> impl Iterator<Item = EntityId> {
         let bodies = self.scratch.pipeline.quarantine().bodies().iter();
-        bodies.filter_map(|&it| EntityId::from_bits(self.bodies.get(it)?.user_data as u64))
+        bodies.filter_map(|&handle| EntityId::from_bits(self.bodies.get(handle)?.user_data as u64))
     }
 
     /// Sets gravity. A change wakes every body, so that a resting body responds to it.

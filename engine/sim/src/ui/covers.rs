@@ -85,7 +85,7 @@ mod tests {
     use super::*;
     use crate::Rng;
     use crate::ui::Placed;
-    use crate::ui::widget::Kind;
+    use crate::ui::widget::WidgetKind;
 
     #[test]
     fn the_tree_finds_a_cover_exactly_when_trying_every_widget_does() {
@@ -101,7 +101,7 @@ mod tests {
             };
             widgets.push(Widget {
                 entity: EntityId::from_bits(1 << 32).unwrap(),
-                kind: Kind::Button,
+                kind: WidgetKind::Button,
                 is_disabled: false,
                 autofocus: false,
                 placed,

@@ -10,7 +10,7 @@ impl Turn<'_> {
     pub(super) fn type_text(&mut self) {
         let typed = std::mem::take(&mut self.input.typed);
         if let Some((entity, [anchor, caret])) =
-            self.field().filter(|_| typed.chars().any(|it| !it.is_control()))
+            self.field().filter(|_| typed.chars().any(|letter| !letter.is_control()))
         {
             self.replace(entity, [anchor.min(caret), anchor.max(caret)], &typed);
         }
@@ -19,8 +19,11 @@ impl Turn<'_> {
     /// Handles a key in the focused text field, and returns whether the field used the key.
     pub(super) fn edit(&mut self, key: Key) -> bool {
         let Some((entity, [anchor, caret])) = self.field() else { return false };
-        let value =
-            self.world.get::<UiTextInput>(entity).map(|it| it.value.clone()).unwrap_or_default();
+        let value = self
+            .world
+            .get::<UiTextInput>(entity)
+            .map(|input| input.value.clone())
+            .unwrap_or_default();
         let (length, selected @ [start, end]) =
             (value.chars().count(), [anchor.min(caret), anchor.max(caret)]);
         let selects = self.is_held(&[Key::ShiftLeft, Key::ShiftRight]);
@@ -71,7 +74,7 @@ impl Turn<'_> {
         let Some(field) = self.world.get_mut::<UiTextInput>(entity) else { return };
         let (before, after) = (field.value.chars().take(start), field.value.chars().skip(end));
         let room = (field.max_length as usize).saturating_sub(start + after.clone().count());
-        let inserted = text.chars().filter(|it| !it.is_control()).take(room);
+        let inserted = text.chars().filter(|letter| !letter.is_control()).take(room);
         self.ui.caret = [start + inserted.clone().count(); 2];
         let value: String = before.chain(inserted).chain(after).collect();
         self.ui.changed.extend(set_text(field, &value).then_some(entity));

@@ -24,7 +24,7 @@ struct Flow<'a> {
 /// Returns the total size of a layout's children, given the room that is available.
 pub(super) fn measure(layout: &UiLayout, items: &[Item], room: [Option<f32>; 2]) -> Vec2 {
     let flow = Flow { layout, items, gap: layout.spacing.max(0.0) };
-    let length = flow.turned(room.map(|it| it.unwrap_or(f32::INFINITY)).into()).x;
+    let length = flow.turned(room.map(|side| side.unwrap_or(f32::INFINITY)).into()).x;
     let gaps = Vec2::Y * flow.gap * flow.lines(length).count().saturating_sub(1) as f32;
     flow.turned(
         flow.lines(length)
@@ -50,8 +50,9 @@ pub(super) fn arrange(
     for (range, size) in flow.lines(room.x) {
         let breadth = if count == 1 { room.y } else { size.y + spare.max(0.0) / count as f32 };
         let (line, free) = (&items[range.clone()], room.x - size.x);
-        let weight = |it: &Item| {
-            if free > 0.0 { it.rules.grow } else { it.rules.shrink * flow.base(it).x }.max(0.0)
+        let weight = |item: &Item| {
+            if free > 0.0 { item.rules.grow } else { item.rules.shrink * flow.base(item).x }
+                .max(0.0)
         };
         let total: f32 = line.iter().map(weight).sum();
         let sized = line.iter().map(|item| {
@@ -74,7 +75,7 @@ pub(super) fn arrange(
         let (mut left, between) = spread(layout.justify, free - gained, line.len() as f32);
         for (item, slot) in line.iter().zip(own) {
             let size = slot.size;
-            let [before, after] = sides(item.rules.margin).map(|it| flow.turned(it));
+            let [before, after] = sides(item.rules.margin).map(|side| flow.turned(side));
             let share = match item.rules.align_self.or(layout.align) {
                 Align::Start | Align::Stretch => 0.0,
                 Align::Center => 0.5,
@@ -103,8 +104,8 @@ fn spread(justify: Justify, free: f32, count: f32) -> (f32, f32) {
 
 impl Flow<'_> {
     /// Converts a vector between the screen's axes and the layout's own, in either direction.
-    fn turned(&self, it: Vec2) -> Vec2 {
-        if self.layout.direction == Direction::Row { it } else { Vec2::new(it.y, it.x) }
+    fn turned(&self, vector: Vec2) -> Vec2 {
+        if self.layout.direction == Direction::Row { vector } else { Vec2::new(vector.y, vector.x) }
     }
 
     fn base(&self, Item { rules, size, .. }: &Item) -> Vec2 {
@@ -122,8 +123,8 @@ impl Flow<'_> {
         std::iter::from_fn(move || {
             let (start, mut size): (usize, Vec2) = (end, outers.next()?);
             end += 1;
-            while let Some(next) =
-                outers.next_if(|it| !self.layout.wrap || size.x + self.gap + it.x <= room + SLACK)
+            while let Some(next) = outers
+                .next_if(|outer| !self.layout.wrap || size.x + self.gap + outer.x <= room + SLACK)
             {
                 size = Vec2::new(size.x + self.gap + next.x, size.y.max(next.y));
                 end += 1;

@@ -53,13 +53,13 @@ impl Solved {
     ) -> &Self {
         let tracks =
             Tracks { columns: grid.columns.clone(), rows: grid.rows.clone(), gap: grid.gap, room };
-        let children = items.iter().map(|it| Child {
-            size: it.size,
-            aligns: [grid.justify_items, it.rules.align_self.or(grid.align_items)],
-            margin: it.rules.margin,
-            min_size: it.rules.min_size,
-            max_size: it.rules.max_size,
-            cells: [it.rules.grid_column, it.rules.grid_row],
+        let children = items.iter().map(|item| Child {
+            size: item.size,
+            aligns: [grid.justify_items, item.rules.align_self.or(grid.align_items)],
+            margin: item.rules.margin,
+            min_size: item.rules.min_size,
+            max_size: item.rules.max_size,
+            cells: [item.rules.grid_column, item.rules.grid_row],
         });
         if self.tracks.as_ref() != Some(&tracks)
             || children.clone().ne(self.children.iter().copied())
@@ -76,12 +76,13 @@ impl Solved {
 fn solve(grid: &Tracks, children: &[Child]) -> Result<(Vec2, Vec<Slot>), TaffyError> {
     let mut tree = TaffyTree::<Vec2>::new();
     tree.disable_rounding();
-    let children = children.iter().map(|it| tree.new_leaf_with_context(style_of(it), it.size));
+    let children =
+        children.iter().map(|child| tree.new_leaf_with_context(style_of(child), child.size));
     let children = children.collect::<Result<Vec<_>, _>>()?;
     let style = Style {
         display: Display::Grid,
-        size: size(grid.room.map(|it| it.map_or(auto(), length))),
-        gap: size(grid.gap.map(|it| length(it.max(0.0)))),
+        size: size(grid.room.map(|side| side.map_or(auto(), length))),
+        gap: size(grid.gap.map(|gap| length(gap.max(0.0)))),
         grid_template_columns: grid.columns.iter().map(track).collect(),
         grid_template_rows: grid.rows.iter().map(track).collect(),
         ..Style::default()
@@ -110,7 +111,7 @@ fn style_of(&Child { size: own, aligns, margin, min_size, max_size, cells }: &Ch
             Align::Stretch => AlignItems::STRETCH,
         })
     });
-    let [top, right, bottom, left] = margin.map(|it| length(it.max(0.0)));
+    let [top, right, bottom, left] = margin.map(|side| length(side.max(0.0)));
     let [grid_column, grid_row] = cells.map(|[start, count]| Line {
         start: if start == 0 { auto() } else { line(start.cast_signed()) },
         end: span(count.max(1)),
@@ -121,8 +122,8 @@ fn style_of(&Child { size: own, aligns, margin, min_size, max_size, cells }: &Ch
                 |axis| if aligns[axis] == Align::Stretch { auto() } else { length(own[axis]) },
             ),
         ),
-        min_size: size(min_size.map(|it| length(it.max(0.0)))),
-        max_size: size(max_size.map(|it| if it > 0.0 { length(it) } else { auto() })),
+        min_size: size(min_size.map(|side| length(side.max(0.0)))),
+        max_size: size(max_size.map(|side| if side > 0.0 { length(side) } else { auto() })),
         margin: Rect { left, right, top, bottom },
         justify_self,
         align_self,

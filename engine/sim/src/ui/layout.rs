@@ -7,7 +7,7 @@ use gullin_world::components::{
 };
 use gullin_world::{EntityId, Store, World};
 
-use super::widget::{Height, Kind, Widget};
+use super::widget::{Height, Widget, WidgetKind};
 use super::{Placed, Screen, flex, grid};
 
 /// Reusable memory for laying out. No result depends on what it holds, so a clone starts empty.
@@ -113,7 +113,7 @@ impl Layout<'_> {
 
     /// How far a scroll region can move its content.
     pub fn travel(&mut self, entity: EntityId) -> f32 {
-        let stated = self.world.get::<UiScroll>(entity).map_or(0.0, |it| it.content_height);
+        let stated = self.world.get::<UiScroll>(entity).map_or(0.0, |scroll| scroll.content_height);
         let laid_out = if self.is_container(entity) { self.content(entity).y } else { 0.0 };
         (stated.max(laid_out) - self.size(entity).y.abs()).max(0.0)
     }
@@ -122,7 +122,7 @@ impl Layout<'_> {
     pub fn scrolled(&mut self, entity: EntityId) -> f32 {
         self.world
             .get::<UiScroll>(entity)
-            .map_or(0.0, |it| it.offset.min(self.travel(entity)).max(0.0))
+            .map_or(0.0, |scroll| scroll.offset.min(self.travel(entity)).max(0.0))
     }
 
     /// Returns an entity's place in the overlay's draw order.
@@ -131,10 +131,10 @@ impl Layout<'_> {
     }
 
     fn anchor(&self, entity: EntityId) -> Option<Anchor> {
-        (self.world.get::<UiImage>(entity).map(|it| it.anchor))
-            .or_else(|| self.world.get::<UiShape>(entity).map(|it| it.anchor))
-            .or_else(|| self.world.get::<UiText>(entity).map(|it| it.anchor))
-            .or_else(|| Kind::of(self.world, entity).map(|_| Anchor::Center))
+        (self.world.get::<UiImage>(entity).map(|image| image.anchor))
+            .or_else(|| self.world.get::<UiShape>(entity).map(|shape| shape.anchor))
+            .or_else(|| self.world.get::<UiText>(entity).map(|text| text.anchor))
+            .or_else(|| WidgetKind::of(self.world, entity).map(|_| Anchor::Center))
     }
 
     fn chain(&mut self, entity: EntityId) -> Chain {
@@ -143,12 +143,13 @@ impl Layout<'_> {
         }
         let (parent, own) =
             (self.world.parent(entity), self.world.transform(entity).copied().unwrap_or_default());
-        let mut above = parent.map(|it| self.chain(it)).unwrap_or_default();
-        if let Some(scroll) = parent.filter(|&it| self.world.get::<UiScroll>(it).is_some()) {
+        let mut above = parent.map(|parent| self.chain(parent)).unwrap_or_default();
+        if let Some(scroll) = parent.filter(|&parent| self.world.get::<UiScroll>(parent).is_some())
+        {
             let region = self.place(scroll);
             let [low, high] = [region.centre - region.reach(), region.centre + region.reach()];
             above.clip =
-                Some(above.clip.map_or([low, high], |it| [it[0].max(low), it[1].min(high)]));
+                Some(above.clip.map_or([low, high], |clip| [clip[0].max(low), clip[1].min(high)]));
             above.offset.y += f64::from(self.scrolled(scroll));
         }
         let shift = self.slot(entity).zip(parent).map_or(Vec2::ZERO, |(slot, parent)| {
@@ -169,14 +170,14 @@ impl Layout<'_> {
     }
 
     fn size(&mut self, entity: EntityId) -> Vec2 {
-        self.slot(entity).map_or_else(|| self.own_size(entity), |it| it.size)
+        self.slot(entity).map_or_else(|| self.own_size(entity), |slot| slot.size)
     }
 
     fn slot(&mut self, entity: EntityId) -> Option<Slot> {
         let parent = self
             .world
             .parent(entity)
-            .filter(|&it| self.is_container(it) && self.is_item(entity))?;
+            .filter(|&parent| self.is_container(parent) && self.is_item(entity))?;
         if self.cache.slots.get(entity).is_none() {
             let mut outer = self.size(parent).abs();
             if self.world.get::<UiScroll>(parent).is_some() {
@@ -186,7 +187,7 @@ impl Layout<'_> {
             let Children { items, mut slots } = self.children(parent);
             match (self.world.get::<UiLayout>(parent), self.world.get::<UiGrid>(parent)) {
                 (Some(layout), _) => {
-                    flex::arrange(layout, &items, room, &mut slots, |it| self.content(it))
+                    flex::arrange(layout, &items, room, &mut slots, |child| self.content(child))
                 }
                 (None, cells) => {
                     let solved = self.cache.grid_slots.get_or_default(parent);
@@ -233,7 +234,7 @@ impl Layout<'_> {
         let room = (self.scale(entity).abs() - padding).max(Vec2::ZERO);
         let room = [0, 1].map(|axis| (!fits[axis] && fits != [false; 2]).then_some(room[axis]));
         let children = self.is_container(entity).then(|| self.children(entity));
-        let items = children.as_ref().map_or(&[][..], |it| &it.items);
+        let items = children.as_ref().map_or(&[][..], |children| &children.items);
         let size = padding
             + match (self.world.get::<UiLayout>(entity), self.world.get::<UiGrid>(entity)) {
                 (Some(layout), _) => flex::measure(layout, items, room),
@@ -250,7 +251,8 @@ impl Layout<'_> {
     fn words(&mut self, entity: EntityId) -> Option<Vec2> {
         let text = self.world.get::<UiText>(entity)?;
         let font = text.font()?;
-        if let Some(measured) = self.cache.measured.get(entity).filter(|it| it.text.is_set_as(text))
+        if let Some(measured) =
+            self.cache.measured.get(entity).filter(|measured| measured.text.is_set_as(text))
         {
             return Some(measured.block);
         }
@@ -273,15 +275,16 @@ impl Layout<'_> {
                 });
             }
         }
-        items.sort_unstable_by_key(|it| (it.rules.order, self.world.rank(it.entity)));
+        items.sort_unstable_by_key(|item| (item.rules.order, self.world.rank(item.entity)));
         Children { items, slots }
     }
 
     fn fits(&self, entity: EntityId) -> [bool; 2] {
-        let as_layout = self.world.get::<UiLayout>(entity).map(|it| it.fit_content);
-        let as_container = as_layout.or(self.world.get::<UiGrid>(entity).map(|it| it.fit_content));
-        let as_box = self.world.get::<UiBox>(entity).map(|it| it.fit_content);
-        [0, 1].map(|axis| [as_container, as_box].iter().flatten().any(|it| it[axis]))
+        let as_layout = self.world.get::<UiLayout>(entity).map(|layout| layout.fit_content);
+        let as_container =
+            as_layout.or(self.world.get::<UiGrid>(entity).map(|grid| grid.fit_content));
+        let as_box = self.world.get::<UiBox>(entity).map(|rules| rules.fit_content);
+        [0, 1].map(|axis| [as_container, as_box].iter().flatten().any(|fits| fits[axis]))
     }
 
     fn is_container(&self, entity: EntityId) -> bool {
@@ -297,13 +300,13 @@ impl Layout<'_> {
     }
 
     fn scale(&self, entity: EntityId) -> Vec2 {
-        self.world.transform(entity).map_or(Vec2::ONE, |it| it.scale_2d())
+        self.world.transform(entity).map_or(Vec2::ONE, |transform| transform.scale_2d())
     }
 }
 
 /// A margin or a padding as its left and top, and its right and bottom.
 pub(super) fn sides([top, right, bottom, left]: [f32; 4]) -> [Vec2; 2] {
-    [Vec2::new(left, top), Vec2::new(right, bottom)].map(|it| it.max(Vec2::ZERO))
+    [Vec2::new(left, top), Vec2::new(right, bottom)].map(|corner| corner.max(Vec2::ZERO))
 }
 
 /// Returns what a margin or a padding adds to a width and a height.
@@ -313,6 +316,6 @@ pub(super) fn around(edges: [f32; 4]) -> Vec2 {
 
 /// Clamps a size to an element's limits. If the limits conflict, the minimum wins.
 pub(super) fn clamped(rules: &UiBox, size: Vec2) -> Vec2 {
-    let most = Vec2::from(rules.max_size.map(|it| if it > 0.0 { it } else { f32::MAX }));
+    let most = Vec2::from(rules.max_size.map(|side| if side > 0.0 { side } else { f32::MAX }));
     size.min(most).max(rules.min_size.into())
 }

@@ -24,7 +24,7 @@ pub use screen::{Placed, Screen};
 pub use values::{options, set_checked, set_slider, set_text, settle_dropdowns};
 
 use crate::{Input, Sim};
-use widget::{Kind, Widget, Widgets};
+use widget::{Widget, WidgetKind, Widgets};
 
 /// What is being done to widgets in this step. It is worked out before any script runs.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -65,7 +65,7 @@ struct Turn<'a> {
 
 /// Whether an entity is a widget of any kind.
 pub fn is_widget(world: &World, entity: EntityId) -> bool {
-    Kind::of(world, entity).is_some()
+    WidgetKind::of(world, entity).is_some()
 }
 
 impl Sim {
@@ -92,14 +92,20 @@ impl Sim {
 impl Ui {
     /// Whether a text field has the focus.
     pub fn is_typing(&self, world: &World) -> bool {
-        self.focused.is_some_and(|it| world.is_active(it) && world.get::<UiTextInput>(it).is_some())
+        self.focused.is_some_and(|entity| {
+            world.is_active(entity) && world.get::<UiTextInput>(entity).is_some()
+        })
     }
 
     /// Where a field's selection began and where its caret is, in characters. Without the focus,
     /// both are at its end.
     pub fn caret(&self, entity: EntityId, field: &UiTextInput) -> [usize; 2] {
         let length = field.value.chars().count();
-        if self.focused == Some(entity) { self.caret.map(|it| it.min(length)) } else { [length; 2] }
+        if self.focused == Some(entity) {
+            self.caret.map(|caret| caret.min(length))
+        } else {
+            [length; 2]
+        }
     }
 }
 
@@ -111,14 +117,18 @@ impl Turn<'_> {
     /// Takes the focus from a widget that can no longer have it, and gives it to an `autofocus`
     /// widget that has just appeared.
     fn offer_focus(&mut self) {
-        let offered = self.widgets.list.iter().filter(|it| it.autofocus && it.takes_focus());
+        let offered =
+            self.widgets.list.iter().filter(|widget| widget.autofocus && widget.takes_focus());
         let is_lost =
-            self.ui.focused.is_some() && self.focused().is_none_or(|it| !it.takes_focus());
-        let new = offered.clone().filter(|it| self.ui.offered.binary_search(&it.entity).is_err());
+            self.ui.focused.is_some() && self.focused().is_none_or(|widget| !widget.takes_focus());
+        let new =
+            offered.clone().filter(|widget| self.ui.offered.binary_search(&widget.entity).is_err());
         let mut wanting = new.chain(offered.clone().filter(|_| is_lost));
-        let next = wanting.find(|it| !self.widgets.is_covered(self.world, it)).map(|it| it.entity);
+        let next = wanting
+            .find(|widget| !self.widgets.is_covered(self.world, widget))
+            .map(|widget| widget.entity);
         self.ui.offered.clear();
-        self.ui.offered.extend(offered.map(|it| it.entity));
+        self.ui.offered.extend(offered.map(|widget| widget.entity));
         self.ui.offered.sort_unstable();
         if next.is_some() || is_lost {
             self.focus(next);
@@ -131,11 +141,16 @@ impl Turn<'_> {
             self.ui.caret = [usize::MAX; 2];
         }
         let is_left =
-            |dropdown| entity.is_none_or(|it| !widget::is_within(self.world, it, dropdown));
-        let left =
-            self.world.all::<UiDropdown>().filter(|(dropdown, it)| it.open && is_left(*dropdown));
+            |dropdown| entity.is_none_or(|entity| !widget::is_within(self.world, entity, dropdown));
+        let left = self
+            .world
+            .all::<UiDropdown>()
+            .filter(|(dropdown, list)| list.open && is_left(*dropdown));
         for dropdown in left.map(|(entity, _)| entity).collect::<Vec<_>>() {
-            self.world.get_mut::<UiDropdown>(dropdown).into_iter().for_each(|it| it.open = false);
+            self.world
+                .get_mut::<UiDropdown>(dropdown)
+                .into_iter()
+                .for_each(|list| list.open = false);
         }
     }
 
@@ -143,32 +158,36 @@ impl Turn<'_> {
     fn press(&mut self, Widget { entity, kind, .. }: Widget) {
         self.ui.pressed.push(entity);
         match kind {
-            Kind::Toggle => {
+            WidgetKind::Toggle => {
                 let checks = self
                     .world
                     .get::<UiToggle>(entity)
-                    .is_some_and(|it| !it.checked || !it.group.is_empty());
+                    .is_some_and(|toggle| !toggle.checked || !toggle.group.is_empty());
                 self.ui.changed.extend(set_checked(self.world, entity, checks));
             }
-            Kind::Dropdown => {
-                self.world.get_mut::<UiDropdown>(entity).into_iter().for_each(|it| it.open ^= true)
-            }
-            Kind::Option => {
+            WidgetKind::Dropdown => self
+                .world
+                .get_mut::<UiDropdown>(entity)
+                .into_iter()
+                .for_each(|list| list.open ^= true),
+            WidgetKind::Option => {
                 let Some((owner, _)) = values::owner(self.world, entity) else { return };
-                let position =
-                    options(self.world, owner).take_while(|it| *it != entity).count() as u32;
+                let position = options(self.world, owner)
+                    .take_while(|option| *option != entity)
+                    .count() as u32;
                 let Some(dropdown) = self.world.get_mut::<UiDropdown>(owner) else { return };
                 self.ui.changed.extend((dropdown.selected != position).then_some(owner));
                 (dropdown.selected, dropdown.open) = (position, false);
                 self.focus(Some(owner));
             }
-            Kind::Button | Kind::Field | Kind::Scroll | Kind::Slider => {}
+            WidgetKind::Button | WidgetKind::Field | WidgetKind::Scroll | WidgetKind::Slider => {}
         }
     }
 
     /// Scrolls a region's content up by a distance, and returns how far it really moved.
     fn scroll(&mut self, region: &Widget, by: f64) -> f64 {
-        let Some(scroll) = self.world.get_mut::<UiScroll>(region.entity).filter(|it| !it.disabled)
+        let Some(scroll) =
+            self.world.get_mut::<UiScroll>(region.entity).filter(|scroll| !scroll.disabled)
         else {
             return 0.0;
         };

@@ -4,7 +4,7 @@ use glam::DVec2;
 use gullin_world::EntityId;
 use gullin_world::components::{Orientation, UiDropdown, UiOption, UiSlider};
 
-use super::widget::{Kind, Widget, is_within};
+use super::widget::{Widget, WidgetKind, is_within};
 use super::{Turn, options, set_slider, values};
 use crate::{Key, PadButton, Switch};
 
@@ -44,7 +44,8 @@ impl Turn<'_> {
         for (position, (key, button, repeats)) in STROKES.into_iter().enumerate() {
             let on_keys = self.input.keyboard.key(key);
             let switch = on_keys
-                .or(button.map_or(Switch::default(), |it| self.input.gamepads.button(0, it)));
+                .or(button
+                    .map_or(Switch::default(), |button| self.input.gamepads.button(0, button)));
             if switch.was_pressed {
                 self.ui.repeat = repeats.then_some((position, 0));
             }
@@ -63,7 +64,7 @@ impl Turn<'_> {
                 }
             }
             if switch.is_down && matches!(key, Key::Space | Key::Enter) {
-                self.ui.held.extend(self.pressable().map(|it| it.entity));
+                self.ui.held.extend(self.pressable().map(|widget| widget.entity));
             }
         }
     }
@@ -82,20 +83,22 @@ impl Turn<'_> {
             Key::Space | Key::Enter => return self.activate(),
             Key::Escape => return self.back_out(),
             Key::Home | Key::End => {
-                self.slide(|it| Some(if key == Key::Home { it.min } else { it.max }));
+                self.slide(|slider| Some(if key == Key::Home { slider.min } else { slider.max }));
                 return;
             }
             _ => return,
         };
-        let nudged = |it: &UiSlider| {
+        let nudged = |slider: &UiSlider| {
             let along =
-                if it.orientation == Orientation::Horizontal { way.x } else { way.y } as f32;
-            let step = if it.step > 0.0 { it.step } else { (it.max - it.min) * NUDGE };
+                if slider.orientation == Orientation::Horizontal { way.x } else { way.y } as f32;
+            let step =
+                if slider.step > 0.0 { slider.step } else { (slider.max - slider.min) * NUDGE };
             // The value can lie between two steps, as `max` can. Then move to the next step in that
             // direction, without skipping it.
-            let (steps, is_stepped) = ((it.value - it.min) / step * along, it.step > 0.0);
-            let stepped = it.min + ((steps + 1e-3).floor() + 1.0) * along * step;
-            (along != 0.0).then_some(if is_stepped { stepped } else { it.value + along * step })
+            let (steps, is_stepped) =
+                ((slider.value - slider.min) / step * along, slider.step > 0.0);
+            let stepped = slider.min + ((steps + 1e-3).floor() + 1.0) * along * step;
+            (along != 0.0).then_some(if is_stepped { stepped } else { slider.value + along * step })
         };
         if !self.slide(nudged) {
             self.go_to(self.nearest(way));
@@ -104,23 +107,27 @@ impl Turn<'_> {
 
     /// The focused widget, unless something has come to cover it.
     pub(super) fn reachable(&self) -> Option<Widget> {
-        self.focused().filter(|it| !self.widgets.is_covered(self.world, it))
+        self.focused().filter(|widget| !self.widgets.is_covered(self.world, widget))
     }
 
     fn pressable(&self) -> Option<Widget> {
-        self.reachable().filter(|it| !matches!(it.kind, Kind::Field | Kind::Slider))
+        self.reachable()
+            .filter(|widget| !matches!(widget.kind, WidgetKind::Field | WidgetKind::Slider))
     }
 
     /// Presses the focused widget. Opening a dropdown puts the focus on its selected option.
     fn activate(&mut self) {
         let Some(widget) = self.pressable() else { return };
         self.press(widget);
-        if let Some(dropdown) = self.world.get::<UiDropdown>(widget.entity).filter(|it| it.open) {
+        if let Some(dropdown) =
+            self.world.get::<UiDropdown>(widget.entity).filter(|dropdown| dropdown.open)
+        {
             let rows = || options(self.world, widget.entity).zip(0..);
-            let is_enabled = |row| self.world.get::<UiOption>(row).is_some_and(|it| !it.disabled);
+            let is_enabled =
+                |row| self.world.get::<UiOption>(row).is_some_and(|option| !option.disabled);
             let row = rows()
                 .find(|&(row, at)| at == dropdown.selected && is_enabled(row))
-                .or_else(|| rows().find(|it| is_enabled(it.0)));
+                .or_else(|| rows().find(|row| is_enabled(row.0)));
             self.ui.focused = row.map(|(row, _)| row).or(self.ui.focused);
         }
     }
@@ -145,7 +152,7 @@ impl Turn<'_> {
         let Some((slider, value)) = self
             .world
             .get_mut::<UiSlider>(entity)
-            .and_then(|it| choose(it).map(|value| (it, value)))
+            .and_then(|slider| choose(slider).map(|value| (slider, value)))
         else {
             return false;
         };
@@ -157,21 +164,25 @@ impl Turn<'_> {
     /// widget that is not covered.
     fn candidates(&self) -> impl DoubleEndedIterator<Item = &Widget> + Clone {
         let list = self.open_list();
-        self.widgets.list.iter().filter(move |it| {
-            it.takes_focus()
+        self.widgets.list.iter().filter(move |widget| {
+            widget.takes_focus()
                 && match list {
-                    Some(list) => it.kind == Kind::Option && is_within(self.world, it.entity, list),
-                    None => !self.widgets.is_covered(self.world, it),
+                    Some(list) => {
+                        widget.kind == WidgetKind::Option
+                            && is_within(self.world, widget.entity, list)
+                    }
+                    None => !self.widgets.is_covered(self.world, widget),
                 }
         })
     }
 
     fn next_in_order(&self) -> Option<Widget> {
-        let (mut all, own) = (self.candidates(), self.ui.focused.map(|it| self.world.rank(it)));
-        let rank = |it: &Widget| Some(self.world.rank(it.entity));
+        let (mut all, own) =
+            (self.candidates(), self.ui.focused.map(|entity| self.world.rank(entity)));
+        let rank = |widget: &Widget| Some(self.world.rank(widget.entity));
         match self.is_held(&[Key::ShiftLeft, Key::ShiftRight]) {
-            false => all.clone().find(|it| rank(it) > own).or_else(|| all.next()),
-            true => all.clone().rfind(|it| rank(it) < own).or_else(|| all.next_back()),
+            false => all.clone().find(|widget| rank(widget) > own).or_else(|| all.next()),
+            true => all.clone().rfind(|widget| rank(widget) < own).or_else(|| all.next_back()),
         }
         .copied()
     }
@@ -180,10 +191,12 @@ impl Turn<'_> {
     /// are preferred, and then those that are nearest and most in line.
     fn nearest(&self, way: DVec2) -> Option<Widget> {
         let Some(from) = self.reachable() else {
-            return self.candidates().find(|it| it.autofocus).copied();
+            return self.candidates().find(|widget| widget.autofocus).copied();
         };
-        let region = |it: &Widget| {
-            self.widgets.above(self.world, it.entity, Kind::Scroll).map(|it| it.entity)
+        let region = |widget: &Widget| {
+            self.widgets
+                .above(self.world, widget.entity, WidgetKind::Scroll)
+                .map(|scroll| scroll.entity)
         };
         let (own_region, aside) = (region(&from), way.perp().abs());
         let cost = |to: &Widget| {
@@ -203,8 +216,10 @@ impl Turn<'_> {
                 (!is_sibling, is_hidden, ahead + 2.0 * off_line + 0.01 * apart.abs().dot(aside))
             })
         };
-        let costs = self.candidates().filter_map(|it| Some((cost(it)?, *it)));
-        costs.reduce(|best, it| if it.0 < best.0 { it } else { best }).map(|(_, it)| it)
+        let costs = self.candidates().filter_map(|widget| Some((cost(widget)?, *widget)));
+        costs
+            .reduce(|best, next| if next.0 < best.0 { next } else { best })
+            .map(|(_, widget)| widget)
     }
 
     /// Focuses a widget, and scrolls it into view.
@@ -214,8 +229,8 @@ impl Turn<'_> {
         let regions = self
             .world
             .line(entity)
-            .filter_map(|it| self.widgets.get(self.world, it))
-            .filter(|it| it.travel > 0.0);
+            .filter_map(|above| self.widgets.get(self.world, above))
+            .filter(|widget| widget.travel > 0.0);
         let mut height = placed.centre.y;
         for region in regions.copied().collect::<Vec<_>>() {
             let room = (region.placed.reach().y - placed.reach().y).max(0.0);

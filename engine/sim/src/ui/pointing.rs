@@ -4,7 +4,7 @@
 use gullin_world::EntityId;
 use gullin_world::components::{Orientation, UiDropdown, UiSlider};
 
-use super::widget::{Kind, Widget, is_within};
+use super::widget::{Widget, WidgetKind, is_within};
 use super::{Turn, set_slider};
 use crate::input::{Contact, thresholds};
 
@@ -20,11 +20,13 @@ pub(crate) struct Grip {
 impl Turn<'_> {
     pub(super) fn point(&mut self) {
         let position = self.input.pointer.position().filter(|_| !self.input.pointer.is_locked());
-        let under = position.and_then(|it| self.under(it));
-        self.ui.hovered = under.filter(|it| !it.is_disabled).map(|it| it.entity);
+        let under = position.and_then(|point| self.under(point));
+        self.ui.hovered = under.filter(|widget| !widget.is_disabled).map(|widget| widget.entity);
         self.ui.has_pointer = under.is_some();
         let turned = self.input.pointer.wheel().y;
-        if let Some(region) = under.and_then(|it| self.region_of(&it)).filter(|_| turned != 0.0) {
+        if let Some(region) =
+            under.and_then(|widget| self.region_of(&widget)).filter(|_| turned != 0.0)
+        {
             self.scroll(&region, f64::from(turned) / self.screen.unit());
         }
         for at in 0..self.input.pointer.contacts.len() {
@@ -45,25 +47,25 @@ impl Turn<'_> {
     /// Returns the nearest enabled scroll region, at or above a widget, that has room to scroll.
     fn region_of(&self, widget: &Widget) -> Option<Widget> {
         let mut above =
-            self.world.line(widget.entity).filter_map(|it| self.widgets.get(self.world, it));
-        above.find(|it| it.travel > 0.0 && !it.is_disabled).copied()
+            self.world.line(widget.entity).filter_map(|above| self.widgets.get(self.world, above));
+        above.find(|region| region.travel > 0.0 && !region.is_disabled).copied()
     }
 
     /// Starts a press. A press outside an open dropdown only closes the dropdown.
     fn begin(&mut self, contact: &mut Contact) {
         let under = self.under(contact.start);
         let is_outside =
-            |dropdown| under.is_none_or(|it| !is_within(self.world, it.entity, dropdown));
+            |dropdown| under.is_none_or(|widget| !is_within(self.world, widget.entity, dropdown));
         let dismisses =
-            self.world.active::<UiDropdown>().any(|(entity, it)| it.open && is_outside(entity));
+            self.world.active::<UiDropdown>().any(|(entity, list)| list.open && is_outside(entity));
         let under = under.filter(|_| !dismisses);
         contact.is_on_ui = dismisses || under.is_some();
         contact.grip = Grip {
-            widget: under.filter(|it| !it.is_disabled).map(|it| it.entity),
+            widget: under.filter(|widget| !widget.is_disabled).map(|widget| widget.entity),
             region: under
-                .filter(|it| it.kind != Kind::Slider || it.is_disabled)
-                .and_then(|it| self.region_of(&it))
-                .map(|it| it.entity),
+                .filter(|widget| widget.kind != WidgetKind::Slider || widget.is_disabled)
+                .and_then(|widget| self.region_of(&widget))
+                .map(|region| region.entity),
         };
         match under {
             Some(widget) if widget.takes_focus() => self.focus(Some(widget.entity)),
@@ -76,7 +78,7 @@ impl Turn<'_> {
     fn follow(&mut self, contact: &mut Contact) {
         let unit = self.screen.unit();
         if let Some(region) =
-            contact.grip.region.and_then(|it| self.widgets.get(self.world, it)).copied()
+            contact.grip.region.and_then(|region| self.widgets.get(self.world, region)).copied()
             && f64::from(contact.reach) > f64::from(thresholds(self.world).slop) * unit
         {
             // When scrolling starts, the content catches up with the part of the drag that was
@@ -85,8 +87,10 @@ impl Turn<'_> {
                 if contact.grip.widget.take().is_some() { contact.start } else { contact.previous };
             self.scroll(&region, f64::from(from.y - contact.at.y) / unit);
         }
-        let gripped = contact.grip.widget.and_then(|it| self.widgets.get(self.world, it)).copied();
-        let Some(widget) = gripped.filter(|it| !it.is_disabled && !contact.is_cancelled) else {
+        let gripped =
+            contact.grip.widget.and_then(|widget| self.widgets.get(self.world, widget)).copied();
+        let Some(widget) = gripped.filter(|widget| !widget.is_disabled && !contact.is_cancelled)
+        else {
             return;
         };
         if let Some(slider) = self.world.get_mut::<UiSlider>(widget.entity) {
@@ -98,10 +102,12 @@ impl Turn<'_> {
                 (share.is_finite() && set_slider(slider, value as f32)).then_some(widget.entity),
             );
         }
-        let is_on_it = self.under(contact.at).is_some_and(|it| it.entity == widget.entity);
+        let is_on_it = self.under(contact.at).is_some_and(|under| under.entity == widget.entity);
         match contact.has_ended {
             true if is_on_it => self.press(widget),
-            false if is_on_it || widget.kind == Kind::Slider => self.ui.held.push(widget.entity),
+            false if is_on_it || widget.kind == WidgetKind::Slider => {
+                self.ui.held.push(widget.entity)
+            }
             _ => {}
         }
     }

@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2};
 use gullin_world::components::{ShapeBlend, ShapeKind, UiImage, UiShape};
 use gullin_world::{EntityId, Problem};
 
-use super::widget::{Height, Kind, Widgets, are_related, is_within};
+use super::widget::{Height, WidgetKind, Widgets, are_related, is_within};
 use super::{Layout, Placed, is_widget};
 
 /// An element with at least this alpha counts as hiding what is behind it.
@@ -49,7 +49,8 @@ impl Layout<'_> {
         let (pixel, widgets) = (pixel.as_vec2(), Widgets::find(self));
         // A scroll region can be dragged by its rows, but any other widget must take the press
         // itself.
-        let is_pressed_itself = Kind::of(world, entity).is_some_and(|it| it != Kind::Scroll);
+        let is_pressed_itself =
+            WidgetKind::of(world, entity).is_some_and(|kind| kind != WidgetKind::Scroll);
         match widgets.at(world, self.screen.to_overlay(pixel)) {
             Some(top)
                 if is_widget(world, entity)
@@ -61,7 +62,7 @@ impl Layout<'_> {
             None if is_widget(world, entity) => {
                 Err(fail("has no area to press").help("a widget's size is its transform's scale"))
             }
-            None if world.line(entity).any(|it| is_widget(world, it)) => {
+            None if world.line(entity).any(|above| is_widget(world, above)) => {
                 Err(fail("is outside the widget that it belongs to"))
             }
             Some(top)
@@ -82,17 +83,20 @@ impl Layout<'_> {
 
     /// The widget that would take a press at a pixel.
     pub fn widget_at(&mut self, pixel: Vec2) -> Option<EntityId> {
-        Widgets::find(self).at(self.world, self.screen.to_overlay(pixel)).map(|it| it.entity)
+        Widgets::find(self)
+            .at(self.world, self.screen.to_overlay(pixel))
+            .map(|widget| widget.entity)
     }
 
     /// The middle of each widget that is showing and is not disabled, in pixels.
     pub fn widget_pixels(&mut self) -> Vec<Vec2> {
-        let live = Widgets::find(self).list.into_iter().filter(|it| !it.is_disabled);
-        live.map(|it| self.screen.to_pixels(it.placed.shown_centre()).floor().as_vec2()).collect()
+        let live = Widgets::find(self).list.into_iter().filter(|widget| !widget.is_disabled);
+        live.map(|widget| self.screen.to_pixels(widget.placed.shown_centre()).floor().as_vec2())
+            .collect()
     }
 
     fn covered(&self, entity: EntityId, cover: EntityId, pixel: Vec2) -> Problem {
-        let named = |it| match (self.world.label(it), self.world.name(it)) {
+        let named = |entity| match (self.world.label(entity), self.world.name(entity)) {
             (label, Some(name)) if name != label => format!("`{label}` ({name})"),
             (label, _) => format!("`{label}`"),
         };
@@ -118,10 +122,10 @@ impl Layout<'_> {
             .active::<UiImage>()
             .map(|(other, _)| other)
             .chain(shapes)
-            .filter(|&it| has_art && is_above(it))
+            .filter(|&other| has_art && is_above(other))
             .find(|&other| {
                 let cover = self.place(other);
-                corners.iter().all(|it| cover.contains(*it))
+                corners.iter().all(|corner| cover.contains(*corner))
                     && self.alpha(other, cover.within(placed.centre)) >= OPAQUE
             })
     }
@@ -130,9 +134,9 @@ impl Layout<'_> {
         let shape = self
             .world
             .get::<UiShape>(entity)
-            .filter(|it| it.kind == ShapeKind::Rect && it.blend == ShapeBlend::Over);
+            .filter(|shape| shape.kind == ShapeKind::Rect && shape.blend == ShapeBlend::Over);
         let of_image =
-            self.world.get::<UiImage>(entity).filter(|it| it.fill.amount >= 1.0).and_then(
+            self.world.get::<UiImage>(entity).filter(|image| image.fill.amount >= 1.0).and_then(
                 |image| {
                     let (rect, texture) = (
                         image.region().rect,
@@ -147,6 +151,6 @@ impl Layout<'_> {
                     Some(image.tint[3] * f32::from(*alpha) / 255.0)
                 },
             );
-        of_image.unwrap_or(0.0).max(shape.map_or(0.0, |it| it.fill[3]))
+        of_image.unwrap_or(0.0).max(shape.map_or(0.0, |shape| shape.fill[3]))
     }
 }

@@ -8,13 +8,15 @@ use gullin_world::{EntityId, World};
 
 /// Sets a toggle, and returns each toggle that this changed.
 pub fn set_checked(world: &mut World, entity: EntityId, checked: bool) -> Vec<EntityId> {
-    let group =
-        world.get::<UiToggle>(entity).map(|it| &it.group).filter(|it| checked && !it.is_empty());
-    let differs = |&(other, it): &(EntityId, &UiToggle)| match other == entity {
-        true => it.checked != checked,
+    let group = world
+        .get::<UiToggle>(entity)
+        .map(|toggle| &toggle.group)
+        .filter(|group| checked && !group.is_empty());
+    let differs = |&(other, toggle): &(EntityId, &UiToggle)| match other == entity {
+        true => toggle.checked != checked,
         false => {
-            it.checked
-                && Some(&it.group) == group
+            toggle.checked
+                && Some(&toggle.group) == group
                 && world.is_in_scene(other) == world.is_in_scene(entity)
         }
     };
@@ -24,8 +26,8 @@ pub fn set_checked(world: &mut World, entity: EntityId, checked: bool) -> Vec<En
         let own = world.get::<UiToggle>(entity).map(|toggle| (entity, toggle));
         own.into_iter().filter(differs).map(|(entity, _)| entity).collect()
     };
-    changed.iter().for_each(|&it| {
-        world.get_mut::<UiToggle>(it).into_iter().for_each(|it| it.checked ^= true)
+    changed.iter().for_each(|&other| {
+        world.get_mut::<UiToggle>(other).into_iter().for_each(|toggle| toggle.checked ^= true)
     });
     changed
 }
@@ -50,22 +52,28 @@ fn as_written(step: f32) -> Option<f64> {
 /// Sets a field's text, without control characters and cut to the field's maximum length. Returns
 /// whether that changed the field.
 pub fn set_text(field: &mut UiTextInput, text: &str) -> bool {
-    let text: String =
-        text.chars().filter(|it| !it.is_control()).take(field.max_length as usize).collect();
+    let text: String = text
+        .chars()
+        .filter(|letter| !letter.is_control())
+        .take(field.max_length as usize)
+        .collect();
     *std::mem::replace(&mut field.value, text.into()) != *field.value
 }
 
 /// A dropdown's options, in list order.
 pub fn options(world: &World, dropdown: EntityId) -> impl Iterator<Item = EntityId> {
     let all = world.all::<UiOption>().map(|(entity, _)| entity);
-    all.filter(move |&it| owner(world, it).is_some_and(|(owner, _)| owner == dropdown))
+    all.filter(move |&option| owner(world, option).is_some_and(|(owner, _)| owner == dropdown))
 }
 
 /// Returns the dropdown that an option belongs to, and the dropdown's child that is or contains the
 /// option.
 pub(super) fn owner(world: &World, option: EntityId) -> Option<(EntityId, EntityId)> {
     world.line(option).find_map(|child| {
-        Some((world.parent(child).filter(|&it| world.get::<UiDropdown>(it).is_some())?, child))
+        Some((
+            world.parent(child).filter(|&parent| world.get::<UiDropdown>(parent).is_some())?,
+            child,
+        ))
     })
 }
 

@@ -17,11 +17,11 @@ macro_rules! kinds {
         /// The kind of a widget. An entity that has several widget components counts as the first
         /// of these kinds.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(super) enum Kind {
+        pub(super) enum WidgetKind {
             $($kind,)*
         }
 
-        impl Kind {
+        impl WidgetKind {
             pub(super) fn of(world: &World, entity: EntityId) -> Option<Self> {
                 None$(.or_else(|| world.get::<$type>(entity).map(|_| Self::$kind)))*
             }
@@ -32,19 +32,19 @@ macro_rules! kinds {
                 let (world, mut all) = (layout.world, std::mem::take(&mut layout.cache.widgets));
                 all.clear();
                 all.reserve(0 $(+ world.active::<$type>().count())*);
-                $(for (entity, it) in world.active::<$type>() {
+                $(for (entity, component) in world.active::<$type>() {
                     let autofocus: fn(&$type) -> bool = $autofocus;
-                    all.extend((Kind::of(world, entity) == Some(Kind::$kind)).then(|| Widget {
+                    all.extend((WidgetKind::of(world, entity) == Some(WidgetKind::$kind)).then(|| Widget {
                         entity,
-                        kind: Kind::$kind,
-                        is_disabled: it.disabled,
-                        autofocus: autofocus(it),
+                        kind: WidgetKind::$kind,
+                        is_disabled: component.disabled,
+                        autofocus: autofocus(component),
                         placed: layout.place(entity),
                         height: layout.height(entity),
-                        travel: if Kind::$kind == Kind::Scroll { layout.travel(entity) } else { 0.0 },
+                        travel: if WidgetKind::$kind == WidgetKind::Scroll { layout.travel(entity) } else { 0.0 },
                     }));
                 })*
-                all.sort_unstable_by_key(|it| world.rank(it.entity));
+                all.sort_unstable_by_key(|widget| world.rank(widget.entity));
                 Self { list: all, covers: OnceCell::new() }
             }
         }
@@ -52,12 +52,12 @@ macro_rules! kinds {
 }
 
 kinds! {
-    Field: UiTextInput, |it| it.autofocus;
-    Slider: UiSlider, |it| it.autofocus;
-    Dropdown: UiDropdown, |it| it.autofocus;
+    Field: UiTextInput, |field| field.autofocus;
+    Slider: UiSlider, |slider| slider.autofocus;
+    Dropdown: UiDropdown, |dropdown| dropdown.autofocus;
     Option: UiOption, |_| false;
-    Toggle: UiToggle, |it| it.autofocus;
-    Button: UiButton, |it| it.autofocus;
+    Toggle: UiToggle, |toggle| toggle.autofocus;
+    Button: UiButton, |button| button.autofocus;
     Scroll: UiScroll, |_| false;
 }
 
@@ -72,7 +72,7 @@ pub(super) struct Widgets {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Widget {
     pub(super) entity: EntityId,
-    pub(super) kind: Kind,
+    pub(super) kind: WidgetKind,
     pub(super) is_disabled: bool,
     pub(super) autofocus: bool,
     pub(super) placed: Placed,
@@ -102,10 +102,10 @@ impl Height {
 
     /// The layer, the group and the Z of what an entity itself draws.
     pub(super) fn of_art(world: &World, entity: EntityId) -> Option<(i32, u8, f32)> {
-        let z = world.transform(entity).map_or(0.0, |it| it.position.z);
-        (world.get::<UiImage>(entity).map(|it| (it.layer, 0, z)))
-            .or_else(|| world.get::<UiShape>(entity).map(|it| (it.layer, 1, 0.0)))
-            .or_else(|| world.get::<UiText>(entity).map(|it| (it.layer, 2, 0.0)))
+        let z = world.transform(entity).map_or(0.0, |transform| transform.position.z);
+        (world.get::<UiImage>(entity).map(|image| (image.layer, 0, z)))
+            .or_else(|| world.get::<UiShape>(entity).map(|shape| (shape.layer, 1, 0.0)))
+            .or_else(|| world.get::<UiText>(entity).map(|text| (text.layer, 2, 0.0)))
     }
 }
 
@@ -119,13 +119,14 @@ impl Widgets {
     /// Returns the widget that takes a press at a point. A widget never takes a press from one of
     /// its own descendants.
     pub(super) fn at(&self, world: &World, point: DVec2) -> Option<&Widget> {
-        let hit = || self.list.iter().filter(|it| it.placed.contains(point));
-        let top = hit().reduce(|top, it| if it.height > top.height { it } else { top })?;
-        Some(hit().fold(top, |outer, it| {
-            let is_higher = it.height > outer.height
-                && is_within(world, it.entity, top.entity)
-                && !is_within(world, outer.entity, it.entity);
-            if is_within(world, it.entity, outer.entity) || is_higher { it } else { outer }
+        let hit = || self.list.iter().filter(|widget| widget.placed.contains(point));
+        let top =
+            hit().reduce(|top, widget| if widget.height > top.height { widget } else { top })?;
+        Some(hit().fold(top, |outer, widget| {
+            let is_higher = widget.height > outer.height
+                && is_within(world, widget.entity, top.entity)
+                && !is_within(world, outer.entity, widget.entity);
+            if is_within(world, widget.entity, outer.entity) || is_higher { widget } else { outer }
         }))
     }
 
@@ -133,7 +134,7 @@ impl Widgets {
     pub(super) fn is_covered(&self, world: &World, widget: &Widget) -> bool {
         let point = widget.placed.shown_centre();
         let own_scroll = self
-            .above(world, widget.entity, Kind::Scroll)
+            .above(world, widget.entity, WidgetKind::Scroll)
             .filter(|_| point != widget.placed.centre);
         let subject = own_scroll.unwrap_or(widget);
         let covers = self.covers.get_or_init(|| Covers::new(&self.list));
@@ -146,20 +147,28 @@ impl Widgets {
     }
 
     /// Returns the nearest widget of a kind, among an entity and its ancestors.
-    pub(super) fn above(&self, world: &World, entity: EntityId, kind: Kind) -> Option<&Widget> {
-        self.get(world, world.line(entity).find(|&it| Kind::of(world, it) == Some(kind))?)
+    pub(super) fn above(
+        &self,
+        world: &World,
+        entity: EntityId,
+        kind: WidgetKind,
+    ) -> Option<&Widget> {
+        self.get(
+            world,
+            world.line(entity).find(|&above| WidgetKind::of(world, above) == Some(kind))?,
+        )
     }
 }
 
 impl Widget {
     pub(super) fn takes_focus(&self) -> bool {
-        !self.is_disabled && self.kind != Kind::Scroll
+        !self.is_disabled && self.kind != WidgetKind::Scroll
     }
 }
 
 /// Whether an entity is `outer`, or is a descendant of `outer`.
 pub(super) fn is_within(world: &World, entity: EntityId, outer: EntityId) -> bool {
-    world.line(entity).any(|it| it == outer)
+    world.line(entity).any(|above| above == outer)
 }
 
 pub(super) fn are_related(world: &World, a: EntityId, b: EntityId) -> bool {
