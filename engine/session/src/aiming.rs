@@ -11,7 +11,7 @@ impl Session {
     pub fn aim(&self, target: &str, share: [f64; 2]) -> Result<Vec2, Problem> {
         let (world, entity) = (self.world(), self.find_target(target)?);
         let fail = |cause: &str| Problem::invalid(format!("`{}` {cause}", world.label(entity)));
-        if let Some(switch) = world.line(entity).find(|&it| world.is_disabled(it)) {
+        if let Some(switch) = world.line(entity).find(|&above| world.is_disabled(above)) {
             let note = (switch != entity)
                 .then(|| format!("it is under `{}`, which is off", world.label(switch)));
             return Err(note.into_iter().fold(fail("is switched off"), Problem::note));
@@ -22,7 +22,7 @@ impl Session {
             }
             let pose = world.world_transform(entity).unwrap_or_default();
             let place = gullin_draw::project(world, self.sim(), pose.position.as_dvec3());
-            let place: Option<DVec2> = place.map_err(|it| it.explain(world))?;
+            let place: Option<DVec2> = place.map_err(|error| error.explain(world))?;
             layout.reach_at(
                 entity,
                 place.ok_or_else(|| {
@@ -54,12 +54,12 @@ impl Session {
 
     fn find_target(&self, target: &str) -> Result<EntityId, Problem> {
         let world = self.world();
-        let in_scene = || world.entities().filter(|&it| world.is_in_scene(it));
-        let named = || in_scene().filter(|&it| world.name(it) == Some(target));
+        let in_scene = || world.entities().filter(|&entity| world.is_in_scene(entity));
+        let named = || in_scene().filter(|&entity| world.name(entity) == Some(target));
         if let Some(entity) = world.by_scene_id(target) {
             return Ok(entity);
         }
-        match named().filter(|&it| world.is_active(it)).collect::<Vec<_>>()[..] {
+        match named().filter(|&entity| world.is_active(entity)).collect::<Vec<_>>()[..] {
             [entity] => Ok(entity),
             [first, second, ..] => Err(Problem::invalid(format!(
                 "`{}` and `{}` both have the name `{target}`",
@@ -68,8 +68,9 @@ impl Session {
             ))
             .help("name one by its id")),
             [] => named().next().ok_or_else(|| {
-                let known =
-                    in_scene().flat_map(|it| [world.name(it), world.scene_id(it)]).flatten();
+                let known = in_scene()
+                    .flat_map(|entity| [world.name(entity), world.scene_id(entity)])
+                    .flatten();
                 Problem::invalid(format!("no entity has the id or the name `{target}`"))
                     .maybe_help(did_you_mean(target, known))
             }),

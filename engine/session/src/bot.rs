@@ -29,7 +29,11 @@ impl Bot {
     pub fn compile(game: &Codebase, file: SourceFile) -> Result<Self, Problems> {
         let (position, code) = (game.program.files(), game.with(Access::Bot, vec![file.clone()]));
         code.require_sound([position])?;
-        match code.program.scripts().filter(|(_, it)| it.file() == position).collect::<Vec<_>>()[..]
+        match code
+            .program
+            .scripts()
+            .filter(|(_, script)| script.file() == position)
+            .collect::<Vec<_>>()[..]
         {
             [(id, script)] if script.function("update").is_some() => {
                 code.require_sound(script.blocked_by().iter().copied())?;
@@ -79,11 +83,11 @@ impl Driver<'_> {
             [Some(script.initializer()), script.function("start")]
                 .into_iter()
                 .flatten()
-                .try_for_each(|it| call(it, &[]))?;
+                .try_for_each(|function| call(function, &[]))?;
         }
         script
             .function("update")
-            .map_or(Ok(()), |it| call(it, &[Value::Number(STEP_SECONDS.into())]))?;
+            .map_or(Ok(()), |update| call(update, &[Value::Number(STEP_SECONDS.into())]))?;
         Ok(std::mem::take(&mut session.game.caller.held))
     }
 }

@@ -53,7 +53,7 @@ impl Codebase {
                 Some(file) => {
                     Arc::make_mut(&mut code.program).expose_to_tests(*used.push_mut(file))
                 }
-                None if added.iter().any(|it| it.name() == helper.name()) => {}
+                None if added.iter().any(|earlier| earlier.name() == helper.name()) => {}
                 None => added.push(helper),
             }
         }
@@ -73,7 +73,13 @@ impl Codebase {
     ) -> Result<Snippet, Problems> {
         let snippet = Snippet::compile(&API, &self.program, kind, text, variables);
         let snippet = snippet.map_err(|all| {
-            Problems(all.iter().map(|it| compile_problem(it).at(place(it.span.range()))).collect())
+            Problems(
+                all.iter()
+                    .map(|diagnostic| {
+                        compile_problem(diagnostic).at(place(diagnostic.span.range()))
+                    })
+                    .collect(),
+            )
         })?;
         self.require_sound(snippet.blocked_by().iter().copied())?;
         Ok(snippet)

@@ -25,7 +25,8 @@ impl Session {
         let crowded = occupancy_problems(self.world());
         let mut trial = Game { output: Vec::new(), ..self.game.clone() };
         let applied = history.apply_if(&mut self.game.world, edits, |world| {
-            let is_new = |it: &Problem| !crowded.iter().any(|old| old.message() == it.message());
+            let is_new =
+                |problem: &Problem| !crowded.iter().any(|old| old.message() == problem.message());
             let mut problems = trial.sim.placements.settle(world);
             problems.extend(occupancy_problems(world).into_iter().filter(is_new));
             trial.world.clone_from(world);

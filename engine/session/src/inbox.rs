@@ -43,18 +43,18 @@ impl Inbox {
     /// devices. It is for a game that has been given other input.
     pub fn catch_up(&mut self, session: &Session) {
         let (own, hardware) = (session.sim(), &self.hardware);
-        let is_still_down = |it: &InputEvent| matches!(it, InputEvent::Control(control, _) if hardware.controls_down().any(|it| it == *control));
+        let is_still_down = |event: &InputEvent| matches!(event, InputEvent::Control(control, _) if hardware.controls_down().any(|down| down == *control));
         let unplugged = own
             .input
             .gamepads
             .numbers()
-            .filter(|it| hardware.input.gamepads.numbers().all(|own| own != *it));
+            .filter(|pad| hardware.input.gamepads.numbers().all(|own| own != *pad));
         let standing = hardware
             .standing_input()
             .into_iter()
-            .filter(|it| !matches!(it, InputEvent::Clipboard(_) | InputEvent::SafeArea(_)));
-        self.waiting = (own.releases().into_iter().filter(|it| !is_still_down(it)))
-            .chain(unplugged.map(|it| InputEvent::PadConnected(it, false)))
+            .filter(|event| !matches!(event, InputEvent::Clipboard(_) | InputEvent::SafeArea(_)));
+        self.waiting = (own.releases().into_iter().filter(|event| !is_still_down(event)))
+            .chain(unplugged.map(|pad| InputEvent::PadConnected(pad, false)))
             .chain([InputEvent::PointerLocked(hardware.input.pointer.is_locked())])
             .chain(standing)
             .collect();
@@ -66,9 +66,9 @@ impl Inbox {
         let (is_typing, mut batch) =
             (session.sim().ui.is_typing(session.world()), Vec::<InputEvent>::new());
         while let Some(event) = self.waiting.pop_front_if(|next| {
-            !batch.iter().any(|it| must_wait(next, it, session.sim(), is_typing))
+            !batch.iter().any(|earlier| must_wait(next, earlier, session.sim(), is_typing))
         }) {
-            if !batch.iter_mut().any(|it| merge(it, &event))
+            if !batch.iter_mut().any(|earlier| merge(earlier, &event))
                 && matters(&event, session.sim(), is_typing)
             {
                 batch.push(event);
@@ -120,7 +120,8 @@ fn must_wait(next: &InputEvent, earlier: &InputEvent, sim: &Sim, is_typing: bool
         (Touch(id, own), Touch(same, new)) => {
             let is_landing = sim.input.pointer.fingers().all(|(down, _)| down != *id);
             id == same
-                && (is_landing || ![own, new].iter().all(|it| matches!(it, self::Touch::At(_))))
+                && (is_landing
+                    || ![own, new].iter().all(|touch| matches!(touch, self::Touch::At(_))))
         }
         (PadAxis(pad, axis, own), PadAxis(same_pad, same_axis, new)) => {
             (pad, axis) == (same_pad, same_axis) && crosses_half(*axis, *own, *new)
@@ -147,15 +148,16 @@ fn must_wait(next: &InputEvent, earlier: &InputEvent, sim: &Sim, is_typing: bool
 
 /// Whether leaving an event out would make any difference to the game.
 fn matters(event: &InputEvent, sim: &Sim, is_typing: bool) -> bool {
-    let is_down = |control: &Control| sim.controls_down().any(|it| it == *control);
+    let is_down = |control: &Control| sim.controls_down().any(|down| down == *control);
     let commands = || {
         [Key::ControlLeft, Key::ControlRight, Key::SuperLeft, Key::SuperRight]
             .map(Control::Key)
             .iter()
             .any(is_down)
     };
-    let (pointer, is_connected) =
-        (&sim.input.pointer, |pad: &u8| sim.input.gamepads.numbers().any(|it| it == *pad));
+    let (pointer, is_connected) = (&sim.input.pointer, |pad: &u8| {
+        sim.input.gamepads.numbers().any(|plugged| plugged == *pad)
+    });
     match event {
         InputEvent::Control(Control::Key(key), true) if is_typing && types(*key) && !commands() => {
             false

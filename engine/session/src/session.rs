@@ -161,7 +161,7 @@ impl Session {
         game.refresh_actions();
         game.sim.read_input(&game.world);
         game.caller.wants_lock = None;
-        let (machine, watch) = (&mut self.machine, watch.map(|it| it as Watch<'_>));
+        let (machine, watch) = (&mut self.machine, watch.map(|watch| watch as Watch<'_>));
         machine.spent = 0;
         Pass { game, machine, program: &program, delta: STEP_SECONDS.into(), watch }
             .run(&mut self.slots);
@@ -175,7 +175,7 @@ impl Session {
             game.follow_property(*entity, path);
         }
         let of_sources = game.sim.audio.follow_sources(&game.world);
-        events.sounds.into_iter().chain(of_sources).for_each(|it| game.intend(it));
+        events.sounds.into_iter().chain(of_sources).for_each(|intent| game.intend(intent));
         if let Some(is_locked) = game.wants_lock.take() {
             game.say(Output::PointerLock(is_locked));
         }
@@ -200,9 +200,9 @@ impl Session {
                 game.sim.pan = glam::Vec3::ZERO;
                 self.open_scene(problems);
             }
-            Err(Problems(problems)) => {
-                problems.into_iter().for_each(|it| game.report_once(it.to_string(), it))
-            }
+            Err(Problems(problems)) => problems
+                .into_iter()
+                .for_each(|problem| game.report_once(problem.to_string(), problem)),
         }
     }
 
@@ -219,7 +219,11 @@ impl Session {
     /// Brings whatever is placed on a grid, dropdowns and the actions up to date with the scene.
     pub(crate) fn settle(&mut self) {
         let game = &mut self.game;
-        game.sim.placements.settle(&mut game.world).into_iter().for_each(|it| game.report(it));
+        game.sim
+            .placements
+            .settle(&mut game.world)
+            .into_iter()
+            .for_each(|problem| game.report(problem));
         self.settle_off_grids();
     }
 

@@ -55,8 +55,8 @@ impl Pass<'_> {
             let game = &*self.game;
             let mut slots: Vec<_> = fresh
                 .iter()
-                .filter(|&&it| game.world.is_active(it))
-                .flat_map(|&it| game.scripts.on(it))
+                .filter(|&&entity| game.world.is_active(entity))
+                .flat_map(|&entity| game.scripts.on(entity))
                 .map(|(slot, _)| slot)
                 .collect();
             slots.sort_by_key(|slot| game.world.rank(slot.entity));
@@ -102,7 +102,7 @@ impl Pass<'_> {
                 let calls = match to {
                     Recipient::Script(entity, script, function) => {
                         let slot = EntityId::from_bits(entity.0)
-                            .and_then(|it| game.scripts.find(it, script));
+                            .and_then(|entity| game.scripts.find(entity, script));
                         &Vec::from_iter(slot.map(|(slot, _)| (slot, function)))
                     }
                     Recipient::Handlers(event) => listeners.entry(event).or_insert_with(|| {
@@ -129,8 +129,10 @@ impl Pass<'_> {
         if game.scripts.are_halted {
             return;
         }
-        let Some(running) =
-            game.scripts.at(slot).filter(|it| it.has_started && game.world.is_active(slot.entity))
+        let Some(running) = game
+            .scripts
+            .at(slot)
+            .filter(|running| running.has_started && game.world.is_active(slot.entity))
         else {
             return;
         };
@@ -278,8 +280,8 @@ impl Pass<'_> {
             problem.code().unwrap_or_default().to_owned(),
             problem.note(format!("in frame {}", game.sim.steps + 1)),
         );
-        let problem = culprit.into_iter().fold(problem, |it, entity| {
-            game.world.blame(entity, &["components", "sindri.script", "script"], it)
+        let problem = culprit.into_iter().fold(problem, |problem, entity| {
+            game.world.blame(entity, &["components", "sindri.script", "script"], problem)
         });
         game.report_once(code, problem);
     }

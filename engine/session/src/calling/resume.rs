@@ -25,30 +25,35 @@ impl Pass<'_> {
         for slot in self.game.slots().collect::<Vec<_>>() {
             let Some(running) = self.game.scripts.at(slot) else { continue };
             let (id, script) = (running.script, self.program.script(running.script));
-            let mut earlier =
-                old.scripts.on(slot.entity).map(|(_, it)| (it, old.code.program.script(it.script)));
-            let Some((earlier, declared)) = earlier.find(|(it, declared)| {
-                it.has_started
-                    && it.link.part == running.link.part
+            let mut earlier = old
+                .scripts
+                .on(slot.entity)
+                .map(|(_, running)| (running, old.code.program.script(running.script)));
+            let Some((earlier, declared)) = earlier.find(|(before, declared)| {
+                before.has_started
+                    && before.link.part == running.link.part
                     && declared.name() == script.name()
             }) else {
                 continue;
             };
             for (at, field) in script.fields().iter().enumerate() {
-                let Some(position) = declared.fields().iter().position(|it| it.name == field.name)
+                let Some(position) =
+                    declared.fields().iter().position(|old| old.name == field.name)
                 else {
                     continue;
                 };
                 let [before, now] = [&earlier.link, &running.link]
-                    .map(|it| it.component.properties().get(&*field.name));
+                    .map(|link| link.component.properties().get(&*field.name));
                 let kept = if field.mutable && before == now {
                     earlier.fields.get(position)
                 } else {
                     earlier.presets.get(&position)
                 };
                 running.presets.extend(
-                    kept.filter(|it| still_fits(self.program, &field.ty, it, &mut BTreeSet::new()))
-                        .map(|it| (at, it.clone())),
+                    kept.filter(|value| {
+                        still_fits(self.program, &field.ty, value, &mut BTreeSet::new())
+                    })
+                    .map(|value| (at, value.clone())),
                 );
             }
             (running.elapsed, running.tweens) = (earlier.elapsed, earlier.tweens.clone());
@@ -57,7 +62,7 @@ impl Pass<'_> {
             let result = self.initialize(slot, &mut fields);
             // A variable that was carried over is held as a preset only until its script starts.
             // Otherwise it would survive the next reload too.
-            let presets = self.game.scripts.at(slot).map(|it| &mut it.presets);
+            let presets = self.game.scripts.at(slot).map(|running| &mut running.presets);
             presets.into_iter().for_each(|all| all.retain(|at, _| !script.fields()[*at].mutable));
             self.finish(slot, fields, result);
         }
@@ -81,13 +86,13 @@ fn still_fits(program: &Program, ty: &Type, value: &Value, seen: &mut BTreeSet<u
     ty.admits(value)
         && match value {
             _ if !is_new => true,
-            Value::List(list) => list.items().iter().all(|it| fits(&Type::Unknown, it)),
-            Value::Map(map) => {
-                map.entries().all(|(key, it)| fits(&Type::Unknown, key) && fits(&Type::Unknown, it))
-            }
+            Value::List(list) => list.items().iter().all(|item| fits(&Type::Unknown, item)),
+            Value::Map(map) => map
+                .entries()
+                .all(|(key, item)| fits(&Type::Unknown, key) && fits(&Type::Unknown, item)),
             Value::Struct(record) => {
                 let declared = program.fields_of(record.shape());
-                declared.iter().zip(record.fields()).all(|(field, it)| fits(&field.ty, it))
+                declared.iter().zip(record.fields()).all(|(field, value)| fits(&field.ty, value))
             }
             _ => true,
         }

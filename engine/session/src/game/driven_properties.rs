@@ -16,7 +16,7 @@ impl Game {
             self.world.part::<Script>(entity, Some(part).filter(|part| !part.is_empty()));
         let mut scripts = self.scripts.running.get_mut(entity).into_iter().flatten();
         let (Some(component), Some(running)) =
-            (component, scripts.find(|it| *it.link.part == *part))
+            (component, scripts.find(|running| *running.link.part == *part))
         else {
             return;
         };

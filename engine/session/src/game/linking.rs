@@ -27,8 +27,10 @@ impl Game {
         self.drop_scripts_of_the_gone();
         let (mut unchecked, unnamed) = (Vec::new(), Arc::default());
         for entity in self.world.entities().collect::<Vec<_>>() {
-            let running =
-                self.scripts.on(entity).map(|(_, it)| (&it.link.part, &it.link.component));
+            let running = self
+                .scripts
+                .on(entity)
+                .map(|(_, running)| (&running.link.part, &running.link.component));
             if !running.eq(components(&self.world, entity, &unnamed)) {
                 self.link_entity(entity, &mut unchecked);
             }
@@ -74,7 +76,7 @@ impl Game {
         let mut doomed = vec![root];
         while let Some(entity) = doomed.pop() {
             doomed.extend(self.world.children(entity));
-            if self.caller.slot.is_some_and(|it| it.entity == entity) {
+            if self.caller.slot.is_some_and(|slot| slot.entity == entity) {
                 self.caller.former_label = Some(self.world.label(entity));
             }
             self.drop_scripts(entity);
@@ -84,7 +86,7 @@ impl Game {
 
     fn drop_scripts_of_the_gone(&mut self) {
         let owners = self.scripts.running.owners().chain(self.scripts.signals.owners());
-        let gone: Vec<_> = owners.filter(|&it| !self.world.exists(it)).collect();
+        let gone: Vec<_> = owners.filter(|&owner| !self.world.exists(owner)).collect();
         gone.into_iter().for_each(|entity| self.drop_scripts(entity));
     }
 
@@ -95,15 +97,17 @@ impl Game {
     }
 
     fn drop_tweens(&mut self, of: EntityScripts) {
-        of.iter().flat_map(|it| &it.tweens).for_each(|&tween| self.sim.tweens.remove(tween));
+        of.iter()
+            .flat_map(|running| &running.tweens)
+            .for_each(|&tween| self.sim.tweens.remove(tween));
     }
 
     fn link_entity(&mut self, entity: EntityId, unchecked: &mut Unchecked) {
         let mut old = self.scripts.running.remove(entity).unwrap_or_default();
         let mut running = self.link_all(None, entity, unchecked);
         for new in &mut running {
-            let is_same = |it: &Running| {
-                it.link.part == new.link.part && it.link.component == new.link.component
+            let is_same = |old: &Running| {
+                old.link.part == new.link.part && old.link.component == new.link.component
             };
             old.iter()
                 .position(is_same)
@@ -126,7 +130,7 @@ impl Game {
     ) -> EntityScripts {
         let (mut running, unnamed) = (EntityScripts::new(), Arc::default());
         let all: Vec<_> = components(prefab.unwrap_or(&self.world), entity, &unnamed)
-            .map(|(part, it)| (part.clone(), it.clone()))
+            .map(|(part, script)| (part.clone(), script.clone()))
             .collect();
         for (part, component) in all {
             let mut findings = Vec::new();

@@ -27,7 +27,7 @@ impl Host for Game {
                 .properties
                 .iter()
                 .find(|(at, _)| *at == field)
-                .map(|(_, it)| it.over(&Value::Null))
+                .map(|(_, property)| property.over(&Value::Null))
         };
         running
             .fields
@@ -82,7 +82,7 @@ impl Host for Game {
         if let Recipient::Handlers(event) = message.to {
             *self.scripts.fired.entry(event).or_default() += 1;
         }
-        self.scripts.mail.push((self.caller.slot.map(|it| it.entity), message));
+        self.scripts.mail.push((self.caller.slot.map(|slot| slot.entity), message));
         Ok(())
     }
 
@@ -123,8 +123,8 @@ impl Game {
         value: Value,
     ) -> Result<(), Fault> {
         let program = self.code.program.clone();
-        let has_it = |(_, it): &(ScriptSlot, &Running)| {
-            program.script(it.script).fields().iter().any(|field| *field.name == *name)
+        let has_it = |(_, running): &(ScriptSlot, &Running)| {
+            program.script(running.script).fields().iter().any(|field| *field.name == *name)
         };
         let found = self.scripts.on(entity).find(has_it).or(self.scripts.on(entity).next());
         let (slot, running) = found.ok_or_else(|| {
@@ -156,8 +156,9 @@ impl Game {
 
     /// The number that a property was authored as, or was given before its script started.
     pub(crate) fn property_number(&self, entity: EntityId, name: &str) -> Option<f64> {
-        let own = self.scripts.on(entity).find(|(slot, it)| {
-            self.caller.slot == Some(*slot) && it.link.component.properties().contains_key(name)
+        let own = self.scripts.on(entity).find(|(slot, running)| {
+            self.caller.slot == Some(*slot)
+                && running.link.component.properties().contains_key(name)
         });
         let preset = self
             .scripts
@@ -174,15 +175,15 @@ impl Game {
             .world
             .get::<Script>(entity)
             .into_iter()
-            .chain(self.world.parts(entity).map(|(_, it)| it));
+            .chain(self.world.parts(entity).map(|(_, script)| script));
         match preset {
             Some((_, Value::Number(number))) => Some(*number),
             Some(_) => None,
             None => own
-                .map(|(_, it)| &it.link.component)
+                .map(|(_, running)| &running.link.component)
                 .into_iter()
                 .chain(components)
-                .find_map(|it| it.properties().get(name))?
+                .find_map(|script| script.properties().get(name))?
                 .as_f64(),
         }
     }

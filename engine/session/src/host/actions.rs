@@ -28,7 +28,7 @@ pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
     let doc = "Each as one source, or as two or four joined by `/`.";
     api.query(scope, "bindings(name)", doc, |game, (name,): (Text,)| {
         let bindings = game.sim.actions.bindings(&game.world, &name).map_err(refusal)?;
-        Ok(bindings.iter().map(|it| Text::from(it.to_string())).collect::<Vec<_>>())
+        Ok(bindings.iter().map(|binding| Text::from(binding.to_string())).collect::<Vec<_>>())
     });
     let doc = "Replaces a binding from the next step on. An index equal to their count adds one.";
     api.command(

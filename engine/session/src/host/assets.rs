@@ -40,18 +40,18 @@ pub(super) fn declare(api: &mut Api<Game>) {
     api.name_type(Profile::ty(), &[]);
     let doc = "Reads a `.profile`. A collection is a list of objects in it. A missing key, a value of another type or a position outside the list gives `fallback`.";
     let scope = api.scope(Scope::GLOBAL, "Profiles", doc);
-    api.query(scope, "name(profile)", "Its label.", |game, (it,): (Profile,)| {
-        Ok(Text::from(&*document(game, &it)?.name))
+    api.query(scope, "name(profile)", "Its label.", |game, (profile,): (Profile,)| {
+        Ok(Text::from(&*document(game, &profile)?.name))
     });
-    api.query(scope, "kind(profile)", "Its `type`, or `\"\"`.", |game, (it,): (Profile,)| {
-        Ok(Text::from(&*document(game, &it)?.kind))
+    api.query(scope, "kind(profile)", "Its `type`, or `\"\"`.", |game, (profile,): (Profile,)| {
+        Ok(Text::from(&*document(game, &profile)?.kind))
     });
     api.query(
         scope,
         "count(profile, collection)",
         "How long it is, or 0.",
-        |game, (it, collection): (Profile, Text)| {
-            Ok(document(game, &it)?
+        |game, (profile, collection): (Profile, Text)| {
+            Ok(document(game, &profile)?
                 .values
                 .get(&*collection)
                 .and_then(Json::as_array)
@@ -74,7 +74,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
         api,
         scope,
         ["text(profile, key, fallback)", "text_at(profile, collection, index, key, fallback)"],
-        |it| it.as_str().map(Text::from),
+        |value| value.as_str().map(Text::from),
     );
 }
 
@@ -88,16 +88,16 @@ fn readers<T: gullin_decay::Carried>(
         scope,
         plain,
         "One of its values.",
-        move |game, (it, key, fallback): (Profile, Text, T)| {
-            Ok(document(game, &it)?.values.get(&*key).and_then(read).unwrap_or(fallback))
+        move |game, (profile, key, fallback): (Profile, Text, T)| {
+            Ok(document(game, &profile)?.values.get(&*key).and_then(read).unwrap_or(fallback))
         },
     );
     api.query(
         scope,
         at,
         "A value of one object in a collection.",
-        move |game, (it, collection, index, key, fallback): (Profile, Text, f64, Text, T)| {
-            let list = document(game, &it)?
+        move |game, (profile, collection, index, key, fallback): (Profile, Text, f64, Text, T)| {
+            let list = document(game, &profile)?
                 .values
                 .get(&*collection)
                 .filter(|_| index >= 0.0 && index.fract() == 0.0);

@@ -15,7 +15,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
             name,
             doc,
             move |game| game.sim.pan[axis].into(),
-            move |game, offset| f32::stored(offset).map(|it| game.sim.pan[axis] = it),
+            move |game, offset| f32::stored(offset).map(|offset| game.sim.pan[axis] = offset),
         );
     }
     following(api, scope);
@@ -25,17 +25,17 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "bounds(min_x, min_y, max_x, max_y)",
         "Confines it. `contain_view` stays as it is.",
         |game, (a, b, c, d)| {
-            behave(game, [a, b, c, d], |it, [a, b, c, d]| {
-                it.confine = Some(Confine {
+            behave(game, [a, b, c, d], |behavior, [a, b, c, d]| {
+                behavior.confine = Some(Confine {
                     min: [a, b],
                     max: [c, d],
-                    contain_view: it.confine.is_some_and(|it| it.contain_view),
+                    contain_view: behavior.confine.is_some_and(|confine| confine.contain_view),
                 });
             })
         },
     );
     api.command(scope, "clear_bounds()", "Frees it.", |game, ()| {
-        behave(game, [], |it, []| it.confine = None)
+        behave(game, [], |behavior, []| behavior.confine = None)
     });
     api.command(
         scope,
@@ -43,8 +43,8 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "Sets an orthographic camera's `vertical_size`.",
         |game, (camera, size)| {
             let size = f32::stored(size)?;
-            change(lens(game, camera, CameraProjection::Orthographic)?, |it| {
-                it.vertical_size = size
+            change(lens(game, camera, CameraProjection::Orthographic)?, |lens| {
+                lens.vertical_size = size
             })
         },
     );
@@ -54,8 +54,8 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "Sets a perspective camera's, between 0 and 180.",
         |game, (camera, degrees)| {
             let degrees = f32::stored(degrees)?;
-            change(lens(game, camera, CameraProjection::Perspective)?, |it| {
-                it.vertical_fov_degrees = degrees
+            change(lens(game, camera, CameraProjection::Perspective)?, |lens| {
+                lens.vertical_fov_degrees = degrees
             })
         },
     );
@@ -66,31 +66,31 @@ fn following(api: &mut Api<Game>, scope: Scope) {
     api.command(scope, "follow(target)", "Goes after an entity.", |game, (target,): (Handle,)| {
         let target = game.entity(target)?;
         let id = game.world.scene_id(target).map(Into::into);
-        follow(game, [], |it, []| it.set_target(target, id))
+        follow(game, [], |following, []| following.set_target(target, id))
     });
     api.command(scope, "clear_follow()", "Stays put, and forgets how it followed.", |game, ()| {
-        behave(game, [], |it, []| it.follow = None)
+        behave(game, [], |behavior, []| behavior.follow = None)
     });
     api.command(
         scope,
         "follow_offset(x, y, z)",
         "From the target to where it wants to be.",
-        |game, (x, y, z)| follow(game, [x, y, z], |it, offset| it.offset = offset),
+        |game, (x, y, z)| follow(game, [x, y, z], |following, offset| following.offset = offset),
     );
     api.command(
         scope,
         "dead_zone(x, y)",
         "The width and height within which the target moves freely.",
-        |game, (x, y)| follow(game, [x, y], |it, size| it.dead_zone = size),
+        |game, (x, y)| follow(game, [x, y], |following, size| following.dead_zone = size),
     );
     api.command(
         scope,
         "smoothing(value)",
         "How quickly it catches up, each second.",
-        |game, (value,)| follow(game, [value], |it, [value]| it.smoothing = value),
+        |game, (value,)| follow(game, [value], |following, [value]| following.smoothing = value),
     );
     api.command(scope, "max_speed(value)", "On each axis, or 0 for no limit.", |game, (value,)| {
-        follow(game, [value], |it, [value]| it.max_speed = value)
+        follow(game, [value], |following, [value]| following.max_speed = value)
     });
 }
 
@@ -102,8 +102,8 @@ fn shaking(api: &mut Api<Game>, scope: Scope) {
                     "an amount cannot be negative, and this is {amount}"
                 )));
             }
-            behave(game, [amount], |it, [amount]| {
-                it.shake.trauma = combine(it.shake.trauma, amount).min(1.0)
+            behave(game, [amount], |behavior, [amount]| {
+                behavior.shake.trauma = combine(behavior.shake.trauma, amount).min(1.0)
             })
         });
     };
@@ -114,8 +114,8 @@ fn shaking(api: &mut Api<Game>, scope: Scope) {
         "shake(strength, frequency, decay)",
         "Sets how it shakes, and starts nothing.",
         |game, (a, b, c)| {
-            behave(game, [a, b, c], |it, settings| {
-                [it.shake.strength, it.shake.frequency, it.shake.decay] = settings
+            behave(game, [a, b, c], |behavior, settings| {
+                [behavior.shake.strength, behavior.shake.frequency, behavior.shake.decay] = settings
             })
         },
     );
@@ -126,7 +126,7 @@ fn follow<const N: usize>(
     numbers: [f64; N],
     set: impl FnOnce(&mut Follow, [f32; N]),
 ) -> Result<(), Fault> {
-    behave(game, numbers, |it, numbers| set(it.follow.get_or_insert_default(), numbers))
+    behave(game, numbers, |behavior, numbers| set(behavior.follow.get_or_insert_default(), numbers))
 }
 
 fn behave<const N: usize>(
@@ -138,7 +138,7 @@ fn behave<const N: usize>(
     let camera = match (nth(0), nth(1)) {
         (Some(only), None) => only,
         (Some(first), Some(second)) => {
-            let [first, second] = [first, second].map(|it| game.world.label(it));
+            let [first, second] = [first, second].map(|entity| game.world.label(entity));
             return Err(Fault::host(format!(
                 "both `{first}` and `{second}` have a `sindri.camera.behavior`; switch one off"
             )));
@@ -150,7 +150,7 @@ fn behave<const N: usize>(
         }
     };
     let numbers = narrow(numbers)?;
-    change(game.component_mut(handle(camera))?, |it| set(it, numbers))
+    change(game.component_mut(handle(camera))?, |behavior| set(behavior, numbers))
 }
 
 fn lens(

@@ -66,7 +66,7 @@ fn volumes(api: &mut Api<Game>, scope: Scope) {
         |game, (grid, column, row, level): (Handle, f64, f64, f64)| {
             let volume = game.component::<TileVolume>(grid)?.volume();
             let content = volume.get(block(column, row, level)?);
-            Ok(Text::from(content.map_or("", |it| volume.palette().name(it.tile))))
+            Ok(Text::from(content.map_or("", |content| volume.palette().name(content.tile))))
         },
     );
     let doc = "Fills it with a tile of the volume's tile set. `\"\"` empties it.";
@@ -89,8 +89,8 @@ fn volumes(api: &mut Api<Game>, scope: Scope) {
         |game, (grid, column, row, level, tag): (Handle, f64, f64, f64, Text)| {
             let volume = game.component::<TileVolume>(grid)?.volume();
             let content = volume.get(block(column, row, level)?);
-            Ok(content.is_some_and(|it| {
-                volume.palette().tile(it.tile).tags.iter().any(|it| **it == *tag)
+            Ok(content.is_some_and(|content| {
+                volume.palette().tile(content.tile).tags.iter().any(|own| **own == *tag)
             }))
         },
     );
@@ -108,5 +108,5 @@ pub(super) fn whole(name: &str, number: f64) -> Result<i32, Fault> {
     let wrong = || {
         Fault::host(format!("the {name} must be a whole number that fits in 32 bits, not {number}"))
     };
-    Some(number as i32).filter(|&it| f64::from(it) == number).ok_or_else(wrong)
+    Some(number as i32).filter(|&whole| f64::from(whole) == number).ok_or_else(wrong)
 }

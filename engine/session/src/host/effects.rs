@@ -26,20 +26,20 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "A `sindri.particles`. It can be kept and compared. A write is for the flecks still to come.",
     );
     declare_fields::<Emitter, Particles>(api, part);
-    api.command(part, "play()", PLAY, |game, (it,)| set_playing(game, &it, true));
-    api.command(part, "stop()", STOP, |game, (it,)| set_playing(game, &it, false));
-    api.command(part, "emit(count)", EMIT, |game, (it, count)| emit(game, &it, count));
+    api.command(part, "play()", PLAY, |game, (emitter,)| set_playing(game, &emitter, true));
+    api.command(part, "stop()", STOP, |game, (emitter,)| set_playing(game, &emitter, false));
+    api.command(part, "emit(count)", EMIT, |game, (emitter, count)| emit(game, &emitter, count));
 
     let doc = "Flecks have a random stream of their own. `play`, `stop` and `emit` act on an entity's unnamed emitter.";
     let scope = api.scope(Scope::GLOBAL, "Effects", doc);
-    api.command(scope, "play(entity)", PLAY, |game, (it,)| {
-        set_playing(game, &Part::unnamed(it), true)
+    api.command(scope, "play(entity)", PLAY, |game, (entity,)| {
+        set_playing(game, &Part::unnamed(entity), true)
     });
-    api.command(scope, "stop(entity)", STOP, |game, (it,)| {
-        set_playing(game, &Part::unnamed(it), false)
+    api.command(scope, "stop(entity)", STOP, |game, (entity,)| {
+        set_playing(game, &Part::unnamed(entity), false)
     });
-    api.command(scope, "emit(entity, count)", EMIT, |game, (it, count)| {
-        emit(game, &Part::unnamed(it), count)
+    api.command(scope, "emit(entity, count)", EMIT, |game, (entity, count)| {
+        emit(game, &Part::unnamed(entity), count)
     });
     let doc = "Throws its `sindri.effect.burst`, and gives how many flecks that made.";
     api.command(scope, "burst(entity)", doc, |game, (entity,)| burst(game, entity, None));

@@ -38,7 +38,7 @@ impl Field for f32 {
     }
 
     fn stored(seen: f64) -> Result<Self, Fault> {
-        narrow([seen]).map(|[it]| it)
+        narrow([seen]).map(|[number]| number)
     }
 }
 

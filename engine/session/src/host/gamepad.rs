@@ -45,7 +45,7 @@ pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
 }
 
 fn slot(number: f64) -> Result<u8, Fault> {
-    (0..=Gamepads::SLOTS).find(|it| f64::from(*it) == number).ok_or_else(|| {
+    (0..=Gamepads::SLOTS).find(|slot| f64::from(*slot) == number).ok_or_else(|| {
         Fault::host(format!("a slot is a whole number from 0 to {}, not {number}", Gamepads::SLOTS))
     })
 }

@@ -85,7 +85,7 @@ fn paths(api: &mut Api<Game>, scope: Scope) {
     let doc = "The next cell of the shortest path, or its own if there is none to go to.";
     api.query(scope, "next_step(mover, grid, target)", doc, |game, entities @ (mover, grid, _)| {
         let own = ground(game, grid)?.cell_of(game.entity(mover)?).map_err(Fault::host)?;
-        Ok(route(game, entities)?.and_then(|it| it.next).unwrap_or(own).position().to_array())
+        Ok(route(game, entities)?.and_then(|route| route.next).unwrap_or(own).position().to_array())
     });
     let doc = "Puts it on that next cell. True if it moved. It stops beside a target that is an occupant.";
     api.command(

@@ -9,9 +9,9 @@ type SwitchReading = (&'static str, fn(Switch) -> bool);
 /// The documentation and the getter of `is_down`, `just_pressed` and `just_released`, in that
 /// order.
 pub(super) const SWITCH_READINGS: [SwitchReading; 3] = [
-    ("Whether it is held.", |it| it.is_down),
-    ("True for one step.", |it| it.was_pressed),
-    ("True for one step.", |it| it.was_released),
+    ("Whether it is held.", |switch| switch.is_down),
+    ("True for one step.", |switch| switch.was_pressed),
+    ("True for one step.", |switch| switch.was_released),
 ];
 
 pub(super) fn declare(api: &mut Api<Game>) {

@@ -40,7 +40,11 @@ fn axes(
 fn pointer(api: &mut Api<Game>, scope: Scope) {
     let pixel = |game: &Game| game.sim.input.pointer.position().unwrap_or_default().as_dvec2();
     let overlay = |game: &Game| {
-        game.sim.input.pointer.position().map_or(DVec2::ZERO, |it| game.sim.screen().to_overlay(it))
+        game.sim
+            .input
+            .pointer
+            .position()
+            .map_or(DVec2::ZERO, |pixel| game.sim.screen().to_overlay(pixel))
     };
     axes(api, scope, ["x", "y"], "In pixels.", pixel);
     api.reading(scope, "position", "Both.", move |game, ()| Ok(pixel(game).to_array()));
@@ -81,8 +85,8 @@ fn pointer(api: &mut Api<Game>, scope: Scope) {
                 .input
                 .pointer
                 .position()
-                .map(|it| gullin_draw::ray(&game.world, &game.sim, it.as_dvec2()));
-            Ok(ray.and_then(|it| it.ok()?).map_or(DVec3::ZERO, |it| it[at]).to_array())
+                .map(|pixel| gullin_draw::ray(&game.world, &game.sim, pixel.as_dvec2()));
+            Ok(ray.and_then(|ray| ray.ok()?).map_or(DVec3::ZERO, |ray| ray[at]).to_array())
         });
     }
     let signatures = ["is_down(button)", "just_pressed(button)", "just_released(button)"];
@@ -159,21 +163,21 @@ fn gesture(api: &mut Api<Game>, scope: Scope) {
         "True for the step in which a short, still press ends.",
         ["tap_x", "tap_y"],
         "Where.",
-        |it| it.tap,
+        |gestures| gestures.tap,
     );
     declare(
         "held",
         "True for the step in which a still press becomes a hold.",
         ["hold_x", "hold_y"],
         "Where.",
-        |it| it.hold,
+        |gestures| gestures.hold,
     );
     declare(
         "dragging",
         "Whether a press has wandered.",
         ["drag_x", "drag_y"],
         "How far it has moved in this step.",
-        |it| it.drag,
+        |gestures| gestures.drag,
     );
     api.reading(scope, "pinching", "Whether two fingers are down.", |game, ()| {
         Ok(gestures(game).pinch.is_some())

@@ -50,11 +50,11 @@ fn contents(api: &mut Api<Game>, scope: Scope) {
         |game, (map, column, row, name): (Handle, f64, f64, Text)| {
             let unknown = || {
                 Problem::invalid(format!("there is no flag `{name}`"))
-                    .maybe_help(one_of(&name, MapFlag::ALL.iter().map(|it| it.0)))
+                    .maybe_help(one_of(&name, MapFlag::ALL.iter().map(|flag| flag.0)))
             };
             let (_, flag) = MapFlag::ALL
                 .into_iter()
-                .find(|it| *it.0 == *name)
+                .find(|flag| *flag.0 == *name)
                 .ok_or_else(|| refusal(unknown()))?;
             Ok(game.component::<ProjectedMap>(map)?.all_flags(cell(column, row)?) & flag as u8 != 0)
         },
@@ -72,7 +72,7 @@ fn contents(api: &mut Api<Game>, scope: Scope) {
                 .filter(|(_, id)| *id != 0);
             Ok(tiles
                 .flat_map(|(layer, id)| layer.tags.iter().chain(&map.tiles()[id].tags))
-                .any(|it| **it == *tag))
+                .any(|own| **own == *tag))
         },
     );
 }

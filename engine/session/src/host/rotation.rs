@@ -147,11 +147,11 @@ fn narrowed(rotation: DQuat) -> Quat {
 /// Normalises a vector. It is scaled before it is measured, so that neither huge numbers nor tiny
 /// ones lose their direction.
 fn unit<const N: usize>(numbers: [f64; N], what: &str) -> Result<[f64; N], Fault> {
-    let largest = numbers.iter().fold(0.0, |largest: f64, it| largest.max(it.abs()));
-    if largest == 0.0 || !numbers.iter().all(|it| it.is_finite()) {
+    let largest = numbers.iter().fold(0.0, |largest: f64, number| largest.max(number.abs()));
+    if largest == 0.0 || !numbers.iter().all(|number| number.is_finite()) {
         return Err(Fault::host(format!("{what} must be finite, and not zero")));
     }
-    let scaled = numbers.map(|it| it / largest);
-    let length = scaled.iter().map(|it| it * it).sum::<f64>().sqrt();
-    Ok(scaled.map(|it| it / length))
+    let scaled = numbers.map(|number| number / largest);
+    let length = scaled.iter().map(|number| number * number).sum::<f64>().sqrt();
+    Ok(scaled.map(|number| number / length))
 }

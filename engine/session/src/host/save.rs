@@ -8,14 +8,14 @@ use crate::state::NameKind;
 pub(super) fn declare(api: &mut Api<Game>) {
     let doc = "What the game [remembers](saves.md) between runs. A missing key, or one of another type, gives `fallback`.";
     let scope = api.scope(Scope::GLOBAL, "Save", doc);
-    kind(api, scope, ["number(key, fallback)", "set_number(key, value)"], Saved::Number, |it| {
-        if let Saved::Number(it) = it { Some(*it) } else { None }
+    kind(api, scope, ["number(key, fallback)", "set_number(key, value)"], Saved::Number, |saved| {
+        if let Saved::Number(number) = saved { Some(*number) } else { None }
     });
-    kind(api, scope, ["flag(key, fallback)", "set_flag(key, value)"], Saved::Flag, |it| {
-        if let Saved::Flag(it) = it { Some(*it) } else { None }
+    kind(api, scope, ["flag(key, fallback)", "set_flag(key, value)"], Saved::Flag, |saved| {
+        if let Saved::Flag(flag) = saved { Some(*flag) } else { None }
     });
-    kind(api, scope, ["text(key, fallback)", "set_text(key, value)"], Saved::Text, |it| {
-        if let Saved::Text(it) = it { Some(it.clone()) } else { None }
+    kind(api, scope, ["text(key, fallback)", "set_text(key, value)"], Saved::Text, |saved| {
+        if let Saved::Text(text) = saved { Some(text.clone()) } else { None }
     });
     api.query(scope, "has(key)", "Whether it holds anything.", |game, (key,): (Text,)| {
         Ok(saved(game, &key).is_some())

@@ -33,20 +33,20 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "1 is normal, and 0 holds.",
         |game, (entity, speed)| {
             let speed = f32::stored(speed)?;
-            change(game.component_mut::<Sequences>(entity)?, |it| it.speed = speed)
+            change(game.component_mut::<Sequences>(entity)?, |sequences| sequences.speed = speed)
         },
     );
     api.query(scope, "playing(entity)", "Its name, or `\"\"`.", |game, (entity,)| {
         Ok(game.component::<Sequences>(entity)?.playing.clone().unwrap_or_default())
     });
     api.query(scope, "time(entity)", "In seconds.", |game, (entity,)| {
-        Ok(playhead(game, entity)?.map_or(0.0, |it| it.time))
+        Ok(playhead(game, entity)?.map_or(0.0, |playhead| playhead.time))
     });
     api.query(
         scope,
         "is_finished(entity)",
         "Whether one that does not loop has reached its end.",
-        |game, (entity,)| Ok(playhead(game, entity)?.is_some_and(|it| it.finished)),
+        |game, (entity,)| Ok(playhead(game, entity)?.is_some_and(|playhead| playhead.finished)),
     );
     let doc =
         "True for one step after it is reached. A name that none of its sequences has is an error.";
@@ -55,9 +55,9 @@ pub(super) fn declare(api: &mut Api<Game>) {
             .component::<Sequences>(entity)?
             .sequences
             .values()
-            .flat_map(|it| &it.cues)
-            .map(|it| &it.name);
-        if !names.clone().any(|it| *it == cue) {
+            .flat_map(|sequence| &sequence.cues)
+            .map(|cue| &cue.name);
+        if !names.clone().any(|name| *name == cue) {
             return Err(refusal(
                 Problem::invalid(format!("there is no cue `{cue}`"))
                     .maybe_help(one_of(&cue, names)),

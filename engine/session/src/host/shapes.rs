@@ -9,7 +9,7 @@ use crate::game::Game;
 pub(super) fn declare(api: &mut Api<Game>) {
     let scope = api.scope(Scope::ENTITY, "shape", "The entity's `sindri.shape`.");
     declare_fields::<Handle, Shape>(api, scope);
-    images::declare_layer::<Shape>(api, scope, |it| it.layer, |it| &mut it.layer);
+    images::declare_layer::<Shape>(api, scope, |shape| shape.layer, |shape| &mut shape.layer);
 }
 
 pub(super) fn declare_points(api: &mut Api<Game>, world: Scope) {
@@ -19,7 +19,7 @@ pub(super) fn declare_points(api: &mut Api<Game>, world: Scope) {
         "set_shape_point(index, x, y)",
         doc,
         |game, (index, x, y): (f64, f64, f64)| {
-            let at = (0..8_u8).position(|it| f64::from(it) == index);
+            let at = (0..8_u8).position(|position| f64::from(position) == index);
             let at = at.ok_or_else(|| {
                 Fault::host(format!("the index must be a whole number from 0 to 7, and is {index}"))
             })?;

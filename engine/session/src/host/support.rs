@@ -33,11 +33,12 @@ pub(super) fn colour(
         doc,
         move |game, entity| Ok(get(game, entity)?.map(f64::from)),
         move |game, entity, colour| {
-            place(game, entity).and_then(|channels| narrow(colour).map(|it| *channels = it))
+            place(game, entity)
+                .and_then(|channels| narrow(colour).map(|narrowed| *channels = narrowed))
         },
         move |game, entity, at, number| {
             place(game, entity)
-                .and_then(|channels| narrow([number]).map(|[it]| channels[at % 4] = it))
+                .and_then(|channels| narrow([number]).map(|[narrowed]| channels[at % 4] = narrowed))
         },
     );
 }

@@ -22,7 +22,8 @@ pub(super) fn declare(api: &mut Api<Game>) {
     let doc = "The entity with this scene id. With none, this is an error.";
     api.query(scope, "entity(id)", doc, |game, (id,): (Text,)| {
         let entity = game.world.by_scene_id(&id).ok_or_else(|| {
-            let hint = game.world.similar_id(&id).map(|it| format!("; {it}")).unwrap_or_default();
+            let hint =
+                game.world.similar_id(&id).map(|hint| format!("; {hint}")).unwrap_or_default();
             Fault::host(format!("the scene has no entity `{id}`{hint}"))
         })?;
         Ok(handle(entity))
@@ -54,7 +55,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
                 Fault::host(format!(
                     "there is no event `{name}`{}",
                     one_of(&name, program.event_names())
-                        .map(|it| format!("; {it}"))
+                        .map(|hint| format!("; {hint}"))
                         .unwrap_or_default()
                 ))
             })?;
@@ -64,7 +65,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
     let doc =
         "How often a clip has been started in this run. One that is not an asset is an error.";
     api.query(scope, "played(clip)", doc, |game, (clip,): (Text,)| {
-        plays(game, &clip_id(&clip)).map(|it| it as f64)
+        plays(game, &clip_id(&clip)).map(|count| count as f64)
     });
     api.query(
         scope,
@@ -83,8 +84,8 @@ pub(super) fn declare(api: &mut Api<Game>) {
         let (entity, mut drawer) = (game.entity(entity)?, game.drawer.0.borrow_mut());
         let list = draw(game, &mut drawer)?;
         let is_under = |bits| {
-            std::iter::successors(EntityId::from_bits(bits), |&it| game.world.parent(it))
-                .any(|it| it == entity)
+            std::iter::successors(EntityId::from_bits(bits), |&below| game.world.parent(below))
+                .any(|above| above == entity)
         };
         Ok(list.triangles.iter().any(|triangle| is_under(triangle.source.entity))
             || list
@@ -95,7 +96,10 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "The id of an entity whose place in the world is not finite, or `\"\"` if there is none.";
     api.query(scope, "non_finite()", doc, |game, ()| {
         Ok(Text::from(
-            game.world.first_non_finite().map(|it| game.world.label(it)).unwrap_or_default(),
+            game.world
+                .first_non_finite()
+                .map(|entity| game.world.label(entity))
+                .unwrap_or_default(),
         ))
     });
     declare_for_effects(api, scope);
@@ -131,7 +135,8 @@ fn declare_for_effects(api: &mut Api<Game>, scope: Scope) {
     let doc = "How many flecks that it threw are alive, even once it is gone.";
     api.query(scope, "flecks(entity)", doc, |game, (entity,): (Handle,)| {
         let entity = EntityId::from_bits(entity.0).map_or_else(|| game.entity(entity), Ok)?;
-        Ok(game.sim.effects.flecks(&game.world).filter(|it| it.source == entity).count() as f64)
+        Ok(game.sim.effects.flecks(&game.world).filter(|fleck| fleck.source == entity).count()
+            as f64)
     });
     let doc = "How many flecks have had to make way in a full pool.";
     api.query(scope, "overflow()", doc, |game, ()| Ok(game.sim.effects.overflow() as f64));

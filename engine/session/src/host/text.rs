@@ -15,7 +15,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "The entity's `sindri.text`. `Ui` changes its words.",
     );
     declare_fields::<Handle, WorldText>(api, scope);
-    images::declare_layer::<WorldText>(api, scope, |it| it.layer, |it| &mut it.layer);
+    images::declare_layer::<WorldText>(api, scope, |text| text.layer, |text| &mut text.layer);
 
     let ui = api.scope(
         Scope::GLOBAL,
@@ -60,7 +60,7 @@ pub(super) fn words(game: &Game, entity: Handle) -> Result<Text, Fault> {
         .component(entity)
         .map(UiText::words)
         .or_else(|_| game.component(entity).map(WorldText::words));
-    words.map(|it| it.to_string().into()).map_err(|_| is_no_label(game, entity))
+    words.map(|words| words.to_string().into()).map_err(|_| is_no_label(game, entity))
 }
 
 /// Fills a label's number slots. A NaN or an infinity is kept, and is shown as it is.
@@ -73,10 +73,10 @@ fn fill_slots(game: &mut Game, entity: Handle, numbers: &[f64]) -> Result<(), Fa
 
 fn label(game: &mut Game, entity: Handle) -> Result<(&mut Text, &mut Vec<f64>), Fault> {
     if game.world.get::<UiText>(game.entity(entity)?).is_some() {
-        return game.component_mut::<UiText>(entity).map(|it| (&mut it.text, &mut it.values));
+        return game.component_mut::<UiText>(entity).map(|text| (&mut text.text, &mut text.values));
     }
     game.component::<WorldText>(entity).map_err(|_| is_no_label(game, entity))?;
-    game.component_mut::<WorldText>(entity).map(|it| (&mut it.text, &mut it.values))
+    game.component_mut::<WorldText>(entity).map(|text| (&mut text.text, &mut text.values))
 }
 
 fn is_no_label(game: &Game, entity: Handle) -> Fault {

@@ -33,7 +33,9 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "scale",
         "Negative mirrors.",
         |game, entity| Ok(widen(read(game, entity)?.scale)),
-        |game, entity, scale| write(game, entity, scale, |it, scale| it.scale = scale.into()),
+        |game, entity, scale| {
+            write(game, entity, scale, |transform, scale| transform.scale = scale.into())
+        },
     );
     api.property(
         scope,
@@ -41,7 +43,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "In radians, counter-clockwise. A write replaces the whole rotation.",
         |game, entity| Ok(f64::from(read(game, entity)?.rotation_z())),
         |game, entity, radians| {
-            write(game, entity, [radians], |it, [radians]| it.set_rotation_z(radians))
+            write(game, entity, [radians], |transform, [radians]| transform.set_rotation_z(radians))
         },
     );
     api.property(
@@ -73,7 +75,10 @@ pub(super) fn moved_to(game: &Game, entity: Handle, point: [f64; 3]) -> Result<T
 
 #[inline(always)]
 fn position(game: &Game, entity: Handle) -> Result<Vec3, Fault> {
-    Ok(game.world.transform(game.entity(entity)?).map_or(Vec3::ZERO, |it| it.position))
+    Ok(game
+        .world
+        .transform(game.entity(entity)?)
+        .map_or(Vec3::ZERO, |transform| transform.position))
 }
 
 #[inline(always)]

@@ -41,61 +41,63 @@ pub(super) fn declare(api: &mut Api<Game>) {
         api,
         scope,
         ["number(from, to, duration, easing)", "number_value(tween)"],
-        |it| [it],
-        |[it]| it,
+        |number| [number],
+        |[number]| number,
     );
     kind::<_, 2>(
         api,
         scope,
         ["vec2(from, to, duration, easing)", "vec2_value(tween)"],
-        |it| it,
-        |it| it,
+        |vector| vector,
+        |vector| vector,
     );
     kind::<_, 3>(
         api,
         scope,
         ["vec3(from, to, duration, easing)", "vec3_value(tween)"],
-        |it| it,
-        |it| it,
+        |vector| vector,
+        |vector| vector,
     );
     kind::<_, 4>(
         api,
         scope,
         ["color(from, to, duration, easing)", "color_value(tween)"],
-        |it| it,
-        |it| it,
+        |colour| colour,
+        |colour| colour,
     );
 
     let doc = "From 0 to 1 through the current play, before easing.";
-    api.query(scope, "progress(tween)", doc, |game, (it,): (Any,)| {
-        Ok(tween(game, it.0)?.progress())
+    api.query(scope, "progress(tween)", doc, |game, (ticket,): (Any,)| {
+        Ok(tween(game, ticket.0)?.progress())
     });
     let mut flag = |signature, doc, read: fn(&Tween) -> bool| {
-        api.query(scope, signature, doc, move |game, (it,): (Any,)| tween(game, it.0).map(read))
+        api.query(scope, signature, doc, move |game, (ticket,): (Any,)| {
+            tween(game, ticket.0).map(read)
+        })
     };
     flag(
         "is_done(tween)",
         "Whether it has played to its end. A cancelled one has not.",
         Tween::is_done,
     );
-    flag("is_paused(tween)", "Whether it waits for `resume`.", |it| it.paused);
-    flag("is_cancelled(tween)", "Whether it waits for `restart`.", |it| it.cancelled);
+    flag("is_paused(tween)", "Whether it waits for `resume`.", |tween| tween.paused);
+    flag("is_cancelled(tween)", "Whether it waits for `restart`.", |tween| tween.cancelled);
     let mut order = |signature, doc, change: fn(&mut Tween)| {
-        api.command(scope, signature, doc, move |game, (it,): (Any,)| {
-            tween_mut(game, it.0).map(change)
+        api.command(scope, signature, doc, move |game, (ticket,): (Any,)| {
+            tween_mut(game, ticket.0).map(change)
         })
     };
-    order("pause(tween)", "Holds it.", |it| it.paused = true);
-    order("resume(tween)", "Undoes a pause, but not a cancel.", |it| it.paused = false);
-    order("cancel(tween)", "Freezes its value.", |it| it.cancelled = true);
+    order("pause(tween)", "Holds it.", |tween| tween.paused = true);
+    order("resume(tween)", "Undoes a pause, but not a cancel.", |tween| tween.paused = false);
+    order("cancel(tween)", "Freezes its value.", |tween| tween.cancelled = true);
     order("restart(tween)", "Plays it again, from the start of its delay.", Tween::restart);
     api.command(
         scope,
         "dispose(tween)",
         "Lets it go. Using it afterwards is an error.",
-        |game, (it,): (Any,)| {
-            tween(game, it.0)?;
-            game.sim.tweens.remove(it.0);
+        |game, (ticket,): (Any,)| {
+            tween(game, ticket.0)?;
+            game.sim.tweens.remove(ticket.0);
             Ok(())
         },
     );
@@ -103,8 +105,8 @@ pub(super) fn declare(api: &mut Api<Game>) {
         scope,
         "set_delay(tween, seconds)",
         "Holds its first value this long.",
-        |game, (it, delay): (Any, f64)| {
-            tween_mut(game, it.0)?.delay = seconds(delay)?;
+        |game, (ticket, delay): (Any, f64)| {
+            tween_mut(game, ticket.0)?.delay = seconds(delay)?;
             Ok(())
         },
     );
@@ -112,10 +114,11 @@ pub(super) fn declare(api: &mut Api<Game>) {
         scope,
         "set_loops(tween, count)",
         "Plays it this many times, or with 0 for ever.",
-        |game, (it, count): (Any, f64)| {
+        |game, (ticket, count): (Any, f64)| {
             let bad = || Fault::host(format!("expected a whole number from 0, found {count}"));
-            tween_mut(game, it.0)?.loops =
-                Some(count).filter(|it| *it >= 0.0 && it.fract() == 0.0).ok_or_else(bad)?;
+            tween_mut(game, ticket.0)?.loops = Some(count)
+                .filter(|count| *count >= 0.0 && count.fract() == 0.0)
+                .ok_or_else(bad)?;
             Ok(())
         },
     );
@@ -123,17 +126,17 @@ pub(super) fn declare(api: &mut Api<Game>) {
         scope,
         "set_yoyo(tween, on)",
         "Makes every other play run backward.",
-        |game, (it, on): (Any, bool)| tween_mut(game, it.0).map(|tween| tween.yoyo = on),
+        |game, (ticket, on): (Any, bool)| tween_mut(game, ticket.0).map(|tween| tween.yoyo = on),
     );
     api.command(
         scope,
         "after(tween, previous)",
         "Holds it until the step after another is done.",
-        |game, (it, previous): (Any, Any)| {
-            tween(game, it.0).and(tween(game, previous.0))?;
+        |game, (ticket, previous): (Any, Any)| {
+            tween(game, ticket.0).and(tween(game, previous.0))?;
             game.sim
                 .tweens
-                .chain(it.0, previous.0)
+                .chain(ticket.0, previous.0)
                 .then_some(())
                 .ok_or_else(|| Fault::host("a tween cannot wait for itself"))
         },
@@ -158,14 +161,14 @@ fn kind<T: Carried, const N: usize>(
             start(game, ends, duration, &easing).map(Ticket::<N>)
         },
     );
-    api.query(scope, read, "Its value now.", move |game, (it,): (Ticket<N>,)| {
-        let value = tween(game, it.0)?.value();
+    api.query(scope, read, "Its value now.", move |game, (ticket,): (Ticket<N>,)| {
+        let value = tween(game, ticket.0)?.value();
         Ok(join(std::array::from_fn(|at| value[at])))
     });
 }
 
 fn start(game: &mut Game, ends: [[f64; 4]; 2], duration: f64, easing: &str) -> Result<u64, Fault> {
-    if !ends.as_flattened().iter().all(|it| it.is_finite()) {
+    if !ends.as_flattened().iter().all(|number| number.is_finite()) {
         return Err(Fault::host("both ends must be finite"));
     }
     let easing = easing_named(easing).map_err(super::support::refusal)?;
@@ -185,7 +188,7 @@ fn start(game: &mut Game, ends: [[f64; 4]; 2], duration: f64, easing: &str) -> R
 
 fn seconds(seconds: f64) -> Result<f64, Fault> {
     Some(seconds)
-        .filter(|it| (0.0..f64::INFINITY).contains(it))
+        .filter(|seconds| (0.0..f64::INFINITY).contains(seconds))
         .ok_or_else(|| Fault::host(format!("expected a finite time from 0, found {seconds}")))
 }
 

@@ -27,28 +27,37 @@ pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
     state(
         "is_pressed(button)",
         "True for the step in which a click or a key completes a press.",
-        |ui, it| ui.pressed.contains(&it),
+        |ui, entity| ui.pressed.contains(&entity),
     );
-    state("is_held(button)", "Whether a press is resting on it.", |ui, it| ui.held.contains(&it));
-    state("is_hovered(button)", "Whether the pointer is on it.", |ui, it| ui.hovered == Some(it));
-    state("is_focused(element)", "Whether keys and pads work it.", |ui, it| ui.focused == Some(it));
+    state("is_held(button)", "Whether a press is resting on it.", |ui, entity| {
+        ui.held.contains(&entity)
+    });
+    state("is_hovered(button)", "Whether the pointer is on it.", |ui, entity| {
+        ui.hovered == Some(entity)
+    });
+    state("is_focused(element)", "Whether keys and pads work it.", |ui, entity| {
+        ui.focused == Some(entity)
+    });
     state(
         "changed(element)",
         "True for the step in which the person changes its value.",
-        |ui, it| ui.changed.contains(&it),
+        |ui, entity| ui.changed.contains(&entity),
     );
-    api.query(scope, "position(element)", "Its middle, in the overlay's units.", |game, (it,)| {
-        Ok(placed(game, it)?.centre.to_array())
-    });
-    api.query(scope, "size(element)", "Its size, after any layout.", |game, (it,)| {
-        Ok(placed(game, it)?.size.to_array())
+    api.query(
+        scope,
+        "position(element)",
+        "Its middle, in the overlay's units.",
+        |game, (element,)| Ok(placed(game, element)?.centre.to_array()),
+    );
+    api.query(scope, "size(element)", "Its size, after any layout.", |game, (element,)| {
+        Ok(placed(game, element)?.size.to_array())
     });
     api.unsupported(scope, "drag set_disabled set_class");
     choices(api, scope);
     fields(api, scope);
     api.query(scope, "scroll_offset(scroll)", "How far up its content is.", |game, (handle,)| {
         game.component::<UiScroll>(handle)?;
-        laid_out(game, handle, |layout, it| f64::from(layout.scrolled(it)))
+        laid_out(game, handle, |layout, entity| f64::from(layout.scrolled(entity)))
     });
     api.command(
         scope,
@@ -56,7 +65,7 @@ pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
         "Clamped to its content.",
         |game, (handle, offset)| {
             game.component_mut::<UiScroll>(handle)?.offset = f32::stored(offset)?
-                .min(laid_out(game, handle, |layout, it| layout.travel(it))?)
+                .min(laid_out(game, handle, |layout, entity| layout.travel(entity))?)
                 .max(0.0);
             Ok(())
         },
@@ -64,48 +73,50 @@ pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
 }
 
 fn choices(api: &mut Api<Game>, scope: Scope) {
-    api.query(scope, "slider_value(slider)", "Its value.", |game, (it,)| {
+    api.query(scope, "slider_value(slider)", "Its value.", |game, (slider,)| {
         // The value is rounded to its shortest decimal form, so that three steps of 0.1 equal 0.3.
-        let value = game.component::<UiSlider>(it).map(|it| it.value.min(it.max).max(it.min))?;
+        let value = game
+            .component::<UiSlider>(slider)
+            .map(|slider| slider.value.min(slider.max).max(slider.min))?;
         Ok(value.to_string().parse().unwrap_or(f64::from(value)))
     });
     api.command(
         scope,
         "set_slider_value(slider, value)",
         "As near as its range and its step allow.",
-        |game, (it, value)| {
-            ui::set_slider(game.component_mut(it)?, f32::stored(value)?);
+        |game, (slider, value)| {
+            ui::set_slider(game.component_mut(slider)?, f32::stored(value)?);
             Ok(())
         },
     );
-    api.query(scope, "slider_changed(slider)", "The same as `changed`.", |game, (it,)| {
-        game.component::<UiSlider>(it)?;
-        Ok(game.sim.ui.changed.contains(&game.entity(it)?))
+    api.query(scope, "slider_changed(slider)", "The same as `changed`.", |game, (slider,)| {
+        game.component::<UiSlider>(slider)?;
+        Ok(game.sim.ui.changed.contains(&game.entity(slider)?))
     });
-    api.query(scope, "is_checked(toggle)", "Whether it is on.", |game, (it,)| {
-        Ok(game.component::<UiToggle>(it)?.checked)
+    api.query(scope, "is_checked(toggle)", "Whether it is on.", |game, (toggle,)| {
+        Ok(game.component::<UiToggle>(toggle)?.checked)
     });
     api.command(
         scope,
         "set_checked(toggle, checked)",
         "Checking one unchecks the rest of its group.",
-        |game, (it, checked)| {
-            let entity = game.component::<UiToggle>(it).and(game.entity(it))?;
+        |game, (toggle, checked)| {
+            let entity = game.component::<UiToggle>(toggle).and(game.entity(toggle))?;
             ui::set_checked(&mut game.world, entity, checked);
             Ok(())
         },
     );
-    api.query(scope, "selected(dropdown)", "The chosen option, from 0.", |game, (it,)| {
-        Ok(f64::from(game.component::<UiDropdown>(it)?.selected))
+    api.query(scope, "selected(dropdown)", "The chosen option, from 0.", |game, (dropdown,)| {
+        Ok(f64::from(game.component::<UiDropdown>(dropdown)?.selected))
     });
     api.command(
         scope,
         "set_selected(dropdown, index)",
         "One that it does not have is an error.",
-        |game, (it, index): (Handle, f64)| {
-            let count = ui::options(&game.world, game.entity(it)?).count() as u32;
-            game.component_mut::<UiDropdown>(it)?.selected =
-                (0..count).find(|it| f64::from(*it) == index).ok_or_else(|| {
+        |game, (dropdown, index): (Handle, f64)| {
+            let count = ui::options(&game.world, game.entity(dropdown)?).count() as u32;
+            game.component_mut::<UiDropdown>(dropdown)?.selected =
+                (0..count).find(|position| f64::from(*position) == index).ok_or_else(|| {
                     Fault::host(format!(
                         "it has {count} options, counted from 0, so none is number {index}"
                     ))
@@ -114,21 +125,21 @@ fn choices(api: &mut Api<Game>, scope: Scope) {
             Ok(())
         },
     );
-    api.query(scope, "is_open(dropdown)", "Whether its list is showing.", |game, (it,)| {
-        Ok(game.component::<UiDropdown>(it)?.open)
+    api.query(scope, "is_open(dropdown)", "Whether its list is showing.", |game, (dropdown,)| {
+        Ok(game.component::<UiDropdown>(dropdown)?.open)
     });
 }
 
 fn fields(api: &mut Api<Game>, scope: Scope) {
-    api.query(scope, "input_text(input)", "What a text field holds.", |game, (it,)| {
-        Ok(game.component::<UiTextInput>(it)?.value.clone())
+    api.query(scope, "input_text(input)", "What a text field holds.", |game, (input,)| {
+        Ok(game.component::<UiTextInput>(input)?.value.clone())
     });
     api.command(
         scope,
         "set_input_text(input, text)",
         "As much as its `max_length` allows, on one line.",
-        |game, (it, text): (Handle, Text)| {
-            ui::set_text(game.component_mut(it)?, &text);
+        |game, (input, text): (Handle, Text)| {
+            ui::set_text(game.component_mut(input)?, &text);
             Ok(())
         },
     );
@@ -136,14 +147,14 @@ fn fields(api: &mut Api<Game>, scope: Scope) {
         scope,
         "submitted(input)",
         "True for the step in which Enter is pressed in it.",
-        |game, (it,)| {
-            game.component::<UiTextInput>(it)?;
-            Ok(game.sim.ui.submitted == Some(game.entity(it)?))
+        |game, (input,)| {
+            game.component::<UiTextInput>(input)?;
+            Ok(game.sim.ui.submitted == Some(game.entity(input)?))
         },
     );
     let mut position = |signature, doc, choose: fn([usize; 2]) -> usize| {
-        api.query(scope, signature, doc, move |game, (it,)| {
-            Ok(choose(game.sim.ui.caret(game.entity(it)?, game.component(it)?)) as f64)
+        api.query(scope, signature, doc, move |game, (input,)| {
+            Ok(choose(game.sim.ui.caret(game.entity(input)?, game.component(input)?)) as f64)
         });
     };
     position("caret(input)", "In characters.", |[_, caret]| caret);

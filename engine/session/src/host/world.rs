@@ -67,7 +67,7 @@ fn queries(api: &mut Api<Game>, scope: Scope) {
             let entity = game.entity(entity)?;
             game.note_tag_lookup(&tag);
             Ok(game.world.is_active(entity)
-                && game.world.get::<Tags>(entity).is_some_and(|it| it.all().contains(&tag)))
+                && game.world.get::<Tags>(entity).is_some_and(|tags| tags.all().contains(&tag)))
         },
     );
     let doc = "The active entities with this tag, in list order. More than 8,192 is an error.";
@@ -80,7 +80,7 @@ fn queries(api: &mut Api<Game>, scope: Scope) {
     api.query(scope, "nearest(tag, position)", doc, |game, (tag, position): (Text, [f64; 3])| {
         Ok(distances(game, &tag, position)?
             .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map_or(Handle::NULL, |(_, it)| handle(it)))
+            .map_or(Handle::NULL, |(_, entity)| handle(entity)))
     });
     let doc = "Those no farther than `radius`, nearest first. More than 8,192 is an error.";
     api.query(
@@ -115,7 +115,7 @@ fn spawning(api: &mut Api<Game>, scope: Scope) {
     );
     let doc = "Removes it and everything under it. Null does nothing.";
     api.command(scope, "despawn(entity)", doc, |game, (entity,): (Handle,)| {
-        EntityId::from_bits(entity.0).map_or(Ok(()), |it| game.despawn(it))
+        EntityId::from_bits(entity.0).map_or(Ok(()), |entity| game.despawn(entity))
     });
     let doc = "Authors an `@export` field of a script that has not started.";
     api.command(
@@ -155,7 +155,12 @@ fn signals(api: &mut Api<Game>, scope: Scope) {
         "The total sent to this entity since it last asked.",
         |game, (name,): (Text,)| {
             let entity = game.slot()?.entity;
-            Ok(game.scripts.signals.get_mut(entity).and_then(|it| it.remove(&name)).unwrap_or(0.0))
+            Ok(game
+                .scripts
+                .signals
+                .get_mut(entity)
+                .and_then(|signals| signals.remove(&name))
+                .unwrap_or(0.0))
         },
     );
 }
@@ -180,8 +185,8 @@ fn distances<'g>(
     narrow(from)?;
     game.note_tag_lookup(tag);
     Ok(game.world.with_tag(tag).filter_map(move |entity| {
-        let position =
-            Some(game.world.world_transform(entity)?.position).filter(|it| it.is_finite())?;
+        let position = Some(game.world.world_transform(entity)?.position)
+            .filter(|position| position.is_finite())?;
         Some((position.as_dvec3().distance_squared(DVec3::from(from)), entity))
     }))
 }

@@ -111,9 +111,14 @@ impl Session {
             ("physics.angular_velocity", (spin != 0.0).then_some(Observed::Number(spin.into()))),
             (
                 "sequence.time",
-                playhead.filter(|it| it.time != 0.0).map(|it| Observed::Number(it.time)),
+                playhead
+                    .filter(|playhead| playhead.time != 0.0)
+                    .map(|playhead| Observed::Number(playhead.time)),
             ),
-            ("sequence.finished", playhead.filter(|it| it.finished).map(|_| Observed::Bool(true))),
+            (
+                "sequence.finished",
+                playhead.filter(|playhead| playhead.finished).map(|_| Observed::Bool(true)),
+            ),
             ("animation.finished", cursor.finished.then_some(Observed::Bool(true))),
         ];
         let mut fields =

@@ -37,7 +37,7 @@ impl Codebase {
         self.files
             .get(error.file)
             .into_iter()
-            .fold(problem, |it, (file, _)| it.at(file.place(error.span.range())))
+            .fold(problem, |problem, (file, _)| problem.at(file.place(error.span.range())))
     }
 
     pub(crate) fn problems_in(&self, file: usize) -> &[Problem] {
@@ -84,7 +84,8 @@ impl Codebase {
 
     pub(crate) fn position_of(&self, file: &SourceFile) -> Option<usize> {
         // A symbolic link gives one file two paths, so files are compared by name and text.
-        let identity = |it: &'_ SourceFile| it.name().rsplit(['/', '\\']).next().map(str::to_owned);
+        let identity =
+            |file: &'_ SourceFile| file.name().rsplit(['/', '\\']).next().map(str::to_owned);
         let is_alike =
             |own: &SourceFile| own.text() == file.text() && identity(own) == identity(file);
         let named = self.files.iter().position(|(own, _)| own.name() == file.name());

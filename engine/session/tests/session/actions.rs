@@ -124,7 +124,8 @@ fn a_declaration_that_does_not_read_is_reported_once_and_leaves_no_actions() {
         let game = &mut declaring(actions);
         let said = play(game, 3);
         assert!(
-            said[0].contains(phrase) && said.iter().filter(|it| it.contains(phrase)).count() == 1,
+            said[0].contains(phrase)
+                && said.iter().filter(|line| line.contains(phrase)).count() == 1,
             "{said:?}"
         );
         assert!(run(game, r#"Action.held("jump");"#).contains("has no action"));

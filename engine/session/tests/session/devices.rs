@@ -95,7 +95,7 @@ fn a_press_is_a_tap_or_a_hold_or_a_drag_and_never_two_of_them() {
     assert_eq!(fed(game, [mouse(50, 0)]), "false false true 0 0 -8");
     assert_eq!(fed(game, [control("mouse.Left", false)]), idle);
     game.feed(&finger(1, 9, 9)).unwrap();
-    let held: Vec<_> = (1..).zip(play(game, 60)).filter(|(_, it)| it != idle).collect();
+    let held: Vec<_> = (1..).zip(play(game, 60)).filter(|(_, line)| line != idle).collect();
     assert_eq!(held, [(30, "false true false 0 9 0".to_owned())]);
     assert_eq!(fed(game, [lift(1)]), idle);
     assert_eq!(fed(game, [finger(1, 0, 0), InputEvent::Touch(1, Touch::Cancelled)]), idle);
@@ -139,7 +139,7 @@ fn pads_join_one_in_a_step_and_a_slot_never_sees_the_press_that_claimed_it() {
     );
     assert_eq!(fed(game, [control("gamepad5.south", false)]), "2 2 0 false false false");
     assert_eq!(fed(game, [control("gamepad5.south", true)]), "2 0 0 true true false");
-    let unplugged = [5, 9].map(|it| InputEvent::PadConnected(it, false));
+    let unplugged = [5, 9].map(|pad| InputEvent::PadConnected(pad, false));
     assert_eq!(
         [fed(game, unplugged), fed(game, [])],
         ["0 0 1 false false true", "0 0 2 false false false"]
@@ -198,10 +198,10 @@ fn a_stick_has_a_round_dead_zone_and_every_device_can_be_bound() {
 fn an_inbox_spreads_what_came_in_one_frame_so_that_each_click_lands_where_it_was_made() {
     let (game, mut inbox) =
         (&mut watching(r#"Pointer.x | Pointer.is_down("Left")"#), Inbox::default());
-    let [down, up] = [true, false].map(|it| control("mouse.Left", it));
+    let [down, up] = [true, false].map(|is_down| control("mouse.Left", is_down));
     [mouse(1, 0), mouse(2, 0), down.clone(), up.clone(), mouse(3, 0), down, mouse(4, 0), up]
         .into_iter()
-        .for_each(|it| inbox.push(it));
+        .for_each(|event| inbox.push(event));
     let step = |_| {
         let events = inbox.take(game);
         fed(game, events)

@@ -18,7 +18,7 @@ fn terrain(rows: &[&str], more: Value) -> Value {
     for (row, (column, letter)) in rows
         .iter()
         .enumerate()
-        .flat_map(|(row, it)| it.chars().enumerate().map(move |it| (row, it)))
+        .flat_map(|(row, text)| text.chars().enumerate().map(move |letter| (row, letter)))
     {
         let blocks = match (letter, letter.to_digit(10)) {
             (_, Some(height)) => (0..height).map(|level| (level, "rock")).collect(),
@@ -81,7 +81,7 @@ fn edit(session: &mut Session, history: &mut History, edit: Value) -> Result<boo
     session
         .edit(history, &[serde_json::from_value::<Edit>(edit).unwrap()])
         .map(|changed| !changed.is_empty())
-        .map_err(|it| it.message().to_owned())
+        .map_err(|problem| problem.message().to_owned())
 }
 
 #[test]

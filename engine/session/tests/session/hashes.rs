@@ -32,7 +32,7 @@ fn the_exact_hash_sees_hidden_state_and_the_trail_hash_only_what_can_be_observed
         change(&mut changed);
         (changed.exact_hash() != start.exact_hash(), changed.trail_hash() != start.trail_hash())
     };
-    assert_eq!(sees(&|it| it.set_key(Key::A, true)), (true, false));
+    assert_eq!(sees(&|session| session.set_key(Key::A, true)), (true, false));
     assert_eq!(sees(&Session::step), (true, false));
     for (statement, expected) in [
         ("print(World.find(\"S\").sprite.tint)", (false, false)),
@@ -43,7 +43,7 @@ fn the_exact_hash_sees_hidden_state_and_the_trail_hash_only_what_can_be_observed
         ("World.set_active(World.find(\"S\"), false)", (true, true)),
         ("World.despawn(World.find(\"S\"))", (true, true)),
     ] {
-        assert_eq!(sees(&|it| drop(run(it, statement))), expected, "{statement}");
+        assert_eq!(sees(&|session| drop(run(session, statement))), expected, "{statement}");
     }
 }
 
@@ -87,6 +87,6 @@ fn a_long_text_that_is_shared_is_not_observed_without_end() {
     let Observed::List(items) = Observed::of(&list, session(json!([]), "").world()) else {
         panic!("a list is observed as a list")
     };
-    let texts = items.iter().filter(|it| matches!(it, Observed::Text(_))).count();
+    let texts = items.iter().filter(|item| matches!(item, Observed::Text(_))).count();
     assert!((1..400).contains(&texts), "{texts}");
 }

@@ -41,8 +41,8 @@ fn rects(game: &mut Session, names: &str) -> Vec<[i32; 4]> {
         );
         let numbers = said
             .split(['(', ')', ',', ' '])
-            .filter_map(|it| it.parse().ok())
-            .map(|it: f64| (it * 1000.0).round() as i32);
+            .filter_map(|word| word.parse().ok())
+            .map(|number: f64| (number * 1000.0).round() as i32);
         numbers.collect::<Vec<_>>().try_into().unwrap_or_else(|_| panic!("{said}"))
     };
     names.split(' ').map(rect).collect()
@@ -80,7 +80,7 @@ fn spare_room_is_justified_and_a_line_with_none_falls_back() {
         Vec::from_iter(
             rects(&mut holding(row(json!({ "justify": justify })), &children), "a b")
                 .iter()
-                .map(|it| it[0]),
+                .map(|place| place[0]),
         )
     };
     // Two of 0.35 and their gap leave 1.2. Two of 1.2 are 0.5 too long.
@@ -226,7 +226,7 @@ fn a_safe_area_brings_anchored_elements_in_and_leaves_the_middle_alone() {
 #[test]
 fn layouts_nest_as_deeply_as_entities_can() {
     let level = |at: usize| {
-        let parent = at.checked_sub(1).map(|it| format!("e{it}")).unwrap_or_default();
+        let parent = at.checked_sub(1).map(|above| format!("e{above}")).unwrap_or_default();
         let kind = ["layout", "grid"][at % 2];
         element(
             &format!("e{at}"),

@@ -76,7 +76,7 @@ fn play(session: &mut Session, steps: u32) -> Vec<String> {
 
 /// Gives a game some input, and then what one step prints and reports.
 fn fed(session: &mut Session, events: impl IntoIterator<Item = InputEvent>) -> String {
-    events.into_iter().for_each(|it| session.feed(&it).unwrap());
+    events.into_iter().for_each(|event| session.feed(&event).unwrap());
     play(session, 1).join("; ")
 }
 
@@ -103,7 +103,7 @@ fn element(id: &str, parent: &str, [x, y, width, height]: [f64; 4], components: 
         .as_object()
         .unwrap()
         .iter()
-        .map(|(key, it)| (format!("sindri.ui.{key}"), it.clone()));
+        .map(|(key, payload)| (format!("sindri.ui.{key}"), payload.clone()));
     let transform = json!({ "position": [x, y, 0], "scale": [width, height, 1] });
     let mut entity = json!({ "id": id, "name": id, "transform_3d": transform, "components": Value::from_iter(components) });
     if !parent.is_empty() {
@@ -116,7 +116,7 @@ fn element(id: &str, parent: &str, [x, y, width, height]: [f64; 4], components: 
 fn run(session: &mut Session, statements: &str) -> String {
     let file = SourceFile::new("statements", statements);
     let snippet =
-        session.code().snippet(SnippetKind::Statements, statements, &[], |it| file.place(it));
+        session.code().snippet(SnippetKind::Statements, statements, &[], |span| file.place(span));
     match session.run(&snippet.unwrap(), &mut []) {
         Ok(_) => play(session, 0).join("; "),
         Err(error) => error.to_string(),

@@ -61,9 +61,9 @@ pub(crate) fn probe(statements: &str) -> Session {
         { "id": "camera", "components": { "sindri.camera": { "projection": "orthographic", "vertical_size": 2, "near": -9, "far": 9 }, "sindri.camera.behavior": {} } },
         { "id": "lens", "disabled": true, "components": { "sindri.camera": { "projection": "perspective", "vertical_fov_degrees": 9, "near": 1, "far": 9 } } },
     ]);
-    let entities = entities.as_array().unwrap().iter().cloned().map(|mut it| {
-        it["name"] = it["id"].clone();
-        it
+    let entities = entities.as_array().unwrap().iter().cloned().map(|mut entity| {
+        entity["name"] = entity["id"].clone();
+        entity
     });
     let names: Vec<_> = (0..16).map(|n| n.to_string()).collect();
     let sprites: serde_json::Map<_, _> =
@@ -83,7 +83,7 @@ pub(crate) fn probe(statements: &str) -> Session {
         SceneDocument::parse(SourceFile::new("test.scene", scene(entities.collect()))).unwrap();
     let mut session =
         Session::load(&document, Arc::new(assets), SessionOptions::default()).unwrap();
-    [finger(1, 0, 0), finger(2, 9, 9)].iter().for_each(|it| session.feed(it).unwrap());
+    [finger(1, 0, 0), finger(2, 9, 9)].iter().for_each(|event| session.feed(event).unwrap());
     session
 }
 
@@ -91,7 +91,7 @@ fn sample(path: &str, name: &str, ty: &str) -> String {
     let text = |text: &str| format!("{text:?}");
     match (ty, name) {
         ("Entity", _) if path.starts_with("Physics") => {
-            let kind = ["spring", "hinge", "slider"].into_iter().find(|it| path.contains(it));
+            let kind = ["spring", "hinge", "slider"].into_iter().find(|kind| path.contains(kind));
             let id = match name {
                 "joint" if path.contains("create") => "other",
                 "joint" => kind.unwrap_or("distance"),
@@ -156,7 +156,7 @@ fn sample(path: &str, name: &str, ty: &str) -> String {
 fn exercise(section: &Section, entry: &Entry) -> String {
     let receiver = section.receiver.as_ref().map(|ty| sample("", "", ty));
     let path = receiver.iter().chain([&section.path]).map(String::as_str).chain([entry.name]);
-    let path = path.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(".");
+    let path = path.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(".");
     let arguments = entry
         .parameters
         .as_ref()
@@ -182,8 +182,10 @@ fn exercise(section: &Section, entry: &Entry) -> String {
 #[test]
 fn the_host_answers_every_member_that_the_checker_accepts() {
     let (reference, mut failures, mut walked) = (api_reference(), Vec::new(), 0);
-    for (section, entry) in
-        reference.sections.iter().flat_map(|it| it.members.iter().map(move |entry| (it, entry)))
+    for (section, entry) in reference
+        .sections
+        .iter()
+        .flat_map(|section| section.members.iter().map(move |entry| (section, entry)))
     {
         let statements = exercise(section, entry);
         let mut said = match section.access {
@@ -234,9 +236,9 @@ fn a_published_member_is_offered_or_is_called_unsupported_but_is_never_a_typo() 
                 .err();
             let problems = problems
                 .into_iter()
-                .flat_map(|it| it.0)
-                .filter(|it| !matches!(it.kind(), ProblemKind::Unsupported(_)));
-            typos.extend(problems.map(|it| format!("{text} {}", it.message())));
+                .flat_map(|problems| problems.0)
+                .filter(|problem| !matches!(problem.kind(), ProblemKind::Unsupported(_)));
+            typos.extend(problems.map(|problem| format!("{text} {}", problem.message())));
         }
     }
     assert_eq!(typos, [""; 0]);

@@ -57,7 +57,7 @@ fn an_entity_changes_only_where_its_file_has() {
         json!([new, at("same", 0, 0), at("moved", 1, 0), at("tinted", 0, 1), at("eaten", 0, 0)]);
     let game = &mut reloaded(&reloaded(&game, entities.clone(), ""), entities, "");
     assert_eq!(
-        Vec::from_iter(game.world().entities().map(|it| game.world().label(it))),
+        Vec::from_iter(game.world().entities().map(|entity| game.world().label(entity))),
         ["new", "same", "moved", "tinted"]
     );
     let said = run(
@@ -79,7 +79,7 @@ fn reloading_a_sample_from_the_same_files_changes_nothing_that_it_goes_on_to_do(
                 .unwrap();
         [gullin_sim::Key::ArrowRight, gullin_sim::Key::Space]
             .into_iter()
-            .for_each(|it| game.set_key(it, true));
+            .for_each(|key| game.set_key(key, true));
         play(&mut game, 150);
         let mut again = game.reloaded(&files.document, files.assets).unwrap();
         assert_eq!(play(&mut again, 100), play(&mut game, 100), "{path}");

@@ -75,9 +75,9 @@ fn what_a_test_imposes_reaches_prefabs_and_later_scenes() {
     game.add_hook(std::sync::Arc::new(crate::hooks::Reversed)).unwrap();
     after(game, &format!(r#"{SPAWN} Scene.go("attic.scene");"#), 2);
     let world = game.world();
-    assert_eq!(world.all::<Sprite>().map(|(_, it)| it.layer).collect::<Vec<_>>(), [0, 0]);
+    assert_eq!(world.all::<Sprite>().map(|(_, sprite)| sprite.layer).collect::<Vec<_>>(), [0, 0]);
     assert_eq!(
-        world.entities().skip(2).map(|it| world.label(it)).collect::<Vec<_>>(),
+        world.entities().skip(2).map(|entity| world.label(entity)).collect::<Vec<_>>(),
         ["box", "Player"]
     );
 }

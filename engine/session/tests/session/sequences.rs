@@ -86,7 +86,7 @@ fn play_is_idempotent_restart_is_not_and_a_cue_can_sound() {
         "restart(it)",
         "stop(it)",
     ];
-    assert_eq!(calls.map(|it| after(game, it)), [0.1, 0.2, 0.2, 0.4, 0.2, 0.0]);
+    assert_eq!(calls.map(|call| after(game, call)), [0.1, 0.2, 0.2, 0.4, 0.2, 0.0]);
     run(game, r#"Sequence.play(World.find("Top"), "b");"#);
     assert_eq!(
         play(game, 9),
@@ -122,7 +122,7 @@ fn tracks_reach_children_the_top_of_the_scene_and_numbers_inside_components() {
         r#"hand.light2d("glow").intensity"#,
         "hand.transform.scale.z",
     ];
-    assert_eq!(asked.map(|it| number(game, it)), [90.0, 90.0, 90.0, 90.0, 1.0]);
+    assert_eq!(asked.map(|question| number(game, question)), [90.0, 90.0, 90.0, 90.0, 1.0]);
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn a_track_that_cannot_work_is_reported_once_for_each_start() {
     ] {
         let lines =
             play(&mut playing(1.0, true, json!([track(target, property, &[(0.0, -1.0)])])), 99);
-        let problems: Vec<_> = lines.iter().filter(|it| it.starts_with('!')).collect();
+        let problems: Vec<_> = lines.iter().filter(|line| line.starts_with('!')).collect();
         assert!(problems.len() == 1 && problems[0].contains(expected), "{problems:?}");
     }
 }

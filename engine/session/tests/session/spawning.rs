@@ -200,7 +200,7 @@ fn an_asset_is_the_same_one_whichever_way_its_slashes_lean() {
         ],
     );
     let lines = play(&mut game, 1);
-    assert!(lines.iter().any(|it| it == "Easy"), "{lines:?}");
+    assert!(lines.iter().any(|line| line == "Easy"), "{lines:?}");
     assert_eq!(
         run(&mut game, r#"print(Test.looping("a/hum.wav") + " " + Test.played("a/hum.wav"));"#),
         "true 2"

@@ -18,8 +18,8 @@ fn widget(id: &str, kind: &str, [x, y]: [f64; 2], fields: Value) -> Value {
 
 /// What a call such as `is_held(a)` answers.
 fn ask(game: &mut Session, calls: &str) -> String {
-    let call = |it: &str| {
-        format!("print(Ui.{}\")));", it.trim_end_matches(')').replace('(', "(World.find(\""))
+    let call = |name: &str| {
+        format!("print(Ui.{}\")));", name.trim_end_matches(')').replace('(', "(World.find(\""))
     };
     run(game, &calls.split(' ').map(call).collect::<String>()).replace("; ", " ")
 }
@@ -32,15 +32,15 @@ fn click(game: &mut Session, x: i32, y: i32) {
 /// Presses each in turn. One such as `ShiftLeft+Tab` is a chord. The last is still down for the step that has just run.
 fn press(game: &mut Session, chords: &str) -> String {
     let strike = |chord: &str| {
-        let said = fed(game, chord.split('+').map(|it| control(it, true)));
-        chord.split('+').for_each(|it| game.feed(&control(it, false)).unwrap());
+        let said = fed(game, chord.split('+').map(|key| control(key, true)));
+        chord.split('+').for_each(|key| game.feed(&control(key, false)).unwrap());
         said
     };
     chords.split(' ').map(strike).collect()
 }
 
 fn focused(game: &Session) -> String {
-    game.sim().ui.focused.map(|it| game.world().label(it)).unwrap_or_default()
+    game.sim().ui.focused.map(|entity| game.world().label(entity)).unwrap_or_default()
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn a_click_goes_down_and_comes_up_on_the_same_button() {
         fed(game, events);
         ask(game, "is_hovered(a) is_held(a) is_pressed(a)")
     };
-    let [down, up] = [true, false].map(|it| move || control("mouse.Left", it));
+    let [down, up] = [true, false].map(|is_down| move || control("mouse.Left", is_down));
     assert_eq!(state(game, vec![mouse(364, 197), down()]), "true true false");
     assert_eq!(state(game, vec![mouse(366, 180)]), "false false false");
     assert_eq!(run(game, "print(Pointer.over_ui);"), "true");

@@ -11,75 +11,82 @@ pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
     let motion = |game: &Game, entity| {
         game.sim.physics.motion(&game.world, game.entity(entity)?).map_err(refusal)
     };
-    api.query(scope, "velocity_x(entity)", "In units a second.", move |game, (it,)| {
-        Ok(f64::from(motion(game, it)?.0.x))
+    api.query(scope, "velocity_x(entity)", "In units a second.", move |game, (entity,)| {
+        Ok(f64::from(motion(game, entity)?.0.x))
     });
-    api.query(scope, "velocity_y(entity)", "In units a second.", move |game, (it,)| {
-        Ok(f64::from(motion(game, it)?.0.y))
+    api.query(scope, "velocity_y(entity)", "In units a second.", move |game, (entity,)| {
+        Ok(f64::from(motion(game, entity)?.0.y))
     });
-    api.query(scope, "angular_velocity(entity)", "In radians a second.", move |game, (it,)| {
-        Ok(f64::from(motion(game, it)?.1))
+    api.query(scope, "angular_velocity(entity)", "In radians a second.", move |game, (entity,)| {
+        Ok(f64::from(motion(game, entity)?.1))
     });
 
     let doc = "For a dynamic or a `kinematic_velocity` body.";
-    api.command(scope, "set_velocity(entity, x, y)", doc, |game, (it, x, y)| {
-        push(game, it, Push::Velocity(vector([x, y])?))
+    api.command(scope, "set_velocity(entity, x, y)", doc, |game, (entity, x, y)| {
+        push(game, entity, Push::Velocity(vector([x, y])?))
     });
-    api.command(scope, "set_angular_velocity(entity, velocity)", doc, |game, (it, spin)| {
-        push(game, it, Push::Spin(number(spin)?))
+    api.command(scope, "set_angular_velocity(entity, velocity)", doc, |game, (entity, spin)| {
+        push(game, entity, Push::Spin(number(spin)?))
     });
     let doc = "Acts at once, on a dynamic body.";
-    api.command(scope, "apply_impulse(entity, x, y)", doc, |game, (it, x, y)| {
-        push(game, it, Push::Impulse(vector([x, y])?))
+    api.command(scope, "apply_impulse(entity, x, y)", doc, |game, (entity, x, y)| {
+        push(game, entity, Push::Impulse(vector([x, y])?))
     });
     api.command(
         scope,
         "apply_impulse_at_point(entity, impulse, point)",
         doc,
-        |game, (it, impulse, point)| {
-            push(game, it, Push::ImpulseAt(vector(impulse)?, vector(point)?))
+        |game, (entity, impulse, point)| {
+            push(game, entity, Push::ImpulseAt(vector(impulse)?, vector(point)?))
         },
     );
-    api.command(scope, "apply_angular_impulse(entity, impulse)", doc, |game, (it, impulse)| {
-        push(game, it, Push::AngularImpulse(number(impulse)?))
+    api.command(scope, "apply_angular_impulse(entity, impulse)", doc, |game, (entity, impulse)| {
+        push(game, entity, Push::AngularImpulse(number(impulse)?))
     });
     let doc = "Acts through the next step only, on a dynamic body. Several add up.";
-    api.command(scope, "apply_force(entity, force)", doc, |game, (it, force)| {
-        push(game, it, Push::Force(vector(force)?))
+    api.command(scope, "apply_force(entity, force)", doc, |game, (entity, force)| {
+        push(game, entity, Push::Force(vector(force)?))
     });
-    api.command(scope, "apply_torque(entity, torque)", doc, |game, (it, torque)| {
-        push(game, it, Push::Torque(number(torque)?))
+    api.command(scope, "apply_torque(entity, torque)", doc, |game, (entity, torque)| {
+        push(game, entity, Push::Torque(number(torque)?))
     });
     let doc =
         "Lets a dynamic body or a character through one-way platforms for so long. 0 cancels it.";
-    api.command(scope, "drop_through(entity, seconds)", doc, |game, (it, seconds)| {
-        match number(seconds)? {
+    api.command(
+        scope,
+        "drop_through(entity, seconds)",
+        doc,
+        |game, (entity, seconds)| match number(seconds)? {
             ..0.0 => Err(Fault::host("`seconds` must not be negative")),
-            seconds => push(game, it, Push::Drop(seconds)),
-        }
-    });
+            seconds => push(game, entity, Push::Drop(seconds)),
+        },
+    );
 
     let doc = "Whether it is swept against moving bodies.";
-    api.query(scope, "continuous_collision(entity)", doc, |game, (it,)| {
-        Ok(body(game, it)?.continuous_collision)
+    api.query(scope, "continuous_collision(entity)", doc, |game, (entity,)| {
+        Ok(body(game, entity)?.continuous_collision)
     });
     api.command(
         scope,
         "set_continuous_collision(entity, enabled)",
         "For a dynamic body.",
-        |game, (it, enabled)| {
-            if body(game, it)?.kind != BodyKind::Dynamic {
+        |game, (entity, enabled)| {
+            if body(game, entity)?.kind != BodyKind::Dynamic {
                 return Err(Fault::host("only a dynamic body is swept"));
             }
-            game.component_mut::<RigidBody>(it).map(|it| it.continuous_collision = enabled)
+            game.component_mut::<RigidBody>(entity).map(|body| body.continuous_collision = enabled)
         },
     );
     api.query(
         scope,
         "contacts(entity)",
         "Where solids pressed on it in the last step.",
-        |game, (it,)| {
-            game.sim.physics.contacts(&game.world, game.entity(it)?).map(Contacts).map_err(refusal)
+        |game, (entity,)| {
+            game.sim
+                .physics
+                .contacts(&game.world, game.entity(entity)?)
+                .map(Contacts)
+                .map_err(refusal)
         },
     );
 
@@ -89,14 +96,14 @@ pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
         scope,
         "move_character(entity, displacement, snap)",
         doc,
-        |game, (it, by, snaps)| {
-            let (entity, by) = (game.entity(it)?, vector(by)?);
+        |game, (mover, by, snaps)| {
+            let (entity, by) = (game.entity(mover)?, vector(by)?);
             game.sim.physics.move_character(&game.world, entity, by, snaps).map_err(refusal)
         },
     );
     let doc = "What came of its last move. Null before its first, or for what is not an active character.";
-    api.query(scope, "character_motion(entity)", doc, |game, (it,)| {
-        Ok(LastMotion(game.sim.physics.character_motion(&game.world, game.entity(it)?)))
+    api.query(scope, "character_motion(entity)", doc, |game, (entity,)| {
+        Ok(LastMotion(game.sim.physics.character_motion(&game.world, game.entity(entity)?)))
     });
 }
 

@@ -33,26 +33,26 @@ pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
         },
     );
     declare_creation(api, scope);
-    api.command(scope, "remove_joint(joint)", "Its entity stays.", |game, (it,)| {
-        with_joint!(remove(game, it))
+    api.command(scope, "remove_joint(joint)", "Its entity stays.", |game, (owner,)| {
+        with_joint!(remove(game, owner))
     });
     api.query(
         scope,
         "joint_enabled(joint)",
         "Whether it is switched on, whatever has become of its ends.",
-        |game, (it,)| with_joint!(is_enabled(game, it)),
+        |game, (owner,)| with_joint!(is_enabled(game, owner)),
     );
     api.command(
         scope,
         "set_joint_enabled(joint, enabled)",
         "Lets go, or takes hold again.",
-        |game, (it, enabled)| with_joint!(set_enabled(game, it, enabled)),
+        |game, (owner, enabled)| with_joint!(set_enabled(game, owner, enabled)),
     );
     api.command(
         scope,
         "set_joint_endpoints(joint, first, second)",
         "Null leaves an end loose.",
-        |game, (it, first, second)| with_joint!(retarget(game, it, [first, second])),
+        |game, (owner, first, second)| with_joint!(retarget(game, owner, [first, second])),
     );
     declare_tuning(api, scope);
 }
@@ -63,19 +63,21 @@ fn declare_creation(api: &mut Api<Game>, scope: Scope) {
         scope,
         "create_distance_joint(joint, first, second, max_distance)",
         doc,
-        |game, (it, first, second, length)| {
+        |game, (owner, first, second, length)| {
             let length = number(length)?;
-            create(game, it, [first, second], |it: &mut DistanceJoint| it.max_distance = length)
+            create(game, owner, [first, second], |joint: &mut DistanceJoint| {
+                joint.max_distance = length
+            })
         },
     );
     api.command(
         scope,
         "create_hinge_joint(joint, first, second, first_anchor, second_anchor)",
         doc,
-        |game, (it, first, second, first_anchor, second_anchor)| {
+        |game, (owner, first, second, first_anchor, second_anchor)| {
             let anchors = (narrow(first_anchor)?, narrow(second_anchor)?);
-            create(game, it, [first, second], |it: &mut HingeJoint| {
-                (it.first_anchor, it.second_anchor) = anchors
+            create(game, owner, [first, second], |joint: &mut HingeJoint| {
+                (joint.first_anchor, joint.second_anchor) = anchors
             })
         },
     );
@@ -83,11 +85,11 @@ fn declare_creation(api: &mut Api<Game>, scope: Scope) {
         scope,
         "create_spring_joint(joint, first, second, first_anchor, second_anchor, rest_length, stiffness, damping)",
         doc,
-        |game, (it, first, second, first_anchor, second_anchor, length, stiffness, damping)| {
+        |game, (owner, first, second, first_anchor, second_anchor, length, stiffness, damping)| {
             let (anchors, tuning) = ((narrow(first_anchor)?, narrow(second_anchor)?), narrow([length, stiffness, damping])?);
-            create(game, it, [first, second], |it: &mut SpringJoint| {
-                (it.first_anchor, it.second_anchor) = anchors;
-                [it.rest_length, it.stiffness, it.damping] = tuning;
+            create(game, owner, [first, second], |joint: &mut SpringJoint| {
+                (joint.first_anchor, joint.second_anchor) = anchors;
+                [joint.rest_length, joint.stiffness, joint.damping] = tuning;
             })
         },
     );
@@ -95,12 +97,12 @@ fn declare_creation(api: &mut Api<Game>, scope: Scope) {
         scope,
         "create_slider_joint(joint, first, second, first_anchor, second_anchor, first_axis, second_axis, limits_enabled, lower_distance, upper_distance)",
         doc,
-        |game, (it, first, second, first_anchor, second_anchor, first_axis, second_axis, is_limited, lower, upper)| {
+        |game, (owner, first, second, first_anchor, second_anchor, first_axis, second_axis, is_limited, lower, upper)| {
             let vectors = [narrow(first_anchor)?, narrow(second_anchor)?, narrow(first_axis)?, narrow(second_axis)?];
             let limits = (is_limited, narrow([lower, upper])?);
-            create(game, it, [first, second], |it: &mut SliderJoint| {
-                [it.first_anchor, it.second_anchor, it.first_axis, it.second_axis] = vectors;
-                (it.limits_enabled, [it.lower_distance, it.upper_distance]) = limits;
+            create(game, owner, [first, second], |joint: &mut SliderJoint| {
+                [joint.first_anchor, joint.second_anchor, joint.first_axis, joint.second_axis] = vectors;
+                (joint.limits_enabled, [joint.lower_distance, joint.upper_distance]) = limits;
             })
         },
     );
@@ -111,17 +113,19 @@ fn declare_tuning(api: &mut Api<Game>, scope: Scope) {
         scope,
         "set_distance(joint, max_distance)",
         "For a distance joint.",
-        |game, (it, length)| {
-            tune(game, it, [length], |it: &mut DistanceJoint, numbers| [it.max_distance] = numbers)
+        |game, (owner, length)| {
+            tune(game, owner, [length], |joint: &mut DistanceJoint, numbers| {
+                [joint.max_distance] = numbers
+            })
         },
     );
     api.command(
         scope,
         "set_spring(joint, rest_length, stiffness, damping)",
         "For a spring.",
-        |game, (it, length, stiffness, damping)| {
-            tune(game, it, [length, stiffness, damping], |it: &mut SpringJoint, numbers| {
-                [it.rest_length, it.stiffness, it.damping] = numbers
+        |game, (owner, length, stiffness, damping)| {
+            tune(game, owner, [length, stiffness, damping], |joint: &mut SpringJoint, numbers| {
+                [joint.rest_length, joint.stiffness, joint.damping] = numbers
             })
         },
     );
@@ -130,10 +134,10 @@ fn declare_tuning(api: &mut Api<Game>, scope: Scope) {
         scope,
         "set_hinge_motor(joint, velocity, max_torque)",
         doc,
-        |game, (it, velocity, most)| {
-            tune(game, it, [velocity, most], |it: &mut HingeJoint, numbers| {
-                (it.motor_enabled, it.motor_mode) = (most > 0.0, MotorMode::Velocity);
-                [it.motor_velocity, it.motor_max_torque] = numbers;
+        |game, (owner, velocity, most)| {
+            tune(game, owner, [velocity, most], |joint: &mut HingeJoint, numbers| {
+                (joint.motor_enabled, joint.motor_mode) = (most > 0.0, MotorMode::Velocity);
+                [joint.motor_velocity, joint.motor_max_torque] = numbers;
             })
         },
     );
@@ -141,10 +145,10 @@ fn declare_tuning(api: &mut Api<Game>, scope: Scope) {
         scope,
         "set_slider_motor(joint, velocity, max_force)",
         doc,
-        |game, (it, velocity, most)| {
-            tune(game, it, [velocity, most], |it: &mut SliderJoint, numbers| {
-                (it.motor_enabled, it.motor_mode) = (most > 0.0, MotorMode::Velocity);
-                [it.motor_velocity, it.motor_max_force] = numbers;
+        |game, (owner, velocity, most)| {
+            tune(game, owner, [velocity, most], |joint: &mut SliderJoint, numbers| {
+                (joint.motor_enabled, joint.motor_mode) = (most > 0.0, MotorMode::Velocity);
+                [joint.motor_velocity, joint.motor_max_force] = numbers;
             })
         },
     );
@@ -153,32 +157,42 @@ fn declare_tuning(api: &mut Api<Game>, scope: Scope) {
         scope,
         "set_hinge_position_motor(joint, target_angle, stiffness, damping, max_torque)",
         doc,
-        |game, (it, target, stiffness, damping, most)| {
-            tune(game, it, [target, stiffness, damping, most], |it: &mut HingeJoint, numbers| {
-                (it.motor_enabled, it.motor_mode) = (most > 0.0, MotorMode::Position);
-                [
-                    it.motor_target_angle,
-                    it.motor_stiffness,
-                    it.motor_damping,
-                    it.motor_max_torque,
-                ] = numbers;
-            })
+        |game, (owner, target, stiffness, damping, most)| {
+            tune(
+                game,
+                owner,
+                [target, stiffness, damping, most],
+                |joint: &mut HingeJoint, numbers| {
+                    (joint.motor_enabled, joint.motor_mode) = (most > 0.0, MotorMode::Position);
+                    [
+                        joint.motor_target_angle,
+                        joint.motor_stiffness,
+                        joint.motor_damping,
+                        joint.motor_max_torque,
+                    ] = numbers;
+                },
+            )
         },
     );
     api.command(
         scope,
         "set_slider_position_motor(joint, target_distance, stiffness, damping, max_force)",
         doc,
-        |game, (it, target, stiffness, damping, most)| {
-            tune(game, it, [target, stiffness, damping, most], |it: &mut SliderJoint, numbers| {
-                (it.motor_enabled, it.motor_mode) = (most > 0.0, MotorMode::Position);
-                [
-                    it.motor_target_distance,
-                    it.motor_stiffness,
-                    it.motor_damping,
-                    it.motor_max_force,
-                ] = numbers;
-            })
+        |game, (owner, target, stiffness, damping, most)| {
+            tune(
+                game,
+                owner,
+                [target, stiffness, damping, most],
+                |joint: &mut SliderJoint, numbers| {
+                    (joint.motor_enabled, joint.motor_mode) = (most > 0.0, MotorMode::Position);
+                    [
+                        joint.motor_target_distance,
+                        joint.motor_stiffness,
+                        joint.motor_damping,
+                        joint.motor_max_force,
+                    ] = numbers;
+                },
+            )
         },
     );
 }
@@ -209,7 +223,7 @@ fn tune<T: Joint, const N: usize>(
     set: impl FnOnce(&mut T, [f32; N]),
 ) -> Result<(), Fault> {
     let numbers = narrow(numbers)?;
-    change(game.component_mut(owner)?, |it| set(it, numbers))
+    change(game.component_mut(owner)?, |joint| set(joint, numbers))
 }
 
 fn aim(
@@ -226,11 +240,11 @@ fn aim(
 fn retarget<T: Joint>(game: &mut Game, owner: Handle, ends: [Handle; 2]) -> Result<(), Fault> {
     let mut joint = game.component::<T>(owner)?.clone();
     aim(game, owner, &mut joint, ends)?;
-    game.component_mut(owner).map(|it| *it = joint)
+    game.component_mut(owner).map(|place| *place = joint)
 }
 
 fn remove<T: Joint>(game: &mut Game, owner: Handle) -> Result<(), Fault> {
-    game.entity(owner).map(|it| game.world.remove_joint::<T>(it))
+    game.entity(owner).map(|entity| game.world.remove_joint::<T>(entity))
 }
 
 fn is_enabled<T: Joint>(game: &Game, owner: Handle) -> Result<bool, Fault> {
@@ -238,5 +252,5 @@ fn is_enabled<T: Joint>(game: &Game, owner: Handle) -> Result<bool, Fault> {
 }
 
 fn set_enabled<T: Joint>(game: &mut Game, owner: Handle, enabled: bool) -> Result<(), Fault> {
-    game.component_mut(owner).map(|it: &mut T| it.set_enabled(enabled))
+    game.component_mut(owner).map(|joint: &mut T| joint.set_enabled(enabled))
 }

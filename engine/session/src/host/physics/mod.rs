@@ -60,7 +60,8 @@ fn declare_for_the_world(api: &mut Api<Game>, scope: Scope) {
         "It wakes whatever is at rest.",
         |game, (gravity,)| {
             let (gravity, (entity, _)) = (narrow(gravity)?, settings(game)?);
-            game.component_mut::<PhysicsWorld>(handle(entity)).map(|it| it.gravity = gravity)
+            game.component_mut::<PhysicsWorld>(handle(entity))
+                .map(|settings| settings.gravity = gravity)
         },
     );
     api.query(scope, "layer(name)", "The mask of one named layer.", |game, (name,): (Text,)| {
@@ -70,7 +71,7 @@ fn declare_for_the_world(api: &mut Api<Game>, scope: Scope) {
         names
             .iter()
             .try_fold(0, |mask, name| Ok(mask | layer(game, name)?))
-            .map(|it: u32| f64::from(it))
+            .map(|mask: u32| f64::from(mask))
     });
 }
 
@@ -83,18 +84,19 @@ fn settings(game: &Game) -> Result<(EntityId, &PhysicsWorld), Fault> {
 
 fn layer(game: &Game, name: &str) -> Result<u32, Fault> {
     let names = &settings(game)?.1.layers;
-    let bit = names.iter().position(|it| it == name && !name.is_empty()).ok_or_else(|| {
-        let help = one_of(name, names.iter().filter(|it| !it.is_empty()));
-        Fault::host(format!(
-            "there is no layer `{name}`; {}",
-            help.as_deref().unwrap_or("the physics world names none")
-        ))
-    })?;
+    let bit =
+        names.iter().position(|known| known == name && !name.is_empty()).ok_or_else(|| {
+            let help = one_of(name, names.iter().filter(|known| !known.is_empty()));
+            Fault::host(format!(
+                "there is no layer `{name}`; {}",
+                help.as_deref().unwrap_or("the physics world names none")
+            ))
+        })?;
     Ok(1 << bit)
 }
 
 fn number(value: f64) -> Result<f32, Fault> {
-    narrow([value]).map(|[it]| it)
+    narrow([value]).map(|[number]| number)
 }
 
 fn vector(value: [f64; 2]) -> Result<Vec2, Fault> {

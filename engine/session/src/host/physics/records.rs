@@ -22,7 +22,7 @@ trait Given {
 }
 
 macro_rules! records {
-    ($($rust:ty as $name:literal, |$it:ident| { $($field:ident: $type:ty = $value:expr,)* })*) => {
+    ($($rust:ty as $name:literal, |$this:ident| { $($field:ident: $type:ty = $value:expr,)* })*) => {
         $(impl Given for $rust {
             fn ty() -> Type {
                 static SHAPE: LazyLock<Arc<Shape>> =
@@ -31,7 +31,7 @@ macro_rules! records {
             }
 
             fn give(&self) -> Result<Value, Fault> {
-                let (Type::Struct(shape), $it) = (<Self as Given>::ty(), self) else { unreachable!("its type is a struct") };
+                let (Type::Struct(shape), $this) = (<Self as Given>::ty(), self) else { unreachable!("its type is a struct") };
                 shape.record(vec![$(<$type as Given>::give(&$value)?),*])
             }
         })*
@@ -43,51 +43,51 @@ macro_rules! records {
 }
 
 records! {
-    Hit as "RayHit2d", |it| {
-        entity: Option<EntityId> = Some(it.entity),
-        point: DVec2 = it.point,
-        normal: DVec2 = it.normal,
-        distance: f64 = it.distance,
+    Hit as "RayHit2d", |hit| {
+        entity: Option<EntityId> = Some(hit.entity),
+        point: DVec2 = hit.point,
+        normal: DVec2 = hit.normal,
+        distance: f64 = hit.distance,
     }
-    Contact as "Contact2d", |it| {
-        entity: Option<EntityId> = Some(it.entity),
-        point: DVec2 = it.point.as_dvec2(),
-        normal: DVec2 = it.normal.as_dvec2(),
-        normal_impulse: f64 = it.normal_impulse.into(),
-        tangent_impulse: f64 = it.tangent_impulse.into(),
-        force: DVec2 = ((it.normal * it.normal_impulse + it.normal.perp() * it.tangent_impulse) / STEP_SECONDS).as_dvec2(),
+    Contact as "Contact2d", |contact| {
+        entity: Option<EntityId> = Some(contact.entity),
+        point: DVec2 = contact.point.as_dvec2(),
+        normal: DVec2 = contact.normal.as_dvec2(),
+        normal_impulse: f64 = contact.normal_impulse.into(),
+        tangent_impulse: f64 = contact.tangent_impulse.into(),
+        force: DVec2 = ((contact.normal * contact.normal_impulse + contact.normal.perp() * contact.tangent_impulse) / STEP_SECONDS).as_dvec2(),
     }
-    Motion as "CharacterMotion2d", |it| {
-        translation: DVec2 = it.translation(),
-        slide_translation: DVec2 = it.slide.translation,
-        step_translation: DVec2 = it.step,
-        snap_translation: DVec2 = it.snap,
-        remaining: DVec2 = it.slide.remaining,
-        collisions: Vec<Hit> = it.slide.collisions,
-        started_penetrating: bool = it.slide.started_penetrating,
-        iteration_limit_reached: bool = it.slide.iteration_limit_reached,
-        grounded: bool = it.grounded,
-        ground: Option<Hit> = it.ground,
-        ground_walkable: bool = it.ground_walkable,
-        ground_started_penetrating: bool = it.ground_started_penetrating,
-        platform: Option<EntityId> = it.platform,
-        carry_requested: DVec2 = it.carry_requested,
-        carry_translation: DVec2 = it.carry.translation,
-        carry_collisions: Vec<Hit> = it.carry.collisions,
-        carry_started_penetrating: bool = it.carry.started_penetrating,
-        carry_iteration_limit_reached: bool = it.carry.iteration_limit_reached,
+    Motion as "CharacterMotion2d", |motion| {
+        translation: DVec2 = motion.translation(),
+        slide_translation: DVec2 = motion.slide.translation,
+        step_translation: DVec2 = motion.step,
+        snap_translation: DVec2 = motion.snap,
+        remaining: DVec2 = motion.slide.remaining,
+        collisions: Vec<Hit> = motion.slide.collisions,
+        started_penetrating: bool = motion.slide.started_penetrating,
+        iteration_limit_reached: bool = motion.slide.iteration_limit_reached,
+        grounded: bool = motion.grounded,
+        ground: Option<Hit> = motion.ground,
+        ground_walkable: bool = motion.ground_walkable,
+        ground_started_penetrating: bool = motion.ground_started_penetrating,
+        platform: Option<EntityId> = motion.platform,
+        carry_requested: DVec2 = motion.carry_requested,
+        carry_translation: DVec2 = motion.carry.translation,
+        carry_collisions: Vec<Hit> = motion.carry.collisions,
+        carry_started_penetrating: bool = motion.carry.started_penetrating,
+        carry_iteration_limit_reached: bool = motion.carry.iteration_limit_reached,
     }
 }
 
 macro_rules! given {
-    ($($rust:ty as $type:expr, |$it:ident| $value:expr;)*) => {$(
+    ($($rust:ty as $type:expr, |$this:ident| $value:expr;)*) => {$(
         impl Given for $rust {
             fn ty() -> Type {
                 $type
             }
 
             fn give(&self) -> Result<Value, Fault> {
-                let $it = self;
+                let $this = self;
                 Ok($value)
             }
         }
@@ -96,14 +96,14 @@ macro_rules! given {
 
 // Adding zero turns -0 into 0, which a script would otherwise print.
 given! {
-    bool as Type::Bool, |it| Value::Bool(*it);
-    f64 as Type::Number, |it| Value::Number(it + 0.0);
-    DVec2 as Type::Vec2, |it| Value::Vec2((*it + 0.0).into());
-    Option<EntityId> as Type::Entity, |it| it.map_or(Value::Null, |it| Value::Entity(handle(it)));
-    Option<Hit> as Type::Optional(Hit::ty().into()), |it| it.as_ref().map_or(Ok(Value::Null), Given::give)?;
-    Option<Motion> as Type::Optional(Motion::ty().into()), |it| it.as_ref().map_or(Ok(Value::Null), Given::give)?;
-    Vec<Hit> as Type::list(Hit::ty()), |it| Value::list(it.iter().map(Given::give).collect::<Result<_, _>>()?)?;
-    Vec<Contact> as Type::list(Contact::ty()), |it| Value::list(it.iter().map(Given::give).collect::<Result<_, _>>()?)?;
+    bool as Type::Bool, |truth| Value::Bool(*truth);
+    f64 as Type::Number, |number| Value::Number(number + 0.0);
+    DVec2 as Type::Vec2, |vector| Value::Vec2((*vector + 0.0).into());
+    Option<EntityId> as Type::Entity, |entity| entity.map_or(Value::Null, |entity| Value::Entity(handle(entity)));
+    Option<Hit> as Type::Optional(Hit::ty().into()), |hit| hit.as_ref().map_or(Ok(Value::Null), Given::give)?;
+    Option<Motion> as Type::Optional(Motion::ty().into()), |motion| motion.as_ref().map_or(Ok(Value::Null), Given::give)?;
+    Vec<Hit> as Type::list(Hit::ty()), |hits| Value::list(hits.iter().map(Given::give).collect::<Result<_, _>>()?)?;
+    Vec<Contact> as Type::list(Contact::ty()), |contacts| Value::list(contacts.iter().map(Given::give).collect::<Result<_, _>>()?)?;
 }
 
 macro_rules! results {

@@ -98,7 +98,7 @@ impl Scripts {
             .into_iter()
             .flatten()
             .enumerate()
-            .map(move |(position, it)| (ScriptSlot { entity, position }, it))
+            .map(move |(position, running)| (ScriptSlot { entity, position }, running))
     }
 
     pub(crate) fn find(
@@ -106,12 +106,14 @@ impl Scripts {
         entity: EntityId,
         script: ScriptId,
     ) -> Option<(ScriptSlot, &Running)> {
-        self.on(entity).find(|(_, it)| it.script == script)
+        self.on(entity).find(|(_, running)| running.script == script)
     }
 
     /// The key of the component that a script runs for.
     pub(crate) fn key_at(&self, slot: ScriptSlot) -> String {
-        Link::key(self.on(slot.entity).nth(slot.position).map_or("", |(_, it)| &*it.link.part))
+        Link::key(
+            self.on(slot.entity).nth(slot.position).map_or("", |(_, running)| &*running.link.part),
+        )
     }
 
     /// The part, the script and the fields of each script that has started on an entity.
@@ -119,7 +121,7 @@ impl Scripts {
         &self,
         entity: EntityId,
     ) -> impl Iterator<Item = (&str, ScriptId, &[Value])> {
-        self.on(entity).map(|(_, it)| (&*it.link.part, it.script, &*it.fields))
+        self.on(entity).map(|(_, running)| (&*running.link.part, running.script, &*running.fields))
     }
 }
 

@@ -43,7 +43,7 @@ impl Authored {
             Self::Fields(shape, fields) => (shape, fields),
         };
         let own = if let Value::Struct(record) = own { record.fields() } else { &[] };
-        let field = |(at, it): (usize, &Result<Self, Value>)| match it {
+        let field = |(at, property): (usize, &Result<Self, Value>)| match property {
             Ok(authored) => authored.over(own.get(at).unwrap_or(&Value::Null)),
             Err(fallback) => own.get(at).unwrap_or(fallback).clone(),
         };
@@ -61,8 +61,10 @@ pub(crate) fn exported(script: &Script, name: &str) -> Result<usize, Problem> {
                 .help("put `@export` in front of it"))
         }
         None => {
-            let help =
-                did_you_mean(name, fields.iter().filter(|it| it.exported).map(|it| &it.name));
+            let help = did_you_mean(
+                name,
+                fields.iter().filter(|field| field.exported).map(|field| &field.name),
+            );
             Err(Problem::invalid(format!("script `{owner}` has no field `{name}`"))
                 .help(help.unwrap_or("declare it with `@export`, or remove it".to_owned())))
         }
@@ -115,7 +117,7 @@ impl Reader<'_> {
             (Json::Object(given), Type::Struct(shape)) => {
                 let fields = self.program.fields_of(shape);
                 if let Some(key) =
-                    given.keys().find(|key| !shape.fields.iter().any(|it| **it == ***key))
+                    given.keys().find(|key| !shape.fields.iter().any(|field| **field == ***key))
                 {
                     return Err(Problem::invalid(format!("a `{ty}` has no `{key}`"))
                         .maybe_help(one_of(key, shape.fields.iter())));

@@ -207,7 +207,9 @@ fn contacts_hold_up_the_weight_and_friction_is_the_lesser() {
                 "var sum = Vec2(0, 0); for it in Physics.contacts(@{id}) {{ sum += it.force; }} print(sum.x); print(sum.y);"
             ),
         );
-        Vec2::from_slice(&said.split("; ").map(|it| it.parse().unwrap()).collect::<Vec<_>>())
+        Vec2::from_slice(
+            &said.split("; ").map(|number| number.parse().unwrap()).collect::<Vec<_>>(),
+        )
     };
     step(game, 30);
     assert!(total(game, "a").abs_diff_eq(Vec2::new(-5.0, 20.0), 0.1), "{}", total(game, "a"));

@@ -13,7 +13,7 @@ fn walk(game: &mut Session, [x, y]: [f64; 2], snaps: bool, frames: u32) {
 }
 
 fn motion(game: &mut Session, fields: &str) -> String {
-    let each: String = fields.split(' ').map(|it| format!("print(m.{it});")).collect();
+    let each: String = fields.split(' ').map(|field| format!("print(m.{field});")).collect();
     call(game, &format!("let m = Physics.character_motion(@hero); if m != null {{ {each} }}"))
         .replace(';', "")
 }

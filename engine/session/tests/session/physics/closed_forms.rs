@@ -46,7 +46,7 @@ fn a_bounce_rises_by_the_square_of_the_average_restitution() {
             9.81,
             [ground, dynamic("ball", [0.0, height + 0.5], with(ball(0.5), "/restitution", 1.0))],
         );
-        let heights = trace(game, 200, |it| at(it, "ball").y - 0.5);
+        let heights = trace(game, 200, |game| at(game, "ball").y - 0.5);
         let landing = heights.array_windows().position(|[a, b]| b > a).unwrap();
         agrees("bounce", highest(&heights[landing..]), 0.8 * 0.8 * height as f32);
     }
@@ -65,7 +65,7 @@ fn a_pendulum() {
         json!({ "hinge_joint": { "first": "pivot", "second": "bob", "second_anchor": [0, length] } }),
     );
     let game = &mut world(9.81, [fixed("pivot", [0.0; 2], ball(0.1)), bob, hinge]);
-    let sideways = trace(game, 720, |it| at(it, "bob").x);
+    let sideways = trace(game, 720, |game| at(game, "bob").x);
     // The bob's own inertia lengthens it, and so does the width of its swing.
     let ideal = TAU * ((length + radius * radius / 2.0 / length) as f32 / 9.81).sqrt();
     agrees("pendulum's period", period(&sideways), ideal * (1.0 + 0.2 * 0.2 / 16.0));
@@ -87,7 +87,7 @@ fn a_spring() {
         )
     };
     // The mass is its area, 2.
-    let stretch = trace(&mut hang(0.0, 0.0), 720, |it| -at(it, "mass").y - 3.0);
+    let stretch = trace(&mut hang(0.0, 0.0), 720, |game| -at(game, "mass").y - 3.0);
     agrees("spring's period", period(&stretch), TAU * (2.0_f32 / 10.0).sqrt());
     let game = &mut hang(9.81, 8.0);
     step(game, 600);

@@ -137,9 +137,11 @@ fn each_spawn_has_its_own_joint_which_can_name_only_its_own() {
     ]);
     let game = &mut project(entities, &[("test.decay", script), ("a.prefab", &swing)]);
     step(game, 90);
-    let weights = game.world().entities().filter(|&it| game.world().name(it) == Some("weight"));
-    let places: Vec<_> =
-        weights.map(|it| (game.world().position_in_plane(it) * 20.0).round().to_array()).collect();
+    let weights =
+        game.world().entities().filter(|&entity| game.world().name(entity) == Some("weight"));
+    let places: Vec<_> = weights
+        .map(|entity| (game.world().position_in_plane(entity) * 20.0).round().to_array())
+        .collect();
     assert_eq!(places, [[0.0, -40.0], [200.0, -40.0]]);
     act(
         game,

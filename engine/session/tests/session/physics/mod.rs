@@ -26,10 +26,10 @@ fn ball(radius: f64) -> Value {
 
 /// An entity with components, each named without `sindri.physics2d.`.
 fn thing(id: &str, [x, y]: [f64; 2], components: Value) -> Value {
-    let named = components.as_object().unwrap().iter().map(|(key, it)| {
+    let named = components.as_object().unwrap().iter().map(|(key, payload)| {
         (
             if key.contains('.') { key.clone() } else { format!("sindri.physics2d.{key}") },
-            it.clone(),
+            payload.clone(),
         )
     });
     json!({ "id": id, "name": id, "transform_3d": { "position": [x, y, 0] }, "components": Value::from_iter(named) })

@@ -20,7 +20,8 @@ fn a_refused_call_says_why_and_changes_nothing() {
     ];
     let mut game = world(
         10.0,
-        all.into_iter().chain(["distance", "hinge", "slider", "spring"].map(|it| joint(it, it))),
+        all.into_iter()
+            .chain(["distance", "hinge", "slider", "spring"].map(|kind| joint(kind, kind))),
     );
     let v = "Vec2(0, 0), Vec2(0, 0)";
     let refused = [
