@@ -88,12 +88,16 @@ impl Drawer {
         let overlay = View::of_overlay(options);
         let (list, seen_through) = (&mut queue.list, view.as_ref().unwrap_or(&overlay));
         (list.lens, list.to_world) = (seen_through.lens, seen_through.to_world());
-        (list.clear, list.grade, list.bloom) = environment(world)?
-            .map_or((CLEAR, Grade::default(), Bloom::default()), |it| {
-                (it.background, it.post_process.into(), it.bloom.into())
-            });
+        (list.clear, list.grade, list.bloom) = environment(world)?.map_or(
+            (CLEAR, Grade::default(), Bloom::default()),
+            |environment| {
+                (environment.background, environment.post_process.into(), environment.bloom.into())
+            },
+        );
         match lights {
-            Some(it) => it.fill(list.to_world.translation.truncate(), &mut list.lighting, lighting),
+            Some(lights) => {
+                lights.fill(list.to_world.translation.truncate(), &mut list.lighting, lighting)
+            }
             None => list.lighting = Default::default(),
         }
         list.seconds = sim.steps as f64 * f64::from(STEP_SECONDS);
@@ -133,6 +137,6 @@ fn environment(world: &World) -> Result<Option<&Environment>, DrawError> {
         (Some((first, _)), Some((second, _))) => {
             Err(DrawError::MultipleEnvironments(first, second))
         }
-        (only, _) => Ok(only.map(|(_, it)| it)),
+        (only, _) => Ok(only.map(|(_, environment)| environment)),
     }
 }

@@ -7,7 +7,7 @@ use gullin_world::{Borders, EntityId, Region, World};
 
 #[inline]
 pub(crate) fn blend_of(world: &World, entity: EntityId) -> Blend {
-    world.get::<BlendMode>(entity).map_or(Blend::Alpha, |it| it.mode)
+    world.get::<BlendMode>(entity).map_or(Blend::Alpha, |blend| blend.mode)
 }
 
 /// Makes a quad of one plain colour, for a debugging mark that belongs to an entity.
@@ -33,7 +33,7 @@ pub(crate) fn slices(
         cuts([top, bottom], scale, quad.down.length(), borders.texels_per_pixel[1], [y, height]);
     let piece = move |at: usize| {
         let ([(x0, u0), (x1, u1)], [(y0, v0), (y1, v1)]) =
-            ([0, 1].map(|it| columns[at % 3 + it]), [0, 1].map(|it| rows[at / 3 + it]));
+            ([0, 1].map(|side| columns[at % 3 + side]), [0, 1].map(|side| rows[at / 3 + side]));
         let piece = Quad {
             corner: quad.corner + quad.across * x0 + quad.down * y0,
             across: quad.across * (x1 - x0),
@@ -42,7 +42,7 @@ pub(crate) fn slices(
             ..quad
         };
         (x1 > x0 && y1 > y0 && u1 > u0 && v1 > v0)
-            .then_some((piece, [x0, y0, x1 - x0, y1 - y0].map(|it| it as f32)))
+            .then_some((piece, [x0, y0, x1 - x0, y1 - y0].map(|number| number as f32)))
     };
     (0..9).filter_map(piece)
 }

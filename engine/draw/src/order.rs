@@ -99,7 +99,7 @@ impl Sorter {
         }
         std::mem::swap(&mut self.keys, &mut self.last);
         self.keys.clear();
-        self.sorted.iter().map(|&it| it as u32)
+        self.sorted.iter().map(|&packed| packed as u32)
     }
 
     /// Radix-sorts the keys, starting with the least significant word. Each round is stable, and
@@ -119,12 +119,13 @@ impl Sorter {
         });
         let mut rest = &words[..];
         while !rest.is_empty() {
-            let bits = |count: usize| rest[..count].iter().map(|it| it.bits).sum::<u32>();
+            let bits = |count: usize| rest[..count].iter().map(|field| field.bits).sum::<u32>();
             let count = (1..=rest.len()).rfind(|&count| bits(count) <= 32).unwrap_or(1);
             for item in &mut self.sorted {
                 let key = &self.keys[*item as u32 as usize];
-                let packed = rest[..count].iter().rfold(0, |packed: u64, it| {
-                    packed << it.bits | u64::from(key[it.word] >> it.shift) & ((1 << it.bits) - 1)
+                let packed = rest[..count].iter().rfold(0, |packed: u64, field| {
+                    packed << field.bits
+                        | u64::from(key[field.word] >> field.shift) & ((1 << field.bits) - 1)
                 });
                 *item = packed << 32 | u64::from(*item as u32);
             }

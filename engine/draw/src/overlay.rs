@@ -36,7 +36,7 @@ pub(crate) fn draw_images(
         // Z does not move anything on the overlay. It only affects the order, and is not inherited.
         let order = Order::new(
             image.layer,
-            world.transform(entity).map_or(0.0, |it| (-it.position.z).into()),
+            world.transform(entity).map_or(0.0, |transform| (-transform.position.z).into()),
             world.rank(entity),
         );
         let cropped = crop(quad, image.fill);

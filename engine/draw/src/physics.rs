@@ -22,7 +22,7 @@ pub(crate) fn draw(
     queue: &mut Queue,
 ) -> Result<(), DrawError> {
     for Outline { entity, role, points, .. } in sim.physics.outlines(world) {
-        let depth = world.world_transform(entity).map_or(0.0, |it| it.position.z);
+        let depth = world.world_transform(entity).map_or(0.0, |transform| transform.position.z);
         let plane = view.plane_at(DVec3::Z * f64::from(depth));
         let [red, green, blue] = colour(role);
         for &[from, to] in points.array_windows() {

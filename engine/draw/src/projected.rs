@@ -27,7 +27,7 @@ pub(crate) fn draw(
         let whole = view.place(world, entity, false);
         let finish =
             queue.finish(Finish { blend: blend_of(world, entity), lit: true, ..Finish::default() });
-        for (layer, occupied) in map.layers().filter(|(it, _)| it.visible) {
+        for (layer, occupied) in map.layers().filter(|(layer, _)| layer.visible) {
             let origin = whole.point(Vec2::from(layer.offset).as_dvec2() * Y_DOWN)
                 + whole.axes.z_axis.normalize_or_zero() * f64::from(layer.z);
             let (plane, order) =
@@ -35,7 +35,7 @@ pub(crate) fn draw(
             let [first, last] = cells_near_frame(map, &plane, view)
                 .filter(|_| !as_sprites)
                 .unwrap_or([Cell::default(), map.bounds().last()]);
-            let mut cells = map.order().cells(first, last).filter(|&it| map.id(layer, it) != 0);
+            let mut cells = map.order().cells(first, last).filter(|&cell| map.id(layer, cell) != 0);
             let mut visited = 0;
             let mut put = |cell: Cell| {
                 let (art, anchor) = (
@@ -67,7 +67,7 @@ pub(crate) fn draw(
             };
             if as_sprites && map.order() == DrawOrder::RowMajor {
                 let mut by_depth: Vec<_> = cells.collect();
-                by_depth.sort_by_key(|&it| map.projection().anchor(it).y);
+                by_depth.sort_by_key(|&cell| map.projection().anchor(cell).y);
                 by_depth.into_iter().try_for_each(&mut put)?;
             } else {
                 cells.try_for_each(&mut put)?;

@@ -25,7 +25,7 @@ pub(crate) struct Queue {
     resting: Sorter,
     /// The values that decide each quad's batch. They are kept apart from the quads, so that
     /// batching need not read the quads.
-    kinds: Vec<Kind>,
+    kinds: Vec<BatchKey>,
     batching: bool,
     culling: bool,
     /// The rectangle that overlay quads are being clipped to: its corners in overlay units, and its
@@ -37,7 +37,7 @@ pub(crate) struct Queue {
     last_finish: (Finish, FinishId),
 }
 
-type Kind = (Geometry, TextureId, FinishId);
+type BatchKey = (Geometry, TextureId, FinishId);
 
 impl Queue {
     pub(crate) fn begin(&mut self, options: DrawOptions, textures: &[Arc<Texture>]) {
@@ -74,7 +74,7 @@ impl Queue {
         };
         self.clip = corners.map(|[low, high]| {
             let [first, last] = [pixel(low), pixel(high)];
-            ([low, high], [first.x, last.y, last.x, first.y].map(|it| it as u16))
+            ([low, high], [first.x, last.y, last.x, first.y].map(|edge| edge as u16))
         });
     }
 
@@ -155,7 +155,7 @@ impl Queue {
         std::mem::swap(&mut self.sorter, &mut self.resting);
         let kinds = &self.kinds[first..];
         match kinds.first() {
-            Some(&kind) if self.batching && kinds.iter().all(|it| *it == kind) => {
+            Some(&kind) if self.batching && kinds.iter().all(|other| *other == kind) => {
                 self.batch(stage, kind, first..order.len());
             }
             _ => {
@@ -168,7 +168,7 @@ impl Queue {
     }
 
     #[inline]
-    fn batch(&mut self, stage: Stage, (geometry, texture, finish): Kind, items: Range<usize>) {
+    fn batch(&mut self, stage: Stage, (geometry, texture, finish): BatchKey, items: Range<usize>) {
         match self.list.batches.last_mut() {
             Some(last)
                 if self.batching
@@ -184,7 +184,7 @@ impl Queue {
 
 /// Returns the index of an item in a list, after adding the item if it is not there yet.
 fn position_in<T: Clone>(list: &mut Vec<T>, item: &T, is_same: fn(&T, &T) -> bool) -> u32 {
-    let position = list.iter().position(|it| is_same(it, item)).unwrap_or(list.len());
+    let position = list.iter().position(|known| is_same(known, item)).unwrap_or(list.len());
     list.extend((position == list.len()).then(|| item.clone()));
     position as u32
 }

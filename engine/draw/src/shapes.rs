@@ -89,7 +89,7 @@ impl<const SCREEN: bool> Drawing<'_, SCREEN> {
                 Vec2::ONE,
                 points[..count.into()]
                     .iter()
-                    .fold(Vec2::splat(0.5), |most, &it| most.max(Vec2::from(it).abs())),
+                    .fold(Vec2::splat(0.5), |most, &point| most.max(Vec2::from(point).abs())),
             ),
             _ => (Vec2::ONE, Vec2::splat(0.5)),
         };
@@ -141,8 +141,8 @@ impl<const SCREEN: bool> Drawing<'_, SCREEN> {
             ShapeKind::Rect => {
                 let seen = |axis: DVec3| axis.truncate().length();
                 let sides = DVec2::new(seen(self.place.axes.x_axis), seen(self.place.axes.y_axis));
-                let size =
-                    Some((sides / sides.min_element()).as_vec2()).filter(|it| it.is_finite())?;
+                let size = Some((sides / sides.min_element()).as_vec2())
+                    .filter(|stretch| stretch.is_finite())?;
                 Figure::Rect { size: size.into(), corner: shape.corner_radius.clamp(0.0, 0.5) }
             }
             ShapeKind::Ellipse => Figure::Ellipse,

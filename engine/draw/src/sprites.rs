@@ -93,7 +93,8 @@ fn finish(sprite: &Sprite, blend: Blend, masks: &[&str], queue: &mut Queue) -> O
             None => None,
         },
     };
-    let (shader, normal_map) = (sprite.shader().map(|it| queue.shader(it)), sprite.normal_map());
+    let (shader, normal_map) =
+        (sprite.shader().map(|shader| queue.shader(shader)), sprite.normal_map());
     Some(queue.finish(Finish {
         blend,
         lit: !sprite.unlit,

@@ -129,13 +129,13 @@ fn draw<const SCREEN: bool>(
                 place.axes.x_axis * f64::from(rect.width * texel),
                 place.axes.y_axis * f64::from(-rect.height * texel),
             ];
-            let own = glyph
-                .colour
-                .map_or(Vec4::from(text.color), |it| linear(it) * Vec4::ONE.with_w(text.color[3]));
+            let own = glyph.colour.map_or(Vec4::from(text.color), |colour| {
+                linear(colour) * Vec4::ONE.with_w(text.color[3])
+            });
             let quad = Quad {
                 multiply: coat
                     .colour
-                    .map_or(own, |it| Vec4::from(it) * Vec4::ONE.with_w(own.w.min(1.0)))
+                    .map_or(own, |colour| Vec4::from(colour) * Vec4::ONE.with_w(own.w.min(1.0)))
                     .into(),
                 offset: [
                     grown,

@@ -62,5 +62,8 @@ fn cells_near_frame(map: &Tilemap, placement: &Placement, view: &View) -> Option
     // Art hangs down, so a cell above the frame may show in it.
     let [low, high] = map.space().cells_under([low, high + DVec2::Y * map.overhang()]);
     // A tile's quad reaches at most one cell from its centre.
-    Some([(low - 1.0).floor(), (high + 1.0).ceil()].map(|it| Cell::new(it.x as i32, it.y as i32)))
+    Some(
+        [(low - 1.0).floor(), (high + 1.0).ceil()]
+            .map(|corner| Cell::new(corner.x as i32, corner.y as i32)),
+    )
 }

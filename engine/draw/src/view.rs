@@ -39,7 +39,7 @@ impl View {
         let mut cameras = world.active::<Camera>();
         let Some((entity, camera)) = cameras.next() else {
             return first_world_content(world)
-                .map_or(Ok(None), |it| Err(DrawError::MissingWorldCamera(it)));
+                .map_or(Ok(None), |entity| Err(DrawError::MissingWorldCamera(entity)));
         };
         if let Some((second, _)) = cameras.next() {
             return Err(DrawError::MultipleWorldCameras(entity, second));
@@ -197,7 +197,7 @@ fn rotation(transform: &Transform) -> DMat3 {
 fn first_world_content(world: &World) -> Option<EntityId> {
     let sprites = world.active::<Sprite>().map(|(entity, _)| entity);
     let tilemaps = world.active::<Tilemap>().map(|(entity, _)| entity);
-    let volumes = world.active::<TileVolume>().filter(|(_, it)| it.volume().count() > 0);
+    let volumes = world.active::<TileVolume>().filter(|(_, volume)| volume.volume().count() > 0);
     let volumes = volumes.map(|(entity, _)| entity);
     sprites
         .chain(tilemaps)

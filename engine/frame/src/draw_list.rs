@@ -61,8 +61,8 @@ impl DrawList {
     pub fn sources(&self) -> impl Iterator<Item = Source> {
         self.triangles
             .iter()
-            .map(|it| it.source)
-            .chain(self.quads_at(0..self.order.len()).map(|it| it.source))
+            .map(|triangle| triangle.source)
+            .chain(self.quads_at(0..self.order.len()).map(|quad| quad.source))
     }
 
     /// A copy that draws only the items whose source passes a test.

@@ -60,7 +60,10 @@ impl Bounds {
 
     /// Its cells at these offsets from `cell`, such as [`Cell::SIDES`] or [`Cell::AROUND`].
     pub fn neighbours(self, cell: Cell, offsets: &[Cell]) -> impl Iterator<Item = Cell> {
-        offsets.iter().map(move |&by| cell.offset(by)).filter(move |&it| self.contains(it))
+        offsets
+            .iter()
+            .map(move |&by| cell.offset(by))
+            .filter(move |&neighbour| self.contains(neighbour))
     }
 }
 

@@ -94,7 +94,9 @@ impl Pathfinder {
                 let price = match self.diagonal {
                     _ if from.is_beside(to) => self.cardinal,
                     Some((price, Corners::Cut)) => price,
-                    Some((price, _)) if sides.iter().all(|&it| step(node, it).is_some()) => price,
+                    Some((price, _)) if sides.iter().all(|&side| step(node, side).is_some()) => {
+                        price
+                    }
                     _ => continue,
                 };
                 if !footprint.at(from).zip(footprint.at(to)).all(|(a, b)| walls.allow(a, b)) {

@@ -63,7 +63,7 @@ impl ProjectionSpec {
     /// rectangle between two pixels.
     pub fn cells_between(self, low: IVec2, high: IVec2) -> [Cell; 2] {
         let cells = [low, high, low.with_x(high.x), high.with_x(low.x)]
-            .map(|it| IVec2::from(<[i32; 2]>::from(self.cell_at(it))));
+            .map(|corner| IVec2::from(<[i32; 2]>::from(self.cell_at(corner))));
         [IVec2::min, IVec2::max]
             .map(|pick| cells.into_iter().fold(cells[0], pick).to_array().into())
     }
@@ -76,7 +76,7 @@ impl ProjectionSpec {
 
     /// The size of one cell in pixels, whatever the size of its art.
     pub fn stride(self) -> IVec2 {
-        let [x, y] = [self.x_axis, self.y_axis].map(|it| it.max(-IVec2::MAX).abs());
+        let [x, y] = [self.x_axis, self.y_axis].map(|axis| axis.max(-IVec2::MAX).abs());
         match (x.y == 0 || y.x == 0, x.x == 0 || y.y == 0) {
             (true, _) => IVec2::new(x.x, y.y),
             (_, true) => IVec2::new(y.x, x.y),
@@ -85,7 +85,7 @@ impl ProjectionSpec {
     }
 
     fn determinant(self) -> i64 {
-        let [x, y] = [self.x_axis, self.y_axis].map(|it| it.as_i64vec2());
+        let [x, y] = [self.x_axis, self.y_axis].map(|axis| axis.as_i64vec2());
         x.x * y.y - x.y * y.x
     }
 }

@@ -32,7 +32,7 @@ impl ScreenBounds {
     pub fn of_map(projection: ProjectionSpec, cells: Bounds, art: Self) -> Self {
         corners(cells.last())
             .into_iter()
-            .map(|it| art.moved(projection.anchor(it)))
+            .map(|corner| art.moved(projection.anchor(corner)))
             .fold(Self::default(), Self::union)
     }
 
@@ -55,7 +55,7 @@ impl ScreenBounds {
     /// Returns the smallest rectangle that covers every pixel of both.
     #[must_use]
     pub fn union(self, other: Self) -> Self {
-        match [self, other].map(|it| it.contains(it.start)) {
+        match [self, other].map(|bounds| bounds.contains(bounds.start)) {
             [_, false] => self,
             [false, true] => other,
             [true, true] => {
@@ -70,7 +70,7 @@ impl ScreenBounds {
         let (low, high) = (self.start, self.end.saturating_sub(view));
         // This rounds toward zero, unlike picking. Rounding down would move the camera by a pixel.
         let middle = IVec2::new(low.x.midpoint(high.x), low.y.midpoint(high.y));
-        let [min, max] = [low, high].map(|it| IVec2::select(low.cmpgt(high), middle, it));
+        let [min, max] = [low, high].map(|corner| IVec2::select(low.cmpgt(high), middle, corner));
         CameraBounds { min, max }
     }
 }

@@ -62,8 +62,8 @@ impl Costs {
     fn panel(&self, list: &DrawList, session: &Session) -> Texture {
         let milliseconds = |time: Duration| time.as_secs_f64() * 1000.0;
         let times = PHASES.iter().enumerate().map(|(at, (name, colour))| {
-            let mean =
-                milliseconds(self.0.iter().map(|it| it[at]).sum()) / self.0.len().max(1) as f64;
+            let mean = milliseconds(self.0.iter().map(|frame| frame[at]).sum())
+                / self.0.len().max(1) as f64;
             (format!("{name:<8}{mean:>7.2} MS"), *colour)
         });
         let counts = [
@@ -84,7 +84,7 @@ impl Costs {
                 let (phases, height) =
                     (self.0.get((WIDTH - 1).checked_sub(x)?)?, bottom.checked_sub(y)? as f64);
                 let top_of = |count| milliseconds(phases[..=count].iter().sum());
-                (0..PHASES.len()).find(|&it| height < top_of(it)).map(|it| PHASES[it].1)
+                (0..PHASES.len()).find(|&phase| height < top_of(phase)).map(|phase| PHASES[phase].1)
             }
         };
         Texture::from_fn("costs", WIDTH as u32 + 4, bottom as u32 + 5, |x, y| {

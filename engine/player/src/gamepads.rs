@@ -17,7 +17,7 @@ impl Gamepads {
             .with_default_filters(false)
             .with_force_feedback(false)
             .build();
-        let gilrs = gilrs.map_err(|it| it.to_string())?;
+        let gilrs = gilrs.map_err(|error| error.to_string())?;
         Ok(Self { unannounced: gilrs.gamepads().map(|(id, _)| id.into()).collect(), gilrs })
     }
 

@@ -53,7 +53,7 @@ mod tests {
             KeyCode::F5,
         ];
         assert_eq!(
-            codes.map(|it| key(it).map_or("", Key::name)),
+            codes.map(|code| key(code).map_or("", Key::name)),
             ["W", "Digit0", "ArrowUp", "SuperRight", "Enter", ""]
         );
     }

@@ -34,6 +34,7 @@ const LETTERS: [(char, &str); 28] = [
 
 /// Whether a dot is set, in a line where each letter takes four dots across.
 pub(crate) fn is_inked(line: &str, x: usize, y: usize) -> bool {
-    let letter = line.chars().nth(x / 4).and_then(|own| LETTERS.iter().find(|(it, _)| *it == own));
+    let letter =
+        line.chars().nth(x / 4).and_then(|own| LETTERS.iter().find(|(letter, _)| *letter == own));
     letter.is_some_and(|(_, rows)| rows.as_bytes().get(y * 4 + x % 4) == Some(&b'#'))
 }

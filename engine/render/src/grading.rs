@@ -55,7 +55,10 @@ impl<'a> Grading<'a> {
             graded,
             glows,
             bloom: bloom.enabled.then(|| {
-                ([Screen::Gather, Screen::Blur].map(|it| pipelines.screen(it)), bloom.passes * 2)
+                (
+                    [Screen::Gather, Screen::Blur].map(|screen| pipelines.screen(screen)),
+                    bloom.passes * 2,
+                )
             }),
             compose: pipelines.screen(Screen::Compose),
         })
@@ -66,7 +69,7 @@ impl<'a> Grading<'a> {
         if let Some(([gather, blur], blurs)) = &self.bloom {
             cover(encoder, &self.glows[0].view, gather, &[&light.group, &self.group], 0);
             for number in 0..*blurs {
-                let [from, to] = [number, number + 1].map(|it| &self.glows[it as usize % 2]);
+                let [from, to] = [number, number + 1].map(|index| &self.glows[index as usize % 2]);
                 cover(encoder, &to.view, blur, &[&light.group, &self.group, &from.group], number);
             }
         }

@@ -100,11 +100,11 @@ fn unshadowing(theirs: &str, ours: &str) -> String {
             before = end;
         }
     }
-    let called = ours.split_inclusive(is_separator).filter_map(|it| it.strip_suffix('('));
+    let called = ours.split_inclusive(is_separator).filter_map(|piece| piece.strip_suffix('('));
     prefixed(
         theirs,
         &format!("{}own_", Shader::RESERVED),
-        &called.filter(|it| declared.contains(it)).collect(),
+        &called.filter(|name| declared.contains(name)).collect(),
     )
 }
 

@@ -35,7 +35,7 @@ impl WorkloadMeter {
             + size_of_val(&scene[..])
             + size_of_val(&records[..]);
         let drawn = || list.batches.iter().zip(ranges).filter(|(_, range)| !range.is_empty());
-        self.uploaded.retain(|it| it.strong_count() > 0);
+        self.uploaded.retain(|texture| texture.strong_count() > 0);
         for (batch, _) in drawn() {
             let finish = list.finishes[batch.finish.0 as usize];
             let ids = [
@@ -44,7 +44,7 @@ impl WorkloadMeter {
                 finish.mask.map(|at| list.masks[at as usize].texture),
             ];
             for texture in ids.into_iter().flatten().map(|id| &list.textures[id.0 as usize]) {
-                if self.uploaded.iter().all(|it| it.as_ptr() != Arc::as_ptr(texture)) {
+                if self.uploaded.iter().all(|uploaded| uploaded.as_ptr() != Arc::as_ptr(texture)) {
                     self.uploaded.push(Arc::downgrade(texture));
                     bytes += texture.texels().len() * size_of::<[u16; 4]>();
                 }

@@ -155,7 +155,8 @@ impl Field {
         // One texel more than the spread, for filtering.
         let margin = (SPREAD as usize + 1) * FINENESS;
         let size = [width, height].map(|side| (side + 2 * margin).div_ceil(FINENESS));
-        if alpha.iter().all(|it| *it == 0) || size.iter().any(|&side| side > PAGE[0] as usize) {
+        if alpha.iter().all(|level| *level == 0) || size.iter().any(|&side| side > PAGE[0] as usize)
+        {
             return None;
         }
         let (fine, last) = (
@@ -176,7 +177,7 @@ impl Field {
             size: size.map(|side| side as u32),
             distances: (0..size[0] * size[1]).map(distance).collect(),
             corner: [image.placement.left, -image.placement.top]
-                .map(|it| it as f32 / FINENESS as f32),
+                .map(|offset| offset as f32 / FINENESS as f32),
         })
     }
 }

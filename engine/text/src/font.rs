@@ -30,9 +30,9 @@ impl Font {
             .flat_map(|file| faces.load_font_source(Source::Binary(Arc::new(file))))
             .collect::<Vec<_>>()
         {
-            let is_kin = faces.face(id).is_some_and(|it| {
-                it.families.iter().any(|(name, _)| *name == family)
-                    && (it.weight, it.style) != (face.weight, face.style)
+            let is_kin = faces.face(id).is_some_and(|other| {
+                other.families.iter().any(|(name, _)| *name == family)
+                    && (other.weight, other.style) != (face.weight, face.style)
             });
             if !is_kin {
                 faces.remove_face(id);
@@ -72,7 +72,7 @@ impl Font {
         });
         let (weight, style) = nearest
             .and_then(|id| system.db().face(id))
-            .map_or((self.weight, self.style), |it| (it.weight, it.style));
+            .map_or((self.weight, self.style), |face| (face.weight, face.style));
         Attrs::new().family(families[0]).weight(weight).style(style).stretch(self.stretch)
     }
 

@@ -86,8 +86,9 @@ pub(crate) type Form = (ID, Weight, u16);
 impl Layout {
     /// Lays text out, and shrinks it to fit its bounds if the style allows that.
     pub fn new(font: &Font, words: &Words, style: &Style) -> Self {
-        let fits = |it: &Self| {
-            it.block
+        let fits = |layout: &Self| {
+            layout
+                .block
                 .iter()
                 .zip(style.bounds)
                 .all(|(used, bound)| bound.is_none_or(|bound| *used <= bound * 1.0001))

@@ -39,9 +39,9 @@ impl Words {
         let (mut words, mut rest) = (Self::default(), text);
         let (mut bold, mut italic, mut colours) = (0, 0, Vec::new());
         while let Some(first) = rest.chars().next() {
-            let tag = rest
-                .strip_prefix('[')
-                .and_then(|it| Some(&it[..it.bytes().take(16).position(|byte| byte == b']')?]));
+            let tag = rest.strip_prefix('[').and_then(|inside| {
+                Some(&inside[..inside.bytes().take(16).position(|byte| byte == b']')?])
+            });
             match tag {
                 Some("b") => bold += 1,
                 Some("i") => italic += 1,
@@ -91,7 +91,7 @@ impl fmt::Display for Words {
 fn colour_in(tag: &str) -> Option<[u8; 4]> {
     let digits = tag
         .strip_prefix("color=#")
-        .filter(|it| it.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
+        .filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
     match (digits.len(), u32::from_str_radix(digits, 16).ok()?) {
         (6, rgb) => Some((rgb << 8 | 0xff).to_be_bytes()),
         (8, rgba) => Some(rgba.to_be_bytes()),
@@ -111,7 +111,7 @@ mod tests {
         let looks: Vec<_> = words
             .runs
             .iter()
-            .map(|(run, it)| (run.as_str(), it.bold, it.italic, it.colour))
+            .map(|(run, look)| (run.as_str(), look.bold, look.italic, look.colour))
             .collect();
         assert_eq!(
             looks,

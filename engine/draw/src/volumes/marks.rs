@@ -60,7 +60,8 @@ pub(crate) fn draw_marks(
 
 fn top(columns: &Columns<'_>, block: Block) -> [DVec2; 3] {
     let volume = columns.volume();
-    let filled = volume.get(block).map_or(1.0, |it| volume.palette().tile(it.tile).extent.max.y);
+    let filled =
+        volume.get(block).map_or(1.0, |content| volume.palette().tile(content.tile).extent.max.y);
     columns.lattice.outline(block, filled, Face::Top)
 }
 

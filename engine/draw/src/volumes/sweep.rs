@@ -70,13 +70,13 @@ impl Probe {
     pub fn like(world: &World, entity: EntityId) -> Option<Self> {
         let sprite = world.get::<Sprite>(entity)?;
         let [size, offset, anchor] = [sprite.size, sprite.offset, sprite.region().anchor]
-            .map(|it| Vec2::from(it).as_dvec2());
+            .map(|pair| Vec2::from(pair).as_dvec2());
         let scale = world.world_transform(entity).unwrap_or_default().scale_2d().as_dvec2();
         Some(Self {
             corners: Self::new(size, anchor).corners.map(|corner| (corner + offset) * scale),
             layer: sprite.layer,
             index: world.rank(entity),
-            walker: world.get::<Walker>(entity).map(|it| (it.gait(), it.radius())),
+            walker: world.get::<Walker>(entity).map(|walker| (walker.gait(), walker.radius())),
         })
     }
 }
@@ -90,7 +90,7 @@ impl OcclusionReport {
     /// How many of the floors are in a corner between a wall and open ground.
     pub fn corners(&self) -> usize {
         let explained = self.findings.iter().filter(|finding| finding.wall.is_some());
-        explained.map(|it| (it.grid, it.standing)).collect::<BTreeSet<_>>().len()
+        explained.map(|finding| (finding.grid, finding.standing)).collect::<BTreeSet<_>>().len()
     }
 }
 
@@ -105,7 +105,8 @@ pub fn sweep_occlusion(
     let Some(view) = View::of_camera(world, glam::Vec3::ZERO, DrawOptions::default())? else {
         return Ok(report);
     };
-    for columns in Columns::all(world, &view).filter(|it| grid.is_none_or(|grid| grid == it.entity))
+    for columns in
+        Columns::all(world, &view).filter(|columns| grid.is_none_or(|grid| grid == columns.entity))
     {
         let scale = world.world_transform(columns.entity).unwrap_or_default().scale_2d().as_dvec2();
         let probe = Probe { corners: probe.corners.map(|corner| corner / scale), ..*probe };
@@ -113,7 +114,7 @@ pub fn sweep_occlusion(
         for (cell, _) in volume.columns() {
             let floors: Vec<_> = match probe.walker {
                 Some((gait, _)) => volume.footings(cell, gait).collect(),
-                None => volume.surface(cell).filter(|it| it.walkable).into_iter().collect(),
+                None => volume.surface(cell).filter(|floor| floor.walkable).into_iter().collect(),
             };
             report.stood += floors.len();
             report
@@ -138,9 +139,10 @@ fn stand(columns: &Columns<'_>, probe: &Probe, floor: Floor) -> Vec<Finding> {
     let stance = probe.walker.map(|(_, radius)| volume.stance(position, radius, floor));
     let standing = volume.standing(position, floor.height);
     let under_deck = stance
-        .and_then(|it| columns.deck_order(&it))
+        .and_then(|stance| columns.deck_order(&stance))
         .map(|deck| Order { layer: probe.layer, ..deck });
-    let actor = under_deck.unwrap_or(order_at(stance.map_or(standing.depth, |it| it.depth)));
+    let actor =
+        under_deck.unwrap_or(order_at(stance.map_or(standing.depth, |stance| stance.depth)));
     let but_for_walls = order_at(volume.standing(position, f64::INFINITY).depth);
 
     let mut findings: Vec<Finding> = Vec::new();
@@ -152,14 +154,15 @@ fn stand(columns: &Columns<'_>, probe: &Probe, floor: Floor) -> Vec<Finding> {
         // A placement treats a column as one solid thing, but a walker can be between its blocks.
         let surface = volume.surface(face.block.cell).filter(|_| stance.is_none());
         let can_cover =
-            floor.is_below(face.top) || surface.is_some_and(|it| floor.is_below(it.height));
-        let order =
-            stance.and_then(|it| columns.early_order(&it, &face)).unwrap_or(columns.order(&face));
+            floor.is_below(face.top) || surface.is_some_and(|top| floor.is_below(top.height));
+        let order = stance
+            .and_then(|stance| columns.early_order(&stance, &face))
+            .unwrap_or(columns.order(&face));
         if can_cover || order.key() < actor.key() {
             return;
         }
         let wall = standing.wall.filter(|_| stance.is_none() && order.key() < but_for_walls.key());
-        findings.retain(|it| it.covering.cell != face.block.cell);
+        findings.retain(|finding| finding.covering.cell != face.block.cell);
         findings.push(Finding {
             grid: columns.entity,
             standing: floor.block,

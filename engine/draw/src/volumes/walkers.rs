@@ -35,13 +35,13 @@ impl Walkers {
                 continue;
             };
             let Some(stance) =
-                Ground::of(world, columns.entity).ok().and_then(|it| it.stance(walker))
+                Ground::of(world, columns.entity).ok().and_then(|ground| ground.stance(walker))
             else {
                 continue;
             };
             let cells = stance.ahead.0.iter().map(|&by| stance.floor.block.cell.offset(by));
             self.ahead.extend(cells.map(|cell| ((columns.entity, cell), stance)));
-            let is_free = !world.transform(entity).is_some_and(|it| it.z_locked);
+            let is_free = !world.transform(entity).is_some_and(|transform| transform.z_locked);
             self.covered.extend(
                 columns.deck_order(&stance).filter(|_| is_free).map(|order| (entity, order)),
             );
@@ -65,10 +65,10 @@ impl Walkers {
         queue: &mut Queue,
     ) -> Result<(), DrawError> {
         let first = self.has_covered().then_some(entity);
-        let mut line = std::iter::successors(first, |&it| world.parent(it));
-        let Some(at) =
-            line.find_map(|it| self.covered.binary_search_by_key(&it, |(walker, _)| *walker).ok())
-        else {
+        let mut line = std::iter::successors(first, |&below| world.parent(below));
+        let Some(at) = line.find_map(|above| {
+            self.covered.binary_search_by_key(&above, |(walker, _)| *walker).ok()
+        }) else {
             return queue.quad(entity, view, order, quad);
         };
         self.covered_sprites.push((entity, quad, order, self.covered[at].1));
@@ -84,8 +84,9 @@ impl Walkers {
         queue: &mut Queue,
     ) -> Result<(), DrawError> {
         let walker_depth = |entity| {
-            let mut line = std::iter::successors(Some(entity), |&it| world.parent(it));
-            line.find_map(|it| world.get::<Walker>(it)).map_or(0.0, |it| it.position.element_sum())
+            let mut line = std::iter::successors(Some(entity), |&below| world.parent(below));
+            line.find_map(|above| world.get::<Walker>(above))
+                .map_or(0.0, |walker| walker.position.element_sum())
         };
         self.covered_sprites.sort_unstable_by(|(a, _, first, _), (b, _, second, _)| {
             walker_depth(*a).total_cmp(&walker_depth(*b)).then(first.key().cmp(&second.key()))
@@ -100,10 +101,10 @@ impl Walkers {
     #[inline]
     pub(super) fn early_order(&self, columns: &Columns<'_>, face: &Exposed) -> Option<Order> {
         let key = (columns.entity, face.block.cell);
-        let behind = self.ahead[self.ahead.partition_point(|(it, _)| *it < key)..].iter();
+        let behind = self.ahead[self.ahead.partition_point(|(own, _)| *own < key)..].iter();
         let orders = behind
-            .take_while(|(it, _)| *it == key)
-            .filter_map(|(_, it)| columns.early_order(it, face));
+            .take_while(|(own, _)| *own == key)
+            .filter_map(|(_, stance)| columns.early_order(stance, face));
         orders.min_by_key(Order::key)
     }
 }

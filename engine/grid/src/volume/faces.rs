@@ -62,7 +62,7 @@ impl Volume {
 
     /// Returns the first of the six indices in the draw order that belong to a filled block.
     pub fn painter_index(&self, block: Block) -> Option<u32> {
-        self.painter.position(block).map(|it| u32::try_from(6 * it).unwrap_or(u32::MAX))
+        self.painter.position(block).map(|position| u32::try_from(6 * position).unwrap_or(u32::MAX))
     }
 
     /// Returns the frontmost face at a point of the plane. It tests the blocks' shapes and not
@@ -71,7 +71,7 @@ impl Volume {
         let mut front: Option<Exposed> = None;
         self.visit_faces(lattice, Some([point; 2]), |face| {
             let share = face.top - f64::from(face.block.level);
-            if front.is_none_or(|it| face.index > it.index)
+            if front.is_none_or(|nearest| face.index > nearest.index)
                 && lattice.is_on_face(point, face.block, share, face.face)
             {
                 front = Some(face);
@@ -121,7 +121,7 @@ impl Volume {
     fn runs_of(&self, key: Cell, chunk: &Chunk) -> Arc<[Run]> {
         let mut blocks: Vec<_> = (chunk.columns(key))
             .flat_map(|(cell, column)| {
-                column.iter().map(move |(at, it)| (Block::new(cell, *at), it))
+                column.iter().map(move |(at, content)| (Block::new(cell, *at), content))
             })
             .collect();
         blocks.sort_unstable_by_key(|(block, _)| self.painter.key(*block));
@@ -139,12 +139,12 @@ impl Volume {
 
     fn expose(&self, block: Block, content: &Content, index: u32, faces: &mut Vec<Exposed>) {
         let tile = self.palette.tile(content.tile);
-        let pinned = content.look.as_ref().and_then(|it| self.palette.pinned(content.tile, it));
+        let pinned = content.look.as_ref().and_then(|look| self.palette.pinned(content.tile, look));
         let look = pinned.unwrap_or_else(|| self.palette.hashed(content.tile, block, self.seed));
         for &face in self.painter.projection.visible_faces() {
             let Some(visual) = look.faces[face as usize] else { continue };
-            let beyond = self.tile_at(block.beyond(face)).filter(|it| it.occludes);
-            if beyond.is_some_and(|it| tile.extent.is_covered(face, &it.extent)) {
+            let beyond = self.tile_at(block.beyond(face)).filter(|neighbour| neighbour.occludes);
+            if beyond.is_some_and(|neighbour| tile.extent.is_covered(face, &neighbour.extent)) {
                 continue;
             }
             let index = index + look.faces[..face as usize].iter().flatten().count() as u32;
@@ -154,7 +154,7 @@ impl Volume {
             for transition in tile.transitions.iter().filter(|_| face == Face::Top) {
                 let meets = Cell::AROUND.map(|by| {
                     let neighbour = self.tile_at(Block::new(block.cell.offset(by), block.level));
-                    neighbour.is_some_and(|it| it.group == transition.to)
+                    neighbour.is_some_and(|tile| tile.group == transition.to)
                 });
                 // A border along a side already covers the corners at its ends, so those are not
                 // drawn.

@@ -37,8 +37,11 @@ impl Volume {
 
     /// The floors of a column that have any room above them, from the top down.
     pub fn floors(&self, cell: Cell) -> impl Iterator<Item = Floor> {
-        let tiles =
-            self.column(cell).iter().rev().map(|(at, it)| (*at, self.palette.tile(it.tile)));
+        let tiles = self
+            .column(cell)
+            .iter()
+            .rev()
+            .map(|(at, content)| (*at, self.palette.tile(content.tile)));
         let floors =
             tiles.filter(|(_, tile)| tile.supports).scan(None, move |above, (level, tile)| {
                 Some(Floor {
@@ -61,7 +64,7 @@ impl Volume {
     pub fn step(&self, from: &Floor, to: Cell, gait: Gait) -> Option<Floor> {
         let rise = |floor: &Floor| (floor.height - from.height).abs();
         self.floors(to)
-            .filter(|it| gait.allows(from, it))
+            .filter(|floor| gait.allows(from, floor))
             .min_by(|a, b| rise(a).total_cmp(&rise(b)))
     }
 }

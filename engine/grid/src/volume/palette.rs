@@ -101,9 +101,12 @@ impl Palette {
     pub fn new(tiles: BTreeMap<String, Tile>) -> Self {
         let visuals = tiles.values().flat_map(|tile| {
             let faces = tile.looks.iter().flat_map(|look| &look.faces);
-            faces.chain(tile.transitions.iter().flat_map(|it| &it.borders)).flatten()
+            faces
+                .chain(tile.transitions.iter().flat_map(|transition| &transition.borders))
+                .flatten()
         });
-        let reach = visuals.fold(DVec2::ZERO, |far, it| far.max(it.offset.abs() + it.size / 2.0));
+        let reach = visuals
+            .fold(DVec2::ZERO, |far, visual| far.max(visual.offset.abs() + visual.size / 2.0));
         Self { tiles: tiles.into_iter().collect(), terrains: BTreeMap::new(), reach }
     }
 
@@ -163,13 +166,16 @@ impl Palette {
         let place = [cell.column.into(), cell.row.into(), level.into(), seed.cast_signed()];
         let mut roll = fnv1a(place, self.name(tile)).checked_rem(total).unwrap_or(0);
         let holds_roll =
-            |look: &&Look| roll.checked_sub(look.weight.into()).map(|it| roll = it).is_none();
+            |look: &&Look| roll.checked_sub(look.weight.into()).map(|rest| roll = rest).is_none();
         looks.iter().find(holds_roll).unwrap_or(&looks[0])
     }
 
     /// Returns the tile to put under a top block: the fill of its terrain, or else the same tile.
     pub(super) fn fill_under(&self, tile: TileId) -> TileId {
-        self.terrains.values().find(|it| it.includes(tile)).map_or(tile, |it| it.fill)
+        self.terrains
+            .values()
+            .find(|terrain| terrain.includes(tile))
+            .map_or(tile, |terrain| terrain.fill)
     }
 
     /// How far any picture reaches from its block, on each axis.

@@ -19,7 +19,8 @@ impl Volume {
         }
         let old_fill = self.palette.fill_under(old.tile);
         let strata = (i32::MIN..top.level).rev().map(|level| Block::new(cell, level));
-        let strata = strata.take_while(|&it| self.get(it).is_some_and(|it| it.tile == old_fill));
+        let strata = strata
+            .take_while(|&block| self.get(block).is_some_and(|content| content.tile == old_fill));
         let fill = strata.map(|block| (block, Some(terrain.fill.into())));
         fill.chain([(top, Some(terrain.surface.into()))]).collect()
     }

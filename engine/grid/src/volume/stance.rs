@@ -67,7 +67,7 @@ impl Volume {
         };
         let deck_over = |lean: f64| {
             let cell = Cell::containing(position + DVec2::X * lean).ok()?;
-            let under = self.floors(cell).find(|it| !floor.is_below(it.height))?;
+            let under = self.floors(cell).find(|candidate| !floor.is_below(candidate.height))?;
             under
                 .ceiling
                 .filter(|&(_, low)| floor.is_below(low))
@@ -87,7 +87,9 @@ impl Volume {
     }
 
     fn higher_than(&self, height: f64, cell: Cell, offsets: &[Cell]) -> Option<Cell> {
-        let is_higher = |it: Floor| it.height > height + super::palette::SLACK;
-        self.bounds.neighbours(cell, offsets).find(|&it| self.surface(it).is_some_and(is_higher))
+        let is_higher = |floor: Floor| floor.height > height + super::palette::SLACK;
+        self.bounds
+            .neighbours(cell, offsets)
+            .find(|&neighbour| self.surface(neighbour).is_some_and(is_higher))
     }
 }

@@ -9,11 +9,13 @@ const PROJECTIONS: [Projection; 2] = [Projection::Orthogonal, Projection::Isomet
 #[test]
 fn each_projection_puts_a_cell_where_its_formula_says() {
     let size = DVec2::new(2.0, 4.0);
-    let on_screen = |it| {
-        GridSpace::new(it, size, DVec2::new(10.0, 0.0), YAxis::Down).unwrap().centre(cell(3, 1))
+    let on_screen = |projection| {
+        GridSpace::new(projection, size, DVec2::new(10.0, 0.0), YAxis::Down)
+            .unwrap()
+            .centre(cell(3, 1))
     };
     assert_eq!(PROJECTIONS.map(on_screen), [DVec2::new(16.0, 4.0), DVec2::new(12.0, 8.0)]);
-    let as_map = |it| GridSpace::of_map(it, size).unwrap().centre(cell(3, 1));
+    let as_map = |projection| GridSpace::of_map(projection, size).unwrap().centre(cell(3, 1));
     assert_eq!(PROJECTIONS.map(as_map), [DVec2::new(7.0, -6.0), DVec2::new(2.0, -8.0)]);
 }
 
@@ -23,8 +25,9 @@ fn every_cell_of_a_large_region_comes_back_from_its_centre() {
         let space =
             GridSpace::new(projection, DVec2::new(1.7, 0.3), DVec2::new(-3.1, 9.2), YAxis::Up)
                 .unwrap();
-        for it in Bounds::new(257, 257).unwrap().cells().map(|it| it.offset(cell(-128, -128))) {
-            assert_eq!(space.cell_at(space.centre(it)), Ok(it));
+        for here in Bounds::new(257, 257).unwrap().cells().map(|here| here.offset(cell(-128, -128)))
+        {
+            assert_eq!(space.cell_at(space.centre(here)), Ok(here));
         }
     }
 }
@@ -73,8 +76,8 @@ fn a_move_may_overlap_its_own_cells_and_a_refused_one_changes_nothing() {
     occupancy.place('c', cell(0, 0), &cart).unwrap();
     occupancy.place('r', cell(3, 0), &Footprint::default()).unwrap();
     occupancy.place('c', cell(1, 0), &cart).unwrap();
-    let row = |it: &Occupancy<char>| {
-        bounds.cells().map(|cell| it.at(cell).unwrap_or('.')).collect::<String>()
+    let row = |occupancy: &Occupancy<char>| {
+        bounds.cells().map(|cell| occupancy.at(cell).unwrap_or('.')).collect::<String>()
     };
     assert_eq!(row(&occupancy), ".ccr.");
 

@@ -19,7 +19,7 @@ fn diagonal(corners: Corners) -> Pathfinder {
 fn the_corner_policy_decides_whether_a_diagonal_may_brush_a_blocked_cell() {
     let cost = |corners| {
         let path =
-            diagonal(corners).find(&open(2, 2), cell(0, 0), cell(1, 1), |it| it != cell(1, 0));
+            diagonal(corners).find(&open(2, 2), cell(0, 0), cell(1, 1), |at| at != cell(1, 0));
         path.unwrap().unwrap().cost
     };
     assert_eq!([Corners::Cut, Corners::Avoid].map(cost), [14, 20]);
@@ -44,7 +44,7 @@ fn a_wall_has_one_identity_and_a_one_way_edge_has_a_direction() {
 #[test]
 fn an_end_outside_the_grid_is_an_error_and_a_blocked_goal_is_no_path() {
     let find =
-        |goal| Pathfinder::CARDINAL.find(&open(3, 3), cell(0, 0), goal, |it| it != cell(2, 2));
+        |goal| Pathfinder::CARDINAL.find(&open(3, 3), cell(0, 0), goal, |at| at != cell(2, 2));
     assert!(matches!(find(cell(3, 0)), Err(GridError::Outside(..))));
     assert_eq!(find(cell(2, 2)), Ok(None));
     assert_eq!(find(cell(0, 0)).unwrap().unwrap().nodes, [cell(0, 0)]);
@@ -54,7 +54,7 @@ fn an_end_outside_the_grid_is_an_error_and_a_blocked_goal_is_no_path() {
 fn equal_paths_are_settled_the_same_way_and_no_cell_is_asked_about_twice() {
     let mut asked = BTreeSet::new();
     let path =
-        Pathfinder::CARDINAL.find(&open(3, 3), cell(0, 0), cell(2, 2), |it| asked.insert(it));
+        Pathfinder::CARDINAL.find(&open(3, 3), cell(0, 0), cell(2, 2), |at| asked.insert(at));
     assert_eq!(
         path.unwrap().unwrap().nodes,
         [cell(0, 0), cell(1, 0), cell(2, 0), cell(2, 1), cell(2, 2)]
@@ -69,7 +69,7 @@ fn every_cell_of_a_footprint_has_to_clear_the_walls_and_the_others() {
     let cost = |occupancy: &Occupancy<i32>, walls: &Walls| {
         occupancy
             .find_path(&Pathfinder::CARDINAL, walls, 1, cell(2, 0))
-            .map(|it| it.map(|path| path.cost))
+            .map(|found| found.map(|path| path.cost))
     };
     assert_eq!(cost(&occupancy, &walls), Ok(Some(2)));
     walls.block(cell(0, 0), cell(1, 0)).unwrap();
@@ -94,7 +94,7 @@ fn price(
         (1, 1) => {
             let (cost, corners) = finder.diagonal?;
             let walled =
-                [(from, a), (a, to), (from, b), (b, to)].iter().any(|it| closed.contains(it));
+                [(from, a), (a, to), (from, b), (b, to)].iter().any(|edge| closed.contains(edge));
             let brushes =
                 corners == Corners::Avoid && (blocked.contains(&a) || blocked.contains(&b));
             (!walled && !brushes).then_some(cost.into())
@@ -126,16 +126,16 @@ proptest! {
         let (mut frontier, mut settled) = (BTreeSet::from([(0, start)]), BTreeMap::new());
         while let Some((cost, from)) = frontier.pop_first() {
             if *settled.entry(from).or_insert(cost) == cost {
-                let unsettled = walls.bounds().cells().filter(|it| !settled.contains_key(it));
+                let unsettled = walls.bounds().cells().filter(|at| !settled.contains_key(at));
                 frontier.extend(unsettled.filter_map(|to| Some((cost + price(finder, &blocked, &closed, from, to)?, to))));
             }
         }
 
-        let path = finder.find(&walls, start, goal, |it| !blocked.contains(&it)).unwrap();
-        prop_assert_eq!(path.as_ref().map(|it| it.cost), settled.get(&goal).copied());
+        let path = finder.find(&walls, start, goal, |at| !blocked.contains(&at)).unwrap();
+        prop_assert_eq!(path.as_ref().map(|path| path.cost), settled.get(&goal).copied());
         if let Some(path) = path {
             prop_assert_eq!((path.nodes[0], path.nodes.last()), (start, Some(&goal)));
-            let steps = path.nodes.windows(2).map(|it| price(finder, &blocked, &closed, it[0], it[1]));
+            let steps = path.nodes.windows(2).map(|pair| price(finder, &blocked, &closed, pair[0], pair[1]));
             prop_assert_eq!(steps.sum::<Option<u64>>(), Some(path.cost));
         }
     }

@@ -97,7 +97,7 @@ proptest! {
     #[test]
     fn extreme_numbers_never_overflow(numbers in prop::array::uniform6(prop_oneof![Just(i32::MIN), Just(i32::MAX), -2..3])) {
         let spec = ProjectionSpec::from(numbers);
-        let is_small = numbers.iter().all(|it| it.unsigned_abs() < 3);
+        let is_small = numbers.iter().all(|number| number.unsigned_abs() < 3);
         prop_assert!(spec.check(Bounds::default()).is_err() || is_small);
         _ = (spec.stride(), spec.anchor(cell(i32::MIN, i32::MIN)), spec.cells_between(IVec2::MIN, IVec2::MAX));
     }

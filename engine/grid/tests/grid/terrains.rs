@@ -15,7 +15,7 @@ fn apply(volume: &mut Volume, plan: impl FnOnce(&Volume) -> Vec<(Block, Option<C
 fn strata(volume: &Volume, column: i32) -> String {
     let blocks = volume.column(cell(column, 0)).iter();
     blocks
-        .map(|(level, it)| format!("{level}:{}", volume.palette().name(it.tile)))
+        .map(|(level, content)| format!("{level}:{}", volume.palette().name(content.tile)))
         .collect::<Vec<_>>()
         .join(" ")
 }
@@ -23,8 +23,10 @@ fn strata(volume: &Volume, column: i32) -> String {
 #[test]
 fn edges_and_blobs_are_numbered_as_the_format_lists_them() {
     let choose = |kind: Autotile, mask: u8| {
-        kind.choose(|by| mask >> Cell::AROUND.iter().position(|it| *it == by).unwrap() & 1 == 1)
-            .unwrap()
+        kind.choose(|by| {
+            mask >> Cell::AROUND.iter().position(|offset| *offset == by).unwrap() & 1 == 1
+        })
+        .unwrap()
     };
     assert_eq!(
         [1, 4, 16, 64, 0xaa, 0xff].map(|mask| choose(Autotile::Edges, mask)),
@@ -48,10 +50,13 @@ fn edges_and_blobs_are_numbered_as_the_format_lists_them() {
 fn raising_fills_beneath_and_lowering_walls_the_pit() {
     let mut volume =
         volume(Isometric, &[([0, 0, 0], "clover"), ([0, 0, 1], "flower"), ([1, 0, 0], "grass")]);
-    apply(&mut volume, |it| it.plan_level(cell(0, 0), 2));
+    apply(&mut volume, |volume| volume.plan_level(cell(0, 0), 2));
     assert_eq!(strata(&volume, 0), "0:earth 1:earth 2:clover 3:flower");
-    apply(&mut volume, |it| it.plan_level(cell(0, 0), -2));
-    assert_eq!([0, 1].map(|it| strata(&volume, it)), ["-2:clover -1:flower", "-1:earth 0:grass"]);
+    apply(&mut volume, |volume| volume.plan_level(cell(0, 0), -2));
+    assert_eq!(
+        [0, 1].map(|column| strata(&volume, column)),
+        ["-2:clover -1:flower", "-1:earth 0:grass"]
+    );
 }
 
 #[test]
@@ -59,7 +64,9 @@ fn painting_swaps_the_surface_and_its_fill_and_spares_its_own_family() {
     let mut volume =
         volume(Isometric, &[([0, 0, 0], "slab"), ([0, 0, 1], "earth"), ([0, 0, 2], "clover")]);
     let paint = |volume: &mut Volume, column, name| {
-        apply(volume, |it| it.plan_paint(cell(column, 0), &it.palette().terrain(name).unwrap()));
+        apply(volume, |volume| {
+            volume.plan_paint(cell(column, 0), &volume.palette().terrain(name).unwrap())
+        });
         strata(volume, column)
     };
     assert_eq!(paint(&mut volume, 0, "meadow"), "0:slab 1:earth 2:clover");
@@ -79,14 +86,15 @@ fn a_frayed_border_wanders_both_ways_within_its_limit_and_leaves_no_specks() {
     assert_eq!(half(0.0, 1).len(), 200 * 20);
     let frayed = half(2.0, 1);
     assert_ne!(frayed, half(2.0, 2));
-    let depths: Vec<_> =
-        (0..200).map(|column| frayed.iter().filter(|it| it.column == column).count()).collect();
+    let depths: Vec<_> = (0..200)
+        .map(|column| frayed.iter().filter(|frayed_cell| frayed_cell.column == column).count())
+        .collect();
     assert!(depths.iter().all(|depth| (18..=22).contains(depth)));
     assert!(depths.iter().any(|&depth| depth < 20) && depths.iter().any(|&depth| depth > 20));
-    let is_speck = |it: &Cell| {
+    let is_speck = |at: &Cell| {
         bounds
-            .neighbours(*it, &Cell::SIDES)
-            .all(|other| frayed.contains(&other) != frayed.contains(it))
+            .neighbours(*at, &Cell::SIDES)
+            .all(|other| frayed.contains(&other) != frayed.contains(at))
     };
     assert_eq!(bounds.cells().filter(is_speck).count(), 0);
     assert_eq!(Brush::Disc(DVec2::splat(5.0), 2.0).cells(bounds, 0.0, 0).count(), 13);

@@ -17,8 +17,8 @@ fn faces(volume: &Volume, projection: Projection, within: Option<[DVec2; 2]>) ->
 /// The faces that the block at the origin shows, beside or under one other block.
 fn shown(projection: Projection, own: &str, other: ([i32; 3], &str)) -> String {
     let all = faces(&volume(projection, &[([0, 0, 0], own), other]), projection, None);
-    let own = all.iter().filter(|it| it.block == [0, 0, 0].into());
-    own.map(|it| it.face.name()).collect::<Vec<_>>().join(" ")
+    let own = all.iter().filter(|face| face.block == [0, 0, 0].into());
+    own.map(|face| face.face.name()).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn variants_follow_the_formats_hash_and_a_pin_overrules_it() {
     assert_eq!(pinned, [Some(3), Some(2), Some(0), None, None]);
     let mut volume = volume(Isometric, &[]);
     volume.set([0, 0, 0].into(), Some(Content { tile: rock, look: Some("1".into()) })).unwrap();
-    assert!(faces(&volume, Isometric, None).iter().map(|it| it.visual.image).eq([2; 3]));
+    assert!(faces(&volume, Isometric, None).iter().map(|face| face.visual.image).eq([2; 3]));
 }
 
 #[test]
@@ -68,16 +68,17 @@ fn a_transition_follows_the_top_and_a_corner_shows_only_on_its_own() {
     let land = [[16, 15, 0], [17, 15, 0], [15, 17, 0], [17, 16, 1]].map(|at| (at, "grass"));
     let volume = volume(Isometric, &[&land[..], &[([16, 16, 0], "water")]].concat());
     let all = faces(&volume, Isometric, None);
-    let tops = all.iter().filter(|it| it.block == [16, 16, 0].into() && it.face == Face::Top);
+    let tops = all.iter().filter(|face| face.block == [16, 16, 0].into() && face.face == Face::Top);
     // The top, north and south-west. North covers north-east, and east is a level too high.
-    assert_eq!(tops.map(|it| it.visual.image).collect::<Vec<_>>(), [0, 10, 15]);
+    assert_eq!(tops.map(|face| face.visual.image).collect::<Vec<_>>(), [0, 10, 15]);
 }
 
 #[test]
 fn picking_finds_the_front_face_by_shape() {
     let blocks = [([1, 1, 0], "earth"), ([2, 2, 0], "earth"), ([2, 2, 1], "slab")];
     let (volume, lattice) = (volume(Isometric, &blocks), lattice(Isometric));
-    let pick = |x, y| volume.pick(&lattice, DVec2::new(x, y)).map(|it| (it.block.into(), it.face));
+    let pick =
+        |x, y| volume.pick(&lattice, DVec2::new(x, y)).map(|hit| (hit.block.into(), hit.face));
     // The first top is centred on (0, 0), and the slab's on (0, -0.5).
     assert_eq!(pick(0.0, 0.3), Some(([1, 1, 0], Face::Top)));
     assert_eq!(pick(0.0, -0.2), Some(([2, 2, 1], Face::Top)));

@@ -19,8 +19,8 @@ fn a_surface_is_the_top_of_the_highest_block_that_supports() {
             ([2, 0, 0], "flower"),
         ],
     );
-    let surfaces =
-        [0, 1, 2].map(|column| volume.surface(cell(column, 0)).map(|it| (it.height, it.walkable)));
+    let surfaces = [0, 1, 2]
+        .map(|column| volume.surface(cell(column, 0)).map(|floor| (floor.height, floor.walkable)));
     assert_eq!(surfaces, [Some((1.5, true)), Some((1.0, false)), None]);
 }
 

@@ -37,7 +37,7 @@ pub fn export_pixelroot32(
     within(stride.max_element() as usize, BYTE, "pixels on a side of a cell")?;
     check_order(map)?;
     let mut warnings = Vec::new();
-    for (layer, _) in map.layers().filter(|(it, _)| it.visible) {
+    for (layer, _) in map.layers().filter(|(layer, _)| layer.visible) {
         let about = |cause: &str| format!("layer `{}` {cause}", layer.name);
         if layer.offset != [0.0; 2] {
             return Err(Problem::invalid(about(
@@ -55,7 +55,7 @@ pub fn export_pixelroot32(
             ))
         }));
     }
-    let animated = map.tiles().iter().filter(|it| !it.frames.is_empty()).count();
+    let animated = map.tiles().iter().filter(|tile| !tile.frames.is_empty()).count();
     warnings.extend((animated > 0).then(|| {
         Problem::warning(format!(
             "animation is left out: each animated tile ({animated}) is exported as its first frame"

@@ -19,17 +19,17 @@ struct Writer<'a> {
 
 pub(super) fn write(map: &ProjectedMap, set: &TileSet, name: &str) -> [(String, String); 3] {
     let mut words = words(name);
-    if words.first().is_none_or(|it| it.starts_with(|it: char| it.is_ascii_digit())) {
+    if words.first().is_none_or(|word| word.starts_with(|letter: char| letter.is_ascii_digit())) {
         words.insert(0, "map".to_owned());
     }
-    let stem =
-        words.iter().map(|it| it[..1].to_uppercase() + &it[1..]).collect::<String>() + "TileMap";
+    let stem = words.iter().map(|word| word[..1].to_uppercase() + &word[1..]).collect::<String>()
+        + "TileMap";
     let mut layers = Vec::<(String, _)>::new();
     for (layer, _) in map.layers() {
         let wanted = self::words(&layer.name).join("_").to_uppercase();
         layers.push((
             crate::unique(if wanted.is_empty() { "LAYER" } else { &wanted }, |name| {
-                layers.iter().any(|it| it.0 == name)
+                layers.iter().any(|layer| layer.0 == name)
             }),
             layer,
         ));
@@ -136,13 +136,13 @@ void init();
         for (id, tile) in (1..).zip(&set.tiles) {
             let ([width, height], colours) = (tile.size.to_array(), set.colours.len() + 1);
             let bytes = array(
-                tile.bytes.iter().map(|it| format!("0x{it:02X}")),
+                tile.bytes.iter().map(|byte| format!("0x{byte:02X}")),
                 (width as usize).div_ceil(2),
             );
             bitmaps += &format!("static const uint8_t TILE_{id}_DATA[] = {bytes};\n");
             sprites += &format!("    {{TILE_{id}_DATA, PALETTE, {width}, {height}, {colours}}},\n");
         }
-        let feet = array([0].into_iter().chain(set.tiles.iter().map(|it| it.foot_y)), 16);
+        let feet = array([0].into_iter().chain(set.tiles.iter().map(|tile| tile.foot_y)), 16);
         let layers = self.each_drawn(|name, layer| {
             format!("static const uint8_t INDICES_{name}[] = {};\npixelroot32::graphics::TileMap4bpp layer_{};\n\n", self.grid(layer.indices.iter()), name.to_lowercase())
         });
@@ -195,10 +195,10 @@ void init() {{
             &self.namespace,
             [&0].into_iter().chain(&self.set.colours).chain(std::iter::repeat(&0)),
         );
-        let data = array(colours.take(16).map(|it| format!("0x{it:04X}")), 8);
+        let data = array(colours.take(16).map(|colour| format!("0x{colour:04X}")), 8);
         let indices = array(
             (0..=self.set.colours.len())
-                .map(|it| format!("static_cast<pixelroot32::graphics::Color>({it})")),
+                .map(|index| format!("static_cast<pixelroot32::graphics::Color>({index})")),
             1,
         );
         format!(
@@ -241,7 +241,7 @@ fn numbers_of(projection: ProjectionSpec) -> String {
 }
 
 fn array(items: impl Iterator<Item = impl ToString>, per_line: usize) -> String {
-    let items: Vec<_> = items.map(|it| it.to_string()).collect();
+    let items: Vec<_> = items.map(|item| item.to_string()).collect();
     items
         .chunks(per_line)
         .fold("{\n".to_owned(), |text, line| text + "    " + &line.join(", ") + ",\n")
@@ -250,8 +250,8 @@ fn array(items: impl Iterator<Item = impl ToString>, per_line: usize) -> String 
 
 /// The runs of a name that can be in an identifier, in lower case.
 fn words(name: &str) -> Vec<String> {
-    name.split(|it: char| !it.is_ascii_alphanumeric())
-        .filter(|it| !it.is_empty())
+    name.split(|letter: char| !letter.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
         .map(str::to_lowercase)
         .collect()
 }

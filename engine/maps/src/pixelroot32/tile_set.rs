@@ -33,8 +33,9 @@ impl TileSet {
     pub(super) fn of(map: &ProjectedMap, assets: &Assets) -> Result<Self, Problem> {
         let mut colours: Vec<_> = map.background_bank().into_iter().flatten().map(rgb565).collect();
         let is_in = |id, is_visible| {
-            map.layers()
-                .any(|(it, _)| it.visible == is_visible && it.indices.contains(&(id as u16)))
+            map.layers().any(|(layer, _)| {
+                layer.visible == is_visible && layer.indices.contains(&(id as u16))
+            })
         };
         // A tile that only marks cells of a hidden layer is never drawn, so it uses none of the
         // palette.
@@ -51,7 +52,7 @@ impl TileSet {
                 return Ok(Bitmap { size: IVec2::ONE, foot_y: 0, bytes: vec![0] });
             }
             Bitmap::of(map.art_at(id as u16, 0), middle, assets, &mut colours)
-                .map_err(|it| it.about(format_args!("tile {id}")))
+                .map_err(|problem| problem.about(format_args!("tile {id}")))
         };
         let tiles = (1..map.tiles().len()).map(bitmap).collect::<Result<_, _>>()?;
         within(colours.len(), MOST_COLOURS, "colours")?;
@@ -110,7 +111,7 @@ fn commonest_middle<'a>(tiles: impl Iterator<Item = &'a MapArt>) -> i32 {
 }
 
 fn position_in(colours: &mut Vec<u16>, colour: u16) -> usize {
-    let position = colours.iter().position(|&it| it == colour).unwrap_or(colours.len());
+    let position = colours.iter().position(|&known| known == colour).unwrap_or(colours.len());
     colours.extend((position == colours.len()).then_some(colour));
     position
 }

@@ -67,14 +67,15 @@ impl Atlas {
         let tile = set.get_tile(id);
         let image = tile
             .as_ref()
-            .and_then(|it| it.image.as_ref())
+            .and_then(|tile| tile.image.as_ref())
             .or(set.image.as_ref())
             .ok_or_else(missing)?;
         let whole = self.size_of(image)?;
         let [corner, size] =
-            match tile.as_ref().filter(|it| it.image.is_some()).map(|it| it.image_rect) {
-                Some(Some(it)) if it.width > 0 && it.height > 0 => {
-                    [[it.x, it.y], [it.width, it.height]].map(|it| IVec2::from(it).as_uvec2())
+            match tile.as_ref().filter(|tile| tile.image.is_some()).map(|tile| tile.image_rect) {
+                Some(Some(rect)) if rect.width > 0 && rect.height > 0 => {
+                    [[rect.x, rect.y], [rect.width, rect.height]]
+                        .map(|pair| IVec2::from(pair).as_uvec2())
                 }
                 Some(_) => [UVec2::ZERO, whole],
                 None => cut(set, id, whole).ok_or_else(missing)?,
@@ -95,8 +96,8 @@ impl Atlas {
     }
 
     fn source_name(&mut self, identity: String, wanted: &str) -> String {
-        let wanted = wanted.replace(|it: char| !it.is_alphanumeric(), "_");
-        let free = crate::unique(&wanted, |name| self.sources.values().any(|it| it == name));
+        let wanted = wanted.replace(|letter: char| !letter.is_alphanumeric(), "_");
+        let free = crate::unique(&wanted, |name| self.sources.values().any(|taken| taken == name));
         self.sources.entry(identity).or_insert(free).clone()
     }
 
@@ -130,10 +131,10 @@ impl Atlas {
                 .map(|(mark, _)| mark),
         );
         name.extend((tint != [u8::MAX; 4]).then(|| format!("-{:08x}", u32::from_be_bytes(tint))));
-        let turn = |it: UVec2| if flips[0] { UVec2::new(it.y, it.x) } else { it };
+        let turn = |size: UVec2| if flips[0] { UVec2::new(size.y, size.x) } else { size };
         let (pixels, key, shown) = (
             &self.images[&image.source],
-            image.transparent_colour.map(|it| [it.red, it.green, it.blue, u8::MAX]),
+            image.transparent_colour.map(|colour| [colour.red, colour.green, colour.blue, u8::MAX]),
             turn(size),
         );
         self.pieces.entry(name.clone()).or_insert_with(|| {
@@ -155,12 +156,14 @@ impl Atlas {
             self.pieces.insert("blank".to_owned(), RgbaImage::new(1, 1));
         }
         let mut pieces: Vec<_> = self.pieces.iter().collect();
-        pieces.sort_by_key(|(_, it)| std::cmp::Reverse(it.height()));
-        let area: u64 =
-            pieces.iter().map(|(_, it)| u64::from(it.width()) * u64::from(it.height())).sum();
+        pieces.sort_by_key(|(_, piece)| std::cmp::Reverse(piece.height()));
+        let area: u64 = pieces
+            .iter()
+            .map(|(_, piece)| u64::from(piece.width()) * u64::from(piece.height()))
+            .sum();
         let width = pieces
             .iter()
-            .map(|(_, it)| it.width())
+            .map(|(_, piece)| piece.width())
             .fold(area.isqrt() as u32, u32::max)
             .next_power_of_two();
         let (mut next, mut height, mut corners) = (UVec2::ZERO, 0, Vec::new());

@@ -26,8 +26,8 @@ impl Geometry {
             Problem::invalid(format!("this map is empty or too large: {cause}"))
                 .help("resize it, or split it")
         };
-        let [width, height] =
-            [map.tile_width, map.tile_height].map(|it| i32::from(i16::try_from(it).unwrap_or(0)));
+        let [width, height] = [map.tile_width, map.tile_height]
+            .map(|side| i32::from(i16::try_from(side).unwrap_or(0)));
         let (origin, axes, order) = match map.orientation {
             Orientation::Orthogonal => (0, [width, 0, 0, height], order_of(map.render_order)),
             Orientation::Isometric if width % 2 != 0 || height % 2 != 0 => {
@@ -49,23 +49,23 @@ impl Geometry {
             }
         };
         let mut used = ScreenBounds::default();
-        map.layers().for_each(|it| add_chunks(it, &mut used));
+        map.layers().for_each(|layer| add_chunks(layer, &mut used));
         let (first, size) = match is_infinite {
             true => {
                 (Cell::from(used.start.to_array()), used.size().max(IVec2::ONE).as_uvec2().into())
             }
             false => (Cell::default(), [map.width, map.height]),
         };
-        let cells = Bounds::new(size[0], size[1]).map_err(|it| too_large(&it))?;
+        let cells = Bounds::new(size[0], size[1]).map_err(|error| too_large(&error))?;
         let mut projection = ProjectionSpec::from([origin, 0, axes[0], axes[1], axes[2], axes[3]]);
         projection.origin = projection.anchor(first);
-        projection.check(cells).map_err(|it| too_large(&it))?;
+        projection.check(cells).map_err(|error| too_large(&error))?;
         Ok(Self { projection, cells, first, order, is_isometric: order == DrawOrder::Diagonal })
     }
 
     /// The box around its cells.
     pub(super) fn frame(&self) -> ScreenBounds {
-        let [columns, rows] = [self.cells.columns(), self.cells.rows()].map(|it| it as i32);
+        let [columns, rows] = [self.cells.columns(), self.cells.rows()].map(|count| count as i32);
         let anchor = |column, row| self.projection.anchor(Cell::new(column, row));
         ScreenBounds {
             start: IVec2::new(anchor(0, rows).x, anchor(0, 0).y),
@@ -101,7 +101,7 @@ fn order_of(order: RenderOrder) -> DrawOrder {
 /// Grows a box of cells over each chunk that has a tile.
 fn add_chunks(layer: Layer<'_>, used: &mut ScreenBounds) {
     match layer.layer_type() {
-        LayerType::Group(group) => group.layers().for_each(|it| add_chunks(it, used)),
+        LayerType::Group(group) => group.layers().for_each(|inner| add_chunks(inner, used)),
         LayerType::Tiles(TileLayer::Infinite(tiles)) => {
             let filled = tiles.chunks().filter(|(_, chunk)| {
                 (0..CHUNK * CHUNK).any(|at| chunk.get_tile(at % CHUNK, at / CHUNK).is_some())

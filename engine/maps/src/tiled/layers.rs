@@ -64,8 +64,8 @@ impl Importer {
         let own = Inherited {
             offset: above.offset + Vec2::new(layer.offset_x, layer.offset_y).as_dvec2(),
             opacity: above.opacity * layer.opacity.clamp(0.0, 1.0),
-            tint: layer.tint_color.map_or(above.tint, |it| {
-                multiply(above.tint, [it.red, it.green, it.blue, it.alpha])
+            tint: layer.tint_color.map_or(above.tint, |tint| {
+                multiply(above.tint, [tint.red, tint.green, tint.blue, tint.alpha])
             }),
             is_visible: above.is_visible && layer.visible,
             tag_source: tags::Source::new(&layer.user_type, &layer.properties)
@@ -73,14 +73,14 @@ impl Importer {
         };
         let result = match layer.layer_type() {
             LayerType::Group(group) => {
-                return group.layers().try_for_each(|it| self.layer(it, &own));
+                return group.layers().try_for_each(|inner| self.layer(inner, &own));
             }
             LayerType::Tiles(tiles) => self.tile_layer(name, &tiles, &own),
             LayerType::Objects(objects) => self.object_layer(&objects, &own),
             LayerType::Image(image) => self.image_layer(name, &image, &own),
         };
         self.margins = [self.margins[0].max(-own.offset), self.margins[1].max(own.offset)];
-        result.map_err(|it| it.about(format_args!("layer `{name}`")))
+        result.map_err(|problem| problem.about(format_args!("layer `{name}`")))
     }
 
     fn tile_layer(
@@ -99,20 +99,20 @@ impl Importer {
             ));
         }
         let mut layer = MapLayer::default();
-        for cell in cells.cells().map(|it| it.offset(first)) {
-            let slot = tiles.get_tile(cell.column, cell.row).map_or(Ok(0), |it| {
-                let look = Look { flips: [it.flip_d, it.flip_h, it.flip_v], tint: own.tint };
-                self.slot((it.tileset_index(), it.get_tileset()), it.id(), look, true)
+        for cell in cells.cells().map(|cell| cell.offset(first)) {
+            let slot = tiles.get_tile(cell.column, cell.row).map_or(Ok(0), |tile| {
+                let look = Look { flips: [tile.flip_d, tile.flip_h, tile.flip_v], tint: own.tint };
+                self.slot((tile.tileset_index(), tile.get_tileset()), tile.id(), look, true)
             });
-            layer.indices.push(slot.map_err(|it| it.about(format_args!("cell {cell}")))?);
+            layer.indices.push(slot.map_err(|problem| problem.about(format_args!("cell {cell}")))?);
         }
         layer.name = crate::unique(if name.is_empty() { "layer" } else { name }, |name| {
-            self.layers.iter().any(|it| it.name == name)
+            self.layers.iter().any(|layer| layer.name == name)
         });
         (layer.z, layer.offset, layer.opacity) =
             (self.z, whole_pixel(own.offset).as_vec2().into(), own.opacity);
         (layer.visible, layer.tags) = (own.is_visible, own.tag_source.tags());
-        let flags = flags_among(&layer.tags).into_iter().fold(0, |bits, it| bits | it as u8);
+        let flags = flags_among(&layer.tags).into_iter().fold(0, |bits, flag| bits | flag as u8);
         if flags != 0 {
             layer.flags = layer.indices.iter().map(|&id| if id == 0 { 0 } else { flags }).collect();
         }
@@ -194,7 +194,7 @@ fn flags_among(tags: &[String]) -> Vec<MapFlag> {
     };
     MapFlag::ALL
         .into_iter()
-        .filter(|(name, _)| tags.iter().any(|it| sets(it, name)))
+        .filter(|(name, _)| tags.iter().any(|tag| sets(tag, name)))
         .map(|(_, flag)| flag)
         .collect()
 }

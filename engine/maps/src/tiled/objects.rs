@@ -30,13 +30,13 @@ impl Importer {
         for (position, object) in layer.objects().enumerate() {
             let mut entity = self
                 .object(&object, own)
-                .map_err(|it| it.about(format_args!("object {}", object.id())))?;
+                .map_err(|problem| problem.about(format_args!("object {}", object.id())))?;
             match layer.draw_order {
                 _ if entity.components.sprite.is_none() => {}
                 DrawOrder::TopDown => {
                     let ties = rows
                         .entry(entity.transform_3d.position.y.to_bits())
-                        .and_modify(|it| *it += 1.0)
+                        .and_modify(|count| *count += 1.0)
                         .or_default();
                     entity.components.placement =
                         Some(Placement { map: MAP_ID, z: self.z + *ties * nudge });
@@ -87,7 +87,7 @@ impl Importer {
     /// An entity id that is not yet taken. Old files give every object the id 0.
     fn free_id(&self, wanted: &str) -> String {
         if wanted.ends_with("-0") {
-            crate::unique(wanted, |id| self.entities.iter().any(|it| it.id == id))
+            crate::unique(wanted, |id| self.entities.iter().any(|entity| entity.id == id))
         } else {
             wanted.to_owned()
         }
@@ -151,7 +151,8 @@ impl Importer {
             tile.get_tileset(),
             Look { flips: [tile.flip_d, tile.flip_h, tile.flip_v], tint: own.tint },
         );
-        let first = tile.get_tile().and_then(|it| Some(it.animation.as_ref()?.first()?.tile_id));
+        let first =
+            tile.get_tile().and_then(|data| Some(data.animation.as_ref()?.first()?.tile_id));
         let piece = self.atlas.tile(set, first.unwrap_or(tile.id()), look)?;
         let size = DVec2::select(size.cmpgt(DVec2::ZERO), size, piece.size.as_dvec2());
         let texels = piece.size.as_dvec2();
@@ -178,11 +179,11 @@ impl Importer {
         tile: &ObjectTile<'_>,
         look: Look,
     ) -> Result<Option<Animation>, Problem> {
-        let all = tile.get_tile().and_then(|it| it.animation.clone()).unwrap_or_default();
-        let stop = all.iter().position(|it| it.duration == 0);
+        let all = tile.get_tile().and_then(|data| data.animation.clone()).unwrap_or_default();
+        let stop = all.iter().position(|frame| frame.duration == 0);
         let shown = &all[..stop.map_or(all.len(), |at| at + 1)];
-        let tick = shown.iter().map(|it| it.duration).fold(0, greatest_common_divisor).max(1);
-        if shown.iter().map(|it| u64::from(it.duration / tick)).sum::<u64>() > MOST_FRAMES {
+        let tick = shown.iter().map(|frame| frame.duration).fold(0, greatest_common_divisor).max(1);
+        if shown.iter().map(|frame| u64::from(frame.duration / tick)).sum::<u64>() > MOST_FRAMES {
             return Err(unsupported(
                 format_args!("an object's animation of over {MOST_FRAMES} ticks of {tick} ms"),
                 "round its frames' durations",

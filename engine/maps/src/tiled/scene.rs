@@ -161,5 +161,5 @@ impl From<Vec<String>> for Tags {
 }
 
 pub(super) fn to_json(value: &impl Serialize) -> Result<String, Problem> {
-    serde_json::to_string(value).map_err(|it| Problem::invalid(it.to_string()))
+    serde_json::to_string(value).map_err(|error| Problem::invalid(error.to_string()))
 }

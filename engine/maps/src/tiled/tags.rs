@@ -57,17 +57,20 @@ fn of_value(name: &str, value: &PropertyValue) -> Vec<String> {
         PropertyValue::BoolValue(truth) => truth.to_string(),
         PropertyValue::FloatValue(number) => number.to_string(),
         PropertyValue::IntValue(number) => number.to_string(),
-        PropertyValue::ColorValue(it) => {
-            format!("#{:08x}", u32::from_be_bytes([it.alpha, it.red, it.green, it.blue]))
+        PropertyValue::ColorValue(colour) => {
+            format!(
+                "#{:08x}",
+                u32::from_be_bytes([colour.alpha, colour.red, colour.green, colour.blue])
+            )
         }
         PropertyValue::StringValue(text) | PropertyValue::FileValue(text) => text.clone(),
         PropertyValue::ObjectValue(0) => return Vec::new(),
         PropertyValue::ObjectValue(id) => format!("object-{id}"),
         PropertyValue::ListValue(items) => {
-            return items.iter().flat_map(|it| of_value(name, it)).collect();
+            return items.iter().flat_map(|item| of_value(name, item)).collect();
         }
         PropertyValue::ClassValue { properties, .. } => {
-            return of_properties(properties).iter().map(|it| format!("{name}.{it}")).collect();
+            return of_properties(properties).iter().map(|tag| format!("{name}.{tag}")).collect();
         }
     };
     match text.as_str() {

@@ -59,7 +59,7 @@ pub(super) fn load(path: &Path) -> Result<(Map, bool), Problem> {
     let mut loader = Loader::with_reader(Files::default());
     let map = loader.load_tmx_map(path).map_err(|error| match error {
         tiled::Error::ResourceLoadingError { err, .. } => {
-            err.downcast().map_or_else(unreadable, |it| *it)
+            err.downcast().map_or_else(unreadable, |problem| *problem)
         }
         tiled::Error::InvalidTileFound => unreadable("a layer has less data than it has cells"),
         other => unreadable(other),
@@ -110,23 +110,25 @@ impl Rewriter {
                 }
                 Event::Start(tag) => self.start(&tag).map(|()| true),
                 Event::End(_) => self.end().map(|()| true),
-                Event::Text(text) => {
-                    text.unescape().map(|it| self.content(&it)).map(|()| true).map_err(unreadable)
-                }
+                Event::Text(text) => text
+                    .unescape()
+                    .map(|text| self.content(&text))
+                    .map(|()| true)
+                    .map_err(unreadable),
                 Event::CData(text) => {
                     self.content(&String::from_utf8_lossy(&text));
                     Ok(true)
                 }
                 _ => Ok(true),
             };
-            if !next().map_err(|it| it.at(file.place(at..at)))? {
+            if !next().map_err(|problem| problem.at(file.place(at..at)))? {
                 return Ok(());
             }
         }
     }
 
     fn is_in(&self, name: &str) -> bool {
-        self.open.iter().any(|it| it == name)
+        self.open.iter().any(|open| open == name)
     }
 
     /// Whether an element that is about to open, or has just closed, is one of the map's own tile sets.
@@ -154,7 +156,7 @@ impl Rewriter {
         let changes = self.changes(&name, &attributes)?;
         spellings::normalise(&name, &mut attributes)?;
         if self.is_set(&name) {
-            let first = attributes.get("firstgid").and_then(|it| it.parse::<u32>().ok());
+            let first = attributes.get("firstgid").and_then(|text| text.parse::<u32>().ok());
             self.open_set = (first.unwrap_or_default(), self.text.len());
         }
         if let Some(id) = attributes.get_mut("gid") {
@@ -195,7 +197,7 @@ impl Rewriter {
         let is_number = |key: &&str| {
             get(key)
                 .parse::<f32>()
-                .is_ok_and(|it| !(-LARGEST_NUMBER..=LARGEST_NUMBER).contains(&it))
+                .is_ok_and(|number| !(-LARGEST_NUMBER..=LARGEST_NUMBER).contains(&number))
         };
         if let Some(key) =
             ["x", "y", "width", "height", "offsetx", "offsety", "rotation", "opacity"]
@@ -209,14 +211,14 @@ impl Rewriter {
                 self.is_infinite = get("infinite") == "1";
                 &[("infinite", "1")]
             }
-            "layer" if ["x", "y"].into_iter().any(|it| !matches!(get(it), "" | "0")) => {
+            "layer" if ["x", "y"].into_iter().any(|key| !matches!(get(key), "" | "0")) => {
                 return Err(unsupported(
                     "a layer that is moved by whole cells",
                     "move it with its Offset instead",
                 ));
             }
             "layer" => {
-                self.layer_size = ["width", "height"].map(|it| get(it).to_owned());
+                self.layer_size = ["width", "height"].map(|key| get(key).to_owned());
                 &[]
             }
             "data" => {
@@ -246,12 +248,12 @@ impl Rewriter {
             let size = |key: &str| {
                 attributes
                     .get(key)
-                    .and_then(|it| it.parse::<i32>().ok())
+                    .and_then(|text| text.parse::<i32>().ok())
                     .map_or(0, i32::unsigned_abs)
             };
             self.chunk_cells = u64::from(size("width")) * u64::from(size("height"));
             self.all_cells += self.chunk_cells;
-            if ["x", "y", "width", "height"].into_iter().any(|it| size(it) > FARTHEST_CELL)
+            if ["x", "y", "width", "height"].into_iter().any(|key| size(key) > FARTHEST_CELL)
                 || self.all_cells > MOST_CELLS
             {
                 return Err(unsupported(
@@ -301,8 +303,8 @@ impl Rewriter {
         if self.is_set(&name) {
             self.sets.push((self.open_set.0, self.text.split_off(self.open_set.1)));
         } else if self.open.is_empty() && !self.sets.is_empty() {
-            self.sets.sort_by_key(|it| it.0);
-            let sets: String = self.sets.drain(..).map(|it| it.1).collect();
+            self.sets.sort_by_key(|set| set.0);
+            let sets: String = self.sets.drain(..).map(|set| set.1).collect();
             self.text.insert_str(self.sets_at, &sets);
         }
         Ok(())
@@ -312,7 +314,9 @@ impl Rewriter {
 /// Terrain sets are not imported, and an image layer with no image has an empty source.
 fn is_unused(tag: &BytesStart<'_>) -> bool {
     match tag.name().as_ref() {
-        b"image" => matches!(tag.try_get_attribute("source"), Ok(Some(it)) if it.value.is_empty()),
+        b"image" => {
+            matches!(tag.try_get_attribute("source"), Ok(Some(source)) if source.value.is_empty())
+        }
         name => name == b"wangsets",
     }
 }

@@ -23,7 +23,7 @@ impl Clips {
         let load = || {
             let id = AssetId::new(id).ok()?;
             decode(&assets.describe(&id), assets.read(&id).ok()?)
-                .map_err(|it| problems.push(it))
+                .map_err(|problem| problems.push(problem))
                 .ok()
         };
         self.0.entry(id.clone()).or_insert_with(load).clone()
@@ -140,8 +140,8 @@ mod tests {
     fn each_format_decodes_to_its_pitch_and_level() {
         for bytes in TONES {
             let clip = decode("tone", bytes.to_vec()).unwrap();
-            let quarter: Vec<_> = clip.frames[2000..6000].iter().map(|it| it.left).collect();
-            let rises = quarter.windows(2).filter(|it| it[0] < 0.0 && it[1] >= 0.0).count();
+            let quarter: Vec<_> = clip.frames[2000..6000].iter().map(|frame| frame.left).collect();
+            let rises = quarter.windows(2).filter(|pair| pair[0] < 0.0 && pair[1] >= 0.0).count();
             let peak = quarter.iter().copied().fold(0.0, f32::max);
             assert!(
                 clip.sample_rate == 16_000 && rises.abs_diff(110) <= 1 && (peak - 0.5).abs() < 0.05,
@@ -158,12 +158,12 @@ mod tests {
                 .step_by(41)
                 .map(|at| [&bytes[..at], &[!bytes[at]], &bytes[at + 1..]].concat());
             let refusals: Vec<_> =
-                cut.chain(damaged).filter_map(|it| check_clip("tone", it).err()).collect();
+                cut.chain(damaged).filter_map(|bytes| check_clip("tone", bytes).err()).collect();
             assert!(
                 !refusals.is_empty()
-                    && refusals
-                        .iter()
-                        .all(|it| it.message().starts_with("tone is not a readable sound: "))
+                    && refusals.iter().all(|problem| problem
+                        .message()
+                        .starts_with("tone is not a readable sound: "))
             );
         }
     }

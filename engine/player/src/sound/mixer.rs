@@ -32,7 +32,8 @@ impl Mixer {
     pub(super) fn new<B: kira::backend::Backend>(
         manager: &mut kira::AudioManager<B>,
     ) -> Result<Self, String> {
-        let master = manager.add_sub_track(TrackBuilder::new()).map_err(|it| it.to_string())?;
+        let master =
+            manager.add_sub_track(TrackBuilder::new()).map_err(|error| error.to_string())?;
         Ok(Self { master, buses: BTreeMap::new(), voices: Vec::new() })
     }
 
@@ -43,13 +44,13 @@ impl Mixer {
         intents: &[AudioIntent],
         mut find: impl FnMut(&Arc<str>) -> Option<StaticSoundData>,
     ) {
-        self.voices.retain(|it| it.handle.state() != PlaybackState::Stopped);
+        self.voices.retain(|voice| voice.handle.state() != PlaybackState::Stopped);
         for intent in intents {
             match *intent {
                 AudioIntent::Play { ref clip, ref bus, volume, looped, source } => {
-                    let data = find(clip).map(|it| it.volume(decibels(volume)));
-                    let data = data.map(|it| if looped { it.loop_region(..) } else { it });
-                    let handle = data.and_then(|it| self.bus(bus, 1.0)?.play(it).ok());
+                    let data = find(clip).map(|data| data.volume(decibels(volume)));
+                    let data = data.map(|data| if looped { data.loop_region(..) } else { data });
+                    let handle = data.and_then(|data| self.bus(bus, 1.0)?.play(data).ok());
                     self.voices.extend(handle.map(|handle| Voice {
                         handle,
                         source,
@@ -60,18 +61,20 @@ impl Mixer {
                 AudioIntent::SetVolume { ref bus, volume } => {
                     self.bus(bus, volume)
                         .into_iter()
-                        .for_each(|it| it.set_volume(decibels(volume), Tween::default()));
+                        .for_each(|track| track.set_volume(decibels(volume), Tween::default()));
                 }
-                AudioIntent::Stop(entity) => self.stop(|it| it.source == Some(entity)),
+                AudioIntent::Stop(entity) => self.stop(|voice| voice.source == Some(entity)),
                 AudioIntent::StopAll => self.stop(|_| true),
-                AudioIntent::PauseAll => self.voices.iter_mut().for_each(|it| it.is_paused = true),
+                AudioIntent::PauseAll => {
+                    self.voices.iter_mut().for_each(|voice| voice.is_paused = true)
+                }
                 AudioIntent::ResumeAll => {
-                    self.voices.iter_mut().for_each(|it| it.is_paused = false)
+                    self.voices.iter_mut().for_each(|voice| voice.is_paused = false)
                 }
                 _ => {}
             }
         }
-        for voice in self.voices.iter_mut().filter(|it| it.is_paused != it.told_paused) {
+        for voice in self.voices.iter_mut().filter(|voice| voice.is_paused != voice.told_paused) {
             voice.told_paused = voice.is_paused;
             if voice.is_paused {
                 voice.handle.pause(Tween::default())
@@ -111,8 +114,8 @@ impl Mixer {
 
     fn stop(&mut self, is_meant: impl Fn(&Voice) -> bool) {
         self.voices
-            .extract_if(.., |it| is_meant(it))
-            .for_each(|mut it| it.handle.stop(Tween::default()));
+            .extract_if(.., |voice| is_meant(voice))
+            .for_each(|mut voice| voice.handle.stop(Tween::default()));
     }
 }
 
@@ -215,7 +218,7 @@ mod tests {
     #[test]
     fn a_bus_that_was_turned_down_lets_nothing_through_at_the_start() {
         let samples = Desk::new().hear(&[set("music", 0.0), play("level", "music", 1.0, true)]);
-        assert!(samples.iter().all(|it| *it == 0.0));
+        assert!(samples.iter().all(|sample| *sample == 0.0));
     }
 
     #[test]

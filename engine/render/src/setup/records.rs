@@ -25,8 +25,8 @@ pub(super) fn scene(list: &DrawList, entries: &mut Vec<Entry>) -> Vec<Entry> {
     let mut scene = vec![point(*ambient, 0.0), point(eye, list.seconds)];
     scene[0][3] = lights.len() as u32;
     for (light, maps) in lights {
-        let beam = light.cone.map_or([0.0, 0.0, -2.0, -1.0], |it| {
-            [it.direction.x, it.direction.y, it.outer, it.inner]
+        let beam = light.cone.map_or([0.0, 0.0, -2.0, -1.0], |cone| {
+            [cone.direction.x, cone.direction.y, cone.outer, cone.inner]
         });
         let [reach, spread, ..] = wide([light.reach, light.spread(), 0.0, 0.0]);
         let place = (light.position - eye.truncate()).extend(light.height);
@@ -170,7 +170,7 @@ fn point(point: DVec3, last: f64) -> Entry {
 }
 
 fn wide(numbers: [f64; 4]) -> Entry {
-    bits(numbers.map(|it| it as f32))
+    bits(numbers.map(|number| number as f32))
 }
 
 fn bits(numbers: [f32; 4]) -> Entry {

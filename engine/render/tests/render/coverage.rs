@@ -141,7 +141,10 @@ fn each_of_very_many_quads_lands_once_and_in_order_among_blank_ones() {
     with_renderer(Precision::Full, |capture| {
         for (at, pixel) in capture(&list).into_iter().enumerate() {
             let expected: [u8; 4] = if at % 7 == 0 { [255, 0, 0, 255] } else { [188, 188, 0, 255] };
-            assert!((0..4).all(|it| pixel[it].abs_diff(expected[it]) <= 1), "{at}: {pixel:?}");
+            assert!(
+                (0..4).all(|channel| pixel[channel].abs_diff(expected[channel]) <= 1),
+                "{at}: {pixel:?}"
+            );
         }
     });
 }
