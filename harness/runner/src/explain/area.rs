@@ -30,12 +30,13 @@ impl Area {
 
     /// The pixels of a frame that a shape through these points could touch, if there are any.
     pub(super) fn around(points: impl IntoIterator<Item = DVec2>, size: [u32; 2]) -> Option<Self> {
-        let (low, high) =
-            points.into_iter().fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), it| {
-                (low.min(it), high.max(it))
+        let (low, high) = points
+            .into_iter()
+            .fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), corner| {
+                (low.min(corner), high.max(corner))
             });
         let (low, high) = (low.floor(), high.ceil());
-        Self([low.x, low.y, high.x, high.y].map(|it| it as u16)).intersection(Self::whole(size))
+        Self([low.x, low.y, high.x, high.y].map(|edge| edge as u16)).intersection(Self::whole(size))
     }
 
     pub(super) fn union(self, Self(other): Self) -> Self {
@@ -89,8 +90,9 @@ impl Area {
 
 impl Differing {
     pub(super) fn new([expected, actual]: [&Image; 2], options: &Options) -> Self {
-        let pixels: Vec<_> =
-            differing(expected, actual, options).map(|it| it.map(|it| it as u16)).collect();
+        let pixels: Vec<_> = differing(expected, actual, options)
+            .map(|pixel| pixel.map(|coordinate| coordinate as u16))
+            .collect();
         let bounds =
             pixels.iter().copied().map(Area::of_pixel).reduce(Area::union).unwrap_or_default();
         let sums = Grid::summed(bounds, pixels.iter().map(|&[x, y]| ([x + 1, y + 1], 1)));
@@ -109,9 +111,9 @@ impl Differing {
     /// How many differing pixels are in none of these areas, and the area that holds them.
     pub(super) fn outside(&self, areas: impl Iterator<Item = Area>) -> Option<(usize, Area)> {
         let corners =
-            areas.filter_map(|it| it.intersection(self.bounds)).flat_map(Area::signed_corners);
+            areas.filter_map(|area| area.intersection(self.bounds)).flat_map(Area::signed_corners);
         let cover = Grid::summed(self.bounds, corners);
-        let left = self.pixels.iter().copied().filter(|&it| cover.at(it) == 0);
+        let left = self.pixels.iter().copied().filter(|&pixel| cover.at(pixel) == 0);
         Some((left.clone().count(), left.map(Area::of_pixel).reduce(Area::union)?))
     }
 }
@@ -166,10 +168,10 @@ mod tests {
             let found = Differing::new([&Image::new(12, 9), &Image::from_fn(12, 9, lit)], &Options::default());
             let holds = |area: &Area, pixel| area.intersection(Area::of_pixel(pixel)).is_some();
             for area in &areas {
-                prop_assert_eq!(found.within(*area), pixels.iter().filter(|&&it| holds(area, it)).count() as u64);
+                prop_assert_eq!(found.within(*area), pixels.iter().filter(|&&pixel| holds(area, pixel)).count() as u64);
             }
-            let outside = pixels.iter().filter(|&&it| !areas.iter().any(|area| holds(area, it))).count();
-            prop_assert_eq!(found.outside(areas.into_iter()).map_or(0, |it| it.0), outside);
+            let outside = pixels.iter().filter(|&&pixel| !areas.iter().any(|area| holds(area, pixel))).count();
+            prop_assert_eq!(found.outside(areas.into_iter()).map_or(0, |outside| outside.0), outside);
         }
     }
 }

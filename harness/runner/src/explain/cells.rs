@@ -40,8 +40,8 @@ impl Cells {
                 Some(Self::new(kind, map.bounds(), items, |cell| {
                     let ids = map
                         .layers()
-                        .filter(|(it, _)| it.visible)
-                        .map(|(it, _)| usize::from(map.id(it, cell)));
+                        .filter(|(layer, _)| layer.visible)
+                        .map(|(layer, _)| usize::from(map.id(layer, cell)));
                     let names = ids
                         .filter(|&id| id != 0)
                         .filter_map(|id| map.tiles()[id].texture.rsplit('#').next());
@@ -60,7 +60,7 @@ impl Cells {
                             let look = content
                                 .look
                                 .as_ref()
-                                .map(|it| format!("#{it}"))
+                                .map(|look| format!("#{look}"))
                                 .unwrap_or_default();
                             format!("{level}:{}{look}", volume.palette().name(content.tile))
                         });
@@ -82,12 +82,12 @@ impl Cells {
             |axis: fn(Cell) -> i32| match u64::from(bounds.columns()) * u64::from(bounds.rows()) {
                 ..=MOST_CELLS_UNSEEN => 0..=axis(bounds.last()),
                 _ => {
-                    let drawn = || items.iter().filter_map(|it| it.cell).map(axis);
+                    let drawn = || items.iter().filter_map(|item| item.cell).map(axis);
                     (drawn().min().unwrap_or(0) - 1).max(0)
                         ..=(drawn().max().unwrap_or(0) + 1).min(axis(bounds.last()))
                 }
             };
-        let (columns, rows) = (span(|it| it.column), span(|it| it.row));
+        let (columns, rows) = (span(|cell| cell.column), span(|cell| cell.row));
         let (first, mut names, mut positions) =
             ([*columns.start(), *rows.start()], Vec::new(), BTreeMap::new());
         let row = |row| {
@@ -129,10 +129,12 @@ impl Cells {
             );
         }
         let mut drawn = BTreeMap::<Cell, Area>::new();
-        for (cell, area) in
-            draw.iter().flat_map(|it| &it.items).filter_map(|it| Some((it.cell?, it.area)))
+        for (cell, area) in draw
+            .iter()
+            .flat_map(|draw| &draw.items)
+            .filter_map(|item| Some((item.cell?, item.area)))
         {
-            drawn.entry(cell).and_modify(|it| *it = it.union(area)).or_insert(area);
+            drawn.entry(cell).and_modify(|whole| *whole = whole.union(area)).or_insert(area);
         }
         let areas = changed.iter().flat_map(|&(cell, _)| match self.area_of(cell, &drawn) {
             Some(area) => vec![area],
@@ -147,7 +149,7 @@ impl Cells {
             (each.first()?, if self.kind == Appearance::Volume { "block" } else { "tile" });
         let subject = match each.len() {
             1 => format!("{noun} {place} of {}:", id.escape_debug()),
-            count if each.iter().all(|(_, it)| it == swap) => {
+            count if each.iter().all(|(_, own)| own == swap) => {
                 format!("{count} {noun}s of {}, from {place}:", id.escape_debug())
             }
             count => format!("{count} {noun}s of {}, such as {place}:", id.escape_debug()),
@@ -164,13 +166,16 @@ impl Cells {
     fn area_of(&self, cell: Cell, drawn: &BTreeMap<Cell, Area>) -> Option<Area> {
         let around = (-1..=1)
             .flat_map(|column| (-1..=1).map(move |row| cell.offset(Cell::new(column, row))));
-        let near = around.filter_map(|it| drawn.get(&it).copied());
-        let margin =
-            near.clone().map(|it| it.rect().width.max(it.rect().height) as u16).min().unwrap_or(0);
+        let near = around.filter_map(|neighbour| drawn.get(&neighbour).copied());
+        let margin = near
+            .clone()
+            .map(|area| area.rect().width.max(area.rect().height) as u16)
+            .min()
+            .unwrap_or(0);
         let own = drawn.get(&cell).copied().filter(|_| self.kind == Appearance::Tilemap);
         own.or(near
             .reduce(Area::union)
-            .map(|it| it.grown(if drawn.contains_key(&cell) { margin / 2 } else { margin })))
+            .map(|area| area.grown(if drawn.contains_key(&cell) { margin / 2 } else { margin })))
     }
 
     /// Each place in a cell that differs, and `old -> new`.
@@ -182,21 +187,21 @@ impl Cells {
     ) -> Vec<(String, String)> {
         let swap = |names: [Option<&str>; 2]| {
             names
-                .map(|it| {
-                    it.filter(|it| !it.is_empty()).unwrap_or(EMPTY).escape_debug().to_string()
+                .map(|name| {
+                    name.filter(|name| !name.is_empty()).unwrap_or(EMPTY).escape_debug().to_string()
                 })
                 .join(" -> ")
         };
         if self.kind == Appearance::Tilemap {
             return vec![(format!("({column}, {row})"), swap([Some(then), Some(now)]))];
         }
-        let blocks = [then, now].map(|it| {
-            it.split(',').filter_map(|it| it.split_once(':')).collect::<BTreeMap<_, _>>()
+        let blocks = [then, now].map(|column| {
+            column.split(',').filter_map(|block| block.split_once(':')).collect::<BTreeMap<_, _>>()
         });
-        let levels: BTreeSet<_> = blocks.iter().flat_map(|it| it.keys()).collect();
+        let levels: BTreeSet<_> = blocks.iter().flat_map(|blocks| blocks.keys()).collect();
         let pairs = levels
             .into_iter()
-            .map(|level| (level, blocks.each_ref().map(|it| it.get(level).copied())));
+            .map(|level| (level, blocks.each_ref().map(|blocks| blocks.get(level).copied())));
         pairs
             .filter(|(_, [a, b])| a != b)
             .map(|(level, names)| (format!("({column}, {row}, {level})"), swap(names)))
@@ -208,7 +213,7 @@ impl Cells {
         let text = usize::try_from(i64::from(row) - i64::from(self.first[1]))
             .ok()
             .and_then(|at| self.rows.get(at));
-        let runs = text.into_iter().flat_map(|it| it.split(' ')).map_while(|run| {
+        let runs = text.into_iter().flat_map(|row| row.split(' ')).map_while(|run| {
             let (name, count) = run.split_once('*').unwrap_or((run, "1"));
             Some(repeat_n(
                 self.names.get(name.parse::<usize>().ok()?)?.as_str(),

@@ -56,8 +56,8 @@ pub(super) fn between([then, now]: [&Sketch; 2], files: &BTreeSet<&str>) -> Foun
     comparison.camera = comparison.camera_change();
     let drawn = [then, now]
         .into_iter()
-        .flat_map(|it| &it.entities)
-        .flat_map(|(id, it)| it.draws.keys().map(move |&kind| (id, kind)));
+        .flat_map(|sketch| &sketch.entities)
+        .flat_map(|(id, entity)| entity.draws.keys().map(move |&kind| (id, kind)));
     for (id, kind) in drawn.collect::<BTreeSet<_>>() {
         let pair = comparison.pair(id, kind);
         comparison.blame_art(pair);
@@ -75,8 +75,8 @@ pub(super) fn between([then, now]: [&Sketch; 2], files: &BTreeSet<&str>) -> Foun
 
 impl<'a> Comparison<'a> {
     fn pair(&self, id: &'a str, kind: Appearance) -> Pair<'a> {
-        let entities = [self.then, self.now].map(|it| it.entities.get(id));
-        Pair { id, kind, entities, draws: entities.map(|it| it?.draws.get(&kind)) }
+        let entities = [self.then, self.now].map(|sketch| sketch.entities.get(id));
+        Pair { id, kind, entities, draws: entities.map(|entity| entity?.draws.get(&kind)) }
     }
 
     fn add(&mut self, mut change: Change, areas: &[Area]) {
@@ -87,7 +87,7 @@ impl<'a> Comparison<'a> {
 
     /// Blames a changed texture for the items that show a changed part of it, and for no others.
     fn blame_art(&mut self, pair: Pair<'_>) {
-        for item in pair.draws[1].iter().flat_map(|it| &it.items) {
+        for item in pair.draws[1].iter().flat_map(|draw| &draw.items) {
             for (id, mark) in &item.art {
                 if self.has_new_art(id) && self.then.art[&**id].parts.binary_search(mark).is_err() {
                     self.add(edited(id), &[item.area]);
@@ -106,9 +106,13 @@ impl<'a> Comparison<'a> {
                 .camera
                 .clone()
                 .or_else(|| pair.has_changed().then(|| pair.field_change()).flatten());
-            return own.into_iter().for_each(|it| self.add(it, &[Area::whole(self.now.size)]));
+            return own
+                .into_iter()
+                .for_each(|change| self.add(change, &[Area::whole(self.now.size)]));
         }
-        let cells = pair.entities.map(|it| it?.cells.as_ref().filter(|it| it.kind == pair.kind));
+        let cells = pair
+            .entities
+            .map(|entity| entity?.cells.as_ref().filter(|cells| cells.kind == pair.kind));
         // Under another camera, even what is drawn as it was may have changed.
         if !pair.has_changed() && self.camera.is_none() {
             return;
@@ -128,7 +132,7 @@ impl<'a> Comparison<'a> {
             is_explained = true;
         }
         causes.extend(pair.has_changed().then(|| self.last_resort(pair, is_explained)).flatten());
-        causes.into_iter().for_each(|it| self.add(it, &areas));
+        causes.into_iter().for_each(|cause| self.add(cause, &areas));
     }
 
     fn last_resort(&self, pair: Pair<'_>, is_explained: bool) -> Option<Change> {
@@ -136,11 +140,11 @@ impl<'a> Comparison<'a> {
         let is_panned =
             self.camera.is_some() && !pair.kind.is_on_overlay() && !pair.kind.is_everywhere();
         let is_relit = self.then.lit != self.now.lit;
-        let size_of = |sketch: &Sketch, id: &str| sketch.art.get(id).map(|it| it.size);
-        let mut art = pair.draws[1].iter().flat_map(|it| &it.items).flat_map(|it| &it.art);
+        let size_of = |sketch: &Sketch, id: &str| sketch.art.get(id).map(|art| art.size);
+        let mut art = pair.draws[1].iter().flat_map(|draw| &draw.items).flat_map(|item| &item.art);
         let is_resized = art
             .any(|(id, _)| self.has_new_art(id) && size_of(self.then, id) != size_of(self.now, id));
-        let [old, new] = pair.draws.map(|it| it.map(|it| it.area));
+        let [old, new] = pair.draws.map(|draw| draw.map(|draw| draw.area));
         match pair.entities {
             _ if pair.kind == Appearance::Flecks && (is_explained || is_panned) => None,
             _ if pair.kind == Appearance::Flecks => {
@@ -170,7 +174,8 @@ impl<'a> Comparison<'a> {
         let own = pair.entities[0]
             .zip(pair.entities[1])
             .map(|(old, new)| (pair.id, [old.at[2], new.at[2]]));
-        let camera = (now.camera.as_str(), [then, now].map(|it| it.to_world.translation.z as f32));
+        let camera =
+            (now.camera.as_str(), [then, now].map(|view| view.to_world.translation.z as f32));
         let (id, [old, new]) =
             own.into_iter().chain([camera]).find(|(_, [old, new])| old != new)?;
         Some(Change::new(id, "moved", format!("z {old} -> {new}")))
@@ -203,8 +208,9 @@ impl<'a> Comparison<'a> {
             id.trim_end_matches(".json").rsplit_once('.').map(|(stem, _)| stem.to_owned())
         };
         let is_used = |id: &&&str| {
-            let mut fields = pair.entities[1].iter().flat_map(|it| &it.fields);
-            let mut art = pair.draws[1].iter().flat_map(|it| &it.items).flat_map(|it| &it.art);
+            let mut fields = pair.entities[1].iter().flat_map(|entity| &entity.fields);
+            let mut art =
+                pair.draws[1].iter().flat_map(|draw| &draw.items).flat_map(|item| &item.art);
             match id.trim_end_matches(".json").ends_with(".sheet") {
                 true => art.any(|(texture, _)| stem(texture) == stem(id)),
                 false => {
@@ -254,7 +260,7 @@ impl<'a> Comparison<'a> {
                 is_scaled.then(|| ("changed scale", format!("scale {}", scales.join(" -> ")))),
             ];
             let (sorts, phrases): (Vec<_>, Vec<_>) = phrases.into_iter().flatten().unzip();
-            let has_depth = self.now.view.as_ref().is_some_and(|it| it.perspective)
+            let has_depth = self.now.view.as_ref().is_some_and(|view| view.perspective)
                 || pair.kind == Appearance::Mesh;
             match sorts.first() {
                 Some(sort) => Some(Change::new(id, *sort, phrases.join(", "))),
@@ -288,32 +294,32 @@ impl<'a> Comparison<'a> {
 
 impl Pair<'_> {
     fn has_changed(&self) -> bool {
-        let [then, now] = self.draws.map(|it| it.map(|it| it.mark));
+        let [then, now] = self.draws.map(|draw| draw.map(|draw| draw.mark));
         then != now
     }
 
     fn areas(&self) -> Vec<Area> {
-        match self.draws.map(|it| it.map(|it| it.area)) {
+        match self.draws.map(|draw| draw.map(|draw| draw.area)) {
             [Some(a), Some(b)] if a.intersection(b).is_some() => vec![a.union(b)],
             either => either.into_iter().flatten().collect(),
         }
     }
 
     fn is_decided_by(&self, path: &str) -> bool {
-        ShownField::at(path).is_some_and(|it| it.appearances.contains(&self.kind))
+        ShownField::at(path).is_some_and(|field| field.appearances.contains(&self.kind))
     }
 
     /// One change for all the fields that differ, unless the whole component came or went.
     fn field_change(&self) -> Option<Change> {
         let [old, new] = [self.entities[0]?, self.entities[1]?];
         let has_it = |at: usize, entity: &Entity| {
-            self.draws[at].is_some() || entity.fields.keys().any(|it| self.is_decided_by(it))
+            self.draws[at].is_some() || entity.fields.keys().any(|path| self.is_decided_by(path))
         };
         let paths: BTreeSet<_> = old
             .fields
             .keys()
             .chain(new.fields.keys())
-            .filter(|it| self.is_decided_by(it))
+            .filter(|path| self.is_decided_by(path))
             .collect();
         let differences =
             paths.into_iter().filter(|_| has_it(0, old) && has_it(1, new)).filter_map(|path| {
@@ -322,10 +328,10 @@ impl Pair<'_> {
                     ("animation", "frame") => "0".to_owned(),
                     ("animation", _) => "false".to_owned(),
                     _ => Observed::default_of(component, name)
-                        .map_or("none".to_owned(), |it| spell(&it)),
+                        .map_or("none".to_owned(), |value| spell(&value)),
                 };
-                let [then, now] =
-                    [old, new].map(|it| it.fields.get(path).cloned().unwrap_or_else(default));
+                let [then, now] = [old, new]
+                    .map(|entity| entity.fields.get(path).cloned().unwrap_or_else(default));
                 let name = match (component, part) {
                     ("animation", _) => format!("animation {name}"),
                     (_, "") => name.to_owned(),
@@ -342,11 +348,11 @@ impl Pair<'_> {
         let mut components = new
             .fields
             .keys()
-            .filter_map(|it| ShownField::at(it))
-            .filter(|it| !it.appearances.contains(&self.kind))
-            .map(|it| it.appearances[0])
+            .filter_map(|path| ShownField::at(path))
+            .filter(|field| !field.appearances.contains(&self.kind))
+            .map(|field| field.appearances[0])
             .chain(new.draws.keys().copied());
-        let is_ambiguous = components.any(|it| it != self.kind);
+        let is_ambiguous = components.any(|other| other != self.kind);
         let which =
             if is_ambiguous { format!(", in its {}", self.kind.name()) } else { String::new() };
         Some(Change::new(
@@ -359,7 +365,8 @@ impl Pair<'_> {
 
 impl Entity {
     fn scale_text(&self) -> String {
-        let [x, y, z] = self.scale.unwrap_or([1.0; 3]).map(|it| Observed::Number(it.into()));
+        let [x, y, z] =
+            self.scale.unwrap_or([1.0; 3]).map(|factor| Observed::Number(factor.into()));
         spell(&Observed::List(vec![x, y, z]))
     }
 
@@ -389,7 +396,7 @@ fn pixels(by: DVec2) -> String {
     let steps = if by.abs().max_element() < 0.01 { 10_000.0 } else { 100.0 };
     let [x, y] = by
         .to_array()
-        .map(|it| (it * steps).round() / steps)
-        .map(|it| if it == 0.0 { "0".to_owned() } else { format!("{it:+}") });
+        .map(|distance| (distance * steps).round() / steps)
+        .map(|distance| if distance == 0.0 { "0".to_owned() } else { format!("{distance:+}") });
     format!("({x}, {y})")
 }

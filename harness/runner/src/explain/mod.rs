@@ -56,12 +56,16 @@ pub(crate) fn golden(
     images: [&Image; 2],
     options: &Options,
 ) -> (Explanation, String) {
-    let name = |it: &Record| {
-        format!("{} (Gullin {})", it.adapter.as_deref().unwrap_or("an unknown adapter"), it.gullin)
+    let name = |record: &Record| {
+        format!(
+            "{} (Gullin {})",
+            record.adapter.as_deref().unwrap_or("an unknown adapter"),
+            record.gullin
+        )
     };
     let adapters = format!("\nit was accepted on {}\nand this is {}", name(then), name(now));
     let blank = Sketch::default();
-    let sketches = [then, now].map(|it| it.sketch.as_ref().unwrap_or(&blank));
+    let sketches = [then, now].map(|record| record.sketch.as_ref().unwrap_or(&blank));
     explain(sketches, &then.changed_files(now), &Differing::new(images, options), &adapters)
 }
 
@@ -92,20 +96,22 @@ fn explain(
         change.areas.retain(|area| pixels.within(area.grown(glow)) > 0);
         !change.areas.is_empty()
     });
-    let unexplained =
-        pixels.outside(found.changes.iter().flat_map(|it| &it.areas).map(|it| it.grown(glow)));
+    let unexplained = pixels.outside(
+        found.changes.iter().flat_map(|change| &change.areas).map(|area| area.grown(glow)),
+    );
 
     let weight = |changes: &[Change]| {
-        let areas = || changes.iter().flat_map(|it| &it.areas);
-        let count = areas().map(|&it| pixels.within(it)).sum::<u64>().min(pixels.count());
-        (changes[0].is_vague, Reverse(count), areas().map(|it| it.size()).sum::<u64>())
+        let areas = || changes.iter().flat_map(|change| &change.areas);
+        let count = areas().map(|&area| pixels.within(area)).sum::<u64>().min(pixels.count());
+        (changes[0].is_vague, Reverse(count), areas().map(|area| area.size()).sum::<u64>())
     };
-    found.changes.sort_by_cached_key(|it| weight(std::slice::from_ref(it)));
+    found.changes.sort_by_cached_key(|change| weight(std::slice::from_ref(change)));
     let mut lines = fold(found.changes);
-    lines.sort_by_cached_key(|it| weight(&it.changes));
+    lines.sort_by_cached_key(|line| weight(&line.changes));
     let mut reasons: Vec<_> = lines.into_iter().map(Line::into_reason).collect();
 
-    let mut text: Vec<_> = reasons.iter().take(MOST_LINES).map(|it| it.line.clone()).collect();
+    let mut text: Vec<_> =
+        reasons.iter().take(MOST_LINES).map(|reason| reason.line.clone()).collect();
     text.extend(
         reasons
             .get(MOST_LINES)
@@ -146,7 +152,7 @@ fn fold(changes: Vec<Change>) -> Vec<Line> {
         alike[at].push(change);
     }
     let alike = |changes: Vec<Change>| {
-        let subjects: Vec<_> = changes.iter().map(|it| it.subject.as_str()).collect();
+        let subjects: Vec<_> = changes.iter().map(|change| change.subject.as_str()).collect();
         let phrase = match changes[0].phrase.strip_prefix("now draws") {
             Some(rest) if subjects.len() > 1 => format!("now draw{rest}"),
             _ => changes[0].phrase.clone(),
@@ -156,7 +162,7 @@ fn fold(changes: Vec<Change>) -> Vec<Line> {
     let lines = sorts.into_iter().flat_map(|(sort, groups)| {
         let mut lines: Vec<_> = groups.into_iter().map(alike).collect();
         if lines.len() >= CROWD {
-            let others: Vec<_> = lines.drain(1..).flat_map(|it| it.changes).collect();
+            let others: Vec<_> = lines.drain(1..).flat_map(|line| line.changes).collect();
             lines[0].text += &format!(", and {} more {sort}", others.len());
             lines[0].changes.extend(others);
         }
@@ -168,7 +174,8 @@ fn fold(changes: Vec<Change>) -> Vec<Line> {
 impl Line {
     fn into_reason(self) -> Reason {
         let mut seen = BTreeSet::new();
-        let areas: Vec<_> = self.changes.iter().flat_map(|it| it.areas.iter().copied()).collect();
+        let areas: Vec<_> =
+            self.changes.iter().flat_map(|change| change.areas.iter().copied()).collect();
         let outlines = match areas.len() > MOST_OUTLINES {
             true => Vec::from_iter(areas.into_iter().reduce(Area::union)),
             false => areas,
@@ -177,8 +184,8 @@ impl Line {
             causes: self
                 .changes
                 .into_iter()
-                .map(|it| it.cause)
-                .filter(|it| seen.insert(it.clone()))
+                .map(|change| change.cause)
+                .filter(|cause| seen.insert(cause.clone()))
                 .collect(),
             line: self.text,
             outlines: outlines.into_iter().map(Area::rect).collect(),

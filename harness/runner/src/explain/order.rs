@@ -29,20 +29,24 @@ pub(super) fn rank(sketch: &mut Sketch) {
     let all = sketch
         .entities
         .iter_mut()
-        .flat_map(|(id, it)| it.draws.iter_mut().map(move |(kind, draw)| (id, kind, draw)));
+        .flat_map(|(id, entity)| entity.draws.iter_mut().map(move |(kind, draw)| (id, kind, draw)));
     let mut draws: Vec<_> =
         all.filter(|(_, kind, draw)| kind.is_ordered() && !draw.items.is_empty()).collect();
     draws.sort_by_key(|(.., draw)| draw.items[0].position);
     for at in 0..draws.len() {
         let Some(((id, _, outer), later)) = draws[at..].split_first_mut() else { continue };
         outer.rank = at as u32;
-        let end = outer.items.last().map_or(0, |it| it.position);
-        for (.., inner) in later.iter_mut().take_while(|(.., it)| it.items[0].position < end) {
+        let end = outer.items.last().map_or(0, |item| item.position);
+        for (.., inner) in
+            later.iter_mut().take_while(|(.., later_draw)| later_draw.items[0].position < end)
+        {
             if outer.area.intersection(inner.area).is_some() {
                 let overlapping =
-                    outer.items.iter().filter(|it| it.area.intersection(inner.area).is_some());
-                let over =
-                    overlapping.clone().filter(|it| it.position > inner.items[0].position).count();
+                    outer.items.iter().filter(|item| item.area.intersection(inner.area).is_some());
+                let over = overlapping
+                    .clone()
+                    .filter(|item| item.position > inner.items[0].position)
+                    .count();
                 // If it is over everything that it touches, its rank already says so, and nothing
                 // is noted.
                 inner.under.extend(
@@ -60,13 +64,13 @@ pub(super) fn changes(
     moved: &BTreeSet<String>,
     weigh: impl Fn(Area) -> u64,
 ) -> (Vec<Change>, bool) {
-    let all: Vec<_> = in_both(sketches).filter(|it| weigh(it.draws[1].area) > 0).collect();
+    let all: Vec<_> = in_both(sketches).filter(|both| weigh(both.draws[1].area) > 0).collect();
     let (pairs, is_thorough) = overlapping_pairs(&all);
     let mut passes = Vec::new();
     for [a, b] in pairs.into_iter().map(|pair| pair.map(|position| &all[position])) {
         let Some(area) = a.draws[1].area.intersection(b.draws[1].area) else { continue };
-        let is_natural = [a, b].iter().any(|it| moved.contains(it.id))
-            && [a, b].iter().all(|it| moved.contains(it.id) || !it.is_reordered);
+        let is_natural = [a, b].iter().any(|both| moved.contains(both.id))
+            && [a, b].iter().all(|both| moved.contains(both.id) || !both.is_reordered);
         let way = a.way_past(b);
         if way.is_ne() && !is_natural && weigh(area) > 0 {
             passes.push((a, b, way, area));
@@ -81,7 +85,8 @@ pub(super) fn changes(
         .iter()
         .flat_map(|(a, b, ..)| [a.id, b.id])
         .for_each(|id| *counts.entry(id).or_default() += 1);
-    let guilt = |it: &Both<'_>| (it.is_reordered, counts[it.id], Reverse(it.draws[1].area.size()));
+    let guilt =
+        |both: &Both<'_>| (both.is_reordered, counts[both.id], Reverse(both.draws[1].area.size()));
     let mut blamed = BTreeMap::<&str, [Vec<(&str, Area)>; 2]>::new();
     for (a, b, way, area) in passes {
         let (culprit, other, way) =
@@ -90,13 +95,13 @@ pub(super) fn changes(
     }
     let change = |(id, ways): (&str, [Vec<(&str, Area)>; 2])| {
         let phrases =
-            ["behind", "in front of"].into_iter().zip(&ways).filter(|(_, it)| !it.is_empty());
+            ["behind", "in front of"].into_iter().zip(&ways).filter(|(_, list)| !list.is_empty());
         let phrases = phrases.map(|(way, others)| {
-            format!("{way} {}", listed(&others.iter().map(|it| it.0).collect::<Vec<_>>(), 2))
+            format!("{way} {}", listed(&others.iter().map(|other| other.0).collect::<Vec<_>>(), 2))
         });
         let phrase = format!("now draws {}", phrases.collect::<Vec<_>>().join(", and "));
         let change = Change::new(id, "changed order", phrase);
-        Change { areas: ways.iter().flatten().map(|it| it.1).collect(), ..change }
+        Change { areas: ways.iter().flatten().map(|other| other.1).collect(), ..change }
     };
     (blamed.into_iter().map(change).collect(), is_thorough)
 }
@@ -144,10 +149,13 @@ fn overlapping_pairs(all: &[Both<'_>]) -> (BTreeSet<[usize; 2]>, bool) {
 fn in_both<'a>([then, now]: [&'a Sketch; 2]) -> impl Iterator<Item = Both<'a>> {
     now.entities.iter().filter_map(|(id, new)| Some((id, then.entities.get(id)?, new))).flat_map(
         |(id, old, new)| {
-            let layers = [old, new].map(|it| {
-                it.fields
+            let layers = [old, new].map(|entity| {
+                entity
+                    .fields
                     .iter()
-                    .filter(|(path, _)| ShownField::at(path).is_some_and(|it| it.name == "layer"))
+                    .filter(|(path, _)| {
+                        ShownField::at(path).is_some_and(|field| field.name == "layer")
+                    })
                     .collect::<Vec<_>>()
             });
             let is_reordered = old.at[2] != new.at[2] || layers[0] != layers[1];
@@ -174,7 +182,7 @@ impl Both<'_> {
         });
         // The share that one covers of the other changes whenever either moves, so it says
         // something of their order only if both are still.
-        let is_still = [self, other].iter().all(|it| it.draws[0].mark == it.draws[1].mark);
+        let is_still = [self, other].iter().all(|both| both.draws[0].mark == both.draws[1].mark);
         if is_still || (now - then).abs() == 1.0 { now.total_cmp(&then) } else { Ordering::Equal }
     }
 }

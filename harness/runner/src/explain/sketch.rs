@@ -141,5 +141,7 @@ fn only_those_that_matter<S: Serializer>(
     all: &BTreeMap<String, Entity>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(all.iter().filter(|(_, it)| it.is_ancestor || !it.draws.is_empty()))
+    serializer.collect_map(
+        all.iter().filter(|(_, entity)| entity.is_ancestor || !entity.draws.is_empty()),
+    )
 }

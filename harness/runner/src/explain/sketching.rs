@@ -61,8 +61,8 @@ impl Sketch {
         };
         let (draws, rects, masked) = Default::default();
         let mut sketcher = Sketcher { world, list, sketch, draws, rects, masked, items: 0 };
-        list.triangles.iter().for_each(|it| sketcher.triangle(it));
-        list.quads_at(0..list.order.len()).for_each(|it| sketcher.quad(it));
+        list.triangles.iter().for_each(|triangle| sketcher.triangle(triangle));
+        list.quads_at(0..list.order.len()).for_each(|quad| sketcher.quad(quad));
         sketcher.masks();
         sketcher.lights();
         sketcher.surroundings();
@@ -85,7 +85,7 @@ fn describe(world: &World, entity: EntityId, mut observed: BTreeMap<String, Obse
     };
     let (own, rest) = (world.transform(entity).copied().unwrap_or_default(), Transform::IDENTITY);
     Entity {
-        parent: world.parent(entity).map(|it| world.label(it)),
+        parent: world.parent(entity).map(|parent| world.label(parent)),
         at: own.position.into(),
         rotation: (own.rotation != rest.rotation).then(|| own.rotation.into()),
         scale: (own.scale != rest.scale).then(|| own.scale.into()),
@@ -112,7 +112,7 @@ impl Sketcher<'_> {
         let (list, kind) = (self.list, Appearance::of(quad.source.part));
         let lens = if kind.is_on_overlay() { Lens::overlay(list.viewport) } else { list.lens };
         let corners = [DVec3::ZERO, quad.across, quad.down, quad.across + quad.down]
-            .map(|it| quad.corner + it);
+            .map(|offset| quad.corner + offset);
         let Some(area) = self.area(&lens, &corners) else { return };
         let (finish, detail) = (list.finishes[quad.finish.0 as usize], quad.detail as usize);
         // A shader may read any part of its texture. A glyph's place in its atlas is arbitrary, so
@@ -120,21 +120,21 @@ impl Sketcher<'_> {
         let textures = [Some(quad.texture), finish.normal_map].into_iter().flatten();
         let art: Vec<_> = textures
             .filter(|_| finish.surface == Surface::Image)
-            .map(|it| self.read(it, finish.shader.is_none().then_some(quad.rect)))
+            .map(|texture| self.read(texture, finish.shader.is_none().then_some(quad.rect)))
             .collect();
         let look = (
             (quad.multiply, quad.offset, finish.blend, finish.lit),
             art.iter().map(|(name, _)| (&**name, quad.rect)).collect::<Vec<_>>(),
             (finish.surface == Surface::Shape).then(|| list.shapes[detail]),
-            finish.shader.map(|it| {
-                let source = list.shaders[it as usize].source.replace('\r', "");
+            finish.shader.map(|shader| {
+                let source = list.shaders[shader as usize].source.replace('\r', "");
                 (
                     list.sprites[detail],
                     source.contains("time").then_some(list.seconds),
                     xxh3_64(source.as_bytes()),
                 )
             }),
-            finish.mask.map(|it| list.masks[it as usize].inverted),
+            finish.mask.map(|mask| list.masks[mask as usize].inverted),
         );
         let mark = match finish.clip {
             Some(clip) => self.mark(&lens, &corners, &(look, clip)),
@@ -144,14 +144,14 @@ impl Sketcher<'_> {
         finish
             .mask
             .into_iter()
-            .for_each(|it| self.masked.entry(it / 2).or_default().push(item.clone()));
+            .for_each(|mask| self.masked.entry(mask / 2).or_default().push(item.clone()));
     }
 
     fn masks(&mut self) {
         for (position, (entity, _)) in (0..).zip(self.world.active::<SpriteMask>()) {
             let Some(mask) = self.list.masks.get(2 * position as usize) else { continue };
             let art = vec![self.read(mask.texture, Some(mask.rect))];
-            let corners = [DVec3::ZERO, mask.across, mask.down].map(|it| mask.corner + it);
+            let corners = [DVec3::ZERO, mask.across, mask.down].map(|offset| mask.corner + offset);
             let mark = self.mark(&self.list.lens, &corners, &(mask.rect, &*art[0].0));
             for item in self.masked.remove(&position).unwrap_or_default() {
                 self.add(entity.to_bits(), Appearance::Mask, item.area, mark)
@@ -164,9 +164,10 @@ impl Sketcher<'_> {
     fn lights(&mut self) {
         let (from_world, mut shadowed) = (self.list.to_world.inverse(), None);
         for (light, _) in &self.list.lighting.lights {
-            let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].map(|it| {
-                from_world
-                    .transform_point3((light.position + DVec2::from(it) * light.radius).extend(0.0))
+            let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].map(|corner| {
+                from_world.transform_point3(
+                    (light.position + DVec2::from(corner) * light.radius).extend(0.0),
+                )
             });
             // With perspective, what is off the plane is lit further out.
             let area = if self.list.lens.perspective {
@@ -210,9 +211,10 @@ impl Sketcher<'_> {
 
     fn finish(mut self) -> Sketch {
         for ((handle, kind), draw) in self.draws {
-            let entity = EntityId::from_bits(handle).filter(|&it| self.world.exists(it));
+            let entity = EntityId::from_bits(handle).filter(|&entity| self.world.exists(entity));
             // Flecks outlive what threw them.
-            let id = entity.map_or("a despawned entity".to_owned(), |it| self.world.label(it));
+            let id =
+                entity.map_or("a despawned entity".to_owned(), |entity| self.world.label(entity));
             let described = self.sketch.entities.entry(id).or_default();
             if let Some(entity) = entity.filter(|_| described.cells.is_none()) {
                 described.cells = Cells::of(self.world, entity, kind, &draw.items);
@@ -222,11 +224,12 @@ impl Sketcher<'_> {
                     (other.area, other.mark) =
                         (other.area.union(draw.area), other.mark.wrapping_add(draw.mark));
                     other.items.extend(draw.items);
-                    other.items.sort_by_key(|it| it.position);
+                    other.items.sort_by_key(|item| item.position);
                 }
                 None => _ = described.draws.insert(kind, draw),
             }
-            let ancestors = std::iter::successors(entity, |&it| self.world.parent(it)).skip(1);
+            let ancestors =
+                std::iter::successors(entity, |&below| self.world.parent(below)).skip(1);
             for ancestor in ancestors {
                 let ancestor = self.sketch.entities.entry(self.world.label(ancestor)).or_default();
                 // If this ancestor is already marked, so are all those above it.
@@ -235,7 +238,7 @@ impl Sketcher<'_> {
                 }
             }
         }
-        self.sketch.art.values_mut().for_each(|it| it.parts.sort_unstable());
+        self.sketch.art.values_mut().for_each(|art| art.parts.sort_unstable());
         order::rank(&mut self.sketch);
         self.sketch
     }
@@ -267,9 +270,9 @@ impl Sketcher<'_> {
     }
 
     fn area(&self, lens: &Lens, corners: &[DVec3]) -> Option<Area> {
-        match corners.iter().all(|&it| lens.divisor(it) > 0.0) {
+        match corners.iter().all(|&corner| lens.divisor(corner) > 0.0) {
             true => Area::around(
-                corners.iter().map(|&it| lens.to_screen(it, self.list.viewport)),
+                corners.iter().map(|&corner| lens.to_screen(corner, self.list.viewport)),
                 self.sketch.size,
             ),
             false => Some(Area::whole(self.sketch.size)),
@@ -299,7 +302,7 @@ impl Sketcher<'_> {
         let TexelRect { x, y, width, height } = rect.unwrap_or(texture.whole());
         let span = |start: f32, length: f32, limit: u32| {
             [start.min(start + length).floor(), start.max(start + length).ceil()]
-                .map(|it| (it as u32).min(limit))
+                .map(|edge| (edge as u32).min(limit))
         };
         let ([left, right], [top, bottom]) =
             (span(x, width, texture.width()), span(y, height, texture.height()));

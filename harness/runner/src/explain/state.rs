@@ -37,7 +37,7 @@ impl State {
                 (Some(own), Some(others)) => {
                     for path in own.keys().chain(others.keys()).collect::<BTreeSet<_>>() {
                         let [a, b] = [own, others]
-                            .map(|it| it.get(path).map_or("its default", String::as_str));
+                            .map(|side| side.get(path).map_or("its default", String::as_str));
                         lines.extend((a != b).then(|| {
                             format!("{owner}, {path}: {a:.200} {here}, and {b:.200} {there}")
                         }));

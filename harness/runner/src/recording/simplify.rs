@@ -17,7 +17,7 @@ pub(super) type Events = Vec<(u64, InputEvent)>;
 type Look = (TrailHash, Option<(Vec<Quad>, Vec<Triangle>)>);
 
 pub(super) fn simplify(played: &RecordedPlay) -> Events {
-    let wanted: Vec<_> = played.moments.iter().map(|(_, it)| look(it)).collect();
+    let wanted: Vec<_> = played.moments.iter().map(|(_, session)| look(session)).collect();
     let changes: [fn(&RecordedPlay, &Events) -> Events; 6] = [
         without_mouse,
         without_hovering,
@@ -28,8 +28,8 @@ pub(super) fn simplify(played: &RecordedPlay) -> Events {
     ];
     changes.iter().fold(played.events.clone(), |events, change| {
         let mut changed = change(played, &events);
-        changed.sort_by_key(|(step, it)| (*step, it.rank()));
-        if changed != events && looks(played, &changed).is_some_and(|it| it == wanted) {
+        changed.sort_by_key(|(step, event)| (*step, event.rank()));
+        if changed != events && looks(played, &changed).is_some_and(|seen| seen == wanted) {
             changed
         } else {
             events
@@ -45,22 +45,24 @@ pub(super) fn replay(
 ) {
     let mut session = played.start.clone();
     look(0, &mut session);
-    session.replay(events, 0..played.moments.last().map_or(0, |it| it.0), look);
+    session.replay(events, 0..played.moments.last().map_or(0, |moment| moment.0), look);
 }
 
 /// The id, or else the name, of the widget that a press at a pixel would reach, and its middle.
 pub(super) fn widget_at(session: &Session, pixel: Vec2) -> Option<(String, Vec2)> {
     let (world, entity) = (session.world(), session.widget_at(pixel)?);
     let name = world.scene_id(entity).or(world.name(entity))?;
-    let middle =
-        session.aim(name, [0.5; 2]).ok().filter(|it| session.widget_at(*it) == Some(entity))?;
+    let middle = session
+        .aim(name, [0.5; 2])
+        .ok()
+        .filter(|pixel| session.widget_at(*pixel) == Some(entity))?;
     Some((name.to_owned(), middle))
 }
 
 fn look(session: &Session) -> Look {
     let drawn = draw(&mut Drawer::default(), session)
         .ok()
-        .map(|it| (it.quads.clone(), it.triangles.clone()));
+        .map(|list| (list.quads.clone(), list.triangles.clone()));
     (session.trail_hash(), drawn)
 }
 
@@ -69,7 +71,7 @@ fn looks(played: &RecordedPlay, events: &Events) -> Option<Vec<Look>> {
     let (mut session, mut events, mut step) = (played.start.clone(), events.iter().peekable(), 0);
     let look_at = |(moment, _): &(u64, Session)| {
         for step in std::mem::replace(&mut step, *moment)..*moment {
-            while let Some((_, event)) = events.next_if(|it| it.0 == step) {
+            while let Some((_, event)) = events.next_if(|next| next.0 == step) {
                 check_input(&session, event).and_then(|()| session.feed(event)).ok()?;
             }
             session.step();
@@ -81,13 +83,13 @@ fn looks(played: &RecordedPlay, events: &Events) -> Option<Vec<Look>> {
 }
 
 fn without(events: &Events, mut is_dropped: impl FnMut(&InputEvent) -> bool) -> Events {
-    events.iter().filter(|(_, it)| !is_dropped(it)).cloned().collect()
+    events.iter().filter(|(_, event)| !is_dropped(event)).cloned().collect()
 }
 
 fn without_mouse(_: &RecordedPlay, events: &Events) -> Events {
-    without(events, |it| {
+    without(events, |event| {
         matches!(
-            it,
+            event,
             InputEvent::Pointer(_)
                 | InputEvent::Wheel(_)
                 | InputEvent::Control(Control::Mouse(_), _)
@@ -96,14 +98,16 @@ fn without_mouse(_: &RecordedPlay, events: &Events) -> Events {
 }
 
 fn without_idle_pads(_: &RecordedPlay, events: &Events) -> Events {
-    without(events, |it| matches!(it, InputEvent::PadAxis(..) | InputEvent::PadConnected(_, true)))
+    without(events, |event| {
+        matches!(event, InputEvent::PadAxis(..) | InputEvent::PadConnected(_, true))
+    })
 }
 
 /// Shift is held for capitals, and Alt or Super for leaving the window.
 fn without_idle_modifiers(_: &RecordedPlay, events: &Events) -> Events {
     without(
         events,
-        |it| matches!(it, InputEvent::Control(Control::Key(key), _) if *key >= Key::ShiftLeft),
+        |event| matches!(event, InputEvent::Control(Control::Key(key), _) if *key >= Key::ShiftLeft),
     )
 }
 
@@ -111,9 +115,9 @@ fn without_idle_modifiers(_: &RecordedPlay, events: &Events) -> Events {
 /// its wheel or a check.
 fn without_hovering(played: &RecordedPlay, events: &Events) -> Events {
     let (mut kept, mut buttons, mut latest) = (Events::new(), 0_u32, None::<(u64, InputEvent)>);
-    let mut checks = played.moments.iter().map(|it| it.0).peekable();
+    let mut checks = played.moments.iter().map(|moment| moment.0).peekable();
     for (step, event) in events {
-        while checks.next_if(|it| it <= step).is_some() {
+        while checks.next_if(|check| check <= step).is_some() {
             kept.extend(latest.take());
         }
         match event {
@@ -124,7 +128,7 @@ fn without_hovering(played: &RecordedPlay, events: &Events) -> Events {
             InputEvent::Control(Control::Mouse(_), false) => buttons = buttons.saturating_sub(1),
             InputEvent::Control(Control::Mouse(_), true) | InputEvent::Wheel(_) => {
                 buttons += u32::from(matches!(event, InputEvent::Control(..)));
-                kept.extend(latest.take().map(|(_, it)| (*step, it)));
+                kept.extend(latest.take().map(|(_, event)| (*step, event)));
             }
             InputEvent::PointerLocked(_) => kept.extend(latest.take()),
             _ => {}
@@ -137,24 +141,24 @@ fn without_hovering(played: &RecordedPlay, events: &Events) -> Events {
 
 /// A press that stays on one widget, other than a slider, becomes the briefest press on its middle.
 fn on_widgets(played: &RecordedPlay, events: &Events) -> Events {
-    let is_start = |it: &InputEvent| {
+    let is_start = |event: &InputEvent| {
         matches!(
-            it,
+            event,
             InputEvent::Control(Control::Mouse(MouseButton::Left), true)
                 | InputEvent::Touch(1, Touch::At(_))
         )
     };
     let mut aims = BTreeMap::new();
     replay(played, events, |step, session| {
-        let own =
-            events.partition_point(|it| it.0 < step)..events.partition_point(|it| it.0 <= step);
+        let own = events.partition_point(|event| event.0 < step)
+            ..events.partition_point(|event| event.0 <= step);
         let pointer = &session.sim().input.pointer;
         for at in own.clone().filter(|&at| {
             is_start(&events[at].1) && pointer.fingers().next().is_none() && !pointer.is_locked()
         }) {
-            let moved = events[own.clone()]
-                .iter()
-                .find_map(|it| if let InputEvent::Pointer(to) = it.1 { Some(to) } else { None });
+            let moved = events[own.clone()].iter().find_map(|event| {
+                if let InputEvent::Pointer(to) = event.1 { Some(to) } else { None }
+            });
             let pixel = if let InputEvent::Touch(_, Touch::At(pixel)) = events[at].1 {
                 Some(pixel)
             } else {
@@ -163,20 +167,20 @@ fn on_widgets(played: &RecordedPlay, events: &Events) -> Events {
             let is_plain = |pixel: &Vec2| {
                 session
                     .widget_at(*pixel)
-                    .is_some_and(|it| session.world().get::<UiSlider>(it).is_none())
+                    .is_some_and(|widget| session.world().get::<UiSlider>(widget).is_none())
             };
             let slop = session.sim().viewport.height() as f32 / 50.0;
             aims.extend(
                 pixel
                     .filter(is_plain)
-                    .and_then(|it| Some((at, (it, widget_at(session, it)?.1, slop)))),
+                    .and_then(|pixel| Some((at, (pixel, widget_at(session, pixel)?.1, slop)))),
             );
         }
     });
-    let mut changed: Vec<_> = events.iter().cloned().map(|it| vec![it]).collect();
+    let mut changed: Vec<_> = events.iter().cloned().map(|event| vec![event]).collect();
     for (start, (pixel, middle, slop)) in aims {
         let is_touch = matches!(events[start].1, InputEvent::Touch(..));
-        let place = |it: &InputEvent| match *it {
+        let place = |event: &InputEvent| match *event {
             InputEvent::Touch(1, Touch::At(at)) if is_touch => Some(at),
             InputEvent::Pointer(at) if !is_touch => Some(at.unwrap_or(Vec2::INFINITY)),
             _ => None,
@@ -187,11 +191,11 @@ fn on_widgets(played: &RecordedPlay, events: &Events) -> Events {
             InputEvent::Control(Control::Mouse(MouseButton::Left), false)
         };
         let Some(last) = (start..events.len()).find(|&at| events[at].1 == end) else { continue };
-        let during = events.partition_point(|it| it.0 < events[start].0)..last;
+        let during = events.partition_point(|event| event.0 < events[start].0)..last;
         if events[during.clone()]
             .iter()
-            .filter_map(|it| place(&it.1))
-            .all(|it| it.distance(pixel) <= slop)
+            .filter_map(|event| place(&event.1))
+            .all(|point| point.distance(pixel) <= slop)
         {
             during.filter(|&at| place(&events[at].1).is_some()).for_each(|at| changed[at].clear());
             let press = match is_touch {
@@ -200,7 +204,7 @@ fn on_widgets(played: &RecordedPlay, events: &Events) -> Events {
             };
             changed[start] = press
                 .into_iter()
-                .map(|it| (events[last].0.saturating_sub(1).max(events[start].0), it))
+                .map(|event| (events[last].0.saturating_sub(1).max(events[start].0), event))
                 .collect();
         }
     }
@@ -215,7 +219,7 @@ fn typed_at_once(played: &RecordedPlay, events: &Events) -> Events {
             matches!(event, InputEvent::Control(Control::Key(Key::ShiftLeft | Key::ShiftRight), _));
         match (event, open.map(|at| &mut merged[at])) {
             (InputEvent::Text(more), Some((from, InputEvent::Text(text))))
-                if !played.moments.iter().any(|it| (*from + 1..=*step).contains(&it.0)) =>
+                if !played.moments.iter().any(|moment| (*from + 1..=*step).contains(&moment.0)) =>
             {
                 *text = format!("{text}{more}").into();
             }

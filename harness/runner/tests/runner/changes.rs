@@ -21,9 +21,9 @@ const GAMES: [(&str, &str); 3] = [
 
 /// Makes a change, and says what the first line must start with and what else it must hold. It gives
 /// nothing if the game has nothing of the kind.
-type Kind = fn(&mut Game, &mut Rng) -> Option<[String; 2]>;
+type Alteration = fn(&mut Game, &mut Rng) -> Option<[String; 2]>;
 
-const KINDS: [Kind; 10] =
+const KINDS: [Alteration; 10] =
     [nudge, reorder, retile, reblock, relight, repaint, pan, retint, remove, reword];
 
 struct Game {
@@ -48,12 +48,12 @@ fn the_first_line_names_the_true_cause_of_28_in_30_generated_changes() {
             .scenarios()
             .unwrap()
             .into_iter()
-            .filter(|it| !it.name().contains('/'))
+            .filter(|file| !file.name().contains('/'))
             .collect::<Vec<_>>(),
         |mode| Runner::new(suite.clone(), Gpu::default(), mode, |_| String::new()),
     );
     let accepter = runner(Mode::Accept);
-    files.iter().for_each(|it| assert_eq!(accepter.run(it).verdict(), Verdict::Passed));
+    files.iter().for_each(|file| assert_eq!(accepter.run(file).verdict(), Verdict::Passed));
     drop(accepter);
 
     let (runner, mut misses) = (runner(Mode::Test), Vec::new());
@@ -76,7 +76,8 @@ fn the_first_line_names_the_true_cause_of_28_in_30_generated_changes() {
             runner.forget_files();
             let outcome = runner.run(file);
             game.originals.iter().for_each(|(path, bytes)| fs::write(path, bytes).unwrap());
-            let failure = outcome.trial.failures.first().filter(|it| it.proposal.is_some())?;
+            let failure =
+                outcome.trial.failures.first().filter(|failure| failure.proposal.is_some())?;
             Some((truth, failure.headline().to_owned()))
         };
         let ([start, rest], line) =
@@ -94,8 +95,8 @@ impl Game {
     /// Any entity that has something at a JSON pointer, and its id.
     fn with(&mut self, pointer: &str, rng: &mut Rng) -> Option<(String, &mut Value)> {
         let all: Vec<_> =
-            self.entities.iter_mut().filter(|it| it.pointer(pointer).is_some()).collect();
-        any(all, rng).map(|it| (it["id"].as_str().unwrap().to_owned(), it))
+            self.entities.iter_mut().filter(|entity| entity.pointer(pointer).is_some()).collect();
+        any(all, rng).map(|entity| (entity["id"].as_str().unwrap().to_owned(), entity))
     }
 
     fn replace(&mut self, path: &Path, write: impl FnOnce(&Path)) {
@@ -138,8 +139,10 @@ fn retile(game: &mut Game, rng: &mut Rng) -> Option<[String; 2]> {
         any(0..map["tiles"].as_array()?.len(), rng)?,
         any((0..palette.len()).map(Some).chain([None]), rng)?,
     );
-    let old = std::mem::replace(&mut map["tiles"][at], json!(new)).as_u64().map(|it| it as usize);
-    let [old, new] = [old, new].map(|it| it.map_or("empty", |it| palette[it].as_str().unwrap()));
+    let old =
+        std::mem::replace(&mut map["tiles"][at], json!(new)).as_u64().map(|tile| tile as usize);
+    let [old, new] =
+        [old, new].map(|tile| tile.map_or("empty", |tile| palette[tile].as_str().unwrap()));
     Some([
         format!("tile ({}, {}) of {id}: {old} -> {new}", at % columns, at / columns),
         String::new(),
@@ -174,10 +177,10 @@ fn relight(game: &mut Game, rng: &mut Rng) -> Option<[String; 2]> {
 fn repaint(game: &mut Game, rng: &mut Rng) -> Option<[String; 2]> {
     let mut names: Vec<_> = fs::read_dir(game.assets.join("textures"))
         .ok()?
-        .map(|it| it.unwrap().file_name().into_string().unwrap())
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
         .collect();
     names.sort();
-    let id = format!("textures/{}", any(names.iter().filter(|it| it.ends_with(".png")), rng)?);
+    let id = format!("textures/{}", any(names.iter().filter(|name| name.ends_with(".png")), rng)?);
     game.replace(&game.assets.join(&id), |path| {
         let mut image = read_png(path).unwrap();
         let row = rng.below(image.height());
@@ -205,7 +208,7 @@ fn retint(game: &mut Game, rng: &mut Rng) -> Option<[String; 2]> {
 
 fn remove(game: &mut Game, rng: &mut Rng) -> Option<[String; 2]> {
     let (id, _) = game.with(any(["/components/sindri.sprite", "/prefab"], rng)?, rng)?;
-    game.entities.retain(|it| it["id"] != id);
+    game.entities.retain(|entity| entity["id"] != id);
     Some([id, " disappeared".into()])
 }
 

@@ -31,7 +31,12 @@ fn tested(fixture: &Fixture, body: &str) -> Outcome {
 }
 
 fn lines(outcome: &Outcome) -> Vec<&str> {
-    outcome.trial.failures[0].explanation.reasons.iter().map(|it| it.line.as_str()).collect()
+    outcome.trial.failures[0]
+        .explanation
+        .reasons
+        .iter()
+        .map(|reason| reason.line.as_str())
+        .collect()
 }
 
 fn each_kind_of_change_has_its_line() {
@@ -156,7 +161,7 @@ fn a_record_that_cannot_be_used_only_shortens_the_explanation() {
         (Some(format!("{header}\n{}", &body[..body.len() / 2])), "cannot be read"),
         (Some(good.replace('\n', "\r\n")), "red now draws behind under"),
     ] {
-        record.map_or_else(|| fs::remove_file(&path), |it| fs::write(&path, it)).unwrap();
+        record.map_or_else(|| fs::remove_file(&path), |text| fs::write(&path, text)).unwrap();
         fixture.edit_scene(RED, RED);
         assert_eq!(fixture.run(&runner, FRAME).verdict(), Verdict::Passed);
         fixture.edit_scene(r#""layer": 1"#, r#""layer": -1"#);
@@ -192,7 +197,7 @@ fn a_failure_names_the_frame_on_which_the_run_left_the_accepted_one() {
             "{}",
             failure.details
         );
-        let stills: Vec<_> = failure.pictures.filmstrip.iter().map(|it| it.frame).collect();
+        let stills: Vec<_> = failure.pictures.filmstrip.iter().map(|still| still.frame).collect();
         assert_eq!(stills, [6, 10, 13, 14]);
     }
     assert!(outcome.details().contains("edited since it was accepted: walk.decay"));

@@ -64,7 +64,7 @@ fn three_faults_that_need_ordered_input_are_found_and_shrunk_to_six_steps() {
         for key in needed {
             at += steps[at..]
                 .iter()
-                .position(|it| it.contains(key))
+                .position(|step| step.contains(key))
                 .unwrap_or_else(|| panic!("no {key} in {steps:#?}"));
         }
     }
@@ -132,13 +132,17 @@ fn the_cavern_holds_its_miner_and_a_gap_in_a_copy_is_found() {
         assert_eq!(controls, ["drop", "jump", "run.negative", "run.positive"]);
         explorer.explore(&Exploration::new(0..200, 1800), || {})
     };
-    assert_eq!(explore().map(|it| (it.problem().to_string(), it.steps())), None);
+    assert_eq!(explore().map(|find| (find.problem().to_string(), find.steps())), None);
 
     // A shaft through the top of the first ledge, which can be reached only over the crate.
     let path = folder.path().join("cavern/assets/cavern.scene");
     let mut scene: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
-    let rock =
-        scene["entities"].as_array_mut().unwrap().iter_mut().find(|it| it["id"] == "rock").unwrap();
+    let rock = scene["entities"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .find(|entity| entity["id"] == "rock")
+        .unwrap();
     (10..16).for_each(|row| {
         rock["components"]["sindri.tilemap"]["tiles"][row * 48 + 16] = serde_json::Value::Null
     });

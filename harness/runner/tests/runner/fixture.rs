@@ -80,9 +80,11 @@ pub(crate) fn samples() -> &'static Path {
 
 /// Copies a sample project into a folder.
 pub(crate) fn copy_sample(name: &str, into: &Path) {
-    let files =
-        walkdir::WalkDir::new(samples().join(name)).into_iter().flatten().map(|it| it.into_path());
-    for file in files.filter(|it| it.is_file()) {
+    let files = walkdir::WalkDir::new(samples().join(name))
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.into_path());
+    for file in files.filter(|path| path.is_file()) {
         let copy = into.join(file.strip_prefix(samples()).unwrap());
         fs::create_dir_all(copy.parent().unwrap()).and_then(|()| fs::copy(&file, copy)).unwrap();
     }

@@ -69,7 +69,7 @@ fn the_light_query_and_the_gpu_agree_on_every_pixel() {
     let agree = runner.run(
         &(lights, walls, prop::array::uniform2(-500.0..500.0)),
         |(lights, walls, eye)| {
-            let eye = eye.map(|it: f64| f64::from(it as f32));
+            let eye = eye.map(|coordinate: f64| f64::from(coordinate as f32));
             let lit = json!({ "lighting_2d": { "enabled": true, "ambient": [0.01, 0.02, 0.0] } });
             let mut entities = vec![
                 camera(eye, 6.0),

@@ -7,7 +7,8 @@ use crate::fixture::Fixture;
 crate::tests![a_click_that_could_not_land_fails_and_says_why, a_viewer_stops_at_the_first_failure];
 
 fn a_click_that_could_not_land_fails_and_says_why() {
-    let (fixture, runner) = (Fixture::new(), |it: &Fixture| it.runner(Gpu::default(), Mode::Test));
+    let (fixture, runner) =
+        (Fixture::new(), |fixture: &Fixture| fixture.runner(Gpu::default(), Mode::Test));
     let entity = |head: &str, x: f64, components: &str| {
         format!(
             r#"{{ {head}, "transform_3d": {{ "position": [{x}, 0, 0], "scale": [0.4, 0.4, 1] }}, "components": {{ {components} }} }},"#

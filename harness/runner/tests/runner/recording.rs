@@ -39,7 +39,7 @@ fn record(
         (game.session(), Inbox::default(), Vec::new(), steps.len() as u64);
     let (start, mut moments) = (session.clone(), Vec::new());
     for (step, happened) in (0..).zip(steps) {
-        happened.into_iter().for_each(|it| inbox.push(it));
+        happened.into_iter().for_each(|event| inbox.push(event));
         for event in inbox.take(session) {
             session.feed(&event).unwrap();
             events.push((step, event));
@@ -133,8 +133,8 @@ fn any_input_at_all_is_written_so_that_a_game_sees_the_same() {
             .collect();
         let (text, played) = record(&scene, [64, 64], steps, &path);
         let again = LoadedScenario::load(&path, "a")
-            .and_then(|it| it.play_out())
-            .unwrap_or_else(|it| panic!("seed {seed}: {it}"));
+            .and_then(|scenario| scenario.play_out())
+            .unwrap_or_else(|problem| panic!("seed {seed}: {problem}"));
         assert_eq!(
             (again.frame(), again.observe()),
             (150, played.moments[1].1.observe()),
@@ -165,7 +165,7 @@ fn a_recording_names_its_buttons_and_leaves_out_what_made_no_difference() {
     let (text, _) =
         record(&samples().join("swarm"), [640, 360], steps, &fixture.write("a.scenario.toml", ""));
     let steps: Vec<_> =
-        text.split("[[step]]").skip(1).map(|it| it.trim().replace('\n', ", ")).collect();
+        text.split("[[step]]").skip(1).map(|step| step.trim().replace('\n', ", ")).collect();
     assert_eq!(
         steps,
         [

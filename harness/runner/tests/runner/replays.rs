@@ -32,7 +32,10 @@ fn hashes(game: &str, mut after_each: impl FnMut(&Playtest)) -> Vec<u128> {
 fn drawing_every_step_and_never_give_the_same_hashes() {
     let gpu = Gpu::default();
     for game in ["island", "swarm"] {
-        assert_eq!(hashes(game, |it| drop(it.picture(&gpu).unwrap())), hashes(game, |_| {}));
+        assert_eq!(
+            hashes(game, |playtest| drop(playtest.picture(&gpu).unwrap())),
+            hashes(game, |_| {})
+        );
     }
 }
 
@@ -103,7 +106,7 @@ fn a_scenario_is_played_for_each_of_its_seeds_and_viewports() {
     };
     let outcome =
         run("seeds = [1, 2]\nviewports = [[8, 8], [4, 2]]", "golden = 'a'\nallow_blank = true");
-    let names: Vec<_> = outcome.accepted.iter().map(|it| it.file_name().unwrap()).collect();
+    let names: Vec<_> = outcome.accepted.iter().map(|path| path.file_name().unwrap()).collect();
     assert_eq!(
         names,
         ["a.seed-1.8x8.png", "a.seed-1.4x2.png", "a.seed-2.8x8.png", "a.seed-2.4x2.png"]
@@ -117,7 +120,7 @@ fn a_scenario_is_played_for_each_of_its_seeds_and_viewports() {
         "do = 'Game.set(\"roll\", Random.int(0, 14));'\n[[step]]\nexpect = 'Game.get(\"roll\", 0) != 8'",
     );
     assert_eq!(
-        outcome.failures.iter().map(|it| it.message()).collect::<Vec<_>>(),
+        outcome.failures.iter().map(|problem| problem.message()).collect::<Vec<_>>(),
         ["seed 7: this is false after frame 0"]
     );
     for (header, phrase) in [

@@ -170,7 +170,7 @@ fn a_panic_fails_only_its_scenario_and_the_report_is_written() {
         command,
     );
     let verdicts: Vec<_> =
-        suite.scenarios().unwrap().iter().map(|it| runner.run(it).details()).collect();
+        suite.scenarios().unwrap().iter().map(|file| runner.run(file).details()).collect();
     assert!(
         verdicts[0].contains("Gullin panicked: on purpose") && verdicts[1].is_empty(),
         "{verdicts:?}"
