@@ -29,7 +29,7 @@ fn main() {
     group.bench_function("baseline: bare rapier", |bencher| {
         let run = |world: &mut PhysicsWorld| {
             (0..STEPS).for_each(|_| world.step());
-            assert!(world.bodies.iter().all(|(_, it)| it.is_fixed() || !it.is_sleeping()));
+            assert!(world.bodies.iter().all(|(_, body)| body.is_fixed() || !body.is_sleeping()));
         };
         bencher.iter_batched_ref(bare, run, BatchSize::PerIteration);
     });

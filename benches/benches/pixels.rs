@@ -56,7 +56,7 @@ fn rendering(criterion: &mut Criterion, count: usize, precision: Precision) {
     println!("rendered by {}", renderer.adapter());
     // Both must cover the same pixels, or they are not doing the same work.
     let covered =
-        |rgba: &[u8], clear: [u8; 3]| rgba.chunks(4).filter(|it| it[..3] != clear).count();
+        |rgba: &[u8], clear: [u8; 3]| rgba.chunks(4).filter(|pixel| pixel[..3] != clear).count();
     let (ours, theirs) = (
         covered(&renderer.capture(list).expect("it renders"), [36, 44, 60]),
         covered(&bare.draw(&corners), [0; 3]),
@@ -85,12 +85,12 @@ fn weigh(scene: Option<&Path>) {
         (0..3).for_each(|_| _ = bare.draw(&corners));
     }
     let status = std::fs::read_to_string("/proc/self/status").expect("Linux has it");
-    let peak = status.lines().find_map(|it| {
-        it.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<u64>().ok()
+    let peak = status.lines().find_map(|line| {
+        line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<u64>().ok()
     });
     let subject =
         if scene.is_none() { "baseline: a bare instanced draw" } else { "load, step and render" };
-    let peak = peak.map_or("unknown".to_owned(), |it| format!("{} MiB", it / 1024));
+    let peak = peak.map_or("unknown".to_owned(), |kibibytes| format!("{} MiB", kibibytes / 1024));
     println!("peak memory for 100000 sprites/{subject}: {peak}");
 }
 
@@ -124,7 +124,7 @@ fn comparing(criterion: &mut Criterion) {
             bencher.iter(|| {
                 assert!(
                     compare(black_box(&expected), &actual, &Options::default())
-                        .is_ok_and(|it| it.is_tolerated())
+                        .is_ok_and(|difference| difference.is_tolerated())
                 )
             });
         });

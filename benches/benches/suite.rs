@@ -20,13 +20,15 @@ fn main() -> ExitCode {
         .configure_from_args();
     let folder = tempfile::tempdir().expect("there is a temporary folder");
     write_suite(folder.path());
-    run(folder.path(), 100, |it| it.env("GULLIN_ACCEPT", "1").env_remove("CI"));
+    run(folder.path(), 100, |command| command.env("GULLIN_ACCEPT", "1").env_remove("CI"));
 
     let mut group = criterion.benchmark_group("scenarios of 60 frames and a golden");
     group.sampling_mode(SamplingMode::Flat);
-    group.bench_function("100", |bencher| bencher.iter(|| run(folder.path(), 100, |it| it)));
+    group.bench_function("100", |bencher| {
+        bencher.iter(|| run(folder.path(), 100, |command| command))
+    });
     group.bench_function("baseline: a process for just one", |bencher| {
-        bencher.iter(|| run(folder.path(), 1, |it| it.args(["--exact", "scenarios::0"])));
+        bencher.iter(|| run(folder.path(), 1, |command| command.args(["--exact", "scenarios::0"])));
     });
     group.finish();
     criterion.final_summary();

@@ -33,9 +33,9 @@ fn main() {
             format!("{side}x{side}: the same, after editing a block"),
             |bencher| {
                 bencher.iter(|| {
-                    let edited = toggles
-                        .next()
-                        .map(|it| session.edit(&mut History::default(), it).map(|ids| ids.len()));
+                    let edited = toggles.next().map(|edit| {
+                        session.edit(&mut History::default(), edit).map(|ids| ids.len())
+                    });
                     assert_eq!(edited, Some(Ok(1)));
                     frame(&mut session)
                 });

@@ -38,7 +38,7 @@ pub fn decay(bytes: &[u8]) {
     let names = text
         .split("script ")
         .skip(1)
-        .filter_map(|it| it.split(|c: char| !c.is_ascii_alphanumeric()).next());
+        .filter_map(|rest| rest.split(|c: char| !c.is_ascii_alphanumeric()).next());
     let entity = |(at, name)| {
         format!(
             r#", {{ "id": "{at}", "components": {{ "sindri.sprite": {{ "texture": "procedural:checkerboard" }},
@@ -57,14 +57,18 @@ pub fn scenario(bytes: &[u8]) {
         static FOLDER: tempfile::TempDir = tempfile::tempdir().expect("there is a temporary folder");
     }
     let text = String::from_utf8_lossy(bytes);
-    let lines: Vec<_> = text.lines().filter(|it| !it.starts_with("scene =")).collect();
-    let path = FOLDER.with(|it| it.path().join("a.scenario.toml"));
+    let lines: Vec<_> = text.lines().filter(|line| !line.starts_with("scene =")).collect();
+    let path = FOLDER.with(|folder| folder.path().join("a.scenario.toml"));
     if !path.exists() {
         fs::write(path.with_file_name("a.scene"), with_camera("").file().text())
             .expect("it is writable");
     }
     fs::write(&path, format!("scene = 'a.scene'\n{}", lines.join("\n"))).expect("it is writable");
-    LoadedScenario::load(&path, "a").err().iter().flat_map(|it| it.0.iter().take(3)).for_each(show);
+    LoadedScenario::load(&path, "a")
+        .err()
+        .iter()
+        .flat_map(|problems| problems.0.iter().take(3))
+        .for_each(show);
 }
 
 /// Reads and migrates a scene, saves it twice over, and plays it.
@@ -87,9 +91,9 @@ pub fn sheet(bytes: &[u8]) {
     else {
         return;
     };
-    for [x, y, width, height] in sheet.names().filter_map(|it| sheet.sprite(it)) {
+    for [x, y, width, height] in sheet.names().filter_map(|name| sheet.sprite(name)) {
         assert!(
-            [x, y, x + width, y + height].iter().all(|it| (0.0..1.001).contains(it)),
+            [x, y, x + width, y + height].iter().all(|side| (0.0..1.001).contains(side)),
             "{:?}",
             [x, y, width, height]
         );
@@ -98,8 +102,8 @@ pub fn sheet(bytes: &[u8]) {
         .0
         .all()
         .into_iter()
-        .find(|it| it.as_str().ends_with(".png"))
-        .and_then(|it| LAB.0.read(&it).ok());
+        .find(|id| id.as_str().ends_with(".png"))
+        .and_then(|id| LAB.0.read(&id).ok());
     let assets = MemorySource::default()
         .with("a.sheet", bytes)
         .with("a.png", image.expect("the project has one"));
@@ -136,7 +140,7 @@ pub fn rich_text(bytes: &[u8]) {
         least_size: bytes.len().is_multiple_of(7).then_some(0.5),
     };
     let layout = Layout::new(&FONT, &Words::rich(&text), &style);
-    assert!(layout.glyphs.iter().flat_map(|it| it.position).all(f32::is_finite));
+    assert!(layout.glyphs.iter().flat_map(|glyph| glyph.position).all(f32::is_finite));
 }
 
 fn samples() -> PathBuf {
@@ -157,7 +161,7 @@ fn play(scene: &SceneDocument, assets: Arc<dyn AssetSource>, code: Codebase) {
     let mut drawer = Drawer::default();
     _ = drawer
         .draw(session.world(), session.sim(), DrawOptions::default())
-        .map_err(|it| show(it.explain(session.world())));
+        .map_err(|error| show(error.explain(session.world())));
     black_box((session.trail_hash(), session.world().to_document().to_canonical()));
 }
 

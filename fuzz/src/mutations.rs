@@ -34,10 +34,10 @@ const PIECES: &[&str] = &[
 
 fn samples(ending: &str) -> Vec<String> {
     let entries = walkdir::WalkDir::new(crate::samples()).sort_by_file_name().into_iter().flatten();
-    let files = entries.filter(|it| it.file_name().to_string_lossy().ends_with(ending));
+    let files = entries.filter(|entry| entry.file_name().to_string_lossy().ends_with(ending));
     files
-        .filter_map(|it| fs::read_to_string(it.path()).ok())
-        .filter(|it| it.len() < 20_000)
+        .filter_map(|entry| fs::read_to_string(entry.path()).ok())
+        .filter(|text| text.len() < 20_000)
         .collect()
 }
 
@@ -49,7 +49,7 @@ fn survives(target: fn(&[u8]), originals: Vec<String>) {
     );
     let mutated = (select(originals), mutations).prop_map(|(text, mutations)| {
         let is_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.' | '-');
-        let words: Vec<_> = text.split(|c| !is_word(c)).filter(|it| !it.is_empty()).collect();
+        let words: Vec<_> = text.split(|c| !is_word(c)).filter(|word| !word.is_empty()).collect();
         let mut spans: Vec<_> = mutations
             .iter()
             .map(|(at, piece, other)| (*at.get(&words), piece.unwrap_or(*other.get(&words))))

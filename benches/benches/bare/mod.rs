@@ -27,7 +27,7 @@ impl Bare {
         let adapters = pollster::block_on(instance.enumerate_adapters(backends));
         let adapter = adapters
             .iter()
-            .find(|it| it.get_info().name == like.name)
+            .find(|adapter| adapter.get_info().name == like.name)
             .expect("the renderer found it");
         let wanted =
             wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };

@@ -49,7 +49,7 @@ pub(crate) fn scene(sprites: &[(Vec3, u32)], [together, each]: [bool; 2]) -> Str
         .iter()
         .enumerate()
         .map(sprite)
-        .chain([camera].into_iter().chain(parent).map(|it| it.to_string()))
+        .chain([camera].into_iter().chain(parent).map(|entity| entity.to_string()))
         .collect();
     format!(r#"{{ "format_version": 10, "entities": [{}] }}"#, entities.join(","))
 }

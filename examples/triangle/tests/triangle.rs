@@ -9,7 +9,11 @@ const SIDE: u32 = 64;
 fn the_triangle_looks_as_it_did() {
     let image = pollster::block_on(render());
     // Its centroid is 8 pixels below the middle, and has a third of each corner's colour.
-    assert!(image[(32, 40)].0[..3].iter().all(|it| it.abs_diff(85) <= 6), "{:?}", image[(32, 40)]);
+    assert!(
+        image[(32, 40)].0[..3].iter().all(|level| level.abs_diff(85) <= 6),
+        "{:?}",
+        image[(32, 40)]
+    );
 
     // Drivers may disagree about the pixels on an edge, so this goes by structure. To be exact
     // on each, pass `Options::default().per_adapter(adapter.get_info().name)`.

@@ -32,7 +32,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     let (root, suite) = (&arguments.selection.root, arguments.selection.root.suite()?);
-    let causes: Vec<_> = arguments.cause.iter().map(|it| as_cause(it, &suite)).collect();
+    let causes: Vec<_> = arguments.cause.iter().map(|given| as_cause(given, &suite)).collect();
     if let Some(folder) = &arguments.from {
         return accept_from(&Captures::at(folder), &suite, &arguments.selection, &causes);
     }
@@ -50,16 +50,16 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     scenarios::show_each(&outcomes);
     let searched = if arguments.prune { &listing.scenarios } else { &files };
     scenarios::show_orphans(root, &suite, &suite.orphans_of(&listing, searched), arguments.prune)?;
-    let written = outcomes.iter().map(|it| it.accepted.len()).sum();
+    let written = outcomes.iter().map(|outcome| outcome.accepted.len()).sum();
     say(format_args!("wrote {}", count(written, "golden")));
     if arguments.records {
         say(format_args!(
             "renewed {}",
-            count(outcomes.iter().map(|it| it.refreshed.len()).sum(), "record")
+            count(outcomes.iter().map(|outcome| outcome.refreshed.len()).sum(), "record")
         ));
     }
     if written == 0 {
-        suggest_causes(&causes, outcomes.iter().flat_map(|it| &it.trial.failures));
+        suggest_causes(&causes, outcomes.iter().flat_map(|outcome| &outcome.trial.failures));
     }
     scenarios::show_summary(root, &runner, &outcomes);
     scenarios::show_set_aside(&arguments.selection, &listing);
@@ -77,7 +77,7 @@ fn accept_from(
     let mut trials = report::results_in(from)?;
     let scenario =
         |trial: &Trial| suite.root().join(format!("scenarios/{}{}", trial.name, Scenario::SUFFIX));
-    trials.retain(|(_, it)| selection.matches(&it.name, &scenario(it)));
+    trials.retain(|(_, trial)| selection.matches(&trial.name, &scenario(trial)));
     if trials.is_empty() {
         return Err(Problem::invalid(format!(
             "no result in {} matches the filter",
@@ -89,7 +89,8 @@ fn accept_from(
     let own = suite.store().captures();
     for (from, trial) in &trials {
         let _turn = own.lock(&trial.name).map_err(problem)?;
-        let proposals = trial.failures.iter().filter_map(|it| Some((it, it.proposal.as_ref()?)));
+        let proposals =
+            trial.failures.iter().filter_map(|failure| Some((failure, failure.proposal.as_ref()?)));
         for (failure, proposal) in proposals {
             let name = format!("goldens/{}", proposal.golden.escape_debug());
             if proposal.standing == Standing::Rejected || own.is_rejected(proposal) {
@@ -107,8 +108,8 @@ fn accept_from(
     }
     let mut versions: Vec<_> = trials
         .iter()
-        .map(|(_, it)| &it.version)
-        .filter(|it| *it != env!("CARGO_PKG_VERSION"))
+        .map(|(_, trial)| &trial.version)
+        .filter(|version| *version != env!("CARGO_PKG_VERSION"))
         .collect();
     versions.sort();
     versions.dedup();
@@ -120,7 +121,7 @@ fn accept_from(
         aside(Problem::warning(difference).help("run `gullin test` to see whether they hold here"));
     }
     if written == 0 {
-        suggest_causes(causes, trials.iter().flat_map(|(_, it)| &it.failures));
+        suggest_causes(causes, trials.iter().flat_map(|(_, trial)| &trial.failures));
     }
     if refused > 0 {
         aside(
@@ -141,11 +142,13 @@ fn as_cause(given: &str, suite: &Suite) -> String {
 }
 
 fn suggest_causes<'a>(given: &[String], failures: impl Iterator<Item = &'a Failure>) {
-    let mut seen: Vec<_> =
-        failures.flat_map(|it| &it.explanation.reasons).flat_map(|it| &it.causes).collect();
+    let mut seen: Vec<_> = failures
+        .flat_map(|failure| &failure.explanation.reasons)
+        .flat_map(|reason| &reason.causes)
+        .collect();
     seen.sort();
     seen.dedup();
-    for cause in given.iter().filter(|given| !seen.iter().any(|it| given.ends_with(*it))) {
+    for cause in given.iter().filter(|given| !seen.iter().any(|known| given.ends_with(*known))) {
         aside(
             Problem::warning(format!("`{cause}` is not the cause of any change"))
                 .maybe_help(one_of(cause, seen.iter())),

@@ -35,7 +35,7 @@ pub(crate) fn png(film: &Film<'_>, gpu: &Gpu, every: u16) -> Result<Vec<u8>, Pro
 }
 
 pub(crate) fn gif(film: &Film<'_>, gpu: &Gpu, every: u16) -> Result<Vec<u8>, Problem> {
-    let [width, height] = film.size().map(|it| it as u16);
+    let [width, height] = film.size().map(|side| side as u16);
     let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[]).map_err(problem)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(problem)?;
     let comment = picture_mark("capture");

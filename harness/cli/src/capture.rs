@@ -13,7 +13,7 @@ use gullin_sim::{SaveError, SaveKeeper};
 use gullin_world::{Problem, Problems};
 
 use crate::console::{aside, problem, say};
-use crate::guard::{self, Force, Kind};
+use crate::guard::{self, Force, OutputKind};
 use crate::selection::names_scenario;
 use crate::{Status, animation, pictures, runs};
 
@@ -65,19 +65,21 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
 fn capture_scenario(
     Arguments { scene, output, every, physics, seed, size, force, .. }: &Arguments,
 ) -> Result<Status, Problems> {
-    let (is_gif, every) =
-        (output.extension().is_some_and(|it| it.eq_ignore_ascii_case("gif")), every.unwrap_or(2));
+    let (is_gif, every) = (
+        output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gif")),
+        every.unwrap_or(2),
+    );
     if !is_gif {
         let misnamed = |_| problem(format_args!("{} is not a film's name", disk::display(output)));
         pictures::require_png_name(output)
-            .map_err(|it| misnamed(it).help("end it with `.png` or with `.gif`"))?;
+            .map_err(|error| misnamed(error).help("end it with `.png` or with `.gif`"))?;
     } else if every == 1 {
         aside(
             Problem::warning("most viewers slow down a GIF this fast")
                 .help("use `--every 2`, or a PNG"),
         );
     }
-    let output = guard::Output::new(output, Kind::Picture("capture"), *force)?;
+    let output = guard::Output::new(output, OutputKind::Picture("capture"), *force)?;
     let Some(runs) = runs::chosen(scene, "captured", *seed, *size)? else {
         return Ok(Status::WrongUsage);
     };
@@ -91,7 +93,7 @@ fn capture_scenario(
     let mut film = Film::of(&runs[0], NonZeroU32::new(every.into()).unwrap_or(NonZeroU32::MIN))?;
     film.show_physics(*physics);
     film.printed().for_each(say);
-    film.problems().iter().for_each(|it| aside(format_args!("{it}\n")));
+    film.problems().iter().for_each(|problem| aside(format_args!("{problem}\n")));
     write(&output, film.problems().iter().all(Problem::is_warning), |gpu| {
         if is_gif { animation::gif(&film, gpu, every) } else { animation::png(&film, gpu, every) }
     })
@@ -99,9 +101,10 @@ fn capture_scenario(
 
 fn capture_scene(arguments: &Arguments) -> Result<Status, Problems> {
     pictures::require_png_name(&arguments.output)?;
-    let output = guard::Output::new(&arguments.output, Kind::Picture("capture"), arguments.force)?;
+    let output =
+        guard::Output::new(&arguments.output, OutputKind::Picture("capture"), arguments.force)?;
     if let Some(save) = &arguments.save {
-        guard::Output::new(save, Kind::Save, arguments.force)?;
+        guard::Output::new(save, OutputKind::Save, arguments.force)?;
     }
     let size = arguments.size.unwrap_or_default();
     let scene = disk::open_scene(&arguments.scene)?;
@@ -118,7 +121,7 @@ fn capture_scene(arguments: &Arguments) -> Result<Status, Problems> {
         keeper.iter_mut().for_each(|keeper| _ = keeper.after_step(&session.sim().saves));
     }
     if let Some((Err(error), path)) =
-        keeper.map(|mut it| it.flush(&session.sim().saves)).zip(arguments.save.as_deref())
+        keeper.map(|mut keeper| keeper.flush(&session.sim().saves)).zip(arguments.save.as_deref())
     {
         let (is_newer, problem) =
             (matches!(error, SaveError::Newer), problem(error).in_file(&disk::display(path)));

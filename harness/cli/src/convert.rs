@@ -40,9 +40,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     let scene = disk::read_scene(path)?;
     let (mut world, _) = World::load(&scene, disk::assets_for(path)?)?;
     let (entity, _) = choose_map::<Tilemap>(&world, map.as_deref(), "sindri.tilemap")
-        .map_err(|it| it.at(scene.file().whole()))?;
+        .map_err(|problem| problem.at(scene.file().whole()))?;
     let file = disk::asset_root(path)?.join(AssetId::new(tileset).map_err(problem)?.as_str());
-    let is_output = output.as_ref().is_some_and(|it| disk::absolute(it) == file);
+    let is_output = output.as_ref().is_some_and(|output| disk::absolute(output) == file);
     if is_output || !tileset.trim_end_matches(".json").ends_with(".tileset") {
         return Err(problem(
             "--tileset must end with `.tileset`, and cannot be the scene to write",
@@ -76,7 +76,7 @@ pub(crate) fn choose_map<'w, T: Component>(
 ) -> Result<(EntityId, &'w T), Problem> {
     let ids: Vec<_> = world.all::<T>().map(|(entity, _)| world.label(entity)).collect();
     let mut named =
-        world.all::<T>().filter(|(entity, _)| id.is_none_or(|it| it == world.label(*entity)));
+        world.all::<T>().filter(|(entity, _)| id.is_none_or(|id| id == world.label(*entity)));
     match (named.next(), named.next()) {
         (Some(only), None) => Ok(only),
         _ if ids.is_empty() => Err(problem(format_args!("this scene has no working `{key}`"))),

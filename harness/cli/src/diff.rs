@@ -7,7 +7,7 @@ use gullin_golden::{Options, Tolerance, compare, diff_image, read_png};
 use gullin_world::{Problem, Problems};
 
 use crate::console::{aside, problem, say};
-use crate::guard::{Force, Kind, Output};
+use crate::guard::{Force, Output, OutputKind};
 use crate::{Status, pictures};
 
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     let guard = |path| {
         pictures::require_png_name(path)?;
-        Output::new(path, Kind::Picture("diff"), arguments.force)
+        Output::new(path, OutputKind::Picture("diff"), arguments.force)
     };
     let output = arguments.output.as_deref().map(guard).transpose()?;
     let read = |path: &Path| {

@@ -10,7 +10,7 @@ use gullin_world::{Problem, Problems};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::console::{aside, count, problem, say};
-use crate::guard::{Force, Kind, Output, sealed};
+use crate::guard::{Force, Output, OutputKind, sealed};
 use crate::{Status, runs};
 
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
-    if arguments.scenario.extension().is_none_or(|it| !it.eq_ignore_ascii_case("toml")) {
+    if arguments.scenario.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("toml")) {
         return Err(problem(format_args!(
             "{} is not a scenario",
             disk::display(&arguments.scenario)
@@ -54,7 +54,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
             .help(format!("choose a new name that ends with `{}`", Scenario::SUFFIX))
             .into());
     }
-    let output = Output::new(&output, Kind::Find, arguments.force)?;
+    let output = Output::new(&output, OutputKind::Find, arguments.force)?;
     for start in &starts {
         if starts.len() > 1 {
             aside(format_args!("from the scenario's run with {}", runs::options_for(start)));
@@ -105,7 +105,7 @@ fn explore(
     };
 
     let (steps, [before, after]) =
-        (find.steps(), find.frames().map(|it| count(it as usize, "frame")));
+        (find.steps(), find.frames().map(|frames| count(frames as usize, "frame")));
     say(format_args!("{}\n", find.problem()));
     say(format_args!(
         "seed {} failed after {before}; shrunk to {} over {after}:",
@@ -124,13 +124,13 @@ fn free_name_beside(scenario: &Path) -> PathBuf {
     let mut names = (1..=u32::MAX).map(|number| {
         scenario.with_file_name(format!("{stem}-found-{number}{}", Scenario::SUFFIX))
     });
-    names.find(|it| !it.exists()).unwrap_or_default()
+    names.find(|path| !path.exists()).unwrap_or_default()
 }
 
 fn reason_not_to_write(output: &Path, scenario: &Path) -> Option<&'static str> {
     if output.canonicalize().ok() == scenario.canonicalize().ok() {
         Some("is the scenario being explored")
-    } else if output.extension().is_none_or(|it| it != "toml") {
+    } else if output.extension().is_none_or(|ending| ending != "toml") {
         Some("is not a scenario's name")
     } else {
         None

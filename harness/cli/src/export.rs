@@ -10,7 +10,7 @@ use gullin_world::{Problem, Problems, World};
 use crate::Status;
 use crate::console::{aside, count};
 use crate::convert::choose_map;
-use crate::guard::{Force, Kind, Output};
+use crate::guard::{Force, Output, OutputKind};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -46,27 +46,33 @@ pub(crate) fn run(
     }
     let (entity, chosen) =
         choose_map::<ProjectedMap>(&world, map.as_deref(), "gullin.projected_map")
-            .map_err(|it| it.at(scene.document.file().whole()))?;
+            .map_err(|problem| problem.at(scene.document.file().whole()))?;
     let stem = scene
         .document
         .name()
         .rsplit('/')
         .next()
-        .and_then(|it| it.split('.').next())
+        .and_then(|name| name.split('.').next())
         .unwrap_or_default();
     let name = map.as_ref().map_or(stem.to_owned(), |id| format!("{stem} {id}"));
-    let blame = |it| world.blame(entity, &["id"], it);
+    let blame = |problem| world.blame(entity, &["id"], problem);
     let export = export_pixelroot32(chosen, world.assets(), &name).map_err(blame)?;
     warnings.extend(export.warnings.into_iter().map(blame));
-    warnings.iter().for_each(|it| aside(format_args!("{it}\n")));
+    warnings.iter().for_each(|warning| aside(format_args!("{warning}\n")));
     // All are guarded before any is written, so that a refusal leaves the earlier export whole.
-    let guarded =
-        export.files.iter().map(|(name, _)| Output::new(&output.join(name), Kind::Export, *force));
+    let guarded = export
+        .files
+        .iter()
+        .map(|(name, _)| Output::new(&output.join(name), OutputKind::Export, *force));
     for (file, (_, text)) in guarded.collect::<Result<Vec<_>, _>>()?.iter().zip(&export.files) {
         file.write(text.as_bytes())?;
         aside(format_args!("wrote {}", disk::display(file.path())));
     }
-    match world.all::<MapPlacement>().filter(|(_, it)| it.map() == Some(entity)).count() {
+    match world
+        .all::<MapPlacement>()
+        .filter(|(_, placement)| placement.map() == Some(entity))
+        .count()
+    {
         0 => {}
         props => aside(format_args!("left for the game to draw: {}", count(props, "prop"))),
     }

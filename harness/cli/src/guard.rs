@@ -34,7 +34,7 @@ pub(crate) struct Force {
 
 /// What a command writes.
 #[derive(Clone, Copy)]
-pub(crate) enum Kind<'a> {
+pub(crate) enum OutputKind<'a> {
     Junit,
     /// A PNG or a GIF, from the command with this name.
     Picture(&'static str),
@@ -55,13 +55,13 @@ pub(crate) enum Kind<'a> {
 /// A file that a command may write.
 pub(crate) struct Output<'a> {
     path: PathBuf,
-    kind: Kind<'a>,
+    kind: OutputKind<'a>,
     force: bool,
 }
 
 impl<'a> Output<'a> {
     /// Refuses a file that the output must not replace. Call it before any work is done.
-    pub(crate) fn new(path: &Path, kind: Kind<'a>, force: Force) -> Result<Self, Problem> {
+    pub(crate) fn new(path: &Path, kind: OutputKind<'a>, force: Force) -> Result<Self, Problem> {
         let output = Self { path: path.to_owned(), kind, force: force.force };
         output.check().map(|()| output)
     }
@@ -69,7 +69,7 @@ impl<'a> Output<'a> {
     /// The same for an output whose content is known. It may also take the place of an identical file.
     pub(crate) fn for_content(
         path: &Path,
-        kind: Kind<'a>,
+        kind: OutputKind<'a>,
         force: Force,
         content: &[u8],
     ) -> Result<Self, Problem> {
@@ -120,7 +120,7 @@ impl<'a> Output<'a> {
             Problem::invalid(format!("{name} exists, and {cause}"))
                 .help("choose another name, or add `--force` to write there anyway")
         };
-        if matches!(self.kind, Kind::Picture(_))
+        if matches!(self.kind, OutputKind::Picture(_))
             && let Some(user) = user_of_picture(&self.path)
         {
             return Err(refusal(format!("{user} uses it")));
@@ -129,13 +129,15 @@ impl<'a> Output<'a> {
             return Ok(());
         }
         let cause = match self.kind {
-            Kind::Junit => "is not an earlier JUnit file of Gullin's".to_owned(),
-            Kind::Picture(command) => format!("is not an earlier picture from `gullin {command}`"),
-            Kind::Find => "is not an earlier find, or has been edited since".to_owned(),
-            Kind::Markdown => "is not Markdown".to_owned(),
-            Kind::Export => "is not an earlier export".to_owned(),
-            Kind::Save => "is not a save".to_owned(),
-            Kind::Document { .. } => "differs from what would be written".to_owned(),
+            OutputKind::Junit => "is not an earlier JUnit file of Gullin's".to_owned(),
+            OutputKind::Picture(command) => {
+                format!("is not an earlier picture from `gullin {command}`")
+            }
+            OutputKind::Find => "is not an earlier find, or has been edited since".to_owned(),
+            OutputKind::Markdown => "is not Markdown".to_owned(),
+            OutputKind::Export => "is not an earlier export".to_owned(),
+            OutputKind::Save => "is not a save".to_owned(),
+            OutputKind::Document { .. } => "differs from what would be written".to_owned(),
         };
         Err(refusal(cause))
     }
@@ -149,27 +151,27 @@ impl<'a> Output<'a> {
                 .is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
         };
         match self.kind {
-            Kind::Junit => {
+            OutputKind::Junit => {
                 text.starts_with("<?xml") && text.contains("<testsuites name=\"gullin\"")
             }
-            Kind::Picture(command) => {
+            OutputKind::Picture(command) => {
                 (head.starts_with(b"\x89PNG") || head.starts_with(b"GIF"))
                     && text.contains(&picture_mark(command))
             }
-            Kind::Find => {
+            OutputKind::Find => {
                 text.starts_with(Find::HEADING)
                     && disk::read_text(&self.path).is_ok_and(|file| is_unedited(file.text()))
             }
-            Kind::Markdown => {
+            OutputKind::Markdown => {
                 let summary = std::env::var_os("GITHUB_STEP_SUMMARY");
                 has_ending(&["md", "markdown"])
                     || text.starts_with("### `")
                     || summary.is_some_and(|summary| self.path == summary)
             }
-            Kind::Export => text.starts_with("// Written by `gullin export"),
+            OutputKind::Export => text.starts_with("// Written by `gullin export"),
             // One that is damaged is still the game's own, and is set aside before it is written over.
-            Kind::Save => has_ending(&["save"]) || starts_like_a_save(&text),
-            Kind::Document { made_from } => made_from
+            OutputKind::Save => has_ending(&["save"]) || starts_like_a_save(&text),
+            OutputKind::Document { made_from } => made_from
                 .is_some_and(|source| source.canonicalize().ok() == self.path.canonicalize().ok()),
         }
     }

@@ -10,7 +10,7 @@ use gullin_world::{Problems, ProjectDocument};
 
 use crate::Status;
 use crate::console::{aside, problem, say};
-use crate::guard::{Force, Kind, Output};
+use crate::guard::{Force, Output, OutputKind};
 use crate::selection::quoted;
 
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ pub(crate) fn run(Arguments { map, output, force }: &Arguments) -> Result<Status
         .file_stem()
         .unwrap_or_default()
         .to_string_lossy()
-        .replace(|it: char| !it.is_alphanumeric() && it != '_', "-");
+        .replace(|letter: char| !letter.is_alphanumeric() && letter != '_', "-");
     let (import, project) =
         (import_tiled(map, &format!("{name}-atlas.png"))?, output.join(ProjectDocument::FILE_NAME));
     let assets =
@@ -47,7 +47,7 @@ pub(crate) fn run(Arguments { map, output, force }: &Arguments) -> Result<Status
         files.push((project, text.into()));
     }
     if let Ok(atlas) = path("-atlas.png").canonicalize()
-        && import.images.iter().any(|it| it.canonicalize().is_ok_and(|it| it == atlas))
+        && import.images.iter().any(|image| image.canonicalize().is_ok_and(|image| image == atlas))
     {
         let refusal = problem(format_args!(
             "the atlas would replace {}, which the map is made from",
@@ -56,10 +56,10 @@ pub(crate) fn run(Arguments { map, output, force }: &Arguments) -> Result<Status
         return Err(refusal.help("rename that image, or the map").into());
     }
     // All are guarded before any is written, so that a refusal leaves the project as it was.
-    let kind = Kind::Document { made_from: None };
+    let kind = OutputKind::Document { made_from: None };
     let guarded = files.iter().map(|(path, bytes)| Output::for_content(path, kind, *force, bytes));
     let outputs = guarded.collect::<Result<Vec<_>, _>>()?;
-    import.warnings.iter().for_each(|it| aside(format_args!("{it}\n")));
+    import.warnings.iter().for_each(|warning| aside(format_args!("{warning}\n")));
     for (output, (path, bytes)) in outputs.iter().zip(&files) {
         output.write(bytes)?;
         aside(format_args!("wrote {}", disk::display(path)));

@@ -82,7 +82,7 @@ pub(crate) fn save(
     Saving { sort, force }: Saving,
 ) -> Result<Status, Problems> {
     let Rewrite { text, warnings } = Rewrite::of(scene, sort);
-    let kind = guard::Kind::Document { made_from: Some(source) };
+    let kind = guard::OutputKind::Document { made_from: Some(source) };
     let output =
         output.map(|path| Output::for_content(path, kind, force, text.as_bytes())).transpose()?;
     for warning in warnings {

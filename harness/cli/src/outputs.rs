@@ -9,7 +9,7 @@ use gullin_world::{Problem, Problems};
 
 use crate::Status;
 use crate::console::{aside, require_written, say};
-use crate::guard::{Force, Kind, Output};
+use crate::guard::{Force, Output, OutputKind};
 
 #[derive(clap::Args)]
 pub(crate) struct Outputs {
@@ -41,7 +41,7 @@ impl Outputs {
         let junit = self
             .junit
             .as_deref()
-            .map(|path| Output::new(path, Kind::Junit, self.force))
+            .map(|path| Output::new(path, OutputKind::Junit, self.force))
             .transpose()?;
         junit.iter().try_for_each(Output::remove_earlier)?;
         let Results { status, mut trials, root } = run().unwrap_or_else(|problems| {
@@ -78,7 +78,7 @@ pub(crate) fn remove_earlier_junit(arguments: impl Iterator<Item = OsString>) {
         let joined = argument.to_str().and_then(|text| text.strip_prefix("--junit="));
         let path = if follows_option { Some(Path::new(&argument)) } else { joined.map(Path::new) };
         if let Some(Ok(file)) =
-            path.map(|path| Output::new(path, Kind::Junit, Force { force: false }))
+            path.map(|path| Output::new(path, OutputKind::Junit, Force { force: false }))
         {
             file.remove_earlier().unwrap_or_else(aside);
         }

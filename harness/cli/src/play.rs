@@ -16,7 +16,7 @@ use gullin_sim::SaveKeeper;
 use gullin_world::{OpenScene, Problem, Problems};
 
 use crate::console::{aside, problem, say};
-use crate::guard::{Force, Kind, Output};
+use crate::guard::{Force, Output, OutputKind};
 use crate::selection::names_scenario;
 use crate::{Status, record, runs};
 
@@ -65,7 +65,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     let Arguments { scene, record, take_over, save, no_save, force, .. } = arguments;
     record.as_deref().map_or(Ok(()), |path| record::check_destination(path, *force))?;
     if let Some(path) = save {
-        Output::new(path, Kind::Save, *force)?;
+        Output::new(path, OutputKind::Save, *force)?;
     }
     let misuse = match names_scenario(scene) {
         true if save.is_some() || *no_save => {

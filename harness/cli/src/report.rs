@@ -54,9 +54,9 @@ fn report(arguments: &Arguments) -> Result<Results, Problems> {
     trials.extend(extra);
     own.write_report_of(&results).map_err(problem)?;
 
-    let tally = |status| trials.iter().filter(|it| it.status == status).count();
+    let tally = |status| trials.iter().filter(|trial| trial.status == status).count();
     if !arguments.outputs.json {
-        for trial in trials.iter().filter(|it| it.status == Verdict::Failed) {
+        for trial in trials.iter().filter(|trial| trial.status == Verdict::Failed) {
             say(format_args!(
                 "FAILED   {}: {}",
                 trial.name,
@@ -103,8 +103,13 @@ fn merge(suite: &Suite, sources: &[Captures]) -> Result<Vec<(Captures, Trial)>, 
 
 /// Each result in or under a folder, with the captures folder that it belongs to.
 pub(crate) fn results_in(captures: &Captures) -> Result<Vec<(Captures, Trial)>, Problem> {
-    Some(captures.results().map_err(problem)?).filter(|it| !it.is_empty()).ok_or_else(|| {
-        Problem::invalid(format!("there are no results in {}", disk::display(captures.folder())))
+    Some(captures.results().map_err(problem)?).filter(|results| !results.is_empty()).ok_or_else(
+        || {
+            Problem::invalid(format!(
+                "there are no results in {}",
+                disk::display(captures.folder())
+            ))
             .help("name the `captures` folder of a run of `gullin test` or `cargo test`")
-    })
+        },
+    )
 }

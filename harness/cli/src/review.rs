@@ -60,12 +60,15 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
         problem(format_args!("cannot listen on port {}: {error}", arguments.port))
             .help("choose another with --port")
     })?;
-    let port = server.server_addr().to_ip().map_or(arguments.port, |it| it.port());
+    let port = server.server_addr().to_ip().map_or(arguments.port, |address| address.port());
     let mut secret = [0; 16];
     getrandom::fill(&mut secret).map_err(problem)?;
     let token = format!("{:032x}", u128::from_le_bytes(secret));
-    let review =
-        Review { suite, hosts: ["127.0.0.1", "localhost"].map(|it| format!("{it}:{port}")), token };
+    let review = Review {
+        suite,
+        hosts: ["127.0.0.1", "localhost"].map(|host| format!("{host}:{port}")),
+        token,
+    };
 
     let link = format!("http://{}/?token={}", review.hosts[0], review.token);
     say(&link);
@@ -86,9 +89,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
 impl Review {
     fn answer(&self, request: &mut Request) -> Result<Response<Cursor<Vec<u8>>>, Denial> {
         let header = |name| {
-            request.headers().iter().find(|it| it.field.equiv(name)).map(|it| it.value.as_str())
+            request
+                .headers()
+                .iter()
+                .find(|header| header.field.equiv(name))
+                .map(|header| header.value.as_str())
         };
-        if !self.hosts.iter().any(|it| header("Host") == Some(it)) {
+        if !self.hosts.iter().any(|host| header("Host") == Some(host)) {
             return Err((403, "this is not the host that `gullin review` serves".to_owned()));
         }
         let (path, query) = request.url().split_once('?').unwrap_or((request.url(), ""));
@@ -98,8 +105,8 @@ impl Review {
             header("X-Gullin-Token")
         };
         // Digests are compared, so that the time it takes says nothing of the token's letters.
-        let is_right = |it: &str| {
-            Digest::of(it.as_bytes()) == Digest::of(self.token.as_bytes()) && it == self.token
+        let is_right = |given: &str| {
+            Digest::of(given.as_bytes()) == Digest::of(self.token.as_bytes()) && given == self.token
         };
         if !given.is_some_and(is_right) {
             return Err((403, "use the link that this run of `gullin review` printed".to_owned()));
@@ -108,7 +115,7 @@ impl Review {
             (Method::Get, "/") => Ok(reply("html", self.page())),
             (Method::Post, "/decide") => {
                 let decision = serde_json::from_reader(request.as_reader().take(LONGEST_BODY));
-                self.decide(&decision.map_err(|it| (400, it.to_string()))?)
+                self.decide(&decision.map_err(|error| (400, error.to_string()))?)
                     .map_err(|why| (409, why))?;
                 Ok(reply("plain", String::new()))
             }
@@ -133,20 +140,20 @@ impl Review {
     fn decide(&self, decision: &Decision) -> Result<(), String> {
         let captures = self.suite.store().captures();
         let _turn = captures.lock(&decision.trial).map_err(|error| error.to_string())?;
-        let found = captures
-            .own_results()
-            .flatten()
-            .filter(|it| it.name == decision.trial)
-            .find_map(|trial| {
-                let mut proposals = trial
-                    .failures
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(at, it)| Some((at, it.proposal.clone()?)));
-                let (at, proposal) = proposals
-                    .find(|(_, it)| it.golden == decision.golden && it.digest == decision.digest)?;
-                Some((trial, at, proposal))
-            });
+        let found =
+            captures.own_results().flatten().filter(|trial| trial.name == decision.trial).find_map(
+                |trial| {
+                    let mut proposals = trial
+                        .failures
+                        .iter()
+                        .enumerate()
+                        .filter_map(|(at, failure)| Some((at, failure.proposal.clone()?)));
+                    let (at, proposal) = proposals.find(|(_, proposal)| {
+                        proposal.golden == decision.golden && proposal.digest == decision.digest
+                    })?;
+                    Some((trial, at, proposal))
+                },
+            );
         let (mut trial, at, mut proposal) =
             found.ok_or("a later run has replaced this capture; reload the page")?;
         match (proposal.standing, decision.accept) {
@@ -182,7 +189,7 @@ impl Review {
         captures
             .put_result(&trial)
             .and_then(|()| captures.write_report())
-            .map_err(|it| it.to_string())
+            .map_err(|error| error.to_string())
     }
 }
 

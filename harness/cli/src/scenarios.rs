@@ -53,7 +53,7 @@ pub(crate) fn status(runner: &Runner, outcomes: &[Outcome]) -> Status {
         aside(problem(error));
         return Status::NoAdapter;
     }
-    Status::passing_if(outcomes.iter().all(|it| it.verdict() != Verdict::Failed))
+    Status::passing_if(outcomes.iter().all(|outcome| outcome.verdict() != Verdict::Failed))
 }
 
 /// A line for each, and then the details of any that have some.
@@ -91,14 +91,14 @@ pub(crate) fn show_summary(root: &Root, runner: &Runner, outcomes: &[Outcome]) {
 /// Points out each cause that alone accounts for several goldens.
 fn show_shared_causes(root: &Root, outcomes: &[Outcome]) {
     let mut counts = BTreeMap::<&str, usize>::new();
-    for trial in outcomes.iter().map(|it| &it.trial) {
-        let open = trial
-            .failures
-            .iter()
-            .filter(|it| it.proposal.as_ref().is_some_and(|it| it.standing == Standing::Open));
+    for trial in outcomes.iter().map(|outcome| &outcome.trial) {
+        let open = trial.failures.iter().filter(|failure| {
+            failure.proposal.as_ref().is_some_and(|proposal| proposal.standing == Standing::Open)
+        });
         for failure in open {
-            let first = failure.explanation.reasons.first().and_then(|it| it.causes.get(..1));
-            if let Some(cause) = first.filter(|it| trial.is_explained_by(failure, it)) {
+            let first =
+                failure.explanation.reasons.first().and_then(|reason| reason.causes.get(..1));
+            if let Some(cause) = first.filter(|causes| trial.is_explained_by(failure, causes)) {
                 *counts.entry(&cause[0]).or_default() += 1;
             }
         }

@@ -162,8 +162,8 @@ impl Captures {
         remove(&self.folder, &path)?;
         files
             .iter()
-            .filter(|it| is_capture(it))
-            .try_for_each(|it| remove(&self.folder, &self.folder.join(it)))
+            .filter(|file| is_capture(file))
+            .try_for_each(|file| remove(&self.folder, &self.folder.join(file)))
     }
 
     /// Forgets each of an owner's tests that no longer exists.
@@ -243,8 +243,8 @@ impl Captures {
             Ok((Self::at(entry.path().ancestors().nth(depth).unwrap_or(&self.folder)), trial))
         };
         // Another process may remove one at any moment, as its test starts again.
-        self.result_files().map(read).filter(|it| {
-            !matches!(it, Err(CapturesError::Unreadable { cause, .. }) if cause.kind() == io::ErrorKind::NotFound)
+        self.result_files().map(read).filter(|result| {
+            !matches!(result, Err(CapturesError::Unreadable { cause, .. }) if cause.kind() == io::ErrorKind::NotFound)
         })
     }
 

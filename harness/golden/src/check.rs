@@ -78,7 +78,8 @@ pub fn try_check(name: &str, image: &Image, options: &Options) -> Result<(), Che
     let blank = if is_frame { store.refuse_blank(&name, image, options, None).err() } else { None };
     let may_accept = is_accepting && blank.is_none();
     let mismatch = blank.or_else(|| store.check_image(&name, image, options).err());
-    let mut trial = Trial::new(&id, store.owner, mismatch.iter().map(|it| it.failure()).collect());
+    let mut trial =
+        Trial::new(&id, store.owner, mismatch.iter().map(|mismatch| mismatch.failure()).collect());
     let source = source_of(Caller::caller(), &package, &store.root);
     let error = match mismatch {
         Some(mismatch)
@@ -98,9 +99,9 @@ pub fn try_check(name: &str, image: &Image, options: &Options) -> Result<(), Che
     for (failure, error) in trial.failures.iter_mut().zip(&error) {
         (failure.details, failure.location) = (error.to_string(), source.clone());
     }
-    trial
-        .inputs
-        .extend(source.map(|it| (it.file.clone(), Digest::of_file(&store.root.join(it.file)))));
+    trial.inputs.extend(
+        source.map(|source| (source.file.clone(), Digest::of_file(&store.root.join(source.file)))),
+    );
     trial
         .goldens
         .insert(format!("goldens/{}", name.file("png")), Digest::of_file(&store.image_path(&name)));
@@ -112,7 +113,8 @@ pub fn try_check(name: &str, image: &Image, options: &Options) -> Result<(), Che
 
 /// The compiler names a file from its workspace, which is somewhere at or above its package.
 fn source_of(caller: &Caller<'_>, package: &Path, root: &Path) -> Option<Location> {
-    let path = package.ancestors().map(|it| it.join(caller.file())).find(|it| it.is_file())?;
+    let path =
+        package.ancestors().map(|folder| folder.join(caller.file())).find(|path| path.is_file())?;
     let file = path.strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/");
     Some(Location { file, line: caller.line() as usize, column: caller.column() as usize })
 }

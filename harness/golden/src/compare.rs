@@ -63,11 +63,10 @@ pub fn compare(
             }
             if levels > tolerance.channel {
                 found.pixels += 1;
-                found.region = Some(
-                    found
-                        .region
-                        .map_or(Rect { x, y, width: 1, height: 1 }, |it| it.including(x, y)),
-                );
+                found.region =
+                    Some(found.region.map_or(Rect { x, y, width: 1, height: 1 }, |region| {
+                        region.including(x, y)
+                    }));
             }
         }
     }
@@ -80,7 +79,7 @@ pub fn diff_image(expected: &Image, actual: &Image, options: &Options) -> Image 
     Image::from_fn(expected.width(), expected.height(), |x, y| {
         let colour @ [r, g, b, _] = expected[(x, y)].0;
         let levels =
-            actual.get_pixel_checked(x, y).map_or(u8::MAX, |it| levels_apart(colour, it.0));
+            actual.get_pixel_checked(x, y).map_or(u8::MAX, |found| levels_apart(colour, found.0));
         let grey = ((u16::from(r) + 2 * u16::from(g) + u16::from(b)) / 12) as u8;
         match options.covers(x, y) {
             false => [0, grey / 2, 60 + grey, 255],

@@ -17,11 +17,13 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
         // Renaming would replace a link or a device, rather than write through it.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let existing = fs::metadata(&target).ok();
-        if existing.as_ref().is_some_and(|it| !it.is_file()) {
+        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
             return fs::write(path, bytes);
         }
-        let folder =
-            target.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = target
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         // Created like any other file: a temporary one would be readable only by its owner.
         let create = |path: &Path| fs::File::create_new(path);
@@ -38,7 +40,10 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
 
 /// Refuses a path if it, or a folder from `top` down to it, is a link: what is written there could land anywhere.
 pub(crate) fn require_no_link(top: &Path, path: &Path) -> Result<(), WriteError> {
-    let link = path.ancestors().take_while(|it| it.starts_with(top)).find(|it| it.is_symlink());
+    let link = path
+        .ancestors()
+        .take_while(|folder| folder.starts_with(top))
+        .find(|folder| folder.is_symlink());
     link.map_or(Ok(()), |link| {
         let cause =
             format!("{} is a link, and Gullin never writes through one; remove it", link.display());

@@ -107,7 +107,7 @@ impl Mismatch {
     pub fn failure(&self) -> Failure {
         let (details, left) = (self.to_string(), self.left.as_ref().ok().cloned());
         let (pictures, proposal) = left.unzip();
-        let name = proposal.as_ref().map(|it| it.golden.clone()).unwrap_or_default();
+        let name = proposal.as_ref().map(|proposal| proposal.golden.clone()).unwrap_or_default();
         Failure {
             message: format!(
                 "{name} {}",

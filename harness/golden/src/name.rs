@@ -59,7 +59,7 @@ impl Name {
     /// variant in lower case and `-` for all but its letters and digits.
     #[must_use]
     pub fn variant(mut self, variant: &str) -> Self {
-        let words = variant.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+        let words = variant.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         self.variants += &format!(".{:.60}", words.collect::<Vec<_>>().join("-").to_lowercase());
         self
     }

@@ -77,7 +77,7 @@ impl Options {
 
     pub(crate) fn covers(&self, x: u32, y: u32) -> bool {
         self.region.is_none_or(|region| region.contains(x, y))
-            && !self.mask.iter().any(|it| it.contains(x, y))
+            && !self.mask.iter().any(|masked| masked.contains(x, y))
     }
 }
 

@@ -43,7 +43,7 @@ pub fn read_png(path: &Path) -> Result<Image, ReadError> {
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<Image, ReadError> {
     let looks_like_png = bytes.starts_with(SIGNATURE) || SIGNATURE.starts_with(bytes);
-    if looks_like_png && !bytes.windows(END_CHUNK.len()).rev().any(|it| it == END_CHUNK) {
+    if looks_like_png && !bytes.windows(END_CHUNK.len()).rev().any(|window| window == END_CHUNK) {
         return Err(ReadError::Truncated(bytes.len()));
     }
     let mut reader = image::ImageReader::with_format(Cursor::new(bytes), image::ImageFormat::Png);
@@ -60,7 +60,7 @@ pub fn write_png(path: &Path, image: &Image) -> Result<(), WriteError> {
 }
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
-    if std::fs::metadata(path).is_ok_and(|it| it.len() > LARGEST_FILE) {
+    if std::fs::metadata(path).is_ok_and(|metadata| metadata.len() > LARGEST_FILE) {
         return Err(ReadError::Io(io::Error::other(format!(
             "it is over {} MiB",
             LARGEST_FILE >> 20
@@ -86,7 +86,7 @@ pub(crate) fn write_png_under(
 }
 
 fn file_for(path: &Path, image: &Image, owner: Option<&str>) -> Result<Vec<u8>, WriteError> {
-    encode(image, owner).map_err(|it| WriteError { path: path.to_owned(), cause: it.into() })
+    encode(image, owner).map_err(|cause| WriteError { path: path.to_owned(), cause: cause.into() })
 }
 
 pub(crate) fn encode(image: &Image, owner: Option<&str>) -> Result<Vec<u8>, png::EncodingError> {
@@ -104,6 +104,7 @@ pub(crate) fn encode(image: &Image, owner: Option<&str>) -> Result<Vec<u8>, png:
 
 pub(crate) fn owner_of(bytes: &[u8]) -> Option<String> {
     let reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
-    let chunk = reader.info().uncompressed_latin1_text.iter().find(|it| it.keyword == OWNER_KEY)?;
+    let chunk =
+        reader.info().uncompressed_latin1_text.iter().find(|text| text.keyword == OWNER_KEY)?;
     Some(chunk.text.clone())
 }

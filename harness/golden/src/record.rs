@@ -44,20 +44,19 @@ pub(crate) fn bound(content: Digest, body: &str) -> String {
 impl Store {
     /// The record beside a golden, provided that it is of what the golden now holds.
     pub fn read_record(&self, golden: &Path) -> Result<String, RecordError> {
-        let bytes =
-            self.inside(path_beside(golden)).and_then(|it| read_bytes(&it)).map_err(|error| {
-                match error {
-                    ReadError::Missing => RecordError::Missing,
-                    _ => RecordError::Damaged,
-                }
-            })?;
+        let bytes = self.inside(path_beside(golden)).and_then(|path| read_bytes(&path)).map_err(
+            |error| match error {
+                ReadError::Missing => RecordError::Missing,
+                _ => RecordError::Damaged,
+            },
+        )?;
         let text = encoding_rs::UTF_8.decode(&bytes).0;
         if text.lines().any(|line| line.starts_with("<<<<<<<")) {
             return Err(RecordError::Conflicted);
         }
         let parts = text.strip_prefix(HEADER);
         let (digest, body) =
-            parts.and_then(|it| it.split_once('\n')).ok_or(RecordError::Damaged)?;
+            parts.and_then(|rest| rest.split_once('\n')).ok_or(RecordError::Damaged)?;
         match content_of(golden) {
             Ok(content) if content.to_string() == digest.trim() => Ok(body.to_owned()),
             _ => Err(RecordError::Stale),
@@ -80,8 +79,8 @@ impl Store {
 }
 
 fn content_of(golden: &Path) -> Result<Digest, ReadError> {
-    match golden.extension().is_some_and(|it| it == "png") {
-        true => read_png(golden).map(|it| Digest::of_pixels(&it)),
-        false => read_text(golden).map(|it| Digest::of(it.as_bytes())),
+    match golden.extension().is_some_and(|ending| ending == "png") {
+        true => read_png(golden).map(|image| Digest::of_pixels(&image)),
+        false => read_text(golden).map(|text| Digest::of(text.as_bytes())),
     }
 }

@@ -31,7 +31,7 @@ impl Store {
     pub fn root_at_or_above(start: &Path) -> Option<&Path> {
         start
             .ancestors()
-            .find(|it| ["scenarios", "goldens"].iter().any(|name| it.join(name).is_dir()))
+            .find(|folder| ["scenarios", "goldens"].iter().any(|name| folder.join(name).is_dir()))
     }
 
     /// Marks each golden that it accepts as `owner`'s, so that pruning spares everyone else's.

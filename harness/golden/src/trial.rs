@@ -207,17 +207,18 @@ impl Trial {
             given == cause
                 || self.inputs.contains_key(given) && given.ends_with(&format!("/{cause}"))
         };
-        let mut causes = failure.explanation.reasons.iter().flat_map(|it| &it.causes).peekable();
+        let mut causes =
+            failure.explanation.reasons.iter().flat_map(|reason| &reason.causes).peekable();
         failure.explanation.is_complete
             && causes.peek().is_some()
-            && causes.all(|cause| given.iter().any(|it| names(it, cause)))
+            && causes.all(|cause| given.iter().any(|name| names(name, cause)))
     }
 
     /// The paths, from the captures folder, of everything that it left there.
     pub(crate) fn files(&self) -> impl Iterator<Item = String> {
         self.failures.iter().flat_map(|failure| {
-            let proposed = failure.proposal.iter().flat_map(|it| {
-                [Some(it.capture.clone()), it.record.map(|_| it.record_file())]
+            let proposed = failure.proposal.iter().flat_map(|proposal| {
+                [Some(proposal.capture.clone()), proposal.record.map(|_| proposal.record_file())]
                     .into_iter()
                     .flatten()
             });
@@ -238,13 +239,16 @@ impl Failure {
 
     /// The first line of its explanation, or else its message.
     pub fn headline(&self) -> &str {
-        self.explanation.reasons.first().map_or(&self.message, |it| &it.line)
+        self.explanation.reasons.first().map_or(&self.message, |reason| &reason.line)
     }
 }
 
 impl Pictures {
     pub(crate) fn all(&self) -> impl Iterator<Item = &str> {
-        self.files.values().chain(self.filmstrip.iter().map(|it| &it.file)).map(String::as_str)
+        self.files
+            .values()
+            .chain(self.filmstrip.iter().map(|still| &still.file))
+            .map(String::as_str)
     }
 }
 

@@ -215,7 +215,7 @@ fn one_call_compares_accepts_and_reports_with_a_golden_for_each_adapter() {
         command
             .env_remove("CI")
             .env_remove("GULLIN_ACCEPT")
-            .envs(variables.iter().map(|it| (it, "1")));
+            .envs(variables.iter().map(|variable| (variable, "1")));
         let output = command.output().unwrap();
         (!output.status.success()).then(|| String::from_utf8(output.stdout).unwrap())
     };

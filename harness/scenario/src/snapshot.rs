@@ -54,7 +54,7 @@ pub fn spell_with(value: &Observed, digits: fn(f64) -> String) -> String {
         Observed::List(items) => {
             format!(
                 "[{}]",
-                items.iter().map(|it| spell_with(it, digits)).collect::<Vec<_>>().join(", ")
+                items.iter().map(|item| spell_with(item, digits)).collect::<Vec<_>>().join(", ")
             )
         }
     }

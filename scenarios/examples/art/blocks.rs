@@ -63,12 +63,12 @@ impl Atlas<'_> {
         let grass = self.faces(
             "grass",
             [0.0, 1.0],
-            |it| turf(it, 0),
+            |spot| turf(spot, 0),
             |along, below, lit| grassy(along, below, lit, earth),
         );
         let variants = [("tufts", 1, 3), ("daisies", 2, 1)].map(|(name, look, weight)| {
             let mut faces = grass.clone();
-            faces["top"] = self.top(name, 1.0, |it| turf(it, look));
+            faces["top"] = self.top(name, 1.0, |spot| turf(spot, look));
             json!({ "name": name, "weight": weight, "faces": faces })
         });
         let mut turf =
@@ -80,7 +80,7 @@ impl Atlas<'_> {
         let water = self.faces(
             "water",
             [0.0, 0.5],
-            |it| water(it, 0),
+            |spot| water(spot, 0),
             |_, below, lit| {
                 if below == 0 {
                     LIGHT_BLUE
@@ -92,9 +92,9 @@ impl Atlas<'_> {
             },
         );
         let mut ripple = water.clone();
-        ripple["top"] = self.top("ripple", 0.5, |it| self::water(it, 1));
+        ripple["top"] = self.top("ripple", 0.5, |spot| self::water(spot, 1));
         let speckled =
-            |base, fleck| move |it: Spot| if speckle(it.x, it.y, 14) { fleck } else { base };
+            |base, fleck| move |spot: Spot| if speckle(spot.x, spot.y, 14) { fleck } else { base };
         json!({
             "grass": { "faces": grass, "weight": 4, "variants": variants },
             "turf": { "faces": turf, "group": "grass" },
@@ -142,7 +142,7 @@ impl Atlas<'_> {
                 Projection::Orthogonal => (right, down),
                 Projection::Isometric => (down + right - 0.5, down - right + 0.5),
             };
-            let is_inside = [across, into].iter().all(|it| (0.0..1.0).contains(it));
+            let is_inside = [across, into].iter().all(|share| (0.0..1.0).contains(share));
             if is_inside { colour(Spot { x, y, across, into }) } else { CLEAR }
         })
     }
@@ -167,7 +167,12 @@ impl Atlas<'_> {
             (face.name().to_owned(), visual)
         };
         Value::Object(
-            projection.visible_faces().iter().filter(|&&it| it != Face::Top).map(side).collect(),
+            projection
+                .visible_faces()
+                .iter()
+                .filter(|&&face| face != Face::Top)
+                .map(side)
+                .collect(),
         )
     }
 
@@ -175,8 +180,8 @@ impl Atlas<'_> {
     fn borders(&mut self, name: &str, height: f64, colour: fn(Spot, f32) -> Colour) -> Value {
         let border = |(side, toward): (&str, Cell)| {
             let gap = |share: f32, sign: i32| [share, 0.0, 1.0 - share][(sign + 1) as usize];
-            let visual = self.top(&format!("{name}-{side}"), height, |it| {
-                colour(it, gap(it.across, toward.column).max(gap(it.into, toward.row)))
+            let visual = self.top(&format!("{name}-{side}"), height, |spot| {
+                colour(spot, gap(spot.across, toward.column).max(gap(spot.into, toward.row)))
             });
             (side.to_owned(), visual)
         };
@@ -291,10 +296,10 @@ fn spell(value: &Value, levels: usize, indent: usize) -> String {
         }
         Value::Object(fields) if levels > 0 => fields
             .iter()
-            .map(|(key, it)| format!("\"{key}\": {}", spell(it, levels - 1, indent + 2)))
+            .map(|(key, value)| format!("\"{key}\": {}", spell(value, levels - 1, indent + 2)))
             .collect(),
         Value::Array(items) if items.iter().all(Value::is_object) => {
-            items.iter().map(|it| spell(it, 2, indent + 2)).collect()
+            items.iter().map(|item| spell(item, 2, indent + 2)).collect()
         }
         _ => Vec::new(),
     };

@@ -102,8 +102,8 @@ fn normals(side: u32, height: impl Fn(i32, i32) -> i32) -> Image {
         let near = |at: u32, by: i32| (at / 16 * 16) as i32 + ((at % 16) as i32 + by).clamp(0, 15);
         let at = |across, down| f64::from(height(near(x, across), near(y, down)));
         let way = [at(-1, 0) - at(1, 0), at(0, 1) - at(0, -1), 2.0];
-        let length = way.iter().map(|it| it * it).sum::<f64>().sqrt();
-        let [red, green, blue] = way.map(|it| (it / length * 127.5 + 128.0) as u8);
+        let length = way.iter().map(|part| part * part).sum::<f64>().sqrt();
+        let [red, green, blue] = way.map(|part| (part / length * 127.5 + 128.0) as u8);
         [red, green, blue, 255].into()
     })
 }

@@ -44,7 +44,7 @@ fn pyramid(x: i32, y: i32) -> Colour {
 
 /// A border of six pixels, with a colour for the corners, for each pair of sides and for the middle.
 fn panel(x: i32, y: i32) -> Colour {
-    let [across, down] = [x, y].map(|it| it.min(23 - it));
+    let [across, down] = [x, y].map(|coordinate| coordinate.min(23 - coordinate));
     match (across < 6, down < 6) {
         _ if across.min(down) == 0 => INK,
         (true, true) => RED,

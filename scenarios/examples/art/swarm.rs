@@ -36,7 +36,7 @@ pub(crate) fn textures() -> Vec<(&'static str, Image)> {
     let sprite = |rows: &'static [&str]| {
         paint(13, 13, |x, y| outlined(|x, y| lettered(rows, x - 1, y - 1), x, y))
     };
-    let panel = |x: i32, y: i32| match [x, y].map(|it| it.min(11 - it)) {
+    let panel = |x: i32, y: i32| match [x, y].map(|coordinate| coordinate.min(11 - coordinate)) {
         [0, 0] => CLEAR,
         [0, _] | [_, 0] | [1, 1] => LIGHT_BLUE,
         _ => INK,

@@ -10,7 +10,7 @@ use crate::canvas::*;
 /// Sixteen to a row: `edges`, then `corners`, then three rows of `blob`.
 pub(crate) fn textures() -> Vec<(&'static str, Image)> {
     let has = |mask: u8, by: Cell| {
-        Cell::AROUND.iter().position(|it| *it == by).is_none_or(|at| mask >> at & 1 == 1)
+        Cell::AROUND.iter().position(|offset| *offset == by).is_none_or(|at| mask >> at & 1 == 1)
     };
     let masks = |kind: Autotile| -> BTreeMap<_, _> {
         (0..=u8::MAX)
@@ -21,7 +21,8 @@ pub(crate) fn textures() -> Vec<(&'static str, Image)> {
     let colour = |x: i32, y: i32| {
         let (number, (x, y)) = (y / 8 * 16 + x / 8, (x % 8, y % 8));
         // The neighbour that a pixel borders on, along each axis.
-        let [across, down] = [x, y].map(|it| i32::from(it > 5) - i32::from(it < 2));
+        let [across, down] =
+            [x, y].map(|coordinate| i32::from(coordinate > 5) - i32::from(coordinate < 2));
         let is_rim = |mask: u8| {
             [(across, 0), (0, down), (across, down)]
                 .iter()

@@ -14,7 +14,7 @@ use gullin_session::{Session, SessionOptions};
 use gullin_world::{Problem, Problems};
 
 use crate::console::{aside, problem, say};
-use crate::guard::{Force, Kind, Output};
+use crate::guard::{Force, Output, OutputKind};
 use crate::selection::names_scenario;
 use crate::{Status, runs};
 
@@ -66,8 +66,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     }
     let earlier = arguments.against.as_deref().map(read_measurement).transpose()?;
     let markdown = arguments.markdown.as_deref();
-    let markdown =
-        markdown.map(|path| Output::new(path, Kind::Markdown, arguments.force)).transpose()?;
+    let markdown = markdown
+        .map(|path| Output::new(path, OutputKind::Markdown, arguments.force))
+        .transpose()?;
     let runs =
         if is_scenario { runs::chosen(path, "measured", *seed, *size)? } else { Some(Vec::new()) };
     let Some(runs) = runs else { return Ok(Status::WrongUsage) };
@@ -88,11 +89,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
         Rendering::Play => Some(Precision::Half),
         Rendering::None => None,
     };
-    let Ok(renderer) = precision
-        .map(Renderer::open_timed)
-        .transpose()
-        .map_err(|it| aside(problem(it).help("or leave rendering out, with `--render none`")))
-    else {
+    let Ok(renderer) = precision.map(Renderer::open_timed).transpose().map_err(|error| {
+        aside(problem(error).help("or leave rendering out, with `--render none`"))
+    }) else {
         return Ok(Status::NoAdapter);
     };
     if cfg!(debug_assertions) {
@@ -102,8 +101,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     }
     let (measurement, timeline) = bench.measure(renderer.as_ref())?;
     present(arguments, markdown, &measurement, earlier.as_ref())?;
-    plot(path, &measurement, timeline).unwrap_or_else(|it| aside(it.into_warning()));
-    earlier.map_or(Ok(()), |it| gate(&it, &measurement))?;
+    plot(path, &measurement, timeline).unwrap_or_else(|problem| aside(problem.into_warning()));
+    earlier.map_or(Ok(()), |earlier| gate(&earlier, &measurement))?;
     Ok(Status::Success)
 }
 
@@ -114,7 +113,8 @@ fn read_measurement(path: &Path) -> Result<Measurement, Problem> {
             .at(file.whole())
             .help("make one with `gullin bench --json`")
     };
-    let measurement: Measurement = serde_json::from_str(file.text()).map_err(|it| refuse(&it))?;
+    let measurement: Measurement =
+        serde_json::from_str(file.text()).map_err(|error| refuse(&error))?;
     if measurement.format == 1 {
         Ok(measurement)
     } else {

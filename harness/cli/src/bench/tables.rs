@@ -26,14 +26,16 @@ pub(super) fn plain(name: &str, now: &Measurement, earlier: Option<&Measurement>
     };
     tables(now, earlier)
         .map(text)
-        .fold(format!("{name}: {}", conditions(now)), |all, it| all + "\n" + &it)
+        .fold(format!("{name}: {}", conditions(now)), |all, table| all + "\n" + &table)
 }
 
 pub(super) fn markdown(name: &str, now: &Measurement, earlier: Option<&Measurement>) -> String {
     let text = |mut table: Table| {
         table.insert(
             1,
-            (0..table[0].len()).map(|it| if it == 0 { "---" } else { "---:" }.to_owned()).collect(),
+            (0..table[0].len())
+                .map(|column| if column == 0 { "---" } else { "---:" }.to_owned())
+                .collect(),
         );
         table.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect::<String>() + "\n"
     };
@@ -54,14 +56,16 @@ fn conditions(now: &Measurement) -> String {
     format!(
         "{}, {}",
         extent(now),
-        now.adapter.as_ref().map_or("not rendered".to_owned(), |it| format!("rendered by {it}"))
+        now.adapter
+            .as_ref()
+            .map_or("not rendered".to_owned(), |adapter| format!("rendered by {adapter}"))
     )
 }
 
 fn tables(now: &Measurement, earlier: Option<&Measurement>) -> impl Iterator<Item = Table> {
     let row = |own: &[&str], beside: [String; 2]| {
         own.iter()
-            .map(|it| (*it).to_owned())
+            .map(|cell| (*cell).to_owned())
             .chain(beside.into_iter().filter(|_| earlier.is_some()))
             .collect()
     };
@@ -70,30 +74,31 @@ fn tables(now: &Measurement, earlier: Option<&Measurement>) -> impl Iterator<Ite
         |own: &[&str]| vec![row(own, ["before", "change"].map(str::to_owned))],
     );
     let ratio = |before: Option<f64>, ms: f64| {
-        before.map(|it| [time(it), format!("{:.2}x", ms / it)]).unwrap_or_default()
+        before.map(|before| [time(before), format!("{:.2}x", ms / before)]).unwrap_or_default()
     };
     let mut phases = heading(&["phase", "99th percentile", "median"]);
     for ((phase, median), (_, p99)) in now.median.each().zip(now.p99.each()) {
-        let before =
-            earlier.and_then(|it| it.median.each().find(|it| it.0 == phase)).map(|it| it.1);
+        let before = earlier
+            .and_then(|earlier| earlier.median.each().find(|entry| entry.0 == phase))
+            .map(|entry| entry.1);
         phases.push(row(&[phase, &time(p99), &time(median)], ratio(before, median)));
     }
     let mut counters = heading(&["counter", "most in a frame"]);
     for (counter, &most) in &now.counters {
-        let before = earlier
-            .and_then(|it| it.counters.get(counter))
-            .map(|&it| [it.to_string(), format!("{:+}", i128::from(most) - i128::from(it))]);
+        let before = earlier.and_then(|earlier| earlier.counters.get(counter)).map(|&before| {
+            [before.to_string(), format!("{:+}", i128::from(most) - i128::from(before))]
+        });
         counters.push(row(&[&counter.to_string(), &most.to_string()], before.unwrap_or_default()));
     }
     let mut scripts = heading(&["script", "calls a frame", "time a frame"]);
     for script in now.scripts.iter().take(MOST_SCRIPTS) {
         let before = earlier
-            .and_then(|it| it.scripts.iter().find(|it| it.name == script.name))
-            .map(|it| it.ms);
+            .and_then(|earlier| earlier.scripts.iter().find(|old| old.name == script.name))
+            .map(|old| old.ms);
         scripts.push(row(
             &[&script.name, &format!("{:.1}", script.calls), &time(script.ms)],
             ratio(before, script.ms),
         ));
     }
-    [phases, counters, scripts].into_iter().filter(|it| it.len() > 1)
+    [phases, counters, scripts].into_iter().filter(|table| table.len() > 1)
 }

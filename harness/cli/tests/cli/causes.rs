@@ -89,8 +89,8 @@ fn watching_runs_only_what_a_change_affects() {
     let mut next = || -> Vec<String> {
         let lines = watch.until("watching").into_iter();
         lines
-            .filter(|it| it.starts_with("ok") || it.starts_with("FAILED"))
-            .map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "))
+            .filter(|line| line.starts_with("ok") || line.starts_with("FAILED"))
+            .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
             .collect()
     };
     assert_eq!(next(), ["ok grey", "ok level-0", "ok level-1"]);

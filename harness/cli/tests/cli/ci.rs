@@ -36,7 +36,7 @@ fn results_come_as_json_junit_and_annotations() {
         json!({ "file": "scenarios/b.scenario.toml", "line": 5, "column": 10 })
     );
 
-    let annotations: Vec<_> = ran.err.lines().filter(|it| it.starts_with("::")).collect();
+    let annotations: Vec<_> = ran.err.lines().filter(|line| line.starts_with("::")).collect();
     let folder = workspace.file_name().unwrap().to_str().unwrap();
     let start = format!(
         "::error file={folder}/scenarios/b.scenario.toml,line=5,col=10,title=b%3A a color_transform.offset [0.25%2C"
@@ -110,24 +110,24 @@ fn no_stale_blocked_or_misdirected_capture_becomes_a_golden() {
     };
     type Spoiler<'a> = &'a dyn Fn(&Project);
     let spoilers: [(Spoiler<'_>, &str); 6] = [
-        (&|it| it.scene("b", 0.75), "here, scenarios/b.scene differs"),
+        (&|project| project.scene("b", 0.75), "here, scenarios/b.scene differs"),
         (
-            &|it| fs::remove_file(it.path("scenarios/b.scene")).unwrap(),
+            &|project| fs::remove_file(project.path("scenarios/b.scene")).unwrap(),
             "scenarios/b.scene is missing",
         ),
         (
-            &|it| copy(it, "captures/b/frame.diff.png", "goldens/b/frame.png"),
+            &|project| copy(project, "captures/b/frame.diff.png", "goldens/b/frame.png"),
             "not the one that it failed against",
         ),
         (
-            &|it| copy(it, "captures/b/frame.diff.png", "captures/b/frame.actual.png"),
+            &|project| copy(project, "captures/b/frame.diff.png", "captures/b/frame.actual.png"),
             "its capture has changed",
         ),
         (
-            &|it| {
+            &|project| {
                 let result =
-                    fs::read_to_string(it.path("captures/b.scenario.result.json")).unwrap();
-                it.write(
+                    fs::read_to_string(project.path("captures/b.scenario.result.json")).unwrap();
+                project.write(
                     "captures/b.scenario.result.json",
                     result.replace("\"b/frame.png", "\"../frame.png"),
                 );
@@ -135,12 +135,12 @@ fn no_stale_blocked_or_misdirected_capture_becomes_a_golden() {
             "does not name a golden",
         ),
         (
-            &|it| {
-                it.write(
+            &|project| {
+                project.write(
                     "scenarios/b.scenario.toml",
                     "scene = 'b.scene'\nstep = [{ golden = 'frame' }, { printed = 'never' }]",
                 );
-                it.gullin("test").expect(1, &[]);
+                project.gullin("test").expect(1, &[]);
             },
             "other checks in its scenario failed",
         ),

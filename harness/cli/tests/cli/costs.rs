@@ -100,9 +100,9 @@ fn a_texture_is_uploaded_in_the_first_frame_that_draws_it() {
         project.write("scenarios/a.scene", scene.to_string());
         without_gpu(&project, "accept").expect(0, &[]);
         let text = String::from_utf8(project.files("goldens")["a/run.costs.txt"].clone()).unwrap();
-        let line = text.lines().find(|it| it.starts_with("bytes_uploaded")).unwrap();
-        line.split(|it: char| !it.is_ascii_digit())
-            .filter_map(|it| it.parse().ok())
+        let line = text.lines().find(|line| line.starts_with("bytes_uploaded")).unwrap();
+        line.split(|letter: char| !letter.is_ascii_digit())
+            .filter_map(|word| word.parse().ok())
             .collect::<Vec<u64>>()
     };
     image::RgbaImage::new(5, 3).save(project.path("scenarios/new.png")).unwrap();
@@ -134,7 +134,7 @@ fn a_commit_gated_against_itself_on_a_busy_processor_raises_no_alarm_and_one_mor
         is_done.store(true, Ordering::Relaxed);
         runs.unwrap()
     });
-    runs.into_iter().for_each(|it| assert!(!it.expect(0, &["1 passed"]).out.contains("warning")));
+    runs.into_iter().for_each(|run| assert!(!run.expect(0, &["1 passed"]).out.contains("warning")));
 
     write_scene(&project, true);
     without_gpu(&project, "test").expect(
@@ -171,16 +171,19 @@ fn bench_gives_phases_counters_and_scripts_and_gates_only_on_counters() {
     assert!(
         ["step_ms", "draw_ms", "render_ms"]
             .iter()
-            .all(|it| result[it].as_f64().unwrap() <= result["p99"][it].as_f64().unwrap()),
+            .all(|key| result[key].as_f64().unwrap() <= result["p99"][key].as_f64().unwrap()),
         "{text}"
     );
     assert_eq!(
         ["draw_calls", "instances", "culled", "bodies"]
-            .map(|it| result["counters"][it].as_u64().unwrap()),
+            .map(|key| result["counters"][key].as_u64().unwrap()),
         [1, 2, 1, 1]
     );
     // Each has its initialiser, and four updates.
-    assert_eq!([0, 1].map(|it| result["scripts"][it]["calls"].as_f64().unwrap()), [1.25; 2]);
+    assert_eq!(
+        [0, 1].map(|position| result["scripts"][position]["calls"].as_f64().unwrap()),
+        [1.25; 2]
+    );
 
     (result["step_ms"], result["counters"]["script_operations"]) = (json!(1e-9), json!(0));
     project.write("before.json", result.to_string());

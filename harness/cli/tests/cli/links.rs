@@ -69,7 +69,7 @@ fn no_link_among_goldens_or_captures_is_written_through() {
     ] {
         let (project, outside) = (Project::new(), Project::new());
         project.scenario("a", 0.5);
-        ["a/frame.png", "a/old.actual.png"].iter().for_each(|it| outside.write(it, "precious"));
+        ["a/frame.png", "a/old.actual.png"].iter().for_each(|file| outside.write(file, "precious"));
         let before = outside.files("");
         link(&project, path, &outside.path(to));
         let said = format!("{:?}", project.gullin("accept --prune"));
@@ -84,5 +84,5 @@ fn a_label_cannot_name_another_folder() {
     project.scenario("a", 0.5);
     project.replace("scenarios/a.scenario.toml", "'frame'", "'../../up'");
     project.gullin("accept").expect(1, &["cannot be a label"]);
-    assert!(project.files("").keys().all(|it| !it.ends_with(".png")));
+    assert!(project.files("").keys().all(|file| !file.ends_with(".png")));
 }

@@ -71,7 +71,7 @@ impl Running {
     /// What it prints up to a line with this in it.
     fn until(&mut self, phrase: &str) -> Vec<String> {
         let mut lines = Vec::<String>::new();
-        while lines.last().is_none_or(|it| !it.contains(phrase)) {
+        while lines.last().is_none_or(|line| !line.contains(phrase)) {
             lines.push(
                 self.lines.next().unwrap_or_else(|| panic!("it ended after {lines:#?}")).unwrap(),
             );

@@ -30,8 +30,8 @@ fn blocks(page: &str) -> Vec<Block> {
 fn pages() -> Vec<String> {
     let docs = Project::new().files(in_repository("docs").to_str().unwrap());
     docs.keys()
-        .filter(|it| it.ends_with(".md"))
-        .map(|it| format!("docs/{it}"))
+        .filter(|name| name.ends_with(".md"))
+        .map(|name| format!("docs/{name}"))
         .chain(["README.md".to_owned()])
         .collect()
 }
@@ -40,12 +40,12 @@ fn pages() -> Vec<String> {
 fn follow(page: &str) -> usize {
     let (project, mut folder, mut commands) = (Project::new(), String::new(), 0);
     for Block { language, file, text } in blocks(page) {
-        match (&*language, file.map(|it| format!("./{folder}/{it}"))) {
+        match (&*language, file.map(|file| format!("./{folder}/{file}"))) {
             ("diff", Some(file)) => {
                 let side = |other: char| {
                     text.lines()
-                        .filter(|it| !it.starts_with(other))
-                        .map(|it| &it[1..])
+                        .filter(|line| !line.starts_with(other))
+                        .map(|line| &line[1..])
                         .collect::<Vec<_>>()
                         .join("\n")
                 };
@@ -54,17 +54,17 @@ fn follow(page: &str) -> usize {
             (_, Some(file)) => project.write(&file, text),
             ("console", None) => {
                 for (command, output) in
-                    text.split("$ ").skip(1).map(|it| it.split_once('\n').unwrap())
+                    text.split("$ ").skip(1).map(|run| run.split_once('\n').unwrap())
                 {
                     if let Some(entered) = command.strip_prefix("cd ") {
                         folder = entered.to_owned();
                         continue;
                     }
                     let lines: Vec<_> =
-                        output.lines().map(str::trim).filter(|it| *it != "...").collect();
+                        output.lines().map(str::trim).filter(|line| *line != "...").collect();
                     let status = lines
                         .iter()
-                        .any(|it| it.starts_with("FAILED") || it.starts_with("error"))
+                        .any(|line| line.starts_with("FAILED") || line.starts_with("error"))
                         .into();
                     project
                         .gullin_with(command.strip_prefix("gullin ").unwrap(), &folder, &[])
@@ -87,8 +87,9 @@ fn the_tutorial_and_the_readme_do_what_they_say() {
 #[test]
 fn every_other_example_is_valid() {
     let mut count = 0;
-    for page in pages().into_iter().filter(|it| it != "docs/library.md") {
-        for Block { language, text, .. } in blocks(&page).into_iter().filter(|it| it.file.is_none())
+    for page in pages().into_iter().filter(|page| page != "docs/library.md") {
+        for Block { language, text, .. } in
+            blocks(&page).into_iter().filter(|block| block.file.is_none())
         {
             let project = Project::new();
             project.write("a.scene", r#"{ "format_version": 10 }"#);
@@ -125,11 +126,12 @@ fn every_other_example_is_valid() {
             project.write(file, text);
             let said = project.gullin(&format!("check {file}")).out;
             // An excerpt may name files that it does not show.
-            let mut complaints =
-                said.lines().filter(|it| it.starts_with("error") || it.starts_with("warning"));
+            let mut complaints = said
+                .lines()
+                .filter(|line| line.starts_with("error") || line.starts_with("warning"));
             assert!(
                 said.contains("checked 1 file")
-                    && complaints.all(|it| it.contains("missing asset")),
+                    && complaints.all(|line| line.contains("missing asset")),
                 "{page}: {said}"
             );
             count += 1;
@@ -146,8 +148,8 @@ fn every_link_leads_to_a_file_and_a_heading() {
         for link in prose
             .split("](")
             .skip(1)
-            .filter_map(|it| it.split(')').next())
-            .filter(|it| !it.starts_with("http"))
+            .filter_map(|rest| rest.split(')').next())
+            .filter(|link| !link.starts_with("http"))
         {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() {
@@ -167,7 +169,7 @@ fn every_link_leads_to_a_file_and_a_heading() {
                     || fs::read_to_string(target)
                         .unwrap()
                         .lines()
-                        .any(|it| it.starts_with('#') && slug(it) == anchor),
+                        .any(|line| line.starts_with('#') && slug(line) == anchor),
                 "{page}: {link}"
             );
         }
@@ -189,10 +191,10 @@ fn the_manual_names_every_component_and_every_command() {
     let help = Project::new().gullin("--help").out;
     let listed = help
         .lines()
-        .skip_while(|it| *it != "Commands:")
+        .skip_while(|line| *line != "Commands:")
         .skip(1)
-        .map_while(|it| it.split_whitespace().next());
+        .map_while(|line| line.split_whitespace().next());
     listed
-        .filter(|it| *it != "help")
-        .for_each(|it| assert!(commands.contains(&format!("`gullin {it}")), "{it}"));
+        .filter(|command| *command != "help")
+        .for_each(|command| assert!(commands.contains(&format!("`gullin {command}")), "{command}"));
 }

@@ -34,7 +34,10 @@ fn a_scenario_is_filmed_from_its_start_to_its_end() {
     let decoder = PngDecoder::new(Cursor::new(fs::read(project.path("a.png")).unwrap())).unwrap();
     let frames = decoder.apng().unwrap().into_frames().collect_frames().unwrap();
     // Frames 0, 2, 4, 6 and 7.
-    assert_eq!(Vec::from_iter(frames.iter().map(|it| dot(it.buffer()))), [[0], [0], [2], [4], [5]]);
+    assert_eq!(
+        Vec::from_iter(frames.iter().map(|frame| dot(frame.buffer()))),
+        [[0], [0], [2], [4], [5]]
+    );
 
     project.gullin("capture scenarios/a.scenario.toml -o a.gif").expect(0, &[]);
     let mut options = gif::DecodeOptions::new();

@@ -33,7 +33,8 @@ fn check(changes: Value) -> Ran {
 }
 
 fn test(changes: Value, header: &str, steps: &[&str]) -> Ran {
-    let (project, steps) = (dungeon(changes), steps.iter().map(|it| format!("\n[[step]]\n{it}\n")));
+    let (project, steps) =
+        (dungeon(changes), steps.iter().map(|step| format!("\n[[step]]\n{step}\n")));
     project.write(
         "scenarios/a.scenario.toml",
         format!("scene = '.'\n{header}\n{}", steps.collect::<String>()),

@@ -33,7 +33,7 @@ fn only_this_runs_link_on_this_host_can_read_or_accept() {
     let project = changed();
     project.gullin("test").expect(1, &[]);
     let [mut server, mut other] = [(); 2].map(|()| project.start("review --no-open"));
-    let [link, other_link] = [&mut server, &mut other].map(|it| it.until("http").remove(0));
+    let [link, other_link] = [&mut server, &mut other].map(|server| server.until("http").remove(0));
     let (address, token) = link.strip_prefix("http://").unwrap().split_once("/?token=").unwrap();
     let (others_token, before, accept) = (
         other_link.split_once('=').unwrap().1,

@@ -63,15 +63,15 @@ fn png(colour_type: u8, depth: u8, is_interlaced: bool) -> Vec<u8> {
                     &[],
                     &[grey, grey, grey, 255],
                 ];
-                channels[usize::from(colour_type)]
-                    .iter()
-                    .for_each(|&it| rows.write_all(&vec![it; usize::from(depth / 8)]).unwrap());
+                channels[usize::from(colour_type)].iter().for_each(|&sample| {
+                    rows.write_all(&vec![sample; usize::from(depth / 8)]).unwrap()
+                });
             }
         }
     }
     let header = vec![0, 0, 0, 8, 0, 0, 0, 8, depth, colour_type, 0, 0, is_interlaced.into()];
-    let palette =
-        (colour_type == 3).then(|| (b"PLTE", (0..=255).rev().flat_map(|it| [it; 3]).collect()));
+    let palette = (colour_type == 3)
+        .then(|| (b"PLTE", (0..=255).rev().flat_map(|level| [level; 3]).collect()));
     let mut file = b"\x89PNG\r\n\x1a\n".to_vec();
     for (name, data) in [(b"IHDR", header)]
         .into_iter()
@@ -113,13 +113,13 @@ fn every_encoding_and_spelling_gives_the_same_frame() {
         format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
     };
     let ways: [Way<'_>; 9] = [
-        &|it| format!("\u{feff}{it}").into(),
-        &|it| it.replace('\n', "\r\n").into(),
-        &|it| utf16(&it.replace('\n', "\r\n"), u16::to_le_bytes),
-        &|it| utf16(it, u16::to_be_bytes),
-        &|it| it.replace(".0", "").into(),
-        &|it| {
-            it.replace(": 10", ": 10.0")
+        &|text| format!("\u{feff}{text}").into(),
+        &|text| text.replace('\n', "\r\n").into(),
+        &|text| utf16(&text.replace('\n', "\r\n"), u16::to_le_bytes),
+        &|text| utf16(text, u16::to_be_bytes),
+        &|text| text.replace(".0", "").into(),
+        &|text| {
+            text.replace(": 10", ": 10.0")
                 .replace(": 3", ": 3.0")
                 .replace(": 1,", ": 1.0,")
                 .replace("= 3", "= 3.0")
@@ -127,14 +127,14 @@ fn every_encoding_and_spelling_gives_the_same_frame() {
                 .replace("16", "16.0")
                 .into()
         },
-        &|it| {
-            it.replace("'ArrowRight", "'arrowright")
+        &|text| {
+            text.replace("'ArrowRight", "'arrowright")
                 .replace("\"ArrowRight", "\"ARROWRIGHT")
                 .replace("restore-c", "Restore-C")
                 .into()
         },
-        &|it| it.replace("art/", "art\\\\").replace("levels/", "levels\\").into(),
-        &|it| it.replace('é', "e\u{301}").into(),
+        &|text| text.replace("art/", "art\\\\").replace("levels/", "levels\\").into(),
+        &|text| text.replace('é', "e\u{301}").into(),
     ];
     for way in ways {
         FILES.iter().for_each(|(path, text)| project.write(path, way(text)));

@@ -22,7 +22,7 @@ fn validator(format: &str) -> impl Fn(&str) -> Result<(), String> {
         } else {
             serde_json::from_str(text).unwrap()
         };
-        schemas.validate(&value, schema).map_err(|it| format!("{it:#}"))
+        schemas.validate(&value, schema).map_err(|error| format!("{error:#}"))
     }
 }
 
@@ -36,7 +36,7 @@ fn every_sample_file_is_valid() {
     ] {
         let (validate, mut count) = (validator(format), 0);
         for (path, bytes) in
-            files.iter().filter(|(path, _)| endings.iter().any(|it| path.ends_with(it)))
+            files.iter().filter(|(path, _)| endings.iter().any(|ending| path.ends_with(ending)))
         {
             assert_eq!(validate(str::from_utf8(bytes).unwrap()), Ok(()), "{path}");
             count += 1;

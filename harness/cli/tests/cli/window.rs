@@ -46,7 +46,10 @@ impl<'a> Desktop<'a> {
             .unwrap();
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || {
-            BufReader::new(output).lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
+            BufReader::new(output)
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
         });
         let mut desktop =
             Self { project, player, lines, display, window: String::new(), _server: server };
@@ -122,7 +125,7 @@ fn swarm() -> Project {
     let (project, sample) =
         (Project::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../../scenarios/swarm"));
     for file in
-        walkdir::WalkDir::new(&sample).into_iter().flatten().filter(|it| it.path().is_file())
+        walkdir::WalkDir::new(&sample).into_iter().flatten().filter(|entry| entry.path().is_file())
     {
         let name = file.path().strip_prefix(&sample).unwrap().to_string_lossy();
         if !name.ends_with(".scenario.toml") {
@@ -155,9 +158,9 @@ fn what_is_played_and_recorded_passes_without_a_window_with_the_same_state_and_p
     desktop.step(30);
     let screen = std::cell::RefCell::new(Vec::new());
     // The same picture three times running is the last frame, and not one on its way.
-    assert!(desktop.shows([480, 600], |it| {
+    assert!(desktop.shows([480, 600], |picture| {
         thread::sleep(Duration::from_millis(300));
-        screen.borrow_mut().push(it.clone());
+        screen.borrow_mut().push(picture.clone());
         matches!(&screen.borrow()[..], [.., a, b, c] if a == b && b == c)
     }));
     desktop.x("key F12");
@@ -224,7 +227,10 @@ fn textures_shaders_scripts_and_scenes_reload_and_an_error_leaves_the_game_runni
     paint([255, 0, 0, 255]);
     let mut desktop = Desktop::play(&project, "a.scene --size 240x240", "1");
     let shows = |colour: [u8; 3]| {
-        assert!(desktop.shows([240, 240], |it| it[(200, 200)].0[..3] == colour), "{colour:?}")
+        assert!(
+            desktop.shows([240, 240], |picture| picture[(200, 200)].0[..3] == colour),
+            "{colour:?}"
+        )
     };
     shows([255, 0, 0]);
     desktop.x("mousemove 100 100 key space");
@@ -255,7 +261,9 @@ fn textures_shaders_scripts_and_scenes_reload_and_an_error_leaves_the_game_runni
     desktop.x("key space F3");
     desktop.until("count 12");
     assert!(
-        desktop.shows([240, 240], |it| it.pixels().any(|it| it.0 == [255, 196, 64, 255])),
+        desktop.shows([240, 240], |picture| picture
+            .pixels()
+            .any(|pixel| pixel.0 == [255, 196, 64, 255])),
         "the costs"
     );
     desktop.x("key F12");

@@ -20,9 +20,10 @@ fn case(trial: &Trial) -> TestCase {
         Status::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
     if let Some(message) =
-        trial.failures.first().map(|it| it.headline()).or(trial.skipped.as_deref())
+        trial.failures.first().map(|failure| failure.headline()).or(trial.skipped.as_deref())
     {
-        let details: Vec<_> = trial.failures.iter().map(|it| it.details.as_str()).collect();
+        let details: Vec<_> =
+            trial.failures.iter().map(|failure| failure.details.as_str()).collect();
         status.set_message(message).set_description(details.join("\n\n"));
     }
     let mut case = TestCase::new(trial.name.as_str(), status);

@@ -24,7 +24,7 @@ struct Summary<'a> {
 /// The results, and how many there are of each kind, as JSON.
 pub fn json(trials: &[Trial]) -> String {
     let [passed, failed, skipped] = [Status::Passed, Status::Failed, Status::Skipped]
-        .map(|status| trials.iter().filter(|it| it.status == status).count());
+        .map(|status| trials.iter().filter(|trial| trial.status == status).count());
     let summary = Summary { format: 1, passed, failed, skipped, trials };
     serde_json::to_string_pretty(&summary).expect("a result has only text for keys")
 }

@@ -79,20 +79,21 @@ fn an_export_compiles_with_and_without_its_art_and_decodes_to_the_same_pixels() 
         let stride = if changes.get("/tile_size").is_some() { "31x15" } else { "32x16" };
         assert_eq!(bare, format!("{stride}: {flags}"));
         let numbers =
-            |line: &str| line.split(' ').map(|it| it.parse().unwrap()).collect::<Vec<i32>>();
+            |line: &str| line.split(' ').map(|word| word.parse().unwrap()).collect::<Vec<i32>>();
         let drawn: BTreeMap<_, _> = whole
             .lines()
             .skip(1)
             .map(numbers)
-            .map(|it| ((it[0] + 160, it[1] + 60), it[2]))
+            .map(|numbers| ((numbers[0] + 160, numbers[1] + 60), numbers[2]))
             .collect();
         let picture = capture(&project);
-        let seen = picture.enumerate_pixels().filter(|(.., it)| it.0 != [255, 0, 255, 255]).map(
-            |(x, y, it)| {
-                let [red, green, blue, _] = it.0.map(i32::from);
+        let seen = picture
+            .enumerate_pixels()
+            .filter(|(.., pixel)| pixel.0 != [255, 0, 255, 255])
+            .map(|(x, y, pixel)| {
+                let [red, green, blue, _] = pixel.0.map(i32::from);
                 ((x as i32, y as i32), red / 8 * 2048 + green / 4 * 32 + blue / 8)
-            },
-        );
+            });
         assert!(drawn.len() > 10_000 && drawn == seen.collect(), "{changes}");
     }
 }

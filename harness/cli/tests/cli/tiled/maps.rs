@@ -115,7 +115,7 @@ fn heading(encoding: &str) -> String {
 
 fn data(encoding: &str, ids: &[u32]) -> String {
     let (plain, mut packed) =
-        (ids.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>(), Vec::new());
+        (ids.iter().flat_map(|id| id.to_le_bytes()).collect::<Vec<_>>(), Vec::new());
     match encoding {
         "xml" => {
             return ids

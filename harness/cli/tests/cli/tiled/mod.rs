@@ -169,7 +169,7 @@ fn objects_become_named_entities_and_properties_become_tags_and_flags() {
         r#"ProjectedMap.has_flag(map, 1, 0, "damage") && !ProjectedMap.has_flag(map, 2, 0, "solid") && ProjectedMap.tile(map, "Things", 1, 0) == 1"#,
         "ProjectedMap.cell_at(map, Vec2(15.5, -7.5)) == Vec2(1, 0)",
     ];
-    let steps = conditions.map(|it| format!("[[step]]\nexpect = '{it}'\n")).concat();
+    let steps = conditions.map(|condition| format!("[[step]]\nexpect = '{condition}'\n")).concat();
     project.write(
         "scenarios/a.scenario.toml",
         format!("scene = '.'\n[[step]]\nlet = {{ map = 'Test.entity(\"map\")' }}\n{steps}"),

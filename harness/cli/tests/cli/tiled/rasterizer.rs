@@ -189,7 +189,7 @@ fn an_imported_map_is_within_one_level_of_what_tiled_draws_wherever_that_is_opaq
         };
         let (wrong, opaque) = (
             ours.pixels().zip(theirs.pixels()).filter(differs).count(),
-            theirs.pixels().filter(|it| it[3] == 255).count(),
+            theirs.pixels().filter(|pixel| pixel[3] == 255).count(),
         );
         if ours.dimensions() != theirs.dimensions() || wrong > 0 || opaque < 100 {
             failures.push(format!(
