@@ -11,7 +11,7 @@ impl Session {
     pub fn aim(&self, target: &str, share: [f64; 2]) -> Result<Vec2, Problem> {
         let (world, entity) = (self.world(), self.find_target(target)?);
         let fail = |cause: &str| Problem::invalid(format!("`{}` {cause}", world.label(entity)));
-        if let Some(switch) = world.line(entity).find(|&above| world.is_disabled(above)) {
+        if let Some(switch) = world.with_ancestors(entity).find(|&above| world.is_disabled(above)) {
             let note = (switch != entity)
                 .then(|| format!("it is under `{}`, which is off", world.label(switch)));
             return Err(note.into_iter().fold(fail("is switched off"), Problem::note));

@@ -228,7 +228,7 @@ impl Turn<'_> {
         self.focus(Some(entity));
         let regions = self
             .world
-            .line(entity)
+            .with_ancestors(entity)
             .filter_map(|above| self.widgets.get(self.world, above))
             .filter(|widget| widget.travel > 0.0);
         let mut height = placed.centre.y;

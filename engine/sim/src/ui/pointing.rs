@@ -46,8 +46,10 @@ impl Turn<'_> {
 
     /// Returns the nearest enabled scroll region, at or above a widget, that has room to scroll.
     fn region_of(&self, widget: &Widget) -> Option<Widget> {
-        let mut above =
-            self.world.line(widget.entity).filter_map(|above| self.widgets.get(self.world, above));
+        let mut above = self
+            .world
+            .with_ancestors(widget.entity)
+            .filter_map(|above| self.widgets.get(self.world, above));
         above.find(|region| region.travel > 0.0 && !region.is_disabled).copied()
     }
 

@@ -62,7 +62,7 @@ impl Layout<'_> {
             None if is_widget(world, entity) => {
                 Err(fail("has no area to press").help("a widget's size is its transform's scale"))
             }
-            None if world.line(entity).any(|above| is_widget(world, above)) => {
+            None if world.with_ancestors(entity).any(|above| is_widget(world, above)) => {
                 Err(fail("is outside the widget that it belongs to"))
             }
             Some(top)

@@ -69,7 +69,7 @@ pub fn options(world: &World, dropdown: EntityId) -> impl Iterator<Item = Entity
 /// Returns the dropdown that an option belongs to, and the dropdown's child that is or contains the
 /// option.
 pub(super) fn owner(world: &World, option: EntityId) -> Option<(EntityId, EntityId)> {
-    world.line(option).find_map(|child| {
+    world.with_ancestors(option).find_map(|child| {
         Some((
             world.parent(child).filter(|&parent| world.get::<UiDropdown>(parent).is_some())?,
             child,

@@ -155,7 +155,9 @@ impl Widgets {
     ) -> Option<&Widget> {
         self.get(
             world,
-            world.line(entity).find(|&above| WidgetKind::of(world, above) == Some(kind))?,
+            world
+                .with_ancestors(entity)
+                .find(|&above| WidgetKind::of(world, above) == Some(kind))?,
         )
     }
 }
@@ -168,7 +170,7 @@ impl Widget {
 
 /// Whether an entity is `outer`, or is a descendant of `outer`.
 pub(super) fn is_within(world: &World, entity: EntityId, outer: EntityId) -> bool {
-    world.line(entity).any(|above| above == outer)
+    world.with_ancestors(entity).any(|above| above == outer)
 }
 
 pub(super) fn are_related(world: &World, a: EntityId, b: EntityId) -> bool {

@@ -186,7 +186,7 @@ impl Transaction {
 
     fn remove(&mut self, id: &str) -> Result<(), Problem> {
         let (root, world) = (self.entity(id)?, &self.world);
-        let is_doomed = |entity| world.line(entity).any(|above| above == root);
+        let is_doomed = |entity| world.with_ancestors(entity).any(|above| above == root);
         let (mut flats, mut next) = (Vec::new(), None);
         for entity in world.entities().collect::<Vec<_>>().into_iter().rev() {
             if is_doomed(entity) {

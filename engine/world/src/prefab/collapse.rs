@@ -21,8 +21,10 @@ pub(crate) fn collapse(entities: &[Flat]) -> Vec<Arc<EntityDocument>> {
         (is_ours && (parent.is_none() || parent == flat.document.parent)).then_some(&*flat.document)
     };
     let attached = |instance: &Arc<Instance>, position: usize| {
-        let is_whole =
-            instance.prefab.line(position).all(|above| in_place(instance, above).is_some());
+        let is_whole = instance
+            .prefab
+            .with_ancestors(position)
+            .all(|above| in_place(instance, above).is_some());
         in_place(instance, position).filter(|_| is_whole)
     };
     let saved = |flat: &Flat| {

@@ -240,7 +240,7 @@ fn members(instance: &Arc<Instance>) -> Result<Vec<Flat>, Fault> {
         })
     };
     let kept = |&position: &usize| {
-        removed.is_empty() || !prefab.line(position).any(|above| removed.contains(&above))
+        removed.is_empty() || !prefab.with_ancestors(position).any(|above| removed.contains(&above))
     };
     (0..prefab.entities.len()).filter(kept).map(member).collect()
 }

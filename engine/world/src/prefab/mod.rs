@@ -119,7 +119,7 @@ impl Prefab {
     }
 
     /// An entity's position, and then those of its ancestors.
-    fn line(&self, position: usize) -> impl Iterator<Item = usize> {
+    fn with_ancestors(&self, position: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(position), |&below| self.parent_of(below))
     }
 

@@ -12,7 +12,7 @@ impl World {
     pub(super) fn stray_selections(&self) -> Vec<Problem> {
         let mut counts = BTreeMap::<_, u32>::new();
         for (option, _) in self.all::<UiOption>().filter(|(option, _)| self.is_in_scene(*option)) {
-            let mut above = self.line(option).skip(1);
+            let mut above = self.with_ancestors(option).skip(1);
             if let Some(dropdown) =
                 above.find(|&ancestor| self.get::<UiDropdown>(ancestor).is_some())
             {

@@ -27,10 +27,10 @@ impl World {
         let old = self.slot(entity).ok_or(WorldError::Stale)?.parent;
         if let Some(parent) = parent {
             self.slot(parent).ok_or(WorldError::Stale)?;
-            if self.line(parent).any(|above| above == entity) {
+            if self.with_ancestors(parent).any(|above| above == entity) {
                 return Err(WorldError::Cycle);
             }
-            if self.line(parent).count() + self.levels_below(entity) > MAX_DEPTH {
+            if self.with_ancestors(parent).count() + self.levels_below(entity) > MAX_DEPTH {
                 return Err(WorldError::TooDeep);
             }
         }
@@ -159,7 +159,7 @@ impl World {
     }
 
     /// The entity itself, and then each of its ancestors up to the root.
-    pub fn line(&self, entity: EntityId) -> impl Iterator<Item = EntityId> {
+    pub fn with_ancestors(&self, entity: EntityId) -> impl Iterator<Item = EntityId> {
         std::iter::successors(Some(entity), |&above| self.parent(above))
     }
 

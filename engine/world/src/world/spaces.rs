@@ -39,7 +39,7 @@ impl World {
         let slot = &self.slots[entity.index()];
         if slot.parent.is_none() {
             slot.transform
-        } else if self.line(entity).nth(SHALLOW).is_none() {
+        } else if self.with_ancestors(entity).nth(SHALLOW).is_none() {
             self.shallow_space_of(entity)
         } else {
             self.deep_space_of(entity)
@@ -74,7 +74,7 @@ impl World {
     fn deep_space_of(&self, entity: EntityId) -> Option<Transform> {
         let spaces = self.spaces.0.get_or_init(|| vec![OnceLock::new(); self.slots.len()]);
         let (mut space, mut unknown) = (None, Vec::new());
-        for link in self.line(entity) {
+        for link in self.with_ancestors(entity) {
             if let Some(known) = spaces[link.index()].get() {
                 space = *known;
                 break;

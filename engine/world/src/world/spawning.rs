@@ -75,7 +75,7 @@ impl World {
             .ok_or(WorldError::Stale)?;
         if let Some(parent) = parent {
             self.slot(parent).ok_or(WorldError::Stale)?;
-            if self.line(parent).count() + prefab.levels_below(root) > MAX_DEPTH {
+            if self.with_ancestors(parent).count() + prefab.levels_below(root) > MAX_DEPTH {
                 return Err(WorldError::TooDeep);
             }
         }

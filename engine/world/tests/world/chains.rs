@@ -10,7 +10,8 @@ use crate::{scene, world};
 /// An entity's place in the world, worked out afresh from its root.
 fn from_the_root(world: &World, entity: EntityId) -> Option<Transform> {
     world.transform(entity)?;
-    let line: Vec<_> = world.line(entity).filter_map(|link| world.transform(link)).collect();
+    let line: Vec<_> =
+        world.with_ancestors(entity).filter_map(|link| world.transform(link)).collect();
     line.into_iter().rev().copied().reduce(|above, own| above.apply_to(&own))
 }
 
