@@ -48,7 +48,9 @@ pub(crate) fn collect(value: &Expr, usage: Usage, found: &mut Vec<Literal>) {
         }
         Kind::List(items) => items.iter().for_each(|item| collect(item, usage, found)),
         Kind::Choose(arms, last) => {
-            arms.iter().for_each(|(_, arm)| collect(arm, usage, found));
+            for (_, arm) in arms {
+                collect(arm, usage, found);
+            }
             collect(last, usage, found);
         }
         _ => {}

@@ -32,7 +32,9 @@ fn tidy(schema: &mut Schema) {
     }
     // These are Rust's names for widths of number, which validators do not know.
     schema.remove("format");
-    schema.get_mut("default").into_iter().for_each(shorten);
+    if let Some(default) = schema.get_mut("default") {
+        shorten(default);
+    }
     if schema.get("type") == Some(&json!("array"))
         && schema.get("default").is_some_and(Value::is_object)
     {

@@ -81,7 +81,9 @@ impl<T> Store<T> {
 
     /// Takes every value out, and keeps the memory.
     pub fn clear(&mut self) {
-        self.items.drain(..).for_each(|(entity, _)| self.positions[entity.index()] = VACANT);
+        for (entity, _) in self.items.drain(..) {
+            self.positions[entity.index()] = VACANT;
+        }
     }
 
     /// The entities that have a value, in no particular order.

@@ -20,7 +20,9 @@ pub fn one_of<S: AsRef<str>>(name: &str, known: impl Iterator<Item = S> + Clone)
     did_you_mean(name, known.clone()).or_else(|| {
         let mut names: Vec<_> =
             known.take(MOST + 1).map(|name| format!("`{}`", name.as_ref())).collect();
-        names.get_mut(MOST).into_iter().for_each(|last| *last = "...".to_owned());
+        if let Some(last) = names.get_mut(MOST) {
+            *last = "...".to_owned();
+        }
         (!names.is_empty()).then(|| format!("it has {}", names.join(", ")))
     })
 }

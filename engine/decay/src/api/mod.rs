@@ -188,7 +188,9 @@ impl<H: 'static> Api<H> {
     ) {
         self.property_by_parts(scope, name, doc, get, set, move |host, entity, at, number| {
             let mut whole = get(host, entity.clone())?;
-            whole.components().get_mut(at).into_iter().for_each(|component| *component = number);
+            if let Some(component) = whole.components().get_mut(at) {
+                *component = number;
+            }
             set(host, entity, whole)
         });
     }

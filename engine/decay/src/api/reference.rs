@@ -66,9 +66,13 @@ pub(super) fn describe(surface: &Surface) -> Reference {
                 format!("Its components, `{}`, can be assigned.", components.join("`, `"))
             }
         };
-        Scope::of(&ty).into_iter().for_each(|scope| add(scope, Some(&ty), &doc));
+        if let Some(scope) = Scope::of(&ty) {
+            add(scope, Some(&ty), &doc);
+        }
     }
-    surface.type_scopes.iter().for_each(|(ty, scope, doc)| add(*scope, Some(ty), doc));
+    for (ty, scope, doc) in &surface.type_scopes {
+        add(*scope, Some(ty), doc);
+    }
     reference
 }
 
@@ -114,9 +118,9 @@ impl Reference {
             members,
             unsupported,
         });
-        inner
-            .into_iter()
-            .for_each(|(scope, path, doc)| self.add(surface, scope, receiver.clone(), path, doc));
+        for (scope, path, doc) in inner {
+            self.add(surface, scope, receiver.clone(), path, doc);
+        }
     }
 }
 

@@ -48,7 +48,9 @@ impl<'s> Checker<'_, 's> {
         if let Target::Function(function) = target {
             return self.invoke(function, arguments, span);
         }
-        arguments.iter().for_each(|argument| drop(self.expression(argument)));
+        for argument in arguments {
+            drop(self.expression(argument));
+        }
         self.not_callable(target, callee)
     }
 

@@ -113,11 +113,11 @@ impl<'s> Checker<'_, 's> {
                 methods.iter().map(|(name, ..)| *name).chain(["length"]),
             );
         };
-        let receiver = match method.changes() {
-            true => self
-                .changeable(collection, span, true)
-                .map_or_else(|failure| failure, |place| self.held_at(&place, span)),
-            false => self.read(collection, span),
+        let receiver = if method.changes() {
+            self.changeable(collection, span, true)
+                .map_or_else(|failure| failure, |place| self.held_at(&place, span))
+        } else {
+            self.read(collection, span)
         };
         Target::Function(Callee {
             name: name.text,

@@ -140,12 +140,9 @@ impl<'s> Checker<'_, 's> {
             name,
             candidates,
         );
-        self.report
-            .diagnostics
-            .last_mut()
-            .into_iter()
-            .zip(help)
-            .for_each(|(diagnostic, help)| diagnostic.help(help));
+        for (diagnostic, help) in self.report.diagnostics.last_mut().into_iter().zip(help) {
+            diagnostic.help(help);
+        }
         target
     }
 

@@ -25,7 +25,9 @@ impl<'s> Checker<'_, 's> {
                     .semantic("not-a-struct", name.span, message)
                     .suggest(name.text, declared.structs.keys().map(|known| &**known));
             }
-            given.iter().for_each(|(_, value)| drop(self.expression(value)));
+            for (_, value) in given {
+                drop(self.expression(value));
+            }
             return Expr::invalid(span);
         };
         let structure = &declared.structs[&shape.name];

@@ -67,8 +67,9 @@ impl Emitter {
             }
             (Kind::Negate(inner), Some(plain)) => {
                 let from = self.value(inner);
-                (0..plain.width() as Reg)
-                    .for_each(|at| _ = self.push(Op::Negate(to + at, from + at), span));
+                for at in 0..plain.width() as Reg {
+                    _ = self.push(Op::Negate(to + at, from + at), span);
+                }
             }
             (
                 Kind::Compare(..) | Kind::OneOf(..) | Kind::Not(_) | Kind::And(..) | Kind::Or(..),
@@ -125,7 +126,9 @@ impl Emitter {
                 self.call(Op::Ask(request, top.words, top.boxes, boxes), arguments, expression, to);
             }
             (Kind::Sequence(steps, value), _) => {
-                steps.iter().for_each(|step| self.statement(step, span));
+                for step in steps {
+                    self.statement(step, span);
+                }
                 self.evaluate(value, to);
                 self.release(top.boxes, span);
             }
@@ -155,7 +158,9 @@ impl Emitter {
 
     fn call(&mut self, call: Op, arguments: &[Expr], expression: &Expr, to: Reg) {
         let top = self.top;
-        arguments.iter().for_each(|argument| _ = self.fresh(argument));
+        for argument in arguments {
+            _ = self.fresh(argument);
+        }
         self.push(call, expression.span);
         self.top = top;
         let result = self.allocate(&expression.ty);
@@ -215,7 +220,8 @@ impl Emitter {
             [Op::Add, Op::Subtract, Op::Multiply, Op::Divide, Op::Remainder][operator as usize];
         let (a, b) = self.operands(left, right);
         let [a_step, b_step] = [left, right].map(|side| Reg::from(side.ty != Type::Number));
-        components
-            .for_each(|at| _ = self.push(op(to + at, a + at * a_step, b + at * b_step), span));
+        for at in components {
+            _ = self.push(op(to + at, a + at * a_step, b + at * b_step), span);
+        }
     }
 }

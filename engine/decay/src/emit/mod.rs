@@ -133,7 +133,9 @@ impl Emitter {
     /// Points forward jumps at the next instruction.
     fn land(&mut self, jumps: impl IntoIterator<Item = Address>) {
         let here = self.here();
-        jumps.into_iter().for_each(|jump| self.out.code[jump as usize].aim(here));
+        for jump in jumps {
+            self.out.code[jump as usize].aim(here);
+        }
     }
 
     /// Copies a value between registers, and empties the source if it is a box. The two ranges may

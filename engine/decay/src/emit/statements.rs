@@ -22,7 +22,9 @@ impl Emitter {
             if run.len() >= METERED_RUN {
                 self.push(Op::Spend(run.len() as u32), span);
             }
-            run.iter().for_each(|statement| self.statement(statement, span));
+            for statement in run {
+                self.statement(statement, span);
+            }
         }
         self.top = top;
     }
@@ -113,7 +115,9 @@ impl Emitter {
             Kind::Unbox(inner) => self.discard(inner),
             Kind::Sequence(steps, value) => {
                 let first = self.top.boxes;
-                steps.iter().for_each(|step| self.statement(step, span));
+                for step in steps {
+                    self.statement(step, span);
+                }
                 let kept = self.top.boxes;
                 self.discard(value);
                 self.top.boxes = kept;

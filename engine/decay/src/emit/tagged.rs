@@ -40,9 +40,10 @@ impl Emitter {
         let is_safe = matches!(expression.kind, Kind::Constant(_) | Kind::Local(_));
         // A struct's field is read only when it is used. That read can fail, and must then fail
         // before any later side effect.
-        let is_disturbed = |later: &Expr| match is_safe {
-            true => later.may_assign(),
-            false => {
+        let is_disturbed = |later: &Expr| {
+            if is_safe {
+                later.may_assign()
+            } else {
                 later.may_write() || matches!(expression.kind, Kind::Member(..)) && later.may_act()
             }
         };
@@ -55,7 +56,9 @@ impl Emitter {
 
     /// Empties the boxes from `first` up, which an instruction has just read.
     pub(super) fn release(&mut self, first: Reg, span: Span) {
-        (first..self.top.boxes).for_each(|stale| _ = self.push(Op::Clear(stale), span));
+        for stale in first..self.top.boxes {
+            _ = self.push(Op::Clear(stale), span);
+        }
     }
 
     /// Evaluates an expression whose result is tagged, or is taken from a tagged value.
@@ -95,7 +98,9 @@ impl Emitter {
                 return self.method(*method, receiver, arguments, to, span);
             }
             Kind::List(parts) | Kind::Map(parts) => {
-                parts.iter().for_each(|part| _ = self.fresh(part));
+                for part in parts {
+                    _ = self.fresh(part);
+                }
                 let build =
                     if matches!(expression.kind, Kind::List(_)) { Slow::List } else { Slow::Map };
                 self.top.boxes = first;
@@ -103,7 +108,9 @@ impl Emitter {
             }
             Kind::Struct(shape, fields) => {
                 let boxes: Vec<_> = fields.iter().map(|_| self.allocate(&Type::Unknown)).collect();
-                fields.iter().for_each(|(position, value)| self.evaluate(value, boxes[*position]));
+                for (position, value) in fields {
+                    self.evaluate(value, boxes[*position]);
+                }
                 self.top.boxes = first;
                 Op::Slow(Slow::Struct(
                     to,
@@ -149,7 +156,9 @@ impl Emitter {
             }
             _ => {
                 let first_argument = self.top.boxes;
-                arguments.iter().for_each(|argument| _ = self.fresh(&argument.clone().boxed()));
+                for argument in arguments {
+                    _ = self.fresh(&argument.clone().boxed());
+                }
                 self.top.boxes = first_argument;
                 Op::Slow(Slow::Method(to, held, first_argument, method))
             }

@@ -200,7 +200,9 @@ impl<'s> ExprKind<'s> {
             Self::Struct(_, fields) => fields.iter().for_each(|(_, value)| visit(value)),
             Self::Match(whole) => {
                 visit(&whole.value);
-                whole.arms.iter().for_each(|(_, arm)| visit(arm));
+                for (_, arm) in &whole.arms {
+                    visit(arm);
+                }
             }
             Self::Number(_)
             | Self::Text(_)

@@ -88,11 +88,9 @@ impl State {
             Number::Assign(place, operator, value) => {
                 let before = self.places;
                 let value = apply(*operator, before[*place], self.number(value)?);
-                WHOLES
-                    .iter()
-                    .filter(|whole| whole.contains(place))
-                    .flatten()
-                    .for_each(|&part| self.places[part] = before[part]);
+                for &part in WHOLES.iter().filter(|whole| whole.contains(place)).flatten() {
+                    self.places[part] = before[part];
+                }
                 self.places[*place] = value;
                 value
             }
@@ -110,7 +108,9 @@ impl State {
             Number::Pop(list) => self.lists[*list].pop()?,
             Number::Meddle(inner) => {
                 let by = self.number(inner)?;
-                self.places[6..].iter_mut().for_each(|place| *place += 1.0);
+                for place in &mut self.places[6..] {
+                    *place += 1.0;
+                }
                 self.lists[1].insert(0, by);
                 by
             }
@@ -359,7 +359,7 @@ proptest! {
         if state.block(&block).is_some() {
             let mut expected = String::new();
             let lists = state.lists.iter().flat_map(|list| list.iter().chain(&[0.0]));
-            state.places.iter().chain(lists).for_each(|value| writeln!(expected, "({value}, 0)").unwrap());
+            for value in state.places.iter().chain(lists) { writeln!(expected, "({value}, 0)").unwrap(); }
             prop_assert_eq!(transcript, expected + "S: ok\n", "{}", program);
         } else {
             prop_assert!(transcript.contains("[IndexOutOfRange]") || transcript.contains("[EmptyList]"), "{}\n{}", program, transcript);

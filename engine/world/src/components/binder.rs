@@ -147,7 +147,9 @@ impl<'a> Binder<'a> {
         let mut problems = Vec::new();
         self.names_assets = true;
         let found = find(self.assets, &mut problems);
-        problems.into_iter().for_each(|problem| self.report(field, problem));
+        for problem in problems {
+            self.report(field, problem);
+        }
         found
     }
 

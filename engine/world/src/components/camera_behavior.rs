@@ -100,7 +100,9 @@ impl Follow {
     /// Follows another entity. `id` is that entity's scene id, if it has one.
     pub fn set_target(&mut self, entity: EntityId, id: Option<Arc<str>>) {
         self.target = Reference { id: id.unwrap_or_default(), entity: Some(entity) };
-        self.look_ahead.iter_mut().for_each(|ahead| ahead.previous_x = None);
+        if let Some(ahead) = &mut self.look_ahead {
+            ahead.previous_x = None;
+        }
     }
 }
 

@@ -119,9 +119,9 @@ impl TileVolume {
         let filled = self.tile(&tile).map_err(|problem| ("tile", problem)).and_then(|tile| {
             let unknown =
                 look.as_ref().and_then(|look| Self::unknown_look(&self.bound.palette, tile, look));
-            unknown.into_iter().for_each(|problem| {
-                binder.report(&["cells", &place(), "visual_override"], problem)
-            });
+            if let Some(problem) = unknown {
+                binder.report(&["cells", &place(), "visual_override"], problem);
+            }
             match self
                 .set(block, Some(Content { tile, look }))
                 .map_err(|problem| ("position", problem))?

@@ -28,10 +28,9 @@ impl Profile {
     pub fn parse(file: SourceFile) -> Result<Self, Problem> {
         let mut value = json::parse(&file)?;
         let origin = Origin::new(file);
-        value
-            .as_object_mut()
-            .into_iter()
-            .for_each(|fields| fields.retain(|key, value| key != "type" || *value != Value::Null));
+        if let Some(fields) = value.as_object_mut() {
+            fields.retain(|key, value| key != "type" || *value != Value::Null);
+        }
         let (profile, unknown) =
             json::decode_noting::<Self>(&value).map_err(|fault| origin.problem(&fault))?;
         if profile.format_version != 1 {

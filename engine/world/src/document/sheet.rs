@@ -77,7 +77,9 @@ impl Sheet {
     /// The JSON Schema of a sheet's file.
     pub fn schema() -> serde_json::Value {
         let mut schema = crate::schema::of::<File>("Gullin sheet");
-        ["$schema", "editor"].into_iter().for_each(|key| schema["properties"][key] = true.into());
+        for key in ["$schema", "editor"] {
+            schema["properties"][key] = true.into();
+        }
         schema
     }
 

@@ -58,7 +58,9 @@ fn visit_value(value: &Value, component: &str, field: &str, visit: &mut dyn FnMu
     match value {
         Value::String(text) => visit(Word::InComponent { component, field, text }),
         Value::Array(items) => {
-            items.iter().for_each(|item| visit_value(item, component, field, visit));
+            for item in items {
+                visit_value(item, component, field, visit);
+            }
         }
         Value::Object(fields) => {
             // An override patches a list with `{ "$items": { "0": … } }`.

@@ -170,7 +170,9 @@ impl Transaction {
         self.world.set_order(&order);
         for &entity in &entities {
             let parent = self.world.parent(entity);
-            parent.into_iter().for_each(|parent| self.world.sort_children(parent));
+            if let Some(parent) = parent {
+                self.world.sort_children(parent);
+            }
             if parent.is_none_or(|parent| !entities.contains(&parent)) {
                 self.inverse.push(Change::Remove(self.world.saved_id(entity)));
             }

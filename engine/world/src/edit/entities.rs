@@ -61,10 +61,9 @@ impl Transaction {
 
     pub(super) fn create_grid(&mut self, grid: &CreateGrid) -> Result<(), Problem> {
         let given = |mut payload: Value| {
-            payload
-                .as_object_mut()
-                .into_iter()
-                .for_each(|fields| fields.retain(|_, value| !value.is_null()));
+            if let Some(fields) = payload.as_object_mut() {
+                fields.retain(|_, value| !value.is_null());
+            }
             payload
         };
         let geometry = given(json!({
@@ -119,7 +118,9 @@ impl Transaction {
             } else {
                 under_deck.clone()?;
                 set("cell", json!(cell));
-                place.offset.into_iter().for_each(|offset| drop(set("offset", to_json(&offset))));
+                if let Some(offset) = place.offset {
+                    drop(set("offset", to_json(&offset)));
+                }
             }
         }
         self.insert_by_id(flats)

@@ -190,17 +190,15 @@ impl Transaction {
             self.load_components(entity, &known)?;
         } else {
             self.world.adopt(entity, after);
-            self.world
-                .get_mut::<Walker>(entity)
-                .into_iter()
-                .for_each(|walker| walker.shown_at = None);
+            if let Some(walker) = self.world.get_mut::<Walker>(entity) {
+                walker.shown_at = None;
+            }
         }
         if is_moved {
             self.attach(entity, parent.as_deref())?;
-            self.world
-                .parent(entity)
-                .into_iter()
-                .for_each(|parent| self.world.sort_children(parent));
+            if let Some(parent) = self.world.parent(entity) {
+                self.world.sort_children(parent);
+            }
         }
         self.world.refresh_active(entity);
         self.world.set_order(&self.world.entities().collect::<Vec<_>>());

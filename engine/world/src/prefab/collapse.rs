@@ -108,10 +108,9 @@ fn record(change: &mut Object, base: &EntityDocument, now: &EntityDocument) {
         Some(as_written) if written == now.transform => as_written.clone(),
         _ => {
             let mut fresh = to_json(&now.transform);
-            fresh
-                .as_object_mut()
-                .into_iter()
-                .for_each(|fields| fields.retain(|_, value| *value != false));
+            if let Some(fields) = fresh.as_object_mut() {
+                fields.retain(|_, value| *value != false);
+            }
             fresh
         }
     };

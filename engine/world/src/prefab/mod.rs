@@ -106,9 +106,10 @@ impl Instance {
     }
 
     fn id_of(&self, position: usize) -> String {
-        match position == self.prefab.root {
-            true => self.written.id.clone(),
-            false => format!("{}/{}", self.written.id, self.prefab.entities[position].document.id),
+        if position == self.prefab.root {
+            self.written.id.clone()
+        } else {
+            format!("{}/{}", self.written.id, self.prefab.entities[position].document.id)
         }
     }
 }

@@ -36,11 +36,9 @@ impl World {
         }
         if let Some(old) = old {
             let siblings = &mut self.children[old.index()];
-            siblings
-                .iter()
-                .rposition(|&child| child == entity)
-                .into_iter()
-                .for_each(|at| _ = siblings.remove(at));
+            if let Some(at) = siblings.iter().rposition(|&child| child == entity) {
+                _ = siblings.remove(at);
+            }
         }
         if let Some(parent) = parent {
             self.children[parent.index()].push(entity);

@@ -73,15 +73,16 @@ impl World {
         if let Some(old) = entries.remove(entity) {
             for (groups, keys) in [(&mut *names, old.name.as_slice()), (&mut *tags, old.tags.all())]
             {
-                keys.iter()
-                    .for_each(|key| _ = groups.get_mut(key).map(|group| group.remove(&old.rank)));
+                for key in keys {
+                    _ = groups.get_mut(key).map(|group| group.remove(&old.rank));
+                }
             }
         }
         if let Some(entry) = entry {
             for (groups, keys) in [(names, entry.name.as_slice()), (tags, entry.tags.all())] {
-                keys.iter().for_each(|key| {
-                    _ = groups.entry(key.clone()).or_default().insert(entry.rank, entity)
-                });
+                for key in keys {
+                    _ = groups.entry(key.clone()).or_default().insert(entry.rank, entity);
+                }
             }
             entries.insert(entity, entry);
         }

@@ -109,7 +109,9 @@ impl World {
             let problem = self.link_camera(entity, problems.len());
             problems.extend(problem);
         }
-        entities.iter().for_each(|&entity| self.link_joints(entity, &mut problems));
+        for &entity in entities {
+            self.link_joints(entity, &mut problems);
+        }
         problems
     }
 
@@ -145,7 +147,9 @@ impl World {
             let found = if rules.exact { self.by_scene_id(&id) } else { self.resolve(entity, &id) };
             let (name, (key, suits)) = (rules.field, rules.wanted);
             let grid = found.filter(|&grid| suits(self, grid));
-            self.get_mut(entity).into_iter().for_each(|component| field(component).entity = grid);
+            if let Some(component) = self.get_mut(entity) {
+                field(component).entity = grid;
+            }
             // A prefab is meant to name things that only a scene has.
             let is_excused = found.is_none() && self.scene().header.is_prefab;
             if grid.is_none() && !is_excused && said.insert(id.clone()) {

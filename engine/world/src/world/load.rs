@@ -84,12 +84,12 @@ impl World {
         let reused: Vec<_> = flats.iter().map(|flat| handles.remove(&flat.document.id)).collect();
         // Going backwards removes each entity from the end of its parent's children, which is
         // cheap.
-        self.in_scene()
-            .collect::<Vec<_>>()
-            .into_iter()
-            .rev()
-            .for_each(|entity| _ = self.set_parent(entity, None));
-        handles.into_values().for_each(|lost| drop(self.despawn(lost)));
+        for entity in self.in_scene().collect::<Vec<_>>().into_iter().rev() {
+            _ = self.set_parent(entity, None);
+        }
+        for lost in handles.into_values() {
+            drop(self.despawn(lost));
+        }
         let entities: Vec<_> =
             reused.iter().map(|entity| entity.unwrap_or_else(|| self.spawn())).collect();
 
@@ -118,9 +118,9 @@ impl World {
                 continue;
             }
             let findings = self.load_components(entity);
-            sound.extend(
-                findings.iter().all(|finding| !finding.is_fatal).then_some((written, entity)),
-            );
+            if findings.iter().all(|finding| !finding.is_fatal) {
+                sound.insert(written, entity);
+            }
             for Finding { path, problem, is_fatal } in findings {
                 // A mistake that was copied to a thousand entities is reported on the first.
                 if is_fatal
@@ -176,10 +176,12 @@ impl World {
             let assets = Arc::make_mut(&mut self.assets);
             let Loaded { fault, problems } =
                 (kind.load)(&mut self.components, entity, part, &payload, assets);
-            fault
-                .iter()
-                .for_each(|fault| note(key, fault.path.clone(), wrong_shape(key, fault), true));
-            problems.into_iter().for_each(|(field, problem)| note(key, field, problem, false));
+            if let Some(fault) = &fault {
+                note(key, fault.path.clone(), wrong_shape(key, fault), true);
+            }
+            for (field, problem) in problems {
+                note(key, field, problem, false);
+            }
         }
         for (key, payload) in
             payloads.iter().filter(|(key, _)| has_untyped && ComponentType::of(key).is_none())
@@ -193,12 +195,12 @@ impl World {
                 }
                 (ComponentType::of(kind)?.0.check_shape)(payload)
             });
-            fault
-                .iter()
-                .for_each(|fault| note(key, fault.path.clone(), wrong_shape(key, fault), true));
-            describe_unknown(key)
-                .into_iter()
-                .for_each(|problem| note(key, Path::new(), problem, false));
+            if let Some(fault) = &fault {
+                note(key, fault.path.clone(), wrong_shape(key, fault), true);
+            }
+            if let Some(problem) = describe_unknown(key) {
+                note(key, Path::new(), problem, false);
+            }
         }
         self.reindex(entity);
         findings

@@ -29,7 +29,9 @@ impl World {
             self.slots[index as usize].rank = rank;
         }
         self.index = Arc::default();
-        entities.iter().for_each(|&entity| self.reindex(entity));
+        for &entity in entities {
+            self.reindex(entity);
+        }
     }
 
     /// Puts an entity's children in list order, as loading does.

@@ -7,7 +7,9 @@ impl World {
     /// Reverses the scene's list of entities, and with it the order of each entity's children.
     pub fn reverse_scene(&mut self) {
         let mut own: Vec<_> = self.in_scene().collect();
-        own.iter().for_each(|entity| self.children[entity.index()].reverse());
+        for entity in &own {
+            self.children[entity.index()].reverse();
+        }
         own.reverse();
         self.set_scene_order(&own);
     }

@@ -57,11 +57,9 @@ impl World {
                 _ = self.set_parent(entity, None);
                 moved.push((entity, parent));
             }
-            changed.extend(
-                before
-                    .is_none_or(|before| before.components != flat.document.components)
-                    .then_some(entity),
-            );
+            if before.is_none_or(|before| before.components != flat.document.components) {
+                changed.insert(entity);
+            }
             self.adopt_changes(entity, flat);
         }
         for (entity, parent) in moved {
@@ -71,7 +69,9 @@ impl World {
             })?;
         }
         unlisted.sort_unstable_keys();
-        unlisted.into_values().for_each(|entity| _ = self.despawn(entity));
+        for entity in unlisted.into_values() {
+            _ = self.despawn(entity);
+        }
         let own = &mut Arc::make_mut(&mut self.authored).scenes[self.current as usize];
         (own.header, own.gone) = (scene.header.clone(), gone);
         own.original = Arc::new(scene);

@@ -66,7 +66,9 @@ impl World {
         let components = Arc::make_mut(&mut document.components);
         for (&key, &is_added) in self.altered.get(entity).into_iter().flatten() {
             components.remove(key);
-            components.extend(is_added.then(|| (key.to_owned(), Map::new().into())));
+            if is_added {
+                components.insert(key.to_owned(), Map::new().into());
+            }
         }
         for (key, payload) in components {
             if let Some((kind, part)) = ComponentType::of(key)

@@ -43,11 +43,9 @@ impl World {
         let mut world = self.clone();
         let position = known.unwrap_or_else(|| world.add_scene(scene.clone()));
         world.switch_to(position);
-        world
-            .in_scene()
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|entity| _ = world.despawn(entity));
+        for entity in world.in_scene().collect::<Vec<_>>() {
+            _ = world.despawn(entity);
+        }
         let problems = world.populate(scene, BTreeMap::new())?;
         world.inherit_hooks(&self.hooks)?;
         *self = world;
@@ -87,6 +85,8 @@ impl World {
         self.current = position as u32;
         let roots: Vec<_> =
             self.entities().filter(|&entity| self.parent(entity).is_none()).collect();
-        roots.into_iter().for_each(|root| self.refresh_active(root));
+        for root in roots {
+            self.refresh_active(root);
+        }
     }
 }

@@ -91,12 +91,16 @@ impl World {
             let slot = &mut self.slots[entity.index()];
             (slot.transform, slot.disabled, slot.scene) = (from.transform, from.disabled, scene);
             slot.parent = from.parent.map(|parent| family.copy_of(parent)).or(parent);
-            slot.parent.into_iter().for_each(|above| self.children[above.index()].push(entity));
+            if let Some(above) = slot.parent {
+                self.children[above.index()].push(entity);
+            }
             self.components.copy(entity, &prefab.components, original);
             self.spawned.insert(entity, Spawned { family: family.clone(), original });
             self.reindex(entity);
         }
-        family.members.iter().for_each(|&entity| self.refresh_active(entity));
+        for &entity in &family.members {
+            self.refresh_active(entity);
+        }
         problems.extend(self.link_these(&family.members));
         let mut copies = family.members.clone();
         copies[..=prefab.rank(root) as usize].rotate_right(1);

@@ -17,7 +17,9 @@ impl<'s> Batch<'_, 's> {
         let mut uses = Edges::new();
         for &(file, position, source) in constants {
             let (checker, mut named) = (self.checker(file), BTreeSet::new());
-            source.value.iter().for_each(|value| checker.constants_in(value, &mut named));
+            if let Some(value) = &source.value {
+                checker.constants_in(value, &mut named);
+            }
             uses.insert(position, named.split_off(&first));
         }
         let mut order = take_leaves(&mut uses);
@@ -40,7 +42,9 @@ impl<'s> Batch<'_, 's> {
 fn reversed(edges: &Edges) -> Edges {
     let mut reversed: Edges = edges.keys().map(|&constant| (constant, BTreeSet::new())).collect();
     for (&from, targets) in edges {
-        targets.iter().for_each(|&to| _ = reversed.entry(to).or_default().insert(from));
+        for &to in targets {
+            _ = reversed.entry(to).or_default().insert(from);
+        }
     }
     reversed
 }

@@ -133,7 +133,9 @@ impl Declared {
     }
 
     pub(crate) fn expose_to_tests(&mut self, file: usize) {
-        self.files.get_mut(file).into_iter().for_each(|file| file.access = Access::Test);
+        if let Some(file) = self.files.get_mut(file) {
+            file.access = Access::Test;
+        }
     }
 
     /// Whether some file declares this name without sharing it.
@@ -155,7 +157,9 @@ impl Declared {
         let first = self.signatures.len() - checked.len();
         let mut callers = vec![Vec::new(); self.signatures.len()];
         for (id, function) in (first..).zip(checked) {
-            function.calls.iter().for_each(|callee| callers[callee.0 as usize].push(id));
+            for callee in &function.calls {
+                callers[callee.0 as usize].push(id);
+            }
             let signature = &mut self.signatures[id];
             signature.effect = function.effect;
             signature.blocked_by.extend(

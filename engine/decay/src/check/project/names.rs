@@ -26,7 +26,9 @@ impl<'a, 's> Batch<'a, 's> {
         let mut claims = Vec::new();
         for (file, source) in (self.first_file..).zip(files) {
             self.declared.files.push(FileScope { access: self.access, items: BTreeMap::new() });
-            source.scripts.iter().for_each(|script| self.add_script(file, script));
+            for script in &source.scripts {
+                self.add_script(file, script);
+            }
             let own = self.add_items(file, source);
             let mut states = BTreeSet::new();
             let names = own
@@ -38,8 +40,12 @@ impl<'a, 's> Batch<'a, 's> {
                 !claim.name.text.is_empty() && !repeats.contains(&claim.name.span.range().start)
             }));
         }
-        claims.iter().for_each(|claim| self.grant(claim));
-        claims.iter().for_each(|claim| self.check_against_project(claim));
+        for claim in &claims {
+            self.grant(claim);
+        }
+        for claim in &claims {
+            self.check_against_project(claim);
+        }
     }
 
     fn add_host_structs(&mut self) {
@@ -82,10 +88,9 @@ impl<'a, 's> Batch<'a, 's> {
                 (function.name.text.into(), self.add_function(file, Body::Own(function, id)))
             })
             .collect();
-        source
-            .handlers
-            .iter()
-            .for_each(|handler| _ = self.add_function(file, Body::Handler(handler, id)));
+        for handler in &source.handlers {
+            _ = self.add_function(file, Body::Handler(handler, id));
+        }
         let initializer = self.add_function(file, Body::Initializer(source, id));
         let name = Arc::<str>::from(source.name.text);
         if !source.is_component {

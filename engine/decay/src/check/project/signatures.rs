@@ -25,7 +25,9 @@ impl<'s> Batch<'_, 's> {
         }
         for &(file, state, fields) in &pending.states {
             self.declared.states.entry(state.text.into()).or_default();
-            fields.iter().for_each(|field| self.add_state_field(file, state, field));
+            for field in fields {
+                self.add_state_field(file, state, field);
+            }
         }
         for (id, body) in (self.first_function..).zip(&pending.bodies) {
             let file = self.declared.signatures[id].file;

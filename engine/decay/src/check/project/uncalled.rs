@@ -14,8 +14,12 @@ impl Batch<'_, '_> {
     /// Gives the warnings. `checked` are the functions of `bodies`, in the same order.
     pub(super) fn warn_of_uncalled(&mut self, bodies: &[Body<'_, '_>], checked: &[Function]) {
         let mut called = BTreeSet::<FunctionId>::new();
-        checked.iter().for_each(|function| called.extend(&function.calls));
-        self.reports.iter().for_each(|report| called.extend(&report.messaged));
+        for function in checked {
+            called.extend(&function.calls);
+        }
+        for report in self.reports.iter() {
+            called.extend(&report.messaged);
+        }
 
         for ((id, body), function) in (self.first_function..).zip(bodies).zip(checked) {
             let (name, script) = match body {

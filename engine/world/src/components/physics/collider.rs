@@ -231,9 +231,9 @@ impl Checked for Collider {
                     "stand alone: give each piece its own fields",
                 );
                 binder.require(!all.is_empty(), &["pieces"], "not be empty");
-                all.iter()
-                    .enumerate()
-                    .for_each(|(at, piece)| piece.check(binder, &["pieces", &at.to_string()]));
+                for (at, piece) in all.iter().enumerate() {
+                    piece.check(binder, &["pieces", &at.to_string()]);
+                }
             }
         }
         self.all = pieces.unwrap_or_else(|| [bare].into());

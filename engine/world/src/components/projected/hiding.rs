@@ -21,11 +21,9 @@ impl ProjectedMap {
         let reachable = self.largest_region(|cell| !is_solid(cell) && floor(cell).is_some());
         let is_reachable = |cell| self.position(cell).is_some_and(|at| reachable[at]);
         let mut floors = BTreeMap::<u16, usize>::new();
-        self.bounds
-            .cells()
-            .filter(|&cell| is_reachable(cell))
-            .filter_map(floor)
-            .for_each(|id| *floors.entry(id).or_default() += 1);
+        for id in self.bounds.cells().filter(|&cell| is_reachable(cell)).filter_map(floor) {
+            *floors.entry(id).or_default() += 1;
+        }
         let Some((usual, _)) = floors.into_iter().max_by_key(|(_, count)| *count) else { return };
         // A mover stands in the middle of the top of the usual floor, wherever the anchor is in that.
         let usual = self.art[usize::from(usual)].extent;
@@ -97,10 +95,9 @@ impl ProjectedMap {
             }
             largest = std::cmp::max_by_key(region, largest, Vec::len);
         }
-        largest
-            .into_iter()
-            .filter_map(|cell| self.position(cell))
-            .for_each(|at| unvisited[at] = true);
+        for at in largest.into_iter().filter_map(|cell| self.position(cell)) {
+            unvisited[at] = true;
+        }
         unvisited
     }
 }
