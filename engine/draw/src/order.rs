@@ -141,7 +141,9 @@ impl Sorter {
             let width = bits.div_ceil(passes);
             let digit = |item: u64| (item >> (32 + pass * width)) as usize % (1 << width) % DIGITS;
             let mut next = [0_u32; DIGITS];
-            self.sorted.iter().for_each(|&item| next[digit(item)] += 1);
+            for &item in &self.sorted {
+                next[digit(item)] += 1;
+            }
             next[..1 << width]
                 .iter_mut()
                 .fold(0, |start, count| start + std::mem::replace(count, start));

@@ -46,16 +46,10 @@ pub(crate) fn draw(
                     entity: entity.to_bits(),
                     part: Part::Tile { column: cell.column, row: cell.row },
                 };
-                let quad = match as_sprites {
-                    false => {
-                        Quad::new(source, tile_sides(&plane, anchor, art), art.texture, art.rect)
-                    }
-                    true => Quad::new(
-                        source,
-                        sprite_sides(&plane, anchor, art),
-                        art.as_sprite,
-                        art.rect,
-                    ),
+                let quad = if as_sprites {
+                    Quad::new(source, sprite_sides(&plane, anchor, art), art.as_sprite, art.rect)
+                } else {
+                    Quad::new(source, tile_sides(&plane, anchor, art), art.texture, art.rect)
                 };
                 visited += 1;
                 queue.quad(

@@ -185,6 +185,8 @@ impl Queue {
 /// Returns the index of an item in a list, after adding the item if it is not there yet.
 fn position_in<T: Clone>(list: &mut Vec<T>, item: &T, is_same: fn(&T, &T) -> bool) -> u32 {
     let position = list.iter().position(|known| is_same(known, item)).unwrap_or(list.len());
-    list.extend((position == list.len()).then(|| item.clone()));
+    if position == list.len() {
+        list.push(item.clone());
+    }
     position as u32
 }

@@ -87,7 +87,9 @@ fn unshadowing(theirs: &str, ours: &str) -> String {
             if in_comment == 0 && !word.is_empty() {
                 let is_name =
                     depth == 0 && matches!(last, "fn" | "struct" | "const" | "alias" | "private");
-                declared.extend((is_name && word != "sprite_shader").then_some(word));
+                if is_name && word != "sprite_shader" {
+                    declared.insert(word);
+                }
                 last = word;
             }
             match (if word.is_empty() { before } else { ' ' }, end) {

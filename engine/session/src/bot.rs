@@ -66,7 +66,9 @@ impl Driver<'_> {
         let Bot { code, script } = self.bot;
         let script = code.program.script(*script);
         session.call_from_outside();
-        self.fields.iter_mut().for_each(|field| field.run_down(STEP_SECONDS.into()));
+        for field in &mut self.fields {
+            field.run_down(STEP_SECONDS.into());
+        }
         let mut call = |function: FunctionId, arguments: &[Value]| {
             let instance = Instance { this: Handle::NULL, fields: &mut self.fields };
             let result = session.machine.call(

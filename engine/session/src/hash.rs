@@ -54,7 +54,9 @@ impl Session {
         if !observation.save.is_empty() {
             trail.fields("\0save", &observation.save);
         }
-        observation.entities.iter().for_each(|(id, fields)| trail.fields(id, fields));
+        for (id, fields) in &observation.entities {
+            trail.fields(id, fields);
+        }
         TrailHash(hasher.digest())
     }
 }
@@ -90,7 +92,9 @@ impl<F: FnMut(&[u8])> Trail<F> {
             Observed::Entity(id) => self.text(b'e', id),
             Observed::List(items) => {
                 self.word(b'l', items.len() as u64);
-                items.iter().for_each(|item| self.value(item));
+                for item in items {
+                    self.value(item);
+                }
             }
         }
     }

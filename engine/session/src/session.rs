@@ -99,7 +99,9 @@ impl Session {
     /// its problems.
     pub(crate) fn open_scene(&mut self, problems: Vec<Problem>) {
         let game = &mut self.game;
-        problems.into_iter().for_each(|problem| game.report_once(problem.to_string(), problem));
+        for problem in problems {
+            game.report_once(problem.to_string(), problem);
+        }
         game.link_scripts();
         self.settle();
         for problem in occupancy_problems(self.world()) {
@@ -175,7 +177,9 @@ impl Session {
             game.follow_property(*entity, path);
         }
         let of_sources = game.sim.audio.follow_sources(&game.world);
-        events.sounds.into_iter().chain(of_sources).for_each(|intent| game.intend(intent));
+        for intent in events.sounds.into_iter().chain(of_sources) {
+            game.intend(intent);
+        }
         if let Some(is_locked) = game.wants_lock.take() {
             game.say(Output::PointerLock(is_locked));
         }
@@ -219,11 +223,9 @@ impl Session {
     /// Brings whatever is placed on a grid, dropdowns and the actions up to date with the scene.
     pub(crate) fn settle(&mut self) {
         let game = &mut self.game;
-        game.sim
-            .placements
-            .settle(&mut game.world)
-            .into_iter()
-            .for_each(|problem| game.report(problem));
+        for problem in game.sim.placements.settle(&mut game.world) {
+            game.report(problem);
+        }
         self.settle_off_grids();
     }
 

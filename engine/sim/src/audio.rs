@@ -82,8 +82,9 @@ impl Audio {
         match intent {
             AudioIntent::Play { clip, looped, .. } => {
                 *self.plays.entry(clip.clone()).or_default() += 1;
-                self.loops
-                    .extend((*looped && self.loops.len() < MOST_LOOPS).then(|| intent.clone()));
+                if *looped && self.loops.len() < MOST_LOOPS {
+                    self.loops.push(intent.clone());
+                }
             }
             AudioIntent::Stop(entity) => {
                 let is_it = |intent: &AudioIntent| matches!(intent, AudioIntent::Play { source, .. } if *source == Some(*entity));

@@ -77,12 +77,16 @@ fn settle(world: &mut World, viewport: Viewport, moves: &mut Vec<(EntityId, Vec3
         Some((entity, if placement.cell.is_some() { local } else { kept.with_z(local.z) }))
     };
     moves.extend(world.all().filter_map(place));
-    moves.drain(..).for_each(|(entity, to)| put(world, entity, to));
+    for (entity, to) in moves.drain(..) {
+        put(world, entity, to);
+    }
     let confine = |(entity, confine): (_, &MapConfine)| {
         Some((entity, confined(world, entity, PosedMap::of(world, confine.map()?)?, viewport)?))
     };
     moves.extend(world.active().filter_map(confine));
-    moves.drain(..).for_each(|(entity, to)| put(world, entity, to));
+    for (entity, to) in moves.drain(..) {
+        put(world, entity, to);
+    }
 }
 
 /// Returns a camera's new local position, or `None` if its view is already on the map. The camera's

@@ -57,7 +57,9 @@ impl Playheads {
     /// Moves every active sequence on by one step.
     pub fn advance(&mut self, world: &mut World, seconds: f32) -> SequenceEvents {
         let SequenceEvents { mut sounds, mut script_properties, mut problems } = Default::default();
-        self.heads.iter_mut().for_each(|(_, head)| head.cued.clear());
+        for (_, head) in self.heads.iter_mut() {
+            head.cued.clear();
+        }
         self.due.extend(
             world.active::<Sequences>().map(|(entity, sequences)| (entity, sequences.clone())),
         );

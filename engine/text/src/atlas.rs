@@ -114,10 +114,9 @@ impl Atlas {
         page.texels.resize(page.texels.len().max(((y + height) * PAGE[0]) as usize), [u8::MAX; 4]);
         for (row, distances) in (y..).zip(field.distances.chunks(width as usize)) {
             let texels = &mut page.texels[(row * PAGE[0] + x) as usize..];
-            texels
-                .iter_mut()
-                .zip(distances)
-                .for_each(|(texel, distance)| *texel = Texture::distance_texel(*distance));
+            for (texel, distance) in texels.iter_mut().zip(distances) {
+                *texel = Texture::distance_texel(*distance);
+            }
         }
         (page.next, page.texture) = ([x + width, y], None);
         let margin = SPREAD + 1.0;

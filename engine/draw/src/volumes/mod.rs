@@ -50,7 +50,9 @@ pub(crate) fn draw(
                 }
             });
         // The early faces are queued last, so that each is drawn after any face that it ties with.
-        early.drain(..).for_each(|(face, order)| draw_face(face, order));
+        for (face, order) in early.drain(..) {
+            draw_face(face, order);
+        }
         walkers.early_faces = early;
         queue.list.culled += passed_over;
         result?;

@@ -60,11 +60,15 @@ impl Chunk {
                 Some(std::mem::replace(&mut self.blocks[start + at].1, content))
             }
             (Ok(at), None) => {
-                later.iter_mut().for_each(|start| *start -= 1);
+                for start in later.iter_mut() {
+                    *start -= 1;
+                }
                 Some(self.blocks.remove(start + at).1)
             }
             (Err(at), Some(content)) => {
-                later.iter_mut().for_each(|start| *start += 1);
+                for start in later.iter_mut() {
+                    *start += 1;
+                }
                 self.blocks.insert(start + at, (block.level, content));
                 None
             }

@@ -109,7 +109,9 @@ impl Volume {
         }
         let touched = Cell::AROUND.map(|by| Chunk::holding(block.cell.offset(by)));
         for key in touched.into_iter().filter(|&key| key != own) {
-            self.chunks.get_mut(&key).into_iter().for_each(Chunk::forget_faces);
+            if let Some(chunk) = self.chunks.get_mut(&key) {
+                Chunk::forget_faces(chunk);
+            }
         }
         Ok(before)
     }

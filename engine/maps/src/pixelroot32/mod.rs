@@ -49,18 +49,22 @@ pub fn export_pixelroot32(
             return Err(Problem::invalid(about("is translucent, and PixelRoot32 does not blend"))
                 .help("make its `opacity` 1"));
         }
-        warnings.extend((layer.z > 0.0).then(|| {
-            Problem::warning(about(
-                "is in front of entities here, and PixelRoot32 draws layers first",
-            ))
-        }));
+        if layer.z > 0.0 {
+            warnings.push({
+                Problem::warning(about(
+                    "is in front of entities here, and PixelRoot32 draws layers first",
+                ))
+            });
+        }
     }
     let animated = map.tiles().iter().filter(|tile| !tile.frames.is_empty()).count();
-    warnings.extend((animated > 0).then(|| {
+    if animated > 0 {
+        warnings.push({
         Problem::warning(format!(
             "animation is left out: each animated tile ({animated}) is exported as its first frame"
         ))
-    }));
+    });
+    }
     Ok(Export { files: source::write(map, &TileSet::of(map, assets)?, name), warnings })
 }
 
@@ -81,11 +85,12 @@ fn check_order(map: &ProjectedMap) -> Result<(), Problem> {
 }
 
 fn within(count: usize, limit: usize, what: &str) -> Result<(), Problem> {
-    match count <= limit {
-        true => Ok(()),
-        false => Err(Problem::invalid(format!(
+    if count <= limit {
+        Ok(())
+    } else {
+        Err(Problem::invalid(format!(
             "it has {count} {what}, and PixelRoot32 takes at most {limit}"
         ))
-        .help("reduce them, or split the map")),
+        .help("reduce them, or split the map"))
     }
 }

@@ -47,11 +47,10 @@ impl Writer<'_> {
             (map.projection(), map.bounds().columns(), map.bounds().rows());
         let [width, height] = projection.stride().to_array();
         let (drawing, picking) = (numbers_of(self.set.projection), numbers_of(projection));
-        let painter_order = match projection.row_major_is_painter_order() {
-            true => {
-                "static_assert(pixelroot32::math::rowMajorIsPainterOrder(ISO_PROJECTION), \"rows must go from far to near\");\n"
-            }
-            false => "",
+        let painter_order = if projection.row_major_is_painter_order() {
+            "static_assert(pixelroot32::math::rowMajorIsPainterOrder(ISO_PROJECTION), \"rows must go from far to near\");\n"
+        } else {
+            ""
         };
         let (behaviours, slots) = (self.behaviours(), map.tiles().len());
         let layers = self.each_drawn(|name, _| {

@@ -112,7 +112,9 @@ fn commonest_middle<'a>(tiles: impl Iterator<Item = &'a MapArt>) -> i32 {
 
 fn position_in(colours: &mut Vec<u16>, colour: u16) -> usize {
     let position = colours.iter().position(|&known| known == colour).unwrap_or(colours.len());
-    colours.extend((position == colours.len()).then_some(colour));
+    if position == colours.len() {
+        colours.push(colour);
+    }
     position
 }
 

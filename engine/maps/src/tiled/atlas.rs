@@ -130,7 +130,9 @@ impl Atlas {
                 .filter(|(_, is_flipped)| *is_flipped)
                 .map(|(mark, _)| mark),
         );
-        name.extend((tint != [u8::MAX; 4]).then(|| format!("-{:08x}", u32::from_be_bytes(tint))));
+        if tint != [u8::MAX; 4] {
+            name += &format!("-{:08x}", u32::from_be_bytes(tint));
+        }
         let turn = |size: UVec2| if flips[0] { UVec2::new(size.y, size.x) } else { size };
         let (pixels, key, shown) = (
             &self.images[&image.source],

@@ -49,12 +49,13 @@ impl Geometry {
             }
         };
         let mut used = ScreenBounds::default();
-        map.layers().for_each(|layer| add_chunks(layer, &mut used));
-        let (first, size) = match is_infinite {
-            true => {
-                (Cell::from(used.start.to_array()), used.size().max(IVec2::ONE).as_uvec2().into())
-            }
-            false => (Cell::default(), [map.width, map.height]),
+        for layer in map.layers() {
+            add_chunks(layer, &mut used);
+        }
+        let (first, size) = if is_infinite {
+            (Cell::from(used.start.to_array()), used.size().max(IVec2::ONE).as_uvec2().into())
+        } else {
+            (Cell::default(), [map.width, map.height])
         };
         let cells = Bounds::new(size[0], size[1]).map_err(|error| too_large(&error))?;
         let mut projection = ProjectionSpec::from([origin, 0, axes[0], axes[1], axes[2], axes[3]]);
@@ -80,11 +81,11 @@ impl Geometry {
 
     /// The pixel of an object's position. An isometric map measures both of its axes in tile heights.
     pub(super) fn object(&self, position: DVec2) -> DVec2 {
-        match self.is_isometric {
-            true => self
-                .projection
-                .point(position / f64::from(self.projection.stride().y) - self.first.position()),
-            false => position,
+        if self.is_isometric {
+            self.projection
+                .point(position / f64::from(self.projection.stride().y) - self.first.position())
+        } else {
+            position
         }
     }
 }

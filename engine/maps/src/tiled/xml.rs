@@ -266,9 +266,9 @@ impl Rewriter {
             self.data.clear();
         }
         _ = write!(self.text, "<{name}");
-        attributes
-            .iter()
-            .for_each(|(key, value)| _ = write!(self.text, " {key}=\"{}\"", escape(value)));
+        for (key, value) in attributes {
+            _ = write!(self.text, " {key}=\"{}\"", escape(value));
+        }
         self.text.push('>');
         self.bare_until = self.text.len();
         Ok(())
@@ -295,9 +295,10 @@ impl Rewriter {
         if name != "chunk" && !self.is_in("data") {
             // The `tiled` crate would take the end tag of an external tile set for the map's, and
             // drop the rest.
-            match self.bare_until == self.text.len() {
-                true => self.text.insert(self.text.len() - 1, '/'),
-                false => _ = write!(self.text, "</{name}>"),
+            if self.bare_until == self.text.len() {
+                self.text.insert(self.text.len() - 1, '/')
+            } else {
+                _ = write!(self.text, "</{name}>")
             }
         }
         if self.is_set(&name) {

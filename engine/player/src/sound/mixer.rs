@@ -59,9 +59,9 @@ impl Mixer {
                     }));
                 }
                 AudioIntent::SetVolume { ref bus, volume } => {
-                    self.bus(bus, volume)
-                        .into_iter()
-                        .for_each(|track| track.set_volume(decibels(volume), Tween::default()));
+                    if let Some(track) = self.bus(bus, volume) {
+                        track.set_volume(decibels(volume), Tween::default());
+                    }
                 }
                 AudioIntent::Stop(entity) => self.stop(|voice| voice.source == Some(entity)),
                 AudioIntent::StopAll => self.stop(|_| true),
@@ -113,9 +113,9 @@ impl Mixer {
     }
 
     fn stop(&mut self, is_meant: impl Fn(&Voice) -> bool) {
-        self.voices
-            .extract_if(.., |voice| is_meant(voice))
-            .for_each(|mut voice| voice.handle.stop(Tween::default()));
+        for mut voice in self.voices.extract_if(.., |voice| is_meant(voice)) {
+            voice.handle.stop(Tween::default());
+        }
     }
 }
 

@@ -99,10 +99,9 @@ fn set_up_flats(list: &DrawList, flats: &mut Vec<FlatInstance>) -> bool {
         let mut is_whole = true;
         for (start, run) in (first..).step_by(RUN).zip(share.chunks_mut(RUN)) {
             let mut quads = [list.quads[0]; RUN];
-            quads
-                .iter_mut()
-                .zip(list.quads_at(start..start + run.len()))
-                .for_each(|(copy, quad)| *copy = *quad);
+            for (copy, quad) in quads.iter_mut().zip(list.quads_at(start..start + run.len())) {
+                *copy = *quad;
+            }
             for ((at, flat), quad) in (start..).zip(run).zip(&quads) {
                 let lens = &lenses[usize::from(at >= overlay)];
                 *flat = FlatInstance::new(quad, lens, list.viewport)

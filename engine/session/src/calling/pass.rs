@@ -42,8 +42,12 @@ impl Pass<'_> {
         self.game.scripts.fresh.clear();
         self.machine.note_growth(self.game.take_growth());
         slots.clear();
-        self.game.slots().for_each(|slot| slots.push(slot));
-        slots.iter().for_each(|&slot| self.tick(slot));
+        for slot in self.game.slots() {
+            slots.push(slot);
+        }
+        for &slot in slots.iter() {
+            self.tick(slot);
+        }
         self.start_spawned();
         self.deliver_mail();
         self.game.scripts.being_delivered = None;
@@ -69,7 +73,9 @@ impl Pass<'_> {
                     .help("a prefab's script may be spawning that prefab as soon as it starts");
                 return self.report_runaway(Some(first.entity), problem);
             }
-            slots.into_iter().for_each(|slot| self.tick(slot));
+            for slot in slots {
+                self.tick(slot);
+            }
         }
     }
 
@@ -118,7 +124,9 @@ impl Pass<'_> {
                     }),
                 };
                 deliveries += calls.len();
-                calls.iter().for_each(|&(slot, function)| self.deliver(slot, function, arguments));
+                for &(slot, function) in calls {
+                    self.deliver(slot, function, arguments);
+                }
             }
             self.start_spawned();
         }
@@ -161,7 +169,9 @@ impl Pass<'_> {
                     .tweens
                     .retain(|&tween| game.sim.tweens.advance(tween, delta, game.sim.steps));
             }
-            fields.iter_mut().for_each(|field| field.run_down(delta));
+            for field in &mut fields {
+                field.run_down(delta);
+            }
             Ok(())
         } else {
             self.start(slot, &mut fields)
@@ -197,17 +207,19 @@ impl Pass<'_> {
         let Some(running) = game.scripts.at(slot) else { return result };
         if result.is_err() {
             // The script has not started, so its tweens are dropped and the next step tries again.
-            running.tweens.drain(..).for_each(|tween| game.sim.tweens.remove(tween));
+            for tween in running.tweens.drain(..) {
+                game.sim.tweens.remove(tween);
+            }
             running.elapsed = 0.0;
             fields.clear();
             return result;
         }
-        running
-            .link
-            .properties
-            .iter()
-            .for_each(|(at, authored)| fields[*at] = authored.over(&fields[*at]));
-        running.presets.iter().for_each(|(at, value)| fields[*at] = value.clone());
+        for (at, authored) in &running.link.properties {
+            fields[*at] = authored.over(&fields[*at]);
+        }
+        for (at, value) in &running.presets {
+            fields[*at] = value.clone();
+        }
         running.has_started = true;
         Ok(())
     }
@@ -227,7 +239,9 @@ impl Pass<'_> {
         }
         let result =
             self.machine.perform(self.program, &API, self.game, instance, function, arguments);
-        self.watch.iter_mut().for_each(|watch| watch(None));
+        if let Some(watch) = &mut self.watch {
+            watch(None);
+        }
         result
     }
 

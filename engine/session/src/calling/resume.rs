@@ -63,7 +63,9 @@ impl Pass<'_> {
             // A variable that was carried over is held as a preset only until its script starts.
             // Otherwise it would survive the next reload too.
             let presets = self.game.scripts.at(slot).map(|running| &mut running.presets);
-            presets.into_iter().for_each(|all| all.retain(|at, _| !script.fields()[*at].mutable));
+            if let Some(all) = presets {
+                all.retain(|at, _| !script.fields()[*at].mutable);
+            }
             self.finish(slot, fields, result);
         }
     }

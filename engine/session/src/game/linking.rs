@@ -36,9 +36,9 @@ impl Game {
             }
         }
         while let Some(prefab) = unchecked.pop() {
-            prefab
-                .entities()
-                .for_each(|entity| _ = self.link_all(Some(&prefab), entity, &mut unchecked));
+            for entity in prefab.entities() {
+                _ = self.link_all(Some(&prefab), entity, &mut unchecked);
+            }
         }
     }
 
@@ -63,9 +63,13 @@ impl Game {
         let copies =
             self.world.spawn_prefab(&prefab, parent, &mut problems).map_err(Fault::host)?;
         self.spawned = made;
-        problems.into_iter().for_each(|problem| self.report_once(problem.summary(), problem));
+        for problem in problems {
+            self.report_once(problem.summary(), problem);
+        }
         // The assets that their properties name were loaded with the prefab.
-        copies.iter().for_each(|&entity| self.link_entity(entity, &mut Vec::new()));
+        for &entity in &copies {
+            self.link_entity(entity, &mut Vec::new());
+        }
         self.scripts.fresh.extend(&copies);
         Ok(copies[0])
     }
@@ -87,7 +91,9 @@ impl Game {
     fn drop_scripts_of_the_gone(&mut self) {
         let owners = self.scripts.running.owners().chain(self.scripts.signals.owners());
         let gone: Vec<_> = owners.filter(|&owner| !self.world.exists(owner)).collect();
-        gone.into_iter().for_each(|entity| self.drop_scripts(entity));
+        for entity in gone {
+            self.drop_scripts(entity);
+        }
     }
 
     fn drop_scripts(&mut self, entity: EntityId) {
@@ -97,9 +103,9 @@ impl Game {
     }
 
     fn drop_tweens(&mut self, of: EntityScripts) {
-        of.iter()
-            .flat_map(|running| &running.tweens)
-            .for_each(|&tween| self.sim.tweens.remove(tween));
+        for &tween in of.iter().flat_map(|running| &running.tweens) {
+            self.sim.tweens.remove(tween);
+        }
     }
 
     fn link_entity(&mut self, entity: EntityId, unchecked: &mut Unchecked) {
@@ -109,10 +115,9 @@ impl Game {
             let is_same = |old: &Running| {
                 old.link.part == new.link.part && old.link.component == new.link.component
             };
-            old.iter()
-                .position(is_same)
-                .into_iter()
-                .for_each(|position| *new = old.remove(position));
+            if let Some(position) = old.iter().position(is_same) {
+                *new = old.remove(position);
+            }
         }
         self.drop_tweens(old);
         if !running.is_empty() {
@@ -171,7 +176,9 @@ impl Game {
             })
             .ok()?;
         let script = code.program.script(id);
-        script.blocked_by().iter().for_each(|&file| self.hear(file));
+        for &file in script.blocked_by() {
+            self.hear(file);
+        }
         let mut properties = Vec::new();
         for (name, json) in component.properties() {
             let (mut assets, path) = (Vec::new(), |inside| {
@@ -216,17 +223,17 @@ impl Game {
             self.world.load_profile(id)?
         };
         unchecked.extend(self.world.prefab(id.as_str()).filter(|_| !was_loaded).cloned());
-        problems.into_iter().for_each(|problem| self.report_once(problem.to_string(), problem));
+        for problem in problems {
+            self.report_once(problem.to_string(), problem);
+        }
         Ok(())
     }
 
     fn hear(&mut self, file: usize) {
         if self.scripts.heard.insert(file) {
-            self.code
-                .clone()
-                .problems_in(file)
-                .iter()
-                .for_each(|problem| self.report(problem.clone()));
+            for problem in self.code.clone().problems_in(file) {
+                self.report(problem.clone());
+            }
         }
     }
 }

@@ -147,10 +147,9 @@ impl Game {
         if !ty.admits(&value) {
             return Err(value.is_not(FaultKind::Host, &format!("a `{ty}` for `{name}`")));
         }
-        self.scripts
-            .at(slot)
-            .into_iter()
-            .for_each(|running| _ = running.presets.insert(position, value.clone()));
+        if let Some(running) = self.scripts.at(slot) {
+            _ = running.presets.insert(position, value.clone());
+        }
         Ok(())
     }
 

@@ -182,9 +182,9 @@ fn numbers(all: impl IntoIterator<Item = impl Into<f64>>) -> Observed {
 fn flatten(path: String, value: serde_json::Value, fields: &mut BTreeMap<String, Observed>) {
     match value {
         serde_json::Value::Object(object) if !object.is_empty() => {
-            object
-                .into_iter()
-                .for_each(|(key, value)| flatten(format!("{path}.{key}"), value, fields));
+            for (key, value) in object {
+                flatten(format!("{path}.{key}"), value, fields);
+            }
         }
         leaf => insert_apart(fields, path, observed(leaf)),
     }

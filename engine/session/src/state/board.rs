@@ -23,7 +23,9 @@ impl Board {
     /// starting value takes the new one.
     pub(crate) fn redeclared(&self, before: &[(Arc<str>, f64)], now: &[(Arc<str>, f64)]) -> Self {
         let mut board = Self::new(now);
-        self.changed(before).for_each(|(name, number)| board.set(name.into(), number));
+        for (name, number) in self.changed(before) {
+            board.set(name.into(), number);
+        }
         board
     }
 

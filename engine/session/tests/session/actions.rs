@@ -27,7 +27,9 @@ fn game() -> Session {
 }
 
 fn after(game: &mut Session, changes: &[(Key, bool)]) -> String {
-    changes.iter().for_each(|&(key, down)| game.set_key(key, down));
+    for &(key, down) in changes {
+        game.set_key(key, down);
+    }
     play(game, 1).join("; ")
 }
 

@@ -199,9 +199,11 @@ fn an_inbox_spreads_what_came_in_one_frame_so_that_each_click_lands_where_it_was
     let (game, mut inbox) =
         (&mut watching(r#"Pointer.x | Pointer.is_down("Left")"#), Inbox::default());
     let [down, up] = [true, false].map(|is_down| control("mouse.Left", is_down));
-    [mouse(1, 0), mouse(2, 0), down.clone(), up.clone(), mouse(3, 0), down, mouse(4, 0), up]
-        .into_iter()
-        .for_each(|event| inbox.push(event));
+    for event in
+        [mouse(1, 0), mouse(2, 0), down.clone(), up.clone(), mouse(3, 0), down, mouse(4, 0), up]
+    {
+        inbox.push(event);
+    }
     let step = |_| {
         let events = inbox.take(game);
         fed(game, events)

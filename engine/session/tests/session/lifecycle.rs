@@ -35,7 +35,9 @@ fn a_failed_start_skips_one_update_and_a_failed_initializer_is_tried_again() {
 fn a_runtime_error_names_script_line_entity_and_frame_once() {
     let script = "script A {\n  fn update(dt: number) { if Time.elapsed > 0.04 { this.sprite.layer = 1; } } }";
     let mut session = session(json!([running("A")]), script);
-    (0..9).for_each(|_| session.step());
+    for _ in 0..9 {
+        session.step();
+    }
     let [problem] = &session.take_problems()[..] else { panic!("expected one problem") };
     assert_eq!(problem.message(), "`sprite.layer`: entity `A` has no `sindri.sprite`");
     assert_eq!(problem.place().unwrap().to_string(), "test.decay:2:52");

@@ -65,7 +65,9 @@ fn running(name: &str) -> Value {
 
 /// What some steps print and report, a line each.
 fn play(session: &mut Session, steps: u32) -> Vec<String> {
-    (0..steps).for_each(|_| session.step());
+    for _ in 0..steps {
+        session.step();
+    }
     let line = |output| match output {
         Output::Printed { text, .. } => text,
         Output::Problem(problem) => format!("! {}", problem.message()),
@@ -76,7 +78,9 @@ fn play(session: &mut Session, steps: u32) -> Vec<String> {
 
 /// Gives a game some input, and then what one step prints and reports.
 fn fed(session: &mut Session, events: impl IntoIterator<Item = InputEvent>) -> String {
-    events.into_iter().for_each(|event| session.feed(&event).unwrap());
+    for event in events {
+        session.feed(&event).unwrap();
+    }
     play(session, 1).join("; ")
 }
 

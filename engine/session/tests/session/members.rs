@@ -83,7 +83,9 @@ pub(crate) fn probe(statements: &str) -> Session {
         SceneDocument::parse(SourceFile::new("test.scene", scene(entities.collect()))).unwrap();
     let mut session =
         Session::load(&document, Arc::new(assets), SessionOptions::default()).unwrap();
-    [finger(1, 0, 0), finger(2, 9, 9)].iter().for_each(|event| session.feed(event).unwrap());
+    for event in &[finger(1, 0, 0), finger(2, 9, 9)] {
+        session.feed(event).unwrap();
+    }
     session
 }
 
@@ -205,7 +207,9 @@ fn the_host_answers_every_member_that_the_checker_accepts() {
         said.retain(|line| {
             !line.starts_with("Audio(") && !line.starts_with("PointerLock(") && line != "1"
         });
-        failures.extend((said != ["done"]).then(|| format!("{statements} -> {said:?}")));
+        if said != ["done"] {
+            failures.push(format!("{statements} -> {said:?}"));
+        }
         walked += 1;
     }
     assert!(failures.is_empty() && walked > 150, "{walked}\n{}", failures.join("\n"));

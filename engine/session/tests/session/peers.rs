@@ -99,7 +99,9 @@ fn a_broken_file_is_reported_only_if_a_script_that_is_in_use_depends_on_it() {
 fn a_runtime_error_names_script_line_entity_and_frame_even_after_a_despawn() {
     let script = "script A { fn update(dt: number) { if Time.elapsed > 0.02 {\nWorld.despawn(this.entity); print([1][2]); } } }";
     let mut game = session(json!([running("A")]), script);
-    (0..3).for_each(|_| game.step());
+    for _ in 0..3 {
+        game.step();
+    }
     let text = game.take_problems()[0].to_string();
     assert!(
         text.contains("test.decay:2:") && text.contains("in script `A`, on entity `A`, in frame 2"),

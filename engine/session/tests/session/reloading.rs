@@ -77,9 +77,9 @@ fn reloading_a_sample_from_the_same_files_changes_nothing_that_it_goes_on_to_do(
         let mut game =
             Session::load(&files.document, files.assets.clone(), SessionOptions::default())
                 .unwrap();
-        [gullin_sim::Key::ArrowRight, gullin_sim::Key::Space]
-            .into_iter()
-            .for_each(|key| game.set_key(key, true));
+        for key in [gullin_sim::Key::ArrowRight, gullin_sim::Key::Space] {
+            game.set_key(key, true);
+        }
         play(&mut game, 150);
         let mut again = game.reloaded(&files.document, files.assets).unwrap();
         assert_eq!(play(&mut again, 100), play(&mut game, 100), "{path}");

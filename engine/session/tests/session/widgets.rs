@@ -33,7 +33,9 @@ fn click(game: &mut Session, x: i32, y: i32) {
 fn press(game: &mut Session, chords: &str) -> String {
     let strike = |chord: &str| {
         let said = fed(game, chord.split('+').map(|key| control(key, true)));
-        chord.split('+').for_each(|key| game.feed(&control(key, false)).unwrap());
+        for key in chord.split('+') {
+            game.feed(&control(key, false)).unwrap();
+        }
         said
     };
     chords.split(' ').map(strike).collect()

@@ -60,13 +60,17 @@ impl Pool {
             drag,
             birth.lifetime,
         ];
-        self.columns.iter_mut().zip(numbers).for_each(|(column, number)| column.push(number));
+        for (column, number) in self.columns.iter_mut().zip(numbers) {
+            column.push(number);
+        }
         self.births.push(birth);
     }
 
     /// Removes a fleck. The last fleck moves into its slot.
     pub(super) fn remove(&mut self, slot: usize) -> Birth {
-        self.columns.iter_mut().for_each(|column| _ = column.swap_remove(slot));
+        for column in &mut self.columns {
+            _ = column.swap_remove(slot);
+        }
         self.births.swap_remove(slot)
     }
 

@@ -103,7 +103,9 @@ fn replace_and_show<T: gullin_world::components::Component>(
     mut component: T,
 ) -> Result<(), GroundError> {
     let mut swap = |world: &mut World| {
-        world.get_mut(entity).into_iter().for_each(|own| std::mem::swap(own, &mut component))
+        if let Some(own) = world.get_mut(entity) {
+            std::mem::swap(own, &mut component);
+        }
     };
     swap(world);
     show(world, entity).inspect_err(|_| swap(world))

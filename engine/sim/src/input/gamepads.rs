@@ -119,18 +119,22 @@ impl Gamepads {
         let pad = self.plugged_in(number);
         pad.axes[axis as usize] =
             value.clamp(if axis.as_button().is_some() { 0.0 } else { -1.0 }, 1.0);
-        axis.as_button()
-            .into_iter()
-            .for_each(|button| pad.buttons[button as usize].set(value >= 0.5));
+        if let Some(button) = axis.as_button() {
+            pad.buttons[button as usize].set(value >= 0.5);
+        }
     }
 
     pub(super) fn set_connected(&mut self, number: u8, is_connected: bool) {
         if is_connected {
             self.plugged_in(number);
         } else if let Some(pad) = self.pads.get_mut(&number).filter(|pad| !pad.is_unplugged) {
-            pad.buttons.iter_mut().for_each(|button| button.set(false));
+            for button in &mut pad.buttons {
+                button.set(false);
+            }
             (pad.axes, pad.is_unplugged) = (Default::default(), true);
-            self.leaving.extend((pad.slot != 0).then_some(pad.slot));
+            if pad.slot != 0 {
+                self.leaving.push(pad.slot);
+            }
         }
     }
 

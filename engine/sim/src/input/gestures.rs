@@ -31,7 +31,9 @@ impl Gestures {
         if let (Some(first), Some(second)) = (fingers.next(), fingers.next()) {
             let ratio = first.at.distance(second.at) / first.previous.distance(second.previous);
             gestures.pinch = Some(if ratio.is_normal() { ratio } else { 1.0 });
-            contacts.iter_mut().for_each(|contact| contact.is_spent = true);
+            for contact in contacts.iter_mut() {
+                contact.is_spent = true;
+            }
             return gestures;
         }
         for contact in contacts.iter_mut().filter(|contact| !contact.is_cancelled) {

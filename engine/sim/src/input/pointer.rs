@@ -103,7 +103,9 @@ impl Pointer {
         let Some(to) = to else { return };
         self.delta += to - from.unwrap_or(to);
         (self.last_seen, self.is_rebasing) = (to, false);
-        self.live(None).into_iter().for_each(|contact| contact.move_to(to));
+        if let Some(contact) = self.live(None) {
+            contact.move_to(to);
+        }
     }
 
     pub(super) fn move_captured(&mut self, by: Vec2) {

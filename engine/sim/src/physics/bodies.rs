@@ -71,7 +71,9 @@ impl Physics {
                 .filter(|&entity| !world.is_active(entity) || !has_pieces(world, entity))
                 .collect();
             gone.sort_unstable();
-            gone.into_iter().for_each(|entity| self.remove(world, entity));
+            for entity in gone {
+                self.remove(world, entity);
+            }
         }
         stale.sort_unstable();
         stale.into_iter().filter_map(|entity| self.follow(world, entity).err()).collect()
@@ -112,15 +114,15 @@ impl Physics {
             );
         }
         if std::mem::replace(&mut body.seen, seen) != seen {
-            self.characters
-                .get_mut(entity)
-                .into_iter()
-                .for_each(|character| character.lose_support());
-            match settings.kind == BodyKind::KinematicPosition
+            if let Some(character) = self.characters.get_mut(entity) {
+                character.lose_support();
+            }
+            if settings.kind == BodyKind::KinematicPosition
                 && world.get::<Character>(entity).is_none()
             {
-                true => solved.set_next_kinematic_position(pose),
-                false => solved.set_position(pose, true),
+                solved.set_next_kinematic_position(pose)
+            } else {
+                solved.set_position(pose, true)
             }
         }
         if !body.form.is_of(world, entity) {

@@ -86,8 +86,10 @@ impl Physics {
                 ends,
                 data,
             });
-            if std::mem::replace(&mut made.data, data) != data {
-                solved.get_mut(made.handle, true).into_iter().for_each(|joint| joint.data = data);
+            if std::mem::replace(&mut made.data, data) != data
+                && let Some(joint) = solved.get_mut(made.handle, true)
+            {
+                joint.data = data;
             }
         }
     }

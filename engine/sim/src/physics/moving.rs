@@ -68,7 +68,9 @@ impl Physics {
             .owners()
             .filter(|entity| all.binary_search_by_key(entity, |entry| entry.0).is_err())
             .collect();
-        idle.into_iter().for_each(|entity| _ = self.characters.remove(entity));
+        for entity in idle {
+            _ = self.characters.remove(entity);
+        }
         for (entity, settings) in all {
             let mover = std::mem::take(self.characters.get_or_default(entity));
             if let Some(motion) = self.work_out(entity, &settings, &mover) {

@@ -49,9 +49,10 @@ impl Physics {
                 )));
             }
         }
-        match self.bodies.get(entity).is_some() && world.is_active(entity) {
-            true => self.apply(entity, push),
-            false => self.waiting.push((entity, push)),
+        if self.bodies.get(entity).is_some() && world.is_active(entity) {
+            self.apply(entity, push)
+        } else {
+            self.waiting.push((entity, push))
         }
         Ok(())
     }
@@ -108,9 +109,9 @@ impl Physics {
     /// Applies the pushes that were waiting for their bodies. A push whose body never appeared is
     /// dropped.
     pub(super) fn replay_waiting(&mut self) {
-        std::mem::take(&mut self.waiting)
-            .into_iter()
-            .for_each(|(entity, push)| self.apply(entity, push));
+        for (entity, push) in std::mem::take(&mut self.waiting) {
+            self.apply(entity, push);
+        }
     }
 
     pub(super) fn end_pushes(&mut self) {
@@ -148,6 +149,8 @@ impl Physics {
                 solved.wake_up(true);
             }
         }
-        self.forced.extend(matches!(push, Push::Force(_) | Push::Torque(_)).then_some(entity));
+        if matches!(push, Push::Force(_) | Push::Torque(_)) {
+            self.forced.push(entity);
+        }
     }
 }

@@ -80,9 +80,10 @@ impl Solid {
         let span = |solid: &Self, way: DVec2| {
             let (middle, half) =
                 solid.axes.iter().fold((solid.centre.dot(along), 0.0), |(middle, half), axis| {
-                    match axis.dot(way).abs() <= 1e-6 * axis.length() {
-                        true => (middle, half + axis.dot(along).abs()),
-                        false => (middle + axis.dot(along) * axis.dot(way).signum(), half),
+                    if axis.dot(way).abs() <= 1e-6 * axis.length() {
+                        (middle, half + axis.dot(along).abs())
+                    } else {
+                        (middle + axis.dot(along) * axis.dot(way).signum(), half)
                     }
                 });
             [middle - half, middle + half]

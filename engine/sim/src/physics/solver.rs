@@ -91,7 +91,9 @@ impl Solver {
     /// Sets gravity. A change wakes every body, so that a resting body responds to it.
     pub(super) fn set_gravity(&mut self, gravity: Vec2) {
         if std::mem::replace(&mut self.gravity, gravity) != gravity {
-            self.bodies.iter_mut().for_each(|(_, body)| body.wake_up(true));
+            for (_, body) in self.bodies.iter_mut() {
+                body.wake_up(true);
+            }
         }
     }
 

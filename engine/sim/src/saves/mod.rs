@@ -152,9 +152,9 @@ mod tests {
     fn a_changing_store_is_written_every_two_seconds_and_a_steady_one_never() {
         let (mut keeper, store) = SaveKeeper::open(Flaky::default());
         let mut writes_after = |steps: std::ops::Range<u32>, most: u32| {
-            steps.for_each(|step| {
-                keeper.after_step(&with_best(store.clone(), step.min(most).into())).unwrap()
-            });
+            for step in steps {
+                keeper.after_step(&with_best(store.clone(), step.min(most).into())).unwrap();
+            }
             keeper.backend().writes
         };
         assert_eq!(
@@ -169,7 +169,9 @@ mod tests {
         let (mut keeper, store) = SaveKeeper::open(Flaky { failures: 1, writes: 0 });
         let store = with_best(store, 1.0);
         assert!(keeper.flush(&store).is_err());
-        (0..500).for_each(|_| keeper.after_step(&store).unwrap());
+        for _ in 0..500 {
+            keeper.after_step(&store).unwrap();
+        }
         assert_eq!(keeper.backend().writes, 2);
     }
 }

@@ -77,6 +77,8 @@ impl Turn<'_> {
         let inserted = text.chars().filter(|letter| !letter.is_control()).take(room);
         self.ui.caret = [start + inserted.clone().count(); 2];
         let value: String = before.chain(inserted).chain(after).collect();
-        self.ui.changed.extend(set_text(field, &value).then_some(entity));
+        if set_text(field, &value) {
+            self.ui.changed.push(entity);
+        }
     }
 }

@@ -196,10 +196,9 @@ impl Layout<'_> {
                     );
                 }
             }
-            items
-                .iter()
-                .zip(&slots)
-                .for_each(|(item, slot)| self.cache.slots.insert(item.entity, *slot));
+            for (item, slot) in items.iter().zip(&slots) {
+                self.cache.slots.insert(item.entity, *slot);
+            }
             self.cache.spare.push(Children { items, slots });
         }
         self.cache.slots.get(entity).copied()

@@ -147,10 +147,9 @@ impl Turn<'_> {
             .all::<UiDropdown>()
             .filter(|(dropdown, list)| list.open && is_left(*dropdown));
         for dropdown in left.map(|(entity, _)| entity).collect::<Vec<_>>() {
-            self.world
-                .get_mut::<UiDropdown>(dropdown)
-                .into_iter()
-                .for_each(|list| list.open = false);
+            if let Some(list) = self.world.get_mut::<UiDropdown>(dropdown) {
+                list.open = false;
+            }
         }
     }
 
@@ -165,18 +164,20 @@ impl Turn<'_> {
                     .is_some_and(|toggle| !toggle.checked || !toggle.group.is_empty());
                 self.ui.changed.extend(set_checked(self.world, entity, checks));
             }
-            WidgetKind::Dropdown => self
-                .world
-                .get_mut::<UiDropdown>(entity)
-                .into_iter()
-                .for_each(|list| list.open ^= true),
+            WidgetKind::Dropdown => {
+                if let Some(dropdown) = self.world.get_mut::<UiDropdown>(entity) {
+                    dropdown.open = !dropdown.open;
+                }
+            }
             WidgetKind::Option => {
                 let Some((owner, _)) = values::owner(self.world, entity) else { return };
                 let position = options(self.world, owner)
                     .take_while(|option| *option != entity)
                     .count() as u32;
                 let Some(dropdown) = self.world.get_mut::<UiDropdown>(owner) else { return };
-                self.ui.changed.extend((dropdown.selected != position).then_some(owner));
+                if dropdown.selected != position {
+                    self.ui.changed.push(owner);
+                }
                 (dropdown.selected, dropdown.open) = (position, false);
                 self.focus(Some(owner));
             }
@@ -193,7 +194,9 @@ impl Turn<'_> {
         };
         let before = scroll.offset.min(region.travel).max(0.0);
         scroll.offset = (before + by as f32).min(region.travel).max(0.0);
-        self.ui.changed.extend((scroll.offset != before).then_some(region.entity));
+        if scroll.offset != before {
+            self.ui.changed.push(region.entity);
+        }
         (scroll.offset - before).into()
     }
 }

@@ -156,7 +156,9 @@ impl Turn<'_> {
         else {
             return false;
         };
-        self.ui.changed.extend(set_slider(slider, value).then_some(entity));
+        if set_slider(slider, value) {
+            self.ui.changed.push(entity);
+        }
         true
     }
 
@@ -180,9 +182,10 @@ impl Turn<'_> {
         let (mut all, own) =
             (self.candidates(), self.ui.focused.map(|entity| self.world.rank(entity)));
         let rank = |widget: &Widget| Some(self.world.rank(widget.entity));
-        match self.is_held(&[Key::ShiftLeft, Key::ShiftRight]) {
-            false => all.clone().find(|widget| rank(widget) > own).or_else(|| all.next()),
-            true => all.clone().rfind(|widget| rank(widget) < own).or_else(|| all.next_back()),
+        if self.is_held(&[Key::ShiftLeft, Key::ShiftRight]) {
+            all.clone().rfind(|widget| rank(widget) < own).or_else(|| all.next_back())
+        } else {
+            all.clone().find(|widget| rank(widget) > own).or_else(|| all.next())
         }
         .copied()
     }

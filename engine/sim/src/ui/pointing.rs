@@ -100,9 +100,9 @@ impl Turn<'_> {
             let share =
                 if slider.orientation == Orientation::Horizontal { place.x } else { place.y };
             let value = f64::from(slider.min) * (1.0 - share) + f64::from(slider.max) * share;
-            self.ui.changed.extend(
-                (share.is_finite() && set_slider(slider, value as f32)).then_some(widget.entity),
-            );
+            if share.is_finite() && set_slider(slider, value as f32) {
+                self.ui.changed.push(widget.entity);
+            }
         }
         let is_on_it = self.under(contact.at).is_some_and(|under| under.entity == widget.entity);
         match contact.has_ended {

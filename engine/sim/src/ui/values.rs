@@ -12,9 +12,10 @@ pub fn set_checked(world: &mut World, entity: EntityId, checked: bool) -> Vec<En
         .get::<UiToggle>(entity)
         .map(|toggle| &toggle.group)
         .filter(|group| checked && !group.is_empty());
-    let differs = |&(other, toggle): &(EntityId, &UiToggle)| match other == entity {
-        true => toggle.checked != checked,
-        false => {
+    let differs = |&(other, toggle): &(EntityId, &UiToggle)| {
+        if other == entity {
+            toggle.checked != checked
+        } else {
             toggle.checked
                 && Some(&toggle.group) == group
                 && world.is_in_scene(other) == world.is_in_scene(entity)
@@ -26,9 +27,11 @@ pub fn set_checked(world: &mut World, entity: EntityId, checked: bool) -> Vec<En
         let own = world.get::<UiToggle>(entity).map(|toggle| (entity, toggle));
         own.into_iter().filter(differs).map(|(entity, _)| entity).collect()
     };
-    changed.iter().for_each(|&other| {
-        world.get_mut::<UiToggle>(other).into_iter().for_each(|toggle| toggle.checked ^= true)
-    });
+    for &other in &changed {
+        if let Some(toggle) = world.get_mut::<UiToggle>(other) {
+            toggle.checked ^= true;
+        }
+    }
     changed
 }
 

@@ -34,7 +34,7 @@ macro_rules! kinds {
                 all.reserve(0 $(+ world.active::<$type>().count())*);
                 $(for (entity, component) in world.active::<$type>() {
                     let autofocus: fn(&$type) -> bool = $autofocus;
-                    all.extend((WidgetKind::of(world, entity) == Some(WidgetKind::$kind)).then(|| Widget {
+                    if WidgetKind::of(world, entity) == Some(WidgetKind::$kind) { all.push(Widget {
                         entity,
                         kind: WidgetKind::$kind,
                         is_disabled: component.disabled,
@@ -42,7 +42,7 @@ macro_rules! kinds {
                         placed: layout.place(entity),
                         height: layout.height(entity),
                         travel: if WidgetKind::$kind == WidgetKind::Scroll { layout.travel(entity) } else { 0.0 },
-                    }));
+                    }); }
                 })*
                 all.sort_unstable_by_key(|widget| world.rank(widget.entity));
                 Self { list: all, covers: OnceCell::new() }

@@ -76,25 +76,26 @@ fn overlap(game: &Game, shape: Solid, filter: Filter) -> Vec<Handle> {
 }
 
 fn circle(centre: [f64; 2], radius: f64) -> Result<Solid, Fault> {
-    match number(radius)? > 0.0 {
-        true => Ok(Solid::circle(point(centre)?, radius)),
-        false => Err(Fault::host("`radius` must be above 0")),
+    if number(radius)? > 0.0 {
+        Ok(Solid::circle(point(centre)?, radius))
+    } else {
+        Err(Fault::host("`radius` must be above 0"))
     }
 }
 
 fn rectangle(centre: [f64; 2], half_size: [f64; 2], turn: f64) -> Result<Solid, Fault> {
     number(turn)?;
-    match vector(half_size)?.min_element() > 0.0 {
-        true => Ok(Solid::rectangle(point(centre)?, half_size.into(), turn)),
-        false => Err(Fault::host("`half_size` must be above 0")),
+    if vector(half_size)?.min_element() > 0.0 {
+        Ok(Solid::rectangle(point(centre)?, half_size.into(), turn))
+    } else {
+        Err(Fault::host("`half_size` must be above 0"))
     }
 }
 
 fn filter(mask: f64, sensors: bool, exclude: Handle) -> Result<Filter, Fault> {
-    match f64::from(mask as u32) == mask {
-        true => Ok(Filter { mask: mask as u32, sensors, exclude: EntityId::from_bits(exclude.0) }),
-        false => {
-            Err(Fault::host(format!("a mask is a whole number from 0 to {}, not {mask}", u32::MAX)))
-        }
+    if f64::from(mask as u32) == mask {
+        Ok(Filter { mask: mask as u32, sensors, exclude: EntityId::from_bits(exclude.0) })
+    } else {
+        Err(Fault::host(format!("a mask is a whole number from 0 to {}, not {mask}", u32::MAX)))
     }
 }
