@@ -133,7 +133,9 @@ fn main() {
         .warm_up_time(Duration::from_secs(1))
         .measurement_time(Duration::from_secs(3))
         .configure_from_args();
-    WORK.iter().for_each(|work| languages(&mut criterion, work));
+    for work in &WORK {
+        languages(&mut criterion, work);
+    }
     entities(&mut criterion);
     criterion.final_summary();
 }

@@ -36,7 +36,9 @@ fn main() {
     effects.emit(&world, dust, particles, FLECKS as u32);
     group.bench_function("the pool", |bencher| {
         let run = |effects: &mut Effects| {
-            (0..STEPS).for_each(|_| effects.advance(&world, black_box(STEP_SECONDS)));
+            for _ in 0..STEPS {
+                effects.advance(&world, black_box(STEP_SECONDS));
+            }
             assert_eq!(effects.live(), FLECKS);
         };
         bencher.iter_batched_ref(|| effects.clone(), run, BatchSize::PerIteration);
@@ -58,8 +60,12 @@ fn main() {
                         *speed *= (1.0 - drag * dt).max(0.0);
                     }
                 }
-                turn.iter_mut().zip(&spin).for_each(|(turn, spin)| *turn += spin * dt);
-                left.iter_mut().for_each(|left| *left -= dt);
+                for (turn, spin) in turn.iter_mut().zip(&spin) {
+                    *turn += spin * dt;
+                }
+                for left in left.iter_mut() {
+                    *left -= dt;
+                }
             }
         };
         bencher.iter_batched_ref(

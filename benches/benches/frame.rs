@@ -11,7 +11,9 @@ use gullin_draw::{DrawOptions, Drawer};
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
-    [10_000, 100_000].into_iter().for_each(|count| frames(&mut criterion, count));
+    for count in [10_000, 100_000] {
+        frames(&mut criterion, count);
+    }
     scripts(&mut criterion);
     loading(&mut criterion);
     criterion.final_summary();
@@ -106,6 +108,8 @@ fn loading(criterion: &mut Criterion) {
 
 /// Those of a fourth call, by when all working memory has grown.
 fn allocations(mut frame: impl FnMut()) -> usize {
-    (0..3).for_each(|_| frame());
+    for _ in 0..3 {
+        frame();
+    }
     heap::allocations(frame)
 }

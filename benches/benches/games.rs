@@ -19,7 +19,9 @@ fn main() {
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
     let suite = Suite::at(&Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
     let runner = Runner::new(suite, Gpu::default(), Mode::Test, |_| String::new());
-    SCENARIOS.into_iter().for_each(|name| game(&mut criterion, name, &halfway(&runner, name)));
+    for name in SCENARIOS {
+        game(&mut criterion, name, &halfway(&runner, name));
+    }
     criterion.final_summary();
 }
 

@@ -21,14 +21,18 @@ fn main() {
     let start = session();
     group.bench_function("a session", |bencher| {
         let run = |session: &mut Session| {
-            (0..STEPS).for_each(|_| session.step());
+            for _ in 0..STEPS {
+                session.step();
+            }
             assert_eq!(session.take_problems(), []);
         };
         bencher.iter_batched_ref(|| start.clone(), run, BatchSize::PerIteration);
     });
     group.bench_function("baseline: bare rapier", |bencher| {
         let run = |world: &mut PhysicsWorld| {
-            (0..STEPS).for_each(|_| world.step());
+            for _ in 0..STEPS {
+                world.step();
+            }
             assert!(world.bodies.iter().all(|(_, body)| body.is_fixed() || !body.is_sleeping()));
         };
         bencher.iter_batched_ref(bare, run, BatchSize::PerIteration);

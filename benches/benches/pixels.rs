@@ -79,10 +79,14 @@ fn weigh(scene: Option<&Path>) {
     if let Some(path) = scene {
         let mut session = field::load(&std::fs::read_to_string(path).expect("it was just written"));
         let mut drawer = Drawer::default();
-        (0..3).for_each(|_| _ = whole_frame(&mut session, &mut drawer, &renderer));
+        for _ in 0..3 {
+            _ = whole_frame(&mut session, &mut drawer, &renderer);
+        }
     } else {
         let (bare, corners) = (Bare::new(renderer.adapter()), corners(&field::scattered(100_000)));
-        (0..3).for_each(|_| _ = bare.draw(&corners));
+        for _ in 0..3 {
+            _ = bare.draw(&corners);
+        }
     }
     let status = std::fs::read_to_string("/proc/self/status").expect("Linux has it");
     let peak = status.lines().find_map(|line| {

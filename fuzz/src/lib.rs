@@ -156,7 +156,9 @@ fn play(scene: &SceneDocument, assets: Arc<dyn AssetSource>, code: Codebase) {
     let mut options = SessionOptions::default();
     options.code = Some(code);
     let Ok(mut session) = Session::load(scene, assets, options).map_err(show) else { return };
-    (0..2).for_each(|_| session.step());
+    for _ in 0..2 {
+        session.step();
+    }
     session.take_problems().iter().take(3).for_each(show);
     let mut drawer = Drawer::default();
     _ = drawer

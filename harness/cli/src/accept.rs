@@ -36,9 +36,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     if let Some(folder) = &arguments.from {
         return accept_from(&Captures::at(folder), &suite, &arguments.selection, &causes);
     }
-    let runner = match arguments.records {
-        true => scenarios::runner(root, Mode::Test)?.refreshing_records(),
-        false => scenarios::runner(root, Mode::Accept)?.accepting_only(causes.clone()),
+    let runner = if arguments.records {
+        scenarios::runner(root, Mode::Test)?.refreshing_records()
+    } else {
+        scenarios::runner(root, Mode::Accept)?.accepting_only(causes.clone())
     };
     let listing = suite.listing()?;
     let files = arguments.selection.among(&listing)?;

@@ -46,7 +46,9 @@ pub(crate) fn gif(film: &Film<'_>, gpu: &Gpu, every: u16) -> Result<Vec<u8>, Pro
     let (mut shown, hundredths) =
         (0, |pictures: u64| pictures * u64::from(every) * 100 / u64::from(FRAMES_PER_SECOND));
     each_change(film, gpu, |Rect { x, y, width, height }, mut pixels| {
-        pixels.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);
+        for pixel in pixels.pixels_mut() {
+            pixel[3] = u8::MAX;
+        }
         let mut frame =
             gif::Frame::from_rgba_speed(width as u16, height as u16, &mut pixels, SAMPLING);
         (frame.left, frame.top, frame.delay) =

@@ -93,7 +93,9 @@ fn capture_scenario(
     let mut film = Film::of(&runs[0], NonZeroU32::new(every.into()).unwrap_or(NonZeroU32::MIN))?;
     film.show_physics(*physics);
     film.printed().for_each(say);
-    film.problems().iter().for_each(|problem| aside(format_args!("{problem}\n")));
+    for problem in film.problems() {
+        aside(format_args!("{problem}\n"));
+    }
     write(&output, film.problems().iter().all(Problem::is_warning), |gpu| {
         if is_gif { animation::gif(&film, gpu, every) } else { animation::png(&film, gpu, every) }
     })
@@ -118,7 +120,9 @@ fn capture_scene(arguments: &Arguments) -> Result<Status, Problems> {
         session.step();
         is_sound &= relay(&mut session);
         // A write that fails is tried again, so only the last is reported.
-        keeper.iter_mut().for_each(|keeper| _ = keeper.after_step(&session.sim().saves));
+        if let Some(keeper) = &mut keeper {
+            _ = keeper.after_step(&session.sim().saves);
+        }
     }
     if let Some((Err(error), path)) =
         keeper.map(|mut keeper| keeper.flush(&session.sim().saves)).zip(arguments.save.as_deref())

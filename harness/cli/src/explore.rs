@@ -79,11 +79,12 @@ fn explore(
     let finger = explorer.touches().then(|| "a finger".to_owned());
     let keys: Vec<_> = explorer.controls().iter().map(ToString::to_string).chain(finger).collect();
     let seeds = if keys.is_empty() { 1 } else { arguments.seeds };
-    match keys.is_empty() {
-        true => aside(Problem::warning(
+    if keys.is_empty() {
+        aside(Problem::warning(
             "the project reads no key or action, so there is only one run to play",
-        )),
-        false => aside(format_args!("exploring with {}", keys.join(", "))),
+        ))
+    } else {
+        aside(format_args!("exploring with {}", keys.join(", ")))
     }
 
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} seeds, {eta} left")
@@ -112,7 +113,9 @@ fn explore(
         find.seed(),
         count(steps.len(), "step")
     ));
-    steps.iter().for_each(|step| say(format_args!("  {step}")));
+    for step in &steps {
+        say(format_args!("  {step}"));
+    }
     output.write(sealed(&explorer.write(&find, output.path())?).as_bytes())?;
     say(format_args!("wrote {}", disk::display(output.path())));
     Ok(Status::Failure)

@@ -58,7 +58,9 @@ pub(crate) fn run(
     let blame = |problem| world.blame(entity, &["id"], problem);
     let export = export_pixelroot32(chosen, world.assets(), &name).map_err(blame)?;
     warnings.extend(export.warnings.into_iter().map(blame));
-    warnings.iter().for_each(|warning| aside(format_args!("{warning}\n")));
+    for warning in &warnings {
+        aside(format_args!("{warning}\n"));
+    }
     // All are guarded before any is written, so that a refusal leaves the earlier export whole.
     let guarded = export
         .files

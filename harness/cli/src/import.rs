@@ -59,7 +59,9 @@ pub(crate) fn run(Arguments { map, output, force }: &Arguments) -> Result<Status
     let kind = OutputKind::Document { made_from: None };
     let guarded = files.iter().map(|(path, bytes)| Output::for_content(path, kind, *force, bytes));
     let outputs = guarded.collect::<Result<Vec<_>, _>>()?;
-    import.warnings.iter().for_each(|warning| aside(format_args!("{warning}\n")));
+    for warning in &import.warnings {
+        aside(format_args!("{warning}\n"));
+    }
     for (output, (path, bytes)) in outputs.iter().zip(&files) {
         output.write(bytes)?;
         aside(format_args!("wrote {}", disk::display(path)));

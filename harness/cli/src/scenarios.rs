@@ -58,7 +58,9 @@ pub(crate) fn status(runner: &Runner, outcomes: &[Outcome]) -> Status {
 
 /// A line for each, and then the details of any that have some.
 pub(crate) fn show_each(outcomes: &[Outcome]) {
-    outcomes.iter().for_each(|outcome| say(headline(outcome)));
+    for outcome in outcomes {
+        say(headline(outcome));
+    }
     for outcome in outcomes {
         let details = outcome.details();
         if !details.is_empty() {

@@ -53,7 +53,9 @@ fn run_once(arguments: &Arguments) -> Result<Results, Problems> {
     let trials: Vec<_> = outcomes.into_iter().map(|outcome| outcome.trial).collect();
     let problems: Vec<_> = all_skipped(&trials).into_iter().chain(report.err()).collect();
     let mut results = Results { status, trials, root: suite.root().to_owned() };
-    problems.iter().for_each(|problem| results.fail(problem));
+    for problem in &problems {
+        results.fail(problem);
+    }
     Ok(results)
 }
 

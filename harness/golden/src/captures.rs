@@ -251,23 +251,25 @@ impl Captures {
     /// A result may have come from anywhere, so only a capture inside the folder is ever read.
     pub(crate) fn read(&self, file: &str) -> Result<Vec<u8>, CapturesError> {
         let path = self.folder.join(file);
-        let read = || match is_capture(file)
-            && path.canonicalize()?.starts_with(self.folder.canonicalize()?)
-        {
-            true => fs::read(&path),
-            false => Err(io::Error::other("it is not a capture")),
+        let read = || {
+            if is_capture(file) && path.canonicalize()?.starts_with(self.folder.canonicalize()?) {
+                fs::read(&path)
+            } else {
+                Err(io::Error::other("it is not a capture"))
+            }
         };
         read().map_err(|cause| CapturesError::Unreadable { path: path.clone(), cause })
     }
 
     fn result_path(&self, name: &str, owner: &str) -> Result<PathBuf, WriteError> {
         let file = format!("{name}.{owner}{RESULT}");
-        match is_plain_path(&file) {
-            true => Ok(self.folder.join(file)),
-            false => Err(WriteError {
+        if is_plain_path(&file) {
+            Ok(self.folder.join(file))
+        } else {
+            Err(WriteError {
                 path: file.into(),
                 cause: io::Error::other("a test's name cannot hold `..`, `\\` or `:`"),
-            }),
+            })
         }
     }
 }

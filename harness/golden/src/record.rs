@@ -79,8 +79,9 @@ impl Store {
 }
 
 fn content_of(golden: &Path) -> Result<Digest, ReadError> {
-    match golden.extension().is_some_and(|ending| ending == "png") {
-        true => read_png(golden).map(|image| Digest::of_pixels(&image)),
-        false => read_text(golden).map(|text| Digest::of(text.as_bytes())),
+    if golden.extension().is_some_and(|ending| ending == "png") {
+        read_png(golden).map(|image| Digest::of_pixels(&image))
+    } else {
+        read_text(golden).map(|text| Digest::of(text.as_bytes()))
     }
 }

@@ -15,7 +15,9 @@ fn frame() -> Image {
 
 fn changed(change: impl Fn(u32, u32, &mut [u8; 4])) -> Image {
     let mut image = frame();
-    image.enumerate_pixels_mut().for_each(|(x, y, pixel)| change(x, y, &mut pixel.0));
+    for (x, y, pixel) in image.enumerate_pixels_mut() {
+        change(x, y, &mut pixel.0);
+    }
     image
 }
 

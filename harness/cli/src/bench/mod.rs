@@ -129,9 +129,10 @@ fn present(
     earlier: Option<&Measurement>,
 ) -> Result<(), Problem> {
     let name = disk::display(&arguments.scene);
-    match arguments.json {
-        true => say(serde_json::to_string_pretty(now).map_err(problem)?),
-        false => say(tables::plain(&name, now, earlier)),
+    if arguments.json {
+        say(serde_json::to_string_pretty(now).map_err(problem)?)
+    } else {
+        say(tables::plain(&name, now, earlier))
     }
     markdown.map_or(Ok(()), |file| file.append(tables::markdown(&name, now, earlier).as_bytes()))
 }

@@ -4,7 +4,9 @@ use crate::Project;
 
 fn accepted(names: &[&str]) -> Project {
     let project = Project::new();
-    names.iter().for_each(|name| project.scenario(name, 0.5));
+    for name in names {
+        project.scenario(name, 0.5);
+    }
     project.gullin("accept").expect(0, &[]);
     project
 }

@@ -32,10 +32,9 @@ impl Browser {
             "--window-size=1200,900",
         ];
         // Chromium has no sandbox for root, as in a container, and refuses to start without being told.
-        flags.extend(
-            (Command::new("id").arg("-u").output().unwrap().stdout == b"0\n")
-                .then_some("--no-sandbox"),
-        );
+        if Command::new("id").arg("-u").output().unwrap().stdout == b"0\n" {
+            flags.push("--no-sandbox");
+        }
         let options = json!({ "goog:chromeOptions": { "args": flags }, "goog:loggingPrefs": { "browser": "SEVERE" } });
         let session = post(&address, &json!({ "capabilities": { "alwaysMatch": options } }));
         Self {

@@ -31,7 +31,9 @@ fn levels(count: usize) -> Project {
         "scenarios/textures/hero.sheet",
         r#"{ "format_version": 1, "grid": { "columns": 2, "rows": 1 } }"#,
     );
-    (0..count).for_each(|number| level(&project, number, "", ""));
+    for number in 0..count {
+        level(&project, number, "", "");
+    }
     project.gullin("accept").expect(0, &[]);
     project
 }

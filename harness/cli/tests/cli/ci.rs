@@ -9,9 +9,13 @@ use crate::Project;
 /// `b` and `d` have changed since they were accepted.
 pub(crate) fn changed() -> Project {
     let project = Project::new();
-    ["a", "b", "c", "d"].iter().for_each(|name| project.scenario(name, 0.25));
+    for name in &["a", "b", "c", "d"] {
+        project.scenario(name, 0.25);
+    }
     project.gullin("accept").expect(0, &[]);
-    ["b", "d"].iter().for_each(|name| project.scene(name, 0.5));
+    for name in &["b", "d"] {
+        project.scene(name, 0.5);
+    }
     project
 }
 

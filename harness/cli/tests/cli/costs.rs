@@ -123,18 +123,20 @@ fn a_commit_gated_against_itself_on_a_busy_processor_raises_no_alarm_and_one_mor
         "{text}"
     );
     let runs: Vec<_> = std::thread::scope(|scope| {
-        (0..4).for_each(|_| {
+        for _ in 0..4 {
             _ = scope.spawn(|| {
                 while !is_done.load(Ordering::Relaxed) {
                     std::hint::spin_loop()
                 }
-            })
-        });
+            });
+        }
         let runs = scope.spawn(|| (0..20).map(|_| without_gpu(&project, "test")).collect()).join();
         is_done.store(true, Ordering::Relaxed);
         runs.unwrap()
     });
-    runs.into_iter().for_each(|run| assert!(!run.expect(0, &["1 passed"]).out.contains("warning")));
+    for run in runs {
+        assert!(!run.expect(0, &["1 passed"]).out.contains("warning"));
+    }
 
     write_scene(&project, true);
     without_gpu(&project, "test").expect(

@@ -21,12 +21,15 @@ fn leaves_each_file_old_or_new(project: &Project, command: &str) {
     let (new, whole) = (kept(project), started.elapsed());
     assert!(old != new && old.keys().eq(new.keys()));
     let check = |interrupt: &dyn Fn()| {
-        old.iter().for_each(|(path, bytes)| project.write(path, bytes));
+        for (path, bytes) in &old {
+            project.write(path, bytes);
+        }
         interrupt();
         let now = kept(project);
         assert!(now.keys().eq(old.keys()));
-        now.iter()
-            .for_each(|(path, bytes)| assert!([&old[path], &new[path]].contains(&bytes), "{path}"));
+        for (path, bytes) in &now {
+            assert!([&old[path], &new[path]].contains(&bytes), "{path}");
+        }
     };
     // A cap on the size of files stops a write at an exact byte: by a signal or, with that ignored, as a full disk does.
     let capped = |shell: &str| {
@@ -96,7 +99,9 @@ fn an_interrupted_save_leaves_the_save_whole() {
 fn runs_at_the_same_time_end_as_one_alone_would() {
     let [alone, shared] = [Project::new(), Project::new()];
     for project in [&alone, &shared] {
-        (0..8).for_each(|at| project.scenario(&format!("s{at}"), f64::from(at) / 8.0));
+        for at in 0..8 {
+            project.scenario(&format!("s{at}"), f64::from(at) / 8.0);
+        }
     }
     let together = |command: &str, status: i32, phrase: &str| {
         std::thread::scope(|scope| {

@@ -85,12 +85,12 @@ fn a_few_small_prefabs_cannot_fill_the_memory() {
         })
     };
     let prefab = |entities: &str| scene(entities).replace(": 10,", ": 1,");
-    (1..6).for_each(|at| {
+    for at in 1..6 {
         project.write(
             &format!("{at}.prefab"),
             prefab(&format!(r#"{{ "id": "a" }}, {}"#, instances(at - 1))),
-        )
-    });
+        );
+    }
     for (tags, top) in [(1, 5), (100_000, 1)] {
         let tags = format!(
             r#"{{ "id": "a", "components": {{ "sindri.tags": {{ "tags": [{}] }} }} }}"#,

@@ -69,7 +69,9 @@ fn no_link_among_goldens_or_captures_is_written_through() {
     ] {
         let (project, outside) = (Project::new(), Project::new());
         project.scenario("a", 0.5);
-        ["a/frame.png", "a/old.actual.png"].iter().for_each(|file| outside.write(file, "precious"));
+        for file in &["a/frame.png", "a/old.actual.png"] {
+            outside.write(file, "precious");
+        }
         let before = outside.files("");
         link(&project, path, &outside.path(to));
         let said = format!("{:?}", project.gullin("accept --prune"));

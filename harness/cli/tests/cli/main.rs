@@ -117,10 +117,9 @@ impl Project {
     /// A copy of one of the repository's folders.
     fn copy_of(folder: &str) -> Self {
         let project = Self::new();
-        project
-            .files(in_repository(folder).to_str().unwrap())
-            .iter()
-            .for_each(|(path, bytes)| project.write(path, bytes));
+        for (path, bytes) in &project.files(in_repository(folder).to_str().unwrap()) {
+            project.write(path, bytes);
+        }
         project
     }
 
@@ -195,7 +194,9 @@ impl Ran {
     fn expect(self, status: i32, phrases: &[&str]) -> Self {
         let all = format!("{}{}", self.out, self.err);
         assert_eq!(self.status, status, "{all}");
-        phrases.iter().for_each(|phrase| assert!(all.contains(phrase), "no `{phrase}` in:\n{all}"));
+        for phrase in phrases {
+            assert!(all.contains(phrase), "no `{phrase}` in:\n{all}");
+        }
         self
     }
 }

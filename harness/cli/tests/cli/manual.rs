@@ -183,18 +183,16 @@ fn the_manual_names_every_component_and_every_command() {
     let schema = gullin_world::schema::scene();
     let components =
         schema.pointer("/properties/entities/items/properties/components/properties").unwrap();
-    components
-        .as_object()
-        .unwrap()
-        .keys()
-        .for_each(|key| assert!(index.contains(&format!("`{key}`")), "{key}"));
+    for key in components.as_object().unwrap().keys() {
+        assert!(index.contains(&format!("`{key}`")), "{key}");
+    }
     let help = Project::new().gullin("--help").out;
     let listed = help
         .lines()
         .skip_while(|line| *line != "Commands:")
         .skip(1)
         .map_while(|line| line.split_whitespace().next());
-    listed
-        .filter(|command| *command != "help")
-        .for_each(|command| assert!(commands.contains(&format!("`gullin {command}")), "{command}"));
+    for command in listed.filter(|command| *command != "help") {
+        assert!(commands.contains(&format!("`gullin {command}")), "{command}");
+    }
 }

@@ -14,7 +14,9 @@ pub(crate) fn dungeon(changes: Value) -> Project {
         (Project::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/../../scenarios/dungeon"));
     let files =
         project.files(source).into_iter().filter(|(name, _)| !name.ends_with(".scenario.toml"));
-    files.for_each(|(name, bytes)| project.write(&format!("scenarios/{name}"), bytes));
+    for (name, bytes) in files {
+        project.write(&format!("scenarios/{name}"), bytes);
+    }
     let mut scene: Value = serde_json::from_slice(&fs::read(project.path(SCENE)).unwrap()).unwrap();
     let map = &mut scene["entities"][4]["components"]["gullin.projected_map"];
     for (path, value) in changes.as_object().unwrap() {

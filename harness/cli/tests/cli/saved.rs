@@ -63,9 +63,9 @@ fn png(colour_type: u8, depth: u8, is_interlaced: bool) -> Vec<u8> {
                     &[],
                     &[grey, grey, grey, 255],
                 ];
-                channels[usize::from(colour_type)].iter().for_each(|&sample| {
-                    rows.write_all(&vec![sample; usize::from(depth / 8)]).unwrap()
-                });
+                for &sample in channels[usize::from(colour_type)] {
+                    rows.write_all(&vec![sample; usize::from(depth / 8)]).unwrap();
+                }
             }
         }
     }
@@ -89,7 +89,9 @@ fn png(colour_type: u8, depth: u8, is_interlaced: bool) -> Vec<u8> {
 
 fn accepted() -> Project {
     let project = Project::new();
-    FILES.iter().for_each(|(path, text)| project.write(path, text));
+    for (path, text) in &FILES {
+        project.write(path, text);
+    }
     project.write("my art/héros.png", png(6, 8, false));
     // Moved three pixels right, so this is the first texel of the second row: 8 × 4.
     project.write(
@@ -137,10 +139,14 @@ fn every_encoding_and_spelling_gives_the_same_frame() {
         &|text| text.replace('é', "e\u{301}").into(),
     ];
     for way in ways {
-        FILES.iter().for_each(|(path, text)| project.write(path, way(text)));
+        for (path, text) in &FILES {
+            project.write(path, way(text));
+        }
         assert_same(&project);
     }
-    FILES.iter().for_each(|(path, text)| project.write(path, text));
+    for (path, text) in &FILES {
+        project.write(path, text);
+    }
     for ending in ["png", "sheet"] {
         std::fs::rename(
             project.path(&format!("my art/héros.{ending}")),
@@ -230,11 +236,9 @@ fn a_file_that_would_silently_do_nothing_is_named() {
         ("my art/héros.sheet", "my art/héros.png.sheet", "`my art/héros.png.sheet` is not read"),
         ("my art/go.decay", "Assets go here/go.decay", "did you mean `Assets go here/go.decay`?"),
     ];
-    renames.extend((!project.path("MY ART").exists()).then_some((
-        "my art/héros.sheet",
-        "my art/HÉROS.sheet",
-        "is not read",
-    )));
+    if !project.path("MY ART").exists() {
+        renames.push(("my art/héros.sheet", "my art/HÉROS.sheet", "is not read"));
+    }
     std::fs::create_dir(project.path("Assets go here")).unwrap();
     for (right, wrong, phrase) in renames {
         std::fs::rename(project.path(right), project.path(wrong)).unwrap();

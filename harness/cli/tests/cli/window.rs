@@ -221,9 +221,9 @@ fn textures_shaders_scripts_and_scenes_reload_and_an_error_leaves_the_game_runni
     let paint = |colour: [u8; 4]| {
         RgbaImage::from_pixel(2, 2, colour.into()).save(project.path("a.png")).unwrap()
     };
-    [("a.scene", scene), ("a.decay", script), ("a.wgsl", shader)]
-        .into_iter()
-        .for_each(|(name, text)| project.write(name, text));
+    for (name, text) in [("a.scene", scene), ("a.decay", script), ("a.wgsl", shader)] {
+        project.write(name, text);
+    }
     paint([255, 0, 0, 255]);
     let mut desktop = Desktop::play(&project, "a.scene --size 240x240", "1");
     let shows = |colour: [u8; 3]| {

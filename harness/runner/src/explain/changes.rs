@@ -121,7 +121,9 @@ impl<'a> Comparison<'a> {
         let mut causes: Vec<_> =
             pair.field_change().into_iter().chain(self.edited_files(pair)).collect();
         let poses = self.pose_changes(pair);
-        self.moved.extend((!poses.is_empty()).then(|| pair.id.to_owned()));
+        if !poses.is_empty() {
+            self.moved.insert(pair.id.to_owned());
+        }
         causes.extend(poses);
         let mut is_explained = !causes.is_empty();
         if let [Some(then), Some(now)] = cells
@@ -132,7 +134,9 @@ impl<'a> Comparison<'a> {
             is_explained = true;
         }
         causes.extend(pair.has_changed().then(|| self.last_resort(pair, is_explained)).flatten());
-        causes.into_iter().for_each(|cause| self.add(cause, &areas));
+        for cause in causes {
+            self.add(cause, &areas);
+        }
     }
 
     fn last_resort(&self, pair: Pair<'_>, is_explained: bool) -> Option<Change> {
@@ -211,14 +215,13 @@ impl<'a> Comparison<'a> {
             let mut fields = pair.entities[1].iter().flat_map(|entity| &entity.fields);
             let mut art =
                 pair.draws[1].iter().flat_map(|draw| &draw.items).flat_map(|item| &item.art);
-            match id.trim_end_matches(".json").ends_with(".sheet") {
-                true => art.any(|(texture, _)| stem(texture) == stem(id)),
-                false => {
-                    !self.now.art.contains_key(**id)
-                        && fields.any(|(path, value)| {
-                            pair.is_decided_by(path) && *value == format!("{id:?}")
-                        })
-                }
+            if id.trim_end_matches(".json").ends_with(".sheet") {
+                art.any(|(texture, _)| stem(texture) == stem(id))
+            } else {
+                !self.now.art.contains_key(**id)
+                    && fields.any(|(path, value)| {
+                        pair.is_decided_by(path) && *value == format!("{id:?}")
+                    })
             }
         };
         self.files.iter().filter(is_used).map(|id| edited(id)).collect()

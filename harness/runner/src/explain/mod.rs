@@ -176,9 +176,10 @@ impl Line {
         let mut seen = BTreeSet::new();
         let areas: Vec<_> =
             self.changes.iter().flat_map(|change| change.areas.iter().copied()).collect();
-        let outlines = match areas.len() > MOST_OUTLINES {
-            true => Vec::from_iter(areas.into_iter().reduce(Area::union)),
-            false => areas,
+        let outlines = if areas.len() > MOST_OUTLINES {
+            Vec::from_iter(areas.into_iter().reduce(Area::union))
+        } else {
+            areas
         };
         Reason {
             causes: self

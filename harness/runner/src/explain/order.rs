@@ -49,9 +49,9 @@ pub(super) fn rank(sketch: &mut Sketch) {
                     .count();
                 // If it is over everything that it touches, its rank already says so, and nothing
                 // is noted.
-                inner.under.extend(
-                    (over > 0).then(|| ((*id).clone(), [over as u32, overlapping.count() as u32])),
-                );
+                if over > 0 {
+                    inner.under.insert((*id).clone(), [over as u32, overlapping.count() as u32]);
+                }
             }
         }
     }
@@ -81,10 +81,9 @@ pub(super) fn changes(
     // In each swapped pair, the draw that was given a new depth is blamed, or else the one that
     // passed more others.
     let mut counts = BTreeMap::<&str, usize>::new();
-    passes
-        .iter()
-        .flat_map(|(a, b, ..)| [a.id, b.id])
-        .for_each(|id| *counts.entry(id).or_default() += 1);
+    for id in passes.iter().flat_map(|(a, b, ..)| [a.id, b.id]) {
+        *counts.entry(id).or_default() += 1;
+    }
     let guilt =
         |both: &Both<'_>| (both.is_reordered, counts[both.id], Reverse(both.draws[1].area.size()));
     let mut blamed = BTreeMap::<&str, [Vec<(&str, Area)>; 2]>::new();
@@ -122,7 +121,9 @@ fn overlapping_pairs(all: &[Both<'_>]) -> (BTreeSet<[usize; 2]>, bool) {
     };
     let suspects = (0..all.len()).filter(|&position| all[position].is_reordered);
     for suspect in suspects.take(MOST_SUSPECTS) {
-        (0..all.len()).for_each(|other| _ = add(suspect, other));
+        for other in 0..all.len() {
+            _ = add(suspect, other);
+        }
     }
 
     let most_partners = (MOST_PAIRS / all.len().max(1)).max(FEWEST_PARTNERS);

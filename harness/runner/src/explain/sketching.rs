@@ -61,8 +61,12 @@ impl Sketch {
         };
         let (draws, rects, masked) = Default::default();
         let mut sketcher = Sketcher { world, list, sketch, draws, rects, masked, items: 0 };
-        list.triangles.iter().for_each(|triangle| sketcher.triangle(triangle));
-        list.quads_at(0..list.order.len()).for_each(|quad| sketcher.quad(quad));
+        for triangle in &list.triangles {
+            sketcher.triangle(triangle);
+        }
+        for quad in list.quads_at(0..list.order.len()) {
+            sketcher.quad(quad);
+        }
         sketcher.masks();
         sketcher.lights();
         sketcher.surroundings();
@@ -141,10 +145,9 @@ impl Sketcher<'_> {
             None => self.mark(&lens, &corners, &look),
         };
         let item = self.item(quad.source, area, mark, art);
-        finish
-            .mask
-            .into_iter()
-            .for_each(|mask| self.masked.entry(mask / 2).or_default().push(item.clone()));
+        if let Some(mask) = finish.mask {
+            self.masked.entry(mask / 2).or_default().push(item.clone());
+        }
     }
 
     fn masks(&mut self) {
@@ -238,7 +241,9 @@ impl Sketcher<'_> {
                 }
             }
         }
-        self.sketch.art.values_mut().for_each(|art| art.parts.sort_unstable());
+        for art in self.sketch.art.values_mut() {
+            art.parts.sort_unstable();
+        }
         order::rank(&mut self.sketch);
         self.sketch
     }
@@ -270,12 +275,13 @@ impl Sketcher<'_> {
     }
 
     fn area(&self, lens: &Lens, corners: &[DVec3]) -> Option<Area> {
-        match corners.iter().all(|&corner| lens.divisor(corner) > 0.0) {
-            true => Area::around(
+        if corners.iter().all(|&corner| lens.divisor(corner) > 0.0) {
+            Area::around(
                 corners.iter().map(|&corner| lens.to_screen(corner, self.list.viewport)),
                 self.sketch.size,
-            ),
-            false => Some(Area::whole(self.sketch.size)),
+            )
+        } else {
+            Some(Area::whole(self.sketch.size))
         }
     }
 
@@ -314,7 +320,9 @@ impl Sketcher<'_> {
                 .take(bottom as usize)
                 .skip(top as usize);
             hasher.update([left, top, right].map(u32::to_le_bytes).as_flattened());
-            rows.for_each(|row| hasher.update(row[left as usize..right as usize].as_flattened()));
+            for row in rows {
+                hasher.update(row[left as usize..right as usize].as_flattened());
+            }
             let whole = || {
                 xxh3_64_with_seed(texture.texels().as_flattened(), texture.width().into()) as Mark
             };

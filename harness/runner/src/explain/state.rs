@@ -38,9 +38,11 @@ impl State {
                     for path in own.keys().chain(others.keys()).collect::<BTreeSet<_>>() {
                         let [a, b] = [own, others]
                             .map(|side| side.get(path).map_or("its default", String::as_str));
-                        lines.extend((a != b).then(|| {
-                            format!("{owner}, {path}: {a:.200} {here}, and {b:.200} {there}")
-                        }));
+                        if a != b {
+                            lines.push({
+                                format!("{owner}, {path}: {a:.200} {here}, and {b:.200} {there}")
+                            });
+                        }
                     }
                 }
                 (own, _) => lines.push(format!(

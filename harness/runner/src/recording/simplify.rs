@@ -197,10 +197,13 @@ fn on_widgets(played: &RecordedPlay, events: &Events) -> Events {
             .filter_map(|event| place(&event.1))
             .all(|point| point.distance(pixel) <= slop)
         {
-            during.filter(|&at| place(&events[at].1).is_some()).for_each(|at| changed[at].clear());
-            let press = match is_touch {
-                true => vec![InputEvent::Touch(1, Touch::At(middle))],
-                false => vec![InputEvent::Pointer(Some(middle)), events[start].1.clone()],
+            for at in during.filter(|&at| place(&events[at].1).is_some()) {
+                changed[at].clear();
+            }
+            let press = if is_touch {
+                vec![InputEvent::Touch(1, Touch::At(middle))]
+            } else {
+                vec![InputEvent::Pointer(Some(middle)), events[start].1.clone()]
             };
             changed[start] = press
                 .into_iter()

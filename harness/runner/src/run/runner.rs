@@ -126,7 +126,9 @@ impl Runner {
         let failed = catch_panic(|| self.accept_goldens(file, findings, &mut outcome))
             .unwrap_or_else(|problem| vec![problem.into()]);
         if !outcome.accepted.is_empty() {
-            outcome.accepted.iter().for_each(|golden| outcome.inputs.note_golden(golden));
+            for golden in &outcome.accepted {
+                outcome.inputs.note_golden(golden);
+            }
             outcome.inputs.write_into(&mut outcome.trial, self.suite.root());
         }
         outcome.conclude(failed.into_iter().map(|failed| failed.finish(&self.suite)).collect());

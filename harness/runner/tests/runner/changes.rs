@@ -53,7 +53,9 @@ fn the_first_line_names_the_true_cause_of_28_in_30_generated_changes() {
         |mode| Runner::new(suite.clone(), Gpu::default(), mode, |_| String::new()),
     );
     let accepter = runner(Mode::Accept);
-    files.iter().for_each(|file| assert_eq!(accepter.run(file).verdict(), Verdict::Passed));
+    for file in &files {
+        assert_eq!(accepter.run(file).verdict(), Verdict::Passed);
+    }
     drop(accepter);
 
     let (runner, mut misses) = (runner(Mode::Test), Vec::new());
@@ -75,7 +77,9 @@ fn the_first_line_names_the_true_cause_of_28_in_30_generated_changes() {
             game.replace(&scene, |path| fs::write(path, document.to_string()).unwrap());
             runner.forget_files();
             let outcome = runner.run(file);
-            game.originals.iter().for_each(|(path, bytes)| fs::write(path, bytes).unwrap());
+            for (path, bytes) in &game.originals {
+                fs::write(path, bytes).unwrap();
+            }
             let failure =
                 outcome.trial.failures.first().filter(|failure| failure.proposal.is_some())?;
             Some((truth, failure.headline().to_owned()))
@@ -184,7 +188,9 @@ fn repaint(game: &mut Game, rng: &mut Rng) -> Option<[String; 2]> {
     game.replace(&game.assets.join(&id), |path| {
         let mut image = read_png(path).unwrap();
         let row = rng.below(image.height());
-        (0..image.width()).for_each(|x| image[(x, row)].0[1] ^= 0x80);
+        for x in 0..image.width() {
+            image[(x, row)].0[1] ^= 0x80;
+        }
         write_png(path, &image).unwrap();
     });
     Some([format!("{id} changed"), String::new()])

@@ -143,9 +143,9 @@ fn the_cavern_holds_its_miner_and_a_gap_in_a_copy_is_found() {
         .iter_mut()
         .find(|entity| entity["id"] == "rock")
         .unwrap();
-    (10..16).for_each(|row| {
-        rock["components"]["sindri.tilemap"]["tiles"][row * 48 + 16] = serde_json::Value::Null
-    });
+    for row in 10..16 {
+        rock["components"]["sindri.tilemap"]["tiles"][row * 48 + 16] = serde_json::Value::Null;
+    }
     fs::write(&path, scene.to_string()).unwrap();
     let find = explore().expect("the gap is found");
     assert!(

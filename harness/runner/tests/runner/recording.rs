@@ -39,13 +39,17 @@ fn record(
         (game.session(), Inbox::default(), Vec::new(), steps.len() as u64);
     let (start, mut moments) = (session.clone(), Vec::new());
     for (step, happened) in (0..).zip(steps) {
-        happened.into_iter().for_each(|event| inbox.push(event));
+        for event in happened {
+            inbox.push(event);
+        }
         for event in inbox.take(session) {
             session.feed(&event).unwrap();
             events.push((step, event));
         }
         session.step();
-        moments.extend((step == 77 || step + 1 == count).then(|| (step + 1, session.clone())));
+        if step == 77 || step + 1 == count {
+            moments.push((step + 1, session.clone()));
+        }
     }
     let played = RecordedPlay::new(start, events, moments);
     let text =
@@ -146,7 +150,9 @@ fn any_input_at_all_is_written_so_that_a_game_sees_the_same() {
 fn a_recording_names_its_buttons_and_leaves_out_what_made_no_difference() {
     let at = |x, y| InputEvent::Pointer(Some(Vec2::new(x, y)));
     let mut steps = vec![Vec::new(); 75];
-    (0..30).for_each(|step| steps[step].push(at(10.0 * step as f32, 8.0 * step as f32)));
+    for (step, happened) in steps.iter_mut().enumerate().take(30) {
+        happened.push(at(10.0 * step as f32, 8.0 * step as f32));
+    }
     for (step, event) in [
         (31, control("mouse.Left", true)),
         (33, at(291.0, 233.0)),
