@@ -3,45 +3,16 @@
 //! Binding a component checks it and resolves its references, so no step or draw looks a name up.
 //! docs/adding-a-component.md shows how to add one.
 
-mod actions;
-mod animation;
 mod appearance;
-mod audio_source;
 mod binder;
-mod blend;
-mod camera;
-mod camera_behavior;
 mod component_type;
-mod effects;
-mod environment;
-mod light;
 mod loading;
-mod mesh;
-mod navigation;
-mod physics;
-mod placement;
 mod prelude;
-mod projected;
 mod reference;
 mod registry;
-mod script;
-mod sequence;
-mod shape;
-mod sprite;
-mod sprite_mask;
-mod tags;
-mod text;
-mod thresholds;
-mod tile_grid;
-mod tile_volume;
-mod tilemap;
 mod tilemap_painting;
 mod traits;
-mod ui_image;
-mod ui_layout;
 mod unsupported;
-mod walker;
-mod widgets;
 mod writing;
 
 pub use actions::{ActionKind, Binding, InputAction};
@@ -60,8 +31,6 @@ pub use physics::{BodyKind, BodyPose, Joint, Layers, MotorMode, Piece, PieceShap
 pub use projected::{MapArt, MapFlag, MapFrame, MapLayer, MapTile};
 #[doc(hidden)]
 pub use reference::Reference;
-pub(crate) use registry::Components;
-pub use registry::types::*;
 pub use sequence::{Cue, CueSound, Sequence, Track};
 pub use shape::{ShapeBlend, ShapeKind, ShapeOn, ShapeShadow};
 pub use sprite::{ColorTransform, MaskMode};
@@ -73,3 +42,61 @@ pub use ui_layout::{Align, AlignSelf, Direction, Justify, TrackSize};
 pub(crate) use unsupported::{describe_unknown, is_unsupported, unsupported_field};
 pub use widgets::Orientation;
 pub(crate) use writing::{NumberWrite, WriteRefusal};
+
+// Each line names a file, and a store for each component in it. Components load in this order, so
+// one may read those above it when it is bound.
+registry::registry! {
+    camera { cameras: Camera, pixel_snaps: PixelSnap }
+    camera_behavior { camera_behaviors: CameraBehavior }
+    environment { environments: Environment }
+    blend { blend_modes: BlendMode }
+    sprite { sprites: Sprite }
+    sprite_mask { sprite_masks: SpriteMask }
+    ui_image { ui_images: UiImage }
+    animation { animations: SpriteAnimation }
+    tilemap { tilemaps: Tilemap }
+    mesh { meshes: Mesh }
+    shape { shapes: Shape, ui_shapes: UiShape }
+    text { texts: Text, ui_texts: UiText }
+    light { lights: Light2d, occluders: Occluder }
+    effects { bursts: Burst, particles: Particles }
+    script { scripts: Script }
+    tags { tags: Tags }
+    tile_grid { tile_grids: TileGrid }
+    tile_volume { tile_volumes: TileVolume }
+    navigation { navigations: Navigation, one_ways: OneWay }
+    placement { placements: Placement, occupants: Occupant }
+    walker { walkers: Walker }
+    projected {
+        projected_maps: ProjectedMap,
+        map_placements: MapPlacement,
+        map_confines: MapConfine,
+    }
+    physics {
+        tilemap_colliders: TilemapCollider,
+        physics_worlds: PhysicsWorld,
+        colliders: Collider,
+        rigid_bodies: RigidBody,
+        physics_materials: PhysicsMaterial,
+        one_way_colliders: OneWayCollider,
+        characters: Character,
+        distance_joints: DistanceJoint,
+        spring_joints: SpringJoint,
+        hinge_joints: HingeJoint,
+        slider_joints: SliderJoint,
+    }
+    actions { input_actions: InputActions }
+    thresholds { thresholds: Thresholds }
+    ui_layout { ui_layouts: UiLayout, ui_grids: UiGrid, ui_boxes: UiBox }
+    widgets {
+        ui_buttons: UiButton,
+        ui_toggles: UiToggle,
+        ui_sliders: UiSlider,
+        ui_dropdowns: UiDropdown,
+        ui_options: UiOption,
+        ui_text_inputs: UiTextInput,
+        ui_scrolls: UiScroll,
+    }
+    sequence { sequences: Sequences }
+    audio_source { audio_sources: AudioSource }
+}

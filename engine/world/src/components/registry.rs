@@ -1,19 +1,31 @@
-//! The list of typed components. A new one needs a line at the end of this file.
+//! The macro that turns the list of components in `mod.rs` into a store for each.
 
-use serde::Serialize;
+use super::{Component, Components};
+use crate::EntityId;
 
-use super::traits::{Parts, Stored};
-use super::{Component, ComponentType};
-use crate::{EntityId, Store};
-
-/// Makes a store and a row of the field table for each component, and exports its type.
+/// Declares each component's file, exports its type, and makes its store and its row of the field table.
 macro_rules! registry {
-    ($($store:ident: $module:ident::$type:ident,)*) => {
-        /// Every type of component.
-        pub(super) mod types {
-            $(pub use crate::components::$module::$type;)*
-        }
+    ($($module:ident { $($store:ident: $type:ident),* $(,)? })*) => {
+        $(
+            mod $module;
+            pub use $module::{$($type),*};
+        )*
+        pub(crate) use stores::Components;
 
+        mod stores {
+            use serde::Serialize;
+
+            use super::traits::{Parts, Stored};
+            use crate::components::{self as types, ComponentType};
+            use crate::{EntityId, Store};
+
+            super::registry::stores! { $($($store: $type,)*)* }
+        }
+    };
+}
+
+macro_rules! stores {
+    ($($store:ident: $type:ident,)*) => {
         /// A store for each type of component.
         #[derive(Clone, Debug, Default, Serialize)]
         pub struct Components {
@@ -86,6 +98,8 @@ macro_rules! registry {
     };
 }
 
+pub(super) use {registry, stores};
+
 /// In each of these methods, `part` is empty for the unnamed component.
 impl Components {
     pub(super) fn insert<T: Component>(&mut self, entity: EntityId, part: &str, component: T) {
@@ -119,64 +133,4 @@ impl Components {
             T::parts_mut(self).get_mut(entity)?.remove(part)
         }
     }
-}
-
-// Components load in this order, so one may read those above it when it is bound.
-registry! {
-    cameras: camera::Camera,
-    pixel_snaps: camera::PixelSnap,
-    camera_behaviors: camera_behavior::CameraBehavior,
-    environments: environment::Environment,
-    blend_modes: blend::BlendMode,
-    sprites: sprite::Sprite,
-    sprite_masks: sprite_mask::SpriteMask,
-    ui_images: ui_image::UiImage,
-    animations: animation::SpriteAnimation,
-    tilemaps: tilemap::Tilemap,
-    tilemap_colliders: physics::TilemapCollider,
-    meshes: mesh::Mesh,
-    shapes: shape::Shape,
-    ui_shapes: shape::UiShape,
-    texts: text::Text,
-    ui_texts: text::UiText,
-    lights: light::Light2d,
-    occluders: light::Occluder,
-    bursts: effects::Burst,
-    particles: effects::Particles,
-    scripts: script::Script,
-    tags: tags::Tags,
-    tile_grids: tile_grid::TileGrid,
-    tile_volumes: tile_volume::TileVolume,
-    navigations: navigation::Navigation,
-    one_ways: navigation::OneWay,
-    placements: placement::Placement,
-    occupants: placement::Occupant,
-    walkers: walker::Walker,
-    projected_maps: projected::ProjectedMap,
-    map_placements: projected::MapPlacement,
-    map_confines: projected::MapConfine,
-    physics_worlds: physics::PhysicsWorld,
-    colliders: physics::Collider,
-    rigid_bodies: physics::RigidBody,
-    physics_materials: physics::PhysicsMaterial,
-    one_way_colliders: physics::OneWayCollider,
-    characters: physics::Character,
-    distance_joints: physics::DistanceJoint,
-    spring_joints: physics::SpringJoint,
-    hinge_joints: physics::HingeJoint,
-    slider_joints: physics::SliderJoint,
-    input_actions: actions::InputActions,
-    thresholds: thresholds::Thresholds,
-    ui_layouts: ui_layout::UiLayout,
-    ui_grids: ui_layout::UiGrid,
-    ui_boxes: ui_layout::UiBox,
-    ui_buttons: widgets::UiButton,
-    ui_toggles: widgets::UiToggle,
-    ui_sliders: widgets::UiSlider,
-    ui_dropdowns: widgets::UiDropdown,
-    ui_options: widgets::UiOption,
-    ui_text_inputs: widgets::UiTextInput,
-    ui_scrolls: widgets::UiScroll,
-    sequences: sequence::Sequences,
-    audio_sources: audio_source::AudioSource,
 }
