@@ -15,7 +15,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gullin_world::{AssetSource, OpenScene, Problem, ProjectDocument, SceneDocument, SourceFile};
+use gullin_world::{
+    AssetSource, FileKind, OpenScene, Problem, ProjectDocument, SceneDocument, SourceFile,
+};
 
 use folder::FolderSource;
 pub use folder::is_searched;
@@ -50,7 +52,7 @@ pub fn require_inside_its_project(file: &Path) -> Result<(), Problem> {
 /// Reads a scene or, if its name says that it is one, a prefab.
 pub fn read_scene(path: &Path) -> Result<SceneDocument, Problem> {
     let name = path.to_string_lossy().to_ascii_lowercase();
-    if name.trim_end_matches(".json").ends_with(".prefab") {
+    if FileKind::of(&name) == Some(FileKind::Prefab) {
         SceneDocument::parse_prefab(read_text(path)?)
     } else {
         SceneDocument::parse(read_text(path)?)

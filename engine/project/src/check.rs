@@ -7,18 +7,16 @@ use gullin_draw::{DrawOptions, Drawer};
 use gullin_session::{Codebase, Session, SessionOptions, Vocabulary};
 use gullin_text::Font;
 use gullin_world::{
-    AssetSource, Problem, Problems, Profile, ProjectDocument, SceneDocument, Sheet, SourceFile,
-    check_shader, check_tile_set,
+    AssetSource, FileKind, Problem, Problems, Profile, ProjectDocument, SceneDocument, Sheet,
+    SourceFile, check_shader, check_tile_set,
 };
-
-use crate::FileKind;
 
 /// Given a sound's name and bytes, says why it cannot be played. Each platform has its own decoder.
 pub type CheckSound = fn(&str, Vec<u8>) -> Result<(), Problem>;
 
 /// A project's assets, and what has been worked out from all of them.
 #[derive(Clone, Debug)]
-pub struct CompiledProject<'a> {
+pub struct ProjectParts<'a> {
     /// Its assets.
     pub assets: Arc<dyn AssetSource>,
     /// Its scripts.
@@ -31,7 +29,7 @@ pub struct CompiledProject<'a> {
 pub fn check_project(assets: Arc<dyn AssetSource>, check_sound: CheckSound) -> Vec<Problem> {
     let code = Codebase::compile(&assets);
     let vocabulary = Vocabulary::of(&assets, &code);
-    let project = CompiledProject { assets: assets.clone(), code: &code, vocabulary: &vocabulary };
+    let project = ProjectParts { assets: assets.clone(), code: &code, vocabulary: &vocabulary };
     let mut files: Vec<_> = assets
         .all()
         .into_iter()
@@ -89,7 +87,7 @@ impl Checker {
         kind: FileKind,
         name: &str,
         bytes: Vec<u8>,
-        project: impl FnOnce() -> Result<CompiledProject<'a>, Problem>,
+        project: impl FnOnce() -> Result<ProjectParts<'a>, Problem>,
     ) -> Result<Vec<Problem>, Problems> {
         let text = || SourceFile::decode(name, &bytes);
         let problems = match kind {
@@ -125,7 +123,7 @@ impl Checker {
         &mut self,
         scene: &SceneDocument,
         kind: FileKind,
-        project: &CompiledProject<'_>,
+        project: &ProjectParts<'_>,
     ) -> Result<Vec<Problem>, Problems> {
         let mut options = SessionOptions::default();
         options.code = Some(project.code.clone());
@@ -145,7 +143,7 @@ impl Checker {
         Ok(problems)
     }
 
-    fn check_script(&self, file: &SourceFile, project: &CompiledProject<'_>) -> Vec<Problem> {
+    fn check_script(&self, file: &SourceFile, project: &ProjectParts<'_>) -> Vec<Problem> {
         let mut problems = project.code.check(file.clone());
         if self.test_scripts.contains(file.name()) {
             problems.retain(Problem::is_warning);

@@ -1,4 +1,4 @@
-//! What each file of a project is, and what is wrong with it.
+//! What is wrong with each file of a project.
 //!
 //! Everything is read through an [`AssetSource`](gullin_world::AssetSource) and every finding is
 //! returned as a value, so this crate needs no disk, GPU or terminal.
@@ -13,13 +13,11 @@
 //! ```
 
 mod check;
-mod file_kind;
 mod manifest;
 mod scene_format;
 mod smoke_test;
 
-pub use check::{CheckSound, Checker, CompiledProject, check_project, remove_duplicates};
-pub use file_kind::FileKind;
+pub use check::{CheckSound, Checker, ProjectParts, check_project, remove_duplicates};
 pub use manifest::manifest_text;
 pub use scene_format::{Rewrite, SceneFormat};
 pub use smoke_test::SmokeTest;

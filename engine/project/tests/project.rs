@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use gullin_project::{FileKind, Rewrite, SceneFormat, SmokeTest, check_project, manifest_text};
-use gullin_world::{MemorySource, OpenScene, Problem, ProjectDocument, SceneDocument, SourceFile};
+use gullin_project::{Rewrite, SceneFormat, SmokeTest, check_project, manifest_text};
+use gullin_world::{
+    FileKind, MemorySource, OpenScene, Problem, ProjectDocument, SceneDocument, SourceFile,
+};
 
 const SCENE: &str = r#"{ "format_version": 10, "entities": [
     { "id": "hero", "components": { "sindri.script": { "source": "hero.decay", "script": "Hero" } } },

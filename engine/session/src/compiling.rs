@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gullin_decay::{Access, Diagnostic, Severity, Snippet, SnippetKind, Type};
-use gullin_world::{AssetSource, Place, Problem, ProblemKind, Problems, SourceFile};
+use gullin_world::{AssetSource, FileKind, Place, Problem, ProblemKind, Problems, SourceFile};
 
 use crate::host::API;
 use crate::state::Codebase;
@@ -13,11 +13,7 @@ impl Codebase {
     /// Compiles a project. A mistake stops only the scripts that depend on its file.
     pub fn compile(assets: &Arc<dyn AssetSource>) -> Self {
         let (mut files, mut ids) = (Vec::new(), BTreeMap::new());
-        for id in assets
-            .all()
-            .into_iter()
-            .filter(|id| id.as_str().to_ascii_lowercase().ends_with(".decay"))
-        {
+        for id in assets.all().into_iter().filter(|id| id.kind() == Some(FileKind::Script)) {
             // A test's own files may be among the game's assets, and are not compiled as part of
             // the game.
             let position = assets.text(&id).and_then(|file| match API.access_needed(file.text()) {

@@ -1,6 +1,6 @@
 //! Telling what a file is from its name.
 
-use gullin_world::ProjectDocument;
+use crate::ProjectDocument;
 
 /// What a file of a project holds. They are in the order that they should be checked in: a scene
 /// comes before the scripts that it runs.

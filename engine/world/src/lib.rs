@@ -25,6 +25,7 @@ mod easing;
 pub mod edit;
 mod entity;
 pub mod fields;
+mod file_kind;
 mod json;
 mod limits;
 mod lookup;
@@ -49,6 +50,7 @@ pub use document::{
 };
 pub use easing::Easing;
 pub use entity::EntityId;
+pub use file_kind::FileKind;
 pub use open_scene::OpenScene;
 pub use problem::{Place, Problem, ProblemKind, Problems};
 pub use source_file::SourceFile;

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
 use gullin_player::check_clip;
-use gullin_project::{Checker, CompiledProject, FileKind, remove_duplicates};
+use gullin_project::{Checker, ProjectParts, remove_duplicates};
 use gullin_runner::{Projects, Suite};
 use gullin_scenario::Scenario;
-use gullin_world::{Problem, Problems, ProjectDocument};
+use gullin_world::{FileKind, Problem, Problems, ProjectDocument};
 
 use crate::Status;
 use crate::console::{count, problem, say};
@@ -166,7 +166,7 @@ impl CheckRun {
         let project = || {
             let project = opened.as_ref().map_err(Problem::clone)?;
             let (code, vocabulary) = (project.code(), project.vocabulary());
-            Ok(CompiledProject { assets: project.assets(), code, vocabulary })
+            Ok(ProjectParts { assets: project.assets(), code, vocabulary })
         };
         self.checker.check_file(kind, &disk::display(path), disk::read_bytes(path)?, project)
     }

@@ -6,7 +6,7 @@ use gullin_disk as disk;
 use gullin_golden::write_atomically;
 use gullin_world::components::{Component, Tilemap};
 use gullin_world::edit::{Convert, Edit, History};
-use gullin_world::{AssetId, EntityId, Problem, Problems, World, one_of};
+use gullin_world::{AssetId, EntityId, FileKind, Problem, Problems, World, one_of};
 
 use crate::Status;
 use crate::console::{aside, problem};
@@ -43,7 +43,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
         .map_err(|problem| problem.at(scene.file().whole()))?;
     let file = disk::asset_root(path)?.join(AssetId::new(tileset).map_err(problem)?.as_str());
     let is_output = output.as_ref().is_some_and(|output| disk::absolute(output) == file);
-    if is_output || !tileset.trim_end_matches(".json").ends_with(".tileset") {
+    if is_output || FileKind::of(tileset) != Some(FileKind::TileSet) {
         return Err(problem(
             "--tileset must end with `.tileset`, and cannot be the scene to write",
         )

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
 use gullin_golden::{Digest, write_atomically};
-use gullin_project::FileKind;
 use gullin_search::Find;
+use gullin_world::FileKind;
 use gullin_world::Problem;
 
 use crate::console::problem;
@@ -207,10 +207,8 @@ fn user_of_picture(picture: &Path) -> Option<String> {
     let picture = disk::absolute(picture);
     let quoted = format!("\"{}", picture.strip_prefix(root).ok()?.to_str()?.replace('\\', "/"));
     let user = assets.all().into_iter().find(|id| {
-        matches!(
-            FileKind::of(id.as_str()),
-            Some(FileKind::Scene | FileKind::Prefab | FileKind::TileSet)
-        ) && assets.text(id).is_ok_and(|file| file.text().contains(&quoted))
+        matches!(id.kind(), Some(FileKind::Scene | FileKind::Prefab | FileKind::TileSet))
+            && assets.text(id).is_ok_and(|file| file.text().contains(&quoted))
     })?;
     Some(assets.describe(&user))
 }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
-use gullin_project::{FileKind, Rewrite, SceneFormat};
-use gullin_world::{FORMAT_VERSION, Problem, Problems, SceneDocument};
+use gullin_project::{Rewrite, SceneFormat};
+use gullin_world::{FORMAT_VERSION, FileKind, Problem, Problems, SceneDocument};
 
 use crate::Status;
 use crate::check::{Checkable, files_under};

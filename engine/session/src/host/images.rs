@@ -1,4 +1,7 @@
 //! `sprite` and `ui_image`.
+//!
+//! These are not plain properties from the field table. Some have another name than their field, a
+//! write to `layer` is noted for the rules, and scripts write tints often enough to need a direct path.
 
 use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_world::components::{Component, Sprite, UiImage};

@@ -52,7 +52,7 @@ fn families_in(source: &(dyn AssetSource + 'static), folder: &str) -> Families {
     let mut families = Families::new();
     let folder = source.folder(folder);
     let mut ids: Vec<_> =
-        folder.ids().filter(|id| id.has_ending(".ttf") || id.has_ending(".otf")).collect();
+        folder.ids().filter(|id| id.kind() == Some(crate::FileKind::Font)).collect();
     ids.sort();
     for id in ids {
         for family in source.read(id).map(Font::families).unwrap_or_default() {

@@ -47,6 +47,11 @@ impl AssetId {
         &self.0[self.folder().len()..]
     }
 
+    /// The kind of file that it names, going by its ending.
+    pub fn kind(&self) -> Option<crate::FileKind> {
+        crate::FileKind::of(self.file_name())
+    }
+
     /// Whether it ends with this text, in any case.
     pub fn has_ending(&self, ending: &str) -> bool {
         let start = self.0.len().saturating_sub(ending.len());

@@ -99,7 +99,7 @@ impl dyn AssetSource {
             Some(cache) => cache.all(self).to_vec(),
             None => self.all(),
         };
-        scenes.retain(|id| id.as_str().trim_end_matches(".json").ends_with(".scene"));
+        scenes.retain(|id| id.kind() == Some(crate::FileKind::Scene));
         match scenes
             .iter()
             .filter(|id| SceneDocument::names_agree(id.file_name(), name))

@@ -55,16 +55,16 @@ pub struct BloomSettings {
     #[field(script)]
     pub enabled: bool,
     /// How bright a colour's brightest channel must be for it to glow.
-    #[field(default = 0.65, min = 0, script)]
+    #[field(default = Bloom::default().threshold, min = 0, script)]
     pub threshold: f32,
     /// How far on each side of the threshold the glow fades in.
-    #[field(default = 0.2, min = 0.0001, max = 1, script)]
+    #[field(default = Bloom::default().knee, min = 0.0001, max = 1, script)]
     pub knee: f32,
     /// Multiplies the glow.
-    #[field(default = 0.45, min = 0, script)]
+    #[field(default = Bloom::default().intensity, min = 0, script)]
     pub intensity: f32,
     /// How many times the glow is blurred. Each time spreads it farther.
-    #[field(default = 3, min = 1, max = 8)]
+    #[field(default = Bloom::default().passes, min = 1, max = 8)]
     pub passes: u32,
 }
 
@@ -76,13 +76,13 @@ pub struct GradeSettings {
     #[field(min = -8, max = 8, script)]
     pub exposure: f32,
     /// The curve that brings bright colours into range.
-    #[field(default = ToneMapping::None)]
+    #[field(default = Grade::default().tone_mapping)]
     pub tone_mapping: ToneMapping,
     /// The contrast about mid grey. 1 changes nothing.
-    #[field(default = 1.0, min = 0, max = 4, script)]
+    #[field(default = Grade::default().contrast, min = 0, max = 4, script)]
     pub contrast: f32,
     /// How vivid colours are. 0 is grey, and 1 changes nothing.
-    #[field(default = 1.0, min = 0, max = 4, script)]
+    #[field(default = Grade::default().saturation, min = 0, max = 4, script)]
     pub saturation: f32,
     /// How much the corners are darkened.
     #[field(min = 0, max = 1, script)]

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
 use gullin_golden::write_atomically;
-use gullin_project::{FileKind, SmokeTest, manifest_text};
+use gullin_project::{SmokeTest, manifest_text};
 use gullin_scenario::Scenario;
-use gullin_world::{Problem, Problems, ProjectDocument};
+use gullin_world::{FileKind, Problem, Problems, ProjectDocument};
 
 use crate::Status;
 use crate::check::{self, Checkable};

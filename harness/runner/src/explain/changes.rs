@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{DVec2, DVec3, Quat, Vec3};
 use gullin_scenario::snapshot::spell;
 use gullin_session::Observed;
+use gullin_world::FileKind;
 use gullin_world::Transform;
 use gullin_world::components::Appearance;
 
@@ -215,7 +216,7 @@ impl<'a> Comparison<'a> {
             let mut fields = pair.entities[1].iter().flat_map(|entity| &entity.fields);
             let mut art =
                 pair.draws[1].iter().flat_map(|draw| &draw.items).flat_map(|item| &item.art);
-            if id.trim_end_matches(".json").ends_with(".sheet") {
+            if FileKind::of(id) == Some(FileKind::Sheet) {
                 art.any(|(texture, _)| stem(texture) == stem(id))
             } else {
                 !self.now.art.contains_key(**id)
