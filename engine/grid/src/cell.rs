@@ -70,7 +70,7 @@ impl Cell {
     }
 
     /// Whether this cell shares a side with another.
-    pub fn is_beside(self, other: Self) -> bool {
+    pub(crate) fn is_beside(self, other: Self) -> bool {
         matches!(
             (self.column.abs_diff(other.column), self.row.abs_diff(other.row)),
             (0, 1) | (1, 0)

@@ -15,7 +15,7 @@ impl Rng {
     }
 
     /// The stream for visual effects.
-    pub fn effects(seed: u64) -> Self {
+    pub(crate) fn effects(seed: u64) -> Self {
         Self::new(seed, 0xE77E_C750)
     }
 

@@ -37,11 +37,6 @@ impl Transform {
         self.position = position.extend(self.position.z);
     }
 
-    /// Moves along X and Y.
-    pub fn translate_2d(&mut self, by: Vec2) {
-        self.set_position_2d(self.position_2d() + by);
-    }
-
     /// The scale on X and Y.
     pub fn scale_2d(&self) -> Vec2 {
         self.scale.truncate()
@@ -116,7 +111,7 @@ mod tests {
             ..Transform::IDENTITY
         };
         transform.set_position_2d(Vec2::new(4.0, 5.0));
-        transform.translate_2d(Vec2::ONE);
+        transform.set_position_2d(transform.position_2d() + Vec2::ONE);
         transform.set_scale_2d(Vec2::new(-1.0, 2.0));
         transform.set_rotation_z(-2.5);
         assert_eq!(transform.position, Vec3::new(5.0, 6.0, -50.0));

@@ -50,7 +50,7 @@ pub struct Lookup {
 
 impl NameKind {
     /// The word for this kind in a message.
-    pub fn noun(self) -> &'static str {
+    pub(crate) fn noun(self) -> &'static str {
         match self {
             Self::EntityId => "entity with the id",
             Self::EntityName => "entity with the name",

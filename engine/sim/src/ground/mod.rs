@@ -66,7 +66,10 @@ impl<'w> Ground<'w> {
     }
 
     /// Returns the grid that a walker walks on, and the walker's component.
-    pub fn under(world: &'w World, entity: EntityId) -> Result<(Self, &'w Walker), GroundError> {
+    pub(crate) fn under(
+        world: &'w World,
+        entity: EntityId,
+    ) -> Result<(Self, &'w Walker), GroundError> {
         let found = world.get::<Walker>(entity).and_then(|walker| Some((walker.grid()?, walker)));
         let (grid, walker) = found.ok_or_else(|| GroundError::NoWalker(world.label(entity)))?;
         Ok((Self::of(world, grid)?, walker))

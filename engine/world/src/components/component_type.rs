@@ -92,7 +92,7 @@ impl ComponentType {
     }
 
     /// Its fields, as a struct.
-    pub fn shape(&self) -> &'static Shape {
+    pub(crate) fn shape(&self) -> &'static Shape {
         SHAPES[self.position].get_or_init(self.describe)
     }
 

@@ -98,11 +98,6 @@ impl ProjectedMap {
         &self.tiles
     }
 
-    /// The pictures of its tiles, by id.
-    pub fn art(&self) -> &[MapArt] {
-        &self.art
-    }
-
     /// Its layers, from the back, each with the number of its cells that hold a tile.
     pub fn layers(&self) -> impl Iterator<Item = (&MapLayer, usize)> + Clone {
         self.layers.iter().map(|layer| &**layer).zip(self.occupied.iter().copied())
