@@ -110,6 +110,8 @@ pub(crate) enum Op {
     Next(Reg, Reg, Reg, Option<Plain>, Address),
     /// Spends this many operations.
     Spend(u32),
+    /// Tells the host that the probe with this index has been passed.
+    Probe(u32),
 
     /// Calls a function. The registers are the first word and the first box of its arguments.
     Call(u32, Reg, Reg),

@@ -56,6 +56,9 @@ pub trait Host {
         0
     }
 
+    /// Counts one pass of the probe at this index of [`Program::probes`](crate::Program::probes).
+    fn count(&mut self, probe: usize) {}
+
     /// Makes the fault for a call that has exceeded a limit. A host can add advice on raising the
     /// limit.
     fn overrun(&mut self, overrun: Overrun) -> Fault {

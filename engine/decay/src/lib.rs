@@ -38,6 +38,8 @@ mod emit;
 mod fault;
 mod host;
 mod literal;
+mod mutation;
+mod probe;
 mod program;
 mod snippet;
 mod syntax;
@@ -53,6 +55,8 @@ pub use fault::{Fault, FaultKind, RuntimeError};
 pub use host::{Host, Message, Overrun, Recipient};
 
 pub use literal::{Literal, MemberId, Usage};
+pub use mutation::{Mutation, Within, mutations};
+pub use probe::{Probe, ProbeKind};
 pub use program::{EventId, Field, FunctionId, Program, Script, ScriptId};
 pub use snippet::{Comparison, Snippet, SnippetKind};
 pub use syntax::free_names;

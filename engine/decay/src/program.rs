@@ -6,13 +6,15 @@ use serde::Serialize;
 use crate::check::{self, Declared, Item};
 use crate::diagnostic::Report;
 use crate::tautology::Meaning;
-use crate::{Access, Api, Diagnostic, Literal, Shape, Type, Value, bytecode, emit, syntax};
+use crate::{Access, Api, Diagnostic, Literal, Probe, Shape, Type, Value, bytecode, emit, syntax};
 
 /// A project's compiled files. It holds no running state, so any number of games can share one.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub(crate) functions: Vec<Arc<bytecode::Function>>,
     pub(crate) declared: Arc<Declared>,
+    /// The places in the game's files at which runs are counted, if they are.
+    pub(crate) probes: Option<Arc<[Probe]>>,
     /// What each simple function computes, for finding tests that cannot fail.
     pub(crate) meanings: Arc<Vec<Option<Meaning>>>,
     /// The string literals of each file.
@@ -67,6 +69,41 @@ impl Program {
         Self::default().with_files(api, Access::Game, files)
     }
 
+    /// An empty program. The game's files that are [added](Self::with_files) to it tell the
+    /// [host](crate::Host::count) of each function, statement and branch that runs.
+    pub fn counting() -> Self {
+        Self { probes: Some(Arc::default()), ..Self::default() }
+    }
+
+    /// The places at which runs are counted, unless it is an ordinary program that counts nothing.
+    pub fn probes(&self) -> Option<&[Probe]> {
+        self.probes.as_deref()
+    }
+
+    /// This program with one script compiled again, from a new text of its file in which only the
+    /// insides of that script's functions and initializers differ. Its running instances can go on
+    /// under the result. It gives `None` if the script no longer compiles.
+    pub fn with_script_changed<H>(
+        &self,
+        api: &Api<H>,
+        file: usize,
+        text: &str,
+        name: &str,
+    ) -> Option<Self> {
+        let mut report = Report::new(file);
+        let parsed = syntax::parse_file(text, &mut report);
+        let source = parsed.scripts.iter().find(|script| script.name.text == name)?;
+        let checked = check::check_script_again(&self.declared, &api.surface, source, &mut report)?;
+        let mut changed = self.clone();
+        for (id, function) in &checked {
+            if report.stops_file() || !function.needs.is_empty() {
+                return None;
+            }
+            changed.functions[id.0 as usize] = Arc::new(emit::function(function, &mut report));
+        }
+        (!report.stops_file()).then_some(changed)
+    }
+
     /// Compiles more files, which can use what this program shares, and returns the combined
     /// program. The new files are numbered after the existing ones.
     pub fn with_files<H>(
@@ -87,11 +124,28 @@ impl Program {
         let checked =
             check::check_files(&mut declared, &api.surface, access, &parsed, &mut reports);
         let is_sound: Vec<_> = reports.iter().map(|report| !report.stops_file()).collect();
-        functions.extend(checked.iter().map(|function| {
-            let report = &mut reports[function.file - first];
-            let runs = is_sound[function.file - first] && function.needs.is_empty();
-            Arc::new(if runs { emit::function(function, report) } else { emit::refusal(function) })
-        }));
+        let mut probes = self.probes.as_deref().map(<[Probe]>::to_vec);
+        let owners = if probes.is_some() { declared.owners() } else { BTreeMap::new() };
+        for function in &checked {
+            let (id, position) = (FunctionId(functions.len() as u32), function.file - first);
+            let (report, owner) = (&mut reports[position], owners.get(&id));
+            let name = &files[position][function.span.range()];
+            functions.push(Arc::new(match &mut probes {
+                _ if !is_sound[position] || !function.needs.is_empty() => emit::refusal(function),
+                Some(probes)
+                    if access == Access::Game
+                        && owner.is_none_or(|script| !script.is_component) =>
+                {
+                    let name = match owner {
+                        Some(script) if script.initializer == id => None,
+                        Some(script) => Some(format!("{}.{name}", script.name)),
+                        None => Some(name.to_owned()),
+                    };
+                    emit::counted_function(function, name, probes, report)
+                }
+                _ => emit::function(function, report),
+            }));
+        }
         declared.block_scripts(&checked, |file| {
             file.checked_sub(first).is_some_and(|position| reports[position].stops_file())
         });
@@ -106,6 +160,7 @@ impl Program {
             Self {
                 functions,
                 declared: declared.into(),
+                probes: probes.map(Arc::from),
                 meanings: meanings.into(),
                 literals: literals.into(),
             },
@@ -145,6 +200,11 @@ impl Program {
         if let Some(Item::Event(id)) = self.declared.items.get(name) { Some(*id) } else { None }
     }
 
+    /// The name of an event.
+    pub fn event_name(&self, event: EventId) -> &str {
+        &self.declared.events[event.0 as usize].name
+    }
+
     /// Its events' names.
     pub fn event_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.declared.events.iter().map(|event| &*event.name)
@@ -158,6 +218,18 @@ impl Program {
     /// The key that each field of each `state` is kept under, and its starting value.
     pub fn state_keys(&self) -> &[(Arc<str>, f64)] {
         &self.declared.state_keys
+    }
+}
+
+impl Declared {
+    /// The script that each function of a script belongs to.
+    fn owners(&self) -> BTreeMap<FunctionId, &Script> {
+        let mut owners = BTreeMap::new();
+        for script in &self.scripts {
+            let own = script.functions.values().chain(script.handlers.values());
+            owners.extend(own.chain([&script.initializer]).map(|function| (*function, script)));
+        }
+        owners
     }
 }
 

@@ -35,8 +35,8 @@ pub(crate) enum Statement {
     For { counter: Local, from: Expr, to: Expr, body: Vec<Statement> },
     Each { item: Local, list: Expr, body: Vec<Statement> },
     Return(Expr),
-    Break,
-    Continue,
+    Break(Span),
+    Continue(Span),
     Block(Vec<Statement>),
 }
 

@@ -19,7 +19,7 @@ mod structs;
 use std::collections::BTreeSet;
 
 use project::Returns;
-pub(crate) use project::{Declared, Item, check_files};
+pub(crate) use project::{Declared, Item, check_files, check_script_again};
 
 use crate::api::{Effect, Slot, Surface};
 use crate::diagnostic::Report;

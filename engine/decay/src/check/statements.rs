@@ -68,8 +68,8 @@ impl<'s> Checker<'_, 's> {
                 let returns = self.returns.clone();
                 Statement::Return(self.fitted(value, &returns.declared).converted(&returns.held))
             }
-            ast::Statement::Break(span) => self.jump(Statement::Break, *span),
-            ast::Statement::Continue(span) => self.jump(Statement::Continue, *span),
+            ast::Statement::Break(span) => self.jump(Statement::Break(*span), *span),
+            ast::Statement::Continue(span) => self.jump(Statement::Continue(*span), *span),
             ast::Statement::Block(block) => Statement::Block(self.block(block)),
             ast::Statement::Expr(ast::Expr {
                 kind: ExprKind::Assign(operator, target, value),

@@ -1,11 +1,34 @@
 use super::Emitter;
-use crate::Value;
 use crate::bytecode::{Address, Held, Op};
 use crate::syntax::ast::Compare;
 use crate::tree::{Expr, Kind};
 use crate::types::Plain;
+use crate::{ProbeKind, Value};
 
 impl Emitter {
+    /// Like [`jump_if`](Self::jump_if), for a condition that is a branch in the source. If runs are
+    /// being counted, so is each way that it comes out.
+    pub(super) fn branch_if(&mut self, condition: &Expr, when: bool) -> Vec<Address> {
+        let span = condition.span;
+        match &condition.kind {
+            _ if self.probes.is_none() => self.jump_if(condition, when),
+            Kind::Constant(_) | Kind::And(..) | Kind::Or(..) => self.jump_if(condition, when),
+            Kind::Not(inner) => self.branch_if(inner, !when),
+            kind => {
+                let count = |emitter: &mut Self, outcome| match (kind, outcome) {
+                    (Kind::OneOf(..), true) => emitter.probe(ProbeKind::Arm, span),
+                    (Kind::OneOf(..), false) => {}
+                    _ => emitter.probe(ProbeKind::Outcome(outcome), span),
+                };
+                let others = self.jump_if(condition, !when);
+                count(self, when);
+                let jump = self.push(Op::Jump(0), span);
+                self.land(others);
+                count(self, !when);
+                vec![jump]
+            }
+        }
+    }
     /// Emits code that jumps if the condition's result is `when`, and otherwise falls through. Pass
     /// the returned jumps to `land` to give them their target.
     pub(super) fn jump_if(&mut self, condition: &Expr, when: bool) -> Vec<Address> {
@@ -14,8 +37,8 @@ impl Emitter {
             Kind::Not(inner) => return self.jump_if(inner, !when),
             Kind::And(left, right) | Kind::Or(left, right) => {
                 let decides = matches!(condition.kind, Kind::Or(..));
-                let early = self.jump_if(left, decides);
-                let mut jumps = self.jump_if(right, when);
+                let early = self.branch_if(left, decides);
+                let mut jumps = self.branch_if(right, when);
                 if decides == when {
                     jumps.extend(early)
                 } else {

@@ -89,7 +89,11 @@ impl Emitter {
             (Kind::Choose(arms, last), _) => {
                 let mut ends = Vec::new();
                 for (condition, value) in arms {
-                    let skips = self.jump_if(condition, false);
+                    // The checker makes choices of its own, but only a `match` tests for variants.
+                    let skips = match condition.kind {
+                        Kind::OneOf(..) => self.branch_if(condition, false),
+                        _ => self.jump_if(condition, false),
+                    };
                     self.evaluate(value, to);
                     ends.push(self.push(Op::Jump(0), span));
                     self.land(skips);

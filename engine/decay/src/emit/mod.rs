@@ -7,14 +7,35 @@ mod tagged;
 
 use crate::bytecode::{Address, Function, Held, Op, Reg};
 use crate::diagnostic::Report;
-use crate::{Fault, FaultKind, Span, Type, tree};
+use crate::{Fault, FaultKind, Probe, ProbeKind, Span, Type, tree};
 
 /// Leaves room above the last register for the widest value, so no register number overflows.
 const MOST_REGISTERS: usize = Reg::MAX as usize - 8;
 
 /// Compiles a function that checked without errors.
 pub(crate) fn function(function: &tree::Function, report: &mut Report) -> Function {
+    compile(&mut Emitter::new(function), function, report)
+}
+
+/// Compiles a function so that its runs are counted, and adds its probes to `probes`. Calls of it are
+/// counted too if it has a name, which a script's initializer does not.
+pub(crate) fn counted_function(
+    function: &tree::Function,
+    name: Option<String>,
+    probes: &mut Vec<Probe>,
+    report: &mut Report,
+) -> Function {
     let mut emitter = Emitter::new(function);
+    emitter.probes = Some(std::mem::take(probes));
+    if let Some(name) = name {
+        emitter.probe(ProbeKind::Function(name), function.span);
+    }
+    let compiled = compile(&mut emitter, function, report);
+    *probes = emitter.probes.unwrap_or_default();
+    compiled
+}
+
+fn compile(emitter: &mut Emitter, function: &tree::Function, report: &mut Report) -> Function {
     emitter.block(&function.body, function.span);
     // Only a `match` on null can run past the end of the body.
     emitter.fail(
@@ -27,7 +48,7 @@ pub(crate) fn function(function: &tree::Function, report: &mut Report) -> Functi
             .help("split it up");
         return refusal(function);
     }
-    emitter.out
+    std::mem::take(&mut emitter.out)
 }
 
 /// Makes a stand-in for a function that did not compile. Calling it is an error.
@@ -49,6 +70,8 @@ struct Emitter {
     top: Top,
     loops: Vec<LoopJumps>,
     overflowed: bool,
+    /// The program's probes so far, if its runs are counted.
+    probes: Option<Vec<Probe>>,
 }
 
 /// The first free word register and box register. Restoring an earlier `Top` frees everything that
@@ -86,6 +109,7 @@ impl Emitter {
             top: Top::default(),
             loops: Vec::new(),
             overflowed: false,
+            probes: None,
         };
         for (index, ty) in parameters.iter().enumerate() {
             emitter.locals[index] = emitter.allocate(ty);
@@ -128,6 +152,14 @@ impl Emitter {
         self.out.code.push(op);
         self.out.spans.push(span);
         self.here() - 1
+    }
+
+    /// Counts each time that the next instruction is reached, if runs are being counted.
+    fn probe(&mut self, kind: ProbeKind, span: Span) {
+        let Some(probes) = &mut self.probes else { return };
+        let index = probes.len() as u32;
+        probes.push(Probe { file: self.out.file, span, kind });
+        self.push(Op::Probe(index), span);
     }
 
     /// Points forward jumps at the next instruction.

@@ -2,7 +2,7 @@ use super::{Emitter, LoopJumps};
 use crate::bytecode::{Address, Op};
 use crate::tree::{Expr, Kind, Statement};
 use crate::types::Plain;
-use crate::{Span, Type};
+use crate::{ProbeKind, Span, Type};
 
 /// A run of fewer statements than this is not charged, since that is not worth an extra
 /// instruction.
@@ -23,6 +23,10 @@ impl Emitter {
                 self.push(Op::Spend(run.len() as u32), span);
             }
             for statement in run {
+                // The `return` that the checker adds to a function has the span of its name.
+                if let Some(start) = start_of(statement).filter(|start| *start != self.out.span) {
+                    self.probe(ProbeKind::Statement, start);
+                }
                 self.statement(statement, span);
             }
         }
@@ -40,7 +44,10 @@ impl Emitter {
             Statement::If { arms, otherwise } => {
                 let mut ends = Vec::new();
                 for (index, (condition, arm)) in arms.iter().enumerate() {
-                    let skips = self.jump_if(condition, false);
+                    if index > 0 && !matches!(condition.kind, Kind::OneOf(..)) {
+                        self.probe(ProbeKind::Statement, condition.span);
+                    }
+                    let skips = self.branch_if(condition, false);
                     self.block(arm, condition.span);
                     if index + 1 < arms.len() || !otherwise.is_empty() {
                         ends.push(self.push(Op::Jump(0), condition.span));
@@ -52,7 +59,7 @@ impl Emitter {
             }
             Statement::While { condition, body } => {
                 let start = self.here();
-                let exits = self.jump_if(condition, false);
+                let exits = self.branch_if(condition, false);
                 self.loop_body(body, None, Op::Loop(start), condition.span);
                 self.land(exits);
             }
@@ -83,10 +90,10 @@ impl Emitter {
                 };
                 self.push(op, value.span);
             }
-            Statement::Break | Statement::Continue => {
+            Statement::Break(_) | Statement::Continue(_) => {
                 let jump = self.push(Op::Jump(0), span);
                 if let Some(LoopJumps { breaks, continues }) = self.loops.last_mut() {
-                    if matches!(statement, Statement::Break) { breaks } else { continues }
+                    if matches!(statement, Statement::Break(_)) { breaks } else { continues }
                         .push(jump);
                 }
             }
@@ -152,5 +159,20 @@ impl Emitter {
                 self.release(first, span);
             }
         }
+    }
+}
+
+/// The span of a statement's first expression or keyword. A block has none of its own.
+fn start_of(statement: &Statement) -> Option<Span> {
+    match statement {
+        Statement::Let(_, first)
+        | Statement::Expr(first)
+        | Statement::While { condition: first, .. }
+        | Statement::For { from: first, .. }
+        | Statement::Each { list: first, .. }
+        | Statement::Return(first) => Some(first.span),
+        Statement::If { arms, .. } => arms.first().map(|(condition, _)| condition.span),
+        Statement::Break(keyword) | Statement::Continue(keyword) => Some(*keyword),
+        Statement::Block(_) => None,
     }
 }

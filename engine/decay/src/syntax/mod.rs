@@ -36,3 +36,9 @@ pub fn free_names(source: &str) -> Vec<crate::Span> {
     }
     spans
 }
+
+/// Returns the span of every token of a text, in order.
+pub(crate) fn token_spans(source: &str) -> Vec<crate::Span> {
+    let tokens = lexer::tokens(source, &mut crate::diagnostic::Report::new(0));
+    tokens.iter().map(|token| token.span).collect()
+}

@@ -276,6 +276,7 @@ impl Machine {
                         next = to as usize;
                     }
                     Op::Spend(operations) => spend!(operations.into()),
+                    Op::Probe(probe) => host.count(probe as usize),
 
                     Op::Call(callee, first_word, first_box) => {
                         spend!(1);

@@ -15,7 +15,8 @@ use crate::api::Surface;
 use crate::diagnostic::Report;
 use crate::syntax::ast::{self, Name};
 use crate::tree::{Expr, Function, Kind, Statement};
-use crate::{Access, EventId, ScriptId, Type};
+use crate::{Access, EventId, FunctionId, Script, ScriptId, Type};
+use declared::Signature;
 
 /// Adds files to a project. Their functions are returned in the order of their ids.
 pub(crate) fn check_files(
@@ -92,7 +93,39 @@ impl<'s> Batch<'_, 's> {
 
     fn check(&mut self, id: usize, body: &Body<'_, 's>) -> Function {
         let signature = self.declared.signatures[id].clone();
-        let mut checker = self.checker(signature.file);
+        self.checker(signature.file).body(signature, body)
+    }
+}
+
+/// Checks a new text of a script that a project already has, and returns each of its functions with
+/// its id. It gives `None` if the text does not declare the same functions.
+pub(crate) fn check_script_again(
+    declared: &Declared,
+    surface: &Surface,
+    source: &ast::Script<'_>,
+    report: &mut Report,
+) -> Option<Vec<(FunctionId, Function)>> {
+    let is_it = |script: &Script| script.file == report.file && *script.name == *source.name.text;
+    let position = declared.scripts.iter().position(is_it)?;
+    let (id, script) = (ScriptId(position as u32), &declared.scripts[position]);
+    let mut bodies = vec![(script.initializer, Body::Initializer(source, id))];
+    for function in &source.functions {
+        bodies.push((script.function(function.name.text)?, Body::Own(function, id)));
+    }
+    for handler in &source.handlers {
+        let Item::Event(event) = declared.items.get(handler.name.text)? else { return None };
+        bodies.push((script.handler(*event)?, Body::Handler(handler, id)));
+    }
+    let check = |(function, body): (FunctionId, Body<'_, '_>)| {
+        let signature = declared.signatures[function.0 as usize].clone();
+        (function, Checker::new(surface, declared, Access::Game, report).body(signature, &body))
+    };
+    Some(bodies.into_iter().map(check).collect())
+}
+
+impl<'s> Checker<'_, 's> {
+    fn body(self, signature: Signature, body: &Body<'_, 's>) -> Function {
+        let mut checker = self;
         let function = match body {
             Body::Free(function) => function,
             Body::Method(function, receiver) => {
@@ -122,9 +155,6 @@ impl<'s> Batch<'_, 's> {
         let body = checker.statements(&function.body);
         checker.finish(function.name.span, parameters, body)
     }
-}
-
-impl<'s> Checker<'_, 's> {
     fn enter(&mut self, script: ScriptId) {
         let script = &self.declared.scripts[script.0 as usize];
         self.script = Some(script);
