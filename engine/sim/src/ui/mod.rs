@@ -1,6 +1,7 @@
 //! The overlay: where its elements are, and what a person is doing to them.
 
 mod covers;
+mod faults;
 mod field;
 mod flex;
 mod grid;
@@ -18,10 +19,13 @@ use gullin_world::components::{UiDropdown, UiScroll, UiTextInput, UiToggle};
 use gullin_world::{EntityId, World};
 use serde::Serialize;
 
+pub use faults::LayoutFault;
 pub use layout::{Layout, LayoutCache};
 pub(crate) use pointing::Grip;
 pub use screen::{Placed, Screen};
 pub use values::{options, set_checked, set_slider, set_text, settle_dropdowns};
+
+pub use widget::is_enabled_widget;
 
 use crate::{Input, Sim};
 use widget::{Widget, WidgetKind, Widgets};

@@ -27,6 +27,11 @@ macro_rules! kinds {
             }
         }
 
+        /// Whether an entity is a widget that is not disabled.
+        pub fn is_enabled_widget(world: &World, entity: EntityId) -> bool {
+            None$(.or_else(|| world.get::<$type>(entity).map(|widget| !widget.disabled)))* == Some(true)
+        }
+
         impl Widgets {
             pub(super) fn find(layout: &mut Layout<'_>) -> Self {
                 let (world, mut all) = (layout.world, std::mem::take(&mut layout.cache.widgets));

@@ -15,6 +15,7 @@ mod frames;
 mod gamepad;
 mod golden;
 mod include;
+mod layout;
 mod path;
 mod pick;
 mod pixel;
@@ -61,6 +62,7 @@ crate::descriptor::register_steps! {
     edit,
     pick,
     sweep,
+    layout,
     pixel,
     golden,
     snapshot,
