@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use gullin_decay::{Access, Diagnostic, Severity, Snippet, SnippetKind, Type};
+use gullin_decay::{Access, Diagnostic, Program, Severity, Snippet, SnippetKind, Type};
 use gullin_world::{AssetSource, FileKind, Place, Problem, ProblemKind, Problems, SourceFile};
 
 use crate::host::API;
@@ -12,6 +12,15 @@ use crate::state::Codebase;
 impl Codebase {
     /// Compiles a project. A mistake stops only the scripts that depend on its file.
     pub fn compile(assets: &Arc<dyn AssetSource>) -> Self {
+        Self::compile_onto(Program::default(), assets)
+    }
+
+    /// Compiles a project so that each run of it keeps what it has [reached](crate::Session::reached).
+    pub fn compile_counting(assets: &Arc<dyn AssetSource>) -> Self {
+        Self::compile_onto(Program::counting(), assets)
+    }
+
+    fn compile_onto(empty: Program, assets: &Arc<dyn AssetSource>) -> Self {
         let (mut files, mut ids) = (Vec::new(), BTreeMap::new());
         for id in assets.all().into_iter().filter(|id| id.kind() == Some(FileKind::Script)) {
             // A test's own files may be among the game's assets, and are not compiled as part of
@@ -29,7 +38,7 @@ impl Codebase {
             ids.insert(id, position);
         }
         let empty = Self {
-            program: Arc::default(),
+            program: Arc::new(empty),
             files: Arc::new([]),
             ids: Arc::new(ids),
             scripts: Arc::default(),

@@ -13,7 +13,7 @@ use crate::calling::{Pass, Watch};
 use crate::game::{Caller, Game, SceneChange, SpareDrawer, machine_for};
 use crate::state::Board;
 use crate::state::scripts::{ScriptSlot, Scripts};
-use crate::{Codebase, Influence, Output};
+use crate::{Codebase, Influence, Output, Reached};
 
 /// One run of a game. The same scene, options and input always give the same run.
 #[derive(Clone, Debug)]
@@ -80,6 +80,7 @@ impl Session {
             drawer: SpareDrawer::default(),
             layout: RefCell::default(),
             wants_lock: None,
+            reached: code.program.probes().map(|probes| Reached::new(probes.len()).into()),
             code,
             caller: Caller::default(),
             output: Vec::new(),
@@ -103,6 +104,7 @@ impl Session {
             game.report_once(problem.to_string(), problem);
         }
         game.link_scripts();
+        game.note_scene();
         self.settle();
         for problem in occupancy_problems(self.world()) {
             self.game.report(
@@ -162,12 +164,14 @@ impl Session {
         game.sim.effects.advance(&game.world, STEP_SECONDS);
         game.refresh_actions();
         game.sim.read_input(&game.world);
+        game.note_input();
         game.caller.wants_lock = None;
         let (machine, watch) = (&mut self.machine, watch.map(|watch| watch as Watch<'_>));
         machine.spent = 0;
         Pass { game, machine, program: &program, delta: STEP_SECONDS.into(), watch }
             .run(&mut self.slots);
         self.operations = self.machine.spent;
+        game.note_clips();
         game.sim.animations.advance(&game.world, STEP_SECONDS);
         let events = game.sim.playheads.advance(&mut game.world, STEP_SECONDS);
         for problem in events.problems {

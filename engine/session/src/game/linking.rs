@@ -63,6 +63,7 @@ impl Game {
         let copies =
             self.world.spawn_prefab(&prefab, parent, &mut problems).map_err(Fault::host)?;
         self.spawned = made;
+        self.note_spawned(&copies);
         for problem in problems {
             self.report_once(problem.summary(), problem);
         }

@@ -6,6 +6,7 @@ mod peers;
 mod reaching;
 mod saying;
 mod script_memory;
+mod things;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
@@ -20,9 +21,10 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_128;
 
 pub(crate) use script_memory::machine_for;
+pub(crate) use things::note_all_in;
 
 use crate::state::scripts::{ScriptSlot, Scripts};
-use crate::state::{Board, Codebase, Lookup, Output, entry_bytes};
+use crate::state::{Board, Codebase, Lookup, Output, Reached, ThingKind, entry_bytes};
 
 /// Everything that a script can reach.
 #[derive(Clone, Debug, Serialize)]
@@ -79,6 +81,9 @@ pub(crate) struct Game {
     /// takes it.
     #[serde(skip)]
     pub(crate) lateness: Option<Problem>,
+    /// What the run has reached, if its code counts that.
+    #[serde(skip)]
+    pub(crate) reached: Option<Box<Reached>>,
 }
 
 /// A drawer for tests that ask what is drawn, perhaps on every frame. It holds only caches, so a
@@ -141,6 +146,9 @@ impl Game {
             *clip = clip_id(clip);
             if self.sim.audio.plays(clip) == 0 {
                 self.clip_name_bytes += entry_bytes(clip);
+                if let Some(reached) = &mut self.reached {
+                    reached.note(ThingKind::Sound, "", &[clip]);
+                }
             }
         }
         self.sim.audio.record(&intent);

@@ -7,6 +7,7 @@ use gullin_world::EntityId;
 use gullin_world::components::Script;
 
 use super::Game;
+use crate::state::ThingKind;
 use crate::state::scripts::{Running, ScriptSlot, properties};
 
 /// The most messages and events that can wait at once.
@@ -81,6 +82,9 @@ impl Host for Game {
         }
         if let Recipient::Handlers(event) = message.to {
             *self.scripts.fired.entry(event).or_default() += 1;
+            if let Some(reached) = &mut self.reached {
+                reached.note(ThingKind::Event, "", &[self.code.program.event_name(event)]);
+            }
         }
         self.scripts.mail.push((self.caller.slot.map(|slot| slot.entity), message));
         Ok(())
@@ -107,6 +111,14 @@ impl Host for Game {
     #[inline]
     fn take_growth(&mut self) -> u64 {
         std::mem::take(&mut self.linked_bytes)
+    }
+
+    #[inline]
+    fn count(&mut self, probe: usize) {
+        if let Some(count) = self.reached.as_mut().and_then(|reached| reached.counts.get_mut(probe))
+        {
+            *count += 1;
+        }
     }
 
     fn overrun(&mut self, overrun: Overrun) -> Fault {

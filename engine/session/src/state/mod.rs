@@ -5,10 +5,12 @@ mod codebase;
 pub(crate) mod digest;
 mod lookup;
 mod output;
+mod reached;
 pub(crate) mod scripts;
 
 pub(crate) use board::Board;
 pub use codebase::Codebase;
 pub use lookup::{Lookup, NameKind};
 pub use output::Output;
+pub use reached::{Reached, Thing, ThingKind};
 pub(crate) use scripts::entry_bytes;

@@ -183,6 +183,12 @@ impl Actions {
         self.bound.iter().flat_map(|action| Control::all_of(&action.name, action.kind))
     }
 
+    /// The names of the actions that have a value in this step.
+    pub fn in_use(&self) -> impl Iterator<Item = &str> {
+        let is_used = |state: &ActionValue| state.pressed || state.value != Vec2::ZERO;
+        self.values.iter().filter(move |(_, state)| is_used(state)).map(|(name, _)| &**name)
+    }
+
     /// The actions that a test is holding directly.
     pub(crate) fn down(&self) -> impl Iterator<Item = Control> {
         self.held

@@ -62,6 +62,11 @@ impl SpriteAnimation {
         self.playing.as_ref()
     }
 
+    /// Its clips, with their frames found in the sheet.
+    pub fn clips(&self) -> &[BoundClip] {
+        &self.bound
+    }
+
     /// The clip that is playing, and its position among the clips.
     #[inline]
     pub fn playing(&self) -> Option<(usize, &BoundClip)> {

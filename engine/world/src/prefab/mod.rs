@@ -12,7 +12,7 @@ pub(crate) use expand::{Expander, Expansion};
 
 use crate::document::Header;
 use crate::json::Object;
-use crate::{EntityDocument, Place};
+use crate::{EntityDocument, Place, SourceFile};
 
 /// One entity of a scene whose instances have been expanded.
 #[derive(Clone, Debug, Default)]
@@ -76,6 +76,17 @@ impl Flat {
         let is_root = *position == instance.prefab.root
             || instance.prefab.entities[*position].root_scope().is_some();
         is_root.then_some(&self.document.id)
+    }
+
+    /// `file`, which holds the entity, and then each prefab that it is from. Each comes with the id that
+    /// the entity has there.
+    pub(crate) fn origins<'a>(&'a self, file: &'a SourceFile) -> Vec<(&'a SourceFile, &'a str)> {
+        let mut origins = vec![(file, self.document.id.as_str())];
+        if let Some((instance, position)) = &self.member {
+            let Prefab { header, entities, .. } = &*instance.prefab;
+            origins.extend(entities[*position].origins(&header.origin.file));
+        }
+        origins
     }
 
     /// Where the value at `path` was written: in `file`, which holds the entity, or in a prefab.

@@ -11,6 +11,7 @@ mod link;
 mod load;
 mod numbers;
 mod order;
+mod origins;
 mod rearranging;
 mod refresh;
 mod save;

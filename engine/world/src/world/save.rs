@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::World;
-use crate::components::{ComponentType, MapPlacement, Placement, Walker};
+use crate::components::{Appearance, ComponentType, MapPlacement, Placement, Walker};
 use crate::prefab::{Flat, collapse};
 use crate::{EntityId, SceneDocument, Transform};
 
@@ -26,6 +26,12 @@ impl World {
             let (kind, part) = ComponentType::of(key)?;
             Some((key, (kind.non_default)(&self.components, entity, part)?))
         })
+    }
+
+    /// The ways in which an entity's components can show in a frame. One may come more than once.
+    pub fn appearances(&self, entity: EntityId) -> impl Iterator<Item = Appearance> {
+        let types = self.component_keys(entity).filter_map(ComponentType::of);
+        types.flat_map(|(ty, _)| ty.shows).copied()
     }
 
     pub(super) fn component_keys(&self, entity: EntityId) -> impl Iterator<Item = &str> {

@@ -58,7 +58,7 @@ impl World {
     }
 
     /// The entities of the scene being played, in list order.
-    pub(crate) fn in_scene(&self) -> impl Iterator<Item = EntityId> {
+    pub fn in_scene(&self) -> impl Iterator<Item = EntityId> {
         self.entities().filter(|&entity| self.is_in_scene(entity))
     }
 

@@ -1,0 +1,131 @@
+//! Counting what a run reaches, and changing its code under it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use gullin_decay::{Probe, ScriptId, Value};
+use gullin_world::{AssetSource, EntityId, FileKind, SceneDocument, SourceFile, World};
+
+use crate::game::note_all_in;
+use crate::host::API;
+use crate::state::Reached;
+use crate::{Codebase, Session, Thing, ThingKind};
+
+impl Codebase {
+    /// The places at which its runs are counted. There are none unless it is
+    /// [counting](Self::compile_counting).
+    pub fn probes(&self) -> &[Probe] {
+        self.program.probes().unwrap_or_default()
+    }
+
+    /// The game's own files, in the order that probes number them.
+    pub fn game_files(&self) -> impl Iterator<Item = &SourceFile> {
+        let count = self.ids.values().flatten().count();
+        self.files[..count].iter().map(|(file, _)| file)
+    }
+
+    /// Whether any of the game's files has an error, or uses something that is not supported.
+    pub fn has_errors_in(&self, file: usize) -> bool {
+        self.require_sound([file]).is_err()
+    }
+
+    /// This code with a new text for a file, in which only the inside of one script differs. It is
+    /// `None` if that script no longer compiles.
+    pub fn with_script_changed(
+        &self,
+        file: usize,
+        text: &SourceFile,
+        script: &str,
+    ) -> Option<Self> {
+        let program = self.program.with_script_changed(&API, file, text.text(), script)?;
+        let mut files = self.files.to_vec();
+        files[file].0 = text.clone();
+        Some(Self { program: program.into(), files: files.into(), ..self.clone() })
+    }
+
+    /// Everything in a project that a run could reach. `scenes` are any that are not among its assets.
+    /// A scene or a prefab that does not open is listed, and what is in it is not.
+    pub fn all_things(
+        &self,
+        assets: &Arc<dyn AssetSource>,
+        scenes: &[&SceneDocument],
+    ) -> BTreeSet<Thing> {
+        let mut all = Reached::default();
+        let mut add = |kind, file: &SourceFile, document: Option<&SceneDocument>| {
+            all.note(kind, file.name(), &[]);
+            if let Some(Ok((world, _))) = document.map(|scene| World::load(scene, assets.clone())) {
+                note_all_in(&world, &mut all);
+            }
+        };
+        for &scene in scenes {
+            add(ThingKind::Scene, scene.file(), Some(scene));
+        }
+        let ids = assets.all();
+        for (kind, file) in documents(assets) {
+            let is_prefab = kind == FileKind::Prefab;
+            let parse = if is_prefab { SceneDocument::parse_prefab } else { SceneDocument::parse };
+            let kind = if is_prefab { ThingKind::Prefab } else { ThingKind::Scene };
+            add(kind, &file, parse(file.clone()).ok().as_ref());
+        }
+        for id in &ids {
+            if id.kind() == Some(FileKind::Sound) {
+                all.note(ThingKind::Sound, "", &[id.as_str()]);
+            } else if id.has_ending(".png") {
+                all.note(ThingKind::Texture, "", &[id.as_str()]);
+            }
+        }
+        for event in self.program.event_names() {
+            all.note(ThingKind::Event, "", &[event]);
+        }
+        all.things().iter().cloned().collect()
+    }
+}
+
+/// The scenes and the prefabs of a project that can be read as text, each once.
+pub fn documents(assets: &Arc<dyn AssetSource>) -> Vec<(FileKind, SourceFile)> {
+    let mut found = Vec::new();
+    for id in assets.all() {
+        if let Some(kind @ (FileKind::Scene | FileKind::Prefab)) = id.kind() {
+            found.extend(assets.text(&id).map(|file| (kind, file)));
+        }
+    }
+    for name in assets.listed_scene_names() {
+        if let Ok(file) = assets.scene_file(&name)
+            && found.iter().all(|(_, known)| known.name() != file.name())
+        {
+            found.push((FileKind::Scene, file));
+        }
+    }
+    found
+}
+
+impl Session {
+    /// What it has reached, if its code is [counting](Codebase::compile_counting).
+    pub fn reached(&self) -> Option<&Reached> {
+        self.game.reached.as_deref()
+    }
+
+    /// Adds what an earlier run of the same code reached, as when a game is restarted.
+    pub fn inherit_reached(&mut self, earlier: &Self) {
+        if let (Some(own), Some(earlier)) = (&mut self.game.reached, earlier.reached()) {
+            let mut both = earlier.clone();
+            both.add(own);
+            **own = both;
+        }
+    }
+
+    /// Plays on under code that came from its own by [`Codebase::with_script_changed`].
+    pub fn swap_code(&mut self, code: Codebase) {
+        self.game.code = code;
+    }
+
+    /// The numbers that scripts share, by name.
+    pub fn shared_numbers(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.game.board.changed(&[])
+    }
+
+    /// Each script that runs on an entity, with the values of its fields.
+    pub fn script_fields(&self, entity: EntityId) -> impl Iterator<Item = (ScriptId, &[Value])> {
+        self.game.scripts.fields(entity).map(|(_, script, fields)| (script, fields))
+    }
+}
