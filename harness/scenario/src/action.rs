@@ -67,6 +67,11 @@ pub(crate) trait Check: Debug + Send + Sync {
         None
     }
 
+    /// Whether comparing with its golden is all that it does.
+    fn is_only_golden(&self) -> bool {
+        self.golden().is_some()
+    }
+
     /// What has to be collected for it from the first frame on.
     fn needs(&self) -> Option<Collected> {
         None

@@ -16,7 +16,7 @@ pub type Answer<'f, T> = Pin<Box<dyn Future<Output = T> + 'f>>;
 ///
 /// The host never decides a verdict. It is shown the evidence for each, so that it can keep pictures
 /// and explain failures.
-pub trait Host {
+pub trait Host<'a> {
     /// Renders a frame at the size of its viewport, and reads it back.
     fn render<'f>(
         &'f mut self,
@@ -43,10 +43,16 @@ pub trait Host {
         Ok(())
     }
 
+    /// Is shown the run before each step. A clone of it can be [judged](crate::judge()) on from there.
+    fn before_step(&mut self, _play: &Play<'a>) {}
+
+    /// Is shown the game that a rule has replayed.
+    fn replayed(&mut self, _session: &Session) {}
+
     /// Is told of every failure, while the game is still as it was when it failed.
     fn failed(&mut self, _play: &Play<'_>, _failure: &Failure, _evidence: Option<Evidence<'_>>) {}
 
-    /// Is told of each golden that matched, and of each sweep that passed and has a picture.
+    /// Is told of each golden and each pixel that matched, and of each sweep that passed and has a picture.
     fn passed(&mut self, _play: &Play<'_>, _evidence: Evidence<'_>) {}
 }
 
@@ -77,7 +83,7 @@ pub enum Evidence<'e> {
         /// Which pixel.
         at: [u32; 2],
         /// The whole frame.
-        frame: &'e Image,
+        picture: &'e Picture,
     },
     /// A frame that was compared with a golden.
     Image {

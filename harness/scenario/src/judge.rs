@@ -6,7 +6,7 @@ use gullin_draw::{DrawOptions, Drawer, Finding};
 use gullin_session::Session;
 use gullin_world::{Place, Problem, Problems};
 
-use crate::action::{Action, Collected};
+use crate::action::{Action, Check, Collected};
 use crate::play::place_all;
 use crate::rules::Replay;
 use crate::{Evidence, Failure, Golden, Host, Picture, Play, Tally};
@@ -21,6 +21,22 @@ pub struct JudgeOptions {
     /// Says that the caller will accept every golden that fails. Costs that have fallen then fail
     /// too, so that they are written down.
     pub is_accepting: bool,
+    /// Leaves out the comparisons with images, snapshots and accepted costs.
+    pub skips_goldens: bool,
+    /// What becomes of the `budget` and `costs` steps.
+    pub cost_checks: CostChecks,
+}
+
+/// Whether a run makes the checks on its costs. They draw every frame from the first, which is slow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CostChecks {
+    /// They are made, with all the others.
+    #[default]
+    Made,
+    /// They are left out.
+    Skipped,
+    /// They are made, and no others are.
+    Alone,
 }
 
 /// What came of judging a run.
@@ -33,19 +49,19 @@ pub struct Judgement<'a> {
     pub largest_difference: Option<u8>,
 }
 
-/// Takes a new [`Play`] through all its steps. A failed check is noted and the run goes on. Any
-/// other failure ends it.
+/// Takes a [`Play`] through the rest of its steps. A failed check is noted and the run goes on. Any
+/// other failure ends it. Only a new play can have its costs checked.
 pub async fn judge<'a>(
     play: Play<'a>,
-    host: &mut dyn Host,
+    host: &mut dyn Host<'a>,
     options: JudgeOptions,
 ) -> Judgement<'a> {
     let mut judge = Judge::new(play, host, options);
-    let mut problems = match judge.run_all_steps().await {
-        Ok(()) => judge.play.checks_never_made(),
-        Err(Problems(problems)) => problems,
+    let problems = match judge.run_all_steps().await {
+        Ok(()) if judge.has_stopped() => Vec::new(),
+        Ok(()) => [judge.play.checks_never_made(), judge.play.unknown_names()].concat(),
+        Err(Problems(problems)) => [problems, judge.play.unknown_names()].concat(),
     };
-    problems.extend(judge.play.unknown_names());
     for problem in problems {
         judge.record(problem, None, None);
     }
@@ -56,7 +72,7 @@ pub async fn judge<'a>(
 /// What a check is given: the game, the host, and whatever earlier checks have left.
 pub(crate) struct Judge<'a, 'h> {
     pub(crate) play: Play<'a>,
-    pub(crate) host: &'h mut dyn Host,
+    pub(crate) host: &'h mut dyn Host<'a>,
     pub(crate) options: JudgeOptions,
     pub(crate) drawer: Drawer,
     /// The replays of the rules that have been checked, with the latest last.
@@ -74,8 +90,9 @@ pub(crate) struct Judge<'a, 'h> {
 }
 
 impl<'a, 'h> Judge<'a, 'h> {
-    fn new(play: Play<'a>, host: &'h mut dyn Host, options: JudgeOptions) -> Self {
-        let counts_costs = play.scenario().collects(Collected::FrameCosts);
+    fn new(play: Play<'a>, host: &'h mut dyn Host<'a>, options: JudgeOptions) -> Self {
+        let counts_costs = options.cost_checks != CostChecks::Skipped
+            && play.scenario().checks_costs(!options.skips_goldens);
         Self {
             tally: counts_costs.then(|| Tally::new(play.session(), host.workload_meter())),
             place: play.scenario().file().whole(),
@@ -93,24 +110,42 @@ impl<'a, 'h> Judge<'a, 'h> {
     }
 
     async fn run_all_steps(&mut self) -> Result<(), Problems> {
-        self.play.begin(&mut |session| self.host.observe(session))?;
-        for step in &self.play.scenario().actions {
+        if self.play.steps_begun() == 0 {
+            self.play.begin(&mut |session| self.host.observe(session))?;
+        }
+        for step in &self.play.scenario().actions[self.play.steps_begun()..] {
+            self.host.before_step(&self.play);
             self.play.perform(step, &mut |session| {
                 self.host.observe(session)?;
                 self.tally.as_mut().map_or(Ok(()), |tally| tally.count_if_stepped(session))
             })?;
             match &step.action {
                 Action::Effect(_) => self.picture = None,
+                Action::Check(check) if !self.makes(&**check) => {}
                 Action::Check(check) => {
                     self.place = step.place.clone();
                     check.judge(self).await.map_err(|problems| place_all(problems, &step.place))?;
                 }
             }
-            if self.options.stops_at_failure && !self.failures.is_empty() {
+            if self.has_stopped() {
                 break;
             }
         }
         Ok(())
+    }
+
+    fn has_stopped(&self) -> bool {
+        self.options.stops_at_failure && !self.failures.is_empty()
+    }
+
+    fn makes(&self, check: &dyn Check) -> bool {
+        let is_of_costs = check.needs() == Some(Collected::FrameCosts);
+        let is_wanted = match self.options.cost_checks {
+            CostChecks::Made => true,
+            CostChecks::Skipped => !is_of_costs,
+            CostChecks::Alone => is_of_costs,
+        };
+        is_wanted && !(self.options.skips_goldens && check.is_only_golden())
     }
 
     pub(crate) fn session(&self) -> &Session {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use gullin_session::{Bot, Codebase, Vocabulary};
 use gullin_sim::Control;
-use gullin_world::{AssetSource, Problems, SceneDocument, SourceFile};
+use gullin_world::{AssetSource, FileKind, Problems, SceneDocument, SourceFile};
 
 /// The things that are worked out from all of a project's files. They are costly, so a caller that
 /// runs many scenarios implements this to share them. [`CompiledProject`] does for any other.
@@ -61,9 +61,9 @@ impl Project for CompiledProject {
 pub fn declared_actions(assets: &Arc<dyn AssetSource>) -> Vec<Control> {
     let mut actions = Vec::new();
     for id in assets.all() {
-        let parse = match id.as_str().trim_end_matches(".json").rsplit('.').next() {
-            Some("scene") => SceneDocument::parse,
-            Some("prefab") => SceneDocument::parse_prefab,
+        let parse = match id.kind() {
+            Some(FileKind::Scene) => SceneDocument::parse,
+            Some(FileKind::Prefab) => SceneDocument::parse_prefab,
             _ => continue,
         };
         if let Ok(file) = assets.text(&id)

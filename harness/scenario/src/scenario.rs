@@ -11,12 +11,12 @@ use gullin_world::{Limits, Problem, Problems, SourceFile};
 
 use crate::action::{Action, Check, Collected, PlacedAction};
 use crate::play::Seeds;
-use crate::read::{self, Allowances};
+use crate::read::{self, Allowances, Variables};
 use crate::{Files, Golden, OpenedScene, Play, Project, Variant, draw, unobserved};
 
 /// One run of a scenario file, with its includes expanded and its expressions compiled. A file with
 /// several seeds or viewports gives several.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Scenario {
     pub(crate) files: Arc<dyn Files>,
     pub(crate) path: PathBuf,
@@ -29,7 +29,9 @@ pub struct Scenario {
     pub(crate) variant: Variant,
     pub(crate) needs_full_precision: bool,
     pub(crate) allowances: Allowances,
-    pub(crate) actions: Vec<PlacedAction>,
+    pub(crate) actions: Arc<[PlacedAction]>,
+    /// What its `let` steps have declared by its end.
+    pub(crate) variables: Arc<Variables>,
 }
 
 impl Scenario {
@@ -53,6 +55,34 @@ impl Scenario {
     /// The text that it was read from.
     pub fn file(&self) -> &SourceFile {
         &self.file
+    }
+
+    /// The path that it was read from.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The files that it was read through.
+    pub fn files(&self) -> &Arc<dyn Files> {
+        &self.files
+    }
+
+    /// The scene that it starts in, with its project.
+    pub fn scene(&self) -> &OpenedScene {
+        &self.scene
+    }
+
+    /// The same scenario for code that came from its own by [`Codebase::with_script_changed`].
+    #[must_use]
+    pub fn with_code(&self, code: Codebase) -> Self {
+        Self { code, ..self.clone() }
+    }
+
+    /// Whether it has a `budget`, or with `or_golden` a `costs` step too.
+    pub fn checks_costs(&self, or_golden: bool) -> bool {
+        self.checks().any(|check| {
+            check.needs() == Some(Collected::FrameCosts) && (or_golden || !check.is_only_golden())
+        })
     }
 
     /// What its `scene` key refers to: a scene, or a project's folder.
@@ -113,7 +143,7 @@ impl Scenario {
         let mut allowances = self.allowances.clone();
         let found = session.take_problems().into_iter().chain(inspect(&session));
         let mut problems: Vec<_> = found.filter_map(|problem| allowances.judge(problem)).collect();
-        for step in &self.actions {
+        for step in self.actions.iter() {
             let refusals =
                 step.action.needed_edits().iter().filter_map(|edit| edit.check_path().err());
             problems.extend(refusals.map(|problem| problem.at(step.place.clone())));

@@ -86,7 +86,7 @@ fn late<'f, T: 'f>(value: T) -> Answer<'f, T> {
     }))
 }
 
-impl Host for LateHost {
+impl Host<'_> for LateHost {
     /// A black frame, whose left half has the tint of whatever is drawn last.
     fn render<'f>(
         &'f mut self,

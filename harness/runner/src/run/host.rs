@@ -29,7 +29,7 @@ pub(super) struct SuiteHost<'r> {
     pub(super) warnings: Vec<Problem>,
 }
 
-impl Host for SuiteHost<'_> {
+impl Host<'_> for SuiteHost<'_> {
     fn render<'f>(
         &'f mut self,
         list: &'f DrawList,
@@ -63,10 +63,10 @@ impl Host for SuiteHost<'_> {
         let mut failed = Failed { frame, help, ..problem.into() };
         match evidence {
             None => {}
-            Some(Evidence::Pixel { at, frame: image }) => {
+            Some(Evidence::Pixel { at, picture }) => {
                 self.note_adapter(play, &mut failed);
                 let label = format!("frame-{frame}");
-                failed.shown.pictures.files = self.capture(play, &label, "actual", image);
+                failed.shown.pictures.files = self.capture(play, &label, "actual", &picture.image);
                 failed.shown.pictures.focus = Some(at);
             }
             Some(Evidence::Image { golden, picture, options }) => {

@@ -152,7 +152,7 @@ impl Runner {
             let play = Play::new(scenario)?;
             let skips_pixels = self.reason_to_skip(scenario)?.is_some();
             let options =
-                JudgeOptions { stops_at_failure: true, skips_pixels, is_accepting: false };
+                JudgeOptions { stops_at_failure: true, skips_pixels, ..JudgeOptions::default() };
             let mut host = SuiteHost::new(self, &scenario.inputs);
             let tape = pollster::block_on(judge(play, &mut host, options)).play.tape().clone();
             if let Some(failed) = host.failed.into_iter().next() {
@@ -204,9 +204,9 @@ impl Runner {
         outcome: &mut Outcome,
     ) {
         let options = JudgeOptions {
-            stops_at_failure: false,
             skips_pixels: outcome.trial.skipped.is_some(),
             is_accepting: self.accepts_all(),
+            ..JudgeOptions::default()
         };
         let Judgement { play, largest_difference, .. } =
             pollster::block_on(judge(play, &mut host, options));

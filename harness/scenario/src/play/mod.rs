@@ -55,8 +55,13 @@ pub struct Play<'a> {
 impl<'a> Play<'a> {
     /// Loads a scenario's game. No step has been taken yet.
     pub fn new(scenario: &'a Scenario) -> Result<Self, Problems> {
+        Self::with_seed(scenario, scenario.seed())
+    }
+
+    /// Loads a scenario's game with another seed than its own. No rule can be checked on the run.
+    pub fn with_seed(scenario: &'a Scenario, seed: u64) -> Result<Self, Problems> {
         Ok(Self {
-            playback: Playback::new(scenario, Seeds::of(scenario))?,
+            playback: Playback::new(scenario, Seeds { game: seed, effects: seed })?,
             lines: PrintedLines::new(scenario.collects(Collected::PrintedLines)),
             warnings: Vec::new(),
             has_unplayed_input: false,
@@ -72,7 +77,7 @@ impl<'a> Play<'a> {
     /// Plays the whole scenario, skipping the checks that could not have ended it.
     pub fn play_to_end(&mut self, observer: Observer<'_>) -> Result<(), Problems> {
         self.begin(observer)?;
-        for action in &self.scenario().actions {
+        for action in self.scenario().actions.iter() {
             self.perform(action, observer)?;
         }
         Ok(())
@@ -84,6 +89,19 @@ impl<'a> Play<'a> {
         self.has_unplayed_input = false;
         self.apply(Event::Frames(1), place, observer)?;
         Ok(self.check_invariants(place)?)
+    }
+
+    /// This run, to go on as one of a scenario that came from its own by [`Scenario::with_code`].
+    #[must_use]
+    pub fn continued_as(mut self, scenario: &'a Scenario) -> Self {
+        (self.playback.scenario, self.tape.scenario) = (scenario, scenario);
+        self.playback.session.swap_code(scenario.code.clone());
+        self
+    }
+
+    /// How many of its scenario's actions it has begun. One step may have several.
+    pub fn steps_begun(&self) -> usize {
+        self.begun.len()
     }
 
     /// The scenario that is being played.
@@ -135,6 +153,7 @@ impl<'a> Play<'a> {
     /// but can no longer be replayed.
     pub fn forget_past(&mut self) {
         self.tape = Tape::new(self.scenario());
+        self.begun.clear();
         self.lines.set_keeping(false);
     }
 

@@ -82,6 +82,7 @@ impl<'a> Playback<'a> {
             _ = self.session.feed(&input);
         }
         self.earlier.push(old.influence());
+        self.session.inherit_reached(&old);
         for value in &mut self.variables {
             *value = value.outliving_its_host();
         }

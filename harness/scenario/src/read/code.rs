@@ -27,7 +27,7 @@ struct Source {
 }
 
 impl Code {
-    pub(super) fn compile(
+    pub(crate) fn compile(
         codebase: &Codebase,
         kind: SnippetKind,
         file: &SourceFile,

@@ -30,7 +30,7 @@ pub(crate) use one_or_many::{OneOrMany, each};
 pub(crate) use reader::Reader;
 pub(crate) use spanned::{Spanned, is_set};
 pub(crate) use target::{Target, TargetOr};
-pub(crate) use variables::Variable;
+pub(crate) use variables::{Variable, Variables};
 pub use variant::Variant;
 
 use crate::steps::{always, screen};
@@ -92,6 +92,7 @@ pub(crate) fn read_scenario(
         reader.one(written.safe_area.clone(), screen::add_safe_area);
         reader.each(conditions, always::add_condition);
         reader.read_tables(tables);
+        let variables = Arc::new(std::mem::take(&mut reader.variables));
         let actions = reader.finish()?;
         if !actions.iter().any(|placed| placed.action.tests_game()) && !allowances.expects_errors()
         {
@@ -112,7 +113,8 @@ pub(crate) fn read_scenario(
             needs_full_precision: written.precision.is_some(),
             allowances: allowances.clone(),
             variant,
-            actions,
+            actions: actions.into(),
+            variables,
         });
     }
     Ok(scenarios)

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gullin_decay::{Type, free_names};
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Variables {
     /// In the order that they are remembered. A later one hides an earlier one of the same name.
     all: Vec<Variable>,
@@ -13,6 +13,7 @@ pub(crate) struct Variables {
     first_fresh: usize,
 }
 
+#[derive(Debug)]
 pub(crate) struct Variable {
     pub(crate) name: String,
     pub(crate) ty: Type,

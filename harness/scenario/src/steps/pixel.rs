@@ -54,10 +54,12 @@ impl Check for Pixel {
             let Self { at: at @ [x, y], colour } = *self;
             let picture = judge.picture().await?;
             let actual = picture.image[(x, y)].0;
+            let evidence = Evidence::Pixel { at, picture: &picture };
             if (0..4).any(|channel| actual[channel].abs_diff(colour[channel]) > 1) {
                 let message = format!("pixel ({x}, {y}) is {}, not {}", hex(actual), hex(colour));
-                let evidence = Evidence::Pixel { at, frame: &picture.image };
                 judge.fail_with(Problem::invalid(message), None, evidence);
+            } else {
+                judge.pass_with(evidence);
             }
             Ok(())
         })

@@ -112,6 +112,7 @@ impl Check for RuleCheck {
                 None => Replay::start(self.rule.clone(), judge.play.scenario())?,
             };
             replay.catch_up(judge.play.tape())?;
+            judge.host.replayed(replay.session());
             self.compare_frames(judge, replay.session(), replay.has_acted()).await?;
             if judge.replays.len() == MOST_REPLAYS_KEPT {
                 judge.replays.remove(0);

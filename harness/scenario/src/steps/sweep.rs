@@ -101,6 +101,10 @@ impl Check for Sweep {
         Box::pin(judge_sweep(self, judge))
     }
 
+    fn is_only_golden(&self) -> bool {
+        false
+    }
+
     fn golden(&self) -> Option<&Golden> {
         self.golden.as_ref()
     }
@@ -143,7 +147,7 @@ async fn judge_sweep(sweep: &Sweep, judge: &mut Judge<'_, '_>) -> Result<(), Pro
         Some(problem) => judge.fail_with(problem, None, evidence),
         None => judge.pass_with(evidence),
     }
-    if let Some(golden) = &sweep.golden
+    if let Some(golden) = sweep.golden.as_ref().filter(|_| !judge.options.skips_goldens)
         && !is_refused_as_blank(judge, golden, &marked, &Options::default())
     {
         compare_with_golden(judge, golden, &marked, &Options::default()).await;
