@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// One frame, sorted and batched. Reuse a list between frames to keep its memory.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct DrawList {
     /// The size of the frame.
     pub viewport: Viewport,
@@ -65,17 +65,19 @@ impl DrawList {
             .chain(self.quads_at(0..self.order.len()).map(|quad| quad.source))
     }
 
-    /// A copy that draws only the items whose source passes a test.
-    pub fn keeping(&self, is_kept: impl Fn(Source) -> bool) -> Self {
+    /// A copy that draws only the items that pass a test of their source and their batch.
+    pub fn keeping(&self, is_kept: impl Fn(Source, &Batch) -> bool) -> Self {
         let (mut triangles, mut order, mut batches) = (Vec::new(), Vec::new(), Vec::new());
         for batch in &self.batches {
             let items = if batch.geometry == Geometry::Triangles {
                 let (start, all) = (triangles.len(), &self.triangles[batch.items.clone()]);
-                triangles.extend(all.iter().filter(|triangle| is_kept(triangle.source)));
+                triangles.extend(all.iter().filter(|triangle| is_kept(triangle.source, batch)));
                 start..triangles.len()
             } else {
                 let (start, all) = (order.len(), &self.order[batch.items.clone()]);
-                order.extend(all.iter().filter(|&&quad| is_kept(self.quads[quad as usize].source)));
+                order.extend(
+                    all.iter().filter(|&&quad| is_kept(self.quads[quad as usize].source, batch)),
+                );
                 start..order.len()
             };
             if !items.is_empty() {

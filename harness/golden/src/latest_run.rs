@@ -24,6 +24,7 @@ impl Captures {
         if id.is_some() && self.latest_run(owner).is_some_and(|run| run.id == id) {
             return Ok(());
         }
+        self.forget_coverage()?;
         let json = serde_json::to_vec(&LatestRun { started: milliseconds_now(), id });
         write_under(self.folder(), &self.run_path(owner), &json.expect("it has no map"))
     }

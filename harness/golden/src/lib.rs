@@ -32,6 +32,9 @@ mod captures;
 mod check;
 mod compare;
 #[cfg(feature = "store")]
+#[doc(hidden)]
+pub mod coverage;
+#[cfg(feature = "store")]
 mod digest;
 #[cfg(feature = "store")]
 mod file;

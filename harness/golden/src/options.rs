@@ -75,7 +75,8 @@ impl Options {
             && pixels.filter(|&(x, y)| self.covers(x, y)).nth(allowed).is_some()
     }
 
-    pub(crate) fn covers(&self, x: u32, y: u32) -> bool {
+    /// Whether a pixel is compared: it is in the region, and is not masked.
+    pub fn covers(&self, x: u32, y: u32) -> bool {
         self.region.is_none_or(|region| region.contains(x, y))
             && !self.mask.iter().any(|masked| masked.contains(x, y))
     }

@@ -5,6 +5,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
+use crate::coverage::Reach;
 use crate::{CapturesError, Digest, Rect};
 
 /// One test's result.
@@ -43,6 +44,10 @@ pub struct Trial {
     /// For a benchmark: each phase, with its milliseconds in every frame.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub timeline: Vec<(String, Vec<f64>)>,
+    /// What it reached of the game, if that was measured.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Reach>,
 }
 
 /// Whether a test passed.
@@ -185,6 +190,7 @@ impl Trial {
             failures,
             warnings: Vec::new(),
             timeline: Vec::new(),
+            coverage: None,
         }
     }
 

@@ -84,7 +84,7 @@ impl Gpu {
 }
 
 /// Counts what each frame would ask of the renderer. It needs no device.
-pub(crate) fn workload_meter() -> WorkloadMeter {
+pub fn workload_meter() -> WorkloadMeter {
     let mut meter = gullin_render::WorkloadMeter::default();
     Box::new(move |list| {
         let gullin_render::Workload { draw_calls, instances, bytes_uploaded, .. } =

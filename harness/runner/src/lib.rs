@@ -39,8 +39,9 @@ pub use trials::run_as_tests;
 pub use {
     bench::{Bench, Measurement, Timeline},
     film::Film,
+    gpu::workload_meter,
     outcome::{Outcome, Verdict},
-    projects::{LoadedScenario, Projects},
+    projects::{LoadedScenario, Project, Projects},
     recording::{Beginning, Recording},
     run::{Mode, Runner},
     second_process::serve_second_process,

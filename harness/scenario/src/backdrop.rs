@@ -17,7 +17,8 @@ pub(crate) fn backdrop_of(list: &DrawList) -> Option<DrawList> {
         (high - low).element_product() >= LEAST_SHARE * frame.element_product()
     };
     let count = boxes.keys().filter(|entity| is_backdrop(entity)).count();
-    (0 < count && count < boxes.len()).then(|| list.keeping(|source| is_backdrop(&source.entity)))
+    (0 < count && count < boxes.len())
+        .then(|| list.keeping(|source, _| is_backdrop(&source.entity)))
 }
 
 /// The least and the greatest pixel position of what each entity draws.

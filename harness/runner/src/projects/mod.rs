@@ -32,6 +32,7 @@ pub struct Projects {
     /// By the path that a scenario gives, which may be a project's folder.
     scenes: Arc<Memo<PathBuf, ReadScene>>,
     projects: Arc<Memo<ProjectKey, OpenedProject>>,
+    is_counting: bool,
 }
 
 /// A scene, or why it did not open, and the files that were read to find that out.
@@ -67,6 +68,10 @@ pub(crate) struct TestCode {
 type FileKey = (String, Digest);
 
 impl Projects {
+    /// Projects whose runs keep what they have [reached](gullin_session::Session::reached).
+    pub fn counting() -> Self {
+        Self { is_counting: true, ..Self::default() }
+    }
     /// Reads a scenario whose goldens are kept under `name`. It gives one for each of the scenario's
     /// seeds at each of its viewports, and never none.
     pub fn scenario(&self, path: &Path, name: &str) -> Result<Vec<LoadedScenario>, Problems> {
@@ -77,7 +82,9 @@ impl Projects {
     pub fn around(&self, file: &Path) -> Result<Arc<Project>, Problem> {
         let (file, root) = (disk::absolute(file), disk::asset_root(file)?);
         let manifest = manifests_above(&file).find(|manifest| manifest.is_file());
-        self.projects.get((root.clone(), manifest), || Project::open(file, root).map(Arc::new))
+        self.projects.get((root.clone(), manifest), || {
+            Project::open(file, root, self.is_counting).map(Arc::new)
+        })
     }
 
     /// Forgets everything, so that files are read again.
@@ -131,7 +138,7 @@ fn manifests_above(path: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 impl Project {
-    fn open(first_file: PathBuf, root: PathBuf) -> Result<Self, Problem> {
+    fn open(first_file: PathBuf, root: PathBuf, is_counting: bool) -> Result<Self, Problem> {
         let files = Arc::new(ProjectFiles::new(disk::assets_for(&first_file)?, root));
         let script_inputs = Inputs::default();
         let assets = files.noting_in(&script_inputs);
@@ -139,8 +146,9 @@ impl Project {
             // Reading is what makes a file an input, and compiling does not read a file of actions.
             _ = assets.read(&id);
         }
+        let compile = if is_counting { Codebase::compile_counting } else { Codebase::compile };
         Ok(Self {
-            code: Codebase::compile(&assets),
+            code: compile(&assets),
             first_file,
             files,
             script_inputs,
@@ -165,7 +173,8 @@ impl Project {
         self.vocabulary_for(&Inputs::default())
     }
 
-    pub(crate) fn root(&self) -> &Path {
+    /// The folder of its assets.
+    pub fn root(&self) -> &Path {
         self.files.root()
     }
 

@@ -1,16 +1,17 @@
 //! Answering what a scenario asks for while it is judged, and keeping the evidence that it shows.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::future::ready;
 
 use gullin_disk as disk;
 use gullin_frame::DrawList;
-use gullin_golden::{Captures, Difference, Image, Options, Store, Tolerance};
+use gullin_golden::{Captures, Difference, Image, Options, Rect, Store, Tolerance};
 use gullin_render::Precision;
 use gullin_scenario::{Answer, Evidence, Failure, Golden, Host, Picture, Play, WorkloadMeter};
-use gullin_session::Session;
+use gullin_session::{Session, Thing};
 use gullin_world::{Limits, Problem};
 
+use super::shown::add_shown;
 use super::{Failed, MatchedGolden, Runner};
 use crate::explain::{self, Sketch, State};
 use crate::gpu::workload_meter;
@@ -27,6 +28,8 @@ pub(super) struct SuiteHost<'r> {
     /// The goldens that matched, if their records are being refreshed.
     pub(super) matched: Vec<MatchedGolden>,
     pub(super) warnings: Vec<Problem>,
+    /// The entities and the textures that have shown in a check that passed, if coverage is measured.
+    pub(super) shown: BTreeSet<Thing>,
 }
 
 impl Host<'_> for SuiteHost<'_> {
@@ -100,7 +103,15 @@ impl Host<'_> for SuiteHost<'_> {
 
     fn passed(&mut self, play: &Play<'_>, evidence: Evidence<'_>) {
         match evidence {
-            Evidence::Image { golden, picture, .. } => self.note_match(play, golden, Some(picture)),
+            Evidence::Image { golden, picture, options } => {
+                self.note_match(play, golden, Some(picture));
+                self.note_shown(play, picture, options);
+            }
+            Evidence::Pixel { at: [x, y], picture } => {
+                let mut options = Options::default();
+                options.region = Some(Rect { x, y, width: 1, height: 1 });
+                self.note_shown(play, picture, &options);
+            }
             Evidence::Text { golden, .. } => self.note_match(play, golden, None),
             Evidence::Sweep { number, marked } => _ = self.capture_sweep(play, number, marked),
             _ => {}
@@ -117,6 +128,16 @@ impl<'r> SuiteHost<'r> {
             failed: Vec::new(),
             matched: Vec::new(),
             warnings: Vec::new(),
+            shown: BTreeSet::new(),
+        }
+    }
+
+    fn note_shown(&mut self, play: &Play<'_>, picture: &Picture, options: &Options) {
+        let (gpu, session) = (self.runner.gpu(), play.session());
+        if session.reached().is_some()
+            && let Err(problem) = add_shown(&mut self.shown, gpu, session, picture, options)
+        {
+            self.warnings.push(problem.about("cannot tell what shows here").into_warning());
         }
     }
 

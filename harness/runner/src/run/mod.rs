@@ -6,6 +6,7 @@ mod failure_replay;
 mod goldens;
 mod host;
 mod runner;
+mod shown;
 
 use failed::Failed;
 use goldens::MatchedGolden;

@@ -89,6 +89,17 @@ impl Runner {
         Self { second_process_command: Some(Box::new(command)), ..self }
     }
 
+    /// Also records in each result what its scenario reached.
+    #[must_use]
+    pub fn measuring_coverage(self) -> Self {
+        Self { projects: Projects::counting(), ..self }
+    }
+
+    /// The projects that it has read.
+    pub fn projects(&self) -> &Projects {
+        &self.projects
+    }
+
     /// Its device.
     pub fn gpu(&self) -> &Gpu {
         &self.gpu
@@ -213,6 +224,10 @@ impl Runner {
         host.second_process = None;
         host.replay_for_failures(&play, findings.failed.len());
 
+        if let Some(reached) = play.session().reached() {
+            let reach = outcome.trial.coverage.get_or_insert_default();
+            self.suite.add_reached(reach, reached, &host.shown);
+        }
         if findings.failed.is_empty() {
             outcome.printed = play.last_lines().clone();
         }

@@ -8,8 +8,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
+use gullin_golden::coverage::{Reach, ReachedThing};
 use gullin_golden::{Failure, Status, Store, Trial};
 use gullin_scenario::{Golden, GoldenKind, Scenario};
+use gullin_session::{Reached, Thing};
 use gullin_world::Problem;
 
 pub use freshness::Freshness;
@@ -61,6 +63,26 @@ impl Suite {
     /// Its goldens and captures.
     pub fn store(&self) -> &Store {
         &self.store
+    }
+
+    /// The way from its folder to a path, with `/` between the parts.
+    pub fn relative(&self, path: &Path) -> String {
+        crate::inputs::relative(path, &self.root)
+    }
+
+    /// A thing in the form that results keep, which is the same on every machine.
+    pub fn stored(&self, Thing { kind, file, name }: &Thing) -> ReachedThing {
+        let file = if file.is_empty() { String::new() } else { self.relative(Path::new(file)) };
+        ReachedThing { kind: kind.plural().to_owned(), file, name: name.clone() }
+    }
+
+    /// Adds what a run has reached, and what it has shown, to what a result keeps.
+    pub fn add_reached(&self, reach: &mut Reach, reached: &Reached, shown: &BTreeSet<Thing>) {
+        reach.places = reached.counts().len();
+        for (place, count) in reached.counts().iter().enumerate().filter(|(_, count)| **count > 0) {
+            *reach.counts.entry(place).or_default() += count;
+        }
+        reach.things.extend(reached.things().iter().chain(shown).map(|thing| self.stored(thing)));
     }
 
     /// Writes the report of the latest result of each test, forgetting scenarios that have gone.

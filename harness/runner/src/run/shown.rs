@@ -1,0 +1,185 @@
+//! Finding the entities and the textures that show in the pixels which a check compared.
+//!
+//! The frame is first rendered with a flat colour for each drawing, and any drawing whose colour is
+//! found has shown. That settles nearly all of them. The rest are translucent, shaded or hidden, and
+//! for those the frame is rendered without them, to see whether it changes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gullin_frame::{
+    Batch, Blend, Bloom, DrawList, FinishId, Geometry, Grade, Source, Surface, TextureId,
+};
+use gullin_golden::{Image, Options, compare};
+use gullin_scenario::Picture;
+use gullin_session::{Session, Thing, ThingKind};
+use gullin_world::{EntityId, Problem, World};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::Gpu;
+
+/// A quad with no more alpha than this hides nothing that is behind it.
+const MOST_ALPHA_SEEN_THROUGH: f32 = 0.9;
+
+/// A pixel that is no brighter than this may be of something that no light reaches.
+const DARKEST_SEEN: u8 = 2;
+
+/// All that one entity draws with one texture and one finish.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Drawing {
+    entity: u64,
+    texture: TextureId,
+    finish: FinishId,
+}
+
+/// Adds to `shown` whatever shows in the part of a picture that `options` compare.
+pub(super) fn add_shown(
+    shown: &mut BTreeSet<Thing>,
+    gpu: &Gpu,
+    session: &Session,
+    picture: &Picture,
+    options: &Options,
+) -> Result<(), Problem> {
+    let render = |list: &DrawList| gpu.capture_within(list, &session.limits());
+    let mut open: Vec<_> = drawings_in(&picture.list)
+        .into_iter()
+        .map(|drawing| (drawing, things_in(drawing, &picture.list, session.world())))
+        .filter(|(_, things)| !things.is_subset(shown))
+        .collect();
+    if open.is_empty() {
+        return Ok(());
+    }
+    // Two colours can blend into a third drawing's. They do not do so in both of two colourings.
+    let [first, second] =
+        [0, 1].map(|colouring| render(&in_flat_colours(&picture.list, colouring)));
+    let found = colours_in([&first?, &second?], &picture.image, options);
+    for (drawing, things) in &open {
+        if found.contains(&[0, 1].map(|colouring| drawing.colour(colouring))) {
+            shown.extend(things.iter().cloned());
+        }
+    }
+    let mut strict = options.clone();
+    strict.tolerance.pixels = 0;
+    let mut groups = vec![std::mem::take(&mut open)];
+    while let Some(mut group) = groups.pop() {
+        group.retain(|(_, things)| !things.is_subset(shown));
+        if group.is_empty() {
+            continue;
+        }
+        let is_kept = |source: Source, batch: &Batch| {
+            group
+                .binary_search_by_key(&Drawing::of(source, batch), |(drawing, _)| *drawing)
+                .is_err()
+        };
+        let without = render(&picture.list.keeping(is_kept))?;
+        if compare(&picture.image, &without, &strict).is_ok_and(|found| found.is_tolerated()) {
+            continue;
+        }
+        if let [(_, things)] = &group[..] {
+            shown.extend(things.iter().cloned());
+        } else {
+            let half = group.split_off(group.len() / 2);
+            groups.extend([group, half]);
+        }
+    }
+    Ok(())
+}
+
+impl Drawing {
+    fn of(source: Source, batch: &Batch) -> Self {
+        Self { entity: source.entity, texture: batch.texture, finish: batch.finish }
+    }
+
+    /// Its sRGB colour in one of the colourings.
+    fn colour(self, colouring: u64) -> [u8; 3] {
+        let numbers = [self.entity, self.texture.0.into(), self.finish.0.into()];
+        let hash = xxh3_64_with_seed(numbers.map(u64::to_le_bytes).as_flattened(), colouring);
+        let [red, green, blue, ..] = hash.to_le_bytes();
+        [red, green, blue].map(middle_of_step)
+    }
+}
+
+/// Flat colours use every fourth level, so that an adapter's rounding cannot turn one into another.
+fn middle_of_step(level: u8) -> u8 {
+    level / 4 * 4 + 2
+}
+
+fn drawings_in(list: &DrawList) -> BTreeSet<Drawing> {
+    let mut drawings = BTreeSet::new();
+    for batch in &list.batches {
+        if batch.geometry == Geometry::Triangles {
+            let triangles = list.triangles[batch.items.clone()].iter();
+            drawings.extend(triangles.map(|triangle| Drawing::of(triangle.source, batch)));
+        } else {
+            let quads = list.quads_at(batch.items.clone());
+            drawings.extend(quads.map(|quad| Drawing::of(quad.source, batch)));
+        }
+    }
+    drawings
+}
+
+/// What counts as shown if a drawing shows. A normal map and a mask count with their image.
+fn things_in(drawing: Drawing, list: &DrawList, world: &World) -> BTreeSet<Thing> {
+    let (mut things, finish) = (BTreeSet::new(), list.finishes[drawing.finish.0 as usize]);
+    if let Some(entity) = EntityId::from_bits(drawing.entity).filter(|&entity| world.exists(entity))
+    {
+        let origins = world.origins(entity).into_iter();
+        things.extend(origins.map(|(file, id)| Thing::new(ThingKind::Entity, file.name(), id)));
+    }
+    let image = (finish.surface == Surface::Image).then_some(drawing.texture);
+    let mask = finish.mask.map(|mask| list.masks[mask as usize].texture);
+    for texture in [image, finish.normal_map, mask].into_iter().flatten() {
+        things.insert(Thing::new(ThingKind::Texture, "", list.textures[texture.0 as usize].name()));
+    }
+    things
+}
+
+/// The same frame with each drawing in its own colour, unlit, and without what can be seen through.
+fn in_flat_colours(list: &DrawList, colouring: u64) -> DrawList {
+    let mut flat = DrawList { grade: Grade::default(), bloom: Bloom::default(), ..list.clone() };
+    let mut colours = BTreeMap::new();
+    for batch in list.batches.iter().filter(|batch| batch.geometry != Geometry::Triangles) {
+        let finish = list.finishes[batch.finish.0 as usize];
+        for &index in &list.order[batch.items.clone()] {
+            let quad = &mut flat.quads[index as usize];
+            let drawing = Drawing::of(quad.source, batch);
+            let [red, green, blue] =
+                *colours.entry(drawing).or_insert_with(|| drawing.colour(colouring).map(linear));
+            let solid = |alpha: f32| {
+                let hides = alpha > MOST_ALPHA_SEEN_THROUGH && finish.blend != Blend::Additive;
+                if hides { alpha } else { 0.0 }
+            };
+            let (fill, other) = (solid(quad.multiply[3]), quad.offset[3]);
+            (quad.multiply, quad.offset) = match finish.surface {
+                Surface::Image => ([0.0, 0.0, 0.0, fill], [red, green, blue, other.min(0.0)]),
+                Surface::Shape => ([red, green, blue, fill], [red, green, blue, solid(other)]),
+                Surface::Glyph => ([red, green, blue, fill], quad.offset),
+            };
+        }
+    }
+    for finish in &mut flat.finishes {
+        (finish.lit, finish.normal_map) = (false, None);
+        if finish.blend != Blend::Opaque {
+            finish.blend = Blend::Alpha;
+        }
+    }
+    flat
+}
+
+/// The pair of flat colours at each compared pixel that is not dark in the real frame.
+fn colours_in(flat: [&Image; 2], real: &Image, options: &Options) -> BTreeSet<[[u8; 3]; 2]> {
+    let (mut found, mut last) = (BTreeSet::new(), None);
+    for (x, y, pixel) in real.enumerate_pixels() {
+        let pair =
+            flat.map(|image| [0, 1, 2].map(|channel| middle_of_step(image[(x, y)][channel])));
+        let is_lit = pixel.0[..3].iter().any(|&level| level > DARKEST_SEEN);
+        if last != Some(pair) && is_lit && options.covers(x, y) {
+            found.insert(*last.insert(pair));
+        }
+    }
+    found
+}
+
+fn linear(level: u8) -> f32 {
+    let encoded = f32::from(level) / 255.0;
+    if encoded <= 0.040_45 { encoded / 12.92 } else { libm::powf((encoded + 0.055) / 1.055, 2.4) }
+}
