@@ -7,6 +7,7 @@ mod capture;
 mod check;
 mod console;
 mod convert;
+mod coverage;
 mod diff;
 mod doctor;
 mod editors;

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use gullin_disk as disk;
 use gullin_golden::{Captures, Failure, Status as Verdict, Trial};
-use gullin_runner::{Freshness, Suite, all_skipped, failed_run};
+use gullin_runner::{Freshness, Projects, Suite, all_skipped, failed_run};
 use gullin_world::{Problem, Problems};
 
 use crate::Status;
 use crate::console::{aside, problem, say};
+use crate::coverage::{self, Gate};
 use crate::outputs::{Outputs, Results};
 use crate::selection::Root;
 
@@ -25,6 +26,8 @@ pub(crate) struct Arguments {
     /// Do not fail a scenario for having no result.
     #[arg(long)]
     partial: bool,
+    #[command(flatten)]
+    gate: Gate,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
@@ -50,6 +53,8 @@ fn report(arguments: &Arguments) -> Result<Results, Problems> {
     } else if extra.is_empty() {
         extra.extend(all_skipped(&trials).as_ref().map(failed_run));
     }
+    own.forget_coverage().map_err(problem)?;
+    extra.extend(merge_coverage(arguments, &suite, &trials).err().as_ref().map(failed_run));
     results.extend(extra.iter().map(|trial| (own.clone(), trial.clone())));
     trials.extend(extra);
     own.write_report_of(&results).map_err(problem)?;
@@ -72,6 +77,33 @@ fn report(arguments: &Arguments) -> Result<Results, Problems> {
     Ok(Results { status, trials, root: suite.root().to_owned() })
 }
 
+/// Writes and shows the coverage of the results, if they have any, and holds it to the gate.
+fn merge_coverage(arguments: &Arguments, suite: &Suite, trials: &[Trial]) -> Result<(), Problem> {
+    let (measured, unmeasured): (Vec<_>, Vec<_>) = trials
+        .iter()
+        .filter(|trial| trial.scene.is_some())
+        .partition(|trial| trial.coverage.is_some());
+    let lacking = unmeasured.iter().find(|trial| trial.status != Verdict::Failed);
+    if measured.is_empty() || lacking.is_some() {
+        let which = lacking.map_or("these results have".to_owned(), |trial| {
+            format!("the result of {} has", trial.name)
+        });
+        let problem = Problem::invalid(format!("{which} no coverage"))
+            .help("run every shard with `gullin test --coverage`");
+        if arguments.gate.min_coverage.is_some() {
+            return Err(problem);
+        } else if !measured.is_empty() {
+            aside(problem.into_warning());
+        }
+        return Ok(());
+    }
+    let merged = coverage::write(suite, &Projects::counting(), measured)?;
+    if !arguments.outputs.json {
+        coverage::show(suite, &merged);
+    }
+    arguments.gate.check(&merged)
+}
+
 /// One result for each test, failed if it is stale, with the folder that its images are in. Each is
 /// copied among the suite's own captures, so that it can be reviewed, unless a better one is there.
 fn merge(suite: &Suite, sources: &[Captures]) -> Result<Vec<(Captures, Trial)>, Problem> {
@@ -80,7 +112,10 @@ fn merge(suite: &Suite, sources: &[Captures]) -> Result<Vec<(Captures, Trial)>, 
     for source in sources {
         for (from, stored) in results_in(source)? {
             let mut judged = stored.clone();
-            freshness.fail_if_stale(&mut judged);
+            if freshness.fail_if_stale(&mut judged) {
+                // Its counts are of other scripts than those that are here.
+                judged.coverage = None;
+            }
             // Where a test ran twice, its worse result stands.
             let key = (stored.name.clone(), stored.owner.clone());
             if merged.get(&key).is_none_or(|(.., other)| judged.status < other.status) {

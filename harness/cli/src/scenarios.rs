@@ -36,7 +36,7 @@ pub(crate) fn run_listed(
     (on_every_core(runner, files), runner.suite().write_report_for(listing))
 }
 
-fn on_every_core(runner: &Runner, files: &[ScenarioFile]) -> Vec<Outcome> {
+pub(crate) fn on_every_core(runner: &Runner, files: &[ScenarioFile]) -> Vec<Outcome> {
     aside(format_args!("running {}", count(files.len(), "scenario")));
     files.par_iter().with_max_len(1).map(|file| runner.run(file)).collect()
 }

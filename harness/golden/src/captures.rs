@@ -217,7 +217,8 @@ impl Captures {
     /// Writes the report of these results alone, each with the folder that its images are in.
     pub fn write_report_of(&self, results: &[(Self, Trial)]) -> Result<(), WriteError> {
         let _turn = self.lock("")?;
-        write_under(&self.folder, &self.report_path(), report::page_of(results, None).as_bytes())
+        let page = report::page_with_coverage(results, self.coverage());
+        write_under(&self.folder, &self.report_path(), page.as_bytes())
     }
 
     fn result_files(&self) -> impl Iterator<Item = walkdir::DirEntry> {

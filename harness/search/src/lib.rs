@@ -4,6 +4,7 @@
 //! This crate is internal to Gullin. `gullin explore` is its command.
 
 mod attempt;
+pub mod coverage;
 mod devices;
 mod explorer;
 mod moves;

@@ -6,6 +6,7 @@ mod page;
 
 pub use github::annotations;
 pub use junit::junit;
+pub(crate) use page::page_with_coverage;
 pub use page::{page, page_of};
 
 use serde::Serialize;

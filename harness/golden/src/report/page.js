@@ -11,7 +11,7 @@
 /** @type {(id: string) => HTMLElement} */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {{trials: Trial[], latest_runs: Record<string, number>, images: Record<string, string>, token: string | null}} */
+/** @type {{trials: Trial[], latest_runs: Record<string, number>, images: Record<string, string>, coverage: Coverage | null, token: string | null}} */
 const data = JSON.parse(byId("data").textContent ?? "");
 const filter = /** @type {HTMLInputElement} */ (byId("filter"));
 
@@ -208,6 +208,7 @@ function onKey(cards, event) {
 
 const cards = showFailures();
 showFrameTimes();
+if (data.coverage) byId("others").append(coverageSection(data.coverage));
 showTheRest();
 byId("review-keys").hidden = data.token === null;
 byId("theme").onclick = switchTheme;

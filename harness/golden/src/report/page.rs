@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 
+use crate::coverage::Coverage;
 use crate::{Captures, Trial};
 
 /// Browsers struggle with a larger page. Images past this are left in their folder.
@@ -17,6 +18,7 @@ struct Data<'a> {
     latest_runs: BTreeMap<String, u64>,
     /// The images in base 64, by path.
     images: BTreeMap<&'a str, String>,
+    coverage: Option<Coverage>,
     token: Option<&'a str>,
 }
 
@@ -28,22 +30,31 @@ pub fn page(captures: &Captures, token: Option<&str>) -> String {
     let results: Vec<_> = results.map(|trial| (captures.clone(), trial)).collect();
     let owners: BTreeSet<_> = results.iter().map(|(_, trial)| &trial.owner).collect();
     let start = |owner: &String| Some((owner.clone(), captures.start_of_latest_run(owner)?));
-    render(&results, owners.into_iter().filter_map(start).collect(), token)
+    render(&results, owners.into_iter().filter_map(start).collect(), captures.coverage(), token)
 }
 
 /// The report of these results, each with the folder that its images are in.
 pub fn page_of(results: &[(Captures, Trial)], token: Option<&str>) -> String {
-    render(results, BTreeMap::new(), token)
+    render(results, BTreeMap::new(), None, token)
+}
+
+pub(crate) fn page_with_coverage(
+    results: &[(Captures, Trial)],
+    coverage: Option<Coverage>,
+) -> String {
+    render(results, BTreeMap::new(), coverage, None)
 }
 
 fn render(
     results: &[(Captures, Trial)],
     latest_runs: BTreeMap<String, u64>,
+    coverage: Option<Coverage>,
     token: Option<&str>,
 ) -> String {
     let without_files = |(_, trial): &(Captures, Trial)| Trial {
         inputs: BTreeMap::new(),
         goldens: BTreeMap::new(),
+        coverage: None,
         ..trial.clone()
     };
     let trials: Vec<_> = results.iter().map(without_files).collect();
@@ -61,14 +72,19 @@ fn render(
             images.insert(file, BASE64_STANDARD.encode(bytes));
         }
     }
-    let data = serde_json::to_string(&Data { trials: &trials, latest_runs, images, token });
+    let data =
+        serde_json::to_string(&Data { trials: &trials, latest_runs, images, coverage, token });
     // Without a `<`, nothing from a user's file can end the element that holds it.
     let data = data.expect("a result has only text for keys").replace('<', "\\u003c");
     format!(
         include_str!("page.html"),
         style = include_str!("page.css"),
         data = data,
-        script =
-            concat!(include_str!("viewer.js"), include_str!("plot.js"), include_str!("page.js")),
+        script = concat!(
+            include_str!("viewer.js"),
+            include_str!("plot.js"),
+            include_str!("coverage.js"),
+            include_str!("page.js")
+        ),
     )
 }
