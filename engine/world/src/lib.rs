@@ -46,7 +46,8 @@ pub use assets::{
 };
 pub use budget::Limits;
 pub use document::{
-    EntityDocument, FORMAT_VERSION, Profile, ProjectDocument, SceneDocument, Sheet, Word,
+    AuthoredValue, EntityDocument, FORMAT_VERSION, Profile, ProjectDocument, Scalar, SceneDocument,
+    Sheet, Word,
 };
 pub use easing::Easing;
 pub use entity::EntityId;

@@ -1,5 +1,6 @@
 //! The files of a project, parsed and checked, but not yet joined up.
 
+mod authored_values;
 mod entity;
 mod hierarchy;
 mod migrate;
@@ -12,6 +13,7 @@ mod streaming;
 mod tile_set;
 mod words;
 
+pub use authored_values::{AuthoredValue, Scalar};
 pub use entity::EntityDocument;
 pub(crate) use entity::{take, take_object};
 pub(crate) use hierarchy::{MAX_DEPTH, parents};
