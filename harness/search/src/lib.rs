@@ -8,6 +8,8 @@ pub mod coverage;
 mod devices;
 mod explorer;
 mod moves;
+pub mod mutants;
+mod overlay;
 mod shrink;
 
 pub use explorer::{Exploration, Explorer, Find};

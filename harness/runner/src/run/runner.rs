@@ -246,7 +246,8 @@ impl Runner {
         outcome.largest_difference = outcome.largest_difference.max(largest_difference);
     }
 
-    fn reason_to_skip(&self, scenario: &Scenario) -> Result<Option<String>, Problem> {
+    /// Why a scenario's pixels cannot be judged on its device, if they cannot.
+    pub fn reason_to_skip(&self, scenario: &Scenario) -> Result<Option<String>, Problem> {
         if !scenario.needs_full_precision() {
             return Ok(None);
         }

@@ -69,6 +69,11 @@ impl Variant {
             .collect())
     }
 
+    /// The name of the scenario that it is a run of.
+    pub fn scenario_name(&self) -> &str {
+        &self.group
+    }
+
     /// The name of one of its goldens or captures.
     pub fn name(&self, label: &str) -> Result<Name, NameError> {
         Ok(self.marks.iter().fold(Name::new(&self.group, label)?, |name, mark| name.variant(mark)))

@@ -1,0 +1,17 @@
+//! Changing a game one small thing at a time, in memory, to see whether its scenarios notice.
+//!
+//! A [`Baseline`] judges each scenario once as it is, and notes what it reaches and when. Each
+//! [`Mutant`] is then tried on only the scenarios that reach it.
+
+mod baseline;
+mod changed_lines;
+mod host;
+mod marks;
+mod mutant;
+mod trying;
+
+pub use baseline::Baseline;
+pub use changed_lines::changed_since;
+pub use marks::Marks;
+pub use mutant::{Mutant, mutants_of};
+pub use trying::{Fate, Status};
