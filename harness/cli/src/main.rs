@@ -16,9 +16,11 @@ mod export;
 mod guard;
 mod import;
 mod migrate;
+mod mutate;
 mod outputs;
 mod pictures;
 mod play;
+mod progress;
 mod record;
 mod report;
 mod review;
@@ -51,7 +53,7 @@ struct Cli {
 enum Command {
     /// Start a small game, with scenarios and a CI workflow.
     New(starter::New),
-    /// Give an existing game a smoke scenario for each scene, and a CI workflow.
+    /// Give an existing game a first suite, by opening each scene and exploring, and a CI workflow.
     Init(starter::Init),
     /// Run scenarios. Never writes a golden.
     Test(test::Arguments),
@@ -61,7 +63,9 @@ enum Command {
     Review(review::Arguments),
     /// Merge the captures of CI's shards, and report on them as one run.
     Report(report::Arguments),
-    /// Play at random from the end of a scenario, and write the smallest failing replay as a scenario.
+    /// Change the game one small thing at a time, and show the changes that no scenario notices.
+    Mutate(mutate::Arguments),
+    /// Search on from the end of a scenario for a failure, a goal or more coverage, and write what is found as a scenario.
     Explore(explore::Arguments),
     /// Play a scene in a window, or watch a scenario. It can record what you do as a scenario.
     Play(play::Arguments),
@@ -123,6 +127,7 @@ fn main() -> ExitCode {
         Command::Accept(arguments) => accept::run(&arguments),
         Command::Review(arguments) => review::run(&arguments),
         Command::Report(arguments) => report::run(&arguments),
+        Command::Mutate(arguments) => mutate::run(&arguments),
         Command::Explore(arguments) => explore::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
         Command::SecondProcess(root) => test::serve_second_process(&root),

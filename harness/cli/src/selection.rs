@@ -55,6 +55,17 @@ impl Selection {
 
     /// A filter that matches nothing is an error. A shard with nothing left in it is not.
     pub(crate) fn among(&self, listing: &Listing) -> Result<Vec<ScenarioFile>, Problem> {
+        Ok(self.share_of(self.matching(listing)?))
+    }
+
+    /// The part of a list that belongs to the chosen shard.
+    pub(crate) fn share_of<T>(&self, all: Vec<T>) -> Vec<T> {
+        let (first, every) = self.shard.unwrap_or((1, 1));
+        all.into_iter().skip(first - 1).step_by(every).collect()
+    }
+
+    /// The scenarios that the filter lets through, in every shard.
+    pub(crate) fn matching(&self, listing: &Listing) -> Result<Vec<ScenarioFile>, Problem> {
         let mut files = listing.scenarios.clone();
         if let Some(filter) = &self.filter {
             files.retain(|file| self.matches(file.name(), file.path()));
@@ -75,8 +86,7 @@ impl Selection {
                 );
             }
         }
-        let (first, every) = self.shard.unwrap_or((1, 1));
-        Ok(files.into_iter().skip(first - 1).step_by(every).collect())
+        Ok(files)
     }
 
     /// Whether the filter lets a test through, given its name and where its scenario would be.

@@ -16,6 +16,7 @@ mod limits;
 mod links;
 mod listing;
 mod manual;
+mod mutants;
 mod names;
 mod overwriting;
 mod pixelroot32;
@@ -137,6 +138,34 @@ impl Project {
             &format!("scenarios/{name}.scene"),
             format!(r#"{{ "format_version": 10, "entities": {entities} }}"#),
         );
+    }
+
+    /// A game whose `hero`, a square of 4 pixels, runs the script `Hero`. `more` is the JSON of any
+    /// other entities, each with a comma before it.
+    fn with_hero(script: &str, more: &str) -> Self {
+        let project = Self::new();
+        let scene = r#"{ "format_version": 10, "entities": [
+  { "id": "camera", "components": { "sindri.camera": { "projection": "orthographic", "vertical_size": 4, "near": -1, "far": 1 } } },
+  { "id": "hero", "name": "Hero", "components": { "sindri.sprite": { "texture": "procedural:checkerboard" },
+      "sindri.script": { "source": "hero.decay", "script": "Hero" } } }MORE ] }"#;
+        project.write(
+            "sindri.toml",
+            "format_version = 1\n[project]\nname = 'A'\nmain_scene = 'assets/a.scene'",
+        );
+        project.write("assets/a.scene", scene.replace("MORE", more));
+        project.write("assets/hero.decay", script);
+        project
+    }
+
+    /// A scenario of that game. `body` has `|` for each `[[step]]` line.
+    fn steps(&self, name: &str, body: &str) {
+        let text =
+            format!("scene = '..'\nviewport = [16, 16]\n{}", body.replace("| ", "\n[[step]]\n"));
+        self.write(&format!("scenarios/{name}.scenario.toml"), text);
+    }
+
+    fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
     }
 
     /// That scene, and a scenario of the same name with one golden.

@@ -115,6 +115,14 @@ fn every_other_example_is_valid() {
                     );
                     continue;
                 }
+                "toml" if text.contains("[[equivalent]]") => {
+                    let project = Project::with_hero("script Hero {}", "");
+                    project.steps("a", "| snapshot = 'state'");
+                    project.write("assets/room.scene", r#"{ "format_version": 10 }"#);
+                    project.write("mutants.toml", text);
+                    project.gullin("mutate --list").expect(0, &[]);
+                    continue;
+                }
                 "toml" => (
                     "b.scenario.toml",
                     format!("scene = 'a.scene'\n{text}[[step]]\nsnapshot = 'last'"),

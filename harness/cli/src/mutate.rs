@@ -1,0 +1,231 @@
+//! `gullin mutate`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use gullin_disk as disk;
+use gullin_runner::{Mode, Runner, Suite};
+use gullin_search::mutants::{
+    Baseline, Fate, Marks, Mutant, Status as Verdict, changed_since, mutants_of,
+};
+use gullin_world::{Problem, Problems};
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::console::{aside, count, problem, say};
+use crate::selection::Selection;
+use crate::{Status, progress, scenarios};
+
+#[derive(clap::Args)]
+#[command(mut_arg("shard", |shard| shard.help("Only every Nth mutant, starting from the Kth")))]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    selection: Selection,
+    /// Only mutants in this file, or under this folder.
+    #[arg(long = "in", value_name = "PATH")]
+    within: Option<PathBuf>,
+    /// Only mutants on lines that have changed since this Git revision.
+    #[arg(long, value_name = "REV")]
+    in_diff: Option<String>,
+    /// List the mutants, and try none.
+    #[arg(long, conflicts_with = "json")]
+    list: bool,
+    /// Print the results as JSON, in place of text.
+    #[arg(long)]
+    json: bool,
+}
+
+/// What `--json` prints.
+#[derive(Serialize)]
+struct Results<'a> {
+    format: u32,
+    mutants: Vec<Row<'a, Fate>>,
+    equivalent: Vec<Row<'a, Mark<'a>>>,
+}
+
+/// A mutant, and what is known of it.
+#[derive(Serialize)]
+struct Row<'a, T> {
+    /// Its file's path from the suite.
+    file: String,
+    line: usize,
+    column: usize,
+    change: &'a str,
+    /// The bytes of the file's text that it replaces.
+    bytes: [usize; 2],
+    replacement: &'a str,
+    #[serde(flatten)]
+    verdict: T,
+    #[serde(skip)]
+    mutant: &'a Mutant,
+}
+
+#[derive(Serialize)]
+struct Mark<'a> {
+    reason: &'a str,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
+    let runner = scenarios::runner(&arguments.selection.root, Mode::Test)?.measuring_coverage();
+    let (suite, mut runs) = (runner.suite(), Vec::new());
+    let marks = Marks::read(suite)?;
+    for file in arguments.selection.matching(&suite.listing()?)? {
+        runs.extend(runner.projects().scenario(file.path(), file.name())?);
+    }
+    let all = mutants_of(runner.projects(), &runs)?;
+    let (reasons, warnings) = marks.reasons(suite, &all);
+    for warning in warnings {
+        aside(format_args!("{warning}\n"));
+    }
+    let (mut unmarked, mut equivalent) = (Vec::new(), Vec::new());
+    for position in arguments.selection.share_of(chosen(arguments, &all)?) {
+        match reasons[position] {
+            Some(reason) => equivalent.push(Row::new(suite, &all[position], Mark { reason })),
+            None => unmarked.push(&all[position]),
+        }
+    }
+    if arguments.list {
+        for mutant in
+            unmarked.into_par_iter().filter(|mutant| mutant.is_viable()).collect::<Vec<_>>()
+        {
+            say(headline(mutant));
+        }
+        return Ok(Status::Success);
+    }
+    aside(format_args!(
+        "trying {} on {}",
+        count(unmarked.len(), "change"),
+        count(runs.len(), "scenario run")
+    ));
+    let baseline = Baseline::new(&runner, &runs);
+    if let Some(Err(error)) = runner.gpu().opened() {
+        aside(problem(error));
+        return Ok(Status::NoAdapter);
+    }
+    let results =
+        Results { format: 1, mutants: try_all(&runner, &baseline?, &unmarked), equivalent };
+    if arguments.json {
+        say(serde_json::to_string_pretty(&results).map_err(problem)?);
+    } else {
+        results.show();
+    }
+    Ok(Status::passing_if(
+        results.with(Verdict::Missed).chain(results.with(Verdict::Uncovered)).next().is_none(),
+    ))
+}
+
+/// The positions of the mutants that `--in` and `--in-diff` leave.
+fn chosen(arguments: &Arguments, all: &[Mutant]) -> Result<Vec<usize>, Problem> {
+    let within = arguments.within.as_deref().map(disk::absolute);
+    let (mut chosen, mut start, mut has_any) = (Vec::new(), 0, false);
+    for of_file in all.chunk_by(|a, b| a.file().name() == b.file().name()) {
+        let (file, positions) = (of_file[0].file(), start..start + of_file.len());
+        start = positions.end;
+        if within
+            .as_ref()
+            .is_none_or(|within| disk::absolute(Path::new(file.name())).starts_with(within))
+        {
+            has_any = true;
+            let changed: Option<BTreeSet<_>> = arguments
+                .in_diff
+                .as_deref()
+                .map(|revision| changed_since(revision, file))
+                .transpose()?;
+            let is_changed = |position: &usize| {
+                changed
+                    .as_ref()
+                    .is_none_or(|lines| lines.contains(&all[*position].line_and_column().0))
+            };
+            chosen.extend(positions.filter(is_changed));
+        }
+    }
+    if has_any {
+        return Ok(chosen);
+    }
+    let place = within
+        .map_or("the projects that these scenarios play".to_owned(), |path| disk::display(&path));
+    Err(Problem::invalid(format!("there is nothing to change in {place}"))
+        .help("mutants are made in the scripts, scenes and prefabs of the projects that the chosen scenarios play"))
+}
+
+fn try_all<'a>(
+    runner: &Runner,
+    baseline: &Baseline<'_>,
+    mutants: &[&'a Mutant],
+) -> Vec<Row<'a, Fate>> {
+    let bar = progress::bar(mutants.len() as u64, "{pos}/{len} mutants");
+    let try_one = |mutant: &&'a Mutant| {
+        let fate = baseline.try_mutant(mutant);
+        bar.inc(1);
+        Some(Row::new(runner.suite(), mutant, fate?))
+    };
+    let rows = mutants.par_iter().with_max_len(1).filter_map(try_one).collect();
+    bar.finish_and_clear();
+    rows
+}
+
+impl<'a, T> Row<'a, T> {
+    fn new(suite: &Suite, mutant: &'a Mutant, verdict: T) -> Self {
+        let ((line, column), (bytes, replacement)) = (mutant.line_and_column(), mutant.edit());
+        let file = suite.relative(Path::new(mutant.file().name()));
+        Self {
+            file,
+            line,
+            column,
+            change: mutant.change(),
+            bytes: [bytes.start, bytes.end],
+            replacement,
+            verdict,
+            mutant,
+        }
+    }
+}
+
+impl Results<'_> {
+    fn with(&self, status: Verdict) -> impl Iterator<Item = &Row<'_, Fate>> {
+        self.mutants.iter().filter(move |row| row.verdict.status == status)
+    }
+
+    fn show(&self) {
+        let by_goldens: Vec<_> =
+            self.mutants.iter().filter(|row| row.verdict.only_by_golden).collect();
+        for row in &by_goldens {
+            say(format_args!("golden     {}", headline(row.mutant)));
+        }
+        for (status, label) in [(Verdict::Uncovered, "UNCOVERED"), (Verdict::Missed, "MISSED")] {
+            for row in self.with(status) {
+                say(format_args!("\n{label:10} {}", headline(row.mutant)));
+                for line in row.mutant.diff() {
+                    say(line);
+                }
+            }
+        }
+        let [caught, timeout, missed, uncovered] =
+            [Verdict::Caught, Verdict::Timeout, Verdict::Missed, Verdict::Uncovered]
+                .map(|status| self.with(status).count());
+        say("");
+        if !by_goldens.is_empty() {
+            say(format_args!(
+                "only goldens catch {}, so a careless accept would let those through",
+                by_goldens.len()
+            ));
+        }
+        if missed + uncovered > 0 {
+            say(format_args!(
+                "add a check for each that is missed or uncovered, or mark it as equivalent in {}",
+                Marks::FILE_NAME
+            ));
+        }
+        say(format_args!(
+            "{}: {caught} caught, {timeout} timed out, {missed} missed, {uncovered} uncovered, {} marked as equivalent",
+            count(self.mutants.len() + self.equivalent.len(), "mutant"),
+            self.equivalent.len()
+        ));
+    }
+}
+
+fn headline(mutant: &Mutant) -> String {
+    let (line, column) = mutant.line_and_column();
+    format!("{}:{line}:{column}: {}", mutant.file().name(), mutant.change())
+}
