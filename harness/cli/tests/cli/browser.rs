@@ -214,3 +214,22 @@ fn the_report_of_a_filtered_run_sets_earlier_results_apart() {
         2,
     );
 }
+
+#[test]
+#[ignore = "needs Chromium and chromedriver, which `.ci/run` installs before it runs this"]
+fn the_report_shows_each_script_with_its_counts() {
+    let project = crate::coverage::counter();
+    project.gullin("test --coverage").expect(0, &[]);
+    let browser = Browser::open();
+    browser.call(
+        "url",
+        json!({ "url": format!("file://{}", project.path("captures/report.html").display()) }),
+    );
+    browser.expect("texts('#coverage > p .share')", json!([" 8 of 10 lines", " 5 of 6 branches"]));
+    browser.expect("all('#coverage details')[0].open = true", true);
+    browser.expect(
+        "texts('.unrun code').map((code) => code.trim())",
+        json!(["fn unused() {", "print(\"<b>never</b>\");"]),
+    );
+    browser.expect("texts('.partly-run small')", json!(["Input.is_down(\"D\") was never false"]));
+}

@@ -8,8 +8,10 @@ mod causes;
 mod ci;
 mod compatibility;
 mod costs;
+mod coverage;
 #[cfg(unix)]
 mod faults;
+mod layout;
 #[cfg(target_os = "linux")]
 mod limits;
 #[cfg(unix)]
