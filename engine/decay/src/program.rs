@@ -55,7 +55,7 @@ pub struct Field {
 pub struct FunctionId(pub(crate) u32);
 
 /// A script in a [`Program`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct ScriptId(pub(crate) u32);
 
 /// An event in a [`Program`].

@@ -183,6 +183,23 @@ impl Actions {
         self.bound.iter().flat_map(|action| Control::all_of(&action.name, action.kind))
     }
 
+    /// The axes of a gamepad that are bound to any action.
+    pub fn pad_axes(&self) -> impl Iterator<Item = crate::PadAxis> {
+        self.all_sources().filter_map(|source| match source {
+            Source::PadAxis(axis) => Some(axis),
+            _ => None,
+        })
+    }
+
+    /// Whether the mouse's wheel is bound to any action.
+    pub fn reads_wheel(&self) -> bool {
+        self.all_sources().any(|source| matches!(source, Source::Wheel(_)))
+    }
+
+    fn all_sources(&self) -> impl Iterator<Item = Source> {
+        self.bound.iter().flat_map(|action| action.bindings.iter().flatten().copied())
+    }
+
     /// The names of the actions that have a value in this step.
     pub fn in_use(&self) -> impl Iterator<Item = &str> {
         let is_used = |state: &ActionValue| state.pressed || state.value != Vec2::ZERO;
