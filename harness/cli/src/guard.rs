@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
 use gullin_golden::{Digest, write_atomically};
-use gullin_search::Find;
+use gullin_search::explore::HEADING;
 use gullin_world::FileKind;
 use gullin_world::Problem;
 
@@ -159,7 +159,7 @@ impl<'a> Output<'a> {
                     && text.contains(&picture_mark(command))
             }
             OutputKind::Find => {
-                text.starts_with(Find::HEADING)
+                text.starts_with(HEADING)
                     && disk::read_text(&self.path).is_ok_and(|file| is_unedited(file.text()))
             }
             OutputKind::Markdown => {

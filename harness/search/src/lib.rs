@@ -1,15 +1,13 @@
-//! Seeded random play from the end of a scenario, in search of a failure. What it finds is shrunk,
-//! and written as a scenario that fails.
+//! Measuring a suite, and searching a game for more to test.
 //!
-//! This crate is internal to Gullin. `gullin explore` is its command.
+//! - [`coverage`] says what the scenarios reach.
+//! - [`mutants`] says which small changes to the game they would notice.
+//! - [`explore`] searches for input that makes the game fail, meets a goal, or reaches more.
+//!
+//! This crate is internal to Gullin. Its commands are `gullin test --coverage`, `gullin mutate` and
+//! `gullin explore`.
 
-mod attempt;
 pub mod coverage;
-mod devices;
-mod explorer;
-mod moves;
+pub mod explore;
 pub mod mutants;
 mod overlay;
-mod shrink;
-
-pub use explorer::{Exploration, Explorer, Find};

@@ -1,5 +1,6 @@
-//! `gullin new` and `gullin init`.
+//! `gullin new`, and what `gullin init` shares with it.
 
+mod adopt;
 mod workflow;
 
 use std::fs;
@@ -7,14 +8,13 @@ use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
 use gullin_golden::write_atomically;
-use gullin_project::{SmokeTest, manifest_text};
-use gullin_scenario::Scenario;
-use gullin_world::{FileKind, Problem, Problems, ProjectDocument};
+use gullin_project::manifest_text;
+use gullin_world::{Problem, Problems, ProjectDocument};
 
 use crate::Status;
-use crate::check::{self, Checkable};
-use crate::console::{aside, problem, say};
+use crate::console::{problem, say};
 use crate::selection::quoted;
+pub(crate) use adopt::{Init, init};
 use workflow::Workflow;
 
 macro_rules! embedded {
@@ -27,19 +27,11 @@ const GAME: [(&str, &str); 9] = embedded! {
     "scenarios/first-coin.scenario.toml" "scenarios/caught.scenario.toml" "scenarios/win.scenario.toml"
     "scenarios/bot.decay"
 };
-const SMOKE_FRAMES: u32 = 60;
 
 #[derive(clap::Args)]
 pub(crate) struct New {
     /// The folder to make. If it exists, it must hold nothing but hidden files.
     #[arg(value_name = "DIR")]
-    folder: PathBuf,
-}
-
-#[derive(clap::Args)]
-pub(crate) struct Init {
-    /// The folder of the game.
-    #[arg(default_value = ".", value_name = "DIR")]
     folder: PathBuf,
 }
 
@@ -57,72 +49,6 @@ pub(crate) fn new(New { folder }: &New) -> Result<Status, Problems> {
     GAME.iter()
         .try_for_each(|(path, text)| add(&folder.join(path), &text.replace("{name}", &name)))?;
     finish(folder, &workflow)
-}
-
-pub(crate) fn init(Init { folder }: &Init) -> Result<Status, Problems> {
-    let (root, mut is_error_free) = (disk::absolute(folder), true);
-    if let Some(project) = root
-        .ancestors()
-        .find(|above| above.join(ProjectDocument::FILE_NAME).is_file())
-        .filter(|above| *above != root)
-    {
-        return Err(problem(format_args!("{} is inside a project", disk::display(&root)))
-            .help(format!("run `gullin init {}`", quoted(&disk::display(project))))
-            .into());
-    }
-    let files = if root.is_dir() { check::files_under(&root)? } else { Vec::new() };
-    let scenes: Vec<_> = files
-        .into_iter()
-        .filter(|(kind, _)| *kind == Checkable::Game(FileKind::Scene))
-        .map(|(_, path)| path)
-        .collect();
-    if scenes.is_empty() {
-        return Err(problem(format_args!("there is no scene in {}", disk::display(&root)))
-            .help("run this in a game's folder, or start a game with `gullin new DIR`")
-            .into());
-    }
-    let workflow = Workflow::locate(folder)?;
-    for scene in scenes {
-        let path = scene.strip_prefix(&root).unwrap_or(&scene).to_string_lossy().replace('\\', "/");
-        let name = path.trim_start_matches("assets/").trim_end_matches(".json");
-        let name = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-        let SmokeTest { unsupported, errors } = match disk::open_scene(&scene) {
-            Ok(scene) => SmokeTest::run(scene, SMOKE_FRAMES),
-            Err(problem) => SmokeTest::from_problems([problem]),
-        };
-        for error in &errors {
-            aside(format_args!("{error}\n"));
-        }
-        is_error_free &= errors.is_empty();
-        let mut scenario = format!(
-            "scene = {}\n",
-            toml_string(&format!("../../{}{path}", "../".repeat(name.matches('/').count())))
-        );
-        if !unsupported.is_empty() {
-            let list = unsupported
-                .iter()
-                .map(|feature| toml_string(feature))
-                .collect::<Vec<_>>()
-                .join(", ");
-            aside(Problem::warning(format!(
-                "{path} is tested without what Gullin does not support: {list}"
-            )));
-            scenario += &format!(
-                "# Gullin does not draw or run these, so they go untested.\nallow_unsupported = [{list}]\n"
-            );
-        }
-        scenario +=
-            &format!("\n[[step]]\nframes = {SMOKE_FRAMES}\n\n[[step]]\ngolden = \"frame\"\n");
-        add(&root.join(format!("scenarios/smoke/{name}{}", Scenario::SUFFIX)), &scenario)?;
-    }
-    finish(folder, &workflow)?;
-    if !is_error_free {
-        aside(
-            Problem::warning("some scenarios will fail, for the errors above")
-                .help("mend the game, or list an error that is meant under `expect_errors`"),
-        );
-    }
-    Ok(Status::Success)
 }
 
 fn finish(folder: &Path, workflow: &Workflow) -> Result<Status, Problems> {

@@ -9,6 +9,7 @@ mod ci;
 mod compatibility;
 mod costs;
 mod coverage;
+mod exploring;
 #[cfg(unix)]
 mod faults;
 mod layout;

@@ -4,7 +4,7 @@ use std::fs;
 
 use gullin_render::{Precision, Renderer};
 use gullin_runner::{Gpu, LoadedScenario, Mode, Outcome, Verdict};
-use gullin_search::Explorer;
+use gullin_search::explore::Explorer;
 
 use crate::fixture::Fixture;
 use crate::verdicts::{assert_fails, assert_passes};

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use gullin_runner::{Control, Gpu, Key, LoadedScenario, Mode, Suite, Verdict};
-use gullin_search::{Exploration, Explorer, Find};
+use gullin_runner::{Gpu, LoadedScenario, Mode, Projects, Suite, Verdict};
+use gullin_search::explore::{Budget, Explorer, Find};
 
 use crate::fixture::{Fixture, copy_sample};
 
@@ -26,13 +26,21 @@ fn planted(script: &str) -> Fixture {
     fixture
 }
 
+fn load(path: &std::path::Path) -> LoadedScenario {
+    Projects::counting().scenario(path, "start").unwrap().swap_remove(0)
+}
+
+fn search(explorer: &Explorer<'_>) -> Option<Find> {
+    explorer.find_failure(Budget::of_runs(100, 1800), &|_| {}).found
+}
+
 /// Explores, and checks that whatever is written fails as a scenario in the same place.
 fn explore(fixture: &Fixture, body: &str) -> Option<(Find, String)> {
-    let scenario = LoadedScenario::load(&fixture.scenario("start", body), "start").unwrap();
+    let scenario = load(&fixture.scenario("start", body));
     let explorer = Explorer::new(&scenario).unwrap();
-    let find = explorer.explore(&Exploration::new(0..100, 1800), || {})?;
+    let find = search(&explorer)?;
     let path = fixture.write("found/a.scenario.toml", "");
-    let text = explorer.write(&find, &path).unwrap();
+    let text = explorer.write_find(&find, &path).unwrap();
     fs::write(&path, &text).unwrap();
     let outcome = fixture
         .runner(Gpu::default(), Mode::Test)
@@ -43,8 +51,8 @@ fn explore(fixture: &Fixture, body: &str) -> Option<(Find, String)> {
         "{text}\n{}",
         outcome.details()
     );
-    if find.problem().code() != Some("NotFinite") {
-        assert_eq!(outcome.failures[0].message(), find.problem().message());
+    if find.problem.code() != Some("NotFinite") {
+        assert_eq!(outcome.failures[0].message(), find.problem.message());
     }
     Some((find, text))
 }
@@ -72,11 +80,8 @@ fn three_faults_that_need_ordered_input_are_found_and_shrunk_to_six_steps() {
 
 fn a_sound_game_gives_no_find_and_an_expected_error_is_not_one() {
     let fixture = Fixture::new();
-    let scenario = LoadedScenario::load(&fixture.scenario("keys", SOUND), "keys").unwrap();
-    assert_eq!(
-        Explorer::new(&scenario).unwrap().controls(),
-        [Key::D, Key::L, Key::X].map(Control::Key)
-    );
+    let scenario = load(&fixture.scenario("keys", SOUND));
+    assert_eq!(Explorer::new(&scenario).unwrap().input(), ["D", "L", "X"]);
     let (find, _) = explore(&fixture, SOUND).unwrap();
     assert_eq!(find.steps(), ["press = \"X\""]);
     assert!(explore(&fixture, &format!("expect_errors = 'Random.int'\n{SOUND}")).is_none());
@@ -94,8 +99,8 @@ fn a_place_that_overflows_through_a_parent_is_found() {
     fixture.edit_scene(r#""name": "Under","#, r#""name": "Under", "parent": "red","#);
     let (find, _) = explore(&fixture, SOUND).unwrap();
     assert!(
-        find.problem().message().contains("`under` in the world is not finite")
-            && find.frames()[1] <= 2
+        find.problem.message().contains("`under` in the world is not finite")
+            && find.frames[1] <= 2
     );
 }
 
@@ -124,15 +129,12 @@ fn the_cavern_holds_its_miner_and_a_gap_in_a_copy_is_found() {
     let folder = tempfile::tempdir().unwrap();
     copy_sample("cavern", folder.path());
     let explore = || {
-        let scenario =
-            LoadedScenario::load(&folder.path().join("cavern/spawn.scenario.toml"), "spawn")
-                .unwrap();
+        let scenario = load(&folder.path().join("cavern/spawn.scenario.toml"));
         let explorer = Explorer::new(&scenario).unwrap();
-        let controls: Vec<_> = explorer.controls().iter().map(Control::to_string).collect();
-        assert_eq!(controls, ["drop", "jump", "run.negative", "run.positive"]);
-        explorer.explore(&Exploration::new(0..200, 1800), || {})
+        assert_eq!(explorer.input()[..4], ["drop", "jump", "run.negative", "run.positive"]);
+        search(&explorer)
     };
-    assert_eq!(explore().map(|find| (find.problem().to_string(), find.steps())), None);
+    assert_eq!(explore().map(|find| (find.problem.to_string(), find.steps())), None);
 
     // A shaft through the top of the first ledge, which can be reached only over the crate.
     let path = folder.path().join("cavern/assets/cavern.scene");
@@ -149,7 +151,7 @@ fn the_cavern_holds_its_miner_and_a_gap_in_a_copy_is_found() {
     fs::write(&path, scene.to_string()).unwrap();
     let find = explore().expect("the gap is found");
     assert!(
-        find.problem().to_string().contains("is_in_the_level")
+        find.problem.to_string().contains("is_in_the_level")
             && find.steps().concat().contains("jump"),
         "{find:?}"
     );
@@ -171,10 +173,10 @@ fn a_fault_behind_two_small_buttons_and_one_under_a_thumb_are_found() {
         "\"entities\": [",
         &format!("\"entities\": [{}{}", button("a", -0.5), button("b", 0.5)),
     );
-    let scenario = LoadedScenario::load(&fixture.scenario("start", SOUND), "start").unwrap();
+    let scenario = load(&fixture.scenario("start", SOUND));
     let mut explorer = Explorer::new(&scenario).unwrap();
     explorer.press_only(&["mouse.Left".to_owned()]).unwrap();
-    let steps = explorer.explore(&Exploration::new(0..100, 1800), || {}).unwrap().steps();
+    let steps = search(&explorer).unwrap().steps();
     assert_eq!(
         steps,
         [
