@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use crate::{Census, EventId, Fault, FaultKind, FunctionId, Handle, ScriptId, Value};
+use crate::{Call, Census, EventId, Fault, FaultKind, FunctionId, Handle, ScriptId, Value};
 
 /// What the language needs from the program that runs it: access to other scripts, and shared
 /// state.
@@ -57,7 +57,16 @@ pub trait Host {
     }
 
     /// Counts one pass of the probe at this index of [`Program::probes`](crate::Program::probes).
+    /// An index that is past the last of those marks the return from a call, and is not to be counted.
     fn count(&mut self, probe: usize) {}
+
+    /// Whether [`pause`](Self::pause) is to be called at each probe.
+    fn wants_pauses(&self) -> bool {
+        false
+    }
+
+    /// Is shown the calls in progress, with the innermost first, and the fields of the running script.
+    fn pause(&mut self, stack: Vec<Call>, fields: &[Value]) {}
 
     /// Makes the fault for a call that has exceeded a limit. A host can add advice on raising the
     /// limit.

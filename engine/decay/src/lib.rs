@@ -33,6 +33,7 @@
 mod api;
 mod bytecode;
 mod check;
+mod dependence;
 mod diagnostic;
 mod emit;
 mod fault;
@@ -50,6 +51,7 @@ mod value;
 mod vm;
 
 pub use api::{Access, Api, Arguments, Carried, Entry, Reference, Scope, Section, Tagged};
+pub use dependence::{possible_writers, reads_of, sources_of};
 pub use diagnostic::{Diagnostic, Severity, Span};
 pub use fault::{Fault, FaultKind, RuntimeError};
 pub use host::{Host, Message, Overrun, Recipient};
@@ -63,4 +65,4 @@ pub use syntax::free_names;
 pub use tautology::Bounds;
 pub use types::Type;
 pub use value::{Census, Enum, Handle, List, Map, Record, Shape, Timer, Value, Variant};
-pub use vm::{Instance, Limits, Machine, StopSignal};
+pub use vm::{Call, Instance, Limits, Machine, StopSignal};

@@ -103,6 +103,10 @@ impl Emitter {
             }
             (Kind::Call(function, arguments), _) => {
                 self.call(Op::Call(function.0, top.words, top.boxes), arguments, expression, to);
+                if self.probes.is_some() {
+                    // What is written from here on is the caller's doing again.
+                    self.push(Op::Probe(u32::MAX), span);
+                }
             }
             (Kind::CallHost(slot, _), _) if let Some(number) = slot.fixed => {
                 self.push(Op::Word(to, number.to_bits()), span);

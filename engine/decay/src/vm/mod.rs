@@ -12,7 +12,7 @@ use meter::Meter;
 pub use meter::StopSignal;
 
 use crate::types::Plain;
-use crate::{Api, Fault, FaultKind, FunctionId, Handle, Host, Program, RuntimeError, Value};
+use crate::{Api, Fault, FaultKind, FunctionId, Handle, Host, Program, RuntimeError, Span, Value};
 
 /// A call sees a window of this many words. Every possible register number is inside it, so reading
 /// a register needs no bounds check.
@@ -58,7 +58,18 @@ pub struct Instance<'a> {
     pub fields: &'a mut [Value],
 }
 
-/// A call in progress.
+/// Where a call in progress has got to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Call {
+    /// The index of its function's file.
+    pub file: usize,
+    /// That function's name in the file.
+    pub function: Span,
+    /// The code that is running.
+    pub span: Span,
+}
+
+/// The registers and the next instruction of a call in progress.
 #[derive(Clone, Copy)]
 struct Frame {
     function: u32,
@@ -83,6 +94,11 @@ impl Machine {
     /// Takes note that what the host keeps for scripts has grown by this many bytes between calls.
     pub fn note_growth(&mut self, bytes: u64) {
         self.meter.estimate += bytes;
+    }
+
+    /// After a call has failed, the calls that led to the function which failed, with the outermost last.
+    pub fn callers(&self, program: &Program) -> Vec<Call> {
+        self.frames.iter().rev().map(|frame| frame.call(program)).collect()
     }
 
     /// Calls a function with a fresh budget. `api` must be the one that `program` was compiled with.
@@ -152,6 +168,7 @@ impl Machine {
         arguments: &[Value],
     ) -> Result<(), RuntimeError> {
         let code = &program.functions[function.0 as usize];
+        self.frames.clear();
         let at_entry = |fault| RuntimeError { fault, file: code.file, span: code.span };
         if code.parameters.len() != arguments.len() {
             let (given, declared) = (arguments.len(), code.parameters.len());
@@ -175,9 +192,32 @@ impl Machine {
                 boxed += 1;
             }
         }
-        self.frames.clear();
         self.run(program, api, host, instance, entry)
     }
+}
+
+impl Frame {
+    fn call(&self, program: &Program) -> Call {
+        let function = &program.functions[self.function as usize];
+        Call {
+            file: function.file,
+            function: function.span,
+            span: function.spans[self.next as usize - 1],
+        }
+    }
+}
+
+/// Shows the host where a script has got to.
+#[cold]
+fn pause(
+    host: &mut impl Host,
+    program: &Program,
+    current: Frame,
+    callers: &[Frame],
+    fields: &[Value],
+) {
+    let frames = [current].into_iter().chain(callers.iter().rev().copied());
+    host.pause(frames.map(|frame| frame.call(program)).collect(), fields);
 }
 
 /// Makes room for a frame's registers.

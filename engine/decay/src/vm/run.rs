@@ -1,7 +1,7 @@
 //! The interpreter's loop.
 
 use super::memory::{Memory, as_list};
-use super::{Frame, Instance, Machine, WINDOW, requests, reserve};
+use super::{Frame, Instance, Machine, WINDOW, pause, requests, reserve};
 use crate::api::Registers;
 use crate::bytecode::{Held, Op};
 use crate::types::Plain;
@@ -276,7 +276,18 @@ impl Machine {
                         next = to as usize;
                     }
                     Op::Spend(operations) => spend!(operations.into()),
-                    Op::Probe(probe) => host.count(probe as usize),
+                    Op::Probe(probe) => {
+                        host.count(probe as usize);
+                        if host.wants_pauses() {
+                            pause(
+                                host,
+                                program,
+                                Frame { next: next as u32, ..frame },
+                                &self.frames,
+                                memory.fields,
+                            );
+                        }
+                    }
 
                     Op::Call(callee, first_word, first_box) => {
                         spend!(1);
