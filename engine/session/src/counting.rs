@@ -105,8 +105,9 @@ impl Session {
         self.game.reached.as_deref()
     }
 
-    /// Adds what an earlier run of the same code reached, as when a game is restarted.
-    pub fn inherit_reached(&mut self, earlier: &Self) {
+    /// Takes over the count of frames, and what was reached, from the run that it is a restart of.
+    pub fn follow(&mut self, earlier: &Self) {
+        self.game.earlier_frames = earlier.frame_of_run();
         if let (Some(own), Some(earlier)) = (&mut self.game.reached, earlier.reached()) {
             let mut both = earlier.clone();
             both.add(own);
@@ -117,6 +118,15 @@ impl Session {
     /// Plays on under code that came from its own by [`Codebase::with_script_changed`].
     pub fn swap_code(&mut self, code: Codebase) {
         self.game.code = code;
+    }
+
+    /// How often each event has been emitted, by name. Those that never have are left out.
+    pub fn events_emitted(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.game
+            .scripts
+            .fired
+            .iter()
+            .map(|(event, count)| (self.game.code.program.event_name(*event), *count))
     }
 
     /// The numbers that scripts share, by name.

@@ -46,7 +46,7 @@ mod state;
 
 pub use bot::{Bot, Driver};
 pub use counting::documents;
-pub use game::Influence;
+pub use game::{Influence, Watched, Write, Writer, is_same};
 pub use hash::TrailHash;
 pub use host::api_reference;
 pub use inbox::Inbox;
@@ -54,4 +54,4 @@ pub use names::Vocabulary;
 pub use observation::{Observation, Observed};
 pub use recorded_play::RecordedPlay;
 pub use session::{Session, SessionOptions};
-pub use state::{Codebase, Lookup, NameKind, Output, Reached, Thing, ThingKind};
+pub use state::{Codebase, Lookup, NameKind, Output, Reached, ScriptLine, Thing, ThingKind};

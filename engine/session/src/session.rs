@@ -81,6 +81,8 @@ impl Session {
             layout: RefCell::default(),
             wants_lock: None,
             reached: code.program.probes().map(|probes| Reached::new(probes.len()).into()),
+            watch: None,
+            earlier_frames: 0,
             code,
             caller: Caller::default(),
             output: Vec::new(),
@@ -155,13 +157,17 @@ impl Session {
     fn advance(&mut self, watch: Option<Watch<'_>>) {
         let game = &mut self.game;
         let program = game.code.program.clone();
+        game.turn_to("physics");
         for problem in game.sim.physics.step(&mut game.world) {
             game.report_once(problem.to_string(), problem);
         }
+        game.turn_to("a widget");
         if let Some(text) = game.sim.work_widgets(&mut game.world, game.layout.get_mut()) {
             game.say(Output::Copied(text));
         }
+        game.turn_to("flecks");
         game.sim.effects.advance(&game.world, STEP_SECONDS);
+        game.turn_to("input");
         game.refresh_actions();
         game.sim.read_input(&game.world);
         game.note_input();
@@ -172,7 +178,9 @@ impl Session {
             .run(&mut self.slots);
         self.operations = self.machine.spent;
         game.note_clips();
+        game.turn_to("an animation");
         game.sim.animations.advance(&game.world, STEP_SECONDS);
+        game.turn_to("a sequence's track");
         let events = game.sim.playheads.advance(&mut game.world, STEP_SECONDS);
         for problem in events.problems {
             game.report(problem);
@@ -180,6 +188,7 @@ impl Session {
         for (entity, path) in &events.script_properties {
             game.follow_property(*entity, path);
         }
+        game.turn_to("a sound");
         let of_sources = game.sim.audio.follow_sources(&game.world);
         for intent in events.sounds.into_iter().chain(of_sources) {
             game.intend(intent);
@@ -187,11 +196,15 @@ impl Session {
         if let Some(is_locked) = game.wants_lock.take() {
             game.say(Output::PointerLock(is_locked));
         }
+        game.turn_to("a camera's behaviour");
         move_cameras(&mut game.world, game.sim.viewport, STEP_SECONDS);
+        game.turn_to("the end of the frame");
         game.sim.input.end_step();
         game.sim.steps += 1;
+        game.turn_to("its placement on a grid or a map");
         self.settle();
         if let Some(change) = self.game.next_scene.take() {
+            self.game.turn_to("a change of scene");
             self.change_scene(change);
         }
     }
@@ -245,6 +258,11 @@ impl Session {
     /// Steps taken so far.
     pub fn frame(&self) -> u64 {
         self.game.sim.steps
+    }
+
+    /// The number that messages give to the last frame. Unlike [`frame`](Self::frame), it counts on through a restart.
+    pub fn frame_of_run(&self) -> u64 {
+        self.game.current_frame() - 1
     }
 
     /// The world as it is now.

@@ -4,7 +4,7 @@ use gullin_decay::{Comparison, RuntimeError, Snippet, Value};
 use gullin_sim::STEP_SECONDS;
 
 use crate::Session;
-use crate::game::Caller;
+use crate::game::{Caller, Watch, Watched, Write};
 use crate::host::API;
 
 impl Session {
@@ -22,6 +22,22 @@ impl Session {
     pub fn explain(&mut self, condition: &Snippet, variables: &mut [Value]) -> Vec<Comparison> {
         self.call_from_outside();
         condition.explain(&mut self.machine, &API, &mut self.game, variables)
+    }
+
+    /// The value of a watched expression, unless it cannot be worked out now.
+    pub fn value_of(&mut self, watched: &Watched) -> Option<Value> {
+        self.run(&watched.snippet, &mut watched.variables.clone()).ok()
+    }
+
+    /// Steps, and lists each change to some expressions on the way. A script's statements are told
+    /// apart only if the code is [counting](crate::Codebase::compile_counting).
+    pub fn step_finding_writers(&mut self, expressions: &[Watched]) -> Vec<Write> {
+        let values =
+            expressions.iter().map(|watched| (watched.clone(), self.value_of(watched))).collect();
+        self.game.watch = Some(Box::new(Watch::new(&API, self.machine.clone(), values)));
+        self.step();
+        self.game.turn_to("");
+        self.game.watch.take().map_or_else(Vec::new, |watch| watch.writes)
     }
 
     /// Prepares for a call that no script makes. Its `Time.elapsed` is that of the whole run.

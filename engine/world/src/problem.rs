@@ -240,6 +240,13 @@ impl Place {
         Some((line + 1, before.chars().count() + 1))
     }
 
+    /// The line that it starts on, without the spaces around that. It is empty for a whole file.
+    pub fn line_text(&self) -> &str {
+        let line =
+            self.span.as_ref().and_then(|span| self.file.line(self.file.line_at(span.start)));
+        self.file.text()[line.unwrap_or_default()].trim()
+    }
+
     fn excerpt(&self) -> Option<Range<usize>> {
         let span = self.span.clone()?;
         let line = self.file.line(self.file.line_at(span.start))?;

@@ -22,6 +22,9 @@ const MOST_ROUNDS: usize = 8;
 /// those can emit another.
 const MOST_DELIVERIES: usize = 1_000_000;
 
+/// All that changes between one script's turn and the next one's first statement.
+const TIMERS: &str = "a timer running down";
+
 pub(crate) struct Pass<'a> {
     pub(crate) game: &'a mut Game,
     pub(crate) machine: &'a mut Machine,
@@ -38,6 +41,7 @@ impl Pass<'_> {
     /// Runs every script for one step. `slots` is working memory. A script that fails stops only
     /// itself, unless it passes a limit.
     pub(crate) fn run(mut self, slots: &mut Vec<ScriptSlot>) {
+        self.game.turn_to(TIMERS);
         self.game.spawned = 0;
         self.game.scripts.fresh.clear();
         self.machine.note_growth(self.game.take_growth());
@@ -165,9 +169,7 @@ impl Pass<'_> {
         let (update, mut fields) = (running.update, std::mem::take(&mut running.fields));
         let result = if running.has_started {
             if !running.tweens.is_empty() {
-                running
-                    .tweens
-                    .retain(|&tween| game.sim.tweens.advance(tween, delta, game.sim.steps));
+                self.advance_tweens(slot, &fields);
             }
             for field in &mut fields {
                 field.run_down(delta);
@@ -179,6 +181,17 @@ impl Pass<'_> {
         let result =
             result.and_then(|()| self.call(slot, &mut fields, update, &[Value::Number(delta)]));
         self.finish(slot, fields, result);
+    }
+
+    fn advance_tweens(&mut self, slot: ScriptSlot, fields: &[Value]) {
+        let game = &mut *self.game;
+        game.turn_with_fields("a tween", fields);
+        if let Some(running) = game.scripts.at(slot) {
+            running
+                .tweens
+                .retain(|&tween| game.sim.tweens.advance(tween, self.delta, game.sim.steps));
+        }
+        game.turn_with_fields(TIMERS, fields);
     }
 
     #[cold]
@@ -204,6 +217,7 @@ impl Pass<'_> {
         *fields = script.blank_fields();
         let result = self.call(slot, fields, Some(script.initializer()), &[]);
         let game = &mut *self.game;
+        game.turn_to("the start of its script");
         let Some(running) = game.scripts.at(slot) else { return result };
         if result.is_err() {
             // The script has not started, so its tweens are dropped and the next step tries again.
@@ -255,6 +269,7 @@ impl Pass<'_> {
         if let Some(running) = self.game.scripts.at(slot) {
             running.fields = fields;
         }
+        self.game.turn_to(TIMERS);
         match (result, self.game.caller.wants_lock.take()) {
             (Err(error), _) => self.report(&error),
             (Ok(()), None) => {}
@@ -266,10 +281,13 @@ impl Pass<'_> {
     #[cold]
     fn report(&mut self, error: &RuntimeError) {
         let game = &mut *self.game;
-        let (label, frame) = (game.caller_label().unwrap_or_default(), game.sim.steps + 1);
+        let (label, frame) = (game.caller_label().unwrap_or_default(), game.current_frame());
         let name = game.caller.script.map_or("", |id| self.program.script(id).name());
         let culprit = format!("in script `{name}`, on entity `{label}`, in frame {frame}");
-        let problem = game.code.runtime_problem(error);
+        let mut problem = game.code.runtime_problem(error);
+        if let Some(callers) = game.code.describe_callers(&self.machine.callers(self.program)) {
+            problem = problem.note(callers);
+        }
         if error.fault.kind() != FaultKind::LimitExceeded {
             let key = format!("{}:{}", error.file, error.span.range().start);
             return game.report_once(key, problem.note(culprit));
@@ -292,7 +310,7 @@ impl Pass<'_> {
         let game = &mut *self.game;
         let (code, problem) = (
             problem.code().unwrap_or_default().to_owned(),
-            problem.note(format!("in frame {}", game.sim.steps + 1)),
+            problem.note(format!("in frame {}", game.current_frame())),
         );
         let problem = culprit.into_iter().fold(problem, |problem, entity| {
             game.world.blame(entity, &["components", "sindri.script", "script"], problem)

@@ -7,6 +7,7 @@ mod reaching;
 mod saying;
 mod script_memory;
 mod things;
+mod watching;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
@@ -22,6 +23,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 pub(crate) use script_memory::machine_for;
 pub(crate) use things::note_all_in;
+pub(crate) use watching::Watch;
+pub use watching::{Watched, Write, Writer, is_same};
 
 use crate::state::scripts::{ScriptSlot, Scripts};
 use crate::state::{Board, Codebase, Lookup, Output, Reached, ThingKind, entry_bytes};
@@ -84,6 +87,12 @@ pub(crate) struct Game {
     /// What the run has reached, if its code counts that.
     #[serde(skip)]
     pub(crate) reached: Option<Box<Reached>>,
+    /// The values whose writers are being sought, during a step that does that.
+    #[serde(skip)]
+    pub(crate) watch: Option<Box<Watch>>,
+    /// How many frames ran before the game was last restarted. Only messages use it.
+    #[serde(skip)]
+    pub(crate) earlier_frames: u64,
 }
 
 /// A drawer for tests that ask what is drawn, perhaps on every frame. It holds only caches, so a
@@ -137,6 +146,11 @@ pub struct Influence {
 }
 
 impl Game {
+    /// The number that messages give to the frame which is being stepped.
+    pub(crate) fn current_frame(&self) -> u64 {
+        self.earlier_frames + self.sim.steps + 1
+    }
+
     pub(crate) fn report(&mut self, problem: Problem) {
         self.say(Output::Problem(problem));
     }

@@ -1,7 +1,8 @@
 //! What one script can do to another.
 
 use gullin_decay::{
-    Census, Fault, FaultKind, Handle, Host, Message, Overrun, Recipient, ScriptId, Type, Value,
+    Call, Census, Fault, FaultKind, Handle, Host, Message, Overrun, Recipient, ScriptId, Type,
+    Value,
 };
 use gullin_world::EntityId;
 use gullin_world::components::Script;
@@ -119,6 +120,15 @@ impl Host for Game {
         {
             *count += 1;
         }
+    }
+
+    #[inline]
+    fn wants_pauses(&self) -> bool {
+        self.watch.is_some()
+    }
+
+    fn pause(&mut self, stack: Vec<Call>, fields: &[Value]) {
+        self.look(Some(fields), super::watching::Running::Script(stack));
     }
 
     fn overrun(&mut self, overrun: Overrun) -> Fault {

@@ -58,7 +58,7 @@ impl Game {
         );
         Problem::invalid(message)
             .with_code(Limits::EXCEEDED)
-            .note(format!("in frame {}, the first to be dropped was {last}", self.sim.steps + 1))
+            .note(format!("in frame {}, the first to be dropped was {last}", self.current_frame()))
             .help(Limits::how_to_raise("output", (2 * u64::from(limit)).max(1)))
     }
 }

@@ -75,8 +75,8 @@ fn play(game: &mut Game, (handle, clip): (Handle, Text)) -> Result<(), Fault> {
     }
     animation.set_playing(Some(clip));
     if let Some(problem) = animation.unknown_clip() {
-        let problem =
-            problem.note(format!("`Animation.play` asked for it in frame {}", game.sim.steps + 1));
+        let problem = problem
+            .note(format!("`Animation.play` asked for it in frame {}", game.current_frame()));
         let path = ["components", "sindri.animation.sprite", "clips"];
         game.report(game.world.blame(game.entity(handle)?, &path, problem));
     }

@@ -64,7 +64,7 @@ fn play(
         let id = AssetId::new(&clip).map_err(Fault::host)?;
         if let Err(problem) = game.world.assets().source().require(&id) {
             game.report_from_caller(
-                problem.note(format!("`Audio` was asked for it in frame {}", game.sim.steps + 1)),
+                problem.note(format!("`Audio` was asked for it in frame {}", game.current_frame())),
             );
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use gullin_decay::{Program, RuntimeError, ScriptId};
+use gullin_decay::{Call, Program, RuntimeError, ScriptId};
 use gullin_world::{AssetId, AssetSource, Problem, Problems, SourceFile, did_you_mean, one_of};
 
 /// Every `.decay` file under an asset root, and any helpers of a test. A clone shares them.
@@ -17,7 +17,48 @@ pub struct Codebase {
     pub(crate) scripts: Arc<BTreeMap<(usize, Arc<str>), ScriptId>>,
 }
 
+/// A place in a script that is running.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ScriptLine {
+    /// The script's file.
+    pub file: SourceFile,
+    /// Where in its text the running code starts.
+    pub offset: usize,
+    /// The name of the function that this is in.
+    pub function: String,
+}
+
 impl Codebase {
+    pub(crate) fn line_of(&self, call: &Call) -> ScriptLine {
+        let file = self.file(call.file).clone();
+        let function = file.text().get(call.function.range()).unwrap_or_default().to_owned();
+        ScriptLine { file, offset: call.span.range().start, function }
+    }
+
+    /// A line for each call that led to a failure. Recursion is cut short.
+    pub(crate) fn describe_callers(&self, callers: &[Call]) -> Option<String> {
+        const MOST_SHOWN: usize = 8;
+        let describe = |call: &Call| {
+            let ScriptLine { file, function, .. } = self.line_of(call);
+            format!("called from `{function}`, at {}", file.place(call.span.range()))
+        };
+        let mut lines: Vec<_> = callers.iter().take(MOST_SHOWN).map(describe).collect();
+        if callers.len() > MOST_SHOWN {
+            lines.push(format!("and from {} more calls", callers.len() - MOST_SHOWN));
+        }
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    }
+
+    /// Whether any of its files has a function with this name.
+    pub fn declares_function(&self, name: &str) -> bool {
+        let is_declaration = |(before, _): (&str, &str)| before.trim_end().ends_with("fn");
+        let declares = |text: &str| {
+            text.lines()
+                .filter_map(|line| line.split_once(&format!(" {name}(")))
+                .any(is_declaration)
+        };
+        self.files.iter().any(|(file, _)| declares(file.text()))
+    }
     pub(crate) fn file(&self, position: usize) -> &SourceFile {
         &self.files[position].0
     }

@@ -9,7 +9,7 @@ mod reached;
 pub(crate) mod scripts;
 
 pub(crate) use board::Board;
-pub use codebase::Codebase;
+pub use codebase::{Codebase, ScriptLine};
 pub use lookup::{Lookup, NameKind};
 pub use output::Output;
 pub use reached::{Reached, Thing, ThingKind};

@@ -1,0 +1,162 @@
+//! Finding out who changes a value during a step.
+//!
+//! The watched expressions are evaluated after each part of the step, and after each statement of a
+//! script. Whatever ran between two looks that differ is the writer. So no write needs a hook of its
+//! own, and any expression can be watched.
+
+use std::sync::Arc;
+
+use gullin_decay::{Api, Call, Machine, Snippet, Value};
+
+use super::{Caller, Game};
+use crate::state::ScriptLine;
+
+/// An expression to watch, with the values of its variables.
+#[derive(Clone, Debug)]
+pub struct Watched {
+    /// The compiled expression.
+    pub snippet: Arc<Snippet>,
+    /// What it is run with.
+    pub variables: Vec<Value>,
+}
+
+/// Something that can change a value during a step.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Writer {
+    /// A statement of a script.
+    Script {
+        /// The entity that runs the script.
+        entity: String,
+        /// The statement, and then the calls that led to it.
+        stack: Vec<ScriptLine>,
+    },
+    /// A part of the engine, in words such as "physics".
+    Engine(&'static str),
+}
+
+/// One change to a watched value.
+#[derive(Clone, Debug)]
+pub struct Write {
+    /// The position of the expression among those that are watched.
+    pub expression: usize,
+    /// Its new value, unless it can no longer be worked out.
+    pub value: Option<Value>,
+    /// Who changed it.
+    pub writer: Writer,
+}
+
+#[derive(Clone)]
+pub(crate) struct Watch {
+    api: &'static Api<Game>,
+    machine: Machine,
+    /// Each expression, with its value at the last look.
+    expressions: Vec<(Watched, Option<Value>)>,
+    running: Running,
+    pub(crate) writes: Vec<Write>,
+}
+
+/// What has been running since the last look.
+#[derive(Clone)]
+pub(crate) enum Running {
+    Script(Vec<Call>),
+    Engine(&'static str),
+}
+
+impl Watch {
+    pub(crate) fn new(
+        api: &'static Api<Game>,
+        machine: Machine,
+        expressions: Vec<(Watched, Option<Value>)>,
+    ) -> Self {
+        Self {
+            api,
+            machine,
+            expressions,
+            running: Running::Engine("the engine"),
+            writes: Vec::new(),
+        }
+    }
+}
+
+impl std::fmt::Debug for Watch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Watch").finish_non_exhaustive()
+    }
+}
+
+/// Whether a value is unchanged. A NaN is, although it is not equal to itself.
+pub fn is_same(before: &Option<Value>, after: &Option<Value>) -> bool {
+    #[expect(clippy::eq_op, reason = "only a value that holds a NaN differs from itself")]
+    let has_nan = before != before;
+    before == after || has_nan && format!("{before:?}") == format!("{after:?}")
+}
+
+impl Game {
+    /// Says which part of the engine runs next.
+    #[inline]
+    pub(crate) fn turn_to(&mut self, part: &'static str) {
+        if self.watch.is_some() {
+            self.look(None, Running::Engine(part));
+        }
+    }
+
+    /// The same, in the middle of a script's turn, when its fields are not in their usual place.
+    #[inline]
+    pub(crate) fn turn_with_fields(&mut self, part: &'static str, fields: &[Value]) {
+        if self.watch.is_some() {
+            self.look(Some(fields), Running::Engine(part));
+        }
+    }
+
+    /// Blames whatever has changed on what has been running, and notes what runs next.
+    #[cold]
+    pub(super) fn look(&mut self, fields: Option<&[Value]>, next: Running) {
+        let Some(mut watch) = self.watch.take() else { return };
+        let ran = std::mem::replace(&mut watch.running, next);
+        let (delta, elapsed) =
+            (self.caller.delta, f64::from(gullin_sim::STEP_SECONDS) * self.sim.steps as f64);
+        let caller =
+            std::mem::replace(&mut self.caller, Caller { delta, elapsed, ..Caller::default() });
+        let lend = |game: &mut Self, fields: Vec<Value>| {
+            if let Some(running) = caller
+                .slot
+                .and_then(|slot| game.scripts.at(slot))
+                .filter(|running| running.has_started)
+            {
+                running.fields = fields;
+            }
+        };
+        if let Some(fields) = fields {
+            lend(self, fields.to_vec());
+        }
+        let mut changed = Vec::new();
+        for (position, (watched, last)) in watch.expressions.iter_mut().enumerate() {
+            let value = watched
+                .snippet
+                .run(&mut watch.machine, watch.api, self, &mut watched.variables)
+                .ok();
+            if !is_same(last, &value) {
+                last.clone_from(&value);
+                changed.push((position, value));
+            }
+        }
+        if fields.is_some() {
+            lend(self, Vec::new());
+        }
+        self.caller = caller;
+        for (expression, value) in changed {
+            watch.writes.push(Write { expression, value, writer: self.writer(&ran) });
+        }
+        self.watch = Some(watch);
+    }
+
+    fn writer(&self, ran: &Running) -> Writer {
+        match ran {
+            Running::Engine(part) => Writer::Engine(part),
+            Running::Script(calls) => Writer::Script {
+                entity: self.caller_label().unwrap_or_default(),
+                stack: calls.iter().map(|call| self.code.line_of(call)).collect(),
+            },
+        }
+    }
+}
