@@ -4,12 +4,12 @@ use gullin_decay::{SnippetKind, Type, Value};
 use gullin_world::{Problem, Problems, SourceFile};
 
 use crate::read::{Code, Spanned};
-use crate::{Play, Scenario};
+use crate::{Play, Read, Scenario};
 
 /// A condition or a number. It can use a scenario's helpers, and all that its `let` steps remember.
 #[derive(Debug)]
 pub struct Expression {
-    code: Code,
+    pub(crate) code: Code,
     text: String,
 }
 
@@ -32,13 +32,39 @@ impl Scenario {
         }
     }
 
+    /// Compiles an expression of any type.
+    pub fn value(&self, origin: &str, text: &str) -> Result<Expression, Problems> {
+        self.compile(SnippetKind::Value, origin, text)
+    }
+
+    /// Compiles a part of one of its own conditions, unless that part is constant or cannot stand alone.
+    pub fn compile_read(&self, read: &Read) -> Option<Expression> {
+        let (file, written) = quoted("", &read.text);
+        let seen = read.variables.clone();
+        let code = Code::compile_seeing(
+            &self.code,
+            SnippetKind::Value,
+            &file,
+            written,
+            &self.variables,
+            seen,
+        )
+        .ok()?;
+        (!code.snippet.is_constant(|_| true)).then(|| Expression { code, text: read.text.clone() })
+    }
+
     fn compile(&self, kind: SnippetKind, origin: &str, text: &str) -> Result<Expression, Problems> {
-        // Code is always between quotes in its file.
-        let file = SourceFile::new(origin, format!("'{text}'"));
-        let written = Spanned::new(0..file.text().len(), text.to_owned());
+        let (file, written) = quoted(origin, text);
         let code = Code::compile(&self.code, kind, &file, written, &self.variables)?;
         Ok(Expression { code, text: text.to_owned() })
     }
+}
+
+/// Some code in a file of its own. Code is always between quotes in its file.
+fn quoted(origin: &str, text: &str) -> (SourceFile, Spanned<String>) {
+    let file = SourceFile::new(origin, format!("'{text}'"));
+    let written = Spanned::new(0..file.text().len(), text.to_owned());
+    (file, written)
 }
 
 impl Expression {

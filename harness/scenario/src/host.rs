@@ -7,7 +7,7 @@ use gullin_golden::{Difference, Image, Options};
 use gullin_session::Session;
 use gullin_world::{Limits, Problem};
 
-use crate::{Golden, Play, WorkloadMeter};
+use crate::{Golden, Play, Read, WorkloadMeter};
 
 /// An answer that may take time to come. It need not be `Send`, so it can wait on a browser's promise.
 pub type Answer<'f, T> = Pin<Box<dyn Future<Output = T> + 'f>>;
@@ -63,6 +63,10 @@ pub struct Failure {
     pub problem: Problem,
     /// How many frames had run, counting through restarts.
     pub frame: u64,
+    /// How many of the scenario's actions had begun.
+    pub actions_begun: usize,
+    /// If a condition was false, what it read of the game.
+    pub reads: Vec<Read>,
     /// Advice that is kept apart from the problem, so that it can follow any notes that a host adds.
     pub help: Option<String>,
 }

@@ -226,7 +226,9 @@ impl<'a, 'h> Judge<'a, 'h> {
     }
 
     fn record(&mut self, problem: Problem, help: Option<String>, evidence: Option<Evidence<'_>>) {
-        let failure = Failure { problem, frame: self.play.frames(), help };
+        let (frame, actions_begun) = (self.play.frames(), self.play.steps_begun());
+        let reads = std::mem::take(&mut self.play.false_reads);
+        let failure = Failure { problem, frame, actions_begun, reads, help };
         self.host.failed(&self.play, &failure, evidence);
         self.failures.push(failure);
     }

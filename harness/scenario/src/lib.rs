@@ -23,6 +23,7 @@ mod rules;
 mod scenario;
 pub mod snapshot;
 mod steps;
+pub mod trace;
 pub mod write;
 
 pub use costs::{Count, Counter, FrameCosts, Tally, Workload, WorkloadMeter};
@@ -33,5 +34,5 @@ pub use host::{Answer, Evidence, Failure, Host, Picture};
 pub use judge::{CostChecks, JudgeOptions, Judgement, judge};
 pub use play::{Observer, Play, Tape, Viewer, check_input, draw, frame_time, in_time, unobserved};
 pub use project::{CompiledProject, Project, declared_actions};
-pub use read::{Variant, check_steps_file, goldens_named_in};
+pub use read::{Read, Variant, check_steps_file, goldens_named_in};
 pub use scenario::Scenario;

@@ -118,7 +118,7 @@ impl Tally {
                 count.total += number * frames;
                 if number > count.most {
                     count.most = number;
-                    count.frame = session.frame();
+                    count.frame = session.frame_of_run();
                     count.culprits = culprits(counter, list, session.world());
                 }
             }

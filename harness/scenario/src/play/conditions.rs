@@ -26,7 +26,7 @@ impl<'a> Play<'a> {
             let condition = self.invariants[index].condition;
             self.invariants[index].was_checked = true;
             if !self.holds(condition)? {
-                let frame = self.session().frame();
+                let frame = self.session().frame_of_run();
                 let message = format!("this must always hold, and is false after frame {frame}");
                 return Err(self
                     .explain(condition, message)
@@ -71,6 +71,7 @@ impl<'a> Play<'a> {
     pub(crate) fn explain(&mut self, condition: &Code, message: String) -> Problem {
         let mut arguments = condition.arguments(&self.playback.variables);
         let comparisons = self.playback.session.explain(&condition.snippet, &mut arguments);
+        self.false_reads = condition.reads(self.session().code(), &comparisons);
         let world = self.session().world();
         let mut problem = Problem::invalid(message).at(condition.place());
         for comparison in &comparisons {

@@ -20,7 +20,9 @@ pub fn in_time<T>(
     let taken = started.elapsed();
     if taken > allowed {
         let cause = format!("the game took {:.2} seconds", taken.as_secs_f64());
-        return Err(limits.late_frame(cause).note(format!("it is at frame {}", session.frame())));
+        return Err(limits
+            .late_frame(cause)
+            .note(format!("it is at frame {}", session.frame_of_run())));
     }
     Ok(result)
 }

@@ -85,7 +85,7 @@ impl Play<'_> {
         let session = self.session();
         target
             .pixel(session)
-            .map_err(|problem| problem.note(format!("after frame {}", session.frame())))
+            .map_err(|problem| problem.note(format!("after frame {}", session.frame_of_run())))
     }
 
     fn feed(

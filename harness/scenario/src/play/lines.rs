@@ -32,11 +32,11 @@ impl PrintedLines {
     }
 
     /// Adds a line. One with no entity was printed by the scenario's own `do` step.
-    pub(super) fn push(&mut self, entity: Option<&str>, text: String) {
+    pub(super) fn push(&mut self, frame: u64, entity: Option<&str>, text: String) {
         if self.last.len() == MOST_LAST_LINES {
             self.last.pop_front();
         }
-        self.last.push_back(format!("[{}] {text}", entity.unwrap_or("scenario")));
+        self.last.push_back(format!("frame {frame}: [{}] {text}", entity.unwrap_or("scenario")));
         if self.is_keeping && entity.is_some() {
             self.unread_bytes += size_of_line(&text);
             self.unread.push_back(text);

@@ -17,9 +17,9 @@ use gullin_session::{Output, Session};
 use gullin_world::edit::Hit;
 use gullin_world::{Place, Problem, Problems};
 
-use crate::Scenario;
 use crate::action::{Action, Collected, PlacedAction};
 use crate::read::{Allowances, Code};
+use crate::{Read, Scenario};
 use conditions::Invariant;
 pub use deadline::{frame_time, in_time};
 pub use input::check_input;
@@ -49,7 +49,9 @@ pub struct Play<'a> {
     invariants: Vec<Invariant<'a>>,
     allowances: Allowances,
     /// The place of each action so far, with how many frames came before it.
-    begun: Vec<(u64, &'a Place)>,
+    pub(crate) begun: Vec<(u64, &'a Place)>,
+    /// What the last condition to be found false reads, until its failure is recorded.
+    pub(crate) false_reads: Vec<Read>,
 }
 
 impl<'a> Play<'a> {
@@ -71,6 +73,7 @@ impl<'a> Play<'a> {
             invariants: Vec::new(),
             allowances: scenario.allowances.clone(),
             begun: Vec::new(),
+            false_reads: Vec::new(),
         })
     }
 
@@ -134,7 +137,7 @@ impl<'a> Play<'a> {
         &self.warnings
     }
 
-    /// The last few lines that were printed, each with the entity that printed it.
+    /// The last few lines that were printed, each with its frame and the entity that printed it.
     pub fn last_lines(&self) -> &VecDeque<String> {
         self.lines.last()
     }
@@ -193,7 +196,7 @@ impl<'a> Play<'a> {
         observer: Observer<'_>,
     ) -> Result<(), Problems> {
         let result = self.playback.apply(&event);
-        self.tape.record(event);
+        self.tape.record(event, self.begun.len());
         self.collect_output(|problem| problem.note(format!("during the step at {place}")))?;
         result?;
         Ok(observer(self.session())?)
@@ -210,7 +213,9 @@ impl<'a> Play<'a> {
         let mut unexpected = Vec::new();
         for output in self.playback.session.take_output() {
             match output {
-                Output::Printed { entity, text } => self.lines.push(entity.as_deref(), text),
+                Output::Printed { entity, text } => {
+                    self.lines.push(self.frames, entity.as_deref(), text)
+                }
                 Output::Problem(problem) if problem.is_warning() => self.warnings.push(problem),
                 Output::Problem(problem) => {
                     unexpected.extend(self.allowances.judge(problem).map(&add_context));

@@ -82,7 +82,7 @@ impl<'a> Playback<'a> {
             _ = self.session.feed(&input);
         }
         self.earlier.push(old.influence());
-        self.session.inherit_reached(&old);
+        self.session.follow(&old);
         for value in &mut self.variables {
             *value = value.outliving_its_host();
         }
@@ -119,7 +119,7 @@ impl<'a> Playback<'a> {
         self.names.note(lookups, || code.place());
         result.map_err(|error| {
             code.problem(self.session.code(), &error)
-                .note(format!("after frame {}", self.session.frame()))
+                .note(format!("after frame {}", self.session.frame_of_run()))
         })
     }
 }

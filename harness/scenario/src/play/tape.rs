@@ -31,17 +31,22 @@ pub(crate) enum Event<'a> {
 pub struct Tape<'a> {
     pub(crate) scenario: &'a Scenario,
     pub(crate) events: Vec<Event<'a>>,
+    /// For each event, how many of the scenario's actions had begun by its start.
+    pub(crate) actions_begun: Vec<usize>,
 }
 
 impl<'a> Tape<'a> {
     pub(super) fn new(scenario: &'a Scenario) -> Self {
-        Self { scenario, events: Vec::new() }
+        Self { scenario, events: Vec::new(), actions_begun: Vec::new() }
     }
 
-    pub(super) fn record(&mut self, event: Event<'a>) {
+    pub(super) fn record(&mut self, event: Event<'a>, actions_begun: usize) {
         match (self.events.last_mut(), &event) {
             (Some(Event::Frames(so_far)), Event::Frames(more)) => *so_far += more,
-            _ => self.events.push(event),
+            _ => {
+                self.events.push(event);
+                self.actions_begun.push(actions_begun);
+            }
         }
     }
 

@@ -1,18 +1,27 @@
 //! Decay that is written in a scenario: conditions, values and statements.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use gullin_decay::{RuntimeError, Snippet, SnippetKind, Span, Type, Value};
-use gullin_session::Codebase;
+use gullin_decay::{Comparison, RuntimeError, Snippet, SnippetKind, Span, Type, Value, reads_of};
+use gullin_session::{Codebase, Watched};
 use gullin_world::{Place, Problem, Problems, SourceFile};
 
 use super::Spanned;
 use super::variables::Variables;
 
+/// A part of a false condition that reads the game. It can be compiled again for any load of the same scenario.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Read {
+    pub(crate) text: String,
+    /// The positions of the remembered values that the condition could see.
+    pub(crate) variables: Vec<usize>,
+}
+
 /// Compiled Decay, with the place in a scenario where it is written.
 #[derive(Debug)]
 pub(crate) struct Code {
-    pub(crate) snippet: Snippet,
+    pub(crate) snippet: Arc<Snippet>,
     /// The positions, among all that the scenario remembers, of the values that it was compiled with.
     variables: Vec<usize>,
     source: Source,
@@ -34,12 +43,25 @@ impl Code {
         text: Spanned<String>,
         variables: &Variables,
     ) -> Result<Self, Problems> {
+        let mentioned = variables.mentioned_in(text.get_ref());
+        Self::compile_seeing(codebase, kind, file, text, variables, mentioned)
+    }
+
+    /// Compiles it against the remembered values at some positions.
+    pub(crate) fn compile_seeing(
+        codebase: &Codebase,
+        kind: SnippetKind,
+        file: &SourceFile,
+        text: Spanned<String>,
+        variables: &Variables,
+        mentioned: Vec<usize>,
+    ) -> Result<Self, Problems> {
         let source = Source { span: text.span(), text: text.into_inner(), file: file.clone() };
         let compile = |positions: &[usize]| {
             let declared = variables.declarations(positions);
             codebase.snippet(kind, &source.text, &declared, |range| source.place(range))
         };
-        let mentioned = variables.mentioned_in(&source.text);
+
         let snippet = compile(&mentioned).map_err(|problems| {
             // Compiled again with more variables in sight, a misspelt one gets a suggestion.
             let mut more: Vec<_> = mentioned.iter().copied().chain(variables.latest()).collect();
@@ -47,7 +69,7 @@ impl Code {
             more.dedup();
             compile(&more).err().unwrap_or(problems)
         })?;
-        let code = Self { snippet, variables: mentioned, source };
+        let code = Self { snippet: snippet.into(), variables: mentioned, source };
         if kind == SnippetKind::Value && *code.snippet.ty() == Type::Unit {
             return Err(Problem::invalid("this gives no value to remember")
                 .at(code.place())
@@ -111,6 +133,38 @@ impl Code {
     /// The values that it runs with, out of all that its scenario has remembered.
     pub(crate) fn arguments(&self, remembered: &[Value]) -> Vec<Value> {
         self.variables.iter().map(|&position| remembered[position].clone()).collect()
+    }
+
+    /// It as a value to watch, unless it uses something that has not been remembered yet.
+    pub(crate) fn watched(&self, remembered: &[Value]) -> Option<Watched> {
+        let can_run = self.variables.iter().all(|&position| position < remembered.len());
+        can_run.then(|| Watched {
+            snippet: self.snippet.clone(),
+            variables: self.arguments(remembered),
+        })
+    }
+
+    /// What a condition reads of the game in the comparisons that failed, or in all of it if none did.
+    pub(crate) fn reads(&self, codebase: &Codebase, failed: &[Comparison]) -> Vec<Read> {
+        let mut ranges = reads_of(&self.source.text, |name| !codebase.declares_function(name));
+        let overlaps = |range: &Range<usize>, other: Range<usize>| {
+            range.start < other.end && other.start < range.end
+        };
+        ranges.retain(|range| {
+            failed.is_empty()
+                || failed.iter().any(|comparison| overlaps(range, comparison.span.range()))
+        });
+        let mut reads = Vec::new();
+        for range in ranges {
+            let read = Read {
+                text: self.source.text[range].to_owned(),
+                variables: self.variables.clone(),
+            };
+            if !reads.contains(&read) {
+                reads.push(read);
+            }
+        }
+        reads
     }
 
     pub(crate) fn place(&self) -> Place {

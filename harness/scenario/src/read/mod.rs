@@ -23,6 +23,7 @@ use gullin_world::{Limits, Problem, Problems, SourceFile};
 
 pub(crate) use allowances::Allowances;
 pub(crate) use code::Code;
+pub use code::Read;
 pub(crate) use file::ScenarioFile;
 pub(crate) use input::{check_in_frame, distance_in_pixels, frame_count};
 pub use labels::goldens_named_in;

@@ -34,7 +34,8 @@ impl Check for Expect {
             match judge.play.holds(&self.0) {
                 Ok(true) => {}
                 Ok(false) => {
-                    let message = format!("this is false after frame {}", judge.session().frame());
+                    let message =
+                        format!("this is false after frame {}", judge.session().frame_of_run());
                     let problem = judge.play.explain(&self.0, message);
                     judge.fail(problem);
                 }

@@ -33,7 +33,7 @@ impl Check for Printed {
     fn judge<'f>(&'f self, judge: &'f mut Judge<'_, '_>) -> Judging<'f> {
         Box::pin(async move {
             if !judge.play.lines.read_past(&self.0) {
-                let frame = judge.session().frame();
+                let frame = judge.session().frame_of_run();
                 judge.fail(not_printed(&self.0, judge.play.lines.unread(), frame));
             }
             Ok(())

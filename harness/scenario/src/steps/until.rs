@@ -56,11 +56,11 @@ impl Effect for Until {
         observer: Observer<'_>,
     ) -> Result<(), Problems> {
         let Self { condition, within, bot } = self;
-        let start = play.session().frame();
+        let start = play.session().frame_of_run();
         let mut driver = bot.as_ref().map(Bot::driver);
         let mut held = BTreeSet::new();
         while !play.holds(condition)? {
-            if play.session().frame() == start + u64::from(*within) {
+            if play.session().frame_of_run() == start + u64::from(*within) {
                 let problem =
                     play.explain(condition, format!("this is still false after {within} frames"));
                 return Err(problem.help("if the game only needs longer, raise `within`").into());
@@ -68,7 +68,7 @@ impl Effect for Until {
             if let Some(driver) = &mut driver {
                 let wanted = in_time(play.session_mut(), |session| driver.decide(session))?;
                 play.playback.names.note(play.playback.session.take_lookups(), || place.clone());
-                let frame = play.session().frame();
+                let frame = play.session().frame_of_run();
                 let wanted = wanted.map_err(|problem| {
                     problem.note(format!("after frame {frame}, in the step at {place}"))
                 })?;
@@ -76,7 +76,7 @@ impl Effect for Until {
             }
             play.advance(place, observer)?;
         }
-        if play.session().frame() == start {
+        if play.session().frame_of_run() == start {
             if bot.is_some() || play.has_unplayed_input {
                 return Err(Problem::invalid(format!(
                     "this is already true after frame {start}, so the input was never played"
