@@ -30,6 +30,7 @@ mod selection;
 mod starter;
 mod test;
 mod watch;
+mod why;
 
 use std::process::ExitCode;
 
@@ -63,6 +64,8 @@ enum Command {
     Review(review::Arguments),
     /// Merge the captures of CI's shards, and report on them as one run.
     Report(report::Arguments),
+    /// List the frames of a scenario on which a value changed, and who changed it.
+    Why(why::Arguments),
     /// Change the game one small thing at a time, and show the changes that no scenario notices.
     Mutate(mutate::Arguments),
     /// Search on from the end of a scenario for a failure, a goal or more coverage, and write what is found as a scenario.
@@ -127,6 +130,7 @@ fn main() -> ExitCode {
         Command::Accept(arguments) => accept::run(&arguments),
         Command::Review(arguments) => review::run(&arguments),
         Command::Report(arguments) => report::run(&arguments),
+        Command::Why(arguments) => why::run(&arguments),
         Command::Mutate(arguments) => mutate::run(&arguments),
         Command::Explore(arguments) => explore::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),

@@ -221,10 +221,11 @@ impl Launcher for Files<'_> {
             return Autoplay::Stepped;
         }
         match viewer.failure() {
-            Some(failure) => {
-                say(format_args!("{failure}\n\nthe scenario failed at frame {}", session.frame()))
-            }
-            None => say(format_args!("the scenario passed, at frame {}", session.frame())),
+            Some(failure) => say(format_args!(
+                "{failure}\n\nthe scenario failed at frame {}",
+                session.frame_of_run()
+            )),
+            None => say(format_args!("the scenario passed, at frame {}", session.frame_of_run())),
         }
         match (*hands_over, viewer.failure()) {
             (false, _) => Autoplay::Close,

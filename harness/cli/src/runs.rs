@@ -19,8 +19,19 @@ pub(crate) fn chosen(
     seed: Option<u64>,
     size: Option<Viewport>,
 ) -> Result<Option<Vec<LoadedScenario>>, Problems> {
+    chosen_in(&Projects::default(), path, name, seed, size)
+}
+
+/// The same, read through some projects.
+pub(crate) fn chosen_in(
+    projects: &Projects,
+    path: &Path,
+    name: &str,
+    seed: Option<u64>,
+    size: Option<Viewport>,
+) -> Result<Option<Vec<LoadedScenario>>, Problems> {
     let (chosen, others): (Vec<_>, Vec<_>) =
-        Projects::default().scenario(path, name)?.into_iter().partition(|run| {
+        projects.scenario(path, name)?.into_iter().partition(|run| {
             seed.is_none_or(|seed| seed == run.seed())
                 && size.is_none_or(|size| size == run.viewport())
         });

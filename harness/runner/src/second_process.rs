@@ -79,7 +79,7 @@ impl SecondProcess {
         };
         Err(Problem::invalid(format!(
             "a second process first differs on frame {}",
-            session.frame()
+            session.frame_of_run()
         ))
         .note(difference)
         .help("unless a file changed during the run, please report this as a fault in Gullin"))

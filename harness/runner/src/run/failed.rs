@@ -1,9 +1,11 @@
 //! A failed check, as it gathers what there is to say about it.
 
+use std::collections::VecDeque;
 use std::path::Path;
 
 use gullin_disk as disk;
 use gullin_golden::{Failure, Location, Mismatch};
+use gullin_scenario::Read;
 use gullin_world::Problem;
 
 use crate::Suite;
@@ -14,6 +16,12 @@ pub(super) struct Failed {
     pub(super) problem: Problem,
     /// How many frames had run.
     pub(super) frame: u64,
+    /// How many of the scenario's actions had begun.
+    pub(super) actions_begun: usize,
+    /// What its condition read of the game, if it is of one that was false.
+    pub(super) reads: Vec<Read>,
+    /// The last lines that had been printed.
+    pub(super) printed: VecDeque<String>,
     /// What a report shows beside the problem.
     pub(super) shown: Failure,
     pub(super) golden: Option<Box<FailedGolden>>,
@@ -32,7 +40,17 @@ pub(super) struct FailedGolden {
 
 impl From<Problem> for Failed {
     fn from(problem: Problem) -> Self {
-        Self { problem, frame: 0, shown: Failure::default(), golden: None, help: None }
+        let (reads, printed, shown) = Default::default();
+        Self {
+            problem,
+            frame: 0,
+            actions_begun: 0,
+            reads,
+            printed,
+            shown,
+            golden: None,
+            help: None,
+        }
     }
 }
 

@@ -62,8 +62,12 @@ impl Host<'_> for SuiteHost<'_> {
     }
 
     fn failed(&mut self, play: &Play<'_>, failure: &Failure, evidence: Option<Evidence<'_>>) {
-        let Failure { problem, frame, help } = failure.clone();
-        let mut failed = Failed { frame, help, ..problem.into() };
+        let Failure { problem, frame, actions_begun, reads, help } = failure.clone();
+        let mut failed = Failed { frame, actions_begun, reads, help, ..problem.into() };
+        // Only the first failure's lines are shown, and a golden's failure goes after any other.
+        if self.failed.iter().all(|earlier| earlier.golden.is_some()) {
+            failed.printed = play.last_lines().clone();
+        }
         match evidence {
             None => {}
             Some(Evidence::Pixel { at, picture }) => {
@@ -157,7 +161,7 @@ impl<'r> SuiteHost<'r> {
     pub(super) fn note_adapter(&self, play: &Play<'_>, failed: &mut Failed) {
         let Some(Ok(renderer)) = self.runner.gpu().opened() else { return };
         let adapter = renderer.adapter();
-        failed.note(format!("frame {}, rendered by {adapter}", play.session().frame()));
+        failed.note(format!("frame {}, rendered by {adapter}", play.frames()));
         if adapter.precision == Precision::Half {
             failed.note(
                 "this adapter blends at 16 bits, so very deep translucent stacks can drift; `precision = \"full\"` skips a scenario's pixels on it",

@@ -5,6 +5,7 @@ mod failed;
 mod failure_replay;
 mod goldens;
 mod host;
+mod last_writes;
 mod runner;
 mod shown;
 

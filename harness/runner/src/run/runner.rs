@@ -22,6 +22,8 @@ use crate::{Gpu, LoadedScenario, Outcome, Projects, ScenarioFile, Suite};
 pub struct Runner {
     suite: Suite,
     projects: Projects,
+    /// The same projects, compiled so that a replay can tell one statement from another.
+    pub(super) counting_projects: Projects,
     gpu: Gpu,
     mode: Mode,
     accept_command: Box<dyn Fn(&ScenarioFile) -> String + Send + Sync>,
@@ -60,6 +62,7 @@ impl Runner {
         Self {
             suite,
             projects: Projects::default(),
+            counting_projects: Projects::counting(),
             gpu,
             mode,
             accept_command,
@@ -92,7 +95,7 @@ impl Runner {
     /// Also records in each result what its scenario reached.
     #[must_use]
     pub fn measuring_coverage(self) -> Self {
-        Self { projects: Projects::counting(), ..self }
+        Self { projects: self.counting_projects.clone(), ..self }
     }
 
     /// The projects that it has read.
@@ -113,6 +116,7 @@ impl Runner {
     /// Makes the next run read its project again.
     pub fn forget_files(&self) {
         self.projects.forget();
+        self.counting_projects.forget();
     }
 
     /// Runs one scenario, and leaves its result among the captures. Whatever goes wrong, even a
@@ -142,6 +146,7 @@ impl Runner {
             }
             outcome.inputs.write_into(&mut outcome.trial, self.suite.root());
         }
+        outcome.printed = failed.first().map(|first| first.printed.clone()).unwrap_or_default();
         outcome.conclude(failed.into_iter().map(|failed| failed.finish(&self.suite)).collect());
         (outcome.trial.adapter, outcome.trial.seconds) =
             (self.gpu.adapter(), started.elapsed().as_secs_f64());
@@ -222,15 +227,14 @@ impl Runner {
         let Judgement { play, largest_difference, .. } =
             pollster::block_on(judge(play, &mut host, options));
         host.second_process = None;
+        host.note_last_writes(play.scenario(), findings.failed.len());
         host.replay_for_failures(&play, findings.failed.len());
 
         if let Some(reached) = play.session().reached() {
             let reach = outcome.trial.coverage.get_or_insert_default();
             self.suite.add_reached(reach, reached, &host.shown);
         }
-        if findings.failed.is_empty() {
-            outcome.printed = play.last_lines().clone();
-        }
+
         for failed in host.failed {
             let problem = play.scenario().variant().label_problem(failed.problem);
             findings.failed.push(Failed { problem, ..failed });
