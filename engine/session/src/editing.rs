@@ -42,6 +42,8 @@ impl Session {
         let notes = applied.notes.into_iter().map(Output::Problem);
         trial.output = self.take_output().into_iter().chain(notes).chain(trial.output).collect();
         self.game = trial;
+        // An edit may have made an instance of a prefab.
+        self.game.note_scene();
         self.settle_off_grids();
         Ok(applied.changed)
     }

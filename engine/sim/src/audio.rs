@@ -46,7 +46,8 @@ pub enum AudioIntent {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Audio {
     volumes: BTreeMap<Arc<str>, f32>,
-    plays: BTreeMap<Arc<str>, u64>,
+    /// How often each clip has been started, and at what volume it last was.
+    plays: BTreeMap<Arc<str>, (u64, f32)>,
     /// The intent that started each loop that is still going.
     loops: Vec<AudioIntent>,
     /// How many of `loops`, counted from the first, are paused.
@@ -80,8 +81,9 @@ impl Audio {
     /// Updates this state for one intent.
     pub fn record(&mut self, intent: &AudioIntent) {
         match intent {
-            AudioIntent::Play { clip, looped, .. } => {
-                *self.plays.entry(clip.clone()).or_default() += 1;
+            AudioIntent::Play { clip, looped, volume, .. } => {
+                let (count, last_volume) = self.plays.entry(clip.clone()).or_default();
+                (*count, *last_volume) = (*count + 1, *volume);
                 if *looped && self.loops.len() < MOST_LOOPS {
                     self.loops.push(intent.clone());
                 }
@@ -149,6 +151,11 @@ impl Audio {
 
     /// How many times a clip has been started.
     pub fn plays(&self, clip: &str) -> u64 {
-        self.plays.get(clip).copied().unwrap_or(0)
+        self.plays.get(clip).map_or(0, |(count, _)| *count)
+    }
+
+    /// The volume that a clip was last started at, before its bus's. It is 0 if it never was.
+    pub fn last_volume(&self, clip: &str) -> f32 {
+        self.plays.get(clip).map_or(0.0, |(_, volume)| *volume)
     }
 }

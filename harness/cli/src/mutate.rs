@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use gullin_disk as disk;
 use gullin_runner::{Mode, Runner, Suite};
@@ -16,6 +17,8 @@ use serde::Serialize;
 use crate::console::{aside, count, problem, say};
 use crate::selection::Selection;
 use crate::{Status, progress, scenarios};
+
+const MOST_GOLDEN_LINES: usize = 12;
 
 #[derive(clap::Args)]
 #[command(mut_arg("shard", |shard| shard.help("Only every Nth mutant, starting from the Kth")))]
@@ -94,7 +97,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
         return Ok(Status::Success);
     }
     aside(format_args!(
-        "trying {} on {}",
+        "trying up to {} on {}; any that does not compile or load is dropped",
         count(unmarked.len(), "change"),
         count(runs.len(), "scenario run")
     ));
@@ -155,9 +158,15 @@ fn try_all<'a>(
     mutants: &[&'a Mutant],
 ) -> Vec<Row<'a, Fate>> {
     let bar = progress::bar(mutants.len() as u64, "{pos}/{len} mutants");
+    let done = AtomicUsize::new(0);
     let try_one = |mutant: &&'a Mutant| {
         let fate = baseline.try_mutant(mutant);
         bar.inc(1);
+        // A log has no bar, and would otherwise be silent for minutes.
+        let done = done.fetch_add(1, Ordering::Relaxed) + 1;
+        if bar.is_hidden() && done.is_multiple_of(250) {
+            aside(format_args!("tried {done} of {}", mutants.len()));
+        }
         Some(Row::new(runner.suite(), mutant, fate?))
     };
     let rows = mutants.par_iter().with_max_len(1).filter_map(try_one).collect();
@@ -190,8 +199,16 @@ impl Results<'_> {
     fn show(&self) {
         let by_goldens: Vec<_> =
             self.mutants.iter().filter(|row| row.verdict.only_by_golden).collect();
-        for row in &by_goldens {
-            say(format_args!("golden     {}", headline(row.mutant)));
+        for of_file in by_goldens.chunk_by(|one, next| one.file == next.file) {
+            // A scene has hundreds of numbers that are only looks, and they would bury the rest.
+            if of_file.len() > MOST_GOLDEN_LINES {
+                let (file, changes) = (of_file[0].mutant.file().name(), of_file.len());
+                say(format_args!("golden     {file}: {changes} changes, which `--json` lists"));
+                continue;
+            }
+            for row in of_file {
+                say(format_args!("golden     {}", headline(row.mutant)));
+            }
         }
         for (status, label) in [(Verdict::Uncovered, "UNCOVERED"), (Verdict::Missed, "MISSED")] {
             for row in self.with(status) {

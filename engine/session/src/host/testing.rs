@@ -67,6 +67,11 @@ pub(super) fn declare(api: &mut Api<Game>) {
     api.query(scope, "played(clip)", doc, |game, (clip,): (Text,)| {
         plays(game, &clip_id(&clip)).map(|count| count as f64)
     });
+    let doc = "The volume that a clip was last started at, before its bus's. It is 0 if it never was.";
+    api.query(scope, "volume(clip)", doc, |game, (clip,): (Text,)| {
+        let clip = clip_id(&clip);
+        plays(game, &clip).map(|_| f64::from(game.sim.audio.last_volume(&clip)))
+    });
     api.query(
         scope,
         "looping(clip)",
@@ -111,6 +116,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "Audio.volume",
         "Test.fired",
         "Test.played",
+        "Test.volume",
         "Test.flecks",
         "Test.overflow",
     ];

@@ -161,6 +161,16 @@ fn a_diff_limits_it_to_changed_lines_and_marks_excuse_the_rest() {
 }
 
 #[test]
+fn a_prefab_that_only_an_edit_makes_a_copy_of_is_reached() {
+    let project = game();
+    let rock = r#"{ "format_version": 1, "entities": [{ "id": "rock", "transform_3d": { "position": [3, 0, 0] } }] }"#;
+    project.write("assets/rock.prefab", rock);
+    let create = "edit.create = { id = 'rock', prefab = { source = 'rock.prefab' } }";
+    project.steps("rock", &format!("| {create} | expect = 'Test.entity(\"rock\").transform.position.x == 3'"));
+    project.gullin("mutate --in assets/rock.prefab").expect(0, &["1 mutant: 1 caught"]);
+}
+
+#[test]
 fn it_refuses_to_start_from_a_failing_suite() {
     let project = game();
     project.replace("assets/hero.decay", "0.25", "0.5");

@@ -75,7 +75,12 @@ impl Marks {
         for mark in &self.0 {
             let Some(in_file) = by_path.get(&mark.file) else { continue };
             let is_meant = |&position: &usize| mark.describes(&mutants[position]);
-            let meant: Vec<_> = in_file.iter().copied().filter(is_meant).collect();
+            let mut meant: Vec<_> = in_file.iter().copied().filter(is_meant).collect();
+            // A whole line means that line, even if it is part of a longer one too.
+            let is_whole_line = |position: &usize| mutants[*position].lines().trim() == mark.on.trim();
+            if meant.iter().any(is_whole_line) {
+                meant.retain(is_whole_line);
+            }
             let lines: BTreeSet<_> =
                 meant.iter().map(|&position| mutants[position].lines().trim()).collect();
             let (cause, help) = match lines.len() {
