@@ -37,6 +37,9 @@ pub enum Refusal {
     /// The capture is not the one that its result describes.
     #[error("its capture has changed since the run")]
     CaptureChanged,
+    /// The golden is no longer what an accept wrote, or what that replaced was not kept.
+    #[error("it has changed since it was accepted in review; restore it from version control")]
+    CannotUndo,
     /// The result is not one that Gullin wrote.
     #[error("its result does not name a golden")]
     NotAGolden,
@@ -134,7 +137,7 @@ impl Store {
         require_no_link(top, &beside)?;
         write_under(top, golden, bytes)?;
         match record {
-            Some(record) => write_under(top, &beside, record),
+            Some(record) => write_under(top, &beside, record).and_then(|()| self.add_merge_rule()),
             None => remove(top, &beside),
         }
     }

@@ -15,7 +15,7 @@ use crate::{
 
 const RESULT: &str = ".result.json";
 const FORMAT: u32 = 1;
-const LONGEST_SIDE_OF_A_STILL: u32 = 320;
+const LONGEST_SIDE_OF_A_STILL: u32 = 1280;
 
 /// The endings of the other files that a failure leaves.
 const ENDINGS: [&str; 7] = [
@@ -93,7 +93,7 @@ impl Captures {
         write_png_under(&self.folder, &self.folder.join(&file), image, None).map(|()| file)
     }
 
-    /// Writes one frame of a filmstrip, scaled down.
+    /// Writes one frame of a filmstrip, scaled down if it is large.
     pub fn put_still(&self, name: &Name, frame: u64, image: &Image) -> Result<Still, WriteError> {
         let shrink = image.width().max(image.height()).div_ceil(LONGEST_SIDE_OF_A_STILL).max(1);
         let small = image::imageops::thumbnail(
@@ -216,8 +216,12 @@ impl Captures {
 
     /// Writes the report of these results alone, each with the folder that its images are in.
     pub fn write_report_of(&self, results: &[(Self, Trial)]) -> Result<(), WriteError> {
+        self.put_report(&report::page_with_coverage(results, self.coverage()))
+    }
+
+    /// Writes a page as the report.
+    pub fn put_report(&self, page: &str) -> Result<(), WriteError> {
         let _turn = self.lock("")?;
-        let page = report::page_with_coverage(results, self.coverage());
         write_under(&self.folder, &self.report_path(), page.as_bytes())
     }
 

@@ -29,6 +29,8 @@ mod blank;
 #[cfg(feature = "store")]
 mod captures;
 #[cfg(feature = "store")]
+mod change;
+#[cfg(feature = "store")]
 mod check;
 mod compare;
 #[cfg(feature = "store")]
@@ -63,12 +65,16 @@ mod text_diff;
 mod trial;
 #[cfg(feature = "store")]
 mod turns;
+#[cfg(feature = "store")]
+mod undo;
 
 #[cfg(feature = "store")]
 pub use accept::{AcceptInCi, Refusal, accept_requested, differences};
 pub use blank::Blank;
 #[cfg(feature = "store")]
 pub use captures::{Captures, CapturesError};
+#[cfg(feature = "store")]
+pub use change::Change;
 #[cfg(feature = "store")]
 pub use check::{CheckError, check, try_check};
 pub use compare::{Difference, SizeMismatch, compare, diff_image, differing, similarity};
@@ -90,8 +96,12 @@ pub use record::RecordError;
 #[cfg(feature = "store")]
 pub use store::Store;
 #[cfg(feature = "store")]
+#[doc(hidden)]
+pub use text_diff::unified as unified_diff;
+#[cfg(feature = "store")]
 pub use trial::{
-    Explanation, Failure, Location, Pictures, Proposal, Reason, Standing, Status, Still, Trial,
+    Explanation, Failure, LeadUp, Location, Pictures, Proposal, Reason, Standing, Status, Still,
+    Trial,
 };
 #[cfg(feature = "store")]
 pub use turns::Turn;

@@ -12,6 +12,9 @@ pub(crate) const ENDING: &str = ".record";
 /// A record's first line starts with this, and ends with the digest of what its golden holds.
 pub(crate) const HEADER: &str = "# Gullin record of ";
 
+/// It has Git keep both sides of a record when branches are merged. Each side starts with its own header.
+const MERGE_RULE: &str = "*.record merge=union linguist-generated\n";
+
 /// Why a golden's record cannot be used. Each message follows "its record".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -42,7 +45,8 @@ pub(crate) fn bound(content: Digest, body: &str) -> String {
 }
 
 impl Store {
-    /// The record beside a golden, provided that it is of what the golden now holds.
+    /// The record beside a golden, provided that it is of what the golden now holds. After a merge, a
+    /// file may have several, one after another.
     pub fn read_record(&self, golden: &Path) -> Result<String, RecordError> {
         let bytes = self.inside(path_beside(golden)).and_then(|path| read_bytes(&path)).map_err(
             |error| match error {
@@ -54,12 +58,20 @@ impl Store {
         if text.lines().any(|line| line.starts_with("<<<<<<<")) {
             return Err(RecordError::Conflicted);
         }
-        let parts = text.strip_prefix(HEADER);
-        let (digest, body) =
-            parts.and_then(|rest| rest.split_once('\n')).ok_or(RecordError::Damaged)?;
-        match content_of(golden) {
-            Ok(content) if content.to_string() == digest.trim() => Ok(body.to_owned()),
-            _ => Err(RecordError::Stale),
+        let all = text.strip_prefix(HEADER).ok_or(RecordError::Damaged)?;
+        let content = content_of(golden).map_err(|_| RecordError::Stale)?.to_string();
+        let separator = format!("\n{HEADER}");
+        let mut records = all.split(&separator).filter_map(|record| record.split_once('\n'));
+        let own = records.find(|(digest, _)| digest.trim() == content);
+        own.map(|(_, body)| body.to_owned()).ok_or(RecordError::Stale)
+    }
+
+    /// Tells Git how to merge records, unless the goldens have attributes of their own already.
+    pub(crate) fn add_merge_rule(&self) -> Result<(), crate::WriteError> {
+        let path = self.goldens.join(".gitattributes");
+        match path.symlink_metadata() {
+            Ok(_) => Ok(()),
+            Err(_) => crate::file::write_under(&self.goldens, &path, MERGE_RULE.as_bytes()),
         }
     }
 
@@ -74,7 +86,8 @@ impl Store {
         if Digest::of_file(&path) == Some(Digest::of(text.as_bytes())) {
             return Ok(false);
         }
-        crate::file::write_under(&self.goldens, &path, text.as_bytes()).map(|()| true)
+        crate::file::write_under(&self.goldens, &path, text.as_bytes())?;
+        self.add_merge_rule().map(|()| true)
     }
 }
 

@@ -10,7 +10,8 @@ const WINDOW: usize = 400;
 const MOST_CHANGED_LINES: usize = 200;
 const CONTEXT: usize = 2;
 
-pub(crate) fn unified(old: &str, new: &str) -> String {
+/// The start of a unified diff of two texts.
+pub fn unified(old: &str, new: &str) -> String {
     let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
     let (operations, is_whole) = first_operations(&old, &new);
     let mut diff = String::new();

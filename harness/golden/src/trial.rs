@@ -6,7 +6,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 
 use crate::coverage::Reach;
-use crate::{CapturesError, Digest, Rect};
+use crate::{CapturesError, Change, Digest, Rect};
 
 /// One test's result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,10 +74,32 @@ pub struct Failure {
     pub location: Option<Location>,
     /// Why a frame changed.
     pub explanation: Explanation,
+    /// Each way in which it differs from its golden, if that is known.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<Change>,
+    /// When it happened, and what led up to it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lead_up: Option<LeadUp>,
     /// What there is to look at.
     pub pictures: Pictures,
     /// The golden that it would leave, if it were accepted.
     pub proposal: Option<Proposal>,
+}
+
+/// The last moments of a run before a failure.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LeadUp {
+    /// How many frames had run.
+    pub frame: u64,
+    /// How many of the scenario's actions had begun.
+    pub actions_begun: usize,
+    /// Which of the scenario's runs it is, from 0.
+    pub run: usize,
+    /// The last steps, input, prints, events and sounds, each with its frame and its kind.
+    pub happenings: Vec<(u64, String, String)>,
+    /// Each expression that the failed check read, with its value on some of the last frames.
+    pub values: Vec<(String, Vec<(u64, String)>)>,
 }
 
 /// A place in a file.
@@ -204,20 +226,6 @@ impl Trial {
     pub fn fail(&mut self, failure: Failure) {
         self.status = Status::Failed;
         self.failures.insert(0, failure);
-    }
-
-    /// Whether these causes, and no others, account for every pixel that differs in one of its
-    /// failures. An asset is named by its id or, to tell projects apart, by its path from the suite.
-    pub fn is_explained_by(&self, failure: &Failure, given: &[String]) -> bool {
-        let names = |given: &String, cause: &String| {
-            given == cause
-                || self.inputs.contains_key(given) && given.ends_with(&format!("/{cause}"))
-        };
-        let mut causes =
-            failure.explanation.reasons.iter().flat_map(|reason| &reason.causes).peekable();
-        failure.explanation.is_complete
-            && causes.peek().is_some()
-            && causes.all(|cause| given.iter().any(|name| names(name, cause)))
     }
 
     /// The paths, from the captures folder, of everything that it left there.

@@ -2,11 +2,16 @@
 
 mod github;
 mod junit;
+mod markdown;
 mod page;
 
 pub use github::annotations;
 pub use junit::junit;
+#[doc(hidden)]
+pub use markdown::markdown;
 pub(crate) use page::page_with_coverage;
+#[doc(hidden)]
+pub use page::{DOM_SCRIPT, STYLE, page_since};
 pub use page::{page, page_of};
 
 use serde::Serialize;
