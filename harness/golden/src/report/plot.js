@@ -6,14 +6,6 @@
 const PLOT = { width: 900, height: 200, left: 70, top: 10, bottom: 24 };
 const PHASE_COLOURS = ["#d98200", "#1f9d55", "#3b82f6", "#c04fd6"];
 
-/** @type {(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]) => SVGElement} */
-const shape = (tag, attributes, ...children) => {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  Object.entries(attributes).forEach(([key, value]) => element.setAttribute(key, String(value)));
-  element.append(...children);
-  return element;
-};
-
 /**
  * A line for each phase. The scale is logarithmic, since a step can take a thousandth of a render.
  * @param {string} name

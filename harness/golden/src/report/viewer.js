@@ -5,23 +5,6 @@
 /** @typedef {{role: string, source: string}} Picture */
 /** @typedef {"side" | "slider" | "blink"} Mode */
 
-/**
- * Children are nodes or text, so nothing from a user's file is ever parsed as HTML.
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
- * @param {(Node | string)[]} children
- * @returns {HTMLElementTagNameMap[Tag]}
- */
-function make(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
-
-/** @type {(label: string, onclick: () => void) => HTMLButtonElement} */
-const button = (label, onclick) => make("button", { type: "button", onclick }, label);
-
 class Viewer {
   static ZOOMS = [1, 2, 4, 8, 16, 32];
 
@@ -39,6 +22,8 @@ class Viewer {
     this.zoom = 0;
     this.x = focus?.[0] ?? 0;
     this.y = focus?.[1] ?? 0;
+    /** Whether the inspected pixel stays where it is when the pointer moves. */
+    this.isPinned = false;
     this.width = 1;
     this.height = 1;
     /** @type {number | undefined} */
@@ -58,7 +43,7 @@ class Viewer {
       ...(this.canOverlay ? Object.values(this.modes) : []), this.outlined, make("span", { className: "grow" }),
       this.level, button("Zoom out", () => this.zoomBy(-1)), button("Zoom in", () => this.zoomBy(1)),
       button("Fit", () => this.setZoom(0)));
-    this.element = make("div", { className: "viewer" }, tools, this.panes, this.pixel);
+    this.element = make("div", { className: "viewer" }, tools, this.pixel, this.panes);
     Promise.allSettled(this.images.map((image) => image.decode())).then(() => {
       this.width = Math.max(1, ...this.images.map((image) => image.naturalWidth));
       this.height = Math.max(1, ...this.images.map((image) => image.naturalHeight));
@@ -76,16 +61,8 @@ class Viewer {
     if (this.mode === "side") {
       this.panes.replaceChildren(...this.images.map((image) => this.figure(make("figcaption", {}, image.alt), image)));
     } else if (this.mode === "slider") {
-      const divider = make("div", { className: "divider" });
-      const slider = make("input", { type: "range", value: "50", ariaLabel: "Where the images meet" });
-      const slide = () => {
-        actual.style.clipPath = `inset(0 0 0 ${slider.value}%)`;
-        divider.style.left = `${slider.value}%`;
-      };
-      slider.oninput = slide;
-      slide();
-      const caption = make("figcaption", {}, `${expected.alt} on the left, ${actual.alt} on the right`, slider);
-      this.panes.replaceChildren(this.figure(caption, expected, actual, divider));
+      const caption = make("figcaption", {}, `${expected.alt} on the left, ${actual.alt} on the right`);
+      this.panes.replaceChildren(this.figure(caption, expected, actual, Viewer.divider(actual)));
     } else {
       const caption = make("figcaption", {}, actual.alt);
       this.blinker = setInterval(() => {
@@ -99,6 +76,37 @@ class Viewer {
   }
 
   /**
+   * The line at which an image begins to cover the one under it. It can be dragged, or moved by the arrows.
+   * @param {HTMLImageElement} upper
+   */
+  static divider(upper) {
+    const divider = make("div", { className: "divider", role: "slider", tabIndex: 0, ariaLabel: "Where the images meet" });
+    const slide = (/** @type {number} */ to) => {
+      const percent = Math.max(0, Math.min(100, to));
+      upper.style.clipPath = `inset(0 0 0 ${percent}%)`;
+      divider.style.left = `${percent}%`;
+      divider.ariaValueNow = String(Math.round(percent));
+    };
+    divider.onpointerdown = (event) => {
+      event.stopPropagation();
+      divider.setPointerCapture(event.pointerId);
+    };
+    divider.onpointermove = (event) => {
+      const { left, width } = upper.getBoundingClientRect();
+      if (divider.hasPointerCapture(event.pointerId)) slide((100 * (event.clientX - left)) / width);
+    };
+    divider.onkeydown = (event) => {
+      const by = { ArrowLeft: -2, ArrowRight: 2 }[event.key];
+      if (by === undefined) return;
+      event.preventDefault();
+      event.stopPropagation();
+      slide(Number(divider.ariaValueNow) + by);
+    };
+    slide(50);
+    return divider;
+  }
+
+  /**
    * @param {HTMLElement} caption
    * @param {HTMLImageElement} image
    * @param {HTMLElement[]} over
@@ -106,10 +114,18 @@ class Viewer {
   figure(caption, image, ...over) {
     const outlines = this.outlines.map((rect) => Viewer.place(make("div", { className: "outline" }), rect, image));
     const stage = make("div", { className: "stage" }, image, ...over, ...outlines, make("div", { className: "cursor" }));
-    stage.onpointerdown = stage.onpointermove = (event) => {
+    const follow = (/** @type {PointerEvent} */ event) => {
       const box = stage.getBoundingClientRect();
       const scale = image.naturalWidth / box.width;
       this.inspect((event.clientX - box.left) * scale, (event.clientY - box.top) * scale);
+    };
+    stage.onpointermove = (event) => this.isPinned || follow(event);
+    // A click pins a pixel, and another on the same pixel lets it go.
+    stage.onpointerdown = (event) => {
+      const [x, y, wasPinned] = [this.x, this.y, this.isPinned];
+      follow(event);
+      this.isPinned = !(wasPinned && x === this.x && y === this.y);
+      follow(event);
     };
     const pane = make("div", { className: "pane" }, stage);
     pane.onscroll = () => this.each(".pane", (other) => other !== pane && other.scrollTo(pane.scrollLeft, pane.scrollTop));
@@ -173,7 +189,7 @@ class Viewer {
       swatch.style.background = colour;
       return [swatch, ` ${image.alt} ${colour}`];
     });
-    this.pixel.replaceChildren(`(${this.x}, ${this.y})`, ...values);
+    this.pixel.replaceChildren(`(${this.x}, ${this.y})`, ...values, this.isPinned ? " · pinned" : "");
   }
 
   /** @param {HTMLImageElement} image */
