@@ -87,15 +87,12 @@ pub fn sources_of(source: &str, offset: usize) -> Vec<usize> {
     found[1..].iter().map(|&position| items[position].range.start).collect()
 }
 
-/// Where each statement of a file starts that seems to write what an expression reads.
+/// Where each statement or declaration of a file starts that seems to write what an expression reads.
 pub fn possible_writers(source: &str, expression: &str) -> Vec<usize> {
     let Some(wanted) = subject_of(&parse_expression(expression, &mut Report::new(0))) else {
         return Vec::new();
     };
-    let writers = Outline::of(source)
-        .items
-        .into_iter()
-        .filter(|item| item.function.is_some() && !item.is_local);
+    let writers = Outline::of(source).items.into_iter().filter(|item| !item.is_local);
     writers
         .filter(|item| item.gives.as_ref() == Some(&wanted))
         .map(|item| item.range.start)

@@ -42,6 +42,30 @@ impl Session {
         self.game.laid_out(|layout| layout.widget_pixels())
     }
 
+    /// Each element of the overlay that is showing, with the pixels of its four corners.
+    pub fn layout_boxes(&self) -> Vec<(EntityId, [Vec2; 4])> {
+        let (world, screen) = (self.world(), self.sim().screen());
+        self.game.laid_out(|layout| {
+            let elements: Vec<_> = world
+                .in_scene()
+                .filter(|&entity| world.is_active(entity) && layout.is_element(entity))
+                .collect();
+            let corners = |entity| {
+                let placed = layout.place(entity);
+                let [x, y] = placed.axes();
+                let corner = |[across, up]: [f64; 2]| {
+                    placed.centre + x * placed.size.x * across + y * placed.size.y * up
+                };
+                (
+                    entity,
+                    [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]]
+                        .map(|side| screen.to_pixels(corner(side)).as_vec2()),
+                )
+            };
+            elements.into_iter().map(corners).collect()
+        })
+    }
+
     /// Whether text that was typed now would reach a field, counting one that is about to take the focus.
     pub fn would_take_text(&self) -> bool {
         let (mut world, mut sim) = if self.sim().ui.is_typing(self.world()) {

@@ -134,6 +134,11 @@ impl Session {
         self.game.board.changed(&[])
     }
 
+    /// The name of each script that runs on an entity.
+    pub fn script_names(&self, entity: EntityId) -> impl Iterator<Item = &str> {
+        self.script_fields(entity).map(|(script, _)| self.game.code.program.script(script).name())
+    }
+
     /// Each script that runs on an entity, with the values of its fields.
     pub fn script_fields(&self, entity: EntityId) -> impl Iterator<Item = (ScriptId, &[Value])> {
         self.game.scripts.fields(entity).map(|(_, script, fields)| (script, fields))

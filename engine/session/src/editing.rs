@@ -48,6 +48,11 @@ impl Session {
         Ok(applied.changed)
     }
 
+    /// Puts the scene's entities, all of which must be listed, in another order. Their scripts run in that order.
+    pub fn reorder(&mut self, entities: &[gullin_world::EntityId]) {
+        self.game.world.set_scene_order(entities);
+    }
+
     /// Applies a hook to the scene, to every prefab, and to whatever is loaded later. Running
     /// scripts keep their state.
     pub fn add_hook(&mut self, hook: Arc<dyn LoadHook>) -> Result<(), Problems> {

@@ -6,12 +6,32 @@ use gullin_frame::{DrawList, Part};
 use gullin_session::{Observed, Session};
 use gullin_world::EntityId;
 
+/// The title of the section that has the shared fields which still have the values they were declared with.
+pub const AS_DECLARED: &str = "game, as declared";
+
+/// A new snapshot, as it is compared with a stored one. Version 0.1 wrote no section of the fields
+/// that are as declared, so that is left out if the stored one lacks it.
+pub fn comparable_with(stored: &str, new: &str) -> String {
+    let title = format!("[{AS_DECLARED}]");
+    if stored.lines().any(|line| line == title) {
+        return new.to_owned();
+    }
+    new.split_inclusive("\n\n").filter(|section| !section.starts_with(&title)).collect()
+}
+
 /// The snapshot of a game that draws this list.
 pub fn write(session: &Session, list: &DrawList) -> String {
     let observation = session.observe();
     let mut sections = Vec::new();
     if !observation.board.is_empty() {
         sections.push(section("game", &observation.board));
+    }
+    let unchanged =
+        session.shared_numbers().filter(|(name, _)| !observation.board.contains_key(*name));
+    let unchanged: BTreeMap<_, _> =
+        unchanged.map(|(name, number)| (name.to_owned(), Observed::Number(number))).collect();
+    if !unchanged.is_empty() {
+        sections.push(section(AS_DECLARED, &unchanged));
     }
     if !observation.save.is_empty() {
         sections.push(section("save", &observation.save));

@@ -128,9 +128,11 @@ impl Pass<'_> {
                     }),
                 };
                 deliveries += calls.len();
+                self.game.note_delivery(sender);
                 for &(slot, function) in calls {
                     self.deliver(slot, function, arguments);
                 }
+                self.game.note_delivery(None);
             }
             self.start_spawned();
         }

@@ -87,6 +87,7 @@ impl Host for Game {
                 reached.note(ThingKind::Event, "", &[self.code.program.event_name(event)]);
             }
         }
+        self.note_sending();
         self.scripts.mail.push((self.caller.slot.map(|slot| slot.entity), message));
         Ok(())
     }

@@ -4,9 +4,12 @@
 //! script. Whatever ran between two looks that differ is the writer. So no write needs a hook of its
 //! own, and any expression can be watched.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gullin_decay::{Api, Call, Machine, Snippet, Value};
+
+use gullin_world::EntityId;
 
 use super::{Caller, Game};
 use crate::state::ScriptLine;
@@ -29,6 +32,8 @@ pub enum Writer {
         entity: String,
         /// The statement, and then the calls that led to it.
         stack: Vec<ScriptLine>,
+        /// The entity whose message or event the script is answering, if it is answering one.
+        sender: Option<String>,
     },
     /// A part of the engine, in words such as "physics".
     Engine(&'static str),
@@ -52,6 +57,10 @@ pub(crate) struct Watch {
     /// Each expression, with its value at the last look.
     expressions: Vec<(Watched, Option<Value>)>,
     running: Running,
+    /// The sender of the message that is being delivered.
+    pub(crate) sender: Option<EntityId>,
+    /// The label of each entity that has sent one. It may be gone by the time that is delivered.
+    pub(crate) senders: BTreeMap<EntityId, String>,
     pub(crate) writes: Vec<Write>,
 }
 
@@ -73,6 +82,8 @@ impl Watch {
             machine,
             expressions,
             running: Running::Engine("the engine"),
+            sender: None,
+            senders: BTreeMap::new(),
             writes: Vec::new(),
         }
     }
@@ -92,6 +103,23 @@ pub fn is_same(before: &Option<Value>, after: &Option<Value>) -> bool {
 }
 
 impl Game {
+    /// Notes that the running script has sent a message or an event.
+    pub(super) fn note_sending(&mut self) {
+        if self.watch.is_some()
+            && let (Some(slot), Some(label)) = (self.caller.slot, self.caller_label())
+            && let Some(watch) = &mut self.watch
+        {
+            watch.senders.insert(slot.entity, label);
+        }
+    }
+
+    /// Says whose message is delivered next, or that none is.
+    pub(crate) fn note_delivery(&mut self, sender: Option<EntityId>) {
+        if let Some(watch) = &mut self.watch {
+            watch.sender = sender;
+        }
+    }
+
     /// Says which part of the engine runs next.
     #[inline]
     pub(crate) fn turn_to(&mut self, part: &'static str) {
@@ -145,16 +173,18 @@ impl Game {
         }
         self.caller = caller;
         for (expression, value) in changed {
-            watch.writes.push(Write { expression, value, writer: self.writer(&ran) });
+            let sender = watch.sender.and_then(|sender| watch.senders.get(&sender)).cloned();
+            watch.writes.push(Write { expression, value, writer: self.writer(&ran, sender) });
         }
         self.watch = Some(watch);
     }
 
-    fn writer(&self, ran: &Running) -> Writer {
+    fn writer(&self, ran: &Running, sender: Option<String>) -> Writer {
         match ran {
             Running::Engine(part) => Writer::Engine(part),
             Running::Script(calls) => Writer::Script {
                 entity: self.caller_label().unwrap_or_default(),
+                sender,
                 stack: calls.iter().map(|call| self.code.line_of(call)).collect(),
             },
         }

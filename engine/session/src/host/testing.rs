@@ -19,9 +19,15 @@ pub(super) fn declare(api: &mut Api<Game>) {
         Access::Test,
         "Only scenarios and bots have this.",
     );
-    let doc = "The entity with this scene id. With none, this is an error.";
+    let doc = "The entity with this scene id, or the spawned one that messages call by it, such as `drone#3`. With none, this is an error.";
     api.query(scope, "entity(id)", doc, |game, (id,): (Text,)| {
-        let entity = game.world.by_scene_id(&id).ok_or_else(|| {
+        let world = &game.world;
+        let spawned = || {
+            id.contains('#')
+                .then(|| world.in_scene().find(|&entity| world.label(entity) == *id))
+                .flatten()
+        };
+        let entity = world.by_scene_id(&id).or_else(spawned).ok_or_else(|| {
             let hint =
                 game.world.similar_id(&id).map(|hint| format!("; {hint}")).unwrap_or_default();
             Fault::host(format!("the scene has no entity `{id}`{hint}"))
@@ -67,7 +73,8 @@ pub(super) fn declare(api: &mut Api<Game>) {
     api.query(scope, "played(clip)", doc, |game, (clip,): (Text,)| {
         plays(game, &clip_id(&clip)).map(|count| count as f64)
     });
-    let doc = "The volume that a clip was last started at, before its bus's. It is 0 if it never was.";
+    let doc =
+        "The volume that a clip was last started at, before its bus's. It is 0 if it never was.";
     api.query(scope, "volume(clip)", doc, |game, (clip,): (Text,)| {
         let clip = clip_id(&clip);
         plays(game, &clip).map(|_| f64::from(game.sim.audio.last_volume(&clip)))

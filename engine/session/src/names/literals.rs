@@ -37,7 +37,7 @@ fn meaning_of_argument(member: &str, position: usize) -> Option<Meaning> {
         ("Tween", _, 3) => Meaning::Easing,
         ("Audio", "play" | "loop", 0)
         | ("Audio", "play_on" | "loop_on", 1)
-        | ("Test", "played" | "looping", 0) => Meaning::Asset,
+        | ("Test", "played" | "looping" | "volume", 0) => Meaning::Asset,
         ("Scene", ..) => Meaning::SceneFile,
         ("Action", _, 0) => Meaning::Declared(NameKind::Action),
         ("Animation", "play", 1) => Meaning::Declared(NameKind::Clip),

@@ -1,6 +1,8 @@
 //! Finding what is wrong with a layout: text that does not fit, and widgets that are out of reach or
 //! on top of each other.
 
+use std::collections::BTreeMap;
+
 use glam::DVec2;
 use gullin_world::EntityId;
 use gullin_world::components::{Text, TextOn, UiImage, UiOption, UiShape, UiText};
@@ -48,16 +50,25 @@ impl Layout<'_> {
                 faults.extend(past_bounds(entity, text, block));
             }
         }
+        let widgets = Widgets::find(self).list;
+        let mut by_parent = BTreeMap::<_, Vec<_>>::new();
+        for widget in widgets.iter().filter(|widget| !widget.is_disabled) {
+            by_parent.entry(world.parent(widget.entity)).or_default().push(widget);
+        }
         for (entity, text) in world.active::<UiText>() {
             let Some(block) = block_of(text) else { continue };
             checked += 1;
             let mut words = self.place(entity);
             let ([x, y], away) = (words.axes(), -text.anchor.direction() * block / 2.0);
             (words.centre, words.size) = (words.centre + x * away.x + y * away.y, block);
-            let fault = past_bounds(entity, text, block).or_else(|| self.overflow(entity, &words));
+            let mut siblings = by_parent.get(&world.parent(entity)).into_iter().flatten();
+            let under = siblings
+                .find(|widget| widget.placed.contains(words.centre))
+                .map(|widget| widget.entity);
+            let fault =
+                past_bounds(entity, text, block).or_else(|| self.overflow(entity, &words, under));
             faults.extend(fault.or_else(|| self.out_of_sight(entity, &words)));
         }
-        let widgets = Widgets::find(self).list;
         for widget in widgets.iter().filter(|widget| !self.fills_frame(&widget.placed)) {
             faults.extend(self.out_of_sight(widget.entity, &widget.placed));
         }
@@ -65,15 +76,21 @@ impl Layout<'_> {
         (faults, checked + widgets.len())
     }
 
-    /// A text is on the nearest widget, image or shape at or above it, if its middle is inside that.
-    /// A label that is beside its widget is not on it.
-    fn overflow(&mut self, text: EntityId, words: &Placed) -> Option<LayoutFault> {
+    /// A text is on what its middle is inside: a widget with the same parent, which is `under`, or else the
+    /// nearest widget, image or shape at or above it. A label that is beside its widget is not on it.
+    fn overflow(
+        &mut self,
+        text: EntityId,
+        words: &Placed,
+        under: Option<EntityId>,
+    ) -> Option<LayoutFault> {
         let world = self.world;
-        let holder = world.with_ancestors(text).find(|&above| {
+        let holds_text = |&above: &EntityId| {
             is_widget(world, above)
                 || world.get::<UiImage>(above).is_some()
                 || world.get::<UiShape>(above).is_some()
-        })?;
+        };
+        let holder = under.or_else(|| world.with_ancestors(text).find(holds_text))?;
         let (room, [x, y]) = (self.place(holder), words.axes());
         // What does not fit in a scroll region is scrolled to.
         if room.clip != words.clip

@@ -34,7 +34,7 @@ impl Screen {
     }
 
     /// Converts a position in overlay units to pixels.
-    pub(crate) fn to_pixels(self, point: DVec2) -> DVec2 {
+    pub fn to_pixels(self, point: DVec2) -> DVec2 {
         point * DVec2::new(1.0, -1.0) * self.unit() + self.viewport.size() / 2.0
     }
 

@@ -16,7 +16,7 @@ impl World {
 
     /// Reorders the current scene's entities, all of which must be listed. They go after those of
     /// any other scene.
-    pub(super) fn set_scene_order(&mut self, own: &[EntityId]) {
+    pub fn set_scene_order(&mut self, own: &[EntityId]) {
         let others = self.entities().filter(|&entity| !self.is_in_scene(entity));
         self.set_order(&others.chain(own.iter().copied()).collect::<Vec<_>>());
     }

@@ -61,6 +61,8 @@ fn text_that_does_not_fit_is_named() {
     let small = button("a", [0.0, 0.0], [1.0, 0.5]);
     check(&[small.clone(), label("a", lines)], "")
         .expect(1, &["the text of `label` overflows `a` by 5 px"]);
+    let sibling = label("a", lines).replace(r#""parent": "a","#, "");
+    check(&[small.clone(), sibling], "").expect(1, &["the text of `label` overflows `a` by 5 px"]);
     check(&[small, label("a", &format!(r#"{lines}, "bounds": [1, 0.375]"#))], "")
         .expect(1, &["the text of `label` overflows its `bounds` by 6"]);
 

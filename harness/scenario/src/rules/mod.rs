@@ -4,6 +4,8 @@ pub(crate) mod hooks;
 mod perspective;
 mod replay;
 mod rule;
+mod script_order;
 
 pub(crate) use replay::Replay;
 pub(crate) use rule::Rule;
+pub(crate) use script_order::advice_on_script_order;

@@ -24,7 +24,7 @@ use crate::judge::Judge;
 use crate::play::draw;
 use crate::read::{OneOrMany, Reader, Spanned, each, is_set};
 use crate::rules::hooks::DeleteLayers;
-use crate::rules::{Replay, Rule};
+use crate::rules::{Replay, Rule, advice_on_script_order};
 
 /// Each replay is a whole game, so only those of the rules that were checked most recently are kept.
 const MOST_REPLAYS_KEPT: usize = 32;
@@ -162,7 +162,11 @@ impl RuleCheck {
                     under_rule,
                     difference: &difference,
                 };
-                judge.fail_with(problem, help, evidence);
+                let is_of_order = matches!(rule, Rule::SaveReload | Rule::ReverseEntities)
+                    && under_rule.trail_hash() != judge.session().trail_hash();
+                let advice =
+                    is_of_order.then(|| advice_on_script_order(&self.rule, &judge.play)).flatten();
+                judge.fail_with(problem, advice.or(help), evidence);
                 return Ok(());
             }
         }

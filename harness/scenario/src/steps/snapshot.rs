@@ -38,8 +38,15 @@ impl Check for MatchesSnapshot {
             let (golden, session) = (&self.0, judge.play.session());
             let text = snapshot::write(session, draw(&mut judge.drawer, session)?);
             let evidence = Evidence::Text { golden, text: &text };
+            // Accepting brings an older snapshot up to date, so there only the whole text passes.
+            let is_accepting = judge.options.is_accepting;
+            let matches = |stored: &str| {
+                stored.lines().eq(text.lines())
+                    || !is_accepting
+                        && stored.lines().eq(snapshot::comparable_with(stored, &text).lines())
+            };
             match judge.host.text_golden(golden).await {
-                Ok(expected) if expected.lines().eq(text.lines()) => judge.pass_with(evidence),
+                Ok(expected) if matches(&expected) => judge.pass_with(evidence),
                 Ok(_) => {
                     judge.fail_with(judge.golden_problem(golden, "does not match"), None, evidence)
                 }

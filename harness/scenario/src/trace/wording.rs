@@ -11,7 +11,7 @@ use crate::snapshot::{spell, spell_with};
 
 const LONGEST_VALUE: usize = 120;
 const MOST_SOURCES: usize = 10;
-const MOST_POSSIBLE_WRITERS: usize = 4;
+const MOST_POSSIBLE_WRITERS: usize = 5;
 
 /// Writes the lines, and remembers which statements it has shown, so that none is explained twice.
 struct Teller<'c> {
@@ -46,7 +46,7 @@ impl History {
             (self.text.split_whitespace().collect::<Vec<_>>().join(" "), spell_value(&self.value));
         if self.changes.is_empty() {
             teller.lines.push(format!("`{text}` has been {value} from the start"));
-            teller.add_possible_writers(&self.text, "this could have changed it, and did not:");
+            teller.add_possible_writers(&self.text, "these lines set it, or could have:");
             return teller.lines;
         }
         teller.lines.push(format!("`{text}` is {value} after frame {}; it changed on", self.frame));
@@ -61,8 +61,9 @@ impl History {
         for stretch in latest {
             teller.add_stretch(stretch);
         }
-        if shows_sources {
-            teller.add_possible_writers(&self.text, "this could have changed it too:");
+        // Only of a shared value is it likely that another line with the same name means the same thing.
+        if shows_sources && !self.text.contains("transform") && !self.text.contains(".on(") {
+            teller.add_possible_writers(&self.text, "these lines set it too, or could have:");
         }
         teller.lines
     }
@@ -120,7 +121,7 @@ impl Teller<'_> {
             Changer::Step(name, Some(place)) => {
                 self.lines.push(format!("  {opening} {name} at {place}"))
             }
-            Changer::Game(Writer::Script { entity, stack }) => {
+            Changer::Game(Writer::Script { entity, stack, sender }) => {
                 let ScriptLine { file, offset, function } = &stack[0];
                 self.lines.push(format!("  {opening} `{function}` on `{}`", entity.escape_debug()));
                 self.lines.push(format!("      {}", quote(file, *offset)));
@@ -130,6 +131,11 @@ impl Teller<'_> {
                         locate(file, *offset)
                     ));
                 }
+                self.lines.extend(
+                    sender
+                        .iter()
+                        .map(|sender| format!("      sent by `{}`", sender.escape_debug())),
+                );
                 if self.shown.insert(locate(file, *offset)) && self.shows_sources {
                     let sources = stack.iter().flat_map(|line| sources_in(&line.file, line.offset));
                     self.add_sources(sources.collect(), &quote(file, *offset));
