@@ -99,6 +99,15 @@ impl Inputs {
         files.into_iter().filter_map(|(id, digest)| Some((id, digest?))).collect()
     }
 
+    /// The id that [`by_id`](Self::by_id) gives to the file with this name.
+    pub(crate) fn id_of(&self, name: &str) -> String {
+        let read = self.lock();
+        relative(
+            Path::new(name),
+            read.project.as_ref().map_or(Path::new(""), |(project, _)| project.root()),
+        )
+    }
+
     /// Whether a run now would read anything different.
     pub(crate) fn have_changed(&self) -> bool {
         let read = self.lock();

@@ -16,7 +16,10 @@ mod explain;
 mod film;
 mod golden_record;
 mod gpu;
+#[doc(hidden)]
+pub mod history;
 mod inputs;
+mod inspector;
 mod outcome;
 mod playtest;
 mod projects;
@@ -40,6 +43,8 @@ pub use {
     bench::{Bench, Measurement, Timeline},
     film::Film,
     gpu::workload_meter,
+    history::Merge,
+    inspector::{Inspector, View},
     outcome::{Outcome, Verdict},
     projects::{LoadedScenario, Project, Projects},
     recording::{Beginning, Recording},

@@ -16,6 +16,8 @@ pub struct Outcome {
     pub warnings: Vec<Problem>,
     /// The goldens that were written.
     pub accepted: Vec<PathBuf>,
+    /// For each of those, a line for each change that was taken with it.
+    pub taken: Vec<Vec<String>>,
     /// Of the goldens that matched, the most that any channel was off by.
     pub largest_difference: Option<u8>,
     /// The goldens that matched, and whose records were rewritten.
@@ -45,6 +47,7 @@ impl Outcome {
             failures: Vec::new(),
             warnings: Vec::new(),
             accepted: Vec::new(),
+            taken: Vec::new(),
             largest_difference: None,
             refreshed: Vec::new(),
             trial,

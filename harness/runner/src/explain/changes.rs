@@ -11,6 +11,7 @@ use gullin_world::components::Appearance;
 
 use super::Change;
 use super::area::Area;
+use super::causes::field_of;
 use super::shown_field::ShownField;
 use super::sketch::{Draw, Entity, Sketch, View};
 
@@ -267,7 +268,16 @@ impl<'a> Comparison<'a> {
             let has_depth = self.now.view.as_ref().is_some_and(|view| view.perspective)
                 || pair.kind == Appearance::Mesh;
             match sorts.first() {
-                Some(sort) => Some(Change::new(id, *sort, phrases.join(", "))),
+                Some(sort) => {
+                    let fields = sorts
+                        .iter()
+                        .map(|sort| field_of(sort).to_owned())
+                        .zip(phrases.iter().cloned());
+                    Some(Change {
+                        fields: fields.collect(),
+                        ..Change::new(id, *sort, phrases.join(", "))
+                    })
+                }
                 None => (has_depth && old.at != new.at)
                     .then(|| Change::new(id, "moved", format!("z {} -> {}", old.at[2], new.at[2]))),
             }
@@ -327,7 +337,7 @@ impl Pair<'_> {
             .collect();
         let differences =
             paths.into_iter().filter(|_| has_it(0, old) && has_it(1, new)).filter_map(|path| {
-                let ShownField { component, part, name, .. } = ShownField::at(path)?;
+                let field @ ShownField { component, name, .. } = ShownField::at(path)?;
                 let default = || match (component, name) {
                     ("animation", "frame") => "0".to_owned(),
                     ("animation", _) => "false".to_owned(),
@@ -336,11 +346,7 @@ impl Pair<'_> {
                 };
                 let [then, now] = [old, new]
                     .map(|entity| entity.fields.get(path).cloned().unwrap_or_else(default));
-                let name = match (component, part) {
-                    ("animation", _) => format!("animation {name}"),
-                    (_, "") => name.to_owned(),
-                    _ => format!("{part} {name}"),
-                };
+                let name = field.label();
                 let phrase = if then.starts_with('#') || now.starts_with('#') {
                     "changed".to_owned()
                 } else {
@@ -359,11 +365,12 @@ impl Pair<'_> {
         let is_ambiguous = components.any(|other| other != self.kind);
         let which =
             if is_ambiguous { format!(", in its {}", self.kind.name()) } else { String::new() };
-        Some(Change::new(
+        let change = Change::new(
             self.id,
             format!("changed {}", names.first()?),
             phrases.join(", ") + &which,
-        ))
+        );
+        Some(Change { fields: names.into_iter().zip(phrases).collect(), ..change })
     }
 }
 

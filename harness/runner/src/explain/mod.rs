@@ -4,8 +4,10 @@
 //! could have altered. Those with no differing pixel are dropped, and the rest are folded and ranked.
 
 mod area;
+pub(crate) mod causes;
 mod cells;
 mod changes;
+pub(crate) mod facts;
 mod order;
 mod shown_field;
 mod sketch;
@@ -19,6 +21,7 @@ use gullin_golden::{Explanation, Image, Options, Reason};
 
 use crate::golden_record::Record;
 use area::{Area, Differing};
+use causes::Difference;
 pub(crate) use sketch::Sketch;
 pub(crate) use state::State;
 
@@ -39,6 +42,8 @@ struct Change {
     phrase: String,
     /// What it has in common with others of its sort, such as `moved`.
     sort: String,
+    /// The name of each field that changed, with its part of the phrase, if it is of some fields.
+    fields: Vec<(String, String)>,
     areas: Vec<Area>,
     /// Whether it is more often an effect than a cause.
     is_vague: bool,
@@ -50,12 +55,20 @@ struct Line {
     changes: Vec<Change>,
 }
 
-/// Explains a golden, given the accepted record and image and then the new ones. The text is for a terminal.
+/// Why two frames, or two texts, differ.
+pub(crate) struct Explained {
+    pub(crate) explanation: Explanation,
+    /// The same for a terminal.
+    pub(crate) text: String,
+    pub(crate) differences: Vec<Difference>,
+}
+
+/// Explains a golden, given the accepted record and image and then the new ones.
 pub(crate) fn golden(
     [then, now]: [&Record; 2],
     images: [&Image; 2],
     options: &Options,
-) -> (Explanation, String) {
+) -> Explained {
     let name = |record: &Record| {
         format!(
             "{} (Gullin {})",
@@ -70,11 +83,7 @@ pub(crate) fn golden(
 }
 
 /// Explains a frame that changed under a rule.
-pub(crate) fn rule(
-    sketches: [&Sketch; 2],
-    images: [&Image; 2],
-    options: &Options,
-) -> (Explanation, String) {
+pub(crate) fn rule(sketches: [&Sketch; 2], images: [&Image; 2], options: &Options) -> Explained {
     explain(sketches, &BTreeSet::new(), &Differing::new(images, options), "")
 }
 
@@ -83,7 +92,7 @@ fn explain(
     files: &BTreeSet<&str>,
     pixels: &Differing,
     adapters: &str,
-) -> (Explanation, String) {
+) -> Explained {
     // A glow carries a change beyond whatever changed.
     let glow = sketches[0].glow.max(sketches[1].glow);
     let mut found = changes::between(sketches, files);
@@ -106,6 +115,7 @@ fn explain(
         (changes[0].is_vague, Reverse(count), areas().map(|area| area.size()).sum::<u64>())
     };
     found.changes.sort_by_cached_key(|change| weight(std::slice::from_ref(change)));
+    let differences = found.changes.iter().flat_map(Change::differences).collect();
     let mut lines = fold(found.changes);
     lines.sort_by_cached_key(|line| weight(&line.changes));
     let mut reasons: Vec<_> = lines.into_iter().map(Line::into_reason).collect();
@@ -134,10 +144,12 @@ fn explain(
             outlines: vec![area.rect()],
         });
     }
-    (
-        Explanation { reasons, is_complete: unexplained.is_none() && !found.may_hide_more },
-        text.join("\n"),
-    )
+    let is_complete = unexplained.is_none() && !found.may_hide_more;
+    Explained {
+        explanation: Explanation { reasons, is_complete },
+        text: text.join("\n"),
+        differences,
+    }
 }
 
 /// Gives each cause one line. The most important change of each comes first.
@@ -202,6 +214,7 @@ impl Change {
             subject,
             phrase: phrase.into(),
             sort: sort.into(),
+            fields: Vec::new(),
             areas: Vec::new(),
             is_vague: false,
         }

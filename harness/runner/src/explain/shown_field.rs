@@ -16,6 +16,15 @@ pub(super) struct ShownField<'a> {
 const ANIMATION_STATE: (&str, &str) = ("animation", "sindri.animation.sprite");
 
 impl<'a> ShownField<'a> {
+    /// What an explanation calls it.
+    pub(super) fn label(&self) -> String {
+        match (self.component, self.part) {
+            ("animation", _) => format!("animation {}", self.name),
+            (_, "") => self.name.to_owned(),
+            (_, part) => format!("{part} {}", self.name),
+        }
+    }
+
     /// The field at a path of an observation, unless it decides nothing that is drawn.
     pub(super) fn at(path: &'a str) -> Option<Self> {
         let names =

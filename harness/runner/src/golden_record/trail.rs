@@ -67,7 +67,7 @@ impl Trail {
         self.marks = self
             .marked_frames()
             .map_while(|frame| hashes.get(&frame))
-            .flat_map(mark)
+            .flat_map(|hash| mark(hash.to_bits()))
             .map(char::from)
             .collect();
     }
@@ -78,8 +78,9 @@ impl Trail {
             .marked_frames()
             .take_while(|&frame| frame <= last)
             .zip(self.marks.as_bytes().as_chunks().0);
-        let (frame, _) = marks
-            .find(|(frame, stored)| hashes.get(frame).is_some_and(|hash| mark(hash) != **stored))?;
+        let (frame, _) = marks.find(|(frame, stored)| {
+            hashes.get(frame).is_some_and(|hash| mark(hash.to_bits()) != **stored)
+        })?;
         self.is_comparable()
             .then_some(Divergence::Within((frame + 1).saturating_sub(self.every), frame))
     }
@@ -103,6 +104,7 @@ impl Trail {
     }
 }
 
-fn mark(hash: &TrailHash) -> [u8; 2] {
-    [0, 6].map(|shift| DIGITS[(hash.to_bits() >> shift) as usize % 64])
+/// Twelve bits of a hash, as two letters.
+pub(super) fn mark(hash: u64) -> [u8; 2] {
+    [0, 6].map(|shift| DIGITS[(hash >> shift) as usize % 64])
 }

@@ -22,6 +22,8 @@ pub(super) struct Failed {
     pub(super) reads: Vec<Read>,
     /// The last lines that had been printed.
     pub(super) printed: VecDeque<String>,
+    /// Whether a script is known to have been edited since its scenario was accepted.
+    pub(super) has_edited_script: bool,
     /// What a report shows beside the problem.
     pub(super) shown: Failure,
     pub(super) golden: Option<Box<FailedGolden>>,
@@ -47,6 +49,7 @@ impl From<Problem> for Failed {
             actions_begun: 0,
             reads,
             printed,
+            has_edited_script: false,
             shown,
             golden: None,
             help: None,

@@ -8,7 +8,7 @@ use gullin_golden::{Cause, Still};
 use gullin_scenario::{Play, draw};
 
 use super::{Failed, SuiteHost};
-use crate::golden_record::{Divergence, Hashes, Record, Trail};
+use crate::golden_record::{Divergence, Hashes, Record, Trail, is_script};
 use crate::suite::golden_path;
 
 /// How many frames before a failure each still of its filmstrip is.
@@ -24,7 +24,21 @@ impl SuiteHost<'_> {
         }
         // A check with no golden has no trail of its own, so it borrows the longest that there is.
         let needs_a_trail = self.failed.iter().any(|failed| failed.golden.is_none());
-        let longest = if needs_a_trail { self.longest_trail(play) } else { None };
+        let borrowed = if needs_a_trail { self.last_record(play) } else { None };
+        if let Some(accepted) = &borrowed {
+            let now = self.new_record(play, None);
+            let (note, has_edited_script) = (
+                accepted.files_changed_in(&now),
+                accepted.edited_files(&now).into_iter().any(is_script),
+            );
+            for failed in self.failed.iter_mut().filter(|failed| failed.golden.is_none()) {
+                failed.has_edited_script = has_edited_script;
+                if let Some(note) = &note {
+                    failed.note(note);
+                }
+            }
+        }
+        let longest = borrowed.map(|record| record.trail);
         let filmed: Vec<_> = (0..self.failed.len())
             .filter(|&index| self.is_worth_filming(&self.failed[index]))
             .take(MOST_FILMSTRIPS.saturating_sub(earlier_failures))
@@ -63,26 +77,30 @@ impl SuiteHost<'_> {
             };
             if let Some(divergence) = divergence {
                 failed.note(describe(play, divergence));
+                if failed.has_edited_script && matches!(divergence, Divergence::Within(_, 1)) {
+                    failed.note("if a script has gained or lost a field, that alone differs on frame 1, and the fault itself may come later");
+                }
             }
             self.failed.push(failed);
         }
     }
 
     fn is_worth_filming(&self, failed: &Failed) -> bool {
-        let will_be_looked_at = failed.golden.as_ref().is_none_or(|golden| {
-            matches!(golden.mismatch.cause(), Cause::Pixels(_) | Cause::Text(_))
-                && !self.runner.accepts_all()
-        });
-        failed.frame > 0 && will_be_looked_at && self.runner.gpu().is_available()
+        failed.frame > 0 && self.will_be_looked_at(failed) && self.runner.gpu().is_available()
     }
 
-    /// The trail of the last of the scenario's goldens to have a record.
-    fn longest_trail(&self, play: &Play<'_>) -> Option<Trail> {
-        let store = self.store();
-        let mut latest_first = play.scenario().goldens().rev();
-        let record =
-            latest_first.find_map(|golden| Record::beside(store, &golden_path(store, golden)).ok());
-        record.map(|record| record.trail)
+    /// Whether a failure will remain one, with something to compare.
+    pub(super) fn will_be_looked_at(&self, failed: &Failed) -> bool {
+        failed.golden.as_ref().is_none_or(|golden| {
+            matches!(golden.mismatch.cause(), Cause::Pixels(_) | Cause::Text(_))
+                && !self.runner.accepts_all()
+        })
+    }
+
+    /// The record of the last of the scenario's goldens to have one.
+    fn last_record(&self, play: &Play<'_>) -> Option<Record> {
+        let (store, mut latest_first) = (self.store(), play.scenario().goldens().rev());
+        latest_first.find_map(|golden| Record::beside(store, &golden_path(store, golden)).ok())
     }
 
     fn hash_and_film(
@@ -142,6 +160,6 @@ fn describe(play: &Play<'_>, divergence: Divergence) -> String {
     }
 }
 
-fn frames_before(frame: u64) -> impl Iterator<Item = u64> {
+pub(super) fn frames_before(frame: u64) -> impl Iterator<Item = u64> {
     STILLS.into_iter().filter_map(move |back| frame.checked_sub(back))
 }

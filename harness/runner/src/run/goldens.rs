@@ -12,11 +12,22 @@ use gullin_world::Problem;
 
 use super::failed::FailedGolden;
 use super::{Failed, SuiteHost};
+use crate::explain::causes::Suspects;
+use crate::explain::facts::explain_snapshot;
 use crate::explain::{self, Sketch};
-use crate::golden_record::{Record, Trail};
+use crate::golden_record::{Record, Trail, is_script};
 use crate::suite::golden_path;
 
 const MOST_DIFF_LINES: usize = 40;
+
+/// What a check saw, where its golden has something else.
+#[derive(Clone, Copy)]
+pub(super) enum Seen<'s> {
+    Image(&'s Picture, &'s Options),
+    Snapshot(&'s str),
+    /// A list of costs, with the problem that says what has risen.
+    Costs(&'s str, &'s Problem),
+}
 
 /// A golden that matched, and the record that it should have.
 pub(super) struct MatchedGolden {
@@ -25,16 +36,21 @@ pub(super) struct MatchedGolden {
 }
 
 impl SuiteHost<'_> {
-    /// Prepares a new record for a golden that matched, if records are being refreshed.
+    /// Prepares a new record for a golden that matched, if its old one is to be replaced. Accepting
+    /// replaces those that are of other files, so that a later failure is not blamed on an earlier edit.
     pub(super) fn note_match(
         &mut self,
         play: &Play<'_>,
         golden: &Golden,
         picture: Option<&Picture>,
     ) {
-        if self.runner.refreshes_records {
+        let path = golden_path(self.store(), golden);
+        let is_outdated = || {
+            !Record::beside(self.store(), &path).is_ok_and(|old| old.files == self.inputs.by_id())
+        };
+        if self.runner.refreshes_records || self.runner.renews_outdated_records() && is_outdated() {
             let record = self.new_record(play, picture).into_stored();
-            self.matched.push(MatchedGolden { path: golden_path(self.store(), golden), record });
+            self.matched.push(MatchedGolden { path, record });
         }
     }
 
@@ -47,7 +63,7 @@ impl SuiteHost<'_> {
         failed: &mut Failed,
     ) {
         if let Err(mismatch) = self.store().check_image(&golden.name, &picture.image, options) {
-            self.explain_mismatch(play, *mismatch, Some((picture, options)), failed);
+            self.explain_mismatch(play, golden, *mismatch, Seen::Image(picture, options), failed);
         }
     }
 
@@ -55,11 +71,12 @@ impl SuiteHost<'_> {
         &self,
         play: &Play<'_>,
         golden: &Golden,
-        text: &str,
+        seen: Seen<'_>,
         failed: &mut Failed,
     ) {
+        let (Seen::Snapshot(text) | Seen::Costs(text, _)) = seen else { return };
         if let Err(mismatch) = self.store().check_text(&golden.name, text) {
-            self.explain_mismatch(play, *mismatch, None, failed);
+            self.explain_mismatch(play, golden, *mismatch, seen, failed);
         }
     }
 
@@ -86,7 +103,13 @@ impl SuiteHost<'_> {
             && matches!(mismatch.cause(), Cause::Pixels(_))
         {
             let mut explained = Failed::from(failed.problem.clone());
-            self.explain_mismatch(play, *mismatch, Some((picture, options)), &mut explained);
+            self.explain_mismatch(
+                play,
+                golden,
+                *mismatch,
+                Seen::Image(picture, options),
+                &mut explained,
+            );
             failed.problem =
                 explained.problem.note(format!("this capture cannot be accepted, because {blank}"));
             failed.shown.explanation = explained.shown.explanation;
@@ -97,12 +120,15 @@ impl SuiteHost<'_> {
     fn explain_mismatch(
         &self,
         play: &Play<'_>,
+        checked: &Golden,
         mut mismatch: Mismatch,
-        picture: Option<(&Picture, &Options)>,
+        seen: Seen<'_>,
         failed: &mut Failed,
     ) {
-        let (picture, options) = picture.unzip();
-        let record = self.new_record(play, picture);
+        let record = self.new_record(
+            play,
+            if let Seen::Image(picture, _) = seen { Some(picture) } else { None },
+        );
         let cause = mismatch.cause().to_string();
         let mut lines = cause.lines();
         let golden = disk::display(mismatch.golden());
@@ -114,13 +140,29 @@ impl SuiteHost<'_> {
 
         let is_comparable = matches!(mismatch.cause(), Cause::Pixels(_) | Cause::Text(_));
         let accepted = is_comparable.then(|| Record::beside(self.store(), mismatch.golden()));
-        if let (Some(Ok(accepted)), Some(images), Some(options)) =
-            (&accepted, mismatch.take_images(), options)
-        {
-            let (explanation, text) =
-                explain::golden([accepted, &record], images.each_ref(), options);
-            failed.shown.explanation = explanation;
-            failed.note(text);
+        let old_record = accepted.as_ref().and_then(|accepted| accepted.as_ref().ok());
+        let suspects = Suspects::new(old_record, &record, play.session(), self.inputs);
+        let explained = match seen {
+            _ if !is_comparable => None,
+            Seen::Image(_, options) => {
+                old_record.zip(mismatch.take_images()).map(|(accepted, images)| {
+                    explain::golden([accepted, &record], images.each_ref(), options)
+                })
+            }
+            Seen::Snapshot(now) => {
+                self.store().text(&checked.name).ok().map(|then| explain_snapshot([&then, now]))
+            }
+            Seen::Costs(_, problem) => {
+                failed.shown.changes = vec![suspects.costs(&problem.summary())];
+                None
+            }
+        };
+        if let Some(explained) = explained {
+            failed.shown.changes = suspects.changes(&explained);
+            failed.shown.explanation = explained.explanation;
+            if !explained.text.is_empty() {
+                failed.note(explained.text);
+            }
         }
         let mut details: Vec<_> = lines.by_ref().take(MOST_DIFF_LINES).collect();
         if lines.next().is_some() {
@@ -143,16 +185,23 @@ impl SuiteHost<'_> {
             )),
             None => {}
         }
+        failed.has_edited_script =
+            old_record.is_some_and(|old| old.edited_files(&record).into_iter().any(is_script));
         let accepted_trail = accepted.and_then(Result::ok).map(|accepted| accepted.trail);
         failed.golden =
             Some(Box::new(FailedGolden { mismatch, record: record.into_stored(), accepted_trail }));
     }
 
     /// The record of the run as it is now. The marks of its trail are filled in once the run is over.
-    fn new_record(&self, play: &Play<'_>, picture: Option<&Picture>) -> Record {
+    pub(super) fn new_record(&self, play: &Play<'_>, picture: Option<&Picture>) -> Record {
         let sketch = picture.map(|picture| Sketch::of(play.session(), &picture.list));
         let adapter = self.runner.gpu().adapter().filter(|_| sketch.is_some());
         let trail = Trail::planned(play.frames(), play.session());
-        Record::new(adapter, self.inputs.by_id(), trail, sketch)
+        let scripts = play
+            .session()
+            .code()
+            .game_files()
+            .map(|file| (self.inputs.id_of(file.name()), file.text()));
+        Record::new(adapter, self.inputs.by_id(), scripts, trail, sketch)
     }
 }

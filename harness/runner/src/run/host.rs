@@ -11,9 +11,10 @@ use gullin_scenario::{Answer, Evidence, Failure, Golden, Host, Picture, Play, Wo
 use gullin_session::{Session, Thing};
 use gullin_world::{Limits, Problem};
 
+use super::goldens::Seen;
 use super::shown::add_shown;
 use super::{Failed, MatchedGolden, Runner};
-use crate::explain::{self, Sketch, State};
+use crate::explain::{self, Explained, Sketch, State};
 use crate::gpu::workload_meter;
 use crate::inputs::Inputs;
 use crate::second_process::SecondProcess;
@@ -83,10 +84,10 @@ impl Host<'_> for SuiteHost<'_> {
                 self.explain_blank(play, golden, picture, options, background, &mut failed);
             }
             Some(Evidence::Text { golden, text }) => {
-                self.explain_text(play, golden, text, &mut failed)
+                self.explain_text(play, golden, Seen::Snapshot(text), &mut failed)
             }
             Some(Evidence::Costs { golden, text }) => {
-                self.explain_text(play, golden, text, &mut failed);
+                self.explain_text(play, golden, Seen::Costs(text, &failure.problem), &mut failed);
                 // The list of what has risen says more than a diff of the two texts.
                 failed.problem = failure.problem.clone();
             }
@@ -182,7 +183,8 @@ impl<'r> SuiteHost<'r> {
         let sketches =
             [Sketch::of(play.session(), &before.list), Sketch::of(under_rule, &after.list)];
         let (images, exact) = ([&before.image, &after.image], Options::within(Tolerance::EXACT));
-        let (explanation, text) = explain::rule(sketches.each_ref(), images, &exact);
+        let Explained { explanation, text, .. } =
+            explain::rule(sketches.each_ref(), images, &exact);
         // The explanation comes before the count of pixels.
         failed.reword(
             Problem::invalid(failed.problem.message()).note(text).note(difference.to_string()),

@@ -5,7 +5,7 @@ use std::process::Command;
 use std::sync::OnceLock;
 use std::time::Instant;
 
-use gullin_golden::{Standing, Trial, WriteError};
+use gullin_golden::{Trial, WriteError};
 use gullin_render::Precision;
 use gullin_scenario::{JudgeOptions, Judgement, Play, Scenario, Viewer, judge};
 use gullin_world::{Problem, Problems};
@@ -13,7 +13,7 @@ use gullin_world::{Problem, Problems};
 use super::{Failed, MatchedGolden, SuiteHost};
 use crate::second_process::SecondProcess;
 use crate::suite::{OWNER, as_failure, golden_path};
-use crate::{Gpu, LoadedScenario, Outcome, Projects, ScenarioFile, Suite};
+use crate::{Gpu, LoadedScenario, Merge, Outcome, Projects, ScenarioFile, Suite};
 
 /// Runs the scenarios of a suite. Share one between threads, so that they share its device.
 ///
@@ -25,10 +25,10 @@ pub struct Runner {
     /// The same projects, compiled so that a replay can tell one statement from another.
     pub(super) counting_projects: Projects,
     gpu: Gpu,
-    mode: Mode,
-    accept_command: Box<dyn Fn(&ScenarioFile) -> String + Send + Sync>,
+    pub(super) mode: Mode,
+    pub(super) accept_command: Box<dyn Fn(&ScenarioFile) -> String + Send + Sync>,
     pub(super) refreshes_records: bool,
-    causes: Vec<String>,
+    pub(super) wanted: Wanted,
     second_process_command: Option<Box<dyn Fn() -> Command + Send + Sync>>,
     /// Whether the start of the run could be noted among the captures, once that has been tried.
     run_begun: OnceLock<Result<(), Problem>>,
@@ -43,11 +43,20 @@ pub enum Mode {
     Accept,
 }
 
+/// Which of the goldens that fail are accepted.
+pub(super) enum Wanted {
+    All,
+    /// Those that these causes fully explain.
+    ExplainedBy(Vec<String>),
+    /// Those whose every change was made on one side of a merge.
+    Merged(Merge),
+}
+
 /// What has been found so far, in every variant of a scenario.
 #[derive(Default)]
-struct Findings {
-    failed: Vec<Failed>,
-    matched: Vec<MatchedGolden>,
+pub(super) struct Findings {
+    pub(super) failed: Vec<Failed>,
+    pub(super) matched: Vec<MatchedGolden>,
 }
 
 impl Runner {
@@ -67,7 +76,7 @@ impl Runner {
             mode,
             accept_command,
             refreshes_records: false,
-            causes: Vec::new(),
+            wanted: Wanted::All,
             second_process_command: None,
             run_begun: OnceLock::new(),
         }
@@ -82,7 +91,16 @@ impl Runner {
     /// Accepts only the goldens that these causes [fully explain](gullin_golden::Trial::is_explained_by).
     #[must_use]
     pub fn accepting_only(self, causes: Vec<String>) -> Self {
-        Self { causes, ..self }
+        Self {
+            wanted: if causes.is_empty() { Wanted::All } else { Wanted::ExplainedBy(causes) },
+            ..self
+        }
+    }
+
+    /// Accepts only the goldens whose every change was made on one side of a merge or the other.
+    #[must_use]
+    pub fn accepting_merged(self, merge: Merge) -> Self {
+        Self { wanted: Wanted::Merged(merge), ..self }
     }
 
     /// Plays each scenario in a second process too, and fails it where the two differ. `command`
@@ -181,7 +199,11 @@ impl Runner {
 
     /// Whether a mismatch is about to be accepted, so that nobody will look at it.
     pub(super) fn accepts_all(&self) -> bool {
-        self.mode == Mode::Accept && self.causes.is_empty()
+        self.mode == Mode::Accept && matches!(self.wanted, Wanted::All)
+    }
+
+    pub(super) fn renews_outdated_records(&self) -> bool {
+        self.mode == Mode::Accept && !matches!(self.wanted, Wanted::ExplainedBy(_))
     }
 
     fn try_run(
@@ -207,7 +229,7 @@ impl Runner {
                 host.second_process =
                     Some(SecondProcess::start(command(), &self.suite, file, variant)?);
             }
-            self.run_variant(play, host, findings, outcome);
+            self.run_variant(play, variant, host, findings, outcome);
         }
         Ok(())
     }
@@ -215,6 +237,7 @@ impl Runner {
     fn run_variant(
         &self,
         play: Play<'_>,
+        run: usize,
         mut host: SuiteHost<'_>,
         findings: &mut Findings,
         outcome: &mut Outcome,
@@ -227,7 +250,7 @@ impl Runner {
         let Judgement { play, largest_difference, .. } =
             pollster::block_on(judge(play, &mut host, options));
         host.second_process = None;
-        host.note_last_writes(play.scenario(), findings.failed.len());
+        host.add_lead_ups(&play, run, findings.failed.len());
         host.replay_for_failures(&play, findings.failed.len());
 
         if let Some(reached) = play.session().reached() {
@@ -261,75 +284,6 @@ impl Runner {
             .adapter();
         Ok((adapter.precision < Precision::Full)
             .then(|| format!("it needs full precision, and {adapter} blends at 16 bits")))
-    }
-
-    /// Accepts what can be, now that it is known whether the rest of the scenario passed, and
-    /// returns the failures that remain.
-    fn accept_goldens(
-        &self,
-        file: &ScenarioFile,
-        findings: Findings,
-        outcome: &mut Outcome,
-    ) -> Vec<Failed> {
-        let Findings { mut failed, matched } = findings;
-        failed.sort_by_key(|failed| failed.golden.is_some());
-        let (command, only_goldens_failed) =
-            ((self.accept_command)(file), failed.iter().all(|failed| failed.golden.is_some()));
-        failed.retain_mut(|Failed { golden, shown, help, .. }| {
-            let Some(mismatch) = golden.as_ref().map(|golden| &golden.mismatch) else {
-                return true;
-            };
-            shown.proposal = mismatch.failure().proposal;
-            let mut block = |reason: &str| {
-                if let Some(proposal) = &mut shown.proposal {
-                    proposal.standing = Standing::Blocked;
-                }
-                *help = Some(reason.to_owned());
-            };
-            if mismatch.obstacle().is_none() && !only_goldens_failed {
-                block("it can be accepted once the scenario's other checks pass");
-                return true;
-            }
-            if mismatch.obstacle().is_none() && outcome.trial.skipped.is_some() {
-                block("it can be accepted on an adapter that can make the scenario's other checks");
-                return true;
-            }
-            let is_wanted =
-                self.causes.is_empty() || outcome.trial.is_explained_by(shown, &self.causes);
-            *help = Some(match mismatch.obstacle() {
-                Some(obstacle) => obstacle.to_owned(),
-                None if self.mode == Mode::Test || mismatch.is_rejected() => {
-                    mismatch.advice(&command)
-                }
-                None if !is_wanted => {
-                    format!(
-                        "`--cause` does not account for all of this; {}",
-                        mismatch.advice(&command)
-                    )
-                }
-                None => match mismatch.accept() {
-                    Ok(()) => {
-                        outcome.accepted.push(mismatch.golden().to_owned());
-                        return false;
-                    }
-                    Err(error) => error.to_string(),
-                },
-            });
-            true
-        });
-        for MatchedGolden { path, record } in
-            matched.into_iter().filter(|_| only_goldens_failed && outcome.trial.skipped.is_none())
-        {
-            match self.suite.store().write_record(&path, &record.to_text()) {
-                Ok(is_new) => outcome.refreshed.extend(is_new.then_some(path)),
-                Err(error) => failed.push(Problem::invalid(error.to_string()).into()),
-            }
-        }
-        if failed.is_empty() && !outcome.accepted.is_empty() {
-            let cleared = self.suite.store().captures().clear(file.name());
-            outcome.warnings.extend(cleared.err().map(|error| Problem::warning(error.to_string())));
-        }
-        failed
     }
 }
 

@@ -55,6 +55,11 @@ impl Suite {
         })
     }
 
+    /// The same scenarios, with the goldens and the captures of another folder.
+    pub(crate) fn with_store_in(&self, folder: &Path) -> Self {
+        Self { root: self.root.clone(), store: Store::new(folder).owned_by(OWNER) }
+    }
+
     /// Its folder.
     pub fn root(&self) -> &Path {
         &self.root

@@ -46,7 +46,7 @@ fn a_value_that_doubles_sixty_times_goes_through_every_step_that_walks_one() {
     let outcome = fixture.run(&runner, &format!("{steps} | {again}"));
     // Only the last step fails, because the remembered entities went with the first game.
     let [failure] = &outcome.failures[..] else { panic!("{:.2000}", outcome.details()) };
-    assert_eq!(failure.message(), "this is false after frame 1");
+    assert_eq!(failure.message(), "this is false after frame 4");
 }
 
 fn a_viewport_is_refused_by_name_unless_its_limit_is_raised() {

@@ -40,7 +40,10 @@ fn each_kind_of_check_can_fail_and_says_why() {
                 " left: 0.30000001192092896\n    right: 0.3",
             ),
             (" | press = 'D' | expect = '$X > 2'", " left: 0.25\n    right: 2"),
-            (" | press = 'D' | expect = '$X > 2'", "the last lines printed:\n  [red] at 0.25"),
+            (
+                " | press = 'D' | expect = '$X > 2'",
+                "the last lines printed:\n  frame 1: [red] at 0.25",
+            ),
             (
                 " | expect = 'World.find(\"Red\") == World.find(\"Rde\")'",
                 " left: entity `red`\n    right: null",

@@ -46,7 +46,7 @@ impl Draft {
         let explored =
             if start.scenario.path().exists() { original } else { "its scene".to_owned() };
         let mut text =
-            format!("{HEADING} {}, from seed {}:\n", on_one_line(&explored), self.search_seed);
+            format!("{HEADING} {}, from seed {}.\n", on_one_line(&explored), self.search_seed);
         for comment in &self.comments {
             text += &format!("# {}\n", on_one_line(comment));
         }

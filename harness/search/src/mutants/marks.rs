@@ -77,7 +77,8 @@ impl Marks {
             let is_meant = |&position: &usize| mark.describes(&mutants[position]);
             let mut meant: Vec<_> = in_file.iter().copied().filter(is_meant).collect();
             // A whole line means that line, even if it is part of a longer one too.
-            let is_whole_line = |position: &usize| mutants[*position].lines().trim() == mark.on.trim();
+            let is_whole_line =
+                |position: &usize| mutants[*position].lines().trim() == mark.on.trim();
             if meant.iter().any(is_whole_line) {
                 meant.retain(is_whole_line);
             }
