@@ -24,7 +24,9 @@ fn decision(project: &Project, name: &str, accept: bool) -> String {
     )
     .unwrap();
     let proposal = &result["failures"][0]["proposal"];
-    json!({ "trial": name, "golden": proposal["golden"], "digest": proposal["digest"], "accept": accept }).to_string()
+    let golden =
+        json!({ "trial": name, "golden": proposal["golden"], "digest": proposal["digest"] });
+    json!({ "verdict": if accept { "accept" } else { "reject" }, "goldens": [golden] }).to_string()
 }
 
 #[test]
@@ -52,6 +54,10 @@ fn only_this_runs_link_on_this_host_can_read_or_accept() {
         (format!("GET /../goldens/a/frame.png?token={token} HTTP/1.1\r\nHost: {address}"), "404"),
         (format!("GET /decide?token={token} HTTP/1.1\r\nHost: {address}"), "404"),
         (format!("POST /decide?token={token} HTTP/1.1\r\nHost: {address}"), "403"),
+        (format!("GET /trace HTTP/1.1\r\nHost: {address}"), "403"),
+        (post(address, others_token).replace("/decide", "/trace"), "403"),
+        (post("elsewhere.example", token).replace("/decide", "/trace"), "403"),
+        (post(address, others_token).replace("/decide", "/rerun"), "403"),
         (post(address, others_token), "403"),
         (post("elsewhere.example", token), "403"),
     ] {
@@ -89,4 +95,28 @@ fn only_this_runs_link_on_this_host_can_read_or_accept() {
     assert_eq!(project.files("goldens"), before);
     project.scene("d", 0.875);
     project.gullin("accept").expect(0, &["wrote 1 golden"]);
+}
+
+#[test]
+fn a_trace_only_reads_and_only_the_suites_own_scenarios() {
+    let project = changed();
+    project.gullin("test").expect(1, &[]);
+    let mut server = project.start("review --no-open");
+    let link = server.until("http").remove(0);
+    let (address, token) = link.strip_prefix("http://").unwrap().split_once("/?token=").unwrap();
+    let (head, before) = (
+        format!("POST /trace HTTP/1.1\r\nHost: {address}\r\nX-Gullin-Token: {token}"),
+        project.files(""),
+    );
+    let why = |name: &str, expression: &str| {
+        let question = json!({ "name": name, "run": 0, "about": "why", "at": [0, 0], "expression": expression });
+        ask(address, &head, &question.to_string())
+    };
+    assert!(
+        why("b", "Test.entity(\"a\").transform.position.x").contains("has been 0 from the start")
+    );
+    assert!(why("b", "World.despawn(Test.entity(\"a\"))").starts_with("HTTP/1.1 409"));
+    assert!(why("b", "Random.int(1, 6)").starts_with("HTTP/1.1 409"));
+    assert!(why("../scenarios/b", "1").contains("the suite has no scenario"));
+    assert_eq!(project.files(""), before);
 }
