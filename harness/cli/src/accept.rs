@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
 use gullin_golden::{Captures, Failure, Standing, Trial};
-use gullin_runner::{Freshness, Mode, Suite, all_skipped};
+use gullin_runner::{Freshness, Merge, Mode, Suite, all_skipped};
 use gullin_scenario::Scenario;
 use gullin_world::{Problem, Problems, one_of};
 
@@ -16,12 +16,16 @@ use crate::{Status, report, scenarios};
 pub(crate) struct Arguments {
     #[command(flatten)]
     selection: Selection,
-    /// Only the goldens that this asset or entity fully explains. Repeat it for several.
+    /// Only the goldens that this fully explains: a field such as guard.fill, an entity, or a file. Repeat it for several.
     #[arg(long, value_name = "ID")]
     cause: Vec<String>,
     /// Run nothing, and accept from a captures folder, such as one downloaded from CI.
     #[arg(long, value_name = "DIR", conflicts_with_all = ["prune", "records", "shard"])]
     from: Option<PathBuf>,
+    /// After a Git merge: only the goldens whose every change was made on one side or the other.
+    /// After a squash or a finished rebase, name the other side.
+    #[arg(long, value_name = "REV", require_equals = true, conflicts_with_all = ["cause", "from", "records"])]
+    merge: Option<Option<String>>,
     /// Also remove the goldens that no scenario names any more.
     #[arg(long)]
     prune: bool,
@@ -38,13 +42,16 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     }
     let runner = if arguments.records {
         scenarios::runner(root, Mode::Test)?.refreshing_records()
+    } else if let Some(other) = &arguments.merge {
+        scenarios::runner(root, Mode::Accept)?
+            .accepting_merged(Merge::read(&suite, other.as_deref())?)
     } else {
         scenarios::runner(root, Mode::Accept)?.accepting_only(causes.clone())
     };
     let listing = suite.listing()?;
     let files = arguments.selection.among(&listing)?;
     let (outcomes, report) = scenarios::run_listed(&runner, &listing, &files);
-    let status = scenarios::status(&runner, &outcomes);
+    let mut status = scenarios::status(&runner, &outcomes);
     if status == Status::NoAdapter {
         return Ok(status);
     }
@@ -53,11 +60,21 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     scenarios::show_orphans(root, &suite, &suite.orphans_of(&listing, searched), arguments.prune)?;
     let written = outcomes.iter().map(|outcome| outcome.accepted.len()).sum();
     say(format_args!("wrote {}", count(written, "golden")));
-    if arguments.records {
-        say(format_args!(
-            "renewed {}",
-            count(outcomes.iter().map(|outcome| outcome.refreshed.len()).sum(), "record")
-        ));
+    let renewed = outcomes.iter().map(|outcome| outcome.refreshed.len()).sum();
+    if arguments.records || renewed > 0 {
+        say(format_args!("renewed {}", count(renewed, "record")));
+    }
+    let in_conflict =
+        if arguments.merge.is_some() { Merge::finish(&suite, &outcomes)? } else { Vec::new() };
+    for path in &in_conflict {
+        say(format_args!("still in conflict: {}", path.escape_debug()));
+    }
+    if status == Status::Success && !in_conflict.is_empty() {
+        aside(
+            problem("no scenario that ran has these goldens")
+                .help("if their scenario was renamed or deleted, `git rm` them"),
+        );
+        status = Status::Failure;
     }
     if written == 0 {
         suggest_causes(&causes, outcomes.iter().flat_map(|outcome| &outcome.trial.failures));
@@ -103,6 +120,7 @@ fn accept_from(
                 refused += 1;
             } else {
                 say(format_args!("wrote    {name}"));
+                scenarios::show_taken(failure.changes.iter().map(|change| &change.line));
                 written += 1;
             }
         }
@@ -144,8 +162,9 @@ fn as_cause(given: &str, suite: &Suite) -> String {
 
 fn suggest_causes<'a>(given: &[String], failures: impl Iterator<Item = &'a Failure>) {
     let mut seen: Vec<_> = failures
-        .flat_map(|failure| &failure.explanation.reasons)
-        .flat_map(|reason| &reason.causes)
+        .flat_map(|failure| &failure.changes)
+        .flat_map(|change| [&change.cause, &change.owner].into_iter().chain(&change.files))
+        .filter(|name| !name.is_empty())
         .collect();
     seen.sort();
     seen.dedup();

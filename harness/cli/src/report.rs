@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use gullin_disk as disk;
 use gullin_golden::{Captures, Failure, Status as Verdict, Trial};
-use gullin_runner::{Freshness, Projects, Suite, all_skipped, failed_run};
+use gullin_runner::{Freshness, Projects, Suite, all_skipped, failed_run, history};
 use gullin_world::{Problem, Problems};
 
-use crate::Status;
-use crate::console::{aside, problem, say};
+use crate::console::{aside, problem, say, say_exactly};
 use crate::coverage::{self, Gate};
 use crate::outputs::{Outputs, Results};
 use crate::selection::Root;
+use crate::{Status, scenarios};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -28,10 +28,34 @@ pub(crate) struct Arguments {
     partial: bool,
     #[command(flatten)]
     gate: Gate,
+    /// Report on the goldens that this branch has changed since it left a Git revision, and print a summary in Markdown.
+    #[arg(long, value_name = "REV", conflicts_with_all = ["folders", "partial", "min_coverage", "junit", "json"])]
+    since: Option<String>,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
-    arguments.outputs.around(|| report(arguments))
+    match &arguments.since {
+        Some(revision) => report_since(&arguments.root.suite()?, revision),
+        None => arguments.outputs.around(|| report(arguments)),
+    }
+}
+
+fn report_since(suite: &Suite, revision: &str) -> Result<Status, Problems> {
+    let scratch = tempfile::tempdir().map_err(problem)?;
+    let trials = history::changed_since(suite, revision, scratch.path(), |runner, files| {
+        let outcomes = scenarios::on_every_core(runner, files);
+        if let Some(Err(error)) = runner.gpu().opened() {
+            aside(problem(error).into_warning().note("so no image has an explanation"));
+        }
+        outcomes.into_iter().map(|outcome| outcome.trial).collect()
+    })?;
+    say_exactly(gullin_golden::report::markdown(&trials, revision));
+    let pictures = Captures::at(&scratch.path().join("captures"));
+    let results: Vec<_> = trials.into_iter().map(|trial| (pictures.clone(), trial)).collect();
+    let captures = suite.store().captures();
+    captures.put_report(&gullin_golden::report::page_since(&results, revision)).map_err(problem)?;
+    aside(format_args!("wrote {}", disk::display(&captures.report_path())));
+    Ok(Status::Success)
 }
 
 fn report(arguments: &Arguments) -> Result<Results, Problems> {

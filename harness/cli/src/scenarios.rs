@@ -12,6 +12,8 @@ use crate::Status;
 use crate::console::{aside, count, problem, say};
 use crate::selection::{Root, Selection, quoted};
 
+const MOST_TAKEN_SHOWN: usize = 20;
+
 pub(crate) fn runner(root: &Root, mode: Mode) -> Result<Runner, Problem> {
     let accept = root.command("accept");
     Ok(Runner::new(root.suite()?, Gpu::default(), mode, move |file| {
@@ -60,6 +62,10 @@ pub(crate) fn status(runner: &Runner, outcomes: &[Outcome]) -> Status {
 pub(crate) fn show_each(outcomes: &[Outcome]) {
     for outcome in outcomes {
         say(headline(outcome));
+        for (golden, taken) in outcome.accepted.iter().zip(&outcome.taken) {
+            say(format_args!("  wrote  {}", disk::display(golden)));
+            show_taken(taken.iter());
+        }
     }
     for outcome in outcomes {
         let details = outcome.details();
@@ -68,6 +74,17 @@ pub(crate) fn show_each(outcomes: &[Outcome]) {
         }
     }
     say("");
+}
+
+/// Lists the changes that were accepted with a golden.
+pub(crate) fn show_taken<'a>(lines: impl ExactSizeIterator<Item = &'a String>) {
+    let total = lines.len();
+    for line in lines.take(MOST_TAKEN_SHOWN) {
+        say(format_args!("           {line}"));
+    }
+    if total > MOST_TAKEN_SHOWN {
+        say(format_args!("           and {}", count(total - MOST_TAKEN_SHOWN, "more change")));
+    }
 }
 
 pub(crate) fn show_summary(root: &Root, runner: &Runner, outcomes: &[Outcome]) {
@@ -98,10 +115,13 @@ fn show_shared_causes(root: &Root, outcomes: &[Outcome]) {
             failure.proposal.as_ref().is_some_and(|proposal| proposal.standing == Standing::Open)
         });
         for failure in open {
-            let first =
-                failure.explanation.reasons.first().and_then(|reason| reason.causes.get(..1));
-            if let Some(cause) = first.filter(|causes| trial.is_explained_by(failure, causes)) {
-                *counts.entry(&cause[0]).or_default() += 1;
+            // The field is named if it is the only one, and otherwise the file that was edited.
+            let Some(first) = failure.changes.first() else { continue };
+            let mut names = [&first.cause].into_iter().chain(&first.files);
+            if let Some(name) =
+                names.find(|name| trial.is_explained_by(failure, std::slice::from_ref(name)))
+            {
+                *counts.entry(name).or_default() += 1;
             }
         }
     }
@@ -116,15 +136,11 @@ fn show_shared_causes(root: &Root, outcomes: &[Outcome]) {
 
 fn headline(outcome: &Outcome) -> String {
     let name = &outcome.trial.name;
-    let line = match outcome.verdict() {
+    match outcome.verdict() {
         Verdict::Passed => format!("ok       {name}"),
         Verdict::Failed => format!("FAILED   {name}"),
         Verdict::Skipped(reason) => format!("skipped  {name}: {reason}"),
-    };
-    outcome
-        .accepted
-        .iter()
-        .fold(line, |line, golden| format!("{line}\n  wrote  {}", disk::display(golden)))
+    }
 }
 
 pub(crate) fn show_orphans(

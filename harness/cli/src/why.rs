@@ -1,10 +1,10 @@
 //! `gullin why`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
 use gullin_frame::Viewport;
-use gullin_runner::Projects;
+use gullin_runner::{Projects, Suite};
 use gullin_scenario::Scenario;
 use gullin_scenario::trace::{Moment, Trace};
 use gullin_world::Problems;
@@ -18,7 +18,7 @@ const FRAMES_TO_A_CHANGE: usize = 200;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// The scenario to replay.
+    /// The scenario to replay: its file, or its name in the suite.
     scenario: PathBuf,
     /// The value to explain, as an `expect` would write it.
     #[arg(value_name = "EXPR", allow_hyphen_values = true)]
@@ -38,7 +38,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
-    let path = &arguments.scenario;
+    let path = &file_of(&arguments.scenario);
     if !names_scenario(path) {
         return Err(problem(format_args!("{} is not a scenario", disk::display(path)))
             .help(format!("name a `*{}`, and then the value to explain", Scenario::SUFFIX))
@@ -74,4 +74,14 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
         say(line);
     }
     Ok(Status::Success)
+}
+
+/// The file of the suite's scenario with this name, if there is one. Otherwise it is taken as a path.
+fn file_of(given: &Path) -> PathBuf {
+    let suite = Suite::find(Path::new(".")).ok().filter(|_| !names_scenario(given));
+    let all = suite.and_then(|suite| suite.scenarios().ok()).unwrap_or_default();
+    all.iter()
+        .find(|file| Path::new(file.name()) == given)
+        .map_or(given, |file| file.path())
+        .to_owned()
 }

@@ -10,7 +10,7 @@ use crate::console::{aside, count, say};
 use crate::guard::sealed;
 use crate::{Status, progress};
 
-const DEFAULT_RUNS: u32 = 1000;
+const DEFAULT_RUNS: u32 = 1500;
 
 pub(super) fn run(
     arguments: &Arguments,

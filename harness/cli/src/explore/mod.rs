@@ -19,6 +19,7 @@ use gullin_world::{Problem, Problems};
 use crate::Status;
 use crate::console::{aside, count, problem, say};
 use crate::guard::{Force, Output, OutputKind};
+use crate::selection::names_scenario;
 
 const DEFAULT_RUN_FRAMES: u32 = 1800;
 /// Ten days.
@@ -37,7 +38,7 @@ pub(crate) struct Arguments {
     /// Write a few short scenarios that reach what the suite does not.
     #[arg(long)]
     cover: bool,
-    /// How many runs' worth of frames to play [default: 100; 1000 for a goal; 400 to cover].
+    /// How many runs' worth of frames to play [default: 100; 1500 for a goal; 400 to cover].
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     seeds: Option<u32>,
     /// The frames in each run [default: 1800]. If it is given, no longer input is tried for a failure.
@@ -88,7 +89,10 @@ impl Arguments {
             [] => aside(Problem::warning(
                 "the project reads no key or action, so exploring can only wait",
             )),
-            input => aside(format_args!("exploring with {}", input.join(", "))),
+            input => aside(format_args!(
+                "exploring with {}, and whatever else the game comes to read",
+                input.join(", ")
+            )),
         }
         Ok(explorer)
     }
@@ -111,7 +115,10 @@ impl Arguments {
         );
         let cause = if path.canonicalize().ok() == self.scenario.canonicalize().ok() {
             "is the scenario being explored"
-        } else if path.extension().is_none_or(|ending| ending != "toml") {
+        } else if path.extension().is_none_or(|ending| ending != "toml")
+            // A suite refuses to run while it has a scenario with any other ending.
+            || !names_scenario(&path) && path.ancestors().any(|folder| folder.ends_with("scenarios"))
+        {
             "is not a scenario's name"
         } else {
             return Output::new(&path, OutputKind::Find, self.force);

@@ -53,7 +53,8 @@ fn of_an_exact_a_tolerated_and_a_failing_golden_only_the_last_is_written() {
         .collect();
     assert_eq!(
         changed.iter().map(|(name, _)| name).collect::<Vec<_>>(),
-        ["wrong/frame.png", "wrong/frame.png.record"]
+        // The record of one that is tolerated is renewed, since its scene was edited.
+        ["near/frame.png.record", "wrong/frame.png", "wrong/frame.png.record"]
     );
 }
 
@@ -114,6 +115,7 @@ fn pruning_removes_a_renamed_scenarios_golden_and_nothing_that_may_still_be_name
         assert_eq!(
             left,
             [
+                ".gitattributes",
                 "kept/frame.png",
                 "kept/frame.png.record",
                 "unreadable/frame.png",
