@@ -111,7 +111,7 @@ impl Samples {
 
     /// The baseline is the same number of frames of the game with no input, on one core.
     fn goals(&self) {
-        let (seeds, runs) = if self.is_measuring { (10, 1000) } else { (1, 1) };
+        let (seeds, runs) = if self.is_measuring { (10, 1500) } else { (1, 1) };
         for (game, condition) in GOALS {
             let scenario = self.opening(&Projects::counting(), game);
             let explorer = Explorer::new(&scenario).expect("it plays");

@@ -1,98 +1,11 @@
 //! The report, in headless Chromium.
 
 use std::fs;
-use std::process::Command;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::Running;
+use crate::chromium::{Browser, ENTER, RIGHT};
 use crate::ci::changed;
-
-const RIGHT: &str = "\u{e014}";
-const ENTER: &str = "\u{e007}";
-
-struct Browser {
-    session: String,
-    _driver: Running,
-}
-
-impl Browser {
-    fn open() -> Self {
-        let mut driver = Running::start(Command::new("chromedriver").arg("--port=0"));
-        let line = driver.until("started successfully").pop().unwrap();
-        let address = format!(
-            "http://127.0.0.1:{}/session",
-            line.trim_end_matches('.').rsplit(' ').next().unwrap()
-        );
-        let mut flags = vec![
-            "--headless",
-            "--disable-gpu",
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--window-size=1200,900",
-        ];
-        // Chromium has no sandbox for root, as in a container, and refuses to start without being told.
-        if Command::new("id").arg("-u").output().unwrap().stdout == b"0\n" {
-            flags.push("--no-sandbox");
-        }
-        let options = json!({ "goog:chromeOptions": { "args": flags }, "goog:loggingPrefs": { "browser": "SEVERE" } });
-        let session = post(&address, &json!({ "capabilities": { "alwaysMatch": options } }));
-        Self {
-            session: format!("{address}/{}", session["sessionId"].as_str().unwrap()),
-            _driver: driver,
-        }
-    }
-
-    fn call(&self, command: &str, body: Value) -> Value {
-        post(&format!("{}/{command}", self.session), &body)
-    }
-
-    fn press(&self, keys: &str) {
-        let strokes: Vec<_> = keys
-            .chars()
-            .flat_map(|key| ["keyDown", "keyUp"].map(|kind| json!({ "type": kind, "value": key })))
-            .collect();
-        self.call(
-            "actions",
-            json!({ "actions": [{ "type": "key", "id": "keys", "actions": strokes }] }),
-        );
-    }
-
-    /// Waits for an expression to have a value, and fails with the one that it has if it never does.
-    #[track_caller]
-    fn expect(&self, expression: &str, expected: impl Into<Value>) {
-        let script = format!(
-            "const all = (selector) => [...document.querySelectorAll(selector)].filter((it) => it.checkVisibility());
-            const texts = (selector) => all(selector).map((it) => it.textContent);
-            const read = () => {{ try {{ return {expression}; }} catch (error) {{ return String(error); }} }};
-            for (let tries = 0; tries < 500 && JSON.stringify(read()) !== JSON.stringify(arguments[0]); tries += 1) {{
-                await new Promise((wake) => setTimeout(wake, 20));
-            }}
-            return read();"
-        );
-        let expected = expected.into();
-        assert_eq!(
-            self.call("execute/sync", json!({ "script": script, "args": [expected] })),
-            expected,
-            "{expression}"
-        );
-    }
-}
-
-impl Drop for Browser {
-    fn drop(&mut self) {
-        _ = ureq::delete(&self.session).config().proxy(None).build().call();
-    }
-}
-
-fn post(address: &str, body: &Value) -> Value {
-    let request = ureq::post(address).config().proxy(None).http_status_as_error(false).build();
-    let answer: Value =
-        serde_json::from_reader(request.send(body.to_string()).unwrap().into_body().into_reader())
-            .unwrap();
-    assert!(answer["value"].get("error").is_none(), "{answer}");
-    answer["value"].clone()
-}
 
 #[test]
 #[ignore = "needs Chromium and chromedriver, which `.ci/run` installs before it runs this"]
@@ -110,15 +23,20 @@ fn the_report_works_by_keyboard_and_shows_names_as_text() {
     browser
         .call("url", json!({ "url": format!("file://{}", project.path("alone.html").display()) }));
 
-    browser.expect("texts('h2')", json!(["a 2 failures", "Other failures 1 failure", "Passed"]));
+    browser.expect(
+        "texts('h2')",
+        json!(["a.color_transform.offset 2 failures", "Other failures 1 failure", "Passed"]),
+    );
     browser.expect(
         &format!("[texts('pre')[0].includes('{hostile}'), document.title]"),
         json!([true, "Gullin report"]),
     );
+    browser.value("all('article').at(-1).focus()");
     browser.expect(
         "all('.filmstrip img').map((it) => [it.alt, it.naturalWidth])",
-        json!([["frame 1", 16], ["frame 5", 16], ["frame 8", 16], ["frame 9", 16]]),
+        json!([["frame 9", 16], ["frame 8", 16], ["frame 5", 16], ["frame 1", 16]]),
     );
+    browser.value("document.activeElement.blur()");
     browser.expect("texts('button').includes('Accept')", false);
     browser.press("j");
     // The square is 8 pixels wide, and linear 0.25 and 0.5 are 137 and 188.

@@ -111,3 +111,99 @@ fn watching_runs_only_what_a_change_affects() {
     project.scene("later", 0.5);
     assert_eq!(next(), ["ok new"]);
 }
+
+/// A guard from a prefab, who walks. `still` looks before it has moved, and `walk` afterwards.
+fn guarded() -> Project {
+    let project = Project::with_hero(
+        "script Hero {}",
+        r#", { "id": "guard", "prefab": { "source": "guard.prefab" } }"#,
+    );
+    project.write(
+        "assets/guard.decay",
+        "script Guard {\n fn update(dt: number) {\n this.transform.position.x += 0.25;\n }\n}",
+    );
+    project.write(
+        "assets/guard.prefab",
+        r#"{ "format_version": 1, "entities": [{ "id": "guard", "transform_3d": { "position": [-1, 1, 0] }, "components": {
+            "sindri.shape": { "fill": [1, 0, 0, 1] }, "sindri.script": { "source": "guard.decay", "script": "Guard" } } }] }"#,
+    );
+    project.steps("still", "| golden = 'frame' | snapshot = 'state'");
+    project.steps("walk", "| frames = 4 | golden = 'frame' | snapshot = 'state'");
+    project.gullin("accept").expect(0, &[]);
+    project.replace("assets/guard.prefab", "[1, 0, 0, 1]", "[0, 1, 0, 1]");
+    project
+}
+
+#[test]
+fn a_field_a_prefab_and_a_script_are_causes_of_images_and_of_snapshots() {
+    const FILL: &str = "guard fill [1, 0, 0, 1] -> [0, 1, 0, 1]";
+    for cause in ["guard.fill", "guard.prefab", "assets/guard.prefab"] {
+        let project = guarded();
+        project.replace("assets/guard.decay", "0.25", "0.125");
+        project
+            .gullin(&format!("accept --cause {cause}"))
+            .expect(1, &["wrote 2 goldens", "ok       still", "FAILED   walk", FILL]);
+        project.gullin("accept --cause guard.decay").expect(1, &["wrote 0 goldens"]);
+        project
+            .gullin("accept --cause guard.decay --cause guard.prefab")
+            .expect(0, &["wrote 2 goldens"]);
+    }
+    // An entity stands for all of its fields, and each change that it takes is printed.
+    let project = guarded();
+    project.replace("assets/guard.decay", "0.25", "0.125");
+    project
+        .gullin("accept --cause guard")
+        .expect(0, &[FILL, "guard moved (-2, 0) px", "guard position [0, 1, 0] -> [-0.5, 1, 0]"]);
+}
+
+#[test]
+fn the_only_file_that_was_edited_is_the_cause_of_costs() {
+    let project = guarded();
+    project.steps("cost", "| frames = 4 | costs = 'run'");
+    project.gullin("accept").expect(0, &[]);
+    project.replace("assets/guard.decay", " this.", " for i in 0..50000 {}\n this.");
+    project.gullin("accept --cause guard.prefab").expect(1, &["wrote 0 goldens"]);
+    project
+        .gullin("accept --cause guard.decay")
+        .expect(0, &["wrote  goldens/cost/run.costs.txt", "script_operations"]);
+}
+
+#[test]
+fn a_script_that_spawns_another_prefab_is_not_taken_for_an_edit_of_the_scene() {
+    let script = "script Hero { @export let soft: Prefab; @export let hard: Prefab; fn start() { World.spawn(soft); } }";
+    let project = Project::with_hero(script, "");
+    project.replace(
+        "assets/a.scene",
+        r#""script": "Hero""#,
+        r#""script": "Hero", "properties": { "soft": "soft.prefab", "hard": "hard.prefab" }"#,
+    );
+    for (name, fill) in [("soft", "[1, 0, 0, 1]"), ("hard", "[0, 0, 1, 1]")] {
+        let brick = format!(
+            r#"{{ "id": "brick", "transform_3d": {{ "position": [1, 1, 0] }}, "components": {{ "sindri.shape": {{ "fill": {fill} }} }} }}"#
+        );
+        project.write(
+            &format!("assets/{name}.prefab"),
+            format!(r#"{{ "format_version": 1, "entities": [{brick}] }}"#),
+        );
+    }
+    project.steps("a", "| frames = 1 | golden = 'frame'");
+    project.gullin("accept").expect(0, &[]);
+    project.replace("assets/hero.decay", "spawn(soft)", "spawn(hard)");
+    project.replace("assets/a.scene", "\"far\": 1", "\"far\": 2");
+    project.replace("assets/hard.prefab", "[0, 0, 1, 1]", "[0, 1, 1, 1]");
+    project.gullin("accept --cause a.scene --cause hard.prefab").expect(1, &["wrote 0 goldens"]);
+}
+
+#[test]
+fn a_snapshot_has_the_starting_value_of_shared_state_and_an_older_one_gains_it() {
+    let project = Project::with_hero("state Game { var lives = 3; }\nscript Hero {}", "");
+    project.steps("a", "| frames = 1 | snapshot = 'state'");
+    project.gullin("accept").expect(0, &[]);
+    let whole = project.read("goldens/a/state.txt");
+    project.replace("goldens/a/state.txt", "[game, as declared]\nlives = 3\n\n", "");
+    project.gullin("test").expect(0, &[]);
+    project.gullin("accept").expect(0, &["wrote 1 golden"]);
+    assert_eq!(project.read("goldens/a/state.txt"), whole);
+    project.replace("assets/hero.decay", "3", "1");
+    project.gullin("test").expect(1, &["-lives = 3", "+lives = 1"]);
+}

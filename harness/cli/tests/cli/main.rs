@@ -5,6 +5,7 @@ mod browser;
 #[cfg(target_os = "linux")]
 mod budgets;
 mod causes;
+mod chromium;
 mod ci;
 mod compatibility;
 mod costs;
@@ -19,8 +20,10 @@ mod limits;
 mod links;
 mod listing;
 mod manual;
+mod merging;
 mod mutants;
 mod names;
+mod overview;
 mod overwriting;
 mod pixelroot32;
 mod playing;
@@ -32,8 +35,10 @@ mod stale;
 mod starter;
 mod tiled;
 mod tools;
+mod tracing;
 mod unsupported;
 mod watching;
+mod why;
 #[cfg(target_os = "linux")]
 mod window;
 mod workflow;
@@ -162,9 +167,23 @@ impl Project {
 
     /// A scenario of that game. `body` has `|` for each `[[step]]` line.
     fn steps(&self, name: &str, body: &str) {
-        let text =
-            format!("scene = '..'\nviewport = [16, 16]\n{}", body.replace("| ", "\n[[step]]\n"));
+        let text = format!(
+            "scene = '..'\nviewport = [16, 16]\n{}",
+            format!(" {body}").replace(" | ", "\n[[step]]\n").replace("\n| ", "\n[[step]]\n")
+        );
         self.write(&format!("scenarios/{name}.scenario.toml"), text);
+    }
+
+    /// Runs Git, as someone with a name and no settings.
+    fn git(&self, arguments: &str) -> Ran {
+        let mut git = Command::new("git");
+        git.env("GIT_CONFIG_GLOBAL", self.path("no settings")).args([
+            "-c",
+            "user.name=A",
+            "-c",
+            "user.email=a@example.com",
+        ]);
+        self.finish(git.args(arguments.split(' ')), "")
     }
 
     fn read(&self, path: &str) -> String {

@@ -41,10 +41,13 @@ fn game() -> Project {
     project
 }
 
-fn mutants(project: &Project, arguments: &str) -> Vec<Value> {
-    // The output has had each backslash turned into a slash.
-    let printed = project.gullin(&format!("mutate --json{arguments}")).out.replace("/\"", "\\\"");
-    let results: Value = serde_json::from_str(&printed).unwrap();
+pub(crate) fn mutants(project: &Project, arguments: &str) -> Vec<Value> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_gullin"));
+    let output = command
+        .args(format!("mutate --json{arguments}").split(' '))
+        .current_dir(project.path(""))
+        .output();
+    let results: Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
     results["mutants"].as_array().unwrap().clone()
 }
 
@@ -124,10 +127,8 @@ fn shards_share_out_the_mutants_and_a_filter_chooses_the_scenarios() {
 #[test]
 fn a_diff_limits_it_to_changed_lines_and_marks_excuse_the_rest() {
     let project = game();
-    for arguments in
-        ["init -q", "add .", "-c user.name=A -c user.email=a@example.com commit -qm first"]
-    {
-        project.finish(Command::new("git").args(arguments.split(' ')), "").expect(0, &[]);
+    for arguments in ["init -q", "add .", "commit -qm first"] {
+        project.git(arguments).expect(0, &[]);
     }
     project.gullin("mutate --in-diff HEAD").expect(0, &["0 mutants"]);
     project.gullin("mutate --in-diff nowhere").expect(1, &["Git has no revision `nowhere`"]);
@@ -166,7 +167,10 @@ fn a_prefab_that_only_an_edit_makes_a_copy_of_is_reached() {
     let rock = r#"{ "format_version": 1, "entities": [{ "id": "rock", "transform_3d": { "position": [3, 0, 0] } }] }"#;
     project.write("assets/rock.prefab", rock);
     let create = "edit.create = { id = 'rock', prefab = { source = 'rock.prefab' } }";
-    project.steps("rock", &format!("| {create} | expect = 'Test.entity(\"rock\").transform.position.x == 3'"));
+    project.steps(
+        "rock",
+        &format!("| {create} | expect = 'Test.entity(\"rock\").transform.position.x == 3'"),
+    );
     project.gullin("mutate --in assets/rock.prefab").expect(0, &["1 mutant: 1 caught"]);
 }
 
