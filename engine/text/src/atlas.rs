@@ -2,7 +2,7 @@
 //! edge. One field serves every size, outline and shadow.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use cosmic_text::{CacheKey, CacheKeyFlags, SwashCache, SwashContent};
 use gullin_frame::{TexelRect, Texture};
@@ -22,6 +22,14 @@ pub const SPREAD: f32 = 20.0;
 const FINENESS: usize = 3;
 
 const PAGE: [u32; 2] = [1024, 2048];
+
+/// How many distances a font keeps. They take 16 MiB, and are those of some 500 letters.
+const MOST_DISTANCES_KEPT: usize = 4 << 20;
+
+/// The fields of a font's first glyphs to be drawn. Each takes milliseconds to compute, and every run
+/// of a game has an atlas of its own.
+#[derive(Default)]
+pub(crate) struct FieldCache(Mutex<(BTreeMap<Form, Arc<Field>>, usize)>);
 
 /// The distance fields of the glyphs that have been drawn so far, packed into textures.
 #[derive(Default)]
@@ -73,9 +81,10 @@ impl Atlas {
         if let Some(known) = self.fonts[at].1.get(&glyph.form) {
             return *known;
         }
-        let picture =
-            Field::of(font, glyph.form, self.rasteriser.get_or_insert_with(SwashCache::new))
-                .map(|field| self.add(&field));
+        let rasteriser = &mut self.rasteriser;
+        let compute =
+            || Field::of(font, glyph.form, rasteriser.get_or_insert_with(SwashCache::new));
+        let picture = font.fields.get_or_compute(glyph.form, compute).map(|field| self.add(&field));
         self.fonts[at].1.insert(glyph.form, picture);
         picture
     }
@@ -133,6 +142,25 @@ impl Atlas {
 impl std::fmt::Debug for Atlas {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Atlas").field("pages", &self.pages.len()).finish_non_exhaustive()
+    }
+}
+
+impl FieldCache {
+    fn get_or_compute(
+        &self,
+        form: Form,
+        compute: impl FnOnce() -> Option<Field>,
+    ) -> Option<Arc<Field>> {
+        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = lock().0.get(&form) {
+            return Some(known.clone());
+        }
+        let field = Arc::new(compute()?);
+        let (fields, distances_kept) = &mut *lock();
+        if *distances_kept < MOST_DISTANCES_KEPT && fields.insert(form, field.clone()).is_none() {
+            *distances_kept += field.distances.len();
+        }
+        Some(field)
     }
 }
 

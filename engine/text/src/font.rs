@@ -3,6 +3,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use cosmic_text::fontdb::{Database, Source};
 use cosmic_text::{Attrs, Family, FontSystem, Stretch, Style, Weight};
 
+use crate::atlas::FieldCache;
+
 /// A font face, together with any other faces of its family that bold and italic text can use.
 pub struct Font {
     family: String,
@@ -11,6 +13,7 @@ pub struct Font {
     stretch: Stretch,
     /// The font system only caches its own results, so sharing it never changes a layout.
     system: Mutex<FontSystem>,
+    pub(crate) fields: FieldCache,
 }
 
 /// Some bytes are not a font.
@@ -46,6 +49,7 @@ impl Font {
             style: face.style,
             stretch: face.stretch,
             system: Mutex::new(system),
+            fields: FieldCache::default(),
         })
     }
 

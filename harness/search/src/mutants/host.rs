@@ -16,6 +16,8 @@ use super::baseline::Notes;
 pub(super) struct MutantHost<'h, 'a> {
     runner: &'h Runner,
     purpose: Purpose<'h, 'a>,
+    /// The last frame of a mutant to be rendered. A rule that holds often draws the very same next.
+    last: Option<Picture>,
     /// Whether the last failure was one that accepting a golden would end.
     pub(super) golden_failed: bool,
 }
@@ -29,7 +31,7 @@ pub(super) enum Purpose<'h, 'a> {
 
 impl<'h, 'a> MutantHost<'h, 'a> {
     pub(super) fn new(runner: &'h Runner, purpose: Purpose<'h, 'a>) -> Self {
-        Self { runner, purpose, golden_failed: false }
+        Self { runner, purpose, last: None, golden_failed: false }
     }
 
     /// Renders a frame, unless the unchanged game drew the very same.
@@ -38,7 +40,8 @@ impl<'h, 'a> MutantHost<'h, 'a> {
             Purpose::Baseline { notes, .. } => &notes.pictures[..],
             Purpose::Mutant { pictures, .. } => pictures,
         };
-        if let Some(picture) = known.iter().find(|picture| picture.list == *list) {
+        if let Some(picture) = known.iter().chain(&self.last).find(|picture| picture.list == *list)
+        {
             return Ok(picture.image.clone());
         }
         let image = self.runner.gpu().capture_within(list, limits)?;
@@ -49,6 +52,8 @@ impl<'h, 'a> MutantHost<'h, 'a> {
                 .is_ok()
         {
             notes.pictures.push(Picture { image: image.clone(), list: list.clone() });
+        } else {
+            self.last = Some(Picture { image: image.clone(), list: list.clone() });
         }
         Ok(image)
     }
