@@ -33,7 +33,7 @@ pub struct Renderer {
 impl Renderer {
     /// Opens the best adapter that `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` allow, and blends at no
     /// more than `precision`.
-    pub(crate) async fn open_async(precision: Precision) -> Result<Self, OpenError> {
+    pub async fn open_async(precision: Precision) -> Result<Self, OpenError> {
         Self::open_best(precision, false).await
     }
 
@@ -104,7 +104,7 @@ impl Renderer {
     /// # Panics
     ///
     /// If a batch refers to an item or a texture that the list does not hold.
-    pub(crate) async fn capture_async(&self, list: &DrawList) -> Result<Vec<u8>, RenderError> {
+    pub async fn capture_async(&self, list: &DrawList) -> Result<Vec<u8>, RenderError> {
         self.capture_within_async(list, u64::MAX, || Duration::MAX).await
     }
 
@@ -114,7 +114,7 @@ impl Renderer {
     /// `most_bytes` is for its targets, geometry, lights and textures, and leaves out the picture
     /// that is returned. `time_left` is first called when the frame has its turn at the device, so
     /// a clock that starts then does not count the frames of other threads.
-    pub(crate) async fn capture_within_async(
+    pub async fn capture_within_async(
         &self,
         list: &DrawList,
         most_bytes: u64,
@@ -128,7 +128,7 @@ impl Renderer {
     ///
     /// The texture is `Rgba8Unorm` or `Bgra8Unorm`, with `RENDER_ATTACHMENT` usage. It gets the sRGB
     /// bytes that a capture has, and is opaque. A frame of another size is scaled to fit.
-    pub(crate) async fn draw_into_async(
+    pub async fn draw_into_async(
         &self,
         list: &DrawList,
         texture: &wgpu::Texture,
