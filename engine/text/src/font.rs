@@ -1,9 +1,16 @@
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use cosmic_text::fontdb::{Database, Source};
 use cosmic_text::{Attrs, Family, FontSystem, Stretch, Style, Weight};
 
 use crate::atlas::FieldCache;
+
+/// The regular, the bold and the italic face of the built-in font.
+const BUILT_IN: [&[u8]; 3] = [
+    include_bytes!("../fonts/AtkinsonHyperlegible-Regular.ttf"),
+    include_bytes!("../fonts/AtkinsonHyperlegible-Bold.ttf"),
+    include_bytes!("../fonts/AtkinsonHyperlegible-Italic.ttf"),
+];
 
 /// A font face, together with any other faces of its family that bold and italic text can use.
 pub struct Font {
@@ -22,6 +29,15 @@ pub struct Font {
 pub struct FontError;
 
 impl Font {
+    /// The font of text that names none: Atkinson Hyperlegible, with its bold and its italic.
+    pub fn built_in() -> Arc<Self> {
+        static FONT: LazyLock<Arc<Font>> = LazyLock::new(|| {
+            let [regular, others @ ..] = BUILT_IN.map(<[u8]>::to_vec);
+            Arc::new(Font::new(regular, others.into_iter()).expect("the built-in font is valid"))
+        });
+        FONT.clone()
+    }
+
     /// Reads a font file. Of the files in `others`, only faces of the same family are kept.
     pub fn new(file: Vec<u8>, others: impl Iterator<Item = Vec<u8>>) -> Result<Self, FontError> {
         let mut faces = Database::new();

@@ -1,7 +1,7 @@
 //! Text, from a template to placed glyphs and the distance fields that draw them.
 //!
-//! It reads only the fonts that it is given, never the system's, and does all its work on the CPU
-//! with no hinting, so its results are the same everywhere. It knows no world.
+//! It reads only its built-in font and those that it is given, never the system's, and does all its
+//! work on the CPU with no hinting, so its results are the same everywhere. It knows no world.
 //!
 //! ```
 //! use gullin_text::{Words, fill_template};

@@ -21,8 +21,8 @@ pub struct TextOn<const SCREEN: bool> {
     /// The numbers that fill the slots, in order.
     #[field(live, bulk)]
     pub values: Vec<f64>,
-    /// A `.ttf` or an `.otf` file.
-    #[field(required, asset = Font)]
+    /// A `.ttf` or an `.otf` file. Without one, the built-in font is used.
+    #[field(asset = Font)]
     font: Arc<str>,
     /// The size of an em.
     #[field(default = if SCREEN { 0.0667 } else { 0.5 }, above = 0, live, script)]
@@ -194,6 +194,10 @@ impl<const SCREEN: bool> Checked for TextOn<SCREEN> {
             "wrap",
             "text wraps only if its `bounds` give it a width",
         );
-        self.loaded = binder.asset(&["font"], |assets, problems| assets.font(&self.font, problems));
+        self.loaded = if self.font.is_empty() {
+            Some(Font::built_in())
+        } else {
+            binder.asset(&["font"], |assets, problems| assets.font(&self.font, problems))
+        };
     }
 }

@@ -5,6 +5,7 @@ mod chains;
 mod edits;
 mod entities;
 mod field_table;
+mod fonts;
 mod hooks;
 mod limits;
 mod migrations;
