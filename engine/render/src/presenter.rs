@@ -32,6 +32,8 @@ enum Attempt {
     Skipped,
     SurfaceOutdated,
     SurfaceLost,
+    /// The renderer has started a new device, which the surface knows nothing of.
+    DeviceReplaced,
 }
 
 /// A surface, and all that belongs to the device that draws to it.
@@ -82,7 +84,12 @@ impl Presenter {
             };
             self.adapter.clone_from(connection.renderer.adapter());
             let attempt = connection.present(list, window);
-            if connection.is_device_lost() || matches!(attempt, Ok(Attempt::SurfaceLost)) {
+            // A surface is also lost when its window is destroyed, and some drivers crash on being
+            // given a window that has gone. So the caller handles its events before the next try.
+            if matches!(attempt, Ok(Attempt::SurfaceLost)) && !connection.is_device_lost() {
+                return Ok(());
+            }
+            if connection.is_device_lost() || matches!(attempt, Ok(Attempt::DeviceReplaced)) {
                 result = attempt.map(drop);
                 continue;
             }
@@ -156,9 +163,9 @@ impl Connection {
         let Self { device_loss, surface, settings, is_configured, renderer } = self;
         let mut attempt = Attempt::Shown;
         block_on(renderer.with_gpu(list, async |gpu, instances| {
-            // After a panic the renderer starts a new device, which the surface knows nothing of.
+            // After a panic the renderer starts a new device.
             if !Arc::ptr_eq(device_loss.get_or_insert_with(|| gpu.loss.clone()), &gpu.loss) {
-                attempt = Attempt::SurfaceLost;
+                attempt = Attempt::DeviceReplaced;
                 return Ok(());
             }
             gpu.require_size("window", window)?;

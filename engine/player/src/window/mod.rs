@@ -312,7 +312,7 @@ impl App<'_> {
             return;
         };
         let (size, started) = (<[u32; 2]>::from(window.inner_size()), Instant::now());
-        if size.contains(&0) {
+        if size.contains(&0) || self.host.is_closed() {
             return;
         }
         let list = self.drawer.draw(
