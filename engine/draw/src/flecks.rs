@@ -8,15 +8,18 @@ use crate::order::Order;
 use crate::queue::Queue;
 use crate::view::View;
 
-/// Queues every live fleck, as a square in the world's plane Z = 0.
+/// Queues every live fleck, as a square that lies parallel to the world's XY plane.
 pub(crate) fn draw(
     world: &World,
     sim: &Sim,
     view: &View,
     queue: &mut Queue,
 ) -> Result<(), DrawError> {
-    let plane = view.plane_at(DVec3::ZERO);
     for (index, fleck) in (0..).zip(sim.effects.flecks(world)) {
+        let mut plane = view.plane_at(DVec3::Z * f64::from(fleck.z));
+        if fleck.look.is_local {
+            plane.origin += view.steadying(world, fleck.source);
+        }
         let (look, size) = (fleck.look, f64::from(fleck.size));
         let right =
             if fleck.rotation == 0.0 { DVec2::X } else { DVec2::from_angle(fleck.rotation.into()) }

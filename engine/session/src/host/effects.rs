@@ -71,5 +71,5 @@ fn emit(game: &mut Game, emitter: &Emitter, count: f64) -> Result<f64, Fault> {
 fn burst(game: &mut Game, handle: Handle, point: Option<[f32; 2]>) -> Result<f64, Fault> {
     let (entity, burst) = (game.entity(handle)?, game.component::<Burst>(handle)?.clone());
     let position = point.map_or_else(|| game.world.position_in_plane(entity), Into::into);
-    Ok(game.sim.effects.burst(entity, &burst, position).into())
+    Ok(game.sim.effects.burst(&game.world, entity, &burst, position).into())
 }

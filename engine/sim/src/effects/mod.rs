@@ -1,13 +1,14 @@
 //! Bursts and emitters, and the one pool of flecks that they throw into.
 
+mod ages;
 mod pool;
 
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use glam::Vec2;
-use gullin_world::components::{Burst, EmitterShape, FleckLook, Particles};
+use glam::{Vec2, Vec3};
+use gullin_world::components::{Burst, Camera, EmitterShape, FleckLook, Particles};
 use gullin_world::{EntityId, World};
 use pool::{Birth, Motion, Pool};
 use serde::Serialize;
@@ -35,7 +36,7 @@ struct Emitter {
     carry: f64,
     live: u32,
     /// The last known position of the emitter's entity.
-    position: Vec2,
+    position: Vec3,
 }
 
 /// A fleck as it is now.
@@ -46,8 +47,10 @@ pub struct Fleck<'a> {
     pub source: EntityId,
     /// The appearance that the fleck shares with the others from the same burst or emitter.
     pub look: &'a FleckLook,
-    /// Its centre in the world.
+    /// The X and Y of its centre in the world.
     pub position: Vec2,
+    /// Its Z in the world.
+    pub z: f32,
     /// The fleck's rotation, in radians.
     pub rotation: f32,
     /// The length of its side.
@@ -57,8 +60,7 @@ pub struct Fleck<'a> {
 }
 
 impl Effects {
-    /// The most flecks at once. When the pool is full, a new fleck replaces the one in the first
-    /// slot.
+    /// The most flecks at once. When the pool is full, the oldest fleck makes way for a new one.
     pub(crate) const CAPACITY: usize = 8192;
 
     /// An empty pool.
@@ -97,7 +99,7 @@ impl Effects {
     pub fn flecks<'a>(&'a self, world: &'a World) -> impl Iterator<Item = Fleck<'a>> {
         self.pool.iter().map(
             |(
-                &Birth { source, ref look, sizes: [first, last], .. },
+                &Birth { source, ref look, mut z, sizes: [first, last], .. },
                 mut position,
                 rotation,
                 age,
@@ -106,18 +108,17 @@ impl Effects {
                     let last_seen = || {
                         self.emitters
                             .get(&(source, part.clone()))
-                            .map_or(Vec2::ZERO, |emitter| emitter.position)
+                            .map_or(Vec3::ZERO, |emitter| emitter.position)
                     };
-                    position += if world.exists(source) {
-                        world.position_in_plane(source)
-                    } else {
-                        last_seen()
-                    };
+                    let origin =
+                        if world.exists(source) { origin_of(world, source) } else { last_seen() };
+                    (position, z) = (position + origin.truncate(), origin.z);
                 }
                 Fleck {
                     source,
                     look,
                     position,
+                    z,
                     rotation,
                     size: first + (last - first) * age,
                     colour: look.colour_at(age),
@@ -131,9 +132,10 @@ impl Effects {
         self.pool.advance(seconds, |birth| forget(&mut self.emitters, birth));
         self.emitters.retain(|(entity, _), emitter| emitter.live > 0 || world.is_active(*entity));
         for (entity, particles) in world.active_with_parts::<Particles>() {
-            let now = world.position_in_plane(entity);
+            let now = origin_of(world, entity);
             let emitter = self.emitter(entity, particles, now);
-            let moved = std::mem::replace(&mut emitter.position, now).distance(now);
+            let before = std::mem::replace(&mut emitter.position, now);
+            let moved = before.truncate().distance(now.truncate());
             let owed = if particles.playing {
                 emitter.carry
                     + f64::from(particles.rate) * f64::from(seconds)
@@ -147,7 +149,8 @@ impl Effects {
     }
 
     /// Throws an entity's burst from a point, and says how many flecks that made.
-    pub fn burst(&mut self, source: EntityId, burst: &Burst, position: Vec2) -> u32 {
+    pub fn burst(&mut self, world: &World, source: EntityId, burst: &Burst, position: Vec2) -> u32 {
+        let z = origin_of(world, source).z;
         let count = burst.count.min(Self::CAPACITY as u32);
         self.overflow += u64::from(burst.count - count);
         for _ in 0..count {
@@ -156,6 +159,7 @@ impl Effects {
             let birth = Birth {
                 source,
                 look: burst.look().clone(),
+                z,
                 lifetime: burst.lifetime,
                 sizes: [burst.size; 2],
             };
@@ -172,13 +176,13 @@ impl Effects {
         particles: &Particles,
         count: u32,
     ) -> u32 {
-        let now = world.position_in_plane(source);
+        let now = origin_of(world, source);
         let emitter = self.emitter(source, particles, now);
         let count =
             count.min(particles.max.saturating_sub(emitter.live)).min(Self::CAPACITY as u32);
         emitter.live += count;
-        let centre =
-            Vec2::from(particles.offset) + if particles.look().is_local { Vec2::ZERO } else { now };
+        let centre = Vec2::from(particles.offset)
+            + if particles.look().is_local { Vec2::ZERO } else { now.truncate() };
         for _ in 0..count {
             let position = centre + self.start_in(particles.shape, particles.shape_size.into());
             let heading = Vec2::from_angle(
@@ -202,6 +206,7 @@ impl Effects {
                 Birth {
                     source,
                     look: particles.look().clone(),
+                    z: now.z,
                     lifetime,
                     sizes: [particles.size, particles.size_end],
                 },
@@ -210,14 +215,16 @@ impl Effects {
         count
     }
 
-    fn emitter(&mut self, entity: EntityId, particles: &Particles, position: Vec2) -> &mut Emitter {
+    fn emitter(&mut self, entity: EntityId, particles: &Particles, position: Vec3) -> &mut Emitter {
         let part = particles.look().emitter.clone().unwrap_or_default();
         self.emitters.entry((entity, part)).or_insert(Emitter { position, ..Emitter::default() })
     }
 
     fn throw(&mut self, motion: Motion, birth: Birth) {
-        if self.pool.len() == Self::CAPACITY {
-            forget(&mut self.emitters, &self.pool.remove(0));
+        if self.pool.len() == Self::CAPACITY
+            && let Some(oldest) = self.pool.remove_oldest()
+        {
+            forget(&mut self.emitters, &oldest);
             self.overflow += 1;
         }
         self.pool.push(motion, birth);
@@ -237,6 +244,21 @@ impl Effects {
     fn varied(&mut self, spread: f32) -> f32 {
         (1.0 + spread * (2.0 * self.random.fraction() - 1.0)).max(0.0)
     }
+}
+
+/// The point in the world that an entity throws flecks from.
+///
+/// Weather often rides on the camera, at the camera's own Z, where nothing can be seen. Its flecks
+/// are put at Z = 0.
+fn origin_of(world: &World, entity: EntityId) -> Vec3 {
+    let position_of = |entity| {
+        world.world_transform(entity).or(world.parent_space(entity)).unwrap_or_default().position
+    };
+    let own = position_of(entity);
+    let is_at_the_lens = world
+        .with_ancestors(entity)
+        .any(|above| world.get::<Camera>(above).is_some() && position_of(above).z == own.z);
+    if is_at_the_lens { own.with_z(0.0) } else { own }
 }
 
 fn forget(emitters: &mut Emitters, birth: &Birth) {

@@ -8,12 +8,15 @@ use gullin_world::EntityId;
 use gullin_world::components::FleckLook;
 use serde::Serialize;
 
+use super::ages::Ages;
+
 #[derive(Clone, Debug, Default, Serialize)]
 pub(super) struct Pool {
     /// One array each for X, Y, rotation, the rates of those three, gravity on X and on Y, drag,
     /// and the seconds that remain.
     columns: [Vec<f32>; 10],
     births: Vec<Birth>,
+    ages: Ages,
 }
 
 /// What stays the same through a fleck's life.
@@ -22,6 +25,8 @@ pub(super) struct Birth {
     pub(super) source: EntityId,
     #[serde(skip)]
     pub(super) look: Arc<FleckLook>,
+    /// The Z that it was thrown at.
+    pub(super) z: f32,
     pub(super) lifetime: f32,
     /// The fleck's size at the start of its life, and at the end.
     pub(super) sizes: [f32; 2],
@@ -64,10 +69,17 @@ impl Pool {
             column.push(number);
         }
         self.births.push(birth);
+        self.ages.push();
+    }
+
+    /// Removes the fleck that was thrown first.
+    pub(super) fn remove_oldest(&mut self) -> Option<Birth> {
+        self.ages.oldest().map(|slot| self.remove(slot))
     }
 
     /// Removes a fleck. The last fleck moves into its slot.
-    pub(super) fn remove(&mut self, slot: usize) -> Birth {
+    fn remove(&mut self, slot: usize) -> Birth {
+        self.ages.swap_remove(slot);
         for column in &mut self.columns {
             _ = column.swap_remove(slot);
         }
