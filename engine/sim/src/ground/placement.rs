@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DMat2, DMat3, DVec2, DVec3, Vec3};
 use gullin_grid::Cell;
 use gullin_world::components::{Placement, TileGrid, Walker};
 use gullin_world::{EntityId, Problem, World};
@@ -37,6 +37,11 @@ impl Placements {
                 .filter(|(_, walker)| walker.grid().is_some())
                 .map(|(entity, _)| entity),
         );
+        // A child's local position depends on its parent's, so parents are placed first.
+        let depth = |entity: &EntityId| world.with_ancestors(*entity).count();
+        if !self.entities.is_sorted_by_key(depth) {
+            self.entities.sort_by_cached_key(depth);
+        }
         let (reported, mut problems) = (std::mem::take(&mut self.stranded), Vec::new());
         for entity in self.entities.drain(..) {
             let (key, result) = match world.get::<Walker>(entity) {
@@ -115,7 +120,7 @@ fn replace_and_show<T: gullin_world::components::Component>(
 pub(super) fn show(world: &mut World, entity: EntityId) -> Result<(), GroundError> {
     let mut transform = world.transform(entity).copied().unwrap_or_default();
     let (position, level) = match world.get::<Placement>(entity) {
-        Some(placement) => (placed_position(world, placement, transform.position)?, None),
+        Some(placement) => (placed_position(world, entity, placement, transform.position)?, None),
         None => walker_position(world, entity)?,
     };
     transform.position =
@@ -141,13 +146,19 @@ fn walker_position(world: &World, entity: EntityId) -> Result<(Vec3, Option<i32>
     Ok((world.local_position(entity, point), stance.map(|stance| stance.floor.block.level)))
 }
 
-/// Works out a placement's position. As the scene format requires, this ignores the grid's rotation
-/// and scale, and the result is used as the entity's local position.
-fn placed_position(world: &World, placement: &Placement, now: Vec3) -> Result<Vec3, GroundError> {
+/// Works out a placement's local position. `now` is the one that it has.
+fn placed_position(
+    world: &World,
+    entity: EntityId,
+    placement: &Placement,
+    now: Vec3,
+) -> Result<Vec3, GroundError> {
     let found = placement.grid().and_then(|grid| Some((grid, world.get::<TileGrid>(grid)?)));
-    let Some((entity, grid)) = found else { return Ok(now) };
-    let (lattice, volume) = (grid.lattice(), volume_of(world, entity));
-    let origin = world.world_transform(entity).unwrap_or_default().position.as_dvec3();
+    let Some((owner, grid)) = found else { return Ok(now) };
+    let (lattice, volume) = (grid.lattice(), volume_of(world, owner));
+    let pose = world.world_transform(owner).unwrap_or_default();
+    let (origin, turn) = (pose.position.as_dvec3(), pose.unit_rotation().as_dquat());
+    let axes = DMat3::from_quat(turn) * DMat3::from_diagonal(pose.scale.as_dvec3());
 
     let (position, height, point) = match placement.cell {
         Some(cell) => {
@@ -160,18 +171,22 @@ fn placed_position(world: &World, placement: &Placement, now: Vec3) -> Result<Ve
             let position = cell.position() + glam::Vec2::from(placement.offset).as_dvec2();
             let height = surface(cell)?;
             if let Some(size) = grid.solid_cell() {
-                return Ok((origin + DVec3::new(position.x, height, position.y) * size).as_vec3());
+                let point = origin + axes * (DVec3::new(position.x, height, position.y) * size);
+                return Ok(world.local_position(entity, point.as_vec3()));
             }
-            (position, height, (origin.truncate() + lattice.point(position, height)).as_vec2())
+            (position, height, lattice.point(position, height))
         }
         None if grid.solid_cell().is_some() => return Ok(now),
         None => {
-            let position = lattice.space.unproject(now.truncate().as_dvec2() - origin.truncate());
+            let flat = DMat2::from_mat3(axes).try_inverse();
+            let flat = flat.ok_or_else(|| GroundError::NotFlat(world.label(owner)))?;
+            let point = flat * (world.world_position(entity, now).as_dvec3() - origin).truncate();
+            let position = lattice.space.unproject(point);
             let floor = volume.and_then(|volume| volume.surface(Cell::nearest(position).ok()?));
             (
                 position,
                 floor.filter(|floor| floor.walkable).map_or(0.0, |floor| floor.height),
-                now.truncate(),
+                point,
             )
         }
     };
@@ -179,5 +194,7 @@ fn placed_position(world: &World, placement: &Placement, now: Vec3) -> Result<Ve
         Some(volume) => volume.standing(position, height).depth,
         None => lattice.space.projection().depth(position),
     };
-    Ok(point.extend((origin.z + lattice.z(depth)) as f32))
+    let point = origin + axes * point.extend(0.0) + DVec3::Z * lattice.z(depth);
+    let local = world.local_position(entity, point.as_vec3());
+    Ok(if placement.cell.is_some() { local } else { now.with_z(local.z) })
 }
