@@ -28,6 +28,7 @@ mod projected;
 mod queue;
 mod shapes;
 mod sight;
+mod snapping;
 mod sprites;
 mod text;
 mod tilemaps;

@@ -6,6 +6,7 @@ use gullin_world::components::{
 };
 use gullin_world::{EntityId, Transform, World};
 
+use crate::snapping::{PixelGrid, Snapping};
 use crate::{DrawError, DrawOptions};
 
 /// A camera, prepared for transforming things into view space and for testing whether they are
@@ -19,6 +20,7 @@ pub(crate) struct View {
     /// distance of one unit.
     half_frame: DVec2,
     culling: bool,
+    snapping: Option<Snapping>,
 }
 
 /// An entity's origin and axes, in view space.
@@ -59,10 +61,10 @@ impl View {
         let mut view = Self::new(lens, &pose, options);
         view.eye += pan.as_dvec3();
         if snap.is_some() {
-            // The world's origin is kept on the corner of a pixel, even in a frame with an odd side.
-            let (half, own) = (options.viewport.size() / 2.0, view.from_world * view.eye);
-            let snapped = ((own.truncate() * lens.scale - half).round() + half) / lens.scale;
-            view.eye = view.from_world.transpose() * snapped.extend(own.z);
+            let half_frame = options.viewport.size() / 2.0;
+            let grid = PixelGrid { from_world: view.from_world, scale: lens.scale, half_frame };
+            let (eye, snapping) = grid.snap(world, entity, view.eye);
+            (view.eye, view.snapping) = (eye, Some(snapping));
         }
         Ok(Some(view))
     }
@@ -88,6 +90,7 @@ impl View {
             is_upright: rotation(pose) == DMat3::IDENTITY,
             half_frame: (options.viewport.size() / 2.0 + 1.0) / lens.scale,
             culling: options.culling,
+            snapping: None,
         }
     }
 
@@ -95,7 +98,17 @@ impl View {
     /// whatever its parent.
     #[inline]
     pub(crate) fn place(&self, world: &World, entity: EntityId, billboard: bool) -> Placement {
-        self.place_at(&world.world_transform(entity).unwrap_or_default(), billboard)
+        let mut place =
+            self.place_at(&world.world_transform(entity).unwrap_or_default(), billboard);
+        place.origin += self.steadying(world, entity);
+        place
+    }
+
+    /// How far a snapping camera shifts an entity that moves with it, so that it does not shake.
+    #[inline(always)]
+    pub(crate) fn steadying(&self, world: &World, entity: EntityId) -> DVec3 {
+        let snapping = self.snapping.as_ref();
+        snapping.map_or(DVec3::ZERO, |snapping| snapping.shift_of(world, entity).extend(0.0))
     }
 
     #[inline(always)]

@@ -27,7 +27,8 @@ pub fn move_cameras(world: &mut World, viewport: Viewport, seconds: f32) {
         let mut transform = world.transform(entity).copied().unwrap_or_default();
         // Targets and bounds are in world coordinates, whatever the camera's parent is.
         let seen = world.world_position(entity, transform.position);
-        let mut position = seen.truncate() - Vec2::from(behavior.shake.offset);
+        let start = seen.truncate() - Vec2::from(behavior.shake.offset);
+        let mut position = start;
 
         let target = behavior
             .follow
@@ -44,6 +45,9 @@ pub fn move_cameras(world: &mut World, viewport: Viewport, seconds: f32) {
         }
         if let Some(confine) = &behavior.confine {
             position = confined(confine, position, target, half_view);
+        }
+        if let Some((follow, target)) = behavior.follow.as_mut().zip(target) {
+            follow.note_step(target, position - start);
         }
         position += shake(&mut behavior.shake, seconds);
         transform.set_position_2d(world.local_position(entity, position.extend(seen.z)).truncate());

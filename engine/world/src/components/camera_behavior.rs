@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use glam::{BVec2, Vec2};
+
 use super::Reference;
 use super::prelude::*;
 use crate::EntityId;
@@ -20,20 +22,29 @@ pub struct CameraBehavior {
 #[fields]
 pub struct Follow {
     /// The id of the entity to follow.
+    #[field(live)]
     pub(crate) target: Reference,
     /// From the target to where the camera wants to be. Z has no effect.
+    #[field(live)]
     pub offset: [f32; 3],
     /// The width and the height within which the target can move without moving the camera.
-    #[field(min = 0)]
+    #[field(min = 0, live)]
     pub dead_zone: [f32; 2],
     /// How quickly the camera catches up, each second.
-    #[field(default = 8.0, min = 0)]
+    #[field(default = 8.0, min = 0, live)]
     pub smoothing: f32,
     /// The camera's greatest speed on each axis, or 0 for no limit.
-    #[field(min = 0)]
+    #[field(min = 0, live)]
     pub max_speed: f32,
     /// Makes a portrait frame show more of the way that the target is going.
+    #[field(live)]
     pub look_ahead: Option<LookAhead>,
+    /// Where the target was after the last step.
+    #[field(derived)]
+    last_seen: Option<[f32; 2]>,
+    /// For X and for Y, whether the camera and its target both moved in the last step.
+    #[field(derived)]
+    keeps_pace: [bool; 2],
 }
 
 /// How a camera leads its target sideways.
@@ -95,6 +106,17 @@ impl Follow {
     /// The entity that the camera follows, if it was found.
     pub fn target(&self) -> Option<EntityId> {
         self.target.entity
+    }
+
+    /// For X and for Y, whether the camera and its target both moved in the last step.
+    pub fn keeps_pace(&self) -> BVec2 {
+        self.keeps_pace.into()
+    }
+
+    /// Records where a step left the target, and how far it moved the camera.
+    pub fn note_step(&mut self, target: Vec2, camera_moved: Vec2) {
+        let before = self.last_seen.replace(target.into()).map_or(target, Vec2::from);
+        self.keeps_pace = (before.cmpne(target) & camera_moved.cmpne(Vec2::ZERO)).into();
     }
 
     /// Follows another entity. `id` is that entity's scene id, if it has one.
