@@ -5,7 +5,7 @@ const FEW: usize = 200;
 const WIDEST_DIGIT: u32 = 11;
 const DIGITS: usize = 1 << WIDEST_DIGIT;
 
-/// Where a quad comes in its stage: by layer, then by group, then farthest first, then by index.
+/// Where a quad comes in its stage: by layer, then farthest first, then by group, then by index.
 ///
 /// Quads that tie on all of these keep the order they were queued in.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +16,7 @@ pub(crate) struct Order {
     pub(crate) index: u32,
 }
 
-/// The kinds of quad, in the order they draw within a layer. Only images are sorted by distance.
+/// The kinds of quad, in the order they draw when they are equally far away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Group {
     Images,
@@ -31,26 +31,24 @@ impl Order {
         Self { layer, group: Group::Images, distance, index }
     }
 
-    pub(crate) fn after_images(layer: i32, group: Group, index: u32) -> Self {
-        Self { layer, group, distance: 0.0, index }
+    /// Text is drawn over everything else in its layer, however far away it is.
+    pub(crate) fn of_text(layer: i32, index: u32) -> Self {
+        Self { layer, group: Group::Text, distance: f64::NEG_INFINITY, index }
     }
 
-    /// Packs the layer, the nearness and the index into three words, whose ascending order is the
-    /// draw order.
+    /// Packs the layer, the nearness, the group and the index into four words, whose ascending
+    /// order is the draw order.
     #[inline]
     pub(crate) fn key(&self) -> Key {
         // Narrowing to `f32` makes distances that differ only by rounding tie. Adding zero turns -0
         // into 0.
         let nearness = (-self.distance as f32 + 0.0).to_bits();
         let nearness = if nearness >> 31 == 0 { nearness | 1 << 31 } else { !nearness };
-        // The groups after images take the highest values, which no real distance maps to.
-        let nearness =
-            if self.group == Group::Images { nearness } else { u32::MAX - 3 + self.group as u32 };
-        [self.layer.cast_unsigned() ^ 1 << 31, nearness, self.index]
+        [self.layer.cast_unsigned() ^ 1 << 31, nearness, self.group as u32, self.index]
     }
 }
 
-type Key = [u32; 3];
+type Key = [u32; 4];
 
 /// Sorts the quads of one stage by their [`Order`], reusing its memory.
 ///
@@ -109,11 +107,11 @@ impl Sorter {
         let mut differences = self
             .keys
             .iter()
-            .fold([0; 3], |all, key| [0, 1, 2].map(|at| all[at] | (key[at] ^ first[at])));
-        if self.keys.is_sorted_by_key(|key| key[2]) {
-            differences[2] = 0;
+            .fold([0; 4], |all, key| [0, 1, 2, 3].map(|at| all[at] | (key[at] ^ first[at])));
+        if self.keys.is_sorted_by_key(|key| (key[2], key[3])) {
+            (differences[2], differences[3]) = (0, 0);
         }
-        let words = [2, 1, 0].map(|word| {
+        let words = [3, 2, 1, 0].map(|word| {
             let shift = differences[word].trailing_zeros() % 32;
             Varying { word, shift, bits: 32 - (differences[word] >> shift).leading_zeros() }
         });
@@ -181,15 +179,16 @@ mod tests {
 
     proptest! {
         #[test]
-        fn it_agrees_with_a_plain_stable_sort_frame_after_frame(first in orders(), second in orders()) {
+        fn it_agrees_with_a_plain_stable_sort_frame_after_frame(first in orders(), second in orders(), kinds in 0..2_usize) {
             let mut sorter = Sorter::default();
             for orders in [&first, &first, &second, &first] {
-                for &(layer, distance, index) in orders {
-                    sorter.push(Order::new(layer, distance.into(), index));
+                let group = |position: usize| [Group::Images, Group::Shapes][position * kinds / 3 % 2];
+                for (position, &(layer, distance, index)) in orders.iter().enumerate() {
+                    sorter.push(Order { group: group(position), ..Order::new(layer, distance.into(), index) });
                 }
                 let key = |position: &u32| {
                     let (layer, distance, index) = orders[*position as usize];
-                    (layer, -distance, index)
+                    (layer, -distance, group(*position as usize) as u32, index)
                 };
                 let mut expected: Vec<u32> = (0..orders.len() as u32).collect();
                 expected.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap());

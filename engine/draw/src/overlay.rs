@@ -33,12 +33,7 @@ pub(crate) fn draw_images(
                 sim.animations.rect(world, entity, region),
             )
         };
-        // Z does not move anything on the overlay. It only affects the order, and is not inherited.
-        let order = Order::new(
-            image.layer,
-            world.transform(entity).map_or(0.0, |transform| (-transform.position.z).into()),
-            world.rank(entity),
-        );
+        let order = Order::new(image.layer, distance(world, entity), world.arrival(entity));
         let cropped = crop(quad, image.fill);
         match image.borders().filter(|(borders, _)| borders.of(quad.rect).is_some()) {
             // A sliced bar is shrunk instead of cropped, so that it keeps both of its ends.
@@ -82,4 +77,10 @@ fn crop(mut quad: Quad, Fill { amount, from }: Fill) -> Quad {
     *start += *length * skipped;
     *length = end - *start;
     quad
+}
+
+/// The distance that an element is sorted by. Z does not move anything on the overlay. It only
+/// affects the order, and is not inherited.
+pub(crate) fn distance(world: &World, entity: EntityId) -> f64 {
+    world.transform(entity).map_or(0.0, |transform| (-transform.position.z).into())
 }

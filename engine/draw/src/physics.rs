@@ -7,7 +7,7 @@ use gullin_world::World;
 
 use crate::DrawError;
 use crate::images::mark_quad;
-use crate::order::{Group, Order};
+use crate::order::Order;
 use crate::queue::Queue;
 use crate::view::View;
 
@@ -36,7 +36,7 @@ pub(crate) fn draw(
                 plane.vector(ahead.perp()),
             ];
             let quad = mark_quad(entity, sides, [red, green, blue, 1.0]);
-            queue.quad(entity, view, Order::after_images(i32::MAX, Group::Text, u32::MAX), quad)?;
+            queue.quad(entity, view, Order::of_text(i32::MAX, u32::MAX), quad)?;
         }
     }
     Ok(())

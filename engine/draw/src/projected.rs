@@ -23,7 +23,7 @@ pub(crate) fn draw(
     queue: &mut Queue,
 ) -> Result<(), DrawError> {
     let milliseconds = sim.steps * 1000 / 60;
-    for (entity, map) in world.active::<ProjectedMap>() {
+    for (entity, map) in world.active_by_arrival::<ProjectedMap>() {
         let whole = view.place(world, entity, false);
         let finish =
             queue.finish(Finish { blend: blend_of(world, entity), lit: true, ..Finish::default() });

@@ -126,12 +126,11 @@ impl<const SCREEN: bool> Drawing<'_, SCREEN> {
             sweep: [shape.sweep_start.rem_euclid(1.0), shape.sweep_turns],
         });
         let group = if shape.blend == ShapeBlend::Add { Group::AddedShapes } else { Group::Shapes };
-        queue.quad(
-            *entity,
-            self.view,
-            Order::after_images(shape.layer, group, self.world.rank(*entity)),
-            quad,
-        )
+        let distance =
+            if SCREEN { overlay::distance(self.world, *entity) } else { -place.origin.z };
+        let order =
+            Order { layer: shape.layer, group, distance, index: self.world.arrival(*entity) };
+        queue.quad(*entity, self.view, order, quad)
     }
 
     /// Returns the outline to draw, or `None` for a rectangle with no area.

@@ -35,10 +35,11 @@ pub(crate) fn draw(
         };
         let source = Source { entity: entity.to_bits(), part: Part::Sprite };
         let (pose, layout) = (poses.of(world, entity), [sprite.size, sprite.offset, region.anchor]);
-        let sides = match view.upright_origin(pose) {
+        let mut sides = match view.upright_origin(pose) {
             Some(origin) => upright_sides(origin, pose.scale_2d().as_dvec2(), layout),
             None => sides(&view.place_at(pose, sprite.billboard), layout),
         };
+        sides[0] += view.steadying(world, entity);
         let quad = Quad {
             multiply: (Vec4::from(sprite.tint) * Vec4::from(sprite.color_transform.multiply))
                 .into(),
@@ -46,7 +47,7 @@ pub(crate) fn draw(
             finish,
             ..Quad::new(source, sides, region.texture, sim.animations.rect(world, entity, region))
         };
-        let order = Order::new(sprite.layer, -quad.centre().z, world.rank(entity));
+        let order = Order::new(sprite.layer, -quad.centre().z, world.arrival(entity));
         if is_plain && sprite.borders().is_none() && !walkers.has_covered() {
             queue.quad(entity, view, order, quad)?;
         } else {

@@ -8,7 +8,7 @@ use gullin_world::components::{Text, TextOn, UiText};
 use gullin_world::{EntityId, World};
 
 use crate::DrawError;
-use crate::order::{Group, Order};
+use crate::order::Order;
 use crate::overlay;
 use crate::queue::Queue;
 use crate::view::{Placement, View};
@@ -46,6 +46,7 @@ impl Typesetter {
             let pose =
                 world.world_transform(entity).or(world.parent_space(entity)).unwrap_or_default();
             let mut place = view.plane_at(pose.position.as_dvec3());
+            place.origin += view.steadying(world, entity);
             if text.follow_rotation {
                 place.axes *= glam::DMat3::from_quat(pose.unit_rotation().as_dquat());
             }
@@ -105,7 +106,7 @@ fn draw<const SCREEN: bool>(
     let source =
         Source { entity: entity.to_bits(), part: if SCREEN { Part::UiText } else { Part::Text } };
     let finish = queue.finish(Finish { surface: Surface::Glyph, ..Finish::default() });
-    let order = Order::after_images(text.layer, Group::Text, world.rank(entity));
+    let order = Order::of_text(text.layer, world.arrival(entity));
 
     for coat in coats(text) {
         let grown = (coat.grown / texel).min((SPREAD - pixel).max(0.0));
@@ -147,7 +148,7 @@ fn draw<const SCREEN: bool>(
                 ..Quad::new(
                     source,
                     sides,
-                    TextureId((world.assets().textures().len() + picture.page) as u32),
+                    TextureId((queue.list.textures.len() + picture.page) as u32),
                     rect,
                 )
             };

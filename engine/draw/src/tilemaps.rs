@@ -11,7 +11,7 @@ use crate::queue::Queue;
 use crate::view::{Placement, View};
 
 pub(crate) fn draw(world: &World, view: &View, queue: &mut Queue) -> Result<(), DrawError> {
-    for (entity, map) in world.active::<Tilemap>() {
+    for (entity, map) in world.active_by_arrival::<Tilemap>() {
         let placement = view.place(world, entity, false);
         let (space, bounds) = (map.space(), map.bounds());
         let (columns, rows) = (bounds.columns(), bounds.rows());

@@ -20,7 +20,9 @@ pub(super) struct Columns<'w> {
 impl<'w> Columns<'w> {
     /// Returns every active volume, except those on solid grids.
     pub(super) fn all(world: &'w World, view: &View) -> impl Iterator<Item = Self> {
-        world.active::<TileVolume>().filter_map(move |(entity, _)| Self::of(world, view, entity))
+        world
+            .active_by_arrival::<TileVolume>()
+            .filter_map(move |(entity, _)| Self::of(world, view, entity))
     }
 
     pub(super) fn of(world: &'w World, view: &View, entity: EntityId) -> Option<Self> {

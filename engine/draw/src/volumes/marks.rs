@@ -10,7 +10,7 @@ use super::Finding;
 use super::columns::Columns;
 use crate::DrawError;
 use crate::images::mark_quad;
-use crate::order::{Group, Order};
+use crate::order::Order;
 use crate::queue::Queue;
 use crate::view::View;
 
@@ -75,6 +75,6 @@ fn mark(
     let ([red, green, blue], placement) = (if is_red { RED } else { AMBER }, &columns.placement);
     let sides = [placement.point(corner), placement.vector(a), placement.vector(b)];
     let quad = mark_quad(columns.entity, sides, [red, green, blue, alpha]);
-    let order = Order::after_images(i32::MAX, Group::Text, is_red.into());
+    let order = Order::of_text(i32::MAX, is_red.into());
     queue.quad(columns.entity, view, order, quad)
 }

@@ -75,7 +75,7 @@ impl Probe {
         Some(Self {
             corners: Self::new(size, anchor).corners.map(|corner| (corner + offset) * scale),
             layer: sprite.layer,
-            index: world.rank(entity),
+            index: world.arrival(entity),
             walker: world.get::<Walker>(entity).map(|walker| (walker.gait(), walker.radius())),
         })
     }

@@ -127,7 +127,7 @@ impl Layout<'_> {
 
     /// Returns an entity's place in the overlay's draw order.
     pub(super) fn height(&mut self, entity: EntityId) -> Height {
-        Height::new(self.chain(entity).art, self.world.rank(entity))
+        Height::new(self.chain(entity).art, self.world.arrival(entity))
     }
 
     fn anchor(&self, entity: EntityId) -> Option<Anchor> {
@@ -274,7 +274,7 @@ impl Layout<'_> {
                 });
             }
         }
-        items.sort_unstable_by_key(|item| (item.rules.order, self.world.rank(item.entity)));
+        items.sort_unstable_by_key(|item| (item.rules.order, self.world.arrival(item.entity)));
         Children { items, slots }
     }
 

@@ -180,12 +180,12 @@ impl Turn<'_> {
 
     fn next_in_order(&self) -> Option<Widget> {
         let (mut all, own) =
-            (self.candidates(), self.ui.focused.map(|entity| self.world.rank(entity)));
-        let rank = |widget: &Widget| Some(self.world.rank(widget.entity));
+            (self.candidates(), self.ui.focused.map(|entity| self.world.arrival(entity)));
+        let arrival = |widget: &Widget| Some(self.world.arrival(widget.entity));
         if self.is_held(&[Key::ShiftLeft, Key::ShiftRight]) {
-            all.clone().rfind(|widget| rank(widget) < own).or_else(|| all.next_back())
+            all.clone().rfind(|widget| arrival(widget) < own).or_else(|| all.next_back())
         } else {
-            all.clone().find(|widget| rank(widget) > own).or_else(|| all.next())
+            all.clone().find(|widget| arrival(widget) > own).or_else(|| all.next())
         }
         .copied()
     }

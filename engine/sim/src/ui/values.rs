@@ -63,9 +63,9 @@ pub fn set_text(field: &mut UiTextInput, text: &str) -> bool {
     *std::mem::replace(&mut field.value, text.into()) != *field.value
 }
 
-/// A dropdown's options, in list order.
+/// A dropdown's options, in order of arrival.
 pub fn options(world: &World, dropdown: EntityId) -> impl Iterator<Item = EntityId> {
-    let all = world.all::<UiOption>().map(|(entity, _)| entity);
+    let all = world.all_by_arrival::<UiOption>().map(|(entity, _)| entity);
     all.filter(move |&option| owner(world, option).is_some_and(|(owner, _)| owner == dropdown))
 }
 

@@ -49,7 +49,7 @@ macro_rules! kinds {
                         travel: if WidgetKind::$kind == WidgetKind::Scroll { layout.travel(entity) } else { 0.0 },
                     }); }
                 })*
-                all.sort_unstable_by_key(|widget| world.rank(widget.entity));
+                all.sort_unstable_by_key(|widget| world.arrival(widget.entity));
                 Self { list: all, covers: OnceCell::new() }
             }
         }
@@ -91,33 +91,35 @@ pub(super) struct Widget {
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) struct Height {
     pub(super) layer: i32,
-    /// The order within a layer: images, then shapes, then text.
-    group: u8,
+    /// Infinite for text, which is in front of everything else in its layer.
     z: f32,
-    rank: u32,
+    /// The order at one Z: images, then shapes, then text.
+    group: u8,
+    arrival: u32,
 }
 
 impl Height {
     /// Makes a height. `art` is the result of [`of_art`](Self::of_art) for the entity, or for its
     /// nearest ancestor that draws.
-    pub(super) fn new(art: Option<(i32, u8, f32)>, rank: u32) -> Self {
+    pub(super) fn new(art: Option<(i32, u8, f32)>, arrival: u32) -> Self {
         let (layer, group, z) = art.unwrap_or_default();
-        Self { layer, group, z, rank }
+        Self { layer, z, group, arrival }
     }
 
     /// The layer, the group and the Z of what an entity itself draws.
     pub(super) fn of_art(world: &World, entity: EntityId) -> Option<(i32, u8, f32)> {
         let z = world.transform(entity).map_or(0.0, |transform| transform.position.z);
         (world.get::<UiImage>(entity).map(|image| (image.layer, 0, z)))
-            .or_else(|| world.get::<UiShape>(entity).map(|shape| (shape.layer, 1, 0.0)))
-            .or_else(|| world.get::<UiText>(entity).map(|text| (text.layer, 2, 0.0)))
+            .or_else(|| world.get::<UiShape>(entity).map(|shape| (shape.layer, 1, z)))
+            .or_else(|| world.get::<UiText>(entity).map(|text| (text.layer, 2, f32::INFINITY)))
     }
 }
 
 impl Widgets {
     pub(super) fn get(&self, world: &World, entity: EntityId) -> Option<&Widget> {
-        let rank = world.rank(entity);
-        let position = self.list.binary_search_by_key(&rank, |widget| widget.height.rank).ok()?;
+        let arrival = world.arrival(entity);
+        let position =
+            self.list.binary_search_by_key(&arrival, |widget| widget.height.arrival).ok()?;
         Some(&self.list[position]).filter(|widget| widget.entity == entity)
     }
 

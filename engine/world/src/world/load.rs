@@ -59,6 +59,7 @@ impl World {
             current: 0,
             spawned: Store::default(),
             spawns: 0,
+            arrivals: 0,
             altered: Store::default(),
             hooks: Vec::new(),
             authored: Arc::default(),

@@ -52,6 +52,8 @@ pub struct World {
     current: u32,
     spawned: Store<Spawned>,
     spawns: u64,
+    /// The [arrival](Self::arrival) of the next entity.
+    arrivals: u32,
     altered: Store<joints::Altered>,
     #[serde(skip)]
     hooks: Vec<Arc<dyn LoadHook>>,
@@ -72,6 +74,8 @@ struct Slot {
     generation: NonZeroU32,
     /// Its position in `order`.
     rank: u32,
+    /// See [`World::arrival`].
+    arrival: u32,
     scene: u32,
     alive: bool,
     disabled: bool,
@@ -119,6 +123,7 @@ impl World {
         let slot = Slot {
             generation,
             rank,
+            arrival: self.next_arrival(),
             scene: self.current,
             alive: true,
             disabled: false,
