@@ -114,6 +114,12 @@ fn draw<const SCREEN: bool>(
         let margin = (grown + softness + pixel).ceil().min(SPREAD);
         for glyph in layout.glyphs.iter().take(shown) {
             let Some(picture) = atlas.picture(font, glyph) else { continue };
+            // An emoji is filled with its own colours. Its shadow and its outline are like any glyph's.
+            let image =
+                coat.colour.is_none().then(|| atlas.image(font, glyph, TEXELS_PER_EM / pixel));
+            let image = image.flatten();
+            let (picture, margin) = image.map_or((picture, margin), |image| (image, 0.0));
+            let texel = layout.size / picture.texels_per_em;
             let ink = picture.rect;
             let rect = TexelRect {
                 x: ink.x - margin,
@@ -133,7 +139,7 @@ fn draw<const SCREEN: bool>(
             let own = glyph.colour.map_or(Vec4::from(text.color), |colour| {
                 linear(colour) * Vec4::ONE.with_w(text.color[3])
             });
-            let quad = Quad {
+            let mut quad = Quad {
                 multiply: coat
                     .colour
                     .map_or(own, |colour| Vec4::from(colour) * Vec4::ONE.with_w(own.w.min(1.0)))
@@ -152,6 +158,10 @@ fn draw<const SCREEN: bool>(
                     rect,
                 )
             };
+            if image.is_some() {
+                (quad.multiply, quad.offset) = ([1.0, 1.0, 1.0, own.w], [0.0; 4]);
+                quad.finish = queue.finish(Finish::default());
+            }
             queue.quad(entity, view, order, quad)?;
         }
     }

@@ -1,14 +1,16 @@
 //! Stores each glyph as a distance field, which holds the distance from each texel to the glyph's
-//! edge. One field serves every size, outline and shadow.
+//! edge. One field serves every size, outline and shadow. A glyph with colours of its own is also
+//! stored as an ordinary image, at each size that it is shown at.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use cosmic_text::{CacheKey, CacheKeyFlags, SwashCache, SwashContent};
+use cosmic_text::SwashCache;
 use gullin_frame::{TexelRect, Texture};
 use sdf_glyph_renderer::BitmapGlyph;
 
 use crate::layout::Form;
+use crate::raster::{PIXELS_PER_EM, Raster};
 use crate::{Font, Glyph};
 
 /// The resolution of a distance field.
@@ -19,7 +21,7 @@ pub const TEXELS_PER_EM: f32 = 64.0;
 pub const SPREAD: f32 = 20.0;
 
 /// A glyph is rasterised at this multiple of the field's resolution, to measure the distances.
-const FINENESS: usize = 3;
+const FINENESS: usize = (PIXELS_PER_EM / TEXELS_PER_EM) as usize;
 
 const PAGE: [u32; 2] = [1024, 2048];
 
@@ -39,24 +41,36 @@ pub struct Atlas {
     rasteriser: Option<SwashCache>,
 }
 
-/// The picture of each glyph of one font. A glyph that draws nothing, such as a space, has `None`.
-type Pictures = BTreeMap<Form, Option<Picture>>;
+/// The pictures of one font's glyphs.
+#[derive(Default)]
+struct Pictures {
+    /// A glyph that draws nothing, such as a space, has `None`.
+    fields: BTreeMap<Form, Option<Picture>>,
+    /// The pixels of each glyph that has colours of its own.
+    rasters: BTreeMap<Form, Arc<Raster>>,
+    /// Their images, by the number of texels to an em.
+    images: BTreeMap<(Form, u32), Picture>,
+}
 
-/// Where a glyph's distance field is in the atlas.
+/// Where a glyph's distance field, or its image, is in the atlas.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Picture {
     /// An index into the atlas's [pages](Atlas::pages).
     pub page: usize,
-    /// The texels that contain the glyph. The field extends [`SPREAD`] texels beyond them.
+    /// The texels that contain the glyph. A field extends [`SPREAD`] texels beyond them.
     pub rect: TexelRect,
     /// The offset from the glyph's origin to the top left of `rect`, in texels right and down.
     pub corner: [f32; 2],
+    /// How many of its texels there are to an em.
+    pub texels_per_em: f32,
 }
 
 /// One texture of the atlas. Pictures are packed into it in rows, from the top left.
 #[derive(Default)]
 struct Page {
+    /// Whether it holds images, and not distance fields.
+    is_coloured: bool,
     texels: Vec<[u8; 4]>,
     next: [u32; 2],
     /// The page as a texture. It is `None` if the page has changed since the texture was last made.
@@ -68,25 +82,55 @@ struct Field {
     size: [u32; 2],
     distances: Vec<f32>,
     corner: [f32; 2],
+    /// The glyph's pixels, if it has colours of its own.
+    colours: Option<Arc<Raster>>,
 }
 
 impl Atlas {
-    /// Returns a glyph's picture, and adds it to the atlas if this is its first use.
+    /// Returns a glyph's distance field, and adds it to the atlas if this is its first use.
     pub fn picture(&mut self, font: &Arc<Font>, glyph: &Glyph) -> Option<Picture> {
-        let at =
-            self.fonts.iter().position(|(own, _)| Arc::ptr_eq(own, font)).unwrap_or_else(|| {
-                self.fonts.push((font.clone(), BTreeMap::new()));
-                self.fonts.len() - 1
-            });
-        if let Some(known) = self.fonts[at].1.get(&glyph.form) {
+        let at = self.position_of(font);
+        if let Some(known) = self.fonts[at].1.fields.get(&glyph.form) {
             return *known;
         }
         let rasteriser = &mut self.rasteriser;
-        let compute =
-            || Field::of(font, glyph.form, rasteriser.get_or_insert_with(SwashCache::new));
-        let picture = font.fields.get_or_compute(glyph.form, compute).map(|field| self.add(&field));
-        self.fonts[at].1.insert(glyph.form, picture);
+        let compute = || {
+            Field::of(Raster::of(font, glyph.form, rasteriser.get_or_insert_with(SwashCache::new))?)
+        };
+        let field = font.fields.get_or_compute(glyph.form, compute);
+        let picture = field.as_ref().map(|field| self.add_field(field));
+        let pictures = &mut self.fonts[at].1;
+        pictures.fields.insert(glyph.form, picture);
+        pictures.rasters.extend(field.and_then(|field| Some((glyph.form, field.colours.clone()?))));
         picture
+    }
+
+    /// Returns the image of a glyph that has colours of its own, such as an emoji, for showing with
+    /// this many pixels to an em. Call it after [`picture`](Self::picture).
+    pub fn image(
+        &mut self,
+        font: &Arc<Font>,
+        glyph: &Glyph,
+        pixels_per_em: f32,
+    ) -> Option<Picture> {
+        let at = self.position_of(font);
+        let raster = self.fonts[at].1.rasters.get(&glyph.form)?.clone();
+        // Images are not filtered, so a small one has a texel for each pixel. Large ones come in
+        // fewer sizes, so that zooming does not fill the atlas.
+        let wanted = (pixels_per_em.round() as u32).clamp(1, PIXELS_PER_EM as u32);
+        let texels_per_em = if wanted > 64 { wanted.next_multiple_of(16) } else { wanted };
+        if let Some(known) = self.fonts[at].1.images.get(&(glyph.form, texels_per_em)) {
+            return Some(*known);
+        }
+        let image = raster.shrunk_to(texels_per_em);
+        if image.size.iter().any(|&side| side > PAGE[0] as usize) {
+            return None;
+        }
+        let (page, rect) = self.add(image.size.map(|side| side as u32), &image.pixels, true);
+        let corner = image.corner.map(|offset| offset as f32);
+        let picture = Picture { page, rect, corner, texels_per_em: texels_per_em as f32 };
+        self.fonts[at].1.images.insert((glyph.form, texels_per_em), picture);
+        Some(picture)
     }
 
     /// Returns the atlas's textures, which hold every picture that has been added so far.
@@ -94,17 +138,41 @@ impl Atlas {
         self.pages.iter_mut().map(|page| {
             let texel = |x, y| page.texels[(y * PAGE[0] + x) as usize];
             let make = || {
-                Arc::new(
-                    Texture::from_fn("glyphs", PAGE[0], page.texels.len() as u32 / PAGE[0], texel)
-                        .into_data(),
-                )
+                let height = page.texels.len() as u32 / PAGE[0];
+                let texture = Texture::from_fn("glyphs", PAGE[0], height, texel);
+                Arc::new(if page.is_coloured { texture } else { texture.into_data() })
             };
             page.texture.get_or_insert_with(make).clone()
         })
     }
 
-    fn add(&mut self, field: &Field) -> Picture {
-        let [width, height] = field.size;
+    fn position_of(&mut self, font: &Arc<Font>) -> usize {
+        self.fonts.iter().position(|(own, _)| Arc::ptr_eq(own, font)).unwrap_or_else(|| {
+            self.fonts.push((font.clone(), Pictures::default()));
+            self.fonts.len() - 1
+        })
+    }
+
+    fn add_field(&mut self, field: &Field) -> Picture {
+        let texels: Vec<_> = field.distances.iter().copied().map(Texture::distance_texel).collect();
+        let (page, whole) = self.add(field.size, &texels, false);
+        let margin = SPREAD + 1.0;
+        let rect = TexelRect {
+            x: whole.x + margin,
+            y: whole.y + margin,
+            width: whole.width - 2.0 * margin,
+            height: whole.height - 2.0 * margin,
+        };
+        Picture { page, rect, corner: field.corner, texels_per_em: TEXELS_PER_EM }
+    }
+
+    /// Packs some texels into the last page of their kind, or a new one. Returns where they are.
+    fn add(
+        &mut self,
+        [width, height]: [u32; 2],
+        texels: &[[u8; 4]],
+        is_coloured: bool,
+    ) -> (usize, TexelRect) {
         let place = |page: &Page| {
             let [x, y] = if page.next[0] + width <= PAGE[0] {
                 page.next
@@ -113,29 +181,20 @@ impl Atlas {
             };
             (y + height <= PAGE[1]).then_some([x, y])
         };
-        let [x, y] = self
-            .pages
-            .last()
-            .and_then(place)
-            .unwrap_or_else(|| self.pages.push_mut(Page::default()).next);
-        let number = self.pages.len() - 1;
+        let last = self.pages.iter().rposition(|page| page.is_coloured == is_coloured);
+        let room = last.and_then(|number| Some((number, place(&self.pages[number])?)));
+        let (number, [x, y]) = room.unwrap_or_else(|| {
+            self.pages.push(Page { is_coloured, ..Page::default() });
+            (self.pages.len() - 1, [0, 0])
+        });
         let page = &mut self.pages[number];
-        page.texels.resize(page.texels.len().max(((y + height) * PAGE[0]) as usize), [u8::MAX; 4]);
-        for (row, distances) in (y..).zip(field.distances.chunks(width as usize)) {
-            let texels = &mut page.texels[(row * PAGE[0] + x) as usize..];
-            for (texel, distance) in texels.iter_mut().zip(distances) {
-                *texel = Texture::distance_texel(*distance);
-            }
+        let empty = if is_coloured { [0; 4] } else { [u8::MAX; 4] };
+        page.texels.resize(page.texels.len().max(((y + height) * PAGE[0]) as usize), empty);
+        for (row, texels) in (y..).zip(texels.chunks(width as usize)) {
+            page.texels[(row * PAGE[0] + x) as usize..][..texels.len()].copy_from_slice(texels);
         }
         (page.next, page.texture) = ([x + width, y], None);
-        let margin = SPREAD + 1.0;
-        let rect = TexelRect {
-            x: x as f32 + margin,
-            y: y as f32 + margin,
-            width: width as f32 - 2.0 * margin,
-            height: height as f32 - 2.0 * margin,
-        };
-        Picture { page: number, rect, corner: field.corner }
+        (number, TexelRect { x: x as f32, y: y as f32, width: width as f32, height: height as f32 })
     }
 }
 
@@ -158,32 +217,23 @@ impl FieldCache {
         let field = Arc::new(compute()?);
         let (fields, distances_kept) = &mut *lock();
         if *distances_kept < MOST_DISTANCES_KEPT && fields.insert(form, field.clone()).is_none() {
-            *distances_kept += field.distances.len();
+            // A pixel takes as much room as a distance.
+            let pixels = field.colours.as_ref().map_or(0, |raster| raster.pixels.len());
+            *distances_kept += field.distances.len() + pixels;
         }
         Some(field)
     }
 }
 
 impl Field {
-    /// Computes a glyph's field. It is `None` if the glyph draws nothing, or is larger than a page.
-    fn of(font: &Font, (face, weight, glyph): Form, rasteriser: &mut SwashCache) -> Option<Self> {
-        let (key, ..) = CacheKey::new(
-            face,
-            glyph,
-            TEXELS_PER_EM * FINENESS as f32,
-            (0.0, 0.0),
-            weight,
-            CacheKeyFlags::DISABLE_HINTING,
-        );
-        let image = rasteriser.get_image_uncached(&mut font.system(), key)?;
-        let (width, height) = (image.placement.width as usize, image.placement.height as usize);
-        let stride = if image.content == SwashContent::Mask { 1 } else { 4 };
-        let alpha: Vec<_> = image.data.iter().copied().skip(stride - 1).step_by(stride).collect();
+    /// Computes a glyph's field. It is `None` if the glyph is larger than a page.
+    fn of(raster: Raster) -> Option<Self> {
+        let [width, height] = raster.size;
+        let alpha: Vec<_> = raster.pixels.iter().map(|pixel| pixel[3]).collect();
         // One texel more than the spread, for filtering.
         let margin = (SPREAD as usize + 1) * FINENESS;
         let size = [width, height].map(|side| (side + 2 * margin).div_ceil(FINENESS));
-        if alpha.iter().all(|level| *level == 0) || size.iter().any(|&side| side > PAGE[0] as usize)
-        {
+        if size.iter().any(|&side| side > PAGE[0] as usize) {
             return None;
         }
         let (fine, last) = (
@@ -203,8 +253,8 @@ impl Field {
         Some(Self {
             size: size.map(|side| side as u32),
             distances: (0..size[0] * size[1]).map(distance).collect(),
-            corner: [image.placement.left, -image.placement.top]
-                .map(|offset| offset as f32 / FINENESS as f32),
+            corner: raster.corner.map(|offset| offset as f32 / FINENESS as f32),
+            colours: raster.is_coloured.then(|| Arc::new(raster)),
         })
     }
 }

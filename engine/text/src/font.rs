@@ -1,7 +1,12 @@
+use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
-use cosmic_text::fontdb::{Database, Source};
-use cosmic_text::{Attrs, Family, FontSystem, Stretch, Style, Weight};
+use cosmic_text::fontdb::{Database, ID, Source};
+use cosmic_text::skrifa::{FontRef, MetadataProvider, Tag};
+use cosmic_text::{
+    Attrs, AttrsList, Family, FontSystem, ShapeLine, Shaping, Stretch, Style, Weight,
+};
+use unicode_segmentation::UnicodeSegmentation;
 
 use crate::atlas::FieldCache;
 
@@ -18,6 +23,8 @@ pub struct Font {
     weight: Weight,
     style: Style,
     stretch: Stretch,
+    /// The code points that any of its faces has a glyph for.
+    code_points: BTreeSet<u32>,
     /// The font system only caches its own results, so sharing it never changes a layout.
     system: Mutex<FontSystem>,
     pub(crate) fields: FieldCache,
@@ -57,6 +64,13 @@ impl Font {
                 faces.remove_face(id);
             }
         }
+        let mut code_points = BTreeSet::new();
+        for face in faces.faces() {
+            read_face(&faces, face.id, |face| {
+                code_points.extend(face.charmap().mappings().map(|(code_point, _)| code_point));
+                Some(())
+            });
+        }
         let mut system = FontSystem::new_with_locale_and_db("en-US".to_owned(), faces);
         system.get_font(own, face.weight).ok_or(FontError)?;
         Ok(Self {
@@ -64,6 +78,7 @@ impl Font {
             weight: face.weight,
             style: face.style,
             stretch: face.stretch,
+            code_points,
             system: Mutex::new(system),
             fields: FieldCache::default(),
         })
@@ -76,8 +91,30 @@ impl Font {
         faces.faces().flat_map(|face| &face.families).map(|(name, _)| name.clone()).collect()
     }
 
-    /// Returns the face of the family that best matches the request. Bold and italic are never
-    /// synthesised.
+    /// Whether a text certainly has no [missing character](Self::missing_characters). It is quick.
+    pub fn covers(&self, text: &str) -> bool {
+        text.chars().all(|letter| letter.is_control() || self.code_points.contains(&letter.into()))
+    }
+
+    /// The characters of a text that no face of the family can draw, each once.
+    pub fn missing_characters<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        let mut seen = BTreeSet::new();
+        let doubtful = text.graphemes(true).filter(|&one| !self.covers(one) && seen.insert(one));
+        // Shaping decides, because it hides invisible characters, and joins or parts accents.
+        let system = &mut *self.system();
+        let face = AttrsList::new(&self.face(system, false, false));
+        let is_missing = |character: &&str| {
+            !character.contains(['\u{2028}', '\u{2029}']) && {
+                let line = ShapeLine::new(system, character, &face, Shaping::Advanced, 1);
+                let words = line.spans.iter().flat_map(|span| &span.words);
+                words.flat_map(|word| &word.glyphs).any(|glyph| glyph.glyph_id == 0)
+            }
+        };
+        doubtful.filter(is_missing).collect()
+    }
+
+    /// Returns the face of the family that best matches the request. A variable font is made bold
+    /// along its weight axis. Otherwise, bold and italic are never synthesised.
     pub(crate) fn face(&self, system: &FontSystem, bold: bool, italic: bool) -> Attrs<'_> {
         let (weight, style) = (
             if bold { self.weight.max(Weight::BOLD) } else { self.weight },
@@ -90,15 +127,32 @@ impl Font {
             stretch: self.stretch,
             style,
         });
-        let (weight, style) = nearest
+        let heaviest = nearest.and_then(|id| {
+            read_face(system.db(), id, |face| {
+                Some(face.axes().get_by_tag(Tag::new(b"wght"))?.max_value())
+            })
+        });
+        let (own_weight, style) = nearest
             .and_then(|id| system.db().face(id))
             .map_or((self.weight, self.style), |face| (face.weight, face.style));
+        let weight = match heaviest {
+            Some(heaviest) if bold => own_weight.max(weight.min(Weight(heaviest as u16))),
+            _ => own_weight,
+        };
         Attrs::new().family(families[0]).weight(weight).style(style).stretch(self.stretch)
     }
 
     pub(crate) fn system(&self) -> MutexGuard<'_, FontSystem> {
         self.system.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn read_face<T>(
+    faces: &Database,
+    id: ID,
+    read: impl FnOnce(FontRef<'_>) -> Option<T>,
+) -> Option<T> {
+    faces.with_face_data(id, |file, index| read(FontRef::from_index(file, index).ok()?))?
 }
 
 impl std::fmt::Debug for Font {

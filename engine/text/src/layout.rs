@@ -1,13 +1,13 @@
+use cosmic_text::Weight;
 use cosmic_text::fontdb::ID;
-use cosmic_text::{Hinting, Weight};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::shaping::Shaped;
-use crate::{Font, Words};
+use crate::{Font, Words, wrapping};
 
 /// Text is always shaped at this size and then scaled, so that no size rounds differently.
-const EM: f32 = 64.0;
+pub(crate) const EM: f32 = 64.0;
 
 /// The steps of the binary search for a size that fits. Ten halvings narrow the range to about a
 /// thousandth.
@@ -20,7 +20,7 @@ pub struct Style {
     pub size: f32,
     /// The distance from one baseline to the next.
     pub line_height: f32,
-    /// Extra space after each glyph.
+    /// Extra space after each character, except where letters join.
     pub letter_spacing: f32,
     /// The width and the height that the text must fit in. `None` means no limit.
     pub bounds: [Option<f32>; 2],
@@ -43,7 +43,7 @@ pub struct Style {
 pub enum Wrap {
     /// Only where the text does.
     None,
-    /// Between words.
+    /// Between words, and inside a phrase of a language such as Thai that is too wide for a line.
     Word,
     /// Anywhere.
     Glyph,
@@ -113,19 +113,10 @@ impl Layout {
         let line_height = (EM * style.line_height / style.size).clamp(1e-3, 1e6);
         let width = style.bounds[0].filter(|_| style.wrap != Wrap::None);
         let width = width.map(|width| (width / scale).max(0.0));
-        let wrap = match style.wrap {
-            Wrap::None => cosmic_text::Wrap::None,
-            Wrap::Word => cosmic_text::Wrap::Word,
-            Wrap::Glyph => cosmic_text::Wrap::Glyph,
-        };
-        let align = if style.align == Align::Justify {
-            cosmic_text::Align::Justified
-        } else {
-            cosmic_text::Align::Left
-        };
         let mut lines = Vec::new();
         for (first_byte, paragraph) in &shaped.paragraphs {
-            for line in paragraph.layout(EM, width, wrap, Some(align), None, Hinting::Disabled) {
+            for line in wrapping::lines(paragraph, width, style.wrap, style.align == Align::Justify)
+            {
                 lines.push((first_byte, line));
             }
         }

@@ -11,13 +11,19 @@
 //! ```
 
 mod atlas;
+mod characters;
+mod colour_layers;
 mod font;
 mod layout;
+mod raster;
 mod shaping;
+mod spacing;
 mod template;
 mod words;
+mod wrapping;
 
 pub use atlas::{Atlas, Picture, SPREAD, TEXELS_PER_EM};
+pub use characters::character_edges;
 pub use font::{Font, FontError};
 pub use layout::{Align, Glyph, Layout, Style, Wrap};
 pub use template::fill_template;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use cosmic_text::{Attrs, AttrsList, BidiParagraphs, FontSystem, ShapeLine, ShapeWord, Shaping};
 
-use crate::{Font, Style, Words};
+use crate::{Font, Style, Words, spacing, wrapping};
 
 /// The distance between tab stops, in spaces.
 const TAB_WIDTH: u16 = 8;
@@ -31,11 +31,8 @@ type Faces<'a> = [Attrs<'a>; 4];
 impl Shaped {
     pub(crate) fn new(font: &Font, words: &Words, style: &Style) -> Self {
         let system = &mut *font.system();
-        let faces =
-            [(false, false), (true, false), (false, true), (true, true)].map(|(bold, italic)| {
-                font.face(system, style.bold || bold, style.italic || italic)
-                    .letter_spacing(style.letter_spacing / style.size)
-            });
+        let faces = [(false, false), (true, false), (false, true), (true, true)]
+            .map(|(bold, italic)| font.face(system, style.bold || bold, style.italic || italic));
         let mut shaped = Self { paragraphs: Vec::new(), runs: Vec::new() };
         let mut text = String::new();
         for (run, look) in &words.runs {
@@ -50,7 +47,13 @@ impl Shaped {
         }
         for paragraph in paragraphs {
             let start = paragraph.as_ptr().addr() - text.as_ptr().addr();
-            let line = shaped.shape_paragraph(system, &faces, paragraph, start);
+            let room = style.letter_spacing / style.size;
+            let mut line = shaped.shape_paragraph(system, &faces, paragraph, start, room != 0.0);
+            if room != 0.0 {
+                spacing::space_letters(&mut line, paragraph, room);
+            }
+            widen_tabs(&mut line, paragraph);
+            wrapping::prepare(&mut line, paragraph);
             shaped.paragraphs.push((start, line));
         }
         shaped
@@ -64,33 +67,39 @@ impl Shaped {
     /// Shapes one paragraph. If cosmic-text is given the faces of a whole paragraph, it searches
     /// all of them for each word, which takes quadratic time. So the paragraph is shaped in the
     /// plain face, and then each word that has another face is shaped again with only its own
-    /// faces.
+    /// faces. If the text `is_spaced`, so is each word that has a ligature, to take that apart.
     fn shape_paragraph(
         &self,
         system: &mut FontSystem,
         faces: &Faces<'_>,
         text: &str,
         start: usize,
+        is_spaced: bool,
     ) -> ShapeLine {
         let plain = AttrsList::new(&faces[0]);
         let mut line = ShapeLine::new(system, text, &plain, Shaping::Advanced, TAB_WIDTH);
         for span in &mut line.spans {
             for word in &mut span.words {
                 let Some(bytes) = bytes_of(word) else { continue };
+                let mut shape_again = |word: &mut ShapeWord, faces: &AttrsList| {
+                    let (level, blank) = (span.level, word.blank);
+                    word.build(system, text, faces, bytes.clone(), level, blank, Shaping::Advanced);
+                    if line.rtl {
+                        word.glyphs.reverse();
+                    }
+                };
                 let own_faces = self.faces_within(faces, start, &bytes);
                 // A word with a tab is also shaped again. That resets the tab to the width of a
                 // space, because the words before it may change width.
-                if own_faces.spans_iter().next().is_none() && !text[bytes.clone()].contains('\t') {
-                    continue;
+                if own_faces.spans_iter().next().is_some() || text[bytes.clone()].contains('\t') {
+                    shape_again(word, &own_faces);
                 }
-                let (level, blank) = (span.level, word.blank);
-                word.build(system, text, &own_faces, bytes, level, blank, Shaping::Advanced);
-                if line.rtl {
-                    word.glyphs.reverse();
+                if is_spaced && spacing::has_ligature_to_part(word, text) {
+                    let faces = faces.each_ref().map(spacing::without_ligatures);
+                    shape_again(word, &self.faces_within(&faces, start, &bytes));
                 }
             }
         }
-        widen_tabs(&mut line, text);
         line
     }
 

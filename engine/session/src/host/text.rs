@@ -1,6 +1,7 @@
 //! `world_text`, and the `Ui` calls that fill labels and bars.
 
 use gullin_decay::{Api, Fault, Handle, Scope};
+use gullin_world::EntityId;
 use gullin_world::components::{Text as WorldText, UiImage, UiText};
 
 use super::fields::{Field, declare_fields};
@@ -27,7 +28,9 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "set_text(label, text)",
         "Replaces its template.",
         |game, (entity, text): (Handle, Text)| {
-            label(game, entity).map(|(template, _)| *template = text)
+            *label(game, entity)?.0 = text;
+            game.warn_of_missing_characters(game.entity(entity)?);
+            Ok(())
         },
     );
     api.command(
@@ -77,6 +80,20 @@ fn label(game: &mut Game, entity: Handle) -> Result<(&mut Text, &mut Vec<f64>), 
     }
     game.component::<WorldText>(entity).map_err(|_| is_no_label(game, entity))?;
     game.component_mut::<WorldText>(entity).map(|text| (&mut text.text, &mut text.values))
+}
+
+impl Game {
+    /// Warns if a label's font lacks some of its characters. The same warning is given only once.
+    pub(crate) fn warn_of_missing_characters(&mut self, entity: EntityId) {
+        let warning = match self.world.get::<UiText>(entity) {
+            Some(text) => text.missing_characters(),
+            None => self.world.get::<WorldText>(entity).and_then(WorldText::missing_characters),
+        };
+        if let Some(warning) = warning {
+            let key = warning.message().to_owned();
+            self.report_once(key, self.world.blame(entity, &["components"], warning));
+        }
+    }
 }
 
 fn is_no_label(game: &Game, entity: Handle) -> Fault {

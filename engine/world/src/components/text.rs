@@ -4,6 +4,10 @@ use gullin_text::{Align, Case, Font, Style, Words, Wrap, fill_template};
 
 use super::Anchor;
 use super::prelude::*;
+use crate::Problem;
+
+/// The most missing characters that one warning names.
+const MOST_NAMED: usize = 5;
 
 /// `sindri.text`: words in the world, measured in its units.
 pub type Text = TextOn<false>;
@@ -49,7 +53,7 @@ pub struct TextOn<const SCREEN: bool> {
     /// How lines of different lengths are aligned. `follow` goes by the anchor.
     #[field(default = LineAlign::Follow, live)]
     line_align: LineAlign,
-    /// The extra room after each glyph.
+    /// The extra room after each character. Letters that join, as in Arabic, get none.
     #[field(live)]
     letter_spacing: f32,
     /// Whether the family's bold face is used.
@@ -142,6 +146,34 @@ impl<const SCREEN: bool> TextOn<SCREEN> {
         if self.rich { Words::rich(&text) } else { Words::plain(&text) }.in_case(self.case)
     }
 
+    /// A warning that names the characters which its font cannot draw, if it has any.
+    pub fn missing_characters(&self) -> Option<Problem> {
+        let font = self.font()?;
+        if self.case == Case::AsWritten && self.values.is_empty() && font.covers(&self.text) {
+            return None;
+        }
+        let words = self.words().to_string();
+        let missing = font.missing_characters(&words);
+        let describe = |character: &&str| {
+            let numbers: Vec<_> =
+                character.chars().map(|point| format!("U+{:04X}", u32::from(point))).collect();
+            format!("`{character}` ({})", numbers.join(" "))
+        };
+        let named: Vec<_> = missing.iter().take(MOST_NAMED).map(describe).collect();
+        let more = match missing.len() - named.len() {
+            0 => String::new(),
+            count => format!(", and {count} more"),
+        };
+        let font = match &*self.font {
+            "" => "the built-in font".to_owned(),
+            id => format!("the font `{id}`"),
+        };
+        (!named.is_empty()).then(|| {
+            Problem::warning(format!("{font} lacks {}{more}", named.join(", ")))
+                .help("name a `font` that has all of the text's characters; a missing one is drawn as a box")
+        })
+    }
+
     /// Whether it would be laid out exactly as another text is. It does not allocate if nothing has
     /// changed.
     pub fn is_set_as(&self, other: &Self) -> bool {
@@ -199,5 +231,8 @@ impl<const SCREEN: bool> Checked for TextOn<SCREEN> {
         } else {
             binder.asset(&["font"], |assets, problems| assets.font(&self.font, problems))
         };
+        if let Some(warning) = self.missing_characters() {
+            binder.report(&["text"], warning);
+        }
     }
 }

@@ -38,3 +38,18 @@ fn the_built_in_font_does_not_hide_that_a_named_one_is_missing() {
     assert_eq!(problems[0].message(), "entity `label`: missing asset `gone.ttf`");
     assert!(world.all::<Text>().all(|(_, text)| text.font().is_none()));
 }
+
+#[test]
+fn a_warning_names_the_characters_that_a_font_lacks() {
+    for (text, named) in [
+        (json!({ "text": "Go → 中" }), "`→` (U+2192), `中` (U+4E2D)"),
+        (json!({ "text": "абвгдежа" }), "`д` (U+0434), and 2 more"),
+        // The font has the micro sign, but not its capital.
+        (json!({ "text": "5 µm", "case": "upper" }), "`Μ` (U+039C)"),
+    ] {
+        let (_, problems) = load_text(text);
+        let [problem] = &problems[..] else { panic!("expected one warning, found {problems:?}") };
+        assert!(problem.is_warning() && problem.message().contains("the built-in font lacks"));
+        assert!(problem.message().ends_with(named), "{problem}");
+    }
+}
