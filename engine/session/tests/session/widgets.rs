@@ -286,6 +286,66 @@ fn a_scroll_region_clips_and_is_moved_by_the_wheel_a_drag_and_the_focus() {
 }
 
 #[test]
+fn a_flag_a_family_or_an_accented_letter_is_one_character_in_a_field() {
+    for character in ["🇳🇴", "👨\u{200d}👩\u{200d}👧", "👍🏽", "e\u{301}"] {
+        let (value, length) = (format!("{character}{character}"), character.chars().count());
+        for (keys, left, caret) in [
+            ("ArrowLeft", &*value, length),
+            ("Home ArrowRight", &*value, length),
+            ("Backspace", character, length),
+            ("Home Delete", character, 0),
+            ("ShiftLeft+ArrowLeft Delete", character, length),
+        ] {
+            let fields = json!({ "value": value, "autofocus": true });
+            let game = &mut game([widget("f", "text_input", [0.0; 2], fields)]);
+            press(game, keys);
+            assert_eq!(ask(game, "input_text(f) caret(f)"), format!("{left} {caret}"), "{keys}");
+        }
+    }
+}
+
+#[test]
+fn a_full_field_does_not_take_half_of_a_flag() {
+    let game = &mut game([widget(
+        "f",
+        "text_input",
+        [0.0; 2],
+        json!({ "max_length": 3, "autofocus": true }),
+    )]);
+    fed(game, [InputEvent::Text("🇳🇴🇸🇪".into())]);
+    assert_eq!(ask(game, "input_text(f)"), "🇳🇴");
+}
+
+#[test]
+fn a_field_holds_back_only_the_keys_that_it_uses() {
+    let seen = "AltLeft AltRight ArrowUp ArrowDown Tab Escape".split(' ').map(|key| (key, true));
+    let used = "W Digit1 Space Enter ArrowLeft Home Backspace ShiftLeft ControlRight SuperLeft";
+    for (key, is_seen) in seen.chain(used.split(' ').map(|key| (key, false))) {
+        let script = format!(
+            r#"script Keys {{ fn update(dt: number) {{
+                if Input.just_pressed("{key}") && Input.is_down("{key}") {{ print("down"); }}
+                if Input.just_released("{key}") {{ print("up"); }}
+            }} }}"#
+        );
+        let field = widget("f", "text_input", [0.0; 2], json!({ "autofocus": true }));
+        let game = &mut crate::session(json!([field, crate::running("Keys")]), &script);
+        assert_eq!((fed(game, []), focused(game)), (String::new(), "f".to_owned()));
+        let said =
+            [fed(game, [control(key, true)]), fed(game, []), fed(game, [control(key, false)])];
+        assert_eq!(said, if is_seen { ["down", "", "up"] } else { [""; 3] }, "{key}");
+    }
+}
+
+#[test]
+fn a_script_that_sets_a_character_which_the_font_lacks_is_warned_once() {
+    let game = &mut game([widget("a", "text", [0.0; 2], json!({ "text": "" }))]);
+    let mut set = |text: &str| run(game, &format!(r#"Ui.set_text(World.find("a"), "{text}");"#));
+    assert_eq!(set("Héllo"), "");
+    assert!(set("1 ♥").ends_with("the built-in font lacks `♥` (U+2665)"));
+    assert_eq!(set("2 ♥"), "");
+}
+
+#[test]
 fn a_key_that_is_held_comes_up_for_the_game_when_a_field_takes_the_keys() {
     let script = r#"script Walker { fn update(dt: number) { if Input.just_released("D") { print("up"); } } }"#;
     let game = &mut crate::session(

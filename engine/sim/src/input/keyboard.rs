@@ -96,6 +96,20 @@ impl Keyboard {
         Self { down: 0, pressed: 0, released: self.down }
     }
 
+    /// This keyboard, except that the keys which a text field uses are as they are on another.
+    pub(super) fn with_field_keys_of(&self, other: &Self) -> Self {
+        // The rest type, edit, or move the caret. All but Alt of these move the focus, as on any widget.
+        let unused =
+            [Key::AltLeft, Key::AltRight, Key::ArrowUp, Key::ArrowDown, Key::Tab, Key::Escape];
+        let KeySet(unused) = unused.into_iter().collect();
+        let join = |own: u128, other: u128| own & unused | other & !unused;
+        Self {
+            down: join(self.down, other.down),
+            pressed: join(self.pressed, other.pressed),
+            released: join(self.released, other.released),
+        }
+    }
+
     pub(crate) fn key(&self, key: Key) -> Switch {
         Switch {
             is_down: self.is_down(key),

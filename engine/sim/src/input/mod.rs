@@ -41,18 +41,22 @@ pub struct Input {
     pub clipboard: Arc<str>,
     /// The text that has been typed since the last step.
     pub(crate) typed: String,
-    /// Whether a text field has the focus, and so takes the keyboard from the game.
+    /// Whether a text field has the focus, and so takes the keys that it uses from the game.
     pub(crate) is_typing: bool,
-    /// The keyboard that the game sees while a text field has the focus. It only releases the keys
-    /// that the game last saw down.
+    /// What the game sees of a text field's keys while the field has the focus. It only releases
+    /// those that the game last saw down.
     withheld: Keyboard,
 }
 
 impl Input {
-    /// The keyboard as the game sees it. No keys are down while a text field has the focus.
+    /// The keyboard as the game sees it. While a text field has the focus, none of its keys is down.
     #[inline]
-    pub fn keys(&self) -> &Keyboard {
-        if self.is_typing { &self.withheld } else { &self.keyboard }
+    pub fn keys(&self) -> Keyboard {
+        if self.is_typing {
+            self.keyboard.with_field_keys_of(&self.withheld)
+        } else {
+            self.keyboard.clone()
+        }
     }
 
     /// Forgets what a step has now seen.

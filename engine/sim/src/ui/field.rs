@@ -1,5 +1,6 @@
 //! Editing the focused text field.
 
+use gullin_text::character_edges;
 use gullin_world::EntityId;
 use gullin_world::components::UiTextInput;
 
@@ -33,18 +34,18 @@ impl Turn<'_> {
                 && !self.is_held(&[Key::AltLeft, Key::AltRight]);
         let moved = |to: usize| [if selects { anchor } else { to }, to];
         let collapses = start < end && !selects;
+        // A flag, or a letter with its accents, is several code points but one character.
+        let before =
+            || character_edges(&value).take_while(|&edge| edge < caret).last().unwrap_or(0);
+        let after = || character_edges(&value).find(|&edge| edge > caret).unwrap_or(length);
         match key {
-            Key::ArrowLeft => {
-                self.ui.caret = moved(if collapses { start } else { caret.saturating_sub(1) })
-            }
-            Key::ArrowRight => {
-                self.ui.caret = moved(if collapses { end } else { length.min(caret + 1) })
-            }
+            Key::ArrowLeft => self.ui.caret = moved(if collapses { start } else { before() }),
+            Key::ArrowRight => self.ui.caret = moved(if collapses { end } else { after() }),
             Key::Home => self.ui.caret = moved(0),
             Key::End => self.ui.caret = moved(length),
             Key::Backspace | Key::Delete if start < end => self.replace(entity, selected, ""),
-            Key::Backspace => self.replace(entity, [start.saturating_sub(1), end], ""),
-            Key::Delete => self.replace(entity, [start, length.min(end + 1)], ""),
+            Key::Backspace => self.replace(entity, [before(), end], ""),
+            Key::Delete => self.replace(entity, [start, after()], ""),
             Key::Enter => self.ui.submitted = Some(entity),
             Key::A if commands => self.ui.caret = [0, length],
             Key::V if commands && !self.input.clipboard.is_empty() => {
@@ -69,12 +70,14 @@ impl Turn<'_> {
         self.reachable().map(|_| (entity, caret))
     }
 
-    /// Replaces a range of a field's characters with as much of a text as fits.
+    /// Replaces a range of a field's code points with as many whole characters of a text as fit.
     fn replace(&mut self, entity: EntityId, [start, end]: [usize; 2], text: &str) {
         let Some(field) = self.world.get_mut::<UiTextInput>(entity) else { return };
         let (before, after) = (field.value.chars().take(start), field.value.chars().skip(end));
         let room = (field.max_length as usize).saturating_sub(start + after.clone().count());
-        let inserted = text.chars().filter(|letter| !letter.is_control()).take(room);
+        let text: String = text.chars().filter(|letter| !letter.is_control()).collect();
+        let fitting = character_edges(&text).take_while(|&edge| edge <= room).last();
+        let inserted = text.chars().take(fitting.unwrap_or(0));
         self.ui.caret = [start + inserted.clone().count(); 2];
         let value: String = before.chain(inserted).chain(after).collect();
         if set_text(field, &value) {
