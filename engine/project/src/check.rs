@@ -7,8 +7,8 @@ use gullin_draw::{DrawOptions, Drawer};
 use gullin_session::{Codebase, Session, SessionOptions, Vocabulary};
 use gullin_text::Font;
 use gullin_world::{
-    AssetSource, FileKind, Problem, Problems, Profile, ProjectDocument, SceneDocument, Sheet,
-    SourceFile, check_shader, check_tile_set,
+    AssetSource, FileKind, ImageFile, Problem, Problems, Profile, ProjectDocument, SceneDocument,
+    Sheet, SourceFile, check_shader, check_tile_set,
 };
 
 /// Given a sound's name and bytes, says why it cannot be played. Each platform has its own decoder.
@@ -25,7 +25,8 @@ pub struct ProjectParts<'a> {
     pub vocabulary: &'a Vocabulary,
 }
 
-/// Checks every file of a known kind among some assets. A feature that is not supported is a warning.
+/// Checks every file of a known kind among some assets. An image is checked only if one of the
+/// others uses it. A feature that is not supported is a warning.
 pub fn check_project(assets: Arc<dyn AssetSource>, check_sound: CheckSound) -> Vec<Problem> {
     let code = Codebase::compile(&assets);
     let vocabulary = Vocabulary::of(&assets, &code);
@@ -33,7 +34,7 @@ pub fn check_project(assets: Arc<dyn AssetSource>, check_sound: CheckSound) -> V
     let mut files: Vec<_> = assets
         .all()
         .into_iter()
-        .filter_map(|id| Some((FileKind::of(id.file_name())?, id)))
+        .filter_map(|id| Some((id.kind().filter(|kind| !kind.is_texture())?, id)))
         .collect();
     files.sort();
     let mut checker = Checker::new(check_sound);
@@ -105,6 +106,11 @@ impl Checker {
             FileKind::Shader => Vec::from_iter(check_shader(&text()?).err()),
             FileKind::Sound => Vec::from_iter((self.check_sound)(name, bytes).err()),
             FileKind::Font => Vec::from_iter(check_font(name, bytes).err()),
+            FileKind::Image | FileKind::Aseprite => {
+                let file = ImageFile::open(name, &bytes)?;
+                file.texels()?;
+                file.sheet()?.map_or(Vec::new(), |sheet| sheet.warnings().to_vec())
+            }
         };
         Ok(problems.into_iter().map(Problem::tolerating_unsupported).collect())
     }

@@ -70,7 +70,7 @@ impl Codebase {
         for id in &ids {
             if id.kind() == Some(FileKind::Sound) {
                 all.note(ThingKind::Sound, "", &[id.as_str()]);
-            } else if id.has_ending(".png") {
+            } else if id.kind().is_some_and(FileKind::is_texture) {
                 all.note(ThingKind::Texture, "", &[id.as_str()]);
             }
         }

@@ -69,15 +69,38 @@ impl Cursor {
             return;
         }
         self.elapsed += seconds;
-        let passed = (self.elapsed / clip.seconds_per_frame).floor().min(f32::MAX);
-        self.elapsed =
-            (self.elapsed - passed * clip.seconds_per_frame).clamp(0.0, clip.seconds_per_frame);
-        let (passed, length) = (passed as usize, clip.frames.len());
+        let length = clip.frames.len();
+        let passed = if let Some(each) = clip.even_seconds() {
+            let passed = (self.elapsed / each).floor().min(f32::MAX);
+            self.elapsed = (self.elapsed - passed * each).clamp(0.0, each);
+            passed as usize
+        } else {
+            self.pass_uneven_frames(clip)
+        };
         if clip.looping {
             self.frame = (self.frame + passed % length) % length;
         } else {
             self.finished = self.frame.saturating_add(passed) >= length;
             self.frame = self.frame.saturating_add(passed).min(length - 1);
         }
+    }
+
+    /// Takes the time of each frame that has ended from `elapsed`, and returns how many have. Of
+    /// whole rounds of the clip, it counts only one.
+    fn pass_uneven_frames(&mut self, clip: &BoundClip) -> usize {
+        let length = clip.frames.len();
+        let mut passed = 0;
+        while passed < 2 * length {
+            let seconds = clip.seconds((self.frame + passed) % length);
+            if self.elapsed < seconds {
+                break;
+            }
+            self.elapsed -= seconds;
+            passed += 1;
+            if passed == length {
+                self.elapsed %= (0..length).map(|frame| clip.seconds(frame)).sum::<f32>();
+            }
+        }
+        passed
     }
 }

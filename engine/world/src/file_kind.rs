@@ -26,11 +26,15 @@ pub enum FileKind {
     Sound,
     /// A font.
     Font,
+    /// A PNG, a JPEG or a WebP.
+    Image,
+    /// An Aseprite file, which holds a sheet as well as an image.
+    Aseprite,
 }
 
 impl FileKind {
     /// How the name of each kind of file ends. A manifest is known by its whole name instead.
-    pub const ENDINGS: [(&str, Self); 17] = [
+    pub const ENDINGS: [(&str, Self); 23] = [
         (".scene", Self::Scene),
         (".scene.json", Self::Scene),
         (".prefab", Self::Prefab),
@@ -48,7 +52,18 @@ impl FileKind {
         (".mp3", Self::Sound),
         (".ttf", Self::Font),
         (".otf", Self::Font),
+        (".png", Self::Image),
+        (".jpg", Self::Image),
+        (".jpeg", Self::Image),
+        (".webp", Self::Image),
+        (".aseprite", Self::Aseprite),
+        (".ase", Self::Aseprite),
     ];
+
+    /// Whether a file of this kind can be a texture.
+    pub fn is_texture(self) -> bool {
+        matches!(self, Self::Image | Self::Aseprite)
+    }
 
     /// The kind of a file with this name, which has no folder in it. Letter case does not matter.
     pub fn of(file_name: &str) -> Option<Self> {

@@ -41,8 +41,8 @@ mod transform;
 mod world;
 
 pub use assets::{
-    AssetCache, AssetId, AssetIdError, AssetSource, Assets, Borders, MemorySource, Region,
-    check_shader, check_tile_set, unreadable_image,
+    AssetCache, AssetId, AssetIdError, AssetSource, Assets, Borders, ImageFile, MemorySource,
+    Region, check_shader, check_tile_set,
 };
 pub use budget::Limits;
 pub use document::{

@@ -101,7 +101,8 @@ fn find_files(path: &Path) -> Result<Vec<(Checkable, PathBuf)>, Problem> {
     Ok(files)
 }
 
-/// The files under a folder that can be checked, in order of name.
+/// The files under a folder that can be checked, in order of name. Images are left out: those that
+/// the game uses are checked with their scenes, and the rest may be goldens or sketches.
 pub(crate) fn files_under(path: &Path) -> Result<Vec<(Checkable, PathBuf)>, Problem> {
     let is_searched = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || disk::is_searched(&entry.file_name().to_string_lossy())
@@ -111,7 +112,9 @@ pub(crate) fn files_under(path: &Path) -> Result<Vec<(Checkable, PathBuf)>, Prob
         walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_searched)
     {
         let file = entry.map_err(problem)?.into_path();
-        if let Some(kind) = kind_of(&file).filter(|_| !file.is_dir()) {
+        let is_image =
+            |kind: &Checkable| matches!(kind, Checkable::Game(kind) if kind.is_texture());
+        if let Some(kind) = kind_of(&file).filter(|kind| !is_image(kind) && !file.is_dir()) {
             disk::require_inside(&file, path).or_else(|problem| {
                 Suite::find(path)
                     .map_or(Err(problem), |suite| disk::require_inside(&file, suite.root()))

@@ -8,9 +8,9 @@ use notify::event::{ModifyKind, RemoveKind};
 use notify::{Event, EventKind};
 use walkdir::WalkDir;
 
-const EXTENSIONS: [&str; 13] = [
+const EXTENSIONS: [&str; 18] = [
     "scene", "prefab", "profile", "sheet", "tileset", "decay", "wgsl", "png", "ttf", "otf", "wav",
-    "ogg", "mp3",
+    "ogg", "mp3", "jpg", "jpeg", "webp", "aseprite", "ase",
 ];
 
 pub(super) fn may_change_a_game<'a>(

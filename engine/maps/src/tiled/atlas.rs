@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use glam::{IVec2, UVec2};
 use gullin_disk as disk;
-use gullin_world::{Problem, unreadable_image};
+use gullin_world::{ImageFile, Problem};
 use image::{RgbaImage, imageops};
 use tiled::{Image, TileRenderSize, Tileset};
 
@@ -105,12 +105,9 @@ impl Atlas {
         let pixels = match self.images.entry(image.source.clone()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => {
-                let bytes = disk::read_bytes(&image.source)?;
-                let decoded = image::load_from_memory_with_format(&bytes, image::ImageFormat::Png)
-                    .map_err(|error| {
-                        unreadable_image(&disk::display(&image.source), &bytes, error)
-                    })?;
-                place.insert(decoded.into_rgba8())
+                let (name, bytes) =
+                    (disk::display(&image.source), disk::read_bytes(&image.source)?);
+                place.insert(ImageFile::open(&name, &bytes)?.first_frame_as_stored()?)
             }
         };
         Ok(pixels.dimensions().into())

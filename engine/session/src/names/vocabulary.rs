@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use gullin_decay::Usage;
-use gullin_world::{AssetSource, Problem, SceneDocument, SourceFile, Word, did_you_mean, one_of};
+use gullin_world::{
+    AssetId, AssetSource, FileKind, ImageFile, Problem, SceneDocument, SourceFile, Word,
+    did_you_mean, one_of,
+};
 
 use crate::state::{Codebase, NameKind};
 
@@ -49,6 +52,9 @@ impl Vocabulary {
                 && let Ok(file) = assets.text(&id)
             {
                 vocabulary.add_file(ending, file);
+            }
+            if id.kind() == Some(FileKind::Aseprite) {
+                vocabulary.add_aseprite_names(&**assets, &id);
             }
         }
         for name in assets.listed_scene_names() {
@@ -171,6 +177,22 @@ impl Vocabulary {
             },
             "actions" => self.unread.push(file),
             _ => self.data.push(file),
+        }
+    }
+
+    /// Adds the tags and the slices of an Aseprite file. One that cannot be read is reported by the
+    /// scenes that use it.
+    fn add_aseprite_names(&mut self, assets: &dyn AssetSource, id: &AssetId) {
+        let Ok(bytes) = assets.read(id) else { return };
+        let Ok(Some(sheet)) = ImageFile::open(id.as_str(), &bytes).and_then(|file| file.sheet())
+        else {
+            return;
+        };
+        for name in sheet.clip_names() {
+            self.declare(NameKind::Clip, name);
+        }
+        for name in sheet.names() {
+            self.declare(NameKind::Tile, name);
         }
     }
 

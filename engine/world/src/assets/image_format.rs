@@ -1,35 +1,44 @@
-//! Naming an image that is not a PNG.
+//! Naming an image that is in none of the formats that Gullin reads.
 
-use std::fmt::Display;
-
+use super::aseprite;
 use crate::Problem;
 
-/// The problem with an image that the PNG decoder has refused for `cause`. If it is really in
-/// another format, the problem names that.
-pub fn unreadable_image(name: &str, bytes: &[u8], cause: impl Display) -> Problem {
-    if let Some(format) = other_format(name, bytes) {
+/// The problem with such a file. If it is in some other format, the problem names that.
+pub(super) fn unknown_format(name: &str, bytes: &[u8]) -> Problem {
+    if aseprite::has_signature(bytes) {
+        return Problem::invalid(format!("{name} is an Aseprite file under another name"))
+            .help("end its name with `.aseprite`");
+    }
+    let extension = name.rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase();
+    if let Some(format) = other_format(&extension, bytes) {
         return Problem::invalid(format!(
-            "{name} is in {format} format, and Gullin reads only PNG"
+            "{name} is in {format} format, and Gullin reads only PNG, JPEG, WebP and Aseprite files"
         ))
         .help("export it as a PNG");
     }
+    let expected = match extension.as_str() {
+        "jpg" | "jpeg" => "JPEG",
+        "webp" => "WebP",
+        "ase" | "aseprite" => "Aseprite file",
+        _ => "PNG",
+    };
     let help = if bytes.starts_with(b"version https://git-lfs") {
         "it is a Git LFS pointer: run `git lfs pull`"
     } else {
-        "export it again as a PNG"
+        "save or export it again"
     };
-    Problem::invalid(format!("{name} is not a readable PNG: {cause}")).help(help)
+    let cause = if bytes.is_empty() { "it is empty" } else { "it does not start as one does" };
+    Problem::invalid(format!("{name} is not a readable {expected}: {cause}")).help(help)
 }
 
-fn other_format(name: &str, bytes: &[u8]) -> Option<String> {
-    match image::guess_format(bytes) {
-        Ok(image::ImageFormat::Png) => return None,
-        Ok(format) => return Some(format!("{format:?}").to_uppercase()),
-        Err(_) => {}
+fn other_format(extension: &str, bytes: &[u8]) -> Option<String> {
+    if let Ok(format) = image::guess_format(bytes) {
+        return Some(format!("{format:?}").to_uppercase());
     }
     // The `image` crate knows no signature for these, so the name decides.
-    let format = match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-        "ase" | "aseprite" => "Aseprite",
+    let format = match extension {
+        "ase" if bytes.starts_with(b"ASEF") => "Adobe's swatch",
+        "heic" | "heif" => "HEIF",
         "kra" => "Krita",
         "psd" => "Photoshop",
         "svg" | "svgz" => "SVG",

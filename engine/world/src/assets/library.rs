@@ -131,8 +131,11 @@ impl Assets {
         let picture = self.picture(reference, problems);
         Region {
             texture: picture.texture,
-            rect: sprite.map_or(picture.whole, |sprite| picture.sprite(sprite, problems)),
-            anchor: picture.anchor(),
+            rect: match sprite {
+                Some(sprite) => picture.sprite(sprite, problems),
+                None => picture.first_frame(),
+            },
+            anchor: picture.anchor_of(sprite),
             named: sprite.is_some(),
         }
     }

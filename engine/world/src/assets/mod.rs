@@ -1,10 +1,13 @@
 //! Naming assets, fetching their bytes, and holding them once decoded.
 
+mod aseprite;
 mod cache;
 mod catalog;
 mod fonts;
 mod id;
+mod image_file;
 mod image_format;
+mod jpeg_file;
 mod library;
 mod picture;
 mod png_file;
@@ -13,10 +16,11 @@ mod slices;
 mod source;
 mod textures;
 mod tile_set;
+mod webp_file;
 
 pub use cache::AssetCache;
 pub use id::{AssetId, AssetIdError};
-pub use image_format::unreadable_image;
+pub use image_file::ImageFile;
 pub use library::{Assets, Region};
 pub(crate) use picture::Picture;
 pub use shader::check_shader;

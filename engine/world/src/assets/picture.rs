@@ -3,8 +3,10 @@ use std::io::ErrorKind;
 use gullin_frame::{TexelRect, TextureId};
 
 use super::catalog::Folder;
-use crate::document::SheetTerrain;
-use crate::{AssetId, AssetSource, Borders, Problem, Region, Sheet, did_you_mean};
+use crate::document::{SheetClip, SheetTerrain};
+use crate::{
+    AssetId, AssetSource, Borders, FileKind, ImageFile, Problem, Region, Sheet, did_you_mean,
+};
 
 /// An edge this close to a texel boundary was meant to be on it, and only its decimal fraction
 /// was rounded. Left alone, it would let a sliver of the neighbouring sprite through.
@@ -38,8 +40,34 @@ impl Picture {
             .map(|(name, terrain)| (name.as_str(), terrain))
     }
 
-    pub(crate) fn anchor(&self) -> [f32; 2] {
-        self.sheet.as_ref().map_or([0.5; 2], Sheet::anchor)
+    /// The clips that the image's own file holds.
+    pub(crate) fn clips(&self) -> impl Iterator<Item = (&String, &SheetClip)> {
+        self.sheet.iter().flat_map(|sheet| &sheet.clips)
+    }
+
+    /// What a reference that names no sprite shows. Unless the image has frames, that is all of it.
+    pub(super) fn first_frame(&self) -> TexelRect {
+        let has_frames = self.sheet.as_ref().is_some_and(|sheet| sheet.frame_count > 1);
+        if has_frames { self.frame(0, None) } else { self.whole }
+    }
+
+    /// One of the image's frames. If `sprite` is a slice that the frame has, it is only that part.
+    pub(crate) fn frame(&self, number: usize, sprite: Option<&str>) -> TexelRect {
+        let Some(sheet) = &self.sheet else { return self.whole };
+        let name = match sprite {
+            Some(only) if sheet.frame_count == 1 => only.to_owned(),
+            None if sheet.frame_count == 1 => return self.whole,
+            _ => sprite
+                .map(|slice| format!("{slice}/{number}"))
+                .filter(|name| sheet.sprite(name).is_some())
+                .unwrap_or_else(|| number.to_string()),
+        };
+        self.sprite(&name, &mut Vec::new())
+    }
+
+    pub(crate) fn anchor_of(&self, sprite: Option<&str>) -> [f32; 2] {
+        let Some(sheet) = &self.sheet else { return [0.5; 2] };
+        sprite.and_then(|name| sheet.anchors.get(name)).copied().unwrap_or(sheet.anchor())
     }
 
     pub(crate) fn tile_overhang_ratio(&self) -> f32 {
@@ -105,8 +133,20 @@ fn to_texels(start: f64, length: f64, texels: f32) -> [f32; 2] {
     [from as f32, (to - from) as f32]
 }
 
-/// The sheet beside an image, under its current name or its former one.
+/// The sheet that an image's own file holds, joined with any that is beside it.
 pub(super) fn read_sheet(
+    source: &(dyn AssetSource + 'static),
+    image: &AssetId,
+) -> Result<Option<Sheet>, Problem> {
+    let mut own = None;
+    if image.kind() == Some(FileKind::Aseprite) {
+        own = ImageFile::open(&source.describe(image), &source.bytes(image)?)?.sheet()?;
+    }
+    Ok(Sheet::joined(own, sheet_beside(source, image)?))
+}
+
+/// The sheet beside an image, under its current name or its former one.
+fn sheet_beside(
     source: &(dyn AssetSource + 'static),
     image: &AssetId,
 ) -> Result<Option<Sheet>, Problem> {
@@ -134,7 +174,11 @@ fn sheet_spelt_otherwise(
     }
     let wanted = [names[0].to_string(), format!("{image}.sheet")];
     let mut near_misses = wanted.iter().flat_map(|name| neighbours.in_any_case(name));
-    let has_no_image = |id: &&AssetId| !neighbours.contains(&id.with_extension("png"));
+    // `hero.png.sheet` is rightly the sheet of an image that is called `hero.png.jpg`.
+    let has_no_image = |id: &&AssetId| {
+        let mut endings = FileKind::ENDINGS.iter().filter(|(_, kind)| kind.is_texture());
+        !endings.any(|(ending, _)| neighbours.contains(&id.with_extension(&ending[1..])))
+    };
     near_misses.find(has_no_image).map_or(Ok(None), |near| {
         Err(Problem::invalid(format!(
             "`{near}` is not read, because the sheet of `{image}` is `{}`",

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use gullin_frame::{Texture, TextureId};
 
 use super::cache::hash_of;
-use super::png_file::PngFile;
+use super::image_file::ImageFile;
 use crate::{AssetId, AssetSource, Limits, Problem};
 
 const MEBIBYTE: u64 = 1 << 20;
@@ -62,7 +62,7 @@ impl Textures {
         &self.all[id.0 as usize]
     }
 
-    /// Loads a PNG, unless its header shows that it would go over the budget.
+    /// Loads an image, unless its header shows that it would go over the budget.
     pub(super) fn read(
         &mut self,
         source: &(dyn AssetSource + 'static),
@@ -73,10 +73,11 @@ impl Textures {
             return Ok(loaded);
         }
         let (bytes, file_name) = (source.bytes(id)?, source.describe(id));
-        let file = PngFile::open(&bytes, &file_name)?;
-        let size = self.require_room(id.as_str(), file.width, file.height)?;
+        let file = ImageFile::open(&file_name, &bytes)?;
+        let [width, height] = file.size();
+        let size = self.require_room(id.as_str(), width, height)?;
         let decode = || {
-            let texture = Texture::from_texels(id.as_str(), file.width, file.texels()?);
+            let texture = Texture::from_texels(id.as_str(), width, file.texels()?);
             Ok::<_, Problem>(if usage == Usage::Normals { texture.into_data() } else { texture })
         };
         let texture = match source.cache() {

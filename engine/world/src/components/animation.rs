@@ -5,13 +5,14 @@ use gullin_frame::{TexelRect, TextureId};
 
 use super::prelude::*;
 use super::{Sprite, UiImage};
+use crate::assets::Picture;
+use crate::document::SheetClip;
 use crate::{Problem, did_you_mean};
 
 /// Clips of a sheet's frames, which play on the entity's sprite or UI image.
 #[component(key = "sindri.animation.sprite", shows = [Appearance::Sprite, Appearance::UiImage])]
 pub struct SpriteAnimation {
-    /// The clips, by name.
-    #[field(required)]
+    /// The clips, by name. The tags of an Aseprite file are clips too, unless one here has the same name.
     clips: Arc<BTreeMap<String, Clip>>,
     /// The name of the clip that plays. How far it has got is not saved.
     playing: Option<Arc<str>>,
@@ -50,10 +51,35 @@ pub struct BoundClip {
     pub texture: TextureId,
     /// Its frames. There is at least one.
     pub frames: Vec<TexelRect>,
-    /// How long each frame shows.
-    pub seconds_per_frame: f32,
+    /// How long each frame shows. If all show for the same time, that is given only once.
+    seconds: Vec<f32>,
     /// Whether it starts again, rather than holding its last frame.
     pub looping: bool,
+}
+
+impl BoundClip {
+    /// How long every frame shows, if that is the same for all of them.
+    #[inline]
+    pub fn even_seconds(&self) -> Option<f32> {
+        (self.seconds.len() == 1).then(|| self.seconds[0])
+    }
+
+    /// How long the frame at this position in the clip shows. It is above 0.
+    pub fn seconds(&self, frame: usize) -> f32 {
+        self.even_seconds().unwrap_or_else(|| self.seconds[frame])
+    }
+    /// A clip that an image's own file holds. `sprite` is what the entity's texture names after a `#`.
+    fn of_picture(picture: &Picture, sprite: Option<&str>, name: &str, clip: &SheetClip) -> Self {
+        let (frames, mut seconds): (Vec<_>, Vec<_>) = clip
+            .frames
+            .iter()
+            .map(|&(number, seconds)| (picture.frame(number, sprite), seconds))
+            .unzip();
+        if seconds.iter().all(|&time| time == seconds[0]) {
+            seconds.truncate(1);
+        }
+        Self { name: name.into(), texture: picture.texture, frames, seconds, looping: clip.looping }
+    }
 }
 
 impl SpriteAnimation {
@@ -82,10 +108,12 @@ impl SpriteAnimation {
     /// Returns a problem if the clip that was asked for does not exist.
     pub fn unknown_clip(&self) -> Option<Problem> {
         let name = self.playing.as_ref().filter(|_| self.playing_index.is_none())?;
-        let all = || {
-            format!("its clips are: {}", self.clips.keys().cloned().collect::<Vec<_>>().join(", "))
+        let names: Vec<&str> = self.bound.iter().map(|clip| &*clip.name).collect();
+        let all = || match names[..] {
+            [] => "give it `clips`, or use an Aseprite file that has tags".to_owned(),
+            _ => format!("its clips are: {}", names.join(", ")),
         };
-        let help = did_you_mean(name, self.clips.keys()).unwrap_or_else(all);
+        let help = did_you_mean(name, &names).unwrap_or_else(all);
         Some(Problem::invalid(format!("its animation has no clip `{name}`")).help(help))
     }
 }
@@ -117,9 +145,18 @@ impl Checked for SpriteAnimation {
                     .collect()
             });
             let texture = picture.as_ref().map(|picture| picture.texture).unwrap_or_default();
-            BoundClip { name: name.as_str().into(), texture, frames, seconds_per_frame, looping }
+            let seconds = vec![seconds_per_frame];
+            BoundClip { name: name.as_str().into(), texture, frames, seconds, looping }
         };
-        self.bound = self.clips.iter().map(bind_clip).collect();
+        let mut bound: Vec<_> = self.clips.iter().map(bind_clip).collect();
+        if let Some(picture) = &picture {
+            let sprite = reference.and_then(|reference| Some(reference.split_once('#')?.1));
+            for (name, clip) in picture.clips().filter(|(name, _)| !self.clips.contains_key(*name))
+            {
+                bound.push(BoundClip::of_picture(picture, sprite, name, clip));
+            }
+        }
+        self.bound = bound.into();
         self.set_playing(self.playing.clone());
         if let Some(problem) = self.unknown_clip() {
             binder.report(&["playing"], problem);

@@ -23,6 +23,6 @@ pub use project::ProjectDocument;
 pub(crate) use scene::Header;
 pub use scene::{FORMAT_VERSION, SceneDocument};
 pub use sheet::Sheet;
-pub(crate) use sheet::SheetTerrain;
+pub(crate) use sheet::{SheetClip, SheetTerrain};
 pub(crate) use tile_set::TileSetDocument;
 pub use words::Word;

@@ -1,5 +1,6 @@
 //! Documents and worlds, through the crate's public face.
 
+mod aseprite;
 mod assets;
 mod chains;
 mod edits;
@@ -9,6 +10,7 @@ mod fonts;
 mod hooks;
 mod limits;
 mod migrations;
+mod photos;
 mod prefabs;
 mod refusals;
 mod saving;

@@ -178,10 +178,10 @@ impl<'a> Suspects<'a> {
     }
 }
 
-/// Whether a file can change only how things look, and never the game's state.
+/// Whether a file can change only how things look, and never the game's state. An Aseprite file can
+/// change that too, because it times its clips.
 fn is_art(id: &str) -> bool {
-    let id = id.to_ascii_lowercase();
-    id.ends_with(".png") || id.ends_with(".wgsl")
+    matches!(FileKind::of(id), Some(FileKind::Image | FileKind::Shader))
 }
 
 /// If scripts are among some files, they are the likelier culprits.

@@ -1,0 +1,5 @@
+//! Aseprite files as textures.
+
+mod building;
+mod painting;
+mod sheets;
