@@ -15,7 +15,7 @@ use crate::selection::quoted;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A Tiled map, as a .tmx file.
+    /// A Tiled map, as a .tmx, .tmj or .json file.
     map: PathBuf,
     /// The folder of the project to add it to. One is made there if there is none.
     #[arg(short, long, value_name = "DIR")]

@@ -4,6 +4,7 @@ mod atlas;
 mod cells;
 mod formats;
 mod geometry;
+mod json;
 mod layers;
 mod objects;
 mod scene;
@@ -60,7 +61,7 @@ struct Importer {
     warnings: Vec<Problem>,
 }
 
-/// Reads a `.tmx` file, and whatever it names. `name` is the asset id that its atlas will have.
+/// Reads a map in XML or JSON, and whatever it names. `name` is the asset id that its atlas will have.
 pub fn import_tiled(path: &Path, name: &str) -> Result<Import, Problem> {
     let place =
         |problem: Problem| problem.or_at(|| SourceFile::new(disk::display(path), "").whole());

@@ -10,14 +10,14 @@ use std::io::Cursor;
 use std::path::Path;
 
 use gullin_disk as disk;
-use gullin_world::{Problem, SourceFile};
+use gullin_world::{Place, Problem};
 use quick_xml::escape::escape;
 use quick_xml::events::{BytesStart, Event};
 use tiled::{Loader, Map, ResourceReader};
 
 use super::cells::{plain_base64, plain_csv};
 use super::spellings::{self, Attributes, LARGEST_NUMBER};
-use super::{MOST_CELLS, formats, unsupported};
+use super::{MOST_CELLS, formats, json, unsupported};
 
 const DEEPEST: usize = 64;
 const FARTHEST_CELL: u32 = 1 << 15;
@@ -69,7 +69,7 @@ pub(super) fn load(path: &Path) -> Result<(Map, bool), Problem> {
 
 pub(super) fn unreadable(cause: impl std::fmt::Display) -> Problem {
     Problem::invalid(format!("cannot read this map: {cause}"))
-        .help("open it in Tiled, and save it again as a .tmx file")
+        .help("open it in Tiled, and save it again")
 }
 
 impl ResourceReader for Files {
@@ -78,23 +78,27 @@ impl ResourceReader for Files {
 
     fn read_from(&mut self, path: &Path) -> Result<Self::Resource, Problem> {
         let file = disk::read_text(path)?;
-        if file.text().trim_start().starts_with('{') {
-            return Err(formats::refuse_json(path, file.text()).at(file.whole()));
-        }
+
         let mut rewriter = Rewriter { must_be_map: !self.has_read_map, ..Rewriter::default() };
         self.has_read_map = true;
-        rewriter.rewrite(&file)?;
+        if file.text().trim_start().starts_with('{') {
+            let xml = json::to_xml(&file, formats::json_kind(path, &file)?)?;
+            rewriter.rewrite(&xml, |_| file.whole())?;
+        } else {
+            rewriter.rewrite(file.text(), |at| file.place(at..at))?;
+        }
         self.is_infinite |= rewriter.is_infinite;
         Ok(Cursor::new(rewriter.text))
     }
 }
 
 impl Rewriter {
-    fn rewrite(&mut self, file: &SourceFile) -> Result<(), Problem> {
-        let mut reader = quick_xml::Reader::from_str(file.text());
+    /// `place` gives the place in the user's file of a byte of the XML.
+    fn rewrite(&mut self, xml: &str, place: impl Fn(usize) -> Place) -> Result<(), Problem> {
+        let mut reader = quick_xml::Reader::from_str(xml);
         reader.expand_empty_elements(true);
         loop {
-            let at = file.text().floor_char_boundary(reader.buffer_position().saturating_sub(1));
+            let at = xml.floor_char_boundary(reader.buffer_position().saturating_sub(1));
             let mut next = || match reader.read_event().map_err(unreadable)? {
                 Event::Eof if self.open.is_empty() => Ok(false),
                 Event::Eof => Err(unreadable("the file ends too soon")),
@@ -121,7 +125,7 @@ impl Rewriter {
                 }
                 _ => Ok(true),
             };
-            if !next().map_err(|problem| problem.at(file.place(at..at)))? {
+            if !next().map_err(|problem| problem.at(place(at)))? {
                 return Ok(());
             }
         }

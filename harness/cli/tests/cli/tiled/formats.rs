@@ -14,7 +14,8 @@ fn another_kind_of_file_is_refused_under_its_own_name() {
         ("c.json", r#"{ "ogmoVersion": "3.4.0" }"#, "an Ogmo project"),
         ("d.json", r#"{ "type": 3 }"#, "cannot import a JSON file"),
         ("a.tiled-project", "{}", "a Tiled project"),
-        ("a.tmj", "{}", "Tiled's JSON formats"),
+        ("a.tsj", "{}", "a Tiled tile set alone"),
+        ("e.json", r#"{ "type": "template", "object": {} }"#, "a Tiled template alone"),
         ("a.tsx", "<tileset/>", "a Tiled tile set alone"),
         ("a.tx", "<template/>", "a Tiled template alone"),
         ("a.oel", "<level/>", "an XML file of `<level>`"),
@@ -29,10 +30,9 @@ fn another_kind_of_file_is_refused_under_its_own_name() {
 fn an_image_in_another_format_is_refused_under_that_name_in_a_map_and_in_a_scene() {
     let project = project();
     for (name, bytes, format) in [
-        ("a.jpg", &b"\xff\xd8\xff\xe0\0\x10JFIF\0"[..], "JPEG"),
-        ("renamed.png", b"GIF89a\x01\0\x01\0", "GIF"),
+        ("renamed.png", &b"GIF89a\x01\0\x01\0"[..], "GIF"),
         ("a.bmp", b"BM\x3a\0\0\0\0\0\0\0", "BMP"),
-        ("a.webp", b"RIFF\x1a\0\0\0WEBPVP8L", "WEBP"),
+        ("a.tiff", b"II*\0\x08\0\0\0", "TIFF"),
         ("a.tga", b"\0\0\x02\0\0\0\0\0\0", "TGA"),
         ("a.svg", b"<svg></svg>", "SVG"),
     ] {

@@ -1,6 +1,7 @@
 //! `gullin import`.
 
 mod formats;
+mod json;
 mod maps;
 mod objects;
 mod rasterizer;
@@ -224,7 +225,7 @@ fn what_cannot_be_drawn_as_tiled_draws_it_is_refused_by_name_and_nothing_is_writ
         (map("", r#"<objectgroup><object x="NaN"/></objectgroup>"#), "map.tmx:3:"),
         (map("", &"<group>".repeat(100)), "nested more than 64 deep"),
         (map("", &plain).replace("</map>", ""), "ends too soon"),
-        ("{ \"type\": \"map\" }".to_owned(), "Tiled's JSON formats"),
+        ("{ \"type\": \"map\" }".to_owned(), "missing field `layers`"),
     ] {
         import(&project, &text).expect(1, &[cause]);
         assert!(!project.path("scenarios").exists());

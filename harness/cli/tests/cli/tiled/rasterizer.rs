@@ -10,7 +10,7 @@ use super::{ENCODINGS, MIXED, capture};
 const ISOMETRIC: &str = r#"orientation="isometric" tilewidth="12" tileheight="6""#;
 
 /// Each map, and the frames to run it for.
-fn cases() -> Vec<(String, String, u32)> {
+pub(super) fn cases() -> Vec<(String, String, u32)> {
     let mut all = Vec::new();
     let mut add = |name: &str, attributes: &str, body: String, frames| {
         all.push((name.to_owned(), map(attributes, &body), frames))
