@@ -42,7 +42,7 @@ mod world;
 
 pub use assets::{
     AssetCache, AssetId, AssetIdError, AssetSource, Assets, Borders, ImageFile, MemorySource,
-    Region, check_shader, check_tile_set,
+    Region, Relief, check_shader, check_tile_set,
 };
 pub use budget::Limits;
 pub use document::{

@@ -9,10 +9,9 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
-use gullin_golden::{Digest, write_atomically};
+use gullin_golden::{Digest, Image, write_atomically};
 use gullin_search::explore::HEADING;
-use gullin_world::FileKind;
-use gullin_world::Problem;
+use gullin_world::{FileKind, ImageFile, Problem};
 
 use crate::console::problem;
 
@@ -38,6 +37,8 @@ pub(crate) enum OutputKind<'a> {
     Junit,
     /// A PNG or a GIF, from the command with this name.
     Picture(&'static str),
+    /// A PNG that scenes are meant to use, and that an artist may go on to paint.
+    NormalMap,
     /// A scenario that exploring has found.
     Find,
     /// A benchmark's tables, which are added to the end of a file.
@@ -133,6 +134,10 @@ impl<'a> Output<'a> {
             OutputKind::Picture(command) => {
                 format!("is not an earlier picture from `gullin {command}`")
             }
+            OutputKind::NormalMap => {
+                "is not an earlier map from `gullin normal-map`, or has been edited since"
+                    .to_owned()
+            }
             OutputKind::Find => "is not an earlier find, or has been edited since".to_owned(),
             OutputKind::Markdown => "is not Markdown".to_owned(),
             OutputKind::Export => "is not an earlier export".to_owned(),
@@ -158,6 +163,9 @@ impl<'a> Output<'a> {
                 (head.starts_with(b"\x89PNG") || head.starts_with(b"GIF"))
                     && text.contains(&picture_mark(command))
             }
+            OutputKind::NormalMap => disk::read_bytes(&self.path)
+                .and_then(|bytes| ImageFile::open("", &bytes)?.image())
+                .is_ok_and(|map| text.contains(&picture_mark(&normal_map_command(&map)))),
             OutputKind::Find => {
                 text.starts_with(HEADING)
                     && disk::read_text(&self.path).is_ok_and(|file| is_unedited(file.text()))
@@ -189,6 +197,11 @@ impl<'a> Output<'a> {
 /// The comment by which a picture is known as a command's own.
 pub(crate) fn picture_mark(command: &str) -> String {
     format!("{PICTURE_MARK}{command}")
+}
+
+/// What a normal map's mark gives as its command. The digest shows that nobody has painted on it.
+pub(crate) fn normal_map_command(map: &Image) -> String {
+    format!("normal-map, with the digest {}", Digest::of(map.as_raw()))
 }
 
 /// A find, with a last line by which it can be told that nobody has edited it.

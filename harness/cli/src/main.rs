@@ -17,6 +17,7 @@ mod guard;
 mod import;
 mod migrate;
 mod mutate;
+mod normal_map;
 mod outputs;
 mod pictures;
 mod play;
@@ -76,7 +77,7 @@ enum Command {
     Capture(capture::Arguments),
     /// Time a scene or a scenario, phase by phase, and count what its frames cost.
     Bench(bench::Arguments),
-    /// Validate scenes, prefabs, scripts, sheets, tile sets, sounds, fonts, scenarios or folders of them. Needs no GPU.
+    /// Validate scenes, prefabs, scripts, sheets, tile sets, sounds, fonts, images, scenarios or folders of them. Needs no GPU.
     Check(check::Arguments),
     /// Rewrite a scene in canonical form, at the current format.
     Migrate(migrate::Arguments),
@@ -86,6 +87,8 @@ enum Command {
     Import(import::Arguments),
     /// Write a scene's projected map for another engine.
     Export(export::Arguments),
+    /// Derive a normal map from a sprite's outline and brightness.
+    NormalMap(normal_map::Arguments),
     /// Compare two images as a golden is compared.
     Diff(diff::Arguments),
     /// List the graphics adapters, or say what to install.
@@ -142,6 +145,7 @@ fn main() -> ExitCode {
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Import(arguments) => import::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
+        Command::NormalMap(arguments) => normal_map::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Doctor => Ok(doctor::run()),
     };

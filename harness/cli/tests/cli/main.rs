@@ -1,6 +1,7 @@
 //! The `gullin` command, on throwaway projects.
 
 mod accepting;
+mod art;
 mod browser;
 #[cfg(target_os = "linux")]
 mod budgets;
