@@ -314,6 +314,8 @@ fn a_full_field_does_not_take_half_of_a_flag() {
     )]);
     fed(game, [InputEvent::Text("🇳🇴🇸🇪".into())]);
     assert_eq!(ask(game, "input_text(f)"), "🇳🇴");
+    run(game, r#"Ui.set_input_text(World.find("f"), "ab🇸🇪");"#);
+    assert_eq!(ask(game, "input_text(f)"), "ab");
 }
 
 #[test]

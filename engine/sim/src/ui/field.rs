@@ -75,13 +75,18 @@ impl Turn<'_> {
         let Some(field) = self.world.get_mut::<UiTextInput>(entity) else { return };
         let (before, after) = (field.value.chars().take(start), field.value.chars().skip(end));
         let room = (field.max_length as usize).saturating_sub(start + after.clone().count());
-        let text: String = text.chars().filter(|letter| !letter.is_control()).collect();
-        let fitting = character_edges(&text).take_while(|&edge| edge <= room).last();
-        let inserted = text.chars().take(fitting.unwrap_or(0));
-        self.ui.caret = [start + inserted.clone().count(); 2];
-        let value: String = before.chain(inserted).chain(after).collect();
+        let inserted = fitted(text, room);
+        self.ui.caret = [start + inserted.chars().count(); 2];
+        let value: String = before.chain(inserted.chars()).chain(after).collect();
         if set_text(field, &value) {
             self.ui.changed.push(entity);
         }
     }
+}
+
+/// A text without its control characters, cut to the whole characters that fit in `room` code points.
+pub(super) fn fitted(text: &str, room: usize) -> String {
+    let text: String = text.chars().filter(|letter| !letter.is_control()).collect();
+    let length = character_edges(&text).take_while(|&edge| edge <= room).last();
+    text.chars().take(length.unwrap_or(0)).collect()
 }

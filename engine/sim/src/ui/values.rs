@@ -55,11 +55,7 @@ fn as_written(step: f32) -> Option<f64> {
 /// Sets a field's text, without control characters and cut to the field's maximum length. Returns
 /// whether that changed the field.
 pub fn set_text(field: &mut UiTextInput, text: &str) -> bool {
-    let text: String = text
-        .chars()
-        .filter(|letter| !letter.is_control())
-        .take(field.max_length as usize)
-        .collect();
+    let text = super::field::fitted(text, field.max_length as usize);
     *std::mem::replace(&mut field.value, text.into()) != *field.value
 }
 
