@@ -73,7 +73,7 @@ pub(crate) fn lines(
             drop_trailing_spaces(line);
         }
         if justifies && number + 1 < count {
-            justify(line, width);
+            justify(line, width, paragraph.rtl);
         }
     }
     lines
@@ -135,16 +135,18 @@ fn drop_trailing_spaces(line: &mut LayoutLine) {
 }
 
 /// Widens every space of a line alike, until the line is `width` wide.
-fn justify(line: &mut LayoutLine, width: f32) {
-    let mut spaces: Vec<f32> =
-        line.glyphs.iter().filter(|glyph| glyph.metadata == BLANK).map(|glyph| glyph.x).collect();
-    if spaces.is_empty() {
-        return;
-    }
-    spaces.sort_by(f32::total_cmp);
-    let extra = (width - line.w) / spaces.len() as f32;
+fn justify(line: &mut LayoutLine, width: f32, runs_leftwards: bool) {
+    let spaces = line.glyphs.iter().filter(|glyph| glyph.metadata == BLANK).count();
+    let extra = (width - line.w) / spaces.max(1) as f32;
+    // The glyphs are listed in the direction that the paragraph runs in.
+    let mut pen = if runs_leftwards { width } else { 0.0 };
     for glyph in &mut line.glyphs {
-        glyph.x += extra * spaces.partition_point(|&space| space < glyph.x) as f32;
+        if glyph.metadata == BLANK {
+            glyph.w += extra;
+        }
+        let next = if runs_leftwards { pen - glyph.w } else { pen + glyph.w };
+        glyph.x = if runs_leftwards { next } else { pen };
+        pen = next;
     }
-    line.w = width;
+    line.w = if runs_leftwards { width - pen } else { pen };
 }

@@ -116,6 +116,8 @@ fn justifying_widens_each_space_alike_on_every_line_but_the_last() {
     let style = Style { align: Align::Justify, ..wrapped(Wrap::Word, 2550.0) };
     let starts = vec![0, 500, 850, 1350, 1700, 2050, 0, 500, 750];
     assert_eq!(set(SCRIPTS, "o o  o    o o", &style), ([2550, 2000], starts));
+    let leftwards = vec![2050, 1700, 1200, 850, 500, 0, 750, 500, 0];
+    assert_eq!(set(SCRIPTS, "א א  א    א א", &style), ([2550, 2000], leftwards));
 }
 
 #[test]
@@ -173,6 +175,8 @@ fn an_emoji_has_the_colours_of_its_layers_its_gradients_or_its_bitmap() {
     );
     // (14.5, 10.5) is 4.53 texels from the centre, of a radius of 10. The corner is beyond that.
     assert_eq!(colours(LAYERED, "🎯", [[14, 10], [0, 0]]), Some([[139, 0, 116, 255], blue]));
+    // Up and to the right is 45 of the sweep's 180 degrees, and down is beyond its end.
+    assert_eq!(colours(LAYERED, "🍥", [[17, 2], [10, 17]]), Some([[191, 0, 64, 255], blue]));
     // A blue square, shown only where a shape that has been moved to the left half is.
     assert_eq!(colours(LAYERED, "🌓", [[5, 5], [15, 5]]), Some([blue, [0; 4]]));
     assert_eq!(

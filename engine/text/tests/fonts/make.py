@@ -79,7 +79,7 @@ def variable():
 
 def layered():
     """Emoji that each fill an em, in both versions of COLR, and a plain `i`."""
-    emoji = {"🟥": "halves", "🌈": "linear", "🎯": "radial", "🌓": "masked"}
+    emoji = {"🟥": "halves", "🌈": "linear", "🎯": "radial", "🌓": "masked", "🍥": "swept"}
     glyphs = {name: (1000, None) for name in emoji.values()}
     glyphs |= {"i": LETTER, "square": SQUARE, "right": (1000, (500, 0, 1000, 1000))}
     builder = font("Layered", glyphs, emoji | {"i": "i"})
@@ -87,6 +87,8 @@ def layered():
     stops = {"ColorStop": [(0, 0), (1, 1)]}
     linear = dict(Format=PaintFormat.PaintLinearGradient, ColorLine=stops, x0=0, y0=0, x1=1000, y1=0, x2=0, y2=1000)
     radial = dict(Format=PaintFormat.PaintRadialGradient, ColorLine=stops, x0=500, y0=500, r0=0, x1=500, y1=500, r1=500)
+
+    swept = dict(Format=PaintFormat.PaintSweepGradient, ColorLine=stops, centerX=500, centerY=500, startAngle=0, endAngle=180)
 
     def shape(name, paint):
         return dict(Format=PaintFormat.PaintGlyph, Glyph=name, Paint=paint)
@@ -96,7 +98,7 @@ def layered():
 
     left_half = dict(Format=PaintFormat.PaintTranslate, dx=-500, dy=0, Paint=shape("right", solid(0)))
     masked = dict(Format=PaintFormat.PaintComposite, CompositeMode="src_in", SourcePaint=shape("square", solid(1)), BackdropPaint=left_half)
-    builder.setupCOLR({"halves": [("square", 0), ("right", 1)], "linear": shape("square", linear), "radial": shape("square", radial), "masked": masked})
+    builder.setupCOLR({"halves": [("square", 0), ("right", 1)], "linear": shape("square", linear), "radial": shape("square", radial), "masked": masked, "swept": shape("square", swept)})
     return builder
 
 
