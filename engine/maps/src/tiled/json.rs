@@ -184,7 +184,9 @@ pub(super) fn parse<T: DeserializeOwned>(file: &SourceFile) -> Result<T, Problem
 }
 
 impl Map {
-    fn element(self) -> Element {
+    fn element(mut self) -> Element {
+        // Tiled does not need a map to state its version, and programs that write maps leave it out.
+        self.rest.entry("version".to_owned()).or_insert("1".into());
         Element::new("map", self.rest)
             .holding(self.properties.map(Properties::element))
             .holding(self.tilesets.into_iter().map(TileSet::element))

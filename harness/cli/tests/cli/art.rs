@@ -140,5 +140,7 @@ fn a_failure_names_an_aseprite_file_whose_timing_has_changed() {
     let mut slower = saved("lamp.aseprite");
     slower[128 + 8] = 250;
     project.write("assets/lamp.aseprite", slower);
-    project.gullin("test").expect(1, &["lamp.aseprite changed"]);
+    project
+        .gullin("test")
+        .expect(1, &["hero animation frame 1 -> 0", "edited since it was accepted: lamp.aseprite"]);
 }

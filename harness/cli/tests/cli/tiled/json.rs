@@ -19,7 +19,7 @@ fn imported(project: &Project, map: &str) -> (String, String, Vec<u8>) {
 
 fn json_map(tile_sets: Value, layers: Value) -> Value {
     json!({
-        "type": "map", "version": "1.10", "orientation": "orthogonal", "infinite": false,
+        "type": "map", "orientation": "orthogonal", "infinite": false,
         "width": 4, "height": 3, "tilewidth": 8, "tileheight": 8, "tilesets": tile_sets, "layers": layers,
     })
 }
