@@ -84,8 +84,10 @@ impl ResourceReader for Files {
         if file.text().trim_start().starts_with('{') {
             let xml = json::to_xml(&file, formats::json_kind(path, &file)?)?;
             rewriter.rewrite(&xml, |_| file.whole())?;
-        } else {
+        } else if file.text().trim_start().starts_with('<') {
             rewriter.rewrite(file.text(), |at| file.place(at..at))?;
+        } else {
+            return Err(unreadable("it does not start as XML or JSON does").at(file.whole()));
         }
         self.is_infinite |= rewriter.is_infinite;
         Ok(Cursor::new(rewriter.text))

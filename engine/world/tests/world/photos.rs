@@ -1,7 +1,5 @@
 //! JPEG and WebP textures. Each file shows the lab's test card, at 64 by 32.
 
-use std::fs;
-
 use gullin_world::{ImageFile, Limits, MemorySource, World};
 use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64;
@@ -16,8 +14,18 @@ const QUARTERS: [[u8; 4]; 4] = [
 ];
 
 fn file(name: &str) -> Vec<u8> {
-    fs::read(format!("{}/../../scenarios/lab/assets/saved/{name}", env!("CARGO_MANIFEST_DIR")))
-        .unwrap()
+    let bytes: &[u8] = match name {
+        "cmyk.jpg" => include_bytes!("../../../../scenarios/lab/assets/saved/cmyk.jpg"),
+        "grey.jpg" => include_bytes!("../../../../scenarios/lab/assets/saved/grey.jpg"),
+        "lossless.webp" => include_bytes!("../../../../scenarios/lab/assets/saved/lossless.webp"),
+        "progressive.jpeg" => {
+            include_bytes!("../../../../scenarios/lab/assets/saved/progressive.jpeg")
+        }
+        "turned.jpg" => include_bytes!("../../../../scenarios/lab/assets/saved/turned.jpg"),
+        "turned.webp" => include_bytes!("../../../../scenarios/lab/assets/saved/turned.webp"),
+        _ => panic!("the lab has no {name}"),
+    };
+    bytes.to_vec()
 }
 
 /// The colour at the middle of each quarter.

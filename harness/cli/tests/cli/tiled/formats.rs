@@ -14,6 +14,7 @@ fn another_kind_of_file_is_refused_under_its_own_name() {
         ("c.json", r#"{ "ogmoVersion": "3.4.0" }"#, "an Ogmo project"),
         ("d.json", r#"{ "type": 3 }"#, "cannot import a JSON file"),
         ("a.tiled-project", "{}", "a Tiled project"),
+        ("a.tmj", "", "does not start as XML or JSON does"),
         ("a.tsj", "{}", "a Tiled tile set alone"),
         ("e.json", r#"{ "type": "template", "object": {} }"#, "a Tiled template alone"),
         ("a.tsx", "<tileset/>", "a Tiled tile set alone"),
