@@ -59,3 +59,16 @@ fn is_searched(path: &Path, root: &Path) -> bool {
     path.strip_prefix(root)
         .is_ok_and(|inner| inner.iter().all(|name| crate::is_searched(&name.to_string_lossy())))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_file_that_a_game_reads_is_worth_a_reload() {
+        for (ending, _) in gullin_world::FileKind::ENDINGS {
+            assert!(is_asset(Path::new(&format!("art/Hero{}", ending.to_uppercase()))), "{ending}");
+        }
+        assert!(!is_asset(Path::new("art/hero.aseprite.tmp")));
+    }
+}

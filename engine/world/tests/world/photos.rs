@@ -54,6 +54,14 @@ fn every_kind_of_jpeg_and_webp_shows_its_picture_upright_whatever_it_is_called()
 }
 
 #[test]
+fn stray_bytes_among_the_headers_of_a_jpeg_or_after_its_end_do_no_harm() {
+    let bytes = file("turned.jpg");
+    let tables = bytes.windows(2).position(|marker| marker == [0xff, 0xdb]).unwrap();
+    let padded = [&bytes[..tables], &[0; 6], &bytes[tables..], b"a phone's video"].concat();
+    assert_near(quarters(&padded), QUARTERS, "padded");
+}
+
+#[test]
 fn each_exif_orientation_turns_or_mirrors_the_picture() {
     let mut bytes = file("turned.jpg");
     let entry = bytes.windows(8).position(|entry| entry == [1, 0x12, 0, 3, 0, 0, 0, 1]).unwrap();
