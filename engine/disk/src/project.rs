@@ -1,17 +1,20 @@
 //! A project's folder, and the files that its `sindri.toml` names.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use gullin_world::{
-    AssetId, AssetSource, Place, Problem, ProblemKind, ProjectDocument, SourceFile, did_you_mean,
+    AssetId, AssetSource, FileKind, Place, Problem, ProblemKind, ProjectDocument, SourceFile,
+    did_you_mean,
 };
 use toml::Spanned;
 use toml::de::{DeString, DeTable};
 
 use crate::folder::FolderSource;
 use crate::names::{Names, holds};
-use crate::{absolute, read_text, require_inside};
+use crate::paths::file_names;
+use crate::{absolute, is_searched, read_text, require_inside};
 
 /// A folder with a `sindri.toml`.
 #[derive(Clone, Debug)]
@@ -20,6 +23,7 @@ pub struct Project {
     file: SourceFile,
     pub(crate) document: ProjectDocument,
     pub(crate) names: Arc<Names>,
+    asset_root: OnceLock<PathBuf>,
 }
 
 impl Project {
@@ -28,7 +32,7 @@ impl Project {
         let names = Arc::new(Names::default());
         let file = read_text(&names.locate(folder, ProjectDocument::FILE_NAME)?)?;
         let document = ProjectDocument::parse(&file)?;
-        Ok(Self { folder: folder.to_owned(), file, document, names })
+        Ok(Self { folder: folder.to_owned(), file, document, names, asset_root: OnceLock::new() })
     }
 
     /// Whether a folder has a project's file in it.
@@ -47,11 +51,49 @@ impl Project {
             .transpose()
     }
 
-    /// The folder that its asset ids start from.
+    /// The folder that its asset ids start from. That is its usual root, unless the files that its
+    /// scenes name are beside its main scene instead.
     pub fn asset_root(&self) -> PathBuf {
+        self.asset_root.get_or_init(|| self.find_asset_root()).clone()
+    }
+
+    fn find_asset_root(&self) -> PathBuf {
+        let usual = self.usual_root();
+        let Ok(main) = self.main_scene() else { return usual };
+        let Some(beside) = main.parent().filter(|&folder| folder != usual) else { return usual };
+        // The first file that is named, and is in only one of the two places, settles it.
+        let others = self
+            .document
+            .scenes
+            .iter()
+            .filter_map(|scene| self.find_file(&self.folder, scene).ok());
+        let scenes =
+            [main.clone()].into_iter().chain(others).filter_map(|path| read_text(&path).ok());
+        for file in scenes.chain([self.file.clone()]) {
+            let names =
+                file.text().split(['"', '\'', '#']).filter(|text| looks_like_an_asset(text));
+            for name in names.collect::<BTreeSet<_>>() {
+                match [&usual, beside].map(|root| self.has_file(root, name)) {
+                    [true, false] => return usual,
+                    [false, true] => return beside.to_owned(),
+                    _ => {}
+                }
+            }
+        }
+        let is_empty = !file_names(&usual).into_iter().any(|name| is_searched(&name));
+        if is_empty { beside.to_owned() } else { usual }
+    }
+
+    /// Its `assets` folder if it has one, and otherwise its own folder.
+    fn usual_root(&self) -> PathBuf {
         Some(self.folder.join("assets"))
             .filter(|root| root.is_dir() && self.names.find(&self.folder, "assets").is_ok())
             .unwrap_or_else(|| self.folder.clone())
+    }
+
+    fn has_file(&self, root: &Path, id: &str) -> bool {
+        AssetId::new(id)
+            .is_ok_and(|id| self.names.find(root, id.as_str()).is_ok_and(|path| path.is_file()))
     }
 
     /// The scene that the game starts in.
@@ -61,14 +103,9 @@ impl Project {
                 .at(self.file.whole())
                 .help("set it under [project], or name a scene file"));
         };
-        self.resolve(
-            &self.asset_root(),
-            scene
-                .strip_prefix("assets")
-                .and_then(|rest| rest.strip_prefix(['/', '\\']))
-                .unwrap_or(scene),
-            scene,
-        )
+        let inside = scene.strip_prefix("assets").and_then(|rest| rest.strip_prefix(['/', '\\']));
+        self.resolve(&self.usual_root(), inside.unwrap_or(scene), scene)
+            .or_else(|problem| self.find_file(&self.folder, scene).or(Err(problem)))
     }
 
     /// A problem for each file that it names and that is not there, for each key that looks
@@ -148,4 +185,13 @@ impl Project {
         let path = self.names.locate(root, id)?;
         Err(Problem::invalid(format!("{} is not a file", crate::display(&path))))
     }
+}
+
+/// Whether some text ends as a file's name does. Scenes do not count, because they are never named
+/// by their asset ids.
+fn looks_like_an_asset(text: &str) -> bool {
+    let ending = text.rsplit_once('.').map_or("", |(_, ending)| ending);
+    ending.starts_with(|letter: char| letter.is_ascii_alphabetic())
+        && ending.chars().all(|letter| letter.is_ascii_alphanumeric())
+        && FileKind::of(text) != Some(FileKind::Scene)
 }

@@ -75,3 +75,43 @@ fn a_project_file_that_is_newer_or_names_what_is_not_there_says_where() {
     assert!(project.problems()[0].place().unwrap().to_string().ends_with("sindri.toml:3:12"));
     assert_eq!(project.main_scene().unwrap_err().message(), "this project has no `main_scene`");
 }
+
+/// The text of the texture that a project's main scene names.
+fn texture_of(main_scene: &str, files: &[(&str, &str)]) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let manifest = format!("format_version = 1\n[project]\nmain_scene = \"{main_scene}\"");
+    let scene = r#"{ "format_version": 10, "entities": [{ "id": "a",
+        "components": { "sindri.sprite": { "texture": "textures/a.png#0" } } }] }"#;
+    write(folder.path(), &[("sindri.toml", &manifest), (main_scene, scene)]);
+    write(folder.path(), files);
+    assert_eq!(Project::open(folder.path()).unwrap().problems(), []);
+    let [by_project, by_scene] = [folder.path(), &folder.path().join(main_scene)].map(|path| {
+        open_scene(path).unwrap().assets.read(&AssetId::new("textures/a.png").unwrap()).unwrap()
+    });
+    assert_eq!(by_project, by_scene);
+    String::from_utf8(by_project).unwrap()
+}
+
+#[test]
+fn ids_start_from_the_main_scenes_folder_when_that_is_where_its_files_are() {
+    let flat = [("textures/a.png", "flat"), ("assets/.keep", "")];
+    assert_eq!(texture_of("main.scene", &flat), "flat");
+    assert_eq!(texture_of("main.scene", &[flat[0], ("assets/logo.png", "")]), "flat");
+    assert_eq!(
+        texture_of("content/main.scene", &[("content/textures/a.png", "content")]),
+        "content"
+    );
+    assert_eq!(
+        texture_of("content/main.scene", &[("content/textures/a.png", "content"), flat[1]]),
+        "content"
+    );
+    assert_eq!(texture_of("assets/one/main.scene", &[("assets/one/textures/a.png", "one")]), "one");
+}
+
+#[test]
+fn a_main_scene_in_a_folder_of_its_own_still_finds_files_in_the_usual_root() {
+    assert_eq!(texture_of("levels/main.scene", &[("textures/a.png", "project")]), "project");
+    assert_eq!(texture_of("main.scene", &[("assets/textures/a.png", "assets")]), "assets");
+    let both = [("assets/textures/a.png", "assets"), ("assets/levels/textures/a.png", "beside")];
+    assert_eq!(texture_of("assets/levels/main.scene", &both), "assets");
+}
