@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::{FunctionId, Literal};
+use crate::{Addition, FunctionId, Literal};
 
 /// A run of bytes in a source file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,13 +61,20 @@ pub(crate) struct Report {
     pub(crate) file: usize,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) literals: Vec<Literal>,
+    pub(crate) additions: Vec<Addition>,
     /// The functions of other scripts that this file may send a message to.
     pub(crate) messaged: BTreeSet<FunctionId>,
 }
 
 impl Report {
     pub(crate) fn new(file: usize) -> Self {
-        Self { file, diagnostics: Vec::new(), literals: Vec::new(), messaged: BTreeSet::new() }
+        Self {
+            file,
+            diagnostics: Vec::new(),
+            literals: Vec::new(),
+            additions: Vec::new(),
+            messaged: BTreeSet::new(),
+        }
     }
 
     pub(crate) fn syntax(

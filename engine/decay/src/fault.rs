@@ -54,6 +54,8 @@ pub enum FaultKind {
     Immutable,
     /// A timer was needed.
     NotATimer,
+    /// A list's items or keys have no order.
+    NotSortable,
     /// A member was reached through `null`.
     NullReference,
     /// A member was reached through something that is not an entity.

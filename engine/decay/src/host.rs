@@ -13,18 +13,26 @@ pub trait Host {
         false
     }
 
-    /// Reads a field of another running script, by the field's index.
-    fn field(&self, entity: Handle, script: ScriptId, field: usize) -> Result<Value, Fault> {
+    /// Reads a field of the script on an entity, by the field's index. `own` is the fields of the
+    /// script that asks, which the machine holds for as long as that runs.
+    fn field(
+        &mut self,
+        entity: Handle,
+        script: ScriptId,
+        field: usize,
+        own: &mut [Value],
+    ) -> Result<Value, Fault> {
         Err(Fault::host("this host runs no other scripts"))
     }
 
-    /// Writes a field of another running script, by the field's index.
+    /// Writes a field that is named as for [`field`](Self::field).
     fn set_field(
         &mut self,
         entity: Handle,
         script: ScriptId,
         field: usize,
         value: Value,
+        own: &mut [Value],
     ) -> Result<(), Fault> {
         Err(Fault::host("this host runs no other scripts"))
     }

@@ -59,7 +59,7 @@ pub use host::{Host, Message, Overrun, Recipient};
 pub use literal::{Literal, MemberId, Usage};
 pub use mutation::{Mutation, Within, mutations};
 pub use probe::{Probe, ProbeKind};
-pub use program::{EventId, Field, FunctionId, Program, Script, ScriptId};
+pub use program::{Addition, EventId, Field, FunctionId, Program, Script, ScriptId};
 pub use snippet::{Comparison, Snippet, SnippetKind};
 pub use syntax::free_names;
 pub use tautology::Bounds;

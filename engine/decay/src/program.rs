@@ -3,10 +3,14 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use crate::api::Effect;
 use crate::check::{self, Declared, Item};
 use crate::diagnostic::Report;
 use crate::tautology::Meaning;
-use crate::{Access, Api, Diagnostic, Literal, Probe, Shape, Type, Value, bytecode, emit, syntax};
+use crate::value::TimerWalk;
+use crate::{
+    Access, Api, Diagnostic, Literal, Probe, Shape, Span, Type, Value, bytecode, emit, syntax,
+};
 
 /// A project's compiled files. It holds no running state, so any number of games can share one.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +23,18 @@ pub struct Program {
     pub(crate) meanings: Arc<Vec<Option<Meaning>>>,
     /// The string literals of each file.
     pub(crate) literals: Arc<Vec<Arc<[Literal]>>>,
+    /// The additions that each file uses.
+    pub(crate) additions: Arc<Vec<Arc<[Addition]>>>,
+}
+
+/// One use of a member that other implementations of Decay lack.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Addition {
+    /// The member, as in `Time.scale` or `List.sort`.
+    pub path: String,
+    /// Where it is written.
+    pub span: Span,
 }
 
 /// One `script` declaration.
@@ -48,6 +64,9 @@ pub struct Field {
     pub mutable: bool,
     /// The value that a struct's field takes when it is left out.
     pub default: Option<Value>,
+    /// Whether its type allows a timer inside a list, a map or a struct. Only a script's field
+    /// says so.
+    pub(crate) may_nest_timers: bool,
 }
 
 /// A function in a [`Program`].
@@ -152,6 +171,9 @@ impl Program {
         let mut literals = Vec::clone(&self.literals);
         literals
             .extend(reports.iter_mut().map(|report| std::mem::take(&mut report.literals).into()));
+        let mut additions = Vec::clone(&self.additions);
+        additions
+            .extend(reports.iter_mut().map(|report| std::mem::take(&mut report.additions).into()));
         let mut meanings = Vec::clone(&self.meanings);
         meanings.extend(checked.iter().map(|function| {
             Meaning::of_function(function).filter(|_| is_sound[function.file - first])
@@ -163,6 +185,7 @@ impl Program {
                 probes: probes.map(Arc::from),
                 meanings: meanings.into(),
                 literals: literals.into(),
+                additions: additions.into(),
             },
             reports.into_iter().flat_map(Report::finish).collect(),
         )
@@ -177,6 +200,16 @@ impl Program {
     /// The string literals in one of the program's files.
     pub fn literals(&self, file: usize) -> &[Literal] {
         &self.literals[file]
+    }
+
+    /// Where one of the program's files uses an [addition](Api::mark_additions).
+    pub fn additions(&self, file: usize) -> &[Addition] {
+        &self.additions[file]
+    }
+
+    /// Whether calling a function can neither change the host nor produce output.
+    pub fn only_reads(&self, function: FunctionId) -> bool {
+        self.declared.signatures[function.0 as usize].effect <= Effect::Reads
     }
 
     /// How many files it has.
@@ -235,7 +268,14 @@ impl Declared {
 
 impl Field {
     pub(crate) fn new(name: &str, ty: Type, mutable: bool) -> Self {
-        Self { name: name.into(), ty, exported: false, mutable, default: None }
+        Self {
+            name: name.into(),
+            ty,
+            exported: false,
+            mutable,
+            default: None,
+            may_nest_timers: false,
+        }
     }
 }
 
@@ -266,6 +306,25 @@ impl Script {
         vec![Value::Null; self.fields.len()]
     }
 
+    /// Counts down every timer in an instance's fields, including those inside lists, maps and
+    /// structs. Returns the bytes that this has newly allocated.
+    #[inline]
+    pub fn run_down_timers(&self, fields: &mut [Value], seconds: f64) -> u64 {
+        let mut bytes = 0;
+        for (position, value) in fields.iter_mut().enumerate() {
+            match value {
+                Value::Timer(timer) => *timer = timer.after(seconds),
+                Value::List(_) | Value::Map(_) | Value::Struct(_)
+                    if self.fields[position].may_nest_timers =>
+                {
+                    bytes += TimerWalk::run_down(value, seconds);
+                }
+                _ => {}
+            }
+        }
+        bytes
+    }
+
     /// The function that gives every field its declared value.
     pub fn initializer(&self) -> FunctionId {
         self.initializer
@@ -274,6 +333,11 @@ impl Script {
     /// The script's own function with this name.
     pub fn function(&self, name: &str) -> Option<FunctionId> {
         self.functions.get(name).copied()
+    }
+
+    /// Whether it has a field or a function with this name.
+    pub(crate) fn has_member(&self, name: &str) -> bool {
+        self.fields.iter().any(|field| *field.name == *name) || self.function(name).is_some()
     }
 
     /// The script's `on` handler for an event.

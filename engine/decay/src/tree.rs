@@ -127,6 +127,10 @@ pub(crate) enum Method {
     RemoveAt,
     Remove,
     Clear,
+    Sort,
+    SortBy,
+    SortByField,
+    Reverse,
 }
 
 #[derive(Clone, Debug)]
@@ -152,6 +156,12 @@ pub(crate) struct Peer<Member> {
 }
 
 impl Method {
+    /// Whether other implementations of Decay lack it.
+    pub(crate) fn is_addition(self) -> bool {
+        matches!(self, Self::Sort | Self::SortBy | Self::SortByField | Self::Reverse)
+    }
+
+    /// Whether it changes its receiver.
     pub(crate) fn changes(self) -> bool {
         self as u8 >= Self::Store as u8
     }

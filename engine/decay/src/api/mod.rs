@@ -262,6 +262,30 @@ impl<H: 'static> Api<H> {
         }
     }
 
+    /// Marks the members declared so far as this host's additions, except those whose path
+    /// `is_standard` accepts.
+    ///
+    /// An addition never changes the meaning of a script that was written for another host: any
+    /// name that the script declares comes first. [`Program::additions`](crate::Program::additions)
+    /// lists where a file uses them.
+    pub fn mark_additions(&mut self, is_standard: impl Fn(&str) -> bool) {
+        self.surface.mark_additions(is_standard);
+    }
+
+    /// Whether a scope has a member of this name, supported or not.
+    pub fn has_member(&self, scope: Scope, name: &str) -> bool {
+        self.surface.member(scope, name).is_some()
+    }
+
+    /// The scope that a script reaches by writing a dot after a member, if there is one.
+    pub fn scope_inside(&self, scope: Scope, name: &str) -> Option<Scope> {
+        match &self.surface.member(scope, name)?.kind {
+            MemberKind::Scope(inner) => Some(*inner),
+            MemberKind::Property { ty: ty @ Type::Reference(..), .. } => self.surface.scope_of(ty),
+            _ => None,
+        }
+    }
+
     /// Lets scripts name one of the host's own types. A struct comes with the types of its fields.
     pub fn name_type(&mut self, ty: Type, fields: &[Type]) {
         self.surface.types.insert(ty.to_string(), Some((ty, fields.to_vec())));

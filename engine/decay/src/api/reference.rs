@@ -48,6 +48,9 @@ pub struct Entry {
     pub ty: String,
     /// Whether it is a property that can be assigned.
     pub writable: bool,
+    /// Whether it is this host's own addition, which other hosts lack.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub addition: bool,
     /// The member's description.
     pub doc: &'static str,
 }
@@ -95,6 +98,7 @@ impl Reference {
                 parameters,
                 ty: ty.to_string(),
                 writable,
+                addition: member.is_addition,
                 doc,
             };
             match &member.kind {
@@ -135,7 +139,10 @@ impl fmt::Display for Reference {
             }
             if !members.is_empty() {
                 writeln!(f, "\n| Member | Meaning |\n| --- | --- |")?;
-                members.iter().try_for_each(|entry| writeln!(f, "| {entry} | {} |", entry.doc))?;
+                for entry in members {
+                    let mark = if entry.addition { " †" } else { "" };
+                    writeln!(f, "| {entry}{mark} | {} |", entry.doc)?;
+                }
             }
             if !unsupported.is_empty() {
                 writeln!(f, "\nNot supported: `{}`.", unsupported.join("`, `"))?;

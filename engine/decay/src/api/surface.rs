@@ -73,6 +73,8 @@ pub(crate) struct Member {
     pub(crate) name: &'static str,
     pub(crate) doc: &'static str,
     pub(crate) kind: MemberKind,
+    /// Whether other hosts lack it. Its name is then free for scripts to use.
+    pub(crate) is_addition: bool,
 }
 
 pub(crate) enum MemberKind {
@@ -162,7 +164,7 @@ impl Surface {
     ) {
         let path = self.path(scope, name);
         let named = self.scopes[usize::from(scope.0)].by_name.entry(name).or_default();
-        named.push(Member { name, doc, kind });
+        named.push(Member { name, doc, kind, is_addition: false });
         let is_clear = matches!(
             named[..],
             [_] | [
@@ -171,6 +173,25 @@ impl Surface {
             ]
         );
         assert!(is_clear, "`{path}` is declared twice");
+    }
+
+    /// Marks each of the host's members that games can use, unless `is_standard` accepts its path.
+    pub(super) fn mark_additions(&mut self, is_standard: impl Fn(&str) -> bool) {
+        let built_in = Scope::NUMBER.0..=Scope::HIDDEN.0;
+        for scope in (0..self.scopes.len() as u16).filter(|id| !built_in.contains(id)).map(Scope) {
+            let names: Vec<_> = self
+                .members(scope)
+                .filter(|member| self.access(member.scope().unwrap_or(scope)) == Access::Game)
+                .map(|member| member.name)
+                .filter(|name| !is_standard(&self.path(scope, name)))
+                .collect();
+            let by_name = &mut self.scopes[usize::from(scope.0)].by_name;
+            for name in names {
+                for member in by_name.get_mut(name).into_iter().flatten() {
+                    member.is_addition = !matches!(member.kind, MemberKind::Unsupported);
+                }
+            }
+        }
     }
 
     pub(crate) fn member(&self, scope: Scope, name: &str) -> Option<&Member> {

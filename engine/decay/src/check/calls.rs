@@ -4,7 +4,7 @@ use super::{Checker, annotations};
 use crate::api::Slot;
 use crate::syntax::ast::{self, ExprKind, Name};
 use crate::tree::{Expr, Kind, Method, Request};
-use crate::{FunctionId, Scope, Span, Type, Value};
+use crate::{Access, FunctionId, Scope, Span, Type, Value};
 
 /// Anything that can be called.
 pub(super) struct Callee<'s> {
@@ -182,6 +182,19 @@ impl<'s> Checker<'_, 's> {
             _ => ty.components().len(),
         };
         let mut numbers = self.arguments(name, arguments, &vec![Type::Number; count], span);
+        let is_byte = |channel: &&Expr| matches!(channel.as_constant(), Some(Value::Number(value)) if *value > 16.0 && *value <= 255.0);
+        if ty == Type::Color
+            && self.access == Access::Game
+            && let Some(channel) = numbers.iter().find(is_byte)
+        {
+            self.report
+                .warning(
+                    "colour-of-bytes",
+                    channel.span,
+                    "a colour's channels go from 0 to 1, and not to 255",
+                )
+                .help("divide each by 255");
+        }
         numbers.resize(ty.components().len(), Expr::number(1.0, span));
         Expr::new(Kind::Pack(numbers), ty, span)
     }

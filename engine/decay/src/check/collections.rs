@@ -113,6 +113,12 @@ impl<'s> Checker<'_, 's> {
                 methods.iter().map(|(name, ..)| *name).chain(["length"]),
             );
         };
+        if method.is_addition() {
+            self.note_addition(format!("List.{}", name.text), name.span);
+        }
+        if let Type::List(item) = ty {
+            self.check_sortable(item, method, name.span);
+        }
         let receiver = if method.changes() {
             self.changeable(collection, span, true)
                 .map_or_else(|failure| failure, |place| self.held_at(&place, span))
@@ -126,6 +132,23 @@ impl<'s> Checker<'_, 's> {
             returns,
             call: Call::Method(method),
         })
+    }
+
+    /// Reports a method that cannot sort items of this type.
+    fn check_sortable(&mut self, item: &Type, method: Method, span: Span) {
+        let lacks = match (method, item) {
+            (_, Type::Unknown | Type::Invalid)
+            | (Method::Sort, Type::Number | Type::Text | Type::Bool | Type::Enum(_))
+            | (Method::SortByField, Type::Struct(_)) => return,
+            (Method::Sort, _) => "no order of its own",
+            (Method::SortByField, _) => "no fields to sort by",
+            _ => return,
+        };
+        let help = match item {
+            Type::Struct(_) => "name a field to sort by, as in `sort_by_field(\"score\")`",
+            _ => "give `sort_by` a list of numbers, with one for each item",
+        };
+        self.report.semantic("type-mismatch", span, format!("a `{item}` has {lacks}")).help(help);
     }
 }
 
@@ -141,6 +164,10 @@ fn methods(ty: &Type) -> Vec<(&'static str, Method, Vec<Type>, Type)> {
                 ("insert", Method::Insert, vec![Type::Number, item()], Type::Unit),
                 ("pop", Method::Pop, vec![], item()),
                 ("remove_at", Method::RemoveAt, vec![Type::Number], item()),
+                ("sort", Method::Sort, vec![], Type::Unit),
+                ("sort_by", Method::SortBy, vec![Type::list(Type::Unknown)], Type::Unit),
+                ("sort_by_field", Method::SortByField, vec![Type::Text], Type::Unit),
+                ("reverse", Method::Reverse, vec![], Type::Unit),
                 ("clear", Method::Clear, vec![], Type::Unit),
             ]
         }

@@ -57,9 +57,16 @@ impl<'s> Checker<'_, 's> {
         let ty = value.ty.clone();
         let scope =
             if ty == Type::Unknown { Some(Scope::ENTITY) } else { self.surface.scope_of(&ty) };
-        if let Some((scope, member)) = scope.and_then(|scope| {
-            Some((scope, self.surface.member_as_used(scope, name.text, is_called)?))
-        }) {
+        let member =
+            scope.and_then(|scope| self.surface.member_as_used(scope, name.text, is_called));
+        // An addition gives way to a script's own member. A value of unknown type may turn out to
+        // be any script, so it has no additions.
+        let gives_way = member.is_some_and(|member| member.is_addition)
+            && match ty {
+                Type::Script(id, _) => self.declared.scripts[id.0 as usize].has_member(name.text),
+                _ => ty == Type::Unknown,
+            };
+        if let Some((scope, member)) = scope.zip(member).filter(|_| !gives_way) {
             let receiver = if scope == Scope::ENTITY { non_null(value) } else { value };
             return self.host_member(
                 scope,
@@ -95,10 +102,7 @@ impl<'s> Checker<'_, 's> {
             .flat_map(|scope| self.surface.members(scope))
             .map(|member| member.name)
             .collect();
-        let has_it = |script: &&crate::Script| {
-            script.fields.iter().any(|field| *field.name == *text)
-                || script.function(text).is_some()
-        };
+
         let help = match ty {
             _ if on_this => {
                 candidates.extend(self.fields.iter().map(|field| &*field.name));
@@ -119,7 +123,7 @@ impl<'s> Checker<'_, 's> {
             Type::Entity => declared
                 .scripts
                 .iter()
-                .find(has_it)
+                .find(|script| script.has_member(text))
                 .map(|script| format!("reach its script with `{}.on(..)`", script.name)),
             Type::Host(_, name) => {
                 candidates.extend(
@@ -181,7 +185,10 @@ impl<'s> Checker<'_, 's> {
             Item::Script(script) if name.text == "on" => self.on(*script),
             Item::State => self.state_field(owner.text, name).unwrap_or_else(|| {
                 // A state may add fields to one of the host's namespaces.
-                let Some(namespace) = self.surface.global(owner.text, self.access) else {
+                let global = self.surface.global(owner.text, self.access);
+                let Some(namespace) =
+                    global.filter(|member| !member.is_addition || member.scope().is_some())
+                else {
                     let fields = self
                         .declared
                         .states

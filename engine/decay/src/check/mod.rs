@@ -25,7 +25,9 @@ use crate::api::{Effect, Slot, Surface};
 use crate::diagnostic::Report;
 use crate::syntax::ast::{self, ExprKind, Name};
 use crate::tree::{Expr, Function, Kind, Local, Statement};
-use crate::{Access, Field, FunctionId, MemberId, Script, Span, Type, Usage, Value, literal};
+use crate::{
+    Access, Addition, Field, FunctionId, MemberId, Script, Span, Type, Usage, Value, literal,
+};
 
 /// Checks one function's body.
 pub(crate) struct Checker<'a, 's> {
@@ -199,6 +201,10 @@ impl<'a, 's> Checker<'a, 's> {
     /// Records how the string literals in an expression are used.
     fn note_texts(&mut self, value: &Expr, usage: Usage) {
         literal::collect(value, usage, &mut self.report.literals);
+    }
+
+    fn note_addition(&mut self, path: String, span: Span) {
+        self.report.additions.push(Addition { path, span });
     }
 
     fn does(&mut self, effect: Effect, span: Span) {

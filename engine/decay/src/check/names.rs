@@ -107,10 +107,9 @@ impl<'a, 's> Checker<'a, 's> {
             return Target::Place(variable);
         }
         let global = self.surface.global(text, self.access);
-        match (
-            self.item(text).or(self.declared.script_named(text).filter(|_| global.is_none())),
-            global,
-        ) {
+        let script = self.declared.script_named(text);
+        let script = script.filter(|_| global.is_none_or(|member| member.is_addition));
+        match (self.item(text).or(script), global) {
             _ if text == "this" && self.script.is_some() => {
                 return Target::Value(Expr::new(Kind::This, Type::Entity, span));
             }
@@ -199,6 +198,9 @@ impl<'a, 's> Checker<'a, 's> {
         span: Span,
     ) -> Target<'s> {
         let name = member.name;
+        if member.is_addition && member.scope().is_none() {
+            self.note_addition(self.surface.path(scope, name), span);
+        }
         match &member.kind {
             MemberKind::Scope(inner) => {
                 let held =

@@ -113,6 +113,19 @@ impl Map {
         self.entries.iter().map(|(Key(key), value)| (key, value))
     }
 
+    pub(super) fn values(&self) -> impl Iterator<Item = &Value> + Clone {
+        self.entries.values()
+    }
+
+    /// A copy with these values, in order, in place of its own. They must nest no deeper.
+    pub(super) fn with_values(&self, values: Vec<Value>) -> Self {
+        let mut map = self.clone();
+        for (place, value) in map.entries.values_mut().zip(values) {
+            *place = value;
+        }
+        map
+    }
+
     pub(crate) fn get(&self, key: &Value, effort: &Effort) -> Option<&Value> {
         self.entries.get(&Wanted(key, effort))
     }

@@ -7,7 +7,9 @@ mod effort;
 mod equality;
 pub(crate) mod number;
 mod sharing;
+mod sorting;
 mod text;
+mod timers;
 
 use std::sync::Arc;
 
@@ -19,6 +21,7 @@ pub(crate) use collections::{LONGEST_LIST, depth_once_nested, too_long};
 pub use collections::{List, Map};
 pub use declared::{Enum, Record, Shape, Variant};
 pub(crate) use effort::Effort;
+pub(crate) use timers::TimerWalk;
 
 use crate::types::Plain;
 use crate::{Fault, FaultKind};
@@ -97,14 +100,6 @@ impl Value {
             _ => return None,
         };
         Some(rgba.to_be_bytes().map(|byte| f64::from(byte) / 255.0))
-    }
-
-    /// Counts this value down by some seconds, if it is a timer.
-    #[inline]
-    pub fn run_down(&mut self, seconds: f64) {
-        if let Self::Timer(timer) = self {
-            timer.left = (timer.left - seconds).max(0.0);
-        }
     }
 
     /// Tags the value that starts at `words[0]`.

@@ -24,7 +24,10 @@ pub(super) fn ask(
         Request::On(script) => *word = if host.runs(entity, *script) { entity.0 } else { 0 },
         Request::Read(peer) => {
             let (script, field) = find(peer, host, entity)?;
-            let value = host.field(entity, script, field)?;
+            let value = host.field(entity, script, field, memory.fields)?;
+            // Reading a script that has not started runs its initializers, which takes time.
+            memory.meter.estimate += host.take_growth();
+            memory.meter.count_call(host)?;
             // A shared value is already counted with the field. An unshared one was made by the
             // host, for a script that has not started.
             if value.shared_address().is_none() {
@@ -35,7 +38,8 @@ pub(super) fn ask(
         Request::Write(peer) => {
             let (script, field) = find(peer, host, entity)?;
             memory.meter.charge_keeping();
-            host.set_field(entity, script, field, memory.take(first))?;
+            let value = memory.take(first);
+            host.set_field(entity, script, field, value, memory.fields)?;
         }
         Request::Send(peer) => {
             let (script, function) = find(peer, host, entity)?;

@@ -8,7 +8,7 @@ use super::meter::Meter;
 use crate::bytecode::{Held, Reg, Slow};
 use crate::tree::Method;
 use crate::value::{ENTRY_BYTES, Effort, HEADER_BYTES, ITEM_BYTES, LONGEST_LIST, too_long};
-use crate::{Fault, FaultKind, List, Map, Value};
+use crate::{Fault, FaultKind, List, Map, Tagged, Value};
 
 impl Memory<'_> {
     #[inline(never)]
@@ -70,6 +70,8 @@ impl Memory<'_> {
             | Method::Push
             | Method::RemoveAt
             | Method::Remove
+            | Method::SortBy
+            | Method::SortByField
             | Method::Sibling => 1,
             _ => 0,
         };
@@ -164,6 +166,15 @@ fn change_list(
         }
         Method::Pop => return Ok(list.remove(length - 1, &meter.effort)),
         Method::RemoveAt => return Ok(list.remove(position(&a, length)?, &meter.effort)),
+        Method::Sort => list.sort(&meter.effort)?,
+        Method::SortBy => list.sort_by(as_list(&a)?.items(), &meter.effort)?,
+        Method::SortByField => {
+            list.sort_by_field(&<Arc<str> as Tagged>::from_value(a)?, &meter.effort)?;
+        }
+        Method::Reverse => {
+            meter.effort.add(length);
+            list.items.reverse();
+        }
         _ => list.clear(),
     }
     Ok(Value::Unit)

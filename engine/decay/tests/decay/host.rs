@@ -20,7 +20,13 @@ impl gullin_decay::Host for Host {
         (1..).zip(&self.scripts).any(|(number, (own, _))| number == entity.0 && *own == script)
     }
 
-    fn field(&self, entity: Handle, _: ScriptId, field: usize) -> Result<Value, Fault> {
+    fn field(
+        &mut self,
+        entity: Handle,
+        _: ScriptId,
+        field: usize,
+        _: &mut [Value],
+    ) -> Result<Value, Fault> {
         self.scripts[entity.0 as usize - 1]
             .1
             .get(field)
@@ -34,6 +40,7 @@ impl gullin_decay::Host for Host {
         _: ScriptId,
         field: usize,
         value: Value,
+        _: &mut [Value],
     ) -> Result<(), Fault> {
         self.scripts[entity.0 as usize - 1].1[field] = value;
         Ok(())

@@ -49,9 +49,9 @@ fn deep_but_sane_source_runs() {
 #[test]
 fn a_function_may_have_thousands_of_locals_and_is_told_when_it_has_too_many() {
     let locals = |count: u32| {
-        (0..count).map(|n| format!("let v{n} = Color({n}, 0, 0);")).collect::<String>()
+        (0..count).map(|n| format!("let v{n} = Color(1{n:05}, 0, 0);")).collect::<String>()
     };
-    assert_eq!(started(&(locals(2000) + "print(v1999.r + v7.r);")), "2006\nS: ok\n");
+    assert_eq!(started(&(locals(2000) + "print(v1999.r + v7.r);")), "202006\nS: ok\n");
     assert!(started(&locals(17_000)).contains("too-large"));
 }
 

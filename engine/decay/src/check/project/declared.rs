@@ -147,6 +147,24 @@ impl Declared {
         self.script_names.get(name)
     }
 
+    /// Whether a value of this type can be a timer, or have one anywhere inside it.
+    pub(super) fn may_hold_timer(&self, ty: &Type) -> bool {
+        let (mut pending, mut seen) = (vec![ty], BTreeSet::new());
+        while let Some(ty) = pending.pop() {
+            match ty {
+                Type::Timer | Type::Unknown => return true,
+                Type::List(inner) | Type::Optional(inner) => pending.push(inner),
+                Type::Map(types) => pending.push(&types[1]),
+                Type::Struct(shape) if seen.insert(&shape.name) => {
+                    let fields = self.structs.get(&shape.name).map(|own| &own.fields);
+                    pending.extend(fields.into_iter().flatten().map(|field| &field.ty));
+                }
+                _ => {}
+            }
+        }
+        false
+    }
+
     /// Propagates effects and compile errors from each function to its callers, and then marks the
     /// scripts that those errors stop. `checked` are the functions that were added last.
     pub(crate) fn block_scripts(

@@ -204,8 +204,9 @@ impl<'a, 's> Batch<'a, 's> {
 
     fn grant(&mut self, Claim { file, name, item, is_shared }: &Claim<'s>) {
         let is_type = matches!(item, Item::Enum(_) | Item::Struct(_));
+        let global = self.surface.global(name.text, Access::Game);
         let is_the_engines =
-            match self.surface.global(name.text, Access::Game).map(|member| &member.kind) {
+            match global.filter(|member| !member.is_addition).map(|member| &member.kind) {
                 Some(MemberKind::Scope(_) | MemberKind::Unsupported) => *item != Item::State,
                 Some(_) => true,
                 None => {
@@ -230,7 +231,17 @@ impl<'a, 's> Batch<'a, 's> {
         }
         if *is_shared && holder.is_empty() {
             let held = self.declared.items.entry(name.text.into()).or_insert(item.clone());
-            if *item != Item::State && !is_same(held, item) {
+            if *item == Item::State || is_same(held, item) {
+                return;
+            }
+            if is_type {
+                let message = format!(
+                    "another file already declares `{}`, and that declaration is the one in use",
+                    name.text
+                );
+                let warning = self.report(*file).warning("declared-twice", name.span, message);
+                warning.help("remove this one, or rename it");
+            } else {
                 *held = Item::Doubled;
             }
         }

@@ -38,13 +38,13 @@ impl<'s> Batch<'_, 's> {
                 Body::Handler(function, script) => self.sign_handler(id, function, script),
                 Body::Initializer(source, script) => {
                     let mut checker = self.checker(file);
-                    let field = |ast::Field { exported, variable }: &ast::Field<'s>| Field {
-                        exported: *exported,
-                        ..Field::new(
-                            variable.name.text,
-                            checker.type_of_field(variable),
-                            variable.mutable,
-                        )
+                    let field = |ast::Field { exported, variable }: &ast::Field<'s>| {
+                        let ty = checker.type_of_field(variable);
+                        Field {
+                            exported: *exported,
+                            may_nest_timers: checker.declared.may_hold_timer(&ty),
+                            ..Field::new(variable.name.text, ty, variable.mutable)
+                        }
                     };
                     self.declared.scripts[script.0 as usize].fields =
                         source.fields.iter().map(field).collect();
@@ -149,7 +149,8 @@ impl<'s> Batch<'_, 's> {
         let (ty, start) = self.state_start(file, source).unwrap_or((Type::Invalid, 0.0));
         let namespace =
             self.surface.global(state.text, Access::Game).and_then(|member| member.scope());
-        if namespace.is_some_and(|scope| self.surface.member(scope, name.text).is_some()) {
+        let member = namespace.and_then(|scope| self.surface.member(scope, name.text));
+        if member.is_some_and(|member| !member.is_addition) {
             self.report(file).semantic(
                 "name-taken",
                 name.span,
