@@ -56,6 +56,14 @@ pub fn choices(_: TokenStream, item: TokenStream) -> TokenStream {
             fn shape() -> crate::fields::Shape {
                 crate::fields::Shape::choice::<Self>()
             }
+
+            fn plain(&self) -> Option<crate::fields::Plain> {
+                crate::fields::Plain::of_word(self)
+            }
+
+            fn set_plain(&mut self, value: &crate::fields::Plain) -> bool {
+                value.decode_into(self)
+            }
         }
     };
     expanded.into()

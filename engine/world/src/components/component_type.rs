@@ -37,9 +37,9 @@ pub struct ComponentType {
     pub(crate) non_default: fn(&Components, EntityId, &str) -> Option<Object>,
     pub(crate) all_fields: fn(&Components, EntityId, &str) -> Option<Value>,
     pub(crate) get: for<'a> fn(&'a Components, EntityId, &str) -> Option<&'a dyn Described>,
-    /// Writes a number that nothing is derived from.
+    /// Writes a value that nothing is derived from.
     pub(crate) write: fn(&mut Components, EntityId, &str, NumberWrite<'_>) -> WriteResult,
-    /// Writes a number, if one is given, and binds the component again.
+    /// Writes a value, if one is given, and binds the component again.
     pub(crate) write_and_rebind:
         fn(&mut Components, EntityId, &str, Option<NumberWrite<'_>>, &mut Assets) -> WriteResult,
     defaults: fn() -> Value,

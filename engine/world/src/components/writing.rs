@@ -1,39 +1,37 @@
-//! Writing one number of a component, with no JSON in between. A refused write changes nothing.
+//! Writing one plain field of a component. A refused write changes nothing.
 
 use super::binder::Binder;
 use super::{Component, Components};
-use crate::fields::{BrokenRule, Described, Step};
+use crate::fields::{BrokenRule, Described, Plain, Step};
 use crate::{Assets, EntityId, Problem, ProblemKind};
 
-/// A number to write, and the steps that lead from a component to its place.
+/// A value to write, and the steps that lead from a component to its place.
 #[derive(Clone, Copy)]
 pub(crate) struct NumberWrite<'a> {
     pub(crate) steps: &'a [Step],
-    pub(crate) number: f64,
+    pub(crate) value: &'a Plain,
 }
 
-/// Why a number was not written.
+/// Why a value was not written.
 pub(crate) enum WriteRefusal {
     NoComponent,
-    NoNumber,
+    /// There is no such place, or it cannot hold such a value.
+    DoesNotFit,
     Breaks(BrokenRule),
-    /// With the new number, the component has this problem.
+    /// With the new value, the component has this problem.
     Unusable(Problem),
 }
 
 impl NumberWrite<'_> {
-    /// Writes it, and returns the number that was there.
-    fn swap_into(self, component: &mut dyn Described) -> Result<f64, WriteRefusal> {
-        let place = component.at_mut(self.steps).ok_or(WriteRefusal::NoNumber)?;
-        let before = place.number().ok_or(WriteRefusal::NoNumber)?;
-        place.set_number(self.number);
-        Ok(before)
-    }
-
     fn apply<T: Component>(self, component: &mut T) -> Result<(), WriteRefusal> {
-        let before = self.swap_into(component)?;
+        let put = |component: &mut dyn Described, value: &Plain| {
+            component.at_mut(self.steps).is_some_and(|place| value.write_to(place))
+        };
+        let before = (component as &dyn Described).at(self.steps).and_then(Plain::read_from);
+        let before =
+            before.filter(|_| put(component, self.value)).ok_or(WriteRefusal::DoesNotFit)?;
         let Some(rule) = component.first_broken_rule() else { return Ok(()) };
-        Self { number: before, ..self }.swap_into(component)?;
+        put(component, &before);
         Err(WriteRefusal::Breaks(rule))
     }
 }
@@ -64,12 +62,16 @@ pub(super) fn write_and_rebind<T: Component>(
     let mut problems = Vec::new();
     let mut binder = Binder::new(T::KEY, (entity, part), all, assets, &mut problems);
     changed.rebind(&mut binder);
+    // A number can only make a component unusable, and any other problem is one that loading has
+    // reported already. Text can also name something that is not there.
+    let is_text = write.is_some_and(|write| matches!(write.value, Plain::Text(_)));
     let is_usable = binder.usable;
-    all.insert(entity, part, if is_usable { changed } else { original });
-    // If it is usable, any problem is one that loading has reported already, such as a missing asset.
-    let mut errors = problems.into_iter().map(|(_, problem)| problem);
-    match errors.find(|problem| !is_usable && *problem.kind() == ProblemKind::Error) {
-        Some(problem) => Err(WriteRefusal::Unusable(problem)),
-        None => Ok(()),
-    }
+    let refusal = problems.into_iter().map(|(_, problem)| problem).find(|problem| {
+        is_text && !problem.is_warning() || !is_usable && *problem.kind() == ProblemKind::Error
+    });
+    all.insert(entity, part, if is_usable && refusal.is_none() { changed } else { original });
+    let Some(problem) = refusal else { return Ok(()) };
+    // Otherwise a missing asset would be refused only the first time.
+    assets.forget_failures();
+    Err(WriteRefusal::Unusable(problem))
 }

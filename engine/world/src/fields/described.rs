@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::{BrokenRule, Range, Shape};
+use super::{BrokenRule, Plain, Range, Shape};
 
 /// One step from a value to a part of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +39,20 @@ pub trait Described: Any {
 
     /// Replaces it, if it is a number. A whole number takes the nearest value that it can hold.
     fn set_number(&mut self, _number: f64) {}
+
+    /// Its value, if it is a number, a flag, text, a choice or the id of an entity.
+    #[inline]
+    fn plain(&self) -> Option<Plain> {
+        self.number().map(Plain::Number)
+    }
+
+    /// Replaces it, and returns whether it can hold such a value.
+    #[inline]
+    fn set_plain(&mut self, value: &Plain) -> bool {
+        let (Plain::Number(number), Some(_)) = (value, self.number()) else { return false };
+        self.set_number(*number);
+        true
+    }
 
     /// Whether it is within a range. A list is if all of its numbers are.
     #[inline]

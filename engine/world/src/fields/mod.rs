@@ -5,6 +5,7 @@
 
 mod described;
 mod path;
+mod plain;
 mod plain_types;
 mod range;
 mod shape;
@@ -13,5 +14,6 @@ pub(crate) use described::check_inside;
 pub use described::{Described, Step};
 pub use path::{FieldPath, Resolved};
 pub(crate) use path::{Root, position_in_list};
-pub use range::{BrokenRule, Range};
+pub use plain::{Plain, PlainField};
+pub use range::{BrokenRule, Range, looks_like_bytes};
 pub use shape::{AssetKind, Effect, Field, Meaning, Shape};

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2, Quat, Vec2, Vec3};
 use gullin_grid::{Cell, DrawOrder, Footprint, Projection, ProjectionSpec};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{BrokenRule, Described, Range, Shape, Step, check_inside, position_in_list};
+use super::{BrokenRule, Described, Plain, Range, Shape, Step, check_inside, position_in_list};
 
 macro_rules! numbers {
     ($shape:ident, $rounded:expr; $($type:ty)*) => {$(
@@ -40,14 +41,37 @@ macro_rules! leaves {
             fn shape() -> Shape {
                 $shape
             }
+
+            fn plain(&self) -> Option<Plain> {
+                Plain::of_word(self)
+            }
+
+            fn set_plain(&mut self, value: &Plain) -> bool {
+                value.decode_into(self)
+            }
         }
     )*};
+}
+
+impl Described for Arc<str> {
+    fn shape() -> Shape {
+        Shape::Text
+    }
+
+    fn plain(&self) -> Option<Plain> {
+        Some(Plain::Text(self.clone()))
+    }
+
+    fn set_plain(&mut self, value: &Plain) -> bool {
+        let Plain::Text(text) = value else { return false };
+        self.clone_from(text);
+        true
+    }
 }
 
 leaves! {
     bool => Shape::Flag,
     String => Shape::Text,
-    Arc<str> => Shape::Text,
     gullin_frame::Blend => Shape::choice::<Self>(),
     gullin_frame::ToneMapping => Shape::choice::<Self>(),
     gullin_text::Case => Shape::choice::<Self>(),
@@ -158,7 +182,7 @@ impl<K: Ord + Display + AsRef<str> + 'static, T: Described> Described for BTreeM
     }
 }
 
-impl<T: Described> Described for Option<T> {
+impl<T: Described + DeserializeOwned> Described for Option<T> {
     fn shape() -> Shape {
         Shape::Optional(Box::new(T::shape()))
     }
@@ -179,6 +203,14 @@ impl<T: Described> Described for Option<T> {
         if let Some(value) = self {
             value.set_number(number);
         }
+    }
+
+    fn plain(&self) -> Option<Plain> {
+        self.as_ref().map_or(Some(Plain::Null), T::plain)
+    }
+
+    fn set_plain(&mut self, value: &Plain) -> bool {
+        self.as_mut().is_some_and(|own| own.set_plain(value)) || value.decode_into(self)
     }
 
     #[inline]

@@ -7,6 +7,7 @@ use schemars::Schema;
 use schemars::transform::Transform;
 
 use super::Described;
+use crate::Problem;
 use crate::json::to_json;
 
 /// The bounds on each number of a field.
@@ -43,6 +44,18 @@ impl Range {
             broken.push(BrokenRule::new(name, self.must));
         }
     }
+}
+
+/// A warning if a colour seems to be written from 0 to 255. A channel may be above 1 on purpose, to
+/// glow, but hardly ever by this much.
+pub fn looks_like_bytes(channels: &[f64]) -> Option<Problem> {
+    let brightest = channels.iter().copied().fold(0.0, f64::max);
+    (brightest > 16.0 && brightest <= 255.0).then(|| {
+        Problem::warning(format!(
+            "this colour has a channel of {brightest}, and channels go from 0 to 1"
+        ))
+        .help("divide each by 255, and note that a scene's colours are linear, not sRGB")
+    })
 }
 
 /// Writes the bounds into a field's schema: that of a number, or of a list of them.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::World;
 use crate::components::{ComponentType, NumberWrite, WriteRefusal};
-use crate::fields::{Effect, FieldPath, Resolved, Root, Shape, Step};
+use crate::fields::{Effect, FieldPath, Plain, Resolved, Root, Shape, Step};
 use crate::{EntityId, Problem, ProblemKind, one_of};
 
 /// The path of one number of an entity, resolved so that writing it looks no name up.
@@ -79,6 +79,13 @@ fn component_target(path: &FieldPath, key: &str) -> Result<Target, Problem> {
         Problem::new(ProblemKind::Unsupported(feature), message)
     };
     let place = path.resolve()?;
+    let stem = key.split_once('#').and_then(|(stem, _)| ComponentType::of(stem));
+    if let Some((ty, _)) = stem.filter(|(ty, _)| !ty.has_parts) {
+        return Err(Problem::warning(format!(
+            "this track does nothing, because only the unnamed `{}` takes effect",
+            ty.key
+        )));
+    }
     let (ty, part) = ComponentType::of(key).ok_or_else(unsupported)?;
     if place.effect == Effect::Unsupported {
         return Err(unsupported());
@@ -144,14 +151,15 @@ impl World {
         place: &Resolved,
         number: f64,
     ) -> Result<(), WriteRefusal> {
-        let write = NumberWrite { steps: &place.steps, number };
+        let (steps, value) = (&place.steps[..], &Plain::Number(number));
+        let component =
+            (ty.get)(&self.components, entity, part).ok_or(WriteRefusal::NoComponent)?;
+        let before = component.at(steps).and_then(|value| value.number());
+        let before = before.ok_or(WriteRefusal::DoesNotFit)?;
+        let write = NumberWrite { steps, value };
         if place.effect == Effect::Live {
             return (ty.write)(&mut self.components, entity, part, write);
         }
-        let component =
-            (ty.get)(&self.components, entity, part).ok_or(WriteRefusal::NoComponent)?;
-        let before = component.at(&place.steps).and_then(|value| value.number());
-        let before = before.ok_or(WriteRefusal::NoNumber)?;
         let is_whole = matches!(place.shape.when_present(), Shape::Whole);
         // Binding can take as long as loading did, so it is not done for a number that has not changed.
         if before == if is_whole { number.round() } else { number } {
@@ -159,11 +167,16 @@ impl World {
         }
         self.write_and_rebind(entity, ty, part, write).inspect_err(|_| {
             // Some dependents may have taken the new number before another refused it.
-            _ = self.write_and_rebind(entity, ty, part, NumberWrite { number: before, ..write });
+            _ = self.write_and_rebind(
+                entity,
+                ty,
+                part,
+                NumberWrite { steps, value: &Plain::Number(before) },
+            );
         })
     }
 
-    fn write_and_rebind(
+    pub(super) fn write_and_rebind(
         &mut self,
         entity: EntityId,
         ty: &ComponentType,
@@ -193,7 +206,7 @@ impl World {
         };
         Problem::invalid(match refusal {
             WriteRefusal::NoComponent => format!("`{label}` has no working `{key}`"),
-            WriteRefusal::NoNumber => {
+            WriteRefusal::DoesNotFit => {
                 format!("the `{key}` of `{label}` has no number at `{field}`")
             }
             WriteRefusal::Breaks(rule) => cannot(&rule),
