@@ -248,6 +248,9 @@ impl Assets {
         });
         problems.extend(sheet.iter().flat_map(|sheet| sheet.warnings()).cloned());
         let whole = self.textures.get(texture).whole();
+        problems.extend(
+            sheet.as_ref().and_then(|sheet| sheet.misfit(name, [whole.width, whole.height])),
+        );
         Ok(Picture { texture, whole, name: name.to_owned(), sheet, broken })
     }
 }

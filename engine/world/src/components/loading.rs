@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::binder::Binder;
-use super::{Component, Components};
-use crate::fields::FieldPath;
+use super::{Component, ComponentType, Components};
+use crate::fields::{FieldPath, Meaning, Shape, looks_like_bytes};
 use crate::json::{self, Fault, Path};
 use crate::{Assets, EntityId, Problem, did_you_mean};
 
@@ -47,6 +47,9 @@ pub(super) fn load<T: Component>(
     };
     let unknown = unknown.into_iter().take(MOST_UNKNOWN_FIELDS);
     let mut problems: Vec<_> = unknown.map(|path| unknown_field(T::KEY, path)).collect();
+    if let Some((ty, _)) = ComponentType::of(T::KEY) {
+        find_byte_colors(payload, ty.shape(), Meaning::Plain, &mut Vec::new(), &mut problems);
+    }
     let mut binder = Binder::new(T::KEY, (entity, part), all, assets, &mut problems);
     for (key, value) in payload.as_object().into_iter().flatten() {
         binder.require(fits_in_32_bits(value), &[key], "hold only numbers that fit in 32 bits");
@@ -79,6 +82,41 @@ pub(super) fn reload<T: Component>(
         all.insert(entity, part, component);
     }
     problems
+}
+
+/// Warns of each colour in a value that seems to be written from 0 to 255. `path` leads to the value.
+fn find_byte_colors<'a>(
+    value: &'a Value,
+    shape: &Shape,
+    meaning: Meaning,
+    path: &mut Vec<&'a str>,
+    found: &mut Complaints,
+) {
+    match (shape.when_present(), value) {
+        (Shape::Array(..), Value::Array(channels)) if meaning == Meaning::Color => {
+            let channels: Vec<_> = channels.iter().filter_map(Value::as_f64).collect();
+            if let Some(warning) = looks_like_bytes(&channels) {
+                let path: Path = path.iter().map(|&key| key.to_owned()).collect();
+                let warning = warning.about(format!("`{}`", path.join(".")));
+                found.push((path, warning));
+            }
+        }
+        (Shape::List(item), Value::Array(items)) if meaning == Meaning::Color => {
+            for value in items {
+                find_byte_colors(value, item, meaning, path, found);
+            }
+        }
+        (Shape::Struct(fields), Value::Object(given)) => {
+            for field in fields {
+                if let Some(value) = given.get(field.name) {
+                    path.push(field.name);
+                    find_byte_colors(value, &field.shape, field.meaning, path, found);
+                    path.pop();
+                }
+            }
+        }
+        _ => {}
+    }
 }
 
 fn fits_in_32_bits(value: &Value) -> bool {

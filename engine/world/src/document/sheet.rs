@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 
 use super::Origin;
 use crate::json::{self, Fault};
-use crate::{Problem, SourceFile};
+use crate::{Place, Problem, SourceFile};
 
 const MOST_CELLS: u64 = 1 << 20;
 
@@ -31,6 +31,8 @@ pub struct Sheet {
     /// How many frames its image holds. If there are several, they are the sprites `0`, `1` and so on.
     pub(crate) frame_count: usize,
     pub(crate) clips: BTreeMap<String, SheetClip>,
+    /// The width and height of its grid's cells as fractions of the image, and where the grid is written.
+    grid_cell: Option<([f64; 2], Place)>,
     pub(crate) warnings: Vec<Problem>,
 }
 
@@ -106,6 +108,8 @@ impl Sheet {
             json::decode_noting(&value).map_err(|fault| origin.problem(&fault))?;
         let mut sheet = Self::check(&file).map_err(|fault| origin.problem(&fault))?;
         sheet.warnings = origin.unknown_keys(&unknown, KEYS);
+        sheet.grid_cell =
+            file.grid.as_ref().and_then(Grid::cell).map(|cell| (cell, origin.place(&["grid"])));
         Ok(sheet)
     }
 
@@ -122,6 +126,7 @@ impl Sheet {
             terrains: BTreeMap::new(),
             frame_count,
             clips: BTreeMap::new(),
+            grid_cell: None,
             warnings: Vec::new(),
         }
     }
@@ -156,7 +161,20 @@ impl Sheet {
         Some(Self {
             tile_overhang_ratio: beside.tile_overhang_ratio,
             terrains: beside.terrains,
+            grid_cell: beside.grid_cell,
             ..sheet
+        })
+    }
+
+    /// A warning if its grid does not cut an image of this size into cells of whole pixels.
+    pub(crate) fn misfit(&self, image: &str, [width, height]: [f32; 2]) -> Option<Problem> {
+        let ([across, down], place) = self.grid_cell.as_ref()?;
+        let cell = [across * f64::from(width), down * f64::from(height)];
+        cell.iter().any(|side| (side - side.round()).abs() > SLACK).then(|| {
+            let [x, y] = cell.map(|side| (side * 100.0).round() / 100.0);
+            Problem::warning(format!("this grid does not divide `{image}`, which is {width}x{height}: each cell is {x} by {y} pixels"))
+                .at(place.clone())
+                .help("check `columns` and `rows`, and any `margin` and `spacing`")
         })
     }
 
@@ -246,6 +264,7 @@ impl Sheet {
             states_anchor: file.anchor.is_some(),
             anchors: BTreeMap::new(),
             frame_count: 1,
+            grid_cell: None,
             clips: BTreeMap::new(),
             tile_overhang_ratio,
             borders: file.borders.clone(),
@@ -326,6 +345,12 @@ impl Grid {
             }
         }
         Ok(cells)
+    }
+
+    /// The width and height of a cell, as fractions of the image.
+    fn cell(&self) -> Option<[f64; 2]> {
+        let (across, down) = (self.axis(0, self.columns).ok()?, self.axis(1, self.rows).ok()?);
+        Some([across(0)[1], down(0)[1]])
     }
 
     /// The start and length of each cell along one axis, as fractions.

@@ -2,16 +2,18 @@
 
 mod ambient;
 mod authored;
-mod dropdowns;
+
 mod hierarchy;
 mod hooks;
 mod index;
 mod joints;
+mod likely_mistakes;
 mod link;
 mod load;
 mod numbers;
 mod order;
 mod origins;
+mod properties;
 mod rearranging;
 mod refresh;
 mod save;
