@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use gullin_decay::Usage;
+use gullin_sim::Actions;
 use gullin_world::{
     AssetId, AssetSource, FileKind, ImageFile, Problem, SceneDocument, SourceFile, Word,
     did_you_mean, one_of,
@@ -39,6 +40,8 @@ pub struct Vocabulary {
     /// The documents that Gullin cannot parse. Any name that appears in quotes in one is assumed to
     /// exist.
     unread: Vec<SourceFile>,
+    /// The name of the `.actions` file that has each action. No scene takes its actions from those.
+    actions_in_files: BTreeMap<Arc<str>, String>,
 }
 
 impl Vocabulary {
@@ -121,6 +124,9 @@ impl Vocabulary {
     fn advice(&self, kind: NameKind, name: &str) -> Option<String> {
         let known = self.declared.get(&kind).into_iter().flatten();
         match kind {
+            NameKind::Action if let Some(file) = self.actions_in_files.get(name) => Some(format!(
+                "{file} has it, but a game reads only a scene's `sindri.input.actions`; copy it there"
+            )),
             NameKind::EntityId if self.has(NameKind::EntityName, name) => {
                 let id = did_you_mean(name, known).map(|hint| format!("; {hint}"));
                 Some(format!(
@@ -175,7 +181,12 @@ impl Vocabulary {
                 Ok(prefab) => self.add_words(&prefab, true),
                 Err(_) => self.unread.push(file),
             },
-            "actions" => self.unread.push(file),
+            "actions" => {
+                let actions = Actions::parse_file(file.clone()).unwrap_or_default().0.actions;
+                for action in actions.iter() {
+                    self.actions_in_files.insert(action.name.clone(), file.name().to_owned());
+                }
+            }
             _ => self.data.push(file),
         }
     }

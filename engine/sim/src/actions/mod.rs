@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use gullin_world::components::{ActionKind, Binding, InputAction, InputActions};
-use gullin_world::{EntityId, Problem, World, one_of};
+use gullin_world::{EntityId, Problem, SourceFile, World, one_of};
 use serde::Serialize;
 
 use crate::{Control, Input, Switch, Way};
@@ -50,6 +50,10 @@ pub struct ActionValue {
 }
 
 impl Actions {
+    /// Reads a `.actions` file, and returns its actions and all that is wrong with them.
+    pub fn parse_file(file: SourceFile) -> Result<(InputActions, Vec<Problem>), Problem> {
+        InputActions::parse_file(file, |kind, binding| sources(kind, binding).map(drop))
+    }
     /// Updates the bindings if the scene's declaration has changed. An invalid declaration leaves
     /// the scene with no actions, and is reported once.
     pub fn refresh(&mut self, world: &World) -> Option<Problem> {

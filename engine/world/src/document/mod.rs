@@ -1,5 +1,6 @@
 //! The files of a project, parsed and checked, but not yet joined up.
 
+mod actions;
 mod authored_values;
 mod entity;
 mod hierarchy;
