@@ -96,6 +96,13 @@ impl Codebase {
         code.problems_in(position).to_vec()
     }
 
+    /// Each member that one of the game's own files uses and that Sindri lacks, with its place.
+    pub fn additions_in(&self, file: &SourceFile) -> Vec<(&str, Place)> {
+        let Some(position) = self.position_of(file) else { return Vec::new() };
+        let all = self.program.additions(position).iter();
+        all.map(|addition| (addition.path.as_str(), file.place(addition.span.range()))).collect()
+    }
+
     /// Returns this code with a file added, unless it already has that file, and the file's
     /// position in it.
     pub(crate) fn including(&self, file: &SourceFile) -> (Self, usize) {

@@ -2,8 +2,8 @@
 
 use gullin_decay::{Census, Fault, FaultKind, Machine, Overrun};
 use gullin_sim::{AudioIntent, Saved};
-use gullin_world::components::{Sequences, SpriteAnimation, Text, UiText, UiTextInput};
-use gullin_world::{EntityId, Limits};
+use gullin_world::Limits;
+use gullin_world::fields::{Meaning, Plain, PlainField, Shape};
 
 use super::Game;
 use crate::state::entry_bytes;
@@ -15,12 +15,18 @@ const ITEMS_A_MEBIBYTE: u64 = 1_000_000;
 /// already holds.
 pub(crate) fn machine_for(game: &Game) -> Machine {
     let mut machine = Machine::default();
-    let mebibytes = u64::from(game.limits.script_memory);
-    machine.limits.memory = mebibytes << 20;
-    // A low limit on memory never lowers the limit on work below its default.
-    machine.limits.items = machine.limits.items.max(mebibytes * ITEMS_A_MEBIBYTE);
+    machine.limits = limits_of(game.limits);
     machine.note_growth(game.script_memory());
     machine
+}
+
+/// What one call may use in a game with these limits.
+pub(super) fn limits_of(game: Limits) -> gullin_decay::Limits {
+    let (mut limits, mebibytes) = (gullin_decay::Limits::default(), u64::from(game.script_memory));
+    limits.memory = mebibytes << 20;
+    // A low limit on memory never lowers the limit on work below its default.
+    limits.items = limits.items.max(mebibytes * ITEMS_A_MEBIBYTE);
+    limits
 }
 
 impl Game {
@@ -51,22 +57,25 @@ impl Game {
                 census.add_bytes(entry_bytes(&bus));
             }
         }
-        for entity in self.world.entities() {
-            census.add_bytes(self.text_bytes(entity));
-        }
+        census.add_bytes(self.text_bytes());
     }
 
-    /// The total length of the texts in an entity's components that a script can write.
-    fn text_bytes(&self, entity: EntityId) -> u64 {
-        let world = &self.world;
-        let texts = [
-            world.get::<Text>(entity).map(|label| &label.text),
-            world.get::<UiText>(entity).map(|label| &label.text),
-            world.get::<UiTextInput>(entity).map(|field| &field.value),
-            world.get::<SpriteAnimation>(entity).and_then(SpriteAnimation::playing_name),
-            world.get::<Sequences>(entity).and_then(|sequences| sequences.playing.as_ref()),
-        ];
-        texts.into_iter().flatten().map(|text| text.len() as u64).sum()
+    /// The total length of the texts in components that a script can write as it likes.
+    fn text_bytes(&self) -> u64 {
+        let is_free_text = |field: &&PlainField| {
+            matches!(field.shape.when_present(), Shape::Text)
+                && field.field.meaning == Meaning::Plain
+                && field.component.key != "sindri.script"
+        };
+        let mut bytes = 0;
+        for field in PlainField::all().iter().filter(is_free_text) {
+            for entity in self.world.entities() {
+                if let Some(Plain::Text(text)) = self.world.plain(entity, "", field) {
+                    bytes += text.len() as u64;
+                }
+            }
+        }
+        bytes
     }
 
     /// The fault for a script that has passed a limit. Its message says how a scenario can raise

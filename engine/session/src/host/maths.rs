@@ -23,6 +23,14 @@ pub(super) fn declare(api: &mut Api<Game>) {
     });
     api.function(global, "sqrt(value)", "The square root.", |(value,): (f64,)| Ok(value.sqrt()));
     api.function(global, "exp(value)", "e to this power.", |(value,)| Ok(libm::exp(value)));
+    let doc = "The natural logarithm. `log(x) / log(10)` is that to base 10.";
+    api.function(global, "log(value)", doc, |(value,)| Ok(libm::log(value)));
+    api.function(
+        global,
+        "pow(base, exponent)",
+        "`base` to the power of `exponent`.",
+        |(base, exponent)| Ok(libm::pow(base, exponent)),
+    );
     api.function(global, "sin(angle)", "The sine.", |(value,)| Ok(libm::sin(value)));
     api.function(global, "cos(angle)", "The cosine.", |(value,)| Ok(libm::cos(value)));
     api.function(global, "atan2(y, x)", "The angle of a direction.", |(y, x)| {

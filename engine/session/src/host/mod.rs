@@ -1,6 +1,7 @@
 //! Everything that a script can reach, declared once.
 
 mod actions;
+mod additions;
 mod animation;
 mod assets;
 mod audio;
@@ -8,6 +9,7 @@ mod camera;
 mod cells;
 mod effects;
 mod environment;
+mod family;
 mod fields;
 mod gamepad;
 mod grid;
@@ -19,6 +21,7 @@ mod parts;
 mod physics;
 mod pointer;
 mod projected;
+mod properties;
 mod random;
 mod rotation;
 mod run;
@@ -30,6 +33,7 @@ mod testing;
 mod text;
 mod transform;
 mod tween;
+mod widget_values;
 mod widgets;
 mod world;
 
@@ -38,6 +42,7 @@ use std::sync::LazyLock;
 use gullin_decay::{Api, Reference, Scope};
 
 pub(crate) use pointer::mouse_button_named;
+pub(crate) use properties::field_of_member;
 pub(crate) use tween::easing_named;
 
 use crate::game::Game;
@@ -50,6 +55,8 @@ pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| {
     transform::declare(&mut api);
     images::declare(&mut api);
     world::declare(&mut api);
+    family::declare(&mut api);
+    widget_values::declare(&mut api);
     shapes::declare(&mut api);
     text::declare(&mut api);
     lights::declare(&mut api);
@@ -74,6 +81,9 @@ pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| {
         "RayHit3d CharacterMotion3d
          CharacterMovement3d CharacterCollision3d CharacterCarry3d",
     );
+    // These two come last, because each goes by what has been declared already.
+    properties::declare(&mut api);
+    additions::mark(&mut api);
     api
 });
 

@@ -36,8 +36,9 @@ impl<T: Named> Part<T> {
         doc: &'static str,
     ) -> Scope {
         let name = signature.trim_end_matches("(name)");
-        api.reading(Scope::ENTITY, name, "Its unnamed one.", |_, (entity,)| {
-            Ok(Self::unnamed(entity))
+        let usual = "Its unnamed one. If the caller's entity has none, it is the one with the name of the caller's own part.";
+        api.reading(Scope::ENTITY, name, usual, |game, (entity,)| {
+            Ok(Self { name: Self::name_of_caller(game, entity), ..Self::unnamed(entity) })
         });
         let found = "The one whose key ends in `#name`, or null.";
         api.query(Scope::ENTITY, signature, found, |game, (entity, name): (Handle, Text)| {
@@ -48,6 +49,17 @@ impl<T: Named> Part<T> {
             ))
         });
         api.type_scope::<Self>(doc)
+    }
+
+    /// The name of the calling script's part, if its entity has a `T` of that name and no unnamed one.
+    fn name_of_caller(game: &Game, entity: Handle) -> Option<Arc<String>> {
+        let slot = game.caller.slot.filter(|slot| slot.entity.to_bits() == entity.0)?;
+        if game.world.get::<T>(slot.entity).is_some() {
+            return None;
+        }
+        let (_, running) = game.scripts.on(slot.entity).nth(slot.position)?;
+        let name = &*running.link.part;
+        game.world.part::<T>(slot.entity, Some(name)).map(|_| Arc::new(name.to_owned()))
     }
 
     pub(super) fn name(&self) -> Option<&str> {

@@ -145,7 +145,12 @@ fn stick(api: &mut Api<Game>, scope: Scope) {
     axes(api, scope, ["anchor_x", "anchor_y"], "Where that landed, in pixels.", |game| {
         gestures(game).stick.unwrap_or_default()[0].as_dvec2()
     });
-    api.unsupported(scope, "anchor");
+    let doc =
+        "Where that landed, in the overlay's units, with up positive. It is zero while none has.";
+    api.reading(scope, "anchor", doc, |game, ()| {
+        let anchor = gestures(game).stick.map(|[anchor, _]| game.sim.screen().to_overlay(anchor));
+        Ok(anchor.unwrap_or_default().to_array())
+    });
 }
 
 fn gesture(api: &mut Api<Game>, scope: Scope) {

@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use gullin_decay::{Literal, Snippet, Usage};
 use gullin_sim::{Key, PadAxis, PadButton};
-use gullin_world::{AssetId, AssetSource, Problem, SourceFile};
+use gullin_world::fields::{self, PlainField, Shape};
+use gullin_world::{AssetId, AssetSource, Place, Problem, SourceFile, one_of};
 
 use super::Vocabulary;
-use crate::host::{API, easing_named, mouse_button_named};
+use crate::host::{API, easing_named, field_of_member, mouse_button_named};
 use crate::state::{Lookup, NameKind};
 use crate::{Codebase, Session};
 
 /// The kind of thing that a string literal must name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 enum Meaning {
     Key,
     MouseButton,
@@ -23,6 +24,8 @@ enum Meaning {
     /// A scene that can be gone to.
     SceneFile,
     Declared(NameKind),
+    /// A value of a component's field, which may be a choice or an asset.
+    Field(&'static PlainField),
 }
 
 /// The kind of name that a member of the host takes as the argument at this position, if it takes
@@ -63,6 +66,11 @@ fn meaning_of_result(member: &str) -> Option<NameKind> {
 }
 
 fn meaning_of(literal: &Literal) -> Option<Meaning> {
+    if let Usage::Argument(member, _) | Usage::ComparedWith(member) = literal.usage
+        && let Some(field) = field_of_member(API.path_of(member))
+    {
+        return Some(Meaning::Field(field));
+    }
     let meaning = match literal.usage {
         Usage::Argument(member, position) => meaning_of_argument(API.path_of(member), position),
         Usage::ComparedWith(member) => {
@@ -119,6 +127,23 @@ impl Codebase {
 }
 
 impl Session {
+    /// The place of each property of a script that names an entity.
+    pub fn entity_properties(&self) -> Vec<Place> {
+        let (world, mut places) = (self.world(), Vec::new());
+        for (slot, running) in world.entities().flat_map(|entity| self.game.scripts.on(entity)) {
+            let fields = self.code().program.script(running.script).fields();
+            for (at, _) in
+                running.link.properties.iter().filter(|(_, authored)| authored.names_entities())
+            {
+                let key = self.game.scripts.key_at(slot);
+                places.push(
+                    world
+                        .place(slot.entity, &["components", &key, "properties", &fields[*at].name]),
+                );
+            }
+        }
+        places
+    }
     /// The same as [`Codebase::check_names`], for each file that the scripts of its scene are in.
     pub fn check_names(&self, vocabulary: &Vocabulary) -> Vec<(&SourceFile, Vec<Problem>)> {
         let (code, assets) = (self.code(), self.world().assets().source());
@@ -145,6 +170,18 @@ fn check(
             .require(&AssetId::new(name).map_err(|error| Problem::invalid(error.to_string()))?),
         Meaning::SceneFile => assets.scene_file(name).map(drop),
         Meaning::Declared(kind) => vocabulary.check(kind, name, &|_| false),
+        Meaning::Field(field) => match (field.shape.when_present(), field.field.meaning) {
+            (Shape::Choice(words), _) if !words().iter().any(|word| word == name) => {
+                let problem = Problem::invalid(format!("`{field}` cannot be `{name}`"));
+                Err(problem.maybe_help(one_of(name, words().iter())))
+            }
+            // An id with a colon is that of something built in.
+            (_, fields::Meaning::Asset(_)) if !name.is_empty() && !name.contains(':') => {
+                let file = name.split_once('#').map_or(name, |(file, _)| file);
+                check(Meaning::Asset, file, assets, vocabulary)
+            }
+            _ => Ok(()),
+        },
     }
 }
 

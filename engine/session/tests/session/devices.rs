@@ -129,6 +129,15 @@ fn the_stick_anchors_rescales_clamps_and_keeps_its_thumb() {
 }
 
 #[test]
+fn the_sticks_anchor_is_in_overlay_units_with_up_positive() {
+    let game = &mut watching("Stick.anchor");
+    assert_eq!(fed(game, []), "(0, 0)");
+    // The middle is at (320, 180), and a unit is 180 pixels.
+    assert_eq!(fed(game, [finger(1, 140, 270)]), "(-1, -0.5)");
+    assert_eq!(fed(game, [finger(1, 400, 0)]), "(-1, -0.5)");
+}
+
+#[test]
 fn pads_join_one_in_a_step_and_a_slot_never_sees_the_press_that_claimed_it() {
     let asked = r#"Gamepad.count() | Gamepad.joined() | Gamepad.left() | Gamepad.just_pressed(0, "south") | Gamepad.is_down(1, "south") | Gamepad.just_released(1, "south")"#;
     let game = &mut watching(asked);

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use gullin_decay::{Access, Entry, Section, SnippetKind};
 use gullin_session::{Bot, Session, SessionOptions, api_reference};
 use gullin_sim::{Control, Key};
+use gullin_world::fields::{Plain, PlainField};
 use gullin_world::{MemorySource, ProblemKind, SceneDocument, SourceFile};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{finger, play, prefab, run, scene, session};
 
 /// One white pixel.
-const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\0\0\0\0\x3a\x7e\x9b\x55\0\0\0\nIDAT\x78\x9c\x63\xf8\x0f\0\x01\x01\x01\0\xb1\x38\xf6\x14\0\0\0\0IEND\xae\x42\x60\x82";
+pub(crate) const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\0\0\0\0\x3a\x7e\x9b\x55\0\0\0\nIDAT\x78\x9c\x63\xf8\x0f\0\x01\x01\x01\0\xb1\x38\xf6\x14\0\0\0\0IEND\xae\x42\x60\x82";
 
 const FONT: &[u8] =
     include_bytes!("../../../../scenarios/lab/assets/fonts/AtkinsonHyperlegible-Regular.ttf");
@@ -189,6 +190,10 @@ fn the_host_answers_every_member_that_the_checker_accepts() {
         .iter()
         .flat_map(|section| section.members.iter().map(move |entry| (section, entry)))
     {
+        // No one value suits every field of the field table, so the next test has those.
+        if entry.addition && section.receiver.is_some() && entry.parameters.is_none() {
+            continue;
+        }
         let statements = exercise(section, entry);
         let mut said = match section.access {
             Access::Game => play(&mut probe(&statements), 1),
@@ -215,12 +220,54 @@ fn the_host_answers_every_member_that_the_checker_accepts() {
     assert!(failures.is_empty() && walked > 150, "{walked}\n{}", failures.join("\n"));
 }
 
+#[test]
+fn every_plain_field_reads_as_it_is_saved_and_takes_that_value_back() {
+    let (mut world, mut count) = (probe("").world().clone(), 0);
+    for entity in world.entities().collect::<Vec<_>>() {
+        for field in PlainField::all() {
+            let Some(value) = world.plain(entity, "", field) else { continue };
+            let path = format!("{}/{field}", field.component.key);
+            let saved = world.field(entity, &path).unwrap();
+            let is_near =
+                |saved: &Value, number: f64| saved.as_f64().unwrap() as f32 == number as f32;
+            let agrees = match &value {
+                Plain::Number(number) => is_near(&saved, *number),
+                Plain::Numbers(numbers, length) => {
+                    (0..*length).all(|at| is_near(&saved[at], numbers[at]))
+                }
+                Plain::Flag(truth) => saved == *truth,
+                Plain::Text(text) => saved == **text,
+                Plain::Entity(named) => saved == world.label(*named),
+                Plain::Null => saved.is_null() || saved == "",
+            };
+            assert!(agrees, "{path}: {value} and {saved}");
+            // A flag or a number is also changed, unless a rule forbids that.
+            let other = match value {
+                Plain::Flag(truth) => Plain::Flag(!truth),
+                Plain::Number(number) if number.abs() < 1000.0 => {
+                    Plain::Number(number.floor() + 1.0)
+                }
+                _ => value.clone(),
+            };
+            let expected = match world.set_plain(entity, "", field, other.clone()) {
+                Ok(()) => other,
+                Err(_) => value.clone(),
+            };
+            assert_eq!(world.plain(entity, "", field), Some(expected), "{path}");
+            assert_eq!(world.set_plain(entity, "", field, value), Ok(()), "{path}");
+            count += 1;
+        }
+    }
+    assert!(count > 250, "{count}");
+}
+
 /// The file lists the engine's published members. A function has its number of parameters after a `/`.
 #[test]
 fn a_published_member_is_offered_or_is_called_unsupported_but_is_never_a_typo() {
     let (game, mut typos) = (session(json!([]), ""), Vec::new());
-    for (owner, members) in
-        include_str!("published-members.txt").lines().map(|line| line.split_once(": ").unwrap())
+    for (owner, members) in include_str!("../../src/host/sindri-members.txt")
+        .lines()
+        .map(|line| line.split_once(": ").unwrap())
     {
         for member in members.split(' ') {
             let (name, count) = member

@@ -23,8 +23,6 @@ fn reported_of(components: Value) -> Vec<String> {
 #[test]
 fn a_member_that_only_sindri_has_is_unsupported_and_nothing_else() {
     for (statement, feature) in [
-        ("print(Stick.anchor.x);", "Stick.anchor"),
-        ("print(Input.Stick.anchor);", "Stick.anchor"),
         ("let moved: Vec2 = Ui.drag(this.entity);", "Ui.drag"),
         ("Ui.set_disabled(this.entity, true);", "Ui.set_disabled"),
         (r#"Ui.set_class(this.entity, "on", true);"#, "Ui.set_class"),
