@@ -66,9 +66,7 @@ impl Driver<'_> {
         let Bot { code, script } = self.bot;
         let script = code.program.script(*script);
         session.call_from_outside();
-        for field in &mut self.fields {
-            field.run_down(STEP_SECONDS.into());
-        }
+        session.machine.note_growth(script.run_down_timers(&mut self.fields, STEP_SECONDS.into()));
         let mut call = |function: FunctionId, arguments: &[Value]| {
             let instance = Instance { this: Handle::NULL, fields: &mut self.fields };
             let result = session.machine.call(

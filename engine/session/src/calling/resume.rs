@@ -23,6 +23,7 @@ impl Pass<'_> {
     /// Each script that had started in the old game runs its initializers, and then takes its variables back.
     pub(crate) fn resume(mut self, old: &Game) {
         for slot in self.game.slots().collect::<Vec<_>>() {
+            let is_in_scene = self.game.world.is_in_scene(slot.entity);
             let Some(running) = self.game.scripts.at(slot) else { continue };
             let (id, script) = (running.script, self.program.script(running.script));
             let mut earlier = old
@@ -44,7 +45,14 @@ impl Pass<'_> {
                 };
                 let [before, now] = [&earlier.link, &running.link]
                     .map(|link| link.component.properties().get(&*field.name));
-                let kept = if field.mutable && before == now {
+                // An id is looked up in the scene being played, which may not be this script's.
+                let names_entities = running
+                    .link
+                    .properties
+                    .iter()
+                    .any(|(own, authored)| *own == at && authored.names_entities());
+                let is_left_as_it_is = names_entities && !is_in_scene;
+                let kept = if (field.mutable || is_left_as_it_is) && before == now {
                     earlier.fields.get(position)
                 } else {
                     earlier.presets.get(&position)
@@ -67,6 +75,11 @@ impl Pass<'_> {
                 all.retain(|at, _| !script.fields()[*at].mutable);
             }
             self.finish(slot, fields, result);
+        }
+        // A tween goes with its script, which may have been removed, renamed or switched off.
+        let kept: BTreeSet<_> = self.game.scripts.tweens().collect();
+        for tween in old.scripts.tweens().filter(|tween| !kept.contains(tween)) {
+            self.game.sim.tweens.remove(tween);
         }
     }
 }

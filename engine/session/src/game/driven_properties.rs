@@ -24,15 +24,19 @@ impl Game {
         for (own_name, json) in component.properties() {
             let script = program.script(running.script);
             // Only a number has changed since these were resolved, so each still resolves.
-            let Ok((position, value)) =
-                properties::resolve(program, script, own_name, json, &mut Vec::new())
-            else {
+            let Ok((position, value)) = properties::resolve(
+                program,
+                script,
+                own_name,
+                json,
+                &mut properties::Named::default(),
+            ) else {
                 return;
             };
             if own_name == name
                 && let Some(field) = running.fields.get_mut(position)
             {
-                *field = value.over(field);
+                *field = value.over(field, &self.world, entity);
             }
             all.push((position, value));
         }

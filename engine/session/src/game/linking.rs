@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use gullin_decay::{Census, Fault};
+use gullin_decay::{Census, Fault, Value};
 use gullin_world::components::Script;
+use gullin_world::fields::looks_like_bytes;
 use gullin_world::{EntityId, Problem, Problems, World};
 
 use super::Game;
-use crate::state::scripts::properties::{self, Asset, PREFAB};
+use crate::state::scripts::properties::{self, Asset, Authored, Named, NamedEntity, PREFAB};
 use crate::state::scripts::{EntityScripts, Link, Running};
 
 /// The most entities that scripts may make in one step.
@@ -141,8 +142,14 @@ impl Game {
         for (part, component) in all {
             let mut findings = Vec::new();
             running.extend(
-                self.link(&part, &component, &mut findings, unchecked)
-                    .filter(|_| component.enabled),
+                self.link(
+                    prefab.is_none().then_some(entity),
+                    &part,
+                    &component,
+                    &mut findings,
+                    unchecked,
+                )
+                .filter(|_| component.enabled),
             );
             for (path, problem) in findings {
                 // A mistake that was copied to a thousand entities is reported on the first.
@@ -157,8 +164,10 @@ impl Game {
         running
     }
 
+    /// `owner` is the script's entity, unless that is in a prefab.
     fn link(
         &mut self,
+        owner: Option<EntityId>,
         part: &Arc<str>,
         component: &Script,
         findings: &mut Vec<Finding>,
@@ -182,22 +191,37 @@ impl Game {
         }
         let mut properties = Vec::new();
         for (name, json) in component.properties() {
-            let (mut assets, path) = (Vec::new(), |inside| {
+            let (mut named, path) = (Named::default(), |inside| {
                 [vec!["properties".to_owned(), name.clone()], inside].concat()
             });
-            match properties::resolve(&code.program, script, name, json, &mut assets) {
-                Ok(property) => properties.push(property),
+            match properties::resolve(&code.program, script, name, json, &mut named) {
+                Ok(property) => {
+                    if let (_, Authored::Whole(Value::Color(channels))) = &property {
+                        findings.extend(
+                            looks_like_bytes(channels).map(|warning| (path(Vec::new()), warning)),
+                        );
+                    }
+                    properties.push(property);
+                }
                 // A file with errors may have left the field without a type.
                 Err(_) if !script.blocked_by().is_empty() => {}
                 Err((inside, problem)) => findings.push((path(inside), problem)),
             }
+            for entity in named.entities {
+                if let Some(Err(problem)) = owner.map(|owner| self.check_named(owner, &entity)) {
+                    let subject = format!("field `{name}` of script `{}`", script.name());
+                    findings.push((path(entity.path), problem.about(subject)));
+                }
+            }
             for Problems(problems) in
-                assets.iter().filter_map(|asset| self.load(asset, unchecked).err())
+                named.assets.iter().filter_map(|asset| self.load(asset, unchecked).err())
             {
                 findings.extend(problems.into_iter().map(|problem| (path(Vec::new()), problem)));
             }
         }
-        if !findings.is_empty() || !script.blocked_by().is_empty() {
+        if findings.iter().any(|(_, problem)| !problem.is_warning())
+            || !script.blocked_by().is_empty()
+        {
             return None;
         }
         let link = Link { part: part.clone(), component: component.clone(), properties };
@@ -214,6 +238,22 @@ impl Game {
             elapsed: 0.0,
             tweens: Vec::new(),
         })
+    }
+
+    /// Checks that an entity which a property names is there, and runs the script that it should.
+    fn check_named(&self, owner: EntityId, named: &NamedEntity) -> Result<(), Problem> {
+        let (world, NamedEntity { id, script, .. }) = (&self.world, named);
+        if world.lacks_id(owner, id) {
+            let problem = Problem::invalid(format!("the scene has no entity `{id}`"));
+            return Err(problem.maybe_help(world.similar_id(id)));
+        }
+        let entity = world.resolve(owner, id).filter(|_| world.is_in_scene(owner));
+        let (Some(entity), Some(script)) = (entity, script) else { return Ok(()) };
+        if components(world, entity, &Arc::default()).any(|(_, own)| own.name() == script) {
+            return Ok(());
+        }
+        Err(Problem::invalid(format!("entity `{id}` does not run `{script}`"))
+            .help("name another entity, or give the field the type `Entity`"))
     }
 
     fn load(&mut self, (kind, id): &Asset, unchecked: &mut Unchecked) -> Result<(), Problems> {

@@ -1,6 +1,7 @@
 //! A running game's state, and what can be done to it without calling a script.
 
 mod driven_properties;
+mod early_reads;
 mod linking;
 mod peers;
 mod reaching;
@@ -21,6 +22,7 @@ use gullin_world::{AssetId, Limits, Problem, SceneDocument, World};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_128;
 
+pub(crate) use early_reads::EarlyReads;
 pub(crate) use script_memory::machine_for;
 pub(crate) use things::note_all_in;
 pub(crate) use watching::Watch;
@@ -65,6 +67,8 @@ pub(crate) struct Game {
     pub(crate) code: Codebase,
     #[serde(skip)]
     pub(crate) caller: Caller,
+    #[serde(skip)]
+    pub(crate) early_reads: EarlyReads,
     #[serde(skip)]
     pub(crate) output: Vec<Output>,
     /// The size of the unread output in bytes, including what was dropped. It is valid only while

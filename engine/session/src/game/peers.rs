@@ -9,6 +9,7 @@ use gullin_world::components::Script;
 
 use super::Game;
 use crate::state::ThingKind;
+use crate::state::scripts::properties::Authored;
 use crate::state::scripts::{Running, ScriptSlot, properties};
 
 /// The most messages and events that can wait at once.
@@ -21,30 +22,33 @@ impl Host for Game {
             .is_some_and(|entity| self.scripts.find(entity, script).is_some())
     }
 
-    fn field(&self, entity: Handle, script: ScriptId, field: usize) -> Result<Value, Fault> {
-        let (_, running) = self.peer(entity, script)?;
-        let authored = || {
-            running
-                .link
-                .properties
-                .iter()
-                .find(|(at, _)| *at == field)
-                .map(|(_, property)| property.over(&Value::Null))
+    fn field(
+        &mut self,
+        entity: Handle,
+        script: ScriptId,
+        field: usize,
+        own: &mut [Value],
+    ) -> Result<Value, Fault> {
+        let (slot, running) = self.peer(entity, script)?;
+        let is_caller = self.caller.slot == Some(slot);
+        let held = if is_caller { own.get(field) } else { running.fields.get(field) };
+        if let Some(value) = held.filter(|_| running.has_started).or(running.presets.get(&field)) {
+            return Ok(value.clone());
+        }
+        // It has not started, so the value is the one that it will start with.
+        let link = running.link.clone();
+        let authored = link.properties.iter().find(|(at, _)| *at == field);
+        let initial = match (held, authored) {
+            (Some(value), _) => value.clone(),
+            (None, None | Some((_, Authored::Fields(..)))) => {
+                self.initial_value(slot, script, field, own)?
+            }
+            (None, Some(_)) => Value::Null,
         };
-        running
-            .fields
-            .get(field)
-            .or(running.presets.get(&field))
-            .cloned()
-            .or_else(authored)
-            .ok_or_else(|| {
-                let script = self.code.program.script(script);
-                Fault::host(format!(
-                    "`{}` has not started, and nothing has given its `{}` a value yet",
-                    script.name(),
-                    script.fields()[field].name
-                ))
-            })
+        Ok(match authored {
+            Some((_, authored)) => authored.over(&initial, &self.world, slot.entity),
+            None => initial,
+        })
     }
 
     fn set_field(
@@ -53,6 +57,7 @@ impl Host for Game {
         script: ScriptId,
         field: usize,
         value: Value,
+        own: &mut [Value],
     ) -> Result<(), Fault> {
         let (slot, running) = self.peer(entity, script)?;
         let script = self.code.program.script(script);
@@ -68,6 +73,9 @@ impl Host for Game {
             ));
         }
         match self.scripts.at(slot) {
+            Some(running) if running.has_started && self.caller.slot == Some(slot) => {
+                own[field] = value
+            }
             Some(running) if running.has_started => running.fields[field] = value,
             Some(running) => _ = running.presets.insert(field, value),
             None => {}
@@ -212,10 +220,8 @@ impl Game {
 
     fn peer(&self, entity: Handle, script: ScriptId) -> Result<(ScriptSlot, &Running), Fault> {
         let (entity, name) = (self.entity(entity)?, self.code.program.script(script).name());
+        // One entity may run a script twice, and then each of the two reaches the first.
         match self.scripts.find(entity, script) {
-            Some((slot, _)) if self.caller.slot == Some(slot) => Err(Fault::host(
-                "a script reaches its own fields by name, and not through a reference to itself",
-            )),
             Some(found) => Ok(found),
             None => Err(Fault::new(
                 FaultKind::UnknownPath,

@@ -66,10 +66,7 @@ fn a_property_that_would_go_nowhere_is_refused_and_its_script_does_not_run() {
             json!({ "speed": "fast" }),
             "field `speed` of script `A`: it has type `number`, and cannot hold \"fast\"",
         ),
-        (
-            json!({ "who": "B" }),
-            "field `who` of script `A`: it has type `Entity`, and cannot hold \"B\"",
-        ),
+        (json!({ "who": "B" }), "field `who` of script `A`: the scene has no entity `B`"),
     ] {
         let mut entity = running("A");
         entity["components"]["sindri.script"]["properties"] = properties;

@@ -97,3 +97,21 @@ fn a_value_that_shares_its_parts_is_carried_over_without_being_unfolded() {
     assert_eq!(play(&mut game, 1), ["2"]);
     assert_eq!(play(&mut reloaded(&game, entities, script), 1), ["2"]);
 }
+
+#[test]
+fn the_tweens_of_a_script_that_a_reload_removes_go_with_it() {
+    let maker = |name: &str| {
+        format!(
+            r#"script {name} {{ var t: NumberTween; fn start() {{ t = Tween.number(0, 1, 9, "linear"); }} }}"#
+        )
+    };
+    let (script, entities) =
+        (maker("A") + &maker("B"), json!([given("A", json!({})), given("B", json!({}))]));
+    let mut game = session(entities.clone(), &script);
+    play(&mut game, 2);
+    let kept = |game: Session| [1, 2].map(|number| game.sim().tweens.get(number).is_some());
+    assert_eq!(kept(reloaded(&game, entities.clone(), &script)), [true, true]);
+    assert_eq!(kept(reloaded(&game, entities.clone(), &maker("B"))), [false, true]);
+    assert_eq!(kept(reloaded(&game, json!([entities[0]]), &script)), [true, false]);
+    assert_eq!(kept(reloaded(&game, json!([{ "id": "A" }, entities[1]]), &script)), [false, true]);
+}

@@ -68,6 +68,11 @@ impl Scripts {
         }
     }
 
+    /// The number of each tween that a script has made.
+    pub(crate) fn tweens(&self) -> impl Iterator<Item = u64> {
+        self.all().flat_map(|running| running.tweens.iter().copied())
+    }
+
     fn all(&self) -> impl Iterator<Item = &Running> {
         self.running.owners().filter_map(|entity| self.running.get(entity)).flatten()
     }

@@ -60,9 +60,10 @@ pub(crate) struct Running {
     pub(crate) update: Option<FunctionId>,
     #[serde(skip)]
     pub(crate) link: Arc<Link>,
-    /// Whether its initializers have run.
+    /// Whether it has been given its properties, and so has begun to run.
     pub(crate) has_started: bool,
-    /// The values of its fields. This is empty until it has started, and while it is being called.
+    /// The values of its fields. This is empty until its initializers have run, and while it is being
+    /// called.
     #[serde(skip)]
     pub(crate) fields: Vec<Value>,
     /// What other scripts gave its fields before it started, by position.

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use gullin_decay::{Census, Program, Script, Shape, Type, Value};
-use gullin_world::{AssetId, Problem, did_you_mean, one_of};
+use gullin_decay::{Census, Handle, Program, Script, Shape, Type, Value};
+use gullin_world::{AssetId, EntityId, Problem, World, did_you_mean, one_of};
 use serde_json::Value as Json;
 
 /// The names of the types of the files that a script can hold.
@@ -17,6 +17,26 @@ pub(crate) enum Authored {
     /// A struct's fields. A field that the scene leaves out is an `Err` that holds its fallback
     /// value.
     Fields(Arc<Shape>, Vec<Result<Authored, Value>>),
+    /// The id of an entity, which is looked up when the script starts.
+    Entity(Arc<str>),
+    /// A list that has entities somewhere in it.
+    Items(Vec<Authored>),
+}
+
+/// The files and the entities that a property names.
+#[derive(Default)]
+pub(crate) struct Named {
+    pub(crate) assets: Vec<Asset>,
+    pub(crate) entities: Vec<NamedEntity>,
+}
+
+/// An entity that a property names.
+pub(crate) struct NamedEntity {
+    /// Where in the property its id is.
+    pub(crate) path: Vec<String>,
+    pub(crate) id: Arc<str>,
+    /// The script that it must run, if the field's type is a script.
+    pub(crate) script: Option<Arc<str>>,
 }
 
 /// A file that a property names, and the name of its type.
@@ -26,6 +46,13 @@ impl Authored {
     pub(crate) fn count_memory(&self, census: &mut Census) {
         match self {
             Self::Whole(value) => census.add(value),
+            Self::Entity(_) => {}
+            Self::Items(items) => {
+                census.add_slots(items.len());
+                for item in items {
+                    item.count_memory(census);
+                }
+            }
             Self::Fields(_, fields) => {
                 census.add_slots(fields.len());
                 for field in fields.iter().flatten() {
@@ -35,16 +62,37 @@ impl Authored {
         }
     }
 
-    /// The value to give a field that now holds `own`. A struct keeps the script's own value for
-    /// each field that the scene left out.
-    pub(crate) fn over(&self, own: &Value) -> Value {
+    /// Whether it names an entity anywhere.
+    pub(crate) fn names_entities(&self) -> bool {
+        match self {
+            Self::Whole(_) => false,
+            Self::Fields(_, fields) => fields.iter().flatten().any(Self::names_entities),
+            Self::Entity(_) | Self::Items(_) => true,
+        }
+    }
+
+    /// The value to give a field of `owner`'s script that now holds `own`. A struct keeps the
+    /// script's own value for each field that the scene left out.
+    pub(crate) fn over(&self, own: &Value, world: &World, owner: EntityId) -> Value {
+        self.filled(own, &|id| world.is_in_scene(owner).then(|| world.resolve(owner, id))?)
+    }
+
+    fn filled(&self, own: &Value, find: &dyn Fn(&str) -> Option<EntityId>) -> Value {
         let (shape, fields) = match self {
             Self::Whole(value) => return value.clone(),
+            Self::Entity(id) => {
+                return find(id)
+                    .map_or(Value::Null, |entity| Value::Entity(Handle(entity.to_bits())));
+            }
+            Self::Items(items) => {
+                let items = items.iter().map(|item| item.filled(&Value::Null, find));
+                return Value::list(items.collect()).unwrap_or(Value::Null);
+            }
             Self::Fields(shape, fields) => (shape, fields),
         };
         let own = if let Value::Struct(record) = own { record.fields() } else { &[] };
         let field = |(at, property): (usize, &Result<Self, Value>)| match property {
-            Ok(authored) => authored.over(own.get(at).unwrap_or(&Value::Null)),
+            Ok(authored) => authored.filled(own.get(at).unwrap_or(&Value::Null), find),
             Err(fallback) => own.get(at).unwrap_or(fallback).clone(),
         };
         shape.record(fields.iter().enumerate().map(field).collect()).unwrap_or(Value::Null)
@@ -77,10 +125,10 @@ pub(crate) fn resolve(
     script: &Script,
     name: &str,
     json: &Json,
-    assets: &mut Vec<Asset>,
+    named: &mut Named,
 ) -> Result<(usize, Authored), (Vec<String>, Problem)> {
     let position = exported(script, name).map_err(|problem| (Vec::new(), problem))?;
-    let mut reader = Reader { program, assets, path: Vec::new() };
+    let mut reader = Reader { program, named, path: Vec::new() };
     let authored = reader.read(json, &script.fields()[position].ty).map_err(|problem| {
         let inside: String =
             reader
@@ -104,7 +152,7 @@ pub(crate) fn resolve(
 
 struct Reader<'a> {
     program: &'a Program,
-    assets: &'a mut Vec<Asset>,
+    named: &'a mut Named,
     /// The path inside the property that is being read. After a failure, it leads to what failed.
     path: Vec<String>,
 }
@@ -129,22 +177,37 @@ impl Reader<'_> {
                 return Ok(Authored::Fields(shape.clone(), fields.collect::<Result<_, _>>()?));
             }
             (Json::Array(items), Type::List(item)) => {
-                let items = (0..).zip(items).map(|(at, json): (usize, _)| {
-                    Ok(self.inside(&at.to_string(), json, item)?.over(&Value::Null))
-                });
-                Value::list(items.collect::<Result<_, Problem>>()?)
+                let items = (0..)
+                    .zip(items)
+                    .map(|(at, json): (usize, _)| self.inside(&at.to_string(), json, item));
+                let items = items.collect::<Result<Vec<_>, _>>()?;
+                if items.iter().any(Authored::names_entities) {
+                    return Ok(Authored::Items(items));
+                }
+                Value::list(items.iter().map(|item| item.filled(&Value::Null, &|_| None)).collect())
                     .map_err(|fault| Problem::invalid(fault.to_string()))?
             }
             (Json::String(name), Type::Enum(of)) => of.variant(name).ok_or_else(|| {
                 Problem::invalid(format!("`{ty}` has no variant `{name}`"))
                     .maybe_help(one_of(name, of.variants.iter()))
             })?,
-            (Json::String(id), Type::Reference(PREFAB | PROFILE, _)) if id.is_empty() => {
-                Value::Null
+            (
+                Json::String(id),
+                Type::Reference(PREFAB | PROFILE, _) | Type::Entity | Type::Script(..),
+            ) if id.is_empty() => Value::Null,
+            (Json::String(id), Type::Entity | Type::Script(..)) => {
+                let id = Arc::<str>::from(id.as_str());
+                let script = if let Type::Script(_, name) = ty { Some(name.clone()) } else { None };
+                self.named.entities.push(NamedEntity {
+                    path: self.path.clone(),
+                    id: id.clone(),
+                    script,
+                });
+                return Ok(Authored::Entity(id));
             }
             (Json::String(id), Type::Reference(kind @ (PREFAB | PROFILE), _)) => {
                 let id = AssetId::new(id).map_err(|error| Problem::invalid(error.to_string()))?;
-                self.assets.push((kind, id.clone()));
+                self.named.assets.push((kind, id.clone()));
                 Value::Asset(kind, id.as_str().into())
             }
             _ => simple(json, ty).ok_or_else(|| {
@@ -208,9 +271,7 @@ fn how_to_write(ty: &Type) -> Option<&'static str> {
         Type::Struct(_) => "write an object of its fields",
         Type::List(_) => "write its items in [ ]",
         Type::Reference(PREFAB | PROFILE, _) => "write its asset id, in quotes",
-        Type::Entity | Type::Script(..) => {
-            "an entity cannot be authored: export its name, and use `World.find`"
-        }
+        Type::Entity | Type::Script(..) => "write the entity's id, in quotes",
         Type::Map(_) | Type::Timer | Type::Reference(..) => "only a running script can make one",
         Type::Unknown => "write the field's type where it is declared",
         _ => return None,
