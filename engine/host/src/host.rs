@@ -179,6 +179,9 @@ impl<'a, B: SaveBackend> Host<'a, B> {
         }
         self.deliver_output();
         self.timeline.checkpoint_if_due();
+        if self.session().has_quit() {
+            self.close();
+        }
     }
 
     fn hand_over(&mut self) {

@@ -185,3 +185,16 @@ fn a_reload_goes_on_from_where_it_was_and_a_recording_is_played_again() {
         );
     }
 }
+
+#[test]
+fn a_game_that_quits_closes_after_that_step() {
+    heard(false, |host, edit| {
+        edit("x += 1;", "Game.quit();");
+        host.reload();
+        host.advance(Duration::from_millis(50));
+        assert!(!host.is_closed());
+        key(host, Key::D, true);
+        assert_eq!(host.advance(Duration::from_millis(50)), 1);
+        assert!(host.is_closed());
+    });
+}

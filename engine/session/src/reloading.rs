@@ -27,14 +27,8 @@ impl Session {
         game.scripts = old.scripts.without_code(&old.code.program, &game.code.program);
         next.open_scene(problems);
         let program = next.game.code.program.clone();
-        Pass {
-            game: &mut next.game,
-            machine: &mut next.machine,
-            program: &program,
-            delta: 0.0,
-            watch: None,
-        }
-        .resume(old);
+        Pass { game: &mut next.game, machine: &mut next.machine, program: &program, watch: None }
+            .resume(old);
         Ok(next)
     }
 }

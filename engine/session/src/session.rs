@@ -4,13 +4,13 @@ use std::sync::Arc;
 use gullin_decay::Machine;
 use gullin_frame::Viewport;
 use gullin_sim::{
-    Control, Effects, InputEvent, Key, KeySet, STEP_SECONDS, SaveStore, Sim, move_cameras,
-    occupancy_problems, ui,
+    Control, Effects, InputEvent, Key, KeySet, SaveStore, Sim, move_cameras, occupancy_problems, ui,
 };
 use gullin_world::{AssetSource, Limits, Problem, Problems, SceneDocument, World};
 
 use crate::calling::{Pass, Watch};
-use crate::game::{Caller, Game, SceneChange, SpareDrawer, machine_for};
+use crate::game::{Caller, EarlyReads, Game, SceneChange, SpareDrawer, machine_for};
+use crate::host::API;
 use crate::state::Board;
 use crate::state::scripts::{ScriptSlot, Scripts};
 use crate::{Codebase, Influence, Output, Reached};
@@ -85,6 +85,7 @@ impl Session {
             earlier_frames: 0,
             code,
             caller: Caller::default(),
+            early_reads: EarlyReads::new(&API),
             output: Vec::new(),
             output_bytes: 0,
             limits: options.limits,
@@ -106,6 +107,9 @@ impl Session {
             game.report_once(problem.to_string(), problem);
         }
         game.link_scripts();
+        for problem in game.world.likely_mistakes() {
+            game.report_once(problem.to_string(), problem);
+        }
         game.note_scene();
         self.settle();
         for problem in occupancy_problems(self.world()) {
@@ -138,7 +142,8 @@ impl Session {
         Ok(())
     }
 
-    /// Advances by one sixtieth of a second.
+    /// Advances by one sixtieth of a second. Once the game [has quit](Self::has_quit), this only
+    /// counts the frame.
     pub fn step(&mut self) {
         self.advance(None);
     }
@@ -156,9 +161,15 @@ impl Session {
 
     fn advance(&mut self, watch: Option<Watch<'_>>) {
         let game = &mut self.game;
-        let program = game.code.program.clone();
+        if game.sim.has_quit {
+            game.sim.input.end_step();
+            game.sim.clock.skip_step();
+            (game.sim.steps, self.operations) = (game.sim.steps + 1, 0);
+            return;
+        }
+        let (program, seconds) = (game.code.program.clone(), game.sim.clock.begin_step());
         game.turn_to("physics");
-        for problem in game.sim.physics.step(&mut game.world) {
+        for problem in game.sim.physics.step(&mut game.world, seconds) {
             game.report_once(problem.to_string(), problem);
         }
         game.turn_to("a widget");
@@ -166,7 +177,7 @@ impl Session {
             game.say(Output::Copied(text));
         }
         game.turn_to("flecks");
-        game.sim.effects.advance(&game.world, STEP_SECONDS);
+        game.sim.effects.advance(&game.world, seconds);
         game.turn_to("input");
         game.refresh_actions();
         game.sim.read_input(&game.world);
@@ -174,14 +185,13 @@ impl Session {
         game.caller.wants_lock = None;
         let (machine, watch) = (&mut self.machine, watch.map(|watch| watch as Watch<'_>));
         machine.spent = 0;
-        Pass { game, machine, program: &program, delta: STEP_SECONDS.into(), watch }
-            .run(&mut self.slots);
+        Pass { game, machine, program: &program, watch }.run(&mut self.slots);
         self.operations = self.machine.spent;
         game.note_clips();
         game.turn_to("an animation");
-        game.sim.animations.advance(&game.world, STEP_SECONDS);
+        game.sim.animations.advance(&game.world, &game.sim.clock);
         game.turn_to("a sequence's track");
-        let events = game.sim.playheads.advance(&mut game.world, STEP_SECONDS);
+        let events = game.sim.playheads.advance(&mut game.world, &game.sim.clock);
         for problem in events.problems {
             game.report(problem);
         }
@@ -197,7 +207,9 @@ impl Session {
             game.say(Output::PointerLock(is_locked));
         }
         game.turn_to("a camera's behaviour");
-        move_cameras(&mut game.world, game.sim.viewport, STEP_SECONDS);
+        if seconds > 0.0 {
+            move_cameras(&mut game.world, game.sim.viewport, seconds);
+        }
         game.turn_to("the end of the frame");
         game.sim.input.end_step();
         game.sim.steps += 1;
@@ -214,8 +226,10 @@ impl Session {
         if !restarts && scene.name() == game.world.scene_name() {
             return;
         }
+        let left = game.world.scene_name().to_owned();
         match game.world.enter(&scene, restarts) {
             Ok(problems) => {
+                game.sim.clock.change_scene(&left, scene.name(), restarts);
                 game.scene_changes += 1;
                 game.sim.effects.clear();
                 game.sim.pan = glam::Vec3::ZERO;
@@ -225,6 +239,11 @@ impl Session {
                 .into_iter()
                 .for_each(|problem| game.report_once(problem.to_string(), problem)),
         }
+    }
+
+    /// Whether a script has called `Game.quit`.
+    pub fn has_quit(&self) -> bool {
+        self.game.sim.has_quit
     }
 
     /// How many times it has gone to another scene, or restarted one.

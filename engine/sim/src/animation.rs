@@ -3,6 +3,8 @@ use gullin_world::components::{BoundClip, SpriteAnimation};
 use gullin_world::{EntityId, Region, Store, World};
 use serde::Serialize;
 
+use crate::Clock;
+
 /// The playback of every sprite animation.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Animations {
@@ -23,7 +25,7 @@ pub struct Cursor {
 
 impl Animations {
     /// Moves every active animation on by one step.
-    pub fn advance(&mut self, world: &World, seconds: f32) {
+    pub fn advance(&mut self, world: &World, clock: &Clock) {
         for (entity, animation) in world.active::<SpriteAnimation>() {
             let Some((index, clip)) = animation.playing() else {
                 self.cursors.remove(entity);
@@ -32,7 +34,7 @@ impl Animations {
             let running = self.cursors.get(entity).filter(|cursor| cursor.clip == index);
             let mut cursor =
                 running.copied().unwrap_or(Cursor { clip: index, ..Cursor::default() });
-            cursor.advance(clip, seconds * animation.speed);
+            cursor.advance(clip, clock.seconds_for(world, entity) * animation.speed);
             self.cursors.insert(entity, cursor);
         }
     }

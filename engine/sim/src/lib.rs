@@ -13,6 +13,7 @@ mod actions;
 mod animation;
 mod audio;
 mod cameras;
+mod clock;
 mod effects;
 mod ground;
 mod input;
@@ -31,6 +32,7 @@ pub use actions::{ActionValue, Actions};
 pub use animation::{Animations, Cursor};
 pub use audio::{Audio, AudioIntent};
 pub use cameras::move_cameras;
+pub use clock::Clock;
 pub use effects::{Effects, Fleck};
 pub use ground::{
     Ground, GroundError, Placements, Route, occupancy_problems, place, step_toward, walk,
@@ -46,7 +48,7 @@ pub use saves::{MemorySaves, SaveBackend, SaveError, SaveKeeper, SaveStatus, Sav
 pub use sequences::{Playhead, Playheads, SequenceEvents};
 pub use tween::{Tween, Tweens};
 
-/// The length of every step, in seconds.
+/// The length of every step, in real seconds.
 pub const STEP_SECONDS: f32 = 1.0 / 60.0;
 
 /// Everything about a run that is neither in its world nor in its scripts. No scene file holds it.
@@ -69,6 +71,10 @@ pub struct Sim {
     pub pan: glam::Vec3,
     /// How many steps have been taken.
     pub steps: u64,
+    /// How fast the game's time passes.
+    pub clock: Clock,
+    /// Whether the game has asked to end.
+    pub has_quit: bool,
     /// How far each sprite animation has got.
     pub animations: Animations,
     /// How far each sequence has got.
@@ -105,6 +111,8 @@ impl Sim {
             effects: Effects::new(seed),
             pan: glam::Vec3::ZERO,
             steps: 0,
+            clock: Clock::default(),
+            has_quit: false,
             animations: Animations::default(),
             placements: Placements::default(),
             tweens: Tweens::default(),
@@ -112,6 +120,11 @@ impl Sim {
             saves: SaveStore::default(),
             viewport: Viewport::default(),
         }
+    }
+
+    /// The game's seconds so far. Time that a pause took is not counted.
+    pub fn seconds(&self) -> f64 {
+        self.clock.elapsed(self.steps)
     }
 
     /// The screen that the overlay is laid out on.

@@ -4,7 +4,7 @@ use gullin_world::components::{Cue, Sequence, Sequences};
 use gullin_world::{EntityId, NumberPath, Problem, Store, World, one_of};
 use serde::Serialize;
 
-use crate::AudioIntent;
+use crate::{AudioIntent, Clock};
 
 /// How often a loop can wrap in one step.
 const MOST_WRAPS: u32 = 64;
@@ -55,7 +55,7 @@ type Timelines = std::collections::BTreeMap<Arc<str>, Sequence>;
 
 impl Playheads {
     /// Moves every active sequence on by one step.
-    pub fn advance(&mut self, world: &mut World, seconds: f32) -> SequenceEvents {
+    pub fn advance(&mut self, world: &mut World, clock: &Clock) -> SequenceEvents {
         let SequenceEvents { mut sounds, mut script_properties, mut problems } = Default::default();
         for (_, head) in self.heads.iter_mut() {
             head.cued.clear();
@@ -101,6 +101,7 @@ impl Playheads {
                     .collect();
                 head.found_for = Some(sequences.clone());
             }
+            let seconds = clock.seconds_for(world, entity);
             for cue in head.advance(sequence, f64::from(seconds) * f64::from(speed)) {
                 head.cued.push(cue.name.clone());
                 sounds.extend(cue.sound.as_ref().map(|sound| {

@@ -29,7 +29,7 @@ pub(crate) struct Pass<'a> {
     pub(crate) game: &'a mut Game,
     pub(crate) machine: &'a mut Machine,
     pub(crate) program: &'a Program,
-    pub(crate) delta: f64,
+
     pub(crate) watch: Option<Watch<'a>>,
 }
 
@@ -158,7 +158,8 @@ impl Pass<'_> {
 
     #[inline(always)]
     fn tick(&mut self, slot: ScriptSlot) {
-        let (game, delta) = (&mut *self.game, self.delta);
+        let game = &mut *self.game;
+        let delta = f64::from(game.sim.clock.seconds_for(&game.world, slot.entity));
         if game.scripts.are_halted {
             return;
         }
@@ -168,14 +169,14 @@ impl Pass<'_> {
         };
         running.elapsed += delta;
         game.caller.become_script(slot, running.script, delta, running.elapsed);
-        let (update, mut fields) = (running.update, std::mem::take(&mut running.fields));
+        let (script, update) = (running.script, running.update);
+        let mut fields = std::mem::take(&mut running.fields);
         let result = if running.has_started {
             if !running.tweens.is_empty() {
-                self.advance_tweens(slot, &fields);
+                self.advance_tweens(slot, &fields, delta);
             }
-            for field in &mut fields {
-                field.run_down(delta);
-            }
+            let bytes = self.program.script(script).run_down_timers(&mut fields, delta);
+            self.machine.note_growth(bytes);
             Ok(())
         } else {
             self.start(slot, &mut fields)
@@ -185,13 +186,11 @@ impl Pass<'_> {
         self.finish(slot, fields, result);
     }
 
-    fn advance_tweens(&mut self, slot: ScriptSlot, fields: &[Value]) {
+    fn advance_tweens(&mut self, slot: ScriptSlot, fields: &[Value], delta: f64) {
         let game = &mut *self.game;
         game.turn_with_fields("a tween", fields);
         if let Some(running) = game.scripts.at(slot) {
-            running
-                .tweens
-                .retain(|&tween| game.sim.tweens.advance(tween, self.delta, game.sim.steps));
+            running.tweens.retain(|&tween| game.sim.tweens.advance(tween, delta, game.sim.steps));
         }
         game.turn_with_fields(TIMERS, fields);
     }
@@ -216,8 +215,10 @@ impl Pass<'_> {
         else {
             return Ok(());
         };
-        *fields = script.blank_fields();
-        let result = self.call(slot, fields, Some(script.initializer()), &[]);
+        // Its initializers have run already if another script needed their results.
+        let initializer = fields.is_empty().then(|| script.initializer());
+        fields.resize(script.fields().len(), Value::Null);
+        let result = self.call(slot, fields, initializer, &[]);
         let game = &mut *self.game;
         game.turn_to("the start of its script");
         let Some(running) = game.scripts.at(slot) else { return result };
@@ -231,7 +232,7 @@ impl Pass<'_> {
             return result;
         }
         for (at, authored) in &running.link.properties {
-            fields[*at] = authored.over(&fields[*at]);
+            fields[*at] = authored.over(&fields[*at], &game.world, slot.entity);
         }
         for (at, value) in &running.presets {
             fields[*at] = value.clone();

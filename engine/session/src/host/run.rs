@@ -1,6 +1,7 @@
 //! What belongs to the run as a whole: its log, its frame, its scene, its clock and its board.
 
 use gullin_decay::{Api, Fault, Scope, Value};
+use gullin_sim::{Clock, STEP_SECONDS};
 
 use super::support::Text;
 use crate::game::{Game, SceneChange};
@@ -40,18 +41,36 @@ pub(super) fn declare(api: &mut Api<Game>) {
     api.reading(
         time,
         "delta",
-        "The length of this step. In a message or a handler it is 0.",
+        "The length of this step, which `scale` changes. In a message or a handler it is 0.",
         |game, ()| Ok(game.caller.delta),
     );
     let doc =
         "How long this script has run, this step included. In a scenario, how long the game has.";
     api.reading(time, "elapsed", doc, |game, ()| Ok(game.caller.elapsed));
+    api.reading(time, "real_delta", "The length of a step, whatever `scale` is.", |_, ()| {
+        Ok(f64::from(STEP_SECONDS))
+    });
+    api.variable(
+        time,
+        "scale",
+        "How fast this scene's time passes from the next step on, from 0 to 10. At 0 it is [paused](scripts.md#time-and-pausing).",
+        |game| game.sim.clock.scale(),
+        |game, scale| {
+            let refusal = || Fault::host(format!("expected a number from 0 to {}, found {scale}", Clock::FASTEST));
+            game.sim.clock.set_scale(scale).then_some(()).ok_or_else(refusal)
+        },
+    );
 
     let board = api.scope(
         Scope::GLOBAL,
         "Game",
         "Numbers that every script shares for the length of a run. The fields of `state Game` are these same numbers.",
     );
+    let doc = "Ends the game once this step is over. The save is written, and the window closes.";
+    api.command(board, "quit()", doc, |game, ()| {
+        game.sim.has_quit = true;
+        Ok(())
+    });
     let doc = "The number under this name, or `fallback` if there is none.";
     api.query(board, "get(name, fallback)", doc, |game, (name, fallback): (Text, f64)| {
         let found = game.board.get(&name);

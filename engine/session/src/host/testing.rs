@@ -88,6 +88,8 @@ pub(super) fn declare(api: &mut Api<Game>) {
             plays(game, &clip).map(|_| game.sim.audio.is_looping(&clip))
         },
     );
+    let doc = "Whether a script has called `Game.quit`. Nothing in the game changes after that.";
+    api.query(scope, "has_quit()", doc, |game, ()| Ok(game.sim.has_quit));
     api.query(scope, "clipboard()", "What was last copied.", |game, ()| {
         Ok(game.sim.input.clipboard.clone())
     });

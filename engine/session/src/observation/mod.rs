@@ -20,7 +20,7 @@ use values::Observer;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Observation {
-    /// The numbers that scripts share through `Game`.
+    /// The numbers that scripts share through `Game`, a time scale other than 1, and whether the game has quit.
     pub board: BTreeMap<String, Observed>,
     /// What the game has saved.
     pub save: BTreeMap<String, Observed>,
@@ -53,6 +53,14 @@ impl Session {
         let world = self.world();
         let board = self.game.board.changed(self.game.code.program.state_keys());
         let board = board.map(|(name, number)| (name.to_owned(), Observed::Number(number)));
+        let mut board = board.collect();
+        let scale = self.sim().clock.scale();
+        if scale != 1.0 {
+            insert_apart(&mut board, "Time.scale".to_owned(), Observed::Number(scale));
+        }
+        if self.has_quit() {
+            insert_apart(&mut board, "Game.quit".to_owned(), Observed::Bool(true));
+        }
         let save = self.sim().saves.values().iter().map(|(key, value)| {
             let value = match value {
                 Saved::Flag(truth) => Observed::Bool(*truth),
@@ -72,7 +80,7 @@ impl Session {
                 insert_apart(&mut entities, label, self.fields_of(entity, observer));
             }
         });
-        Observation { board: board.collect(), save: save.collect(), entities }
+        Observation { board, save: save.collect(), entities }
     }
 
     fn fields_of(

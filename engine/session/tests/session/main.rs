@@ -1,6 +1,7 @@
 //! Sessions, driven as a test harness drives them.
 
 mod actions;
+mod additions;
 mod budgets;
 mod devices;
 mod flecks;
@@ -17,16 +18,19 @@ mod members;
 mod peers;
 mod physics;
 mod placements;
+mod properties;
 mod reloading;
 mod scenes;
 mod sequences;
 mod snapping;
 mod spawning;
 mod stacking;
+mod time;
 mod tracks;
 mod turning;
 mod tweens;
 mod unsupported;
+mod warnings;
 mod widgets;
 
 use std::sync::Arc;

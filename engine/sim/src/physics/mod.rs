@@ -50,9 +50,16 @@ pub struct Physics {
 }
 
 impl Physics {
-    /// Advances by one step, and returns whatever went wrong.
-    pub fn step(&mut self, world: &mut World) -> Vec<Problem> {
+    /// Advances by one step of this many seconds, and returns whatever went wrong. With no time,
+    /// nothing moves and nothing touches.
+    pub fn step(&mut self, world: &mut World, seconds: f32) -> Vec<Problem> {
         let mut problems = self.synchronize(world);
+        if seconds == 0.0 {
+            self.events.take_in(&[], &self.solver);
+            self.end_pushes();
+            return problems;
+        }
+        self.solver.seconds = Some(seconds);
         let hooks = one_way::Hooks { bodies: &self.bodies, events: &self.events };
         let changes = if self.solver.is_idle() { Vec::new() } else { self.solver.step(&hooks) };
         self.events.take_in(&changes, &self.solver);
@@ -60,8 +67,13 @@ impl Physics {
         self.end_pushes();
         self.write_back(world);
         self.move_characters(world);
-        self.run_down_drops();
+        self.run_down_drops(seconds);
         problems
+    }
+
+    /// The length of the last step in which anything moved.
+    pub fn step_seconds(&self) -> f32 {
+        self.solver.seconds.unwrap_or(crate::STEP_SECONDS)
     }
 
     /// How many bodies the last step had, fixed ones too.

@@ -7,7 +7,6 @@ use serde::Serialize;
 
 use super::Physics;
 use super::bodies::has_pieces;
-use crate::STEP_SECONDS;
 
 /// A change to a body's motion. Points and directions are in world coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -123,12 +122,12 @@ impl Physics {
 
     /// Counts down the timers for dropping through platforms. It runs last in a step, so that a
     /// timer also covers a character's move.
-    pub(super) fn run_down_drops(&mut self) {
+    pub(super) fn run_down_drops(&mut self, seconds: f32) {
         for (_, body) in self.bodies.iter_mut().filter(|(_, body)| body.dropping > 0.0) {
             // A rounding error must not make a timer of a whole number of steps last one step
             // longer.
             body.dropping =
-                Some(body.dropping - STEP_SECONDS).filter(|seconds| *seconds > 1e-5).unwrap_or(0.0);
+                Some(body.dropping - seconds).filter(|left| *left > 1e-5).unwrap_or(0.0);
         }
     }
 

@@ -21,6 +21,8 @@ const REMOVALS_BETWEEN_CLEARINGS: usize = 1024;
 #[derive(Clone, Default, Serialize)]
 pub(super) struct Solver {
     gravity: Vec2,
+    /// The length of the latest step, once there has been one.
+    pub(super) seconds: Option<f32>,
     /// Whether there were bodies in the last step, whose contacts may have yet to end.
     had_bodies: bool,
     /// How many colliders have been removed since stale pairs were last cleared.
@@ -59,7 +61,10 @@ impl Solver {
         let (sender, changes) = mpsc::channel();
         self.scratch.pipeline.step(
             self.gravity,
-            &Self::parameters(),
+            &IntegrationParameters {
+                dt: self.seconds.unwrap_or(STEP_SECONDS),
+                ..Self::parameters()
+            },
             &mut self.islands,
             &mut self.broad_phase,
             &mut self.narrow_phase,
