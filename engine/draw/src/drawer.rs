@@ -1,4 +1,4 @@
-use gullin_frame::{Bloom, DrawList, Grade, Stage, Viewport};
+use gullin_frame::{DrawList, Stage, Viewport};
 use gullin_sim::ui::{LayoutCache, Screen};
 use gullin_sim::{LightCache, Lights, STEP_SECONDS, Sim};
 use gullin_world::World;
@@ -9,8 +9,8 @@ use crate::text::Typesetter;
 use crate::view::View;
 use crate::volumes::Walkers;
 use crate::{
-    DrawError, Finding, flecks, meshes, overlay, physics, projected, shapes, sprites, tilemaps,
-    volumes,
+    DrawError, Finding, flecks, meshes, overlay, physics, projected, shadows, shapes, sprites,
+    tilemaps, volumes,
 };
 
 /// The background of a scene with no environment, in linear light. In sRGB it is (36, 44, 60).
@@ -88,25 +88,25 @@ impl Drawer {
         let overlay = View::of_overlay(options);
         let (list, seen_through) = (&mut queue.list, view.as_ref().unwrap_or(&overlay));
         (list.lens, list.to_world) = (seen_through.lens, seen_through.to_world());
-        (list.clear, list.grade, list.bloom) = environment(world)?.map_or(
-            (CLEAR, Grade::default(), Bloom::default()),
-            |environment| {
-                (environment.background, environment.post_process.into(), environment.bloom.into())
-            },
-        );
+        list.seconds = sim.steps as f64 * f64::from(STEP_SECONDS);
+        let environment = environment(world)?;
+        list.clear = environment.map_or(CLEAR, |environment| environment.background);
+        (list.grade, list.bloom, list.blur) = environment
+            .map_or_else(Default::default, |effects| {
+                (effects.post_process.into(), effects.bloom.into(), effects.blur())
+            });
+        let centre = list.to_world.translation.truncate();
         match lights {
-            Some(lights) => {
-                lights.fill(list.to_world.translation.truncate(), &mut list.lighting, lighting)
-            }
+            Some(lights) => lights.fill(centre, list.seconds, &mut list.lighting, lighting),
             None => list.lighting = Default::default(),
         }
-        list.seconds = sim.steps as f64 * f64::from(STEP_SECONDS);
         queue.is_lit = lights.is_some();
         if let Some(view) = &view {
             meshes::draw(world, view, queue)?;
             projected::draw(world, sim, view, options.sprite_per_cell, queue)?;
             walkers.begin(world, view);
             sprites::draw(world, sim, view, walkers, queue)?;
+            shadows::draw(world, sim, view, queue)?;
             tilemaps::draw(world, view, queue)?;
             volumes::draw(world, view, walkers, queue)?;
             flecks::draw(world, sim, view, queue)?;

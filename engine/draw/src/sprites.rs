@@ -1,13 +1,14 @@
 use glam::{DVec2, DVec3, Vec2, Vec4};
 use gullin_frame::{Blend, Finish, FinishId, Mask, Part, Quad, Source, SpriteDetail};
 use gullin_sim::Sim;
-use gullin_world::components::{MaskMode, Sprite, SpriteMask};
+use gullin_world::components::{MaskMode, Shadow2d, Sprite, SpriteMask};
 use gullin_world::{EntityId, Transform, World};
 
 use crate::DrawError;
 use crate::images::{blend_of, slices};
 use crate::order::Order;
 use crate::queue::Queue;
+use crate::sway::{self, Wind};
 use crate::view::{Placement, View};
 use crate::volumes::Walkers;
 
@@ -19,16 +20,23 @@ pub(crate) fn draw(
     queue: &mut Queue,
 ) -> Result<(), DrawError> {
     let (masks, mut poses) = (queue_masks(world, view, queue), Poses::default());
-    // The settings of the last sprite that had no mask or shader, and the finish that they gave.
+    let wind = Wind::new(world, view, queue.list.seconds);
+    let has_bases = queue.is_lit && world.active::<Shadow2d>().next().is_some();
+    // The settings of the last plain sprite, and the finish that they gave.
     let mut last = None;
     for (entity, sprite) in world.active::<Sprite>() {
         let (region, blend) = (sprite.region(), blend_of(world, entity));
-        let is_plain = sprite.mask == MaskMode::None && sprite.shader().is_none();
+        let lit_from_base = has_bases
+            && !sprite.unlit
+            && world.get::<Shadow2d>(entity).is_some_and(|shadow| shadow.lit_from_base);
+        let is_plain = sprite.mask == MaskMode::None && sprite.shader().is_none() && !lit_from_base;
         let look = (blend, sprite.unlit, sprite.normal_map());
         let finish = match last {
             Some((same, finish)) if is_plain && same == look => finish,
             _ => {
-                let Some(finish) = finish(sprite, blend, &masks, queue) else { continue };
+                let Some(finish) = finish(sprite, blend, lit_from_base, &masks, queue) else {
+                    continue;
+                };
                 last = is_plain.then_some((look, finish));
                 finish
             }
@@ -48,10 +56,10 @@ pub(crate) fn draw(
             ..Quad::new(source, sides, region.texture, sim.animations.rect(world, entity, region))
         };
         let order = Order::new(sprite.layer, -quad.centre().z, world.arrival(entity));
-        if is_plain && sprite.borders().is_none() && !walkers.has_covered() {
+        if is_plain && sprite.borders().is_none() && sprite.sway == 0.0 && !walkers.has_covered() {
             queue.quad(entity, view, order, quad)?;
         } else {
-            queue_pieces((world, entity), sprite, view, (order, quad), walkers, queue)?;
+            queue_pieces((world, entity), sprite, view, &wind, (order, quad), walkers, queue)?;
         }
     }
     walkers.end_sprites(world, view, queue)
@@ -85,7 +93,13 @@ impl Poses {
 /// Returns a sprite's finish, or `None` if the sprite is invisible because it draws inside a mask
 /// that does not exist.
 #[inline(never)]
-fn finish(sprite: &Sprite, blend: Blend, masks: &[&str], queue: &mut Queue) -> Option<FinishId> {
+fn finish(
+    sprite: &Sprite,
+    blend: Blend,
+    lit_from_base: bool,
+    masks: &[&str],
+    queue: &mut Queue,
+) -> Option<FinishId> {
     let mask = match sprite.mask {
         MaskMode::None => None,
         mode => match masks.iter().position(|name| **name == *sprite.mask_name) {
@@ -99,6 +113,7 @@ fn finish(sprite: &Sprite, blend: Blend, masks: &[&str], queue: &mut Queue) -> O
     Some(queue.finish(Finish {
         blend,
         lit: !sprite.unlit,
+        lit_from_base,
         normal_map,
         shader,
         mask,
@@ -106,19 +121,25 @@ fn finish(sprite: &Sprite, blend: Blend, masks: &[&str], queue: &mut Queue) -> O
     }))
 }
 
-/// The slow path, for masks, shaders, nine-slicing and walkers under decks. It is kept out of the
-/// sprite loop so that a plain sprite's quad can stay in registers.
+/// The slow path, for masks, shaders, nine-slicing, sway, lighting from the base and walkers under
+/// decks. It is kept out of the sprite loop so that a plain sprite's quad can stay in registers.
 #[inline(never)]
 fn queue_pieces(
     owner: (&World, EntityId),
     sprite: &Sprite,
     view: &View,
+    wind: &Wind,
     (order, quad): (Order, Quad),
     walkers: &mut Walkers,
     queue: &mut Queue,
 ) -> Result<(), DrawError> {
+    let lean = (sprite.sway != 0.0).then(|| wind.lean(owner.1, &quad, sprite.sway));
+    let finish = queue.list.finishes[quad.finish.0 as usize];
     let mut put = |mut piece: Quad, part| {
-        if sprite.shader().is_some() {
+        if let Some(lean) = lean {
+            sway::shear(&mut piece, part, lean);
+        }
+        if finish.shader.is_some() || finish.lit_from_base {
             piece.detail = queue.list.sprites.len() as u32;
             queue.list.sprites.push(SpriteDetail {
                 params: sprite.shader_params,

@@ -1,8 +1,8 @@
 use glam::{DAffine3, DMat2, DMat3, DVec2, DVec3, Vec3};
 use gullin_frame::Lens;
 use gullin_world::components::{
-    Camera, CameraProjection, Mesh, PixelSnap, ProjectedMap, Shape, Sprite, Text, TileVolume,
-    Tilemap,
+    Camera, CameraProjection, Mesh, PixelSnap, ProjectedMap, Shadow2d, Shape, Sprite, Text,
+    TileVolume, Tilemap,
 };
 use gullin_world::{EntityId, Transform, World};
 
@@ -218,6 +218,7 @@ fn first_world_content(world: &World) -> Option<EntityId> {
         .chain(world.active::<ProjectedMap>().map(|(entity, _)| entity))
         .chain(world.active::<Mesh>().map(|(entity, _)| entity))
         .chain(world.active::<Shape>().map(|(entity, _)| entity))
+        .chain(world.active::<Shadow2d>().map(|(entity, _)| entity))
         .chain(world.active::<Text>().map(|(entity, _)| entity))
         .next()
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use glam::DAffine3;
 
 use crate::{
-    Bloom, Finish, FinishId, Grade, Lens, Lighting, Mask, Quad, Shader, Shape, Source,
+    Blend, Bloom, Blur, Finish, FinishId, Grade, Lens, Lighting, Mask, Quad, Shader, Shape, Source,
     SpriteDetail, Texture, TextureId, Triangle, Viewport,
 };
 
@@ -27,13 +27,15 @@ pub struct DrawList {
     pub grade: Grade,
     /// The glow around the world's bright colours.
     pub bloom: Bloom,
+    /// The blur of the world, which comes before its grading.
+    pub blur: Blur,
     /// The finishes that quads refer to.
     pub finishes: Vec<Finish>,
     /// The shaders that finishes refer to.
     pub shaders: Vec<Arc<Shader>>,
     /// The masks that finishes refer to.
     pub masks: Vec<Mask>,
-    /// The details of quads that have a shader.
+    /// The details of quads that have a shader, or that are lit from their base.
     pub sprites: Vec<SpriteDetail>,
     /// The details of quads that are shapes.
     pub shapes: Vec<Shape>,
@@ -87,6 +89,25 @@ impl DrawList {
         Self { triangles, order, batches, ..self.clone() }
     }
 
+    /// Whether anything in the frame writes depth, and so can hide what is drawn after it.
+    pub fn has_depth(&self) -> bool {
+        self.batches.iter().any(|batch| match batch.stage {
+            Stage::Opaque => true,
+            Stage::Transparent => self.finishes[batch.finish.0 as usize].blend == Blend::Solid,
+            Stage::Overlay => false,
+        })
+    }
+
+    /// Whether the world is graded, blurred or given a glow before the overlay is drawn.
+    pub fn has_effects(&self) -> bool {
+        self.grade != Grade::default() || self.bloom.enabled || self.blur != Blur::default()
+    }
+
+    /// How many pixels away a change to one pixel of the world can show, through blur or bloom.
+    pub fn effects_reach(&self) -> u32 {
+        self.bloom.reach().max(self.blur.reach(self.viewport.height()))
+    }
+
     /// The lens that a stage is seen through.
     pub fn lens_of(&self, stage: Stage) -> Lens {
         match stage {
@@ -108,6 +129,7 @@ impl Default for DrawList {
             lighting: Lighting::default(),
             grade: Grade::default(),
             bloom: Bloom::default(),
+            blur: Blur::default(),
             finishes: vec![Finish::default()],
             shaders: Vec::new(),
             masks: Vec::new(),
@@ -144,7 +166,7 @@ pub struct Batch {
 pub enum Stage {
     /// Meshes. They test and write depth.
     Opaque,
-    /// World images, blended back to front. They test depth and never write it.
+    /// World images, blended back to front. They test depth, and only solid ones write it.
     Transparent,
     /// Screen images, over everything.
     Overlay,

@@ -12,6 +12,9 @@ pub struct Finish {
     pub blend: Blend,
     /// Whether the frame's lighting affects the quads.
     pub lit: bool,
+    /// Whether shadows and sight are judged at the bottom middle of each quad's whole sprite, and
+    /// not at each pixel.
+    pub lit_from_base: bool,
     /// A texture that says which way each texel of a lit image faces.
     pub normal_map: Option<TextureId>,
     /// An index into [`DrawList::shaders`](crate::DrawList::shaders).
@@ -29,7 +32,7 @@ pub struct FinishId(pub u32);
 /// What a quad shows. This decides what the quad's `multiply`, `offset` and `detail` mean.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Surface {
-    /// Part of a texture. With a shader, `detail` is an index into
+    /// Part of a texture. With a shader or [`Finish::lit_from_base`], `detail` is an index into
     /// [`DrawList::sprites`](crate::DrawList::sprites).
     #[default]
     Image,
@@ -68,6 +71,9 @@ pub enum Blend {
     Additive,
     /// It replaces, whatever its alpha.
     Opaque,
+    /// It replaces where its alpha is at least 0.5, and draws nothing elsewhere. In the world it
+    /// also writes depth, so it hides whatever is drawn later and is farther away.
+    Solid,
 }
 
 /// A picture in view space whose alpha says where images may draw.
@@ -114,8 +120,8 @@ impl Shader {
     pub const RESERVED: &str = "sindri_";
 }
 
-/// What a project's shader is told about a sprite. A quad is the whole sprite, or one of its nine
-/// slices.
+/// What shading needs to know about a quad's whole sprite. A quad is the whole sprite, or one of
+/// its nine slices.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct SpriteDetail {
     /// The sprite's four `shader_params`.

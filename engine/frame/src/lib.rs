@@ -12,21 +12,25 @@
 //! assert_eq!(top_centre, DVec2::new(320.0, 0.0));
 //! ```
 
+mod clouds;
 mod draw_list;
 mod finish;
 mod grade;
 mod lens;
 mod lighting;
 mod primitive;
+mod shadow_map;
 mod texture;
 mod viewport;
 mod visibility;
 
+pub use clouds::Clouds;
 pub use draw_list::{Batch, DrawList, Geometry, Stage};
 pub use finish::{Blend, Figure, Finish, FinishId, Mask, Shader, Shape, SpriteDetail, Surface};
-pub use grade::{Bloom, Grade, ToneMapping};
+pub use grade::{Bloom, Blur, DepthOfField, Grade, NightVision, ToneMapping};
 pub use lens::Lens;
-pub use lighting::{Cone, Light, Lighting, ShadowMap};
+pub use lighting::{Cone, Light, Lighting, Sight};
 pub use primitive::{Part, Quad, Source, Triangle};
+pub use shadow_map::{ShadowMap, ShadowSpan};
 pub use texture::{TexelRect, Texture, TextureId};
 pub use viewport::{Viewport, ViewportError};

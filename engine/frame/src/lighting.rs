@@ -1,15 +1,8 @@
 //! 2D lighting. [`Lighting::at`] and the renderer's shader do the same arithmetic.
 
-use std::f64::consts::TAU;
-use std::sync::LazyLock;
-
 use glam::{DVec2, DVec3};
 
-static WAYS: LazyLock<[DVec2; ShadowMap::DIRECTIONS]> = LazyLock::new(|| {
-    std::array::from_fn(|n| {
-        DVec2::from_angle((n as f64 + 0.5) * TAU / ShadowMap::DIRECTIONS as f64)
-    })
-});
+use crate::{Clouds, ShadowMap};
 
 /// The light that reaches lit quads.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,6 +12,10 @@ pub struct Lighting {
     /// At most [`Lighting::MOST_LIGHTS`] lights, each with a shadow map for each of its
     /// [origins](Light::origins).
     pub lights: Vec<(Light, Vec<ShadowMap>)>,
+    /// The clouds that dim the ambient light.
+    pub clouds: Option<Clouds>,
+    /// The viewer, and what blocks its view. All light is dimmed where it cannot see.
+    pub sight: Option<(Sight, ShadowMap)>,
 }
 
 /// A point light, in world coordinates.
@@ -57,9 +54,20 @@ pub struct Cone {
     pub inner: f64,
 }
 
-/// The distance from a point to the nearest occluder's edge, in each of 256 directions.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ShadowMap([f32; Self::DIRECTIONS]);
+/// A viewer, in world coordinates.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub struct Sight {
+    /// The handle of its entity, as in a [`Source`](crate::Source).
+    pub entity: u64,
+    /// Where it looks from, in the XY plane.
+    pub eye: DVec2,
+    /// How far it sees, or 0 for no limit. The view fades over the last quarter of this.
+    pub radius: f64,
+    /// How far it sees past an occluder's edge.
+    pub reach: f64,
+    /// What light is multiplied by where it cannot see.
+    pub unseen: f64,
+}
 
 impl Lighting {
     /// The most lights in one frame.
@@ -78,8 +86,28 @@ impl Lighting {
             light.unshadowed(point, pixel)
                 * if maps.is_empty() { 1.0 } else { seen.sum::<f64>() / maps.len() as f64 }
         });
-        self.ambient + each.sum::<DVec3>()
+        let daylight = self.clouds.map_or(1.0, |clouds| clouds.daylight_at(point));
+        let seen = self.sight.as_ref().map_or(1.0, |(sight, map)| sight.factor(map, point, pixel));
+        (self.ambient * daylight + each.sum::<DVec3>()) * seen
     }
+}
+
+impl Sight {
+    /// What the light at a point is multiplied by. `pixel` is as for [`Lighting::at`].
+    fn factor(&self, map: &ShadowMap, point: DVec2, pixel: f64) -> f64 {
+        let way = point - self.eye;
+        let mut seen = map.lets_through(way, self.reach, pixel);
+        if self.radius > 0.0 {
+            seen *= smoothstep((self.radius - way.length()) / (0.25 * self.radius).max(pixel));
+        }
+        self.unseen + (1.0 - self.unseen) * seen
+    }
+}
+
+/// An S-shaped curve from 0 to 1, as `share` goes from 0 to 1. It is flat beyond those.
+pub(crate) fn smoothstep(share: f64) -> f64 {
+    let share = share.clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
 }
 
 impl Light {
@@ -88,11 +116,12 @@ impl Light {
     pub fn unshadowed(&self, point: DVec2, pixel: f64) -> DVec3 {
         let (way, distance) = (point - self.position, point.distance(self.position).max(1e-6));
         let faded = libm::pow((1.0 - distance / self.radius).max(1e-4), self.falloff);
-        let beam = self.cone.map_or(1.0, |Cone { direction, outer, inner }| {
+        // The light's own position is in no direction from it, and counts as inside its beam.
+        let cone = self.cone.filter(|_| distance > 1e-6);
+        let beam = cone.map_or(1.0, |Cone { direction, outer, inner }| {
             let width =
                 (inner - outer).max(pixel / distance * (1.0 - outer * outer).sqrt()).max(1e-3);
-            let share = ((direction.dot(way) / distance - outer) / width).clamp(0.0, 1.0);
-            share * share * (3.0 - 2.0 * share)
+            smoothstep((direction.dot(way) / distance - outer) / width)
         });
         self.radiance * faded * beam * ((self.radius - distance) / pixel).clamp(0.0, 1.0)
     }
@@ -116,53 +145,5 @@ impl Light {
     /// How far the four outer [origins](Self::origins) are from the light's centre.
     pub fn spread(&self) -> f64 {
         0.75 * self.source_radius
-    }
-}
-
-impl ShadowMap {
-    /// How many directions are measured. Direction `n` is at `(n + 0.5) / 256` of a turn,
-    /// counter-clockwise from +X.
-    pub const DIRECTIONS: usize = 256;
-
-    /// Measures the distances from `origin` to some edges. No distance is greater than `limit`.
-    pub fn new(origin: DVec2, limit: f64, edges: impl Iterator<Item = [DVec2; 2]>) -> Self {
-        let ways = &*WAYS;
-        let mut depths = [limit as f32; Self::DIRECTIONS];
-        for [a, b] in edges.map(|edge| edge.map(|end| end - origin)) {
-            let (a, b) = if a.perp_dot(b) < 0.0 { (b, a) } else { (a, b) };
-            let first = Self::place_of(a).floor() as isize;
-            let count =
-                (Self::place_of(b).ceil() as isize - first).rem_euclid(Self::DIRECTIONS as isize);
-            for n in
-                (first..=first + count).map(|n| n.rem_euclid(Self::DIRECTIONS as isize) as usize)
-            {
-                let facing = ways[n].perp_dot(b - a);
-                if a.perp_dot(ways[n]) >= 0.0 && ways[n].perp_dot(b) >= 0.0 && facing > 0.0 {
-                    depths[n] = depths[n].min((a.perp_dot(b) / facing) as f32);
-                }
-            }
-        }
-        Self(depths)
-    }
-
-    /// Returns four distances: for the direction before this one, for this one, and for the two
-    /// after.
-    pub fn around(&self, direction: isize) -> [f32; 4] {
-        [-1, 0, 1, 2]
-            .map(|by| self.0[(direction + by).rem_euclid(Self::DIRECTIONS as isize) as usize])
-    }
-
-    /// Returns the fraction of the light that arrives at the offset `way` from the origin. That is
-    /// the average over three neighbouring directions, blended with the next such average.
-    fn lets_through(&self, way: DVec2, reach: f64, pixel: f64) -> f64 {
-        let place = Self::place_of(way);
-        let [a, b, c, d] = self
-            .around(place.floor() as isize)
-            .map(|depth| ((f64::from(depth) + reach - way.length()) / pixel + 0.5).clamp(0.0, 1.0));
-        (a + b + c + (d - a) * (place - place.floor())) / 3.0
-    }
-
-    fn place_of(way: DVec2) -> f64 {
-        libm::atan2(way.y, way.x) / TAU * Self::DIRECTIONS as f64 - 0.5
     }
 }

@@ -64,6 +64,11 @@ impl Quad {
     pub fn centre(&self) -> DVec3 {
         self.corner + (self.across + self.down) * 0.5
     }
+
+    /// The middle of the image's bottom edge, which is where a sprite stands.
+    pub fn bottom_middle(&self) -> DVec3 {
+        self.corner + self.across * 0.5 + self.down
+    }
 }
 
 /// An opaque, textured triangle in view space.
@@ -93,6 +98,8 @@ pub struct Source {
 pub enum Part {
     /// Its world sprite.
     Sprite,
+    /// Its contact shadow, or a shadow that its sprite casts.
+    Shadow,
     /// One cell of its tilemap.
     Tile {
         /// Counted from the left.

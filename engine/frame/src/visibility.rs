@@ -23,7 +23,8 @@ impl DrawList {
                 self.texels_of(quad).any(|texel| {
                     channels.clone().any(|channel| {
                         let value = f32::from(texel[channel]) / 255.0;
-                        value * quad.multiply[channel] + quad.offset[channel] > 0.0
+                        let value = value * quad.multiply[channel] + quad.offset[channel];
+                        if finish.blend == Blend::Solid { value >= 0.5 } else { value > 0.0 }
                     })
                 })
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use gullin_frame::{DrawList, Grade, Stage, Viewport};
+use gullin_frame::{DrawList, Viewport};
 
 use crate::destination::LONGEST_SECTION;
 use crate::gpu::sections;
@@ -12,11 +12,11 @@ use crate::textures::TEXEL_BYTES;
 /// For each pixel of a section: its light at full precision, its output, and the buffer that is read.
 const PLAIN_BYTES: u64 = 16 + 4 + 4;
 
-/// What a pixel needs beyond that in a frame with meshes.
+/// What a pixel needs beyond that in a frame with meshes or solid images.
 const DEPTH_BYTES: u64 = 4;
 
-/// What a pixel needs beyond that in a frame with grading or bloom: the graded light, and two glows
-/// at a quarter of each side.
+/// What a pixel needs beyond that in a frame with grading, blur or bloom: the graded light, and two
+/// glows at a quarter of each side.
 const GRADING_BYTES: u64 = 16 + 2;
 
 /// Instances and the records of lights are held three times: as they are set up, in the upload
@@ -31,16 +31,16 @@ pub fn least_frame_bytes(viewport: Viewport) -> u64 {
 /// The bytes that a frame takes to render, apart from the finished picture.
 pub(crate) fn frame_bytes(list: &DrawList, instances: &Instances) -> u64 {
     let mut bytes_a_pixel = PLAIN_BYTES;
-    if list.batches.iter().any(|batch| batch.stage == Stage::Opaque) {
+    if list.has_depth() {
         bytes_a_pixel += DEPTH_BYTES;
     }
-    if list.bloom.enabled || list.grade != Grade::default() {
+    if list.has_effects() {
         bytes_a_pixel += GRADING_BYTES;
     }
     let geometry = size_of_val(&instances.flats[..])
         + size_of_val(&instances.facets[..])
         + size_of_val(&instances.records[..]);
-    section_pixels(list.viewport, list.bloom.reach()) * bytes_a_pixel
+    section_pixels(list.viewport, list.effects_reach()) * bytes_a_pixel
         + geometry as u64 * COPIES_OF_GEOMETRY
         + texture_bytes(list, instances)
 }

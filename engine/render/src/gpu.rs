@@ -12,7 +12,7 @@ use crate::pace::Pace;
 use crate::passes::{Draw, Passes};
 use crate::pipelines::{Mode, Pipelines, Screen, WORDS_FORMAT};
 use crate::program::Program;
-use crate::setup::Instances;
+use crate::setup::{Instances, SCENE_BYTES};
 use crate::stopwatch::Stopwatch;
 use crate::target::Target;
 use crate::textures::{Textures, descriptor};
@@ -93,7 +93,8 @@ impl Gpu {
         let frame = [list.viewport.width(), list.viewport.height()];
         let longest = self.device.limits().max_texture_dimension_2d.min(LONGEST_SECTION);
         let [(width, columns), (height, rows)] =
-            frame.map(|side| sections(side, longest, list.bloom.reach()));
+            frame.map(|side| sections(side, longest, list.effects_reach()));
+        self.require_size("glowing frame", [width, height])?;
         let target = self.take_target([width, height]);
         let passes = self.prepare(list, instances, &target).await?;
         let mut capture = Capture::blank(frame);
@@ -160,13 +161,13 @@ impl Gpu {
         let draws = self.draws(list, instances).await?;
         let records = self.records(&instances.records)?;
         let Self { device, queue, pipelines, stopwatch, uploads, most_a_pass, .. } = self;
-        let (contents, usage) =
-            (bytemuck::cast_slice(&instances.scene), wgpu::BufferUsages::UNIFORM);
-        let scene = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        let scene = device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
-            contents,
-            usage,
+            size: SCENE_BYTES as u64,
+            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
         });
+        queue.write_buffer(&scene, 0, bytemuck::cast_slice(&instances.scene));
         let resources = [
             target.section.as_entire_binding(),
             scene.as_entire_binding(),
@@ -181,6 +182,7 @@ impl Gpu {
             grading: Grading::new(list, target, device, pipelines),
             encode: pipelines.screen(Screen::Encode),
             stopwatch: stopwatch.as_ref(),
+            has_depth: list.has_depth(),
             clear: list.clear,
             frame_size: [list.viewport.width(), list.viewport.height()],
             target,
@@ -199,10 +201,10 @@ impl Gpu {
     ) -> Result<Vec<Draw>, RenderError> {
         let Self { device, queue, pipelines, textures, .. } = self;
         let batches =
-            || list.batches.iter().zip(&instances.ranges).filter(|(_, range)| !range.is_empty());
-        let has_opaque = batches().next().is_some_and(|(batch, _)| batch.stage == Stage::Opaque);
+            list.batches.iter().zip(&instances.ranges).filter(|(_, range)| !range.is_empty());
+        let world_has_depth = list.has_depth();
         let mut draws = Vec::new();
-        for (batch, range) in batches() {
+        for (batch, range) in batches {
             let finish = list.finishes[batch.finish.0 as usize];
             let mask = finish.mask.map(|at| &list.masks[at as usize]);
             let mut bind = async |id: Option<TextureId>| {
@@ -214,26 +216,35 @@ impl Gpu {
                 bind(finish.normal_map).await?,
                 bind(mask.map(|mask| mask.texture)).await?,
             ];
-            let (is_facet, has_depth) =
-                (batch.geometry != Geometry::FlatQuads, has_opaque && batch.stage < Stage::Overlay);
+            let (is_facet, has_depth) = (
+                batch.geometry != Geometry::FlatQuads,
+                world_has_depth && batch.stage < Stage::Overlay,
+            );
             let plain = Program {
                 is_facet,
                 surface: Surface::Image,
                 blend: Blend::Alpha,
                 lit: false,
+                lit_from_base: false,
                 normal_mapped: false,
+                clouded: false,
+                sighted: false,
                 mask: None,
             };
             let program = Program {
                 surface: finish.surface,
                 blend: finish.blend,
                 lit: finish.lit,
+                lit_from_base: finish.lit_from_base,
+                clouded: finish.lit && list.lighting.clouds.is_some(),
+                sighted: finish.lit && list.lighting.sight.is_some(),
                 normal_mapped: finish.normal_map.is_some(),
                 mask: mask.map(|mask| mask.inverted),
                 ..plain
             };
             let mode = match batch.geometry {
                 Geometry::Triangles => Mode::Solid,
+                _ if has_depth && finish.blend == Blend::Solid => Mode::DepthWritten,
                 _ if has_depth && finish.surface != Surface::Glyph => Mode::DepthTested,
                 _ => Mode::Blended,
             };
@@ -304,6 +315,8 @@ fn weight(list: &DrawList, finish: &Finish) -> f64 {
         for (_, shadow_maps) in list.lighting.lights.iter().take(Lighting::MOST_LIGHTS) {
             weight += 1.0 + shadow_maps.len() as f64;
         }
+        weight +=
+            f64::from(list.lighting.clouds.is_some()) + f64::from(list.lighting.sight.is_some());
     }
     if let Some(shader) = finish.shader {
         let operations = list.shaders[shader as usize].operations;
@@ -316,8 +329,10 @@ fn weight(list: &DrawList, finish: &Finish) -> f64 {
 pub(crate) type Section = (u32, Range<u32>);
 
 /// Cuts one side of a frame into sections: their length, and each of them.
-/// They overlap by `margin`, so that a glow crosses from one into the next.
+/// They overlap by `margin`, so that a glow or a blur crosses from one into the next. A very wide
+/// margin makes them longer than `longest`, so that at least half of each is kept.
 pub(crate) fn sections(side: u32, longest: u32, margin: u32) -> (u32, Vec<Section>) {
+    let longest = longest.max(4 * margin);
     if side <= longest {
         return (side, vec![(0, 0..side)]);
     }

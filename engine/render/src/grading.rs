@@ -1,6 +1,6 @@
-//! What is done to the world before the overlay is drawn: the grade, and bloom.
+//! What is done to the world before the overlay is drawn: the blur, the grade, and bloom.
 
-use gullin_frame::{DrawList, Grade};
+use gullin_frame::{Blur, DrawList};
 use wgpu::util::DeviceExt;
 
 use crate::passes::cover;
@@ -24,8 +24,8 @@ impl<'a> Grading<'a> {
         device: &wgpu::Device,
         pipelines: &mut Pipelines,
     ) -> Option<Self> {
-        let DrawList { grade, bloom, .. } = *list;
-        if grade == Grade::default() && !bloom.enabled {
+        let DrawList { grade, bloom, blur, .. } = *list;
+        if !list.has_effects() {
             return None;
         }
         let intensity = if bloom.enabled { bloom.intensity } else { 0.0 };
@@ -39,11 +39,19 @@ impl<'a> Grading<'a> {
             bloom.knee,
             intensity,
         ];
-        let mut words = numbers.map(f32::to_bits);
+        // Without depth of field, the sharp band is taller than the frame.
+        let field = blur
+            .depth_of_field
+            .map_or([0.5, 2.0, 1.0, 0.0], |lens| [lens.focus, lens.range, lens.falloff, lens.blur]);
+        let night = blur
+            .night_vision
+            .map_or([1.0, 0.0, 0.0, 0.0], |eye| [eye.threshold, eye.grey, eye.blur, 1.0]);
+        let mut words: Vec<_> =
+            numbers.into_iter().chain(field).chain(night).map(f32::to_bits).collect();
         words[1] = grade.tone_mapping as u32;
         let uniform = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
             label: None,
-            contents: bytemuck::bytes_of(&words),
+            contents: bytemuck::cast_slice(&words),
             usage: wgpu::BufferUsages::UNIFORM,
         });
         let (graded, glows) = target.grading(device, pipelines);
@@ -60,7 +68,11 @@ impl<'a> Grading<'a> {
                     bloom.passes * 2,
                 )
             }),
-            compose: pipelines.screen(Screen::Compose),
+            compose: pipelines.screen(if blur == Blur::default() {
+                Screen::Compose
+            } else {
+                Screen::ComposeBlurred
+            }),
         })
     }
 

@@ -26,6 +26,8 @@ pub(crate) struct Passes<'a> {
     /// The same instances, as they are held on the CPU.
     pub(crate) geometry: &'a Instances,
     pub(crate) draws: Vec<Draw>,
+    /// Whether the world is drawn with a depth buffer. It is not unless something writes depth.
+    pub(crate) has_depth: bool,
     /// The most instances that one pass may draw.
     pub(crate) most_a_pass: u32,
     pub(crate) grading: Option<Grading<'a>>,
@@ -65,14 +67,12 @@ impl Passes<'_> {
         let [r, g, b, a] = self.clear.map(|channel| f64::from(channel.clamp(0.0, 1.0)));
         let clear = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
 
-        // Without opaque geometry there is nothing to test against, and no depth buffer at all.
-        let has_opaque = self.draws.first().is_some_and(|draw| draw.stage == Stage::Opaque);
-        let is_split = has_opaque || self.grading.is_some();
+        let is_split = self.has_depth || self.grading.is_some();
         let (world, rest) = self
             .draws
             .split_at(self.draws.partition_point(|draw| !is_split || draw.stage < Stage::Overlay));
         let mut light = &self.target.light;
-        let depth = has_opaque.then(|| self.target.depth(self.device));
+        let depth = self.has_depth.then(|| self.target.depth(self.device));
         recorder.draw(Canvas::new(&light.view, clear, depth), world).await?;
         if let Some(grading) = &self.grading {
             light = grading.record(&mut recorder.encoder, light);

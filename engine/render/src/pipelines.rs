@@ -24,6 +24,8 @@ const MOST_PIPELINES: usize = 256;
 pub(crate) enum Mode {
     Blended,
     DepthTested,
+    /// A solid image, which tests depth and writes it.
+    DepthWritten,
     Solid,
     /// Clamps anything above 1 down to 1.
     Ceiling,
@@ -35,6 +37,8 @@ pub(crate) enum Screen {
     Gather,
     Blur,
     Compose,
+    /// As `Compose`, with depth of field and night vision.
+    ComposeBlurred,
     Encode,
 }
 
@@ -139,6 +143,7 @@ impl Pipelines {
                 let (fragment, blend, compare) = match mode {
                     Mode::Blended => ("blended", over, wgpu::CompareFunction::Always),
                     Mode::DepthTested => ("depth_tested", over, wgpu::CompareFunction::Less),
+                    Mode::DepthWritten => ("depth_written", None, wgpu::CompareFunction::LessEqual),
                     Mode::Solid => ("solid", None, wgpu::CompareFunction::Less),
                     Mode::Ceiling => (
                         "ceiling",
@@ -160,7 +165,7 @@ impl Pipelines {
                     target: wgpu::ColorTargetState { blend, ..this.blend_format.into() },
                     depth: has_depth.then(|| wgpu::DepthStencilState {
                         format: DEPTH_FORMAT,
-                        depth_write_enabled: Some(mode == Mode::Solid),
+                        depth_write_enabled: Some(matches!(mode, Mode::Solid | Mode::DepthWritten)),
                         depth_compare: Some(compare),
                         stencil: Default::default(),
                         bias: Default::default(),
@@ -177,6 +182,7 @@ impl Pipelines {
                 Screen::Gather => ("gather", WORDS_FORMAT, &groups[..2]),
                 Screen::Blur => ("blur", WORDS_FORMAT, &groups[..]),
                 Screen::Compose => ("compose", this.blend_format, &groups[..]),
+                Screen::ComposeBlurred => ("compose_blurred", this.blend_format, &groups[..]),
                 Screen::Encode => ("encode", OUTPUT_FORMAT, &groups[..1]),
             };
             let source = include_str!("shaders/screen.wgsl");

@@ -15,7 +15,12 @@ pub(crate) struct Program {
     pub(crate) surface: Surface,
     pub(crate) blend: Blend,
     pub(crate) lit: bool,
+    pub(crate) lit_from_base: bool,
     pub(crate) normal_mapped: bool,
+    /// Whether the shadows of clouds fall on it.
+    pub(crate) clouded: bool,
+    /// Whether it is dimmed where a viewer cannot see it.
+    pub(crate) sighted: bool,
     /// Whether its mask is inverted, if it has one.
     pub(crate) mask: Option<bool>,
 }
@@ -26,12 +31,16 @@ impl Program {
     pub(crate) fn source(&self, custom: Option<&Shader>) -> (String, &'static str) {
         let switches = [
             ("LIT", self.lit),
+            ("LIT_FROM_BASE", self.lit_from_base),
+            ("CLOUDED", self.clouded),
+            ("SIGHTED", self.sighted),
             ("NORMAL_MAPPED", self.normal_mapped),
             ("MASKED", self.mask.is_some()),
             ("INVERTED", self.mask == Some(true)),
             ("ADDITIVE", self.blend == Blend::Additive),
             ("PREMULTIPLIED", self.blend == Blend::Premultiplied),
             ("REPLACING", self.blend == Blend::Opaque),
+            ("SOLID", self.blend == Blend::Solid),
         ];
         let ours: [&str; 5] = [
             &switches.map(|(name, is_on)| format!("const {name}: bool = {is_on};\n")).concat(),

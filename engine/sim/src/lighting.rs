@@ -3,19 +3,22 @@
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
-use gullin_frame::{Cone, Light, Lighting, ShadowMap};
+use gullin_frame::{Cone, Light, Lighting, ShadowMap, Sight};
 use gullin_world::components::{
-    Environment, Light2d, Occluder, OccluderShape, Tilemap, TilemapCollider,
+    Environment, Light2d, Lighting2d, Occluder, OccluderShape, Sight2d, Tilemap, TilemapCollider,
 };
 use gullin_world::{EntityId, Store, Transform, World};
 
 type Edge = [DVec2; 2];
 
+/// How far away an edge can be and still block a viewer that has no radius.
+const FARTHEST_SIGHT: f64 = 10_000.0;
+
 /// The lights of a world that has lighting turned on.
 #[derive(Clone, Copy, Debug)]
 pub struct Lights<'w> {
     world: &'w World,
-    ambient: DVec3,
+    settings: Lighting2d,
 }
 
 /// Reusable memory for working out a frame's lighting. No result depends on what it holds.
@@ -38,48 +41,66 @@ struct Walls {
 impl<'w> Lights<'w> {
     /// Returns a world's lights, or `None` unless an active environment turns lighting on.
     pub fn of(world: &'w World) -> Option<Self> {
-        let lighting = world.active::<Environment>().next()?.1.lighting_2d;
-        lighting.enabled.then(|| Self { world, ambient: Vec3::from(lighting.ambient).as_dvec3() })
+        let settings = world.active::<Environment>().next()?.1.lighting_2d;
+        settings.enabled.then_some(Self { world, settings })
     }
 
-    /// Returns the lighting for a frame: the lights whose lit areas come nearest to a point, with
-    /// their shadows.
-    pub fn around(&self, centre: DVec2) -> Lighting {
+    /// Returns the lighting for a frame, after the game has played for `seconds`. It has the lights
+    /// whose lit areas come nearest to a point, with their shadows.
+    pub fn around(&self, centre: DVec2, seconds: f64) -> Lighting {
         let mut lighting = Lighting::default();
-        self.fill(centre, &mut lighting, &mut LightCache::default());
+        self.fill(centre, seconds, &mut lighting, &mut LightCache::default());
         lighting
     }
 
     /// Like [`around`](Self::around), but overwrites an earlier frame's lighting to reuse its
     /// memory.
-    pub fn fill(&self, centre: DVec2, lighting: &mut Lighting, cache: &mut LightCache) {
+    pub fn fill(
+        &self,
+        centre: DVec2,
+        seconds: f64,
+        lighting: &mut Lighting,
+        cache: &mut LightCache,
+    ) {
         let LightCache { nearest, edges, walls } = cache;
         let gap = |light: &Light| light.position.distance(centre) - light.radius;
         nearest.clear();
-        nearest.extend(self.lights().enumerate());
+        nearest.extend(self.shown_at(seconds).enumerate());
         nearest.sort_unstable_by(|a, b| gap(&a.1).total_cmp(&gap(&b.1)).then(a.0.cmp(&b.0)));
         nearest.truncate(Lighting::MOST_LIGHTS);
+        let sight = self.sight();
         edges.clear();
-        if nearest.iter().any(|near| near.1.shadows) {
+        if sight.is_some() || nearest.iter().any(|near| near.1.shadows) {
             self.add_edges(edges, walls);
         }
-        lighting.ambient = self.ambient;
+        lighting.ambient = self.ambient();
+        lighting.clouds = self.settings.clouds.and_then(|clouds| clouds.at(seconds));
+        lighting.sight = sight.map(|sight| {
+            let limit = if sight.radius > 0.0 { sight.radius } else { FARTHEST_SIGHT };
+            (sight, shadow_map(sight.eye, limit, edges))
+        });
         lighting.lights.truncate(nearest.len());
         let kept = lighting.lights.len();
         lighting.lights.extend(nearest[kept..].iter().map(|near| (near.1, Vec::new())));
         for ((shown, maps), &(_, light)) in lighting.lights.iter_mut().zip(nearest.iter()) {
             let limit = light.radius + light.spread();
-            let is_near = |[a, b]: &Edge| {
-                light.position.clamp(a.min(*b), a.max(*b)).distance(light.position)
-                    <= limit + light.spread()
-            };
             *shown = light;
             maps.clear();
-            // Measure past the limit, so that open ground is never mistaken for an edge.
-            maps.extend(light.origins().map(|origin| {
-                ShadowMap::new(origin, 2.0 * limit, edges.iter().copied().filter(is_near))
-            }));
+            maps.extend(light.origins().map(|origin| shadow_map(origin, limit, edges)));
         }
+    }
+
+    /// Every enabled light, as bright as its flicker leaves it after the game has played for
+    /// `seconds`.
+    pub fn shown_at(&self, seconds: f64) -> impl Iterator<Item = Light> {
+        self.enabled().map(move |(entity, authored)| {
+            let mut light = self.place(entity, authored);
+            if authored.flicker > 0.0 {
+                let dip = flicker_dip(&self.world.label(entity), seconds);
+                light.radiance *= 1.0 - f64::from(authored.flicker) * dip;
+            }
+            light
+        })
     }
 
     /// Whether no occluder's edge crosses the line between two points. An edge that only touches
@@ -89,6 +110,7 @@ impl<'w> Lights<'w> {
     }
 
     /// The luminance at a point from every light, however far the camera is, with hard shadows.
+    /// Flicker, clouds and sight only change the picture, so they are left out.
     pub fn level(&self, point: DVec2) -> f64 {
         let edges = self.edges();
         let reaches = |light: &Light| {
@@ -99,43 +121,61 @@ impl<'w> Lights<'w> {
             };
             distance < light.radius && !(light.shadows && is_blocked())
         };
-        let light = self.ambient
+        let light = self.ambient()
             + self
-                .lights()
+                .enabled()
+                .map(|(entity, light)| self.place(entity, light))
                 .filter(reaches)
                 .map(|light| light.unshadowed(point, f64::MIN_POSITIVE))
                 .sum::<DVec3>();
         light.dot(DVec3::new(0.2126, 0.7152, 0.0722))
     }
 
-    fn lights(&self) -> impl Iterator<Item = Light> {
-        let enabled = self.world.active_with_parts::<Light2d>().filter(|(_, light)| light.enabled);
-        enabled.map(|(entity, light)| {
-            let pose = self.pose(entity);
-            let half_angle = f64::from(light.cone_angle).to_radians() / 2.0;
-            let cone = (light.cone_angle < 360.0).then(|| Cone {
-                direction: DVec2::from_angle(pose.rotation_z().into()).rotate(
-                    DVec2::from_angle(f64::from(light.cone_direction).to_radians())
-                        * pose.scale_2d().as_dvec2().signum(),
-                ),
-                outer: libm::cos(half_angle),
-                inner: libm::cos(half_angle * f64::from(1.0 - light.cone_softness)),
-            });
-            Light {
-                entity: entity.to_bits(),
-                position: placed(&pose, Vec2::from(light.offset).as_dvec2()),
-                height: light.height.into(),
-                radiance: Vec4::from(light.color).truncate().as_dvec3()
-                    * f64::from(light.color[3])
-                    * f64::from(light.intensity),
-                radius: light.radius.into(),
-                falloff: light.falloff.into(),
-                cone,
-                shadows: light.shadows,
-                reach: light.shadow_reach.into(),
-                source_radius: light.shadow_source_radius.into(),
-            }
+    fn ambient(&self) -> DVec3 {
+        Vec3::from(self.settings.ambient).as_dvec3()
+    }
+
+    fn sight(&self) -> Option<Sight> {
+        let (entity, sight) = self.world.active::<Sight2d>().find(|(_, sight)| sight.enabled)?;
+        Some(Sight {
+            entity: entity.to_bits(),
+            eye: self.pose(entity).position_2d().as_dvec2(),
+            radius: sight.radius.into(),
+            reach: sight.reach.into(),
+            unseen: sight.unseen.into(),
         })
+    }
+
+    fn enabled(&self) -> impl Iterator<Item = (EntityId, &Light2d)> {
+        self.world.active_with_parts::<Light2d>().filter(|(_, light)| light.enabled)
+    }
+
+    /// Returns an entity's light in world coordinates, at its full brightness.
+    fn place(&self, entity: EntityId, light: &Light2d) -> Light {
+        let pose = self.pose(entity);
+        let half_angle = f64::from(light.cone_angle).to_radians() / 2.0;
+        let cone = (light.cone_angle < 360.0).then(|| Cone {
+            direction: DVec2::from_angle(pose.rotation_z().into()).rotate(
+                DVec2::from_angle(f64::from(light.cone_direction).to_radians())
+                    * pose.scale_2d().as_dvec2().signum(),
+            ),
+            outer: libm::cos(half_angle),
+            inner: libm::cos(half_angle * f64::from(1.0 - light.cone_softness)),
+        });
+        Light {
+            entity: entity.to_bits(),
+            position: placed(&pose, Vec2::from(light.offset).as_dvec2()),
+            height: light.height.into(),
+            radiance: Vec4::from(light.color).truncate().as_dvec3()
+                * f64::from(light.color[3])
+                * f64::from(light.intensity),
+            radius: light.radius.into(),
+            falloff: light.falloff.into(),
+            cone,
+            shadows: light.shadows,
+            reach: light.shadow_reach.into(),
+            source_radius: light.shadow_source_radius.into(),
+        }
     }
 
     fn edges(&self) -> Vec<Edge> {
@@ -193,6 +233,21 @@ impl<'w> Lights<'w> {
     fn pose(&self, entity: EntityId) -> Transform {
         self.world.world_transform(entity).or(self.world.parent_space(entity)).unwrap_or_default()
     }
+}
+
+/// Maps what an origin sees of those edges that may come within `limit` of it.
+fn shadow_map(origin: DVec2, limit: f64, edges: &[Edge]) -> ShadowMap {
+    let is_near = |[a, b]: &Edge| origin.max(a.min(*b)).min(a.max(*b)).distance(origin) <= limit;
+    ShadowMap::new(origin, edges.iter().copied().filter(is_near))
+}
+
+/// How far a flickering light has dipped at a moment, from 0 to 1. Its phase comes from its entity's
+/// id, so that two torches differ, and neither changes when it moves or when the scene is reordered.
+fn flicker_dip(id: &str, seconds: f64) -> f64 {
+    let phase = f64::from(id.bytes().fold(0, |sum, byte| (sum * 31 + u32::from(byte)) % 1009));
+    0.5 + 0.25 * libm::sin(7.3 * seconds + phase)
+        + 0.15 * libm::sin(13.1 * seconds + 2.0 * phase)
+        + 0.1 * libm::sin(23.7 * seconds + 3.0 * phase)
 }
 
 /// Returns the edges of a closed outline through some points in an entity's space.

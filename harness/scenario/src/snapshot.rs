@@ -98,6 +98,7 @@ fn draw_order(session: &Session, list: &DrawList) -> String {
 fn component(part: Part) -> &'static str {
     match part {
         Part::Sprite => "sprite",
+        Part::Shadow => "shadow2d",
         Part::Tile { .. } => "tilemap",
         Part::Block { .. } => "tile_volume",
         Part::Mark => "mark",

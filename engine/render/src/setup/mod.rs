@@ -3,6 +3,7 @@
 mod facet;
 mod fixed;
 mod flat;
+mod lighting;
 mod records;
 #[cfg(not(target_family = "wasm"))]
 mod threads;
@@ -14,6 +15,7 @@ use gullin_frame::{DrawList, Geometry, Quad, Stage};
 
 pub(crate) use facet::FacetInstance;
 pub(crate) use flat::FlatInstance;
+pub(crate) use lighting::SCENE_BYTES;
 use records::Entry;
 
 /// Quads lie all over memory. Fetching this many before working on any lets the waits overlap.
@@ -35,7 +37,7 @@ impl Instances {
         self.facets.clear();
         self.ranges.clear();
         self.records.clear();
-        self.scene = records::scene(list, &mut self.records);
+        self.scene = lighting::scene(list, &mut self.records);
         let is_whole = set_up_flats(list, &mut self.flats);
         let mut kept = 0;
         for batch in &list.batches {

@@ -3,48 +3,17 @@
 //! | Entry | Of every record | |
 //! | --- | --- | --- |
 //! | 0 | How far along the quad one pixel right, and one down, are | |
-//! | 1 to 3 | Its corner in the world, from the camera, with a pixel's size; its two sides | |
+//! | 1 to 3 | Its corner in the world, from the camera, with a pixel's size; its two sides, with the X and the Y of its sprite's base | |
 //! | | **Of an image** | **Of a shape** |
 //! | 4 to 7 | Its mask | Its form, pattern and sizes, and from 7 on its points |
 //! | 8 to 10 | Its shader's parameters, rectangle and part | |
 
 use glam::{DMat2, DMat3, DVec2, DVec3};
-use gullin_frame::{
-    DrawList, Figure, Finish, Lens, Lighting, Mask, Quad, ShadowMap, Shape, Surface,
-};
+use gullin_frame::{DrawList, Figure, Finish, Lens, Mask, Quad, Shape, Surface};
 
 use super::fixed::{self, Span};
 
 pub(crate) type Entry = [u32; 4];
-
-/// The lights as `light.wgsl` reads them. Their shadow maps are added to `entries`, which must be empty.
-pub(super) fn scene(list: &DrawList, entries: &mut Vec<Entry>) -> Vec<Entry> {
-    let Lighting { ambient, lights } = &list.lighting;
-    let (eye, lights) =
-        (list.to_world.translation, &lights[..lights.len().min(Lighting::MOST_LIGHTS)]);
-    let mut scene = vec![point(*ambient, 0.0), point(eye, list.seconds)];
-    scene[0][3] = lights.len() as u32;
-    for (light, maps) in lights {
-        let beam = light.cone.map_or([0.0, 0.0, -2.0, -1.0], |cone| {
-            [cone.direction.x, cone.direction.y, cone.outer, cone.inner]
-        });
-        let [reach, spread, ..] = wide([light.reach, light.spread(), 0.0, 0.0]);
-        let place = (light.position - eye.truncate()).extend(light.height);
-        let first_map = (entries.len() / ShadowMap::DIRECTIONS) as u32;
-        scene.extend([
-            point(place, light.radius),
-            point(light.radiance, light.falloff),
-            wide(beam),
-            [reach, spread, first_map, maps.len() as u32],
-        ]);
-        entries
-            .extend(maps.iter().flat_map(|map| {
-                (0..ShadowMap::DIRECTIONS as isize).map(|at| bits(map.around(at)))
-            }));
-    }
-    scene.resize(2 + 4 * Lighting::MOST_LIGHTS, Entry::default());
-    scene
-}
 
 pub(super) fn is_needed(finish: &Finish) -> bool {
     finish.surface != Surface::Image
@@ -67,11 +36,17 @@ pub(super) fn add(
         return 0;
     }
     let (pixel, to_world) = (lens.divisor(quad.centre()).abs() / lens.scale, list.to_world.matrix3);
+    let mut base = DVec3::ZERO;
+    if finish.lit_from_base {
+        let [left, top, width, height] = list.sprites[quad.detail as usize].part.map(f64::from);
+        let from_corner = quad.across * ((0.5 - left) / width) + quad.down * ((1.0 - top) / height);
+        base = to_world * (quad.corner + from_corner);
+    }
     entries.extend([
         steps(quad, lens),
         point(to_world * quad.corner, pixel),
-        point(to_world * quad.across, 0.0),
-        point(to_world * quad.down, 0.0),
+        point(to_world * quad.across, base.x),
+        point(to_world * quad.down, base.y),
     ]);
     if finish.surface == Surface::Shape {
         shape(&list.shapes[quad.detail as usize], entries);
@@ -165,11 +140,11 @@ fn mask(mask: &Mask, quad: &Quad, extents: [u32; 2]) -> Option<[Entry; 4]> {
     ])
 }
 
-fn point(point: DVec3, last: f64) -> Entry {
+pub(super) fn point(point: DVec3, last: f64) -> Entry {
     wide(point.extend(last).into())
 }
 
-fn wide(numbers: [f64; 4]) -> Entry {
+pub(super) fn wide(numbers: [f64; 4]) -> Entry {
     bits(numbers.map(|number| number as f32))
 }
 

@@ -133,6 +133,11 @@ fn to_blend(spot: Spot) -> vec4<f32> {
         result = vec4<f32>(colour.rgb, 1.0);
         shown = step(0.5, shown);
     }
+    if SOLID {
+        // Just under a half, so that an alpha of exactly 0.5 is kept however a driver rounds it.
+        shown = step(0.49993, colour.a * shown);
+        result = vec4<f32>(colour.rgb, 1.0);
+    }
     return select(vec4<f32>(0.0), result * shown, spot.is_inside);
 }
 
@@ -160,6 +165,18 @@ fn blended(covered: Covered) -> @location(0) vec4<f32> {
 fn depth_tested(covered: Covered) -> Shaded {
     let spot: Spot = locate(covered);
     return Shaded(to_blend(spot), depth_value(spot.depth));
+}
+
+// A solid image's depth is one step behind its true one. So an image at the same distance that is
+// drawn later still shows over it, and a mesh at that distance still hides it.
+@fragment
+fn depth_written(covered: Covered) -> Shaded {
+    let spot: Spot = locate(covered);
+    let colour: vec4<f32> = to_blend(spot);
+    if colour.a < 0.5 {
+        discard;
+    }
+    return Shaded(colour, depth_value(spot.depth) + 1.0 / 16777216.0);
 }
 
 @fragment

@@ -11,9 +11,28 @@ struct Lamp {
     inner: f32,
     reach: f32,
     spread: f32,
-    // Its shadow maps come before any quad's record, with four distances for each direction.
+    // Its shadow maps' numbers. setup/lighting.rs says how a map is stored.
     first_map: u32,
     maps: u32,
+}
+
+struct Sight {
+    eye: vec2<f32>,
+    radius: f32,
+    reach: f32,
+    
+    unseen: f32,
+    map: u32,
+    unused: vec2<f32>,
+}
+
+struct Clouds {
+    // Where the camera is in the pattern.
+    origin: vec2<f32>,
+    size: f32,
+    threshold: f32,
+    
+    darkness: f32,
 }
 
 struct Scene {
@@ -22,6 +41,8 @@ struct Scene {
     eye: vec3<f32>,
     time: f32,
     lamps: array<Lamp, 16>,
+    @align(16) sight: Sight,
+    @align(16) @size(32) clouds: Clouds,
 }
 
 @group(0) @binding(1) var<uniform> scene: Scene;
@@ -42,11 +63,59 @@ fn normal_of(spot: Spot) -> vec3<f32> {
     return vec3<f32>(right.xy * own.x - down.xy * own.y, own.z);
 }
 
-fn let_through(map: u32, way: vec2<f32>, reach: f32, pixel: f32) -> f32 {
-    let place: f32 = turns_to(way) * 256.0 + 255.5;
-    let depths: vec4<f32> = numbers_at(map * 256u + (u32(place) & 255u));
-    let lit: vec4<f32> = saturate((depths + (reach - length(way))) / pixel + 0.5);
-    return (lit.x + lit.y + lit.z + (lit.w - lit.x) * fract(place)) / 3.0;
+// As `ShadowMap::lets_through`. It adds up the spans that cross the pixel, each by its share of it.
+fn let_through(map: u32, offset: vec2<f32>, reach: f32, pixel: f32) -> f32 {
+    let way: vec2<f32> = select(offset, vec2<f32>(1e-6, 0.0), length(offset) < 1e-6);
+    let far: f32 = length(way);
+    let width: f32 = min(pixel, far);
+    let across: f32 = way.x / (abs(way.x) + abs(way.y));
+    let start: f32 = select(3.0 + across, 1.0 - across, way.y >= 0.0) - 0.53 * width / far - 1e-5;
+    // The first span to look at, and the start and the end of all the map's spans.
+    let sector: vec4<u32> = words_at(map * 64u + (u32((start + 4.0) * 16.0) & 63u));
+    var next: u32 = sector.x;
+    var total: f32 = 0.0;
+    var uncounted: f32 = 1.0;
+    for (var count: u32 = sector.y; count < sector.z && uncounted > 0.0; count += 1u) {
+        // The direction in which it ends, and the line of its edge.
+        let arc: vec4<f32> = numbers_at(next);
+        let beyond: f32 = smoothstep(0.0, 1.0, (arc.x * way.y - arc.y * way.x) / width + 0.5);
+        let before_edge: f32 = 1.0 - (far - reach) * max(dot(arc.zw, way) / far, 0.0);
+        total += (uncounted - beyond) * smoothstep(0.0, 1.0, before_edge / max(length(arc.zw) * pixel, 1e-20) + 0.5);
+        uncounted = beyond;
+        next = select(next + 1u, sector.y, next + 1u == sector.z);
+    }
+    return total;
+}
+
+fn cloud_noise(point: vec2<f32>, layer: u32) -> f32 {
+    let place: vec2<f32> = point * f32(1u << layer) + 0.375 * f32(layer);
+    let cell: vec2<u32> = bitcast<vec2<u32>>(vec2<i32>(floor(place)));
+    let last: vec4<u32> = vec4<u32>((256u << layer) - 1u);
+    let x: vec4<u32> = (cell.x + vec4<u32>(0u, 1u, 0u, 1u)) & last;
+    let y: vec4<u32> = (cell.y + vec4<u32>(0u, 0u, 1u, 1u)) & last;
+    var hash: vec4<u32> = (x + y * 1024u + ((layer + 1u) << 20u)) * 0x9e3779b9u;
+    hash = (hash ^ (hash >> vec4<u32>(16u))) * 0x85ebca6bu;
+    hash = (hash ^ (hash >> vec4<u32>(13u))) * 0xc2b2ae35u;
+    let corners: vec4<f32> = vec4<f32>(hash >> vec4<u32>(16u)) / 65535.0;
+    let within: vec2<f32> = smoothstep(vec2<f32>(0.0), vec2<f32>(1.0), place - floor(place));
+    let rows: vec2<f32> = mix(corners.xz, corners.yw, within.x);
+    return mix(rows.x, rows.y, within.y);
+}
+
+// As `Clouds::daylight_at`.
+fn daylight_at(point: vec2<f32>) -> f32 {
+    let place: vec2<f32> = scene.clouds.origin + point / scene.clouds.size;
+    let height: f32 = (4.0 * cloud_noise(place, 0u) + 2.0 * cloud_noise(place, 1u) + cloud_noise(place, 2u)) / 7.0;
+    return 1.0 - scene.clouds.darkness * smoothstep(0.0, 1.0, (scene.clouds.threshold - height) / 0.16 + 0.5);
+}
+
+// As `Sight::factor`.
+fn sight_factor(point: vec2<f32>, pixel: f32) -> f32 {
+    let way: vec2<f32> = point - scene.sight.eye;
+    let radius: f32 = scene.sight.radius;
+    let in_range: f32 = smoothstep(0.0, 1.0, (radius - length(way)) / max(0.25 * radius, pixel));
+    let seen: f32 = let_through(scene.sight.map, way, scene.sight.reach, pixel) * select(1.0, in_range, radius > 0.0);
+    return mix(scene.sight.unseen, 1.0, seen);
 }
 
 fn light_on(spot: Spot) -> vec3<f32> {
@@ -56,7 +125,15 @@ fn light_on(spot: Spot) -> vec3<f32> {
     if NORMAL_MAPPED {
         normal = normal_of(spot);
     }
+    // Where shadows and sight are judged.
+    var judged: vec2<f32> = point;
+    if LIT_FROM_BASE {
+        judged = vec2<f32>(numbers_at(spot.record + 2u).w, numbers_at(spot.record + 3u).w);
+    }
     var total: vec3<f32> = scene.ambient;
+    if CLOUDED {
+        total *= daylight_at(point);
+    }
     for (var index: u32 = 0u; index < scene.count; index += 1u) {
         let lamp: Lamp = scene.lamps[index];
         let way: vec2<f32> = point - lamp.place;
@@ -77,9 +154,12 @@ fn light_on(spot: Spot) -> vec3<f32> {
         for (var map: u32 = 0u; map < lamp.maps; map += 1u) {
             let aside: vec2<f32> =
                 vec2<f32>(f32(map == 1u) - f32(map == 2u), f32(map == 3u) - f32(map == 4u));
-            seen += let_through(lamp.first_map + map, way - aside * lamp.spread, lamp.reach, pixel);
+            seen += let_through(lamp.first_map + map, judged - lamp.place - aside * lamp.spread, lamp.reach, pixel);
         }
         total += lamp.radiance * (strength * seen / f32(max(lamp.maps, 1u)));
+    }
+    if SIGHTED {
+        total *= sight_factor(judged, pixel);
     }
     return total;
 }

@@ -1,4 +1,4 @@
-// The passes over a whole target: grading, bloom, and the last one, which encodes sRGB.
+// The passes over a whole target: blur, grading, bloom, and the last one, which encodes sRGB.
 
 struct Section {
     origin: vec2<u32>,
@@ -15,7 +15,15 @@ struct Grade {
     threshold: f32,
     knee: f32,
     intensity: f32,
+    // Depth of field: its focus, range, falloff and blur.
+    field: vec4<f32>,
+    // Night vision: its threshold, grey and blur, and 1 if it is on or else 0.
+    night: vec4<f32>,
 }
+
+const LUMA: vec3<f32> = vec3<f32>(0.2126, 0.7152, 0.0722);
+// The cosine and the sine of the golden angle, by which each sample of the blur is turned from the last.
+const GOLDEN_TURN: vec2<f32> = vec2<f32>(-0.73736888, 0.67549029);
 
 struct Covered {
     @builtin(position) position: vec4<f32>,
@@ -48,8 +56,53 @@ fn graded(stored: vec3<f32>) -> vec3<f32> {
         colour = saturate(colour * (2.51 * colour + 0.03) / (colour * (2.43 * colour + 0.59) + 0.14));
     }
     colour = (colour - 0.5) * grade.contrast + 0.5;
-    let luma: f32 = dot(colour, vec3<f32>(0.2126, 0.7152, 0.0722));
+    let luma: f32 = dot(colour, LUMA);
     return max(luma + (colour - luma) * grade.saturation, vec3<f32>(0.0));
+}
+
+fn light_at(pixel: vec2<i32>) -> vec3<f32> {
+    return saturate(textureLoad(light, clamp(pixel, vec2<i32>(0), last_pixel()), 0).rgb);
+}
+
+// The colour at an offset from a pixel's middle, filtered bilinearly.
+fn light_near(pixel: vec2<i32>, offset: vec2<f32>) -> vec3<f32> {
+    let first: vec2<i32> = pixel + vec2<i32>(floor(offset));
+    let blend: vec2<f32> = offset - floor(offset);
+    let top: vec3<f32> = mix(light_at(first), light_at(first + vec2<i32>(1, 0)), blend.x);
+    let bottom: vec3<f32> = mix(light_at(first + vec2<i32>(0, 1)), light_at(first + 1), blend.x);
+    return mix(top, bottom, blend.y);
+}
+
+// How far out of focus a height in the frame is, from 0 to 1.
+fn softness(height: f32) -> f32 {
+    return smoothstep(0.0, 1.0, (abs(height - grade.field.x) - grade.field.y) / grade.field.z);
+}
+
+fn darkness(colour: vec3<f32>) -> f32 {
+    return grade.night.w * (1.0 - smoothstep(0.0, 1.0, dot(colour, LUMA) / grade.night.x));
+}
+
+// A pixel after depth of field and night vision. Its samples lie on a spiral, and those that are
+// sharp themselves count for less, so that sharp things do not smear into the blur around them.
+fn blurred(pixel: vec2<i32>) -> vec3<f32> {
+    let own: vec3<f32> = light_at(pixel);
+    let rows: f32 = f32(section.frame.y);
+    let height: f32 = (f32(u32(pixel.y) + section.origin.y) + 0.5) / rows;
+    let dark: f32 = darkness(own);
+    let radius: f32 = max(softness(height) * grade.field.w, dark * grade.night.z);
+    var colour: vec3<f32> = own;
+    if radius > 0.0 {
+        var sum: vec4<f32> = vec4<f32>(own, 1.0);
+        var way: vec2<f32> = vec2<f32>(1.0, 0.0);
+        for (var index: i32 = 1; index < 32; index += 1) {
+            way = way * GOLDEN_TURN.x + vec2<f32>(-way.y, way.x) * GOLDEN_TURN.y;
+            let offset: vec2<f32> = way * (radius * sqrt(f32(index) / 32.0));
+            let other: vec3<f32> = light_near(pixel, offset * rows);
+            sum += vec4<f32>(other, 1.0) * (0.15 + 0.85 * max(softness(height + offset.y), darkness(other)));
+        }
+        colour = mix(own, sum.rgb / sum.a, smoothstep(0.0, 1.0, radius / 0.0015));
+    }
+    return mix(colour, vec3<f32>(dot(colour, LUMA)), dark * grade.night.y);
 }
 
 fn glow_at(texel: vec2<i32>) -> vec3<f32> {
@@ -69,12 +122,12 @@ fn gather(covered: Covered) -> @location(0) vec4<u32> {
     return vec4<u32>(bitcast<vec3<u32>>(colour * kept), 0u);
 }
 
-// Across and then down, with the taps one texel farther apart in each pair than in the last.
+// Across and then down, with the taps twice as far apart in each pair than in the last.
 @fragment
 fn blur(covered: Covered) -> @location(0) vec4<u32> {
     let texel: vec2<i32> = vec2<i32>(covered.position.xy);
     let is_down: bool = (covered.number & 1u) == 1u;
-    let way: vec2<i32> = select(vec2<i32>(1, 0), vec2<i32>(0, 1), is_down) * i32(covered.number / 2u + 1u);
+    let way: vec2<i32> = select(vec2<i32>(1, 0), vec2<i32>(0, 1), is_down) * i32(1u << (covered.number / 2u));
     let colour: vec3<f32> = glow_at(texel) * 0.227027
         + (glow_at(texel + way) + glow_at(texel - way)) * 0.1945946
         + (glow_at(texel + way * 2) + glow_at(texel - way * 2)) * 0.1216216
@@ -83,10 +136,7 @@ fn blur(covered: Covered) -> @location(0) vec4<u32> {
     return vec4<u32>(bitcast<vec3<u32>>(colour), 0u);
 }
 
-@fragment
-fn compose(covered: Covered) -> @location(0) vec4<f32> {
-    let pixel: vec2<i32> = vec2<i32>(covered.position.xy);
-    let stored: vec4<f32> = textureLoad(light, pixel, 0);
+fn composed(pixel: vec2<i32>, stored: vec4<f32>) -> vec4<f32> {
     var colour: vec3<f32> = graded(stored.rgb);
     if grade.intensity > 0.0 {
         let first: vec2<i32> = (pixel + 2) / 4 - 1;
@@ -97,6 +147,18 @@ fn compose(covered: Covered) -> @location(0) vec4<f32> {
     }
     let out: vec2<f32> = (vec2<f32>(vec2<u32>(pixel) + section.origin) + 0.5) / vec2<f32>(section.frame) * 2.0 - 1.0;
     return saturate(vec4<f32>(colour * (1.0 - grade.vignette * smoothstep(0.25, 1.15, dot(out, out))), stored.a));
+}
+
+@fragment
+fn compose(covered: Covered) -> @location(0) vec4<f32> {
+    let pixel: vec2<i32> = vec2<i32>(covered.position.xy);
+    return composed(pixel, textureLoad(light, pixel, 0));
+}
+
+@fragment
+fn compose_blurred(covered: Covered) -> @location(0) vec4<f32> {
+    let pixel: vec2<i32> = vec2<i32>(covered.position.xy);
+    return composed(pixel, vec4<f32>(blurred(pixel), textureLoad(light, pixel, 0).a));
 }
 
 // Rounded here, and not by the driver.

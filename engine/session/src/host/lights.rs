@@ -1,8 +1,8 @@
-//! `light2d` and `Lighting`.
+//! `light2d`, `sight2d` and `Lighting`.
 
-use gullin_decay::{Api, Fault, Scope};
+use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_sim::Lights;
-use gullin_world::components::Light2d;
+use gullin_world::components::{Light2d, Sight2d};
 
 use super::fields::declare_fields;
 use super::parts::{Named, Part};
@@ -20,7 +20,9 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "A `sindri.light2d`. It can be kept and compared.",
     );
     declare_fields::<Part<Light2d>, Light2d>(api, light);
-    api.unsupported(light, "cone_angle cone_direction cone_softness");
+    let doc = "The entity's `sindri.sight2d`. A write that is out of range is refused.";
+    let sight = api.scope(Scope::ENTITY, "sight2d", doc);
+    declare_fields::<Handle, Sight2d>(api, sight);
 
     let doc = "The scene must have its lighting on. The camera makes no difference.";
     let scope = api.scope(Scope::GLOBAL, "Lighting", doc);
@@ -28,7 +30,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
     api.query(scope, "visible(from, to)", doc, |game, (from, to)| {
         Ok(lights(game)?.is_clear(point(from)?, point(to)?))
     });
-    let doc = "The luminance of the ambient and every light, with hard shadows. A whole white light gives 1.";
+    let doc = "The luminance of the ambient and every light, with hard shadows and without flicker, clouds or sight. A whole white light gives 1.";
     api.query(scope, "level(point)", doc, |game, (at,)| Ok(lights(game)?.level(point(at)?)));
 }
 

@@ -10,7 +10,7 @@ use crate::document::SheetClip;
 use crate::{Problem, did_you_mean};
 
 /// Clips of a sheet's frames, which play on the entity's sprite or UI image.
-#[component(key = "sindri.animation.sprite", shows = [Appearance::Sprite, Appearance::UiImage])]
+#[component(key = "sindri.animation.sprite", shows = [Appearance::Sprite, Appearance::UiImage, Appearance::Shadow])]
 pub struct SpriteAnimation {
     /// The clips, by name. The tags of an Aseprite file are clips too, unless one here has the same name.
     clips: Arc<BTreeMap<String, Clip>>,

@@ -24,6 +24,9 @@ pub enum Appearance {
     Mask,
     Environment,
     Camera,
+    Shadow,
+    Sight,
+    Wake,
 }
 
 impl Appearance {
@@ -31,6 +34,7 @@ impl Appearance {
     pub fn of(part: Part) -> Self {
         match part {
             Part::Sprite => Self::Sprite,
+            Part::Shadow => Self::Shadow,
             Part::Tile { .. } => Self::Tilemap,
             Part::Block { .. } => Self::Volume,
             Part::Mark => Self::Marks,
@@ -61,6 +65,7 @@ impl Appearance {
 
     /// Whether it has a place in the draw order.
     pub fn is_ordered(self) -> bool {
-        !self.is_everywhere() && !matches!(self, Self::Light | Self::Occluder | Self::Mask)
+        !self.is_everywhere()
+            && !matches!(self, Self::Light | Self::Occluder | Self::Mask | Self::Sight | Self::Wake)
     }
 }

@@ -1,8 +1,9 @@
-use gullin_frame::{Bloom, Grade, ToneMapping};
+use gullin_frame::{Bloom, Blur, Clouds, DepthOfField, Grade, NightVision, ToneMapping};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::prelude::*;
+use crate::Problem;
 use crate::fields::{Described, Shape};
 
 /// The background, the 2D lighting and the colour grading of a scene. A scene may have one that is active.
@@ -21,14 +22,10 @@ pub struct Environment {
     #[field(unsupported)]
     #[serde(skip_serializing)]
     fog: Effect,
-    /// A blur on what is out of focus.
-    #[field(unsupported)]
-    #[serde(skip_serializing)]
-    depth_of_field: Effect,
-    /// A night-vision effect.
-    #[field(unsupported)]
-    #[serde(skip_serializing)]
-    night_vision: Effect,
+    /// A blur above and below a sharp band of the frame.
+    pub depth_of_field: DepthOfFieldSettings,
+    /// A blur and a loss of colour in what is dark.
+    pub night_vision: NightVisionSettings,
     /// The colour of the light that reaches meshes from everywhere.
     #[field(default = [1.0; 3], color, unsupported)]
     #[serde(skip_serializing)]
@@ -63,7 +60,7 @@ pub struct BloomSettings {
     /// Multiplies the glow.
     #[field(default = Bloom::default().intensity, min = 0, script)]
     pub intensity: f32,
-    /// How many times the glow is blurred. Each time spreads it farther.
+    /// How many times the glow is blurred. Each time spreads it twice as far.
     #[field(default = Bloom::default().passes, min = 1, max = 8)]
     pub passes: u32,
 }
@@ -89,6 +86,43 @@ pub struct GradeSettings {
     pub vignette: f32,
 }
 
+/// A blur above and below a sharp band of the frame. Each number is a fraction of the frame's height.
+#[fields]
+#[derive(Copy)]
+pub struct DepthOfFieldSettings {
+    /// Whether the top and the bottom of the frame are blurred.
+    pub enabled: bool,
+    /// How far the middle of the sharp band is from the top of the frame.
+    #[field(default = 0.55, min = 0, max = 1)]
+    pub focus: f32,
+    /// Half the height of the sharp band.
+    #[field(default = 0.12, min = 0, max = 1)]
+    pub range: f32,
+    /// How far beyond the band the blur reaches its full radius.
+    #[field(default = 0.3, min = 0.001, max = 1)]
+    pub falloff: f32,
+    /// The full radius of the blur.
+    #[field(default = 0.004, min = 0, max = 0.02)]
+    pub blur: f32,
+}
+
+/// How an eye sees in the dark: softly, and with little colour. It brightens nothing.
+#[fields]
+#[derive(Copy)]
+pub struct NightVisionSettings {
+    /// Whether what is dark is blurred and greyed.
+    pub enabled: bool,
+    /// The luminance from which colours are left as they are.
+    #[field(default = 0.12, min = 0.001, max = 1)]
+    pub threshold: f32,
+    /// How much of its colour the darkest pixel loses.
+    #[field(default = 0.85, min = 0, max = 1)]
+    pub grey: f32,
+    /// The radius of the blur at the darkest pixel, as a fraction of the frame's height.
+    #[field(default = 0.006, min = 0, max = 0.02)]
+    pub blur: f32,
+}
+
 impl From<BloomSettings> for Bloom {
     fn from(BloomSettings { enabled, threshold, knee, intensity, passes }: BloomSettings) -> Self {
         Self { enabled, threshold, knee, intensity, passes }
@@ -112,24 +146,53 @@ pub struct Lighting2d {
     /// The light that reaches everywhere, in linear RGB.
     #[field(default = [0.25, 0.25, 0.3], color)]
     pub ambient: [f32; 3],
-    /// The shadows of drifting clouds.
-    #[field(unsupported)]
-    #[serde(skip_serializing)]
-    clouds: Option<Clouds>,
+    /// The shadows of drifting clouds, which dim the ambient light.
+    pub clouds: Option<CloudSettings>,
 }
 
-/// The shadows of drifting clouds, which are not drawn.
+/// The shadows of drifting clouds.
 #[fields]
 #[derive(Copy, PartialEq)]
-struct Clouds {
-    /// The share of the sky that is cloud.
-    cover: Option<f32>,
-    /// The size of a cloud.
-    size: Option<f32>,
-    /// How dark a cloud's shadow is.
-    darkness: Option<f32>,
-    /// The velocity of the clouds.
-    wind: Option<[f32; 2]>,
+pub struct CloudSettings {
+    /// Roughly what share of the ground is in shadow, from 0 to 1.
+    #[field(default = 0.5)]
+    pub cover: f32,
+    /// Roughly how wide one shadow is, in world units.
+    #[field(default = 12.0)]
+    pub size: f32,
+    /// The share of the ambient light that a shadow takes away, from 0 to 1.
+    #[field(default = 0.35)]
+    pub darkness: f32,
+    /// How far the shadows move in a second, in world units.
+    #[field(default = [0.6, 0.2])]
+    pub wind: [f32; 2],
+}
+
+impl CloudSettings {
+    /// The clouds after the game has played this long, unless they would dim nothing.
+    pub fn at(&self, seconds: f64) -> Option<Clouds> {
+        (self.cover > 0.0 && self.size > 0.0 && self.darkness > 0.0).then(|| Clouds {
+            cover: self.cover.min(1.0).into(),
+            size: self.size.into(),
+            darkness: self.darkness.min(1.0).into(),
+            drift: glam::Vec2::from(self.wind).as_dvec2() * seconds,
+        })
+    }
+
+    /// The format gives these fields no ranges, so an odd value is a warning and not an error.
+    fn warn_of_odd_values(&self, binder: &mut Binder<'_>) {
+        let share = "is outside 0 to 1, so the nearer of those is used";
+        for (is_usual, field, what) in [
+            ((0.0..=1.0).contains(&self.cover), "cover", share),
+            ((0.0..=1.0).contains(&self.darkness), "darkness", share),
+            (self.size > 0.0, "size", "is not above 0, so there are no clouds"),
+        ] {
+            if !is_usual {
+                let problem = Problem::warning(format!("`lighting_2d.clouds.{field}` {what}"));
+                binder.report(&["lighting_2d", "clouds", field], problem);
+            }
+        }
+    }
 }
 
 /// The settings of an effect that Gullin does not draw. Only whether it is enabled is read.
@@ -149,6 +212,16 @@ impl Described for Effect {
 }
 
 impl Environment {
+    /// Its depth of field and its night vision, where they are enabled.
+    pub fn blur(&self) -> Blur {
+        let DepthOfFieldSettings { enabled, focus, range, falloff, blur } = self.depth_of_field;
+        let depth_of_field = enabled.then_some(DepthOfField { focus, range, falloff, blur });
+        let NightVisionSettings { enabled, threshold, grey, blur } = self.night_vision;
+        Blur {
+            depth_of_field,
+            night_vision: enabled.then_some(NightVision { threshold, grey, blur }),
+        }
+    }
     /// The fields that would change how a mesh is lit, each with what it would draw. Plain white
     /// ambient light changes nothing.
     pub(crate) fn mesh_lighting(&self) -> Vec<(&'static str, &'static str)> {
@@ -171,9 +244,8 @@ impl Environment {
 impl Checked for Environment {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         binder.unsupported_if(self.fog.enabled, "fog", "fog");
-        binder.unsupported_if(self.depth_of_field.enabled, "depth_of_field", "depth of field");
-        binder.unsupported_if(self.night_vision.enabled, "night_vision", "night vision");
-        let has_clouds = self.lighting_2d.clouds.is_some_and(|clouds| clouds.cover != Some(0.0));
-        binder.unsupported_if(has_clouds, "lighting_2d.clouds", "the shadows of clouds");
+        if let Some(clouds) = &self.lighting_2d.clouds {
+            clouds.warn_of_odd_values(binder);
+        }
     }
 }

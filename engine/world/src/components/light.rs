@@ -23,7 +23,8 @@ pub struct Light2d {
     /// The power by which the light fades toward its radius.
     #[field(default = 1.5, above = 0, script)]
     pub falloff: f32,
-    /// How far the light is above the plane. This shows only on a normal map.
+    /// How far the light is above the plane. This shows on a normal map, and in the length of
+    /// cast shadows.
     #[field(default = 1.0, min = 0, script)]
     pub height: f32,
     /// Where the light is, in its entity's space.
@@ -37,17 +38,35 @@ pub struct Light2d {
     #[field(min = 0)]
     pub shadow_source_radius: f32,
     /// The whole width of its beam, in degrees.
-    #[field(default = 360.0, degrees, above = 0, max = 360)]
+    #[field(default = 360.0, degrees, above = 0, max = 360, script)]
     pub cone_angle: f32,
     /// The way that its beam points, in degrees counter-clockwise from its entity's +X.
-    #[field(degrees)]
+    #[field(degrees, script)]
     pub cone_direction: f32,
     /// The share of the beam that fades toward its edges.
-    #[field(default = 0.3, min = 0, max = 1)]
+    #[field(default = 0.3, min = 0, max = 1, script)]
     pub cone_softness: f32,
-    /// How much the light flickers.
-    #[field(min = 0, max = 1, unsupported)]
-    flicker: f32,
+    /// The greatest share of its brightness that the light loses as it flickers.
+    #[field(min = 0, max = 1)]
+    pub flicker: f32,
+}
+
+/// The viewer. Whatever is lit is dimmed where occluders hide it from this entity.
+#[component(key = "sindri.sight2d", shows = [Appearance::Sight])]
+#[serde(deny_unknown_fields)]
+pub struct Sight2d {
+    /// Whether it dims anything. Only the first one that is enabled counts.
+    #[field(default = true, script)]
+    pub enabled: bool,
+    /// How far it sees, in world units, or 0 for no limit.
+    #[field(min = 0, script)]
+    pub radius: f32,
+    /// How far it sees past an occluder's edge, so that the face of a wall shows.
+    #[field(default = 0.3, min = 0, script)]
+    pub reach: f32,
+    /// What light is multiplied by where it cannot see.
+    #[field(default = 0.3, min = 0, max = 1, script)]
+    pub unseen: f32,
 }
 
 /// Edges that block 2D light, in the entity's own space.
@@ -79,15 +98,9 @@ pub enum OccluderShape {
     Tilemap,
 }
 
-impl Checked for Light2d {
-    fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.unsupported_if(
-            self.flicker != 0.0,
-            "flicker",
-            "flickering; a script can vary `intensity`",
-        );
-    }
-}
+impl Checked for Light2d {}
+
+impl Checked for Sight2d {}
 
 impl Checked for Occluder {
     fn broken_rule(&self) -> Option<BrokenRule> {

@@ -23,7 +23,10 @@ pub use camera_behavior::{Confine, Follow, LookAhead, Shake};
 pub use component_type::ComponentType;
 pub(crate) use component_type::is_part_name;
 pub use effects::{EmitterShape, FleckLook};
-pub use environment::{BloomSettings, GradeSettings, Lighting2d};
+pub use environment::{
+    BloomSettings, CloudSettings, DepthOfFieldSettings, GradeSettings, Lighting2d,
+    NightVisionSettings,
+};
 pub use light::OccluderShape;
 pub(crate) use loading::Loaded;
 pub use mesh::Surface;
@@ -58,7 +61,9 @@ registry::registry! {
     mesh { meshes: Mesh }
     shape { shapes: Shape, ui_shapes: UiShape }
     text { texts: Text, ui_texts: UiText }
-    light { lights: Light2d, occluders: Occluder }
+    light { lights: Light2d, occluders: Occluder, sights: Sight2d }
+    shadow { shadows: Shadow2d }
+    wake { wakes: Wake }
     effects { bursts: Burst, particles: Particles }
     script { scripts: Script }
     tags { tags: Tags }

@@ -6,7 +6,7 @@ use super::prelude::*;
 use crate::{Borders, Region};
 
 /// An image in the world. It is one unit square, whatever its size in texels.
-#[component(key = "sindri.sprite", shows = [Appearance::Sprite])]
+#[component(key = "sindri.sprite", shows = [Appearance::Sprite, Appearance::Shadow])]
 pub struct Sprite {
     /// The image: `image.png`, `image.png#sprite` or `procedural:checkerboard`.
     #[field(required, asset = Texture)]
@@ -53,9 +53,10 @@ pub struct Sprite {
     /// The `name` of the `sindri.sprite_mask` that cuts it.
     #[field(live)]
     pub mask_name: Arc<str>,
-    /// How far it bends in the wind.
-    #[field(unsupported)]
-    sway: f32,
+    /// How far its top leans in the strongest wind, as a share of its width. Unless this is 0, a
+    /// `sindri.wake` pushes it too.
+    #[field(live)]
+    pub sway: f32,
     /// The image and rectangle that `texture` resolves to.
     #[field(derived)]
     region: Region,
@@ -140,6 +141,5 @@ impl Checked for Sprite {
             self.checked_shader =
                 binder.asset(&["shader"], |assets, problems| assets.shader(&self.shader, problems));
         }
-        binder.unsupported_if(self.sway != 0.0, "sway", "swaying");
     }
 }

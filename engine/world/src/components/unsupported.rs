@@ -21,10 +21,7 @@ const NOT_SUPPORTED: &[&str] = &[
     "physics3d.voxel_collider",
     "physics3d.world",
     "scatter",
-    "shadow2d",
-    "sight2d",
     "voxel_world",
-    "wake",
 ];
 
 /// Whether a key is that of a component of the format which Gullin does not have.

@@ -48,6 +48,7 @@ fn examples(key: &str) -> (Value, Vec<Value>) {
         |other: &str, needed: Value, payload: Value| (json!({ other: needed }), vec![payload]);
     match key.trim_start_matches("sindri.").trim_start_matches("gullin.") {
         "camera" => alone(camera),
+        "environment" => alone(json!({ "lighting_2d": { "clouds": {} } })),
         "pixel_snap" => beside("sindri.camera", camera, json!({ "texels_per_unit": 8 })),
         "map_confine" => beside("sindri.camera", camera, json!({ "map": "map" })),
         "camera.behavior" => {

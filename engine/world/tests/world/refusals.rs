@@ -181,14 +181,15 @@ fn a_misspelt_name_gets_a_suggestion_and_a_games_own_component_gets_nothing() {
 
 #[test]
 fn an_unsupported_feature_is_named_once_however_many_entities_use_it() {
-    let components = json!({ "sindri.model": {}, "sindri.sprite": { "texture": "procedural:checkerboard", "sway": 1 } });
+    let components =
+        json!({ "sindri.model": {}, "sindri.environment": { "fog": { "enabled": true } } });
     let entities =
         json!([{ "id": "a", "components": components }, { "id": "b", "components": components }]);
     let (_, problems) = load(entities, MemorySource::default()).unwrap();
     let kinds: Vec<_> = problems.iter().map(|problem| problem.kind().clone()).collect();
     assert_eq!(
         kinds,
-        ["sindri.sprite.sway", "sindri.model"]
+        ["sindri.environment.fog", "sindri.model"]
             .map(|name| ProblemKind::Unsupported(name.to_owned()))
     );
 }
@@ -212,6 +213,10 @@ fn a_look_that_cannot_be_drawn_is_refused_by_the_name_of_its_field() {
         ("sindri.light2d#lamp", json!({ "falloff": 0 }), "falloff"),
         ("sindri.light2d", json!({ "intensity": 1e39 }), "intensity"),
         ("sindri.light2d", json!({ "cone_angle": 400 }), "cone_angle"),
+        ("sindri.shadow2d", json!({ "contact_size": [1, -1] }), "contact_size"),
+        ("sindri.sight2d", json!({ "unseen": 2 }), "unseen"),
+        ("sindri.wake", json!({ "radius": -1 }), "radius"),
+        ("sindri.environment", json!({ "depth_of_field": { "blur": 0.5 } }), "depth_of_field.blur"),
         ("sindri.light2d.occluder", json!({ "shape": "polygon", "points": [[0, 0]] }), "points"),
         ("sindri.light2d.occluder", json!({ "shape": "tilemap" }), "sindri.tilemap"),
         ("sindri.particles", json!({ "texture": texture, "lifetime": 0 }), "lifetime"),

@@ -6,9 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gullin_frame::{
-    Batch, Blend, Bloom, DrawList, FinishId, Geometry, Grade, Source, Surface, TextureId,
-};
+use gullin_frame::{Batch, Blend, DrawList, FinishId, Geometry, Source, Surface, TextureId};
 use gullin_golden::{Image, Options, compare};
 use gullin_scenario::Picture;
 use gullin_session::{Session, Thing, ThingKind};
@@ -135,7 +133,8 @@ fn things_in(drawing: Drawing, list: &DrawList, world: &World) -> BTreeSet<Thing
 
 /// The same frame with each drawing in its own colour, unlit, and without what can be seen through.
 fn in_flat_colours(list: &DrawList, colouring: u64) -> DrawList {
-    let mut flat = DrawList { grade: Grade::default(), bloom: Bloom::default(), ..list.clone() };
+    let mut flat = list.clone();
+    (flat.grade, flat.bloom, flat.blur) = Default::default();
     let mut colours = BTreeMap::new();
     for batch in list.batches.iter().filter(|batch| batch.geometry != Geometry::Triangles) {
         let finish = list.finishes[batch.finish.0 as usize];
@@ -158,7 +157,7 @@ fn in_flat_colours(list: &DrawList, colouring: u64) -> DrawList {
     }
     for finish in &mut flat.finishes {
         (finish.lit, finish.normal_map) = (false, None);
-        if finish.blend != Blend::Opaque {
+        if !matches!(finish.blend, Blend::Opaque | Blend::Solid) {
             finish.blend = Blend::Alpha;
         }
     }
