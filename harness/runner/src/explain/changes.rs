@@ -158,7 +158,7 @@ impl<'a> Comparison<'a> {
             }
             [_, None] => say("disappeared"),
             [_, Some(entity)] if entity.is_off => say("switched off"),
-            _ if is_explained => None,
+            _ if is_explained || self.is_changed_by_another(pair) => None,
             _ if old.is_some() != new.is_some()
                 && let Some(depth) = self.depth_change(pair) =>
             {
@@ -170,8 +170,28 @@ impl<'a> Comparison<'a> {
             }
             // An image of another size has other rectangles.
             _ if is_panned || is_relit || is_resized && old == new => None,
+            // Depth decides what a mesh or a solid image hides.
+            _ if let Some(depth) = self.depth_change(pair) => Some(depth),
             _ => Some(Change { is_vague: true, ..say("changed in a way that no field shows")? }),
         }
+    }
+
+    /// Whether a draw is a shadow that a changed light may cast, or a sprite that a changed wake may
+    /// push. That light or wake then gets the blame.
+    fn is_changed_by_another(&self, pair: Pair<'_>) -> bool {
+        let sways = |entity: &Entity| entity.fields.contains_key("sprite.sway");
+        let kind = match pair.kind {
+            Appearance::Shadow => Appearance::Light,
+            Appearance::Sprite if pair.entities[1].is_some_and(sways) => Appearance::Wake,
+            _ => return false,
+        };
+        let own = pair.areas();
+        let overlaps = |area: &Area| own.iter().any(|own| own.intersection(*area).is_some());
+        let entities = [self.then, self.now].into_iter().flat_map(|sketch| &sketch.entities);
+        entities
+            .filter(|(_, entity)| entity.draws.contains_key(&kind))
+            .map(|(id, _)| self.pair(id, kind))
+            .any(|other| other.has_changed() && other.areas().iter().any(overlaps))
     }
 
     /// What could have put something beyond the camera's near or far limit, or brought it back.

@@ -18,7 +18,7 @@ pub(super) type Mark = u32;
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Sketch {
     pub(super) size: [u32; 2],
-    /// How many pixels a glow reaches.
+    /// How many pixels a glow or a blur reaches.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) glow: u16,
     /// Whether lighting is on. Switching it changes how nearly everything is drawn.

@@ -9,7 +9,7 @@ use gullin_grid::Cell;
 use gullin_scenario::snapshot::spell;
 use gullin_session::{Observed, Session};
 use gullin_world::components::{
-    Appearance, Camera, Environment, Occluder, SpriteMask, Text, UiText,
+    Appearance, Camera, Environment, Occluder, Sprite, SpriteMask, Text, UiText, Wake,
 };
 use gullin_world::{EntityId, Transform, World};
 use serde::Serialize;
@@ -34,6 +34,8 @@ struct Sketcher<'a> {
     /// The items that each mask cuts.
     masked: BTreeMap<u32, Vec<Item>>,
     items: u32,
+    /// Whether anything writes depth.
+    has_depth: bool,
 }
 
 impl Sketch {
@@ -53,14 +55,16 @@ impl Sketch {
         };
         let sketch = Self {
             size: [list.viewport.width(), list.viewport.height()],
-            glow: list.bloom.reach() as u16,
+            glow: list.effects_reach() as u16,
             lit: gullin_sim::Lights::of(world).is_some(),
             view,
             art: BTreeMap::new(),
             entities: world.entities().map(entity).collect(),
         };
         let (draws, rects, masked) = Default::default();
-        let mut sketcher = Sketcher { world, list, sketch, draws, rects, masked, items: 0 };
+        let has_depth = list.has_depth();
+        let mut sketcher =
+            Sketcher { world, list, sketch, draws, rects, masked, items: 0, has_depth };
         for triangle in &list.triangles {
             sketcher.triangle(triangle);
         }
@@ -69,6 +73,7 @@ impl Sketch {
         }
         sketcher.masks();
         sketcher.lights();
+        sketcher.wakes();
         sketcher.surroundings();
         sketcher.finish()
     }
@@ -144,6 +149,7 @@ impl Sketcher<'_> {
             Some(clip) => self.mark(&lens, &corners, &(look, clip)),
             None => self.mark(&lens, &corners, &look),
         };
+        let mark = mark_with(mark, finish.lit_from_base.then_some(true));
         let item = self.item(quad.source, area, mark, art);
         if let Some(mask) = finish.mask {
             self.masked.entry(mask / 2).or_default().push(item.clone());
@@ -166,6 +172,13 @@ impl Sketcher<'_> {
 
     fn lights(&mut self) {
         let (from_world, mut shadowed) = (self.list.to_world.inverse(), None);
+        let shadows = self.draws.iter().filter(|((_, kind), _)| *kind == Appearance::Shadow);
+        let shadows: Vec<_> = shadows.map(|(_, draw)| draw.area).collect();
+        if let Some((sight, _)) = self.list.lighting.sight {
+            let mark = mark_of(&gullin_frame::Sight { entity: 0, ..sight });
+            let whole = *shadowed.insert(Area::whole(self.sketch.size));
+            self.add(sight.entity, Appearance::Sight, whole, mark);
+        }
         for (light, _) in &self.list.lighting.lights {
             let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].map(|corner| {
                 from_world.transform_point3(
@@ -179,10 +192,12 @@ impl Sketcher<'_> {
                 self.area(&self.list.lens, &corners)
             };
             let Some(area) = area else { continue };
+            // A shadow that the light casts can reach out of the lit area.
+            let reached = shadows.iter().filter(|shadow| shadow.intersection(area).is_some());
             self.add(
                 light.entity,
                 Appearance::Light,
-                area,
+                reached.fold(area, |all, shadow| all.union(*shadow)),
                 mark_of(&gullin_frame::Light { entity: 0, ..*light }),
             );
             shadowed =
@@ -201,10 +216,40 @@ impl Sketcher<'_> {
         }
     }
 
+    /// A wake's area is its own place, and the swaying sprites that it is near enough to push.
+    fn wakes(&mut self) {
+        let (world, list) = (self.world, self.list);
+        if world.active::<Wake>().next().is_none() {
+            return;
+        }
+        let plant = |quad: &Quad| {
+            let sprite = world.get::<Sprite>(EntityId::from_bits(quad.source.entity)?)?;
+            let area = self.draws.get(&(quad.source.entity, Appearance::Sprite))?.area;
+            let foot = list.to_world.transform_point3(quad.bottom_middle()).truncate();
+            (quad.source.part == Part::Sprite && sprite.sway != 0.0).then_some((foot, area))
+        };
+        let plants: Vec<_> = list.quads_at(0..list.order.len()).filter_map(plant).collect();
+        for (entity, wake) in world.active::<Wake>() {
+            let pose = world.world_transform(entity).or(world.parent_space(entity));
+            let position = pose.unwrap_or_default().position.as_dvec3();
+            let seen = list.to_world.inverse().transform_point3(position);
+            let own = self.area(&list.lens, &[seen, seen + DVec3::new(1e-3, 1e-3, 0.0)]);
+            let is_near = |foot: &DVec2| foot.distance(position.truncate()) < wake.radius.into();
+            let pushed = plants.iter().filter(|(foot, _)| is_near(foot)).map(|(_, area)| *area);
+            if let Some(area) = pushed.chain(own).reduce(Area::union) {
+                let mark = mark_of(&(position.truncate(), wake));
+                self.add(entity.to_bits(), Appearance::Wake, area, mark);
+            }
+        }
+    }
+
     fn surroundings(&mut self) {
         let (list, whole) = (self.list, Area::whole(self.sketch.size));
         for (entity, environment) in self.world.active::<Environment>() {
-            let mark = mark_of(&(list.clear, list.grade, list.bloom, environment.lighting_2d));
+            let lighting = (environment.lighting_2d.enabled, environment.lighting_2d.ambient);
+            let mark = mark_of(&(list.clear, list.grade, list.bloom, lighting));
+            let mark = mark_with(mark, list.lighting.clouds);
+            let mark = mark_with(mark, Some(list.blur).filter(|blur| *blur != Default::default()));
             self.add(entity.to_bits(), Appearance::Environment, whole, mark);
         }
         for (entity, _) in self.world.active::<Camera>() {
@@ -285,15 +330,12 @@ impl Sketcher<'_> {
         }
     }
 
-    /// Hashes where and how something is drawn. Its depth is left out, unless there is a mesh to
-    /// test it against.
+    /// Hashes where and how something is drawn. Its depth is left out, unless something writes
+    /// depth for it to be tested against.
     fn mark(&self, lens: &Lens, corners: &[DVec3], look: &impl Serialize) -> Mark {
         let place = |&corner: &DVec3| {
-            let depth = if self.list.triangles.is_empty() {
-                0.0
-            } else {
-                self.list.to_world.transform_point3(corner).z
-            };
+            let depth =
+                if self.has_depth { self.list.to_world.transform_point3(corner).z } else { 0.0 };
             (lens.to_screen(corner, self.list.viewport).extend(depth) * 4096.0)
                 .round()
                 .as_i64vec3()
@@ -339,6 +381,11 @@ impl Sketcher<'_> {
         };
         self.rects.entry((id, [left, top, right, bottom])).or_insert_with(first_read).clone()
     }
+}
+
+/// Adds to a mark something that few draws have. Without it the mark stays as stored records have it.
+fn mark_with(mark: Mark, extra: Option<impl Serialize>) -> Mark {
+    extra.map_or(mark, |extra| mark_of(&(mark, extra)))
 }
 
 fn mark_of(value: &impl Serialize) -> Mark {

@@ -9,6 +9,7 @@ use crate::fixture::Fixture;
 
 crate::tests![
     each_kind_of_change_has_its_line,
+    whatever_moves_a_shadow_a_plant_or_the_light_gets_the_blame,
     one_cause_is_one_line_however_many_sprites_it_moves,
     something_that_keeps_pace_with_the_camera_is_still_named,
     a_rule_is_explained_as_a_golden_is,
@@ -73,6 +74,53 @@ fn each_kind_of_change_has_its_line() {
     let outlines =
         fixture.run(&runner, FRAME).trial.failures[0].explanation.reasons[0].outlines.clone();
     assert_eq!(outlines, [Rect { x: 6, y: 6, width: 7, height: 4 }]);
+}
+
+fn whatever_moves_a_shadow_a_plant_or_the_light_gets_the_blame() {
+    let night = r#"
+        { "id": "sky", "components": { "sindri.environment": {
+            "lighting_2d": { "enabled": true, "ambient": [0.3, 0.3, 0.3], "clouds": { "cover": 0.1, "size": 1 } },
+            "night_vision": { "enabled": false } } } },
+        { "id": "floor", "transform_3d": { "position": [0, 0, -1], "scale": [9, 9, 1] }, "components": {
+            "sindri.sprite": { "texture": "procedural:checkerboard", "layer": -5 } } },
+        { "id": "lamp", "transform_3d": { "position": [-2, 0.5, 0] }, "components": {
+            "sindri.light2d": { "radius": 2, "intensity": 3, "flicker": 0.1 } } },
+        { "id": "post", "transform_3d": { "position": [-1, 1.5, 0] }, "components": {
+            "sindri.sprite": { "texture": "procedural:checkerboard" }, "gullin.blend": { "mode": "solid" },
+            "sindri.shadow2d": { "cast": true, "cast_opacity": 1 } } },
+        { "id": "reed", "transform_3d": { "position": [-1, -1.25, 0] }, "components": {
+            "sindri.sprite": { "texture": "procedural:checkerboard", "sway": 0.01 } } },
+        { "id": "vole", "transform_3d": { "position": [-1.25, -1.75, 0] }, "components": {
+            "sindri.wake": { "strength": 0.9 } } },
+        { "id": "owl", "transform_3d": { "position": [0, 0, 0] }, "components": { "sindri.sight2d": { "unseen": 0.5 } } },
+        { "id": "wall", "transform_3d": { "position": [1.25, 0, 0] }, "components": { "sindri.light2d.occluder": {} } },
+        { "id": "moth", "transform_3d": { "position": [-1.25, 1.5, 0.5], "scale": [0.5, 0.5, 1] }, "components": {
+            "sindri.sprite": { "texture": "procedural:checkerboard", "tint": [0, 1, 0, 1], "layer": 2 } } },"#;
+    let fixture = Fixture::new();
+    fixture.edit_scene(RED, &format!("{night} {RED}"));
+    accepted(&fixture, FRAME);
+    let runner = fixture.runner(Gpu::default(), Mode::Test);
+    for (from, to, line) in [
+        ("[-2, 0.5, 0]", "[-2, 1, 0]", "lamp moved (0, -2) px"),
+        (r#""flicker": 0.1"#, r#""flicker": 0.9"#, "lamp flicker 0.1 -> 0.9"),
+        (
+            r#""cast_opacity": 1"#,
+            r#""cast_opacity": 0.1"#,
+            "post cast_opacity 1 -> 0.1, in its shadow",
+        ),
+        (r#""sway": 0.01"#, r#""sway": 2"#, "reed sway 0.01 -> 2"),
+        ("[-1.25, -1.75, 0]", "[-0.75, -1.75, 0]", "vole moved (+2, 0) px"),
+        (r#""strength": 0.9"#, r#""strength": 0.1"#, "vole strength 0.9 -> 0.1"),
+        (r#""unseen": 0.5"#, r#""unseen": 0.1"#, "owl unseen 0.5 -> 0.1"),
+        ("[1.25, 0, 0]", "[1.25, -1, 0]", "wall moved (0, +4) px"),
+        (r#""cover": 0.1"#, r#""cover": 0.9"#, "sky lighting_2d.clouds.cover 0.1 -> 0.9"),
+        (r#""enabled": false"#, r#""enabled": true"#, "sky night_vision.enabled false -> true"),
+        ("[-1.25, 1.5, 0.5]", "[-1.25, 1.5, -0.5]", "moth z 0.5 -> -0.5"),
+    ] {
+        fixture.edit_scene(RED, &format!("{} {RED}", night.replace(from, to)));
+        let outcome = fixture.run(&runner, FRAME);
+        assert_eq!(lines(&outcome), [line], "{}", outcome.details());
+    }
 }
 
 fn something_that_keeps_pace_with_the_camera_is_still_named() {

@@ -18,6 +18,7 @@ crate::tests![
     the_light_query_and_the_gpu_agree_on_every_pixel,
     still_sprites_keep_their_gap_under_a_snapping_camera,
     a_glow_crosses_from_one_section_of_a_large_frame_into_the_next,
+    a_blur_crosses_from_one_section_of_a_large_frame_into_the_next,
     a_projects_shader_may_use_any_name_that_is_not_reserved,
 ];
 
@@ -63,14 +64,20 @@ fn the_light_query_and_the_gpu_agree_on_every_pixel() {
     let light = (point(), prop::array::uniform4(0.0..1.0), 0.2..9.0, 0.05..4.0, beam, shadow);
     let lights = prop::collection::vec(light, 1..20);
     let walls = prop::collection::vec(prop::collection::vec(point(), 2..5), 0..4);
+    let clouds = prop::option::of((0.0..1.0, 1.0..20.0, 0.0..0.9));
+    let sight = prop::option::of((point(), prop_oneof![Just(0.0), 0.0..6.0], 0.0..0.5, 0.0..1.0));
     let gpu = Gpu::default();
     let mut runner =
         TestRunner::new(Config { cases: 60, failure_persistence: None, ..Config::default() });
     let agree = runner.run(
-        &(lights, walls, prop::array::uniform2(-500.0..500.0)),
-        |(lights, walls, eye)| {
+        &(lights, walls, prop::array::uniform2(-500.0..500.0), clouds, sight),
+        |(lights, walls, eye, clouds, sight)| {
             let eye = eye.map(|coordinate: f64| f64::from(coordinate as f32));
-            let lit = json!({ "lighting_2d": { "enabled": true, "ambient": [0.01, 0.02, 0.0] } });
+            let mut lit = json!({ "lighting_2d": { "enabled": true, "ambient": [0.01, 0.02, 0.0] } });
+            if let Some((cover, size, darkness)) = clouds {
+                lit["lighting_2d"]["ambient"][1] = json!(0.6);
+                lit["lighting_2d"]["clouds"] = json!({ "cover": cover, "size": size, "darkness": darkness });
+            }
             let mut entities = vec![
                 camera(eye, 6.0),
                 white("floor", eye, [9.0; 2]),
@@ -96,13 +103,17 @@ fn the_light_query_and_the_gpu_agree_on_every_pixel() {
                     json!({ "sindri.light2d": light }),
                 ));
             }
+            if let Some(([x, y], radius, reach, unseen)) = sight {
+                let sight = json!({ "sindri.sight2d": { "radius": radius, "reach": reach, "unseen": unseen } });
+                entities.push(entity("viewer", [eye[0] + x, eye[1] + y], sight));
+            }
             for points in walls {
                 let wall =
                     json!({ "sindri.light2d.occluder": { "shape": "polygon", "points": points } });
                 entities.push(entity(&entities.len().to_string(), eye, wall));
             }
             let world = world(entities, MemorySource::default());
-            let lighting = Lights::of(&world).unwrap().around(eye.into());
+            let lighting = Lights::of(&world).unwrap().around(eye.into(), 0.0);
             for (x, y, pixel) in picture(&gpu, &world, [80, 60]).enumerate_pixels() {
                 let sample = DVec2::new(x.into(), y.into()) + 0.5 + DVec2::new(1.0, 0.618) / 1024.0;
                 let point =
@@ -142,20 +153,32 @@ fn still_sprites_keep_their_gap_under_a_snapping_camera() {
 }
 
 fn a_glow_crosses_from_one_section_of_a_large_frame_into_the_next() {
-    let bloom =
-        json!({ "bloom": { "enabled": true, "threshold": 0.1, "intensity": 4, "passes": 3 } });
-    let entities = vec![
-        camera([0.0; 2], 8.0),
-        white("lamp", [-8.0, 0.0], [8.0; 2]),
-        entity("sky", [0.0; 2], json!({ "sindri.environment": bloom })),
-    ];
-    let (gpu, world) = (Gpu::default(), world(entities, MemorySource::default()));
-    let [small, large] = [400, 6000].map(|width| {
-        let frame = picture(&gpu, &world, [width, 8]);
-        (width / 2 - 150..width / 2 + 150).map(|x| frame[(x, 4)].0).collect::<Vec<_>>()
-    });
+    let bloom = |passes| json!({ "bloom": { "enabled": true, "threshold": 0.1, "intensity": 4, "passes": passes } });
+    let [small, large] = [400, 6000].map(|width| row_past_a_lamp(bloom(3), [width, 8]));
     assert!(small[170][0] > small[299][0] + 50, "it should glow past the middle");
     assert_eq!(small, large);
+    // The widest glow reaches farther than half of an ordinary section.
+    let [small, large] = [4000, 9000].map(|width| row_past_a_lamp(bloom(8), [width, 8]));
+    assert_eq!(small, large);
+}
+
+fn a_blur_crosses_from_one_section_of_a_large_frame_into_the_next() {
+    let blur = json!({ "depth_of_field": { "enabled": true, "focus": 0, "blur": 0.02 } });
+    let [small, large] = [400, 4200].map(|width| row_past_a_lamp(blur.clone(), [width, 100]));
+    assert!(small[150][0] > small[299][0] + 50, "it should blur past the middle");
+    assert_eq!(small, large);
+}
+
+/// The middle 300 pixels of the middle row, when a white square ends at the middle of the frame.
+fn row_past_a_lamp(environment: Value, [width, height]: [u32; 2]) -> Vec<[u8; 4]> {
+    let entities = vec![
+        camera([0.0; 2], 8.0),
+        white("lamp", [-4.0, 0.0], [8.0; 2]),
+        entity("sky", [0.0; 2], json!({ "sindri.environment": environment })),
+    ];
+    let world = world(entities, MemorySource::default());
+    let frame = picture(&Gpu::default(), &world, [width, height]);
+    (width / 2 - 150..width / 2 + 150).map(|x| frame[(x, height / 2)].0).collect()
 }
 
 fn a_projects_shader_may_use_any_name_that_is_not_reserved() {
