@@ -7,6 +7,7 @@ mod cavern;
 mod dungeon;
 mod lab;
 mod meadow;
+mod night;
 mod props;
 mod sounds;
 mod swarm;
@@ -35,12 +36,13 @@ fn main() -> Result<(), WriteError> {
         )?;
     }
     let lab = [lab::textures(), terrains::textures()].concat();
+    write_atomically(&assets("meadow").join("textures/night.sheet"), night::sheet().as_bytes())?;
     for (project, textures) in [
         ("cavern", cavern::textures()),
         ("dungeon", dungeon::textures()),
         ("island", island),
         ("lab", lab),
-        ("meadow", meadow::textures()),
+        ("meadow", [meadow::textures(), night::textures()].concat()),
         ("swarm", swarm::textures()),
     ] {
         for (name, image) in textures {

@@ -37,7 +37,7 @@ pub(crate) fn textures() -> Vec<(&'static str, Image)> {
 }
 
 /// Twice the distance from the line through the feet, so that a shape is the same on both sides.
-fn from_axis(x: i32) -> i32 {
+pub(crate) fn from_axis(x: i32) -> i32 {
     (2 * x + 1).abs()
 }
 
@@ -49,7 +49,7 @@ fn trunk(x: i32, y: i32, top: i32) -> Colour {
     }
 }
 
-fn oak(x: i32, y: i32) -> Colour {
+pub(crate) fn oak(x: i32, y: i32) -> Colour {
     let clumps = [(0, 19, 8), (-7, 22, 8), (6, 23, 8), (0, 31, 10)];
     let within =
         |&(a, b, radius): &(i32, i32, i32)| (x - a).pow(2) + (y - b).pow(2) < radius * radius;
@@ -64,7 +64,7 @@ fn oak(x: i32, y: i32) -> Colour {
     }
 }
 
-fn pine(x: i32, y: i32) -> Colour {
+pub(crate) fn pine(x: i32, y: i32) -> Colour {
     let tiers = [(33, 14, 14), (24, 16, 20), (15, 17, 24), (7, 17, 28)];
     let within = |&(base, height, width): &(i32, i32, i32)| {
         y >= base - (width - from_axis(x)) / 8
@@ -88,7 +88,7 @@ fn menhir(x: i32, y: i32) -> Colour {
     }
 }
 
-fn rock(x: i32, y: i32) -> Colour {
+pub(crate) fn rock(x: i32, y: i32) -> Colour {
     match y >= from_axis(x) / 5 - 2 && (2 * x + 1).pow(2) + (2 * y - 1).pow(2) < 170 {
         false => CLEAR,
         true if y - x / 2 > 4 => LIGHT_STONE,
