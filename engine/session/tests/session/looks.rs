@@ -49,7 +49,7 @@ fn a_refused_write_says_why_and_changes_nothing() {
         ("me.light2d.radius = 0;", "`radius` must be above 0"),
         ("me.light2d.cone_angle = 0;", "`cone_angle` must"),
         ("me.light2d.cone_softness = 2;", "must be from 0 to 1"),
-        ("me.sight2d.radius = 1;", "has no `sindri.sight2d`"),
+        ("me.sight2d.unseen = 2;", "`unseen` must be from 0 to 1"),
         ("me.light2d.color.r = 1 / 0;", "finite"),
         (r#"me.light2d("lamp").radius = 1;"#, "expected a `Light2d`, found null"),
         (r#"World.find("other").particles.play();"#, "has no `sindri.particles`"),

@@ -35,7 +35,7 @@ pub(crate) fn probe(statements: &str) -> Session {
             "sindri.script#later": runs("Waiting", json!({})),
             "sindri.sprite": { "texture": "a.png#0" },
             "sindri.ui.image": { "texture": "a.png" },
-            "sindri.shape": {}, "sindri.light2d": {}, "sindri.text": { "text": "", "font": "a.ttf" },
+            "sindri.shape": {}, "sindri.light2d": {}, "sindri.sight2d": {}, "sindri.text": { "text": "", "font": "a.ttf" },
             "sindri.particles": { "texture": "a.png" }, "sindri.effect.burst": { "texture": "a.png" },
             "sindri.environment": { "lighting_2d": { "enabled": true } },
             "sindri.animation.sprite": { "clips": { "a.wav": { "frames": ["0"], "seconds_per_frame": 1 } } },

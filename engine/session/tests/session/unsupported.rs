@@ -26,11 +26,6 @@ fn a_member_that_only_sindri_has_is_unsupported_and_nothing_else() {
         ("let moved: Vec2 = Ui.drag(this.entity);", "Ui.drag"),
         ("Ui.set_disabled(this.entity, true);", "Ui.set_disabled"),
         (r#"Ui.set_class(this.entity, "on", true);"#, "Ui.set_class"),
-        ("this.light2d.cone_angle = 40;", "Light2d.cone_angle"),
-        ("this.light2d.cone_direction += 1;", "Light2d.cone_direction"),
-        (r#"print(this.light2d("rim").cone_softness);"#, "Light2d.cone_softness"),
-        ("this.sight2d.radius = 3;", "sight2d"),
-        (r#"print(World.find("a").sight2d.unseen);"#, "sight2d"),
         (
             r#"for other in Physics.sensor_entered_at("foot") { print(other); }"#,
             "Physics.sensor_entered_at",
@@ -50,14 +45,20 @@ fn a_member_that_only_sindri_has_is_unsupported_and_nothing_else() {
 }
 
 #[test]
-fn clouds_are_unsupported_and_another_unknown_key_beside_them_is_a_warning() {
+fn odd_clouds_and_an_unknown_key_beside_them_are_only_warnings() {
     let lit = |key: &str, value: Value| {
         reported_of(
             json!({ "sindri.environment": { "lighting_2d": { "enabled": true, key: value } } }),
         )
     };
     let clouds = json!({ "cover": 0.5, "size": 9, "darkness": 0.3, "wind": [1, 0] });
-    assert_eq!(lit("clouds", clouds), ["sindri.environment.lighting_2d.clouds"]);
+    assert_eq!(lit("clouds", clouds), [""; 0]);
+    assert_eq!(
+        lit("clouds", json!({ "cover": 50 })),
+        [
+            "warning: entity `a`: `lighting_2d.clouds.cover` is outside 0 to 1, so the nearer of those is used"
+        ]
+    );
     assert_eq!(lit("clouds", json!({ "cover": 0 })), [""; 0]);
     assert_eq!(
         lit("rain", json!(1)),
@@ -111,9 +112,7 @@ fn a_track_on_something_unsupported_is_unsupported_and_is_not_a_misspelling() {
     for (property, feature) in [
         ("sindri.environment/ambient_intensity", "sindri.environment/ambient_intensity"),
         ("sindri.environment/fog.density", "sindri.environment/fog"),
-        ("sindri.environment/lighting_2d.clouds.cover", "sindri.environment/lighting_2d"),
         ("sindri.light/intensity", "sindri.light/intensity"),
-        ("sindri.sight2d/radius", "sindri.sight2d/radius"),
     ] {
         let sequences = json!({ "dusk": { "duration": 1, "tracks": [{ "property": property }] } });
         assert_eq!(
