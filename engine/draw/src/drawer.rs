@@ -1,6 +1,6 @@
 use gullin_frame::{DrawList, Stage, Viewport};
 use gullin_sim::ui::{LayoutCache, Screen};
-use gullin_sim::{LightCache, Lights, STEP_SECONDS, Sim};
+use gullin_sim::{LightCache, Lights, Sim};
 use gullin_world::World;
 use gullin_world::components::Environment;
 
@@ -88,7 +88,7 @@ impl Drawer {
         let overlay = View::of_overlay(options);
         let (list, seen_through) = (&mut queue.list, view.as_ref().unwrap_or(&overlay));
         (list.lens, list.to_world) = (seen_through.lens, seen_through.to_world());
-        list.seconds = sim.steps as f64 * f64::from(STEP_SECONDS);
+        list.seconds = sim.seconds();
         let environment = environment(world)?;
         list.clear = environment.map_or(CLEAR, |environment| environment.background);
         (list.grade, list.bloom, list.blur) = environment
