@@ -144,3 +144,19 @@ fn a_failure_names_an_aseprite_file_whose_timing_has_changed() {
         .gullin("test")
         .expect(1, &["hero animation frame 1 -> 0", "edited since it was accepted: lamp.aseprite"]);
 }
+
+#[test]
+fn a_failure_names_an_aseprite_file_in_which_only_a_slice_has_moved() {
+    let project = Project::with_hero("script Hero {}", "");
+    let mut panel = fs::read(in_repository("scenarios/lab/assets/saved/panel.ase")).unwrap();
+    project.write("assets/panel.ase", &panel);
+    project.replace("assets/a.scene", "procedural:checkerboard", "panel.ase#box");
+    project.steps("panel", "| golden = 'frame'");
+    project.gullin("accept").expect(0, &[]);
+
+    // The slice's name is followed by the number of a frame, and then by its left edge.
+    let name = panel.windows(3).position(|bytes| bytes == b"box").unwrap();
+    panel[name + 3 + 4] = 0;
+    project.write("assets/panel.ase", panel);
+    project.gullin("test").expect(1, &["panel.ase changed"]);
+}

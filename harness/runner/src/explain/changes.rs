@@ -239,6 +239,9 @@ impl<'a> Comparison<'a> {
                 pair.draws[1].iter().flat_map(|draw| &draw.items).flat_map(|item| &item.art);
             if FileKind::of(id) == Some(FileKind::Sheet) {
                 art.any(|(texture, _)| stem(texture) == stem(id))
+            } else if FileKind::of(id) == Some(FileKind::Aseprite) {
+                // If its pixels are the same, then it is the sheet inside it that has changed.
+                !self.has_new_art(id) && art.any(|(texture, _)| **texture == ***id)
             } else {
                 !self.now.art.contains_key(**id)
                     && fields.any(|(path, value)| {
