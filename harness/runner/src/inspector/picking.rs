@@ -50,6 +50,8 @@ pub(super) fn entity_at(
             gpu.capture_within(list, &session.limits())?.get_pixel_checked(x, y).copied(),
         )
     };
+    // A blur or a glow would let an entity change the pixels around it too.
+    let list = &DrawList { blur: Default::default(), bloom: Default::default(), ..list.clone() };
     let shown = colour(list)?;
     for &entity in candidates.iter().rev().take(MOST_CANDIDATES) {
         if colour(&list.keeping(|source: Source, _| source.entity != entity))? != shown {

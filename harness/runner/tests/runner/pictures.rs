@@ -6,7 +6,8 @@ use glam::DVec2;
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_frame::Viewport;
 use gullin_golden::Image;
-use gullin_runner::Gpu;
+use gullin_runner::{Gpu, Inspector, Mode, Projects};
+use gullin_scenario::trace::Moment;
 use gullin_sim::{Lights, Sim};
 use gullin_world::{MemorySource, SceneDocument, SourceFile, World};
 use proptest::prelude::*;
@@ -19,6 +20,7 @@ crate::tests![
     still_sprites_keep_their_gap_under_a_snapping_camera,
     a_glow_crosses_from_one_section_of_a_large_frame_into_the_next,
     a_blur_crosses_from_one_section_of_a_large_frame_into_the_next,
+    picking_follows_shadows_sway_and_depth_and_sees_through_a_blur,
     a_projects_shader_may_use_any_name_that_is_not_reserved,
 ];
 
@@ -179,6 +181,39 @@ fn row_past_a_lamp(environment: Value, [width, height]: [u32; 2]) -> Vec<[u8; 4]
     let world = world(entities, MemorySource::default());
     let frame = picture(&Gpu::default(), &world, [width, height]);
     (width / 2 - 150..width / 2 + 150).map(|x| frame[(x, height / 2)].0).collect()
+}
+
+fn picking_follows_shadows_sway_and_depth_and_sees_through_a_blur() {
+    let fixture = crate::fixture::Fixture::new();
+    let runner = fixture.runner(Gpu::default(), Mode::Test);
+    let picked = |path: &std::path::Path, pixel| {
+        let runs = Projects::counting().scenario(path, "case").unwrap();
+        Inspector::new(&runner, &runs[0]).unwrap().pick(Moment::after(0), pixel).unwrap()
+    };
+    for (name, pixel, entity) in [
+        ("cast-shadows", [120, 50], "post"),
+        ("cast-shadows", [128, 50], "floor"),
+        // Beyond where the sprite would end if it stood straight.
+        ("sway", [74, 22], "plain"),
+        ("solid-sprites", [40, 42], "near"),
+    ] {
+        let path = crate::fixture::samples().join(format!("lab/{name}.scenario.toml"));
+        assert_eq!(picked(&path, pixel).as_deref(), Some(entity), "{name}");
+    }
+
+    // The pixel is just outside a diamond, though inside its bounds and within reach of its blur.
+    let blur = json!({ "depth_of_field": { "enabled": true, "focus": 1, "blur": 0.02 } });
+    let mut diamond = white("diamond", [0.0; 2], [4.0; 2]);
+    diamond["transform_3d"]["rotation"] = json!([0, 0, 0.382_683_4, 0.923_879_5]);
+    let mut floor = white("floor", [0.0; 2], [9.0; 2]);
+    floor["components"]["sindri.sprite"]["color_transform"]["offset"] = json!([0, 0, 0, 1]);
+    let sky = entity("sky", [0.0; 2], json!({ "sindri.environment": blur }));
+    let entities = [camera([0.0; 2], 8.0), floor, diamond, sky];
+    fixture.write("game.scene", &json!({ "format_version": 10, "entities": entities }).to_string());
+    let steps = "[[step]]\npixel = { at = [100, 100], is = '#ffffff' }";
+    let scenario = format!("scene = 'game.scene'\nviewport = [200, 200]\n{steps}");
+    let path = fixture.write("blurred.scenario.toml", &scenario);
+    assert_eq!(picked(&path, [63, 63]).as_deref(), Some("floor"));
 }
 
 fn a_projects_shader_may_use_any_name_that_is_not_reserved() {
