@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use gullin_world::components::RealTime;
 use gullin_world::{EntityId, World};
 use serde::Serialize;
 
@@ -63,8 +64,12 @@ impl Clock {
 
     /// The seconds that pass for an entity in the latest step.
     #[inline]
-    pub fn seconds_for(&self, _: &World, _: EntityId) -> f32 {
-        self.seconds
+    pub fn seconds_for(&self, world: &World, entity: EntityId) -> f32 {
+        if self.seconds == STEP_SECONDS {
+            return STEP_SECONDS;
+        }
+        let nearest = world.with_ancestors(entity).find_map(|above| world.get::<RealTime>(above));
+        if nearest.is_some_and(|time| time.enabled) { STEP_SECONDS } else { self.seconds }
     }
 
     /// The game's seconds in all of the first `steps` steps.

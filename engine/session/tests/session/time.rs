@@ -73,6 +73,20 @@ fn the_time_scale_is_the_rate_of_scripts_timers_tweens_sequences_bodies_and_flec
 }
 
 #[test]
+fn what_is_under_a_real_time_entity_goes_on_in_a_pause_except_for_bodies_and_flecks() {
+    let (mut menu, mut inset) = (moving("menu"), moving("inset"));
+    (menu["parent"], inset["parent"]) = ("root".into(), "root".into());
+    inset["components"]["gullin.real_time"] = json!({ "enabled": false });
+    let game = &mut session(
+        json!([{ "id": "root", "components": { "gullin.real_time": {} } }, menu, inset]),
+        CLOCK,
+    );
+    play(game, 1);
+    assert_eq!(passed_at(game, "menu", 0.0), [1.0, 1.0, 1.0, 1.0, 0.0, 0.0]);
+    assert_eq!(passed_at(game, "inset", 0.0), [0.0; 6]);
+}
+
+#[test]
 fn a_pause_neither_repeats_a_collision_nor_saves_up_forces() {
     let script = "script A { fn update(dt: number) { Physics.apply_force(this.entity, Vec2(1, 0));
         if Physics.sensor_entered().length > 0 { print(\"entered\"); Time.scale = 0; } } }";

@@ -44,7 +44,7 @@ pub use ui_image::{Anchor, Edge, Fill};
 pub use ui_layout::{Align, AlignSelf, Direction, Justify, TrackSize};
 pub(crate) use unsupported::{describe_unknown, is_unsupported, unsupported_field};
 pub use widgets::Orientation;
-pub(crate) use writing::{NumberWrite, WriteRefusal};
+pub(crate) use writing::{FieldWrite, WriteRefusal};
 
 // Each line names a file, and a store for each component in it. Components load in this order, so
 // one may read those above it when it is bound.
@@ -92,6 +92,7 @@ registry::registry! {
     }
     actions { input_actions: InputActions }
     thresholds { thresholds: Thresholds }
+    real_time { real_times: RealTime }
     ui_layout { ui_layouts: UiLayout, ui_grids: UiGrid, ui_boxes: UiBox }
     widgets {
         ui_buttons: UiButton,
