@@ -101,6 +101,21 @@ fn a_choice_that_is_out_of_range_or_is_made_twice_is_a_warning() {
 }
 
 #[test]
+fn a_named_part_that_has_no_effect_is_only_a_warning_and_is_saved() {
+    let tracks = json!([{ "property": "sindri.shape#rim/count" }]);
+    let components = json!({ "sindri.shape#rim": { "count": 5 }, "sindri.sequence": { "sequences": { "a": { "duration": 1, "tracks": tracks } } } });
+    let game = session(json!([{ "id": "a", "components": components }]), "");
+    assert!(game.world().to_document().to_canonical().contains("\"count\": 5"));
+    assert_eq!(
+        warnings(game),
+        [
+            "entity `a`: this track does nothing, because only the unnamed `sindri.shape` takes effect",
+            "entity `a`: `sindri.shape#rim` is kept, but only the unnamed `sindri.shape` takes effect",
+        ]
+    );
+}
+
+#[test]
 fn a_sheets_grid_that_does_not_divide_its_image_is_a_warning() {
     let with_grid = |grid: Value| {
         let sheet = json!({ "format_version": 1, "grid": grid }).to_string();

@@ -46,10 +46,11 @@ pub(crate) fn describe_unknown(key: &str) -> Option<Problem> {
     };
     let typed = || ComponentType::all().iter().map(|kind| kind.key);
     if typed().any(|typed| typed == kind) {
-        return Some(unsupported(
-            key,
-            format!("`{key}` is not supported: only the unnamed `{kind}` takes effect"),
-        ));
+        let message = format!("`{key}` is kept, but only the unnamed `{kind}` takes effect");
+        return Some(
+            Problem::warning(message)
+                .help("move it to a child entity, and drop the `#` and its name"),
+        );
     }
     if is_unsupported(kind) {
         return Some(unsupported(

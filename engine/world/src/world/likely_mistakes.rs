@@ -36,7 +36,7 @@ impl World {
                 let problem = Problem::warning(format!(
                     "no `sindri.sprite_mask` has the name `{name}`{result}"
                 ));
-                let help = one_of(name, masks.iter())
+                let help = one_of(name, masks.iter().filter(|name| !name.is_empty()))
                     .unwrap_or_else(|| "add one, or remove `mask` and `mask_name`".to_owned());
                 let path = ["components", "sindri.sprite", "mask_name"];
                 problems.push(self.blame(entity, &path, problem.help(help)));
