@@ -25,7 +25,7 @@ pub(crate) struct FieldOptions {
     pub(crate) is_derived: bool,
     is_live: bool,
     is_unsupported: bool,
-    is_scripted: bool,
+
     is_bulk: bool,
 }
 
@@ -55,7 +55,7 @@ impl Field {
     /// An expression of type `Field`. `has_derived` says whether its struct has derived fields.
     pub(crate) fn describe(&self, has_derived: bool) -> TokenStream {
         let Self { name, ty, doc, options } = self;
-        let FieldOptions { is_required, is_scripted, is_bulk, .. } = options;
+        let FieldOptions { is_required, is_bulk, .. } = options;
         let name = name.to_string();
         let meaning = options.meaning.clone().unwrap_or_else(|| quote!(Plain));
         let range =
@@ -83,7 +83,6 @@ impl Field {
                 range: #range,
                 effect: crate::fields::Effect::#effect,
                 is_required: #is_required,
-                is_scripted: #is_scripted,
                 is_bulk: #is_bulk,
             }
         }
@@ -102,7 +101,6 @@ impl FieldOptions {
             "derived" => self.is_derived = true,
             "live" => self.is_live = true,
             "unsupported" => self.is_unsupported = true,
-            "script" => self.is_scripted = true,
             "bulk" => self.is_bulk = true,
             "color" => self.meaning = Some(quote!(Color)),
             "layer" => self.meaning = Some(quote!(Layer)),

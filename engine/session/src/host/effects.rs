@@ -3,7 +3,6 @@
 use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_world::components::{Burst, Particles};
 
-use super::fields::{Way, declare_fields};
 use super::parts::{Named, Part};
 use super::support::narrow;
 use crate::game::Game;
@@ -25,7 +24,6 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "particles(name)",
         "A `sindri.particles`. It can be kept and compared. A write is for the flecks still to come.",
     );
-    declare_fields::<Emitter, Particles>(api, part);
     api.command(part, "play()", PLAY, |game, (emitter,)| set_playing(game, &emitter, true));
     api.command(part, "stop()", STOP, |game, (emitter,)| set_playing(game, &emitter, false));
     api.command(part, "emit(count)", EMIT, |game, (emitter, count)| emit(game, &emitter, count));

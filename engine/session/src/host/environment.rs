@@ -1,7 +1,5 @@
-use gullin_decay::{Api, Handle, Scope};
-use gullin_world::components::Environment;
+use gullin_decay::{Api, Scope};
 
-use super::fields::declare_fields;
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>) {
@@ -10,6 +8,5 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "environment",
         "The entity's `sindri.environment`. A write that is out of range is refused.",
     );
-    declare_fields::<Handle, Environment>(api, scope);
     api.unsupported(scope, "ambient_color ambient_intensity fog");
 }

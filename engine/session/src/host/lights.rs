@@ -1,10 +1,9 @@
 //! `light2d`, `sight2d` and `Lighting`.
 
-use gullin_decay::{Api, Fault, Handle, Scope};
+use gullin_decay::{Api, Fault, Scope};
 use gullin_sim::Lights;
-use gullin_world::components::{Light2d, Sight2d};
+use gullin_world::components::Light2d;
 
-use super::fields::declare_fields;
 use super::parts::{Named, Part};
 use super::support::point;
 use crate::game::Game;
@@ -14,15 +13,11 @@ impl Named for Light2d {
 }
 
 pub(super) fn declare(api: &mut Api<Game>) {
-    let light = Part::<Light2d>::declare(
+    Part::<Light2d>::declare(
         api,
         "light2d(name)",
         "A `sindri.light2d`. It can be kept and compared.",
     );
-    declare_fields::<Part<Light2d>, Light2d>(api, light);
-    let doc = "The entity's `sindri.sight2d`. A write that is out of range is refused.";
-    let sight = api.scope(Scope::ENTITY, "sight2d", doc);
-    declare_fields::<Handle, Sight2d>(api, sight);
 
     let doc = "The scene must have its lighting on. The camera makes no difference.";
     let scope = api.scope(Scope::GLOBAL, "Lighting", doc);

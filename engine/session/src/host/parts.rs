@@ -6,7 +6,6 @@ use std::sync::Arc;
 use gullin_decay::{Api, Fault, FaultKind, Handle, Scope, Tagged, Type, Value};
 use gullin_world::components::Component;
 
-use super::fields::Way;
 use super::support::Text;
 use crate::game::Game;
 
@@ -65,17 +64,15 @@ impl<T: Named> Part<T> {
     pub(super) fn name(&self) -> Option<&str> {
         self.name.as_deref().map(String::as_str)
     }
-}
 
-impl<T: Named> Way<T> for Part<T> {
-    fn get<'g>(&self, game: &'g Game) -> Result<&'g T, Fault> {
+    pub(super) fn get<'g>(&self, game: &'g Game) -> Result<&'g T, Fault> {
         let key = || self.name().map_or(T::KEY.to_owned(), |name| format!("{}#{name}", T::KEY));
         game.world
             .part(game.entity(self.entity)?, self.name())
             .ok_or_else(|| game.lacks(self.entity, &key()))
     }
 
-    fn get_mut<'g>(&self, game: &'g mut Game) -> Result<&'g mut T, Fault> {
+    pub(super) fn get_mut<'g>(&self, game: &'g mut Game) -> Result<&'g mut T, Fault> {
         self.get(game)?;
         Ok(game.world.part_mut(game.entity(self.entity)?, self.name()).expect("it was just found"))
     }

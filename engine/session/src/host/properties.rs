@@ -40,7 +40,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
     }
 }
 
-pub(super) fn declare_field(api: &mut Api<Game>, field: &'static PlainField) {
+fn declare_field(api: &mut Api<Game>, field: &'static PlainField) {
     let Some(((name, doc), structs)) = field.path.split_last() else { return };
     // The scope of a struct holds only an entity, so it cannot tell one part from another.
     if field.component.has_parts && !structs.is_empty() {

@@ -1,14 +1,12 @@
-use gullin_decay::{Api, Fault, Handle, Scope};
+use gullin_decay::{Api, Fault, Scope};
 use gullin_world::components::Shape;
 
-use super::fields::declare_fields;
 use super::images;
 use super::support::{handle, narrow};
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>) {
     let scope = api.scope(Scope::ENTITY, "shape", "The entity's `sindri.shape`.");
-    declare_fields::<Handle, Shape>(api, scope);
     images::declare_layer::<Shape>(api, scope, |shape| shape.layer, |shape| &mut shape.layer);
 }
 

@@ -4,18 +4,13 @@ use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_world::EntityId;
 use gullin_world::components::{Text as WorldText, UiImage, UiText};
 
-use super::fields::{Field, declare_fields};
+use super::fields::Field;
 use super::images;
 use super::support::Text;
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>) {
-    let scope = api.scope(
-        Scope::ENTITY,
-        "world_text",
-        "The entity's `sindri.text`. `Ui` changes its words.",
-    );
-    declare_fields::<Handle, WorldText>(api, scope);
+    let scope = api.scope(Scope::ENTITY, "world_text", "The entity's `sindri.text`. ");
     images::declare_layer::<WorldText>(api, scope, |text| text.layer, |text| &mut text.layer);
 
     let ui = api.scope(

@@ -1,10 +1,12 @@
 //! The plain fields of components, as properties of entities.
 
 use gullin_session::Session;
+use gullin_world::components::{ComponentType, Sprite, SpriteAnimation};
+use gullin_world::fields::PlainField;
 use serde_json::{Value, json};
 
 use crate::members::probe;
-use crate::{element, play, run, session};
+use crate::{element, play, project, run, session};
 
 fn with(components: Value) -> Session {
     let mut game = session(json!([{ "id": "a", "components": components }]), "");
@@ -99,7 +101,6 @@ fn a_value_that_a_scene_could_not_have_is_refused_and_changes_nothing() {
 
 #[test]
 fn a_new_texture_is_loaded_and_the_entitys_animation_follows_it() {
-    use gullin_world::components::{Sprite, SpriteAnimation};
     let game = &mut probe("");
     let textures = |game: &Session| {
         let (world, entity) = (game.world(), game.world().by_scene_id("me").unwrap());
@@ -115,6 +116,21 @@ fn a_new_texture_is_loaded_and_the_entitys_animation_follows_it() {
     );
     assert_eq!(run(game, r#"Test.entity("me").sprite.texture = "a.png#3";"#), "");
     assert_eq!(textures(game), ["a.png"; 2]);
+}
+
+#[test]
+fn an_empty_id_takes_a_shader_away() {
+    let shader = include_str!("../../../../scenarios/lab/assets/shaders/shifted.wgsl");
+    let sprite = json!({ "texture": "procedural:checkerboard" });
+    let game = &mut project(
+        json!([{ "id": "a", "components": { "sindri.sprite": sprite } }]),
+        &[("a.wgsl", shader)],
+    );
+    for (id, has_shader) in [("a.wgsl", true), ("", false)] {
+        assert_eq!(said(game, &format!("a.sprite.shader = {id:?};")), "");
+        let (_, sprite) = game.world().all::<Sprite>().next().unwrap();
+        assert_eq!(sprite.shader().is_some(), has_shader);
+    }
 }
 
 #[test]
@@ -135,4 +151,37 @@ fn a_widgets_value_is_written_by_the_rules_of_its_call() {
     let statements = r#"a.ui_toggle.checked = true; a.ui_slider.value = 0.6; a.ui_text_input.value = "abc";
         print(Test.entity("b").ui_toggle.checked + " " + a.ui_slider.value + " " + a.ui_text_input.value);"#;
     assert_eq!(said(game, statements), "false 0.5 ab");
+}
+
+#[test]
+fn every_plain_field_of_every_component_has_a_property() {
+    let reference = gullin_session::api_reference();
+    let paths: Vec<_> = reference
+        .sections
+        .iter()
+        .flat_map(|section| {
+            let owner = if section.path.is_empty() {
+                section.receiver.clone().unwrap_or_default()
+            } else {
+                section.path.clone()
+            };
+            section
+                .members
+                .iter()
+                .map(move |member| format!("{}.{}", owner.to_lowercase(), member.name))
+        })
+        .collect();
+    let member = |component: &ComponentType| {
+        component
+            .key
+            .replace("sindri.text", "world_text")
+            .replace("sindri.", "")
+            .replace("gullin.", "")
+            .replace('.', "_")
+    };
+    let wanted = PlainField::all().iter().filter(|field| field.component.key != "sindri.script");
+    let wanted: Vec<_> =
+        wanted.map(|field| format!("{}.{field}", member(field.component))).collect();
+    let missing: Vec<_> = wanted.iter().filter(|path| !paths.contains(path)).collect();
+    assert!(missing.is_empty() && wanted.len() > 300, "{missing:?} of {}", wanted.len());
 }

@@ -6,7 +6,7 @@ use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
 
 use super::loading::{self, Complaints, Loaded};
-use super::writing::{self, NumberWrite, WriteRefusal};
+use super::writing::{self, FieldWrite, WriteRefusal};
 use super::{Appearance, Component, Components};
 use crate::fields::{Described, Field, Shape};
 use crate::json::{Fault, Object, to_json};
@@ -38,10 +38,10 @@ pub struct ComponentType {
     pub(crate) all_fields: fn(&Components, EntityId, &str) -> Option<Value>,
     pub(crate) get: for<'a> fn(&'a Components, EntityId, &str) -> Option<&'a dyn Described>,
     /// Writes a value that nothing is derived from.
-    pub(crate) write: fn(&mut Components, EntityId, &str, NumberWrite<'_>) -> WriteResult,
+    pub(crate) write: fn(&mut Components, EntityId, &str, FieldWrite<'_>) -> WriteResult,
     /// Writes a value, if one is given, and binds the component again.
     pub(crate) write_and_rebind:
-        fn(&mut Components, EntityId, &str, Option<NumberWrite<'_>>, &mut Assets) -> WriteResult,
+        fn(&mut Components, EntityId, &str, Option<FieldWrite<'_>>, &mut Assets) -> WriteResult,
     defaults: fn() -> Value,
     describe: fn() -> Shape,
 }

@@ -56,7 +56,7 @@ pub struct Particles {
     #[field(asset = Texture)]
     texture: Arc<str>,
     /// How many flecks it throws each second.
-    #[field(default = 10.0, min = 0, live, script)]
+    #[field(default = 10.0, min = 0, live)]
     pub rate: f32,
     /// How many more flecks it throws for each unit that it moves.
     #[field(min = 0, live)]
@@ -65,13 +65,13 @@ pub struct Particles {
     #[field(default = 200, live)]
     pub max: u32,
     /// How long a fleck lives, in seconds.
-    #[field(default = 1.0, above = 0, live, script)]
+    #[field(default = 1.0, above = 0, live)]
     pub lifetime: f32,
     /// How much the lifetime varies, as a fraction of it.
     #[field(default = 0.2, min = 0, live)]
     pub lifetime_spread: f32,
     /// A fleck's speed as it is thrown, in units a second.
-    #[field(default = 2.0, min = 0, live, script)]
+    #[field(default = 2.0, min = 0, live)]
     pub speed: f32,
     /// How much the speed varies, as a fraction of it.
     #[field(default = 0.3, min = 0, live)]
@@ -98,7 +98,7 @@ pub struct Particles {
     #[field(min = 0, live)]
     pub drag: f32,
     /// The width and height of a fleck as it is thrown.
-    #[field(default = 0.1, min = 0, live, script)]
+    #[field(default = 0.1, min = 0, live)]
     pub size: f32,
     /// The width and height of a fleck as it dies.
     #[field(default = 0.1, min = 0, live)]

@@ -10,7 +10,7 @@ use crate::fields::{Described, Shape};
 #[component(key = "sindri.environment", shows = [Appearance::Environment])]
 pub struct Environment {
     /// The colour behind everything, in linear light.
-    #[field(default = [0.035, 0.045, 0.065, 1.0], color, script)]
+    #[field(default = [0.035, 0.045, 0.065, 1.0], color)]
     pub background: [f32; 4],
     /// Whether 2D lights are used, and the light that reaches everywhere.
     pub lighting_2d: Lighting2d,
@@ -49,16 +49,15 @@ pub struct Environment {
 #[derive(Copy)]
 pub struct BloomSettings {
     /// Whether bright colours glow.
-    #[field(script)]
     pub enabled: bool,
     /// How bright a colour's brightest channel must be for it to glow.
-    #[field(default = Bloom::default().threshold, min = 0, script)]
+    #[field(default = Bloom::default().threshold, min = 0)]
     pub threshold: f32,
     /// How far on each side of the threshold the glow fades in.
-    #[field(default = Bloom::default().knee, min = 0.0001, max = 1, script)]
+    #[field(default = Bloom::default().knee, min = 0.0001, max = 1)]
     pub knee: f32,
     /// Multiplies the glow.
-    #[field(default = Bloom::default().intensity, min = 0, script)]
+    #[field(default = Bloom::default().intensity, min = 0)]
     pub intensity: f32,
     /// How many times the glow is blurred. Each time spreads it twice as far.
     #[field(default = Bloom::default().passes, min = 1, max = 8)]
@@ -70,19 +69,19 @@ pub struct BloomSettings {
 #[derive(Copy)]
 pub struct GradeSettings {
     /// Brightens or darkens the world, in stops.
-    #[field(min = -8, max = 8, script)]
+    #[field(min = -8, max = 8)]
     pub exposure: f32,
     /// The curve that brings bright colours into range.
     #[field(default = Grade::default().tone_mapping)]
     pub tone_mapping: ToneMapping,
     /// The contrast about mid grey. 1 changes nothing.
-    #[field(default = Grade::default().contrast, min = 0, max = 4, script)]
+    #[field(default = Grade::default().contrast, min = 0, max = 4)]
     pub contrast: f32,
     /// How vivid colours are. 0 is grey, and 1 changes nothing.
-    #[field(default = Grade::default().saturation, min = 0, max = 4, script)]
+    #[field(default = Grade::default().saturation, min = 0, max = 4)]
     pub saturation: f32,
     /// How much the corners are darkened.
-    #[field(min = 0, max = 1, script)]
+    #[field(min = 0, max = 1)]
     pub vignette: f32,
 }
 

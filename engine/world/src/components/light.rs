@@ -9,23 +9,23 @@ use super::prelude::*;
 #[serde(deny_unknown_fields)]
 pub struct Light2d {
     /// Whether it lights anything.
-    #[field(default = true, script)]
+    #[field(default = true)]
     pub enabled: bool,
     /// The light's colour, in linear RGB. Alpha scales its brightness.
-    #[field(default = [1.0, 0.85, 0.6, 1.0], color, script)]
+    #[field(default = [1.0, 0.85, 0.6, 1.0], color)]
     pub color: [f32; 4],
     /// Multiplies the light's colour.
-    #[field(default = 1.0, min = 0, script)]
+    #[field(default = 1.0, min = 0)]
     pub intensity: f32,
     /// How far the light reaches, in world units.
-    #[field(default = 4.0, above = 0, script)]
+    #[field(default = 4.0, above = 0)]
     pub radius: f32,
     /// The power by which the light fades toward its radius.
-    #[field(default = 1.5, above = 0, script)]
+    #[field(default = 1.5, above = 0)]
     pub falloff: f32,
     /// How far the light is above the plane. This shows on a normal map, and in the length of
     /// cast shadows.
-    #[field(default = 1.0, min = 0, script)]
+    #[field(default = 1.0, min = 0)]
     pub height: f32,
     /// Where the light is, in its entity's space.
     pub offset: [f32; 2],
@@ -38,13 +38,13 @@ pub struct Light2d {
     #[field(min = 0)]
     pub shadow_source_radius: f32,
     /// The whole width of its beam, in degrees.
-    #[field(default = 360.0, degrees, above = 0, max = 360, script)]
+    #[field(default = 360.0, degrees, above = 0, max = 360)]
     pub cone_angle: f32,
     /// The way that its beam points, in degrees counter-clockwise from its entity's +X.
-    #[field(degrees, script)]
+    #[field(degrees)]
     pub cone_direction: f32,
     /// The share of the beam that fades toward its edges.
-    #[field(default = 0.3, min = 0, max = 1, script)]
+    #[field(default = 0.3, min = 0, max = 1)]
     pub cone_softness: f32,
     /// The greatest share of its brightness that the light loses as it flickers.
     #[field(min = 0, max = 1)]
@@ -56,16 +56,16 @@ pub struct Light2d {
 #[serde(deny_unknown_fields)]
 pub struct Sight2d {
     /// Whether it dims anything. Only the first one that is enabled counts.
-    #[field(default = true, script)]
+    #[field(default = true)]
     pub enabled: bool,
     /// How far it sees, in world units, or 0 for no limit.
-    #[field(min = 0, script)]
+    #[field(min = 0)]
     pub radius: f32,
     /// How far it sees past an occluder's edge, so that the face of a wall shows.
-    #[field(default = 0.3, min = 0, script)]
+    #[field(default = 0.3, min = 0)]
     pub reach: f32,
     /// What light is multiplied by where it cannot see.
-    #[field(default = 0.3, min = 0, max = 1, script)]
+    #[field(default = 0.3, min = 0, max = 1)]
     pub unseen: f32,
 }
 

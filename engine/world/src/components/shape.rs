@@ -16,32 +16,30 @@ pub struct ShapeOn<const SCREEN: bool> {
     #[field(default = ShapeKind::Rect)]
     pub kind: ShapeKind,
     /// The number of a polygon's sides, or of a grid's cells on a side.
-    #[field(default = 6.0, script)]
+    #[field(default = 6.0)]
     pub count: f32,
     /// A polygon's own vertices, from −0.5 to 0.5. Three to eight are used.
     pub points: Vec<[f32; 2]>,
     /// The colour inside the outline.
-    #[field(color, script)]
+    #[field(color)]
     pub fill: [f32; 4],
     /// The colour of the outline.
-    #[field(color, script)]
+    #[field(color)]
     pub stroke: [f32; 4],
     /// The width of the outline, as a fraction of the figure's size.
-    #[field(min = 0, script)]
+    #[field(min = 0)]
     pub stroke_width: f32,
     /// The radius of a rectangle's corners, as a fraction of its shorter side.
     pub corner_radius: f32,
     /// How many dashes the outline is cut into, or 0 for a whole line.
-    #[field(script)]
     pub dashes: f32,
     /// The share of each dash that is drawn, from 0 to 1.
-    #[field(default = 0.5, script)]
+    #[field(default = 0.5)]
     pub dash_duty: f32,
     /// Where the outline starts, in turns clockwise from the top.
-    #[field(script)]
     pub sweep_start: f32,
     /// How far round the outline goes, in turns.
-    #[field(default = 1.0, script)]
+    #[field(default = 1.0)]
     pub sweep_turns: f32,
     /// How it is blended with what is under it.
     #[field(default = ShapeBlend::Over)]

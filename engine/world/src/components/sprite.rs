@@ -137,6 +137,7 @@ impl Checked for Sprite {
         self.borders =
             binder.borders(&self.texture, self.draw == DrawMode::Sliced, self.border_scale);
         self.normals = binder.normal_map(&self.normal_map, self.region.texture);
+        self.checked_shader = None;
         if !self.shader.is_empty() {
             self.checked_shader =
                 binder.asset(&["shader"], |assets, problems| assets.shader(&self.shader, problems));

@@ -29,13 +29,13 @@ pub struct TextOn<const SCREEN: bool> {
     #[field(asset = Font)]
     font: Arc<str>,
     /// The size of an em.
-    #[field(default = if SCREEN { 0.0667 } else { 0.5 }, above = 0, live, script)]
+    #[field(default = if SCREEN { 0.0667 } else { 0.5 }, above = 0, live)]
     pub font_size: f32,
     /// The distance from one line to the next.
     #[field(default = if SCREEN { 0.0833 } else { 0.6 }, above = 0, live)]
     line_height: f32,
     /// The colour of the words, in linear light. Its alpha fades coloured spans, the outline and the shadow too.
-    #[field(default = [1.0; 4], color, live, script)]
+    #[field(default = [1.0; 4], color, live)]
     pub color: [f32; 4],
     /// The point of the words that sits on their position. On the screen it is also the point of the frame that
     /// they are placed from.
@@ -66,7 +66,7 @@ pub struct TextOn<const SCREEN: bool> {
     #[field(default = Case::AsWritten, live)]
     case: Case,
     /// How many glyphs are shown, from the first. A negative number shows all.
-    #[field(default = -1.0, live, script)]
+    #[field(default = -1.0, live)]
     pub visible: f32,
     /// A line around each glyph.
     #[field(live)]

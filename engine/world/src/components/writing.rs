@@ -7,7 +7,7 @@ use crate::{Assets, EntityId, Problem, ProblemKind};
 
 /// A value to write, and the steps that lead from a component to its place.
 #[derive(Clone, Copy)]
-pub(crate) struct NumberWrite<'a> {
+pub(crate) struct FieldWrite<'a> {
     pub(crate) steps: &'a [Step],
     pub(crate) value: &'a Plain,
 }
@@ -22,7 +22,7 @@ pub(crate) enum WriteRefusal {
     Unusable(Problem),
 }
 
-impl NumberWrite<'_> {
+impl FieldWrite<'_> {
     fn apply<T: Component>(self, component: &mut T) -> Result<(), WriteRefusal> {
         let put = |component: &mut dyn Described, value: &Plain| {
             component.at_mut(self.steps).is_some_and(|place| value.write_to(place))
@@ -40,7 +40,7 @@ pub(super) fn write<T: Component>(
     all: &mut Components,
     entity: EntityId,
     part: &str,
-    write: NumberWrite<'_>,
+    write: FieldWrite<'_>,
 ) -> Result<(), WriteRefusal> {
     write.apply(all.get_mut::<T>(entity, part).ok_or(WriteRefusal::NoComponent)?)
 }
@@ -49,7 +49,7 @@ pub(super) fn write_and_rebind<T: Component>(
     all: &mut Components,
     entity: EntityId,
     part: &str,
-    write: Option<NumberWrite<'_>>,
+    write: Option<FieldWrite<'_>>,
     assets: &mut Assets,
 ) -> Result<(), WriteRefusal> {
     let mut changed = all.get::<T>(entity, part).ok_or(WriteRefusal::NoComponent)?.clone();

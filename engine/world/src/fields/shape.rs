@@ -24,8 +24,6 @@ pub struct Field {
     pub effect: Effect,
     /// Whether a scene must give it.
     pub is_required: bool,
-    /// Whether scripts read and write it as a property of the same name.
-    pub is_scripted: bool,
     /// Whether it holds so much that explanations record it in a form of their own.
     pub is_bulk: bool,
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::World;
-use crate::components::{ComponentType, NumberWrite, WriteRefusal};
+use crate::components::{ComponentType, FieldWrite, WriteRefusal};
 use crate::fields::{Effect, FieldPath, Plain, Resolved, Root, Shape, Step};
 use crate::{EntityId, Problem, ProblemKind, one_of};
 
@@ -156,7 +156,7 @@ impl World {
             (ty.get)(&self.components, entity, part).ok_or(WriteRefusal::NoComponent)?;
         let before = component.at(steps).and_then(|value| value.number());
         let before = before.ok_or(WriteRefusal::DoesNotFit)?;
-        let write = NumberWrite { steps, value };
+        let write = FieldWrite { steps, value };
         if place.effect == Effect::Live {
             return (ty.write)(&mut self.components, entity, part, write);
         }
@@ -171,7 +171,7 @@ impl World {
                 entity,
                 ty,
                 part,
-                NumberWrite { steps, value: &Plain::Number(before) },
+                FieldWrite { steps, value: &Plain::Number(before) },
             );
         })
     }
@@ -181,7 +181,7 @@ impl World {
         entity: EntityId,
         ty: &ComponentType,
         part: &str,
-        write: NumberWrite<'_>,
+        write: FieldWrite<'_>,
     ) -> Result<(), WriteRefusal> {
         let (all, assets) = (&mut self.components, Arc::make_mut(&mut self.assets));
         (ty.write_and_rebind)(all, entity, part, Some(write), assets)?;

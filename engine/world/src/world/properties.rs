@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::World;
-use crate::components::{ComponentType, NumberWrite as FieldWrite, WriteRefusal};
+use crate::components::{ComponentType, FieldWrite, WriteRefusal};
 use crate::fields::{Effect, Meaning, Plain, PlainField, Shape};
 use crate::{EntityId, Problem, one_of};
 
