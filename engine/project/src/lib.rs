@@ -12,11 +12,13 @@
 //! assert_eq!(problems[0].place().unwrap().file_name(), "main.scene");
 //! ```
 
+mod additions;
 mod check;
 mod manifest;
 mod scene_format;
 mod smoke_test;
 
+pub use additions::additions_in;
 pub use check::{CheckSound, Checker, ProjectParts, check_project, remove_duplicates};
 pub use manifest::manifest_text;
 pub use scene_format::{Rewrite, SceneFormat};

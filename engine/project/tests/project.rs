@@ -43,7 +43,9 @@ fn a_files_kind_comes_from_its_name_in_any_case() {
 #[test]
 fn a_broken_file_of_each_kind_is_reported_and_a_good_project_has_no_problem() {
     assert_eq!(check(game("").with("notes.txt", "?")), []);
-    let names = FileKind::ENDINGS.map(|(ending, _)| format!("broken{ending}"));
+    // An image is checked only if something uses it.
+    let kinds = FileKind::ENDINGS.iter().filter(|(_, kind)| !kind.is_texture());
+    let names: Vec<_> = kinds.map(|(ending, _)| format!("broken{ending}")).collect();
     for name in names.iter().map(String::as_str).chain([ProjectDocument::FILE_NAME]) {
         let problems = check(game("").with(name, "?"));
         let is_reported =

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
 use gullin_player::check_clip;
-use gullin_project::{Checker, ProjectParts, remove_duplicates};
+use gullin_project::{Checker, ProjectParts, additions_in, remove_duplicates};
 use gullin_runner::{Projects, Suite};
 use gullin_scenario::Scenario;
 use gullin_world::{FileKind, Problem, Problems, ProjectDocument};
@@ -19,6 +19,9 @@ pub(crate) struct Arguments {
     /// Files, or folders to search.
     #[arg(default_value = ".", value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Also list, as errors, whatever the game uses that Gullin has and Sindri lacks.
+    #[arg(long)]
+    sindri: bool,
 }
 
 /// What a file that can be checked is, in the order that they are checked in.
@@ -57,6 +60,11 @@ pub(crate) fn run(arguments: &Arguments) -> Status {
         if !run.scenes_in_scenarios.contains(path) {
             problems.extend(run.check(*kind, path).unwrap_or_else(|Problems(problems)| problems));
         }
+    }
+
+    for (kind, path) in files.iter().filter(|_| arguments.sindri) {
+        // A file that cannot be read has been reported already.
+        problems.extend(run.additions_in(*kind, path).unwrap_or_default());
     }
 
     remove_duplicates(&mut problems);
@@ -148,6 +156,17 @@ impl CheckRun {
             }
             Checkable::Game(kind) => self.check_game_file(kind, path),
         }
+    }
+
+    fn additions_in(&mut self, kind: Checkable, path: &Path) -> Option<Vec<Problem>> {
+        let Checkable::Game(kind) = kind else { return None };
+        let (file, project) = (disk::read_text(path).ok()?, self.projects.around(path).ok()?);
+        let (code, vocabulary) = (project.code(), project.vocabulary());
+        Some(additions_in(
+            kind,
+            &file,
+            &ProjectParts { assets: project.assets(), code, vocabulary },
+        ))
     }
 
     fn check_scenario(&mut self, path: &Path) -> Result<Vec<Problem>, Problems> {
