@@ -1,5 +1,5 @@
 use glam::DVec2;
-use gullin_grid::{Exposed, Lattice, Stance, Volume};
+use gullin_grid::{Exposed, Lattice, Role, Stance, Volume};
 use gullin_world::components::{TileGrid, TileVolume};
 use gullin_world::{EntityId, World};
 
@@ -18,7 +18,7 @@ pub(super) struct Columns<'w> {
 }
 
 impl<'w> Columns<'w> {
-    /// Returns every active volume, except those on solid grids.
+    /// Returns every active volume, except those that are hidden or on solid grids.
     pub(super) fn all(world: &'w World, view: &View) -> impl Iterator<Item = Self> {
         world
             .active_by_arrival::<TileVolume>()
@@ -29,7 +29,7 @@ impl<'w> Columns<'w> {
         let grid = world.get::<TileGrid>(entity).filter(|grid| grid.solid_cell().is_none())?;
         Some(Self {
             entity,
-            component: world.get(entity)?,
+            component: world.get::<TileVolume>(entity).filter(|volume| volume.visible)?,
             lattice: grid.lattice(),
             placement: view.place(world, entity, false),
             nearness: view.nearness_of_z(),
@@ -59,7 +59,23 @@ impl<'w> Columns<'w> {
     /// however high the face is.
     #[inline]
     pub(super) fn order(&self, face: &Exposed) -> Order {
-        self.order_at(face.block.cell, self.lattice.face_depth(face.block.cell), face.index)
+        let cell = face.block.cell;
+        let depth = if face.role == Role::Decoration {
+            self.decoration_depth(face)
+        } else {
+            self.lattice.face_depth(cell)
+        };
+        self.order_at(cell, depth, face.index)
+    }
+
+    /// A decoration sorts as a prop on its cell does, but just behind it. One that has a block over
+    /// it stays with its column's faces, so that the block covers it.
+    fn decoration_depth(&self, Exposed { block, top, .. }: &Exposed) -> f64 {
+        const BEHIND_A_PROP: f64 = 0.01;
+        match self.volume().column(block.cell).last() {
+            Some((highest, _)) if *highest > block.level => self.lattice.face_depth(block.cell),
+            _ => self.volume().standing(block.cell.position(), *top).depth - BEHIND_A_PROP,
+        }
     }
 
     /// Returns the order of a walker that is under a deck. That is the deck's own order, because a
@@ -78,9 +94,11 @@ impl<'w> Columns<'w> {
     pub(super) fn early_order(&self, stance: &Stance, face: &Exposed) -> Option<Order> {
         let ((ahead, depth), cell) = (stance.ahead, face.block.cell);
         let is_ahead = ahead.iter().any(|&by| stance.floor.block.cell.offset(by) == cell);
-        (is_ahead && !stance.floor.is_below(face.top)).then(|| match self.deck_order(stance) {
-            Some(deck) => Order { index: deck.index.saturating_sub(1), ..deck },
-            None => self.order_at(cell, depth, face.index),
+        (is_ahead && face.role != Role::Decoration && !stance.floor.is_below(face.top)).then(|| {
+            match self.deck_order(stance) {
+                Some(deck) => Order { index: deck.index.saturating_sub(1), ..deck },
+                None => self.order_at(cell, depth, face.index),
+            }
         })
     }
 

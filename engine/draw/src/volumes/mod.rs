@@ -3,11 +3,11 @@
 mod columns;
 mod marks;
 mod pick;
+mod pictures;
 mod sweep;
 mod walkers;
 
-use glam::DVec2;
-use gullin_frame::{Finish, Part, Quad, Source};
+use gullin_frame::{Finish, Quad};
 use gullin_grid::Exposed;
 use gullin_world::World;
 
@@ -20,6 +20,7 @@ use crate::DrawError;
 use crate::queue::Queue;
 use crate::view::View;
 use columns::Columns;
+use pictures::Pictures;
 
 pub(crate) fn draw(
     world: &World,
@@ -27,17 +28,15 @@ pub(crate) fn draw(
     walkers: &mut Walkers,
     queue: &mut Queue,
 ) -> Result<(), DrawError> {
+    let mut pictures = Pictures::default();
     for columns in Columns::all(world, view) {
         let (mut result, finish) =
             (Ok(()), queue.finish(Finish { lit: true, ..Finish::default() }));
         let mut draw_face = |face: Exposed, order| {
-            if result.is_ok() {
-                result = queue.quad(
-                    columns.entity,
-                    view,
-                    order,
-                    Quad { finish, ..quad(&columns, &face) },
-                );
+            if result.is_ok()
+                && let Some(quad) = pictures.quad(&columns, &face, &mut queue.list.textures)
+            {
+                result = queue.quad(columns.entity, view, order, Quad { finish, ..quad });
             }
         };
         let mut early = std::mem::take(&mut walkers.early_faces);
@@ -58,17 +57,4 @@ pub(crate) fn draw(
         result?;
     }
     Ok(())
-}
-
-#[inline]
-fn quad(columns: &Columns<'_>, face: &Exposed) -> Quad {
-    let ([low, high], placement) = (columns.rectangle(face), &columns.placement);
-    let (region, cell) = (columns.component.region(&face.visual), face.block.cell);
-    let part = Part::Block { column: cell.column, row: cell.row, level: face.block.level };
-    let sides = [
-        placement.point(DVec2::new(low.x, high.y)),
-        placement.axes.x_axis * face.visual.size.x,
-        placement.axes.y_axis * -face.visual.size.y,
-    ];
-    Quad::new(Source { entity: columns.entity.to_bits(), part }, sides, region.texture, region.rect)
 }

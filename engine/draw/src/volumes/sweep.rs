@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{DVec2, Vec2};
-use gullin_grid::{Block, Cell, Floor, Gait};
+use gullin_grid::{Block, Cell, Floor, Gait, Role};
 use gullin_world::components::{Sprite, Walker};
 use gullin_world::{EntityId, World};
 
@@ -148,7 +148,9 @@ fn stand(columns: &Columns<'_>, probe: &Probe, floor: Floor) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
     volume.visit_faces(columns.lattice, Some([low, high]), |face| {
         let [from, to] = columns.rectangle(&face);
-        if !(from.cmplt(high).all() && to.cmpgt(low).all()) {
+        // A decoration stands on the ground as a prop does, so it may cover what is behind it.
+        let is_ground = !matches!(face.role, Role::Decoration | Role::Shade(_));
+        if !(is_ground && from.cmplt(high).all() && to.cmpgt(low).all()) {
             return;
         }
         // A placement treats a column as one solid thing, but a walker can be between its blocks.

@@ -5,24 +5,42 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::chunk::{Chunk, SIDE};
-use super::{Content, Visual, Volume};
+use super::{Content, Look, Tile, Visual, Volume};
 use crate::{Block, Cell, Face, Lattice};
 
-/// One picture that a volume draws: a visible face of a block, or a transition over one.
+/// One picture that a volume draws: a visible face of a block, or something over one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Exposed {
     /// The block that it belongs to.
     pub block: Block,
-    /// The face that the picture shows or, for a transition, is drawn over.
+    /// The face that the picture shows, or is drawn over.
     pub face: Face,
+    /// What the picture is to that face.
+    pub role: Role,
     /// The picture.
     pub visual: Visual,
     /// The height of the block's own top.
     pub top: f64,
-    /// The picture's index in the volume's draw order. A transition has the same index as its face,
-    /// and comes after it.
+    /// The picture's index in the volume's draw order. What is drawn over a face has the same index
+    /// as that face, and comes after it.
     pub index: u32,
+}
+
+/// What one of a volume's pictures is to its face.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The face itself, or a transition over it.
+    Surface,
+    /// The side at the top of a vertical span of this many blocks, stretched down over them all.
+    Span(u32),
+    /// A side lower down in such a span. It is not drawn, but it can be picked.
+    InSpan,
+    /// The shade in the face's corners, with how crowded each is from 0 to 3. They are the corner of
+    /// the face's [outline](Lattice::outline), the ends of its two edges, and the far corner.
+    Shade([u8; 4]),
+    /// Something that stands on the block.
+    Decoration,
 }
 
 /// The faces of a chunk's blocks in one lane, which is a line of blocks with the same depth and
@@ -71,7 +89,8 @@ impl Volume {
         let mut front: Option<Exposed> = None;
         self.visit_faces(lattice, Some([point; 2]), |face| {
             let share = face.top - f64::from(face.block.level);
-            if front.is_none_or(|nearest| face.index > nearest.index)
+            if !matches!(face.role, Role::Shade(_))
+                && front.is_none_or(|nearest| face.index > nearest.index)
                 && lattice.is_on_face(point, face.block, share, face.face)
             {
                 front = Some(face);
@@ -87,7 +106,12 @@ impl Volume {
         mut visit: impl FnMut(Cell, &Chunk),
     ) {
         let shape = lattice.space.cell_size() / 2.0 + lattice.level_step.abs();
-        let reach = self.palette.reach().max(shape);
+        let mut reach = self.palette.reach().max(shape);
+        if self.palette.has_stretching() {
+            // Art that overflows its face is stretched too, by as much as the volume is tall.
+            let [lowest, highest] = self.painter.levels().map(f64::from);
+            reach *= 4.0 * (highest - lowest) + 1.0;
+        }
         // The area in which a column's base must lie for a block between these levels to be
         // visible.
         let feet = |levels: [i32; 2]| {
@@ -137,20 +161,55 @@ impl Volume {
         runs.filter(|run| !run.faces.is_empty()).collect()
     }
 
-    fn expose(&self, block: Block, content: &Content, index: u32, faces: &mut Vec<Exposed>) {
-        let tile = self.palette.tile(content.tile);
+    fn look_of(&self, block: Block, content: &Content) -> &Look {
         let pinned = content.look.as_ref().and_then(|look| self.palette.pinned(content.tile, look));
-        let look = pinned.unwrap_or_else(|| self.palette.hashed(content.tile, block, self.seed));
+        pinned.unwrap_or_else(|| self.palette.hashed(content.tile, block, self.seed))
+    }
+
+    fn is_hidden(&self, block: Block, tile: &Tile, face: Face) -> bool {
+        let beyond = self.tile_at(block.beyond(face)).filter(|neighbour| neighbour.occludes);
+        beyond.is_some_and(|neighbour| tile.extent.is_covered(face, &neighbour.extent))
+    }
+
+    /// Works out a side's part in a vertical span, which is a run of one tile up a column, with
+    /// that side showing and set to stretch.
+    fn role_in_span(&self, block: Block, content: &Content, face: Face) -> Role {
+        let tile = self.palette.tile(content.tile);
+        let is_in_span = |level: i32| {
+            let other = Block::new(block.cell, level);
+            let same = self.get(other).filter(|found| found.tile == content.tile);
+            let visual = same.and_then(|found| self.look_of(other, found).faces[face as usize]);
+            visual.is_some_and(|visual| visual.stretches) && !self.is_hidden(other, tile, face)
+        };
+        if !tile.extent.fills_height() {
+            Role::Surface
+        } else if block.level.checked_add(1).is_some_and(is_in_span) {
+            Role::InSpan
+        } else {
+            Role::Span(
+                (i32::MIN..=block.level).rev().take_while(|&level| is_in_span(level)).count()
+                    as u32,
+            )
+        }
+    }
+
+    fn expose(&self, block: Block, content: &Content, index: u32, faces: &mut Vec<Exposed>) {
+        let (tile, look) = (self.palette.tile(content.tile), self.look_of(block, content));
+        let top = f64::from(block.level) + tile.extent.max.y;
         for &face in self.painter.projection.visible_faces() {
             let Some(visual) = look.faces[face as usize] else { continue };
-            let beyond = self.tile_at(block.beyond(face)).filter(|neighbour| neighbour.occludes);
-            if beyond.is_some_and(|neighbour| tile.extent.is_covered(face, &neighbour.extent)) {
+            if self.is_hidden(block, tile, face) {
                 continue;
             }
             let index = index + look.faces[..face as usize].iter().flatten().count() as u32;
-            let top = f64::from(block.level) + tile.extent.max.y;
-            let exposed = |visual| Exposed { block, face, visual, top, index };
-            faces.push(exposed(visual));
+            let role = if visual.stretches {
+                self.role_in_span(block, content, face)
+            } else {
+                Role::Surface
+            };
+            let own = Exposed { block, face, role, visual, top, index };
+            let exposed = |visual| Exposed { visual, ..own };
+            faces.push(own);
             for transition in tile.transitions.iter().filter(|_| face == Face::Top) {
                 let meets = Cell::AROUND.map(|by| {
                     let neighbour = self.tile_at(Block::new(block.cell.offset(by), block.level));
@@ -165,7 +224,29 @@ impl Volume {
                     (0..8).filter(shows).filter_map(|at| transition.borders[at]).map(exposed),
                 );
             }
+            if self.darkens_corners {
+                faces.extend(self.shade_over(own, tile));
+            }
         }
+        if let Some(visual) = look.decoration.filter(|_| !self.is_hidden(block, tile, Face::Top)) {
+            let (face, role) = (Face::Top, Role::Decoration);
+            faces.push(Exposed { block, face, role, visual, top, index: index + 5 });
+        }
+    }
+
+    /// The shade for each block that a face's picture covers.
+    fn shade_over(&self, own: Exposed, tile: &Tile) -> impl Iterator<Item = Exposed> {
+        let levels = match own.role {
+            Role::Span(levels) => levels as i32,
+            Role::InSpan => 0,
+            _ => 1,
+        };
+        (0..levels).filter_map(move |down| {
+            let block = Block::new(own.block.cell, own.block.level - down);
+            let corners = self.crowding(block, tile, own.face);
+            let (role, top) = (Role::Shade(corners), own.top - f64::from(down));
+            (corners != [0; 4]).then_some(Exposed { block, role, top, ..own })
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Sparse stacks of tiles on a grid.
 
 mod chunk;
+mod corners;
 mod faces;
 mod floors;
 mod painter;
@@ -11,7 +12,7 @@ mod stance;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use faces::Exposed;
+pub use faces::{Exposed, Role};
 pub use floors::{Floor, Gait};
 pub use palette::{Extent, Look, Palette, Terrain, Tile, TileId, Transition, Visual};
 pub use stance::{Stance, Standing};
@@ -26,6 +27,7 @@ pub struct Volume {
     bounds: Bounds,
     palette: Arc<Palette>,
     seed: u64,
+    darkens_corners: bool,
     chunks: BTreeMap<Cell, Arc<Chunk>>,
     painter: Painter,
 }
@@ -49,7 +51,16 @@ impl From<TileId> for Content {
 impl Volume {
     /// An empty volume. `seed` chooses its blocks' variants.
     pub fn new(bounds: Bounds, projection: Projection, palette: Arc<Palette>, seed: u64) -> Self {
-        Self { bounds, palette, seed, chunks: BTreeMap::new(), painter: Painter::new(projection) }
+        let (chunks, painter) = (BTreeMap::new(), Painter::new(projection));
+        Self { bounds, palette, seed, darkens_corners: false, chunks, painter }
+    }
+
+    /// Chooses whether its faces include the [shade](Role::Shade) in their corners.
+    #[must_use]
+    pub fn with_dark_corners(mut self, darkens_corners: bool) -> Self {
+        self.darkens_corners = darkens_corners;
+        self.chunks.values_mut().for_each(Chunk::forget_faces);
+        self
     }
 
     /// The size of the volume's grid.

@@ -17,6 +17,7 @@ pub struct Palette {
     tiles: Vec<(String, Tile)>,
     terrains: BTreeMap<String, Terrain>,
     reach: DVec2,
+    has_stretching: bool,
 }
 
 /// The index of a tile in a [`Palette`].
@@ -63,6 +64,8 @@ pub struct Look {
     pub weight: u32,
     /// The picture for each face, in the order of [`Face::ALL`].
     pub faces: [Option<Visual>; 6],
+    /// A picture that stands on the block, such as a tuft of grass.
+    pub decoration: Option<Visual>,
 }
 
 /// One picture of a block, which is positioned relative to the centre of the block's base.
@@ -74,6 +77,9 @@ pub struct Visual {
     pub size: DVec2,
     /// The offset from the centre of the block's base to the centre of the picture.
     pub offset: DVec2,
+    /// Whether one picture is stretched over a whole vertical span of this side. Otherwise each
+    /// block repeats it.
+    pub stretches: bool,
 }
 
 /// The borders that a tile draws toward neighbours of one group at its own level.
@@ -100,14 +106,21 @@ impl Palette {
     /// A palette of these tiles, with no terrains yet.
     pub fn new(tiles: BTreeMap<String, Tile>) -> Self {
         let visuals = tiles.values().flat_map(|tile| {
-            let faces = tile.looks.iter().flat_map(|look| &look.faces);
+            let faces =
+                tile.looks.iter().flat_map(|look| look.faces.iter().chain([&look.decoration]));
             faces
                 .chain(tile.transitions.iter().flat_map(|transition| &transition.borders))
                 .flatten()
         });
+        let has_stretching = visuals.clone().any(|visual| visual.stretches);
         let reach = visuals
             .fold(DVec2::ZERO, |far, visual| far.max(visual.offset.abs() + visual.size / 2.0));
-        Self { tiles: tiles.into_iter().collect(), terrains: BTreeMap::new(), reach }
+        Self {
+            tiles: tiles.into_iter().collect(),
+            terrains: BTreeMap::new(),
+            reach,
+            has_stretching,
+        }
     }
 
     /// Adds a terrain under a name.
@@ -182,6 +195,11 @@ impl Palette {
     pub(super) fn reach(&self) -> DVec2 {
         self.reach
     }
+
+    /// Whether any picture is stretched over vertical spans.
+    pub(super) fn has_stretching(&self) -> bool {
+        self.has_stretching
+    }
 }
 
 impl Terrain {
@@ -194,6 +212,16 @@ impl Extent {
     /// Makes a box that covers the whole cell, from its base up to this fraction of its height.
     pub fn slab(height: f64) -> Self {
         Self { min: DVec3::ZERO, max: DVec3::new(1.0, height, 1.0) }
+    }
+
+    /// Whether it is as wide and as long as its cell.
+    pub(super) fn fills_footprint(&self) -> bool {
+        self.min.x.max(self.min.z) <= SLACK && self.max.x.min(self.max.z) >= 1.0 - SLACK
+    }
+
+    /// Whether it is as tall as its level.
+    pub(super) fn fills_height(&self) -> bool {
+        self.min.y <= SLACK && self.max.y >= 1.0 - SLACK
     }
 
     /// Whether a face of this box is hidden by `by`, the box in the neighbouring cell. The two must

@@ -21,7 +21,12 @@ fn cell(column: i32, row: i32) -> Cell {
 }
 
 fn visual(image: u32) -> Option<Visual> {
-    Some(Visual { image, size: DVec2::new(2.0, 3.0), offset: DVec2::new(0.0, 1.0) })
+    Some(Visual {
+        image,
+        size: DVec2::new(2.0, 3.0),
+        offset: DVec2::new(0.0, 1.0),
+        stretches: false,
+    })
 }
 
 /// A look with east, south and top faces that all show one picture.
@@ -30,6 +35,7 @@ fn look(image: u32, weight: u32) -> Look {
         name: None,
         weight,
         faces: [None, None, None, visual(image), visual(image), visual(image)],
+        decoration: None,
     }
 }
 

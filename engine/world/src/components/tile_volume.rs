@@ -27,6 +27,12 @@ pub struct TileVolume {
     pub layer: i32,
     /// Seeds the choice among each tile's looks.
     variant_seed: u64,
+    /// Whether it is drawn. Things still stand on a hidden volume, and still collide with it.
+    #[field(default = true, live)]
+    pub visible: bool,
+    /// How dark a corner is when blocks shut it in, from 0 for no darker to 1 for black.
+    #[field(min = 0, max = 1)]
+    pub corner_darkening: f32,
     /// The tile set that `tileset` names.
     #[field(derived)]
     bound: Arc<TileSet>,
@@ -193,8 +199,8 @@ impl Checked for TileVolume {
             self.bound = found;
         }
         let (projection, palette) = (grid.lattice().space.projection(), self.bound.palette.clone());
-        self.cells.volume =
-            Arc::new(Volume::new(grid.bounds(), projection, palette, self.variant_seed));
+        let volume = Volume::new(grid.bounds(), projection, palette, self.variant_seed);
+        self.cells.volume = Arc::new(volume.with_dark_corners(self.corner_darkening > 0.0));
         // One bad block is enough to report: finding each in a large file takes time.
         let _ = written.into_iter().enumerate().all(|(at, cell)| self.load_cell(binder, at, cell));
         self.cells.changed = false;
@@ -207,6 +213,12 @@ impl Checked for TileVolume {
         }
         if json::whole_number(&payload["variant_seed"]).unwrap_or(0) != self.variant_seed {
             payload["variant_seed"] = self.variant_seed.into();
+        }
+        if payload["visible"].as_bool().unwrap_or(true) != self.visible {
+            payload["visible"] = self.visible.into();
+        }
+        if payload["corner_darkening"].as_f64().unwrap_or(0.0) as f32 != self.corner_darkening {
+            payload["corner_darkening"] = json::to_json(&self.corner_darkening);
         }
         let cells = self.cells.changed.then(|| self.saved_cells(original.get("cells")));
         if let Some(cells) =

@@ -30,6 +30,7 @@ struct File {
 #[derive(Deserialize)]
 struct TileFile {
     faces: BTreeMap<Face, FaceFile>,
+    decoration: Option<FaceFile>,
     height: Option<f64>,
     extent: Option<ExtentFile>,
     occludes: Option<bool>,
@@ -63,6 +64,7 @@ struct ExtentFile {
 struct VariantFile {
     name: Option<String>,
     faces: BTreeMap<Face, FaceFile>,
+    decoration: Option<FaceFile>,
     weight: Option<u32>,
 }
 
@@ -72,8 +74,17 @@ struct FaceFile {
     size: DVec2,
     #[serde(default)]
     offset: DVec2,
+    span: Option<Span>,
     /// Only voxel worlds play it.
     animation: Option<AnimationFile>,
+}
+
+/// How a side is drawn where several blocks of its tile are stacked.
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "snake_case")]
+enum Span {
+    Repeat,
+    Stretch,
 }
 
 #[derive(Deserialize)]
@@ -101,7 +112,8 @@ const BORDERS: [&str; 8] =
     ["north", "north_east", "east", "south_east", "south", "south_west", "west", "north_west"];
 
 const KEYS: &str = "tiles terrains faces height extent occludes supports walkable weight variants \
-                    tags group transitions sprite size offset name surface fill family";
+                    tags group transitions sprite size offset name surface fill family \
+                    decoration span";
 
 impl TileSetDocument {
     pub(crate) fn parse(file: SourceFile) -> Result<Self, Problem> {
@@ -179,10 +191,12 @@ impl Reader<'_> {
         if tile.glow < 0.0 {
             return fail("glow", "expected a number that is not negative");
         }
-        let mut looks = vec![self.look(&["tiles", id, "faces"], &tile.faces, tile.weight)?];
+        let base = self.look(&["tiles", id], &tile.faces, tile.decoration.as_ref(), tile.weight)?;
+        let mut looks = vec![base];
         for (position, variant) in tile.variants.iter().enumerate() {
-            let path = ["tiles", id, "variants", &position.to_string(), "faces"];
-            let look = self.look(&path, &variant.faces, variant.weight)?;
+            let path = ["tiles", id, "variants", &position.to_string()];
+            let look =
+                self.look(&path, &variant.faces, variant.decoration.as_ref(), variant.weight)?;
             looks.push(Look { name: variant.name.clone(), ..look });
         }
         let transitions = tile.transitions.iter().enumerate().map(|(position, transition)| {
@@ -204,15 +218,22 @@ impl Reader<'_> {
         &mut self,
         path: &[&str],
         faces: &BTreeMap<Face, FaceFile>,
+        decoration: Option<&FaceFile>,
         weight: Option<u32>,
     ) -> Result<Look, Fault> {
-        if faces.is_empty() {
-            return Err(Fault::new(path, "expected at least one face"));
+        if faces.is_empty() && decoration.is_none() {
+            return Err(Fault::new(&[path, &["faces"]].concat(), "expected at least one face"));
         }
         let mut look = Look { weight: weight.unwrap_or(1), ..Look::default() };
         for (&face, written) in faces {
-            look.faces[face as usize] =
-                Some(self.visual(&[path, &[face.name()]].concat(), written)?);
+            let path = [path, &["faces", face.name()]].concat();
+            look.faces[face as usize] = Some(match face {
+                Face::Top | Face::Bottom => self.flat_visual(&path, written)?,
+                _ => self.visual(&path, written)?,
+            });
+        }
+        if let Some(written) = decoration {
+            look.decoration = Some(self.flat_visual(&[path, &["decoration"]].concat(), written)?);
         }
         Ok(look)
     }
@@ -232,9 +253,18 @@ impl Reader<'_> {
             let at = at.ok_or_else(|| {
                 Fault::new(&path, format!("expected one of {}", BORDERS.join(", ")))
             })?;
-            borders[at] = Some(self.visual(&path, face)?);
+            borders[at] = Some(self.flat_visual(&path, face)?);
         }
         Ok(Transition { to: written.to.clone(), borders })
+    }
+
+    /// Reads a picture that is not a block's side.
+    fn flat_visual(&mut self, path: &[&str], face: &FaceFile) -> Result<Visual, Fault> {
+        if face.span == Some(Span::Stretch) {
+            let cause = "only a side of a block, such as `south`, can stretch down a stack";
+            return Err(Fault::new(&[path, &["span"]].concat(), cause));
+        }
+        self.visual(path, face)
     }
 
     fn visual(&mut self, path: &[&str], face: &FaceFile) -> Result<Visual, Fault> {
@@ -250,7 +280,8 @@ impl Reader<'_> {
             return Err(at("animation", "`fps` must be above 0"));
         }
         self.sprites.push((face.sprite.clone(), at("sprite", "").path));
-        Ok(Visual { image: self.sprites.len() as u32 - 1, size, offset })
+        let stretches = face.span == Some(Span::Stretch);
+        Ok(Visual { image: self.sprites.len() as u32 - 1, size, offset, stretches })
     }
 }
 

@@ -44,6 +44,10 @@ fn a_tile_set_that_cannot_mean_anything_is_refused_at_its_field() {
         (grass, "transitions", json!([{ "to": "watr", "faces": {} }]), "did you mean `water`?"),
         (grass, "walkabel", json!(true), "did you mean `walkable`?"),
         (top, "size", json!([0, 1]), "above 0"),
+        (top, "span", json!("stretch"), "only a side of a block"),
+        (top, "span", json!("strech"), "`stretch`"),
+        (grass, "decoration", json!({ "sprite": "gone.png", "size": [1, 1] }), "missing asset"),
+        (grass, "decoration", json!({ "sprite": "a.png", "size": [1, 0] }), "decoration.size`"),
         (top, "sprite", json!("gone.png"), "missing asset `gone.png`"),
         ("/terrains/meadow", "fill", json!("erth"), "did you mean `earth`?"),
     ] {

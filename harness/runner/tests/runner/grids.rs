@@ -10,6 +10,7 @@ crate::tests![
     rules_hold_through_edits_and_reach_prefabs,
     a_bot_is_recorded_as_the_keys_that_it_held,
     a_converted_map_draws_the_same,
+    a_change_in_how_a_volume_looks_is_named,
 ];
 
 /// A 4 by 4 isometric grid, whose cell (1, 1) has its top on pixel (8, 8).
@@ -179,5 +180,38 @@ fn a_converted_map_draws_the_same() {
             &fixture,
             " | unchanged = { convert = { tileset = 't.tileset', level = 0 } }",
         );
+    }
+}
+
+fn a_change_in_how_a_volume_looks_is_named() {
+    let fixture = fixture();
+    let write_tiles = |span: &str, more: &str| {
+        let picture = r#""sprite": "procedural:checkerboard", "size": [1, 1]"#;
+        let faces =
+            format!(r#"{{ "top": {{ {picture} }}, "south": {{ {picture}, "span": "{span}" }} }}"#);
+        let more = more.replace("PICTURE", picture);
+        let tiles = format!(r#"{{ "rock": {{ "faces": {faces}{more} }} }}"#);
+        fixture.write("a.tileset", &format!(r#"{{ "format_version": 1, "tiles": {tiles} }}"#));
+    };
+    let body = |edit: &str| {
+        format!("{GRID} | edit.raise = {{ at = [1, 1], by = 2 }}{edit} | golden = 'frame'")
+    };
+    write_tiles("repeat", "");
+    fixture.run(&fixture.runner(Gpu::default(), Mode::Accept), &body(""));
+    let explained = |edit: &str| {
+        let outcome = fixture.run(&fixture.runner(Gpu::default(), Mode::Test), &body(edit));
+        let reasons = &outcome.trial.failures[0].explanation.reasons;
+        reasons.iter().map(|reason| reason.line.clone()).collect::<Vec<_>>()
+    };
+    let set = |field, to| {
+        format!(" | edit.set = {{ entity = 'g', field = 'sindri.tile_volume/{field}', to = {to} }}")
+    };
+    assert_eq!(explained(&set("visible", "false")), ["g visible true -> false"]);
+    assert_eq!(explained(&set("corner_darkening", "0.5")), ["g corner_darkening 0 -> 0.5"]);
+    for (span, more) in
+        [("stretch", ""), ("repeat", r#", "decoration": { PICTURE, "offset": [0, 1] }"#)]
+    {
+        write_tiles(span, more);
+        assert_eq!(explained(""), ["a.tileset changed"]);
     }
 }
