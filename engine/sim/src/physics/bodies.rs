@@ -1,21 +1,13 @@
 //! Keeping the solver's bodies the same as the scene's.
 
-use std::sync::Arc;
-
 use glam::Vec2;
-use gullin_world::components::{
-    BodyKind, Character, Collider, OneWayCollider, PhysicsMaterial, Piece, PieceShape, RigidBody,
-    Tilemap, TilemapCollider,
-};
+use gullin_world::components::{BodyKind, Character, Collider, RigidBody, TilemapCollider};
 use gullin_world::{EntityId, Problem, World};
-use rapier2d::prelude::{
-    ActiveCollisionTypes, ActiveEvents, ActiveHooks, CoefficientCombineRule, ColliderBuilder,
-    Group, InteractionGroups, InteractionTestMode, Pose, RigidBodyBuilder, RigidBodyHandle,
-    RigidBodyType,
-};
+use rapier2d::prelude::{RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
 use serde::Serialize;
 
 use super::Physics;
+use super::forms::Form;
 use super::poses::Seen;
 use super::solver::mark;
 
@@ -32,16 +24,6 @@ pub(super) struct Body {
     pub(super) settings: RigidBody,
     #[serde(skip)]
     pub(super) form: Form,
-}
-
-/// What a body's pieces were made from.
-#[derive(Clone)]
-pub(super) struct Form {
-    pieces: Option<Arc<[Piece]>>,
-    /// The tilemap, its collider and the entity's scale, if the entity has a tilemap collider.
-    tiles: Option<Arc<(Tilemap, TilemapCollider, Vec2)>>,
-    coefficients: [Option<f32>; 2],
-    pub(super) one_way: Option<OneWayCollider>,
 }
 
 impl Physics {
@@ -148,85 +130,14 @@ impl Physics {
             return;
         };
         solver.remove_pieces(*handle);
-        let boxes = form.tiles.iter().flat_map(|tiles| {
-            let (map, collider, scale) = &**tiles;
-            let each = map
-                .solid_boxes(&collider.passable)
-                .into_iter()
-                .map(|corners| corners.map(|corner| corner.as_vec2() * *scale));
-            let each = each
-                .map(|[a, b]| (a.midpoint(b), (b - a).abs() / 2.0))
-                .filter(|(_, half)| half.min_element() > 0.0);
-            each.map(|(middle, half)| collider.piece(middle.into(), half.into()))
-        });
-        for (position, piece) in
-            form.pieces.iter().flat_map(|pieces| pieces.iter().cloned()).chain(boxes).enumerate()
-        {
+        for (position, piece) in form.colliders().enumerate() {
             solver.colliders.insert_with_parent(
-                form.collider(&piece).user_data(mark(entity, position)),
+                piece.user_data(mark(entity, position)),
                 *handle,
                 &mut solver.bodies,
             );
         }
         solver.bodies[*handle].recompute_mass_properties_from_colliders(&solver.colliders);
-    }
-}
-
-impl Form {
-    fn of(world: &World, entity: EntityId) -> Self {
-        Self {
-            pieces: world.get::<Collider>(entity).map(|collider| collider.pieces().clone()),
-            tiles: tiles_of(world, entity)
-                .map(|(map, collider, scale)| Arc::new((map.clone(), collider.clone(), scale))),
-            coefficients: coefficients_of(world, entity),
-            one_way: world.get(entity).copied(),
-        }
-    }
-
-    #[inline]
-    fn is_of(&self, world: &World, entity: EntityId) -> bool {
-        let has_same_pieces =
-            match (&self.pieces, world.get::<Collider>(entity).map(Collider::pieces)) {
-                (Some(own), Some(now)) => Arc::ptr_eq(own, now) || own == now,
-                (own, now) => own.is_none() && now.is_none(),
-            };
-        let has_same_tiles = match (self.tiles.as_deref(), tiles_of(world, entity)) {
-            (Some(own), Some(now)) => {
-                own.0.has_cells_of(now.0) && (&own.1, own.2) == (now.1, now.2)
-            }
-            (own, now) => own.is_none() && now.is_none(),
-        };
-        has_same_pieces
-            && has_same_tiles
-            && self.coefficients == coefficients_of(world, entity)
-            && self.one_way.as_ref() == world.get(entity)
-    }
-
-    fn collider(&self, piece: &Piece) -> ColliderBuilder {
-        let shape = match piece.shape() {
-            PieceShape::Box([x, y]) => ColliderBuilder::cuboid(x, y),
-            PieceShape::Circle(radius) => ColliderBuilder::ball(radius),
-            PieceShape::Capsule { half_height, radius } => {
-                ColliderBuilder::capsule_y(half_height, radius)
-            }
-        };
-        let [memberships, filter] =
-            [piece.layers.memberships, piece.layers.filter].map(Group::from_bits_retain);
-        let hooks = ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS;
-        shape
-            .position(Pose::new(piece.offset.into(), piece.rotation))
-            .sensor(piece.sensor)
-            .collision_groups(InteractionGroups::new(memberships, filter, InteractionTestMode::And))
-            .friction(self.coefficients[0].unwrap_or(piece.friction))
-            .friction_combine_rule(CoefficientCombineRule::Min)
-            .restitution(self.coefficients[1].unwrap_or(piece.restitution))
-            .active_collision_types(ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED)
-            .active_events(ActiveEvents::COLLISION_EVENTS)
-            .active_hooks(if self.one_way.is_some() && !piece.sensor {
-                hooks
-            } else {
-                ActiveHooks::empty()
-            })
     }
 }
 
@@ -253,18 +164,6 @@ pub(super) fn is_lost(world: &World, entity: EntityId) -> Problem {
         "its body has gone farther or faster than physics can count, and is no longer simulated",
     );
     world.blame(entity, &[], problem.help("look for a huge force, impulse, position or scale"))
-}
-
-#[inline]
-fn tiles_of(world: &World, entity: EntityId) -> Option<(&Tilemap, &TilemapCollider, Vec2)> {
-    let collider = world.get(entity)?;
-    let pose = world.world_transform(entity).or(world.parent_space(entity)).unwrap_or_default();
-    Some((world.get(entity)?, collider, pose.scale_2d()))
-}
-
-#[inline]
-fn coefficients_of(world: &World, entity: EntityId) -> [Option<f32>; 2] {
-    world.get(entity).map(PhysicsMaterial::coefficients).unwrap_or_default()
 }
 
 fn configure(

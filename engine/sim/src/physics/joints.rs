@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec2;
 use gullin_world::components::{
     DistanceJoint, HingeJoint, Joint, MotorMode, SliderJoint, SpringJoint,
 };
@@ -13,6 +14,7 @@ use rapier2d::prelude::{
 use serde::Serialize;
 
 use super::Physics;
+use super::forms::mirror_of;
 
 /// The gain of a velocity motor. It is so high that only the motor's maximum force limits it.
 const FIRMNESS: f32 = 1e6;
@@ -37,6 +39,22 @@ pub(super) struct Made {
     /// The joint as it was given to the solver. This copy is kept because the solver changes its
     /// own.
     pub(super) data: GenericJoint,
+}
+
+/// How each of a joint's two bodies is mirrored: −1 on an axis where it is, and otherwise 1.
+#[derive(Clone, Copy)]
+struct Mirrors([Vec2; 2]);
+
+impl Mirrors {
+    fn anchor(self, end: usize, written: [f32; 2]) -> Vec2 {
+        Vec2::from(written) * self.0[end]
+    }
+
+    /// The mirror of the joint's own axes and angles. They relate the two bodies, so they are
+    /// mirrored only if both bodies are mirrored alike.
+    fn shared(self) -> Vec2 {
+        if self.0[0] == self.0[1] { self.0[0] } else { Vec2::ONE }
+    }
 }
 
 type Wanted = (Origin, ([RigidBodyHandle; 2], GenericJoint));
@@ -65,7 +83,7 @@ impl Physics {
             self.between(Origin::Rope(ends), ends.map(Some), rope(length))
         });
         let wanted: BTreeMap<_, _> = ropes
-            .chain(self.wanted(world, |joint: &DistanceJoint| rope(joint.max_distance)))
+            .chain(self.wanted(world, |joint: &DistanceJoint, _| rope(joint.max_distance)))
             .chain(self.wanted(world, spring))
             .chain(self.wanted(world, hinge))
             .chain(self.wanted(world, slider))
@@ -97,11 +115,13 @@ impl Physics {
     fn wanted<T: Joint>(
         &self,
         world: &World,
-        build: fn(&T) -> GenericJoint,
+        build: fn(&T, Mirrors) -> GenericJoint,
     ) -> impl Iterator<Item = Wanted> {
         let enabled = world.active::<T>().filter(|(_, joint)| joint.is_enabled());
         enabled.filter_map(move |(owner, joint)| {
-            self.between(Origin::Owner(owner), joint.ends(), build(joint))
+            let mirrors =
+                joint.ends().map(|end| end.map_or(Vec2::ONE, |end| mirror_of(world, end)));
+            self.between(Origin::Owner(owner), joint.ends(), build(joint, Mirrors(mirrors)))
         })
     }
 
@@ -122,35 +142,41 @@ fn rope(length: f32) -> GenericJoint {
     RopeJoint::new(length).into()
 }
 
-fn spring(joint: &SpringJoint) -> GenericJoint {
+fn spring(joint: &SpringJoint, mirrors: Mirrors) -> GenericJoint {
     let mut spring =
         rapier2d::prelude::SpringJoint::new(joint.rest_length, joint.stiffness, joint.damping);
     spring
-        .set_local_anchor1(joint.first_anchor.into())
-        .set_local_anchor2(joint.second_anchor.into());
+        .set_local_anchor1(mirrors.anchor(0, joint.first_anchor))
+        .set_local_anchor2(mirrors.anchor(1, joint.second_anchor));
     spring.into()
 }
 
-fn hinge(settings: &HingeJoint) -> GenericJoint {
+fn hinge(settings: &HingeJoint, mirrors: Mirrors) -> GenericJoint {
     let joint = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES)
-        .local_anchor1(settings.first_anchor.into())
-        .local_anchor2(settings.second_anchor.into());
+        .local_anchor1(mirrors.anchor(0, settings.first_anchor))
+        .local_anchor2(mirrors.anchor(1, settings.second_anchor));
+    let way = mirrors.shared().element_product();
+    let [a, b] = [settings.lower_angle * way, settings.upper_angle * way];
     let freedom = Freedom {
-        limits: settings.limits_enabled.then_some([settings.lower_angle, settings.upper_angle]),
+        limits: settings.limits_enabled.then_some([a.min(b), a.max(b)]),
         mode: settings.motor_enabled.then_some(settings.motor_mode),
-        velocity: settings.motor_velocity,
-        position: [settings.motor_target_angle, settings.motor_stiffness, settings.motor_damping],
+        velocity: settings.motor_velocity * way,
+        position: [
+            settings.motor_target_angle * way,
+            settings.motor_stiffness,
+            settings.motor_damping,
+        ],
         most_force: settings.motor_max_torque,
     };
     freedom.given_to(joint, JointAxis::AngX)
 }
 
-fn slider(settings: &SliderJoint) -> GenericJoint {
+fn slider(settings: &SliderJoint, mirrors: Mirrors) -> GenericJoint {
     let joint = GenericJointBuilder::new(JointAxesMask::LOCKED_PRISMATIC_AXES)
-        .local_axis1(settings.first_axis.into())
-        .local_axis2(settings.second_axis.into())
-        .local_anchor1(settings.first_anchor.into())
-        .local_anchor2(settings.second_anchor.into());
+        .local_axis1(Vec2::from(settings.first_axis) * mirrors.shared())
+        .local_axis2(Vec2::from(settings.second_axis) * mirrors.shared())
+        .local_anchor1(mirrors.anchor(0, settings.first_anchor))
+        .local_anchor2(mirrors.anchor(1, settings.second_anchor));
     let freedom = Freedom {
         limits: settings
             .limits_enabled

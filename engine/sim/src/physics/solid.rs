@@ -1,8 +1,8 @@
 //! Exact geometry for queries and characters.
 //!
 //! The solver's own casts are iterative and use `f32`. So their normals tilt slightly, which makes
-//! a character creep, and their distances never tie. Every shape here is a box, perhaps flat, with
-//! rounded corners. The area that one shape's centre must avoid to stay out of another is then a
+//! a character creep, and their distances never tie. Every shape here is a parallelogram, perhaps
+//! flat, with rounded corners. The area that one shape's centre must avoid to stay out of another is then a
 //! rounded polygon, which can be intersected with a ray in closed form.
 
 use glam::DVec2;
@@ -42,6 +42,12 @@ impl Solid {
         let (pose, shape) = (piece.position(), piece.shape());
         let right = DVec2::new(pose.rotation.cos().into(), pose.rotation.sin().into())
             .normalize_or(DVec2::X);
+        if let Some(&[first, second, _, last]) =
+            shape.as_convex_polygon().map(|polygon| polygon.points())
+        {
+            let axes = [second, last].map(|corner| right.rotate((corner - first).as_dvec2() / 2.0));
+            return Self { centre: pose.translation.as_dvec2(), axes, radius: 0.0 };
+        }
         let capsule = shape
             .as_capsule()
             .map(|capsule| (DVec2::Y * f64::from(capsule.half_height()), capsule.radius));

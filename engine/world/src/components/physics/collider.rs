@@ -37,7 +37,7 @@ pub struct Collider {
     all: Arc<[Piece]>,
 }
 
-/// One convex part of a collider. Its entity's scale does not resize it.
+/// One convex part of a collider. Its entity's scale does not resize it, but a negative one mirrors it.
 #[fields]
 #[derive(PartialEq)]
 pub struct Piece {
@@ -59,8 +59,8 @@ pub struct Piece {
     /// How much it bounces. When two pieces meet, the average counts.
     #[field(min = 0, max = 1)]
     pub restitution: f32,
-    /// A name for the piece.
-    name: Arc<str>,
+    /// A name for the piece, by which scripts ask for its own events.
+    pub name: Arc<str>,
 }
 
 /// The shape of a piece.
@@ -138,6 +138,11 @@ impl Collider {
 }
 
 impl Piece {
+    /// A solid piece that has these and no shape of its own.
+    pub(super) fn with_surface(layers: Layers, friction: f32, restitution: f32) -> Self {
+        Self { layers, friction, restitution, ..Self::default() }
+    }
+
     /// Its shape.
     pub fn shape(&self) -> PieceShape {
         let Some(WrittenShape { shape, half_extents, radius, half_height }) = self.shape else {
@@ -194,16 +199,9 @@ impl Piece {
 }
 
 impl TilemapCollider {
-    /// The piece for one of its boxes.
-    pub fn piece(&self, offset: [f32; 2], half_extents: [f32; 2]) -> Piece {
-        let shape = WrittenShape {
-            shape: ShapeName::Box,
-            half_extents: Some(half_extents),
-            radius: None,
-            half_height: None,
-        };
-        let Self { layers, friction, restitution, .. } = *self;
-        Piece { shape: Some(shape), offset, layers, friction, restitution, ..Piece::default() }
+    /// A piece with the layers, the friction and the restitution of the cells.
+    pub fn surface(&self) -> Piece {
+        Piece::with_surface(self.layers, self.friction, self.restitution)
     }
 }
 
