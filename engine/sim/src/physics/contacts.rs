@@ -1,13 +1,16 @@
 //! The points at which solids pressed on each other in the last step.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use gullin_world::{EntityId, Problem, World};
 
 use super::Physics;
+use super::events::name_of;
 use super::solver::owner;
 
 /// One point of contact, as one of the two bodies feels it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {
     /// The other body.
@@ -20,6 +23,10 @@ pub struct Contact {
     pub normal_impulse: f32,
     /// The impulse along the tangent, which is the normal turned a quarter turn counter-clockwise.
     pub tangent_impulse: f32,
+    /// The name of this body's piece, if it has one.
+    pub piece: Option<Arc<str>>,
+    /// The name of the other body's piece, if it has one.
+    pub other_piece: Option<Arc<str>>,
 }
 
 impl Physics {
@@ -43,11 +50,8 @@ impl Physics {
                 } else {
                     (pair.collider1, 1.0)
                 };
-                let Some(other) = solver
-                    .colliders
-                    .get(other)
-                    .map(owner)
-                    .filter(|&entity| world.is_active(entity))
+                let Some(other) =
+                    solver.colliders.get(other).filter(|other| world.is_active(owner(other)))
                 else {
                     continue;
                 };
@@ -66,7 +70,9 @@ impl Physics {
                             .get(contact.contact_indices()[0] as usize)
                             .filter(|_| is_solved);
                         Contact {
-                            entity: other,
+                            entity: owner(other),
+                            piece: name_of(&solver.colliders[piece], &self.bodies),
+                            other_piece: name_of(other, &self.bodies),
                             point: first.midpoint(second),
                             normal: manifold.data.normal * side + 0.0,
                             normal_impulse: solved.map_or(0.0, |point| point.data.impulse.max(0.0)),

@@ -1,13 +1,14 @@
 //! `Physics`. Each call checks all of its arguments before it changes anything.
 
 mod bodies;
+mod events;
 mod joints;
 mod queries;
 mod records;
 
 use glam::Vec2;
 use gullin_decay::{Api, Fault, Handle, Scope};
-use gullin_sim::physics::{Physics, Touch};
+use gullin_sim::physics::Physics;
 use gullin_world::components::PhysicsWorld;
 use gullin_world::{EntityId, one_of};
 
@@ -19,29 +20,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
     let scope = api.scope(Scope::GLOBAL, "Physics", doc);
     records::declare(api);
     bodies::declare(api, scope);
-    for (signature, doc, kind) in [
-        (
-            "collision_started()",
-            "The solids that this entity began touching in this step.",
-            Touch::Started,
-        ),
-        ("collision_stopped()", "Those that it stopped touching. One may be gone.", Touch::Stopped),
-        (
-            "sensor_entered()",
-            "What came into its sensors, and the sensors that it came into.",
-            Touch::Entered,
-        ),
-        ("sensor_exited()", "Those that parted. One may be gone.", Touch::Exited),
-    ] {
-        api.query(scope, signature, doc, move |game, ()| {
-            Ok(game.sim.physics.touches(game.slot()?.entity, kind).map(handle).collect::<Vec<_>>())
-        });
-    }
-    api.unsupported(
-        scope,
-        "collision_started_at collision_stopped_at sensor_entered_at sensor_exited_at",
-    );
-    api.unsupported_fields("Contact2d.piece Contact2d.other_piece");
+    events::declare(api, scope);
     declare_for_the_world(api, scope);
     queries::declare(api, scope);
     joints::declare(api, scope);

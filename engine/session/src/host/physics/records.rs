@@ -56,6 +56,8 @@ records! {
         normal_impulse: f64 = contact.normal_impulse.into(),
         tangent_impulse: f64 = contact.tangent_impulse.into(),
         force: DVec2 = ((contact.normal * contact.normal_impulse + contact.normal.perp() * contact.tangent_impulse) / STEP_SECONDS).as_dvec2(),
+        piece: Arc<str> = contact.piece.clone().unwrap_or_default(),
+        other_piece: Arc<str> = contact.other_piece.clone().unwrap_or_default(),
     }
     Motion as "CharacterMotion2d", |motion| {
         translation: DVec2 = motion.translation(),
@@ -98,6 +100,7 @@ macro_rules! given {
 given! {
     bool as Type::Bool, |truth| Value::Bool(*truth);
     f64 as Type::Number, |number| Value::Number(number + 0.0);
+    Arc<str> as Type::Text, |text| Value::Text(text.clone());
     DVec2 as Type::Vec2, |vector| Value::Vec2((*vector + 0.0).into());
     Option<EntityId> as Type::Entity, |entity| entity.map_or(Value::Null, |entity| Value::Entity(handle(entity)));
     Option<Hit> as Type::Optional(Hit::ty().into()), |hit| hit.as_ref().map_or(Ok(Value::Null), Given::give)?;
