@@ -7,6 +7,7 @@ mod bodies;
 mod character;
 mod contacts;
 mod events;
+mod forms;
 mod joints;
 mod moving;
 mod one_way;
@@ -14,9 +15,11 @@ mod outlines;
 mod poses;
 mod pushes;
 mod queries;
+mod sleeping;
 mod solid;
 mod solver;
 mod stale_pairs;
+mod sweeps;
 
 use glam::Vec2;
 use gullin_world::components::PhysicsWorld;
@@ -55,14 +58,17 @@ impl Physics {
     pub fn step(&mut self, world: &mut World, seconds: f32) -> Vec<Problem> {
         let mut problems = self.synchronize(world);
         if seconds == 0.0 {
-            self.events.take_in(&[], &self.solver);
+            self.events.clear_latest();
             self.end_pushes();
             return problems;
         }
         self.solver.seconds = Some(seconds);
+        let starts = self.starts();
         let hooks = one_way::Hooks { bodies: &self.bodies, events: &self.events };
         let changes = if self.solver.is_idle() { Vec::new() } else { self.solver.step(&hooks) };
-        self.events.take_in(&changes, &self.solver);
+        self.sweep(&starts);
+        self.keep_awake(&starts);
+        self.events.take_in(&changes, &self.solver, &self.bodies);
         problems.extend(self.solver.lost().map(|entity| bodies::is_lost(world, entity)));
         self.end_pushes();
         self.write_back(world);

@@ -7,7 +7,7 @@ use rapier2d::prelude::{Pose, RigidBodyHandle};
 use serde::Serialize;
 
 use super::character::Controller;
-use super::solver::Solver;
+
 use super::{Motion, Physics, poses};
 
 #[derive(Clone, Default, Serialize)]
@@ -117,14 +117,11 @@ impl Physics {
         let arrival = (pose.translation.as_dvec2() + motion.translation()).as_vec2();
         if std::mem::replace(&mut pose.translation, arrival) != arrival && arrival.is_finite() {
             body.seen = poses::place(world, entity, &pose, false);
-            solver.bodies[body.handle].set_position(pose, true);
-            for &handle in solver.bodies[body.handle].colliders() {
-                let piece = &mut solver.colliders[handle];
-                piece.set_position(pose * piece.position_wrt_parent().copied().unwrap_or_default());
-                let bounds = piece.compute_broad_phase_aabb(&Solver::parameters(), &solver.bodies);
-                solver.broad_phase.set_aabb(&Solver::parameters(), handle, bounds);
-            }
+            solver.put(body.handle, pose);
+            let handle = body.handle;
+            self.sweep_character(handle, motion.translation());
         }
+        let solver = &self.solver;
         let support = motion.ground.filter(|_| motion.grounded).and_then(|ground| {
             let handle = self.bodies.get(ground.entity)?.handle;
             Some((ground.entity, handle, *solver.bodies[handle].position()))

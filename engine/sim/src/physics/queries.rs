@@ -3,7 +3,7 @@
 use glam::DVec2;
 use gullin_world::{EntityId, World};
 use rapier2d::parry::bounding_volume::Aabb;
-use rapier2d::prelude::{Collider, QueryFilter};
+use rapier2d::prelude::{Collider, ColliderHandle, QueryFilter};
 use serde::Serialize;
 
 use super::solid::Obstacle;
@@ -91,6 +91,16 @@ impl Physics {
     /// Returns the pieces that a moving shape could come within `margin` of, using the solver's
     /// tree of bounding boxes.
     pub(super) fn pieces_along(&self, shape: &Solid, by: DVec2, margin: f64) -> Vec<&Collider> {
+        self.handles_along(shape, by, margin).into_iter().map(|(piece, _)| piece).collect()
+    }
+
+    /// Like [`pieces_along`](Self::pieces_along), with each piece's handle.
+    pub(super) fn handles_along(
+        &self,
+        shape: &Solid,
+        by: DVec2,
+        margin: f64,
+    ) -> Vec<(&Collider, ColliderHandle)> {
         let solver = &self.solver;
         let tree = solver.broad_phase.as_query_pipeline(
             solver.narrow_phase.query_dispatcher(),
@@ -112,8 +122,7 @@ impl Physics {
         let leaves = tree.bvh.leaves(|node| is_near(node.aabb()));
         leaves
             .filter_map(|leaf| solver.colliders.get_unknown_gen(leaf))
-            .map(|found| found.0)
-            .filter(|piece| piece.is_enabled())
+            .filter(|(piece, _)| piece.is_enabled())
             .collect()
     }
 }

@@ -7,7 +7,7 @@ use gullin_world::EntityId;
 use rapier2d::prelude::{
     BroadPhaseBvh, CCDSolver, ChannelEventCollector, Collider, ColliderSet, CollisionEvent,
     ImpulseJointSet, IntegrationParameters, IslandManager, MultibodyJointSet, NarrowPhase,
-    PhysicsHooks, PhysicsPipeline, RigidBodyHandle, RigidBodySet, SoftBodySet,
+    PhysicsHooks, PhysicsPipeline, Pose, RigidBodyHandle, RigidBodySet, SoftBodySet,
 };
 use serde::Serialize;
 
@@ -17,6 +17,12 @@ use crate::STEP_SECONDS;
 /// Stale pairs are cleared once this many colliders have been removed. A larger world waits for as
 /// many as it has, so that the cost for each removal stays the same.
 const REMOVALS_BETWEEN_CLEARINGS: usize = 1024;
+
+/// The greatest speed, in units a second. It is far above any game's, even if its unit is a pixel.
+const FASTEST: f32 = 1e6;
+
+/// Just under the angle that rapier lets a body turn in one step.
+const FAST_TURN: f32 = 0.999 * std::f32::consts::FRAC_PI_4;
 
 #[derive(Clone, Default, Serialize)]
 pub(super) struct Solver {
@@ -49,7 +55,11 @@ struct Scratch {
 
 impl Solver {
     pub(super) fn parameters() -> IntegrationParameters {
-        IntegrationParameters { dt: STEP_SECONDS, ..IntegrationParameters::default() }
+        IntegrationParameters {
+            dt: STEP_SECONDS,
+            normalized_max_linear_velocity: FASTEST,
+            ..IntegrationParameters::default()
+        }
     }
 
     pub(super) fn is_idle(&self) -> bool {
@@ -58,6 +68,7 @@ impl Solver {
 
     /// Returns the contacts that began and ended, in order.
     pub(super) fn step(&mut self, hooks: &dyn PhysicsHooks) -> Vec<CollisionEvent> {
+        self.free_fast_spinners();
         let (sender, changes) = mpsc::channel();
         self.scratch.pipeline.step(
             self.gravity,
@@ -87,6 +98,19 @@ impl Solver {
         changes.try_iter().collect()
     }
 
+    /// Lifts rapier's limit on spin from each body that has reached it. Until then the limit only
+    /// takes the spike off a hard knock, which keeps piles stable.
+    fn free_fast_spinners(&mut self) {
+        let fast = FAST_TURN / self.seconds.unwrap_or(STEP_SECONDS);
+        let limited = self
+            .bodies
+            .iter()
+            .filter(|(_, body)| body.angvel().abs() >= fast && !body.is_fast_rotation_allowed());
+        for handle in limited.map(|(handle, _)| handle).collect::<Vec<_>>() {
+            self.bodies[handle].set_allow_fast_rotation(true);
+        }
+    }
+
     /// The bodies that the last step took out, because their motion was no longer finite.
     pub(super) fn lost(&self) -> impl Iterator<Item = EntityId> {
         let bodies = self.scratch.pipeline.quarantine().bodies().iter();
@@ -99,6 +123,17 @@ impl Solver {
             for (_, body) in self.bodies.iter_mut() {
                 body.wake_up(true);
             }
+        }
+    }
+
+    /// Puts a body somewhere at once, so that queries find its pieces there before the next step.
+    pub(super) fn put(&mut self, body: RigidBodyHandle, pose: Pose) {
+        self.bodies[body].set_position(pose, true);
+        for &handle in self.bodies[body].colliders() {
+            let piece = &mut self.colliders[handle];
+            piece.set_position(pose * piece.position_wrt_parent().copied().unwrap_or_default());
+            let bounds = piece.compute_broad_phase_aabb(&Self::parameters(), &self.bodies);
+            self.broad_phase.set_aabb(&Self::parameters(), handle, bounds);
         }
     }
 

@@ -4,9 +4,11 @@ mod bodies;
 mod characters;
 mod closed_forms;
 mod joints;
+mod pieces;
 mod pile;
 mod queries;
 mod refusals;
+mod speeds;
 
 use glam::Vec2;
 use gullin_session::Session;
