@@ -26,18 +26,6 @@ fn a_member_that_only_sindri_has_is_unsupported_and_nothing_else() {
         ("let moved: Vec2 = Ui.drag(this.entity);", "Ui.drag"),
         ("Ui.set_disabled(this.entity, true);", "Ui.set_disabled"),
         (r#"Ui.set_class(this.entity, "on", true);"#, "Ui.set_class"),
-        (
-            r#"for other in Physics.sensor_entered_at("foot") { print(other); }"#,
-            "Physics.sensor_entered_at",
-        ),
-        (r#"print(Physics.sensor_exited_at("foot").length);"#, "Physics.sensor_exited_at"),
-        (r#"Physics.collision_started_at("foot");"#, "Physics.collision_started_at"),
-        (r#"Physics.collision_stopped_at("foot");"#, "Physics.collision_stopped_at"),
-        (r#"print(Physics.contacts(this.entity)[0].piece == "foot");"#, "Contact2d.piece"),
-        (
-            "for contact in Physics.contacts(this.entity) { print(contact.other_piece); }",
-            "Contact2d.other_piece",
-        ),
     ] {
         let script = format!("script A {{ fn start() {{ {statement} }} }}");
         assert_eq!(reported(session(json!([running("A")]), &script)), [format!("decay.{feature}")]);
