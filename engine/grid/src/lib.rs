@@ -50,7 +50,7 @@ pub use projection_spec::ProjectionSpec;
 pub use screen_bounds::{CameraBounds, ScreenBounds, Y_DOWN};
 pub use space::{GridSpace, Projection, YAxis};
 pub use volume::{
-    Content, Exposed, Extent, Floor, Gait, Look, Palette, Role, Stance, Standing, Terrain, Tile,
-    TileId, Transition, Visual, Volume,
+    Content, Exposed, Extent, Floor, Gait, Look, Palette, Passage, Role, Stance, Standing, Terrain,
+    Tile, TileId, Transition, Visual, Volume,
 };
 pub use walls::Walls;

@@ -4,6 +4,7 @@ mod chunk;
 mod corners;
 mod faces;
 mod floors;
+mod obstacles;
 mod painter;
 mod palette;
 mod sculpt;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 pub use faces::{Exposed, Role};
 pub use floors::{Floor, Gait};
+pub use obstacles::Passage;
 pub use palette::{Extent, Look, Palette, Terrain, Tile, TileId, Transition, Visual};
 pub use stance::{Stance, Standing};
 

@@ -40,6 +40,7 @@ pub(crate) fn probe(statements: &str) -> Session {
             "sindri.environment": { "lighting_2d": { "enabled": true } },
             "sindri.animation.sprite": { "clips": { "a.wav": { "frames": ["0"], "seconds_per_frame": 1 } } },
             "sindri.grid.occupant": { "grid": "grid" },
+            "sindri.physics2d.collider": { "shape": { "shape": "circle" }, "name": "name" },
             "gullin.walker": { "grid": "grid", "position": [0, 0] } } },
         { "id": "widget", "components": {
             "sindri.ui.toggle": {}, "sindri.ui.slider": {}, "sindri.ui.dropdown": {}, "sindri.ui.text_input": {}, "sindri.ui.scroll": {},

@@ -1,15 +1,17 @@
 //! Keeping the solver's bodies the same as the scene's.
 
 use glam::Vec2;
-use gullin_world::components::{BodyKind, Character, Collider, RigidBody, TilemapCollider};
+use gullin_world::components::{
+    BodyKind, Character, Collider, RigidBody, TilemapCollider, VolumeCollider,
+};
 use gullin_world::{EntityId, Problem, World};
 use rapier2d::prelude::{RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
 use serde::Serialize;
 
-use super::Physics;
 use super::forms::Form;
 use super::poses::Seen;
 use super::solver::mark;
+use super::{Physics, volumes};
 
 /// An entity in the solver.
 #[derive(Clone, Serialize)]
@@ -34,6 +36,12 @@ impl Physics {
             .active::<TilemapCollider>()
             .map(|entry| entry.0)
             .filter(|&entity| world.get::<Collider>(entity).is_none());
+        let mut volumes: Vec<_> = world
+            .active_with_parts::<VolumeCollider>()
+            .map(|entry| entry.0)
+            .filter(|&entity| !has_flat_pieces(world, entity))
+            .collect();
+        volumes.dedup();
         let mut found = 0;
         let is_stale = |&entity: &EntityId| {
             let body = self.bodies.get(entity);
@@ -44,8 +52,13 @@ impl Physics {
                     || !body.form.is_of(world, entity)
             })
         };
-        let mut stale: Vec<_> =
-            world.active::<Collider>().map(|entry| entry.0).chain(maps).filter(is_stale).collect();
+        let mut stale: Vec<_> = world
+            .active::<Collider>()
+            .map(|entry| entry.0)
+            .chain(maps)
+            .chain(volumes)
+            .filter(is_stale)
+            .collect();
         if found < self.solver.bodies.len() {
             let mut gone: Vec<_> = self
                 .bodies
@@ -156,6 +169,10 @@ pub(super) fn settings_of(world: &World, entity: EntityId) -> RigidBody {
 }
 
 pub(super) fn has_pieces(world: &World, entity: EntityId) -> bool {
+    has_flat_pieces(world, entity) || volumes::has_collider(world, entity)
+}
+
+fn has_flat_pieces(world: &World, entity: EntityId) -> bool {
     world.get::<Collider>(entity).is_some() || world.get::<TilemapCollider>(entity).is_some()
 }
 

@@ -13,6 +13,7 @@ use rapier2d::prelude::{
 };
 
 use super::events::PieceName;
+use super::volumes::Blocks;
 
 /// What a body's pieces were made from.
 #[derive(Clone)]
@@ -22,6 +23,7 @@ pub(super) struct Form {
     mirror: Vec2,
     /// The tilemap, its collider and the entity's scale, if the entity has a tilemap collider.
     tiles: Option<Arc<(Tilemap, TilemapCollider, Vec2)>>,
+    blocks: Option<Arc<Blocks>>,
     coefficients: [Option<f32>; 2],
     /// Its normal is mirrored as the entity is.
     pub(super) one_way: Option<OneWayCollider>,
@@ -35,6 +37,7 @@ impl Form {
             mirror: mirror_of_pieces(world, entity, pieces),
             tiles: tiles_of(world, entity)
                 .map(|(map, collider, scale)| Arc::new((map.clone(), collider.clone(), scale))),
+            blocks: Blocks::of(world, entity).map(Arc::new),
             coefficients: coefficients_of(world, entity),
             one_way: one_way_of(world, entity),
         }
@@ -53,8 +56,13 @@ impl Form {
             }
             (own, now) => own.is_none() && now.is_none(),
         };
+        let has_same_blocks = match &self.blocks {
+            Some(blocks) => blocks.are_of(world, entity),
+            None => Blocks::of(world, entity).is_none(),
+        };
         has_same_pieces
             && has_same_tiles
+            && has_same_blocks
             && self.mirror == mirror_of_pieces(world, entity, pieces)
             && self.coefficients == coefficients_of(world, entity)
             && self.one_way == one_way_of(world, entity)
@@ -65,7 +73,7 @@ impl Form {
         Some(&self.pieces.as_ref()?.get(position)?.name).filter(|name| !name.is_empty()).cloned()
     }
 
-    /// The solver's colliders: the written pieces, then the tilemap's.
+    /// The solver's colliders: the written pieces, then the tilemap's, then the volume's.
     pub(super) fn colliders(&self) -> impl Iterator<Item = ColliderBuilder> {
         let written = self.pieces.iter().flat_map(|pieces| pieces.iter()).map(|piece| {
             let offset = Vec2::from(piece.offset) * self.mirror;
@@ -84,7 +92,10 @@ impl Form {
                     self.with_surface(shape, &collider.surface())
                 })
         });
-        written.chain(tiles)
+        let blocks = self.blocks.iter().flat_map(|blocks| blocks.shapes());
+        written
+            .chain(tiles)
+            .chain(blocks.map(|(shape, surface)| self.with_surface(shape, &surface)))
     }
 
     /// Gives a shape all that a piece says, apart from its shape and its place.

@@ -20,6 +20,7 @@ mod solid;
 mod solver;
 mod stale_pairs;
 mod sweeps;
+mod volumes;
 
 use glam::Vec2;
 use gullin_world::components::PhysicsWorld;

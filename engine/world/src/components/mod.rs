@@ -79,6 +79,7 @@ registry::registry! {
     }
     physics {
         tilemap_colliders: TilemapCollider,
+        volume_colliders: VolumeCollider,
         physics_worlds: PhysicsWorld,
         colliders: Collider,
         rigid_bodies: RigidBody,

@@ -86,6 +86,10 @@ fn examples(key: &str) -> (Value, Vec<Value>) {
         "tags" => alone(json!({ "tags": ["a"] })),
         "tile_grid" => alone(grid),
         "tile_volume" => beside("sindri.tile_grid", grid, json!({ "tileset": "a.tileset" })),
+        "volume_collider" => (
+            json!({ "sindri.tile_grid": grid, "sindri.tile_volume": { "tileset": "a.tileset" } }),
+            vec![json!({ "passable": ["grass"] })],
+        ),
         "grid.navigation" => beside(
             "sindri.tile_grid",
             grid,
@@ -251,7 +255,7 @@ fn other_values(leaf: &Leaf, old: &Value) -> Vec<Value> {
         (Shape::Choice(words), _) => json!(words()),
         (Shape::Entity, _) => json!(["grid-2", "map-2"]),
         (Shape::Opaque, _) => json!([[[0, 0], [1, 0]], "key.B"]),
-        _ => json!(["right", "left", "2fr", "position.y", "#0000ff", IMAGE]),
+        _ => json!(["right", "left", "2fr", "position.y", "#0000ff", "earth", IMAGE]),
     };
     values.as_array().unwrap().iter().filter(|value| !is_same(value, old)).cloned().collect()
 }

@@ -9,6 +9,7 @@ mod pile;
 mod queries;
 mod refusals;
 mod speeds;
+mod volumes;
 
 use glam::Vec2;
 use gullin_session::Session;

@@ -74,7 +74,10 @@ impl Checked for PhysicsWorld {
 impl Checked for RigidBody {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         let (all, entity) = (binder.siblings, binder.entity);
-        if all.colliders.get(entity).is_none() && all.tilemap_colliders.get(entity).is_none() {
+        let has_pieces = all.colliders.get(entity).is_some()
+            || all.tilemap_colliders.get(entity).is_some()
+            || all.volume_colliders.get(entity).is_some();
+        if !has_pieces {
             let idle = crate::Problem::warning("a body with no working collider is not simulated");
             binder.report(&[], idle.help("add a `sindri.physics2d.collider`"));
         }

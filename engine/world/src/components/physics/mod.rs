@@ -1,16 +1,18 @@
-//! `sindri.physics2d.*`.
+//! `sindri.physics2d.*`, and the collider of a tile volume.
 
 mod body;
 mod character;
 mod collider;
 mod joints;
 mod surface;
+mod volume_collider;
 
 pub use body::{BodyKind, BodyPose, PhysicsWorld, RigidBody};
 pub use character::Character;
 pub use collider::{Collider, Layers, Piece, PieceShape, TilemapCollider};
 pub use joints::{DistanceJoint, HingeJoint, Joint, MotorMode, SliderJoint, SpringJoint};
 pub use surface::{OneWayCollider, PhysicsMaterial};
+pub use volume_collider::VolumeCollider;
 
 use super::prelude::{BrokenRule, rule};
 
