@@ -3,9 +3,11 @@
 use super::*;
 use crate::project;
 
-/// A game with one row of blocks, each a level and a tile, that starts on open floor. A cell is one
-/// unit wide.
-fn row(columns: &[&[(i32, &str)]], projection: &str, colliders: Value, more: &[Value]) -> Session {
+/// The level and the tile of each block.
+type Column<'a> = &'a [(i32, &'a str)];
+
+/// A game with one row of columns, which starts on open floor. A cell is one unit wide.
+fn row(columns: &[Column<'_>], projection: &str, colliders: Value, more: &[Value]) -> Session {
     let faces = json!({ "top": { "sprite": "procedural:checkerboard", "size": [1, 1] } });
     let tiles = json!({ "format_version": 1, "tiles": {
         "rock": { "faces": faces },
@@ -45,7 +47,7 @@ fn free_run(game: &mut Session, mask: u32) -> f32 {
 #[test]
 fn a_column_is_in_the_way_unless_it_has_a_floor_and_headroom_within_the_limits() {
     let [blocked, open] = [0.5, 1.5];
-    let cases: [(&[(i32, &str)], Value, f32); 14] = [
+    let cases: [(Column<'_>, Value, f32); 14] = [
         (&[(0, "rock")], json!({}), open),
         (&[(0, "rock"), (1, "rock")], json!({}), blocked),
         (&[(0, "rock"), (1, "rock")], json!({ "passable": ["rock"] }), open),
