@@ -199,13 +199,19 @@ fn a_grid_has_shares_lengths_spans_and_rows_of_its_own_making() {
     ];
     assert_eq!(
         rects(&mut holding(grid, &children), "a b c"),
-        [[-850, 375, 300, 250], [200, 375, 1600, 250], [500, -400, 1000, 200]]
+        [[-850, 375, 300, 250], [200, 375, 1600, 250], [500, 100, 1000, 200]]
     );
-    let fitted = json!({ "grid": { "fit_content": [true, true], "justify_items": "center" } });
+    let fitted = json!({ "grid": { "columns": ["1fr", "1fr"], "gap": [0.05, 0.05], "fit_content": [true, true], "justify_items": "center" } });
     let children = [([0.2, 0.1], json!({})), ([0.4, 0.3], json!({})), ([0.2, 0.1], json!({}))];
     assert_eq!(
         rects(&mut holding(fitted, &children), "top a c"),
-        [[0, 0, 850, 450], [-225, 75, 200, 300], [-225, -175, 200, 100]]
+        [[0, 0, 650, 450], [-225, 75, 200, 300], [-225, -175, 200, 100]]
+    );
+    // A share is never smaller than its content, and the others do not make room for that.
+    let children = [([1.5, 0.1], json!({})), ([1.0, 0.1], json!({}))];
+    assert_eq!(
+        rects(&mut holding(json!({ "grid": { "columns": ["1fr", "3fr"] } }), &children), "a b"),
+        [[-250, 450, 1500, 100], [1250, 450, 1500, 100]]
     );
 }
 

@@ -1,16 +1,15 @@
-//! Lays children out in a CSS grid, using taffy.
+//! Lays children out in a grid. Unlike CSS, the format sizes tracks in one pass, and never stretches
+//! an `auto` track.
 
 use std::sync::Arc;
 
 use glam::Vec2;
 use gullin_world::components::{Align, TrackSize, UiGrid};
-use taffy::prelude::*;
-use taffy::{GridTemplateComponent, TaffyError};
 
-use super::layout::{Item, Slot};
+use super::cells::{self, Area};
+use super::layout::{Item, Slot, around, sides};
 
-/// A grid's last layout, cached with the inputs that gave it. Solving again builds a tree, which is
-/// slow.
+/// A grid's last layout, cached with the inputs that gave it. Solving again allocates.
 #[derive(Debug, Default)]
 pub(super) struct Solved {
     tracks: Option<Tracks>,
@@ -65,85 +64,81 @@ impl Solved {
             || children.clone().ne(self.children.iter().copied())
         {
             self.children = children.collect();
-            (self.size, self.slots) =
-                solve(&tracks, &self.children).expect("every node is of this tree");
+            (self.size, self.slots) = solve(&tracks, &self.children);
             self.tracks = Some(tracks);
         }
         self
     }
 }
 
-fn solve(grid: &Tracks, children: &[Child]) -> Result<(Vec2, Vec<Slot>), TaffyError> {
-    let mut tree = TaffyTree::<Vec2>::new();
-    tree.disable_rounding();
-    let children =
-        children.iter().map(|child| tree.new_leaf_with_context(style_of(child), child.size));
-    let children = children.collect::<Result<Vec<_>, _>>()?;
-    let style = Style {
-        display: Display::Grid,
-        size: size(grid.room.map(|side| side.map_or(auto(), length))),
-        gap: size(grid.gap.map(|gap| length(gap.max(0.0)))),
-        grid_template_columns: grid.columns.iter().map(track).collect(),
-        grid_template_rows: grid.rows.iter().map(track).collect(),
-        ..Style::default()
-    };
-    let root = tree.new_with_children(style, &children)?;
-    tree.compute_layout_with_measure(root, Size::MAX_CONTENT, |inputs, _, own, style| {
-        let own = size(own.copied().unwrap_or_default().to_array());
-        taffy::compute_leaf_layout(inputs, style, |_, _| 0.0, |known, _| known.unwrap_or(own))
-    })?;
-    let slot = |node| {
-        let Layout { location, size, .. } = tree.layout(node)?;
-        Ok(Slot {
-            corner: Vec2::new(location.x, location.y),
-            size: Vec2::new(size.width, size.height),
-        })
-    };
-    Ok((slot(root)?.size, children.into_iter().map(slot).collect::<Result<_, _>>()?))
-}
-
-fn style_of(&Child { size: own, aligns, margin, min_size, max_size, cells }: &Child) -> Style {
-    let [justify_self, align_self] = aligns.map(|align| {
-        Some(match align {
-            Align::Start => AlignItems::START,
-            Align::Center => AlignItems::CENTER,
-            Align::End => AlignItems::END,
-            Align::Stretch => AlignItems::STRETCH,
-        })
-    });
-    let [top, right, bottom, left] = margin.map(|side| length(side.max(0.0)));
-    let [grid_column, grid_row] = cells.map(|[start, count]| Line {
-        start: if start == 0 { auto() } else { line(start.cast_signed()) },
-        end: span(count.max(1)),
-    });
-    Style {
-        size: size(
-            [0, 1].map(
-                |axis| if aligns[axis] == Align::Stretch { auto() } else { length(own[axis]) },
-            ),
-        ),
-        min_size: size(min_size.map(|side| length(side.max(0.0)))),
-        max_size: size(max_size.map(|side| if side > 0.0 { length(side) } else { auto() })),
-        margin: Rect { left, right, top, bottom },
-        justify_self,
-        align_self,
-        grid_column,
-        grid_row,
-        ..Style::default()
+fn solve(grid: &Tracks, children: &[Child]) -> (Vec2, Vec<Slot>) {
+    let wishes: Vec<_> = children.iter().map(|child| child.cells).collect();
+    let areas = cells::place(&wishes, grid.columns.len());
+    let (mut size, mut slots) = (Vec2::ZERO, vec![Slot::default(); children.len()]);
+    for axis in 0..2 {
+        let gap = grid.gap[axis].max(0.0);
+        let mut starts = vec![0.0];
+        for track in track_sizes(grid, children, &areas, axis) {
+            starts.push(starts[starts.len() - 1] + track + gap);
+        }
+        size[axis] = (starts[starts.len() - 1] - gap).max(0.0);
+        for ((child, area), slot) in children.iter().zip(&areas).zip(&mut slots) {
+            let start = starts[area[axis].start];
+            let room = starts[area[axis].end] - gap - start - around(child.margin)[axis];
+            let (wanted, share) = match child.aligns[axis] {
+                Align::Stretch => (room, 0.0),
+                Align::Start => (child.size[axis], 0.0),
+                Align::Center => (child.size[axis], 0.5),
+                Align::End => (child.size[axis], 1.0),
+            };
+            let most = if child.max_size[axis] > 0.0 { child.max_size[axis] } else { f32::MAX };
+            slot.size[axis] = wanted.min(most).max(child.min_size[axis]).max(0.0);
+            slot.corner[axis] =
+                start + sides(child.margin)[0][axis] + (room - slot.size[axis]) * share;
+        }
     }
+    (size, slots)
 }
 
-/// Converts the size of a column or a row. A share is allowed to be smaller than its content,
-/// because a child's size is 1 by default.
-fn track(size: &TrackSize) -> GridTemplateComponent<String> {
-    match *size {
-        TrackSize::Auto => auto(),
-        TrackSize::Share(share) => minmax(zero(), fr(share)),
-        TrackSize::Percent(part) => percent(part / 100.0),
-        TrackSize::Length(units) => length(units),
+/// The size of each column, or of each row.
+fn track_sizes(grid: &Tracks, children: &[Child], areas: &[Area], axis: usize) -> Vec<f32> {
+    let (mut tracks, room) = ([&grid.columns, &grid.rows][axis].to_vec(), grid.room[axis]);
+    let count = areas.iter().map(|area| area[axis].end).fold(tracks.len(), usize::max);
+    tracks.resize(count, TrackSize::Auto);
+
+    let mut sizes = vec![0.0_f32; count];
+    for (child, area) in children.iter().zip(areas).filter(|(_, area)| area[axis].len() == 1) {
+        let track = area[axis].start;
+        // A scale of 1 is what an entity has when nobody has sized it. Half of the screen's height
+        // is seldom meant, so a child that will be stretched does not hold a share open with that.
+        let is_unsized = child.size[axis] == 1.0
+            && child.aligns[axis] == Align::Stretch
+            && room.is_some()
+            && matches!(tracks[track], TrackSize::Share(_));
+        let own = if is_unsized { child.min_size[axis] } else { child.size[axis] };
+        sizes[track] = sizes[track].max(own + around(child.margin)[axis]);
     }
-}
 
-fn size<T>([width, height]: [T; 2]) -> Size<T> {
-    Size { width, height }
+    let (mut taken, mut shares) = (grid.gap[axis].max(0.0) * count.saturating_sub(1) as f32, 0.0);
+    for (track, size) in tracks.iter().zip(&mut sizes) {
+        match (*track, room) {
+            (TrackSize::Share(share), _) => {
+                shares += share;
+                continue;
+            }
+            (TrackSize::Length(length), _) => *size = length,
+            (TrackSize::Percent(percent), Some(room)) => *size = room * percent / 100.0,
+            (TrackSize::Auto | TrackSize::Percent(_), _) => {}
+        }
+        taken += *size;
+    }
+    let free = room.map_or(0.0, |room| (room - taken).max(0.0));
+    for (track, size) in tracks.iter().zip(&mut sizes) {
+        if let TrackSize::Share(share) = *track
+            && share > 0.0
+        {
+            *size = size.max(free * share / shares);
+        }
+    }
+    sizes
 }

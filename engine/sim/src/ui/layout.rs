@@ -190,10 +190,11 @@ impl Layout<'_> {
                     flex::arrange(layout, &items, room, &mut slots, |child| self.content(child))
                 }
                 (None, cells) => {
+                    let mut fits = self.fits(parent);
+                    fits[1] |= self.world.get::<UiScroll>(parent).is_some();
+                    let room = [0, 1].map(|axis| (!fits[axis]).then_some(room[axis]));
                     let solved = self.cache.grid_slots.get_or_default(parent);
-                    slots.extend_from_slice(
-                        &solved.update(cells?, &items, room.to_array().map(Some)).slots,
-                    );
+                    slots.extend_from_slice(&solved.update(cells?, &items, room).slots);
                 }
             }
             for (item, slot) in items.iter().zip(&slots) {
@@ -309,7 +310,7 @@ pub(super) fn sides([top, right, bottom, left]: [f32; 4]) -> [Vec2; 2] {
 }
 
 /// Returns what a margin or a padding adds to a width and a height.
-pub(super) fn around(edges: [f32; 4]) -> Vec2 {
+pub(crate) fn around(edges: [f32; 4]) -> Vec2 {
     sides(edges).into_iter().sum()
 }
 

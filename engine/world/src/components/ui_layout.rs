@@ -38,12 +38,11 @@ pub struct UiLayout {
 #[non_exhaustive]
 pub struct UiGrid {
     /// The size of each column, from the left: `"1fr"`, `"25%"`, `"0.3"` or `"auto"`.
-    #[field(default = [TrackSize::Share(1.0); 2].into())]
+    #[field(default = [TrackSize::Share(1.0)].into())]
     pub columns: Arc<[TrackSize]>,
     /// The size of each row, from the top. Any more rows that are needed are `auto`.
     pub rows: Arc<[TrackSize]>,
     /// The gap between columns, and the gap between rows, in overlay units.
-    #[field(default = [0.05; 2])]
     pub gap: [f32; 2],
     /// Where each child sits across its cell.
     #[field(default = Align::Stretch)]
