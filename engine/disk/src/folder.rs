@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::{fs, io};
 
-use gullin_world::{
-    AssetCache, AssetId, AssetSource, Problem, ProblemKind, SceneDocument, SourceFile,
-};
+use gullin_world::{AssetCache, AssetId, AssetSource, Problem, SceneDocument, SourceFile};
 
 use crate::names::Names;
 use crate::paths::file_names;
@@ -27,13 +25,12 @@ pub(crate) struct FolderSource {
     project: Option<Project>,
     names: Arc<Names>,
     cache: AssetCache,
-    unsupported: OnceLock<Vec<Problem>>,
 }
 
 impl FolderSource {
     pub(crate) fn new(root: PathBuf, project: Option<Project>) -> Self {
         let names = project.as_ref().map(|project| project.names.clone()).unwrap_or_default();
-        Self { root, project, names, cache: AssetCache::default(), unsupported: OnceLock::new() }
+        Self { root, project, names, cache: AssetCache::default() }
     }
 
     /// The assets in the folder that is at `path`, and whose id is `folder`. Each has its own path.
@@ -50,20 +47,6 @@ impl FolderSource {
             }
         }
         entries
-    }
-
-    /// A problem for each file of input actions, which Gullin does not read.
-    fn action_files(&self) -> Vec<Problem> {
-        let mut problems = Vec::new();
-        for id in self.cache.all(self) {
-            if id.has_ending(".actions") || id.has_ending(".actions.json") {
-                let kind = ProblemKind::Unsupported("sindri.actions_file".to_owned());
-                let message = format!("`sindri.actions_file` is not supported: `{id}` is not read");
-                let help = "the same list works in a scene's `sindri.input.actions` component";
-                problems.push(Problem::new(kind, message).in_file(&self.describe(id)).help(help));
-            }
-        }
-        problems
     }
 
     fn require_inside(&self, path: &Path) -> Result<(), Problem> {
@@ -141,6 +124,10 @@ impl AssetSource for FolderSource {
         paths.filter_map(|path| path.rsplit(['/', '\\']).next()).map(str::to_owned).collect()
     }
 
+    fn stylesheets(&self) -> Vec<String> {
+        self.project.iter().flat_map(Project::stylesheets).cloned().collect()
+    }
+
     fn describe(&self, id: &AssetId) -> String {
         let found = self.names.find(&self.root, id.as_str());
         display(&found.unwrap_or_else(|_| self.root.join(id.as_str())))
@@ -148,13 +135,6 @@ impl AssetSource for FolderSource {
 
     fn cache(&self) -> Option<&AssetCache> {
         Some(&self.cache)
-    }
-
-    fn unsupported(&self) -> Vec<Problem> {
-        let Some(project) = &self.project else { return Vec::new() };
-        self.unsupported
-            .get_or_init(|| [project.stylesheets(), self.action_files()].concat())
-            .clone()
     }
 }
 

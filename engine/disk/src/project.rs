@@ -4,14 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use gullin_world::{
-    AssetId, AssetSource, FileKind, Place, Problem, ProblemKind, ProjectDocument, SourceFile,
-    did_you_mean,
-};
+use gullin_world::{AssetId, FileKind, Place, Problem, ProjectDocument, SourceFile, did_you_mean};
 use toml::Spanned;
 use toml::de::{DeString, DeTable};
 
-use crate::folder::FolderSource;
 use crate::names::{Names, holds};
 use crate::paths::file_names;
 use crate::{absolute, is_searched, read_text, require_inside};
@@ -108,8 +104,7 @@ impl Project {
             .or_else(|problem| self.find_file(&self.folder, scene).or(Err(problem)))
     }
 
-    /// A problem for each file that it names and that is not there, for each key that looks
-    /// misspelt, and for each feature that it asks for and that is not supported.
+    /// A problem for each file that it names and that is not there, and for each key that looks misspelt.
     pub fn problems(&self) -> Vec<Problem> {
         let ProjectDocument { main_scene, scenes, include, .. } = &self.document;
         let main = main_scene.as_ref().map(|_| self.main_scene());
@@ -120,22 +115,13 @@ impl Project {
             .chain(included)
             .filter_map(Result::err)
             .chain(self.misspelt_keys())
-            .chain(FolderSource::new(self.asset_root(), Some(self.clone())).unsupported())
             .collect()
     }
 
-    /// A problem for each stylesheet that it applies to its scenes.
-    pub(crate) fn stylesheets(&self) -> Vec<Problem> {
-        let mut problems = Vec::new();
-        for id in &self.document.include {
-            if id.to_ascii_lowercase().ends_with(".weave") {
-                let kind = ProblemKind::Unsupported("weave.style".to_owned());
-                let message =
-                    format!("`weave.style` is not supported: the stylesheet `{id}` is not applied");
-                problems.push(Problem::new(kind, message).at(self.place_of(id)));
-            }
-        }
-        problems
+    /// The ids of the stylesheets that it applies to its scenes.
+    pub(crate) fn stylesheets(&self) -> impl Iterator<Item = &String> {
+        let is_stylesheet = |id: &&String| FileKind::of(id) == Some(FileKind::Stylesheet);
+        self.document.include.iter().filter(is_stylesheet)
     }
 
     /// Where some text is written in its file.

@@ -22,6 +22,8 @@ pub enum FileKind {
     TileSet,
     /// A WGSL shader for sprites.
     Shader,
+    /// A Weave stylesheet.
+    Stylesheet,
     /// A sound clip.
     Sound,
     /// A font.
@@ -34,7 +36,7 @@ pub enum FileKind {
 
 impl FileKind {
     /// How the name of each kind of file ends. A manifest is known by its whole name instead.
-    pub const ENDINGS: [(&str, Self); 23] = [
+    pub const ENDINGS: [(&str, Self); 24] = [
         (".scene", Self::Scene),
         (".scene.json", Self::Scene),
         (".prefab", Self::Prefab),
@@ -47,6 +49,7 @@ impl FileKind {
         (".tileset", Self::TileSet),
         (".tileset.json", Self::TileSet),
         (".wgsl", Self::Shader),
+        (".weave", Self::Stylesheet),
         (".wav", Self::Sound),
         (".ogg", Self::Sound),
         (".mp3", Self::Sound),

@@ -21,7 +21,6 @@ mod assets;
 mod budget;
 pub mod components;
 mod document;
-mod easing;
 pub mod edit;
 mod entity;
 pub mod fields;
@@ -49,13 +48,16 @@ pub use document::{
     AuthoredValue, EntityDocument, FORMAT_VERSION, Profile, ProjectDocument, Scalar, SceneDocument,
     Sheet, Word,
 };
-pub use easing::Easing;
 pub use entity::EntityId;
 pub use file_kind::FileKind;
+pub use gullin_weave::Easing;
 pub use open_scene::OpenScene;
 pub use problem::{Place, Problem, ProblemKind, Problems};
 pub use source_file::SourceFile;
 pub use store::Store;
 pub use suggestion::{did_you_mean, one_of};
 pub use transform::Transform;
-pub use world::{LoadHook, NumberPath, World, WorldError};
+pub use world::{
+    LoadHook, NumberPath, RemovedStyles, Setting, StyleLayer, StyleWrite, StyledField, TreeChange,
+    World, WorldError,
+};

@@ -100,16 +100,16 @@ impl AssetSource for OverlaidAssets {
         self.assets.listed_scene_names()
     }
 
+    fn stylesheets(&self) -> Vec<String> {
+        self.assets.stylesheets()
+    }
+
     fn describe(&self, id: &AssetId) -> String {
         self.assets.describe(id)
     }
 
     fn cache(&self) -> Option<&AssetCache> {
         self.assets.cache()
-    }
-
-    fn unsupported(&self) -> Vec<Problem> {
-        self.assets.unsupported()
     }
 }
 

@@ -26,6 +26,12 @@ pub trait AssetSource: std::fmt::Debug + Send + Sync {
         Vec::new()
     }
 
+    /// The ids of the stylesheets that the project lists, in order. A source that wraps another must
+    /// pass them on.
+    fn stylesheets(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// What messages call the asset's file.
     fn describe(&self, id: &AssetId) -> String;
 
@@ -37,12 +43,6 @@ pub trait AssetSource: std::fmt::Debug + Send + Sync {
     /// pass this on.
     fn cache(&self) -> Option<&AssetCache> {
         None
-    }
-
-    /// What the project as a whole asks for and Gullin does not do, such as a stylesheet. Every
-    /// world that is loaded from it reports these. A source that wraps another must pass them on.
-    fn unsupported(&self) -> Vec<Problem> {
-        Vec::new()
     }
 }
 
@@ -120,6 +120,7 @@ impl dyn AssetSource {
 #[derive(Clone, Debug, Default)]
 pub struct MemorySource {
     files: BTreeMap<String, Vec<u8>>,
+    stylesheets: Vec<String>,
     cache: Arc<AssetCache>,
 }
 
@@ -134,6 +135,13 @@ impl MemorySource {
         // What the cache has listed is out of date now, and a clone may still be using it.
         self.cache = Arc::default();
         self
+    }
+
+    /// Adds a stylesheet that applies to every scene.
+    #[must_use]
+    pub fn with_stylesheet(mut self, id: &str, text: &str) -> Self {
+        self.stylesheets.push(id.to_owned());
+        self.with(id, text)
     }
 }
 
@@ -153,6 +161,10 @@ impl AssetSource for MemorySource {
 
     fn all(&self) -> Vec<AssetId> {
         self.files.keys().filter_map(|id| AssetId::new(id).ok()).collect()
+    }
+
+    fn stylesheets(&self) -> Vec<String> {
+        self.stylesheets.clone()
     }
 
     fn describe(&self, id: &AssetId) -> String {

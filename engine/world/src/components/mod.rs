@@ -104,6 +104,7 @@ registry::registry! {
         ui_text_inputs: UiTextInput,
         ui_scrolls: UiScroll,
     }
+    style { styles: WeaveStyle }
     sequence { sequences: Sequences }
     audio_source { audio_sources: AudioSource }
 }

@@ -27,8 +27,7 @@ const NOT_SUPPORTED: &[&str] = &[
 /// Whether a key is that of a component of the format which Gullin does not have.
 pub(crate) fn is_unsupported(key: &str) -> bool {
     let kind = key.split_once('#').map_or(key, |(kind, _)| kind);
-    kind == "weave.style"
-        || kind.strip_prefix("sindri.").is_some_and(|name| NOT_SUPPORTED.contains(&name))
+    kind.strip_prefix("sindri.").is_some_and(|name| NOT_SUPPORTED.contains(&name))
 }
 
 /// What to say about a field that is in use, but that nothing acts on. `feature` is what it would draw.

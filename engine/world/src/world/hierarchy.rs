@@ -44,6 +44,7 @@ impl World {
             self.children[parent.index()].push(entity);
         }
         self.slots[entity.index()].parent = parent;
+        self.styling.note(super::TreeChange::Moved(entity, old));
         self.forget_space(entity);
         self.refresh_active(entity);
         Ok(())

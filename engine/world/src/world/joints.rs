@@ -1,10 +1,10 @@
-//! Joints, which are the only components that a running game can add and remove.
+//! Joints, which are the only components that a script can add and remove.
 
 use super::World;
 use crate::components::{DistanceJoint, HingeJoint, Joint, Reference, SliderJoint, SpringJoint};
 use crate::{EntityId, Problem};
 
-/// The keys of the joints that a script has added to an entity (true) or removed from it (false).
+/// The keys of the components that have been added to an entity (true) or removed from it (false) in play.
 pub(super) type Altered = std::collections::BTreeMap<&'static str, bool>;
 
 impl World {

@@ -42,9 +42,8 @@ impl World {
         source: Arc<dyn AssetSource>,
         limits: Limits,
     ) -> Result<(Self, Vec<Problem>), Problems> {
-        let mut problems = source.unsupported();
         let mut world = Self::empty(scene, Arc::new(Assets::new(source, limits)));
-        problems.extend(world.populate(scene, BTreeMap::new())?);
+        let problems = world.populate(scene, BTreeMap::new())?;
         Ok((world, problems))
     }
 
@@ -61,6 +60,7 @@ impl World {
             spawns: 0,
             arrivals: 0,
             altered: Store::default(),
+            styling: super::Styling::default(),
             hooks: Vec::new(),
             authored: Arc::default(),
             assets,

@@ -20,6 +20,7 @@ mod save;
 mod scenes;
 mod spaces;
 mod spawning;
+mod styling;
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -38,6 +39,8 @@ pub(crate) use load::Finding;
 pub use numbers::NumberPath;
 use spaces::Spaces;
 use spawning::{Prefabs, Spawned};
+use styling::Styling;
+pub use styling::{RemovedStyles, Setting, StyleLayer, StyleWrite, StyledField, TreeChange};
 
 /// Entities, their hierarchy and their components. A clone is a complete, independent copy.
 ///
@@ -57,6 +60,7 @@ pub struct World {
     /// The [arrival](Self::arrival) of the next entity.
     arrivals: u32,
     altered: Store<joints::Altered>,
+    styling: Styling,
     #[serde(skip)]
     hooks: Vec<Arc<dyn LoadHook>>,
     #[serde(skip)]
@@ -142,7 +146,9 @@ impl World {
                 self.spaces.add_slot();
             }
         }
-        EntityId { slot: index, generation }
+        let entity = EntityId { slot: index, generation };
+        self.styling.note(TreeChange::Added(entity));
+        entity
     }
 
     /// Removes an entity and everything under it.

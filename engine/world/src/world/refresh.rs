@@ -16,7 +16,7 @@ impl World {
         first: &SceneDocument,
         source: Arc<dyn AssetSource>,
     ) -> Result<(Self, Vec<Problem>), Problems> {
-        let (mut world, mut problems) = (self.clone(), source.unsupported());
+        let (mut world, mut problems) = (self.clone(), Vec::new());
         (world.assets, world.prefabs) =
             (Arc::new(self.assets.forgotten(source.clone())), Arc::default());
         for (position, scene) in self.authored.scenes.iter().enumerate() {

@@ -11,8 +11,13 @@ use crate::{EntityId, SceneDocument, Transform};
 
 impl World {
     /// The scene being played, as it is now. Whatever has not changed since loading is exactly as it was read,
-    /// and what a grid derives is left for it to derive again.
+    /// and what a grid or a stylesheet derives is left for it to derive again.
     pub fn to_document(&self) -> SceneDocument {
+        if self.is_styled() {
+            let mut plain = self.clone();
+            plain.remove_styles();
+            return plain.to_document();
+        }
         let entities: Vec<_> = self.in_scene().map(|entity| self.current(entity)).collect();
         SceneDocument { entities: collapse(&entities), header: self.scene().header.clone() }
     }

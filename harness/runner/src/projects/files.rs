@@ -113,6 +113,10 @@ impl AssetSource for Noting {
         self.files.source.listed_scene_names()
     }
 
+    fn stylesheets(&self) -> Vec<String> {
+        self.files.source.stylesheets()
+    }
+
     fn describe(&self, id: &AssetId) -> String {
         self.files.source.describe(id)
     }
@@ -128,9 +132,5 @@ impl AssetSource for Noting {
 
     fn cache(&self) -> Option<&AssetCache> {
         self.files.source.cache()
-    }
-
-    fn unsupported(&self) -> Vec<Problem> {
-        self.files.source.unsupported()
     }
 }
