@@ -23,6 +23,7 @@ mod projected;
 mod rng;
 mod saves;
 mod sequences;
+mod styles;
 mod tween;
 pub mod ui;
 
@@ -46,6 +47,7 @@ pub use projected::PosedMap;
 pub use rng::Rng;
 pub use saves::{MemorySaves, SaveBackend, SaveError, SaveKeeper, SaveStatus, SaveStore, Saved};
 pub use sequences::{Playhead, Playheads, SequenceEvents};
+pub use styles::{Styles, Stylesheets};
 pub use tween::{Tween, Tweens};
 
 /// The length of every step, in real seconds.
@@ -61,6 +63,8 @@ pub struct Sim {
     pub actions: Actions,
     /// What is being done to widgets.
     pub ui: ui::Ui,
+    /// How each entity is styled.
+    pub styles: Styles,
     /// The physics simulation.
     pub physics: physics::Physics,
     /// The random stream that scripts use.
@@ -91,6 +95,8 @@ pub struct Sim {
     pub viewport: Viewport,
     /// The pixels at the frame's top, right, bottom and left that anchored elements keep out of.
     pub safe_area: [u32; 4],
+    /// How many of the frame's pixels make one logical pixel, which is what a stylesheet measures in.
+    pub pixel_ratio: f32,
     /// Working memory for settling on maps, which is empty between steps.
     #[serde(skip)]
     moves: Vec<(gullin_world::EntityId, glam::Vec3)>,
@@ -104,6 +110,8 @@ impl Sim {
             ui: ui::Ui::default(),
             playheads: Playheads::default(),
             safe_area: [0; 4],
+            pixel_ratio: 1.0,
+            styles: Styles::default(),
             moves: Vec::new(),
             actions: Actions::default(),
             physics: physics::Physics::default(),

@@ -28,7 +28,12 @@ impl App<'_> {
                 return self.handle_key(&event);
             }
             WindowEvent::Resized(size) => {
-                Viewport::new(size.width, size.height).ok().map(InputEvent::Viewport)
+                if let Ok(viewport) = Viewport::new(size.width, size.height) {
+                    self.host.input_mut().push(InputEvent::Viewport(viewport));
+                }
+                self.screen
+                    .as_ref()
+                    .map(|screen| InputEvent::PixelRatio(screen.window.scale_factor() as f32))
             }
             WindowEvent::Ime(Ime::Commit(text)) => Some(InputEvent::Text(text.into())),
             WindowEvent::CursorMoved { position, .. } => {

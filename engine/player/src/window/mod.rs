@@ -230,13 +230,14 @@ impl App<'_> {
         );
         let presenter = Presenter::open(&window)?;
         self.host.show_status(format!("playing on {}; {}", presenter.adapter(), keys::HELP));
-        self.handle_window(WindowEvent::Resized(window.inner_size()));
+        let size = window.inner_size();
         self.screen = Some(Screen {
             presenter,
             window,
             title: self.settings.title.clone(),
             takes_text: false,
         });
+        self.handle_window(WindowEvent::Resized(size));
         self.last_frame = Instant::now();
         Ok(())
     }

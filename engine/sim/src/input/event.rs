@@ -17,6 +17,8 @@ pub enum InputEvent {
     /// The pixels at the top, right, bottom and left of the frame that a notch or a rounded corner
     /// takes up.
     SafeArea([u32; 4]),
+    /// One logical pixel is now this many of the frame's pixels.
+    PixelRatio(f32),
     /// A key, a button or an action goes down, or comes up.
     Control(Control, bool),
     /// The mouse has been captured, or let go.
@@ -46,11 +48,12 @@ impl InputEvent {
     pub fn rank(&self) -> u8 {
         match self {
             Self::Viewport(_) | Self::SafeArea(_) => 0,
-            Self::Control(_, false) => 1,
-            Self::PointerLocked(_) => 2,
-            Self::Pointer(_) => 3,
-            Self::Control(_, true) => 5,
-            _ => 4,
+            Self::PixelRatio(_) => 1,
+            Self::Control(_, false) => 2,
+            Self::PointerLocked(_) => 3,
+            Self::Pointer(_) => 4,
+            Self::Control(_, true) => 6,
+            _ => 5,
         }
     }
 }

@@ -85,6 +85,8 @@ impl Sim {
             | InputEvent::Touch(_, Touch::At(at))
                 if !at.is_finite() => {}
             InputEvent::PadAxis(_, _, value) if !value.is_finite() => {}
+            InputEvent::PixelRatio(ratio) if !(ratio.is_finite() && ratio > 0.0) => {}
+            InputEvent::PixelRatio(ratio) => self.pixel_ratio = ratio,
             InputEvent::Viewport(viewport) => self.viewport = viewport,
             InputEvent::SafeArea(insets) => self.safe_area = insets,
             InputEvent::Control(Control::Key(key), is_down) => keyboard.set(key, is_down),
@@ -135,7 +137,11 @@ impl Sim {
     /// Returns the events that would put a new run's input devices into this run's current state.
     pub fn standing_input(&self) -> Vec<InputEvent> {
         let Input { pointer, gamepads, clipboard, .. } = &self.input;
-        let screen = [InputEvent::Viewport(self.viewport), InputEvent::SafeArea(self.safe_area)];
+        let screen = [
+            InputEvent::Viewport(self.viewport),
+            InputEvent::SafeArea(self.safe_area),
+            InputEvent::PixelRatio(self.pixel_ratio),
+        ];
         (screen.into_iter().chain([
             InputEvent::Pointer(pointer.mouse()),
             InputEvent::Clipboard(clipboard.clone()),

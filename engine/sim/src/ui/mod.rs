@@ -1,5 +1,6 @@
 //! The overlay: where its elements are, and what a person is doing to them.
 
+mod cells;
 mod covers;
 mod faults;
 mod field;
@@ -20,6 +21,7 @@ use gullin_world::{EntityId, World};
 use serde::Serialize;
 
 pub use faults::LayoutFault;
+pub(crate) use layout::around;
 pub use layout::{Layout, LayoutCache};
 pub(crate) use pointing::Grip;
 pub use screen::{Placed, Screen};
@@ -44,6 +46,8 @@ pub struct Ui {
     pub pressed: Vec<EntityId>,
     /// The widgets whose value the player changed in this step.
     pub changed: Vec<EntityId>,
+    /// How far each press that began on a widget has moved in this step, in overlay units.
+    pub dragged: Vec<(EntityId, glam::DVec2)>,
     /// The field that Enter has just been pressed in.
     pub submitted: Option<EntityId>,
     /// Whether the pointer is on a widget, even a disabled one, or is in a press that began on one.
@@ -79,6 +83,7 @@ impl Sim {
         let (screen, Self { ui, input, .. }) = (self.screen(), self);
         [&mut ui.held, &mut ui.pressed, &mut ui.changed].into_iter().for_each(Vec::clear);
         ui.submitted = None;
+        ui.dragged.clear();
         let widgets = Widgets::find(&mut cache.lay_out(world, screen));
         let mut turn = Turn { ui, input, world, widgets, screen, copied: None };
         turn.offer_focus();

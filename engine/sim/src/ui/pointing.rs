@@ -89,6 +89,12 @@ impl Turn<'_> {
                 if contact.grip.widget.take().is_some() { contact.start } else { contact.previous };
             self.scroll(&region, f64::from(from.y - contact.at.y) / unit);
         }
+        if let Some(entity) =
+            contact.grip.widget.or(contact.grip.region).filter(|_| !contact.is_cancelled)
+        {
+            let by = self.screen.to_overlay(contact.at) - self.screen.to_overlay(contact.previous);
+            self.ui.dragged.push((entity, by));
+        }
         let gripped =
             contact.grip.widget.and_then(|widget| self.widgets.get(self.world, widget)).copied();
         let Some(widget) = gripped.filter(|widget| !widget.is_disabled && !contact.is_cancelled)
