@@ -21,6 +21,14 @@ impl Session {
         history: &mut History,
         edits: &[Edit],
     ) -> Result<BTreeSet<String>, Problem> {
+        self.without_styles(|session| session.apply_edits(history, edits))
+    }
+
+    fn apply_edits(
+        &mut self,
+        history: &mut History,
+        edits: &[Edit],
+    ) -> Result<BTreeSet<String>, Problem> {
         self.settle();
         let crowded = occupancy_problems(self.world());
         let mut trial = Game { output: Vec::new(), ..self.game.clone() };
@@ -50,16 +58,27 @@ impl Session {
 
     /// Puts the scene's entities, all of which must be listed, in another order. Their scripts run in that order.
     pub fn reorder(&mut self, entities: &[gullin_world::EntityId]) {
-        self.game.world.set_scene_order(entities);
+        self.without_styles(|session| session.game.world.set_scene_order(entities));
     }
 
     /// Applies a hook to the scene, to every prefab, and to whatever is loaded later. Running
     /// scripts keep their state.
     pub fn add_hook(&mut self, hook: Arc<dyn LoadHook>) -> Result<(), Problems> {
-        self.settle();
-        let result = self.game.world.add_hook(hook);
-        self.game.link_scripts();
-        self.settle();
+        self.without_styles(|session| {
+            session.settle();
+            let result = session.game.world.add_hook(hook);
+            session.game.link_scripts();
+            session.settle();
+            result
+        })
+    }
+
+    /// Changes the scene as it is beneath its styles, and then styles it again.
+    fn without_styles<T>(&mut self, change: impl FnOnce(&mut Self) -> T) -> T {
+        let styles = self.game.world.remove_styles();
+        let result = change(self);
+        self.game.world.restore_styles(styles);
+        self.game.apply_styles();
         result
     }
 }

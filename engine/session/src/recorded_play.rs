@@ -39,7 +39,7 @@ impl Session {
             events[events.partition_point(|(step, _)| *step < steps.start)..].iter().peekable();
         for step in steps {
             while let Some((_, event)) = events.next_if(|(own, _)| *own == step) {
-                self.game.sim.feed(event);
+                self.game.feed(event);
             }
             self.step();
             look(step + 1, self);

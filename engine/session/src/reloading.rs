@@ -20,12 +20,16 @@ impl Session {
     ) -> Result<Self, Problems> {
         let (mut next, code) = (self.clone(), Codebase::compile(&assets));
         let (game, old) = (&mut next.game, &self.game);
-        let (world, problems) = old.world.refreshed(first, assets)?;
+        let styles = game.world.remove_styles();
+        let (world, problems) = game.world.refreshed(first, assets)?;
         game.world = world;
+        game.world.restore_styles(styles);
         game.board = old.board.redeclared(old.code.program.state_keys(), code.program.state_keys());
         (game.code, game.said, game.output) = (code, Arc::default(), Vec::new());
         game.scripts = old.scripts.without_code(&old.code.program, &game.code.program);
         next.open_scene(problems);
+        next.game.load_styles();
+        next.game.apply_styles();
         let program = next.game.code.program.clone();
         Pass { game: &mut next.game, machine: &mut next.machine, program: &program, watch: None }
             .resume(old);

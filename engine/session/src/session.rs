@@ -96,6 +96,8 @@ impl Session {
         let machine = machine_for(&game);
         let mut session = Self { game, machine, slots: Vec::new(), operations: 0 };
         session.open_scene(problems);
+        session.game.load_styles();
+        session.game.apply_styles();
         Ok(session)
     }
 
@@ -138,7 +140,7 @@ impl Session {
             actions.get(name)?;
             Control::from_name(&control.to_string(), || actions.controls())?;
         }
-        self.game.sim.feed(event);
+        self.game.feed(event);
         Ok(())
     }
 
@@ -168,14 +170,18 @@ impl Session {
             return;
         }
         let (program, seconds) = (game.code.program.clone(), game.sim.clock.begin_step());
+        game.hide_passing_styles();
         game.turn_to("physics");
         for problem in game.sim.physics.step(&mut game.world, seconds) {
             game.report_once(problem.to_string(), problem);
         }
+        // A person presses what they see, passing styles included.
+        game.show_passing_styles();
         game.turn_to("a widget");
         if let Some(text) = game.sim.work_widgets(&mut game.world, game.layout.get_mut()) {
             game.say(Output::Copied(text));
         }
+        game.hide_passing_styles();
         game.turn_to("flecks");
         game.sim.effects.advance(&game.world, seconds);
         game.turn_to("input");
@@ -219,6 +225,7 @@ impl Session {
             self.game.turn_to("a change of scene");
             self.change_scene(change);
         }
+        self.game.end_step_with_styles();
     }
 
     fn change_scene(&mut self, SceneChange { scene, restarts, .. }: SceneChange) {

@@ -15,7 +15,9 @@ impl Session {
         variables: &mut [Value],
     ) -> Result<Value, RuntimeError> {
         self.call_from_outside();
-        snippet.run(&mut self.machine, &API, &mut self.game, variables)
+        let result = snippet.run(&mut self.machine, &API, &mut self.game, variables);
+        self.game.refresh_styles();
+        result
     }
 
     /// The comparisons that help to make a condition false, each with the values of its two sides.

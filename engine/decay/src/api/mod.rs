@@ -116,6 +116,17 @@ impl<H: 'static> Api<H> {
         });
     }
 
+    /// Adds a function that reads the host, but must rearrange it to do so. It must leave it as it was.
+    pub fn query_rearranging<A: Arguments, R: Carried>(
+        &mut self,
+        scope: Scope,
+        signature: &'static str,
+        doc: &'static str,
+        call: impl Fn(&mut H, A) -> Result<R, Fault> + Send + Sync + 'static,
+    ) {
+        self.add_function(scope, signature, doc, Effect::Reads, call);
+    }
+
     /// Adds a function that changes the host, and so cannot be called by a read-only expression.
     pub fn command<A: Arguments, R: Carried>(
         &mut self,

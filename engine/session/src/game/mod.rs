@@ -7,8 +7,10 @@ mod peers;
 mod reaching;
 mod saying;
 mod script_memory;
+mod styling;
 mod things;
 mod watching;
+mod watching_styles;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;

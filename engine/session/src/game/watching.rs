@@ -37,6 +37,8 @@ pub enum Writer {
     },
     /// A part of the engine, in words such as "physics".
     Engine(&'static str),
+    /// A rule of a stylesheet, or the end of one, in words that give its place.
+    Style(String),
 }
 
 /// One change to a watched value.
@@ -55,7 +57,9 @@ pub(crate) struct Watch {
     api: &'static Api<Game>,
     machine: Machine,
     /// Each expression, with its value at the last look.
-    expressions: Vec<(Watched, Option<Value>)>,
+    pub(super) expressions: Vec<(Watched, Option<Value>)>,
+    /// Each one's value before the step.
+    pub(super) at_start: Vec<Option<Value>>,
     running: Running,
     /// The sender of the message that is being delivered.
     pub(crate) sender: Option<EntityId>,
@@ -80,12 +84,19 @@ impl Watch {
         Self {
             api,
             machine,
+            at_start: expressions.iter().map(|(_, value)| value.clone()).collect(),
             expressions,
             running: Running::Engine("the engine"),
             sender: None,
             senders: BTreeMap::new(),
             writes: Vec::new(),
         }
+    }
+
+    /// The value that the expression at a position has now.
+    pub(super) fn evaluate(&mut self, position: usize, game: &mut Game) -> Option<Value> {
+        let (watched, _) = &mut self.expressions[position];
+        watched.snippet.run(&mut self.machine, self.api, game, &mut watched.variables).ok()
     }
 }
 
@@ -158,11 +169,9 @@ impl Game {
             lend(self, fields.to_vec());
         }
         let mut changed = Vec::new();
-        for (position, (watched, last)) in watch.expressions.iter_mut().enumerate() {
-            let value = watched
-                .snippet
-                .run(&mut watch.machine, watch.api, self, &mut watched.variables)
-                .ok();
+        for position in 0..watch.expressions.len() {
+            let value = watch.evaluate(position, self);
+            let (_, last) = &mut watch.expressions[position];
             if !is_same(last, &value) {
                 last.clone_from(&value);
                 changed.push((position, value));

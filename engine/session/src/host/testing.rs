@@ -90,6 +90,13 @@ pub(super) fn declare(api: &mut Api<Game>) {
     );
     let doc = "Whether a script has called `Game.quit`. Nothing in the game changes after that.";
     api.query(scope, "has_quit()", doc, |game, ()| Ok(game.sim.has_quit));
+    let doc = "Whether every transition of a [stylesheet](styles.md), and every animation that has an end, is over.";
+    api.query(scope, "styles_settled()", doc, |game, ()| {
+        if game.sim.styles.is_empty() {
+            return Err(Fault::host("the project has no stylesheet"));
+        }
+        Ok(game.sim.styles.have_settled(&game.world))
+    });
     api.query(scope, "clipboard()", "What was last copied.", |game, ()| {
         Ok(game.sim.input.clipboard.clone())
     });

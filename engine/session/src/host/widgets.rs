@@ -3,11 +3,14 @@
 use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_sim::ui::{self, Layout, Placed, Ui};
 use gullin_world::EntityId;
-use gullin_world::components::{UiDropdown, UiScroll, UiSlider, UiTextInput, UiToggle};
+use gullin_world::components::{UiButton, UiDropdown, UiScroll, UiSlider, UiTextInput, UiToggle};
 
 use super::fields::Field;
 use super::support::Text;
 use crate::game::Game;
+
+const MOST_CLASSES: usize = 256;
+const LONGEST_CLASS: usize = 256;
 
 pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
     let mut state = |signature, doc, read: fn(&Ui, EntityId) -> bool| {
@@ -43,16 +46,50 @@ pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
         "True for the step in which the person changes its value.",
         |ui, entity| ui.changed.contains(&entity),
     );
-    api.query(
+    api.query_rearranging(
         scope,
         "position(element)",
         "Its middle, in the overlay's units.",
         |game, (element,)| Ok(placed(game, element)?.centre.to_array()),
     );
-    api.query(scope, "size(element)", "Its size, after any layout.", |game, (element,)| {
-        Ok(placed(game, element)?.size.to_array())
+    api.query_rearranging(
+        scope,
+        "size(element)",
+        "Its size, after any layout.",
+        |game, (element,)| Ok(placed(game, element)?.size.to_array()),
+    );
+    let doc = "How far a press that began on it has moved in this step, in the overlay's units.";
+    api.query(scope, "drag(element)", doc, |game, (element,)| {
+        let entity = game.entity(element)?;
+        let own = game.sim.ui.dragged.iter().filter(|(dragged, _)| *dragged == entity);
+        Ok(own.fold(glam::DVec2::ZERO, |all, (_, by)| all + *by).to_array())
     });
-    api.unsupported(scope, "drag set_disabled set_class");
+    let doc = "Disables a button, or enables it.";
+    api.command(scope, "set_disabled(button, disabled)", doc, |game, (button, disabled)| {
+        game.component_mut::<UiButton>(button)?.disabled = disabled;
+        Ok(())
+    });
+    let doc = "Gives any entity a class for [stylesheets](styles.md), or takes it away.";
+    api.command(
+        scope,
+        "set_class(element, class, on)",
+        doc,
+        |game, (element, class, on): (Handle, Text, bool)| {
+            if class.is_empty() || class.contains(char::is_whitespace) {
+                return Err(Fault::host(format!("a class is one word, and `{class:.80}` is not")));
+            }
+            let entity = game.entity(element)?;
+            if on
+                && (class.len() > LONGEST_CLASS || game.world.classes(entity).len() >= MOST_CLASSES)
+            {
+                return Err(Fault::host(format!(
+                    "an entity may have {MOST_CLASSES} classes of {LONGEST_CLASS} bytes"
+                )));
+            }
+            game.world.set_class(entity, &class, on);
+            Ok(())
+        },
+    );
     choices(api, scope);
     fields(api, scope);
     api.query(scope, "scroll_offset(scroll)", "How far up its content is.", |game, (handle,)| {
@@ -166,7 +203,17 @@ fn fields(api: &mut Api<Game>, scope: Scope) {
     });
 }
 
-fn placed(game: &Game, handle: Handle) -> Result<Placed, Fault> {
+/// Where an element is as a person sees it, passing styles included.
+fn placed(game: &mut Game, handle: Handle) -> Result<Placed, Fault> {
+    let were_hidden = game.world.show_passing_styles();
+    let placed = placed_now(game, handle);
+    if were_hidden {
+        game.world.hide_passing_styles();
+    }
+    placed
+}
+
+fn placed_now(game: &Game, handle: Handle) -> Result<Placed, Fault> {
     laid_out(game, handle, |layout, entity| {
         let fail = |cause| {
             Err(Fault::host(format!(

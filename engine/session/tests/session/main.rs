@@ -25,6 +25,7 @@ mod sequences;
 mod snapping;
 mod spawning;
 mod stacking;
+mod styles;
 mod time;
 mod tracks;
 mod turning;

@@ -43,7 +43,7 @@ pub(crate) fn probe(statements: &str) -> Session {
             "sindri.physics2d.collider": { "shape": { "shape": "circle" }, "name": "name" },
             "gullin.walker": { "grid": "grid", "position": [0, 0] } } },
         { "id": "widget", "components": {
-            "sindri.ui.toggle": {}, "sindri.ui.slider": {}, "sindri.ui.dropdown": {}, "sindri.ui.text_input": {}, "sindri.ui.scroll": {},
+            "sindri.ui.button": {}, "sindri.ui.toggle": {}, "sindri.ui.slider": {}, "sindri.ui.dropdown": {}, "sindri.ui.text_input": {}, "sindri.ui.scroll": {},
             "sindri.sequence": { "sequences": sequences } } },
         { "id": "first", "parent": "widget", "components": { "sindri.ui.option": {} } },
         { "id": "second", "parent": "widget", "components": { "sindri.ui.option": {} } },
@@ -77,6 +77,7 @@ pub(crate) fn probe(statements: &str) -> Session {
         .with("a.png", PNG)
         .with("a.sheet", sheet.to_string())
         .with("a.tileset", tiles.to_string())
+        .with_stylesheet("a.weave", "")
         .with("a.wav", "")
         .with("a.ttf", FONT)
         .with("a.prefab", prefab(json!([{ "id": "a" }])))

@@ -23,9 +23,8 @@ fn reported_of(components: Value) -> Vec<String> {
 #[test]
 fn a_member_that_only_sindri_has_is_unsupported_and_nothing_else() {
     for (statement, feature) in [
-        ("let moved: Vec2 = Ui.drag(this.entity);", "Ui.drag"),
-        ("Ui.set_disabled(this.entity, true);", "Ui.set_disabled"),
-        (r#"Ui.set_class(this.entity, "on", true);"#, "Ui.set_class"),
+        ("Camera.clear_orbit(this.entity);", "Camera.clear_orbit"),
+        ("let height: number = Grid.height(this.entity, 0, 0);", "Grid.height"),
     ] {
         let script = format!("script A {{ fn start() {{ {statement} }} }}");
         assert_eq!(reported(session(json!([running("A")]), &script)), [format!("decay.{feature}")]);

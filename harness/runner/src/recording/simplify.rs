@@ -18,7 +18,8 @@ type Look = (TrailHash, Option<(Vec<Quad>, Vec<Triangle>)>);
 
 pub(super) fn simplify(played: &RecordedPlay) -> Events {
     let wanted: Vec<_> = played.moments.iter().map(|(_, session)| look(session)).collect();
-    let changes: [fn(&RecordedPlay, &Events) -> Events; 6] = [
+    let changes: [fn(&RecordedPlay, &Events) -> Events; 7] = [
+        without_pixel_ratios,
         without_mouse,
         without_hovering,
         without_idle_pads,
@@ -35,6 +36,15 @@ pub(super) fn simplify(played: &RecordedPlay) -> Events {
             events
         }
     })
+}
+
+/// Only a stylesheet notices how dense the display is.
+fn without_pixel_ratios(_: &RecordedPlay, events: &Events) -> Events {
+    events
+        .iter()
+        .filter(|(_, event)| !matches!(event, InputEvent::PixelRatio(_)))
+        .cloned()
+        .collect()
 }
 
 /// Replays a recording with other input, showing the game as it begins and after each step.

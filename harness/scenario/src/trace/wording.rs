@@ -118,6 +118,7 @@ impl Teller<'_> {
             Changer::Game(Writer::Engine(part)) | Changer::Step(part, None) => {
                 self.lines.push(format!("  {opening} {part}"))
             }
+            Changer::Game(Writer::Style(rule)) => self.lines.push(format!("  {opening} {rule}")),
             Changer::Step(name, Some(place)) => {
                 self.lines.push(format!("  {opening} {name} at {place}"))
             }

@@ -124,6 +124,7 @@ impl InputStep {
                     lines.push(format!("viewport = [{}, {}]", size.width(), size.height()));
                 }
                 InputEvent::SafeArea(insets) => lines.push(format!("safe_area = {insets:?}")),
+                InputEvent::PixelRatio(ratio) => lines.push(format!("pixel_ratio = {ratio}")),
                 InputEvent::Control(control, true) => down.push(control.clone()),
                 InputEvent::Control(control, false) => up.push(control.clone()),
                 InputEvent::PointerLocked(is_locked) => {
