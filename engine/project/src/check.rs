@@ -104,6 +104,7 @@ impl Checker {
             FileKind::Sheet => Sheet::parse(text()?)?.warnings().to_vec(),
             FileKind::TileSet => check_tile_set(text()?, project()?.assets),
             FileKind::Shader => Vec::from_iter(check_shader(&text()?).err()),
+            FileKind::Stylesheet => crate::stylesheets::check_stylesheet(&text()?, &project()?),
             FileKind::Sound => Vec::from_iter((self.check_sound)(name, bytes).err()),
             FileKind::Font => Vec::from_iter(check_font(name, bytes).err()),
             FileKind::Image | FileKind::Aseprite => {

@@ -17,6 +17,7 @@ mod check;
 mod manifest;
 mod scene_format;
 mod smoke_test;
+mod stylesheets;
 
 pub use additions::additions_in;
 pub use check::{CheckSound, Checker, ProjectParts, check_project, remove_duplicates};

@@ -34,10 +34,10 @@ mod saved;
 mod schemas;
 mod stale;
 mod starter;
+mod styles;
 mod tiled;
 mod tools;
 mod tracing;
-mod unsupported;
 mod watching;
 mod why;
 #[cfg(target_os = "linux")]

@@ -14,6 +14,7 @@ use super::area::Area;
 use super::causes::field_of;
 use super::shown_field::ShownField;
 use super::sketch::{Draw, Entity, Sketch, View};
+use super::styles::Restyled;
 
 /// The least move that counts, in pixels. A smaller one cannot move an edge past a sample.
 const LEAST_MOVE: f64 = 1e-4;
@@ -31,6 +32,7 @@ struct Comparison<'a> {
     now: &'a Sketch,
     files: &'a BTreeSet<&'a str>,
     camera: Option<Change>,
+    restyled: Restyled<'a>,
     /// The changes found so far, keyed by cause, sort and phrase.
     changes: BTreeMap<[String; 3], Change>,
     moved: BTreeSet<String>,
@@ -52,6 +54,7 @@ pub(super) fn between([then, now]: [&Sketch; 2], files: &BTreeSet<&str>) -> Foun
         now,
         files,
         camera: None,
+        restyled: Restyled::between(then, now),
         changes: BTreeMap::new(),
         moved: BTreeSet::new(),
     };
@@ -127,6 +130,8 @@ impl<'a> Comparison<'a> {
             self.moved.insert(pair.id.to_owned());
         }
         causes.extend(poses);
+        let [old, new] = pair.draws.map(|draw| draw.map(|draw| draw.area));
+        self.restyled.blame(pair.id, old != new, &mut causes);
         let mut is_explained = !causes.is_empty();
         if let [Some(then), Some(now)] = cells
             && let Some(change) = then.change(now, pair.id, pair.draws[1], &areas)

@@ -13,6 +13,7 @@ mod shown_field;
 mod sketch;
 mod sketching;
 mod state;
+mod styles;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};

@@ -65,6 +65,11 @@ pub(super) struct Entity {
     /// them.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) fields: BTreeMap<String, String>,
+    /// The value of each property that a stylesheet gives it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) styles: BTreeMap<String, String>,
+    #[serde(skip)]
+    pub(super) rules: super::styles::Rules,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) draws: BTreeMap<Appearance, Draw>,
     #[serde(skip_serializing_if = "Option::is_none")]

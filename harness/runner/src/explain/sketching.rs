@@ -53,7 +53,7 @@ impl Sketch {
             let fields = observed.remove(&id).unwrap_or_default();
             (id, describe(world, entity, fields))
         };
-        let sketch = Self {
+        let mut sketch = Self {
             size: [list.viewport.width(), list.viewport.height()],
             glow: list.effects_reach() as u16,
             lit: gullin_sim::Lights::of(world).is_some(),
@@ -61,6 +61,7 @@ impl Sketch {
             art: BTreeMap::new(),
             entities: world.entities().map(entity).collect(),
         };
+        super::styles::add_to(&mut sketch, world);
         let (draws, rects, masked) = Default::default();
         let has_depth = list.has_depth();
         let mut sketcher =
