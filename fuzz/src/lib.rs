@@ -120,6 +120,21 @@ pub fn sheet(bytes: &[u8]) {
     play(&with_camera(&sprite), Arc::new(assets), LAB.1.clone());
 }
 
+/// Reads a stylesheet, and applies it to a menu, which must then be saved as it was written.
+pub fn stylesheet(bytes: &[u8]) {
+    const MENU: &str = r#", { "id": "shop", "components": { "sindri.ui.shape": {}, "weave.style": { "classes": ["screen", "menu"] } } },
+        { "id": "a", "parent": "shop", "components": { "sindri.ui.shape": {}, "sindri.ui.button": { "autofocus": true },
+            "weave.style": { "classes": ["control", "ware", "denied"] } } },
+        { "id": "b", "parent": "shop", "components": { "sindri.ui.toggle": { "disabled": true }, "weave.style": { "classes": ["row"] } } },
+        { "id": "purse", "parent": "a", "components": { "sindri.ui.text": { "text": "Hi", "bounds": [1, 1] } } }"#;
+    let assets =
+        MemorySource::default().with_stylesheet("a.weave", &String::from_utf8_lossy(bytes));
+    let (scene, assets) =
+        (with_camera(MENU), Arc::new(assets.with("theme.weave", ":root { --lit: #123 }")));
+    let saved = play(&scene, assets, LAB.1.clone());
+    assert_eq!(saved, Some(scene.to_canonical()));
+}
+
 /// Fills a template, reads its tags, and lays it out.
 pub fn rich_text(bytes: &[u8]) {
     static FONT: LazyLock<Font> = LazyLock::new(|| {
@@ -152,10 +167,11 @@ fn with_camera(more: &str) -> SceneDocument {
     SceneDocument::parse(SourceFile::new("a.scene", text)).expect("the scene is valid")
 }
 
-fn play(scene: &SceneDocument, assets: Arc<dyn AssetSource>, code: Codebase) {
+/// Plays a few steps of a scene, and returns its text as it would then be saved.
+fn play(scene: &SceneDocument, assets: Arc<dyn AssetSource>, code: Codebase) -> Option<String> {
     let mut options = SessionOptions::default();
     options.code = Some(code);
-    let Ok(mut session) = Session::load(scene, assets, options).map_err(show) else { return };
+    let mut session = Session::load(scene, assets, options).map_err(show).ok()?;
     for _ in 0..2 {
         session.step();
     }
@@ -164,7 +180,8 @@ fn play(scene: &SceneDocument, assets: Arc<dyn AssetSource>, code: Codebase) {
     _ = drawer
         .draw(session.world(), session.sim(), DrawOptions::default())
         .map_err(|error| show(error.explain(session.world())));
-    black_box((session.trail_hash(), session.world().to_document().to_canonical()));
+    black_box(session.trail_hash());
+    Some(session.world().to_document().to_canonical())
 }
 
 /// Showing a refusal can panic too.

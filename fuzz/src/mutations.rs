@@ -96,6 +96,11 @@ fn a_damaged_sheet_is_refused_or_stays_inside_its_image() {
 }
 
 #[test]
+fn a_damaged_stylesheet_is_refused_or_applies_and_is_never_saved() {
+    survives(crate::stylesheet, samples(".weave"));
+}
+
+#[test]
 fn any_text_is_laid_out() {
     survives(
         crate::rich_text,
