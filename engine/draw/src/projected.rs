@@ -22,7 +22,7 @@ pub(crate) fn draw(
     as_sprites: bool,
     queue: &mut Queue,
 ) -> Result<(), DrawError> {
-    let milliseconds = sim.steps * 1000 / 60;
+    let milliseconds = sim.clock.milliseconds(sim.steps);
     for (entity, map) in world.active_by_arrival::<ProjectedMap>() {
         let whole = view.place(world, entity, false);
         let finish =

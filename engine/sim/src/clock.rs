@@ -77,6 +77,11 @@ impl Clock {
         (steps as f64 - self.lost_steps) * f64::from(STEP_SECONDS)
     }
 
+    /// The game's whole milliseconds in all of the first `steps` steps.
+    pub fn milliseconds(&self, steps: u64) -> u64 {
+        ((steps as f64 - self.lost_steps) * 1000.0 / 60.0) as u64
+    }
+
     /// Keeps the scale of the scene that is `left`, and takes that of the scene that is `entered`.
     /// A scene that is new or is restarted has a scale of 1.
     pub fn change_scene(&mut self, left: &str, entered: &str, restarts: bool) {

@@ -139,3 +139,27 @@ fn a_game_that_quits_finishes_its_step_and_then_stands_still() {
     assert_eq!((run(game, "print(Test.has_quit());").as_str(), game.frame()), ("true", 6));
     assert!(!before.has_quit() && game.observe().board.contains_key("Game.quit"));
 }
+
+#[test]
+fn the_animated_tiles_of_a_projected_map_follow_the_time_scale() {
+    let frames = [1, 2].map(|tile| json!({ "tile": tile, "milliseconds": 100 }));
+    let tiles = json!([{}, { "texture": "procedural:checkerboard", "frames": frames }, { "texture": "procedural:checkerboard", "offset_x": 1 }]);
+    let map = json!({ "projection": [0, 0, 1, 0, 0, 1], "columns": 1, "rows": 1, "tile_size": [1, 1],
+        "tiles": tiles, "layers": [{ "name": "floor", "indices": [1] }] });
+    let camera =
+        json!({ "projection": "orthographic", "vertical_size": 500, "near": -9, "far": 9 });
+    let game = &mut session(
+        json!([{ "id": "a", "components": { "gullin.projected_map": map, "sindri.camera": camera } }]),
+        "",
+    );
+    let mut corner_after = |scale: f64, steps| {
+        run(game, &format!("Time.scale = {scale};"));
+        assert_eq!(play(game, steps), [""; 0]);
+        let mut drawer = gullin_draw::Drawer::default();
+        drawer.draw(game.world(), game.sim(), Default::default()).unwrap().quads[0].corner
+    };
+    // The second frame comes after 100 ms, which is 12 steps at half speed.
+    let first = corner_after(0.0, 6);
+    assert_eq!(corner_after(0.5, 11), first);
+    assert_ne!(corner_after(0.5, 1), first);
+}
