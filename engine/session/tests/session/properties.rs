@@ -2,7 +2,8 @@
 
 use gullin_session::Session;
 use gullin_world::components::{ComponentType, Sprite, SpriteAnimation};
-use gullin_world::fields::PlainField;
+use gullin_world::fields::{PlainField, Shape};
+use gullin_world::{Problem, World};
 use serde_json::{Value, json};
 
 use crate::members::probe;
@@ -118,6 +119,51 @@ fn a_new_texture_is_loaded_and_the_entitys_animation_follows_it() {
     assert_eq!(textures(game), ["a.png"; 2]);
 }
 
+/// The name that scripts have for a component.
+fn member(component: &ComponentType) -> String {
+    let key = component.key.replace("sindri.text", "world_text");
+    key.replace("sindri.", "").replace("gullin.", "").replace('.', "_")
+}
+
+#[test]
+fn an_odd_value_in_any_field_is_refused_or_leaves_a_scene_that_runs_and_opens_again() {
+    let (mut start, mut taken) = (probe(""), 0);
+    play(&mut start, 1);
+    let world = start.world();
+    for field in PlainField::all().iter().filter(|field| field.component.key != "sindri.script") {
+        let Some(entity) =
+            world.entities().find(|&entity| world.plain(entity, "", field).is_some())
+        else {
+            continue;
+        };
+        let path =
+            format!("Test.entity({:?}).{}.{field}", world.label(entity), member(field.component));
+        let numbers = ["0", "-3", "1000000000"];
+        let values: Vec<String> = match field.shape.when_present() {
+            Shape::Number | Shape::Whole => numbers.map(str::to_owned).into(),
+            Shape::Array(_, 2) => numbers.map(|number| format!("Vec2({number}, {number})")).into(),
+            Shape::Text => ["", "a.png", "nothing"].map(|text| format!("{text:?}")).into(),
+            Shape::Choice(words) => words().iter().map(|word| format!("{word:?}")).collect(),
+            Shape::Flag => vec![format!("!{path}")],
+            _ => Vec::new(),
+        };
+        for value in values {
+            let (mut game, write) = (start.clone(), format!("{path} = {value};"));
+            if !run(&mut game, &write).is_empty() {
+                assert_eq!(game.observe(), start.observe(), "{write}");
+                continue;
+            }
+            let saved = game.world().to_document();
+            let (_, problems) = World::load(&saved, world.assets().source().clone()).unwrap();
+            assert!(problems.iter().all(Problem::is_warning), "{write} {problems:?}");
+            play(&mut game, 1);
+            run(&mut game, r#"Test.on_screen(Test.entity("me"));"#);
+            taken += 1;
+        }
+    }
+    assert!(taken > 400, "{taken}");
+}
+
 #[test]
 fn an_empty_id_takes_a_shader_away() {
     let shader = include_str!("../../../../scenarios/lab/assets/shaders/shifted.wgsl");
@@ -171,14 +217,7 @@ fn every_plain_field_of_every_component_has_a_property() {
                 .map(move |member| format!("{}.{}", owner.to_lowercase(), member.name))
         })
         .collect();
-    let member = |component: &ComponentType| {
-        component
-            .key
-            .replace("sindri.text", "world_text")
-            .replace("sindri.", "")
-            .replace("gullin.", "")
-            .replace('.', "_")
-    };
+
     let wanted = PlainField::all().iter().filter(|field| field.component.key != "sindri.script");
     let wanted: Vec<_> =
         wanted.map(|field| format!("{}.{field}", member(field.component))).collect();

@@ -89,7 +89,8 @@ impl World {
         // Other components may be bound to an asset or a choice, as an animation is to a texture.
         let may_affect_others = matches!(field.field.meaning, Meaning::Asset(_))
             || matches!(field.shape.when_present(), Shape::Choice(_));
-        if field.effect == Effect::Live && !may_affect_others {
+        // Text may name something, such as a sequence, and only binding checks that.
+        if field.effect == Effect::Live && !matches!(value, Plain::Text(_)) {
             return (ty.write)(&mut self.components, entity, part, write);
         }
         self.write_and_rebind(entity, ty, part, write)?;
