@@ -216,6 +216,8 @@ impl Session {
         if seconds > 0.0 {
             move_cameras(&mut game.world, game.sim.viewport, seconds);
         }
+        game.turn_to("the floating origin");
+        game.sim.follow_floating_origin(&mut game.world);
         game.turn_to("the end of the frame");
         game.sim.input.end_step();
         game.sim.steps += 1;

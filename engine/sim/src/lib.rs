@@ -15,6 +15,7 @@ mod audio;
 mod cameras;
 mod clock;
 mod effects;
+mod floating_origin;
 mod ground;
 mod input;
 mod lighting;

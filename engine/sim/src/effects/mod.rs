@@ -94,6 +94,16 @@ impl Effects {
         (self.pool, self.emitters) = Default::default();
     }
 
+    /// Moves the flecks along with a scene that has been shifted.
+    pub(crate) fn shift(&mut self, world: &World, by: Vec2) {
+        self.pool.shift(by);
+        for (&(entity, _), emitter) in &mut self.emitters {
+            if !world.exists(entity) || world.shifts_with_scene(entity) {
+                emitter.position += by.extend(0.0);
+            }
+        }
+    }
+
     /// Every live fleck, in order of slot. A fleck that moves with its emitter is placed relative
     /// to the emitter's position in `world`.
     pub fn flecks<'a>(&'a self, world: &'a World) -> impl Iterator<Item = Fleck<'a>> {

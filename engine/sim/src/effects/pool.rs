@@ -72,6 +72,16 @@ impl Pool {
         self.ages.push();
     }
 
+    /// Moves every fleck, except those whose position is relative to their emitter.
+    pub(super) fn shift(&mut self, by: Vec2) {
+        let [x, y, ..] = &mut self.columns;
+        for ((x, y), birth) in x.iter_mut().zip(y).zip(&self.births) {
+            if !birth.look.is_local {
+                (*x, *y) = (*x + by.x, *y + by.y);
+            }
+        }
+    }
+
     /// Removes the fleck that was thrown first.
     pub(super) fn remove_oldest(&mut self) -> Option<Birth> {
         self.ages.oldest().map(|slot| self.remove(slot))

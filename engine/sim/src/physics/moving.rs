@@ -23,6 +23,15 @@ impl Mover {
     pub(super) fn lose_support(&mut self) {
         self.support = None;
     }
+
+    /// Records that what it stands on has moved with the whole scene, and so did not carry it.
+    pub(super) fn shift_support(&mut self, is_shifted: impl Fn(EntityId) -> bool, by: Vec2) {
+        if let Some((_, _, pose)) =
+            self.support.as_mut().filter(|(platform, ..)| is_shifted(*platform))
+        {
+            pose.translation += by;
+        }
+    }
 }
 
 impl Physics {

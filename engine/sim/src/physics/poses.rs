@@ -39,6 +39,28 @@ impl Seen {
 }
 
 impl Physics {
+    /// Moves the bodies along with a scene that has been shifted. Left to the next step, a body that
+    /// follows its transform would cross the whole shift at great speed, and a character would lose
+    /// its platform.
+    pub(crate) fn shift(&mut self, world: &World, by: Vec2) {
+        let mut shifted: Vec<_> =
+            self.bodies.owners().filter(|&entity| world.shifts_with_scene(entity)).collect();
+        shifted.sort_unstable();
+        for &entity in &shifted {
+            let Some(body) = self.bodies.get_mut(entity) else { continue };
+            let mut pose = *self.solver.bodies[body.handle].position();
+            let (now, expected) = (Seen::of(world, entity).position, body.seen.position + by);
+            // Under a parent, the same place can be rounded differently after the shift.
+            let rounding = 4.0 * f32::EPSILON * by.abs().max(now.abs()).max_element();
+            body.seen.position = if now.abs_diff_eq(expected, rounding) { now } else { expected };
+            pose.translation += by;
+            self.solver.put(body.handle, pose);
+        }
+        for (_, character) in self.characters.iter_mut() {
+            character.shift_support(|platform| shifted.binary_search(&platform).is_ok(), by);
+        }
+    }
+
     /// Writes the bodies' poses to their entities. Parents are written first, because a child's
     /// local transform depends on its parent's.
     pub(super) fn write_back(&mut self, world: &mut World) {

@@ -119,6 +119,14 @@ impl Follow {
         self.keeps_pace = (before.cmpne(target) & camera_moved.cmpne(Vec2::ZERO)).into();
     }
 
+    /// Records that the whole scene has moved, which is not the target going anywhere.
+    pub(crate) fn note_shift(&mut self, by: Vec2) {
+        self.last_seen = self.last_seen.map(|seen| (Vec2::from(seen) + by).into());
+        if let Some(ahead) = &mut self.look_ahead {
+            ahead.previous_x = ahead.previous_x.map(|x| x + by.x);
+        }
+    }
+
     /// Follows another entity. `id` is that entity's scene id, if it has one.
     pub fn set_target(&mut self, entity: EntityId, id: Option<Arc<str>>) {
         self.target = Reference { id: id.unwrap_or_default(), entity: Some(entity) };

@@ -18,6 +18,7 @@ mod rearranging;
 mod refresh;
 mod save;
 mod scenes;
+mod shifting;
 mod spaces;
 mod spawning;
 mod styling;

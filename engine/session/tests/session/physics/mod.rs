@@ -3,6 +3,7 @@
 mod bodies;
 mod characters;
 mod closed_forms;
+mod floating_origin;
 mod joints;
 mod pieces;
 mod pile;
