@@ -7,7 +7,8 @@ use serde_json::Value;
 use crate::ProjectParts;
 
 /// The fields that Gullin adds to Sindri's components, each after its component's key.
-const OWN_FIELDS: [(&str, &str); 0] = [];
+const OWN_FIELDS: [(&str, &str); 2] =
+    [("sindri.tile_volume", "visible"), ("sindri.tile_volume", "corner_darkening")];
 
 /// The endings of the textures that Sindri cannot read, each with the name of its format.
 const OWN_TEXTURES: [(&str, &str); 5] = [
@@ -91,7 +92,15 @@ fn in_tile_set(file: &SourceFile) -> Vec<Finding> {
         Some(start) => file.place(start..start + text.len() + 2),
         None => file.whole(),
     };
+    let looks = || tiles().chain(variants()).filter_map(|look| look["faces"].as_object());
+    let faces = || looks().flat_map(|faces| faces.values());
     let own_keys = [
+        (
+            "a tile's",
+            "decoration",
+            tiles().chain(variants()).any(|look| !look["decoration"].is_null()),
+        ),
+        ("a face's", "span", faces().any(|face| !face["span"].is_null())),
         ("a tile set's", "terrains", !set["terrains"].is_null()),
         ("a tile's", "group", tiles().any(|tile| !tile["group"].is_null())),
         ("a tile's", "transitions", tiles().any(|tile| !tile["transitions"].is_null())),
@@ -101,8 +110,7 @@ fn in_tile_set(file: &SourceFile) -> Vec<Finding> {
     for (owner, key, _) in own_keys.into_iter().filter(|(.., is_used)| *is_used) {
         found.push((format!("{owner} `{key}`"), place_of(key)));
     }
-    let looks = tiles().chain(variants()).filter_map(|look| look["faces"].as_object());
-    for sprite in looks.flat_map(|faces| faces.values()).map(|face| &face["sprite"]) {
+    for sprite in faces().map(|face| &face["sprite"]) {
         found.extend(
             own_texture(sprite).map(|what| (what, place_of(sprite.as_str().unwrap_or_default()))),
         );

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_session::{Codebase, Session, SessionOptions, Vocabulary};
+use gullin_sim::Actions;
 use gullin_text::Font;
 use gullin_world::{
     AssetSource, FileKind, ImageFile, Problem, Problems, Profile, ProjectDocument, SceneDocument,
@@ -101,6 +102,7 @@ impl Checker {
             }
             FileKind::Script => self.check_script(&text()?, &project()?),
             FileKind::Profile => Profile::parse(text()?)?.warnings().to_vec(),
+            FileKind::Actions => Actions::parse_file(text()?)?.1,
             FileKind::Sheet => Sheet::parse(text()?)?.warnings().to_vec(),
             FileKind::TileSet => check_tile_set(text()?, project()?.assets),
             FileKind::Shader => Vec::from_iter(check_shader(&text()?).err()),

@@ -16,6 +16,8 @@ pub enum FileKind {
     Script,
     /// A profile: values that scripts read.
     Profile,
+    /// A list of input actions.
+    Actions,
     /// A sprite sheet, which names the parts of an image.
     Sheet,
     /// The tiles of a tile volume.
@@ -36,7 +38,7 @@ pub enum FileKind {
 
 impl FileKind {
     /// How the name of each kind of file ends. A manifest is known by its whole name instead.
-    pub const ENDINGS: [(&str, Self); 24] = [
+    pub const ENDINGS: [(&str, Self); 26] = [
         (".scene", Self::Scene),
         (".scene.json", Self::Scene),
         (".prefab", Self::Prefab),
@@ -44,6 +46,8 @@ impl FileKind {
         (".decay", Self::Script),
         (".profile", Self::Profile),
         (".profile.json", Self::Profile),
+        (".actions", Self::Actions),
+        (".actions.json", Self::Actions),
         (".sheet", Self::Sheet),
         (".sheet.json", Self::Sheet),
         (".tileset", Self::TileSet),

@@ -1,6 +1,7 @@
 //! The `gullin` command, on throwaway projects.
 
 mod accepting;
+mod additions;
 mod art;
 mod browser;
 #[cfg(target_os = "linux")]
