@@ -288,6 +288,12 @@ impl<H: 'static> Api<H> {
         self.surface.member(scope, name).is_some()
     }
 
+    /// Whether a scope is that of one of the host's own types, whose members are given a value of
+    /// that type and not an entity.
+    pub fn is_type_scope(&self, scope: Scope) -> bool {
+        self.surface.type_scopes.iter().any(|(_, own, _)| *own == scope)
+    }
+
     /// The scope that a script reaches by writing a dot after a member, if there is one.
     pub fn scope_inside(&self, scope: Scope, name: &str) -> Option<Scope> {
         match &self.surface.member(scope, name)?.kind {

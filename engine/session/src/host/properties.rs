@@ -42,10 +42,6 @@ pub(super) fn declare(api: &mut Api<Game>) {
 
 fn declare_field(api: &mut Api<Game>, field: &'static PlainField) {
     let Some(((name, doc), structs)) = field.path.split_last() else { return };
-    // The scope of a struct holds only an entity, so it cannot tell one part from another.
-    if field.component.has_parts && !structs.is_empty() {
-        return;
-    }
     let Some(scope) = scope_for(api, field.component, structs) else { return };
     if api.has_member(scope, name) {
         return;
@@ -93,6 +89,10 @@ fn scope_for(
     }
     let mut scope = api.scope_inside(Scope::ENTITY, &name)?;
     for &(name, doc) in structs {
+        // The scope of a struct holds only an entity, so it cannot tell one part from another.
+        if api.is_type_scope(scope) {
+            return None;
+        }
         if !api.has_member(scope, name) {
             api.scope(scope, name, doc);
         }
@@ -113,7 +113,7 @@ impl Property {
     fn declare<T: Seen>(self, api: &mut Api<Game>) {
         let is_optional = matches!(self.field.shape, Shape::Optional(_));
 
-        match (self.field.component.has_parts, is_optional) {
+        match (api.is_type_scope(self.scope), is_optional) {
             (false, false) => self.declare_through::<Handle, T>(api),
             (false, true) => self.declare_through::<Handle, Optional<T>>(api),
             (true, false) => self.declare_through::<Value, T>(api),

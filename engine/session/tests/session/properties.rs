@@ -200,27 +200,11 @@ fn a_widgets_value_is_written_by_the_rules_of_its_call() {
 }
 
 #[test]
-fn every_plain_field_of_every_component_has_a_property() {
-    let reference = gullin_session::api_reference();
-    let paths: Vec<_> = reference
-        .sections
-        .iter()
-        .flat_map(|section| {
-            let owner = if section.path.is_empty() {
-                section.receiver.clone().unwrap_or_default()
-            } else {
-                section.path.clone()
-            };
-            section
-                .members
-                .iter()
-                .map(move |member| format!("{}.{}", owner.to_lowercase(), member.name))
-        })
-        .collect();
-
-    let wanted = PlainField::all().iter().filter(|field| field.component.key != "sindri.script");
-    let wanted: Vec<_> =
-        wanted.map(|field| format!("{}.{field}", member(field.component))).collect();
-    let missing: Vec<_> = wanted.iter().filter(|path| !paths.contains(path)).collect();
-    assert!(missing.is_empty() && wanted.len() > 300, "{missing:?} of {}", wanted.len());
+fn every_plain_field_of_every_component_is_a_property_that_needs_its_component() {
+    let game = &mut with(json!({}));
+    assert!(PlainField::all().len() > 400);
+    for field in PlainField::all().iter().filter(|field| field.component.key != "sindri.script") {
+        let said = said(game, &format!("print(a.{}.{field});", member(field.component)));
+        assert!(said.ends_with(&format!("entity `a` has no `{}`", field.component.key)), "{said}");
+    }
 }
