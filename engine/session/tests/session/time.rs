@@ -106,6 +106,22 @@ fn a_pause_neither_repeats_a_collision_nor_saves_up_forces() {
 }
 
 #[test]
+fn a_resting_bodys_contact_force_is_its_weight_at_any_time_scale() {
+    let solid = json!({ "shape": { "shape": "box" } });
+    let entities = json!([
+        { "id": "floor", "components": { "sindri.physics2d.collider": solid, "sindri.physics2d.world": { "gravity": [0, -10] } } },
+        { "id": "a", "transform_3d": { "position": [0, 1, 0] }, "components": { "sindri.physics2d.collider": solid, "sindri.physics2d.rigid_body": {} } },
+    ]);
+    for scale in [0.5, 1.0] {
+        let game = &mut session(entities.clone(), "");
+        run(game, &format!("Time.scale = {scale};"));
+        play(game, 25);
+        let sum = r#"var sum = 0; for contact in Physics.contacts(Test.entity("a")) { sum += contact.force.y; } print(sum.fixed(0));"#;
+        assert_eq!(run(game, sum), "10", "{scale}");
+    }
+}
+
+#[test]
 fn a_button_is_pressed_in_a_pause() {
     let script = r#"script A { fn start() { Time.scale = 0; }
         fn update(dt: number) { if Ui.is_pressed(World.find("resume")) { print(dt + " " + (Time.real_delta * 60).fixed(3)); } } }"#;

@@ -23,6 +23,8 @@ pub struct Contact {
     pub normal_impulse: f32,
     /// The impulse along the tangent, which is the normal turned a quarter turn counter-clockwise.
     pub tangent_impulse: f32,
+    /// The length of the step in which those impulses acted.
+    pub seconds: f32,
     /// The name of this body's piece, if it has one.
     pub piece: Option<Arc<str>>,
     /// The name of the other body's piece, if it has one.
@@ -73,6 +75,7 @@ impl Physics {
                             entity: owner(other),
                             piece: name_of(&solver.colliders[piece], &self.bodies),
                             other_piece: name_of(other, &self.bodies),
+                            seconds: self.step_seconds(),
                             point: first.midpoint(second),
                             normal: manifold.data.normal * side + 0.0,
                             normal_impulse: solved.map_or(0.0, |point| point.data.impulse.max(0.0)),

@@ -65,7 +65,7 @@ impl Physics {
         }
         self.solver.seconds = Some(seconds);
         let starts = self.starts();
-        let hooks = one_way::Hooks { bodies: &self.bodies, events: &self.events };
+        let hooks = one_way::Hooks { bodies: &self.bodies, events: &self.events, seconds };
         let changes = if self.solver.is_idle() { Vec::new() } else { self.solver.step(&hooks) };
         self.sweep(&starts);
         self.keep_awake(&starts);

@@ -12,7 +12,6 @@ use super::Solid;
 use super::bodies::Body;
 use super::events::Events;
 use super::solver::owner;
-use crate::STEP_SECONDS;
 
 /// How far something may sink into a platform, and still count as standing on it.
 const DEEPEST: f64 = 0.05;
@@ -32,6 +31,8 @@ pub(super) struct Face {
 pub(super) struct Hooks<'a> {
     pub(super) bodies: &'a Store<Body>,
     pub(super) events: &'a Events,
+    /// The length of the step.
+    pub(super) seconds: f32,
 }
 
 impl Face {
@@ -83,7 +84,7 @@ impl PhysicsHooks for Hooks<'_> {
             // A fall can carry a body deep into a platform before any contact is made, and it is
             // then pushed out only slowly.
             let is_above = self.events.are_touching(pair.collider1, pair.collider2)
-                || face.is_under(&Solid::of(other), (-rise * STEP_SECONDS).max(0.0).into());
+                || face.is_under(&Solid::of(other), (-rise * self.seconds).max(0.0).into());
             is_above
                 && rise <= FASTEST_RISE
                 && self.bodies.get(owner(other)).is_none_or(|body| body.dropping == 0.0)

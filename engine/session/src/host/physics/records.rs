@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::DVec2;
 use gullin_decay::{Api, Fault, Shape, Tagged, Type, Value};
-use gullin_sim::STEP_SECONDS;
+
 use gullin_sim::physics::{Contact, Hit, Motion};
 use gullin_world::EntityId;
 
@@ -55,7 +55,7 @@ records! {
         normal: DVec2 = contact.normal.as_dvec2(),
         normal_impulse: f64 = contact.normal_impulse.into(),
         tangent_impulse: f64 = contact.tangent_impulse.into(),
-        force: DVec2 = ((contact.normal * contact.normal_impulse + contact.normal.perp() * contact.tangent_impulse) / STEP_SECONDS).as_dvec2(),
+        force: DVec2 = ((contact.normal * contact.normal_impulse + contact.normal.perp() * contact.tangent_impulse) / contact.seconds).as_dvec2(),
         piece: Arc<str> = contact.piece.clone().unwrap_or_default(),
         other_piece: Arc<str> = contact.other_piece.clone().unwrap_or_default(),
     }
