@@ -160,7 +160,7 @@ fn a_game_that_quits_finishes_its_step_and_then_stands_still() {
 fn the_animated_tiles_of_a_projected_map_follow_the_time_scale() {
     let frames = [1, 2].map(|tile| json!({ "tile": tile, "milliseconds": 100 }));
     let tiles = json!([{}, { "texture": "procedural:checkerboard", "frames": frames }, { "texture": "procedural:checkerboard", "offset_x": 1 }]);
-    let map = json!({ "projection": [0, 0, 1, 0, 0, 1], "columns": 1, "rows": 1, "tile_size": [1, 1],
+    let map = json!({ "projection": [0, 0, 1, 0, 0, 1], "columns": 1, "rows": 1, "tile_size": [1, 1], "order": "right_down",
         "tiles": tiles, "layers": [{ "name": "floor", "indices": [1] }] });
     let camera =
         json!({ "projection": "orthographic", "vertical_size": 500, "near": -9, "far": 9 });

@@ -123,6 +123,10 @@ fn every_other_example_is_valid() {
                     project.gullin("mutate --list").expect(0, &[]);
                     continue;
                 }
+                "toml" if text.starts_with("[assets]") => {
+                    project.write("ui/menus.weave", "");
+                    ("sindri.toml", format!("format_version = 1\n{text}"))
+                }
                 "toml" => (
                     "b.scenario.toml",
                     format!("scene = 'a.scene'\n{text}[[step]]\nsnapshot = 'last'"),
