@@ -127,6 +127,7 @@ fn examples(key: &str) -> (Value, Vec<Value>) {
                 json!({ "sequences": { "left": sequence, "right": sequence }, "playing": "left" }),
             )
         }
+        "weave.style" => alone(json!({ "classes": ["big"] })),
         "audio.source" => alone(json!({ "clip": "a.wav" })),
         _ => alone(json!({})),
     }
