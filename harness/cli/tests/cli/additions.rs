@@ -96,3 +96,21 @@ fn check_with_sindri_lists_a_field_that_gullin_adds_to_one_of_sindris_components
     let lines = ["Sindri lacks the field `corner_darkening` of `sindri.tile_volume`", "1 error,"];
     project.gullin("check --sindri").expect(1, &lines);
 }
+
+#[test]
+fn frames_after_a_quit_fail_so_that_no_check_passes_on_a_game_that_has_stopped() {
+    let script =
+        r#"script Hero { fn update(dt: number) { if Input.is_down("Q") { Game.quit(); } } }"#;
+    let project = Project::with_hero(script, "");
+    for (steps, status) in [
+        ("| press = 'Q' | expect = 'Test.has_quit()'", 0),
+        ("| press = 'Q' | restart = true | frames = 3 | expect = '!Test.has_quit()'", 0),
+        ("| press = 'Q' | frames = 1 | expect = 'Test.exists(\"hero\")'", 1),
+        ("| hold = 'Q'\nframes = 9 | expect = 'Test.exists(\"hero\")'", 1),
+    ] {
+        project.steps("a", steps);
+        project
+            .gullin("test")
+            .expect(status, &[["1 passed", "the game has quit"][status as usize]]);
+    }
+}

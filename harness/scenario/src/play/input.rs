@@ -54,7 +54,7 @@ impl Effect for Frames {
         observer: Observer<'_>,
     ) -> Result<(), Problems> {
         for _ in 0..self.0 {
-            play.advance(place, observer)?;
+            play.advance_in_step(place, observer)?;
         }
         Ok(())
     }

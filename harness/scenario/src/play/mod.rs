@@ -45,6 +45,8 @@ pub struct Play<'a> {
     pub(crate) needless_waits: Vec<&'a Code>,
     tape: Tape<'a>,
     frames: u64,
+    /// The step during which the game quit, if that was in the latest frame.
+    quit_during: Option<Place>,
     /// The `always` conditions that are in force.
     invariants: Vec<Invariant<'a>>,
     allowances: Allowances,
@@ -70,6 +72,7 @@ impl<'a> Play<'a> {
             needless_waits: Vec::new(),
             tape: Tape::new(scenario),
             frames: 0,
+            quit_during: None,
             invariants: Vec::new(),
             allowances: scenario.allowances.clone(),
             begun: Vec::new(),
@@ -92,6 +95,25 @@ impl<'a> Play<'a> {
         self.has_unplayed_input = false;
         self.apply(Event::Frames(1), place, observer)?;
         Ok(self.check_invariants(place)?)
+    }
+
+    /// Runs one frame that a step asks for. That fails once the game has quit, since every check
+    /// that nothing happens would pass. A click may still take the frame in which it lets go.
+    pub(crate) fn advance_in_step(
+        &mut self,
+        place: &Place,
+        observer: Observer<'_>,
+    ) -> Result<(), Problems> {
+        let had_quit = self.session().has_quit();
+        if had_quit && self.quit_during.take().as_ref() != Some(place) {
+            let problem = Problem::invalid("the game has quit, so it cannot play any more frames");
+            return Err(problem.help("if it was meant to, wait with `until = \"Test.has_quit()\"`, and then end or `restart`").into());
+        }
+        self.advance(place, observer)?;
+        if !had_quit && self.session().has_quit() {
+            self.quit_during = Some(place.clone());
+        }
+        Ok(())
     }
 
     /// This run, to go on as one of a scenario that came from its own by [`Scenario::with_code`].

@@ -79,7 +79,7 @@ impl Effect for Glide {
         for frame in 1..=self.frames {
             let pixel = from.lerp(to, frame as f32 / self.frames as f32).round();
             play.point_at(self.finger, pixel, place, observer)?;
-            play.advance(place, observer)?;
+            play.advance_in_step(place, observer)?;
         }
         Ok(())
     }

@@ -74,7 +74,7 @@ impl Effect for Until {
                 })?;
                 hold_only(play, &mut held, wanted, place, observer)?;
             }
-            play.advance(place, observer)?;
+            play.advance_in_step(place, observer)?;
         }
         if play.session().frame_of_run() == start {
             if bot.is_some() || play.has_unplayed_input {

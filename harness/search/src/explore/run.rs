@@ -74,7 +74,9 @@ impl<'a> Run<'a> {
                 (current.frames, frames) = (current.frames + 1, frames + 1);
                 played.failure = self.advance().err();
                 let tick = Tick { frames, ends_a_move: current.frames == length };
-                has_stopped = played.failure.is_some() || after_frame(self, tick).is_break();
+                has_stopped = played.failure.is_some()
+                    || after_frame(self, tick).is_break()
+                    || self.session().has_quit();
             }
             for index in current.held.iter() {
                 _ = self.play.session_mut().set_control(&devices.controls[index], false);
