@@ -4,14 +4,10 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use gullin_world::FileKind;
 use notify::event::{ModifyKind, RemoveKind};
 use notify::{Event, EventKind};
 use walkdir::WalkDir;
-
-const EXTENSIONS: [&str; 18] = [
-    "scene", "prefab", "profile", "sheet", "tileset", "decay", "wgsl", "png", "ttf", "otf", "wav",
-    "ogg", "mp3", "jpg", "jpeg", "webp", "aseprite", "ase",
-];
 
 pub(super) fn may_change_a_game<'a>(
     event: &Event,
@@ -34,9 +30,8 @@ pub(super) fn has_asset_written_since(root: &Path, since: SystemTime) -> bool {
 }
 
 fn is_asset(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let extension = name.trim_end_matches(".json").rsplit_once('.').map(|(_, end)| end);
-    !name.starts_with('.') && extension.is_some_and(|end| EXTENSIONS.contains(&end))
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    !name.starts_with('.') && FileKind::of(&name).is_some()
 }
 
 /// A folder that comes or goes whole is one event, with none for the assets in it.
@@ -66,7 +61,7 @@ mod tests {
 
     #[test]
     fn every_kind_of_file_that_a_game_reads_is_worth_a_reload() {
-        for (ending, _) in gullin_world::FileKind::ENDINGS {
+        for (ending, _) in FileKind::ENDINGS {
             assert!(is_asset(Path::new(&format!("art/Hero{}", ending.to_uppercase()))), "{ending}");
         }
         assert!(!is_asset(Path::new("art/hero.aseprite.tmp")));
