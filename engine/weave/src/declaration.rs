@@ -3,7 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::motion::{Mixable, is_transition_well_formed};
+use crate::motion::{Mixable, mistake_in_animation, mistake_in_transition};
+use crate::property::Grammar;
+use crate::source::words;
+use crate::value::number;
 use crate::{InvalidValue, Location, Property, Value, WarningKind};
 
 /// One property with its value.
@@ -61,13 +64,33 @@ impl Declaration {
         if self.has_variables() || matches!(&*self.text, "inherit" | "initial" | "unset") {
             return None;
         }
-        let is_well_formed = match self.value() {
-            Err(invalid) => return Some(WarningKind::Invalid(invalid)),
-            Ok(Value::Transitions(_)) => is_transition_well_formed(&self.text),
-            Ok(Value::Animation(animation)) => animation.is_some(),
-            Ok(_) => true,
+        match self.value() {
+            Err(invalid) => Some(WarningKind::Invalid(invalid)),
+            Ok(_) if &*self.text == "none" => None,
+            Ok(Value::Transitions(_)) => mistake_in_transition(&self.text),
+            Ok(Value::Animation(_)) => mistake_in_animation(&self.text),
+            Ok(_) => self.missing_unit().map(|word| WarningKind::NoUnit(word.to_owned())),
+        }
+    }
+
+    /// A bare number that is so large that it must have been meant as pixels, or as a factor.
+    fn missing_unit(&self) -> Option<&str> {
+        let largest_likely = match (self.property, self.property.grammar()) {
+            (Property::FontSize | Property::LineHeight, _)
+            | (_, Grammar::Border | Grammar::Shadow) => 1.0,
+            (
+                _,
+                Grammar::Length(_)
+                | Grammar::Size
+                | Grammar::Basis
+                | Grammar::Gap
+                | Grammar::Tracks,
+            ) => 7.0,
+            _ => return None,
         };
-        (!is_well_formed && &*self.text != "none").then_some(WarningKind::Malformed(self.property))
+        words(&self.text)
+            .into_iter()
+            .find(|word| number(word).is_some_and(|size| size.abs() > largest_likely))
     }
 }
 

@@ -87,6 +87,12 @@ pub enum WarningKind {
     Invalid(InvalidValue),
     #[error("this `{0}` is malformed, so it does nothing")]
     Malformed(Property),
+    #[error("`{0}` does nothing in an `animation`")]
+    UnusedInAnimation(String),
+    #[error("`{0}` is not a property that a `transition` can ease")]
+    NotEased(String),
+    #[error("`{0}` has no unit, so it is not in pixels, and is very large")]
+    NoUnit(String),
     #[error("this `flex` does nothing")]
     MalformedFlex,
     #[error("nothing defines `{0}`, so this declaration does nothing")]
@@ -135,7 +141,14 @@ impl WarningKind {
     /// What to do about it, where the message does not say.
     pub fn help(&self) -> Option<&'static str> {
         match self {
-            Self::Invalid(invalid) => Some(invalid.property.takes()),
+            Self::Invalid(invalid) => Some(invalid.help()),
+            Self::UnusedInAnimation(_) => Some(Property::Animation.takes()),
+            Self::NotEased(_) => Some(
+                "name `all`, or a property such as `background` or `padding-top`; a shorthand covers nothing",
+            ),
+            Self::NoUnit(_) => {
+                Some("add `px`; a length with no unit counts halves of the screen's height")
+            }
             Self::Malformed(property) => Some(property.takes()),
             Self::MalformedFlex => Some(
                 "write `flex: grow shrink basis` with no `var()`, or set `flex-grow`, `flex-shrink` and `flex-basis`",

@@ -376,6 +376,33 @@ fn what_does_nothing_is_a_warning_on_its_line() {
     );
 }
 
+#[test]
+fn a_habit_from_css_is_met_with_its_cause() {
+    for (declaration, said) in [
+        ("animation: a 1s infinte", "`infinte` does nothing"),
+        ("animation: a 1s forwards", "`forwards` does nothing"),
+        ("animation: a 1s, b 2s", "`b 2s` does nothing"),
+        ("transition: x 1s, background-color 1s", "`background-color` is not a property"),
+        ("transition: padding 1s", "a shorthand covers nothing"),
+        ("font-size: 16", "`16` has no unit"),
+        ("line-height: 1.5", "`1.5` has no unit"),
+        ("padding: 0 12", "`12` has no unit"),
+        ("background: #f00 !important", "has no `!important`"),
+        ("width: 10px height: 20px", "end each declaration with `;`"),
+        ("display: none", "World.set_active"),
+        ("animation: a 1s 2 alternate; transition: all 1s; width: 3.5; flex: 10; order: 99", ""),
+    ] {
+        let sheet = sheet(&format!("@keyframes a {{}} a {{ {declaration} }}"));
+        let spell =
+            |one: &gullin_weave::Warning| format!("{} {}", one.kind, one.kind.help().unwrap());
+        let found: String = sheet.warnings().iter().map(spell).collect();
+        assert!(
+            found.contains(said) && found.is_empty() == said.is_empty(),
+            "{declaration}: {found}"
+        );
+    }
+}
+
 /// What one property shows at some steps, after the element goes from the style of `#2nd` to that of `#play`.
 fn over_time<const N: usize>(text: &str, property: Property, steps: [u64; N]) -> [String; N] {
     let (sheet, mut motion) = (sheet(text), Motion::default());

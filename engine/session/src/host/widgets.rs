@@ -86,6 +86,15 @@ pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
                     "an entity may have {MOST_CLASSES} classes of {LONGEST_CLASS} bytes"
                 )));
             }
+            if class.contains('.') {
+                let problem = gullin_world::Problem::warning(format!(
+                    "no selector can name the class `{class}`"
+                ));
+                game.report_once(
+                    format!("class {class}"),
+                    problem.help("give `Ui.set_class` the name without its dot"),
+                );
+            }
             game.world.set_class(entity, &class, on);
             Ok(())
         },

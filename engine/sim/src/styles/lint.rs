@@ -58,10 +58,7 @@ impl Stylesheets {
                 let WarningKind::Invalid(invalid) = &warning.kind else { continue };
                 let location = &warning.location;
                 problems.push(if in_use.contains(&(&location.file, location.span.start)) {
-                    self.place(
-                        Problem::invalid(invalid.to_string()).help(invalid.property.takes()),
-                        location,
-                    )
+                    self.place(Problem::invalid(invalid.to_string()).help(invalid.help()), location)
                 } else {
                     self.warning(warning)
                 });

@@ -91,7 +91,7 @@ impl Stylesheets {
 
     pub(super) fn invalid_value(&self, declaration: &Declaration) -> Problem {
         let problem = Problem::invalid(declaration.invalid().to_string());
-        self.place(problem.help(declaration.property.takes()), &declaration.origin.location)
+        self.place(problem.help(declaration.invalid().help()), &declaration.origin.location)
     }
 
     pub(super) fn place(

@@ -11,7 +11,7 @@ pub(crate) use mix::Mixable;
 use mix::mix;
 use serde::Serialize;
 use timing::Timing;
-pub(crate) use timing::{Animation, Transition, is_transition_well_formed};
+pub(crate) use timing::{Animation, Transition, mistake_in_animation, mistake_in_transition};
 
 use crate::{Declaration, Property, Style, Stylesheet, Value};
 

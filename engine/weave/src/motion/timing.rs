@@ -2,6 +2,9 @@
 
 use super::Easing;
 use crate::source::words;
+use crate::{Property, WarningKind};
+
+const DIRECTIONS: [&str; 4] = ["normal", "reverse", "alternate", "alternate-reverse"];
 
 /// How long something takes, and how it is paced. Times are in seconds.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -58,9 +61,31 @@ impl Transition {
     }
 }
 
-/// Whether every item of a `transition` has a property and a duration.
-pub(crate) fn is_transition_well_formed(text: &str) -> bool {
-    Transition::parse_list(text).all(|item| item.is_some())
+/// The first thing in a `transition` that does nothing.
+pub(crate) fn mistake_in_transition(text: &str) -> Option<WarningKind> {
+    Transition::parse_list(text).find_map(|item| {
+        let Some(Transition { property: name, .. }) = item else {
+            return Some(WarningKind::Malformed(Property::Transition));
+        };
+        let named = Property::named(&name)
+            .filter(|named| !matches!(named, Property::Margin | Property::Padding));
+        (named.is_none() && name != "all").then_some(WarningKind::NotEased(name))
+    })
+}
+
+/// The first thing in an `animation` that does nothing.
+pub(crate) fn mistake_in_animation(text: &str) -> Option<WarningKind> {
+    let (Some(Animation { name, .. }), Some((_, others))) =
+        (Animation::parse(text), Timing::parse(text))
+    else {
+        return Some(WarningKind::Malformed(Property::Animation));
+    };
+    let is_used = |word: &&str| {
+        *word == name || *word == "infinite" || finite(word).is_some() || DIRECTIONS.contains(word)
+    };
+    let second = text.split_once(',').map(|(_, rest)| rest.trim());
+    let unused = second.or_else(|| others.into_iter().find(|word| !is_used(word)));
+    unused.map(|words| WarningKind::UnusedInAnimation(words.to_owned()))
 }
 
 impl Animation {
@@ -71,7 +96,7 @@ impl Animation {
             match (word, finite(word)) {
                 ("infinite", _) => runs = f64::INFINITY,
                 (_, Some(count)) => runs = count,
-                ("normal" | "reverse" | "alternate" | "alternate-reverse", _) => direction = word,
+                _ if DIRECTIONS.contains(&word) => direction = word,
                 _ => name = name.or(Some(word)),
             }
         }

@@ -66,6 +66,22 @@ pub struct InvalidValue {
     pub text: Arc<str>,
 }
 
+impl InvalidValue {
+    /// What to do about it.
+    pub fn help(&self) -> &'static str {
+        match &*self.text {
+            text if text.contains("!important") => {
+                "Weave has no `!important`; make the selector more specific"
+            }
+            text if text.contains(':') => "end each declaration with `;`",
+            "none" if self.property == Property::Display => {
+                "to hide an element, a script calls `World.set_active`"
+            }
+            _ => self.property.takes(),
+        }
+    }
+}
+
 impl Value {
     pub(crate) fn parse(property: Property, text: &str) -> Option<Self> {
         Some(match property.grammar() {

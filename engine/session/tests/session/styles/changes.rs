@@ -68,6 +68,10 @@ fn disabling_a_button_restyles_its_label_and_bad_arguments_are_refused() {
     run(game, "Ui.set_disabled(World.find(\"a\"), true);");
     assert_eq!(field(game, "label", "text/color"), "0 0 0 1");
     assert!(run(game, "Ui.set_disabled(World.find(\"top\"), true);").contains("sindri.ui.button"));
+    assert!(
+        run(game, "Ui.set_class(World.find(\"a\"), \".on\", true);")
+            .contains("no selector can name")
+    );
     for class in ["", "a b"] {
         assert!(
             run(game, &format!("Ui.set_class(World.find(\"a\"), \"{class}\", true);"))

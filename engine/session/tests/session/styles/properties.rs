@@ -78,8 +78,8 @@ const CASES: &[(&str, &[(&str, &str)])] = &[
         ],
     ),
     (
-        "line-height: 1.2; font-weight: 700; font-style: italic",
-        &[("text/line_height", "1.2"), ("text/bold", "true"), ("text/italic", "true")],
+        "line-height: 0.9; font-weight: 700; font-style: italic",
+        &[("text/line_height", "0.9"), ("text/bold", "true"), ("text/italic", "true")],
     ),
     (
         "text-align: end; text-wrap: wrap; text-transform: uppercase",
