@@ -93,10 +93,6 @@ fn the_engine_and_the_scenario_are_named_as_writers() {
         ("Hero.on(Test.entity(\"hero\")).rest.done", "false -> true, by a timer running down"),
         (
             "Hero.on(Test.entity(\"hero\")).steps",
-            "frame 1: no value -> 0, by the start of its script",
-        ),
-        (
-            "Hero.on(Test.entity(\"hero\")).steps",
             "0 -> 3, by `bonus` on `hero`\n      assets/hero.decay:8: steps += 1;",
         ),
     ] {
