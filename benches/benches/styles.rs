@@ -1,10 +1,13 @@
 //! What a stylesheet adds to a frame of many widgets. The baseline is the same scene with the same
 //! looks written into it, and no sheet.
+//!
+//! The difference is far smaller than a busy machine's noise. So the two take turns, and the quickest
+//! turn of each counts.
 
 use std::hint::black_box;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use criterion::Criterion;
 use glam::Vec2;
 use gullin_draw::{DrawOptions, Drawer};
 use gullin_session::{Session, SessionOptions};
@@ -21,6 +24,9 @@ const SHEET: &str = "
     .list > button:hover text { color: white }
     button:focus { border-color: #fc0; border-width: 1px }
     button:disabled text { color: #888 }";
+
+/// The frames in one turn, in which a moving pointer crosses the list twice.
+const FRAMES: u32 = 32;
 
 /// Rows of buttons that fill the frame, each with a label.
 fn scene(buttons: usize) -> SceneDocument {
@@ -42,34 +48,44 @@ fn scene(buttons: usize) -> SceneDocument {
     SceneDocument::parse(SourceFile::new("list.scene", text)).expect("the scene is valid")
 }
 
-fn main() {
-    let mut criterion = Criterion::default().configure_from_args();
-    for buttons in [1000, 10_000] {
-        let (mut group, scene) =
-            (criterion.benchmark_group(format!("{buttons} widgets")), scene(buttons));
-        let styled = MemorySource::default().with_stylesheet("list.weave", SHEET);
-        for (name, assets) in [("styled", styled), ("baseline: no sheet", MemorySource::default())]
-        {
-            let mut game = Session::load(&scene, Arc::new(assets), SessionOptions::default())
-                .expect("it opens");
-            assert_eq!(game.take_problems(), []);
-            let mut drawer = Drawer::default();
-            for (motion, speed) in [("nothing changes", 0), ("the hover moves", 23)] {
-                group.bench_function(format!("{name}, {motion}"), |bencher| {
-                    bencher.iter(|| {
-                        // A moving pointer is on a new button in each frame, and leaves the list in one of 16.
-                        let x = 130.0 + ((100 + game.frame() * speed) % 368) as f32;
-                        game.feed(&InputEvent::Pointer(Some(Vec2::new(x, 200.0))))
-                            .expect("it is no action");
-                        game.step();
-                        black_box(
-                            drawer.draw(game.world(), game.sim(), DrawOptions::default()).is_ok(),
-                        )
-                    });
-                });
-            }
-        }
-        group.finish();
+/// The mean time of a step and a draw list, with the pointer moving so many pixels in each frame.
+fn take_turn(game: &mut Session, drawer: &mut Drawer, speed: u64) -> Duration {
+    let started = Instant::now();
+    for _ in 0..FRAMES {
+        // At 23 pixels, the pointer is on a new button in each frame, and leaves the list in one of 16.
+        let x = 130.0 + ((100 + game.frame() * speed) % 368) as f32;
+        game.feed(&InputEvent::Pointer(Some(Vec2::new(x, 200.0)))).expect("it is no action");
+        game.step();
+        black_box(drawer.draw(game.world(), game.sim(), DrawOptions::default()).expect("it draws"));
     }
-    criterion.final_summary();
+    started.elapsed() / FRAMES
+}
+
+fn main() {
+    // `cargo test` runs each benchmark only to see that it works.
+    let is_timed = std::env::args().any(|argument| argument == "--bench");
+    let sizes: &[_] = if is_timed { &[(1000, 100), (10_000, 20)] } else { &[(100, 1)] };
+    for &(buttons, turns) in sizes {
+        let styled = MemorySource::default().with_stylesheet("list.weave", SHEET);
+        let mut games = [styled, MemorySource::default()].map(|assets| {
+            let mut game =
+                Session::load(&scene(buttons), Arc::new(assets), SessionOptions::default())
+                    .expect("it opens");
+            assert_eq!(game.take_problems(), []);
+            (game, Drawer::default())
+        });
+        for (motion, speed) in [("nothing changes", 0), ("the hover moves", 23)] {
+            let mut quickest = [Duration::MAX; 2];
+            for _ in 0..turns {
+                for ((game, drawer), time) in games.iter_mut().zip(&mut quickest) {
+                    *time = take_turn(game, drawer, speed).min(*time);
+                }
+            }
+            let [styled, plain] = quickest.map(|time| time.as_secs_f64() * 1e3);
+            println!(
+                "{buttons} widgets, {motion}: {styled:.3} ms, baseline {plain:.3} ms, added {:.3} ms",
+                styled - plain
+            );
+        }
+    }
 }
