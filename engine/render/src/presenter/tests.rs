@@ -83,12 +83,16 @@ fn destroy_device(presenter: &Presenter) {
     }));
 }
 
-/// Presents one frame of one colour, and waits for the middle of the screen to have it.
+/// Presents a frame of one colour, a second time if the presenter asks,
+/// and waits for the middle of the screen to have it.
 #[track_caller]
 fn assert_shows(presenter: &mut Presenter, folder: &Path, colour: [u8; 3]) {
     let [red, green, blue] = colour.map(|level| f32::from(level) / 255.0);
     let list = DrawList { clear: [red, green, blue, 1.0], ..DrawList::default() };
     presenter.present(&list, [SIDE; 2]).unwrap();
+    if presenter.needs_another_frame() {
+        presenter.present(&list, [SIDE; 2]).unwrap();
+    }
     assert!(!presenter.needs_another_frame());
     for _ in 0..1000 {
         let screen = fs::read(folder.join("Xvfb_screen0")).unwrap();
