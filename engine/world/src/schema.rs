@@ -8,7 +8,7 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
-use crate::components::ComponentType;
+use crate::components::{ComponentType, Components};
 use crate::prefab::Link;
 use crate::{FORMAT_VERSION, Transform};
 
@@ -64,8 +64,7 @@ impl JsonSchema for Scene {
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let (mut whole, mut parts) = (BTreeMap::new(), BTreeMap::new());
-        for kind in ComponentType::all() {
-            let mut schema = (kind.schema)(generator);
+        for (kind, mut schema) in ComponentType::all().iter().zip(Components::schemas(generator)) {
             if !kind.required.is_empty() {
                 schema.insert("required".to_owned(), kind.required.into());
             }

@@ -2,7 +2,6 @@
 
 use std::sync::OnceLock;
 
-use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
 
 use super::loading::{self, Complaints, Loaded};
@@ -27,7 +26,6 @@ pub struct ComponentType {
     pub(crate) position: usize,
     pub(crate) required: &'static [&'static str],
     pub(crate) dependents: &'static [&'static str],
-    pub(crate) schema: fn(&mut SchemaGenerator) -> Schema,
     pub(crate) load: fn(&mut Components, EntityId, &str, &Value, &mut Assets) -> Loaded,
     /// Binds it again after its assets have been read afresh.
     pub(crate) reload: fn(&mut Components, EntityId, &str, &mut Assets) -> Complaints,
@@ -62,7 +60,6 @@ impl ComponentType {
             position,
             required: T::REQUIRED,
             dependents: T::DEPENDENTS,
-            schema: T::json_schema,
             load: loading::load::<T>,
             reload: loading::reload::<T>,
             check_shape: |payload| loading::decode::<T>(payload).err(),

@@ -24,14 +24,36 @@ pub(crate) struct Loaded {
 
 /// Decodes a payload. Also returns the paths of any fields that the component does not have.
 pub(super) fn decode<T: Component>(payload: &Value) -> Result<(T, Vec<Path>), Fault> {
+    require_fields(payload, T::REQUIRED)?;
+    json::decode_noting(payload)
+}
+
+// This and the next two are not generic, so that they are compiled once and not for each component.
+fn require_fields(payload: &Value, required: &[&str]) -> Result<(), Fault> {
     let Value::Object(fields) = payload else { return Err(Fault::new(&[], "expected an object")) };
-    if let Some(missing) = T::REQUIRED.iter().find(|key| !fields.contains_key(**key)) {
+    if let Some(missing) = required.iter().find(|key| !fields.contains_key(**key)) {
         let near = fields.keys().find(|key| did_you_mean(key, [missing]).is_some());
         let hint =
             near.map(|key| format!(" (is `{key}` a misspelling of it?)")).unwrap_or_default();
         return Err(Fault::new(&[], format!("the field `{missing}` is required{hint}")));
     }
-    json::decode_noting(payload)
+    Ok(())
+}
+
+/// What can be seen to be wrong with a payload before its component is bound.
+fn first_complaints(key: &str, payload: &Value, unknown: Vec<Path>) -> Complaints {
+    let unknown = unknown.into_iter().take(MOST_UNKNOWN_FIELDS);
+    let mut problems: Vec<_> = unknown.map(|path| unknown_field(key, path)).collect();
+    if let Some((ty, _)) = ComponentType::of(key) {
+        find_byte_colors(payload, ty.shape(), Meaning::Plain, &mut Vec::new(), &mut problems);
+    }
+    problems
+}
+
+fn require_32_bits(binder: &mut Binder<'_>, payload: &Value) {
+    for (key, value) in payload.as_object().into_iter().flatten() {
+        binder.require(fits_in_32_bits(value), &[key], "hold only numbers that fit in 32 bits");
+    }
 }
 
 pub(super) fn load<T: Component>(
@@ -45,15 +67,9 @@ pub(super) fn load<T: Component>(
         Ok(decoded) => decoded,
         Err(fault) => return Loaded { fault: Some(fault), problems: Vec::new() },
     };
-    let unknown = unknown.into_iter().take(MOST_UNKNOWN_FIELDS);
-    let mut problems: Vec<_> = unknown.map(|path| unknown_field(T::KEY, path)).collect();
-    if let Some((ty, _)) = ComponentType::of(T::KEY) {
-        find_byte_colors(payload, ty.shape(), Meaning::Plain, &mut Vec::new(), &mut problems);
-    }
+    let mut problems = first_complaints(T::KEY, payload, unknown);
     let mut binder = Binder::new(T::KEY, (entity, part), all, assets, &mut problems);
-    for (key, value) in payload.as_object().into_iter().flatten() {
-        binder.require(fits_in_32_bits(value), &[key], "hold only numbers that fit in 32 bits");
-    }
+    require_32_bits(&mut binder, payload);
     binder.require_rules_of(&component);
     component.bind(&mut binder);
     if binder.usable {

@@ -7,6 +7,7 @@ mod appearance;
 mod binder;
 mod component_type;
 mod loading;
+mod named;
 mod prelude;
 mod reference;
 mod registry;

@@ -68,6 +68,12 @@ macro_rules! stores {
             pub(super) const TYPES: &[ComponentType] =
                 &[$(ComponentType::new::<types::$type>(Position::$type as usize),)*];
 
+            /// The schema of each of the [`TYPES`](Self::TYPES). It is kept apart from them so that
+            /// a player, which needs none, does not carry their code.
+            pub(crate) fn schemas(generator: &mut schemars::SchemaGenerator) -> Vec<schemars::Schema> {
+                vec![$(<types::$type as schemars::JsonSchema>::json_schema(generator),)*]
+            }
+
             pub(crate) fn remove_all(&mut self, entity: EntityId) {
                 $(
                     self.$store.remove(entity);
@@ -106,7 +112,7 @@ impl Components {
         if part.is_empty() {
             T::store_mut(self).insert(entity, component);
         } else {
-            T::parts_mut(self).get_or_default(entity).insert(part.into(), component);
+            T::parts_mut(self).get_or_default(entity).insert(part, component);
         }
     }
 

@@ -1,14 +1,12 @@
 //! What every component has: a declaration, checks of its own, and a store.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::binder::Binder;
+use super::named::Named;
 use super::{Appearance, Components};
 use crate::Store;
 use crate::fields::{BrokenRule, Described};
@@ -83,7 +81,7 @@ pub trait Stored: Sized {
 }
 
 /// Each entity's named components of one type.
-pub(super) type Parts<T> = Store<BTreeMap<Arc<str>, T>>;
+pub(super) type Parts<T> = Store<Named<T>>;
 
 /// Writes into a payload each value that differs between `before` and `now`.
 fn patch(payload: &mut Value, before: &Value, now: Value) {

@@ -1,6 +1,7 @@
 //! Writing one plain field of a component. A refused write changes nothing.
 
 use super::binder::Binder;
+use super::loading::Complaints;
 use super::{Component, Components};
 use crate::fields::{BrokenRule, Described, Plain, Step};
 use crate::{Assets, EntityId, Problem, ProblemKind};
@@ -62,16 +63,24 @@ pub(super) fn write_and_rebind<T: Component>(
     let mut problems = Vec::new();
     let mut binder = Binder::new(T::KEY, (entity, part), all, assets, &mut problems);
     changed.rebind(&mut binder);
-    // A number can only make a component unusable, and any other problem is one that loading has
-    // reported already. Text can also name something that is not there.
-    let is_text = write.is_some_and(|write| matches!(write.value, Plain::Text(_)));
     let is_usable = binder.usable;
-    let refusal = problems.into_iter().map(|(_, problem)| problem).find(|problem| {
-        is_text && !problem.is_warning() || !is_usable && *problem.kind() == ProblemKind::Error
-    });
+    let refusal = first_refusal(problems, write, is_usable);
     all.insert(entity, part, if is_usable && refusal.is_none() { changed } else { original });
     let Some(problem) = refusal else { return Ok(()) };
     // Otherwise a missing asset would be refused only the first time.
     assets.forget_failures();
     Err(WriteRefusal::Unusable(problem))
+}
+
+/// A number can only make a component unusable, and any other problem is one that loading has
+/// reported already. Text can also name something that is not there.
+fn first_refusal(
+    problems: Complaints,
+    write: Option<FieldWrite<'_>>,
+    is_usable: bool,
+) -> Option<Problem> {
+    let is_text = write.is_some_and(|write| matches!(write.value, Plain::Text(_)));
+    problems.into_iter().map(|(_, problem)| problem).find(|problem| {
+        is_text && !problem.is_warning() || !is_usable && *problem.kind() == ProblemKind::Error
+    })
 }

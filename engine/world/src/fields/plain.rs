@@ -176,7 +176,7 @@ impl Plain {
             Self::Numbers(numbers, length) => numbers[..*length].iter().map(number).collect(),
             Self::Entity(_) => return false,
         };
-        serde_json::from_value(json).map(|value| *place = value).is_ok()
+        crate::json::decode(&json).map(|value| *place = value).is_ok()
     }
 }
 

@@ -1,6 +1,9 @@
+use std::cell::RefCell;
+
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use serde_path_to_error::Segment;
+
+use super::tracking::{Notes, Tracked};
 
 /// The keys and list positions that lead to a value.
 pub(crate) type Path = Vec<String>;
@@ -38,18 +41,20 @@ pub(crate) fn decode<T: DeserializeOwned>(value: &Value) -> Result<T, Fault> {
 
 /// Like [`decode`], and also lists the fields that `T` does not have.
 pub(crate) fn decode_noting<T: DeserializeOwned>(value: &Value) -> Result<(T, Vec<Path>), Fault> {
-    let attempt = |value: &Value| {
-        let mut unknown = Vec::new();
-        let decoded = serde_ignored::deserialize(value, |path| unknown.push(ignored_path(&path)));
-        decoded.ok().map(|decoded| (decoded, unknown))
-    };
-    attempt(value).map(Ok).unwrap_or_else(|| {
+    decode_exactly(value).or_else(|_| {
         let mut value = value.clone();
         make_whole(&mut value);
-        let explained =
-            || serde_path_to_error::deserialize(&value).map(|decoded| (decoded, Vec::new()));
-        attempt(&value).map_or_else(explained, Ok).map_err(fault)
+        decode_exactly(&value)
     })
+}
+
+#[inline(never)]
+fn decode_exactly<T: DeserializeOwned>(value: &Value) -> Result<(T, Vec<Path>), Fault> {
+    let notes = RefCell::default();
+    match T::deserialize(Tracked::top(value, &notes)) {
+        Ok(decoded) => Ok((decoded, notes.into_inner().unknown)),
+        Err(error) => Err(fault(notes.into_inner(), error)),
+    }
 }
 
 /// The value as a non-negative integer, however it is spelt.
@@ -74,25 +79,8 @@ fn make_whole(value: &mut Value) {
     }
 }
 
-fn ignored_path(path: &serde_ignored::Path<'_>) -> Path {
-    use serde_ignored::Path::{Map, NewtypeStruct, NewtypeVariant, Root, Seq, Some};
-    match path {
-        Root => Vec::new(),
-        Seq { parent, index } => [ignored_path(parent), vec![index.to_string()]].concat(),
-        Map { parent, key } => [ignored_path(parent), vec![key.clone()]].concat(),
-        Some { parent } | NewtypeStruct { parent } | NewtypeVariant { parent } => {
-            ignored_path(parent)
-        }
-    }
-}
-
-fn fault(error: serde_path_to_error::Error<serde_json::Error>) -> Fault {
-    let path = error.path().iter().filter_map(|segment| match segment {
-        Segment::Seq { index } => Some(index.to_string()),
-        Segment::Map { key } => Some(key.clone()),
-        Segment::Enum { .. } | Segment::Unknown => None,
-    });
-    Fault { path: path.collect(), cause: in_plain_words(&error.inner().to_string()) }
+fn fault(notes: Notes, error: serde_json::Error) -> Fault {
+    Fault { path: notes.fault.unwrap_or_default(), cause: in_plain_words(&error.to_string()) }
 }
 
 /// Serde names Rust's types, which the author of a scene has never seen.

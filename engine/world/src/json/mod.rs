@@ -6,6 +6,7 @@ mod census;
 mod decode;
 mod locate;
 mod parse;
+mod tracking;
 
 pub(crate) use canonical::Node;
 pub(crate) use census::{require_within_limits, weight};

@@ -252,7 +252,7 @@ impl World {
 
     /// The entity's named components of this type, such as `sindri.script#aim`, in order of name.
     pub fn parts<T: Component>(&self, entity: EntityId) -> impl Iterator<Item = (&Arc<str>, &T)> {
-        T::parts(&self.components).get(entity).into_iter().flatten()
+        T::parts(&self.components).get(entity).into_iter().flat_map(|parts| parts.iter())
     }
 
     /// The entity's component of this type with this name, or with none the unnamed one.
@@ -282,7 +282,7 @@ impl World {
         let (mut own, mut named) = (
             self.active::<T>().peekable(),
             named
-                .flat_map(|(entity, all)| all.values().map(move |component| (entity, component)))
+                .flat_map(|(entity, all)| all.iter().map(move |(_, component)| (entity, component)))
                 .peekable(),
         );
         std::iter::from_fn(move || {
