@@ -380,3 +380,36 @@ fn the_focus_comes_back_when_a_modal_goes() {
     play(game, 1);
     assert_eq!(focused(game), "under");
 }
+
+#[test]
+fn the_overlay_is_described_for_a_screen_reader_and_what_a_dialog_covers_is_left_out() {
+    let mut game = game([
+        element(
+            "score",
+            "",
+            [0.0, 0.8, 1.0, 0.2],
+            json!({ "text": { "text": "[b]{}[/b] points", "values": [7], "rich": true } }),
+        ),
+        widget("play", "button", [-1.0, 0.5], json!({ "autofocus": true })),
+        element("caption", "play", [0.0, 0.0, 1.0, 1.0], json!({ "text": { "text": "Play" } })),
+        widget("volume", "slider", [0.0, 0.0], json!({ "label": "Music", "max": 4, "value": 3 })),
+        widget("shake", "toggle", [1.0, 0.0], json!({ "checked": true, "disabled": true })),
+        widget("hidden", "button", [1.0, -0.5], json!({})),
+        widget("backdrop", "button", [1.0, -0.5], json!({ "disabled": true })),
+    ]);
+    game.step();
+    let mut cache = gullin_sim::ui::LayoutCache::default();
+    let described = cache.lay_out(game.world(), game.sim().screen()).describe(&game.sim().ui);
+    let mut found = json!(described);
+    for description in found.as_array_mut().unwrap() {
+        description.as_object_mut().unwrap().retain(|key, value| key != "id" && value != false);
+    }
+    // A widget is 90 by 36 pixels. The slider is three quarters along, which is 22.5 right of 320.
+    let expected = json!([
+        { "role": "paragraph", "label": "7 points", "area": [230.0, 18.0, 180.0, 36.0], "pixel": [320.0, 35.0] },
+        { "role": "button", "label": "Play", "area": [95.0, 72.0, 90.0, 36.0], "pixel": [140.0, 90.0], "is_focused": true },
+        { "role": "slider", "label": "Music", "min": 0.0, "max": 4.0, "now": 3.0, "area": [275.0, 162.0, 90.0, 36.0], "pixel": [342.0, 180.0] },
+        { "role": "checkbox", "label": "shake", "is_checked": true, "is_disabled": true, "area": [455.0, 162.0, 90.0, 36.0], "pixel": [500.0, 180.0] },
+    ]);
+    assert_eq!(found, expected);
+}

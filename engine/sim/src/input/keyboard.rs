@@ -29,6 +29,16 @@ impl Key {
         NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, key)| key)
     }
 
+    /// The key with this code in the web's UI Events standard, such as `KeyW` or `ArrowUp`.
+    pub fn from_code(code: &str) -> Option<Self> {
+        match code {
+            "NumpadEnter" => Some(Self::Enter),
+            "MetaLeft" => Some(Self::SuperLeft),
+            "MetaRight" => Some(Self::SuperRight),
+            _ => Self::from_name(code.strip_prefix("Key").unwrap_or(code)),
+        }
+    }
+
     /// Its name.
     pub fn name(self) -> &'static str {
         NAMES[self as usize].0

@@ -2,6 +2,7 @@
 
 mod cells;
 mod covers;
+mod description;
 mod faults;
 mod field;
 mod flex;
@@ -20,6 +21,7 @@ use gullin_world::components::{UiDropdown, UiScroll, UiTextInput, UiToggle};
 use gullin_world::{EntityId, World};
 use serde::Serialize;
 
+pub use description::{Description, Role};
 pub use faults::LayoutFault;
 pub(crate) use layout::around;
 pub use layout::{Layout, LayoutCache};

@@ -11,7 +11,7 @@ macro_rules! widgets {
         #[component(key = $key)]
         #[non_exhaustive]
         pub struct $name {
-            /// What the widget is for, in words. Nothing shows it.
+            /// What the widget is for, in words. It is not drawn, but a screen reader says it.
             pub label: Arc<str>,
             /// Whether it ignores input. It still keeps the pointer from what is under it.
             pub disabled: bool,
