@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use gullin_decay::{Probe, ScriptId, Value};
-use gullin_world::{AssetSource, EntityId, FileKind, SceneDocument, SourceFile, World};
+use gullin_decay::{Literal, Probe, ScriptId, Value};
+use gullin_world::{AssetId, AssetSource, EntityId, FileKind, SceneDocument, SourceFile, World};
 
 use crate::game::note_all_in;
 use crate::host::API;
@@ -22,6 +22,14 @@ impl Codebase {
     pub fn game_files(&self) -> impl Iterator<Item = &SourceFile> {
         let count = self.ids.values().flatten().count();
         self.files[..count].iter().map(|(file, _)| file)
+    }
+
+    /// The game's own scripts, each with its text and its string literals.
+    pub fn game_scripts(&self) -> impl Iterator<Item = (&AssetId, &SourceFile, &[Literal])> {
+        self.ids.iter().filter_map(|(id, position)| {
+            let position = *position.as_ref().ok()?;
+            Some((id, self.file(position), self.program.literals(position)))
+        })
     }
 
     /// Whether any of the game's files has an error, or uses something that is not supported.

@@ -7,7 +7,7 @@ use gullin_decay::Value;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use crate::state::digest::Digests;
-use crate::{Observed, Session};
+use crate::{Observation, Observed, Session};
 
 /// A hash of what can be observed of a run. It is the same in every build, so it may be stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +47,21 @@ impl Session {
 
     /// The hash of the run's [observation](Self::observe).
     pub fn trail_hash(&self) -> TrailHash {
-        let observation = self.observe();
+        Self::hash_of(&self.observe())
+    }
+
+    /// The same with every text counted as empty, and without the save, whose keys are texts too.
+    /// It does not depend on which letters a player has typed.
+    pub fn trail_hash_without_texts(&self) -> TrailHash {
+        let mut observation = self.observe();
+        observation.save.clear();
+        for value in observation.entities.values_mut().flat_map(BTreeMap::values_mut) {
+            clear_texts(value);
+        }
+        Self::hash_of(&observation)
+    }
+
+    fn hash_of(observation: &Observation) -> TrailHash {
         let mut hasher = Xxh3::new();
         let mut trail = Trail(|bytes: &[u8]| hasher.update(bytes));
         trail.fields("", &observation.board);
@@ -58,6 +72,14 @@ impl Session {
             trail.fields(id, fields);
         }
         TrailHash(hasher.digest())
+    }
+}
+
+fn clear_texts(value: &mut Observed) {
+    match value {
+        Observed::Text(text) => text.clear(),
+        Observed::List(items) => items.iter_mut().for_each(clear_texts),
+        _ => {}
     }
 }
 

@@ -86,6 +86,7 @@ fn merge(earlier: &mut InputEvent, later: &InputEvent) -> bool {
     match (earlier, later) {
         (Viewport(own), Viewport(new)) => *own = *new,
         (PixelRatio(own), PixelRatio(new)) => *own = *new,
+        (SafeArea(own), SafeArea(new)) => *own = *new,
         (Pointer(Some(own)), Pointer(Some(new))) => *own = *new,
         (PointerMotion(own), PointerMotion(new)) | (Wheel(own), Wheel(new)) => *own += *new,
         (PadAxis(pad, axis, own), PadAxis(same_pad, same_axis, new))
@@ -166,6 +167,7 @@ fn matters(event: &InputEvent, sim: &Sim, is_typing: bool) -> bool {
         InputEvent::Control(control, down) => is_down(control) != *down,
         InputEvent::Viewport(viewport) => *viewport != sim.viewport,
         InputEvent::PixelRatio(ratio) => *ratio != sim.pixel_ratio,
+        InputEvent::SafeArea(insets) => *insets != sim.safe_area,
         InputEvent::PointerLocked(is_locked) => *is_locked != pointer.is_locked(),
         InputEvent::Pointer(at) => *at != pointer.mouse() && !pointer.is_locked(),
         InputEvent::PointerMotion(_) => pointer.is_locked(),

@@ -51,7 +51,9 @@ impl Game {
             Output::Printed { .. } => "a printed line".to_owned(),
             Output::Problem(problem) => format!("this problem: {:.200}", problem.message()),
             Output::Audio(_) => "a sound".to_owned(),
-            Output::PointerLock(_) | Output::Copied(_) => "a request to the window".to_owned(),
+            Output::PointerLock(_) | Output::Copied(_) | Output::ReportWanted => {
+                "a request to the window".to_owned()
+            }
         };
         let message = format!(
             "the game's printed lines, problems and sounds passed their limit of {limit} MiB of output"

@@ -5,7 +5,7 @@ use gullin_sim::{Clock, STEP_SECONDS};
 
 use super::support::Text;
 use crate::game::{Game, SceneChange};
-use crate::state::NameKind;
+use crate::state::{NameKind, Output};
 
 pub(super) fn declare(api: &mut Api<Game>) {
     api.output(
@@ -69,6 +69,11 @@ pub(super) fn declare(api: &mut Api<Game>) {
     let doc = "Ends the game once this step is over. The save is written, and the window closes.";
     api.command(board, "quit()", doc, |game, ()| {
         game.sim.has_quit = true;
+        Ok(())
+    });
+    let doc = "In an exported game, saves all the play so far as a [bug report](shipping.md#bug-reports) once this step is over. Anywhere else it does nothing.";
+    api.command(board, "save_report()", doc, |game, ()| {
+        game.say(Output::ReportWanted);
         Ok(())
     });
     let doc = "The number under this name, or `fallback` if there is none.";

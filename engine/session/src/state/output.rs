@@ -30,6 +30,8 @@ pub enum Output {
     PointerLock(bool),
     /// Text that has been copied from a field.
     Copied(Arc<str>),
+    /// The game asks for the play so far to be saved as a bug report.
+    ReportWanted,
 }
 
 impl Output {
@@ -41,7 +43,7 @@ impl Output {
             Self::Audio(AudioIntent::Play { clip, bus, .. }) => clip.len() + bus.len(),
             Self::Audio(AudioIntent::SetVolume { bus, .. }) => bus.len(),
             Self::Copied(text) => text.len(),
-            Self::Audio(_) | Self::PointerLock(_) => 0,
+            Self::Audio(_) | Self::PointerLock(_) | Self::ReportWanted => 0,
         };
         (OUTPUT_BYTES + text) as u64
     }
