@@ -12,9 +12,9 @@ use gullin_golden::{Blank, Name, Options};
 use gullin_scenario::write::{InputStep, Opening, compact_steps, key_lines, step_tables};
 use gullin_scenario::{Scenario, draw, snapshot};
 use gullin_session::{RecordedPlay, Session, SessionOptions};
-use gullin_sim::{Control, InputEvent, SaveStatus, SaveStore, Saved, Touch};
+use gullin_sim::{Control, InputEvent, Touch};
 use gullin_world::{Problem, ProblemKind};
-use toml_edit::{Array, InlineTable, Table, Value, value};
+use toml_edit::{Array, Table, value};
 
 use crate::inputs::relative;
 use crate::{Gpu, ScenarioFile, Suite};
@@ -164,7 +164,7 @@ fn header_for_scene(scene: &Path, seed: u64, start: &Session, destination: &Path
     header["scene"] = value(relative(scene, &destination.with_file_name("")));
     header["seed"] = value(seed as i64);
     header["viewport"] = value(Array::from_iter([size.width(), size.height()].map(i64::from)));
-    if let Some(save) = save(&start.sim().saves) {
+    if let Some(save) = gullin_recording::save_value(&start.sim().saves) {
         header["save"] = value(save);
     }
     header
@@ -219,24 +219,4 @@ fn unsupported_features(session: &mut Session) -> Vec<String> {
         _ => None,
     };
     session.take_problems().into_iter().filter_map(feature).collect()
-}
-
-/// The value of the `save` key that starts a game from this store, unless it is a new one.
-fn save(store: &SaveStore) -> Option<Value> {
-    let entry = |(key, saved): (&std::sync::Arc<str>, &Saved)| {
-        (
-            key.to_string(),
-            match saved {
-                Saved::Flag(flag) => Value::from(*flag),
-                Saved::Number(number) => Value::from(*number),
-                Saved::Text(text) => Value::from(&**text),
-            },
-        )
-    };
-    match store.status() {
-        SaveStatus::New => None,
-        SaveStatus::Loaded => Some(InlineTable::from_iter(store.values().iter().map(entry)).into()),
-        SaveStatus::Damaged => Some("damaged".into()),
-        SaveStatus::Newer => Some("newer".into()),
-    }
 }

@@ -3,15 +3,18 @@
 use std::path::Path;
 
 use glam::Vec2;
+use gullin_recording::{Journal, Opening};
 use gullin_runner::{Beginning, Control, InputEvent, LoadedScenario, Playtest, Recording};
-use gullin_session::{Inbox, RecordedPlay};
-use gullin_sim::{PadAxis, Rng, Touch};
+use gullin_session::{Inbox, RecordedPlay, TrailHash};
+use gullin_sim::{PadAxis, Rng, SaveStore, Touch};
 
 use crate::fixture::{Fixture, samples};
 
 crate::tests![
     any_input_at_all_is_written_so_that_a_game_sees_the_same,
-    a_recording_names_its_buttons_and_leaves_out_what_made_no_difference
+    a_recording_names_its_buttons_and_leaves_out_what_made_no_difference,
+    a_bug_report_replays_any_input_with_or_without_the_typed_text,
+    a_report_of_a_run_that_is_too_long_stays_small_and_replays_its_start
 ];
 
 /// It folds all that it can read into one number.
@@ -106,7 +109,8 @@ fn random_event(rng: &mut Rng, kinds: u32) -> InputEvent {
     }
 }
 
-fn any_input_at_all_is_written_so_that_a_game_sees_the_same() {
+/// A game with a button `b` and a field `f`.
+fn with_widgets() -> Fixture {
     let fixture = Fixture::new();
     let widget = |id, x, kind| {
         format!(
@@ -121,6 +125,82 @@ fn any_input_at_all_is_written_so_that_a_game_sees_the_same() {
             widget("f", 0.5, "text_input")
         ),
     );
+    fixture
+}
+
+/// The bug report of so many steps of random input, which is checked to replay to the state that it names.
+fn passing_report(
+    fixture: &Fixture,
+    seed: u64,
+    steps: u32,
+    keeps_typed_text: bool,
+    room: usize,
+) -> String {
+    let scene = fixture.root().join("scenarios/game.scene");
+    let mut game = Playtest::open_sized(&scene, 0, [64, 64]).unwrap();
+    let (session, mut inbox, rng) = (game.session(), Inbox::default(), &mut Rng::gameplay(seed));
+    let opening = Opening {
+        scene: "game.scene".to_owned(),
+        build: String::new(),
+        save: SaveStore::default(),
+        keeps_typed_text,
+        is_save_masked: false,
+    };
+    let mut journal = Journal::new(opening, session).holding_at_most(room);
+    for _ in 0..steps {
+        for _ in 0..rng.below(4) {
+            inbox.push(match rng.below(30) {
+                0 => InputEvent::SafeArea([rng.below(9), 0, 3, rng.below(9)]),
+                1 => InputEvent::PixelRatio([1.0, 2.625][rng.below(2) as usize]),
+                2..=4 => InputEvent::Text("Qe\u{301}Z".into()),
+                _ => random_event(rng, 24),
+            });
+        }
+        let input = inbox.take(session);
+        journal.note_step(session, &input);
+        for event in &input {
+            session.feed(event).unwrap();
+        }
+        session.step();
+    }
+    let text = journal.report(session);
+    let scenario = LoadedScenario::load(&fixture.write("a.scenario.toml", &text), "a").unwrap();
+    let again = scenario.play_out().unwrap_or_else(|problem| panic!("seed {seed}: {problem}"));
+    let ends_with = |key: &str, hash: TrailHash| text.ends_with(&format!("\n{key} = \"{hash}\"\n"));
+    assert!(
+        ends_with("state", again.trail_hash())
+            || !keeps_typed_text
+                && ends_with("state_without_texts", again.trail_hash_without_texts()),
+        "seed {seed}\n{text}"
+    );
+    assert!(again.frame() == u64::from(steps) || text.contains("too long"));
+    text
+}
+
+fn a_bug_report_replays_any_input_with_or_without_the_typed_text() {
+    let fixture = with_widgets();
+    fixture.write("walk.decay", LISTENER);
+    let mut with_typing = 0;
+    for seed in 0..20 {
+        let [open, private] =
+            [true, false].map(|keeps| passing_report(&fixture, seed, 400, keeps, usize::MAX));
+        with_typing += usize::from(open.contains("Qe\u{301}Z"));
+        assert_eq!(open.contains("Qe\u{301}Z"), private.contains("xx\u{301}x"));
+        assert!(!private.contains(['Q', 'Z', 'é']) && !private.contains("two"), "{private}");
+    }
+    assert!(with_typing >= 10, "{with_typing}");
+}
+
+fn a_report_of_a_run_that_is_too_long_stays_small_and_replays_its_start() {
+    let fixture = with_widgets();
+    fixture.write("walk.decay", LISTENER);
+    let [long, longer] = [2000, 6000].map(|steps| passing_report(&fixture, 1, steps, true, 20_000));
+    assert!(longer.contains("of its 6000 frames") && longer.len() < 40_000, "{}", longer.len());
+    assert_eq!(long.replace("its 2000", "its 6000"), longer);
+}
+
+fn any_input_at_all_is_written_so_that_a_game_sees_the_same() {
+    let fixture = with_widgets();
     let (scene, path) =
         (fixture.root().join("scenarios/game.scene"), fixture.write("a.scenario.toml", ""));
     for seed in 0..240 {
