@@ -22,8 +22,9 @@ use crate::project::actions_of_scene;
 use crate::steps::{StepTable, descriptors};
 use crate::{Files, Golden, GoldenKind, OpenedScene, Scenario};
 
-/// Includes can multiply, so the total is bounded as well as the depth.
-const MOST_TABLES: usize = 100_000;
+/// Includes can multiply, so the total is bounded as well as the depth. The longest bug report
+/// has fewer than this.
+const MOST_TABLES: usize = 400_000;
 const DEEPEST_INCLUDE: usize = 32;
 
 /// What steps can refer to. Every variant of a scenario shares it.

@@ -28,6 +28,7 @@ mod restart;
 mod rule;
 pub(crate) mod screen;
 mod snapshot;
+mod state;
 mod sweep;
 mod touch;
 mod typing;
@@ -66,6 +67,7 @@ crate::descriptor::register_steps! {
     pixel,
     golden,
     snapshot,
+    state,
     budget,
     costs,
     rule,
