@@ -16,6 +16,14 @@ pub fn is_searched(name: &str) -> bool {
     !name.starts_with('.') && !matches!(name, "target" | "node_modules")
 }
 
+/// The file in which an export lists what it has written.
+pub const EXPORT_LISTING: &str = "gullin-export.txt";
+
+/// Whether a folder holds an exported game. Its copies of assets are no part of any project around it.
+pub fn is_export(folder: &Path) -> bool {
+    folder.join(EXPORT_LISTING).is_file()
+}
+
 /// A scene with no project could be anywhere, even above everything that its user has.
 const MOST_FOLDERS_WITHOUT_PROJECT: usize = 500;
 
@@ -70,13 +78,13 @@ impl AssetSource for FolderSource {
         self.entries(folder, &path).into_iter().map(|(id, _)| id).collect()
     }
 
-    /// It leaves out any other project inside this one, and goes through a link only once. It looks
+    /// It leaves out any export or other project inside this one, and goes through a link only once. It looks
     /// at the disk again each time, so a watcher can tell when a script has been added.
     fn all(&self) -> Vec<AssetId> {
         let (mut ids, mut seen) = (Vec::new(), BTreeSet::new());
         let mut folders = VecDeque::from([(String::new(), self.root.clone())]);
         while let Some((folder, path)) = folders.pop_front() {
-            let is_another = !folder.is_empty() && Project::is_in(&path);
+            let is_another = !folder.is_empty() && (Project::is_in(&path) || is_export(&path));
             let is_too_far = self.project.is_none() && seen.len() >= MOST_FOLDERS_WITHOUT_PROJECT;
             if is_another
                 || is_too_far

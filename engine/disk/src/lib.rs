@@ -20,7 +20,7 @@ use gullin_world::{
 };
 
 use folder::FolderSource;
-pub use folder::is_searched;
+pub use folder::{EXPORT_LISTING, is_export, is_searched};
 pub use names::locate;
 use paths::not_found;
 pub use paths::{absolute, as_on_disk, display, require_inside};

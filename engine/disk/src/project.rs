@@ -31,6 +31,21 @@ impl Project {
         Ok(Self { folder: folder.to_owned(), file, document, names, asset_root: OnceLock::new() })
     }
 
+    /// Its `sindri.toml`.
+    pub fn file(&self) -> &SourceFile {
+        &self.file
+    }
+
+    /// What that says.
+    pub fn document(&self) -> &ProjectDocument {
+        &self.document
+    }
+
+    /// Finds a file that its `sindri.toml` names by a path from its folder.
+    pub fn named_file(&self, path: &str) -> Result<PathBuf, Problem> {
+        self.resolve(&self.folder, path, path)
+    }
+
     /// Whether a folder has a project's file in it.
     pub(crate) fn is_in(folder: &Path) -> bool {
         let name = ProjectDocument::FILE_NAME;

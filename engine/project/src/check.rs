@@ -93,7 +93,10 @@ impl Checker {
     ) -> Result<Vec<Problem>, Problems> {
         let text = || SourceFile::decode(name, &bytes);
         let problems = match kind {
-            FileKind::Manifest => Vec::from_iter(ProjectDocument::parse(&text()?).err()),
+            FileKind::Manifest => {
+                ProjectDocument::parse(&text()?)?;
+                Vec::from_iter(crate::Shipping::parse(&text()?).err())
+            }
             FileKind::Scene => {
                 self.check_scene(&SceneDocument::parse(text()?)?, kind, &project()?)?
             }

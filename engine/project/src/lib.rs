@@ -1,4 +1,4 @@
-//! What is wrong with each file of a project.
+//! What is wrong with each file of a project, and which of its files make up an exported game.
 //!
 //! Everything is read through an [`AssetSource`](gullin_world::AssetSource) and every finding is
 //! returned as a value, so this crate needs no disk, GPU or terminal.
@@ -13,14 +13,20 @@
 //! ```
 
 mod additions;
+mod bundle;
 mod check;
+mod dependencies;
 mod manifest;
 mod scene_format;
+mod shipping;
 mod smoke_test;
 mod stylesheets;
 
 pub use additions::additions_in;
+pub use bundle::{Bundle, Entry, Game, Ledger};
 pub use check::{CheckSound, Checker, ProjectParts, check_project, remove_duplicates};
+pub use dependencies::reachable_assets;
 pub use manifest::manifest_text;
 pub use scene_format::{Rewrite, SceneFormat};
+pub use shipping::{ReportSettings, Shipping, Splash, WebSettings};
 pub use smoke_test::SmokeTest;

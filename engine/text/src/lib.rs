@@ -28,3 +28,6 @@ pub use font::{Font, FontError};
 pub use layout::{Align, Glyph, Layout, Style, Wrap};
 pub use template::fill_template;
 pub use words::{Case, Words};
+
+/// The licence of the built-in font, which must go wherever the font does.
+pub const FONT_LICENCE: &str = include_str!("../fonts/OFL.txt");

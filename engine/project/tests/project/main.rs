@@ -1,5 +1,7 @@
 //! Projects that are held in memory.
 
+mod shipping;
+
 use std::sync::Arc;
 
 use gullin_project::{Rewrite, SceneFormat, SmokeTest, check_project, manifest_text};
