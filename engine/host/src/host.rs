@@ -5,13 +5,29 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
+use gullin_recording::Journal;
 use gullin_session::{Output, RecordedPlay, Session};
-use gullin_sim::{SaveBackend, SaveError, SaveKeeper};
-use gullin_world::{Problem, Problems};
+use gullin_sim::{Key, SaveBackend, SaveError, SaveKeeper};
+use gullin_world::{Problem, ProblemKind, Problems};
 
 use crate::clock::Clock;
 use crate::timeline::Timeline;
 use crate::{Autoplay, HardwareInput, Launcher, Notice, Speaker};
+
+/// Five seconds. A script that asks for a report in every frame must not bury a player in files.
+const STEPS_BETWEEN_REPORTS: u64 = 300;
+
+/// What a host keeps of the past.
+#[derive(Debug, Default)]
+pub enum Keeping {
+    /// Enough to rewind by half a minute.
+    #[default]
+    RecentPast,
+    /// That, and all input from when the launcher hands over. Moments can be marked.
+    Recording,
+    /// Only what a bug report needs, as an exported game does.
+    Journal(Box<Journal>),
+}
 
 /// A running game, which can be paused, rewound and reloaded. Its save is kept in a `B`.
 pub struct Host<'a, B> {
@@ -22,6 +38,9 @@ pub struct Host<'a, B> {
     speaker: Box<dyn Speaker + 'a>,
     saves: Option<SaveKeeper<B>>,
     records: bool,
+    journal: Option<Box<Journal>>,
+    /// The first frame on which a script may save another report.
+    next_report: u64,
     is_autoplaying: bool,
     is_paused: bool,
     is_closed: bool,
@@ -44,14 +63,13 @@ pub struct Outcome {
 }
 
 impl<'a, B: SaveBackend> Host<'a, B> {
-    /// Starts a game, which the launcher has until it hands over. With `records`, all input from
-    /// then on is kept, and moments can be marked.
+    /// Starts a game, which the launcher has until it hands over.
     pub fn new(
         mut session: Session,
         launcher: &'a mut dyn Launcher,
         speaker: impl Speaker + 'a,
         saves: Option<SaveKeeper<B>>,
-        records: bool,
+        keeping: Keeping,
     ) -> Self {
         let output = session.take_output();
         let mut host = Self {
@@ -61,7 +79,9 @@ impl<'a, B: SaveBackend> Host<'a, B> {
             timeline: Timeline::new(session, false),
             speaker: Box::new(speaker),
             saves,
-            records,
+            records: matches!(keeping, Keeping::Recording),
+            journal: if let Keeping::Journal(journal) = keeping { Some(journal) } else { None },
+            next_report: 0,
             is_autoplaying: true,
             is_paused: false,
             is_closed: false,
@@ -163,8 +183,17 @@ impl<'a, B: SaveBackend> Host<'a, B> {
 
     fn step_with_input(&mut self) {
         let input = self.input.inbox.take(&self.timeline.session);
+        if let Some(journal) = &mut self.journal {
+            journal.note_step(&self.timeline.session, &input);
+        }
         if catch_unwind(AssertUnwindSafe(|| self.timeline.step(input))).is_err() {
             self.timeline.rewind(1);
+            // An exported game has no key that would resume it.
+            if self.journal.is_some() {
+                self.report(Problem::invalid("Gullin panicked, so the game has to close"));
+                self.save_report();
+                return self.close();
+            }
             self.report(
                 Problem::invalid("Gullin panicked, and has gone back a frame")
                     .help("please report this, with the message above"),
@@ -179,6 +208,9 @@ impl<'a, B: SaveBackend> Host<'a, B> {
         }
         self.deliver_output();
         self.timeline.checkpoint_if_due();
+        if self.journal.is_some() {
+            self.timeline.forget_past();
+        }
         if self.session().has_quit() {
             self.close();
         }
@@ -223,6 +255,21 @@ impl<'a, B: SaveBackend> Host<'a, B> {
             None => "a golden can be marked only while recording; see `--record`".to_owned(),
         };
         self.show_status(status);
+    }
+
+    /// Saves a bug report because its key was pressed, unless that key is being used in a text field.
+    /// A function key is given as `None`.
+    pub fn save_report_unless_typed(&mut self, key: Option<Key>) {
+        if key.is_none() || !self.session().sim().ui.is_typing(self.session().world()) {
+            self.save_report();
+        }
+    }
+
+    /// Gives the launcher a bug report of the play so far, if a journal is being kept.
+    fn save_report(&mut self) {
+        if let Some(journal) = &self.journal {
+            self.launcher.notify(Notice::Report(journal.report(&self.timeline.session)));
+        }
     }
 
     /// Goes on with the game's files as they are now, unless they have an error that is new.
@@ -279,8 +326,8 @@ impl<'a, B: SaveBackend> Host<'a, B> {
         self.is_closed = true;
     }
 
-    /// Writes the save, and gives up the recording. Call it once, when play has ended.
-    pub fn finish(&mut self) -> Outcome {
+    /// Writes the save now if it has changed, as when the game may be stopped without warning.
+    pub fn write_save(&mut self) {
         if let Some(saves) = &mut self.saves
             && let Err(error) = saves.flush(&self.timeline.session.sim().saves)
         {
@@ -288,6 +335,11 @@ impl<'a, B: SaveBackend> Host<'a, B> {
             self.has_errors |= !problem.is_warning();
             self.launcher.notify(Notice::Problem(problem));
         }
+    }
+
+    /// Writes the save, and gives up the recording. Call it once, when play has ended.
+    pub fn finish(&mut self) -> Outcome {
+        self.write_save();
         let unrecorded = Timeline::new(self.session().clone(), false);
         let recording = std::mem::replace(&mut self.timeline, unrecorded).into_recording();
         Outcome { has_errors: self.has_errors, recording }
@@ -320,11 +372,19 @@ impl<'a, B: SaveBackend> Host<'a, B> {
 
     /// Passes what the game has put out to the launcher, the speaker or the front end.
     fn deliver(&mut self, outputs: Vec<Output>) {
-        let mut intents = Vec::new();
+        let (mut intents, mut wants_report) = (Vec::new(), false);
         for output in outputs {
             match output {
                 Output::Printed { text, .. } => self.launcher.notify(Notice::Printed(text)),
-                Output::Problem(problem) => self.report(problem.tolerating_unsupported()),
+                Output::Problem(problem) => {
+                    if let (Some(journal), ProblemKind::Unsupported(feature)) =
+                        (&mut self.journal, problem.kind())
+                    {
+                        journal.note_unsupported(feature);
+                    }
+                    self.report(problem.tolerating_unsupported());
+                }
+                Output::ReportWanted => wants_report = true,
                 Output::Audio(intent) => intents.push(intent),
                 Output::PointerLock(wanted) if !self.is_autoplaying => {
                     self.pointer_lock_request = Some(wanted);
@@ -332,6 +392,10 @@ impl<'a, B: SaveBackend> Host<'a, B> {
                 Output::Copied(text) if !self.is_autoplaying => self.copied_text = Some(text),
                 _ => {}
             }
+        }
+        if wants_report && self.session().frame() >= self.next_report {
+            self.next_report = self.session().frame() + STEPS_BETWEEN_REPORTS;
+            self.save_report();
         }
         let assets = self.timeline.session.world().assets().source();
         for problem in self.speaker.carry_out(&intents, assets) {

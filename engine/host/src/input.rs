@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use gullin_session::Inbox;
-use gullin_sim::{Control, InputEvent, Key, MouseButton, Touch};
+use gullin_sim::{Control, InputEvent, Key, MouseButton, PadAxis, Touch};
 
 /// What the hardware has done, waiting for the steps that will see it.
 #[derive(Debug, Default)]
@@ -56,6 +56,13 @@ impl HardwareInput {
         }
         self.fingers[position] = matches!(touch, Touch::At(_)).then_some(system_id);
         self.push(InputEvent::Touch(position as u32 + 1, touch));
+    }
+
+    /// Records a gamepad's axis. It is rounded, so that a resting thumb does not fill a recording.
+    pub fn pad_axis(&mut self, number: u8, axis: PadAxis, value: f32) {
+        const PLACES: f32 = 50.0;
+        // Adding zero turns -0 into 0.
+        self.push(InputEvent::PadAxis(number, axis, (value * PLACES).round() / PLACES + 0.0));
     }
 
     /// Releases all but the gamepads, since a release in another window is never reported here.

@@ -41,4 +41,6 @@ pub enum Notice {
     Problem(Problem),
     /// The host itself has done something, such as pausing or reloading.
     Status(String),
+    /// A bug report should be saved. This is its text.
+    Report(String),
 }

@@ -14,10 +14,13 @@ mod clock;
 mod host;
 mod input;
 mod launcher;
+mod shipped;
 mod speaker;
 mod timeline;
 
-pub use host::{Host, Outcome};
+pub use gullin_recording::Journal;
+pub use host::{Host, Keeping, Outcome};
 pub use input::HardwareInput;
 pub use launcher::{Autoplay, Launcher, Notice};
+pub use shipped::{Shipped, file_stem, start_shipped};
 pub use speaker::Speaker;

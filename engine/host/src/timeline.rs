@@ -63,6 +63,15 @@ impl Timeline {
         }
     }
 
+    /// Forgets all but the latest checkpoint, which is enough to recover from a panic.
+    pub(crate) fn forget_past(&mut self) {
+        if self.checkpoints.len() > 1 {
+            self.checkpoints.drain(..self.checkpoints.len() - 1);
+            let oldest = self.checkpoints[0].0;
+            self.events.retain(|(step, _)| *step >= oldest);
+        }
+    }
+
     /// Goes back so many steps, or as far as it can, and forgets what came after.
     pub(crate) fn rewind(&mut self, steps: u64) {
         self.steps = self.steps.saturating_sub(steps).max(self.checkpoints[0].0);

@@ -3,11 +3,14 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use gullin_host::{Autoplay, Host, Launcher, Notice, Outcome, Speaker};
+use gullin_host::{
+    Autoplay, Host, Keeping, Launcher, Notice, Outcome, Shipped, Speaker, start_shipped,
+};
+use gullin_project::{Bundle, Game};
 use gullin_session::{Session, SessionOptions};
-use gullin_sim::{AudioIntent, Control, InputEvent, Key, MemorySaves};
+use gullin_sim::{AudioIntent, Control, InputEvent, Key, MemorySaves, SaveKeeper};
 use gullin_world::{
-    AssetSource, MemorySource, OpenScene, Problem, Problems, SceneDocument, SourceFile,
+    AssetId, AssetSource, MemorySource, OpenScene, Problem, Problems, SceneDocument, SourceFile,
 };
 
 const WALKER: &str = r#"script Walker { var x = 0; var taps = 0; fn update(dt: number) {
@@ -43,7 +46,7 @@ impl Launcher for MemoryLauncher {
 
     fn notify(&mut self, notice: Notice) {
         self.heard.push(match notice {
-            Notice::Printed(line) | Notice::Status(line) => line,
+            Notice::Printed(line) | Notice::Status(line) | Notice::Report(line) => line,
             Notice::Problem(problem) => format!("! {}", problem.message()),
         });
     }
@@ -72,8 +75,9 @@ fn heard(
 ) -> (Vec<String>, Outcome) {
     let script = Arc::new(Mutex::new(WALKER.to_owned()));
     let mut launcher = MemoryLauncher { script: script.clone(), heard: Vec::new() };
+    let keeping = if records { Keeping::Recording } else { Keeping::RecentPast };
     let mut host =
-        Host::new(launcher.restart().unwrap(), &mut launcher, BrokenSpeaker, None, records);
+        Host::new(launcher.restart().unwrap(), &mut launcher, BrokenSpeaker, None, keeping);
     host.step();
     play(&mut host, &|from, to| *script.lock().unwrap() = WALKER.replace(from, to));
     let outcome = host.finish();
@@ -197,4 +201,62 @@ fn a_game_that_quits_closes_after_that_step() {
         assert_eq!(host.advance(Duration::from_millis(50)), 1);
         assert!(host.is_closed());
     });
+}
+
+/// The reports that an exported game saves in so many steps, when it starts from this save.
+fn reports(components: &str, save: &str, steps: u32) -> Vec<String> {
+    let scene = format!(
+        r#"{{ "format_version": 10, "entities": [{{ "id": "a", "components": {{ {components}
+            "sindri.script": {{ "source": "a.decay", "script": "A" }} }} }}] }}"#
+    );
+    let script = r#"script A { fn update(dt: number) {
+        if Save.text("mode", "") == "hard" && Save.number("level" + 2, 0) > 0 { Game.save_report(); } } }"#;
+    let id = |id| AssetId::new(id).unwrap();
+    let files = [(id("a.scene"), scene.into_bytes()), (id("a.decay"), script.into())];
+    let bundle = Arc::new(Bundle::of(Game::default(), &id("a.scene"), files.into()));
+    let (_, save) = SaveKeeper::open(MemorySaves::holding(save));
+    let (session, journal) = start_shipped(&bundle, save, Default::default()).unwrap();
+    let mut saved = Vec::new();
+    let mut launcher = Shipped(|notice| {
+        if let Notice::Report(text) = notice {
+            saved.push(text);
+        }
+    });
+    let keeping = Keeping::Journal(journal.into());
+    let mut host = Host::<MemorySaves>::new(session, &mut launcher, BrokenSpeaker, None, keeping);
+    // The first only hands the game over.
+    for _ in 0..=steps {
+        host.step();
+    }
+    drop(host);
+    saved
+}
+
+const SAVE: &str =
+    r#"{ "version": 1, "values": { "mode": "hard", "level2": 5, "name": "Zoe", "Quentin": 9 } }"#;
+
+#[test]
+fn a_script_that_asks_in_every_frame_saves_a_report_every_five_seconds() {
+    let saved = reports("", SAVE, 700);
+    let frames = saved.iter().map(|text| text.lines().find(|line| line.starts_with("frames")));
+    assert_eq!(
+        frames.flatten().collect::<Vec<_>>(),
+        ["frames = 1", "frames = 301", "frames = 601"]
+    );
+}
+
+#[test]
+fn a_report_hides_the_saved_texts_that_could_have_been_typed() {
+    let save_line = |components| {
+        let report = reports(components, SAVE, 1).remove(0);
+        report.lines().find(|line| line.starts_with("save")).unwrap().to_owned()
+    };
+    assert_eq!(
+        save_line(""),
+        r#"save = { Quentin = 9.0, level2 = 5.0, mode = "hard", name = "Zoe" }"#
+    );
+    assert_eq!(
+        save_line(r#""sindri.ui.text_input": {},"#),
+        r#"save = { level2 = 5.0, mode = "hard", xxxx = "xxx", xxxxxxx = 9.0 }"#
+    );
 }
