@@ -1,8 +1,6 @@
 use gilrs::{Axis, Button, EventType, Gilrs};
+use gullin_host::HardwareInput;
 use gullin_sim::{Control, InputEvent, PadAxis, PadButton};
-
-/// An axis is rounded to this many places each way, so that a resting thumb does not fill a recording.
-const PLACES: f32 = 50.0;
 
 /// The gamepads that are plugged in.
 pub(crate) struct Gamepads {
@@ -21,8 +19,12 @@ impl Gamepads {
         Ok(Self { unannounced: gilrs.gamepads().map(|(id, _)| id.into()).collect(), gilrs })
     }
 
-    pub(crate) fn poll(&mut self, mut push: impl FnMut(InputEvent)) {
+    pub(crate) fn poll(&mut self, input: &mut HardwareInput) {
         use gilrs::ev::filter::{Filter, axis_dpad_to_button};
+        let mut push = |event| match event {
+            InputEvent::PadAxis(number, axis, value) => input.pad_axis(number, axis, value),
+            other => input.push(other),
+        };
         self.unannounced
             .drain(..)
             .filter_map(|id| translate(id, EventType::Connected))
@@ -38,9 +40,7 @@ impl Gamepads {
 
 fn translate(id: usize, event: EventType) -> Option<InputEvent> {
     let number = u8::try_from(id + 1).ok()?;
-    let moved = |(axis, value): (PadAxis, f32)| {
-        InputEvent::PadAxis(number, axis, (value * PLACES).round() / PLACES + 0.0)
-    };
+    let moved = |(axis, value): (PadAxis, f32)| InputEvent::PadAxis(number, axis, value);
     match event {
         EventType::Connected => Some(InputEvent::PadConnected(number, true)),
         EventType::Disconnected => Some(InputEvent::PadConnected(number, false)),

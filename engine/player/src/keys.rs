@@ -31,11 +31,14 @@ pub(crate) fn command(code: KeyCode) -> Option<Command> {
     })
 }
 
-/// Converts a key code. winit and Gullin both use the web's names, but winit puts `Key` in front of
-/// a letter.
+/// Converts a key code.
 pub(crate) fn key(code: KeyCode) -> Option<Key> {
-    let name = format!("{:?}", if code == KeyCode::NumpadEnter { KeyCode::Enter } else { code });
-    Key::from_name(name.strip_prefix("Key").unwrap_or(&name))
+    Key::from_code(&web_name(code))
+}
+
+/// winit calls keys what the web does.
+pub(crate) fn web_name(code: KeyCode) -> String {
+    format!("{code:?}")
 }
 
 #[cfg(test)]

@@ -10,14 +10,15 @@
 //! ```
 
 mod costs;
-#[cfg(feature = "devices")]
 mod gamepads;
 mod keys;
 mod letters;
 mod settings;
+mod shipped;
 mod sound;
 mod window;
 
 pub use settings::Settings;
-pub use sound::check_clip;
+pub use shipped::{play_export, usual_save};
+pub use sound::{check_clip, clip_for_browsers};
 pub use window::{Ending, PlayError, play};

@@ -1,8 +1,13 @@
+use std::io;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use gullin_disk::FileSaves;
 use gullin_frame::Viewport;
+use gullin_host::Keeping;
+use gullin_project::ReportSettings;
 use gullin_sim::SaveKeeper;
 
 /// How to play.
@@ -19,8 +24,51 @@ pub struct Settings {
     pub watched: Vec<PathBuf>,
     /// When the game's files began to be read. A change between then and the opening of the window reloads it too.
     pub read_at: Option<SystemTime>,
-    /// Whether all input is kept, and moments can be marked.
-    pub records: bool,
+    /// What is kept of the past.
+    pub keeping: Keeping,
+    /// It is there for an exported game, which has none of the keys for debugging.
+    pub(crate) shipped: Option<ShippedKeys>,
     /// Setting this closes the window.
-    pub quit: std::sync::Arc<std::sync::atomic::AtomicBool>,
+    pub(crate) quit: Arc<AtomicBool>,
+}
+
+/// What an exported game has in place of the keys for debugging.
+#[derive(Debug)]
+pub(crate) struct ShippedKeys {
+    pub(crate) report: ReportSettings,
+    /// What became of the latest report.
+    pub(crate) note: Arc<TitleNote>,
+}
+
+/// Some words for the window's title.
+#[derive(Debug, Default)]
+pub(crate) struct TitleNote(Mutex<String>);
+
+impl Settings {
+    /// Makes the first request to end the process close the window, so that a recording and a save
+    /// are kept. A second ends the process.
+    pub fn close_on_signals(&self) -> io::Result<()> {
+        use signal_hook::{consts, flag};
+        let signals = [
+            consts::SIGINT,
+            consts::SIGTERM,
+            #[cfg(unix)]
+            consts::SIGHUP,
+        ];
+        for signal in signals {
+            flag::register_conditional_shutdown(signal, 1, self.quit.clone())?;
+            flag::register(signal, self.quit.clone())?;
+        }
+        Ok(())
+    }
+}
+
+impl TitleNote {
+    pub(crate) fn set(&self, note: String) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = note;
+    }
+
+    pub(crate) fn get(&self) -> String {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
 }

@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use etcetera::BaseStrategy;
 use gullin_disk::{self as disk, FileSaves};
 use gullin_frame::Viewport;
 use gullin_golden::Digest;
-use gullin_host::{Autoplay, Launcher, Notice, Outcome};
+use gullin_host::{Autoplay, Keeping, Launcher, Notice, Outcome};
 use gullin_player::Settings;
 use gullin_runner::{Beginning, Gpu, LoadedScenario, Mode, Projects, Runner, ScenarioFile, Suite};
 use gullin_scenario::Viewer;
@@ -146,7 +145,9 @@ fn open_window(
 ) -> Result<Status, Problems> {
     settings.title =
         disk::project_name(&files.scene).unwrap_or_else(|| session.world().scene_name().to_owned());
-    settings.records = arguments.record.is_some();
+    if arguments.record.is_some() {
+        settings.keeping = Keeping::Recording;
+    }
     settings.read_at = Some(arguments.started);
     settings.watched = vec![disk::asset_root(&files.scene)?];
     settings.watched.extend(
@@ -156,18 +157,7 @@ fn open_window(
             .filter(|folder| !folder.starts_with(&settings.watched[0]))
             .map(Path::to_owned),
     );
-    // The first of these closes the window, so that a recording and a save are kept. A second ends the process.
-    let signals = [
-        signal_hook::consts::SIGINT,
-        signal_hook::consts::SIGTERM,
-        #[cfg(unix)]
-        signal_hook::consts::SIGHUP,
-    ];
-    for signal in signals {
-        signal_hook::flag::register_conditional_shutdown(signal, 1, settings.quit.clone())
-            .and_then(|_| signal_hook::flag::register(signal, settings.quit.clone()))
-            .map_err(problem)?;
-    }
+    settings.close_on_signals().map_err(problem)?;
     let played = gullin_player::play(session, files, settings, |ending| {
         let result = conclude(ending.outcome);
         if ending.ends_process {
@@ -199,17 +189,7 @@ fn usual_save(scene: &Path) -> Option<PathBuf> {
         let digest = Digest::of(scene.as_os_str().as_encoded_bytes()).to_string();
         format!("{}-{digest:.8}", scene.file_stem().unwrap_or_default().to_string_lossy())
     };
-    let name = disk::project_name(scene)
-        .unwrap_or_else(lone)
-        .to_lowercase()
-        .replace(|character: char| !character.is_alphanumeric(), "-");
-    Some(
-        etcetera::base_strategy::choose_native_strategy()
-            .ok()?
-            .data_dir()
-            .join("gullin")
-            .join(name + ".save"),
-    )
+    gullin_player::usual_save(&disk::project_name(scene).unwrap_or_else(lone))
 }
 
 impl Launcher for Files<'_> {
@@ -260,6 +240,8 @@ impl Launcher for Files<'_> {
             Notice::Printed(line) => say(line),
             Notice::Problem(problem) => aside(format_args!("{problem}\n")),
             Notice::Status(status) => aside(status),
+            // `--record` does that job here.
+            Notice::Report(_) => {}
         }
     }
 }

@@ -35,6 +35,25 @@ pub fn check_clip(name: &str, bytes: Vec<u8>) -> Result<(), Problem> {
     decode(name, bytes).map(drop)
 }
 
+/// A clip in a form that every browser's own decoder reads as Gullin's does. Tags are taken off, a
+/// WAV gets its true length, and ADPCM, which browsers lack, becomes 16-bit stereo.
+pub fn clip_for_browsers(name: &str, file: Vec<u8>) -> Result<Vec<u8>, Problem> {
+    let prepared = containers::prepare(&file);
+    if prepared.last_block.is_none() {
+        return Ok(prepared.bytes);
+    }
+    let clip = decode(name, file)?;
+    let channels = clip.frames.iter().flat_map(|frame| [frame.left, frame.right]);
+    let samples: Vec<u8> =
+        channels.flat_map(|sample| ((sample * 32_768.0) as i16).to_le_bytes()).collect();
+    let (length, rate) = (samples.len() as u32, clip.sample_rate);
+    // The second word is format 1 with two channels, and the last is 4 bytes a frame at 16 bits.
+    let format = [16, 0x0002_0001, rate, rate.saturating_mul(4), 0x0010_0004].map(u32::to_le_bytes);
+    let (whole, length) = ((36 + length).to_le_bytes(), length.to_le_bytes());
+    Ok([b"RIFF", &whole[..], b"WAVEfmt ", format.as_flattened(), b"data", &length, &samples]
+        .concat())
+}
+
 pub(super) fn decode(name: &str, bytes: Vec<u8>) -> Result<StaticSoundData, Problem> {
     let help = if bytes.starts_with(b"version https://git-lfs") {
         "it is a Git LFS pointer: run `git lfs pull`"
@@ -128,6 +147,15 @@ mod tests {
         short[length_at..][..4].copy_from_slice(&length.to_le_bytes());
         // Sixteen blocks of 505 frames, less two for each byte.
         assert!(samples(&short) == samples(IMA_ADPCM)[..16 * 505 - 200]);
+    }
+
+    #[test]
+    fn adpcm_becomes_plain_samples_for_browsers_and_loses_nothing() {
+        for adpcm in [IMA_ADPCM, MS_ADPCM] {
+            let plain = clip_for_browsers("clip", adpcm.to_vec()).unwrap();
+            assert_eq!((&plain[20..22], plain.len()), (&[1, 0][..], 44 + 8000 * 4));
+            assert!(samples(&plain) == samples(adpcm));
+        }
     }
 
     #[test]

@@ -28,7 +28,6 @@ struct Voice {
 }
 
 impl Mixer {
-    #[cfg(any(test, feature = "devices"))]
     pub(super) fn new<B: kira::backend::Backend>(
         manager: &mut kira::AudioManager<B>,
     ) -> Result<Self, String> {

@@ -11,7 +11,7 @@ use gullin_sim::AudioIntent;
 use gullin_world::{AssetSource, Problem};
 
 use clips::Clips;
-pub use clips::check_clip;
+pub use clips::{check_clip, clip_for_browsers};
 use mixer::Mixer;
 
 /// A mixer on a sound card, or the reason that there is none.
@@ -19,12 +19,10 @@ pub(crate) struct Sound {
     mixer: Result<Mixer, String>,
     clips: Clips,
     /// It plays for as long as it is kept.
-    #[cfg(feature = "devices")]
     _device: Option<kira::AudioManager>,
 }
 
 impl Sound {
-    #[cfg(feature = "devices")]
     pub(crate) fn open() -> Self {
         let opened = kira::AudioManager::new(Default::default())
             .map_err(|error: kira::backend::cpal::Error| error.to_string());
@@ -36,21 +34,8 @@ impl Sound {
         }
     }
 
-    #[cfg(not(feature = "devices"))]
-    pub(crate) fn open() -> Self {
-        Self::silent(
-            "this Gullin was built without `--features devices`, which sound and gamepads need"
-                .to_owned(),
-        )
-    }
-
     fn silent(reason: String) -> Self {
-        Self {
-            mixer: Err(reason),
-            clips: Clips::default(),
-            #[cfg(feature = "devices")]
-            _device: None,
-        }
+        Self { mixer: Err(reason), clips: Clips::default(), _device: None }
     }
 }
 

@@ -68,7 +68,16 @@ impl App<'_> {
             event.state.is_pressed(),
             if let PhysicalKey::Code(code) = event.physical_key { Some(code) } else { None },
         );
-        if let Some(command) = code.and_then(keys::command) {
+        if let Some((shipped, code)) = self.settings.shipped.as_ref().zip(code)
+            && is_down
+            && !event.repeat
+            && shipped.report.is_saved_by(&keys::web_name(code))
+        {
+            self.host.save_report_unless_typed(keys::key(code));
+        }
+        let is_offered =
+            |command: &Command| self.settings.shipped.is_none() || *command == Command::Fullscreen;
+        if let Some(command) = code.and_then(keys::command).filter(is_offered) {
             if is_down && (!event.repeat || matches!(command, Command::Step | Command::Rewind)) {
                 self.run_command(command);
             }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use gullin_disk::{FileSaves, FolderWatch};
 use gullin_draw::{DrawOptions, Drawer};
-use gullin_host::{Host, Launcher, Outcome};
+use gullin_host::{Host, Keeping, Launcher, Outcome};
 use gullin_render::{OpenError, Presenter};
 use gullin_session::Session;
 use gullin_sim::InputEvent;
@@ -21,6 +21,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{CursorGrabMode, Window, WindowId};
 
 use crate::costs::Costs;
+use crate::gamepads::Gamepads;
 use crate::sound::Sound;
 use crate::{Settings, keys};
 
@@ -70,16 +71,16 @@ pub fn play<T>(
         PlayError::Window(error.to_string().rsplit(": ").next().unwrap_or_default().to_owned())
     })?;
     let mut conclusion = None;
-    #[cfg_attr(not(feature = "devices"), expect(unused_mut, reason = "only gamepads report here"))]
-    let mut host =
-        Host::new(session, launcher, Sound::open(), settings.saves.take(), settings.records);
+    let keeping = std::mem::take(&mut settings.keeping);
+    let records = matches!(keeping, Keeping::Recording);
+    let mut host = Host::new(session, launcher, Sound::open(), settings.saves.take(), keeping);
     let mut app = App {
-        #[cfg(feature = "devices")]
-        gamepads: crate::gamepads::Gamepads::open()
+        gamepads: Gamepads::open()
             .map_err(|error| {
                 host.report(Problem::warning(format!("gamepads cannot be read: {error}")))
             })
             .ok(),
+        records,
         host,
         settings,
         watch,
@@ -123,8 +124,8 @@ struct App<'a> {
     is_closing: bool,
     /// When to draw again, if the last frame did not reach the window.
     retry_at: Option<Instant>,
-    #[cfg(feature = "devices")]
-    gamepads: Option<crate::gamepads::Gamepads>,
+    records: bool,
+    gamepads: Option<Gamepads>,
     screen: Option<Screen>,
     failure: Option<PlayError>,
     drawer: Drawer,
@@ -181,9 +182,8 @@ impl ApplicationHandler for App<'_> {
             self.is_closing = true;
             return events.exit();
         }
-        #[cfg(feature = "devices")]
         if let Some(gamepads) = &mut self.gamepads {
-            gamepads.poll(|event| self.host.input_mut().push(event));
+            gamepads.poll(self.host.input_mut());
         }
         let is_reloading = !self.host.is_autoplaying() && self.watch.has_settled();
         if is_reloading {
@@ -256,13 +256,18 @@ impl App<'_> {
         let mut title = self.settings.title.clone();
         for (applies, note) in [
             (host.is_autoplaying(), " (scenario)"),
-            (!host.is_autoplaying() && self.settings.records, " (recording)"),
+            (!host.is_autoplaying() && self.records, " (recording)"),
             (host.is_paused(), " (paused)"),
             (host.is_reload_refused(), " (not reloaded: see the terminal)"),
         ] {
             if applies {
                 title += note;
             }
+        }
+        if let Some(note) = self.settings.shipped.as_ref().map(|shipped| shipped.note.get())
+            && !note.is_empty()
+        {
+            title += &format!(" ({note})");
         }
         if std::mem::replace(&mut screen.title, title) != screen.title {
             screen.window.set_title(&screen.title);
