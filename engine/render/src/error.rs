@@ -32,6 +32,14 @@ pub enum OpenError {
         /// What the driver said.
         cause: String,
     },
+    /// A browser does not offer a backend.
+    #[error("{backend} is not available: {cause}")]
+    Browser {
+        /// Its name.
+        backend: &'static str,
+        /// What the browser said.
+        cause: String,
+    },
 }
 
 const INSTALL: &str = "No graphics card is needed; install a software driver:

@@ -116,16 +116,35 @@ impl Gpu {
         texture: &wgpu::Texture,
     ) -> Result<(), RenderError> {
         destination::require_suitable(texture)?;
+        let drawn = self.draw(list, instances).await?;
+        self.submit_into(drawn, texture);
+        Ok(())
+    }
+
+    /// Records a frame, for [`submit_into`](Self::submit_into).
+    pub(crate) async fn draw(
+        &mut self,
+        list: &DrawList,
+        instances: &Instances,
+    ) -> Result<(wgpu::CommandEncoder, Target), RenderError> {
         let frame = [list.viewport.width(), list.viewport.height()];
         self.require_size("frame", frame)?;
         let target = self.take_target(frame);
         let passes = self.prepare(list, instances, &target).await?;
-        let mut encoder = passes.record([0, 0], None).await?;
+        let encoder = passes.record([0, 0], None).await?;
         drop(passes);
+        Ok((encoder, target))
+    }
+
+    /// Submits a recorded frame, with a copy of it to a texture.
+    pub(crate) fn submit_into(
+        &mut self,
+        (mut encoder, target): (wgpu::CommandEncoder, Target),
+        texture: &wgpu::Texture,
+    ) {
         destination::copy_to_texture(&mut encoder, &target.output, texture, &mut self.pipelines);
         self.queue.submit([encoder.finish()]);
         self.target = Some(target);
-        Ok(())
     }
 
     /// Refuses a frame or a window that is too large to be one texture.

@@ -21,6 +21,8 @@
 mod adapter;
 #[cfg(not(target_family = "wasm"))]
 mod blocking;
+#[cfg(target_family = "wasm")]
+mod browser;
 mod destination;
 mod error;
 mod footprint;
@@ -45,6 +47,8 @@ mod workload;
 pub use adapter::{AdapterInfo, Precision};
 #[cfg(not(target_family = "wasm"))]
 pub use blocking::adapters;
+#[cfg(target_family = "wasm")]
+pub use browser::{BrowserBackend, CanvasPresenter};
 pub use error::{OpenError, RenderError};
 pub use footprint::least_frame_bytes;
 #[cfg(not(target_family = "wasm"))]

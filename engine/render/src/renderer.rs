@@ -90,6 +90,16 @@ impl Renderer {
             adapter::blend_format(adapter, adapter.features(), info.precision);
         features
             .set(Stopwatch::FEATURES, is_timed && adapter.features().contains(Stopwatch::FEATURES));
+        Self::start_as(adapter, info, format, features).await
+    }
+
+    /// Starts a device that blends in this format.
+    pub(crate) async fn start_as(
+        adapter: &wgpu::Adapter,
+        info: AdapterInfo,
+        format: wgpu::TextureFormat,
+        features: wgpu::Features,
+    ) -> Result<Self, OpenError> {
         let gpu = Gpu::start(adapter, format, features).await?.into();
         Ok(Self { info, adapter: adapter.clone(), owns_device: true, gpu, spare: Mutex::default() })
     }

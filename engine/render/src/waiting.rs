@@ -37,13 +37,24 @@ pub(crate) async fn wait(
 /// is the browser's to end.
 #[cfg(target_family = "wasm")]
 pub(crate) async fn wait(
-    _device: &wgpu::Device,
+    device: &wgpu::Device,
     queue: &wgpu::Queue,
     time_left: &mut dyn FnMut() -> Duration,
 ) -> Result<(), RenderError> {
-    let (sender, done) = oneshot::channel();
+    #[wasm_bindgen::prelude::wasm_bindgen]
+    extern "C" {
+        #[wasm_bindgen(js_name = setTimeout)]
+        fn set_timeout(callback: &js_sys::Function, milliseconds: u32);
+    }
+
+    let (sender, mut done) = oneshot::channel();
     queue.on_submitted_work_done(move || _ = sender.send(()));
-    done.await.map_err(RenderError::device)?;
+    // On WebGL2 only a poll notices that work is done, and only after the browser has had a turn.
+    while done.try_recv().map_err(RenderError::device)?.is_none() {
+        let turn = js_sys::Promise::new(&mut |resolve, _| set_timeout(&resolve, 0));
+        _ = wasm_bindgen_futures::JsFuture::from(turn).await;
+        device.poll(wgpu::PollType::Poll).map_err(RenderError::device)?;
+    }
     if time_left().is_zero() { Err(RenderError::OutOfTime) } else { Ok(()) }
 }
 

@@ -3,7 +3,8 @@
 struct Section {
     origin: vec2<u32>,
     size: vec2<u32>,
-    frame: vec2<u32>,
+    // WebGL2 needs a whole number of 16 bytes.
+    @size(16) frame: vec2<u32>,
 }
 
 struct Grade {
