@@ -1,0 +1,36 @@
+//! Plays an exported game on a canvas.
+//!
+//! The scripts in `page/` download the game, and turn the browser's events, sound and storage into
+//! calls on a `Player`. That is all that is compiled for the browser. On any other target, this crate
+//! only holds the page's files for the exporter.
+
+#[cfg(target_family = "wasm")]
+mod input;
+#[cfg(target_family = "wasm")]
+mod page;
+#[cfg(target_family = "wasm")]
+mod player;
+
+/// The page, with blanks such as `{name}` to fill in.
+pub const PAGE: &str = include_str!("../page/index.html");
+
+macro_rules! page_files {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../page/", $name)))),*]
+    };
+}
+
+/// The name and the text of each file that goes beside the player.
+pub const PAGE_FILES: [(&str, &str); 11] = page_files![
+    "boot.js",
+    "download.js",
+    "game.js",
+    "keyboard.js",
+    "mirror.js",
+    "page.css",
+    "pointer.js",
+    "sound.js",
+    "stage.js",
+    "storage.js",
+    "typing.js"
+];
