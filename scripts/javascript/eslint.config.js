@@ -4,11 +4,13 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   {
-    languageOptions: { sourceType: "script", globals: globals.browser },
+    languageOptions: { globals: globals.browser },
+    rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
+  },
+  {
+    files: ["harness/golden/**", "harness/cli/**"],
+    languageOptions: { sourceType: "script" },
     rules: {
-      eqeqeq: "error",
-      "no-var": "error",
-      "prefer-const": "error",
       // The files are joined into one script, so a name at the top of one is for all of them.
       // TypeScript sees them together, and finds any name that none declares.
       "no-undef": "off",
