@@ -111,3 +111,16 @@ fn component(part: Part) -> &'static str {
         Part::Fleck => "flecks",
     }
 }
+
+/// Every value that can be observed of a game, unrounded, by its owner and then its field.
+pub fn exact_values(session: &Session) -> BTreeMap<String, BTreeMap<String, String>> {
+    let observed = session.observe();
+    let spelt = |fields: BTreeMap<String, Observed>| {
+        let spell = |value: &Observed| spell_with(value, |number| number.to_string());
+        fields.into_iter().map(|(path, value)| (path, spell(&value))).collect()
+    };
+    let entities =
+        observed.entities.into_iter().map(|(id, fields)| (format!("entity `{id}`"), fields));
+    let shared = [("`Game`".to_owned(), observed.board), ("the save".to_owned(), observed.save)];
+    entities.chain(shared).map(|(owner, fields)| (owner, spelt(fields))).collect()
+}
