@@ -89,11 +89,11 @@ pub(crate) fn show_taken<'a>(lines: impl ExactSizeIterator<Item = &'a String>) {
 
 pub(crate) fn show_summary(root: &Root, runner: &Runner, outcomes: &[Outcome]) {
     show_shared_causes(root, outcomes);
-    if let Some(Ok(renderer)) = runner.gpu().opened() {
+    if let Some((adapter, _)) = runner.adapter_in_use() {
         let largest = outcomes.iter().filter_map(|outcome| outcome.largest_difference).max();
         let largest =
             largest.map(|levels| format!("; matching goldens were off by at most {levels}"));
-        say(format_args!("rendered by {}{}", renderer.adapter(), largest.unwrap_or_default()));
+        say(format_args!("rendered by {adapter}{}", largest.unwrap_or_default()));
     }
     let tally = |verdict| outcomes.iter().filter(|outcome| outcome.verdict() == verdict).count();
     let (passed, failed) = (tally(Verdict::Passed), tally(Verdict::Failed));

@@ -2,7 +2,8 @@
 
 use std::process::Command;
 
-use gullin_runner::{Mode, all_skipped};
+use gullin_export::BrowserBuild;
+use gullin_runner::{Backend, Browser, Mode, all_skipped};
 use gullin_world::Problems;
 
 use crate::console::problem;
@@ -22,6 +23,12 @@ pub(crate) struct Arguments {
     /// Play each scenario in a second process too, and fail it where the two first differ.
     #[arg(long)]
     twice: bool,
+    /// Play each scenario in headless Chromium too. Its pictures are judged, and its state must match on every frame.
+    #[arg(long, conflicts_with = "watch")]
+    browser: bool,
+    /// How the browser renders.
+    #[arg(long, value_enum, default_value_t, requires = "browser")]
+    backend: Backend,
     /// Also say which lines, branches, scenes, widgets and textures the scenarios never reach.
     #[arg(long)]
     coverage: bool,
@@ -87,6 +94,10 @@ fn runner(arguments: &Arguments) -> Result<gullin_runner::Runner, Problems> {
     let mut runner = scenarios::runner(&arguments.selection.root, Mode::Test)?;
     if arguments.measures_coverage() {
         runner = runner.measuring_coverage();
+    }
+    if arguments.browser {
+        runner =
+            runner.in_browser(Browser::start(&BrowserBuild::Tests.find()?, arguments.backend)?);
     }
     if arguments.twice {
         let (program, root) =

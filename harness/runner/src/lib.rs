@@ -12,6 +12,7 @@
 //! return, are this crate's public API.
 
 mod bench;
+mod browser;
 mod explain;
 mod film;
 mod golden_record;
@@ -41,6 +42,7 @@ pub use trials::run_as_tests;
 #[doc(hidden)]
 pub use {
     bench::{Bench, Measurement, Timeline},
+    browser::{Backend, Browser},
     film::Film,
     gpu::workload_meter,
     history::Merge,

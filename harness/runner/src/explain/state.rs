@@ -2,30 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gullin_scenario::snapshot::spell_with;
-use gullin_session::{Observed, Session};
+use gullin_scenario::snapshot::exact_values;
+use gullin_session::Session;
 use serde::{Deserialize, Serialize};
 
 const MOST_SHOWN: usize = 4;
 
 /// Every value that can be observed, unrounded, by its owner and then its field.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct State(BTreeMap<String, BTreeMap<String, String>>);
+pub(crate) struct State(pub(crate) BTreeMap<String, BTreeMap<String, String>>);
 
 impl State {
     pub(crate) fn of(session: &Session) -> Self {
-        let observed = session.observe();
-        let spelt = |fields: BTreeMap<String, Observed>| {
-            fields
-                .into_iter()
-                .map(|(path, value)| (path, spell_with(&value, |number| number.to_string())))
-                .collect()
-        };
-        let entities =
-            observed.entities.into_iter().map(|(id, fields)| (format!("entity `{id}`"), fields));
-        let shared =
-            [("`Game`".to_owned(), observed.board), ("the save".to_owned(), observed.save)];
-        Self(entities.chain(shared).map(|(owner, fields)| (owner, spelt(fields))).collect())
+        Self(exact_values(session))
     }
 
     /// A line for each of the first few values that differ. `here` and `there` are the words for

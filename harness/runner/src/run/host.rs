@@ -14,8 +14,9 @@ use gullin_world::{Limits, Problem};
 use super::goldens::Seen;
 use super::shown::add_shown;
 use super::{Failed, MatchedGolden, Runner};
+use crate::browser::BrowserRun;
 use crate::explain::{self, Explained, Sketch, State};
-use crate::gpu::workload_meter;
+use crate::gpu::{Gpu, workload_meter};
 use crate::inputs::Inputs;
 use crate::second_process::SecondProcess;
 use crate::suite::golden_path;
@@ -25,6 +26,8 @@ pub(super) struct SuiteHost<'r> {
     pub(super) runner: &'r Runner,
     pub(super) inputs: &'r Inputs,
     pub(super) second_process: Option<SecondProcess>,
+    /// The same run in a browser, whose pictures are judged in place of this process's own.
+    pub(super) in_browser: Option<BrowserRun<'r>>,
     pub(super) failed: Vec<Failed>,
     /// The goldens that matched, if their records are being refreshed.
     pub(super) matched: Vec<MatchedGolden>,
@@ -39,7 +42,10 @@ impl Host<'_> for SuiteHost<'_> {
         list: &'f DrawList,
         limits: &'f Limits,
     ) -> Answer<'f, Result<Image, Problem>> {
-        Box::pin(ready(self.runner.gpu().capture_within(list, limits)))
+        Box::pin(ready(match &mut self.in_browser {
+            Some(run) => Gpu::check_viewport(list.viewport, limits).and_then(|()| run.picture()),
+            None => self.runner.gpu().capture_within(list, limits),
+        }))
     }
 
     fn image_golden<'f>(&'f mut self, golden: &'f Golden) -> Answer<'f, Result<Image, String>> {
@@ -59,6 +65,7 @@ impl Host<'_> for SuiteHost<'_> {
     }
 
     fn observe(&mut self, session: &Session) -> Result<(), Problem> {
+        self.in_browser.as_mut().map_or(Ok(()), |run| run.compare(session))?;
         self.second_process.as_mut().map_or(Ok(()), |process| process.compare(session))
     }
 
@@ -130,6 +137,7 @@ impl<'r> SuiteHost<'r> {
             runner,
             inputs,
             second_process: None,
+            in_browser: None,
             failed: Vec::new(),
             matched: Vec::new(),
             warnings: Vec::new(),
@@ -160,10 +168,9 @@ impl<'r> SuiteHost<'r> {
 
     /// Says what rendered the frame, and whether that could explain a small difference.
     pub(super) fn note_adapter(&self, play: &Play<'_>, failed: &mut Failed) {
-        let Some(Ok(renderer)) = self.runner.gpu().opened() else { return };
-        let adapter = renderer.adapter();
+        let Some((adapter, precision)) = self.runner.adapter_in_use() else { return };
         failed.note(format!("frame {}, rendered by {adapter}", play.frames()));
-        if adapter.precision == Precision::Half {
+        if precision == Precision::Half {
             failed.note(
                 "this adapter blends at 16 bits, so very deep translucent stacks can drift; `precision = \"full\"` skips a scenario's pixels on it",
             );

@@ -5,12 +5,14 @@ use std::process::Command;
 use std::sync::OnceLock;
 use std::time::Instant;
 
+use gullin_browser::Task;
 use gullin_golden::{Trial, WriteError};
 use gullin_render::Precision;
 use gullin_scenario::{JudgeOptions, Judgement, Play, Scenario, Viewer, judge};
 use gullin_world::{Problem, Problems};
 
 use super::{Failed, MatchedGolden, SuiteHost};
+use crate::browser::{Browser, BrowserRun};
 use crate::second_process::SecondProcess;
 use crate::suite::{OWNER, as_failure, golden_path};
 use crate::{Gpu, LoadedScenario, Merge, Outcome, Projects, ScenarioFile, Suite};
@@ -25,6 +27,7 @@ pub struct Runner {
     /// The same projects, compiled so that a replay can tell one statement from another.
     pub(super) counting_projects: Projects,
     gpu: Gpu,
+    browser: Option<Browser>,
     pub(super) mode: Mode,
     pub(super) accept_command: Box<dyn Fn(&ScenarioFile) -> String + Send + Sync>,
     pub(super) refreshes_records: bool,
@@ -73,6 +76,7 @@ impl Runner {
             projects: Projects::default(),
             counting_projects: Projects::counting(),
             gpu,
+            browser: None,
             mode,
             accept_command,
             refreshes_records: false,
@@ -108,6 +112,26 @@ impl Runner {
     #[must_use]
     pub fn twice(self, command: impl Fn() -> Command + Send + Sync + 'static) -> Self {
         Self { second_process_command: Some(Box::new(command)), ..self }
+    }
+
+    /// Plays each scenario in a browser too, judges the pictures that are rendered there, and fails
+    /// it where the two states differ.
+    #[must_use]
+    pub fn in_browser(self, browser: Browser) -> Self {
+        Self { browser: Some(browser), ..self }
+    }
+
+    /// What has rendered the frames that were judged, if anything has, and its precision.
+    pub fn adapter_in_use(&self) -> Option<(String, Precision)> {
+        if let Some(browser) = &self.browser {
+            let is_full = browser.has_full_precision();
+            return Some((
+                browser.adapter(),
+                if is_full { Precision::Full } else { Precision::Half },
+            ));
+        }
+        let adapter = self.gpu.opened()?.ok()?.adapter();
+        Some((adapter.to_string(), adapter.precision))
     }
 
     /// Also records in each result what its scenario reached.
@@ -166,8 +190,8 @@ impl Runner {
         }
         outcome.printed = failed.first().map(|first| first.printed.clone()).unwrap_or_default();
         outcome.conclude(failed.into_iter().map(|failed| failed.finish(&self.suite)).collect());
-        (outcome.trial.adapter, outcome.trial.seconds) =
-            (self.gpu.adapter(), started.elapsed().as_secs_f64());
+        outcome.trial.adapter = self.browser.as_ref().map(Browser::adapter).or(self.gpu.adapter());
+        outcome.trial.seconds = started.elapsed().as_secs_f64();
         // Without its result, a report would show an older one, or none.
         if let (Ok(_), Err(error)) = (&turn, captures.put_result(&outcome.trial)) {
             let problem =
@@ -229,6 +253,12 @@ impl Runner {
                 host.second_process =
                     Some(SecondProcess::start(command(), &self.suite, file, variant)?);
             }
+            if let Some(browser) = &self.browser {
+                let task = Task::Judge { skips_pixels: outcome.trial.skipped.is_some() };
+                let (identity, store) = ((file.name(), variant), Some(self.suite.store()));
+                host.in_browser =
+                    Some(BrowserRun::start(browser, scenario, identity, store, task)?);
+            }
             self.run_variant(play, variant, host, findings, outcome);
         }
         Ok(())
@@ -250,6 +280,10 @@ impl Runner {
         let Judgement { play, largest_difference, .. } =
             pollster::block_on(judge(play, &mut host, options));
         host.second_process = None;
+        // A check that fails in both places is better explained here.
+        if let Some(run) = host.in_browser.take().filter(|_| host.failed.is_empty()) {
+            host.failed.extend(run.failures().into_iter().map(Failed::from));
+        }
         host.add_lead_ups(&play, run, findings.failed.len());
         host.replay_for_failures(&play, findings.failed.len());
 
@@ -278,11 +312,13 @@ impl Runner {
         if !scenario.needs_full_precision() {
             return Ok(None);
         }
-        let renderer = self.gpu.renderer();
-        let adapter = renderer
-            .map_err(|error| Problem::invalid(error.to_string()).at(scenario.file().whole()))?
-            .adapter();
-        Ok((adapter.precision < Precision::Full)
+        if self.browser.is_none()
+            && let Err(error) = self.gpu.renderer()
+        {
+            return Err(Problem::invalid(error.to_string()).at(scenario.file().whole()));
+        }
+        let Some((adapter, precision)) = self.adapter_in_use() else { return Ok(None) };
+        Ok((precision < Precision::Full)
             .then(|| format!("it needs full precision, and {adapter} blends at 16 bits")))
     }
 }

@@ -55,6 +55,11 @@ impl Suite {
         })
     }
 
+    /// How a scenario that is directly in the `scenarios` folder refers to a file.
+    pub fn path_from_scenarios(&self, path: &Path) -> String {
+        crate::inputs::relative(path, &self.root.join("scenarios"))
+    }
+
     /// The same scenarios, with the goldens and the captures of another folder.
     pub(crate) fn with_store_in(&self, folder: &Path) -> Self {
         Self { root: self.root.clone(), store: Store::new(folder).owned_by(OWNER) }
