@@ -33,9 +33,11 @@ fn main() {
 /// What the binary is built from.
 fn sources(workspace: &Path) -> Vec<PathBuf> {
     let mut paths = vec![workspace.join("Cargo.toml"), workspace.join("Cargo.lock")];
-    for group in ["engine", "harness"] {
+    for group in ["engine", "harness", "tools"] {
         for package in fs::read_dir(workspace.join(group)).into_iter().flatten().flatten() {
-            paths.extend(["Cargo.toml", "src", "starter"].map(|name| package.path().join(name)));
+            paths.extend(
+                ["Cargo.toml", "page", "src", "starter"].map(|name| package.path().join(name)),
+            );
         }
     }
     paths

@@ -10,7 +10,7 @@ use std::process::Command;
 /// Hosts that serve each repository over HTTPS at the same path as over SSH.
 const HOSTS_WITH_BOTH: [&str; 4] = ["bitbucket.org", "codeberg.org", "github.com", "gitlab.com"];
 /// What the binary is built from, from the top of the repository.
-const SOURCES: [&str; 4] = ["Cargo.toml", "Cargo.lock", "engine", "harness"];
+const SOURCES: [&str; 5] = ["Cargo.toml", "Cargo.lock", "engine", "harness", "tools"];
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Origin {
