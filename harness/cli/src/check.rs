@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
 use gullin_player::check_clip;
-use gullin_project::{Checker, ProjectParts, additions_in, remove_duplicates};
+use gullin_project::{Checker, ProjectParts, Shipping, additions_in, remove_duplicates};
 use gullin_runner::{Projects, Suite};
 use gullin_scenario::Scenario;
 use gullin_world::{FileKind, Problem, Problems, ProjectDocument};
@@ -44,8 +44,25 @@ struct CheckRun {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Status {
+    let (files, problems) = problems_in(&arguments.paths, arguments.sindri);
+    for problem in &problems {
+        say(format_args!("{problem}\n"));
+    }
+    let warnings = problems.iter().filter(|problem| problem.is_warning()).count();
+    let errors = problems.len() - warnings;
+    say(format_args!(
+        "checked {}: {}, {}",
+        count(files, "file"),
+        count(errors, "error"),
+        count(warnings, "warning")
+    ));
+    Status::passing_if(errors == 0)
+}
+
+/// How many files there are at some paths, and what is wrong with them.
+pub(crate) fn problems_in(paths: &[PathBuf], lists_additions: bool) -> (usize, Vec<Problem>) {
     let (mut files, mut problems) = (BTreeSet::new(), Vec::new());
-    for path in &arguments.paths {
+    for path in paths {
         match find_files(&disk::absolute(path)) {
             Ok(found) => files.extend(found),
             Err(problem) => problems.push(problem),
@@ -62,24 +79,13 @@ pub(crate) fn run(arguments: &Arguments) -> Status {
         }
     }
 
-    for (kind, path) in files.iter().filter(|_| arguments.sindri) {
+    for (kind, path) in files.iter().filter(|_| lists_additions) {
         // A file that cannot be read has been reported already.
         problems.extend(run.additions_in(*kind, path).unwrap_or_default());
     }
 
     remove_duplicates(&mut problems);
-    for problem in &problems {
-        say(format_args!("{problem}\n"));
-    }
-    let warnings = problems.iter().filter(|problem| problem.is_warning()).count();
-    let errors = problems.len() - warnings;
-    say(format_args!(
-        "checked {}: {}, {}",
-        count(files.len(), "file"),
-        count(errors, "error"),
-        count(warnings, "warning")
-    ));
-    Status::passing_if(errors == 0)
+    (files.len(), problems)
 }
 
 fn find_files(path: &Path) -> Result<Vec<(Checkable, PathBuf)>, Problem> {
@@ -113,7 +119,8 @@ fn find_files(path: &Path) -> Result<Vec<(Checkable, PathBuf)>, Problem> {
 /// the game uses are checked with their scenes, and the rest may be goldens or sketches.
 pub(crate) fn files_under(path: &Path) -> Result<Vec<(Checkable, PathBuf)>, Problem> {
     let is_searched = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || disk::is_searched(&entry.file_name().to_string_lossy())
+        let is_export = entry.file_type().is_dir() && disk::is_export(entry.path());
+        entry.depth() == 0 || disk::is_searched(&entry.file_name().to_string_lossy()) && !is_export
     };
     let mut files = Vec::new();
     for entry in
@@ -151,7 +158,15 @@ impl CheckRun {
             }
             // A manifest names files by their paths, which need not be those of assets.
             Checkable::Game(FileKind::Manifest) => {
-                let problems = disk::Project::open(&path.with_file_name(""))?.problems();
+                let project = disk::Project::open(&path.with_file_name(""))?;
+                let mut problems = project.problems();
+                match Shipping::parse(project.file()) {
+                    Ok(shipping) => {
+                        let image = shipping.web.splash.and_then(|splash| splash.image);
+                        problems.extend(image.and_then(|path| project.named_file(&path).err()));
+                    }
+                    Err(problem) => problems.push(problem),
+                }
                 Ok(problems.into_iter().map(Problem::tolerating_unsupported).collect())
             }
             Checkable::Game(kind) => self.check_game_file(kind, path),

@@ -85,8 +85,11 @@ enum Command {
     Convert(convert::Arguments),
     /// Turn a Tiled map into a scene, with its atlas and its sheet.
     Import(import::Arguments),
-    /// Write a scene's projected map for another engine.
-    Export(export::Arguments),
+    /// Write a game as a web site or a desktop program, or a projected map for another engine.
+    #[command(subcommand)]
+    Export(export::Target),
+    /// Compile the player for browsers, which a web export needs. Run it once for each version of Gullin.
+    BuildPlayer(export::BuildArguments),
     /// Derive a normal map from a sprite's outline and brightness.
     NormalMap(normal_map::Arguments),
     /// Compare two images as a golden is compared.
@@ -145,6 +148,7 @@ fn main() -> ExitCode {
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Import(arguments) => import::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
+        Command::BuildPlayer(arguments) => export::build_player(&arguments),
         Command::NormalMap(arguments) => normal_map::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Doctor => Ok(doctor::run()),

@@ -9,6 +9,8 @@ env:
   # The Git repository to install Gullin from, and the whole hash of a commit there.
   GULLIN_URL: "{url}"
   GULLIN_COMMIT: "{commit}"
+  # With "true", a run whose scenarios pass also keeps the game's web export, as an artifact.
+  EXPORT_WEB: "false"
   # Silences Mesa's harmless complaint that there is no display.
   NODEVICE_SELECT: "1"
 
@@ -27,8 +29,8 @@ jobs:
             echo "::error::In .github/workflows/{file}, set GULLIN_URL to Gullin's Git repository, and GULLIN_COMMIT to the whole hash of a commit there."
             exit 1
           fi
-      - name: Install a software Vulkan driver
-        run: sudo apt-get update && sudo apt-get install -y --no-install-recommends mesa-vulkan-drivers libvulkan1
+      - name: Install a software Vulkan driver, and the headers for sound and gamepads
+        run: sudo apt-get update && sudo apt-get install -y --no-install-recommends mesa-vulkan-drivers libvulkan1 pkg-config libasound2-dev libudev-dev
       - id: cache
         uses: actions/cache/restore@v6
         with:
@@ -53,3 +55,16 @@ jobs:
         with:
           name: captures
           path: {captures}
+      - if: env.EXPORT_WEB == 'true'
+        uses: actions/cache@v6
+        with:
+          path: ~/.cache/gullin/player-*
+          key: gullin-web-player-${{ env.GULLIN_COMMIT }}
+      - name: Export for the web
+        if: env.EXPORT_WEB == 'true'
+        run: gullin build-player && gullin export web -o "$RUNNER_TEMP/web"
+      - if: env.EXPORT_WEB == 'true'
+        uses: actions/upload-artifact@v7
+        with:
+          name: web
+          path: ${{ runner.temp }}/web

@@ -1,4 +1,4 @@
-//! `gullin export`.
+//! `gullin export pixelroot32`.
 
 use std::path::PathBuf;
 
@@ -14,8 +14,6 @@ use crate::guard::{Force, Output, OutputKind};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// The engine to write for.
-    target: Target,
     /// A scene with a projected map, or a project's folder for its main scene.
     scene: PathBuf,
     /// The folder to write the files in.
@@ -28,15 +26,7 @@ pub(crate) struct Arguments {
     force: Force,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Target {
-    /// A header, a source file and a palette header, in C++17.
-    Pixelroot32,
-}
-
-pub(crate) fn run(
-    Arguments { target: Target::Pixelroot32, scene, output, map, force }: &Arguments,
-) -> Result<Status, Problems> {
+pub(super) fn run(Arguments { scene, output, map, force }: &Arguments) -> Result<Status, Problems> {
     let scene = disk::open_scene(scene)?;
     let (world, problems) = World::load(&scene.document, scene.assets)?;
     let (mut warnings, errors): (Vec<_>, Vec<_>) =
