@@ -14,6 +14,8 @@ pub(crate) const ESCAPE: &str = "\u{e00c}";
 pub(crate) const LEFT: &str = "\u{e012}";
 pub(crate) const RIGHT: &str = "\u{e014}";
 
+const CONTROL: char = '\u{e009}';
+
 /// A laptop's window and a phone's.
 pub(crate) const SIZES: [[u32; 2]; 2] = [[1280, 800], [400, 800]];
 
@@ -35,19 +37,35 @@ impl Browser {
         Self::of_size(SIZES[0])
     }
 
-    pub(crate) fn of_size([width, height]: [u32; 2]) -> Self {
+    pub(crate) fn of_size(size: [u32; 2]) -> Self {
+        Self::start(size, &["--disable-gpu"])
+    }
+
+    /// One that has WebGPU and WebGL2, in software.
+    pub(crate) fn with_graphics(size: [u32; 2]) -> Self {
+        let flags = [
+            "--enable-unsafe-webgpu",
+            "--use-webgpu-adapter=swiftshader",
+            "--use-angle=swiftshader",
+            "--enable-unsafe-swiftshader",
+            // Without these, showing a WebGPU canvas loses its device.
+            "--enable-gpu",
+            "--enable-features=Vulkan",
+            "--use-vulkan=swiftshader",
+        ];
+        Self::start(size, &flags)
+    }
+
+    fn start([width, height]: [u32; 2], graphics: &[&str]) -> Self {
         let mut driver = Running::start(Command::new("chromedriver").arg("--port=0"));
         let line = driver.until("started successfully").pop().unwrap();
         let address = format!(
             "http://127.0.0.1:{}/session",
             line.trim_end_matches('.').rsplit(' ').next().unwrap()
         );
-        let mut flags = vec![
-            "--headless",
-            "--disable-gpu",
-            "--disable-background-networking",
-            "--disable-component-update",
-        ];
+        let mut flags =
+            vec!["--headless", "--disable-background-networking", "--disable-component-update"];
+        flags.extend(graphics);
         // Chromium has no sandbox for root, as in a container, and refuses to start without being told.
         if Command::new("id").arg("-u").output().unwrap().stdout == b"0\n" {
             flags.push("--no-sandbox");
@@ -77,6 +95,16 @@ impl Browser {
             .chars()
             .flat_map(|key| ["keyDown", "keyUp"].map(|kind| json!({ "type": kind, "value": key })))
             .collect();
+        self.call(
+            "actions",
+            json!({ "actions": [{ "type": "key", "id": "keys", "actions": strokes }] }),
+        );
+    }
+
+    /// Presses a key while Control is held.
+    pub(crate) fn with_control(&self, key: char) {
+        let strokes = [("keyDown", CONTROL), ("keyDown", key), ("keyUp", key), ("keyUp", CONTROL)]
+            .map(|(kind, key)| json!({ "type": kind, "value": key }));
         self.call(
             "actions",
             json!({ "actions": [{ "type": "key", "id": "keys", "actions": strokes }] }),
@@ -128,7 +156,7 @@ impl Browser {
             ),
         );
         // Each look is a call of its own, since the page may reload in between.
-        for _ in 0..600 {
+        for _ in 0..1500 {
             if self.value(&guarded) == expected {
                 return;
             }
@@ -152,15 +180,19 @@ impl Browser {
                 "Emulation.setEmulatedMedia",
                 json!({ "features": [{ "name": "prefers-color-scheme", "value": scheme }] }),
             );
-            let picture = self.devtools("Page.captureScreenshot", json!({}));
             let path = format!("{folder}/{screen}-{}-{scheme}.png", self.value("innerWidth"));
-            fs::write(path, BASE64_STANDARD.decode(picture["data"].as_str().unwrap()).unwrap())
-                .unwrap();
+            fs::write(path, self.screenshot()).unwrap();
         }
     }
 
+    /// The page as a PNG.
+    pub(crate) fn screenshot(&self) -> Vec<u8> {
+        let picture = self.devtools("Page.captureScreenshot", json!({}));
+        BASE64_STANDARD.decode(picture["data"].as_str().unwrap()).unwrap()
+    }
+
     #[track_caller]
-    fn move_to(&self, element: &str, [across, down]: [f64; 2]) -> Value {
+    pub(crate) fn move_to(&self, element: &str, [across, down]: [f64; 2]) -> Value {
         self.expect(&format!("!!({element})"), true);
         let place = self.value(&format!(
             "((it) => {{ it.scrollIntoView({{ block: 'nearest' }}); const box = it.getBoundingClientRect();
@@ -169,7 +201,7 @@ impl Browser {
         json!({ "type": "pointerMove", "x": place[0], "y": place[1] })
     }
 
-    fn devtools(&self, command: &str, parameters: Value) -> Value {
+    pub(crate) fn devtools(&self, command: &str, parameters: Value) -> Value {
         self.call("goog/cdp/execute", json!({ "cmd": command, "params": parameters }))
     }
 }

@@ -13,6 +13,7 @@ mod compatibility;
 mod costs;
 mod coverage;
 mod exploring;
+mod exporting;
 #[cfg(unix)]
 mod faults;
 mod layout;
@@ -40,6 +41,7 @@ mod tiled;
 mod tools;
 mod tracing;
 mod watching;
+mod web;
 mod why;
 #[cfg(target_os = "linux")]
 mod window;

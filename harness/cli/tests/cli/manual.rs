@@ -123,7 +123,11 @@ fn every_other_example_is_valid() {
                     project.gullin("mutate --list").expect(0, &[]);
                     continue;
                 }
-                "toml" if text.starts_with("[assets]") => {
+                "toml"
+                    if ["[assets]", "[report]", "[web]"]
+                        .iter()
+                        .any(|top| text.starts_with(top)) =>
+                {
                     project.write("ui/menus.weave", "");
                     ("sindri.toml", format!("format_version = 1\n{text}"))
                 }

@@ -28,14 +28,19 @@ struct Desktop<'a> {
 
 impl<'a> Desktop<'a> {
     fn play(project: &'a Project, arguments: &str, density: &str) -> Self {
+        let mut gullin = Command::new(env!("CARGO_BIN_EXE_gullin"));
+        gullin.arg("play").args(arguments.split(' '));
+        Self::start(project, gullin, density, "playing on")
+    }
+
+    /// Starts a program, and waits for it to print `greeting` and to open its window.
+    fn start(project: &'a Project, mut program: Command, density: &str, greeting: &str) -> Self {
         let flags = "-displayfd 1 -nolisten tcp -screen 0 800x700x24 -fbdir";
         let mut server =
             Running::start(Command::new("Xvfb").args(flags.split(' ')).arg(project.path("")));
         let display = format!(":{}", server.until("")[0]);
         let (output, writer) = std::io::pipe().unwrap();
-        let player = Command::new(env!("CARGO_BIN_EXE_gullin"))
-            .arg("play")
-            .args(arguments.split(' '))
+        let player = program
             .current_dir(project.path(""))
             .envs([("DISPLAY", &*display), ("WINIT_X11_SCALE_FACTOR", density)])
             .env("XDG_DATA_HOME", project.path("data"))
@@ -44,6 +49,8 @@ impl<'a> Desktop<'a> {
             .stderr(writer)
             .spawn()
             .unwrap();
+        // It holds the pipe open, which would hide the program's end.
+        drop(program);
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || {
             BufReader::new(output)
@@ -53,7 +60,7 @@ impl<'a> Desktop<'a> {
         });
         let mut desktop =
             Self { project, player, lines, display, window: String::new(), _server: server };
-        desktop.until("playing on");
+        desktop.until(greeting);
         desktop.window = desktop.x("search --sync --onlyvisible --name .");
         desktop.x(&format!("windowfocus --sync {}", desktop.window));
         desktop
@@ -398,4 +405,42 @@ fn playing_a_scenario_shows_the_run_that_fails_unless_another_is_chosen() {
     };
     play("").expect(2, &["showing --seed 7", "seed 7: this is false"]);
     assert!(!play(" --seed 8").err.contains("this is false"));
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_desktop_export_plays_with_its_project_deleted_and_has_no_keys_for_debugging() {
+    let script = r#"script Hero { fn start() { print("started"); } fn update(dt: number) {
+        if Input.just_pressed("D") { this.transform.position.x -= 1; Save.set_number("moves", 1); print("moved"); }
+        if Input.just_pressed("Q") { Game.quit(); } } }"#;
+    let game = || {
+        let project = Project::with_hero(script, "");
+        project.replace("sindri.toml", "[project]", "[report]\nkey = 'F9'\n[project]");
+        project
+    };
+    let (project, elsewhere) = (game(), Project::new());
+    project.gullin("export desktop -o out").expect(0, &[]);
+    fs::rename(project.path("out"), elsewhere.path("game")).unwrap();
+    drop(project);
+
+    fs::create_dir(elsewhere.path("Downloads")).unwrap();
+    let mut program = Command::new(elsewhere.path("game/A"));
+    program.env("HOME", elsewhere.path(""));
+    let mut desktop = Desktop::start(&elsewhere, program, "0.5", "started");
+    // The frame is 640 by 360, so the hero is a square of 90 pixels, and a move takes it that far.
+    let has_hero_at = |x: u32| move |picture: &RgbaImage| picture[(x, 160)] != picture[(5, 5)];
+    assert!(desktop.shows([640, 360], has_hero_at(300)));
+    // In `gullin play`, these would pause it and close it.
+    desktop.x("key F5 F12 d");
+    desktop.until("moved");
+    assert!(desktop.shows([640, 360], has_hero_at(210)));
+    desktop.x("key F9");
+    desktop.until("a bug report is saved as");
+    desktop.x("key q");
+    assert_eq!(desktop.status(), Some(0));
+    assert!(elsewhere.read("data/gullin/a.save").contains("moves"));
+
+    let (project, report) = (game(), elsewhere.files("Downloads").pop_first().unwrap().1);
+    project.write("scenarios/report.scenario.toml", report);
+    project.gullin("test").expect(0, &["1 passed"]);
 }
