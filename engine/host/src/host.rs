@@ -8,14 +8,15 @@ use std::time::Duration;
 use gullin_recording::Journal;
 use gullin_session::{Output, RecordedPlay, Session};
 use gullin_sim::{Key, SaveBackend, SaveError, SaveKeeper};
-use gullin_world::{Problem, ProblemKind, Problems};
+use gullin_world::{Problem, Problems};
 
 use crate::clock::Clock;
 use crate::timeline::Timeline;
 use crate::{Autoplay, HardwareInput, Launcher, Notice, Speaker};
 
-/// Five seconds. A script that asks for a report in every frame must not bury a player in files.
+// A script that asks for a report in every frame must not bury a player in files.
 const STEPS_BETWEEN_REPORTS: u64 = 300;
+const MOST_REPORTS_BY_SCRIPTS: u32 = 10;
 
 /// What a host keeps of the past.
 #[derive(Debug, Default)]
@@ -41,6 +42,7 @@ pub struct Host<'a, B> {
     journal: Option<Box<Journal>>,
     /// The first frame on which a script may save another report.
     next_report: u64,
+    reports_by_scripts: u32,
     is_autoplaying: bool,
     is_paused: bool,
     is_closed: bool,
@@ -82,6 +84,7 @@ impl<'a, B: SaveBackend> Host<'a, B> {
             records: matches!(keeping, Keeping::Recording),
             journal: if let Keeping::Journal(journal) = keeping { Some(journal) } else { None },
             next_report: 0,
+            reports_by_scripts: 0,
             is_autoplaying: true,
             is_paused: false,
             is_closed: false,
@@ -377,10 +380,8 @@ impl<'a, B: SaveBackend> Host<'a, B> {
             match output {
                 Output::Printed { text, .. } => self.launcher.notify(Notice::Printed(text)),
                 Output::Problem(problem) => {
-                    if let (Some(journal), ProblemKind::Unsupported(feature)) =
-                        (&mut self.journal, problem.kind())
-                    {
-                        journal.note_unsupported(feature);
+                    if let Some(journal) = &mut self.journal {
+                        journal.note_problem(&problem, self.timeline.session.frame());
                     }
                     self.report(problem.tolerating_unsupported());
                 }
@@ -393,7 +394,11 @@ impl<'a, B: SaveBackend> Host<'a, B> {
                 _ => {}
             }
         }
-        if wants_report && self.session().frame() >= self.next_report {
+        if wants_report
+            && self.session().frame() >= self.next_report
+            && self.reports_by_scripts < MOST_REPORTS_BY_SCRIPTS
+        {
+            self.reports_by_scripts += 1;
             self.next_report = self.session().frame() + STEPS_BETWEEN_REPORTS;
             self.save_report();
         }

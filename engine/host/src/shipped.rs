@@ -1,12 +1,13 @@
 //! Starting a game from an export.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use gullin_frame::Viewport;
 use gullin_project::Bundle;
 use gullin_recording::{Journal, Opening, masked_save};
 use gullin_session::{Session, SessionOptions};
-use gullin_sim::SaveStore;
+use gullin_sim::{Key, KeySet, SaveStore};
 use gullin_world::{OpenScene, Problem, Problems};
 
 use crate::{Autoplay, Launcher, Notice};
@@ -43,25 +44,45 @@ pub fn start_shipped(
     viewport: Viewport,
 ) -> Result<(Session, Journal), Problems> {
     let ledger = bundle.ledger();
-    let keeps_typed_text = ledger.game.report.typed_text;
-    // Nothing can have been typed into a game that has no field.
-    let shown_save = if keeps_typed_text || !bundle.quotes("sindri.ui.text_input") {
-        save.clone()
-    } else {
-        masked_save(&save, &|text| bundle.quotes(text))
-    };
+    let (mut shown_save, mut bound_keys) = (save.clone(), None);
+    if !ledger.game.report.typed_text {
+        let authored = bundle.quoted_texts();
+        // Nothing can have been saved from a field in a game that has none.
+        if authored.contains("sindri.ui.text_input") {
+            shown_save = masked_save(&save, &|text| authored.contains(text));
+        }
+        bound_keys = Some(bindable_keys(&authored));
+    }
     let opening = Opening {
         scene: ledger.game.report_scene.clone(),
         build: ledger.content_root.clone(),
         is_save_masked: shown_save.values() != save.values(),
         save: shown_save,
-        keeps_typed_text,
+        bound_keys,
     };
     let mut options = SessionOptions::default();
     (options.save, options.viewport) = (save, viewport);
     let session = Session::load(&bundle.entry_scene()?, bundle.clone(), options)?;
     let journal = Journal::new(opening, &session);
     Ok((session, journal))
+}
+
+/// The keys that a game's input actions may read, given the texts of its files.
+fn bindable_keys(authored: &BTreeSet<String>) -> KeySet {
+    // With either of these calls, a player can bind any key.
+    if authored.iter().any(|text| text.contains("last_pressed") || text.contains("rebind")) {
+        let names =
+            ('A'..='Z').map(String::from).chain((0..10).map(|digit| format!("Digit{digit}")));
+        return names
+            .filter_map(|name| Key::from_name(&name))
+            .chain([Key::ShiftLeft, Key::ShiftRight])
+            .collect();
+    }
+    let sources = authored.iter().filter_map(|text| text.trim().split_once('.'));
+    sources
+        .filter(|(device, _)| device.eq_ignore_ascii_case("key"))
+        .filter_map(|(_, name)| Key::from_name(name))
+        .collect()
 }
 
 /// A game's name as part of a file's name.

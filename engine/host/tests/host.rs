@@ -236,13 +236,11 @@ const SAVE: &str =
     r#"{ "version": 1, "values": { "mode": "hard", "level2": 5, "name": "Zoe", "Quentin": 9 } }"#;
 
 #[test]
-fn a_script_that_asks_in_every_frame_saves_a_report_every_five_seconds() {
-    let saved = reports("", SAVE, 700);
+fn a_script_that_asks_in_every_frame_saves_ten_reports_five_seconds_apart() {
+    let saved = reports("", SAVE, 3700);
     let frames = saved.iter().map(|text| text.lines().find(|line| line.starts_with("frames")));
-    assert_eq!(
-        frames.flatten().collect::<Vec<_>>(),
-        ["frames = 1", "frames = 301", "frames = 601"]
-    );
+    let expected = (0..10).map(|count| format!("frames = {}", 1 + 300 * count));
+    assert_eq!(frames.flatten().collect::<Vec<_>>(), expected.collect::<Vec<_>>());
 }
 
 #[test]

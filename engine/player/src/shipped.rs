@@ -33,7 +33,7 @@ pub fn play_export(folder: &Path, mut settings: Settings) -> Result<bool, Proble
     let size = Viewport::new(1280, 720).unwrap_or_default();
     let (session, journal) = start_shipped(&bundle, save, size)?;
     let keys = ShippedKeys { report: game.report.clone(), note: Arc::default() };
-    let (note, report) = (keys.note.clone(), report_path(&game.name, folder));
+    let note = keys.note.clone();
     (settings.title, settings.size) = (game.name.clone(), Some(size));
     (settings.keeping, settings.shipped) = (Keeping::Journal(journal.into()), Some(keys));
 
@@ -42,6 +42,7 @@ pub fn play_export(folder: &Path, mut settings: Settings) -> Result<bool, Proble
         Notice::Problem(problem) => eprintln!("{problem}\n"),
         Notice::Status(_) => {}
         Notice::Report(text) => {
+            let report = report_path(&game.name, folder);
             let written = fs::create_dir_all(report.with_file_name(""))
                 .and_then(|()| fs::write(&report, text));
             let outcome = match written {
@@ -71,12 +72,12 @@ fn read_bundle(folder: &Path) -> Result<Bundle, Problem> {
     Ok(bundle)
 }
 
-/// Where this run's report goes. A later report holds all of an earlier one, so it takes its place.
+/// Where a report that is saved now goes.
 fn report_path(name: &str, game_folder: &Path) -> PathBuf {
     let downloads = env::home_dir().map(|home| home.join("Downloads")).filter(|path| path.is_dir());
     let folder = downloads.or_else(data_folder).unwrap_or_else(|| game_folder.to_owned());
-    let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-    folder.join(format!("{}-report-{started}.scenario.toml", file_stem(name)))
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+    folder.join(format!("{}-report-{now}.scenario.toml", file_stem(name)))
 }
 
 fn data_folder() -> Option<PathBuf> {

@@ -1,8 +1,9 @@
 //! The files of an exported game, and the ledger that lists them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::io;
+use std::ops::Bound;
 
 use gullin_world::{
     AssetCache, AssetId, AssetSource, FileKind, Problem, SceneDocument, SourceFile,
@@ -170,13 +171,18 @@ impl Bundle {
         SceneDocument::parse(self.text(&self.ledger.entry_scene)?)
     }
 
-    /// Whether any scene, prefab, script or profile has exactly this text in quotes.
-    pub fn quotes(&self, text: &str) -> bool {
+    /// Every text that its scenes, prefabs, scripts and profiles have in quotes, and what is between those.
+    pub fn quoted_texts(&self) -> BTreeSet<String> {
         use FileKind::{Prefab, Profile, Scene, Script};
-        let quoted = format!("\"{text}\"");
-        let mut documents = (self.files.keys())
-            .filter(|id| matches!(id.kind(), Some(Scene | Prefab | Script | Profile)));
-        documents.any(|id| self.text(id.as_str()).is_ok_and(|file| file.text().contains(&quoted)))
+        let mut texts = BTreeSet::new();
+        for id in self.files.keys() {
+            if matches!(id.kind(), Some(Scene | Prefab | Script | Profile))
+                && let Ok(file) = self.text(id.as_str())
+            {
+                texts.extend(file.text().split('"').map(str::to_owned));
+            }
+        }
+        texts
     }
 
     fn text(&self, id: &str) -> Result<SourceFile, Problem> {
@@ -192,7 +198,11 @@ impl AssetSource for Bundle {
     }
 
     fn list(&self, folder: &str) -> Vec<AssetId> {
-        self.files.keys().filter(|id| id.folder() == folder).cloned().collect()
+        // No character of an id comes before a space.
+        let first = AssetId::new(&format!("{folder} ")).map_or(Bound::Unbounded, Bound::Included);
+        let from_there = self.files.range((first, Bound::Unbounded)).map(|(id, _)| id);
+        let inside = from_there.take_while(|id| id.as_str().starts_with(folder));
+        inside.filter(|id| id.folder() == folder).cloned().collect()
     }
 
     fn all(&self) -> Vec<AssetId> {

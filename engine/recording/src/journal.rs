@@ -1,18 +1,25 @@
-//! All the input of a run, kept as the text of the scenario that replays it.
+//! All the input of a run, and the scenario that replays it.
 
 use std::collections::BTreeSet;
 
 use gullin_session::Session;
-use gullin_sim::{Control, InputEvent, SaveStore};
+use gullin_sim::{InputEvent, KeySet, SaveStore};
+use gullin_world::{Problem, ProblemKind};
 use toml_edit::{Array, Table, value};
 
-use crate::privacy::masked_event;
+use crate::privacy::{Entry, is_shortcut, masked_event, without_unread_keys};
 use crate::{InputStep, compact_steps, key_lines, save_value, step_tables};
 
-/// How many steps are shortened and turned into text at a time.
-const STEPS_IN_A_BATCH: usize = 256;
+/// How many events are measured as text at a time.
+const EVENTS_IN_A_BATCH: usize = 256;
 
-/// What a report says before its steps.
+/// How many of the game's errors a report quotes.
+const MOST_ERRORS: usize = 10;
+
+/// The most frames that a scenario may ask for.
+const MOST_FRAMES: u32 = 10_000_000;
+
+/// What a report says before its steps, and what it may show.
 #[derive(Clone, Debug)]
 pub struct Opening {
     /// The value of its `scene` key.
@@ -21,10 +28,11 @@ pub struct Opening {
     pub build: String,
     /// The save that the run began with, as far as a report may show it.
     pub save: SaveStore,
-    /// Whether typed text is kept. If not, each character becomes an `x`.
-    pub keeps_typed_text: bool,
     /// Whether `save` differs from the real one.
     pub is_save_masked: bool,
+    /// With `None`, typed text is kept. Otherwise each character becomes an `x`, and a letter's key is
+    /// kept only if a script has asked about it or it is one of these, which input actions may read.
+    pub bound_keys: Option<KeySet>,
 }
 
 /// The input of a run from its first step, for a bug report. It is full once a scenario could hold
@@ -33,29 +41,23 @@ pub struct Opening {
 pub struct Journal {
     build: String,
     header: Table,
-    keeps_typed_text: bool,
+    bound_keys: Option<KeySet>,
     /// Whether some text differs from what the game really had.
     is_masked: bool,
-    /// The presses that were left out, whose releases must be too.
-    dropped: BTreeSet<Control>,
     unsupported: BTreeSet<String>,
-    /// The earlier steps, as text.
-    written: String,
-    pending: Vec<InputStep>,
-    /// The bytes of typed and pasted text in `pending`.
-    pending_text: usize,
-    frames: u64,
+    errors: Vec<String>,
+    entries: Vec<Entry>,
+    /// How many of the entries have been measured, and the length of those as text.
+    measured: (usize, usize),
+    frames: u32,
     most_bytes: usize,
     /// The check of the state in which it became full.
     last_check: Option<String>,
 }
 
 impl Journal {
-    /// The most text that is kept. A scenario's file may be 8 MiB.
+    /// The most text that a report's steps may be. A scenario's file may be 8 MiB.
     pub const MOST_BYTES: usize = 7 << 20;
-
-    /// The most frames that a scenario may ask for.
-    const MOST_FRAMES: u64 = 10_000_000;
 
     /// Begins the journal of a game that has taken no step, and that was seeded with 0.
     pub fn new(opening: Opening, start: &Session) -> Self {
@@ -68,13 +70,12 @@ impl Journal {
         Self {
             build: opening.build,
             header,
-            keeps_typed_text: opening.keeps_typed_text,
+            bound_keys: opening.bound_keys,
             is_masked: opening.is_save_masked,
-            dropped: BTreeSet::new(),
             unsupported: BTreeSet::new(),
-            written: String::new(),
-            pending: Vec::new(),
-            pending_text: 0,
+            errors: Vec::new(),
+            entries: Vec::new(),
+            measured: (0, 0),
             frames: 0,
             most_bytes: Self::MOST_BYTES,
             last_check: None,
@@ -92,85 +93,82 @@ impl Journal {
         if self.last_check.is_some() {
             return;
         }
-        if !input.is_empty() && self.pending.len() >= STEPS_IN_A_BATCH {
-            self.written += &step_tables(&compact_steps(std::mem::take(&mut self.pending)));
-            self.pending_text = 0;
-        }
-        let text = input.iter().map(text_length).sum::<usize>();
         // Masking or escaping can make a text several times longer.
-        let bytes = self.written.len() + (self.pending_text + text).saturating_mul(6);
-        if bytes > self.most_bytes || self.frames >= Self::MOST_FRAMES {
+        let text_bytes = input.iter().map(text_length).sum::<usize>().saturating_mul(6);
+        let (count, bytes) = &mut self.measured;
+        if let batch @ [first, ..] = &self.entries[*count..]
+            && (batch.len() >= EVENTS_IN_A_BATCH || text_bytes > 0)
+        {
+            *bytes += steps_text(batch, first.step..self.frames).len();
+            *count = self.entries.len();
+        }
+        if bytes.saturating_add(text_bytes) > self.most_bytes || self.frames >= MOST_FRAMES {
             self.last_check = Some(self.check_of(game));
             return;
         }
-        self.pending_text += text;
-        let events = self.without_secrets(game, input);
-        if !events.is_empty() || self.pending.is_empty() {
-            self.pending.push(InputStep::new(events));
-        }
-        if let Some(step) = self.pending.last_mut() {
-            step.frames += 1;
-        }
+        let hides_text = self.bound_keys.is_some();
+        self.is_masked |= hides_text && text_bytes > 0;
+        self.entries.extend(input.iter().map(|event| Entry {
+            step: self.frames,
+            is_shortcut: is_shortcut(event, game),
+            event: if hides_text { masked_event(event) } else { event.clone() },
+        }));
         self.frames += 1;
     }
 
-    /// Notes that the game has gone without a feature, which its replay must be allowed to as well.
-    pub fn note_unsupported(&mut self, feature: &str) {
-        if self.last_check.is_none() {
-            self.unsupported.insert(feature.to_owned());
+    /// Notes a problem that the game has reported. A replay must be allowed to go without the same
+    /// features, and an error may be one that only the export has.
+    pub fn note_problem(&mut self, problem: &Problem, frame: u64) {
+        match problem.kind() {
+            ProblemKind::Unsupported(feature) if self.last_check.is_none() => {
+                self.unsupported.insert(feature.clone());
+            }
+            ProblemKind::Error if self.errors.len() < MOST_ERRORS => {
+                let place = problem.place().map(|place| format!(" at {place}")).unwrap_or_default();
+                // Its message could quote what was typed.
+                let message = if self.is_masked { "(left out)" } else { problem.message() };
+                let line = format!("Frame {frame} had an error{place}: {message:.200}");
+                self.errors.push(line.replace(char::is_control, " "));
+            }
+            _ => {}
         }
     }
 
     /// The scenario that replays the run so far, and checks that it ends in the state of `game`.
     pub fn report(&self, game: &Session) -> String {
-        let mut text = format!(
-            "# A bug report from the export {}. To replay it, put it in the `scenarios` folder.\n",
+        let mut comments = vec![format!(
+            "A bug report from the export {}. To replay it, put it in the `scenarios` folder.",
             self.build.escape_debug()
-        );
+        )];
         if self.is_masked {
-            text += "# What the player typed is left out. Each character is an `x`.\n";
+            comments
+                .push("What the player typed is left out. Each character is an `x`.".to_owned());
         }
         if self.last_check.is_some() {
-            text += &format!(
-                "# The run was too long to keep. These are the first {} of its {} frames.\n",
-                self.frames,
-                game.frame()
-            );
+            let (kept, all) = (self.frames, game.frame());
+            comments.push(format!(
+                "The run was too long to keep. These are the first {kept} of its {all} frames."
+            ));
         }
+        let comments: String =
+            comments.iter().chain(&self.errors).map(|line| format!("# {line}\n")).collect();
         let mut header = self.header.clone();
         if !self.unsupported.is_empty() {
             header["allow_unsupported"] = value(Array::from_iter(&self.unsupported));
         }
-        let check = self.last_check.clone().unwrap_or_else(|| self.check_of(game));
+        let entries = match self.bound_keys {
+            Some(bound) => without_unread_keys(
+                &self.entries,
+                bound.iter().chain(game.keys_read().iter()).collect(),
+            ),
+            None => self.entries.iter().collect(),
+        };
         format!(
-            "{text}{}\n{}{}\n# The game was in this state. Once the bug is understood, put an `expect` here instead.{}",
+            "{comments}{}\n{}\n# The game was in this state. Once the bug is understood, put an `expect` here instead.{}",
             key_lines(&header),
-            self.written,
-            step_tables(&compact_steps(self.pending.clone())),
-            step_tables(&[check])
+            steps_text(entries, 0..self.frames),
+            step_tables(&[self.last_check.clone().unwrap_or_else(|| self.check_of(game))])
         )
-    }
-
-    fn without_secrets(&mut self, game: &Session, input: &[InputEvent]) -> Vec<InputEvent> {
-        if self.keeps_typed_text {
-            return input.to_vec();
-        }
-        let is_typing = game.sim().ui.is_typing(game.world());
-        let mut events = Vec::new();
-        for event in input {
-            if matches!(event, InputEvent::Control(control, false) if self.dropped.remove(control))
-            {
-                continue;
-            }
-            let masked = masked_event(event, game.sim(), is_typing);
-            // An `x` that was really typed must look like any other.
-            self.is_masked |= text_length(event) > 0;
-            if let (None, InputEvent::Control(control, _)) = (&masked, event) {
-                self.dropped.insert(control.clone());
-            }
-            events.extend(masked);
-        }
-        events
     }
 
     fn check_of(&self, game: &Session) -> String {
@@ -180,6 +178,23 @@ impl Journal {
             format!("state = \"{}\"", game.trail_hash())
         }
     }
+}
+
+/// The tables that play a range of steps, with the events that fall in it.
+fn steps_text<'a>(
+    entries: impl IntoIterator<Item = &'a Entry>,
+    steps: std::ops::Range<u32>,
+) -> String {
+    let (mut entries, mut written, mut now) =
+        (entries.into_iter().peekable(), Vec::new(), steps.start);
+    while now < steps.end {
+        let own = std::iter::from_fn(|| entries.next_if(|entry| entry.step == now));
+        let mut step = InputStep::new(own.map(|entry| entry.event.clone()).collect());
+        let next = entries.peek().map_or(steps.end, |entry| entry.step);
+        (step.frames, now) = ((next - now).into(), next);
+        written.push(step);
+    }
+    step_tables(&compact_steps(written))
 }
 
 fn text_length(event: &InputEvent) -> usize {

@@ -1,24 +1,68 @@
 //! Keeping what a player has typed out of a report.
 
-use gullin_sim::{Control, InputEvent, Key, SaveStatus, SaveStore, Saved, Sim};
+use std::collections::BTreeSet;
+
+use gullin_session::Session;
+use gullin_sim::{Control, InputEvent, Key, KeySet, SaveStatus, SaveStore, Saved};
 use gullin_text::character_edges;
 
-/// An event with nothing in it of what was typed, or `None` if it has no other effect.
-pub(crate) fn masked_event(event: &InputEvent, sim: &Sim, is_typing: bool) -> Option<InputEvent> {
-    let holds_alt = || {
-        sim.controls_down().any(|down| matches!(down, Control::Key(Key::AltLeft | Key::AltRight)))
-    };
+/// One event of a run.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    /// How many steps came before it.
+    pub(crate) step: u32,
+    /// Whether it is a press of a key that a text field acts on, such as the A of Control+A.
+    pub(crate) is_shortcut: bool,
+    pub(crate) event: InputEvent,
+}
+
+/// An event with an `x` for each character of any text in it.
+pub(crate) fn masked_event(event: &InputEvent) -> InputEvent {
     match event {
-        InputEvent::Text(text) => Some(InputEvent::Text(masked(text).into())),
-        InputEvent::Clipboard(text) => Some(InputEvent::Clipboard(masked(text).into())),
-        // A key that types a letter never reaches the game, unless it is pressed with AltGr.
-        InputEvent::Control(Control::Key(key), true)
-            if is_typing && (Key::A..=Key::Digit9).contains(key) && holds_alt() =>
-        {
-            None
-        }
-        _ => Some(event.clone()),
+        InputEvent::Text(text) => InputEvent::Text(masked(text).into()),
+        InputEvent::Clipboard(text) => InputEvent::Clipboard(masked(text).into()),
+        _ => event.clone(),
     }
+}
+
+/// Whether an event would select, copy, cut or paste in a field.
+pub(crate) fn is_shortcut(event: &InputEvent, game: &Session) -> bool {
+    // While a field has the focus, a letter's key reaches the game only with Control or Command.
+    matches!(event, InputEvent::Control(Control::Key(Key::A | Key::C | Key::V | Key::X), true))
+        && game.sim().ui.is_typing(game.world())
+}
+
+/// A run without the letters, digits and presses of Shift that its game never looked at. They spell
+/// out whatever was typed while no field had the focus, and where the capitals were while one did.
+pub(crate) fn without_unread_keys(entries: &[Entry], read: KeySet) -> Vec<&Entry> {
+    let read = BTreeSet::from_iter(read.iter());
+    let mut is_kept = vec![true; entries.len()];
+    let (mut dropped, mut held) = (BTreeSet::new(), BTreeSet::new());
+    // The presses of Shift that are still down, and that no other key has gone with so far.
+    let mut idle_shifts = Vec::<(Key, usize)>::new();
+    for (position, entry) in entries.iter().enumerate() {
+        let InputEvent::Control(Control::Key(key), is_down) = entry.event else { continue };
+        let is_unread = !read.contains(&key);
+        if !is_down {
+            held.remove(&key);
+            is_kept[position] = !dropped.remove(&key);
+            for (_, press) in idle_shifts.extract_if(.., |(shift, _)| *shift == key) {
+                (is_kept[press], is_kept[position]) = (false, false);
+            }
+        } else if is_unread && (Key::A..=Key::Digit9).contains(&key) && !entry.is_shortcut {
+            is_kept[position] = false;
+            dropped.insert(key);
+        } else if is_unread && matches!(key, Key::ShiftLeft | Key::ShiftRight) {
+            // It changes what a key that is already held does, when that repeats.
+            if held.is_empty() {
+                idle_shifts.push((key, position));
+            }
+        } else {
+            idle_shifts.clear();
+            held.insert(key);
+        }
+    }
+    entries.iter().zip(is_kept).filter_map(|(entry, is_kept)| is_kept.then_some(entry)).collect()
 }
 
 /// A save without the texts that a player may have typed in an earlier run. `is_authored` says
@@ -27,14 +71,16 @@ pub fn masked_save(store: &SaveStore, is_authored: &dyn Fn(&str) -> bool) -> Sav
     if store.status() != SaveStatus::Loaded {
         return store.clone();
     }
+    // A script may build a text from a word of its own and a number.
+    let is_known = |text: &str| {
+        let stem = text.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        is_authored(text) || !stem.is_empty() && is_authored(stem)
+    };
     let mut safe = SaveStore::empty(SaveStatus::Loaded);
     for (key, value) in store.values() {
-        // A script may build a key from a word of its own and a number.
-        let stem = key.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        let is_known = is_authored(key) || !stem.is_empty() && is_authored(stem);
-        let key = if is_known { key.clone() } else { masked(key).into() };
+        let key = if is_known(key) { key.clone() } else { masked(key).into() };
         let value = match value {
-            Saved::Text(text) if !is_authored(text) => Saved::Text(masked(text).into()),
+            Saved::Text(text) if !is_known(text) => Saved::Text(masked(text).into()),
             _ => value.clone(),
         };
         // It refuses only a number that is not finite, which no store holds.

@@ -212,7 +212,9 @@ fn the_host_answers_every_member_that_the_checker_accepts() {
             }
         };
         said.retain(|line| {
-            !line.starts_with("Audio(") && !line.starts_with("PointerLock(") && line != "1"
+            !line.starts_with("Audio(")
+                && !line.starts_with("PointerLock(")
+                && !["1", "ReportWanted"].contains(&line.as_str())
         });
         if said != ["done"] {
             failures.push(format!("{statements} -> {said:?}"));

@@ -143,8 +143,8 @@ fn passing_report(
         scene: "game.scene".to_owned(),
         build: String::new(),
         save: SaveStore::default(),
-        keeps_typed_text,
         is_save_masked: false,
+        bound_keys: (!keeps_typed_text).then(Default::default),
     };
     let mut journal = Journal::new(opening, session).holding_at_most(room);
     for _ in 0..steps {
@@ -153,6 +153,10 @@ fn passing_report(
                 0 => InputEvent::SafeArea([rng.below(9), 0, 3, rng.below(9)]),
                 1 => InputEvent::PixelRatio([1.0, 2.625][rng.below(2) as usize]),
                 2..=4 => InputEvent::Text("Qe\u{301}Z".into()),
+                5 => control(
+                    ["Q", "ShiftRight", "ArrowLeft"][rng.below(3) as usize],
+                    rng.below(2) == 0,
+                ),
                 _ => random_event(rng, 24),
             });
         }
@@ -186,6 +190,8 @@ fn a_bug_report_replays_any_input_with_or_without_the_typed_text() {
             [true, false].map(|keeps| passing_report(&fixture, seed, 400, keeps, usize::MAX));
         with_typing += usize::from(open.contains("Qe\u{301}Z"));
         assert_eq!(open.contains("Qe\u{301}Z"), private.contains("xx\u{301}x"));
+        // The game never asks about Q, so its key is left out too.
+        assert!(open.contains("\"Q\""));
         assert!(!private.contains(['Q', 'Z', 'é']) && !private.contains("two"), "{private}");
     }
     assert!(with_typing >= 10, "{with_typing}");
