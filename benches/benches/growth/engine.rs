@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use gullin_disk as disk;
 use gullin_draw::{DrawOptions, Drawer};
-use gullin_session::{Session, SessionOptions};
+use gullin_project::{Bundle, Game, reachable_assets};
+use gullin_session::{Codebase, Session, SessionOptions};
 use gullin_sim::Key;
-use gullin_world::{MemorySource, SceneDocument, SourceFile};
+use gullin_world::{AssetId, AssetSource, MemorySource, SceneDocument, SourceFile};
 use serde_json::{Value, json};
 
 use crate::row::{Row, Work};
@@ -25,6 +26,7 @@ pub(crate) fn rows() -> Vec<Row> {
         row("engine: misspelt textures", [200, 2_000], misspelt_textures),
         row("engine: sounds in one folder", [200, 2_000], sounds),
         row("engine: prefabs with a texture each", [200, 2_000], prefabs),
+        row("engine: folders of assets to export", [500, 5_000], bundling),
         row("engine: buttons in a scroll list", [500, 5_000], scroll_list),
         row("engine: buttons behind a modal", [500, 5_000], buttons_behind_a_modal),
         row("engine: dropdowns", [100, 1_000], dropdowns),
@@ -88,6 +90,25 @@ fn prefabs(count: usize) -> Work {
     Box::new(move || {
         let session = load(entities, assets);
         assert_eq!(session.world().assets().textures().len(), count + 1);
+    })
+}
+
+fn bundling(count: usize) -> Work {
+    let (mut assets, mut entities) = (MemorySource::default(), Vec::new());
+    for number in 0..count {
+        let texture = format!("{number}/art.png");
+        assets = assets.with(&texture, png()).with(&format!("{number}/unused.png"), png());
+        let sprite = json!({ "sindri.sprite": { "texture": texture } });
+        entities.push(json!({ "id": texture, "components": sprite }));
+    }
+    let assets: Arc<dyn AssetSource> = Arc::new(assets.with("main.scene", scene_text(entities)));
+    Box::new(move || {
+        let reached = reachable_assets(&assets, &Codebase::compile(&assets), ["main.scene"]);
+        let files = reached.iter().map(|id| (id.clone(), assets.read(id).unwrap())).collect();
+        let bundle = Bundle::of(Game::default(), &AssetId::new("main.scene").unwrap(), files);
+        let scene = bundle.entry_scene().unwrap();
+        let session = Session::load(&scene, Arc::new(bundle), SessionOptions::default()).unwrap();
+        assert_eq!(session.world().assets().textures().len(), reached.len());
     })
 }
 

@@ -83,6 +83,11 @@ pub fn project_name(file: &Path) -> Option<String> {
     Some(Project::around(file).ok()??.document.name).filter(|name| !name.trim().is_empty())
 }
 
+/// The ids under `[assets] include` in a file's project.
+pub fn included_assets(file: &Path) -> Vec<String> {
+    Project::around(file).ok().flatten().map(|project| project.document.include).unwrap_or_default()
+}
+
 /// Reads a text file, named as [`display`] names it.
 pub fn read_text(path: &Path) -> Result<SourceFile, Problem> {
     SourceFile::decode(&display(path), &read_bytes(path)?)

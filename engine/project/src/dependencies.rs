@@ -21,16 +21,24 @@ struct Search<'a> {
     reached: BTreeSet<AssetId>,
     /// The assets that have been reached, and whose own dependencies have not.
     waiting: Vec<AssetId>,
+    /// The files that a script could put together, by each text that could be a part of their ids.
+    by_part: BTreeMap<String, Vec<AssetId>>,
 }
 
-/// The assets that a game can reach from its project's listed scenes, its stylesheets, its scripts
-/// and `included`, which is its `[assets] include`.
-pub fn reachable_assets(assets: &Arc<dyn AssetSource>, included: &[String]) -> BTreeSet<AssetId> {
+/// The assets that a game can reach from its project's listed scenes, its stylesheets, its scripts,
+/// which are `code`, and any other `texts`, such as the ids under `[assets] include`.
+pub fn reachable_assets<'t>(
+    assets: &Arc<dyn AssetSource>,
+    code: &Codebase,
+    texts: impl IntoIterator<Item = &'t str>,
+) -> BTreeSet<AssetId> {
     let all = BTreeSet::from_iter(assets.all());
     let scenes = all.iter().filter(|id| id.kind() == Some(FileKind::Scene)).cloned().collect();
-    let mut search = Search { assets, all, scenes, reached: BTreeSet::new(), waiting: Vec::new() };
-    for id in included {
-        search.follow_text(id);
+    let by_part = files_by_part(&all, code);
+    let mut search =
+        Search { assets, all, scenes, reached: BTreeSet::new(), waiting: Vec::new(), by_part };
+    for text in texts {
+        search.follow_text(text);
     }
     for name in assets.listed_scene_names() {
         if let Some(Ok(scene)) = assets.listed_scene(&name) {
@@ -38,7 +46,7 @@ pub fn reachable_assets(assets: &Arc<dyn AssetSource>, included: &[String]) -> B
         }
     }
     // All of them are compiled together, so one that no scene names may still be called.
-    for (id, file, literals) in Codebase::compile(assets).game_scripts() {
+    for (id, file, literals) in code.game_scripts() {
         search.reach(id.clone());
         search.follow_literals(file, literals);
     }
@@ -51,6 +59,45 @@ pub fn reachable_assets(assets: &Arc<dyn AssetSource>, included: &[String]) -> B
         search.follow_asset(&id);
     }
     search.reached
+}
+
+/// A script may join a folder to a file's name, wherever it got those from. One that joins a lone `/`
+/// or `.` may do the same with a name that has no ending.
+fn files_by_part(all: &BTreeSet<AssetId>, code: &Codebase) -> BTreeMap<String, Vec<AssetId>> {
+    let mut literals = code.game_scripts().flat_map(|(_, _, literals)| literals);
+    let joins_separators = literals
+        .any(|literal| literal.usage == Usage::Joined && matches!(&*literal.text, "/" | "."));
+    let mut by_part = BTreeMap::<_, Vec<_>>::new();
+    for id in all.iter().filter(|id| is_loadable(id)) {
+        let stem = id.file_name().split('.').next().filter(|_| joins_separators);
+        let name = Some(id.file_name())
+            .filter(|name| AssetId::new(name).is_ok_and(|top| !all.contains(&top)));
+        for part in
+            [name, stem, Some(id.folder())].into_iter().flatten().filter(|part| !part.is_empty())
+        {
+            by_part.entry(part.to_owned()).or_default().push(id.clone());
+        }
+    }
+    by_part
+}
+
+/// Every string in a JSON file. One that is not JSON has none, and is for a check to report.
+pub fn texts_of(file: &SourceFile) -> Vec<String> {
+    let (mut texts, mut values) =
+        (Vec::new(), vec![serde_json::from_str(file.text()).unwrap_or_default()]);
+    while let Some(value) = values.pop() {
+        match value {
+            Value::String(text) => texts.push(text),
+            Value::Array(items) => values.extend(items),
+            Value::Object(fields) => values.extend(fields.into_values()),
+            _ => {}
+        }
+    }
+    texts
+}
+
+fn is_loadable(id: &AssetId) -> bool {
+    id.kind().is_some_and(|kind| !matches!(kind, FileKind::Script | FileKind::Manifest))
 }
 
 impl Search<'_> {
@@ -97,21 +144,17 @@ impl Search<'_> {
     }
 
     fn follow_document(&mut self, file: &SourceFile) {
-        // One that is not JSON is for a check to report.
-        let mut values = vec![serde_json::from_str(file.text()).unwrap_or_default()];
-        while let Some(value) = values.pop() {
-            match value {
-                Value::String(text) => self.follow_text(&text),
-                Value::Array(items) => values.extend(items),
-                Value::Object(fields) => values.extend(fields.into_values()),
-                _ => {}
-            }
+        for text in texts_of(file) {
+            self.follow_text(&text);
         }
     }
 
-    /// Follows a text that may be an asset's id, a sprite of a sheet, or the name of a scene.
+    /// Follows a text that may be an asset's id or a part of one, a sprite of a sheet, or the name of a scene.
     fn follow_text(&mut self, text: &str) {
         let name = text.split('#').next().unwrap_or_default();
+        for id in self.by_part.remove(name).unwrap_or_default() {
+            self.reach(id);
+        }
         let Some(id) = AssetId::new(name).ok().filter(|_| name.contains('.')) else { return };
         // A test's own scripts are not part of the game, and the others are all reached already.
         if id.kind() == Some(FileKind::Script) || id.kind() == Some(FileKind::Manifest) {
@@ -130,9 +173,14 @@ impl Search<'_> {
     }
 
     fn follow_literals(&mut self, script: &SourceFile, literals: &[Literal]) {
+        let joined = literals.iter().filter(|literal| literal.usage == Usage::Joined);
+        let joined: BTreeSet<_> = joined.map(|literal| literal.span.range().start).collect();
         let mut joined_by_line = BTreeMap::<_, Vec<&str>>::new();
         for literal in literals {
-            self.follow_text(&literal.text);
+            // A folder that is joined to something is followed below, where its ending narrows it.
+            if !literal.text.ends_with('/') || !joined.contains(&literal.span.range().start) {
+                self.follow_text(&literal.text);
+            }
             if literal.usage == Usage::Joined {
                 let line = script.place(literal.span.range()).line_and_column().map(|at| at.0);
                 joined_by_line.entry(line).or_default().push(&literal.text);
@@ -147,23 +195,25 @@ impl Search<'_> {
     /// reaches the files that start with one of them and end with another or, if there are none,
     /// those that do either.
     fn follow_joined(&mut self, parts: &[&str]) {
-        let (mut starting, mut ending) = (BTreeSet::new(), BTreeSet::new());
+        let [mut starting, mut ending, mut alone] = [const { BTreeSet::new() }; 3];
         for part in parts.iter().filter_map(|part| part.split('#').next()) {
             if part.is_empty() {
                 continue;
             }
-            starting.extend(self.starting_with(part));
-            starting.extend(self.scenes.iter().filter(|id| id.file_name().starts_with(part)));
+            let scenes = self.scenes.iter().filter(|id| id.file_name().starts_with(part));
+            let found: Vec<_> = self.starting_with(part).chain(scenes).collect();
+            // A letter or two, such as the `s` of a plural, is the start of too much to count by itself.
+            if part.len() > 2 || part.contains('/') {
+                alone.extend(found.iter().copied());
+            }
+            starting.extend(found);
             if part.contains('.') {
                 ending.extend(self.all.iter().filter(|id| id.as_str().ends_with(part)));
             }
         }
         let both = &starting & &ending;
-        let found = if both.is_empty() { &starting | &ending } else { both };
-        let is_loadable = |id: &&AssetId| {
-            id.kind().is_some_and(|kind| !matches!(kind, FileKind::Script | FileKind::Manifest))
-        };
-        for id in found.into_iter().filter(is_loadable).cloned().collect::<Vec<_>>() {
+        let found = if both.is_empty() { &alone | &ending } else { both };
+        for id in found.into_iter().filter(|id| is_loadable(id)).cloned().collect::<Vec<_>>() {
             self.reach(id);
         }
     }

@@ -17,8 +17,6 @@ pub enum Message {
     Idle(Result<Adapter, String>),
     /// It wants an asset. The answer is a `Result<(), Unreadable>`, followed by the asset's bytes.
     Asset(String),
-    /// It wants the ids in a folder. The answer is a `Vec<String>`.
-    Folder(String),
     /// It wants to know what messages call an asset. The answer is a `String`.
     AssetName(String),
     /// It wants a scene that the project lists. The answer is an `Option<Result<Text, String>>`.
@@ -110,9 +108,9 @@ pub struct ReadFiles {
 pub struct SceneFile {
     /// The scene's own file.
     pub file: Text,
-    /// A text that is the same for all the scenes of one project, and for no others.
+    /// A text that is the same for two jobs only if they have the same assets.
     pub project: String,
-    /// The ids of the project's assets.
+    /// The ids of the assets that the browser may have.
     pub assets: Vec<String>,
     /// The file names of the scenes that it lists.
     pub listed_scenes: Vec<String>,

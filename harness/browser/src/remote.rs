@@ -46,11 +46,12 @@ pub(crate) struct RemoteProject {
 impl RemoteProject {
     pub(crate) fn open(scene: &SceneFile) -> Self {
         let assets: Arc<dyn AssetSource> = Arc::new(RemoteAssets {
-            all: ids(&scene.assets),
+            all: scene.assets.iter().filter_map(|id| AssetId::new(id).ok()).collect(),
             listed_scenes: scene.listed_scenes.clone(),
             stylesheets: scene.stylesheets.clone(),
             contents: Mutex::default(),
             names: Mutex::default(),
+            scenes: Mutex::default(),
             cache: AssetCache::default(),
         });
         let compiled = Arc::new(CompiledProject::new(assets.clone()));
@@ -66,6 +67,7 @@ struct RemoteAssets {
     /// The assets that have been fetched, with `None` for one that does not exist.
     contents: Mutex<BTreeMap<AssetId, Option<Vec<u8>>>>,
     names: Mutex<BTreeMap<AssetId, String>>,
+    scenes: Mutex<BTreeMap<String, Option<Result<Text, String>>>>,
     cache: AssetCache,
 }
 
@@ -84,7 +86,7 @@ impl AssetSource for RemoteAssets {
     }
 
     fn list(&self, folder: &str) -> Vec<AssetId> {
-        ids(&ask::<Vec<String>>(&Message::Folder(folder.to_owned())))
+        self.all.iter().filter(|id| id.folder() == folder).cloned().collect()
     }
 
     fn all(&self) -> Vec<AssetId> {
@@ -92,7 +94,9 @@ impl AssetSource for RemoteAssets {
     }
 
     fn listed_scene(&self, name: &str) -> Option<Result<SourceFile, Problem>> {
-        let listed: Option<Result<Text, String>> = ask(&Message::ListedScene(name.to_owned()));
+        let mut scenes = self.scenes.lock().unwrap_or_else(PoisonError::into_inner);
+        let fetch = || ask(&Message::ListedScene(name.to_owned()));
+        let listed = scenes.entry(name.to_owned()).or_insert_with(fetch).clone();
         Some(listed?.map(SourceFile::from).map_err(Problem::invalid))
     }
 
@@ -112,10 +116,6 @@ impl AssetSource for RemoteAssets {
     fn cache(&self) -> Option<&AssetCache> {
         Some(&self.cache)
     }
-}
-
-fn ids(texts: &[String]) -> Vec<AssetId> {
-    texts.iter().filter_map(|text| AssetId::new(text).ok()).collect()
 }
 
 /// The files that came with a job.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use gullin_disk::{self as disk, Project};
 use gullin_player::check_clip;
 use gullin_project::{Bundle, Shipping, check_project, reachable_assets};
+use gullin_session::Codebase;
 use gullin_world::{AssetId, AssetSource, FileKind, Problem, Problems};
 
 /// The folder of an export's assets that holds any listed scene from outside the asset root.
@@ -32,7 +33,8 @@ impl Game {
         let (assets, document) = (disk::open_scene(folder)?.assets, project.document());
 
         let mut files = BTreeMap::new();
-        for id in reachable_assets(&assets, &document.include) {
+        let included = document.include.iter().map(String::as_str);
+        for id in reachable_assets(&assets, &Codebase::compile(&assets), included) {
             files.insert(id.clone(), assets.bytes(&id)?);
         }
         let mut add_scene = |path: PathBuf| -> Result<AssetId, Problem> {

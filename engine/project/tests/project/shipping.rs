@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gullin_project::{Bundle, Game, Ledger, Shipping, reachable_assets};
+use gullin_session::Codebase;
 use gullin_world::{AssetId, AssetSource, MemorySource, SourceFile};
 
 /// What a game reaches of `empty` files and these others, from `main.scene`.
@@ -11,7 +12,7 @@ fn reached(files: &[(&str, &str)], empty: &str) -> String {
     let all = files.iter().copied().chain(empty.split(' ').map(|id| (id, "")));
     let source = all.fold(MemorySource::default(), |source, (id, text)| source.with(id, text));
     let assets: Arc<dyn AssetSource> = Arc::new(source);
-    let ids = reachable_assets(&assets, &["main.scene".to_owned()]);
+    let ids = reachable_assets(&assets, &Codebase::compile(&assets), ["main.scene"]);
     ids.iter().map(AssetId::as_str).collect::<Vec<_>>().join(" ")
 }
 
@@ -47,7 +48,7 @@ fn a_script_reaches_what_it_spells_out_or_builds_and_a_test_s_script_is_left_out
         Audio.play(name + ".mp3", 1);
         Scene.go("level-" + n + ".scene");
         Scene.go("menu.scene");
-        print("score " + n);
+        print("score " + n + "t");
     } }"#;
     let files = [("a.decay", script), ("bot.decay", r#"fn f() { Test.played("bot.wav"); }"#)];
     let others = "main.scene hit.wav bot.wav steps/1.ogg steps/notes.txt steps/2.wav theme.ogg m/a.mp3 \
@@ -55,6 +56,19 @@ fn a_script_reaches_what_it_spells_out_or_builds_and_a_test_s_script_is_left_out
     assert_eq!(
         reached(&files, others),
         "a.decay hit.wav m/a.mp3 main.scene rooms/level-1.scene rooms/menu.scene steps/1.ogg"
+    );
+}
+
+#[test]
+fn a_name_that_is_put_together_from_a_scene_s_values_is_followed() {
+    let scene = ("main.scene", r#"{ "values": ["sounds", "hit", "wav", "miss.ogg", "music/"] }"#);
+    let others = "sounds/hit.wav sounds/miss.ogg sounds/other.wav music/a.mp3";
+    let joining =
+        r#"fn path(a: String, b: String, c: String) -> String { return a + "/" + b + "." + c; }"#;
+    assert_eq!(reached(&[scene], others), "main.scene music/a.mp3 sounds/miss.ogg");
+    assert_eq!(
+        reached(&[scene, ("a.decay", joining)], others),
+        "a.decay main.scene music/a.mp3 sounds/hit.wav sounds/miss.ogg"
     );
 }
 
@@ -75,7 +89,8 @@ fn a_font_brings_its_family_and_its_licence_and_a_stylesheet_its_imports() {
         .with("f/other.ttf", font("tests/fonts/scripts"))
         .with("f/OFL.txt", "")
         .with("f/todo.txt", "");
-    let ids = reachable_assets(&(Arc::new(source) as _), &["main.scene".to_owned()]);
+    let assets: Arc<dyn AssetSource> = Arc::new(source);
+    let ids = reachable_assets(&assets, &Codebase::compile(&assets), ["main.scene"]);
     assert_eq!(
         ids.iter().map(AssetId::as_str).collect::<Vec<_>>(),
         ["f/OFL.txt", "f/bold.ttf", "f/plain.ttf", "main.scene", "ui/a.weave", "ui/b.weave"]

@@ -1,11 +1,15 @@
 //! Packing a scenario for a browser, which has no disk to read it from.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use gullin_browser::{Job, ReadFiles, SceneFile, Task};
+use gullin_disk as disk;
+use gullin_golden::Digest;
+use gullin_project::{reachable_assets, texts_of};
 use gullin_scenario::{Files, OpenedScene, Scenario};
-use gullin_world::{AssetId, Problem};
+use gullin_world::{AssetId, FileKind, Problem};
 
 /// Files that note every question that they are asked, with its answer.
 #[derive(Debug)]
@@ -14,28 +18,52 @@ struct Noting {
     read: Mutex<ReadFiles>,
 }
 
-/// Reads a scenario again, to see which files it takes.
+/// Reads a scenario again, to see which files it takes. It also gives the assets that the browser may have.
 pub(super) fn job_for(
     scenario: &Scenario,
     (name, run): (&str, usize),
     task: Task,
-) -> Result<Job, Problem> {
+) -> Result<(Job, BTreeSet<AssetId>), Problem> {
     let noting = Arc::new(Noting { files: scenario.files().clone(), read: Mutex::default() });
     Scenario::read(noting.clone(), scenario.path(), name)
         .map_err(|_| Problem::invalid("the scenario has changed since it was read"))?;
     let mut files = noting.notes().clone();
-    files.scene = scene_file(scenario.scene());
-    Ok(Job { path: text_of(scenario.path()), name: name.to_owned(), run, files, task })
+    let shipped = shipped_assets(scenario, &files);
+    files.scene = scene_file(scenario.scene(), &shipped);
+    Ok((Job { path: text_of(scenario.path()), name: name.to_owned(), run, files, task }, shipped))
 }
 
-fn scene_file(OpenedScene { document, assets, .. }: &OpenedScene) -> SceneFile {
+/// The assets that an export would hold if it also listed the scenario's scene, and those that the
+/// scenario itself needs. A game that asks for any other fails in the browser, as its export would.
+fn shipped_assets(scenario: &Scenario, files: &ReadFiles) -> BTreeSet<AssetId> {
+    let OpenedScene { document, assets, .. } = scenario.scene();
+    let included = disk::included_assets(Path::new(document.file().name()));
+    let mut texts: Vec<_> = included.iter().map(String::as_str).chain([document.name()]).collect();
+    let in_scene = texts_of(document.file());
+    texts.extend(in_scene.iter().map(String::as_str));
+    // A check on a sound must not be what makes that sound reachable, but an edit may bring in anything.
+    let tests =
+        files.contents.values().map(|bytes| String::from_utf8_lossy(bytes)).collect::<Vec<_>>();
+    let in_tests = tests.iter().flat_map(|text| text.split(['"', '\'']));
+    texts.extend(in_tests.filter(|text| FileKind::of(text) != Some(FileKind::Sound)));
+    let mut shipped = reachable_assets(assets, scenario.code(), texts);
+    shipped.extend(assets.all().into_iter().filter(|id| id.kind() == Some(FileKind::Script)));
+    shipped
+}
+
+fn scene_file(
+    OpenedScene { document, assets, .. }: &OpenedScene,
+    shipped: &BTreeSet<AssetId>,
+) -> SceneFile {
+    let ids: Vec<_> = shipped.iter().map(AssetId::to_string).collect();
+    let digest = Digest::of(ids.join("\n").as_bytes());
     let (listed_scenes, stylesheets) = (assets.listed_scene_names(), assets.stylesheets());
     // The name of any asset has the project's asset root in it.
     let root = AssetId::new("any").map(|id| assets.describe(&id)).unwrap_or_default();
     SceneFile {
         file: document.file().into(),
-        project: format!("{root:?} {listed_scenes:?} {stylesheets:?}"),
-        assets: assets.all().iter().map(AssetId::to_string).collect(),
+        project: format!("{root:?} {listed_scenes:?} {stylesheets:?} {digest}"),
+        assets: ids,
         listed_scenes,
         stylesheets,
     }

@@ -1,6 +1,6 @@
 //! One run of a scenario in the browser, which the native run follows.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::io::ErrorKind;
 
 use gullin_browser::{Message, NewFrames, Task, Text, Unreadable};
@@ -24,6 +24,8 @@ pub(crate) struct BrowserRun<'r> {
     /// The name of the scenario's goldens, and which of its file's runs it is.
     identity: (&'r str, usize),
     store: Option<&'r Store>,
+    /// The assets that the browser may have.
+    shipped: BTreeSet<AssetId>,
     frames: NewFrames,
     hashes: VecDeque<u64>,
     pictures: VecDeque<Image>,
@@ -39,7 +41,8 @@ impl<'r> BrowserRun<'r> {
         store: Option<&'r Store>,
         task: Task,
     ) -> Result<Self, Problem> {
-        let (job, mut worker) = (job_for(scenario, identity, task)?, browser.take_worker());
+        let ((job, shipped), mut worker) =
+            (job_for(scenario, identity, task)?, browser.take_worker());
         let ending = worker.give(&job).err().map(Err);
         Ok(Self {
             browser,
@@ -47,6 +50,7 @@ impl<'r> BrowserRun<'r> {
             scenario,
             identity,
             store,
+            shipped,
             frames: NewFrames::default(),
             hashes: VecDeque::new(),
             pictures: VecDeque::new(),
@@ -151,18 +155,17 @@ impl<'r> BrowserRun<'r> {
                 reply.send(&goes_on, &[]);
                 self.pictures.extend(Image::from_raw(width, height, bytes));
             }
-            Message::Asset(id) => match AssetId::new(&id).map(|id| assets.read(&id)) {
-                Ok(Ok(bytes)) => reply.send(&Ok::<(), Unreadable>(()), &bytes),
-                Ok(Err(error)) if error.kind() != ErrorKind::NotFound => {
+            Message::Asset(id) => match AssetId::new(&id)
+                .ok()
+                .filter(|id| self.shipped.contains(id))
+                .map(|id| assets.read(&id))
+            {
+                Some(Ok(bytes)) => reply.send(&Ok::<(), Unreadable>(()), &bytes),
+                Some(Err(error)) if error.kind() != ErrorKind::NotFound => {
                     reply.send(&Err::<(), _>(Unreadable::Because(error.to_string())), &[]);
                 }
                 _ => reply.send(&Err::<(), _>(Unreadable::NotFound), &[]),
             },
-            Message::Folder(folder) => {
-                let is_inside = folder.is_empty() || AssetId::new(&format!("{folder}a")).is_ok();
-                let ids = if is_inside { assets.list(&folder) } else { Vec::new() };
-                reply.send(&ids.iter().map(AssetId::as_str).collect::<Vec<_>>(), &[]);
-            }
             Message::AssetName(id) => {
                 reply.send(&AssetId::new(&id).map_or(id, |id| assets.describe(&id)), &[]);
             }
@@ -204,5 +207,8 @@ impl Drop for BrowserRun<'_> {
 }
 
 fn failed_there(failure: &str) -> Problem {
-    Problem::invalid("this fails in the browser").note(failure)
+    let lacks_file = failure.contains("missing asset") || failure.contains("there is no scene");
+    Problem::invalid("this fails in the browser").note(failure).maybe_help(lacks_file.then_some(
+        "the browser has only the files that an export would; list this one under `[assets] include` in sindri.toml",
+    ))
 }
