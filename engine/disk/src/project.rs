@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use gullin_world::{AssetId, FileKind, Place, Problem, ProjectDocument, SourceFile, did_you_mean};
-use toml::Spanned;
-use toml::de::{DeString, DeTable};
+use toml::de::DeTable;
 
 use crate::names::{Names, holds};
 use crate::paths::file_names;
@@ -149,22 +148,27 @@ impl Project {
 
     /// Other tools keep keys of their own here, so only a near miss is worth a word.
     fn misspelt_keys(&self) -> Vec<Problem> {
-        const KEYS: [&str; 3] = ["name", "main_scene", "scenes"];
-        let table = DeTable::parse(self.file.text()).ok();
-        let keys = table
+        const TOP: &[&str] = &["format_version", "project", "assets", "web", "report"];
+        const TABLES: [(&str, &[&str]); 3] = [
+            ("project", &["name", "main_scene", "scenes"]),
+            ("assets", &["include"]),
+            ("web", &["splash", "full_screen_button"]),
+        ];
+        let Ok(top) = DeTable::parse(self.file.text()) else { return Vec::new() };
+        let top = top.get_ref();
+        let inner = TABLES
             .iter()
-            .filter_map(|table| table.get_ref().get("project")?.get_ref().as_table())
-            .flat_map(DeTable::keys);
-        let warn = |key: &Spanned<DeString<'_>>| {
-            let help =
-                did_you_mean(key.get_ref(), KEYS).filter(|_| !KEYS.contains(&&**key.get_ref()))?;
-            Some(
-                Problem::warning(format!("unknown key `{key}` does nothing"))
-                    .at(self.file.place(key.span()))
-                    .help(help),
-            )
-        };
-        keys.filter_map(warn).collect()
+            .filter_map(|&(name, known)| Some((top.get(name)?.get_ref().as_table()?, known)));
+        let mut warnings = Vec::new();
+        for (table, known) in inner.chain([(top, TOP)]) {
+            for key in table.keys().filter(|key| !known.contains(&&**key.get_ref())) {
+                if let Some(help) = did_you_mean(key.get_ref(), known) {
+                    let warning = Problem::warning(format!("unknown key `{key}` does nothing"));
+                    warnings.push(warning.at(self.file.place(key.span())).help(help));
+                }
+            }
+        }
+        warnings
     }
 
     /// Finds a file under the name given or, since documents were renamed, with or without `.json`.

@@ -60,7 +60,7 @@
       throw new Error("This browser cannot run the game.", { cause: "It needs WebAssembly." });
     }
     const { play } = await import("./game.js").catch((cause) => {
-      throw new Error("The game could not be downloaded. Check your connection.", { cause });
+      throw new Error("The game's files could not be loaded.", { cause });
     });
     await play({
       splashEnded: new Promise((resolve) => setTimeout(resolve, Number(settings.seconds) * 1000)),

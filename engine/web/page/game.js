@@ -24,7 +24,7 @@ import { Saves, saveReport } from "./storage.js";
 export async function play(screen) {
   const sound = new Sound();
   const files = await download(screen.showProgress).catch((cause) => {
-    throw new Error("The game could not be downloaded. Check your connection.", { cause });
+    throw new Error("The game's files could not be loaded.", { cause });
   });
   const name = files.fileStem();
   const stage = new Stage();

@@ -11,9 +11,13 @@ const EDITING = /^(Arrow|Backspace|Delete|Home|End|Enter|NumpadEnter|Tab|Escape|
  * @param {Mirror} mirror
  */
 export function listenToKeys(player, mirror) {
+  let lastCode = "";
   addEventListener("keydown", (event) => {
     const { code, target } = event;
-    const isForPage = target instanceof HTMLButtonElement && /^(Space|Enter|Tab)$/.test(code);
+    // Tab goes round the game's widgets, so Escape and then Tab is the way out of them.
+    const leavesGame = code === "Tab" && lastCode === "Escape";
+    const isForPage = leavesGame || (target instanceof HTMLButtonElement && /^(Space|Enter|Tab)$/.test(code));
+    lastCode = event.key === "Shift" ? lastCode : code;
     if (event.isComposing || event.key === "Process" || isForPage) {
       return;
     }

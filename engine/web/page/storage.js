@@ -61,7 +61,7 @@ export class Saves {
  */
 export function saveReport(name, text) {
   const link = document.createElement("a");
-  link.download = `${name}-report-${Math.floor(Date.now() / 1000)}.scenario.toml`;
+  link.download = `${name}-report-${Date.now()}.scenario.toml`;
   link.href = URL.createObjectURL(new Blob([text], { type: "application/toml" }));
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);

@@ -8,6 +8,7 @@ use std::{env, fs};
 use etcetera::BaseStrategy;
 use gullin_golden::write_atomically;
 use gullin_world::Problem;
+use walkdir::WalkDir;
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::SOURCE_DIGEST;
@@ -159,6 +160,13 @@ fn write_package(package: &Path) -> Result<(), Problem> {
         write(&format!("examples/{example}.rs"), format!("use {name} as _;\n").as_bytes())?;
     }
     write("Cargo.toml", manifest.as_bytes())?;
+    // A file that another version has left could be taken for one of this version's modules.
+    let source = package.join("source");
+    for file in WalkDir::new(&source).into_iter().flatten().filter(|entry| entry.path().is_file()) {
+        if !SOURCES.iter().any(|(name, _)| source.join(name) == file.path()) {
+            fs::remove_file(file.path()).map_err(|error| cannot_write(&source, error))?;
+        }
+    }
     for (name, content) in SOURCES {
         // Cargo keeps the versions in a lock file, and drops whatever this package does not need.
         let name =

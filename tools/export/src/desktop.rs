@@ -1,11 +1,12 @@
 //! A game as a folder with a program in it.
 
 use std::env::consts::EXE_SUFFIX;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 use std::process::Command;
 use std::{env, fs};
 
 use gullin_world::{Problem, Problems};
+use memchr::memmem;
 
 use crate::{Export, Game, SOURCE_DIGEST};
 
@@ -23,7 +24,7 @@ pub fn desktop(game: &Game) -> Result<Export, Problems> {
         name = "game".to_owned();
     }
     name += EXE_SUFFIX;
-    export.add(name.clone(), player);
+    export.add(name.clone(), without_home(player));
     export.program = Some(name);
     Ok(export)
 }
@@ -41,4 +42,19 @@ fn read_player(path: &Path) -> Result<Vec<u8>, Problem> {
         return Err(refusal(&"is from another version of Gullin"));
     }
     fs::read(path).map_err(|error| refusal(&format_args!("cannot be read: {error}")))
+}
+
+/// A program with its builder's home folder blotted out of the paths in its panic messages, so that
+/// it does not tell players the author's name. macOS refuses to run a program that has been changed.
+fn without_home(mut program: Vec<u8>) -> Vec<u8> {
+    let home = option_env!("HOME").or(option_env!("USERPROFILE")).unwrap_or_default();
+    let home = home.trim_end_matches(MAIN_SEPARATOR);
+    if cfg!(not(target_os = "macos")) && !home.is_empty() {
+        let found: Vec<_> =
+            memmem::find_iter(&program, &format!("{home}{MAIN_SEPARATOR}")).collect();
+        for start in found {
+            program[start..][..home.len()].fill(b'~');
+        }
+    }
+    program
 }

@@ -12,9 +12,6 @@ use gullin_world::{Problem, Problems, ProjectDocument};
 use crate::console::{aside, count, say};
 use crate::{Status, check};
 
-/// How many of the files that an export leaves out are named.
-const MOST_NAMED: usize = 10;
-
 #[derive(clap::Subcommand)]
 pub(crate) enum Target {
     /// Write a game as a static web site.
@@ -80,11 +77,8 @@ fn export(
     let export = make(&game)?;
     export.write(&output)?;
 
-    if !game.left_out.is_empty() {
-        let named: Vec<_> = game.left_out.iter().take(MOST_NAMED).map(|id| id.as_str()).collect();
-        let more = if game.left_out.len() > MOST_NAMED { ", and more" } else { "" };
-        let files = count(game.left_out.len(), "file");
-        aside(format_args!("left out {files} that nothing names: {}{more}", named.join(", ")));
+    for id in &game.left_out {
+        aside(format_args!("left out {id}, which nothing names"));
     }
     let ((files, bytes), name) = (export.size(), disk::display(&output));
     say(format_args!("wrote {name}: {}, {:.1} MB", count(files, "file"), bytes as f64 / 1e6));

@@ -23,15 +23,18 @@ fn an_export_of_a_sample_has_what_the_game_reaches_and_none_of_its_tests() {
     project.write("assets/notes.txt", "");
     project
         .gullin("export desktop -o out")
-        .expect(0, &["left out 1 file that nothing names: textures/spoiler.png"]);
+        .expect(0, &["left out textures/spoiler.png, which nothing names"]);
     let mut expected = project.files("assets");
     expected.retain(|id, _| !["textures/spoiler.png", "notes.txt"].contains(&id.as_str()));
     assert_eq!(assets_in(&project, "out"), Vec::from_iter(expected.into_keys()));
 
     let program =
         fs::read(project.path(&format!("out/Swarm{}", std::env::consts::EXE_SUFFIX))).unwrap();
-    let has = |program: &[u8], words| String::from_utf8_lossy(program).contains(words);
+    let has = |program: &[u8], words: &str| String::from_utf8_lossy(program).contains(words);
     let harness = fs::read(env!("CARGO_BIN_EXE_gullin")).unwrap();
+    if cfg!(target_os = "linux") {
+        assert!(!has(&program, &format!("{}/", std::env::home_dir().unwrap().display())));
+    }
     for words in ["a second process first differs", "this is false after frame"] {
         assert!(has(&harness, words) && !has(&program, words), "{words}");
     }
@@ -110,4 +113,16 @@ fn a_state_step_fails_for_any_other_game_and_its_textless_form_only_for_more_tha
     project.gullin("test").expect(1, &["0 passed, 2 failed"]);
     project.steps("state", "| state = 'abc'");
     project.gullin("check").expect(1, &["this is not a hash"]);
+}
+
+#[test]
+fn a_setting_that_is_nearly_right_gets_a_warning() {
+    let project = game();
+    project.replace(
+        "sindri.toml",
+        "[project]",
+        "[web]\nfullscreen_button = false\n[reports]\n[editor]\n[project]",
+    );
+    let said = ["did you mean `full_screen_button`?", "did you mean `report`?", "2 warnings"];
+    project.gullin("check").expect(0, &said);
 }
