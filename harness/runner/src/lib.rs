@@ -19,6 +19,8 @@ mod golden_record;
 mod gpu;
 #[doc(hidden)]
 pub mod history;
+#[doc(hidden)]
+pub mod http;
 mod inputs;
 mod inspector;
 mod outcome;

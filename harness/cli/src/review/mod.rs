@@ -8,15 +8,14 @@
 mod decisions;
 mod tracing;
 
-use std::io::{Cursor, Read};
-use std::net::Ipv4Addr;
+use std::sync::mpsc;
 
 use gullin_golden::{Digest, Status as Verdict, Trial, report};
+use gullin_runner::http::{Listener, Request};
 use gullin_runner::{Freshness, Mode, Runner, ScenarioFile};
 use gullin_world::{Problem, Problems};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tiny_http::{Header, Method, Request, Response, Server};
 
 use crate::console::{aside, problem, say};
 use crate::selection::Root;
@@ -49,7 +48,10 @@ struct Rerun {
     trial: String,
 }
 
-type Reply = Response<Cursor<Vec<u8>>>;
+struct Reply {
+    media_type: &'static str,
+    text: String,
+}
 
 /// An HTTP status, and the reason for it.
 type Denial = (u16, String);
@@ -61,11 +63,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
             .help("run `gullin test` first")
             .into());
     }
-    let server = Server::http((Ipv4Addr::LOCALHOST, arguments.port)).map_err(|error| {
+    let (sender, requests) = mpsc::channel();
+    let take = move |request| _ = sender.send(request);
+    let listener = Listener::start(arguments.port, |_| LONGEST_BODY, take).map_err(|error| {
         problem(format_args!("cannot listen on port {}: {error}", arguments.port))
             .help("choose another with --port")
     })?;
-    let port = server.server_addr().to_ip().map_or(arguments.port, |address| address.port());
+    let port = listener.address.port();
     let mut secret = [0; 16];
     getrandom::fill(&mut secret).map_err(problem)?;
     let token = format!("{:032x}", u128::from_le_bytes(secret));
@@ -83,13 +87,11 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     }
     std::thread::scope(|scope| {
         let tracer = Tracer::start(scope, &runner);
-        for mut request in server.incoming_requests() {
+        for request in requests {
             match review.admit(&request) {
-                Ok(path) if *request.method() == Method::Post && path == "/trace" => {
-                    tracer.pass_on(request)
-                }
+                Ok(path) if request.method == "POST" && path == "/trace" => tracer.pass_on(request),
                 admitted => {
-                    let answer = admitted.and_then(|path| review.answer(&path, &mut request));
+                    let answer = admitted.and_then(|path| review.answer(&path, &request));
                     respond(request, answer);
                 }
             }
@@ -101,21 +103,14 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
 impl Review<'_> {
     /// A request's path, if it has the right host and the right token.
     fn admit(&self, request: &Request) -> Result<String, Denial> {
-        let header = |name| {
-            request
-                .headers()
-                .iter()
-                .find(|header| header.field.equiv(name))
-                .map(|header| header.value.as_str())
-        };
-        if !self.hosts.iter().any(|host| header("Host") == Some(host)) {
+        if !self.hosts.iter().any(|host| request.header("Host") == Some(host)) {
             return Err((403, "this is not the host that `gullin review` serves".to_owned()));
         }
-        let (path, query) = request.url().split_once('?').unwrap_or((request.url(), ""));
-        let given = if *request.method() == Method::Get {
+        let (path, query) = request.url.split_once('?').unwrap_or((&request.url, ""));
+        let given = if request.method == "GET" {
             query.strip_prefix("token=")
         } else {
-            header("X-Gullin-Token")
+            request.header("X-Gullin-Token")
         };
         // Digests are compared, so that the time it takes says nothing of the token's letters.
         let is_right = |given: &str| {
@@ -127,14 +122,14 @@ impl Review<'_> {
         Ok(path.to_owned())
     }
 
-    fn answer(&self, path: &str, request: &mut Request) -> Result<Reply, Denial> {
+    fn answer(&self, path: &str, request: &Request) -> Result<Reply, Denial> {
         let suite = self.runner.suite();
-        match (request.method(), path) {
-            (Method::Get, "/") => Ok(reply("text/html", self.page())),
-            (Method::Get, "/trace") => Ok(reply("text/html", tracing::page())),
-            (Method::Post, "/decide") => json(&decisions::decide(suite, &body_of(request)?)),
-            (Method::Post, "/version") => json(&decisions::version(suite)),
-            (Method::Post, "/rerun") => {
+        match (request.method.as_str(), path) {
+            ("GET", "/") => Ok(reply("text/html", self.page())),
+            ("GET", "/trace") => Ok(reply("text/html", tracing::page())),
+            ("POST", "/decide") => json(&decisions::decide(suite, &body_of(request)?)),
+            ("POST", "/version") => json(&decisions::version(suite)),
+            ("POST", "/rerun") => {
                 let Rerun { trial } = body_of(request)?;
                 scenarios::show_each(&scenarios::run(
                     self.runner,
@@ -170,9 +165,8 @@ fn scenario_named(runner: &Runner, name: &str) -> Result<ScenarioFile, Denial> {
         .ok_or_else(|| (404, format!("the suite has no scenario `{name}`")))
 }
 
-fn body_of<T: DeserializeOwned>(request: &mut Request) -> Result<T, Denial> {
-    serde_json::from_reader(request.as_reader().take(LONGEST_BODY))
-        .map_err(|error| (400, error.to_string()))
+fn body_of<T: DeserializeOwned>(request: &Request) -> Result<T, Denial> {
+    serde_json::from_slice(&request.body).map_err(|error| (400, error.to_string()))
 }
 
 fn json(answer: &impl Serialize) -> Result<Reply, Denial> {
@@ -182,22 +176,13 @@ fn json(answer: &impl Serialize) -> Result<Reply, Denial> {
 }
 
 fn respond(request: Request, answer: Result<Reply, Denial>) {
-    // A browser that has gone away needs no answer.
-    _ = request.respond(
-        answer.unwrap_or_else(|(status, why)| reply("text/plain", why).with_status_code(status)),
-    );
+    let (status, Reply { media_type, text }) = match answer {
+        Ok(reply) => (200, reply),
+        Err((status, why)) => (status, reply("text/plain", why)),
+    };
+    request.respond(status, &format!("{media_type}; charset=utf-8"), text.as_bytes());
 }
 
-fn reply(kind: &str, text: String) -> Reply {
-    let kind = format!("{kind}; charset=utf-8");
-    let headers = [
-        ("Content-Type", kind.as_str()),
-        ("Cache-Control", "no-store"),
-        ("X-Content-Type-Options", "nosniff"),
-        ("X-Frame-Options", "DENY"),
-    ];
-    headers
-        .into_iter()
-        .flat_map(|(name, value)| Header::from_bytes(name, value))
-        .fold(Response::from_data(text), Response::with_header)
+fn reply(media_type: &'static str, text: String) -> Reply {
+    Reply { media_type, text }
 }

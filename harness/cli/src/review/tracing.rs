@@ -6,11 +6,11 @@ use std::thread::Scope;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use gullin_golden::report::{DOM_SCRIPT, STYLE};
+use gullin_runner::http::Request;
 use gullin_runner::{Inspector, Projects, Runner, View};
 use gullin_scenario::trace::Moment;
 
 use serde::{Deserialize, Serialize};
-use tiny_http::Request;
 
 use super::{Denial, Reply, body_of, json, respond, scenario_named};
 use crate::runs::options_for;
@@ -100,7 +100,7 @@ impl Tracer {
 }
 
 fn next_question(requests: &Receiver<Request>) -> Option<(Request, Question)> {
-    requests.iter().find_map(|mut request| match body_of(&mut request) {
+    requests.iter().find_map(|request| match body_of(&request) {
         Ok(question) => Some((request, question)),
         Err(denial) => {
             respond(request, Err(denial));

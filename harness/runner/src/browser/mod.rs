@@ -1,7 +1,6 @@
 //! Running scenarios in headless Chromium, beside their native runs.
 
 mod chromium;
-mod http;
 mod job;
 mod run;
 mod server;

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use super::http::{Listener, Request, Responder};
 use gullin_browser::{Adapter, Job, Message, PAGE_FILES};
 use gullin_world::Problem;
 use serde::Serialize;
+
+use crate::http::{Listener, Request};
 
 /// A worker that says nothing for this long has hung.
 const PATIENCE: Duration = Duration::from_secs(180);
@@ -45,7 +46,7 @@ pub(super) struct Asked {
     pub(super) reply: Reply,
 }
 
-pub(super) struct Reply(Responder);
+pub(super) struct Reply(Request);
 
 impl Server {
     pub(super) fn start(player: &Path, count: usize) -> Result<(Self, Vec<Worker>), Problem> {
@@ -56,8 +57,11 @@ impl Server {
         getrandom::fill(&mut secret).map_err(|error| failed(&error))?;
         let root = format!("/{:032x}/", u128::from_le_bytes(secret));
         let (senders, receivers): (Vec<_>, Vec<_>) = (0..count).map(|_| mpsc::channel()).unzip();
-        let routes = Routes { player: player.to_owned(), senders };
-        let listener = Listener::start(root.clone(), move |request| routes.take(request));
+        let routes = Routes { root: root.clone(), player: player.to_owned(), senders };
+        let secret_root = root.clone();
+        let longest_body =
+            move |url: &str| if url.starts_with(&secret_root) { u64::MAX } else { 0 };
+        let listener = Listener::start(0, longest_body, move |request| routes.take(request));
         let listener = listener.map_err(|error| failed(&error))?;
         let address = format!("http://{}{root}", listener.address);
         let worker = |events| Worker { events, waiting: None, is_lost: false };
@@ -71,30 +75,34 @@ impl Server {
 }
 
 struct Routes {
+    root: String,
     player: PathBuf,
     senders: Vec<Sender<Event>>,
 }
 
 impl Routes {
-    fn take(&self, Request { path, body, responder }: Request) {
-        if let Some((kind, content)) = self.file(&path) {
-            return responder.send(kind, &content);
+    fn take(&self, mut request: Request) {
+        let (url, body) = (request.url.clone(), std::mem::take(&mut request.body));
+        let path = url.strip_prefix(&self.root).and_then(|rest| rest.split('?').next());
+        if let Some((kind, content)) = path.and_then(|path| self.file(path)) {
+            return request.respond(200, kind, &content);
         }
-        let (action, number) = path.split_once('/').unwrap_or_default();
+        let (action, number) = path.and_then(|path| path.split_once('/')).unwrap_or_default();
+        let Some(sender) = number.parse().ok().and_then(|number: usize| self.senders.get(number))
+        else {
+            return request.respond(404, "text/plain", b"");
+        };
         let event = match postcard::take_from_bytes(&body) {
             Ok((message, bytes)) if action == "message" => {
-                let (bytes, reply) = (bytes.to_vec(), Reply(responder));
+                let (bytes, reply) = (bytes.to_vec(), Reply(request));
                 Event::Asked(Box::new(Asked { message, bytes, reply }))
             }
             _ => {
-                responder.send("text/plain", b"");
+                request.respond(200, "text/plain", b"");
                 Event::Crashed(String::from_utf8_lossy(&body).into_owned())
             }
         };
-        if let Some(sender) = number.parse().ok().and_then(|number: usize| self.senders.get(number))
-        {
-            _ = sender.send(event);
-        }
+        _ = sender.send(event);
     }
 
     fn file(&self, path: &str) -> Option<(&'static str, Vec<u8>)> {
@@ -111,7 +119,7 @@ impl Reply {
     pub(super) fn send(self, answer: &impl Serialize, bytes: &[u8]) {
         let mut body = postcard::to_stdvec(answer).expect("every answer has a known length");
         body.extend_from_slice(bytes);
-        self.0.send("application/octet-stream", &body);
+        self.0.respond(200, "application/octet-stream", &body);
     }
 }
 
