@@ -11,12 +11,9 @@ use gullin_sim::{Key, SaveBackend, SaveError, SaveKeeper};
 use gullin_world::{Problem, Problems};
 
 use crate::clock::Clock;
+use crate::reports::Reports;
 use crate::timeline::Timeline;
 use crate::{Autoplay, HardwareInput, Launcher, Notice, Speaker};
-
-// A script that asks for a report in every frame must not bury a player in files.
-const STEPS_BETWEEN_REPORTS: u64 = 300;
-const MOST_REPORTS_BY_SCRIPTS: u32 = 10;
 
 /// What a host keeps of the past.
 #[derive(Debug, Default)]
@@ -39,10 +36,8 @@ pub struct Host<'a, B> {
     speaker: Box<dyn Speaker + 'a>,
     saves: Option<SaveKeeper<B>>,
     records: bool,
-    journal: Option<Box<Journal>>,
-    /// The first frame on which a script may save another report.
-    next_report: u64,
-    reports_by_scripts: u32,
+    /// It is there only for an exported game.
+    reports: Option<Reports>,
     is_autoplaying: bool,
     is_paused: bool,
     is_closed: bool,
@@ -82,9 +77,10 @@ impl<'a, B: SaveBackend> Host<'a, B> {
             speaker: Box::new(speaker),
             saves,
             records: matches!(keeping, Keeping::Recording),
-            journal: if let Keeping::Journal(journal) = keeping { Some(journal) } else { None },
-            next_report: 0,
-            reports_by_scripts: 0,
+            reports: match keeping {
+                Keeping::Journal(journal) => Some(Reports::new(journal)),
+                Keeping::RecentPast | Keeping::Recording => None,
+            },
             is_autoplaying: true,
             is_paused: false,
             is_closed: false,
@@ -186,13 +182,13 @@ impl<'a, B: SaveBackend> Host<'a, B> {
 
     fn step_with_input(&mut self) {
         let input = self.input.inbox.take(&self.timeline.session);
-        if let Some(journal) = &mut self.journal {
+        if let Some(Reports { journal, .. }) = &mut self.reports {
             journal.note_step(&self.timeline.session, &input);
         }
         if catch_unwind(AssertUnwindSafe(|| self.timeline.step(input))).is_err() {
             self.timeline.rewind(1);
             // An exported game has no key that would resume it.
-            if self.journal.is_some() {
+            if self.reports.is_some() {
                 self.report(Problem::invalid("Gullin panicked, so the game has to close"));
                 self.save_report();
                 return self.close();
@@ -211,7 +207,7 @@ impl<'a, B: SaveBackend> Host<'a, B> {
         }
         self.deliver_output();
         self.timeline.checkpoint_if_due();
-        if self.journal.is_some() {
+        if self.reports.is_some() {
             self.timeline.forget_past();
         }
         if self.session().has_quit() {
@@ -270,7 +266,7 @@ impl<'a, B: SaveBackend> Host<'a, B> {
 
     /// Gives the launcher a bug report of the play so far, if a journal is being kept.
     fn save_report(&mut self) {
-        if let Some(journal) = &self.journal {
+        if let Some(Reports { journal, .. }) = &self.reports {
             self.launcher.notify(Notice::Report(journal.report(&self.timeline.session)));
         }
     }
@@ -380,7 +376,7 @@ impl<'a, B: SaveBackend> Host<'a, B> {
             match output {
                 Output::Printed { text, .. } => self.launcher.notify(Notice::Printed(text)),
                 Output::Problem(problem) => {
-                    if let Some(journal) = &mut self.journal {
+                    if let Some(Reports { journal, .. }) = &mut self.reports {
                         journal.note_problem(&problem, self.timeline.session.frame());
                     }
                     self.report(problem.tolerating_unsupported());
@@ -394,12 +390,8 @@ impl<'a, B: SaveBackend> Host<'a, B> {
                 _ => {}
             }
         }
-        if wants_report
-            && self.session().frame() >= self.next_report
-            && self.reports_by_scripts < MOST_REPORTS_BY_SCRIPTS
-        {
-            self.reports_by_scripts += 1;
-            self.next_report = self.session().frame() + STEPS_BETWEEN_REPORTS;
+        let frame = self.session().frame();
+        if wants_report && self.reports.as_mut().is_some_and(|own| own.grant_to_script(frame)) {
             self.save_report();
         }
         let assets = self.timeline.session.world().assets().source();

@@ -14,6 +14,7 @@ mod clock;
 mod host;
 mod input;
 mod launcher;
+mod reports;
 mod shipped;
 mod speaker;
 mod timeline;
