@@ -7,7 +7,7 @@ use gullin_sim::{InputEvent, KeySet, SaveStore};
 use gullin_world::{Problem, ProblemKind};
 use toml_edit::{Array, Table, value};
 
-use crate::privacy::{Entry, is_shortcut, masked_event, without_unread_keys};
+use crate::privacy::{Entry, masked_event, without_unread_keys};
 use crate::{InputStep, compact_steps, key_lines, save_value, step_tables};
 
 /// How many events are measured as text at a time.
@@ -110,7 +110,6 @@ impl Journal {
         self.is_masked |= hides_text && text_bytes > 0;
         self.entries.extend(input.iter().map(|event| Entry {
             step: self.frames,
-            is_shortcut: is_shortcut(event, game),
             event: if hides_text { masked_event(event) } else { event.clone() },
         }));
         self.frames += 1;

@@ -1,8 +1,7 @@
 //! Keeping what a player has typed out of a report.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use gullin_session::Session;
 use gullin_sim::{Control, InputEvent, Key, KeySet, SaveStatus, SaveStore, Saved};
 use gullin_text::character_edges;
 
@@ -11,8 +10,6 @@ use gullin_text::character_edges;
 pub(crate) struct Entry {
     /// How many steps came before it.
     pub(crate) step: u32,
-    /// Whether it is a press of a key that a text field acts on, such as the A of Control+A.
-    pub(crate) is_shortcut: bool,
     pub(crate) event: InputEvent,
 }
 
@@ -25,44 +22,62 @@ pub(crate) fn masked_event(event: &InputEvent) -> InputEvent {
     }
 }
 
-/// Whether an event would select, copy, cut or paste in a field.
-pub(crate) fn is_shortcut(event: &InputEvent, game: &Session) -> bool {
-    // While a field has the focus, a letter's key reaches the game only with Control or Command.
-    matches!(event, InputEvent::Control(Control::Key(Key::A | Key::C | Key::V | Key::X), true))
-        && game.sim().ui.is_typing(game.world())
-}
-
-/// A run without the letters, digits and presses of Shift that its game never looked at. They spell
-/// out whatever was typed while no field had the focus, and where the capitals were while one did.
+/// A run without the letters, digits and presses of Shift that made no difference. They spell out
+/// whatever was typed while no field had the focus, and where the capitals were while one did. `read`
+/// has the keys that the game itself looks at.
 pub(crate) fn without_unread_keys(entries: &[Entry], read: KeySet) -> Vec<&Entry> {
     let read = BTreeSet::from_iter(read.iter());
     let mut is_kept = vec![true; entries.len()];
-    let (mut dropped, mut held) = (BTreeSet::new(), BTreeSet::new());
-    // The presses of Shift that are still down, and that no other key has gone with so far.
-    let mut idle_shifts = Vec::<(Key, usize)>::new();
+    // Whatever is down, with the position of its press.
+    let mut down = BTreeMap::<&Control, usize>::new();
     for (position, entry) in entries.iter().enumerate() {
-        let InputEvent::Control(Control::Key(key), is_down) = entry.event else { continue };
-        let is_unread = !read.contains(&key);
+        let InputEvent::Control(control, is_down) = &entry.event else { continue };
         if !is_down {
-            held.remove(&key);
-            is_kept[position] = !dropped.remove(&key);
-            for (_, press) in idle_shifts.extract_if(.., |(shift, _)| *shift == key) {
-                (is_kept[press], is_kept[position]) = (false, false);
-            }
-        } else if is_unread && (Key::A..=Key::Digit9).contains(&key) && !entry.is_shortcut {
-            is_kept[position] = false;
-            dropped.insert(key);
-        } else if is_unread && matches!(key, Key::ShiftLeft | Key::ShiftRight) {
-            // It changes what a key that is already held does, when that repeats.
-            if held.is_empty() {
-                idle_shifts.push((key, position));
-            }
-        } else {
-            idle_shifts.clear();
-            held.insert(key);
+            is_kept[position] = down.remove(control).is_none_or(|press| is_kept[press]);
+            continue;
         }
+        if let Control::Key(key) = control {
+            let is_telling = (Key::A..=Key::Digit9).contains(key) || is_shift(control);
+            is_kept[position] = !is_telling || read.contains(key);
+        }
+        for (other, &press) in &down {
+            is_kept[position] |= matters_with(control, other);
+            is_kept[press] |= matters_with(other, control);
+        }
+        down.insert(control, position);
     }
     entries.iter().zip(is_kept).filter_map(|(entry, is_kept)| is_kept.then_some(entry)).collect()
+}
+
+/// Whether widgets may act on a key while another control is down too. Shift changes what a key does.
+/// A, C, V and X edit with Control or Command, and also stop any other key from repeating.
+fn matters_with(own: &Control, other: &Control) -> bool {
+    use Key::*;
+    let moves_or_deletes = matches!(
+        other,
+        Control::Pad(..)
+            | Control::Key(
+                ArrowLeft
+                    | ArrowRight
+                    | ArrowUp
+                    | ArrowDown
+                    | Home
+                    | End
+                    | Tab
+                    | Backspace
+                    | Delete
+            )
+    );
+    let edits =
+        matches!(other, Control::Key(ControlLeft | ControlRight | SuperLeft | SuperRight | V));
+    match own {
+        Control::Key(A | C | V | X) => moves_or_deletes || edits,
+        _ => is_shift(own) && moves_or_deletes,
+    }
+}
+
+fn is_shift(control: &Control) -> bool {
+    matches!(control, Control::Key(Key::ShiftLeft | Key::ShiftRight))
 }
 
 /// A save without the texts that a player may have typed in an earlier run. `is_authored` says

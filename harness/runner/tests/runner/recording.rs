@@ -184,17 +184,17 @@ fn passing_report(
 fn a_bug_report_replays_any_input_with_or_without_the_typed_text() {
     let fixture = with_widgets();
     fixture.write("walk.decay", LISTENER);
-    let mut with_typing = 0;
-    for seed in 0..20 {
+    let (mut with_typing, mut with_unread_key) = (0, 0);
+    for seed in 0..60 {
         let [open, private] =
             [true, false].map(|keeps| passing_report(&fixture, seed, 400, keeps, usize::MAX));
         with_typing += usize::from(open.contains("Qe\u{301}Z"));
         assert_eq!(open.contains("Qe\u{301}Z"), private.contains("xx\u{301}x"));
         // The game never asks about Q, so its key is left out too.
-        assert!(open.contains("\"Q\""));
+        with_unread_key += usize::from(open.contains("\"Q\""));
         assert!(!private.contains(['Q', 'Z', 'é']) && !private.contains("two"), "{private}");
     }
-    assert!(with_typing >= 10, "{with_typing}");
+    assert!(with_typing >= 30 && with_unread_key >= 30, "{with_typing} {with_unread_key}");
 }
 
 fn a_report_of_a_run_that_is_too_long_stays_small_and_replays_its_start() {
