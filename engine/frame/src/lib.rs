@@ -18,6 +18,8 @@ mod finish;
 mod grade;
 mod lens;
 mod lighting;
+mod material;
+mod mesh;
 mod primitive;
 mod shadow_map;
 mod texture;
@@ -30,6 +32,8 @@ pub use finish::{Blend, Figure, Finish, FinishId, Mask, Shader, Shape, SpriteDet
 pub use grade::{Bloom, Blur, DepthOfField, Grade, NightVision, ToneMapping};
 pub use lens::Lens;
 pub use lighting::{Cone, Light, Lighting, Sight};
+pub use material::{AlphaMode, Filter, Map, Maps, Material, Sampler, Shading, Sides, Wrap};
+pub use mesh::{Mesh, Vertex};
 pub use primitive::{Part, Quad, Source, Triangle};
 pub use shadow_map::{ShadowMap, ShadowSpan};
 pub use texture::{TexelRect, Texture, TextureId};
