@@ -1,0 +1,15 @@
+//! Reads glTF 2.0 models, and poses them. It knows no worlds and no disks: the caller reads files
+//! and decodes images, through [`ModelFiles`].
+//!
+//! [`Model::read`] checks a whole file, so posing cannot fail. [`Model::pieces`] gives the meshes to
+//! draw, at rest or at a moment of a clip. The results are the same, bit for bit, on every machine.
+
+mod error;
+mod files;
+mod limits;
+mod warning;
+
+pub use error::{Cause, Damage, Feature, ModelError, PathFault};
+pub use files::{EncodedImage, FileError, ModelFiles};
+pub use limits::Limit;
+pub use warning::Warning;
