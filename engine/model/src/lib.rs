@@ -9,6 +9,8 @@ mod error;
 mod files;
 mod hierarchy;
 mod limits;
+mod model;
+mod read;
 mod skin;
 mod warning;
 
@@ -16,4 +18,5 @@ pub use clip::{Clip, Playhead};
 pub use error::{Cause, Damage, Feature, ModelError, PathFault};
 pub use files::{EncodedImage, FileError, ModelFiles};
 pub use limits::Limit;
+pub use model::{Model, Piece};
 pub use warning::Warning;
