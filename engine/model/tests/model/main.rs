@@ -1,0 +1,9 @@
+//! Reads glTF files that the tests build, and checks values that were worked out by hand.
+
+mod animation;
+mod builder;
+mod containers;
+mod geometry;
+mod materials;
+mod nodes;
+mod skins;
