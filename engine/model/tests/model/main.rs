@@ -3,7 +3,10 @@
 mod animation;
 mod builder;
 mod containers;
+mod corruption;
+mod damage;
 mod geometry;
+mod limits;
 mod materials;
 mod nodes;
 mod skins;
