@@ -62,7 +62,7 @@ impl ComponentType {
             dependents: T::DEPENDENTS,
             load: loading::load::<T>,
             reload: loading::reload::<T>,
-            check_shape: |payload| loading::decode::<T>(payload).err(),
+            check_shape: loading::fatal_fault::<T>,
             save: |all, entity, part, original| all.get::<T>(entity, part)?.save(original),
             non_default: non_default::<T>,
             all_fields: |all, entity, part| all.get::<T>(entity, part).map(to_json),

@@ -22,8 +22,13 @@ pub(crate) struct Loaded {
     pub(crate) problems: Complaints,
 }
 
+/// What is wrong with a payload's shape, if that keeps its scene from opening.
+pub(super) fn fatal_fault<T: Component>(payload: &Value) -> Option<Fault> {
+    decode::<T>(payload).err().filter(|fault| !T::scene_opens_despite_wrong_shape(&fault.path))
+}
+
 /// Decodes a payload. Also returns the paths of any fields that the component does not have.
-pub(super) fn decode<T: Component>(payload: &Value) -> Result<(T, Vec<Path>), Fault> {
+fn decode<T: Component>(payload: &Value) -> Result<(T, Vec<Path>), Fault> {
     require_fields(payload, T::REQUIRED)?;
     json::decode_noting(payload)
 }
@@ -65,6 +70,9 @@ pub(super) fn load<T: Component>(
 ) -> Loaded {
     let (mut component, unknown) = match decode::<T>(payload) {
         Ok(decoded) => decoded,
+        Err(fault) if T::scene_opens_despite_wrong_shape(&fault.path) => {
+            return Loaded { fault: None, problems: vec![wrong_shape(T::KEY, fault)] };
+        }
         Err(fault) => return Loaded { fault: Some(fault), problems: Vec::new() },
     };
     let mut problems = first_complaints(T::KEY, payload, unknown);
@@ -135,12 +143,17 @@ fn find_byte_colors<'a>(
     }
 }
 
-fn fits_in_32_bits(value: &Value) -> bool {
+pub(super) fn fits_in_32_bits(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.iter().all(fits_in_32_bits),
         Value::Object(fields) => fields.values().all(fits_in_32_bits),
         other => other.as_f64().is_none_or(|number| (number as f32).is_finite()),
     }
+}
+
+fn wrong_shape(key: &str, fault: Fault) -> (Path, Problem) {
+    let problem = Problem::invalid(fault.message()).about(format!("`{key}`"));
+    (fault.path, problem.help("correct it or remove it; until then, the component does nothing"))
 }
 
 fn unknown_field(key: &str, path: Path) -> (Path, Problem) {

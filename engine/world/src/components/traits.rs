@@ -63,6 +63,13 @@ pub trait Checked: Declared {
         self.bind(binder);
     }
 
+    /// Whether a scene still opens when the value at this path in the payload has the wrong shape. The
+    /// mistake is then an error, and the component is unusable. Return true for whatever an earlier
+    /// release kept without reading it, so that every scene which that release opened still opens.
+    fn scene_opens_despite_wrong_shape(_path: &[String]) -> bool {
+        false
+    }
+
     /// The payload to save: the original one, with what has changed since loading written into it.
     /// That keeps its unknown fields and its spelling of numbers, and leaves defaults unwritten.
     fn save(&self, original: &Value) -> Option<Value> {
