@@ -75,7 +75,6 @@ pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| {
     audio::declare(&mut api);
     save::declare(&mut api);
     testing::declare(&mut api);
-    api.unsupported(Scope::ENTITY, "light");
     api.unsupported(Scope::GLOBAL, "Aim Physics3d");
     api.unsupported_types(
         "RayHit3d CharacterMotion3d

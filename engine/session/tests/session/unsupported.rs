@@ -99,7 +99,7 @@ fn a_track_on_something_unsupported_is_unsupported_and_is_not_a_misspelling() {
     for (property, feature) in [
         ("sindri.environment/ambient_intensity", "sindri.environment/ambient_intensity"),
         ("sindri.environment/fog.density", "sindri.environment/fog"),
-        ("sindri.light/intensity", "sindri.light/intensity"),
+        ("sindri.scatter/reach", "sindri.scatter/reach"),
     ] {
         let sequences = json!({ "dusk": { "duration": 1, "tracks": [{ "property": property }] } });
         assert_eq!(

@@ -27,6 +27,7 @@ pub enum Appearance {
     Shadow,
     Sight,
     Wake,
+    Light3d,
 }
 
 impl Appearance {
@@ -50,7 +51,10 @@ impl Appearance {
 
     /// What messages call it.
     pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase().replace("ui", "UI ")
+        match self {
+            Self::Light3d => "light".to_owned(),
+            _ => format!("{self:?}").to_lowercase().replace("ui", "UI "),
+        }
     }
 
     /// Whether it is drawn on the screen, and not in the world.
@@ -66,6 +70,14 @@ impl Appearance {
     /// Whether it has a place in the draw order.
     pub fn is_ordered(self) -> bool {
         !self.is_everywhere()
-            && !matches!(self, Self::Light | Self::Occluder | Self::Mask | Self::Sight | Self::Wake)
+            && !matches!(
+                self,
+                Self::Light
+                    | Self::Occluder
+                    | Self::Mask
+                    | Self::Sight
+                    | Self::Wake
+                    | Self::Light3d
+            )
     }
 }

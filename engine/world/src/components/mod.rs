@@ -29,6 +29,7 @@ pub use environment::{
     NightVisionSettings,
 };
 pub use light::OccluderShape;
+pub use light3d::LightKind;
 pub(crate) use loading::Loaded;
 pub use mesh::Surface;
 pub use physics::{BodyKind, BodyPose, Joint, Layers, MotorMode, Piece, PieceShape};
@@ -64,6 +65,7 @@ registry::registry! {
     shape { shapes: Shape, ui_shapes: UiShape }
     text { texts: Text, ui_texts: UiText }
     light { lights: Light2d, occluders: Occluder, sights: Sight2d }
+    light3d { lights_3d: Light }
     shadow { shadows: Shadow2d }
     wake { wakes: Wake }
     effects { bursts: Burst, particles: Particles }

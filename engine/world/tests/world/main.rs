@@ -8,6 +8,7 @@ mod entities;
 mod field_table;
 mod fonts;
 mod hooks;
+mod lighting3d;
 mod limits;
 mod migrations;
 mod photos;
