@@ -8,7 +8,6 @@ mod audio;
 mod camera;
 mod cells;
 mod effects;
-mod environment;
 mod family;
 mod fields;
 mod gamepad;
@@ -61,7 +60,6 @@ pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| {
     text::declare(&mut api);
     lights::declare(&mut api);
     effects::declare(&mut api);
-    environment::declare(&mut api);
     camera::declare(&mut api);
     input::declare(&mut api);
     physics::declare(&mut api);

@@ -4,7 +4,7 @@ use gullin_session::Session;
 use gullin_world::ProblemKind;
 use serde_json::{Value, json};
 
-use crate::{given, prefab, project, running, session};
+use crate::{running, session};
 
 /// The name of each unsupported feature that loading found, and the message of any other problem.
 fn reported(mut session: Session) -> Vec<String> {
@@ -23,7 +23,7 @@ fn reported_of(components: Value) -> Vec<String> {
 #[test]
 fn a_member_that_only_sindri_has_is_unsupported_and_nothing_else() {
     for (statement, feature) in [
-        ("Camera.clear_orbit(this.entity);", "Camera.clear_orbit"),
+        ("Grid.set_flood(this.entity, 0);", "Grid.set_flood"),
         ("let height: number = Grid.height(this.entity, 0, 0);", "Grid.height"),
     ] {
         let script = format!("script A {{ fn start() {{ {statement} }} }}");
@@ -56,37 +56,6 @@ fn odd_clouds_and_an_unknown_key_beside_them_are_only_warnings() {
 }
 
 #[test]
-fn ambient_light_is_unsupported_when_there_is_a_mesh_that_it_would_change() {
-    let mesh =
-        json!({ "sindri.mesh": { "primitive": "cube", "texture": "procedural:checkerboard" } });
-    let sky =
-        |settings: Value| json!({ "id": "sky", "components": { "sindri.environment": settings } });
-    let with_mesh =
-        |settings| reported(session(json!([sky(settings), { "id": "a", "components": mesh }]), ""));
-    assert_eq!(
-        with_mesh(json!({ "ambient_color": [1, 0, 0] })),
-        ["sindri.environment.ambient_color"]
-    );
-    assert_eq!(with_mesh(json!({ "ambient_color": [1, 1, 1], "ambient_intensity": 1 })), [""; 0]);
-
-    assert_eq!(
-        with_mesh(json!({ "shadows": { "enabled": true } })),
-        ["sindri.environment.shadows"]
-    );
-
-    let dim = sky(json!({ "ambient_intensity": 0.2 }));
-    assert_eq!(reported(session(json!([dim]), "")), [""; 0]);
-    let crate_prefab = prefab(json!([{ "id": "crate", "components": mesh }]));
-    let files =
-        [("test.decay", "script A { @export let made: Prefab; }"), ("crate.prefab", &crate_prefab)];
-    let spawner = given("A", json!({ "made": "crate.prefab" }));
-    assert_eq!(
-        reported(project(json!([dim, spawner]), &files)),
-        ["sindri.environment.ambient_intensity"]
-    );
-}
-
-#[test]
 fn a_3d_joint_is_known_by_name() {
     let components = json!({ "sindri.physics3d.distance_joint": {} });
     let problems = session(json!([{ "id": "a", "components": components }]), "").take_problems();
@@ -97,9 +66,8 @@ fn a_3d_joint_is_known_by_name() {
 #[test]
 fn a_track_on_something_unsupported_is_unsupported_and_is_not_a_misspelling() {
     for (property, feature) in [
-        ("sindri.environment/ambient_intensity", "sindri.environment/ambient_intensity"),
-        ("sindri.environment/fog.density", "sindri.environment/fog"),
         ("sindri.scatter/reach", "sindri.scatter/reach"),
+        ("sindri.physics3d.world/gravity.y", "sindri.physics3d.world/gravity"),
     ] {
         let sequences = json!({ "dusk": { "duration": 1, "tracks": [{ "property": property }] } });
         assert_eq!(

@@ -1,12 +1,10 @@
 use gullin_frame::{Bloom, Blur, Clouds, DepthOfField, Grade, NightVision, ToneMapping};
-use schemars::JsonSchema;
-use serde::Deserialize;
 
 use super::prelude::*;
+use super::{AmbientOcclusionSettings, FogSettings, ShadowSettings};
 use crate::Problem;
-use crate::fields::{Described, Shape};
 
-/// The background, the 2D lighting and the colour grading of a scene. A scene may have one that is active.
+/// The background, the ambient light, the fog and the colour grading of a scene. A scene may have one that is active.
 #[component(key = "sindri.environment", shows = [Appearance::Environment])]
 pub struct Environment {
     /// The colour behind everything, in linear light.
@@ -18,30 +16,22 @@ pub struct Environment {
     pub bloom: BloomSettings,
     /// What is done to the world's colours before the UI is drawn on them.
     pub post_process: GradeSettings,
-    /// Fog that thickens with distance.
-    #[field(unsupported)]
-    #[serde(skip_serializing)]
-    fog: Effect,
+    /// Fog on meshes and models, which thickens with distance.
+    pub fog: FogSettings,
     /// A blur above and below a sharp band of the frame.
     pub depth_of_field: DepthOfFieldSettings,
     /// A blur and a loss of colour in what is dark.
     pub night_vision: NightVisionSettings,
-    /// The colour of the light that reaches meshes from everywhere.
-    #[field(default = [1.0; 3], color, unsupported)]
-    #[serde(skip_serializing)]
-    ambient_color: [f32; 3],
+    /// The colour of the light that reaches meshes and models from everywhere, in linear RGB.
+    #[field(default = [1.0; 3], color)]
+    pub ambient_color: [f32; 3],
     /// Multiplies `ambient_color`.
-    #[field(default = 1.0, unsupported)]
-    #[serde(skip_serializing)]
-    ambient_intensity: f32,
-    /// Darkening in the creases of meshes.
-    #[field(unsupported)]
-    #[serde(skip_serializing)]
-    ambient_occlusion: Effect,
-    /// The shadows that meshes cast.
-    #[field(unsupported)]
-    #[serde(skip_serializing)]
-    shadows: Effect,
+    #[field(default = 1.0, min = 0)]
+    pub ambient_intensity: f32,
+    /// Darkening in the corners between voxel blocks.
+    pub ambient_occlusion: AmbientOcclusionSettings,
+    /// The shadows that meshes and models cast in the light of the sun.
+    pub shadows: ShadowSettings,
 }
 
 /// A glow around bright colours.
@@ -194,22 +184,6 @@ impl CloudSettings {
     }
 }
 
-/// The settings of an effect that Gullin does not draw. Only whether it is enabled is read.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default)]
-struct Effect {
-    enabled: bool,
-    #[serde(flatten)]
-    #[schemars(with = "std::collections::BTreeMap<String, serde_json::Value>")]
-    _settings: std::collections::BTreeMap<String, serde::de::IgnoredAny>,
-}
-
-impl Described for Effect {
-    fn shape() -> Shape {
-        Shape::Json
-    }
-}
-
 impl Environment {
     /// Its depth of field and its night vision, where they are enabled.
     pub fn blur(&self) -> Blur {
@@ -221,28 +195,18 @@ impl Environment {
             night_vision: enabled.then_some(NightVision { threshold, grey, blur }),
         }
     }
-    /// The fields that would change how a mesh is lit, each with what it would draw. Plain white
-    /// ambient light changes nothing.
-    pub(crate) fn mesh_lighting(&self) -> Vec<(&'static str, &'static str)> {
-        let is_white =
-            self.ambient_color.map(|channel| channel * self.ambient_intensity) == [1.0; 3];
-        let ambient = "ambient light on meshes";
-        let all = [
-            (!is_white && self.ambient_color != [1.0; 3], "ambient_color", ambient),
-            (!is_white && self.ambient_intensity != 1.0, "ambient_intensity", ambient),
-            (self.ambient_occlusion.enabled, "ambient_occlusion", "ambient occlusion"),
-            (self.shadows.enabled, "shadows", "the shadows of meshes"),
-        ];
-        all.into_iter()
-            .filter(|(is_used, ..)| *is_used)
-            .map(|(_, field, feature)| (field, feature))
-            .collect()
-    }
 }
 
 impl Checked for Environment {
+    fn broken_rule(&self) -> Option<BrokenRule> {
+        self.shadows.broken_rule()
+    }
+
+    fn scene_opens_despite_wrong_shape(path: &[String]) -> bool {
+        matches!(path.first().map(String::as_str), Some("fog" | "shadows" | "ambient_occlusion"))
+    }
+
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        binder.unsupported_if(self.fog.enabled, "fog", "fog");
         if let Some(clouds) = &self.lighting_2d.clouds {
             clouds.warn_of_odd_values(binder);
         }

@@ -6,6 +6,7 @@
 mod appearance;
 mod binder;
 mod component_type;
+mod environment3d;
 mod loading;
 mod named;
 mod prelude;
@@ -28,6 +29,7 @@ pub use environment::{
     BloomSettings, CloudSettings, DepthOfFieldSettings, GradeSettings, Lighting2d,
     NightVisionSettings,
 };
+pub use environment3d::{AmbientOcclusionSettings, FogSettings, ShadowSettings};
 pub use light::OccluderShape;
 pub use light3d::LightKind;
 pub(crate) use loading::Loaded;

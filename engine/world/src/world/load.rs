@@ -139,7 +139,6 @@ impl World {
         }
         problems.extend(self.link());
         problems.extend(self.stray_selections());
-        problems.extend(self.unapplied_ambient(self));
         if faults.is_empty() { Ok(problems) } else { Err(Problems(faults)) }
     }
 

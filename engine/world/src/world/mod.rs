@@ -1,6 +1,5 @@
 //! The entities of a running scene.
 
-mod ambient;
 mod authored;
 
 mod hierarchy;

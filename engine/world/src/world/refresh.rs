@@ -105,7 +105,6 @@ impl World {
         }
         problems.extend(self.link());
         problems.extend(self.stray_selections());
-        problems.extend(self.unapplied_ambient(self));
         Ok(problems)
     }
 

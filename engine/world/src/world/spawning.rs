@@ -48,10 +48,7 @@ impl World {
             .populate(&document, BTreeMap::new())
             .and_then(|problems| prefab.inherit_hooks(&self.hooks).map(|()| problems));
         std::mem::swap(&mut prefab.assets, &mut self.assets);
-        let mut problems =
-            loaded.inspect_err(|_| Arc::make_mut(&mut self.assets).forget_failures())?;
-        problems.extend(self.unapplied_ambient(&prefab));
-        problems.extend(prefab.unapplied_ambient(self));
+        let problems = loaded.inspect_err(|_| Arc::make_mut(&mut self.assets).forget_failures())?;
         Arc::make_mut(&mut self.prefabs).insert(id.as_str().into(), Arc::new(prefab));
         Ok(problems)
     }

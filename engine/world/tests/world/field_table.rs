@@ -240,6 +240,7 @@ fn leaves(ty: &ComponentType, value: Option<&Value>) -> Vec<Leaf> {
 fn other_values(leaf: &Leaf, old: &Value) -> Vec<Value> {
     let number = old.as_f64().unwrap_or_default();
     let values = match (leaf.shape, leaf.field.meaning) {
+        _ if leaf.row == "sindri.environment/shadows.map_size" => json!([512]),
         (_, Meaning::Asset(kind)) => json!([match kind {
             AssetKind::Texture => "b.png",
             AssetKind::Shader => "b.wgsl",

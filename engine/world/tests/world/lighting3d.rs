@@ -81,3 +81,38 @@ fn the_sun_of_an_old_environment_becomes_a_working_light() {
     let (_, sun) = world.active::<Light>().next().unwrap();
     assert_eq!((sun.kind, sun.intensity), (LightKind::Directional, 2.0));
 }
+
+#[test]
+fn an_environment_s_3d_settings_are_observed_only_where_they_differ_from_their_defaults() {
+    let mut payload = json!({
+        "ambient_color": [1, 1, 1], "ambient_intensity": 1,
+        "ambient_occlusion": { "enabled": true, "strength": 0.65 },
+        "shadows": { "enabled": true, "distance": 48, "map_size": 1024, "bias": 0.002 },
+        "fog": { "enabled": false, "color": [0.55, 0.65, 0.75], "start": 24, "distance": 64,
+            "density": 0, "height": 0, "height_falloff": 0 },
+    });
+    let observed = |payload: &Value| {
+        let (world, problems) = load_one("sindri.environment", payload);
+        assert_eq!(problems, []);
+        let entity = world.by_scene_id("a").unwrap();
+        Value::from(world.non_default_fields(entity).next().unwrap().1)
+    };
+    assert_eq!(observed(&payload), json!({}));
+    payload["fog"]["enabled"] = true.into();
+    assert_eq!(observed(&payload), json!({ "fog": { "enabled": true } }));
+}
+
+#[test]
+fn a_wrong_3d_setting_is_an_error_that_does_not_keep_its_scene_from_opening() {
+    for (payload, phrase) in [
+        (json!({ "ambient_intensity": -1 }), "`ambient_intensity`"),
+        (json!({ "ambient_occlusion": { "strength": 2 } }), "`ambient_occlusion.strength`"),
+        (json!({ "fog": { "distance": 0 } }), "`fog.distance`"),
+        (json!({ "fog": { "start": "far" } }), "`fog.start`"),
+        (json!({ "shadows": { "map_size": 1000 } }), "must be 256, 512, 1024 or 2048"),
+        (json!({ "shadows": { "map_size": -1 } }), "`shadows.map_size`"),
+        (json!({ "shadows": { "bias": 0.1 } }), "`shadows.bias`"),
+    ] {
+        assert_opens_with_error("sindri.environment", &payload, phrase);
+    }
+}
