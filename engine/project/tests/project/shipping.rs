@@ -41,6 +41,15 @@ fn a_document_reaches_what_it_names_and_a_texture_its_sheet() {
 }
 
 #[test]
+fn a_material_reaches_its_profile() {
+    let scene = r#"{ "entities": [{ "components": { "sindri.material": { "profile": "gold.profile" } } }] }"#;
+    assert_eq!(
+        reached(&[("main.scene", scene)], "gold.profile tin.profile"),
+        "gold.profile main.scene"
+    );
+}
+
+#[test]
 fn a_script_reaches_what_it_spells_out_or_builds_and_a_test_s_script_is_left_out() {
     let script = r#"script A { fn go(n: number, name: String) {
         Audio.play("hit.wav", 1);

@@ -46,7 +46,7 @@ pub struct Surface {
     pub indices: Vec<u32>,
     /// The normal at each vertex. They are checked and kept, but meshes are unlit.
     #[schemars(with = "Option<Vec<[f32; 3]>>")]
-    normals: Option<Vec<Vec3>>,
+    pub normals: Option<Vec<Vec3>>,
 }
 
 impl Mesh {

@@ -10,6 +10,7 @@ mod environment3d;
 mod loading;
 mod named;
 mod prelude;
+mod profile_values;
 mod reference;
 mod registry;
 mod tilemap_painting;
@@ -33,6 +34,7 @@ pub use environment3d::{AmbientOcclusionSettings, FogSettings, ShadowSettings};
 pub use light::OccluderShape;
 pub use light3d::LightKind;
 pub(crate) use loading::Loaded;
+pub use material::{MaterialValues, Sidedness};
 pub use mesh::Surface;
 pub use physics::{BodyKind, BodyPose, Joint, Layers, MotorMode, Piece, PieceShape};
 pub use projected::{MapArt, MapFlag, MapFrame, MapLayer, MapTile};
@@ -64,6 +66,7 @@ registry::registry! {
     animation { animations: SpriteAnimation }
     tilemap { tilemaps: Tilemap }
     mesh { meshes: Mesh }
+    material { materials: Material }
     shape { shapes: Shape, ui_shapes: UiShape }
     text { texts: Text, ui_texts: UiText }
     light { lights: Light2d, occluders: Occluder, sights: Sight2d }

@@ -7,7 +7,6 @@ use crate::{Problem, ProblemKind, did_you_mean};
 const NOT_SUPPORTED: &[&str] = &[
     "camera.orbit",
     "map_walls",
-    "material",
     "model",
     "physics3d.character",
     "physics3d.collider",

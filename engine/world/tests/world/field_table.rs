@@ -150,6 +150,7 @@ fn assets() -> MemorySource {
     white.write_to(&mut png, image::ImageFormat::Png).unwrap();
     let sheet = json!({ "format_version": 1, "grid": { "columns": 2, "rows": 1, "names": ["left", "right"] } });
     let profile = json!({ "format_version": 1, "type": "physics_material", "values": { "friction": 1, "restitution": 0 } });
+    let look = json!({ "format_version": 1, "type": "render_material" });
     let shader = "fn sprite_shader(input: SpriteShaderInput) -> vec4<f32> { return input.color; }";
     let mut assets = MemorySource::default();
     for name in ["a", "b"] {
@@ -158,6 +159,7 @@ fn assets() -> MemorySource {
             .with(&format!("{name}.sheet"), sheet.to_string())
             .with(&format!("{name}.tileset"), tile_set().to_string())
             .with(&format!("{name}.profile"), profile.to_string())
+            .with(&format!("{name}-look.profile"), look.to_string())
             .with(&format!("{name}.wgsl"), shader)
             .with(&format!("{name}.ttf"), FONT)
             .with(&format!("{name}.wav"), "")
@@ -240,6 +242,7 @@ fn leaves(ty: &ComponentType, value: Option<&Value>) -> Vec<Leaf> {
 fn other_values(leaf: &Leaf, old: &Value) -> Vec<Value> {
     let number = old.as_f64().unwrap_or_default();
     let values = match (leaf.shape, leaf.field.meaning) {
+        _ if leaf.row == "sindri.material/profile" => json!(["b-look.profile"]),
         _ if leaf.row == "sindri.environment/shadows.map_size" => json!([512]),
         (_, Meaning::Asset(kind)) => json!([match kind {
             AssetKind::Texture => "b.png",

@@ -10,6 +10,7 @@ mod fonts;
 mod hooks;
 mod lighting3d;
 mod limits;
+mod materials;
 mod migrations;
 mod photos;
 mod prefabs;

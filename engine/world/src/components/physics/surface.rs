@@ -1,8 +1,6 @@
 use std::sync::Arc;
 
 use crate::components::prelude::*;
-use crate::fields::Described;
-use crate::{AssetId, Assets, Problem};
 
 /// Sets the friction and the restitution of every piece of the entity's colliders.
 #[component(key = "sindri.physics2d.material")]
@@ -67,27 +65,6 @@ impl PhysicsMaterial {
     }
 }
 
-impl Coefficients {
-    fn load(id: &str, assets: &mut Assets, warnings: &mut Vec<Problem>) -> Result<Self, Problem> {
-        if assets.profile(id).is_none() {
-            warnings.extend(assets.load_profile(
-                &AssetId::new(id).map_err(|error| Problem::invalid(error.to_string()))?,
-            )?);
-        }
-        let profile = assets.profile(id).filter(|profile| profile.kind == "physics_material");
-        let profile = profile.ok_or_else(|| {
-            Problem::invalid(format!("the `type` of `{id}` is not `physics_material`"))
-        })?;
-        let wrong = |cause: String| Problem::invalid(format!("the `values` of `{id}`: {cause}"));
-        let own: Self = crate::json::decode(&profile.values.clone().into())
-            .map_err(|fault| wrong(fault.message()))?;
-        let mut broken =
-            Vec::from_iter(rule(own.friction.is_finite(), "friction", "fit in 32 bits"));
-        own.check_ranges(&mut broken);
-        broken.first().map_or(Ok(own), |rule| Err(wrong(rule.to_string())))
-    }
-}
-
 impl Checked for PhysicsMaterial {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         let rest = Self::default();
@@ -101,13 +78,7 @@ impl Checked for PhysicsMaterial {
             "restitution",
             "this does nothing without `override_restitution`",
         );
-        if !self.profile.is_empty() {
-            self.from_profile = binder.asset(&["profile"], |assets, problems| {
-                Coefficients::load(&self.profile, assets, problems)
-                    .map_err(|problem| problems.push(problem))
-                    .ok()
-            });
-        }
+        self.from_profile = binder.profile_values(&self.profile, "physics_material");
     }
 }
 
