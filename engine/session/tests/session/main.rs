@@ -13,6 +13,7 @@ mod large_values;
 mod layers;
 mod layout;
 mod lifecycle;
+mod lighting3d;
 mod looks;
 mod members;
 mod peers;

@@ -38,7 +38,7 @@ pub(crate) fn probe(statements: &str) -> Session {
             "sindri.shape": {}, "sindri.light2d": {}, "sindri.sight2d": {}, "sindri.text": { "text": "", "font": "a.ttf" },
             "sindri.particles": { "texture": "a.png" }, "sindri.effect.burst": { "texture": "a.png" },
             "sindri.environment": { "lighting_2d": { "enabled": true } },
-            "sindri.light": { "outer_angle": 1.5 },
+            "sindri.light": { "outer_angle": 1.5 }, "sindri.material": {},
             "sindri.animation.sprite": { "clips": { "a.wav": { "frames": ["0"], "seconds_per_frame": 1 } } },
             "sindri.grid.occupant": { "grid": "grid" },
             "sindri.physics2d.collider": { "shape": { "shape": "circle" }, "name": "name" },
