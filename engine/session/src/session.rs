@@ -4,7 +4,8 @@ use std::sync::Arc;
 use gullin_decay::Machine;
 use gullin_frame::Viewport;
 use gullin_sim::{
-    Control, Effects, InputEvent, Key, KeySet, SaveStore, Sim, move_cameras, occupancy_problems, ui,
+    Control, Effects, InputEvent, Key, KeySet, SaveStore, Sim, move_cameras, move_orbiting_cameras,
+    occupancy_problems, ui,
 };
 use gullin_world::{AssetSource, Limits, Problem, Problems, SceneDocument, World};
 
@@ -215,6 +216,10 @@ impl Session {
         game.turn_to("a camera's behaviour");
         if seconds > 0.0 {
             move_cameras(&mut game.world, game.sim.viewport, seconds);
+            game.turn_to("a camera's orbit");
+            for problem in move_orbiting_cameras(&mut game.world, seconds) {
+                game.report_once(problem.to_string(), problem);
+            }
         }
         game.turn_to("the floating origin");
         game.sim.follow_floating_origin(&mut game.world);

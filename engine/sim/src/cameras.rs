@@ -4,7 +4,7 @@ use glam::Vec2;
 use gullin_frame::Viewport;
 use gullin_world::World;
 use gullin_world::components::{
-    Camera, CameraBehavior, CameraProjection, Confine, Follow, LookAhead, Shake,
+    Camera, CameraBehavior, CameraOrbit, CameraProjection, Confine, Follow, LookAhead, Shake,
 };
 
 /// How far a target must move in one direction before the camera looks ahead that way.
@@ -13,9 +13,12 @@ const TRAVEL: f32 = 0.25;
 /// The fraction of the view that a confined camera keeps its target within.
 const KEPT_IN_VIEW: f32 = 0.9;
 
-/// Moves each active camera that has a behaviour on by one step.
+/// Moves each active camera that has a behaviour, and no orbit, on by one step.
 pub fn move_cameras(world: &mut World, viewport: Viewport, seconds: f32) {
     world.visit::<CameraBehavior>(|world, entity| {
+        if world.get::<CameraOrbit>(entity).is_some() {
+            return;
+        }
         let active = world.get::<CameraBehavior>(entity).filter(|_| world.is_active(entity));
         let Some(mut behavior) = active.cloned() else { return };
         let camera = world

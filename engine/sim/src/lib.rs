@@ -19,6 +19,7 @@ mod floating_origin;
 mod ground;
 mod input;
 mod lighting;
+mod orbit;
 pub mod physics;
 mod projected;
 mod rng;
@@ -44,6 +45,7 @@ pub use input::{
     PadButton, Pointer, Switch, Touch, Way,
 };
 pub use lighting::{LightCache, Lights};
+pub use orbit::{check_orbit, move_orbiting_cameras};
 pub use projected::PosedMap;
 pub use rng::Rng;
 pub use saves::{MemorySaves, SaveBackend, SaveError, SaveKeeper, SaveStatus, SaveStore, Saved};

@@ -1,4 +1,4 @@
-use glam::{Quat, Vec2, Vec3};
+use glam::{DQuat, DVec3, EulerRot, Quat, Vec2, Vec3};
 use gullin_derive::fields;
 
 /// Where an entity is, relative to its parent. There is no separate 2D transform.
@@ -56,6 +56,14 @@ impl Transform {
     /// Replaces the whole rotation with a turn about Z.
     pub fn set_rotation_z(&mut self, radians: f32) {
         self.rotation = Quat::from_rotation_z(radians);
+    }
+
+    /// The rotation that points −Z along a direction, with no roll. Straight up or down, its yaw is 0.
+    pub fn rotation_facing(direction: DVec3) -> DQuat {
+        let DVec3 { x, y, z } = direction;
+        let level = libm::hypot(x, z);
+        let yaw = if level == 0.0 { 0.0 } else { libm::atan2(-x, -z) };
+        DQuat::from_euler(EulerRot::YXZ, yaw, libm::atan2(y, level), 0.0)
     }
 
     /// The rotation, normalised. One too small or too large to normalise is no rotation.

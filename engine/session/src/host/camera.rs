@@ -59,7 +59,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
             })
         },
     );
-    api.unsupported(scope, "orbit orbit_offset orbit_smoothing orbit_collision clear_orbit");
+    super::orbit::declare(api, scope);
 }
 
 fn following(api: &mut Api<Game>, scope: Scope) {

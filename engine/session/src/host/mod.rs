@@ -16,6 +16,7 @@ mod images;
 mod input;
 mod lights;
 mod maths;
+mod orbit;
 mod parts;
 mod physics;
 mod pointer;

@@ -84,13 +84,11 @@ pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
 
 fn look_at(game: &mut Game, (entity, target): (Handle, [f64; 3])) -> Result<(), Fault> {
     narrow(target)?;
-    let [x, y, z] = unit(
+    let direction = unit(
         (DVec3::from(target) - in_world(game, entity)?.position.as_dvec3()).into(),
         "the way to the target",
     )?;
-    let level = libm::hypot(x, z);
-    let yaw = if level == 0.0 { 0.0 } else { libm::atan2(-x, -z) };
-    let facing = DQuat::from_euler(EulerRot::YXZ, yaw, libm::atan2(y, level), 0.0);
+    let facing = Transform::rotation_facing(direction.into());
     turn_to(game, entity, rotation_of(&above(game, entity)?).conjugate() * facing)
 }
 

@@ -57,6 +57,15 @@ pub(super) fn narrow<const N: usize>(numbers: [f64; N]) -> Result<[f32; N], Faul
     }
 }
 
+/// Converts a script's number to a mask of physics layers.
+pub(super) fn layer_mask(mask: f64) -> Result<u32, Fault> {
+    if f64::from(mask as u32) == mask {
+        Ok(mask as u32)
+    } else {
+        Err(Fault::host(format!("a mask is a whole number from 0 to {}, not {mask}", u32::MAX)))
+    }
+}
+
 /// Checks that a point would be finite in 32 bits, and returns it at full precision.
 pub(super) fn point(numbers: [f64; 2]) -> Result<DVec2, Fault> {
     narrow(numbers).map(|_| numbers.into())

@@ -62,7 +62,7 @@ pub(crate) fn probe(statements: &str) -> Session {
             "projection": [0, 0, 1, 0, 0, 1], "columns": 2, "rows": 2, "tile_size": [1, 1],
             "tiles": [{}, { "texture": "a.png" }], "layers": [{ "name": "name", "indices": [1, 1, 1, 1] }] } } },
         { "id": "camera", "components": { "sindri.camera": { "projection": "orthographic", "vertical_size": 2, "near": -9, "far": 9 }, "sindri.camera.behavior": {} } },
-        { "id": "lens", "disabled": true, "components": { "sindri.camera": { "projection": "perspective", "vertical_fov_degrees": 9, "near": 1, "far": 9 } } },
+        { "id": "lens", "disabled": true, "transform_3d": {}, "components": { "sindri.camera.orbit": { "target": "other" }, "sindri.camera": { "projection": "perspective", "vertical_fov_degrees": 9, "near": 1, "far": 9 } } },
     ]);
     let entities = entities.as_array().unwrap().iter().cloned().map(|mut entity| {
         entity["name"] = entity["id"].clone();
@@ -124,7 +124,9 @@ fn sample(path: &str, name: &str, ty: &str) -> String {
             "World.find(\"map\")".to_owned()
         }
         ("Entity", "grid") => "World.find(\"grid\")".to_owned(),
-        ("Entity", "camera") if path.ends_with("fov") => "World.find(\"lens\")".to_owned(),
+        ("Entity", "camera") if path.ends_with("fov") || path.contains("orbit") => {
+            "World.find(\"lens\")".to_owned()
+        }
         ("Entity", "camera") => "World.find(\"camera\")".to_owned(),
         ("Light2d" | "Particles", _) => format!("this.{}", ty.to_lowercase()),
         ("Entity", "target" | "parent") => "World.find(\"other\")".to_owned(),

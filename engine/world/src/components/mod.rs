@@ -57,6 +57,7 @@ pub(crate) use writing::{FieldWrite, WriteRefusal};
 registry::registry! {
     camera { cameras: Camera, pixel_snaps: PixelSnap }
     camera_behavior { camera_behaviors: CameraBehavior }
+    camera_orbit { camera_orbits: CameraOrbit }
     floating_origin { floating_origins: FloatingOrigin }
     environment { environments: Environment }
     blend { blend_modes: BlendMode }

@@ -5,7 +5,6 @@ use crate::{Problem, ProblemKind, did_you_mean};
 
 /// The components of the format that Gullin does not have, each without its `sindri.` prefix.
 const NOT_SUPPORTED: &[&str] = &[
-    "camera.orbit",
     "map_walls",
     "model",
     "physics3d.character",

@@ -1,11 +1,8 @@
-//! Joints, which are the only components that a script can add and remove.
+//! Adding, removing and aiming joints, as a script does.
 
 use super::World;
 use crate::components::{DistanceJoint, HingeJoint, Joint, Reference, SliderJoint, SpringJoint};
 use crate::{EntityId, Problem};
-
-/// The keys of the components that have been added to an entity (true) or removed from it (false) in play.
-pub(super) type Altered = std::collections::BTreeMap<&'static str, bool>;
 
 impl World {
     /// Whether an entity has a joint, even one that does not work.
@@ -16,17 +13,12 @@ impl World {
 
     /// Gives an entity a joint, in place of any of the same kind.
     pub fn add_joint<T: Joint>(&mut self, entity: EntityId, joint: T) {
-        if self.exists(entity) {
-            T::store_mut(&mut self.components).insert(entity, joint);
-            self.altered.get_or_default(entity).insert(T::KEY, true);
-        }
+        self.add_component(entity, joint);
     }
 
     /// Takes an entity's joint of this kind away.
     pub fn remove_joint<T: Joint>(&mut self, entity: EntityId) {
-        if T::store_mut(&mut self.components).remove(entity).is_some() {
-            self.altered.get_or_default(entity).insert(T::KEY, false);
-        }
+        self.remove_component::<T>(entity);
     }
 
     /// Points a joint that is, or will be, on `owner` at two entities. A joint holds ids, so each must

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::{Spawned, World};
 use crate::components::{
-    CameraBehavior, Component, MapConfine, MapPlacement, Occupant, Placement, ProjectedMap,
-    Reference, TileGrid, Tilemap, Walker,
+    CameraBehavior, CameraOrbit, Component, MapConfine, MapPlacement, Occupant, Placement,
+    ProjectedMap, Reference, TileGrid, Tilemap, Walker,
 };
 use crate::{EntityId, Problem, did_you_mean};
 
@@ -108,6 +108,8 @@ impl World {
         for &entity in entities {
             let problem = self.link_camera(entity, problems.len());
             problems.extend(problem);
+            let problem = self.link_orbit(entity, problems.len());
+            problems.extend(problem);
         }
         for &entity in entities {
             self.link_joints(entity, &mut problems);
@@ -130,6 +132,21 @@ impl World {
                 &["components", "sindri.camera.behavior", "follow", "target"],
                 problem,
             )
+        })
+    }
+
+    /// Resolves an orbit's target, which must be a whole id. One that a script has set, and that has no
+    /// id, is left as it is.
+    fn link_orbit(&mut self, camera: EntityId, earlier: usize) -> Option<Problem> {
+        let id =
+            Some(self.get::<CameraOrbit>(camera)?.target.id.clone()).filter(|id| !id.is_empty())?;
+        let found = self.by_scene_id(&id);
+        self.get_mut::<CameraOrbit>(camera)?.target.entity = found;
+        (found.is_none() && !self.scene().header.is_prefab).then(|| {
+            let help = self.hint(&id, earlier);
+            let problem = Problem::invalid(format!("it orbits `{id}`, which is not in the scene"))
+                .help(help.unwrap_or_else(|| "give `target` an entity's complete id".to_owned()));
+            self.blame(camera, &["components", "sindri.camera.orbit", "target"], problem)
         })
     }
 

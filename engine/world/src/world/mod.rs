@@ -1,5 +1,6 @@
 //! The entities of a running scene.
 
+mod altering;
 mod authored;
 
 mod hierarchy;
@@ -59,7 +60,7 @@ pub struct World {
     spawns: u64,
     /// The [arrival](Self::arrival) of the next entity.
     arrivals: u32,
-    altered: Store<joints::Altered>,
+    altered: Store<altering::Altered>,
     styling: Styling,
     #[serde(skip)]
     hooks: Vec<Arc<dyn LoadHook>>,

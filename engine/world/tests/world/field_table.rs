@@ -56,6 +56,7 @@ fn examples(key: &str) -> (Value, Vec<Value>) {
             let confine = json!({ "min": [0, 0], "max": [9, 9] });
             beside("sindri.camera", camera, json!({ "follow": follow, "confine": confine }))
         }
+        "camera.orbit" => beside("sindri.camera", camera, json!({ "target": "map" })),
         "blend" => alone(json!({ "mode": "alpha" })),
         "sprite" | "sprite_mask" | "ui.image" | "effect.burst" | "particles" => {
             alone(json!({ "texture": "a.png" }))

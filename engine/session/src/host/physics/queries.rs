@@ -5,7 +5,7 @@ use gullin_world::EntityId;
 use super::records::MaybeHit;
 use super::{number, vector};
 use crate::game::Game;
-use crate::host::support::{handle, point};
+use crate::host::support::{handle, layer_mask, point};
 
 pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
     api.query(
@@ -93,9 +93,5 @@ fn rectangle(centre: [f64; 2], half_size: [f64; 2], turn: f64) -> Result<Solid, 
 }
 
 fn filter(mask: f64, sensors: bool, exclude: Handle) -> Result<Filter, Fault> {
-    if f64::from(mask as u32) == mask {
-        Ok(Filter { mask: mask as u32, sensors, exclude: EntityId::from_bits(exclude.0) })
-    } else {
-        Err(Fault::host(format!("a mask is a whole number from 0 to {}, not {mask}", u32::MAX)))
-    }
+    Ok(Filter { mask: layer_mask(mask)?, sensors, exclude: EntityId::from_bits(exclude.0) })
 }
