@@ -4,7 +4,7 @@ use super::prelude::*;
 use super::{AmbientOcclusionSettings, FogSettings, ShadowSettings};
 use crate::Problem;
 
-/// The background, the ambient light, the fog and the colour grading of a scene. A scene may have one that is active.
+/// The background, the lighting, the fog and the colour grading of a scene. A scene may have one that is active.
 #[component(key = "sindri.environment", shows = [Appearance::Environment])]
 pub struct Environment {
     /// The colour behind everything, in linear light.
