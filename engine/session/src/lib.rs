@@ -50,7 +50,7 @@ pub use game::{Influence, Watched, Write, Writer, is_same};
 pub use hash::TrailHash;
 pub use host::api_reference;
 pub use inbox::Inbox;
-pub use names::Vocabulary;
+pub use names::{Vocabulary, texts_given_by};
 pub use observation::{Observation, Observed};
 pub use recorded_play::RecordedPlay;
 pub use session::{Session, SessionOptions};

@@ -2,6 +2,8 @@
 
 use std::fmt::Debug;
 
+use gullin_decay::Snippet;
+use gullin_session::texts_given_by;
 use gullin_world::edit::Edit;
 use gullin_world::{Place, Problems};
 
@@ -45,6 +47,11 @@ pub(crate) trait Effect: Debug + Send + Sync {
     /// Whether it also tests the game, as `until` does. A scenario must test something.
     fn tests_game(&self) -> bool {
         false
+    }
+
+    /// The Decay statements that it runs.
+    fn statements(&self) -> Option<&Snippet> {
+        None
     }
 
     /// The edits that it makes. The scenario may ask for any name that they mention.
@@ -102,6 +109,17 @@ impl Action {
             Self::Effect(effect) => effect.tests_game(),
             Self::Check(_) => true,
         }
+    }
+
+    /// The texts that it gives to the game, in edits or in statements, which could be assets' ids.
+    pub(crate) fn given_texts(&self) -> Vec<&str> {
+        let mut texts: Vec<_> = self.edits().iter().flat_map(Edit::possible_asset_ids).collect();
+        if let Self::Effect(effect) = self
+            && let Some(statements) = effect.statements()
+        {
+            texts.extend(texts_given_by(statements));
+        }
+        texts
     }
 
     /// The edits that must succeed for it to.

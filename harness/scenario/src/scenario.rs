@@ -7,7 +7,7 @@ use gullin_draw::Drawer;
 use gullin_frame::Viewport;
 use gullin_session::{Codebase, Session, SessionOptions};
 use gullin_sim::{MemorySaves, SaveKeeper, SaveStore};
-use gullin_world::{Limits, Problem, Problems, SourceFile};
+use gullin_world::{FileKind, Limits, Problem, Problems, SourceFile};
 
 use crate::action::{Action, Check, Collected, PlacedAction};
 use crate::play::Seeds;
@@ -123,6 +123,14 @@ impl Scenario {
     /// The goldens that it names, in the order that they are checked.
     pub fn goldens(&self) -> impl DoubleEndedIterator<Item = &Golden> {
         self.checks().filter_map(Check::golden)
+    }
+
+    /// The names of the files that its `edit` and `do` steps give to the game. A file that it only
+    /// mentions, as a check or a comment may, is not among them.
+    pub fn files_brought_in(&self) -> impl Iterator<Item = &str> {
+        let texts = self.actions.iter().flat_map(|placed| placed.action.given_texts());
+        let without_sprites = texts.map(|text| text.split_once('#').map_or(text, |(file, _)| file));
+        without_sprites.filter(|name| FileKind::of(name).is_some())
     }
 
     /// The game as the scenario leaves it. Its checks are skipped.

@@ -71,6 +71,26 @@ pub enum Edit {
 }
 
 impl Edit {
+    /// The texts in it that could be the id of an asset which it loads.
+    pub fn possible_asset_ids(&self) -> Vec<&str> {
+        match self {
+            Self::Create(entity) => entity.values().flat_map(texts_in).collect(),
+            Self::Set(Set { to, .. }) => texts_in(to),
+            Self::CreateGrid(CreateGrid { tileset: id, .. })
+            | Self::Convert(Convert { tileset: id, .. })
+            | Self::Place(PlacePrefab { prefab: id, .. }) => vec![id],
+            Self::Remove(_)
+            | Self::Unset(_)
+            | Self::Paint(_)
+            | Self::Raise(_)
+            | Self::Lower(_)
+            | Self::Block(_)
+            | Self::Look(_)
+            | Self::Undo
+            | Self::Redo => Vec::new(),
+        }
+    }
+
     /// Replaces a pixel that the edit aims at with the grid and block that `pick` finds there.
     pub fn aim(
         &mut self,
@@ -86,5 +106,14 @@ impl Edit {
             return Ok(());
         };
         at.aim(grid, pick)
+    }
+}
+
+fn texts_in(value: &Value) -> Vec<&str> {
+    match value {
+        Value::String(text) => vec![text],
+        Value::Array(items) => items.iter().flat_map(texts_in).collect(),
+        Value::Object(fields) => fields.values().flat_map(texts_in).collect(),
+        Value::Null | Value::Bool(_) | Value::Number(_) => Vec::new(),
     }
 }

@@ -1,6 +1,6 @@
 //! `do`: running Decay statements that arrange the game's state.
 
-use gullin_decay::SnippetKind;
+use gullin_decay::{Snippet, SnippetKind};
 use gullin_world::{Place, Problems};
 
 use super::StepTable;
@@ -36,5 +36,9 @@ impl Effect for Do {
         observer: Observer<'_>,
     ) -> Result<(), Problems> {
         play.apply(Event::Do(&self.0), place, observer)
+    }
+
+    fn statements(&self) -> Option<&Snippet> {
+        Some(&self.0.snippet)
     }
 }
