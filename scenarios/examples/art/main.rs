@@ -1,4 +1,4 @@
-//! Draws every texture of the sample projects, and writes their tile sets and sounds:
+//! Draws every texture of the sample projects, and writes their tile sets, models and sounds:
 //! `cargo run --example art`.
 
 mod blocks;
@@ -7,6 +7,7 @@ mod cavern;
 mod dungeon;
 mod lab;
 mod meadow;
+mod models;
 mod night;
 mod props;
 mod sounds;
@@ -52,5 +53,5 @@ fn main() -> Result<(), WriteError> {
     for (name, wav) in sounds::clips() {
         write_atomically(&assets("swarm").join(format!("sounds/{name}.wav")), &wav)?;
     }
-    Ok(())
+    models::write(&assets("lab").join("models"))
 }
