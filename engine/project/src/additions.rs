@@ -74,6 +74,10 @@ fn in_entity(world: &World, entity: EntityId) -> Vec<Finding> {
                 add(what, field);
             }
         }
+        let asset = fields.get("asset").and_then(Value::as_str).unwrap_or_default();
+        if kind == "sindri.model" && asset.to_ascii_lowercase().ends_with(".gltf") {
+            add("models in `.gltf` files".to_owned(), "asset");
+        }
         let fields = Value::Object(fields);
         for (_, field) in OWN_FIELDS.iter().filter(|(owner, _)| *owner == kind) {
             if field.split('.').try_fold(&fields, |value, key| value.get(key)).is_some() {

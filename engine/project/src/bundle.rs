@@ -105,6 +105,7 @@ impl Entry {
             FileKind::TileSet => Some("tile_set"),
             FileKind::Script => Some("script"),
             FileKind::Image | FileKind::Aseprite => Some("texture"),
+            FileKind::Model => Some("model"),
             FileKind::Font => Some("font"),
             FileKind::Sound => Some("audio"),
             FileKind::Shader => Some("shader"),

@@ -9,7 +9,7 @@ use gullin_sim::Actions;
 use gullin_text::Font;
 use gullin_world::{
     AssetSource, FileKind, ImageFile, Problem, Problems, Profile, ProjectDocument, SceneDocument,
-    Sheet, SourceFile, check_shader, check_tile_set,
+    Sheet, SourceFile, check_model, check_shader, check_tile_set,
 };
 
 /// Given a sound's name and bytes, says why it cannot be played. Each platform has its own decoder.
@@ -112,6 +112,7 @@ impl Checker {
             FileKind::Stylesheet => crate::stylesheets::check_stylesheet(&text()?, &project()?),
             FileKind::Sound => Vec::from_iter((self.check_sound)(name, bytes).err()),
             FileKind::Font => Vec::from_iter(check_font(name, bytes).err()),
+            FileKind::Model => check_model(name, &bytes, &project()?.assets),
             FileKind::Image | FileKind::Aseprite => {
                 let file = ImageFile::open(name, &bytes)?;
                 file.texels()?;

@@ -10,7 +10,7 @@ use gullin_decay::{Literal, Usage};
 use gullin_session::Codebase;
 use gullin_sim::Stylesheets;
 use gullin_text::Font;
-use gullin_world::{AssetId, AssetSource, FileKind, SceneDocument, SourceFile};
+use gullin_world::{AssetId, AssetSource, FileKind, SceneDocument, SourceFile, files_of_model};
 use serde_json::Value;
 
 /// A search through a project's files.
@@ -139,6 +139,7 @@ impl Search<'_> {
             }
             Some(Image | Aseprite) => self.follow_sheet_of(id),
             Some(Font) => self.follow_font(id),
+            Some(Model) => self.follow_model(id),
             Some(Manifest | Script | Actions | Shader | Sound) | None => {}
         }
     }
@@ -227,6 +228,17 @@ impl Search<'_> {
         };
         for sheet in self.starting_with(&start).filter(is_its_sheet).cloned().collect::<Vec<_>>() {
             self.reach(sheet);
+        }
+    }
+
+    /// A model needs the buffers and the images that it names. One that is missing is for a check to report.
+    fn follow_model(&mut self, model: &AssetId) {
+        let Ok(bytes) = self.assets.read(model) else { return };
+        for id in files_of_model(model, &bytes) {
+            // A file in a hidden folder is not listed, but can still be named.
+            if self.all.contains(&id) || self.assets.read(&id).is_ok() {
+                self.reach(id);
+            }
         }
     }
 

@@ -14,7 +14,7 @@ pub struct Limits {
     pub script_memory: u32,
     /// The printed lines, problems and sounds that nothing has read yet, in MiB.
     pub output: u32,
-    /// The textures that are loaded, in MiB once they are decoded.
+    /// The textures and the models that are loaded, in MiB once they are decoded.
     pub textures: u32,
     /// What rendering one frame and reading it back takes, in MiB.
     pub frames: u32,

@@ -30,6 +30,8 @@ pub enum FileKind {
     Sound,
     /// A font.
     Font,
+    /// A glTF model, as text or in a binary file.
+    Model,
     /// A PNG, a JPEG or a WebP.
     Image,
     /// An Aseprite file, which holds a sheet as well as an image.
@@ -38,7 +40,7 @@ pub enum FileKind {
 
 impl FileKind {
     /// How the name of each kind of file ends. A manifest is known by its whole name instead.
-    pub const ENDINGS: [(&str, Self); 26] = [
+    pub const ENDINGS: [(&str, Self); 28] = [
         (".scene", Self::Scene),
         (".scene.json", Self::Scene),
         (".prefab", Self::Prefab),
@@ -59,6 +61,8 @@ impl FileKind {
         (".mp3", Self::Sound),
         (".ttf", Self::Font),
         (".otf", Self::Font),
+        (".glb", Self::Model),
+        (".gltf", Self::Model),
         (".png", Self::Image),
         (".jpg", Self::Image),
         (".jpeg", Self::Image),

@@ -41,7 +41,7 @@ mod world;
 
 pub use assets::{
     AssetCache, AssetId, AssetIdError, AssetSource, Assets, Borders, ImageFile, MemorySource,
-    Region, Relief, check_shader, check_tile_set,
+    Region, Relief, check_model, check_shader, check_tile_set, files_of_model,
 };
 pub use budget::Limits;
 pub use document::{

@@ -15,7 +15,8 @@ pub(super) fn may_change_a_game<'a>(
 ) -> bool {
     event.paths.iter().any(|path| {
         is_asset(path)
-            || moves_a_folder(event.kind, path) && roots.clone().any(|root| is_searched(path, root))
+            || (is_buffer(path) || moves_a_folder(event.kind, path))
+                && roots.clone().any(|root| is_searched(path, root))
     })
 }
 
@@ -23,15 +24,23 @@ pub(super) fn may_change_a_game<'a>(
 pub(super) fn has_asset_written_since(root: &Path, since: SystemTime) -> bool {
     let entries =
         WalkDir::new(root).into_iter().filter_entry(|entry| is_searched(entry.path(), root));
-    entries.flatten().filter(|entry| is_asset(entry.path())).any(|entry| {
-        let written = entry.path().metadata().and_then(|metadata| metadata.modified());
-        written.is_ok_and(|time| (since..=SystemTime::now()).contains(&time))
-    })
+    entries.flatten().filter(|entry| is_asset(entry.path()) || is_buffer(entry.path())).any(
+        |entry| {
+            let written = entry.path().metadata().and_then(|metadata| metadata.modified());
+            written.is_ok_and(|time| (since..=SystemTime::now()).contains(&time))
+        },
+    )
 }
 
 fn is_asset(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     !name.starts_with('.') && FileKind::of(&name).is_some()
+}
+
+/// Whether a file may be a model's buffer. Compilers write files with this ending too, so one
+/// counts only where a project is searched.
+fn is_buffer(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bin"))
 }
 
 /// A folder that comes or goes whole is one event, with none for the assets in it.
@@ -65,5 +74,15 @@ mod tests {
             assert!(is_asset(Path::new(&format!("art/Hero{}", ending.to_uppercase()))), "{ending}");
         }
         assert!(!is_asset(Path::new("art/hero.aseprite.tmp")));
+    }
+
+    #[test]
+    fn a_models_buffer_is_worth_a_reload_and_a_compilers_file_is_not() {
+        let reloads = |path: &str| {
+            let event = Event::new(EventKind::Modify(ModifyKind::Any)).add_path(path.into());
+            may_change_a_game(&event, [PathBuf::from("game")].iter())
+        };
+        assert!(reloads("game/models/hero.bin"));
+        assert!(!reloads("game/target/debug/query-cache.bin"));
     }
 }

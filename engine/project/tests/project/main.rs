@@ -1,5 +1,6 @@
 //! Projects that are held in memory.
 
+mod models;
 mod shipping;
 
 use std::sync::Arc;

@@ -5,16 +5,17 @@ use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use gullin_frame::Texture;
+use gullin_model::Model;
 use gullin_text::Font;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::catalog::{Folder, Suggestions};
 use crate::{AssetId, AssetSource};
 
-/// How many bytes of textures, and how many of fonts, are kept while no world is using them.
+/// How many bytes of each kind of asset are kept while no world is using them.
 const MOST_KEPT: usize = 32 << 20;
 
-/// Decoded textures, parsed fonts and folder listings, which an [`AssetSource`] can offer to share
+/// Decoded textures, parsed fonts, models and folder listings, which an [`AssetSource`] can offer to share
 /// among the worlds that are loaded from it.
 ///
 /// A file is still read on every load, and what was made from it is reused only if its content is
@@ -24,6 +25,7 @@ pub struct AssetCache {
     pub(super) textures: Shared<Texture>,
     pub(super) normal_maps: Shared<Texture>,
     pub(super) fonts: Shared<Font>,
+    pub(super) models: Shared<Model>,
     folders: Mutex<BTreeMap<String, Arc<Folder>>>,
     all: OnceLock<Vec<AssetId>>,
     suggestions: OnceLock<Suggestions>,
@@ -85,7 +87,7 @@ impl<T> Shared<T> {
         &self,
         id: &AssetId,
         content: u128,
-        size: usize,
+        size: impl FnOnce(&T) -> usize,
         make: impl FnOnce() -> Result<T, E>,
     ) -> Result<Arc<T>, E> {
         if let Some(value) = lock(&self.0).get(id, content) {
@@ -93,6 +95,7 @@ impl<T> Shared<T> {
         }
         // Decoding is slow, so other threads may use the cache meanwhile, and one may finish first.
         let value = Arc::new(make()?);
+        let size = size(&value);
         let mut entries = lock(&self.0);
         if let Some(earlier) = entries.get(id, content) {
             return Ok(earlier);
@@ -117,7 +120,7 @@ impl<T> Entries<T> {
 }
 
 /// A hash of the content of some files.
-pub(super) fn hash_of<'a>(files: impl IntoIterator<Item = &'a Vec<u8>>) -> u128 {
+pub(super) fn hash_of<'a>(files: impl IntoIterator<Item = &'a [u8]>) -> u128 {
     let mut hasher = Xxh3::new();
     for file in files {
         hasher.update(&file.len().to_le_bytes());

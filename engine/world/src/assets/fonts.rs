@@ -35,10 +35,10 @@ impl FontFolders {
         }
 
         let files = || std::iter::once(&file).chain(&relatives);
-        let (content, size) = (hash_of(files()), files().map(Vec::len).sum());
+        let (content, size) = (hash_of(files().map(Vec::as_slice)), files().map(Vec::len).sum());
         let parse = || Font::new(file, relatives.into_iter());
         let font = match source.cache() {
-            Some(cache) => cache.fonts.get_or_make(id, content, size, parse),
+            Some(cache) => cache.fonts.get_or_make(id, content, |_| size, parse),
             None => parse().map(Arc::new),
         };
         font.map_err(|error| {

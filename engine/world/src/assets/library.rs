@@ -2,9 +2,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gullin_frame::{Shader, TexelRect, Texture, TextureId};
+use gullin_model::Model;
 use gullin_text::Font;
 
 use super::fonts::FontFolders;
+use super::models::{self, ModelBudget};
 use super::picture::{self, Picture};
 use super::textures::{MISSING, Textures, Usage, checkerboard};
 use super::{TileSet, check_shader};
@@ -29,6 +31,8 @@ pub struct Assets {
     shaders: BTreeMap<String, Option<Arc<Shader>>>,
     fonts: BTreeMap<String, Option<Arc<Font>>>,
     font_folders: FontFolders,
+    models: BTreeMap<String, Option<Arc<Model>>>,
+    model_budget: ModelBudget,
     /// The sound clips that have been checked to exist. Only a player decodes them.
     clips: BTreeMap<String, Option<AssetId>>,
 }
@@ -66,6 +70,8 @@ impl Assets {
             shaders: BTreeMap::new(),
             fonts: BTreeMap::new(),
             font_folders: FontFolders::default(),
+            models: BTreeMap::new(),
+            model_budget: ModelBudget::default(),
             clips: BTreeMap::new(),
         }
     }
@@ -83,6 +89,7 @@ impl Assets {
         self.normal_maps.retain(|_, loaded| loaded.is_some());
         self.shaders.retain(|_, loaded| loaded.is_some());
         self.fonts.retain(|_, loaded| loaded.is_some());
+        self.models.retain(|_, loaded| loaded.is_some());
         self.clips.retain(|_, loaded| loaded.is_some());
     }
 
@@ -227,6 +234,20 @@ impl Assets {
     /// folder.
     pub(crate) fn font(&mut self, id: &str, problems: &mut Vec<Problem>) -> Option<Arc<Font>> {
         once(&mut self.fonts, id, problems, |id| self.font_folders.load(&*self.source, id))
+    }
+
+    /// The model with this id. Its faults and its warnings are reported only once.
+    pub(crate) fn model(&mut self, id: &str, problems: &mut Vec<Problem>) -> Option<Arc<Model>> {
+        if let Some(plain) = AssetId::new(id).ok().filter(|plain| plain.as_str() != id) {
+            return self.model(plain.as_str(), problems);
+        }
+        let mut warnings = Vec::new();
+        let model = once(&mut self.models, id, problems, |id| {
+            let budget = &mut self.model_budget;
+            models::load(&*self.source, id, budget, &mut self.textures, &mut warnings)
+        });
+        problems.extend(warnings);
+        model
     }
 
     fn load(&mut self, name: &str, problems: &mut Vec<Problem>) -> Result<Picture, Problem> {

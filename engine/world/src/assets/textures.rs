@@ -25,7 +25,7 @@ pub(super) enum Usage {
 pub(super) struct Textures {
     all: Vec<Arc<Texture>>,
     by_name: BTreeMap<(Usage, String), Slot>,
-    /// The bytes that the current textures take once they are decoded.
+    /// The bytes that the current textures and models take once they are decoded.
     used: u64,
     /// The most that they may take, in MiB.
     limit: u32,
@@ -84,7 +84,7 @@ impl Textures {
             Some(cache) => {
                 let shared =
                     if usage == Usage::Normals { &cache.normal_maps } else { &cache.textures };
-                shared.get_or_make(id, hash_of([&bytes]), size as usize, decode)?
+                shared.get_or_make(id, hash_of([&bytes[..]]), |_| size as usize, decode)?
             }
             None => Arc::new(decode()?),
         };
@@ -105,6 +105,20 @@ impl Textures {
         Ok(self.keep(Arc::new(make()), Usage::Colours))
     }
 
+    /// The most that may be taken, in MiB.
+    pub(super) fn limit(&self) -> u32 {
+        self.limit
+    }
+
+    pub(super) fn has_room_for(&self, bytes: u64) -> bool {
+        self.used + bytes <= u64::from(self.limit) * MEBIBYTE
+    }
+
+    /// Takes memory from the budget for something that is kept elsewhere, such as a model.
+    pub(super) fn reserve(&mut self, bytes: u64) {
+        self.used += bytes;
+    }
+
     fn current(&self, name: &str, usage: Usage) -> Option<TextureId> {
         let slot = self.by_name.get(&(usage, name.to_owned()))?;
         slot.is_current.then_some(slot.id)
@@ -113,7 +127,7 @@ impl Textures {
     /// The bytes that a new texture would take, provided that the budget has room for them.
     fn require_room(&self, name: &str, width: u32, height: u32) -> Result<u64, Problem> {
         let size = u64::from(width) * u64::from(height) * 4;
-        if self.used + size <= u64::from(self.limit) * MEBIBYTE {
+        if self.has_room_for(size) {
             return Ok(size);
         }
         let needed = (self.used + size).div_ceil(MEBIBYTE);

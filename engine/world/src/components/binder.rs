@@ -163,6 +163,7 @@ fn load(kind: AssetKind, id: &str, assets: &mut Assets, problems: &mut Vec<Probl
         AssetKind::Texture => _ = assets.region(id, problems),
         AssetKind::Shader => _ = assets.shader(id, problems),
         AssetKind::Font => _ = assets.font(id, problems),
+        AssetKind::Model => _ = assets.model(id, problems),
         AssetKind::Sound => assets.note_clip(id, problems),
         AssetKind::TileSet => _ = assets.tile_set(id, problems),
         AssetKind::Script | AssetKind::Profile => {

@@ -36,6 +36,7 @@ pub use light3d::LightKind;
 pub(crate) use loading::Loaded;
 pub use material::{MaterialValues, Sidedness};
 pub use mesh::Surface;
+pub use model_animation::ModelClip;
 pub use physics::{BodyKind, BodyPose, Joint, Layers, MotorMode, Piece, PieceShape};
 pub use projected::{MapArt, MapFlag, MapFrame, MapLayer, MapTile};
 #[doc(hidden)]
@@ -67,6 +68,8 @@ registry::registry! {
     animation { animations: SpriteAnimation }
     tilemap { tilemaps: Tilemap }
     mesh { meshes: Mesh }
+    model { models: Model }
+    model_animation { model_animations: ModelAnimation }
     material { materials: Material }
     shape { shapes: Shape, ui_shapes: UiShape }
     text { texts: Text, ui_texts: UiText }

@@ -6,7 +6,6 @@ use crate::{Problem, ProblemKind, did_you_mean};
 /// The components of the format that Gullin does not have, each without its `sindri.` prefix.
 const NOT_SUPPORTED: &[&str] = &[
     "map_walls",
-    "model",
     "physics3d.character",
     "physics3d.collider",
     "physics3d.distance_joint",

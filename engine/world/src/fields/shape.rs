@@ -89,6 +89,7 @@ pub enum AssetKind {
     Script,
     TileSet,
     Profile,
+    Model,
 }
 
 /// What it takes for a field's new value to have an effect.

@@ -75,6 +75,11 @@ fn examples(key: &str) -> (Value, Vec<Value>) {
             let surface = json!({ "vertices": corners, "normals": corners, "uvs": [[0, 0], [1, 0], [0, 1]], "indices": [0, 1, 2] });
             alone(json!({ "primitive": "surface", "texture": "a.png", "surface": surface }))
         }
+        "model" => alone(json!({ "asset": "a.gltf", "occluded_color": [0, 0, 1, 1] })),
+        "animation.model" => {
+            let payload = json!({ "playing": "left", "once": ["left"] });
+            beside("sindri.model", json!({ "asset": "a.gltf" }), payload)
+        }
         "shape" | "ui.shape" | "light2d.occluder" => {
             alone(json!({ "points": [[0, 0], [0.5, 0], [0, 0.5]] }))
         }
@@ -161,6 +166,7 @@ fn assets() -> MemorySource {
             .with(&format!("{name}.tileset"), tile_set().to_string())
             .with(&format!("{name}.profile"), profile.to_string())
             .with(&format!("{name}-look.profile"), look.to_string())
+            .with(&format!("{name}.gltf"), crate::models::triangle().to_string())
             .with(&format!("{name}.wgsl"), shader)
             .with(&format!("{name}.ttf"), FONT)
             .with(&format!("{name}.wav"), "")
@@ -253,6 +259,7 @@ fn other_values(leaf: &Leaf, old: &Value) -> Vec<Value> {
             AssetKind::Script => "b.decay",
             AssetKind::TileSet => "b.tileset",
             AssetKind::Profile => "b.profile",
+            AssetKind::Model => "b.gltf",
         }]),
         (Shape::Number | Shape::Json, _) => json!([0.375, 0.75, 12.5, -0.375, -1, 0.0078125]),
         (Shape::Whole, Meaning::Mask) => json!([5]),

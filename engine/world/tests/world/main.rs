@@ -12,6 +12,7 @@ mod lighting3d;
 mod limits;
 mod materials;
 mod migrations;
+mod models;
 mod photos;
 mod prefabs;
 mod refusals;
