@@ -1,17 +1,19 @@
 use gullin_frame::TexelRect;
-use gullin_world::components::{BoundClip, SpriteAnimation};
+use gullin_model::Playhead;
+use gullin_world::components::{BoundClip, ModelAnimation, SpriteAnimation};
 use gullin_world::{EntityId, Region, Store, World};
 use serde::Serialize;
 
-use crate::Clock;
+use crate::{Clock, ModelCursor};
 
-/// The playback of every sprite animation.
+/// The playback of every animation of a sprite or a model.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Animations {
     cursors: Store<Cursor>,
+    model_cursors: Store<ModelCursor>,
 }
 
-/// How far one animation has got.
+/// How far one sprite's animation has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Cursor {
     clip: usize,
@@ -37,18 +39,50 @@ impl Animations {
             cursor.advance(clip, clock.seconds_for(world, entity) * animation.speed);
             self.cursors.insert(entity, cursor);
         }
+        for (entity, animation) in world.active::<ModelAnimation>() {
+            let Some(clip) = animation.playing() else {
+                self.model_cursors.remove(entity);
+                continue;
+            };
+            let mut cursor = self.model_cursor_in(clip.index, entity);
+            let seconds = f64::from(clock.seconds_for(world, entity)) * f64::from(animation.speed);
+            cursor.advance(clip, seconds);
+            self.model_cursors.insert(entity, cursor);
+        }
     }
 
-    /// Where the last step left the entity's animation.
+    /// The moment of a clip that the entity's model shows now. With `None`, the model is at rest.
+    pub fn playhead(&self, world: &World, entity: EntityId) -> Option<Playhead> {
+        let clip = world.get::<ModelAnimation>(entity)?.playing()?.index;
+        Some(Playhead { clip, seconds: self.model_cursor_in(clip, entity).seconds as f32 })
+    }
+
+    /// Where the last step left the animation of the entity's model.
+    pub fn model_cursor(&self, entity: EntityId) -> ModelCursor {
+        self.model_cursors.get(entity).copied().unwrap_or_default()
+    }
+
+    /// The same, or the start of `clip` if the last step played some other.
+    fn model_cursor_in(&self, clip: usize, entity: EntityId) -> ModelCursor {
+        let running = self.model_cursors.get(entity).filter(|cursor| cursor.clip == clip);
+        running.copied().unwrap_or(ModelCursor::at_start_of(clip))
+    }
+
+    /// Where the last step left the animation of the entity's sprite.
     pub fn cursor(&self, entity: EntityId) -> Cursor {
         self.cursors.get(entity).copied().unwrap_or_default()
     }
 
-    /// Sends the entity's animation back to its first frame.
+    /// Sends the animation of the entity's sprite back to its first frame.
     pub fn restart(&mut self, entity: EntityId) {
         if let Some(cursor) = self.cursors.get_mut(entity) {
             *cursor = Cursor { clip: cursor.clip, ..Cursor::default() };
         }
+    }
+
+    /// Sends the animation of the entity's model back to its start.
+    pub fn restart_model(&mut self, entity: EntityId) {
+        self.model_cursors.remove(entity);
     }
 
     /// Returns the part of its texture that an entity shows now. `own` is the part that its sprite

@@ -19,6 +19,7 @@ mod floating_origin;
 mod ground;
 mod input;
 mod lighting;
+mod model_animation;
 mod orbit;
 pub mod physics;
 mod projected;
@@ -45,6 +46,7 @@ pub use input::{
     PadButton, Pointer, Switch, Touch, Way,
 };
 pub use lighting::{LightCache, Lights};
+pub use model_animation::ModelCursor;
 pub use orbit::{check_orbit, move_orbiting_cameras};
 pub use projected::PosedMap;
 pub use rng::Rng;
@@ -82,7 +84,7 @@ pub struct Sim {
     pub clock: Clock,
     /// Whether the game has asked to end.
     pub has_quit: bool,
-    /// How far each sprite animation has got.
+    /// How far the animation of each sprite and each model has got.
     pub animations: Animations,
     /// How far each sequence has got.
     pub playheads: Playheads,

@@ -2,7 +2,8 @@
 
 use gullin_sim::ui::is_enabled_widget;
 use gullin_world::components::{
-    Appearance, BoundClip, InputActions, Sequences, SpriteAnimation, UiScroll,
+    Appearance, BoundClip, InputActions, Model, ModelAnimation, Sequences, SpriteAnimation,
+    UiScroll,
 };
 use gullin_world::{EntityId, World};
 
@@ -51,6 +52,12 @@ impl Game {
                 note_clip(reached, world, clip);
             }
         }
+        for (entity, animation) in world.active::<ModelAnimation>() {
+            let model = world.get::<Model>(entity).and_then(Model::model);
+            if let Some((model, clip)) = model.zip(animation.playing()) {
+                note_model_clip(reached, model, &model.clips()[clip.index]);
+            }
+        }
         for (entity, sequences) in world.active::<Sequences>() {
             if let Some(name) = &sequences.playing {
                 note_sequence(reached, world, entity, name);
@@ -76,6 +83,11 @@ pub(crate) fn note_all_in(world: &World, all: &mut Reached) {
     for clip in world.all::<SpriteAnimation>().flat_map(|(_, animation)| animation.clips()) {
         note_clip(all, world, clip);
     }
+    for model in world.all::<Model>().filter_map(|(_, model)| model.model()) {
+        for clip in model.clips() {
+            note_model_clip(all, model, clip);
+        }
+    }
     for (entity, sequences) in world.all::<Sequences>() {
         for name in sequences.sequences.keys() {
             note_sequence(all, world, entity, name);
@@ -94,6 +106,10 @@ fn note_prefabs(reached: &mut Reached, world: &World, entity: EntityId, skipped:
 fn note_clip(reached: &mut Reached, world: &World, clip: &BoundClip) {
     let texture = world.assets().textures()[clip.texture.0 as usize].name();
     reached.note(ThingKind::Clip, "", &[&clip.name, " of ", texture]);
+}
+
+fn note_model_clip(reached: &mut Reached, model: &gullin_model::Model, clip: &gullin_model::Clip) {
+    reached.note(ThingKind::Clip, "", &[clip.name(), " of ", model.path()]);
 }
 
 fn note_sequence(reached: &mut Reached, world: &World, entity: EntityId, name: &str) {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use gullin_decay::Usage;
+use gullin_model::Model;
 use gullin_sim::Actions;
 use gullin_world::{
     AssetId, AssetSource, FileKind, ImageFile, Problem, SceneDocument, SourceFile, Word,
@@ -58,6 +59,9 @@ impl Vocabulary {
             }
             if id.kind() == Some(FileKind::Aseprite) {
                 vocabulary.add_aseprite_names(&**assets, &id);
+            }
+            if id.kind() == Some(FileKind::Model) {
+                vocabulary.add_model_names(&**assets, &id);
             }
         }
         for name in assets.listed_scene_names() {
@@ -204,6 +208,14 @@ impl Vocabulary {
         }
         for name in sheet.names() {
             self.declare(NameKind::Tile, name);
+        }
+    }
+
+    /// Adds the clips of a model. One that cannot be read is reported by the scenes that use it.
+    fn add_model_names(&mut self, assets: &dyn AssetSource, id: &AssetId) {
+        let Ok(bytes) = assets.read(id) else { return };
+        for name in Model::clip_names(&bytes).unwrap_or_default() {
+            self.declare(NameKind::Clip, &name);
         }
     }
 

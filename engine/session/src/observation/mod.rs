@@ -94,6 +94,7 @@ impl Session {
         let (rest, cursor) = (Transform::IDENTITY, self.sim().animations.cursor(entity));
         let (velocity, spin) = self.sim().physics.live_motion(entity).unwrap_or_default();
         let playhead = self.sim().playheads.of(world, entity);
+        let model = self.sim().animations.model_cursor(entity);
         let own = [
             ("name", world.name(entity).map(|name| Observed::Text(name.to_owned()))),
             ("parent", world.parent(entity).map(|parent| Observed::Entity(world.label(parent)))),
@@ -128,6 +129,11 @@ impl Session {
                 playhead.filter(|playhead| playhead.finished).map(|_| Observed::Bool(true)),
             ),
             ("animation.finished", cursor.finished.then_some(Observed::Bool(true))),
+            (
+                "gullin.animation.model.time",
+                (model.seconds != 0.0).then_some(Observed::Number(model.seconds)),
+            ),
+            ("gullin.animation.model.finished", model.finished.then_some(Observed::Bool(true))),
         ];
         let mut fields =
             own.into_iter().filter_map(|(path, value)| Some((path.to_owned(), value?))).collect();

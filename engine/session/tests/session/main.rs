@@ -16,6 +16,7 @@ mod lifecycle;
 mod lighting3d;
 mod looks;
 mod members;
+mod models;
 mod orbits;
 mod peers;
 mod physics;
