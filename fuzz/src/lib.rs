@@ -12,10 +12,12 @@ use std::sync::{Arc, LazyLock};
 
 use gullin_disk as disk;
 use gullin_draw::{DrawOptions, Drawer};
+use gullin_model::Playhead;
 use gullin_runner::LoadedScenario;
 use gullin_session::{Codebase, Session, SessionOptions};
 use gullin_text::{Align, Font, Layout, Style, Words, Wrap, fill_template};
-use gullin_world::{AssetSource, MemorySource, SceneDocument, Sheet, SourceFile};
+use gullin_world::components::Model;
+use gullin_world::{AssetSource, MemorySource, SceneDocument, Sheet, SourceFile, World};
 
 const CAMERA: &str = r#"{ "id": "camera", "name": "Hero", "transform_3d": { "position": [0, 0, 5] }, "components": {
     "sindri.camera": { "projection": "orthographic", "vertical_size": 9, "near": 0.1, "far": 100 } } }"#;
@@ -49,6 +51,32 @@ pub fn decay(bytes: &[u8]) {
     let code = Codebase::compile(&assets);
     code.check(SourceFile::new("a.decay", &*text)).iter().take(3).for_each(show);
     play(&with_camera(&names.take(3).enumerate().map(entity).collect::<String>()), assets, code);
+}
+
+/// Reads a model beside the sample models' buffers and images. Its poses must have finite numbers.
+pub fn model(bytes: &[u8]) {
+    static NEIGHBOURS: LazyLock<MemorySource> = LazyLock::new(|| {
+        let ids = LAB.0.all().into_iter().filter(|id| id.as_str().starts_with("models/"));
+        ids.fold(MemorySource::default(), |all, id| {
+            all.with(id.as_str(), LAB.0.read(&id).expect("it was listed"))
+        })
+    });
+    let assets = Arc::new(NEIGHBOURS.clone().with("models/a.gltf", bytes));
+    let scene = with_camera(
+        r#", { "id": "a", "components": { "sindri.model": { "asset": "models/a.gltf" } } }"#,
+    );
+    let (world, problems) = World::load(&scene, assets).expect("a bad model leaves its scene open");
+    problems.iter().take(3).for_each(show);
+    let Some(model) = world.all::<Model>().find_map(|(_, model)| model.model()) else {
+        assert!(problems.iter().any(|problem| !problem.is_warning()));
+        return;
+    };
+    let clips = model.clips().iter().enumerate().take(3);
+    let poses = clips.map(|(clip, whole)| Some(Playhead { clip, seconds: 0.4 * whole.seconds() }));
+    for piece in poses.chain([None]).flat_map(|pose| model.pieces(pose)) {
+        assert!(piece.transform.is_finite());
+        assert!(piece.mesh.bounds().iter().all(|corner| corner.is_finite()));
+    }
 }
 
 /// Reads a scenario, with its expressions, against a scene that has only a camera.

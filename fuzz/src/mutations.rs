@@ -80,6 +80,12 @@ fn a_damaged_script_is_refused_or_runs() {
 }
 
 #[test]
+fn a_damaged_model_is_refused_or_poses() {
+    let skinned = vec![include_str!("../seeds/skinned.gltf").to_owned()];
+    survives(crate::model, [samples(".gltf"), skinned].concat());
+}
+
+#[test]
 fn a_damaged_scenario_is_refused_or_read() {
     survives(crate::scenario, samples(".scenario.toml"));
 }
