@@ -22,6 +22,12 @@ impl EntityId {
         Some(Self { slot: bits as u32, generation: NonZeroU32::new((bits >> 32) as u32)? })
     }
 
+    /// A small number that no other living entity has. It is reused once the entity is gone.
+    #[inline]
+    pub fn slot(self) -> u32 {
+        self.slot
+    }
+
     #[inline]
     pub(crate) fn index(self) -> usize {
         self.slot as usize

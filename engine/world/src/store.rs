@@ -1,6 +1,7 @@
 use serde::Serialize;
 
 use crate::EntityId;
+use crate::revision::{Revision, WriteLog};
 
 const VACANT: u32 = u32::MAX;
 
@@ -10,11 +11,13 @@ pub struct Store<T> {
     /// For each slot, the position of its value in `items`, or `VACANT`.
     positions: Vec<u32>,
     items: Vec<(EntityId, T)>,
+    #[serde(skip)]
+    log: WriteLog,
 }
 
 impl<T> Default for Store<T> {
     fn default() -> Self {
-        Self { positions: Vec::new(), items: Vec::new() }
+        Self { positions: Vec::new(), items: Vec::new(), log: WriteLog::default() }
     }
 }
 
@@ -30,6 +33,7 @@ impl<T> Store<T> {
     #[inline]
     pub fn get_mut(&mut self, entity: EntityId) -> Option<&mut T> {
         let (owner, item) = self.items.get_mut(*self.positions.get(entity.index())? as usize)?;
+        self.log.note(entity.index(), self.positions.len());
         (*owner == entity).then_some(item)
     }
 
@@ -38,6 +42,7 @@ impl<T> Store<T> {
         if self.positions.len() <= entity.index() {
             self.positions.resize(entity.index() + 1, VACANT);
         }
+        self.log.note(entity.index(), self.positions.len());
         let position = &mut self.positions[entity.index()];
         if let Some(existing) = self.items.get_mut(*position as usize) {
             *existing = (entity, item);
@@ -55,6 +60,7 @@ impl<T> Store<T> {
         if self.get(entity).is_none() {
             self.insert(entity, T::default());
         }
+        self.log.note(entity.index(), self.positions.len());
         &mut self.items[self.positions[entity.index()] as usize].1
     }
 
@@ -71,6 +77,7 @@ impl<T> Store<T> {
     /// Takes the entity's value out.
     pub fn remove(&mut self, entity: EntityId) -> Option<T> {
         self.get(entity)?;
+        self.log.note(entity.index(), self.positions.len());
         let position = std::mem::replace(&mut self.positions[entity.index()], VACANT);
         let (_, item) = self.items.swap_remove(position as usize);
         if let Some((moved, _)) = self.items.get(position as usize) {
@@ -81,6 +88,7 @@ impl<T> Store<T> {
 
     /// Takes every value out, and keeps the memory.
     pub fn clear(&mut self) {
+        self.log.note_all();
         for (entity, _) in self.items.drain(..) {
             self.positions[entity.index()] = VACANT;
         }
@@ -94,7 +102,13 @@ impl<T> Store<T> {
     /// Each value, to change, in no particular order.
     #[inline]
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (EntityId, &mut T)> {
+        self.log.note_all();
         self.items.iter_mut().map(|(entity, item)| (*entity, item))
+    }
+
+    /// The slots whose value may have changed since `revision`, if those are known.
+    pub(crate) fn written(&self, revision: &mut Revision) -> Option<&[u32]> {
+        self.log.since(revision)
     }
 
     /// Whether a walk can go straight through `items`, because they are few and already in list

@@ -50,7 +50,7 @@ impl World {
     /// A world that is ready to be [populated](Self::populate) from a scene.
     pub(super) fn empty(scene: &SceneDocument, assets: Arc<Assets>) -> Self {
         let mut world = Self {
-            slots: Vec::new(),
+            slots: Default::default(),
             order: Vec::new(),
             children: Vec::new(),
             free: Vec::new(),

@@ -16,6 +16,7 @@ mod origins;
 mod properties;
 mod rearranging;
 mod refresh;
+mod revisions;
 mod save;
 mod scenes;
 mod shifting;
@@ -38,6 +39,7 @@ pub use hooks::LoadHook;
 use index::Index;
 pub(crate) use load::Finding;
 pub use numbers::NumberPath;
+use revisions::Slots;
 use spaces::Spaces;
 use spawning::{Prefabs, Spawned};
 use styling::Styling;
@@ -48,7 +50,7 @@ pub use styling::{RemovedStyles, Setting, StyleLayer, StyleWrite, StyledField, T
 /// Serialising one covers everything that can change after loading, and is meant for hashing.
 #[derive(Clone, Debug, Serialize)]
 pub struct World {
-    slots: Vec<Slot>,
+    slots: Slots,
     /// Every slot, in the order of the entity list.
     order: Vec<u32>,
     children: Vec<Vec<EntityId>>,
@@ -138,14 +140,13 @@ impl World {
             parent: None,
             transform: None,
         };
-        match self.slots.get_mut(index as usize) {
-            Some(reused) => *reused = slot,
-            None => {
-                self.slots.push(slot);
-                self.order.push(index);
-                self.children.push(Vec::new());
-                self.spaces.add_slot();
-            }
+        if reused.is_some() {
+            self.slots[index as usize] = slot;
+        } else {
+            self.slots.push(slot);
+            self.order.push(index);
+            self.children.push(Vec::new());
+            self.spaces.add_slot();
         }
         let entity = EntityId { slot: index, generation };
         self.styling.note(TreeChange::Added(entity));

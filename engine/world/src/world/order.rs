@@ -67,7 +67,8 @@ impl World {
 
     /// Reorders the entities, all of which must be listed. Free slots go last.
     pub(crate) fn set_order(&mut self, entities: &[EntityId]) {
-        let free = (0..).zip(&self.slots).filter(|(_, slot)| !slot.alive).map(|(index, _)| index);
+        let free =
+            (0..).zip(self.slots.iter()).filter(|(_, slot)| !slot.alive).map(|(index, _)| index);
         self.order = entities.iter().map(|entity| entity.slot).chain(free).collect();
         for (rank, &index) in (0..).zip(&self.order) {
             self.slots[index as usize].rank = rank;
