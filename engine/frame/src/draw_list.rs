@@ -1,11 +1,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 
 use crate::{
-    Blend, Bloom, Blur, Finish, FinishId, Grade, Lens, Lighting, Mask, Quad, Shader, Shape, Source,
-    SpriteDetail, Texture, TextureId, Triangle, Viewport,
+    Blend, Bloom, Blur, Finish, FinishId, Grade, Lens, Lighting, Mask, MeshInstance, Meshes, Quad,
+    Shader, Shape, Source, SpriteDetail, Texture, TextureId, Viewport,
 };
 
 /// One frame, sorted and batched. Reuse a list between frames to keep its memory.
@@ -41,11 +41,14 @@ pub struct DrawList {
     pub shapes: Vec<Shape>,
     /// The textures that items refer to.
     pub textures: Vec<Arc<Texture>>,
-    /// The triangles of the opaque stage, in draw order.
-    pub triangles: Vec<Triangle>,
-    /// The quads of the transparent and overlay stages, in no particular order.
+    /// The meshes, and the light that falls on them.
+    pub meshes: Meshes,
+    /// The quads that were made for this frame, in no particular order.
     pub quads: Vec<Quad>,
-    /// Indices into `quads`, in draw order. Sorting these is cheaper than moving the quads.
+    /// The quads that are kept from frame to frame.
+    pub kept: KeptQuads,
+    /// The quads that are drawn, in draw order, as [`quad`](Self::quad) takes them. Sorting these
+    /// is cheaper than moving the quads.
     pub order: Vec<u32>,
     /// The draw calls, in order.
     pub batches: Vec<Batch>,
@@ -53,48 +56,123 @@ pub struct DrawList {
     pub culled: usize,
 }
 
+/// Quads that need no work when the camera moves, because they are not placed relative to it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct KeptQuads {
+    /// The quads, as a camera at the world's origin would see them. Some may not be drawn.
+    pub quads: Vec<Quad>,
+    /// Added to each corner, this puts it in view space.
+    pub shift: DVec3,
+}
+
+impl KeptQuads {
+    /// An entry of [`DrawList::order`] with this bit set is the index of a kept quad.
+    pub const FLAG: u32 = 1 << 31;
+}
+
 impl DrawList {
-    /// The quads at these positions of the draw order.
-    pub fn quads_at(&self, positions: Range<usize>) -> impl Iterator<Item = &Quad> {
-        self.order[positions].iter().map(|&index| &self.quads[index as usize])
+    /// The quad that an entry of [`order`](Self::order) stands for, in view space.
+    #[inline]
+    pub fn quad(&self, entry: u32) -> Quad {
+        if entry & KeptQuads::FLAG == 0 {
+            return self.quads[entry as usize];
+        }
+        let quad = &self.kept.quads[(entry ^ KeptQuads::FLAG) as usize];
+        Quad { corner: quad.corner + self.kept.shift, ..*quad }
     }
 
-    /// Where each item came from, in draw order.
+    /// The quads at these positions of the draw order.
+    pub fn quads_at(&self, positions: Range<usize>) -> impl Iterator<Item = Quad> {
+        self.order[positions].iter().map(|&entry| self.quad(entry))
+    }
+
+    /// Every quad that is drawn, in draw order.
+    pub fn drawn_quads(&self) -> impl Iterator<Item = Quad> {
+        self.quads_at(0..self.order.len())
+    }
+
+    /// The quads of a batch. There are none if it is of meshes.
+    pub fn quads_of(&self, batch: &Batch) -> impl Iterator<Item = Quad> {
+        self.quads_at(if batch.geometry.is_of_meshes() { 0..0 } else { batch.items.clone() })
+    }
+
+    /// The meshes of a batch. There are none if it is of quads.
+    pub fn meshes_of(&self, batch: &Batch) -> impl Iterator<Item = &MeshInstance> {
+        let items = if batch.geometry.is_of_meshes() { batch.items.clone() } else { 0..0 };
+        self.meshes.order[items].iter().map(|&index| &self.meshes.instances[index as usize])
+    }
+
+    /// The meshes that the camera draws in their own colours, in draw order. Culling goes by their
+    /// bounds, so one may have [no triangle in sight](Self::triangles_in_sight).
+    pub fn drawn_meshes(&self) -> impl Iterator<Item = &MeshInstance> {
+        let batches = self.batches.iter().filter(|batch| batch.is_seen());
+        batches.flat_map(|batch| self.meshes_of(batch))
+    }
+
+    /// Where each item that is in the camera's sight came from, in draw order.
     pub fn sources(&self) -> impl Iterator<Item = Source> {
-        self.triangles
-            .iter()
-            .map(|triangle| triangle.source)
-            .chain(self.quads_at(0..self.order.len()).map(|quad| quad.source))
+        self.batches.iter().filter(|batch| batch.is_seen()).flat_map(|batch| {
+            let is_in_sight = |mesh: &&MeshInstance| self.triangles_in_sight(mesh).next().is_some();
+            let meshes = self.meshes_of(batch).filter(is_in_sight).map(|mesh| mesh.source);
+            meshes.chain(self.quads_of(batch).map(|quad| quad.source))
+        })
     }
 
     /// A copy that draws only the items that pass a test of their source and their batch.
     pub fn keeping(&self, is_kept: impl Fn(Source, &Batch) -> bool) -> Self {
-        let (mut triangles, mut order, mut batches) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut meshes, mut quads, mut batches) = (Vec::new(), Vec::new(), Vec::new());
         for batch in &self.batches {
-            let items = if batch.geometry == Geometry::Triangles {
-                let (start, all) = (triangles.len(), &self.triangles[batch.items.clone()]);
-                triangles.extend(all.iter().filter(|triangle| is_kept(triangle.source, batch)));
-                start..triangles.len()
+            let is_of_meshes = batch.geometry.is_of_meshes();
+            let (all, kept) = if is_of_meshes {
+                (&self.meshes.order, &mut meshes)
             } else {
-                let (start, all) = (order.len(), &self.order[batch.items.clone()]);
-                order.extend(
-                    all.iter().filter(|&&quad| is_kept(self.quads[quad as usize].source, batch)),
-                );
-                start..order.len()
+                (&self.order, &mut quads)
             };
-            if !items.is_empty() {
-                batches.push(Batch { items, ..batch.clone() });
+            let source = |entry: u32| {
+                if is_of_meshes {
+                    self.meshes.instances[entry as usize].source
+                } else {
+                    self.quad(entry).source
+                }
+            };
+            let (start, items) = (kept.len(), all[batch.items.clone()].iter().copied());
+            kept.extend(items.filter(|&entry| is_kept(source(entry), batch)));
+            if kept.len() > start {
+                batches.push(Batch { items: start..kept.len(), ..batch.clone() });
             }
         }
-        Self { triangles, order, batches, ..self.clone() }
+        let mut list = Self { order: quads, batches, ..self.clone() };
+        list.meshes.order = meshes;
+        list
     }
 
-    /// Whether anything in the frame writes depth, and so can hide what is drawn after it.
+    /// Whether two lists draw the same items in the same calls, wherever each of them stores those.
+    pub fn draws_the_same_as(&self, other: &Self) -> bool {
+        let plain = |quad: Quad| Quad { finish: FinishId::default(), ..quad };
+        let is_same = |(own, theirs): (&Batch, &Batch)| {
+            (own.stage, own.geometry, own.texture)
+                == (theirs.stage, theirs.geometry, theirs.texture)
+                && self.finishes[own.finish.0 as usize] == other.finishes[theirs.finish.0 as usize]
+                && self.quads_of(own).map(plain).eq(other.quads_of(theirs).map(plain))
+                && self.meshes_of(own).eq(other.meshes_of(theirs))
+        };
+        (self.viewport, self.clear, self.lens) == (other.viewport, other.clear, other.lens)
+            && (self.to_world, self.seconds) == (other.to_world, other.seconds)
+            && (self.grade, self.bloom, self.blur) == (other.grade, other.bloom, other.blur)
+            && (&self.lighting, &self.meshes.lighting) == (&other.lighting, &other.meshes.lighting)
+            && (&self.shaders, &self.masks) == (&other.shaders, &other.masks)
+            && (&self.sprites, &self.shapes) == (&other.sprites, &other.shapes)
+            && (self.culled, self.batches.len()) == (other.culled, other.batches.len())
+            && self.batches.iter().zip(&other.batches).all(is_same)
+    }
+
+    /// Whether the frame has a mesh or a solid image, and so needs a depth buffer.
     pub fn has_depth(&self) -> bool {
         self.batches.iter().any(|batch| match batch.stage {
             Stage::Opaque => true,
+            Stage::Transparent if batch.geometry.is_of_meshes() => true,
             Stage::Transparent => self.finishes[batch.finish.0 as usize].blend == Blend::Solid,
-            Stage::Overlay => false,
+            Stage::Shadows | Stage::Overlay => false,
         })
     }
 
@@ -111,6 +189,7 @@ impl DrawList {
     /// The lens that a stage is seen through.
     pub fn lens_of(&self, stage: Stage) -> Lens {
         match stage {
+            Stage::Shadows => self.meshes.lighting.shadows().map_or(self.lens, |map| map.lens),
             Stage::Opaque | Stage::Transparent => self.lens,
             Stage::Overlay => Lens::overlay(self.viewport),
         }
@@ -136,8 +215,9 @@ impl Default for DrawList {
             sprites: Vec::new(),
             shapes: Vec::new(),
             textures: Vec::new(),
-            triangles: Vec::new(),
+            meshes: Meshes::default(),
             quads: Vec::new(),
+            kept: KeptQuads::default(),
             order: Vec::new(),
             batches: Vec::new(),
             culled: 0,
@@ -150,23 +230,32 @@ impl Default for DrawList {
 pub struct Batch {
     /// The stage that the batch is drawn in.
     pub stage: Stage,
-    /// Whether the items are triangles, flat quads or tilted quads.
+    /// Whether the items are meshes, flat quads or tilted quads.
     pub geometry: Geometry,
-    /// The texture that every item shows.
+    /// The texture that every quad shows. A mesh has its own, in its material.
     pub texture: TextureId,
-    /// How every item is shaded.
+    /// How every quad is shaded.
     pub finish: FinishId,
-    /// The items, as a range of [`DrawList::triangles`] for triangles, or else of
-    /// [`DrawList::order`].
+    /// The items, as a range of [`Meshes::order`] for meshes, or else of [`DrawList::order`].
     pub items: Range<usize>,
+}
+
+impl Batch {
+    /// Whether it draws its items as they look, and not their shadows or their silhouettes.
+    pub fn is_seen(&self) -> bool {
+        self.stage != Stage::Shadows && self.geometry != Geometry::Silhouettes
+    }
 }
 
 /// The stages of a frame, in the order they are drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
+    /// Meshes as the sun sees them, drawn into its shadow map.
+    Shadows,
     /// Meshes. They test and write depth.
     Opaque,
-    /// World images, blended back to front. They test depth, and only solid ones write it.
+    /// World images and blended meshes, back to front. They test depth, and only solid images
+    /// write it.
     Transparent,
     /// Screen images, over everything.
     Overlay,
@@ -175,10 +264,19 @@ pub enum Stage {
 /// What a batch holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Geometry {
-    /// Triangles.
-    Triangles,
+    /// Meshes.
+    Meshes,
+    /// The parts of meshes that are hidden, in each one's [flat colour](MeshInstance::silhouette).
+    Silhouettes,
     /// Quads that [face the camera](Quad::faces_camera).
     FlatQuads,
     /// Quads that do not face the camera.
     TiltedQuads,
+}
+
+impl Geometry {
+    /// Whether the items are meshes, and not quads.
+    pub fn is_of_meshes(self) -> bool {
+        matches!(self, Self::Meshes | Self::Silhouettes)
+    }
 }

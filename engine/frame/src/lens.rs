@@ -29,6 +29,44 @@ impl Lens {
         if self.perspective { -point.z } else { 1.0 }
     }
 
+    /// Half the size of the frame plus one spare pixel, in units of the world. With perspective,
+    /// that is at a distance of one unit.
+    pub fn half_frame(&self, viewport: Viewport) -> DVec2 {
+        (viewport.size() / 2.0 + 1.0) / self.scale
+    }
+
+    /// Whether a box in view space is certainly out of sight. `half_frame` is
+    /// [this lens's](Self::half_frame).
+    #[inline]
+    pub fn misses(&self, half_frame: DVec2, centre: DVec3, half_size: DVec3) -> bool {
+        let (nearest, farthest) = (-centre.z - half_size.z, -centre.z + half_size.z);
+        let reach = half_frame * if self.perspective { farthest } else { 1.0 };
+        // With no early exit, a loop over many boxes has no branch to mispredict.
+        (farthest < self.near)
+            | (nearest > self.far)
+            | (centre.x.abs() - half_size.x > reach.x)
+            | (centre.y.abs() - half_size.y > reach.y)
+    }
+
+    /// Returns the least and the greatest pixel position of a convex shape with these corners in
+    /// view space. What is nearer than `near` is left out, and so the least may be the greater.
+    pub fn screen_bounds(&self, corners: &[DVec3], viewport: Viewport) -> [DVec2; 2] {
+        let [mut low, mut high] = [DVec2::INFINITY, DVec2::NEG_INFINITY];
+        let mut include = |point: DVec3| {
+            let pixel = self.to_screen(point, viewport);
+            (low, high) = (low.min(pixel), high.max(pixel));
+        };
+        let is_in_front = |corner: &&DVec3| -corner.z >= self.near;
+        for front in corners.iter().filter(is_in_front) {
+            include(*front);
+            for behind in corners.iter().filter(|corner| !is_in_front(corner)) {
+                let share = (-self.near - front.z) / (behind.z - front.z);
+                include(front.lerp(*behind, share).with_z(-self.near));
+            }
+        }
+        [low, high]
+    }
+
     /// Returns the pixel position of a point in view space. The point must be in front of the lens.
     #[inline]
     pub fn to_screen(&self, point: DVec3, viewport: Viewport) -> DVec2 {

@@ -1,7 +1,8 @@
 //! The draw list: everything a renderer needs for one frame, as plain data.
 //!
-//! Geometry is in view space and in `f64`, because `f32` corners leave cracks between tiles on
-//! large targets. Every item names its [`Source`], so a pixel can be traced back to an entity.
+//! Quads are in view space and in `f64`, because `f32` corners leave cracks between tiles on
+//! large targets. Meshes stay in their own space, and the GPU places them. Every item names its
+//! [`Source`], so a pixel can be traced back to an entity.
 //!
 //! ```
 //! use gullin_frame::{Lens, Viewport};
@@ -20,6 +21,8 @@ mod lens;
 mod lighting;
 mod material;
 mod mesh;
+mod mesh_instance;
+mod mesh_lighting;
 mod primitive;
 mod shadow_map;
 mod texture;
@@ -27,14 +30,16 @@ mod viewport;
 mod visibility;
 
 pub use clouds::Clouds;
-pub use draw_list::{Batch, DrawList, Geometry, Stage};
+pub use draw_list::{Batch, DrawList, Geometry, KeptQuads, Stage};
 pub use finish::{Blend, Figure, Finish, FinishId, Mask, Shader, Shape, SpriteDetail, Surface};
 pub use grade::{Bloom, Blur, DepthOfField, Grade, NightVision, ToneMapping};
 pub use lens::Lens;
 pub use lighting::{Cone, Light, Lighting, Sight};
 pub use material::{AlphaMode, Filter, Map, Maps, Material, Sampler, Shading, Sides, Wrap};
 pub use mesh::{Mesh, Vertex};
-pub use primitive::{Part, Quad, Source, Triangle};
+pub use mesh_instance::{MeshInstance, Meshes};
+pub use mesh_lighting::{Beam, Fog, Lamp, MeshLighting, Sun, SunShadows};
+pub use primitive::{Part, Quad, Source};
 pub use shadow_map::{ShadowMap, ShadowSpan};
 pub use texture::{TexelRect, Texture, TextureId};
 pub use viewport::{Viewport, ViewportError};

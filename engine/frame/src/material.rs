@@ -35,6 +35,13 @@ pub struct Material {
 
 impl Default for Material {
     fn default() -> Self {
+        Self::with_maps(Arc::default())
+    }
+}
+
+impl Material {
+    /// A white, rough, opaque material with these textures.
+    pub fn with_maps(maps: Arc<Maps>) -> Self {
         Self {
             shading: Shading::Standard,
             base_colour: [1.0; 4],
@@ -45,7 +52,7 @@ impl Default for Material {
             occlusion_strength: 1.0,
             alpha: AlphaMode::Opaque,
             sides: Sides::Front,
-            maps: Arc::default(),
+            maps,
         }
     }
 }

@@ -1,4 +1,4 @@
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
 use crate::{FinishId, TexelRect, TextureId};
 
@@ -59,6 +59,12 @@ impl Quad {
         self.across.z == 0.0 && self.down.z == 0.0
     }
 
+    /// Its four corners: the two at the top of its image, and then the two at the bottom.
+    pub fn corners(&self) -> [DVec3; 4] {
+        [DVec3::ZERO, self.across, self.down, self.across + self.down]
+            .map(|offset| self.corner + offset)
+    }
+
     /// Its middle.
     #[inline]
     pub fn centre(&self) -> DVec3 {
@@ -69,19 +75,6 @@ impl Quad {
     pub fn bottom_middle(&self) -> DVec3 {
         self.corner + self.across * 0.5 + self.down
     }
-}
-
-/// An opaque, textured triangle in view space.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Triangle {
-    /// The entity, and the part of it, that the triangle belongs to.
-    pub source: Source,
-    /// Its corners.
-    pub corners: [DVec3; 3],
-    /// The texture position at each corner, in texels. The texture repeats beyond its edges.
-    pub texels: [DVec2; 3],
-    /// The texture it shows.
-    pub texture: TextureId,
 }
 
 /// The entity, and the part of it, that a draw came from.
@@ -120,6 +113,8 @@ pub enum Part {
     Mark,
     /// Its mesh.
     Mesh,
+    /// A piece of its model.
+    Model,
     /// Its image on the overlay.
     UiImage,
     /// Its shape in the world.

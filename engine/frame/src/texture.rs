@@ -5,6 +5,7 @@ pub struct Texture {
     width: u32,
     texels: Vec<[u8; 4]>,
     is_data: bool,
+    is_opaque: bool,
 }
 
 impl Texture {
@@ -20,7 +21,7 @@ impl Texture {
         for y in 0..height {
             texels.extend((0..width).map(|x| texel(x, y)));
         }
-        Self { name: name.into(), width, texels, is_data: false }
+        Self::from_texels(name, width, texels)
     }
 
     /// Takes texels, row by row, without copying them.
@@ -29,7 +30,8 @@ impl Texture {
     /// If they do not make one or more whole rows of this width.
     pub fn from_texels(name: impl Into<String>, width: u32, texels: Vec<[u8; 4]>) -> Self {
         assert!(!texels.is_empty() && texels.len().is_multiple_of(width as usize));
-        Self { name: name.into(), width, texels, is_data: false }
+        let is_opaque = texels.iter().all(|texel| texel[3] == u8::MAX);
+        Self { name: name.into(), width, texels, is_data: false, is_opaque }
     }
 
     /// Marks the texture's bytes as plain numbers, such as directions or distances, and not as sRGB
@@ -42,6 +44,11 @@ impl Texture {
     /// Whether the texture's bytes are plain numbers, and not sRGB colours.
     pub fn is_data(&self) -> bool {
         self.is_data
+    }
+
+    /// Whether every texel has full alpha.
+    pub fn is_opaque(&self) -> bool {
+        self.is_opaque
     }
 
     /// Encodes one texel of a glyph's distance field. `distance` is how many texels it lies outside

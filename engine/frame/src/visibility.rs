@@ -1,6 +1,6 @@
-//! Whether a quad would change any pixel.
+//! Whether a quad or a mesh would change any pixel.
 
-use crate::{Blend, DrawList, Quad, Surface};
+use crate::{AlphaMode, Blend, DrawList, MeshInstance, Quad, Surface};
 
 impl DrawList {
     /// Whether a quad of this list has any area, and any part that is not wholly transparent. Masks
@@ -29,6 +29,18 @@ impl DrawList {
                 })
             }
         }
+    }
+
+    /// Whether a mesh of this list has a triangle in sight, and is not wholly transparent. Only the
+    /// alpha of its material is read, and not those of its texture.
+    pub fn shows_mesh(&self, instance: &MeshInstance) -> bool {
+        let alpha = instance.material.base_colour[3];
+        let is_clear = match instance.material.alpha {
+            AlphaMode::Opaque => false,
+            AlphaMode::Mask(cutoff) => alpha < cutoff,
+            AlphaMode::Blend => alpha <= 0.0,
+        };
+        !is_clear && self.triangles_in_sight(instance).next().is_some()
     }
 
     fn texels_of(&self, quad: &Quad) -> impl Iterator<Item = &[u8; 4]> {

@@ -39,7 +39,7 @@ impl Appearance {
             Part::Tile { .. } => Self::Tilemap,
             Part::Block { .. } => Self::Volume,
             Part::Mark => Self::Marks,
-            Part::Mesh => Self::Mesh,
+            Part::Mesh | Part::Model => Self::Mesh,
             Part::UiImage => Self::UiImage,
             Part::Shape => Self::Shape,
             Part::UiShape => Self::UiShape,
