@@ -1,13 +1,11 @@
 //! The memory that rendering a frame takes, counted without a GPU, and so the same on every machine.
 
-use std::collections::BTreeSet;
-
 use gullin_frame::{DrawList, Viewport};
 
 use crate::destination::LONGEST_SECTION;
 use crate::gpu::sections;
 use crate::setup::Instances;
-use crate::textures::TEXEL_BYTES;
+use crate::workload::Resources;
 
 /// For each pixel of a section: its light at full precision, its output, and the buffer that is read.
 const PLAIN_BYTES: u64 = 16 + 4 + 4;
@@ -39,29 +37,17 @@ pub(crate) fn frame_bytes(list: &DrawList, instances: &Instances) -> u64 {
     }
     let geometry = size_of_val(&instances.flats[..])
         + size_of_val(&instances.facets[..])
-        + size_of_val(&instances.records[..]);
+        + size_of_val(&instances.records[..])
+        + size_of_val(&instances.meshes.records[..]);
+    let shadow_texels = list.meshes.lighting.shadows().map_or(0, |map| map.size.width().pow(2));
     section_pixels(list.viewport, list.effects_reach()) * bytes_a_pixel
         + geometry as u64 * COPIES_OF_GEOMETRY
-        + texture_bytes(list, instances)
+        + u64::from(shadow_texels) * 2 * DEPTH_BYTES
+        + Resources::default().add(list, instances) as u64
 }
 
 fn section_pixels(viewport: Viewport, margin: u32) -> u64 {
     let [width, height] = [viewport.width(), viewport.height()]
         .map(|side| u64::from(sections(side, LONGEST_SECTION, margin).0));
     width * height
-}
-
-/// The GPU's own copies of the textures that a frame draws with.
-fn texture_bytes(list: &DrawList, instances: &Instances) -> u64 {
-    let mut drawn = BTreeSet::new();
-    for (batch, range) in list.batches.iter().zip(&instances.ranges) {
-        if !range.is_empty() {
-            let finish = list.finishes[batch.finish.0 as usize];
-            let mask = finish.mask.map(|position| list.masks[position as usize].texture);
-            let textures = [Some(batch.texture), finish.normal_map, mask];
-            drawn.extend(textures.into_iter().flatten().map(|texture| texture.0 as usize));
-        }
-    }
-    let texels: usize = drawn.iter().map(|&texture| list.textures[texture].texels().len()).sum();
-    (texels * TEXEL_BYTES) as u64
 }

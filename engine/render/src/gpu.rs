@@ -3,34 +3,31 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use gullin_frame::{Blend, DrawList, Finish, Geometry, Lighting, Stage, Surface, TextureId};
-use wgpu::util::DeviceExt;
+use gullin_frame::DrawList;
 
 use crate::destination::{self, Capture, LONGEST_SECTION};
+use crate::draws::DrawMaker;
 use crate::grading::Grading;
+use crate::meshes::{MeshStore, Uploader};
 use crate::pace::Pace;
-use crate::passes::{Draw, Passes};
-use crate::pipelines::{Mode, Pipelines, Screen, WORDS_FORMAT};
-use crate::program::Program;
+use crate::passes::Passes;
+use crate::pipelines::{Pipelines, Screen};
 use crate::setup::{Instances, SCENE_BYTES};
 use crate::stopwatch::Stopwatch;
 use crate::target::Target;
-use crate::textures::{Textures, descriptor};
+use crate::textures::{Textures, table};
 use crate::uploads::Uploads;
 use crate::{OpenError, RenderError, adapter};
 
-/// The width of the texture of records, as `common.wgsl` has it.
-const RECORDS_ACROSS: usize = 2048;
 /// Mesa's rasteriser keeps about a kilobyte for each quad until its pass ends.
 const MOST_A_SOFTWARE_PASS: u32 = 8192;
-/// About as many of a shader's operations as drawing a pixel of a plain sprite takes.
-const OPERATIONS_A_PLAIN_PIXEL: f64 = 64.0;
 
 pub(crate) struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(crate) pipelines: Pipelines,
     textures: Textures,
+    meshes: MeshStore,
     target: Option<Target>,
     /// The vertex buffers for flat quads and for facets.
     uploads: [Uploads; 2],
@@ -69,6 +66,7 @@ impl Gpu {
             pipelines: Pipelines::new(&device, format),
             stopwatch: Stopwatch::new(&device),
             textures: Textures::default(),
+            meshes: MeshStore::default(),
             target: None,
             uploads: Default::default(),
             most_a_pass: if adapter::describe(adapter).software {
@@ -176,10 +174,13 @@ impl Gpu {
         instances: &'a Instances,
         target: &'a Target,
     ) -> Result<Passes<'a>, RenderError> {
-        self.textures.make_room_for(&list.textures);
-        let draws = self.draws(list, instances).await?;
-        let records = self.records(&instances.records)?;
-        let Self { device, queue, pipelines, stopwatch, uploads, most_a_pass, .. } = self;
+        let Self { device, queue, pipelines, textures, meshes, stopwatch, uploads, .. } = self;
+        textures.make_room_for(list);
+        let uploader = Uploader { device, queue, pipelines };
+        let mesh_frame = meshes.begin(list, &instances.meshes, &target.section, uploader)?;
+        let maker = DrawMaker { list, device, queue, pipelines, textures, meshes };
+        let draws = maker.all(instances, mesh_frame.as_ref()).await?;
+        let records = table(instances.records.clone(), device, queue)?;
         let scene = device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
             size: SCENE_BYTES as u64,
@@ -197,7 +198,9 @@ impl Gpu {
             instances: [
                 uploads[0].send(bytemuck::cast_slice(&instances.flats), device, queue)?,
                 uploads[1].send(bytemuck::cast_slice(&instances.facets), device, queue)?,
+                mesh_frame.as_ref().map(|frame| frame.records.clone()),
             ],
+            shadow_map: mesh_frame.and_then(|frame| frame.shadow_map),
             grading: Grading::new(list, target, device, pipelines),
             encode: pipelines.screen(Screen::Encode),
             stopwatch: stopwatch.as_ref(),
@@ -207,141 +210,11 @@ impl Gpu {
             target,
             geometry: instances,
             draws,
-            most_a_pass: *most_a_pass,
+            most_a_pass: self.most_a_pass,
             device,
             queue,
         })
     }
-
-    async fn draws(
-        &mut self,
-        list: &DrawList,
-        instances: &Instances,
-    ) -> Result<Vec<Draw>, RenderError> {
-        let Self { device, queue, pipelines, textures, .. } = self;
-        let batches =
-            list.batches.iter().zip(&instances.ranges).filter(|(_, range)| !range.is_empty());
-        let world_has_depth = list.has_depth();
-        let mut draws = Vec::new();
-        for (batch, range) in batches {
-            let finish = list.finishes[batch.finish.0 as usize];
-            let mask = finish.mask.map(|at| &list.masks[at as usize]);
-            let mut bind = async |id: Option<TextureId>| {
-                let texture = &list.textures[id.unwrap_or(batch.texture).0 as usize];
-                textures.bind(texture, device, queue, pipelines).await
-            };
-            let images = [
-                bind(None).await?,
-                bind(finish.normal_map).await?,
-                bind(mask.map(|mask| mask.texture)).await?,
-            ];
-            let (is_facet, has_depth) = (
-                batch.geometry != Geometry::FlatQuads,
-                world_has_depth && batch.stage < Stage::Overlay,
-            );
-            let plain = Program {
-                is_facet,
-                surface: Surface::Image,
-                blend: Blend::Alpha,
-                lit: false,
-                lit_from_base: false,
-                normal_mapped: false,
-                clouded: false,
-                sighted: false,
-                mask: None,
-            };
-            let program = Program {
-                surface: finish.surface,
-                blend: finish.blend,
-                lit: finish.lit,
-                lit_from_base: finish.lit_from_base,
-                clouded: finish.lit && list.lighting.clouds.is_some(),
-                sighted: finish.lit && list.lighting.sight.is_some(),
-                normal_mapped: finish.normal_map.is_some(),
-                mask: mask.map(|mask| mask.inverted),
-                ..plain
-            };
-            let mode = match batch.geometry {
-                Geometry::Triangles => Mode::Solid,
-                _ if has_depth && finish.blend == Blend::Solid => Mode::DepthWritten,
-                _ if has_depth && finish.surface != Surface::Glyph => Mode::DepthTested,
-                _ => Mode::Blended,
-            };
-            let pipeline = pipelines.draw(
-                program,
-                finish.shader.map(|at| &list.shaders[at as usize]),
-                mode,
-                has_depth,
-            );
-            let draw = draws.push_mut(Draw {
-                stage: batch.stage,
-                pipeline,
-                images,
-                is_facet,
-                instances: range.clone(),
-                clip: finish.clip,
-                weight: weight(list, &finish),
-            });
-            // A fixed-point target clamps every blend. A float one must be made to, or what is
-            // drawn over a bright sum would differ between the two.
-            if matches!(finish.blend, Blend::Additive | Blend::Premultiplied)
-                && pipelines.blend_format != wgpu::TextureFormat::Rgba16Unorm
-            {
-                let ceiling = Draw {
-                    pipeline: pipelines.draw(plain, None, Mode::Ceiling, has_depth),
-                    weight: 1.0,
-                    ..draw.clone()
-                };
-                draws.push(ceiling);
-            }
-        }
-        Ok(draws)
-    }
-
-    fn records(&self, entries: &[[u32; 4]]) -> Result<wgpu::TextureView, RenderError> {
-        let size =
-            [entries.len().clamp(1, RECORDS_ACROSS), entries.len().div_ceil(RECORDS_ACROSS).max(1)];
-        let limit = self.device.limits().max_texture_dimension_2d as usize;
-        if size[1] > limit {
-            let [needed, limit] =
-                [size[1], limit].map(|rows| (rows * RECORDS_ACROSS * size_of::<[u32; 4]>()) as u64);
-            return Err(RenderError::TooMuchGeometry { needed, limit });
-        }
-        let mut entries = entries.to_vec();
-        entries.resize(size[0] * size[1], [0; 4]);
-        let descriptor = descriptor(
-            size.map(|side| side as u32),
-            WORDS_FORMAT,
-            wgpu::TextureUsages::TEXTURE_BINDING,
-        );
-        let texture = self.device.create_texture_with_data(
-            &self.queue,
-            &descriptor,
-            Default::default(),
-            bytemuck::cast_slice(&entries),
-        );
-        Ok(texture.create_view(&Default::default()))
-    }
-}
-
-/// Roughly how many pixels of a plain sprite take as long as one with this finish.
-fn weight(list: &DrawList, finish: &Finish) -> f64 {
-    let mut weight = 1.0;
-    if finish.surface == Surface::Shape {
-        weight += 1.0;
-    }
-    if finish.lit {
-        for (_, shadow_maps) in list.lighting.lights.iter().take(Lighting::MOST_LIGHTS) {
-            weight += 1.0 + shadow_maps.len() as f64;
-        }
-        weight +=
-            f64::from(list.lighting.clouds.is_some()) + f64::from(list.lighting.sight.is_some());
-    }
-    if let Some(shader) = finish.shader {
-        let operations = list.shaders[shader as usize].operations;
-        weight += f64::from(operations) / OPERATIONS_A_PLAIN_PIXEL;
-    }
-    weight
 }
 
 /// Where a section starts on one side of a frame, and the part of that side which is kept from it.

@@ -1,8 +1,8 @@
 //! Turns a [`DrawList`](gullin_frame::DrawList) into pixels that are the same on every GPU.
 //!
-//! The hardware rasteriser and samplers decide nothing here. Geometry is set up on the CPU in
-//! `f64`, each fragment works out its own coverage, texel and depth in integers, blending is in
-//! floating point and linear light, and one last pass encodes to sRGB.
+//! The hardware rasteriser and samplers decide nothing here. Each fragment works out its own
+//! coverage, texel and depth: a quad's in integers that the CPU sets up, and a mesh's in floats that
+//! no compiler may rearrange. Blending is in linear light, and one last pass encodes to sRGB.
 //!
 //! Whatever waits for the GPU is `async`, and in a browser it yields to the event loop. A native
 //! device makes progress only while a thread waits on it, so there those futures block the thread
@@ -23,11 +23,15 @@ mod adapter;
 mod blocking;
 #[cfg(target_family = "wasm")]
 mod browser;
+mod by_address;
 mod destination;
+mod draws;
 mod error;
 mod footprint;
 mod gpu;
 mod grading;
+mod meshes;
+mod mipmaps;
 mod pace;
 mod passes;
 mod pipelines;

@@ -6,9 +6,10 @@ use gullin_frame::Stage;
 
 use crate::RenderError;
 use crate::grading::Grading;
+use crate::meshes::ShadowTarget;
 use crate::pace::Pace;
 use crate::recorder::{Canvas, Recorder};
-use crate::setup::Instances;
+use crate::setup::{Instances, MeshRun};
 use crate::stopwatch::Stopwatch;
 use crate::target::Target;
 
@@ -21,8 +22,9 @@ pub(crate) struct Passes<'a> {
     pub(crate) frame_size: [u32; 2],
     pub(crate) clear: [f32; 4],
     pub(crate) frame_group: wgpu::BindGroup,
-    /// The vertex buffers of the flat quads and of the facets.
-    pub(crate) instances: [Option<wgpu::Buffer>; 2],
+    /// The vertex buffer for each kind of [`Items`].
+    pub(crate) instances: [Option<wgpu::Buffer>; 3],
+    pub(crate) shadow_map: Option<ShadowTarget>,
     /// The same instances, as they are held on the CPU.
     pub(crate) geometry: &'a Instances,
     pub(crate) draws: Vec<Draw>,
@@ -39,14 +41,23 @@ pub(crate) struct Passes<'a> {
 pub(crate) struct Draw {
     pub(crate) stage: Stage,
     pub(crate) pipeline: wgpu::RenderPipeline,
-    /// Its picture, its normal map and its mask.
-    pub(crate) images: [wgpu::BindGroup; 3],
-    pub(crate) is_facet: bool,
+    /// For quads: the picture, the normal map and the mask. For meshes: the view, the mesh and its maps.
+    pub(crate) groups: [wgpu::BindGroup; 3],
+    pub(crate) items: Items,
+    /// Which of those items it draws.
     pub(crate) instances: Range<u32>,
     /// Its left, top, right and bottom edges in the frame.
     pub(crate) clip: Option<[u16; 4]>,
     /// Roughly how many pixels of a plain sprite take as long as one of its own.
     pub(crate) weight: f64,
+}
+
+/// The list of [`Instances`] that a draw takes its items from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Items {
+    Flats,
+    Facets,
+    MeshRuns,
 }
 
 impl Passes<'_> {
@@ -68,9 +79,14 @@ impl Passes<'_> {
         let clear = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
 
         let is_split = self.has_depth || self.grading.is_some();
-        let (world, rest) = self
-            .draws
-            .split_at(self.draws.partition_point(|draw| !is_split || draw.stage < Stage::Overlay));
+        let (casters, seen) =
+            self.draws.split_at(self.draws.partition_point(|draw| draw.stage == Stage::Shadows));
+        if let Some(ShadowTarget { casters: view, depth }) = &self.shadow_map {
+            let empty = wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT);
+            recorder.draw(Canvas::new(view, empty, Some(depth)), casters).await?;
+        }
+        let (world, rest) =
+            seen.split_at(seen.partition_point(|draw| !is_split || draw.stage < Stage::Overlay));
         let mut light = &self.target.light;
         let depth = self.has_depth.then(|| self.target.depth(self.device));
         recorder.draw(Canvas::new(&light.view, clear, depth), world).await?;
@@ -89,16 +105,14 @@ impl Passes<'_> {
     }
 
     pub(crate) fn draw(&self, mut pass: wgpu::RenderPass<'_>, draws: &[Draw], origin: [u32; 2]) {
-        pass.set_bind_group(0, &self.frame_group, &[]);
         let mut last: Option<&Draw> = None;
         for draw in draws {
             if last.is_none_or(|last| last.pipeline != draw.pipeline) {
                 pass.set_pipeline(&draw.pipeline);
+                pass.set_bind_group(0, &self.frame_group, &[]);
                 pass.set_vertex_buffer(
                     0,
-                    self.instances[usize::from(draw.is_facet)]
-                        .as_ref()
-                        .map(|buffer| buffer.slice(..)),
+                    self.instances[draw.items as usize].as_ref().map(|buffer| buffer.slice(..)),
                 );
             }
             if last.and_then(|last| last.clip) != draw.clip {
@@ -115,10 +129,20 @@ impl Passes<'_> {
                     bottom.saturating_sub(top),
                 );
             }
-            for (group, image) in (1..).zip(&draw.images) {
-                pass.set_bind_group(group, image, &[]);
+            // Meshes have a first group of their own.
+            let first_group = u32::from(draw.items != Items::MeshRuns);
+            for (index, group) in (first_group..).zip(&draw.groups) {
+                pass.set_bind_group(index, group, &[]);
             }
-            pass.draw(0..4, draw.instances.clone());
+            if draw.items == Items::MeshRuns {
+                for run in draw.instances.clone() {
+                    let MeshRun { triangles, instances, .. } =
+                        &self.geometry.meshes.runs[run as usize];
+                    pass.draw(3 * triangles.start..3 * triangles.end, instances.clone());
+                }
+            } else {
+                pass.draw(0..4, draw.instances.clone());
+            }
             last = Some(draw);
         }
     }

@@ -4,11 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gullin_frame::Shader;
+use wgpu::PrimitiveTopology::{TriangleList, TriangleStrip};
 
+use crate::meshes::{MeshProgram, Purpose};
 use crate::program::Program;
-use crate::setup::{FacetInstance, FlatInstance};
+use crate::setup::{FacetInstance, FlatInstance, MESH_ATTRIBUTES, MeshRecord};
 
 pub(crate) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+/// GL cannot be relied on to read a depth buffer, so a shadow map holds its depths as colours too.
+pub(crate) const SHADOW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
 pub(crate) const OUTPUT_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// The formats that a finished frame can be copied to with its bytes unchanged.
 pub(crate) const COPY_FORMATS: [wgpu::TextureFormat; 2] =
@@ -26,7 +30,6 @@ pub(crate) enum Mode {
     DepthTested,
     /// A solid image, which tests depth and writes it.
     DepthWritten,
-    Solid,
     /// Clamps anything above 1 down to 1.
     Ceiling,
 }
@@ -47,6 +50,7 @@ enum Key {
     /// A drawing pipeline: its program, a project's shader text, its mode, and whether its pass has
     /// a depth buffer.
     Draw(Program, Option<String>, Mode, bool),
+    Mesh(MeshProgram),
     Screen(Screen),
     Copy {
         is_bgra: bool,
@@ -56,12 +60,15 @@ enum Key {
 pub(crate) struct Pipelines {
     device: wgpu::Device,
     pub(crate) blend_format: wgpu::TextureFormat,
-    /// The layout that binds the section, the scene and the records.
+    /// The layout that binds the section, the scene and the records. For meshes, the shadow map
+    /// takes the place of the records.
     pub(crate) frame_layout: wgpu::BindGroupLayout,
     /// The layout that binds the section and the grade.
     pub(crate) grade_layout: wgpu::BindGroupLayout,
     pub(crate) image_layout: wgpu::BindGroupLayout,
     pub(crate) light_layout: wgpu::BindGroupLayout,
+    pub(crate) mesh_layout: wgpu::BindGroupLayout,
+    pub(crate) maps_layout: wgpu::BindGroupLayout,
     compiled: BTreeMap<Key, wgpu::RenderPipeline>,
 }
 
@@ -97,6 +104,8 @@ impl Pipelines {
             grade_layout: layout(&[uniform, uniform]),
             image_layout: layout(&[words]),
             light_layout: layout(&[texture(wgpu::TextureSampleType::Float { filterable: false })]),
+            mesh_layout: layout(&[words, words]),
+            maps_layout: layout(&[uniform, words, words, words, words, words]),
             compiled: BTreeMap::new(),
         }
     }
@@ -144,7 +153,6 @@ impl Pipelines {
                     Mode::Blended => ("blended", over, wgpu::CompareFunction::Always),
                     Mode::DepthTested => ("depth_tested", over, wgpu::CompareFunction::Less),
                     Mode::DepthWritten => ("depth_written", None, wgpu::CompareFunction::LessEqual),
-                    Mode::Solid => ("solid", None, wgpu::CompareFunction::Less),
                     Mode::Ceiling => (
                         "ceiling",
                         Some(wgpu::BlendState { color: lesser, alpha: lesser }),
@@ -163,16 +171,38 @@ impl Pipelines {
                         attributes,
                     }),
                     target: wgpu::ColorTargetState { blend, ..this.blend_format.into() },
-                    depth: has_depth.then(|| wgpu::DepthStencilState {
-                        format: DEPTH_FORMAT,
-                        depth_write_enabled: Some(matches!(mode, Mode::Solid | Mode::DepthWritten)),
-                        depth_compare: Some(compare),
-                        stencil: Default::default(),
-                        bias: Default::default(),
-                    }),
+                    depth: has_depth.then(|| depth_state(compare, mode == Mode::DepthWritten)),
+                    topology: TriangleStrip,
                 })
             },
         )
+    }
+
+    pub(crate) fn mesh(&mut self, program: MeshProgram) -> wgpu::RenderPipeline {
+        use wgpu::CompareFunction::{Greater, Less};
+        self.get(Key::Mesh(program), |this| {
+            let over = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            let (fragment, format, blend, compare) = match program.purpose {
+                Purpose::Shadow => ("shadow", SHADOW_FORMAT, None, Less),
+                Purpose::Silhouette => ("silhouette", this.blend_format, over, Greater),
+                Purpose::Opaque => ("lit", this.blend_format, None, Less),
+                Purpose::Blended => ("lit", this.blend_format, over, Less),
+            };
+            this.compile(Recipe {
+                source: &program.source(),
+                prefix: "",
+                fragment,
+                groups: &[&this.frame_layout, &this.mesh_layout, &this.maps_layout].map(Some),
+                instance: Some(wgpu::VertexBufferLayout {
+                    array_stride: size_of::<MeshRecord>() as u64,
+                    step_mode: wgpu::VertexStepMode::Instance,
+                    attributes: MESH_ATTRIBUTES,
+                }),
+                target: wgpu::ColorTargetState { blend, ..format.into() },
+                depth: Some(depth_state(compare, blend.is_none())),
+                topology: TriangleList,
+            })
+        })
     }
 
     pub(crate) fn screen(&mut self, screen: Screen) -> wgpu::RenderPipeline {
@@ -194,6 +224,7 @@ impl Pipelines {
                 instance: None,
                 target: format.into(),
                 depth: None,
+                topology: TriangleStrip,
             })
         })
     }
@@ -209,6 +240,7 @@ impl Pipelines {
                 instance: None,
                 target: format.into(),
                 depth: None,
+                topology: TriangleStrip,
             })
         })
     }
@@ -251,10 +283,7 @@ impl Pipelines {
                 compilation_options: Default::default(),
                 buffers: &buffers,
             },
-            primitive: wgpu::PrimitiveState {
-                topology: wgpu::PrimitiveTopology::TriangleStrip,
-                ..Default::default()
-            },
+            primitive: wgpu::PrimitiveState { topology: recipe.topology, ..Default::default() },
             depth_stencil: recipe.depth,
             multisample: Default::default(),
             fragment: Some(wgpu::FragmentState {
@@ -277,4 +306,15 @@ struct Recipe<'a> {
     instance: Option<wgpu::VertexBufferLayout<'static>>,
     target: wgpu::ColorTargetState,
     depth: Option<wgpu::DepthStencilState>,
+    topology: wgpu::PrimitiveTopology,
+}
+
+fn depth_state(compare: wgpu::CompareFunction, writes: bool) -> wgpu::DepthStencilState {
+    wgpu::DepthStencilState {
+        format: DEPTH_FORMAT,
+        depth_write_enabled: Some(writes),
+        depth_compare: Some(compare),
+        stencil: Default::default(),
+        bias: Default::default(),
+    }
 }

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use gullin_frame::Stage;
+
 use crate::RenderError;
 use crate::pace::{Pace, SUBMISSION_WORK};
-use crate::passes::{Draw, Passes, begin};
+use crate::passes::{Draw, Items, Passes, begin};
 
 /// Records the draws of one section of a frame.
 pub(crate) struct Recorder<'a, 'clock> {
@@ -163,18 +165,25 @@ impl<'a, 'clock> Recorder<'a, 'clock> {
         canvas.depth_load = wgpu::LoadOp::Load;
     }
 
-    /// For each of these instances, the most pixels that it covers in the section.
+    /// For each of these instances, about the most pixels that it covers in the section.
     fn pixels_of(&self, draw: &Draw, instances: Range<u32>) -> impl Iterator<Item = f64> + use<'a> {
         let [left, top, right, bottom] = self.visible_edges(draw);
         let visible = f64::from(right - left) * f64::from(bottom - top);
-        let (geometry, is_facet) = (self.passes.geometry, draw.is_facet);
-        instances.map(move |instance| {
-            let covered = if is_facet {
-                geometry.facets[instance as usize].pixels_covered()
-            } else {
-                geometry.flats[instance as usize].pixels_covered()
-            };
-            f64::from(covered).min(visible)
+        let (geometry, items) = (self.passes.geometry, draw.items);
+        // A band is a part of the frame, so a run of the shadow map must never need bands.
+        let most = if draw.stage == Stage::Shadows {
+            0.99 * SUBMISSION_WORK / draw.weight
+        } else {
+            f64::MAX
+        };
+        instances.map(move |instance| match items {
+            Items::Flats => {
+                f64::from(geometry.flats[instance as usize].pixels_covered()).min(visible)
+            }
+            Items::Facets => {
+                f64::from(geometry.facets[instance as usize].pixels_covered()).min(visible)
+            }
+            Items::MeshRuns => geometry.meshes.runs[instance as usize].pixels.min(most),
         })
     }
 

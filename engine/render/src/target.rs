@@ -121,7 +121,7 @@ impl Target {
     }
 }
 
-fn attachment(
+pub(crate) fn attachment(
     device: &wgpu::Device,
     size: [u32; 2],
     format: wgpu::TextureFormat,

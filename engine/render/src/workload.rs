@@ -1,10 +1,11 @@
 //! What a frame asks of a GPU, counted without one, and so the same on every machine.
 
-use std::sync::{Arc, Weak};
+use gullin_frame::{DrawList, Maps, Mesh, Texture};
 
-use gullin_frame::{DrawList, Texture};
-
-use crate::setup::Instances;
+use crate::by_address::ByAddress;
+use crate::meshes::{MapEntries, VertexTable};
+use crate::setup::{Entry, Instances, MeshRecord, MeshUniforms, changed_records};
+use crate::textures::{stored_bytes, textures_of};
 
 /// The work of one frame. The passes that cover the whole frame, to grade and encode it, are left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,48 +13,82 @@ use crate::setup::Instances;
 pub struct Workload {
     /// Draw calls.
     pub draw_calls: u64,
-    /// Quads and triangles.
+    /// Quads and triangles. A triangle counts again for its shadow, and for its silhouette.
     pub instances: u64,
-    /// The bytes of instances, of lights, and of each texture that is drawn for the first time.
+    /// The bytes of quads, of lights, of each mesh instance that has changed, and of each texture
+    /// and mesh that is drawn for the first time.
     pub bytes_uploaded: u64,
 }
 
-/// Counts the work of one frame after another, remembering which textures a GPU would have.
+/// Counts the work of one frame after another, remembering what a GPU would have.
 #[derive(Clone, Default)]
 pub struct WorkloadMeter {
-    uploaded: Vec<Weak<Texture>>,
+    resources: Resources,
+    mesh_records: Vec<MeshRecord>,
     instances: Instances,
+}
+
+/// The textures and the meshes that have been uploaded.
+#[derive(Clone, Default)]
+pub(crate) struct Resources {
+    textures: [ByAddress<Texture, ()>; 2],
+    meshes: ByAddress<Mesh, ()>,
+    triangles: ByAddress<[[u32; 3]], ()>,
+    maps: ByAddress<Maps, ()>,
 }
 
 impl WorkloadMeter {
     /// Counts the next frame.
     pub fn count(&mut self, list: &DrawList) -> Workload {
         self.instances.set_up(list);
-        let Instances { flats, facets, ranges, scene, records } = &self.instances;
+        let Instances { flats, facets, meshes, scene, records, .. } = &self.instances;
         let mut bytes = size_of_val(&flats[..])
             + size_of_val(&facets[..])
             + size_of_val(&scene[..])
-            + size_of_val(&records[..]);
-        let drawn = || list.batches.iter().zip(ranges).filter(|(_, range)| !range.is_empty());
-        self.uploaded.retain(|texture| texture.strong_count() > 0);
-        for (batch, _) in drawn() {
-            let finish = list.finishes[batch.finish.0 as usize];
-            let ids = [
-                Some(batch.texture),
-                finish.normal_map,
-                finish.mask.map(|at| list.masks[at as usize].texture),
-            ];
-            for texture in ids.into_iter().flatten().map(|id| &list.textures[id.0 as usize]) {
-                if self.uploaded.iter().all(|uploaded| uploaded.as_ptr() != Arc::as_ptr(texture)) {
-                    self.uploaded.push(Arc::downgrade(texture));
-                    bytes += texture.texels().len() * size_of::<[u16; 4]>();
-                }
-            }
+            + size_of_val(&records[..])
+            + self.resources.add(list, &self.instances);
+        if meshes.uniforms.is_some() {
+            let changed = changed_records(&self.mesh_records, &meshes.records);
+            let count: usize = changed.iter().map(ExactSizeIterator::len).sum();
+            bytes += MeshUniforms::UPLOADED_BYTES + count * size_of::<MeshRecord>();
+            self.mesh_records.clone_from(&meshes.records);
         }
+        let triangles = meshes.runs.iter().map(|run| run.instances.len() * run.triangles.len());
         Workload {
-            draw_calls: drawn().count() as u64,
-            instances: (flats.len() + facets.len()) as u64,
+            draw_calls: self.instances.drawn(list).count() as u64,
+            instances: (flats.len() + facets.len() + triangles.sum::<usize>()) as u64,
             bytes_uploaded: bytes as u64,
         }
+    }
+}
+
+impl Resources {
+    /// Adds all that a frame draws with, and returns the bytes of what was not there before.
+    pub(crate) fn add(&mut self, list: &DrawList, instances: &Instances) -> usize {
+        for textures in &mut self.textures {
+            textures.forget_dropped();
+        }
+        self.meshes.forget_dropped();
+        self.triangles.forget_dropped();
+        self.maps.forget_dropped();
+        let mut bytes = 0;
+        for (batch, _) in instances.drawn(list) {
+            for (texture, has_mipmaps) in textures_of(list, batch) {
+                if self.textures[usize::from(has_mipmaps)].insert(texture, ()) {
+                    bytes += stored_bytes(texture, has_mipmaps);
+                }
+            }
+            let Some(instance) = list.meshes_of(batch).next() else { continue };
+            if self.meshes.insert(&instance.mesh, ()) {
+                bytes += VertexTable::of(&instance.mesh).length * size_of::<Entry>();
+            }
+            if self.triangles.insert(instance.mesh.triangles(), ()) {
+                bytes += instance.mesh.triangles().len() * size_of::<Entry>();
+            }
+            if self.maps.insert(&instance.material.maps, ()) {
+                bytes += size_of::<MapEntries>();
+            }
+        }
+        bytes
     }
 }

@@ -1,10 +1,10 @@
-//! Triangles and tilted quads: anything whose distance from the camera varies.
+//! Tilted quads, whose distance from the camera varies.
 //!
 //! Everything is a linear function of the screen position, taken from the corners before the
-//! perspective divide, so a primitive that reaches behind the camera needs no special case.
+//! perspective divide, so a quad that reaches behind the camera needs no special case.
 
 use glam::{DVec2, DVec3};
-use gullin_frame::{Lens, Quad, Texture, Triangle, Viewport};
+use gullin_frame::{Lens, Quad, Viewport};
 
 use super::fixed::{self, NUDGE, ONE, Ramp, SAMPLE, Span};
 
@@ -20,7 +20,7 @@ const EDGE_STEPS: f64 = 32_768.0;
 pub(crate) struct FacetInstance {
     /// The left, top, right and bottom of the pixels that the rasteriser covers.
     cover: [f32; 4],
-    /// Up to four sides, then the near and far planes. An unused one is zero, and passes.
+    /// Its four sides, then the near and far planes. An unused one is zero, and passes.
     edges: [Ramp; 6],
     u: Ramp,
     v: Ramp,
@@ -61,35 +61,11 @@ impl FacetInstance {
         let instance = surface.instance([u, v, divisor - u, divisor - v], [u, v], &spans)?;
         Some(Self { multiply: quad.multiply, offset: quad.offset, ..instance })
     }
-
-    pub(super) fn triangle(
-        triangle: &Triangle,
-        texture: &Texture,
-        lens: &Lens,
-        viewport: Viewport,
-    ) -> Option<Self> {
-        let surface = Surface::new(triangle.corners, lens, viewport)?;
-        let [a, b, c] = triangle.texels;
-        let low = a.min(b).min(c);
-        let length = a.max(b).max(c) - low;
-        let size = DVec2::new(texture.width().into(), texture.height().into());
-        let from = low.rem_euclid(size);
-        let spans = [Span::new(from.x, length.x, 0.0)?, Span::new(from.y, length.y, 0.0)?];
-        let shares = [0, 1].map(|axis| {
-            let length = length[axis].max(f64::MIN_POSITIVE);
-            surface.mix(triangle.texels.map(|texel| (texel[axis] - low[axis]) / length))
-        });
-        let [first, second, third] = surface.sides;
-        surface.instance([first, second, third, Plane::Z], shares, &spans)
-    }
 }
 
 /// The plane through three corners, as the frame sees it.
 struct Surface {
     viewport: Viewport,
-    /// Positive inside the side opposite each corner. Two triangles that share a side get
-    /// exactly opposite functions for it, so no pixel falls between them or in both.
-    sides: [Plane; 3],
     /// Each corner's share of a point, over that point's perspective divisor.
     weights: [Plane; 3],
     depths: [f64; 3],
@@ -106,7 +82,6 @@ impl Surface {
         let sides = [b.cross(c), c.cross(a), a.cross(b)].map(|side| side * determinant.signum());
         determinant.is_normal().then(|| Self {
             viewport,
-            sides,
             weights: sides.map(|side| side / determinant.abs()),
             depths: corners.map(|corner| fixed::clip_depth(corner, lens)),
         })

@@ -4,6 +4,8 @@ mod facet;
 mod fixed;
 mod flat;
 mod lighting;
+mod mesh_view;
+mod meshes;
 mod records;
 #[cfg(not(target_family = "wasm"))]
 mod threads;
@@ -11,12 +13,15 @@ mod threads;
 use std::ops::Range;
 
 use bytemuck::Zeroable;
-use gullin_frame::{DrawList, Geometry, Quad, Stage};
+use gullin_frame::{Batch, DrawList, Geometry, Quad, Stage};
 
 pub(crate) use facet::FacetInstance;
 pub(crate) use flat::FlatInstance;
 pub(crate) use lighting::SCENE_BYTES;
-use records::Entry;
+pub(crate) use meshes::{
+    MESH_ATTRIBUTES, MeshRecord, MeshRun, MeshSetUp, MeshUniforms, changed_records, program_of,
+};
+pub(crate) use records::Entry;
 
 /// Quads lie all over memory. Fetching this many before working on any lets the waits overlap.
 const RUN: usize = 32;
@@ -26,8 +31,9 @@ const RUN: usize = 32;
 pub(crate) struct Instances {
     pub(crate) flats: Vec<FlatInstance>,
     pub(crate) facets: Vec<FacetInstance>,
-    /// For each batch, positions in `flats` if it is of flat quads, and otherwise in `facets`.
-    pub(crate) ranges: Vec<Range<u32>>,
+    pub(crate) meshes: MeshSetUp,
+    /// For each batch, its positions in `flats`, in `facets` or in the runs of `meshes`.
+    ranges: Vec<Range<u32>>,
     pub(crate) scene: Vec<Entry>,
     pub(crate) records: Vec<Entry>,
 }
@@ -38,6 +44,7 @@ impl Instances {
         self.ranges.clear();
         self.records.clear();
         self.scene = lighting::scene(list, &mut self.records);
+        self.meshes.begin(list);
         let is_whole = set_up_flats(list, &mut self.flats);
         let mut kept = 0;
         for batch in &list.batches {
@@ -60,7 +67,7 @@ impl Instances {
                         let flat = self.flats[at];
                         if !flat.is_blank() {
                             self.flats[kept] = flat;
-                            self.flats[kept].record = record(quad, flat.span);
+                            self.flats[kept].record = record(&quad, flat.span);
                             kept += 1;
                         }
                     }
@@ -69,25 +76,24 @@ impl Instances {
                 Geometry::TiltedQuads => append(
                     &mut self.facets,
                     list.quads_at(items).map(|quad| {
-                        let mut facet = FacetInstance::quad(quad, &lens, viewport)?;
-                        facet.record = record(quad, facet.span);
+                        let mut facet = FacetInstance::quad(&quad, &lens, viewport)?;
+                        facet.record = record(&quad, facet.span);
                         Some(facet)
                     }),
                 ),
-                Geometry::Triangles => {
-                    let texture = &list.textures[batch.texture.0 as usize];
-                    let triangles = list.triangles[items].iter();
-                    append(
-                        &mut self.facets,
-                        triangles.map(|triangle| {
-                            FacetInstance::triangle(triangle, texture, &lens, viewport)
-                        }),
-                    )
-                }
+                Geometry::Meshes | Geometry::Silhouettes => self.meshes.add(list, batch),
             };
             self.ranges.push(instances);
         }
         self.flats.truncate(kept);
+    }
+
+    /// The batches of a list that have something to draw, each with its positions.
+    pub(crate) fn drawn<'a>(
+        &'a self,
+        list: &'a DrawList,
+    ) -> impl Iterator<Item = (&'a Batch, Range<u32>)> {
+        list.batches.iter().zip(self.ranges.iter().cloned()).filter(|(_, range)| !range.is_empty())
     }
 }
 
@@ -100,9 +106,9 @@ fn set_up_flats(list: &DrawList, flats: &mut Vec<FlatInstance>) -> bool {
     let fill = |first: usize, share: &mut [FlatInstance]| {
         let mut is_whole = true;
         for (start, run) in (first..).step_by(RUN).zip(share.chunks_mut(RUN)) {
-            let mut quads = [list.quads[0]; RUN];
+            let mut quads = [list.quad(list.order[0]); RUN];
             for (copy, quad) in quads.iter_mut().zip(list.quads_at(start..start + run.len())) {
-                *copy = *quad;
+                *copy = quad;
             }
             for ((at, flat), quad) in (start..).zip(run).zip(&quads) {
                 let lens = &lenses[usize::from(at >= overlay)];

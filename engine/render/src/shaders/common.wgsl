@@ -1,4 +1,4 @@
-// What every drawing shader shares. program.rs puts each together, and gives it its switches.
+// What every shader of quads shares. program.rs puts each together, and gives it its switches.
 // The integer encodings are described in setup/fixed.rs.
 
 // The part of the frame that the target holds.
@@ -9,7 +9,7 @@ struct Section {
     @size(16) frame: vec2<u32>,
 }
 
-// One pixel of a quad or a triangle.
+// One pixel of a quad.
 struct Spot {
     is_inside: bool,
     // Where it is along each side, from 0 up to `span.xy`.
@@ -178,16 +178,6 @@ fn depth_written(covered: Covered) -> Shaded {
         discard;
     }
     return Shaded(colour, depth_value(spot.depth) + 1.0 / 16777216.0);
-}
-
-@fragment
-fn solid(covered: Covered) -> Shaded {
-    let spot: Spot = locate(covered);
-    let texel: vec4<f32> = fetch(texel_of(spot) % textureDimensions(image));
-    if !spot.is_inside || texel.a < 0.5 {
-        discard;
-    }
-    return Shaded(vec4<f32>(texel.rgb, 1.0), depth_value(spot.depth));
 }
 
 // Blended by taking the lesser, this clamps what has just been added to a float target.

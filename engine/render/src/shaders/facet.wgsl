@@ -1,4 +1,4 @@
-// Triangles and tilted quads. The instance is built in setup/facet.rs.
+// Tilted quads. The instance is built in setup/facet.rs.
 
 struct Instance {
     @location(0) cover: vec4<f32>,
