@@ -1,8 +1,8 @@
 use glam::{DMat3, DVec2, DVec3};
-use gullin_frame::{Batch, DrawList, Geometry, Lens, Quad, Stage, Texture, TextureId, Triangle};
+use gullin_frame::{DrawList, Lens, Quad, Texture};
 use gullin_render::Precision;
 
-use crate::{SOURCE, centred, list, white, with_renderer};
+use crate::{centred, list, white, with_renderer};
 
 const PERSPECTIVE: Lens = Lens { scale: 50.0, perspective: true, near: 0.1, far: 100.0 };
 
@@ -39,37 +39,6 @@ fn turned_and_tilted_tiles_cover_every_pixel_exactly_once() {
                 );
             }
         }
-    });
-}
-
-#[test]
-fn a_fan_of_thin_triangles_has_no_cracks() {
-    with_renderer(Precision::Full, |capture| {
-        let rim = |index: u32| {
-            (DVec2::from_angle(f64::from(index % 360).to_radians()) * 40.0)
-                .extend(-5.0 - f64::from(index % 3))
-        };
-        // The hub is exactly where a pixel is sampled, so all 360 triangles contend for it.
-        let hub = DVec3::new(0.5 + 1.0 / 1024.0, -0.5 - 0.618 / 1024.0, -50.0) / 10.0;
-        let triangle = |index| Triangle {
-            source: SOURCE,
-            corners: [hub, rim(index), rim(index + 1)],
-            texels: [DVec2::ZERO; 3],
-            texture: TextureId(0),
-        };
-        let fan = DrawList {
-            lens: PERSPECTIVE,
-            triangles: (0..360).map(triangle).collect(),
-            batches: vec![Batch {
-                stage: Stage::Opaque,
-                geometry: Geometry::Triangles,
-                texture: TextureId(0),
-                finish: Default::default(),
-                items: 0..360,
-            }],
-            ..list(200, 200, white(), Vec::new())
-        };
-        assert_eq!(capture(&fan).iter().position(|pixel| pixel[0] != 255), None);
     });
 }
 

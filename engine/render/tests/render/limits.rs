@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use gullin_frame::{
-    Batch, DrawList, Finish, FinishId, Geometry, Quad, Shader, SpriteDetail, Stage, Texture,
-    TextureId, Triangle,
+    DrawList, Finish, FinishId, Geometry, Quad, Shader, SpriteDetail, Stage, Texture,
 };
 use gullin_render::{Precision, RenderError, least_frame_bytes};
 
-use crate::{SOURCE, centred, list, white, with_device};
+use crate::mesh_frames::{add_batch, instance, triangles, unlit};
+use crate::{centred, list, white, with_device};
 
 /// White quads that each fill a frame of 512 by 512.
 fn layers(count: usize) -> DrawList {
@@ -41,12 +41,8 @@ fn a_frame_that_runs_out_of_time_is_abandoned_and_the_next_is_right() {
 #[test]
 fn a_frame_that_is_submitted_in_parts_has_the_same_pixels_and_keeps_its_depths() {
     let source = "fn sprite_shader(input: SpriteShaderInput) -> vec4<f32> { return vec4<f32>(input.local_uv, 0.0, 0.25); }";
-    let in_front = Triangle {
-        source: SOURCE,
-        corners: [(-20.0, -30.0), (20.0, -30.0), (0.0, 30.0)].map(|(x, y)| DVec3::new(x, y, -0.5)),
-        texels: [DVec2::ZERO; 3],
-        texture: TextureId(0),
-    };
+    let corners = [(-20.0, -30.0), (20.0, -30.0), (0.0, 30.0)].map(|(x, y)| DVec3::new(x, y, -0.5));
+    let in_front = instance(triangles([corners]), unlit([1.0; 4]));
     // How heavy a shader is said to be decides only how the frame is cut up.
     let frame = |operations: u32| {
         let quad = Quad { finish: FinishId(1), ..centred(&white(), 64.0, 64.0) };
@@ -56,11 +52,8 @@ fn a_frame_that_is_submitted_in_parts_has_the_same_pixels_and_keeps_its_depths()
         let part = [0.0, 0.0, 1.0, 1.0];
         frame.sprites = vec![SpriteDetail { params: [0.0; 4], rect: white().whole(), part }];
         frame.batches[0].finish = FinishId(1);
-        frame.triangles = vec![in_front];
-        let (stage, geometry) = (Stage::Opaque, Geometry::Triangles);
-        let mesh =
-            Batch { stage, geometry, texture: TextureId(0), finish: FinishId(0), items: 0..1 };
-        frame.batches.insert(0, mesh);
+        frame.meshes.instances = vec![in_front.clone()];
+        add_batch(&mut frame, Stage::Opaque, Geometry::Meshes, 0);
         frame
     };
     with_device(Precision::Full, |renderer| {

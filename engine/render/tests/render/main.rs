@@ -4,6 +4,10 @@ mod callers_device;
 mod colour;
 mod coverage;
 mod limits;
+mod mesh_coverage;
+mod mesh_frames;
+mod mesh_light;
+mod mesh_maps;
 mod readback;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
