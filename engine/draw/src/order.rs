@@ -36,30 +36,50 @@ impl Order {
         Self { layer, group: Group::Text, distance: f64::NEG_INFINITY, index }
     }
 
-    /// Packs the layer, the nearness, the group and the index into four words, whose ascending
-    /// order is the draw order.
     #[inline]
     pub(crate) fn key(&self) -> Key {
-        // Narrowing to `f32` makes distances that differ only by rounding tie. Adding zero turns -0
-        // into 0.
-        let nearness = (-self.distance as f32 + 0.0).to_bits();
-        let nearness = if nearness >> 31 == 0 { nearness | 1 << 31 } else { !nearness };
-        [self.layer.cast_unsigned() ^ 1 << 31, nearness, self.group as u32, self.index]
+        Key([self.layer.cast_unsigned() ^ 1 << 31, 0, self.group as u32, self.index])
+            .with_distance(self.distance)
     }
 }
 
-type Key = [u32; 4];
+/// An [`Order`]'s layer, nearness, group and index as four words, whose ascending order is the draw
+/// order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Key([u32; 4]);
+
+impl Key {
+    #[inline]
+    pub(crate) fn with_distance(mut self, distance: f64) -> Self {
+        // Narrowing to `f32` makes distances that differ only by rounding tie. Adding zero turns -0
+        // into 0.
+        let nearness = (-distance as f32 + 0.0).to_bits();
+        self.0[1] = if nearness >> 31 == 0 { nearness | 1 << 31 } else { !nearness };
+        self
+    }
+
+    #[inline]
+    pub(crate) fn index(self) -> u32 {
+        self.0[3]
+    }
+}
 
 /// Sorts the quads of one stage by their [`Order`], reusing its memory.
 ///
 /// Things mostly move without changing depth, so the last result is reused while the keys stay the
-/// same. Otherwise it does a radix sort over only the bits that vary, because a comparison sort
-/// takes half of a frame's time.
+/// same.
 #[derive(Debug, Default)]
 pub(crate) struct Sorter {
     keys: Vec<Key>,
-    /// The keys of the previous sort, whose result is in `sorted`.
+    /// The keys of the previous sort, whose result `radix` still holds.
     last: Vec<Key>,
+    radix: RadixSort,
+}
+
+/// A stable sort over only the bits that vary between keys. A comparison sort would take half of a
+/// frame's time.
+#[derive(Debug, Default)]
+pub(crate) struct RadixSort {
     /// Each item has an index into the keys in its low 32 bits, and the value that it was last
     /// sorted by in its high 32 bits.
     sorted: Vec<u64>,
@@ -84,31 +104,42 @@ impl Sorter {
         self.keys.push(order.key());
     }
 
-    /// Returns the indices of the pushed orders, in draw order, and leaves the sorter empty.
-    pub(crate) fn drain(&mut self) -> impl Iterator<Item = u32> {
+    /// Returns the index and the key of each pushed order, in draw order, and leaves the sorter empty.
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = (u32, Key)> {
         if self.keys != self.last {
-            self.sorted.clear();
-            self.sorted.extend(0..self.keys.len() as u64);
-            if self.keys.len() < FEW {
-                self.sorted.sort_unstable_by_key(|&at| (self.keys[at as usize], at));
-            } else {
-                self.sort_many();
-            }
+            _ = self.radix.sort(&self.keys);
         }
         std::mem::swap(&mut self.keys, &mut self.last);
         self.keys.clear();
+        self.radix.result().map(|index| (index, self.last[index as usize]))
+    }
+}
+
+impl RadixSort {
+    /// Returns the indices of some keys, in draw order.
+    pub(crate) fn sort<'a>(&'a mut self, keys: &[Key]) -> impl Iterator<Item = u32> + use<'a> {
+        self.sorted.clear();
+        self.sorted.extend(0..keys.len() as u64);
+        if keys.len() < FEW {
+            self.sorted.sort_unstable_by_key(|&at| (keys[at as usize], at));
+        } else {
+            self.sort_many(keys);
+        }
+        self.result()
+    }
+
+    fn result(&self) -> impl Iterator<Item = u32> {
         self.sorted.iter().map(|&packed| packed as u32)
     }
 
     /// Radix-sorts the keys, starting with the least significant word. Each round is stable, and
     /// handles as many words as have varying bits that fit in 32 bits.
-    fn sort_many(&mut self) {
-        let first = self.keys[0];
-        let mut differences = self
-            .keys
+    fn sort_many(&mut self, keys: &[Key]) {
+        let Key(first) = keys[0];
+        let mut differences = keys
             .iter()
-            .fold([0; 4], |all, key| [0, 1, 2, 3].map(|at| all[at] | (key[at] ^ first[at])));
-        if self.keys.is_sorted_by_key(|key| (key[2], key[3])) {
+            .fold([0; 4], |all, Key(key)| [0, 1, 2, 3].map(|at| all[at] | (key[at] ^ first[at])));
+        if keys.is_sorted_by_key(|Key(key)| (key[2], key[3])) {
             (differences[2], differences[3]) = (0, 0);
         }
         let words = [3, 2, 1, 0].map(|word| {
@@ -120,7 +151,7 @@ impl Sorter {
             let bits = |count: usize| rest[..count].iter().map(|field| field.bits).sum::<u32>();
             let count = (1..=rest.len()).rfind(|&count| bits(count) <= 32).unwrap_or(1);
             for item in &mut self.sorted {
-                let key = &self.keys[*item as u32 as usize];
+                let Key(key) = &keys[*item as u32 as usize];
                 let packed = rest[..count].iter().rfold(0, |packed: u64, field| {
                     packed << field.bits
                         | u64::from(key[field.word] >> field.shift) & ((1 << field.bits) - 1)
@@ -192,7 +223,7 @@ mod tests {
                 };
                 let mut expected: Vec<u32> = (0..orders.len() as u32).collect();
                 expected.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap());
-                prop_assert_eq!(sorter.drain().collect::<Vec<_>>(), expected);
+                prop_assert_eq!(sorter.drain().map(|(index, _)| index).collect::<Vec<_>>(), expected);
             }
         }
     }

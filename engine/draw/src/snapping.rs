@@ -3,7 +3,7 @@
 //! Rounding the camera alone makes whatever moves with it shake, because the two would step to the
 //! next pixel in different frames. So those things are rounded together with the camera.
 
-use glam::{BVec2, DMat3, DVec2, DVec3};
+use glam::{BVec2, DMat3, DVec2, DVec3, Vec2};
 use gullin_world::components::CameraBehavior;
 use gullin_world::{EntityId, World};
 
@@ -21,6 +21,7 @@ pub(crate) struct PixelGrid {
 }
 
 /// What a snapping camera moves, and by how much, in view space.
+#[derive(Clone)]
 pub(crate) struct Snapping {
     camera: (EntityId, DVec2),
     /// The entity that the camera follows, or else the one that carries it.
@@ -86,11 +87,21 @@ impl Snapping {
             }
             root = above;
         }
-        // A script that copies an entity's X or Y to the camera is following it too.
-        let is_level = world
-            .transform(root)
-            .map_or(BVec2::FALSE, |own| own.position_2d().as_dvec2().cmpeq(self.position));
+        let is_level =
+            world.transform(root).map_or(BVec2::FALSE, |own| self.is_level_with(own.position_2d()));
         DVec2::select(is_level, self.camera.1, DVec2::ZERO)
+    }
+
+    /// Whether a position has the camera's own X, and its own Y. A script that copies an entity's X
+    /// or Y to the camera is following it too.
+    #[inline]
+    pub(crate) fn is_level_with(&self, position: Vec2) -> BVec2 {
+        position.as_dvec2().cmpeq(self.position)
+    }
+
+    /// The entities that are shifted, with all that is under them, wherever they are.
+    pub(crate) fn carried(&self) -> impl Iterator<Item = EntityId> {
+        std::iter::once(self.camera).chain(self.subject).map(|(entity, _)| entity)
     }
 }
 

@@ -12,28 +12,28 @@ use crate::sway::{self, Wind};
 use crate::view::{Placement, View};
 use crate::volumes::Walkers;
 
+/// Queues the sprites that are not kept from frame to frame.
 pub(crate) fn draw(
-    world: &World,
-    sim: &Sim,
+    (world, sim): (&World, &Sim),
+    loose: &[EntityId],
     view: &View,
     walkers: &mut Walkers,
     queue: &mut Queue,
 ) -> Result<(), DrawError> {
+    queue.begin_sprites();
     let (masks, mut poses) = (queue_masks(world, view, queue), Poses::default());
     let wind = Wind::new(world, view, queue.list.seconds);
-    let has_bases = queue.is_lit && world.active::<Shadow2d>().next().is_some();
     // The settings of the last plain sprite, and the finish that they gave.
     let mut last = None;
-    for (entity, sprite) in world.active::<Sprite>() {
-        let (region, blend) = (sprite.region(), blend_of(world, entity));
-        let lit_from_base = has_bases
-            && !sprite.unlit
-            && world.get::<Shadow2d>(entity).is_some_and(|shadow| shadow.lit_from_base);
-        let is_plain = sprite.mask == MaskMode::None && sprite.shader().is_none() && !lit_from_base;
+    for &entity in loose {
+        let Some(sprite) = world.get::<Sprite>(entity) else { continue };
+        let (blend, is_plain) =
+            (blend_of(world, entity), is_plain(world, entity, sprite, queue.is_lit));
         let look = (blend, sprite.unlit, sprite.normal_map());
         let finish = match last {
             Some((same, finish)) if is_plain && same == look => finish,
             _ => {
+                let lit_from_base = is_lit_from_base(world, entity, sprite, queue.is_lit);
                 let Some(finish) = finish(sprite, blend, lit_from_base, &masks, queue) else {
                     continue;
                 };
@@ -41,20 +41,10 @@ pub(crate) fn draw(
                 finish
             }
         };
-        let source = Source { entity: entity.to_bits(), part: Part::Sprite };
-        let (pose, layout) = (poses.of(world, entity), [sprite.size, sprite.offset, region.anchor]);
-        let mut sides = match view.upright_origin(pose) {
-            Some(origin) => upright_sides(origin, pose.scale_2d().as_dvec2(), layout),
-            None => sides(&view.place_at(pose, sprite.billboard), layout),
-        };
+        let mut sides = Layout::of(sprite).sides(view, poses.of(world, entity));
         sides[0] += view.steadying(world, entity);
-        let quad = Quad {
-            multiply: (Vec4::from(sprite.tint) * Vec4::from(sprite.color_transform.multiply))
-                .into(),
-            offset: sprite.color_transform.offset,
-            finish,
-            ..Quad::new(source, sides, region.texture, sim.animations.rect(world, entity, region))
-        };
+        let rect = sim.animations.rect(world, entity, sprite.region());
+        let quad = Quad { rect, ..quad(entity, sprite, sides, finish) };
         let order = Order::new(sprite.layer, -quad.centre().z, world.arrival(entity));
         if is_plain && sprite.borders().is_none() && sprite.sway == 0.0 && !walkers.has_covered() {
             queue.quad(entity, view, order, quad)?;
@@ -65,10 +55,70 @@ pub(crate) fn draw(
     walkers.end_sprites(world, view, queue)
 }
 
+/// A sprite's quad, showing the part of its texture that it names.
+#[inline(always)]
+pub(crate) fn quad(entity: EntityId, sprite: &Sprite, sides: [DVec3; 3], finish: FinishId) -> Quad {
+    let (source, region) =
+        (Source { entity: entity.to_bits(), part: Part::Sprite }, sprite.region());
+    Quad {
+        multiply: (Vec4::from(sprite.tint) * Vec4::from(sprite.color_transform.multiply)).into(),
+        offset: sprite.color_transform.offset,
+        finish,
+        ..Quad::new(source, sides, region.texture, region.rect)
+    }
+}
+
+/// Whether a sprite has no mask and no shader, and is not lit from its base.
+#[inline(always)]
+pub(crate) fn is_plain(world: &World, entity: EntityId, sprite: &Sprite, is_lit: bool) -> bool {
+    sprite.mask == MaskMode::None
+        && sprite.shader().is_none()
+        && !is_lit_from_base(world, entity, sprite, is_lit)
+}
+
+#[inline(always)]
+fn is_lit_from_base(world: &World, entity: EntityId, sprite: &Sprite, is_lit: bool) -> bool {
+    is_lit
+        && !sprite.unlit
+        && world.get::<Shadow2d>(entity).is_some_and(|shadow| shadow.lit_from_base)
+}
+
+/// Where a sprite's image lies in its entity's own space.
+#[derive(Debug)]
+pub(crate) struct Layout {
+    corner: DVec2,
+    size: DVec2,
+    billboard: bool,
+}
+
+impl Layout {
+    #[inline(always)]
+    pub(crate) fn of(sprite: &Sprite) -> Self {
+        let (corner, size) = corner_and_size([sprite.size, sprite.offset, sprite.region().anchor]);
+        Self { corner, size, billboard: sprite.billboard }
+    }
+
+    /// Returns the image's top-left corner and its two sides, in view space.
+    #[inline(always)]
+    pub(crate) fn sides(&self, view: &View, pose: &Transform) -> [DVec3; 3] {
+        let Self { corner, size, billboard } = *self;
+        let Some(origin) = view.upright_origin(pose) else {
+            return turned_sides(&view.place_at(pose, billboard), corner, size);
+        };
+        // When nothing is rotated, two thirds of the terms are zero.
+        let scale = pose.scale_2d().as_dvec2();
+        [
+            (origin.truncate() + scale * corner).extend(origin.z),
+            DVec3::new(scale.x * size.x, 0.0, 0.0),
+            DVec3::new(0.0, scale.y * -size.y, 0.0),
+        ]
+    }
+}
+
 /// Works out world transforms. Neighbours in the entity list often share a parent, so the last
 /// parent's transform is cached.
 #[derive(Default)]
-struct Poses {
+pub(crate) struct Poses {
     parent: Option<EntityId>,
     space: Option<Transform>,
     child: Transform,
@@ -78,7 +128,7 @@ impl Poses {
     /// Returns an entity's world transform. It is a reference, because copying the transform slows
     /// the sprite loop down.
     #[inline(always)]
-    fn of<'a>(&'a mut self, world: &'a World, entity: EntityId) -> &'a Transform {
+    pub(crate) fn of<'a>(&'a mut self, world: &'a World, entity: EntityId) -> &'a Transform {
         let Some(own) = world.transform(entity) else { return &Transform::IDENTITY };
         let Some(parent) = world.parent(entity) else { return own };
         if self.parent.replace(parent) != Some(parent) {
@@ -182,18 +232,12 @@ fn queue_masks<'w>(world: &'w World, view: &View, queue: &mut Queue) -> Vec<&'w 
 #[inline(always)]
 pub(crate) fn sides(placement: &Placement, layout: [[f32; 2]; 3]) -> [DVec3; 3] {
     let (corner, size) = corner_and_size(layout);
-    [placement.point(corner), placement.axes.x_axis * size.x, placement.axes.y_axis * -size.y]
+    turned_sides(placement, corner, size)
 }
 
-/// A faster [`sides`] for when nothing is rotated, in which case two thirds of the terms are zero.
 #[inline(always)]
-fn upright_sides(origin: DVec3, scale: DVec2, layout: [[f32; 2]; 3]) -> [DVec3; 3] {
-    let (corner, size) = corner_and_size(layout);
-    [
-        (origin.truncate() + scale * corner).extend(origin.z),
-        DVec3::new(scale.x * size.x, 0.0, 0.0),
-        DVec3::new(0.0, scale.y * -size.y, 0.0),
-    ]
+fn turned_sides(placement: &Placement, corner: DVec2, size: DVec2) -> [DVec3; 3] {
+    [placement.point(corner), placement.axes.x_axis * size.x, placement.axes.y_axis * -size.y]
 }
 
 #[inline(always)]

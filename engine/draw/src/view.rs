@@ -1,7 +1,7 @@
 use glam::{DAffine3, DMat2, DMat3, DVec2, DVec3, Vec3};
 use gullin_frame::Lens;
 use gullin_world::components::{
-    Camera, CameraProjection, Mesh, PixelSnap, ProjectedMap, Shadow2d, Shape, Sprite, Text,
+    Camera, CameraProjection, Mesh, Model, PixelSnap, ProjectedMap, Shadow2d, Shape, Sprite, Text,
     TileVolume, Tilemap,
 };
 use gullin_world::{EntityId, Transform, World};
@@ -11,6 +11,7 @@ use crate::{DrawError, DrawOptions};
 
 /// A camera, prepared for transforming things into view space and for testing whether they are
 /// visible.
+#[derive(Clone)]
 pub(crate) struct View {
     pub(crate) lens: Lens,
     eye: DVec3,
@@ -73,6 +74,30 @@ impl View {
         DAffine3::from_mat3_translation(self.from_world.transpose(), self.eye)
     }
 
+    /// The same camera, moved to the world's origin.
+    pub(crate) fn at_origin(&self) -> Self {
+        Self { eye: DVec3::ZERO, ..self.clone() }
+    }
+
+    /// Turns a direction of the world into view space.
+    pub(crate) fn rotation(&self) -> DMat3 {
+        self.from_world
+    }
+
+    pub(crate) fn snapping(&self) -> Option<&Snapping> {
+        self.snapping.as_ref()
+    }
+
+    #[inline]
+    pub(crate) fn snaps(&self) -> bool {
+        self.snapping.is_some()
+    }
+
+    /// All that [`culls`](Self::culls) depends on: the lens, half of the frame, and whether it is on.
+    pub(crate) fn culling(&self) -> (Lens, DVec2, bool) {
+        (self.lens, self.half_frame, self.culling)
+    }
+
     /// Returns a placement at a point of the world, with the world's own axes.
     pub(crate) fn plane_at(&self, point: DVec3) -> Placement {
         Placement { origin: self.from_world * (point - self.eye), axes: self.from_world }
@@ -88,7 +113,7 @@ impl View {
             eye: pose.position.as_dvec3(),
             from_world: rotation(pose).transpose(),
             is_upright: rotation(pose) == DMat3::IDENTITY,
-            half_frame: (options.viewport.size() / 2.0 + 1.0) / lens.scale,
+            half_frame: lens.half_frame(options.viewport),
             culling: options.culling,
             snapping: None,
         }
@@ -140,13 +165,7 @@ impl View {
     /// Whether a box in view space is certainly out of sight, and may be left out.
     #[inline]
     pub(crate) fn culls(&self, centre: DVec3, half_size: DVec3) -> bool {
-        let (nearest, farthest) = (-centre.z - half_size.z, -centre.z + half_size.z);
-        let reach = self.half_frame * if self.lens.perspective { farthest } else { 1.0 };
-        self.culling
-            && (farthest < self.lens.near
-                || nearest > self.lens.far
-                || centre.x.abs() - half_size.x > reach.x
-                || centre.y.abs() - half_size.y > reach.y)
+        self.culling && self.lens.misses(self.half_frame, centre, half_size)
     }
 
     /// Returns the bounds of the visible part of an entity's plane, in the entity's own X and Y. It
@@ -217,6 +236,7 @@ fn first_world_content(world: &World) -> Option<EntityId> {
         .chain(volumes)
         .chain(world.active::<ProjectedMap>().map(|(entity, _)| entity))
         .chain(world.active::<Mesh>().map(|(entity, _)| entity))
+        .chain(world.active::<Model>().map(|(entity, _)| entity))
         .chain(world.active::<Shape>().map(|(entity, _)| entity))
         .chain(world.active::<Shadow2d>().map(|(entity, _)| entity))
         .chain(world.active::<Text>().map(|(entity, _)| entity))
