@@ -4,30 +4,36 @@ use gullin_sim::{LightCache, Lights, Sim};
 use gullin_world::World;
 use gullin_world::components::Environment;
 
+use crate::batching::Waiting;
+use crate::kept::KeptSprites;
+use crate::meshes::KeptMeshes;
 use crate::queue::Queue;
 use crate::text::Typesetter;
 use crate::view::View;
 use crate::volumes::Walkers;
 use crate::{
-    DrawError, Finding, flecks, meshes, overlay, physics, projected, shadows, shapes, sprites,
-    tilemaps, volumes,
+    DrawError, Finding, flecks, overlay, physics, projected, shadows, shapes, sprites, tilemaps,
+    volumes,
 };
 
 /// The background of a scene with no environment, in linear light. In sRGB it is (36, 44, 60).
 const CLEAR: [f32; 4] = [0.018, 0.025, 0.045, 1.0];
 
-/// Builds draw lists, reusing its memory from one frame to the next.
+/// Builds draw lists. It keeps plain sprites and meshes from one frame to the next, and makes again
+/// only those whose entity has changed. What it drew before never changes what it draws now.
 #[derive(Debug, Default)]
 pub struct Drawer {
     queue: Queue,
+    sprites: KeptSprites,
+    meshes: KeptMeshes,
     walkers: Walkers,
     typesetter: Typesetter,
     layout: LayoutCache,
     lighting: LightCache,
 }
 
-/// Options for drawing a frame. Batching and culling must never change a pixel, and scenarios can
-/// check that.
+/// Options for drawing a frame. Batching, culling and retention must never change a pixel, and
+/// scenarios can check that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DrawOptions {
@@ -37,6 +43,8 @@ pub struct DrawOptions {
     pub batching: bool,
     /// Whether what the camera cannot see is left out.
     pub culling: bool,
+    /// Whether sprites and meshes are kept from the frame before.
+    pub retention: bool,
     /// Whether colliders, contacts and joints are drawn over the world.
     pub physics: bool,
     /// Whether each cell of a projected map is drawn as a sprite would be.
@@ -46,7 +54,14 @@ pub struct DrawOptions {
 impl DrawOptions {
     /// The usual way to draw a frame of this size.
     pub fn new(viewport: Viewport) -> Self {
-        Self { viewport, batching: true, culling: true, physics: false, sprite_per_cell: false }
+        Self {
+            viewport,
+            batching: true,
+            culling: true,
+            retention: true,
+            physics: false,
+            sprite_per_cell: false,
+        }
     }
 
     /// Returns these options with the drawing of physics outlines turned on or off.
@@ -82,7 +97,10 @@ impl Drawer {
         options: DrawOptions,
         findings: &[Finding],
     ) -> Result<&DrawList, DrawError> {
-        let Self { queue, walkers, typesetter, layout, lighting } = self;
+        if !options.retention {
+            (self.queue, self.sprites, self.meshes) = Default::default();
+        }
+        let Self { queue, sprites: kept, meshes, walkers, typesetter, layout, lighting } = self;
         queue.begin(options, world.assets().textures());
         let (view, lights) = (View::of_camera(world, sim.pan, options)?, Lights::of(world));
         let overlay = View::of_overlay(options);
@@ -95,6 +113,9 @@ impl Drawer {
             .map_or_else(Default::default, |effects| {
                 (effects.post_process.into(), effects.bloom.into(), effects.blur())
             });
+        if view.is_none() {
+            list.meshes.lighting = Default::default();
+        }
         let centre = list.to_world.translation.truncate();
         match lights {
             Some(lights) => lights.fill(centre, list.seconds, &mut list.lighting, lighting),
@@ -102,10 +123,12 @@ impl Drawer {
         }
         queue.is_lit = lights.is_some();
         if let Some(view) = &view {
-            meshes::draw(world, view, queue)?;
-            projected::draw(world, sim, view, options.sprite_per_cell, queue)?;
+            meshes.draw((world, sim), environment, view, queue)?;
             walkers.begin(world, view);
-            sprites::draw(world, sim, view, walkers, queue)?;
+            // A deck reorders the sprites of whatever is under it.
+            kept.update(world, view, !walkers.has_covered(), queue);
+            projected::draw(world, sim, view, options.sprite_per_cell, queue)?;
+            sprites::draw((world, sim), kept.loose(), view, walkers, queue)?;
             shadows::draw(world, sim, view, queue)?;
             tilemaps::draw(world, view, queue)?;
             volumes::draw(world, view, walkers, queue)?;
@@ -119,13 +142,14 @@ impl Drawer {
         } else if let Some(fleck) = sim.effects.flecks(world).next() {
             return Err(DrawError::MissingWorldCamera(fleck.source));
         }
-        queue.end_stage(Stage::Transparent);
+        let waiting = view.is_some().then(|| Waiting::new(&kept.sequence, meshes.blended()));
+        queue.end_stage(Stage::Transparent, waiting);
         let layout =
             &mut layout.lay_out(world, Screen { viewport: options.viewport, ..sim.screen() });
         overlay::draw_images(world, sim, layout, &overlay, queue)?;
         shapes::draw_on_overlay(world, layout, &overlay, queue)?;
         typesetter.draw_on_overlay(world, layout, &overlay, queue)?;
-        queue.end_stage(Stage::Overlay);
+        queue.end_stage(Stage::Overlay, None);
         typesetter.finish(world, queue);
         Ok(&queue.list)
     }

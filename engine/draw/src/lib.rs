@@ -16,10 +16,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batching;
+mod changes;
 mod drawer;
 mod error;
 mod flecks;
 mod images;
+mod kept;
 mod meshes;
 mod order;
 mod overlay;

@@ -1,15 +1,14 @@
-//! Culling, sorting and batching: what happens to every item, whatever drew it.
+//! Collecting, culling and sorting the quads that are made afresh for one frame.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec4};
 use gullin_frame::{
-    Batch, DrawList, Finish, FinishId, Geometry, Lens, Quad, Shader, Stage, Texture, TextureId,
-    Triangle,
+    DrawList, Finish, FinishId, Geometry, Lens, Quad, Shader, Stage, Texture, TextureId,
 };
 use gullin_world::EntityId;
 
+use crate::batching::{Batcher, Waiting};
 use crate::order::{Order, Sorter};
 use crate::view::View;
 use crate::{DrawError, DrawOptions};
@@ -23,7 +22,7 @@ pub(crate) struct Queue {
     /// The sorter of the other stage. Each stage keeps its own, so that it can reuse its last
     /// order.
     resting: Sorter,
-    /// The values that decide each quad's batch. They are kept apart from the quads, so that
+    /// The values that decide the batch of each quad of this stage. They are kept apart from the quads, so that
     /// batching need not read the quads.
     kinds: Vec<BatchKey>,
     batching: bool,
@@ -35,9 +34,27 @@ pub(crate) struct Queue {
     pub(crate) is_lit: bool,
     /// The finish that was last asked for, with its id. The next request is nearly always the same.
     last_finish: (Finish, FinishId),
+    /// How many finishes, after the default one, belong to kept quads and so outlast the frame.
+    kept_finishes: usize,
+    /// How many quads were queued before the sprites. These win a tie with a kept sprite.
+    before_sprites: u32,
 }
 
-type BatchKey = (Geometry, TextureId, FinishId);
+/// What neighbours must have in common to share a draw call.
+pub(crate) type BatchKey = (Geometry, TextureId, FinishId);
+
+#[inline(always)]
+pub(crate) fn batch_key(quad: &Quad) -> BatchKey {
+    let geometry = if quad.faces_camera() { Geometry::FlatQuads } else { Geometry::TiltedQuads };
+    (geometry, quad.texture, quad.finish)
+}
+
+#[inline(always)]
+pub(crate) fn has_finite_colours(quad: &Quad) -> bool {
+    // Multiplying by zero gives NaN for a number that is not finite, and zero otherwise. That is
+    // faster than testing each number.
+    (Vec4::from(quad.multiply) * 0.0 + Vec4::from(quad.offset) * 0.0).cmpeq(Vec4::ZERO).all()
+}
 
 impl Queue {
     pub(crate) fn begin(&mut self, options: DrawOptions, textures: &[Arc<Texture>]) {
@@ -45,11 +62,11 @@ impl Queue {
         list.viewport = options.viewport;
         list.textures.clear();
         list.textures.extend_from_slice(textures);
-        list.triangles.clear();
+        list.meshes.order.clear();
         list.quads.clear();
         list.order.clear();
         list.batches.clear();
-        list.finishes.truncate(1);
+        list.finishes.truncate(1 + self.kept_finishes);
         list.shaders.clear();
         list.masks.clear();
         list.sprites.clear();
@@ -101,6 +118,22 @@ impl Queue {
         self.last_finish.1
     }
 
+    /// Keeps every finish so far for later frames.
+    pub(crate) fn keep_finishes(&mut self) {
+        self.kept_finishes = self.list.finishes.len() - 1;
+    }
+
+    /// Drops the kept quads, with their finishes.
+    pub(crate) fn forget_kept(&mut self) {
+        self.list.kept.quads.clear();
+        self.list.finishes.truncate(1);
+        (self.kept_finishes, self.last_finish) = Default::default();
+    }
+
+    pub(crate) fn begin_sprites(&mut self) {
+        self.before_sprites = self.list.quads.len() as u32;
+    }
+
     pub(crate) fn shader(&mut self, shader: &Arc<Shader>) -> u32 {
         position_in(&mut self.list.shaders, shader, Arc::ptr_eq)
     }
@@ -114,71 +147,40 @@ impl Queue {
         quad: Quad,
     ) -> Result<(), DrawError> {
         let (centre, half_size) = (quad.centre(), (quad.across.abs() + quad.down.abs()) * 0.5);
-        // Multiplying by zero gives NaN for a number that is not finite, and zero otherwise. That
-        // is faster than testing each number.
-        let colour = Vec4::from(quad.multiply) * 0.0 + Vec4::from(quad.offset) * 0.0;
-        if colour.cmpne(Vec4::ZERO).any() || !centre.element_sum().is_finite() {
+        if !has_finite_colours(&quad) || !centre.element_sum().is_finite() {
             return Err(DrawError::NotFinite(entity));
         }
         if view.culls(centre, half_size) || self.is_clipped_away(centre, half_size) {
             self.list.culled += 1;
             return Ok(());
         }
-        let geometry =
-            if quad.faces_camera() { Geometry::FlatQuads } else { Geometry::TiltedQuads };
         self.sorter.push(order);
-        self.kinds.push((geometry, quad.texture, quad.finish));
+        self.kinds.push(batch_key(&quad));
         self.list.quads.push(quad);
         Ok(())
     }
 
-    /// Triangles are drawn in the order they are queued.
-    pub(crate) fn triangle(&mut self, view: &View, triangle: Triangle) {
-        let [a, b, c] = triangle.corners;
-        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
-        if view.culls((low + high) * 0.5, (high - low) * 0.5) {
-            self.list.culled += 1;
-            return;
-        }
-        self.batch(
-            Stage::Opaque,
-            (Geometry::Triangles, triangle.texture, FinishId::default()),
-            self.list.triangles.len()..self.list.triangles.len() + 1,
-        );
-        self.list.triangles.push(triangle);
+    pub(crate) fn batcher(&mut self, stage: Stage) -> Batcher<'_> {
+        Batcher { list: &mut self.list, stage, shares: self.batching }
     }
 
-    /// Sorts the quads that were queued since the last stage ended, and then batches them.
-    pub(crate) fn end_stage(&mut self, stage: Stage) {
-        let (first, mut order) = (self.list.order.len(), std::mem::take(&mut self.list.order));
-        order.extend(self.sorter.drain().map(|position| first as u32 + position));
+    /// Sorts the quads that were queued since the last stage ended, puts among them whatever is
+    /// `waiting`, and batches them all.
+    pub(crate) fn end_stage(&mut self, stage: Stage, mut waiting: Option<Waiting<'_>>) {
+        let first = (self.list.quads.len() - self.kinds.len()) as u32;
+        let batcher = &mut Batcher { list: &mut self.list, stage, shares: self.batching };
+        for (position, key) in self.sorter.drain() {
+            if let Some(waiting) = &mut waiting {
+                let loses_ties = position >= self.before_sprites;
+                waiting.add_while(batcher, |own| own < key || loses_ties && own == key);
+            }
+            batcher.quad(first + position, self.kinds[position as usize]);
+        }
+        if let Some(waiting) = &mut waiting {
+            waiting.add_while(batcher, |_| true);
+        }
+        self.kinds.clear();
         std::mem::swap(&mut self.sorter, &mut self.resting);
-        let kinds = &self.kinds[first..];
-        match kinds.first() {
-            Some(&kind) if self.batching && kinds.iter().all(|other| *other == kind) => {
-                self.batch(stage, kind, first..order.len());
-            }
-            _ => {
-                for (item, &position) in (first..).zip(&order[first..]) {
-                    self.batch(stage, self.kinds[position as usize], item..item + 1);
-                }
-            }
-        }
-        self.list.order = order;
-    }
-
-    #[inline]
-    fn batch(&mut self, stage: Stage, (geometry, texture, finish): BatchKey, items: Range<usize>) {
-        match self.list.batches.last_mut() {
-            Some(last)
-                if self.batching
-                    && (last.stage, last.geometry, last.texture, last.finish)
-                        == (stage, geometry, texture, finish) =>
-            {
-                last.items.end = items.end;
-            }
-            _ => self.list.batches.push(Batch { stage, geometry, texture, finish, items }),
-        }
     }
 }
 
