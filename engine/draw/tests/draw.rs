@@ -50,11 +50,11 @@ fn tilemap(side: usize, projection: &str, overhang: f32) -> Value {
 
 fn order(world: &World) -> Vec<String> {
     let list = draw(world, true).unwrap();
-    let name = |quad: &gullin_frame::Quad| match quad.source.part {
+    let name = |quad: gullin_frame::Quad| match quad.source.part {
         Part::Tile { column, row } => format!("{column},{row}"),
         _ => world.label(EntityId::from_bits(quad.source.entity).unwrap()),
     };
-    list.quads_at(0..list.order.len()).map(name).collect()
+    list.drawn_quads().map(name).collect()
 }
 
 #[test]

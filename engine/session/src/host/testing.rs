@@ -108,10 +108,10 @@ pub(super) fn declare(api: &mut Api<Game>) {
             std::iter::successors(EntityId::from_bits(bits), |&below| game.world.parent(below))
                 .any(|above| above == entity)
         };
-        Ok(list.triangles.iter().any(|triangle| is_under(triangle.source.entity))
+        Ok(list.drawn_meshes().any(|mesh| is_under(mesh.source.entity) && list.shows_mesh(mesh))
             || list
-                .quads_at(0..list.order.len())
-                .any(|quad| is_under(quad.source.entity) && list.leaves_a_mark(quad)))
+                .drawn_quads()
+                .any(|quad| is_under(quad.source.entity) && list.leaves_a_mark(&quad)))
     });
     let doc =
         "The id of an entity whose place in the world is not finite, or `\"\"` if there is none.";

@@ -38,7 +38,7 @@ fn eight_thousand_flecks_are_one_draw_call() {
     assert_eq!(run(game, r#"print(Effects.emit(World.find("Walker"), 8000.9));"#), "8000");
     let mut drawer = Drawer::default();
     let list = drawer.draw(game.world(), game.sim(), DrawOptions::default()).unwrap();
-    assert_eq!((list.batches.len(), list.quads.len()), (1, 8000));
+    assert_eq!((list.batches.len(), list.order.len()), (1, 8000));
 }
 
 #[test]

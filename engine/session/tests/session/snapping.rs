@@ -41,7 +41,7 @@ fn places_seen(change_camera: impl Fn(&mut Value), [width, height]: [u32; 2]) ->
         assert_eq!(play(game, 1), [""; 0]);
         let list = drawer.draw(game.world(), game.sim(), DrawOptions::new(viewport)).unwrap();
         let [hero, hat, tree] =
-            [0, 1, 2].map(|at| list.lens.to_screen(list.quads[at].centre(), viewport));
+            [0, 1, 2].map(|at| list.lens.to_screen(list.quad(list.order[at]).centre(), viewport));
         assert!(tree.abs_diff_eq(tree.round(), 1e-6), "{tree}");
         for (seen, place) in seen.iter_mut().zip([hero, hat]) {
             seen.insert((place * 256.0).round().as_ivec2().to_array());
