@@ -1,7 +1,6 @@
 //! Answering a trace viewer's questions about one run of a scenario.
 
 mod fields;
-mod picking;
 
 use std::future::ready;
 
@@ -135,7 +134,9 @@ impl<'a> Inspector<'a> {
     pub fn pick(&mut self, moment: Moment, pixel: [u32; 2]) -> Result<Option<String>, Problem> {
         let session = self.trace.at(moment);
         let list = self.draw(&session, false)?;
-        Ok(picking::entity_at(self.runner.gpu(), &session, &list, pixel)?
+        let render =
+            async |list: &DrawList| self.runner.gpu().capture_within(list, &session.limits());
+        Ok(pollster::block_on(gullin_scenario::entity_at(&list, pixel, render))?
             .map(|entity| session.world().label(entity)))
     }
 
