@@ -100,6 +100,8 @@ pub(crate) trait Check: Debug + Send + Sync {
 pub(crate) enum Collected {
     PrintedLines,
     FrameCosts,
+    /// Whether each frame is drawn the same with nothing kept from the one before.
+    Retention,
 }
 
 impl Action {

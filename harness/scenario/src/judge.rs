@@ -8,7 +8,7 @@ use gullin_world::{Place, Problem, Problems};
 
 use crate::action::{Action, Check, Collected};
 use crate::play::place_all;
-use crate::rules::Replay;
+use crate::rules::{Replay, RetentionCheck};
 use crate::{Evidence, Failure, Golden, Host, Picture, Play, Tally};
 
 /// How to judge a run.
@@ -84,6 +84,10 @@ pub(crate) struct Judge<'a, 'h> {
     picture: Option<Rc<Picture>>,
     /// Kept only if some check needs it, since it draws every frame.
     tally: Option<Tally>,
+    /// Kept only for the rule `no-retention`, for the same reason.
+    retention: Option<RetentionCheck>,
+    /// What was wrong with the first frame that failed that check.
+    pub(crate) retention_fault: Option<Problem>,
     /// Where the check that is being judged is written.
     place: Place,
     failures: Vec<Failure>,
@@ -95,6 +99,10 @@ impl<'a, 'h> Judge<'a, 'h> {
             && play.scenario().checks_costs(!options.skips_goldens);
         Self {
             tally: counts_costs.then(|| Tally::new(play.session(), host.workload_meter())),
+            retention: (options.cost_checks != CostChecks::Alone
+                && play.scenario().checks_retention())
+            .then(RetentionCheck::default),
+            retention_fault: None,
             place: play.scenario().file().whole(),
             play,
             host,
@@ -113,10 +121,16 @@ impl<'a, 'h> Judge<'a, 'h> {
         if self.play.steps_begun() == 0 {
             self.play.begin(&mut |session| self.host.observe(session))?;
         }
+        if let Some(retention) = &mut self.retention {
+            self.retention_fault = retention.check(self.play.session()).err();
+        }
         for step in &self.play.scenario().actions[self.play.steps_begun()..] {
             self.host.before_step(&self.play);
             self.play.perform(step, &mut |session| {
                 self.host.observe(session)?;
+                if let (Some(retention), None) = (&mut self.retention, &self.retention_fault) {
+                    self.retention_fault = retention.check(session).err();
+                }
                 self.tally.as_mut().map_or(Ok(()), |tally| tally.count_if_stepped(session))
             })?;
             match &step.action {

@@ -85,6 +85,11 @@ impl Scenario {
         })
     }
 
+    /// Whether it has the rule `no-retention`, and so draws every frame in two ways.
+    pub fn checks_retention(&self) -> bool {
+        self.checks().any(|check| check.needs() == Some(Collected::Retention))
+    }
+
     /// What its `scene` key refers to: a scene, or a project's folder.
     pub fn scene_path(&self) -> &Path {
         &self.scene_path

@@ -103,6 +103,7 @@ fn component(part: Part) -> &'static str {
         Part::Block { .. } => "tile_volume",
         Part::Mark => "mark",
         Part::Mesh => "mesh",
+        Part::Model => "model",
         Part::UiImage => "ui.image",
         Part::Shape => "shape",
         Part::UiShape => "ui.shape",

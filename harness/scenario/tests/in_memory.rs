@@ -109,7 +109,7 @@ impl Host<'_> for LateHost {
     }
 
     fn workload_meter(&self) -> fn() -> WorkloadMeter {
-        || Box::new(|list| Workload { instances: list.quads.len() as u64, ..Workload::default() })
+        || Box::new(|list| Workload { instances: list.order.len() as u64, ..Workload::default() })
     }
 
     fn failed(&mut self, _: &Play<'_>, _: &Failure, evidence: Option<Evidence<'_>>) {

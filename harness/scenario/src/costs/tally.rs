@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use gullin_draw::Drawer;
-use gullin_frame::{Batch, DrawList, Geometry};
+use gullin_frame::{Batch, DrawList};
 use gullin_session::Session;
 use gullin_world::{EntityId, Problem, World};
 
@@ -129,22 +129,27 @@ impl Tally {
 
 /// A note that names the entities which add most to a counter, each with its share.
 fn culprits(counter: Counter, list: &DrawList, world: &World) -> Option<String> {
-    let (lead, entities): (_, Vec<u64>) = match counter {
+    let (lead, entities): (_, Vec<(u64, u64)>) = match counter {
         Counter::DrawCalls => {
-            let first_entity = |batch: &Batch| match batch.geometry {
-                Geometry::Triangles => Some(list.triangles.get(batch.items.start)?.source.entity),
-                _ => Some(list.quads_at(batch.items.clone()).next()?.source.entity),
+            let first_entity = |batch: &Batch| {
+                let meshes = list.meshes_of(batch).map(|mesh| mesh.source);
+                meshes.chain(list.quads_of(batch).map(|quad| quad.source)).next()
             };
-            ("calls begin at", list.batches.iter().filter_map(first_entity).collect())
+            let firsts = list.batches.iter().filter_map(first_entity);
+            ("calls begin at", firsts.map(|source| (source.entity, 1)).collect())
         }
         Counter::Instances => {
-            ("they are from", list.sources().map(|source| source.entity).collect())
+            let meshes = list.batches.iter().flat_map(|batch| list.meshes_of(batch));
+            let meshes =
+                meshes.map(|mesh| (mesh.source.entity, mesh.mesh.triangles().len() as u64));
+            let quads = list.drawn_quads().map(|quad| (quad.source.entity, 1));
+            ("they are from", meshes.chain(quads).collect())
         }
         _ => return None,
     };
     let mut shares = BTreeMap::<u64, u64>::new();
-    for entity in entities {
-        *shares.entry(entity).or_default() += 1;
+    for (entity, count) in entities {
+        *shares.entry(entity).or_default() += count;
     }
     let mut shares = Vec::from_iter(shares);
     shares.sort_by_key(|(_, share)| Reverse(*share));

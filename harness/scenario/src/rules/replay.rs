@@ -80,7 +80,7 @@ impl<'a> Replay<'a> {
                 self.overrides.edited_earlier
                     || self.overrides.edited.as_ref().is_ok_and(|ids| !ids.is_empty())
             }
-            Rule::NoBatching | Rule::NoCulling | Rule::SpritePerCell => false,
+            Rule::NoBatching | Rule::NoCulling | Rule::NoRetention | Rule::SpritePerCell => false,
         }
     }
 
@@ -189,6 +189,7 @@ impl RuleOverrides {
             }
             Rule::NoBatching
             | Rule::NoCulling
+            | Rule::NoRetention
             | Rule::SpritePerCell
             | Rule::RestoreCheckpoint
             | Rule::Reseed

@@ -13,6 +13,7 @@ pub(crate) enum Rule {
     ReverseEntities,
     NoBatching,
     NoCulling,
+    NoRetention,
     SpritePerCell,
     RestoreCheckpoint,
     Reseed,
@@ -21,12 +22,13 @@ pub(crate) enum Rule {
     Edits(Vec<Edit>),
 }
 
-const NAMES: [(&str, Rule); 10] = [
+const NAMES: [(&str, Rule); 11] = [
     ("delete-layers", Rule::DeleteLayers),
     ("save-reload", Rule::SaveReload),
     ("reverse-entities", Rule::ReverseEntities),
     ("no-batching", Rule::NoBatching),
     ("no-culling", Rule::NoCulling),
+    ("no-retention", Rule::NoRetention),
     ("sprite-per-cell", Rule::SpritePerCell),
     ("restore-checkpoint", Rule::RestoreCheckpoint),
     ("reseed", Rule::Reseed),
@@ -47,7 +49,7 @@ impl Rule {
 
     /// Whether it changes only how the frame is drawn, so that the game need not be played again.
     pub(crate) fn is_only_drawing(&self) -> bool {
-        matches!(self, Self::NoBatching | Self::NoCulling | Self::SpritePerCell)
+        matches!(self, Self::NoBatching | Self::NoCulling | Self::NoRetention | Self::SpritePerCell)
     }
 
     /// The reason to give when it had nothing to change.
@@ -59,7 +61,7 @@ impl Rule {
             Self::NoBatching => "no two items share a draw call",
             Self::NoCulling => "nothing is out of sight",
             Self::SpritePerCell => "no tile of a projected map is in sight",
-            Self::RestoreCheckpoint => "no frame has run yet",
+            Self::NoRetention | Self::RestoreCheckpoint => "no frame has run yet",
             Self::Reseed => "nothing has drawn a random number from the scenario's seed",
             Self::ReseedEffects => "no fleck has been thrown",
             Self::PerspectiveCamera => "the scene has no orthographic camera",
@@ -86,7 +88,7 @@ impl Rule {
             }
             Self::PerspectiveCamera => "whatever is off the plane Z = 0 gains parallax",
             Self::Edits(_) => "the picture depends on what these edits change",
-            Self::NoBatching | Self::NoCulling | Self::RestoreCheckpoint => {
+            Self::NoBatching | Self::NoCulling | Self::NoRetention | Self::RestoreCheckpoint => {
                 "no game can cause this; please report it as a fault in Gullin"
             }
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use gullin_draw::DrawOptions;
+use gullin_draw::{DrawOptions, Drawer};
 use gullin_frame::Part;
 use gullin_golden::{Blank, Options, Tolerance, compare};
 use gullin_session::Session;
@@ -18,7 +18,7 @@ use serde::{Deserialize, Deserializer};
 use super::StepTable;
 use super::golden::{CHECK_THE_CAMERA, NOTHING_DRAWN};
 use crate::Evidence;
-use crate::action::{Check, Judging};
+use crate::action::{Check, Collected, Judging};
 use crate::descriptor::{Descriptor, Role, keys};
 use crate::judge::Judge;
 use crate::play::draw;
@@ -99,9 +99,18 @@ impl Check for RuleCheck {
             _ => &[],
         }
     }
+
+    fn needs(&self) -> Option<Collected> {
+        (*self.rule == Rule::NoRetention).then_some(Collected::Retention)
+    }
+
     fn judge<'f>(&'f self, judge: &'f mut Judge<'_, '_>) -> Judging<'f> {
         Box::pin(async move {
             judge.rules_checked += 1;
+            if let (Rule::NoRetention, Some(fault)) = (&*self.rule, &judge.retention_fault) {
+                judge.fail(fault.clone());
+                return Ok(());
+            }
             if self.rule.is_only_drawing() {
                 let session = judge.session().clone();
                 return self.compare_frames(judge, &session, false).await;
@@ -143,6 +152,9 @@ impl RuleCheck {
             options.culling = *rule != Rule::NoCulling;
             options.sprite_per_cell = *rule == Rule::SpritePerCell;
             let before = judge.picture().await?;
+            if *rule == Rule::NoRetention {
+                judge.drawer = Drawer::default();
+            }
             let after = judge.render(Some(under_rule), options, &[]).await?;
             let difference =
                 compare(&before.image, &after.image, &Options::within(Tolerance::EXACT))
@@ -196,6 +208,7 @@ impl RuleCheck {
                 map.is_some() && matches!(source.part, Part::Tile { .. })
             }),
             Rule::NoCulling => list.culled > 0,
+            Rule::NoRetention => judge.play.frames() > 0,
             Rule::DeleteLayers => has_acted || world.has_values_pinned_by(&DeleteLayers),
             _ => has_acted,
         };

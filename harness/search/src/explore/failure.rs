@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use gullin_scenario::RetentionCheck;
 use gullin_world::{Problem, Problems};
 
 use super::budget::{Budget, Clock, Progress};
@@ -55,6 +56,9 @@ impl Explorer<'_> {
         let mut steps: Vec<_> = find.steps.iter().map(|lines| lines.join("\n")).collect();
         if find.problem.code() == Some(CHECKPOINT_FAILURE) {
             steps.push("unchanged = \"restore-checkpoint\"\nallow_noop = true".to_owned());
+        }
+        if find.problem.code() == Some(RetentionCheck::FAILURE) {
+            steps.push("unchanged = \"no-retention\"\nallow_noop = true".to_owned());
         }
         let draft = Draft {
             search_seed: find.search_seed,

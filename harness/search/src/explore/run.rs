@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use gullin_scenario::{Play, unobserved};
+use gullin_scenario::{Play, RetentionCheck, unobserved};
 use gullin_session::Session;
 use gullin_world::{Place, Problem, Problems};
 
@@ -11,6 +11,9 @@ use super::moves::Move;
 
 /// Hashing a whole game costs many times what a step does.
 const FRAMES_BETWEEN_CHECKPOINTS: u32 = 64;
+
+/// Drawing costs more than a step too. A scenario with the rule `no-retention` has every frame drawn.
+const FRAMES_BETWEEN_DRAWS: u32 = 16;
 
 /// The code of the failure in which a checkpoint plays differently from the game that it was taken of.
 pub(super) const CHECKPOINT_FAILURE: &str = "Checkpoint";
@@ -21,8 +24,10 @@ pub(super) struct Run<'a> {
     pub(super) play: Play<'a>,
     /// How many frames it has gone.
     pub(super) depth: u32,
-    /// Whether it plays some frames a second time, from a checkpoint, to compare them.
+    /// Whether it plays some frames a second time, from a checkpoint, to compare them. It then also
+    /// draws some frames with and without retention.
     pub(super) checks_checkpoints: bool,
+    retention: RetentionCheck,
     last_move: Move,
     /// What messages call the step during which something fails.
     place: Place,
@@ -46,7 +51,8 @@ pub(super) struct Tick {
 
 impl<'a> Run<'a> {
     pub(super) fn new(play: Play<'a>, place: Place) -> Self {
-        Self { play, depth: 0, checks_checkpoints: false, last_move: Move::default(), place }
+        let (retention, last_move) = Default::default();
+        Self { play, depth: 0, checks_checkpoints: false, retention, last_move, place }
     }
 
     pub(super) fn session(&self) -> &Session {
@@ -119,6 +125,12 @@ impl<'a> Run<'a> {
             .advance(&self.place, &mut unobserved)
             .map_err(|Problems(mut all)| all.swap_remove(0))?;
         check_finite(self.session())?;
+        if self.checks_checkpoints
+            && (self.depth.is_multiple_of(FRAMES_BETWEEN_DRAWS)
+                || self.play.scenario().checks_retention())
+        {
+            self.retention.check(self.play.session())?;
+        }
         checkpoint
             .map_or(Ok(()), |checkpoint| check_restored(checkpoint, self.session(), Session::step))
     }
