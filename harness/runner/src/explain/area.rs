@@ -39,7 +39,11 @@ impl Area {
         Self([low.x, low.y, high.x, high.y].map(|edge| edge as u16)).intersection(Self::whole(size))
     }
 
+    /// The least area that holds both. The default area is empty, and adds nothing.
     pub(super) fn union(self, Self(other): Self) -> Self {
+        if self == Self::default() || Self(other) == Self::default() {
+            return if self == Self::default() { Self(other) } else { self };
+        }
         Self(std::array::from_fn(|at| {
             if at < 2 { self.0[at].min(other[at]) } else { self.0[at].max(other[at]) }
         }))

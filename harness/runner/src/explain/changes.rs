@@ -278,8 +278,14 @@ impl<'a> Comparison<'a> {
             };
             // On the overlay, scale is a size, and is not passed down.
             let is_scaled = old.scale != new.scale && (id == pair.id || !pair.kind.is_on_overlay());
-            let [scales, turns] =
-                [[old, new].map(Entity::scale_text), [old, new].map(Entity::turn_text)];
+            let scales = [old, new].map(Entity::scale_text);
+            // Much that is in three dimensions has no one place in the frame, or none at all.
+            let moved = if matches!(pair.kind, Appearance::Mesh | Appearance::Light3d) {
+                let by = placed(new, new.at) - placed(new, old.at);
+                (old.at != new.at).then(|| format!("moved by {}", units(by)))
+            } else {
+                (by.length() > LEAST_MOVE).then(|| format!("moved {} px", pixels(by)))
+            };
             let phrases = [
                 (old.parent != new.parent).then(|| {
                     (
@@ -287,14 +293,12 @@ impl<'a> Comparison<'a> {
                         format!("went under {}", new.parent.as_deref().unwrap_or("the root")),
                     )
                 }),
-                (by.length() > LEAST_MOVE).then(|| ("moved", format!("moved {} px", pixels(by)))),
-                (old.rotation != new.rotation)
-                    .then(|| ("turned", format!("turned {}", turns.join(" -> ")))),
+                moved.map(|phrase| ("moved", phrase)),
+                (old.rotation != new.rotation).then(|| ("turned", turn_text(old, new))),
                 is_scaled.then(|| ("changed scale", format!("scale {}", scales.join(" -> ")))),
             ];
             let (sorts, phrases): (Vec<_>, Vec<_>) = phrases.into_iter().flatten().unzip();
-            let has_depth = self.now.view.as_ref().is_some_and(|view| view.perspective)
-                || pair.kind == Appearance::Mesh;
+            let has_depth = self.now.view.as_ref().is_some_and(|view| view.perspective);
             match sorts.first() {
                 Some(sort) => {
                     let fields = sorts
@@ -323,6 +327,9 @@ impl<'a> Comparison<'a> {
                 None => "zoomed".to_owned(),
             },
             _ if then.to_world.matrix3 != now.to_world.matrix3 => "turned".to_owned(),
+            _ if now.is_tilted() && then.to_world != now.to_world => {
+                format!("moved by {}", units(now.to_world.translation - then.to_world.translation))
+            }
             by if by.length() > LEAST_MOVE => format!("moved {} px", pixels(by)),
             _ if now.perspective && then.to_world != now.to_world => "moved in depth".to_owned(),
             _ => return None,
@@ -341,10 +348,14 @@ impl Pair<'_> {
     }
 
     fn areas(&self) -> Vec<Area> {
-        match self.draws.map(|draw| draw.map(|draw| draw.area)) {
-            [Some(a), Some(b)] if a.intersection(b).is_some() => vec![a.union(b)],
-            either => either.into_iter().flatten().collect(),
+        let mut areas = Vec::new();
+        for area_of in [|draw: &Draw| draw.area, |draw: &Draw| draw.shadow] {
+            match self.draws.map(|draw| draw.map(area_of).filter(|area| area.size() > 0)) {
+                [Some(a), Some(b)] if a.intersection(b).is_some() => areas.push(a.union(b)),
+                either => areas.extend(either.into_iter().flatten()),
+            }
         }
+        areas
     }
 
     fn is_decided_by(&self, path: &str) -> bool {
@@ -408,13 +419,37 @@ impl Entity {
             self.scale.unwrap_or([1.0; 3]).map(|factor| Observed::Number(factor.into()));
         spell(&Observed::List(vec![x, y, z]))
     }
+}
 
-    fn turn_text(&self) -> String {
-        let rotation = self.rotation.map_or(Quat::IDENTITY, Quat::from_array);
-        let degrees =
-            f64::from(Transform { rotation, ..Transform::IDENTITY }.rotation_z()).to_degrees();
-        format!("{}°", (degrees * 100.0).round() / 100.0 + 0.0)
+impl View {
+    /// Whether it looks another way than along the world's Z.
+    fn is_tilted(&self) -> bool {
+        self.to_world.matrix3.z_axis.truncate() != DVec2::ZERO
     }
+}
+
+/// A turn in the plane has its two angles, and any other has how far it went and its axis.
+fn turn_text(old: &Entity, new: &Entity) -> String {
+    let poses = [old, new].map(|entity| Transform {
+        rotation: entity.rotation.map_or(Quat::IDENTITY, Quat::from_array),
+        ..Transform::IDENTITY
+    });
+    let degrees = |radians: f64| (radians.to_degrees() * 100.0).round() / 100.0 + 0.0;
+    if poses.iter().all(|pose| pose.rotation.x == 0.0 && pose.rotation.y == 0.0) {
+        let [then, now] = poses.map(|pose| degrees(pose.rotation_z().into()));
+        return format!("turned {then}° -> {now}°");
+    }
+    let [then, now] = poses.map(|pose| pose.unit_rotation().as_dquat().normalize());
+    let turn = now * then.conjugate();
+    let (axis, angle) = if turn.w < 0.0 { -turn } else { turn }.to_axis_angle();
+    format!("turned {}° about {}", degrees(angle), units(axis))
+}
+
+/// Writes a vector of the world, such as `(1.5, 0, -2)`.
+fn units(vector: DVec3) -> String {
+    let steps = if vector.abs().max_element() < 0.01 { 1e6 } else { 1e3 };
+    let [x, y, z] = vector.to_array().map(|number| (number * steps).round() / steps + 0.0);
+    format!("({x}, {y}, {z})")
 }
 
 fn edited(id: &str) -> Change {

@@ -12,6 +12,7 @@ mod order;
 mod shown_field;
 mod sketch;
 mod sketching;
+mod sketching_meshes;
 mod state;
 mod styles;
 

@@ -88,6 +88,9 @@ pub(super) struct Entity {
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Draw {
     pub(super) area: Area,
+    /// Where the sun may cast its shadow, if it is a mesh.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) shadow: Area,
     /// A hash of all that the renderer is told about it, apart from the texels.
     pub(super) mark: Mark,
     /// Where it starts in the draw order, among the others.
@@ -103,7 +106,7 @@ pub(super) struct Draw {
 /// How many of the items that overlap something are drawn over it, and how many overlap.
 pub(super) type Cover = [u32; 2];
 
-/// One quad or triangle.
+/// One quad, or one piece of a mesh or a model.
 #[derive(Clone)]
 pub(super) struct Item {
     pub(super) area: Area,

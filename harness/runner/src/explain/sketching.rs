@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::{DVec2, DVec3};
-use gullin_frame::{DrawList, Lens, Part, Quad, Source, Surface, TexelRect, TextureId, Triangle};
+use gullin_frame::{DrawList, Lens, Part, Quad, Source, Surface, TexelRect, Texture, TextureId};
 use gullin_grid::Cell;
 use gullin_scenario::snapshot::spell;
 use gullin_session::{Observed, Session};
@@ -23,14 +23,14 @@ use super::sketch::{Art, Draw, Entity, Item, Mark, Sketch, View};
 
 const LONGEST_VALUE: usize = 80;
 
-struct Sketcher<'a> {
+pub(super) struct Sketcher<'a> {
     world: &'a World,
-    list: &'a DrawList,
-    sketch: Sketch,
+    pub(super) list: &'a DrawList,
+    pub(super) sketch: Sketch,
     /// The draws so far, keyed by the handle of their entity and their appearance.
     draws: BTreeMap<(u64, Appearance), Draw>,
-    /// The marks of the rectangles that have been read.
-    rects: BTreeMap<(TextureId, [u32; 4]), (Rc<str>, Mark)>,
+    /// The marks of the rectangles that have been read, by the address of their texture.
+    rects: BTreeMap<(usize, [u32; 4]), (Rc<str>, Mark)>,
     /// The items that each mask cuts.
     masked: BTreeMap<u32, Vec<Item>>,
     items: u32,
@@ -66,11 +66,9 @@ impl Sketch {
         let has_depth = list.has_depth();
         let mut sketcher =
             Sketcher { world, list, sketch, draws, rects, masked, items: 0, has_depth };
-        for triangle in &list.triangles {
-            sketcher.triangle(triangle);
-        }
-        for quad in list.quads_at(0..list.order.len()) {
-            sketcher.quad(quad);
+        sketcher.meshes();
+        for quad in list.drawn_quads() {
+            sketcher.quad(&quad);
         }
         sketcher.masks();
         sketcher.lights();
@@ -111,18 +109,10 @@ fn describe(world: &World, entity: EntityId, mut observed: BTreeMap<String, Obse
 }
 
 impl Sketcher<'_> {
-    fn triangle(&mut self, &Triangle { source, corners, texels, texture }: &Triangle) {
-        let Some(area) = self.area(&self.list.lens, &corners) else { return };
-        let art = vec![self.read(texture, None)];
-        let mark = self.mark(&self.list.lens, &corners, &(texels, &*art[0].0));
-        self.item(source, area, mark, art);
-    }
-
     fn quad(&mut self, quad: &Quad) {
         let (list, kind) = (self.list, Appearance::of(quad.source.part));
         let lens = if kind.is_on_overlay() { Lens::overlay(list.viewport) } else { list.lens };
-        let corners = [DVec3::ZERO, quad.across, quad.down, quad.across + quad.down]
-            .map(|offset| quad.corner + offset);
+        let corners = quad.corners();
         let Some(area) = self.area(&lens, &corners) else { return };
         let (finish, detail) = (list.finishes[quad.finish.0 as usize], quad.detail as usize);
         // A shader may read any part of its texture. A glyph's place in its atlas is arbitrary, so
@@ -151,7 +141,8 @@ impl Sketcher<'_> {
             None => self.mark(&lens, &corners, &look),
         };
         let mark = mark_with(mark, finish.lit_from_base.then_some(true));
-        let item = self.item(quad.source, area, mark, art);
+        self.add(quad.source.entity, kind, area, mark);
+        let item = self.item_without_mark(quad.source, area, art);
         if let Some(mask) = finish.mask {
             self.masked.entry(mask / 2).or_default().push(item.clone());
         }
@@ -223,13 +214,13 @@ impl Sketcher<'_> {
         if world.active::<Wake>().next().is_none() {
             return;
         }
-        let plant = |quad: &Quad| {
+        let plant = |quad: Quad| {
             let sprite = world.get::<Sprite>(EntityId::from_bits(quad.source.entity)?)?;
             let area = self.draws.get(&(quad.source.entity, Appearance::Sprite))?.area;
             let foot = list.to_world.transform_point3(quad.bottom_middle()).truncate();
             (quad.source.part == Part::Sprite && sprite.sway != 0.0).then_some((foot, area))
         };
-        let plants: Vec<_> = list.quads_at(0..list.order.len()).filter_map(plant).collect();
+        let plants: Vec<_> = list.drawn_quads().filter_map(plant).collect();
         for (entity, wake) in world.active::<Wake>() {
             let pose = world.world_transform(entity).or(world.parent_space(entity));
             let position = pose.unwrap_or_default().position.as_dvec3();
@@ -251,6 +242,12 @@ impl Sketcher<'_> {
             let mark = mark_of(&(list.clear, list.grade, list.bloom, lighting));
             let mark = mark_with(mark, list.lighting.clouds);
             let mark = mark_with(mark, Some(list.blur).filter(|blur| *blur != Default::default()));
+            let light = &list.meshes.lighting;
+            let shadows = light.shadows().map(|map| (map.size, map.lens, map.bias));
+            let mark = mark_with(
+                mark,
+                (*light != Default::default()).then_some((light.ambient, light.fog, shadows)),
+            );
             self.add(entity.to_bits(), Appearance::Environment, whole, mark);
         }
         for (entity, _) in self.world.active::<Camera>() {
@@ -294,11 +291,11 @@ impl Sketcher<'_> {
         self.sketch
     }
 
-    fn item(
+    /// Adds an item to its entity's draw, and leaves the mark of that draw as it is.
+    pub(super) fn item_without_mark(
         &mut self,
         Source { entity, part }: Source,
         area: Area,
-        mark: Mark,
         art: Vec<(Rc<str>, Mark)>,
     ) -> Item {
         let cell = match part {
@@ -309,12 +306,19 @@ impl Sketcher<'_> {
         };
         self.items += 1;
         let item = Item { area, position: self.items, cell, art };
-        self.add(entity, Appearance::of(part), area, mark).items.push_mut(item).clone()
+        let draw = self.draws.entry((entity, Appearance::of(part))).or_default();
+        draw.area = draw.area.union(area);
+        draw.items.push_mut(item).clone()
     }
 
-    fn add(&mut self, entity: u64, kind: Appearance, area: Area, mark: Mark) -> &mut Draw {
-        let draw =
-            self.draws.entry((entity, kind)).or_insert_with(|| Draw { area, ..Draw::default() });
+    pub(super) fn add(
+        &mut self,
+        entity: u64,
+        kind: Appearance,
+        area: Area,
+        mark: Mark,
+    ) -> &mut Draw {
+        let draw = self.draws.entry((entity, kind)).or_default();
         draw.area = draw.area.union(area);
         draw.mark = xxh3_64_with_seed(&mark.to_le_bytes(), draw.mark.into()) as Mark;
         draw
@@ -345,9 +349,16 @@ impl Sketcher<'_> {
         mark_of(&(corners.iter().map(place).collect::<Vec<_>>(), look))
     }
 
-    /// Notes that part of a texture, or all of it, is shown.
     fn read(&mut self, id: TextureId, rect: Option<TexelRect>) -> (Rc<str>, Mark) {
-        let texture = &self.list.textures[id.0 as usize];
+        self.read_texture(&self.list.textures[id.0 as usize], rect)
+    }
+
+    /// Notes that part of a texture, or all of it, is shown.
+    pub(super) fn read_texture(
+        &mut self,
+        texture: &Texture,
+        rect: Option<TexelRect>,
+    ) -> (Rc<str>, Mark) {
         let TexelRect { x, y, width, height } = rect.unwrap_or(texture.whole());
         let span = |start: f32, length: f32, limit: u32| {
             [start.min(start + length).floor(), start.max(start + length).ceil()]
@@ -380,7 +391,10 @@ impl Sketcher<'_> {
                 .push_mut(hasher.digest() as Mark);
             (texture.name().into(), mark)
         };
-        self.rects.entry((id, [left, top, right, bottom])).or_insert_with(first_read).clone()
+        self.rects
+            .entry((std::ptr::from_ref(texture).addr(), [left, top, right, bottom]))
+            .or_insert_with(first_read)
+            .clone()
     }
 }
 
@@ -389,6 +403,6 @@ fn mark_with(mark: Mark, extra: Option<impl Serialize>) -> Mark {
     extra.map_or(mark, |extra| mark_of(&(mark, extra)))
 }
 
-fn mark_of(value: &impl Serialize) -> Mark {
+pub(super) fn mark_of(value: &impl Serialize) -> Mark {
     xxh3_64(&postcard::to_stdvec(value).expect("every part of a draw has a known length")) as Mark
 }

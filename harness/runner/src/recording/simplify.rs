@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 use gullin_draw::Drawer;
-use gullin_frame::{Quad, Triangle};
+use gullin_frame::{MeshInstance, Quad};
 use gullin_scenario::{check_input, draw};
 use gullin_session::{RecordedPlay, Session, TrailHash};
 use gullin_sim::{Control, InputEvent, Key, MouseButton, Touch};
@@ -14,7 +14,7 @@ use gullin_world::components::UiSlider;
 pub(super) type Events = Vec<(u64, InputEvent)>;
 
 /// What a moment's checks can see.
-type Look = (TrailHash, Option<(Vec<Quad>, Vec<Triangle>)>);
+type Look = (TrailHash, Option<(Vec<Quad>, Vec<MeshInstance>)>);
 
 pub(super) fn simplify(played: &RecordedPlay) -> Events {
     let wanted: Vec<_> = played.moments.iter().map(|(_, session)| look(session)).collect();
@@ -72,7 +72,7 @@ pub(super) fn widget_at(session: &Session, pixel: Vec2) -> Option<(String, Vec2)
 fn look(session: &Session) -> Look {
     let drawn = draw(&mut Drawer::default(), session)
         .ok()
-        .map(|list| (list.quads.clone(), list.triangles.clone()));
+        .map(|list| (list.drawn_quads().collect(), list.drawn_meshes().cloned().collect()));
     (session.trail_hash(), drawn)
 }
 

@@ -6,7 +6,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gullin_frame::{Batch, Blend, DrawList, FinishId, Geometry, Source, Surface, TextureId};
+use gullin_frame::{
+    AlphaMode, Batch, Blend, DrawList, FinishId, KeptQuads, Shading, Source, Surface, TextureId,
+};
 use gullin_golden::{Image, Options, compare};
 use gullin_scenario::Picture;
 use gullin_session::{Session, Thing, ThingKind};
@@ -21,12 +23,14 @@ const MOST_ALPHA_SEEN_THROUGH: f32 = 0.9;
 /// A pixel that is no brighter than this may be of something that no light reaches.
 const DARKEST_SEEN: u8 = 2;
 
-/// All that one entity draws with one texture and one finish.
+/// All that one entity draws with one texture and one finish, or in one batch of meshes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Drawing {
     entity: u64,
     texture: TextureId,
     finish: FinishId,
+    /// For meshes, where their batch starts in the order of meshes.
+    meshes: Option<usize>,
 }
 
 /// Adds to `shown` whatever shows in the part of a picture that `options` compare.
@@ -64,9 +68,10 @@ pub(super) fn add_shown(
             continue;
         }
         let is_kept = |source: Source, batch: &Batch| {
-            group
-                .binary_search_by_key(&Drawing::of(source, batch), |(drawing, _)| *drawing)
-                .is_err()
+            !batch.is_seen()
+                || group
+                    .binary_search_by_key(&Drawing::of(source, batch), |(drawing, _)| *drawing)
+                    .is_err()
         };
         let without = render(&picture.list.keeping(is_kept))?;
         if compare(&picture.image, &without, &strict).is_ok_and(|found| found.is_tolerated()) {
@@ -84,12 +89,14 @@ pub(super) fn add_shown(
 
 impl Drawing {
     fn of(source: Source, batch: &Batch) -> Self {
-        Self { entity: source.entity, texture: batch.texture, finish: batch.finish }
+        let meshes = batch.geometry.is_of_meshes().then_some(batch.items.start);
+        Self { entity: source.entity, texture: batch.texture, finish: batch.finish, meshes }
     }
 
     /// Its sRGB colour in one of the colourings.
     fn colour(self, colouring: u64) -> [u8; 3] {
-        let numbers = [self.entity, self.texture.0.into(), self.finish.0.into()];
+        let meshes = self.meshes.map_or(u64::MAX, |start| start as u64);
+        let numbers = [self.entity, self.texture.0.into(), self.finish.0.into(), meshes];
         let hash = xxh3_64_with_seed(numbers.map(u64::to_le_bytes).as_flattened(), colouring);
         let [red, green, blue, ..] = hash.to_le_bytes();
         [red, green, blue].map(middle_of_step)
@@ -103,14 +110,9 @@ fn middle_of_step(level: u8) -> u8 {
 
 fn drawings_in(list: &DrawList) -> BTreeSet<Drawing> {
     let mut drawings = BTreeSet::new();
-    for batch in &list.batches {
-        if batch.geometry == Geometry::Triangles {
-            let triangles = list.triangles[batch.items.clone()].iter();
-            drawings.extend(triangles.map(|triangle| Drawing::of(triangle.source, batch)));
-        } else {
-            let quads = list.quads_at(batch.items.clone());
-            drawings.extend(quads.map(|quad| Drawing::of(quad.source, batch)));
-        }
+    for batch in list.batches.iter().filter(|batch| batch.is_seen()) {
+        drawings.extend(list.meshes_of(batch).map(|mesh| Drawing::of(mesh.source, batch)));
+        drawings.extend(list.quads_of(batch).map(|quad| Drawing::of(quad.source, batch)));
     }
     drawings
 }
@@ -122,6 +124,12 @@ fn things_in(drawing: Drawing, list: &DrawList, world: &World) -> BTreeSet<Thing
     {
         let origins = world.origins(entity).into_iter();
         things.extend(origins.map(|(file, id)| Thing::new(ThingKind::Entity, file.name(), id)));
+    }
+    if let Some(start) = drawing.meshes {
+        let maps = &list.meshes.instances[list.meshes.order[start] as usize].material.maps;
+        let names = maps.all().into_iter().flatten().map(|map| map.texture.name());
+        things.extend(names.map(|name| Thing::new(ThingKind::Texture, "", name)));
+        return things;
     }
     let image = (finish.surface == Surface::Image).then_some(drawing.texture);
     let mask = finish.mask.map(|mask| list.masks[mask as usize].texture);
@@ -136,10 +144,17 @@ fn in_flat_colours(list: &DrawList, colouring: u64) -> DrawList {
     let mut flat = list.clone();
     (flat.grade, flat.bloom, flat.blur) = Default::default();
     let mut colours = BTreeMap::new();
-    for batch in list.batches.iter().filter(|batch| batch.geometry != Geometry::Triangles) {
+    flat.meshes.lighting.fog = None;
+    for batch in list.batches.iter().filter(|batch| batch.is_seen()) {
+        if batch.geometry.is_of_meshes() {
+            colour_meshes(&mut flat, batch, colouring);
+            continue;
+        }
         let finish = list.finishes[batch.finish.0 as usize];
         for &index in &list.order[batch.items.clone()] {
-            let quad = &mut flat.quads[index as usize];
+            let all =
+                if index & KeptQuads::FLAG == 0 { &mut flat.quads } else { &mut flat.kept.quads };
+            let quad = &mut all[(index & !KeptQuads::FLAG) as usize];
             let drawing = Drawing::of(quad.source, batch);
             let [red, green, blue] =
                 *colours.entry(drawing).or_insert_with(|| drawing.colour(colouring).map(linear));
@@ -162,6 +177,21 @@ fn in_flat_colours(list: &DrawList, colouring: u64) -> DrawList {
         }
     }
     flat
+}
+
+/// A mesh that is cut by its texture keeps that, so it still hides only what it did.
+fn colour_meshes(flat: &mut DrawList, batch: &Batch, colouring: u64) {
+    let no_maps = std::sync::Arc::default();
+    for &index in &flat.meshes.order[batch.items.clone()] {
+        let instance = &mut flat.meshes.instances[index as usize];
+        let [red, green, blue] = Drawing::of(instance.source, batch).colour(colouring).map(linear);
+        let material = &mut instance.material;
+        let alpha = if material.alpha == AlphaMode::Blend { 0.0 } else { material.base_colour[3] };
+        (material.shading, material.base_colour) = (Shading::Unlit, [red, green, blue, alpha]);
+        if material.alpha == AlphaMode::Opaque {
+            material.maps.clone_from(&no_maps);
+        }
+    }
 }
 
 /// The pair of flat colours at each compared pixel that is not dark in the real frame.
