@@ -9,6 +9,8 @@ use criterion::Criterion;
 use glam::Vec2;
 use gullin_draw::{DrawOptions, Drawer};
 
+use field::Motion;
+
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     for count in [10_000, 100_000] {
@@ -22,23 +24,23 @@ fn main() {
 fn frames(criterion: &mut Criterion, count: usize) {
     let (mut group, sprites) =
         (criterion.benchmark_group(format!("{count} sprites")), field::scattered(count));
-    for (name, moves) in
-        [("step and draw list, still", false), ("step and draw list, all moving", true)]
-    {
+    let panning = Motion { camera: true, ..Motion::default() };
+    let rows = [
+        ("still, under a moving camera", panning, true),
+        ("1% moving, under a moving camera", Motion { one_in: Some(100), ..panning }, true),
+        ("all moving", Motion { together: true, ..Motion::default() }, true),
+        ("baseline: still, under a moving camera, with nothing kept", panning, false),
+    ];
+    for (name, motion, retention) in rows {
         let (mut session, mut drawer) =
-            (field::load(&field::scene(&sprites, [moves, false])), Drawer::default());
+            (field::load(&field::scene(&sprites, motion)), Drawer::default());
+        let mut options = DrawOptions::new(session.sim().viewport);
+        options.retention = retention;
         let mut frame = || {
             session.step();
-            let list = drawer.draw(
-                session.world(),
-                session.sim(),
-                DrawOptions::new(session.sim().viewport),
-            );
-            assert_eq!(
-                black_box(list.expect("the scene draws")).order.len(),
-                count,
-                "none may be culled"
-            );
+            let list = drawer.draw(session.world(), session.sim(), options);
+            let drawn = black_box(list.expect("the scene draws")).order.len();
+            assert!(drawn > count / 100 * 95, "nearly all must be in view");
         };
         println!(
             "{count} sprites/{name}: {} allocations in a steady frame",
@@ -70,7 +72,8 @@ fn frames(criterion: &mut Criterion, count: usize) {
 fn scripts(criterion: &mut Criterion) {
     let (mut group, mut sprites) =
         (criterion.benchmark_group("10000 scripted entities"), field::scattered(10_000));
-    let mut session = field::load(&field::scene(&sprites, [false, true]));
+    let mut session =
+        field::load(&field::scene(&sprites, Motion { one_in: Some(1), ..Motion::default() }));
     println!(
         "10000 scripted entities/step: {} allocations in a steady frame",
         allocations(|| session.step())
@@ -89,13 +92,13 @@ fn scripts(criterion: &mut Criterion) {
 fn loading(criterion: &mut Criterion) {
     let (mut group, text) = (
         criterion.benchmark_group("10000 entities"),
-        field::scene(&field::scattered(10_000), [false; 2]),
+        field::scene(&field::scattered(10_000), Motion::default()),
     );
     group.bench_function("load", |bencher| bencher.iter_with_large_drop(|| field::load(&text)));
     // Entities whose components are written alike share the work of reading them.
     let distinct: Vec<_> =
         field::scattered(10_000).into_iter().map(|(at, _)| at).zip(0..).collect();
-    let distinct = field::scene(&distinct, [false; 2]);
+    let distinct = field::scene(&distinct, Motion::default());
     group.bench_function("load, with no two sprites alike", |bencher| {
         bencher.iter_with_large_drop(|| field::load(&distinct))
     });

@@ -40,7 +40,7 @@ fn halfway(runner: &Runner, name: &str) -> Session {
 fn game(criterion: &mut Criterion, name: &str, start: &Session) {
     let (mut drawer, mut session) = (Drawer::default(), start.clone());
     let frames: Vec<Vec<Quad>> =
-        (0..FRAMES).map(|_| frame(&mut session, &mut drawer).quads.clone()).collect();
+        (0..FRAMES).map(|_| frame(&mut session, &mut drawer).drawn_quads().collect()).collect();
     let mut counts: Vec<_> =
         (0..FRAMES).map(|_| heap::allocations(|| _ = frame(&mut session, &mut drawer))).collect();
     counts.sort_unstable();

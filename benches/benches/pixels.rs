@@ -1,6 +1,7 @@
 //! Rendering a frame and reading it back, and comparing two images.
 
 mod bare;
+mod device;
 mod field;
 
 use std::hint::black_box;
@@ -15,6 +16,7 @@ use gullin_render::{Precision, Renderer};
 use gullin_session::Session;
 
 use bare::Bare;
+use field::Motion;
 
 /// Set to a scene's path, or to `bare`, it makes this program draw a few frames and print the memory that took.
 const WEIGHED: &str = "GULLIN_BENCH_WEIGHED";
@@ -24,7 +26,7 @@ fn main() {
         return weigh(Some(subject.as_ref()).filter(|_| subject != "bare"));
     }
     let scene = tempfile::NamedTempFile::new().expect("there is a temporary folder");
-    std::fs::write(&scene, field::scene(&field::scattered(100_000), [false; 2]))
+    std::fs::write(&scene, field::scene(&field::scattered(100_000), Motion::default()))
         .expect("it is writable");
     for subject in
         [scene.path(), Path::new("bare")].into_iter().filter(|_| cfg!(target_os = "linux"))
@@ -42,8 +44,10 @@ fn main() {
 fn rendering(criterion: &mut Criterion, count: usize, precision: Precision) {
     let (sprites, renderer) =
         (field::scattered(count), Renderer::open_at_most(precision).expect("there is an adapter"));
-    let (mut session, mut drawer) =
-        (field::load(&field::scene(&sprites, [false; 2])), Drawer::default());
+    let (mut session, mut drawer) = (
+        field::load(&field::scene(&sprites, Motion { camera: true, ..Motion::default() })),
+        Drawer::default(),
+    );
     let (mut group, options) = (
         criterion.benchmark_group(format!("{count} sprites at {precision:?} precision")),
         DrawOptions::new(session.sim().viewport),

@@ -10,7 +10,19 @@ use serde_json::json;
 
 pub(crate) const PIXELS_PER_UNIT: f32 = 16.0;
 const DRIFT: &str = "script Drift { fn update(dt: number) { this.transform.position.x += sin(Time.elapsed * TAU) * dt * 0.1; } }
-    script Sway { fn update(dt: number) { this.transform.position += Vec3(1, 1, 1) * sin(Time.elapsed * TAU) * dt * 0.1; } }";
+    script Sway { fn update(dt: number) { this.transform.position += Vec3(1, 1, 1) * sin(Time.elapsed * TAU) * dt * 0.1; } }
+    script Pan { fn update(dt: number) { this.transform.position += Vec3(2, 1, 0) * cos(Time.elapsed * TAU) * dt * TAU; } }";
+
+/// What moves in every frame.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Motion {
+    /// The camera swings from side to side, so that sprites at the edges go out of view and come back.
+    pub(crate) camera: bool,
+    /// The sprites have one parent, which changes their depth too, so that they are sorted again.
+    pub(crate) together: bool,
+    /// One sprite in this many is moved by a script of its own.
+    pub(crate) one_in: Option<usize>,
+}
 
 /// Positions and layers, all in view and in no order, so that nothing is culled or sorted for free.
 pub(crate) fn scattered(count: usize) -> Vec<(Vec3, u32)> {
@@ -22,25 +34,26 @@ pub(crate) fn scattered(count: usize) -> Vec<(Vec3, u32)> {
     (0..count).map(sprite).collect()
 }
 
-/// The sprites can move all together, under one parent with a script, and each by a script of its own.
-/// The parent changes their depth too, so that they are sorted again in every frame.
-pub(crate) fn scene(sprites: &[(Vec3, u32)], [together, each]: [bool; 2]) -> String {
+pub(crate) fn scene(sprites: &[(Vec3, u32)], motion: Motion) -> String {
     let drift = json!({ "source": "drift.decay", "script": "Drift" });
-    let camera = json!({
+    let mut camera = json!({
         "id": "camera", "transform_3d": { "position": [0, 0, 10] },
         "components": { "sindri.camera": { "projection": "orthographic", "vertical_size": 720.0 / PIXELS_PER_UNIT, "near": 0.1, "far": 100 } },
     });
-    let parent = together.then(
+    if motion.camera {
+        camera["components"]["sindri.script"] = json!({ "source": "drift.decay", "script": "Pan" });
+    }
+    let parent = motion.together.then(
         || json!({ "id": "parent", "transform_3d": {}, "components": { "sindri.script": { "source": "drift.decay", "script": "Sway" } } }),
     );
     let sprite = |(index, (position, layer)): (usize, &(Vec3, u32))| {
         let components =
             json!({ "sindri.sprite": { "texture": "procedural:checkerboard", "layer": layer } });
         let mut entity = json!({ "id": format!("sprite-{index}"), "transform_3d": { "position": position }, "components": components });
-        if each {
+        if motion.one_in.is_some_and(|period| index.is_multiple_of(period)) {
             entity["components"]["sindri.script"] = drift.clone();
         }
-        if together {
+        if motion.together {
             entity["parent"] = "parent".into();
         }
         entity.to_string()

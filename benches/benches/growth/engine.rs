@@ -195,7 +195,7 @@ fn chains(depth: usize) -> Work {
         for _ in 0..60 {
             session.step();
             let list = drawer.draw(session.world(), session.sim(), DrawOptions::default());
-            assert_eq!(list.unwrap().quads.len(), 10 * depth);
+            assert_eq!(list.unwrap().order.len(), 10 * depth);
         }
         assert_eq!(session.take_problems(), []);
     })
@@ -247,7 +247,7 @@ fn rich_text(letters: usize) -> Work {
     Box::new(move || {
         let mut drawer = Drawer::default();
         let list = drawer.draw(session.world(), session.sim(), DrawOptions::default());
-        assert_eq!(list.unwrap().quads.len(), letters / 10 * 8);
+        assert_eq!(list.unwrap().order.len(), letters / 10 * 8);
     })
 }
 
