@@ -44,10 +44,8 @@ fn main() {
 fn rendering(criterion: &mut Criterion, count: usize, precision: Precision) {
     let (sprites, renderer) =
         (field::scattered(count), Renderer::open_at_most(precision).expect("there is an adapter"));
-    let (mut session, mut drawer) = (
-        field::load(&field::scene(&sprites, Motion { camera: true, ..Motion::default() })),
-        Drawer::default(),
-    );
+    let (session, mut drawer) =
+        (field::load(&field::scene(&sprites, Motion::default())), Drawer::default());
     let (mut group, options) = (
         criterion.benchmark_group(format!("{count} sprites at {precision:?} precision")),
         DrawOptions::new(session.sim().viewport),
@@ -66,12 +64,18 @@ fn rendering(criterion: &mut Criterion, count: usize, precision: Precision) {
         covered(&bare.draw(&corners), [0; 3]),
     );
     assert!(ours > 500_000 && ours.abs_diff(theirs) < ours / 1000, "{ours} and {theirs} pixels");
-    group.bench_function("render and read back", |bencher| {
-        bencher.iter(|| renderer.capture(list).expect("it renders"))
-    });
-    group.bench_function("whole frame", |bencher| {
-        bencher.iter(|| whole_frame(&mut session, &mut drawer, &renderer))
-    });
+    for (name, motion) in [
+        ("still", Motion::default()),
+        ("1% moving", Motion { one_in: Some(100), ..Motion::default() }),
+        ("under a moving camera", Motion { camera: true, ..Motion::default() }),
+    ] {
+        let mut session = None;
+        group.bench_function(format!("whole frame, {name}"), |bencher| {
+            let session =
+                session.get_or_insert_with(|| field::load(&field::scene(&sprites, motion)));
+            bencher.iter(|| whole_frame(session, &mut drawer, &renderer))
+        });
+    }
     group.bench_function("baseline: a bare instanced draw, read back", |bencher| {
         bencher.iter(|| bare.draw(&corners))
     });

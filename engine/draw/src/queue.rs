@@ -125,7 +125,7 @@ impl Queue {
 
     /// Drops the kept quads, with their finishes.
     pub(crate) fn forget_kept(&mut self) {
-        self.list.kept.quads.clear();
+        self.list.kept.clear();
         self.list.finishes.truncate(1);
         (self.kept_finishes, self.last_finish) = Default::default();
     }

@@ -1,4 +1,4 @@
-use glam::{DVec2, DVec3, Vec2, Vec4};
+use glam::{DVec2, DVec3, Quat, Vec2, Vec4};
 use gullin_frame::{Blend, Finish, FinishId, Mask, Part, Quad, Source, SpriteDetail};
 use gullin_sim::Sim;
 use gullin_world::components::{MaskMode, Shadow2d, Sprite, SpriteMask};
@@ -135,7 +135,13 @@ impl Poses {
             self.space = world.parent_space(entity);
         }
         let Some(above) = &self.space else { return own };
-        self.child = above.apply_to(own);
+        if above.rotation == Quat::IDENTITY && own.rotation == Quat::IDENTITY {
+            // It is what `apply_to` gives, without the work of turning by nothing.
+            let position = above.position + own.position * above.scale;
+            self.child = Transform { position, scale: own.scale * above.scale, ..*own };
+        } else {
+            self.child = above.apply_to(own);
+        }
         &self.child
     }
 }

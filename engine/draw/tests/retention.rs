@@ -144,14 +144,14 @@ fn moving_the_camera_changes_no_kept_quad_and_no_instance_but_is_still_a_differe
     let before = drawer.draw(&world, &sim, DrawOptions::default()).cloned().unwrap();
     world.set_position(world.by_scene_id("camera").unwrap(), Vec3::new(12.0, 1.0, 9.0)).unwrap();
     let mut after = drawer.draw(&world, &sim, DrawOptions::default()).cloned().unwrap();
-    assert_eq!((before.kept.quads.len(), before.meshes.instances.len()), (32, 8));
+    assert_eq!((before.kept.all().len(), before.meshes.instances.len()), (32, 8));
     assert!(
-        after.kept.quads == before.kept.quads && after.meshes.instances == before.meshes.instances
+        after.kept.all() == before.kept.all() && after.meshes.instances == before.meshes.instances
     );
     assert!(!after.draws_the_same_as(&before));
 
     let right = after.clone();
     let drawn = after.order.iter().find(|&entry| entry & KeptQuads::FLAG != 0).unwrap();
-    after.kept.quads[(drawn ^ KeptQuads::FLAG) as usize].multiply[0] = 0.5;
+    after.kept.get_mut(drawn ^ KeptQuads::FLAG).multiply[0] = 0.5;
     assert!(!after.draws_the_same_as(&right));
 }

@@ -1,11 +1,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3};
+use glam::DAffine3;
 
 use crate::{
-    Blend, Bloom, Blur, Finish, FinishId, Grade, Lens, Lighting, Mask, MeshInstance, Meshes, Quad,
-    Shader, Shape, Source, SpriteDetail, Texture, TextureId, Viewport,
+    Blend, Bloom, Blur, Finish, FinishId, Grade, KeptQuads, Lens, Lighting, Mask, MeshInstance,
+    Meshes, Quad, Shader, Shape, Source, SpriteDetail, Texture, TextureId, Viewport,
 };
 
 /// One frame, sorted and batched. Reuse a list between frames to keep its memory.
@@ -56,20 +56,6 @@ pub struct DrawList {
     pub culled: usize,
 }
 
-/// Quads that need no work when the camera moves, because they are not placed relative to it.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct KeptQuads {
-    /// The quads, as a camera at the world's origin would see them. Some may not be drawn.
-    pub quads: Vec<Quad>,
-    /// Added to each corner, this puts it in view space.
-    pub shift: DVec3,
-}
-
-impl KeptQuads {
-    /// An entry of [`DrawList::order`] with this bit set is the index of a kept quad.
-    pub const FLAG: u32 = 1 << 31;
-}
-
 impl DrawList {
     /// The quad that an entry of [`order`](Self::order) stands for, in view space.
     #[inline]
@@ -77,7 +63,7 @@ impl DrawList {
         if entry & KeptQuads::FLAG == 0 {
             return self.quads[entry as usize];
         }
-        let quad = &self.kept.quads[(entry ^ KeptQuads::FLAG) as usize];
+        let quad = &self.kept.all()[(entry ^ KeptQuads::FLAG) as usize];
         Quad { corner: quad.corner + self.kept.shift, ..*quad }
     }
 

@@ -35,7 +35,7 @@ pub(crate) fn frame_bytes(list: &DrawList, instances: &Instances) -> u64 {
     if list.has_effects() {
         bytes_a_pixel += GRADING_BYTES;
     }
-    let geometry = size_of_val(&instances.flats[..])
+    let geometry = size_of_val(&instances.flats.all[..])
         + size_of_val(&instances.facets[..])
         + size_of_val(&instances.records[..])
         + size_of_val(&instances.meshes.records[..]);

@@ -9,7 +9,7 @@ use crate::destination::{self, Capture, LONGEST_SECTION};
 use crate::draws::DrawMaker;
 use crate::grading::Grading;
 use crate::meshes::{MeshStore, Uploader};
-use crate::pace::Pace;
+use crate::pace::{HARDWARE_WORK, Pace, SOFTWARE_WORK};
 use crate::passes::Passes;
 use crate::pipelines::{Pipelines, Screen};
 use crate::setup::{Instances, SCENE_BYTES};
@@ -31,7 +31,7 @@ pub(crate) struct Gpu {
     target: Option<Target>,
     /// The vertex buffers for flat quads and for facets.
     uploads: [Uploads; 2],
-    most_a_pass: u32,
+    is_software: bool,
     stopwatch: Option<Stopwatch>,
     /// Why the device was lost, once it has been.
     pub(crate) loss: Arc<OnceLock<String>>,
@@ -69,11 +69,7 @@ impl Gpu {
             meshes: MeshStore::default(),
             target: None,
             uploads: Default::default(),
-            most_a_pass: if adapter::describe(adapter).software {
-                MOST_A_SOFTWARE_PASS
-            } else {
-                u32::MAX
-            },
+            is_software: adapter::describe(adapter).software,
             device,
             queue,
             loss: Arc::default(),
@@ -196,7 +192,7 @@ impl Gpu {
         Ok(Passes {
             frame_group: pipelines.bind(&pipelines.frame_layout, resources),
             instances: [
-                uploads[0].send(bytemuck::cast_slice(&instances.flats), device, queue)?,
+                uploads[0].send_flats(&instances.flats, device, queue)?,
                 uploads[1].send(bytemuck::cast_slice(&instances.facets), device, queue)?,
                 mesh_frame.as_ref().map(|frame| frame.records.clone()),
             ],
@@ -210,7 +206,8 @@ impl Gpu {
             target,
             geometry: instances,
             draws,
-            most_a_pass: self.most_a_pass,
+            most_a_pass: if self.is_software { MOST_A_SOFTWARE_PASS } else { u32::MAX },
+            submission_work: if self.is_software { SOFTWARE_WORK } else { HARDWARE_WORK },
             device,
             queue,
         })

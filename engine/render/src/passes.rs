@@ -32,6 +32,8 @@ pub(crate) struct Passes<'a> {
     pub(crate) has_depth: bool,
     /// The most instances that one pass may draw.
     pub(crate) most_a_pass: u32,
+    /// The most work that one submission may have, in plain pixels.
+    pub(crate) submission_work: f64,
     pub(crate) grading: Option<Grading<'a>>,
     pub(crate) encode: wgpu::RenderPipeline,
     pub(crate) stopwatch: Option<&'a Stopwatch>,

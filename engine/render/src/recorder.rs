@@ -5,7 +5,7 @@ use std::ops::Range;
 use gullin_frame::Stage;
 
 use crate::RenderError;
-use crate::pace::{Pace, SUBMISSION_WORK};
+use crate::pace::Pace;
 use crate::passes::{Draw, Items, Passes, begin};
 
 /// Records the draws of one section of a frame.
@@ -57,6 +57,9 @@ impl<'a, 'clock> Recorder<'a, 'clock> {
     ) -> Self {
         let encoder = passes.device.create_command_encoder(&Default::default());
         let mut recorder = Self { passes, origin, encoder, pace, work: 0.0, pixels_to_go: 0.0 };
+        if recorder.pace.is_some() && recorder.is_surely_light() {
+            recorder.pace = None;
+        }
         if recorder.pace.is_some() {
             let mut work = 0.0;
             for draw in &passes.draws {
@@ -65,9 +68,25 @@ impl<'a, 'clock> Recorder<'a, 'clock> {
                 work += pixels * draw.weight;
             }
             // Most frames fit in one submission, and need not be measured again.
-            recorder.pace.take_if(|_| work <= SUBMISSION_WORK);
+            recorder.pace.take_if(|_| work <= passes.submission_work);
         }
         recorder
+    }
+
+    /// Whether the section fits in one submission, as far as that can be told without reading every
+    /// flat quad.
+    fn is_surely_light(&self) -> bool {
+        let (mut others, mut heaviest_flat) = (0.0, 0.0_f64);
+        for draw in &self.passes.draws {
+            if draw.items == Items::Flats {
+                heaviest_flat = heaviest_flat.max(draw.weight);
+            } else {
+                others += self.pixels_of(draw, draw.instances.clone()).sum::<f64>() * draw.weight;
+            }
+        }
+        // A quad that adds light is drawn once more, to clamp it.
+        let flats = self.passes.geometry.flats.pixels * (heaviest_flat + 1.0);
+        flats + others <= self.passes.submission_work
     }
 
     /// Records draws into a canvas. It always records at least one pass, so that an empty frame is
@@ -110,7 +129,7 @@ impl<'a, 'clock> Recorder<'a, 'clock> {
         let mut taken = offered.start..offered.start;
         for pixels in self.pixels_of(draw, offered) {
             let work = self.work + pixels * draw.weight;
-            if work > SUBMISSION_WORK {
+            if work > self.passes.submission_work {
                 break;
             }
             self.work = work;
@@ -131,12 +150,12 @@ impl<'a, 'clock> Recorder<'a, 'clock> {
         self.pixels_to_go -= self.pixels_of(draw, instances.clone()).sum::<f64>();
         let [left, top, right, bottom] = self.visible_edges(draw);
         let row_work = f64::from(right - left) * draw.weight;
-        let rows = ((SUBMISSION_WORK / row_work) as u32).max(1);
+        let rows = ((self.passes.submission_work / row_work) as u32).max(1);
         for first_row in (top..bottom).step_by(rows as usize) {
             let band = [left, first_row, right, bottom.min(first_row + rows)];
             let clip = Some(band.map(|edge| edge as u16));
             canvas.add(Draw { instances: instances.clone(), clip, ..draw.clone() });
-            self.work = SUBMISSION_WORK;
+            self.work = self.passes.submission_work;
             self.submit(canvas).await?;
         }
         Ok(())
@@ -172,13 +191,13 @@ impl<'a, 'clock> Recorder<'a, 'clock> {
         let (geometry, items) = (self.passes.geometry, draw.items);
         // A band is a part of the frame, so a run of the shadow map must never need bands.
         let most = if draw.stage == Stage::Shadows {
-            0.99 * SUBMISSION_WORK / draw.weight
+            0.99 * self.passes.submission_work / draw.weight
         } else {
             f64::MAX
         };
         instances.map(move |instance| match items {
             Items::Flats => {
-                f64::from(geometry.flats[instance as usize].pixels_covered()).min(visible)
+                f64::from(geometry.flats.all[instance as usize].pixels_covered()).min(visible)
             }
             Items::Facets => {
                 f64::from(geometry.facets[instance as usize].pixels_covered()).min(visible)

@@ -1,10 +1,10 @@
 //! What a frame asks of a GPU, counted without one, and so the same on every machine.
 
-use gullin_frame::{DrawList, Maps, Mesh, Texture};
+use gullin_frame::{DrawList, Geometry, Maps, Mesh, Texture};
 
 use crate::by_address::ByAddress;
 use crate::meshes::{MapEntries, VertexTable};
-use crate::setup::{Entry, Instances, MeshRecord, MeshUniforms, changed_records};
+use crate::setup::{Entry, FlatInstance, Instances, MeshRecord, MeshUniforms, changed_records};
 use crate::textures::{stored_bytes, textures_of};
 
 /// The work of one frame. The passes that cover the whole frame, to grade and encode it, are left out.
@@ -15,7 +15,7 @@ pub struct Workload {
     pub draw_calls: u64,
     /// Quads and triangles. A triangle counts again for its shadow, and for its silhouette.
     pub instances: u64,
-    /// The bytes of quads, of lights, of each mesh instance that has changed, and of each texture
+    /// The bytes of every quad, changed or not, of lights, of each mesh instance that has changed, and of each texture
     /// and mesh that is drawn for the first time.
     pub bytes_uploaded: u64,
 }
@@ -42,7 +42,11 @@ impl WorkloadMeter {
     pub fn count(&mut self, list: &DrawList) -> Workload {
         self.instances.set_up(list);
         let Instances { flats, facets, meshes, scene, records, .. } = &self.instances;
-        let mut bytes = size_of_val(&flats[..])
+        let of_flats =
+            self.instances.drawn(list).filter(|(batch, _)| batch.geometry == Geometry::FlatQuads);
+        let flats = of_flats.flat_map(|(batch, _)| &flats.all[batch.items.clone()]);
+        let flats = flats.filter(|flat| !flat.is_blank()).count();
+        let mut bytes = flats * size_of::<FlatInstance>()
             + size_of_val(&facets[..])
             + size_of_val(&scene[..])
             + size_of_val(&records[..])
@@ -56,7 +60,7 @@ impl WorkloadMeter {
         let triangles = meshes.runs.iter().map(|run| run.instances.len() * run.triangles.len());
         Workload {
             draw_calls: self.instances.drawn(list).count() as u64,
-            instances: (flats.len() + facets.len() + triangles.sum::<usize>()) as u64,
+            instances: (flats + facets.len() + triangles.sum::<usize>()) as u64,
             bytes_uploaded: bytes as u64,
         }
     }

@@ -203,7 +203,7 @@ impl KeptSprites {
             ..Finish::default()
         });
         let index = self.gaps.pop().unwrap_or(self.entries.len() as u32);
-        put(&mut queue.list.kept.quads, index, Quad { finish, ..quad });
+        queue.list.kept.put(index, Quad { finish, ..quad });
         put(&mut self.entries, index, Some((entity, Layout::of(sprite))));
         self.sequence.insert(index, sprite.layer, world.arrival(entity));
         self.slots[entity.slot() as usize] = Status::Kept(index);
@@ -221,7 +221,7 @@ impl KeptSprites {
     fn place(&mut self, index: u32, context: &mut Context<'_>) {
         let Some((entity, layout)) = &self.entries[index as usize] else { return };
         let (entity, Context { world, view, queue, poses, .. }) = (*entity, context);
-        let quad = &mut queue.list.kept.quads[index as usize];
+        let quad = queue.list.kept.get_mut(index);
         [quad.corner, quad.across, quad.down] = layout.sides(view, poses.of(world, entity));
         if view.snaps() {
             quad.corner += view.steadying(world, entity);

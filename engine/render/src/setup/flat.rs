@@ -29,7 +29,7 @@ impl FlatInstance {
     ];
 
     /// Whether it can cover no pixel, as one that is all zeros cannot.
-    pub(super) fn is_blank(&self) -> bool {
+    pub(crate) fn is_blank(&self) -> bool {
         self.cover_sides == [0.0; 4]
     }
 

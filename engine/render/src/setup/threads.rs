@@ -13,11 +13,11 @@ const MOST_THREADS: usize = 8;
 static CORES: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
 
-/// Calls `fill` with each share of `flats` and its position, and says whether every call returned true.
+/// Calls `fill` with each share of `flats` and its position, and adds up what the calls return.
 pub(super) fn fill_in_parallel(
     flats: &mut [FlatInstance],
-    fill: impl Fn(usize, &mut [FlatInstance]) -> bool + Sync,
-) -> bool {
+    fill: impl Fn(usize, &mut [FlatInstance]) -> f64 + Sync,
+) -> f64 {
     let wanted = (flats.len() / QUADS_A_THREAD).min(MOST_THREADS);
     if wanted < 2 {
         return fill(0, flats);
@@ -30,10 +30,10 @@ pub(super) fn fill_in_parallel(
         let shares = (length..).step_by(length).zip(rest.chunks_mut(length));
         let workers: Vec<_> =
             shares.map(|(first, share)| scope.spawn(move || fill(first, share))).collect();
-        let mut are_all_true = fill(0, own);
+        let mut total = fill(0, own);
         for worker in workers {
-            are_all_true &= worker.join().unwrap_or_else(|panic| resume_unwind(panic));
+            total += worker.join().unwrap_or_else(|panic| resume_unwind(panic));
         }
-        are_all_true
+        total
     })
 }

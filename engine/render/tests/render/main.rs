@@ -3,6 +3,7 @@
 mod callers_device;
 mod colour;
 mod coverage;
+mod kept;
 mod limits;
 mod mesh_coverage;
 mod mesh_frames;

@@ -152,9 +152,11 @@ fn in_flat_colours(list: &DrawList, colouring: u64) -> DrawList {
         }
         let finish = list.finishes[batch.finish.0 as usize];
         for &index in &list.order[batch.items.clone()] {
-            let all =
-                if index & KeptQuads::FLAG == 0 { &mut flat.quads } else { &mut flat.kept.quads };
-            let quad = &mut all[(index & !KeptQuads::FLAG) as usize];
+            let quad = if index & KeptQuads::FLAG == 0 {
+                &mut flat.quads[index as usize]
+            } else {
+                flat.kept.get_mut(index ^ KeptQuads::FLAG)
+            };
             let drawing = Drawing::of(quad.source, batch);
             let [red, green, blue] =
                 *colours.entry(drawing).or_insert_with(|| drawing.colour(colouring).map(linear));

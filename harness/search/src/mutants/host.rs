@@ -45,7 +45,7 @@ impl<'h, 'a> MutantHost<'h, 'a> {
             return Ok(picture.image.clone());
         }
         let image = self.runner.gpu().capture_within(list, limits)?;
-        let bytes = image.len() + (list.quads.len() + list.kept.quads.len()) * size_of::<Quad>();
+        let bytes = image.len() + (list.quads.len() + list.kept.all().len()) * size_of::<Quad>();
         if let Purpose::Baseline { notes, room } = &mut self.purpose
             && room
                 .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(bytes))
