@@ -9,6 +9,8 @@ pub(crate) struct MeshProgram {
     is_perspective: bool,
     shading: Shading,
     is_shadowed: bool,
+    has_lamps: bool,
+    is_fogged: bool,
     is_masked: bool,
     /// Whether its mesh has vertex colours.
     is_coloured: bool,
@@ -52,6 +54,8 @@ impl MeshProgram {
             shading,
             is_shadowed: shading != Shading::Unlit
                 && list.batches.first().is_some_and(|first| first.stage == Stage::Shadows),
+            has_lamps: shading != Shading::Unlit && !list.meshes.lighting.lamps.is_empty(),
+            is_fogged: batch.is_seen() && list.meshes.lighting.fog.is_some(),
             is_masked,
             is_coloured: has_surface && !instance.mesh.colours().is_empty(),
             maps: maps.map(|map| map.is_some()),
@@ -78,6 +82,8 @@ impl MeshProgram {
             ("LIT", self.shading != Shading::Unlit),
             ("STANDARD", self.shading == Shading::Standard),
             ("SHADOWED", self.is_shadowed),
+            ("HAS_LAMPS", self.has_lamps),
+            ("FOGGED", self.is_fogged),
             ("MASKED", self.is_masked),
             ("COLOURED", self.is_coloured),
             ("BASE_COLOUR_MAP", self.maps[0]),

@@ -62,7 +62,7 @@ pub(super) fn lighting(list: &DrawList) -> LightingEntries {
     if let Some(fog) = fog {
         let [start, distance, density, height, falloff] =
             [fog.start, fog.distance, fog.density, fog.height, fog.height_falloff].map(f64::from);
-        entries[7] = point(colour(fog.colour), 1.0);
+        entries[7] = point(colour(fog.colour), 0.0);
         entries[8] = wide([start, 1.0 / distance, density, 0.0]);
         entries[9] = wide(((DVec4::W * height - row(&list.to_world, 1)) * falloff).into());
     }

@@ -4,10 +4,13 @@
 // nothing here has to be exact. Positions are in pixels, with each pixel's sample on whole numbers.
 
 // How far outside a triangle its cover lies. A rasteriser may move a corner by 1/16 of a pixel.
-const MARGIN: f32 = 0.25;
+const MARGIN: f32 = 0.125;
 
 // Beyond this, a position has too few digits for the margin.
-const FARTHEST: f32 = 20000.0;
+const FARTHEST: f32 = 8000.0;
+
+// A cover with no more pixels than this is not worth improving on.
+const SMALL_AREA: f32 = 8.0;
 
 struct Cover {
     is_empty: bool,
@@ -19,31 +22,37 @@ fn pick(which: u32, a: vec2<f32>, b: vec2<f32>, c: vec2<f32>) -> vec2<f32> {
     return select(select(c, b, which == 1u), a, which == 0u);
 }
 
-// Where a corner is in the frame. For one that is nearer than the near plane, it is where the edge
-// to `end` crosses that plane, or else the edge to `other`.
+// Where a corner that is in front of the camera is in the frame.
+fn projected(corner: vec3<f32>) -> vec2<f32> {
+    return corner.xy / select(1.0, max(corner.z, scene.view.near), PERSPECTIVE) - scene.view.first_sample;
+}
+
+// The same, unless the corner is nearer than the near plane. Then it is where the edge to `end`
+// crosses that plane, or else the edge to `other`.
 fn visible_end(start: vec3<f32>, end: vec3<f32>, other: vec3<f32>) -> vec2<f32> {
-    if !PERSPECTIVE {
-        return start.xy - scene.view.first_sample;
-    }
     let front: vec3<f32> = select(other, end, end.z >= scene.view.near);
-    let crossing: vec2<f32> = mix(front.xy, start.xy, (front.z - scene.view.near) / max(front.z - start.z, 1e-20));
-    return select(crossing, start.xy, start.z >= scene.view.near) / max(start.z, scene.view.near) - scene.view.first_sample;
+    let share: f32 = (front.z - scene.view.near) / max(front.z - start.z, 1e-20);
+    return projected(select(vec3<f32>(mix(front.xy, start.xy, share), 0.0), start, start.z >= scene.view.near));
 }
 
 fn cover_of(which: u32, a: vec3<f32>, b: vec3<f32>, c: vec3<f32>) -> Cover {
     let nearest: f32 = min(min(a.z, b.z), c.z);
     let farthest: f32 = max(max(a.z, b.z), c.z);
-    let p: vec2<f32> = visible_end(a, b, c);
-    let q: vec2<f32> = visible_end(b, c, a);
-    let r: vec2<f32> = visible_end(c, a, b);
+    let p: vec2<f32> = projected(a);
+    let q: vec2<f32> = projected(b);
+    let r: vec2<f32> = projected(c);
     var low: vec2<f32> = min(min(p, q), r);
     var high: vec2<f32> = max(max(p, q), r);
     var slack: f32 = 0.0;
     let is_cut: bool = PERSPECTIVE && nearest < scene.view.near;
     if is_cut {
-        let others: array<vec2<f32>, 3> = array(visible_end(a, c, b), visible_end(b, a, c), visible_end(c, b, a));
-        low = min(min(low, others[0]), min(others[1], others[2]));
-        high = max(max(high, others[0]), max(others[1], others[2]));
+        let from_a: vec4<f32> = vec4<f32>(visible_end(a, b, c), visible_end(a, c, b));
+        let from_b: vec4<f32> = vec4<f32>(visible_end(b, c, a), visible_end(b, a, c));
+        let from_c: vec4<f32> = vec4<f32>(visible_end(c, a, b), visible_end(c, b, a));
+        let least: vec4<f32> = min(min(from_a, from_b), from_c);
+        let greatest: vec4<f32> = max(max(from_a, from_b), from_c);
+        low = min(least.xy, least.zw);
+        high = max(greatest.xy, greatest.zw);
         let largest: vec3<f32> = max(max(abs(a), abs(b)), abs(c));
         slack = 1.0 + 1e-6 * (largest.x + largest.y + largest.z * (scene.view.size.x + scene.view.size.y)) / scene.view.near;
     }
@@ -55,9 +64,10 @@ fn cover_of(which: u32, a: vec3<f32>, b: vec3<f32>, c: vec3<f32>) -> Cover {
     let is_empty: bool = farthest < scene.view.near || nearest > scene.view.far || any(count <= vec2<f32>(0.0));
 
     // One choice is a right triangle around the box of pixels.
-    var corner: vec2<f32> = first - 0.5 + 2.0 * pick(which, vec2<f32>(0.0), vec2<f32>(count.x, 0.0), vec2<f32>(0.0, count.y));
-    var area: f32 = 2.0 * count.x * count.y;
-    if is_cut || reach > FARTHEST {
+    let legs: vec2<f32> = 2.0 * (count - 1.0 + 2.0 * MARGIN);
+    var corner: vec2<f32> = first - MARGIN + select(vec2<f32>(0.0), legs, vec2<u32>(which) == vec2<u32>(1u, 2u));
+    let area: f32 = 0.5 * legs.x * legs.y;
+    if is_empty || is_cut || reach > FARTHEST || area < SMALL_AREA {
         return Cover(is_empty, corner);
     }
     let sides: vec3<f32> = vec3<f32>(distance(q, r), distance(r, p), distance(p, q));

@@ -22,7 +22,6 @@ struct Lighting {
     to_shadow: array<vec4<f32>, 3>,
     // The shadow map's least and greatest depth, less the bias.
     shadow_depths: vec4<f32>,
-    // The fog's colour, and 1 if there is fog.
     fog_colour: vec4<f32>,
     // Its start, one over its distance, and its density.
     fog: vec4<f32>,
@@ -101,26 +100,35 @@ fn lamplight(lamp: Lamp, surface: Surface, to_eye: vec3<f32>) -> vec3<f32> {
     return reflected(surface, to_eye, to_light) * lamp.radiance * strength;
 }
 
+fn fog_at(position: vec3<f32>) -> f32 {
+    // Its ramp may be a hundredth of a unit long, so the distance is exact.
+    let squared: f32 = max(exact_dot(position, position), 1e-12);
+    let settings: vec4<f32> = scene.lighting.fog;
+    let beyond: f32 = max(exact(exact(squared * exact_inverse_root(squared)) - settings.x), 0.0);
+    let by_distance: f32 = max(min(beyond * settings.y, 1.0), 1.0 - exp(-min(settings.z * beyond, 50.0)));
+    return saturate(by_distance + saturate(exact_row(scene.lighting.fog_by_height, position)));
+}
+
 fn shaded(surface: Surface) -> vec3<f32> {
-    // So may the fog's ramp be, and so this distance is exact too.
-    let squared: f32 = max(exact_dot(surface.position, surface.position), 1e-12);
-    let inverse_distance: f32 = exact_inverse_root(squared);
     var colour: vec3<f32> = surface.colour;
     if LIT {
-        let to_eye: vec3<f32> = -surface.position * inverse_distance;
+        let to_eye: vec3<f32> = -surface.position * inverseSqrt(max(dot(surface.position, surface.position), 1e-12));
         var sun: vec3<f32> = scene.lighting.sun.rgb;
         if SHADOWED {
             sun *= sunlight_at(surface.position);
         }
         colour = colour * scene.lighting.ambient * surface.occlusion + reflected(surface, to_eye, scene.lighting.to_sun) * sun;
-        for (var lamp: u32 = 0u; lamp < scene.lighting.lamp_count; lamp += 1u) {
-            colour += lamplight(scene.lighting.lamps[lamp], surface, to_eye);
+        // A software adapter runs a loop's body once even for no lamps.
+        if HAS_LAMPS {
+            for (var lamp: u32 = 0u; lamp < scene.lighting.lamp_count; lamp += 1u) {
+                colour += lamplight(scene.lighting.lamps[lamp], surface, to_eye);
+            }
         }
         colour += surface.emissive;
     }
-    let beyond: f32 = max(exact(exact(squared * inverse_distance) - scene.lighting.fog.x), 0.0);
-    let by_distance: f32 = max(min(beyond * scene.lighting.fog.y, 1.0), 1.0 - exp(-min(scene.lighting.fog.z * beyond, 50.0)));
-    let by_height: f32 = saturate(exact_row(scene.lighting.fog_by_height, surface.position));
-    let fog: f32 = saturate(by_distance + by_height) * scene.lighting.fog_colour.a;
-    return saturate(min(colour, vec3<f32>(1e30)) * (1.0 - fog) + scene.lighting.fog_colour.rgb * fog);
+    if FOGGED {
+        let fog: f32 = fog_at(surface.position);
+        colour = min(colour, vec3<f32>(1e30)) * (1.0 - fog) + scene.lighting.fog_colour.rgb * fog;
+    }
+    return saturate(colour);
 }

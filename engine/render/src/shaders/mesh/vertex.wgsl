@@ -48,20 +48,24 @@ fn is_tame(corner: vec3<f32>) -> bool {
     return all((bitcast<vec3<u32>>(corner) & vec3<u32>(0x7fffffffu)) < vec3<u32>(bitcast<u32>(LARGEST)));
 }
 
+// A vector with the same direction, whose largest part is 1. Zero stays zero.
+fn rescaled(vector: vec3<f32>) -> vec3<f32> {
+    let size: vec3<f32> = abs(vector);
+    return vector / max(max(size.x, size.y), max(size.z, 1e-30));
+}
+
 // A direction of the world, in view space and with a length of one. Zero stays zero.
 fn direction_in_view(direction: vec3<f32>) -> vec3<f32> {
-    let size: vec3<f32> = abs(direction);
-    let scaled: vec3<f32> = direction / max(max(size.x, size.y), max(size.z, 1e-30));
-    return unit(vec3<f32>(dot(scene.view.right, scaled), dot(scene.view.up, scaled), dot(scene.view.back, scaled)));
+    let seen: vec3<f32> = direction * mat3x3<f32>(scene.view.right, scene.view.up, scene.view.back);
+    return seen * inverseSqrt(max(dot(seen, seen), 1e-36));
 }
 
 // By the inverse transpose, which but for its length is the matrix of cofactors.
 fn normal_in_view(instance: Instance, normal: vec3<f32>) -> vec3<f32> {
-    return direction_in_view(vec3<f32>(
-        exact_dot(exact_cross(instance.y.xyz, instance.z.xyz), normal),
-        exact_dot(exact_cross(instance.z.xyz, instance.x.xyz), normal),
-        exact_dot(exact_cross(instance.x.xyz, instance.y.xyz), normal),
-    ));
+    let x: vec3<f32> = instance.x.xyz;
+    let y: vec3<f32> = instance.y.xyz;
+    let z: vec3<f32> = instance.z.xyz;
+    return direction_in_view(normal * mat3x3<f32>(cross(y, z), cross(z, x), cross(x, y)));
 }
 
 // `side` is -1 for a back that is shaded reversed, and `mirror` is -1 for a mirrored instance.
@@ -69,7 +73,7 @@ fn tangent_in_view(instance: Instance, tangent: vec4<f32>, side: f32, mirror: f3
     let turned: vec3<f32> = vec3<f32>(
         exact_dot(instance.x.xyz, tangent.xyz), exact_dot(instance.y.xyz, tangent.xyz), exact_dot(instance.z.xyz, tangent.xyz),
     );
-    return vec4<f32>(direction_in_view(turned), select(mirror, -mirror, tangent.w < 0.0)) * side;
+    return vec4<f32>(direction_in_view(rescaled(turned)), select(mirror, -mirror, tangent.w < 0.0)) * side;
 }
 
 // The way that the normal map's U grows along a triangle, and the sign of its bitangent.
@@ -123,7 +127,7 @@ fn cover(@builtin(vertex_index) vertex: u32, instance: Instance) -> Triangle {
     let normal_c: vec4<f32> = vertex_entry(indices.z * 2u + 1u);
     let first_edge: vec3<f32> = exact3(own_b.xyz - own_a.xyz);
     let second_edge: vec3<f32> = exact3(own_c.xyz - own_a.xyz);
-    let face: vec3<f32> = exact_cross(first_edge, second_edge);
+    let face: vec3<f32> = rescaled(exact_cross(first_edge, second_edge));
     let is_flat: bool = all(normal_a.xyz == vec3<f32>(0.0));
     let side: f32 = select(1.0, -1.0, facing > 0.0 && (is_flat || instance.words.z == BACK_REVERSED));
     triangle.normal_a = vec4<f32>(normal_in_view(instance, select(normal_a.xyz, face, is_flat)) * (side * mirror), normal_a.w);
