@@ -37,6 +37,7 @@ mod schemas;
 mod stale;
 mod starter;
 mod styles;
+mod three_d;
 mod tiled;
 mod tools;
 mod tracing;

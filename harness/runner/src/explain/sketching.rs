@@ -242,12 +242,10 @@ impl Sketcher<'_> {
             let mark = mark_of(&(list.clear, list.grade, list.bloom, lighting));
             let mark = mark_with(mark, list.lighting.clouds);
             let mark = mark_with(mark, Some(list.blur).filter(|blur| *blur != Default::default()));
-            let light = &list.meshes.lighting;
-            let shadows = light.shadows().map(|map| (map.size, map.lens, map.bias));
-            let mark = mark_with(
-                mark,
-                (*light != Default::default()).then_some((light.ambient, light.fog, shadows)),
-            );
+            let [for_meshes, default] = [environment, &Environment::default()].map(|own| {
+                mark_of(&(own.ambient_color, own.ambient_intensity, &own.fog, &own.shadows))
+            });
+            let mark = mark_with(mark, (for_meshes != default).then_some(for_meshes));
             self.add(entity.to_bits(), Appearance::Environment, whole, mark);
         }
         for (entity, _) in self.world.active::<Camera>() {

@@ -87,6 +87,7 @@ fn a_rule_with_nothing_to_change_fails_unless_that_is_allowed() {
             (" | unchanged = 'delete-layers'", "nothing in the world has a layer"),
             (" | unchanged = 'no-culling'", "nothing is out of sight"),
             (" | unchanged = 'restore-checkpoint'", "no frame has run yet"),
+            (" | unchanged = 'no-retention'", "no frame has run yet"),
             (" | frames = 1 | unchanged = 'reseed'", "nothing has drawn a random number"),
             (" | do = '$X = 99' | unchanged = 'no-batching'", "no two items share a draw call"),
             (

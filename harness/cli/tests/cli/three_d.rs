@@ -1,0 +1,87 @@
+//! The harness on a scene of lit meshes.
+
+use crate::Project;
+
+/// The sun is 45 degrees to the left of a wall. `high` is out of sight, and only its shadow shows.
+/// `buried` is behind the wall.
+const SCENE: &str = r#"{ "format_version": 10, "entities": [
+  { "id": "camera", "transform_3d": { "position": [0, 0, 10] },
+    "components": { "sindri.camera": { "projection": "orthographic", "vertical_size": 8, "near": 0.1, "far": 20 } } },
+  { "id": "sky", "components": { "sindri.environment": { "ambient_intensity": 0.1, "shadows": { "distance": 12, "map_size": 256 } } } },
+  { "id": "sun", "transform_3d": { "rotation": [0, -0.3826834, 0, 0.9238795] }, "components": { "sindri.light": { "intensity": 1 } } },
+  { "id": "wall", "transform_3d": { "position": [0, -1, -0.5], "scale": [8, 6, 1] }, "components": { CUBE } },
+  { "id": "crate", "transform_3d": { "position": [-2, -2, 1], "scale": [2, 2, 2] }, "components": { CUBE } },
+  { "id": "high", "transform_3d": { "position": [-6, 1, 6] }, "components": { CUBE } },
+  { "id": "buried", "transform_3d": { "position": [2, 0, -3] }, "components": { CUBE } } ] }"#;
+
+/// In its frame of 16 pixels a side, the point (x, y) is at pixel (8 + 2x, 8 − 2y).
+fn project(steps: &str) -> Project {
+    let project = Project::with_hero("script Hero {}", "");
+    let cube = r#""sindri.mesh": { "primitive": "cube", "texture": "procedural:checkerboard" }"#;
+    project.write("assets/a.scene", SCENE.replace("CUBE", cube));
+    project.steps("a", steps);
+    project
+}
+
+#[test]
+fn a_failed_golden_names_the_one_thing_that_changed() {
+    let project = project("| golden = 'frame'");
+    project.gullin("accept").expect(0, &[]);
+    let turned = "[-2, -2, 1], \"rotation\": [0, 0.258819, 0, 0.9659258]";
+    for (old, new, line) in [
+        ("[-2, -2, 1]", turned, "crate turned 30° about (0, 1, 0)"),
+        ("\"intensity\": 1", "\"intensity\": 2", "sun intensity 1 -> 2"),
+        ("\"intensity\": 1", "\"enabled\": false", "sun enabled true -> false"),
+        ("[-6, 1, 6]", "[-6, 0, 6]", "high moved by (0, -1, 0)"),
+        (
+            "\"ambient_intensity\": 0.1",
+            "\"ambient_intensity\": 0.3",
+            "sky ambient_intensity 0.1 -> 0.3",
+        ),
+    ] {
+        project.replace("assets/a.scene", old, new);
+        let ran = project.gullin("test");
+        let lines = ran.out.lines().chain(ran.err.lines()).map(str::trim);
+        let reasons: Vec<_> = lines.skip_while(|own| !own.starts_with("= ")).take(2).collect();
+        assert!(reasons[0] == format!("= {line}") && reasons[1].contains("differ by"), "{ran:?}");
+        project.replace("assets/a.scene", new, old);
+    }
+}
+
+#[test]
+fn a_pick_finds_the_nearest_mesh_and_looks_past_a_shadow() {
+    let picks = "{ at = [4, 12], entity = 'crate' }, { at = [8, 6], entity = 'wall' }, { at = [8, 1], entity = '' }";
+    let project = project(&format!("| pick = [{picks}]"));
+    project.gullin("test").expect(0, &[]);
+    project.steps(
+        "a",
+        "| pick = [{ at = [12, 8], entity = 'buried' }, { at = [8, 1], entity = 'high' }]",
+    );
+    let failures =
+        ["pixel (12, 8) shows `wall`, and not `buried`", "shows nothing, and not `high`"];
+    project.gullin("test").expect(1, &failures);
+}
+
+#[test]
+fn coverage_lists_a_mesh_that_no_compared_pixel_shows() {
+    let project = project("| golden = 'frame'");
+    project.gullin("accept").expect(0, &[]);
+    let ran = project.gullin("test --coverage");
+    let unseen = |id: &str| ran.out.contains(&format!("never in a compared pixel: {id} in"));
+    assert_eq!(["buried", "crate", "wall"].map(unseen), [true, false, false], "{ran:?}");
+}
+
+#[test]
+fn costs_count_each_triangle_for_the_sun_too_and_upload_only_what_moved() {
+    // Three cubes are in sight, and four are in the sun's map. Each has twelve triangles.
+    let move_of =
+        |id: &str| format!("do = 'Test.entity(\"{id}\").transform.position.x += 0.1' | frames = 1");
+    let budget = |bytes: u32| format!("budget = {{ instances = 84, bytes_uploaded = {bytes} }}");
+    let steps = |mover: &str, bytes: u32| format!("| {} | {}", move_of(mover), budget(bytes));
+    let project = project(&steps("camera", 2368));
+    project.gullin("test").expect(0, &[]);
+    project.steps("a", &steps("crate", 2368));
+    project.gullin("test").expect(1, &["2496"]);
+    project.steps("a", "| frames = 1 | budget = { instances = 83 }");
+    project.gullin("test").expect(1, &["wall (24)", "high (12)"]);
+}
