@@ -14,7 +14,7 @@ const DEPTH_STEPS: f64 = 16_777_216.0;
 const NEARER: f64 = 1.0 / 2_097_152.0;
 
 /// The shader's `View`.
-pub(crate) type ViewEntries = [Entry; 7];
+pub(crate) type ViewEntries = [Entry; 9];
 
 /// The shader's `Lighting`.
 pub(crate) type LightingEntries = [Entry; 10 + 3 * MeshLighting::MOST_LAMPS];
@@ -22,7 +22,8 @@ pub(crate) type LightingEntries = [Entry; 10 + 3 * MeshLighting::MOST_LAMPS];
 pub(super) fn view(lens: &Lens, to_world: &DAffine3, size: Viewport) -> ViewEntries {
     let Lens { scale, perspective, near, far } = *lens;
     let (axes, eye) = (to_world.matrix3, to_world.translation);
-    let whole = eye.round().as_vec3().as_dvec3();
+    let anchor = eye.round().as_vec3().as_dvec3();
+    let to_corner = |axis: DVec3| point(axis, axis.dot(anchor - eye));
     let first_sample = SAMPLE - size.size() / 2.0;
     let steps = DEPTH_STEPS / (far - near);
     let depth = if perspective {
@@ -31,11 +32,13 @@ pub(super) fn view(lens: &Lens, to_world: &DAffine3, size: Viewport) -> ViewEntr
         [steps * (1.0 - NEARER), -(near + near.abs() * NEARER) * steps, 0.0, 0.0]
     };
     [
-        point(axes.x_axis, scale),
+        point(axes.x_axis, near),
         point(axes.y_axis, 1.0 / scale),
         point(axes.z_axis, 0.0),
-        point(whole, near),
-        point(eye - whole, far),
+        point(anchor, far),
+        to_corner(axes.x_axis * scale),
+        to_corner(axes.y_axis * -scale),
+        to_corner(-axes.z_axis),
         wide([first_sample.x, first_sample.y, size.size().x, size.size().y]),
         wide(depth),
     ]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use gullin_frame::{AlphaMode, Batch, DrawList, MeshInstance, Sides, Stage};
 
 use super::mesh_view::{self, LightingEntries, ViewEntries, row};
@@ -18,6 +18,10 @@ const PIXELS_A_RUN: f64 = 1_000_000.0;
 
 /// Setting a triangle up takes about as long as drawing this many pixels of it.
 const PIXELS_A_TRIANGLE: f64 = 8.0;
+
+/// A mesh that reaches farther than this, in pixels or in units, is not drawn. The shader's numbers
+/// could overflow, and adapters disagree about what follows from that.
+const FARTHEST: f64 = 1e12;
 
 /// The `Instance` of `mesh/vertex.wgsl`.
 pub(crate) type MeshRecord = [Entry; 8];
@@ -86,8 +90,13 @@ impl MeshSetUp {
         let lens = list.lens_of(batch.stage);
         for &index in &list.meshes.order[batch.items.clone()] {
             let instance = &list.meshes.instances[index as usize];
+            let corners = instance.box_corners(&from_world);
+            let farthest = DVec3::splat(FARTHEST / lens.scale.max(1.0));
+            if !corners.iter().all(|corner| corner.abs().cmplt(farthest).all()) {
+                continue;
+            }
             let [low, high] = lens
-                .screen_bounds(&instance.box_corners(&from_world), size)
+                .screen_bounds(&corners, size)
                 .map(|corner| corner.max(DVec2::ZERO).min(size.size()));
             let count = instance.mesh.triangles().len();
             let pixels =

@@ -78,10 +78,10 @@ fn costs_count_each_triangle_for_the_sun_too_and_upload_only_what_moved() {
         |id: &str| format!("do = 'Test.entity(\"{id}\").transform.position.x += 0.1' | frames = 1");
     let budget = |bytes: u32| format!("budget = {{ instances = 84, bytes_uploaded = {bytes} }}");
     let steps = |mover: &str, bytes: u32| format!("| {} | {}", move_of(mover), budget(bytes));
-    let project = project(&steps("camera", 2368));
+    let project = project(&steps("camera", 2432));
     project.gullin("test").expect(0, &[]);
-    project.steps("a", &steps("crate", 2368));
-    project.gullin("test").expect(1, &["2496"]);
+    project.steps("a", &steps("crate", 2432));
+    project.gullin("test").expect(1, &["2560"]);
     project.steps("a", "| frames = 1 | budget = { instances = 83 }");
     project.gullin("test").expect(1, &["wall (24)", "high (12)"]);
 }

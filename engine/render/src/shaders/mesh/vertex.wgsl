@@ -22,9 +22,6 @@ struct Instance {
 const FRONT_ONLY: u32 = 0u;
 const BACK_REVERSED: u32 = 1u;
 
-// A corner beyond this could overflow, and adapters disagree about what follows from that.
-const LARGEST: f32 = 1e12;
-
 fn entry_at(table: texture_2d<u32>, index: u32) -> vec4<u32> {
     return textureLoad(table, vec2<i32>(vec2<u32>(index & 2047u, index >> 11u)), 0);
 }
@@ -34,18 +31,14 @@ fn vertex_entry(index: u32) -> vec4<f32> {
 }
 
 fn corner_of(instance: Instance, position: vec3<f32>) -> vec3<f32> {
-    let origin: vec3<f32> = exact3(vec3<f32>(instance.x.w, instance.y.w, instance.z.w) - scene.view.eye_whole);
+    let origin: vec3<f32> = exact3(vec3<f32>(instance.x.w, instance.y.w, instance.z.w) - scene.view.anchor);
     let offset: vec3<f32> = vec3<f32>(
         exact_dot(instance.x.xyz, position), exact_dot(instance.y.xyz, position), exact_dot(instance.z.xyz, position),
     );
-    let from_eye: vec3<f32> = exact3(exact3(origin + offset) - scene.view.eye_rest);
-    let seen: vec3<f32> = vec3<f32>(exact_dot(scene.view.right, from_eye), exact_dot(scene.view.up, from_eye), exact_dot(scene.view.back, from_eye));
-    return exact3(seen * vec3<f32>(scene.view.scale, -scene.view.scale, -1.0));
-}
-
-// Whether each number is below `LARGEST`. It compares their bits, so a NaN is not.
-fn is_tame(corner: vec3<f32>) -> bool {
-    return all((bitcast<vec3<u32>>(corner) & vec3<u32>(0x7fffffffu)) < vec3<u32>(bitcast<u32>(LARGEST)));
+    let point: vec3<f32> = exact3(origin + offset);
+    return vec3<f32>(
+        exact_row(scene.view.to_corner[0], point), exact_row(scene.view.to_corner[1], point), exact_row(scene.view.to_corner[2], point),
+    );
 }
 
 // A vector with the same direction, whose largest part is 1. Zero stays zero.
@@ -100,8 +93,7 @@ fn cover(@builtin(vertex_index) vertex: u32, instance: Instance) -> Triangle {
     let mirror: f32 = select(1.0, -1.0, instance.words.w != 0u);
     // It is negative for a front, because Y points down here.
     let facing: f32 = select(plane.z, exact_dot(plane, a), PERSPECTIVE) * mirror;
-    let is_drawn: bool = is_tame(a) && is_tame(b) && is_tame(c)
-        && (facing < 0.0 || (facing > 0.0 && instance.words.z != FRONT_ONLY));
+    let is_drawn: bool = facing < 0.0 || (facing > 0.0 && instance.words.z != FRONT_ONLY);
     let covered: Cover = cover_of(vertex - number * 3u, a, b, c);
 
     var triangle: Triangle;
@@ -118,7 +110,7 @@ fn cover(@builtin(vertex_index) vertex: u32, instance: Instance) -> Triangle {
     if IS_SHADOW {
         // Two steps, and twice what its depth changes by from one texel to the next.
         let slope: f32 = exact(max(abs(plane.x), abs(plane.y)) * exact_inverse(max(abs(plane.z), 1e-20)));
-        triangle.factors.x = exact(exact(min(slope, LARGEST) * exact(2.0 * scene.view.depth.x)) + 2.0);
+        triangle.factors.x = exact(exact(min(slope, 1e12) * exact(2.0 * scene.view.depth.x)) + 2.0);
     }
 
     // if HAS_SURFACE

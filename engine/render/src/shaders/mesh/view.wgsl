@@ -12,18 +12,18 @@ struct Section {
 struct View {
     // The rows of its rotation.
     right: vec3<f32>,
-    // Pixels to a unit.
-    scale: f32,
+    near: f32,
     up: vec3<f32>,
+    // Units to a pixel.
     inverse_scale: f32,
     back: vec3<f32>,
     zero: u32,
-    // Its position, as whole numbers and what is left. The first is subtracted from an instance's
-    // position exactly, so neighbouring instances that share a corner put it in the same place.
-    eye_whole: vec3<f32>,
-    near: f32,
-    eye_rest: vec3<f32>,
+    // Its position, rounded to whole numbers. That is subtracted from an instance's position exactly,
+    // so neighbouring instances that share a corner put it in the same place.
+    anchor: vec3<f32>,
     far: f32,
+    // The rows of the transform from a point, relative to the anchor, to a corner of a `Triangle`.
+    to_corner: array<vec4<f32>, 3>,
     // Where pixel (0, 0) is sampled, from the middle of the frame.
     first_sample: vec2<f32>,
     size: vec2<f32>,
