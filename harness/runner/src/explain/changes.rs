@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{DVec2, DVec3, Quat, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 use gullin_scenario::snapshot::spell;
 use gullin_session::Observed;
 use gullin_world::FileKind;
@@ -12,6 +12,7 @@ use gullin_world::components::Appearance;
 use super::Change;
 use super::area::Area;
 use super::causes::field_of;
+use super::pose_text::{pixels, scale_text, turn_text, units};
 use super::shown_field::ShownField;
 use super::sketch::{Draw, Entity, Sketch, View};
 use super::styles::Restyled;
@@ -278,7 +279,7 @@ impl<'a> Comparison<'a> {
             };
             // On the overlay, scale is a size, and is not passed down.
             let is_scaled = old.scale != new.scale && (id == pair.id || !pair.kind.is_on_overlay());
-            let scales = [old, new].map(Entity::scale_text);
+            let scales = [old, new].map(scale_text);
             // Much that is in three dimensions has no one place in the frame, or none at all.
             let moved = if matches!(pair.kind, Appearance::Mesh | Appearance::Light3d) {
                 let by = placed(new, new.at) - placed(new, old.at);
@@ -413,43 +414,11 @@ impl Pair<'_> {
     }
 }
 
-impl Entity {
-    fn scale_text(&self) -> String {
-        let [x, y, z] =
-            self.scale.unwrap_or([1.0; 3]).map(|factor| Observed::Number(factor.into()));
-        spell(&Observed::List(vec![x, y, z]))
-    }
-}
-
 impl View {
     /// Whether it looks another way than along the world's Z.
     fn is_tilted(&self) -> bool {
         self.to_world.matrix3.z_axis.truncate() != DVec2::ZERO
     }
-}
-
-/// A turn in the plane has its two angles, and any other has how far it went and its axis.
-fn turn_text(old: &Entity, new: &Entity) -> String {
-    let poses = [old, new].map(|entity| Transform {
-        rotation: entity.rotation.map_or(Quat::IDENTITY, Quat::from_array),
-        ..Transform::IDENTITY
-    });
-    let degrees = |radians: f64| (radians.to_degrees() * 100.0).round() / 100.0 + 0.0;
-    if poses.iter().all(|pose| pose.rotation.x == 0.0 && pose.rotation.y == 0.0) {
-        let [then, now] = poses.map(|pose| degrees(pose.rotation_z().into()));
-        return format!("turned {then}° -> {now}°");
-    }
-    let [then, now] = poses.map(|pose| pose.unit_rotation().as_dquat().normalize());
-    let turn = now * then.conjugate();
-    let (axis, angle) = if turn.w < 0.0 { -turn } else { turn }.to_axis_angle();
-    format!("turned {}° about {}", degrees(angle), units(axis))
-}
-
-/// Writes a vector of the world, such as `(1.5, 0, -2)`.
-fn units(vector: DVec3) -> String {
-    let steps = if vector.abs().max_element() < 0.01 { 1e6 } else { 1e3 };
-    let [x, y, z] = vector.to_array().map(|number| (number * steps).round() / steps + 0.0);
-    format!("({x}, {y}, {z})")
 }
 
 fn edited(id: &str) -> Change {
@@ -463,14 +432,4 @@ fn placed(entity: &Entity, at: [f32; 3]) -> DVec3 {
         .apply_to(&Transform { position: at.into(), ..Transform::IDENTITY })
         .position
         .as_dvec3()
-}
-
-/// Writes an offset in pixels, such as `(+3, 0)`. Y counts downward.
-fn pixels(by: DVec2) -> String {
-    let steps = if by.abs().max_element() < 0.01 { 10_000.0 } else { 100.0 };
-    let [x, y] = by
-        .to_array()
-        .map(|distance| (distance * steps).round() / steps)
-        .map(|distance| if distance == 0.0 { "0".to_owned() } else { format!("{distance:+}") });
-    format!("({x}, {y})")
 }

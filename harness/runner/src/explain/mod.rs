@@ -9,6 +9,7 @@ mod cells;
 mod changes;
 pub(crate) mod facts;
 mod order;
+mod pose_text;
 mod shown_field;
 mod sketch;
 mod sketching;
