@@ -182,6 +182,13 @@ fn a_script_that_swaps_the_model_keeps_the_clip_by_its_name() {
 }
 
 #[test]
+fn a_clip_that_the_new_model_lacks_is_no_longer_said_to_be_playing() {
+    let mut game = animated(json!({ "playing": "wave" }));
+    assert_eq!(run(&mut game, r#"World.find("hero").model.asset = "guard.gltf";"#), "");
+    assert_eq!((after(&mut game, 2).as_str(), playhead(&game)), ("; 0; false", None));
+}
+
+#[test]
 fn coverage_lists_every_clip_and_notes_those_that_play() {
     let assets: Arc<dyn AssetSource> = Arc::new(assets(["wave", "walk"]));
     let (code, scene) = (Codebase::compile_counting(&assets), document(json!({})));

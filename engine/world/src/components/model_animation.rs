@@ -102,6 +102,17 @@ impl Checked for ModelAnimation {
         }
     }
 
+    /// A model that has been swapped for one without the clip stops playing it.
+    fn rebind(&mut self, binder: &mut Binder<'_>) {
+        let new = binder.siblings.models.get(binder.entity).and_then(Model::model);
+        if let (Some(old), Some(new)) = (&self.model, new)
+            && old.path() != new.path()
+        {
+            self.playing.take_if(|name| new.clip_named(name).is_none());
+        }
+        self.bind(binder);
+    }
+
     fn scene_opens_despite_wrong_shape(_: &[String]) -> bool {
         true
     }

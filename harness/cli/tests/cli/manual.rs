@@ -135,7 +135,12 @@ fn every_other_example_is_valid() {
                     "b.scenario.toml",
                     format!("scene = 'a.scene'\n{text}[[step]]\nsnapshot = 'last'"),
                 ),
-                "decay" => ("b.decay", text),
+                "decay" => {
+                    // A script may play the clips of the sample model.
+                    let robot = in_repository("scenarios/lab/assets/models/robot.glb");
+                    project.write("models/robot.glb", fs::read(robot).unwrap());
+                    ("b.decay", text)
+                }
                 "wgsl" => ("b.wgsl", text),
                 _ => continue,
             };
