@@ -54,10 +54,15 @@ pub(crate) fn describe_unknown(key: &str) -> Option<Problem> {
     }
     let known =
         typed().map(str::to_owned).chain(NOT_SUPPORTED.iter().map(|name| format!("sindri.{name}")));
+    // It may lack its prefix, or have the other one.
+    let name = kind.strip_prefix("sindri.").or(kind.strip_prefix("gullin."));
     let help = did_you_mean(kind, known.clone()).or_else(|| {
         known
             .clone()
-            .find(|key| key.strip_prefix("sindri.") == Some(kind))
+            .find(|key| match name {
+                Some(name) => key.split_once('.').is_some_and(|(_, own)| own == name),
+                None => key.strip_prefix("sindri.") == Some(kind),
+            })
             .map(|key| format!("did you mean `{key}`?"))
     });
     let message = format!("unknown component `{kind}`: it is kept, but does nothing");

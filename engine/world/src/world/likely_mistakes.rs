@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::World;
-use crate::components::{MaskMode, Sprite, SpriteMask, UiDropdown, UiOption, UiToggle};
+use crate::components::{
+    Light, LightKind, MaskMode, Sprite, SpriteMask, UiDropdown, UiOption, UiToggle,
+};
 use crate::{Problem, one_of};
 
 impl World {
@@ -17,6 +19,7 @@ impl World {
         if !self.scene().header.is_prefab {
             problems.extend(self.unknown_masks(&masks));
         }
+        problems.extend(self.extra_suns());
         problems.extend(worlds().flat_map(World::crowded_radio_groups));
         problems
     }
@@ -43,6 +46,26 @@ impl World {
             }
         }
         problems
+    }
+
+    /// A warning for each directional light that is on, and is not the sun.
+    fn extra_suns(&self) -> Vec<Problem> {
+        let is_sun = |light: &Light| light.enabled && light.kind == LightKind::Directional;
+        let mut suns = self.active::<Light>().filter(|(_, light)| is_sun(light));
+        let Some((first, _)) = suns.next() else { return Vec::new() };
+        let warning = |(entity, _)| {
+            let message = format!(
+                "this light does nothing: it is directional, and `{}` is already the sun",
+                self.label(first)
+            );
+            let help = "set its `kind` to `point` or `spot`, or switch one of the two off";
+            self.blame(
+                entity,
+                &["components", "sindri.light"],
+                Problem::warning(message).help(help),
+            )
+        };
+        suns.map(warning).collect()
     }
 
     /// A warning for each checked radio button that is not the first in its group to be checked.

@@ -116,3 +116,21 @@ fn a_wrong_3d_setting_is_an_error_that_does_not_keep_its_scene_from_opening() {
         assert_opens_with_error("sindri.environment", &payload, phrase);
     }
 }
+
+#[test]
+fn a_second_sun_and_a_key_with_the_wrong_prefix_are_pointed_out() {
+    let light = |id: &str, light| json!({ "id": id, "components": { "sindri.light": light } });
+    let lights = crate::world(json!([
+        light("off", json!({ "enabled": false })),
+        light("sun", json!({})),
+        light("bulb", json!({ "kind": "point" })),
+        light("lamp", json!({ "range": 3 })),
+    ]));
+    let wanted =
+        "entity `lamp`: this light does nothing: it is directional, and `sun` is already the sun";
+    assert_eq!(crate::messages(&lights.likely_mistakes()), [wanted]);
+
+    let slip = json!([{ "id": "a", "components": { "sindri.animation.model": {} } }]);
+    let (_, problems) = crate::load(slip, Default::default()).unwrap();
+    assert!(problems[0].to_string().contains("did you mean `gullin.animation.model`?"));
+}
