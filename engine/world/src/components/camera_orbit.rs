@@ -7,7 +7,7 @@ use crate::EntityId;
 
 /// Keeps a camera at a distance from an entity, and facing it. While a camera has this, its
 /// `sindri.camera.behavior` does nothing.
-#[component(key = "sindri.camera.orbit")]
+#[component(key = "sindri.camera.orbit", shows = [Appearance::Camera])]
 #[non_exhaustive]
 pub struct CameraOrbit {
     /// The complete id of the entity to orbit.

@@ -32,6 +32,16 @@ fn a_failed_golden_names_the_one_thing_that_changed() {
         ("[-2, -2, 1]", turned, "crate turned 30° about (0, 1, 0)"),
         ("\"intensity\": 1", "\"intensity\": 2", "sun intensity 1 -> 2"),
         ("\"intensity\": 1", "\"enabled\": false", "sun enabled true -> false"),
+        (
+            "[2, 2, 2] }, \"components\": {",
+            "[2, 2, 2] }, \"components\": { \"sindri.material\": {},",
+            "crate gained a material",
+        ),
+        (
+            "[0, 0, 10]",
+            "[1, 0, 10], \"rotation\": [0, 0.0436194, 0, 0.9990482]",
+            "the camera moved by (1, 0, 0), turned 5° about (0, 1, 0)",
+        ),
         ("[-6, 1, 6]", "[-6, 0, 6]", "high moved by (0, -1, 0)"),
         (
             "\"ambient_intensity\": 0.1",
@@ -46,6 +56,29 @@ fn a_failed_golden_names_the_one_thing_that_changed() {
         assert!(reasons[0] == format!("= {line}") && reasons[1].contains("differ by"), "{ran:?}");
         project.replace("assets/a.scene", new, old);
     }
+}
+
+#[test]
+fn a_failed_golden_names_the_buffer_of_a_model_or_the_field_of_an_orbit() {
+    let project = Project::copy_of("scenarios/lab");
+    let scenario = "scene = 'assets/models.scene'\nviewport = [96, 54]\n[[step]]\nframes = 1\n[[step]]\ngolden = 'frame'";
+    project.write("scenarios/a.scenario.toml", scenario.replace("assets", "../assets"));
+    project.replace("assets/models.scene", "2048", "256");
+    project.gullin("accept").expect(0, &[]);
+    project.replace("assets/models.scene", "\"distance\": 6", "\"distance\": 7");
+    project.gullin("test").expect(1, &["= camera distance 6 -> 7"]);
+    project.replace("assets/models.scene", "\"distance\": 7", "\"distance\": 6");
+
+    // Every coordinate of the model's first accessor, which holds positions, is halved.
+    let model: serde_json::Value =
+        serde_json::from_str(&project.read("assets/models/lantern.gltf")).unwrap();
+    let length = model["accessors"][0]["count"].as_u64().unwrap() as usize * 12;
+    let mut buffer = std::fs::read(project.path("assets/models/lantern.bin")).unwrap();
+    for number in buffer[..length].as_chunks_mut().0 {
+        *number = (f32::from_le_bytes(*number) / 2.0).to_le_bytes();
+    }
+    project.write("assets/models/lantern.bin", buffer);
+    project.gullin("test").expect(1, &["= models/lantern.bin changed"]);
 }
 
 #[test]

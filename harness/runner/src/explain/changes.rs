@@ -12,7 +12,7 @@ use gullin_world::components::Appearance;
 use super::Change;
 use super::area::Area;
 use super::causes::field_of;
-use super::pose_text::{pixels, scale_text, turn_text, units};
+use super::pose_text::{pixels, scale_text, turn_text, units, view_text};
 use super::shown_field::ShownField;
 use super::sketch::{Draw, Entity, Sketch, View};
 use super::styles::Restyled;
@@ -234,7 +234,8 @@ impl<'a> Comparison<'a> {
             || Area::around(draw.area.corners().map(moved), self.now.size).is_none()
     }
 
-    /// A change for each edited file that a draw is made from: its sheet, tile set, font or shader.
+    /// A change for each edited file that a draw is made from: its sheet, tile set, font, shader,
+    /// model or buffer.
     fn edited_files(&self, pair: Pair<'_>) -> Vec<Change> {
         let stem = |id: &str| {
             id.trim_end_matches(".json").rsplit_once('.').map(|(stem, _)| stem.to_owned())
@@ -251,7 +252,9 @@ impl<'a> Comparison<'a> {
             } else {
                 !self.now.art.contains_key(**id)
                     && fields.any(|(path, value)| {
-                        pair.is_decided_by(path) && *value == format!("{id:?}")
+                        let mut named = self.now.files_of_models.get(value).into_iter().flatten();
+                        pair.is_decided_by(path)
+                            && (*value == format!("{id:?}") || named.any(|file| file == **id))
                     })
             }
         };
@@ -322,15 +325,17 @@ impl<'a> Comparison<'a> {
         let (then, now) = (self.then.view.as_ref()?, self.now.view.as_ref()?);
         let by = |view: &View| view.project(now.to_world.translation.with_z(0.0));
         let is_lens_same = (then.scale, then.perspective) == (now.scale, now.perspective);
+        let has_moved_in_3d =
+            (then.is_tilted() || now.is_tilted()) && then.to_world != now.to_world;
+        if (!is_lens_same || has_moved_in_3d)
+            && let Some(change) = self.pair(&now.camera, Appearance::Camera).field_change()
+        {
+            return Some(change);
+        }
         let phrase = match by(then) - by(now) {
-            _ if !is_lens_same => match self.pair(&now.camera, Appearance::Camera).field_change() {
-                Some(change) => return Some(change),
-                None => "zoomed".to_owned(),
-            },
+            _ if !is_lens_same => "zoomed".to_owned(),
+            _ if has_moved_in_3d => view_text(&then.to_world, &now.to_world),
             _ if then.to_world.matrix3 != now.to_world.matrix3 => "turned".to_owned(),
-            _ if now.is_tilted() && then.to_world != now.to_world => {
-                format!("moved by {}", units(now.to_world.translation - then.to_world.translation))
-            }
             by if by.length() > LEAST_MOVE => format!("moved {} px", pixels(by)),
             _ if now.perspective && then.to_world != now.to_world => "moved in depth".to_owned(),
             _ => return None,
@@ -369,6 +374,13 @@ impl Pair<'_> {
         let has_it = |at: usize, entity: &Entity| {
             self.draws[at].is_some() || entity.fields.keys().any(|path| self.is_decided_by(path))
         };
+        if self.kind == Appearance::Mesh
+            && self.draws.iter().all(Option::is_some)
+            && old.has_material != new.has_material
+        {
+            let phrase = if new.has_material { "gained a material" } else { "lost its material" };
+            return Some(Change::new(self.id, phrase, phrase));
+        }
         let paths: BTreeSet<_> = old
             .fields
             .keys()

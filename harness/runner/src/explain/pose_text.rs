@@ -1,6 +1,6 @@
 //! The words for a move, a turn and a scale.
 
-use glam::{DVec2, DVec3, Quat};
+use glam::{DAffine3, DQuat, DVec2, DVec3, Quat};
 use gullin_scenario::snapshot::spell;
 use gullin_session::Observed;
 use gullin_world::Transform;
@@ -18,15 +18,33 @@ pub(super) fn turn_text(old: &Entity, new: &Entity) -> String {
         rotation: entity.rotation.map_or(Quat::IDENTITY, Quat::from_array),
         ..Transform::IDENTITY
     });
-    let degrees = |radians: f64| (radians.to_degrees() * 100.0).round() / 100.0 + 0.0;
     if poses.iter().all(|pose| pose.rotation.x == 0.0 && pose.rotation.y == 0.0) {
         let [then, now] = poses.map(|pose| degrees(pose.rotation_z().into()));
         return format!("turned {then}° -> {now}°");
     }
     let [then, now] = poses.map(|pose| pose.unit_rotation().as_dquat().normalize());
+    turn_between(then, now)
+}
+
+/// How a camera has moved and turned in three dimensions. A turn too small to give is left out.
+pub(super) fn view_text(then: &DAffine3, now: &DAffine3) -> String {
+    let [old, new] = [then, now].map(|view| DQuat::from_mat3(&view.matrix3));
+    let moved = format!("moved by {}", units(now.translation - then.translation));
+    match (then.translation == now.translation, degrees(old.angle_between(new)) == 0.0) {
+        (true, _) => turn_between(old, new),
+        (false, true) => moved,
+        (false, false) => format!("{moved}, {}", turn_between(old, new)),
+    }
+}
+
+fn turn_between(then: DQuat, now: DQuat) -> String {
     let turn = now * then.conjugate();
     let (axis, angle) = if turn.w < 0.0 { -turn } else { turn }.to_axis_angle();
     format!("turned {}° about {}", degrees(angle), units(axis))
+}
+
+fn degrees(radians: f64) -> f64 {
+    (radians.to_degrees() * 100.0).round() / 100.0 + 0.0
 }
 
 /// Writes a vector of the world, such as `(1.5, 0, -2)`.

@@ -27,6 +27,9 @@ pub(crate) struct Sketch {
     pub(super) view: Option<View>,
     /// The textures that are shown, by id.
     pub(super) art: BTreeMap<String, Art>,
+    /// The buffers and images that each model names, by the id of the model as a field spells it.
+    #[serde(skip)]
+    pub(super) files_of_models: BTreeMap<String, Vec<String>>,
     /// The entities by id. Only those that are drawn, and their ancestors, are stored.
     #[serde(serialize_with = "only_those_that_matter")]
     pub(super) entities: BTreeMap<String, Entity>,
@@ -65,6 +68,9 @@ pub(super) struct Entity {
     /// them.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) fields: BTreeMap<String, String>,
+    /// A material changes the shading even if all its fields are at their defaults.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) has_material: bool,
     /// The value of each property that a stylesheet gives it.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) styles: BTreeMap<String, String>,

@@ -9,7 +9,7 @@ use gullin_grid::Cell;
 use gullin_scenario::snapshot::spell;
 use gullin_session::{Observed, Session};
 use gullin_world::components::{
-    Appearance, Camera, Environment, Occluder, Sprite, SpriteMask, Text, UiText, Wake,
+    Appearance, Camera, Environment, Material, Occluder, Sprite, SpriteMask, Text, UiText, Wake,
 };
 use gullin_world::{EntityId, Transform, World};
 use serde::Serialize;
@@ -59,6 +59,7 @@ impl Sketch {
             lit: gullin_sim::Lights::of(world).is_some(),
             view,
             art: BTreeMap::new(),
+            files_of_models: super::sketching_meshes::files_of_models(world),
             entities: world.entities().map(entity).collect(),
         };
         super::styles::add_to(&mut sketch, world);
@@ -102,6 +103,7 @@ fn describe(world: &World, entity: EntityId, mut observed: BTreeMap<String, Obse
             .filter(|(path, _)| ShownField::at(path).is_some())
             .map(short)
             .collect(),
+        has_material: world.get::<Material>(entity).is_some(),
         space: world.parent_space(entity).unwrap_or_default(),
         is_off: !world.is_active(entity),
         ..Entity::default()

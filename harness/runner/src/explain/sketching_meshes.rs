@@ -1,10 +1,11 @@
 //! Adding meshes, their shadows and their lights to a sketch.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DAffine3, DVec3};
 use gullin_frame::{Lamp, MeshInstance, Stage, Sun};
-use gullin_world::components::Appearance;
+use gullin_world::components::{Appearance, Model};
+use gullin_world::{AssetId, World, files_of_model};
 
 use super::area::Area;
 use super::sketching::{Sketcher, mark_of};
@@ -85,6 +86,17 @@ impl Sketcher<'_> {
             self.add(lamp.entity, Appearance::Light3d, area, mark_of(&Lamp { entity: 0, ..*lamp }));
         }
     }
+}
+
+/// The files that each model of a world names.
+pub(super) fn files_of_models(world: &World) -> BTreeMap<String, Vec<String>> {
+    let models: BTreeSet<_> = world.active::<Model>().map(|(_, model)| model.asset()).collect();
+    let files = |model: &str| {
+        let id = AssetId::new(model).ok()?;
+        let files = files_of_model(&id, &world.assets().source().bytes(&id).ok()?);
+        Some((format!("{model:?}"), files.iter().map(|file| file.as_str().to_owned()).collect()))
+    };
+    models.into_iter().filter_map(files).collect()
 }
 
 /// A hash of all that the renderer is told of a mesh, apart from its texels. The camera is not in it.
