@@ -38,7 +38,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use gullin_world::Problems;
 
-/// A deterministic 2D game engine built around its own test harness.
+/// A deterministic 2D and 3D game engine built around its own test harness.
 #[derive(Parser)]
 #[command(
     name = "gullin",
