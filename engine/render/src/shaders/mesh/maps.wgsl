@@ -72,10 +72,12 @@ fn read_level(image: texture_2d<u32>, map: Map, point: vec2<f32>, level: u32, is
     let between: vec2<f32> = exact2(exact2(point * vec2<f32>(size)) - 0.5);
     let place: vec2<f32> = select(vec2<f32>(nearest_texel(point, size)), between, is_linear);
     let share: vec2<f32> = exact2(place - floor(place));
-    let low: vec2<i32> = vec2<i32>(floor(place));
+    // These are floats, because WebGL2 cannot choose between vectors of integers part by part.
+    let low: vec2<f32> = floor(place);
+    let last: vec2<f32> = vec2<f32>(size - 1);
     let repeats: vec2<bool> = map.wrap == vec2<u32>(REPEAT);
-    let first: vec2<i32> = corner + select(low, select(vec2<i32>(0), size - 1, repeats), low < vec2<i32>(0));
-    let second: vec2<i32> = corner + select(low + 1, select(size - 1, vec2<i32>(0), repeats), low + 1 >= size);
+    let first: vec2<i32> = corner + vec2<i32>(select(low, select(vec2<f32>(0.0), last, repeats), low < vec2<f32>(0.0)));
+    let second: vec2<i32> = corner + vec2<i32>(select(low + 1.0, select(last, vec2<f32>(0.0), repeats), low >= last));
     return mix_texels(
         mix_texels(texel_at(image, first), texel_at(image, vec2<i32>(second.x, first.y)), share.x),
         mix_texels(texel_at(image, vec2<i32>(first.x, second.y)), texel_at(image, second), share.x),
