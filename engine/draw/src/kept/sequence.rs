@@ -8,7 +8,7 @@ use crate::order::{Key, Order, RadixSort};
 use crate::queue::{BatchKey, batch_key};
 use crate::view::View;
 
-/// When more than one quad in this many has left its place in the order, all are sorted again.
+/// When more than one quad in this many has left its place in the order, all are looked at again.
 const FEW_IN: usize = 16;
 
 /// What sorting, culling and batching need to know of each kept quad. Each list but `sorted` and
@@ -133,8 +133,10 @@ impl Sequence {
     fn sort(&mut self) {
         let Self { keys, sorted, displaced, flags, visible: others, .. } = self;
         if displaced.len() * FEW_IN > keys.len() {
-            sorted.clear();
-            sorted.extend(self.radix.sort(keys));
+            if sorted.len() < keys.len() || !mend_order(sorted, keys) {
+                sorted.clear();
+                sorted.extend(self.radix.sort(keys));
+            }
         } else if !displaced.is_empty() {
             flags.clear();
             flags.resize(keys.len(), false);
@@ -174,4 +176,21 @@ impl Sequence {
     pub(crate) fn only_kind(&self) -> Option<BatchKey> {
         self.first_kind.filter(|_| !self.is_mixed)
     }
+}
+
+/// Sorts an order that is nearly right, as it is when things move together. It gives up, and returns
+/// false, once it has made as many moves as there are items.
+fn mend_order(order: &mut [u32], keys: &[Key]) -> bool {
+    let mut moves_left = order.len();
+    for end in 1..order.len() {
+        let (index, mut place) = (order[end], end);
+        while place > 0 && keys[order[place - 1] as usize] > keys[index as usize] {
+            order[place] = order[place - 1];
+            place -= 1;
+        }
+        order[place] = index;
+        let Some(left) = moves_left.checked_sub(end - place) else { return false };
+        moves_left = left;
+    }
+    true
 }
