@@ -5,6 +5,9 @@ mod conventional;
 mod device;
 mod hills;
 
+use std::hint::black_box;
+use std::time::Instant;
+
 use criterion::Criterion;
 use gullin_render::{Precision, Renderer, WorkloadMeter};
 
@@ -33,6 +36,12 @@ fn main() {
             "{triangles} lit triangles: {first} bytes uploaded at first, {later} once the camera moves"
         );
 
+        if std::env::args().any(|argument| argument == "--bench") {
+            let ours = || renderer.capture(&list).expect("it renders");
+            let ratio = median_ratio(ours, || conventional.draw(&list));
+            println!("{triangles} lit triangles: {ratio:.2} times the baseline, taking turns");
+        }
+
         let mut frames = (0..100).cycle().map(|frame| f64::from(frame) / 100.0);
         group.bench_function("render and read back", |bencher| {
             bencher.iter(|| {
@@ -48,4 +57,17 @@ fn main() {
         });
     }
     criterion.final_summary();
+}
+
+/// How many times as long one frame takes as another: the median over some turns of each. Taking
+/// turns keeps the ratio steady on a machine whose speed is not.
+fn median_ratio(ours: impl Fn() -> Vec<u8>, theirs: impl Fn() -> Vec<u8>) -> f64 {
+    let seconds = |frame: &dyn Fn() -> Vec<u8>| {
+        let start = Instant::now();
+        black_box(frame());
+        start.elapsed().as_secs_f64()
+    };
+    let mut ratios = [(); 21].map(|()| seconds(&ours) / seconds(&theirs));
+    ratios.sort_by(f64::total_cmp);
+    ratios[ratios.len() / 2]
 }
