@@ -92,17 +92,18 @@ fn a_trace_is_explored_by_mouse_and_by_keyboard() {
 
         let plain = browser.value("all('#screen img')[0].src");
         if uses_mouse {
-            for control in [
-                "named('#fields button', 'Plot fields.steps')",
-                "all('#colliders')[0]",
-                "all('#boxes')[0]",
-            ] {
-                browser.click(control);
-            }
+            browser.click("named('#fields button', 'Plot fields.steps')");
         } else {
-            browser.press(&format!("eHero.on(Test.entity(\"hero\")).steps{TAB}{TAB}{ENTER}cb"));
+            browser.press(&format!("eHero.on(Test.entity(\"hero\")).steps{TAB}{TAB}{ENTER}"));
         }
+        // The plot moves what is around it when it arrives, and a click aimed before then could miss.
         browser.expect("texts('.plotted .area small')", json!(["10", "0"]));
+        if uses_mouse {
+            browser.click("all('#colliders')[0]");
+            browser.click("all('#boxes')[0]");
+        } else {
+            browser.press("cb");
+        }
         browser.expect(
             "all('#screen polygon').map((it) => it.getAttribute('points'))",
             json!(["120,30 200,30 200,10 120,10"]),
