@@ -24,14 +24,14 @@ fn a_buffer_may_be_a_chunk_a_data_uri_or_a_file() {
 fn named_files_are_decoded_and_found_from_the_models_folder() {
     let mut file = Gltf::triangle();
     file.json["images"] = json!([
-        { "uri": "../shared/caf%C3%A9%20wall.png" },
+        { "uri": "../walls/caf%C3%A9%20wall.png" },
         { "uri": ".\\Textures\\a.png" },
         { "uri": "Textures/a.png" },
         { "uri": data_uri(&[1]) },
     ]);
     assert_eq!(
         Model::named_files(PATH, &file.text("test.bin")).unwrap(),
-        ["models/Textures/a.png", "models/test.bin", "shared/café wall.png"]
+        ["models/Textures/a.png", "models/test.bin", "walls/café wall.png"]
     );
 }
 
