@@ -56,6 +56,12 @@ impl Face {
     pub const ALL: [Self; 6] =
         [Self::Bottom, Self::North, Self::West, Self::East, Self::South, Self::Top];
 
+    /// The face on the other side of a block.
+    #[must_use]
+    pub fn opposite(self) -> Self {
+        Self::ALL[Self::ALL.len() - 1 - self as usize]
+    }
+
     /// The face's name in files.
     pub fn name(self) -> &'static str {
         ["bottom", "north", "west", "east", "south", "top"][self as usize]

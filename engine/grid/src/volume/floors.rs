@@ -70,6 +70,11 @@ impl Volume {
 }
 
 impl Floor {
+    /// A floor with nothing above it.
+    pub fn in_the_open(block: Block, height: f64, walkable: bool) -> Self {
+        Self { block, height, walkable, ceiling: None }
+    }
+
     fn underside(&self) -> f64 {
         self.ceiling.map_or(f64::INFINITY, |(_, height)| height)
     }

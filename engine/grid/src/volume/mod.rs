@@ -103,6 +103,24 @@ impl Volume {
         self.chunks.iter().flat_map(|(&key, chunk)| chunk.columns(key))
     }
 
+    /// The place of each chunk that holds anything. Those of neighbouring chunks differ by one.
+    pub fn chunks(&self) -> impl Iterator<Item = Cell> {
+        self.chunks.keys().copied()
+    }
+
+    /// The blocks of one chunk.
+    pub fn blocks_in(&self, chunk: Cell) -> impl Iterator<Item = (Block, &Content)> {
+        let columns = self.chunks.get(&chunk).into_iter().flat_map(move |own| own.columns(chunk));
+        columns.flat_map(|(cell, column)| {
+            column.iter().map(move |(level, content)| (Block::new(cell, *level), content))
+        })
+    }
+
+    /// Whether a chunk is unchanged between this volume and a clone of it.
+    pub fn shares_chunk_with(&self, other: &Self, chunk: Cell) -> bool {
+        self.chunks.get(&chunk).map(Arc::as_ptr) == other.chunks.get(&chunk).map(Arc::as_ptr)
+    }
+
     /// Fills or empties a block, and returns what it held before. Only the chunks that contain or
     /// touch the block need to recompute their faces.
     pub fn set(

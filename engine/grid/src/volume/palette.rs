@@ -202,6 +202,31 @@ impl Palette {
     }
 }
 
+impl Tile {
+    /// A full, opaque, walkable cube with one look.
+    pub fn cube(look: Look) -> Self {
+        Self {
+            extent: Extent::slab(1.0),
+            occludes: true,
+            supports: true,
+            walkable: true,
+            looks: vec![look],
+            tags: Vec::new(),
+            group: String::new(),
+            transitions: Vec::new(),
+        }
+    }
+}
+
+impl Look {
+    /// The picture on a face of a real box. A face that has none borrows the opposite one's.
+    #[inline]
+    pub fn picture(&self, face: Face) -> Option<u32> {
+        let own = self.faces[face as usize].as_ref();
+        own.or(self.faces[face.opposite() as usize].as_ref()).map(|visual| visual.image)
+    }
+}
+
 impl Terrain {
     pub(super) fn includes(&self, tile: TileId) -> bool {
         self.surface == tile || self.family.contains(&tile)
@@ -210,23 +235,23 @@ impl Terrain {
 
 impl Extent {
     /// Makes a box that covers the whole cell, from its base up to this fraction of its height.
-    pub fn slab(height: f64) -> Self {
+    pub const fn slab(height: f64) -> Self {
         Self { min: DVec3::ZERO, max: DVec3::new(1.0, height, 1.0) }
     }
 
     /// Whether it is as wide and as long as its cell.
-    pub(super) fn fills_footprint(&self) -> bool {
+    pub fn fills_footprint(&self) -> bool {
         self.min.x.max(self.min.z) <= SLACK && self.max.x.min(self.max.z) >= 1.0 - SLACK
     }
 
     /// Whether it is as tall as its level.
-    pub(super) fn fills_height(&self) -> bool {
+    pub fn fills_height(&self) -> bool {
         self.min.y <= SLACK && self.max.y >= 1.0 - SLACK
     }
 
     /// Whether a face of this box is hidden by `by`, the box in the neighbouring cell. The two must
     /// touch at the cells' boundary, and `by` must cover the whole face.
-    pub(super) fn is_covered(&self, face: Face, by: &Self) -> bool {
+    pub fn is_covered(&self, face: Face, by: &Self) -> bool {
         let (axis, near, far) = match face {
             Face::East => (0, self, by),
             Face::Top => (1, self, by),
