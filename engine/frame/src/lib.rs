@@ -38,7 +38,7 @@ pub use kept::{KeptQuads, KeptRevision};
 pub use lens::Lens;
 pub use lighting::{Cone, Light, Lighting, Sight};
 pub use material::{AlphaMode, Filter, Map, Maps, Material, Sampler, Shading, Sides, Wrap};
-pub use mesh::{Mesh, Vertex};
+pub use mesh::{BakedLight, Mesh, Vertex};
 pub use mesh_instance::{MeshInstance, Meshes};
 pub use mesh_lighting::{Beam, Fog, Lamp, MeshLighting, Sun, SunShadows};
 pub use primitive::{Part, Quad, Source};

@@ -60,12 +60,21 @@ impl Material {
 /// A formula that turns light into colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub enum Shading {
+    /// The base colour alone, as a sprite shows it. It takes no fog, and casts no shadow.
+    Bare,
     /// The base colour, whatever the light.
     Unlit,
     /// The base colour times the light that falls on it, with no highlight.
     Plain,
     /// The metallic-roughness model.
     Standard,
+}
+
+impl Shading {
+    /// Whether light changes the colour.
+    pub fn is_lit(self) -> bool {
+        matches!(self, Self::Plain | Self::Standard)
+    }
 }
 
 /// What the alpha of a base colour does.

@@ -16,6 +16,21 @@ pub struct Vertex {
     pub uv: Vec2,
 }
 
+/// How much light reaches a vertex, and how much it gives off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BakedLight {
+    /// From 0 in a corner that is shut in, to 1 in the open. It darkens the vertex as far as
+    /// [`MeshLighting::corner_darkening`](crate::MeshLighting::corner_darkening) says.
+    pub openness: f32,
+    /// The share of its base colour that it gives off, up to [`MOST_GLOW`](Self::MOST_GLOW).
+    pub glow: f32,
+}
+
+impl BakedLight {
+    /// The largest `glow`. `mesh/fragment.wgsl` has it too.
+    pub const MOST_GLOW: f32 = 64.0;
+}
+
 /// Triangles whose fronts are counter-clockwise. It never changes, so share it with an `Arc`: a
 /// renderer keeps its copy for as long as the original lives.
 #[derive(Clone, Default)]
@@ -23,6 +38,7 @@ pub struct Mesh {
     vertices: Vec<Vertex>,
     tangents: Vec<Vec4>,
     colours: Arc<[Vec4]>,
+    has_baked_light: bool,
     triangles: Arc<[[u32; 3]]>,
     bounds: [Vec3; 2],
     fingerprint: OnceLock<u64>,
@@ -58,7 +74,24 @@ impl Mesh {
     #[must_use]
     pub fn with_colours(self, colours: Arc<[Vec4]>) -> Self {
         assert_eq!(colours.len(), self.vertices.len());
-        Self { colours, fingerprint: OnceLock::new(), ..self }
+        Self { colours, has_baked_light: false, fingerprint: OnceLock::new(), ..self }
+    }
+
+    /// Gives each vertex a light of its own, in place of a colour.
+    ///
+    /// # Panics
+    /// If there is not one for each vertex.
+    #[must_use]
+    pub fn with_baked_light(self, light: &[BakedLight]) -> Self {
+        let pack =
+            |own: &BakedLight| Vec4::new(own.openness, own.glow / BakedLight::MOST_GLOW, 0.0, 1.0);
+        Self { has_baked_light: true, ..self.with_colours(light.iter().map(pack).collect()) }
+    }
+
+    /// Whether its [colours](Self::colours) hold [`BakedLight`]: the openness in red, and the glow's
+    /// share of the largest in green.
+    pub fn has_baked_light(&self) -> bool {
+        self.has_baked_light
     }
 
     /// A copy with other vertices and tangents, as a skeleton's pose gives. It shares this one's
@@ -74,6 +107,7 @@ impl Mesh {
             vertices,
             tangents,
             colours: self.colours.clone(),
+            has_baked_light: self.has_baked_light,
             triangles: self.triangles.clone(),
             fingerprint: OnceLock::new(),
         }

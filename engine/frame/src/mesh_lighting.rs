@@ -16,6 +16,8 @@ pub struct MeshLighting {
     pub lamps: Vec<Lamp>,
     /// The fog.
     pub fog: Option<Fog>,
+    /// How dark a vertex with no [openness](crate::BakedLight::openness) is, from 0 to 1 for black.
+    pub corner_darkening: f32,
 }
 
 impl MeshLighting {
@@ -30,7 +32,7 @@ impl MeshLighting {
 
 impl Default for MeshLighting {
     fn default() -> Self {
-        Self { ambient: [1.0; 3], sun: None, lamps: Vec::new(), fog: None }
+        Self { ambient: [1.0; 3], sun: None, lamps: Vec::new(), fog: None, corner_darkening: 0.0 }
     }
 }
 

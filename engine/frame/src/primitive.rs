@@ -100,7 +100,7 @@ pub enum Part {
         /// Counted from the top.
         row: i32,
     },
-    /// A face of one block of its tile volume.
+    /// A face of one block of its tile volume, or a square of its voxel map.
     Block {
         /// Counted from the left.
         column: i32,
@@ -109,6 +109,8 @@ pub enum Part {
         /// Counted upward.
         level: i32,
     },
+    /// Many faces of its voxel world, or of its solid grid.
+    Blocks,
     /// A debugging mark, such as a collider's outline or a sweep's finding.
     Mark,
     /// Its mesh.

@@ -101,6 +101,7 @@ fn component(part: Part) -> &'static str {
         Part::Shadow => "shadow2d",
         Part::Tile { .. } => "tilemap",
         Part::Block { .. } => "tile_volume",
+        Part::Blocks => "blocks",
         Part::Mark => "mark",
         Part::Mesh => "mesh",
         Part::Model => "model",

@@ -14,6 +14,8 @@ pub(crate) struct MeshProgram {
     is_masked: bool,
     /// Whether its mesh has vertex colours.
     is_coloured: bool,
+    /// Whether it reads those as baked light.
+    has_baked_light: bool,
     /// Which of its material's maps it reads, in the order of [`Maps::all`](gullin_frame::Maps::all).
     pub(crate) maps: [bool; 5],
     /// Whether any of those is read in another way than by its nearest texel.
@@ -43,21 +45,26 @@ impl MeshProgram {
         let has_surface = batch.is_seen() || is_masked;
         let mut maps = material.maps.all();
         maps[0] = maps[0].filter(|_| has_surface);
-        if shading == Shading::Unlit {
+        if !shading.is_lit() {
             maps[1..].fill(None);
         }
         let is_plain =
             |sampler: Sampler| sampler == Sampler { wrap: sampler.wrap, ..Sampler::default() };
+        let (is_coloured, is_baked) =
+            (!instance.mesh.colours().is_empty(), instance.mesh.has_baked_light());
         Self {
             purpose,
             is_perspective: list.lens_of(batch.stage).perspective,
             shading,
-            is_shadowed: shading != Shading::Unlit
+            is_shadowed: shading.is_lit()
                 && list.batches.first().is_some_and(|first| first.stage == Stage::Shadows),
-            has_lamps: shading != Shading::Unlit && !list.meshes.lighting.lamps.is_empty(),
-            is_fogged: batch.is_seen() && list.meshes.lighting.fog.is_some(),
+            has_lamps: shading.is_lit() && !list.meshes.lighting.lamps.is_empty(),
+            is_fogged: batch.is_seen()
+                && shading != Shading::Bare
+                && list.meshes.lighting.fog.is_some(),
             is_masked,
-            is_coloured: has_surface && !instance.mesh.colours().is_empty(),
+            is_coloured: if is_baked { shading.is_lit() } else { has_surface && is_coloured },
+            has_baked_light: is_baked && shading.is_lit(),
             maps: maps.map(|map| map.is_some()),
             is_filtered: maps.into_iter().flatten().any(|map| !is_plain(map.sampler)),
         }
@@ -66,7 +73,7 @@ impl MeshProgram {
     /// Roughly how many pixels of a plain sprite take as long as one of its own, with no lamps.
     pub(crate) fn weight(&self) -> f64 {
         let maps = self.maps.iter().filter(|&&is_read| is_read).count() as f64;
-        let light = if self.shading == Shading::Unlit { 0.0 } else { 2.0 };
+        let light = if self.shading.is_lit() { 2.0 } else { 0.0 };
         1.0 + light + maps * if self.is_filtered { 3.0 } else { 0.5 }
     }
 
@@ -79,13 +86,14 @@ impl MeshProgram {
             ("BLENDED", self.purpose == Purpose::Blended),
             ("HAS_SURFACE", is_seen || self.is_masked),
             ("PERSPECTIVE", self.is_perspective),
-            ("LIT", self.shading != Shading::Unlit),
+            ("LIT", self.shading.is_lit()),
             ("STANDARD", self.shading == Shading::Standard),
             ("SHADOWED", self.is_shadowed),
             ("HAS_LAMPS", self.has_lamps),
             ("FOGGED", self.is_fogged),
             ("MASKED", self.is_masked),
             ("COLOURED", self.is_coloured),
+            ("BAKED_LIGHT", self.has_baked_light),
             ("BASE_COLOUR_MAP", self.maps[0]),
             ("METALLIC_ROUGHNESS_MAP", self.maps[1]),
             ("NORMAL_MAP", self.maps[2]),

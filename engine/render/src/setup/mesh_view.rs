@@ -45,7 +45,7 @@ pub(super) fn view(lens: &Lens, to_world: &DAffine3, size: Viewport) -> ViewEntr
 }
 
 pub(super) fn lighting(list: &DrawList) -> LightingEntries {
-    let MeshLighting { ambient, sun, lamps, fog } = &list.meshes.lighting;
+    let MeshLighting { ambient, sun, lamps, fog, corner_darkening } = &list.meshes.lighting;
     let (from_world, mut entries) = (list.to_world.inverse(), [Entry::default(); _]);
     // An infinite radiance would turn a pixel that it does not reach into a NaN.
     let colour = |channels: [f32; 3]| {
@@ -62,6 +62,7 @@ pub(super) fn lighting(list: &DrawList) -> LightingEntries {
             entries[3..7].copy_from_slice(&to_shadow_map(shadows, &list.to_world));
         }
     }
+    entries[2][3] = corner_darkening.to_bits();
     if let Some(fog) = fog {
         let [start, distance, density, height, falloff] =
             [fog.start, fog.distance, fog.density, fog.height, fog.height_falloff].map(f64::from);

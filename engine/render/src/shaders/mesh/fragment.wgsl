@@ -76,17 +76,24 @@ fn unpacked(words: vec2<u32>) -> vec4<f32> {
     return from_16_bits(vec4<f32>(vec4<u32>(words.x & 0xffffu, words.x >> 16u, words.y & 0xffffu, words.y >> 16u)));
 }
 
+// if COLOURED
+fn vertex_colour_of(triangle: Triangle, hit: Hit) -> vec4<f32> {
+    let a: vec4<f32> = unpacked(triangle.colours_a_b.xy);
+    let b: vec4<f32> = unpacked(triangle.colours_a_b.zw);
+    let c: vec4<f32> = unpacked(triangle.colour_c);
+    return vec4<f32>(mat3x3<f32>(a.rgb, b.rgb, c.rgb) * hit.weights, between(hit, vec3<f32>(a.a, b.a, c.a)));
+}
+// end
+
 fn base_colour_of(triangle: Triangle, hit: Hit) -> vec4<f32> {
     var colour: vec4<f32> = triangle.base_colour;
     if BASE_COLOUR_MAP {
         colour = exact4(colour * read_map(base_colour_map, maps.base_colour, footprint_of(triangle, hit)));
     }
     // if COLOURED
-    let a: vec4<f32> = unpacked(triangle.colours_a_b.xy);
-    let b: vec4<f32> = unpacked(triangle.colours_a_b.zw);
-    let c: vec4<f32> = unpacked(triangle.colour_c);
-    let alpha: f32 = between(hit, vec3<f32>(a.a, b.a, c.a));
-    colour = exact4(colour * vec4<f32>(mat3x3<f32>(a.rgb, b.rgb, c.rgb) * hit.weights, alpha));
+    if !BAKED_LIGHT {
+        colour = exact4(colour * vertex_colour_of(triangle, hit));
+    }
     // end
     return colour;
 }
@@ -107,7 +114,7 @@ fn surface_of(triangle: Triangle, hit: Hit, colour: vec3<f32>) -> Surface {
     let size: f32 = exact(select(1.0, hit.distance, PERSPECTIVE) * scene.view.inverse_scale);
     let position: vec3<f32> = vec3<f32>(exact2(vec2<f32>(hit.point.x, -hit.point.y) * size), -hit.distance);
     let factors: vec4<f32> = triangle.factors;
-    var surface: Surface = Surface(position, normal_of(triangle, hit), colour, factors.x, factors.y, 1.0, triangle.emissive_and_cutoff.rgb);
+    var surface: Surface = Surface(position, normal_of(triangle, hit), colour, factors.x, factors.y, 1.0, 1.0, triangle.emissive_and_cutoff.rgb);
     let footprint: Footprint = footprint_of(triangle, hit);
     if METALLIC_ROUGHNESS_MAP {
         let texel: vec4<f32> = read_map(metallic_roughness_map, maps.metallic_roughness, footprint);
@@ -120,6 +127,11 @@ fn surface_of(triangle: Triangle, hit: Hit, colour: vec3<f32>) -> Surface {
     if EMISSIVE_MAP {
         surface.emissive *= read_map(emissive_map, maps.emissive, footprint).rgb;
     }
+    // if BAKED_LIGHT
+    let baked: vec4<f32> = vertex_colour_of(triangle, hit);
+    surface.openness = mix(1.0, baked.r, scene.lighting.corner_darkening);
+    surface.emissive += colour * (baked.g * 64.0);
+    // end
     return surface;
 }
 

@@ -16,7 +16,8 @@ struct Lighting {
     lamp_count: u32,
     to_sun: vec3<f32>,
     shadow_size: i32,
-    sun: vec4<f32>,
+    sun: vec3<f32>,
+    corner_darkening: f32,
     // The rows of the transform to the shadow map: texels from the first one's middle, and steps of
     // depth less the bias.
     to_shadow: array<vec4<f32>, 3>,
@@ -36,7 +37,9 @@ struct Surface {
     colour: vec3<f32>,
     metallic: f32,
     roughness: f32,
+    // The share of the ambient light that reaches it, and the share of every light.
     occlusion: f32,
+    openness: f32,
     emissive: vec3<f32>,
 }
 
@@ -113,7 +116,7 @@ fn shaded(surface: Surface) -> vec3<f32> {
     var colour: vec3<f32> = surface.colour;
     if LIT {
         let to_eye: vec3<f32> = -surface.position * inverseSqrt(max(dot(surface.position, surface.position), 1e-12));
-        var sun: vec3<f32> = scene.lighting.sun.rgb;
+        var sun: vec3<f32> = scene.lighting.sun;
         if SHADOWED {
             sun *= sunlight_at(surface.position);
         }
@@ -124,7 +127,7 @@ fn shaded(surface: Surface) -> vec3<f32> {
                 colour += lamplight(scene.lighting.lamps[lamp], surface, to_eye);
             }
         }
-        colour += surface.emissive;
+        colour = colour * surface.openness + surface.emissive;
     }
     if FOGGED {
         let fog: f32 = fog_at(surface.position);
