@@ -41,8 +41,9 @@ mod transform;
 mod world;
 
 pub use assets::{
-    AssetCache, AssetId, AssetIdError, AssetSource, Assets, Borders, ImageFile, MemorySource,
-    Region, Relief, check_model, check_shader, check_tile_set, files_of_model,
+    AssetCache, AssetId, AssetIdError, AssetSource, Assets, BlockArt, BlockPicture, Borders,
+    ImageFile, MemorySource, Region, Relief, builtin_tile_set, check_model, check_shader,
+    check_tile_set, files_of_model,
 };
 pub use budget::Limits;
 pub use document::{

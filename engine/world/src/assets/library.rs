@@ -9,7 +9,7 @@ use super::fonts::FontFolders;
 use super::models::{self, ModelBudget};
 use super::picture::{self, Picture};
 use super::textures::{MISSING, Textures, Usage, checkerboard};
-use super::{TileSet, check_shader};
+use super::{TileSet, builtin_blocks, check_shader};
 use crate::{AssetId, AssetSource, Limits, Problem, Profile};
 
 const CHECKERBOARD: &str = "procedural:checkerboard";
@@ -134,6 +134,9 @@ impl Assets {
             let problem = Problem::invalid(format!("`{reference}` is not a texture reference"));
             problems.push(problem.help("write `image.png` or `image.png#sprite`"));
             return Region::default();
+        }
+        if let Some(found) = builtin_blocks::region(reference, &mut self.textures) {
+            return found.map_err(|problem| problems.push(problem)).unwrap_or_default();
         }
         let picture = self.picture(reference, problems);
         Region {

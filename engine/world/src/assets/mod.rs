@@ -1,6 +1,8 @@
 //! Naming assets, fetching their bytes, and holding them once decoded.
 
 mod aseprite;
+mod block_art;
+mod builtin_blocks;
 mod cache;
 mod catalog;
 mod fonts;
@@ -20,6 +22,8 @@ mod textures;
 mod tile_set;
 mod webp_file;
 
+pub use block_art::{BlockArt, BlockPicture};
+pub use builtin_blocks::builtin_tile_set;
 pub use cache::AssetCache;
 pub use id::{AssetId, AssetIdError};
 pub use image_file::ImageFile;

@@ -25,5 +25,5 @@ pub(crate) use scene::Header;
 pub use scene::{FORMAT_VERSION, SceneDocument};
 pub use sheet::Sheet;
 pub(crate) use sheet::{SheetClip, SheetTerrain};
-pub(crate) use tile_set::TileSetDocument;
+pub(crate) use tile_set::{FaceSprite, TileSetDocument, VoxelFields};
 pub use words::Word;

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use glam::{DVec2, DVec3};
 use gullin_grid::{Extent, Face, Look, Palette, Terrain, Tile, Transition, Visual};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde_json::Value;
 
 use super::Origin;
 use crate::json::{self, Fault, Path};
@@ -13,10 +13,45 @@ use crate::{Problem, SourceFile, did_you_mean};
 #[derive(Debug)]
 pub(crate) struct TileSetDocument {
     pub(crate) palette: Palette,
-    /// Each texture reference with where it was written, by [`Visual::image`].
-    pub(crate) sprites: Vec<(String, Path)>,
+    /// What each picture is, by [`Visual::image`].
+    pub(crate) sprites: Vec<FaceSprite>,
+    /// By the tile's name.
+    pub(crate) voxel_fields: BTreeMap<String, VoxelFields>,
     pub(crate) warnings: Vec<Problem>,
     pub(crate) origin: Origin,
+}
+
+#[derive(Debug)]
+pub(crate) struct FaceSprite {
+    pub(crate) reference: String,
+    /// Where that was written.
+    pub(crate) path: Path,
+    pub(crate) animation: Option<AnimationFile>,
+}
+
+/// The fields of a tile that only a voxel world uses.
+#[derive(Debug)]
+pub(crate) struct VoxelFields {
+    pub(crate) glow: f64,
+    pub(crate) model: Option<String>,
+    /// These two are read only for a voxel world, so that a mistake in one never stops a volume.
+    collides: Value,
+    covered: Value,
+}
+
+impl VoxelFields {
+    /// Whether the tile with this name collides, and its covered faces.
+    pub(crate) fn read(&self, id: &str) -> Result<(bool, BTreeMap<Face, FaceSprite>), Fault> {
+        let within = |key| move |fault: Fault| fault.under(key).under(id).under("tiles");
+        let collides: Option<bool> = json::decode(&self.collides).map_err(within("collides"))?;
+        let covered: Option<BTreeMap<Face, FaceFile>> =
+            json::decode(&self.covered).map_err(within("covered"))?;
+        let sprite = |(face, written): (Face, FaceFile)| {
+            Ok((face, written.sprite(&["tiles", id, "covered", face.name()])?))
+        };
+        let covered = covered.into_iter().flatten().map(sprite).collect::<Result<_, _>>()?;
+        Ok((collides.unwrap_or(true), covered))
+    }
 }
 
 #[derive(Deserialize)]
@@ -47,11 +82,11 @@ struct TileFile {
     transitions: Vec<TransitionFile>,
     #[serde(default)]
     glow: f64,
-    /// Only voxel worlds use this, `glow` and `model`.
-    #[serde(rename = "covered")]
-    _covered: Option<IgnoredAny>,
-    #[serde(rename = "model")]
-    _model: Option<String>,
+    #[serde(default)]
+    covered: Value,
+    #[serde(default)]
+    collides: Value,
+    model: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -87,11 +122,11 @@ enum Span {
     Stretch,
 }
 
-#[derive(Deserialize)]
-struct AnimationFile {
-    #[serde(rename = "frames")]
-    _frames: Vec<String>,
-    fps: f64,
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct AnimationFile {
+    /// The frames that follow the face's own sprite.
+    pub(crate) frames: Vec<String>,
+    pub(crate) fps: f64,
 }
 
 #[derive(Deserialize)]
@@ -113,7 +148,7 @@ const BORDERS: [&str; 8] =
 
 const KEYS: &str = "tiles terrains faces height extent occludes supports walkable weight variants \
                     tags group transitions sprite size offset name surface fill family \
-                    decoration span";
+                    decoration span glow model covered collides animation";
 
 impl TileSetDocument {
     pub(crate) fn parse(file: SourceFile) -> Result<Self, Problem> {
@@ -124,13 +159,29 @@ impl TileSetDocument {
         let mut reader = Reader { file: &file, sprites: Vec::new() };
         let palette = reader.palette().map_err(|fault| origin.problem(&fault))?;
         let warnings = origin.unknown_keys(&unknown, KEYS);
-        Ok(Self { palette, sprites: reader.sprites, warnings, origin })
+        let sprites = reader.sprites;
+        let of_tile = |(id, TileFile { glow, model, collides, covered, .. })| {
+            (id, VoxelFields { glow, model, collides, covered })
+        };
+        let voxel_fields = file.tiles.into_iter().map(of_tile).collect();
+        Ok(Self { palette, sprites, voxel_fields, warnings, origin })
+    }
+}
+
+impl FaceFile {
+    /// `path` leads to the face.
+    fn sprite(&self, path: &[&str]) -> Result<FaceSprite, Fault> {
+        if self.animation.as_ref().is_some_and(|animation| animation.fps <= 0.0) {
+            return Err(Fault::new(&[path, &["animation"]].concat(), "`fps` must be above 0"));
+        }
+        let path = path.iter().chain(&["sprite"]).map(|&key| key.to_owned()).collect();
+        Ok(FaceSprite { reference: self.sprite.clone(), path, animation: self.animation.clone() })
     }
 }
 
 struct Reader<'a> {
     file: &'a File,
-    sprites: Vec<(String, Path)>,
+    sprites: Vec<FaceSprite>,
 }
 
 impl Reader<'_> {
@@ -276,10 +327,7 @@ impl Reader<'_> {
         if !offset.as_vec2().is_finite() {
             return Err(at("offset", "a number is too large for 32 bits"));
         }
-        if face.animation.as_ref().is_some_and(|animation| animation.fps <= 0.0) {
-            return Err(at("animation", "`fps` must be above 0"));
-        }
-        self.sprites.push((face.sprite.clone(), at("sprite", "").path));
+        self.sprites.push(face.sprite(path)?);
         let stretches = face.span == Some(Span::Stretch);
         Ok(Visual { image: self.sprites.len() as u32 - 1, size, offset, stretches })
     }
