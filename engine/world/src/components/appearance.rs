@@ -37,7 +37,7 @@ impl Appearance {
             Part::Sprite => Self::Sprite,
             Part::Shadow => Self::Shadow,
             Part::Tile { .. } => Self::Tilemap,
-            Part::Block { .. } => Self::Volume,
+            Part::Block { .. } | Part::Blocks => Self::Volume,
             Part::Mark => Self::Marks,
             Part::Mesh | Part::Model => Self::Mesh,
             Part::UiImage => Self::UiImage,

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use gullin_frame::TextureId;
 
 use super::traits::Checked;
-use super::{ComponentType, Components, unsupported_field};
+use super::{ComponentType, Components};
 use crate::assets::Picture;
 use crate::fields::{AssetKind, BrokenRule, Described, Meaning, Step};
 use crate::json::Path;
@@ -113,14 +113,6 @@ impl<'a> Binder<'a> {
     pub(super) fn refuse(&mut self, field: &[&str], problem: Problem) {
         self.usable = false;
         self.report(field, problem);
-    }
-
-    /// Reports a field that is in use but that nothing acts on.
-    pub(super) fn unsupported_if(&mut self, in_use: bool, field: &str, feature: &str) {
-        if in_use {
-            let path: Vec<_> = field.split('.').collect();
-            self.report(&path, unsupported_field(self.key, field, feature));
-        }
     }
 
     /// Resolves the `texture` field.

@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use super::prelude::*;
 
-/// The surface of the mesh or the model on the same entity. With a `profile`, the surface comes from
+/// The surface of the mesh, the model or the voxel world on the same entity. With a `profile`, the surface comes from
 /// that, except where this component overrides it.
-#[component(key = "sindri.material", shows = [Appearance::Mesh])]
+#[component(key = "sindri.material", shows = [Appearance::Mesh, Appearance::Volume])]
 pub struct Material {
     /// A `render_material` profile that gives the surface, or empty for none.
     #[field(asset = Profile)]

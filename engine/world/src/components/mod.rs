@@ -49,7 +49,8 @@ pub use traits::Component;
 pub(crate) use traits::Declared;
 pub use ui_image::{Anchor, Edge, Fill};
 pub use ui_layout::{Align, AlignSelf, Direction, Justify, TrackSize};
-pub(crate) use unsupported::{describe_unknown, is_unsupported, unsupported_field};
+pub(crate) use unsupported::{describe_unknown, is_unsupported};
+pub use voxel_world::{BlockName, MapFlood, MapWater, VoxelView};
 pub use widgets::Orientation;
 pub(crate) use writing::{FieldWrite, WriteRefusal};
 
@@ -82,6 +83,7 @@ registry::registry! {
     tags { tags: Tags }
     tile_grid { tile_grids: TileGrid }
     tile_volume { tile_volumes: TileVolume }
+    voxel_world { voxel_worlds: VoxelWorld }
     navigation { navigations: Navigation, one_ways: OneWay }
     placement { placements: Placement, occupants: Occupant }
     walker { walkers: Walker }

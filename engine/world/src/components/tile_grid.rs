@@ -24,7 +24,7 @@ pub struct TileGrid {
     projection: Projection,
     /// The Z between one rank of cells and the next, which lets sprites sort among them.
     depth_step: f32,
-    /// Whether the grid is a flat picture, or real boxes. Only `projected` is drawn.
+    /// Whether the grid is a flat picture, or real boxes with levels along Y and rows along Z.
     #[field(default = Space::Projected)]
     space: Space,
     /// The height of a box in a solid grid. The default is a cell's width.
@@ -66,8 +66,6 @@ impl Checked for TileGrid {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         let bounds = binder.bounds(self.columns, self.rows);
         let space = binder.space("cell_size", self.projection, self.cell_size);
-
-        binder.unsupported_if(self.space == Space::Solid, "space", "solid grids");
         let level_step: DVec2 = Vec2::from(self.level_step).as_dvec2();
         self.bound = (bounds, Lattice { space, level_step, depth_step: self.depth_step.into() });
     }

@@ -70,7 +70,13 @@ impl TileVolume {
     /// What one of its faces shows.
     #[inline]
     pub fn region(&self, visual: &Visual) -> &Region {
-        &self.bound.images[visual.image as usize]
+        self.picture(visual.image)
+    }
+
+    /// The picture with this [number](Visual::image).
+    #[inline]
+    pub fn picture(&self, number: u32) -> &Region {
+        &self.bound.images[number as usize]
     }
 
     /// The tile with this name in its tile set.
@@ -186,11 +192,6 @@ impl Checked for TileVolume {
         let Some(grid) = binder.siblings.tile_grids.get(binder.entity) else {
             return binder.needs("sindri.tile_grid");
         };
-        if self.tileset.starts_with("builtin:") {
-            binder.unsupported_if(true, "tileset", "built-in tile sets");
-            binder.usable = false;
-            return;
-        }
         if self.has_tile_set() {
             let found = binder
                 .asset(&["tileset"], |assets, problems| assets.tile_set(&self.tileset, problems));

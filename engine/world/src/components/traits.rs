@@ -73,10 +73,15 @@ pub trait Checked: Declared {
     /// The payload to save: the original one, with what has changed since loading written into it.
     /// That keeps its unknown fields and its spelling of numbers, and leaves defaults unwritten.
     fn save(&self, original: &Value) -> Option<Value> {
-        let mut payload = original.clone();
-        patch(&mut payload, &to_json(&json::decode::<Self>(original).ok()?), to_json(self));
-        Some(payload)
+        saved_over(self, original)
     }
+}
+
+/// What [`Checked::save`] does by default.
+pub(super) fn saved_over<T: Declared>(component: &T, original: &Value) -> Option<Value> {
+    let mut payload = original.clone();
+    patch(&mut payload, &to_json(&json::decode::<T>(original).ok()?), to_json(component));
+    Some(payload)
 }
 
 /// Where a component's values are kept. The registry implements it.

@@ -16,20 +16,12 @@ const NOT_SUPPORTED: &[&str] = &[
     "physics3d.voxel_collider",
     "physics3d.world",
     "scatter",
-    "voxel_world",
 ];
 
 /// Whether a key is that of a component of the format which Gullin does not have.
 pub(crate) fn is_unsupported(key: &str) -> bool {
     let kind = key.split_once('#').map_or(key, |(kind, _)| kind);
     kind.strip_prefix("sindri.").is_some_and(|name| NOT_SUPPORTED.contains(&name))
-}
-
-/// What to say about a field that is in use, but that nothing acts on. `feature` is what it would draw.
-pub(crate) fn unsupported_field(key: &str, field: &str, feature: &str) -> Problem {
-    let name = format!("{key}.{field}");
-    let message = format!("`{name}` is not supported: Gullin does not draw {feature}");
-    Problem::new(ProblemKind::Unsupported(name), message)
 }
 
 /// What to say about a key that is not a typed component. A game's own components need nothing.

@@ -3,6 +3,7 @@
 mod altering;
 mod authored;
 
+mod blocks;
 mod hierarchy;
 mod hooks;
 mod index;
