@@ -81,6 +81,9 @@ impl Transaction {
         if let Some(map) = self.world.get::<Tilemap>(grid) {
             return self.paint_flat(grid, map.clone(), paint);
         }
+        if let Some(voxels) = self.voxels(grid) {
+            return self.paint_voxels((grid, &voxels), paint);
+        }
         let component = self.volume(grid)?;
         let (volume, name) = (component.volume(), &paint.terrain);
         let cells = paint.at.cells(volume.bounds(), paint.fray, volume.seed())?;
@@ -111,16 +114,22 @@ impl Transaction {
 
     pub(super) fn lift(&mut self, lift: &Lift, sign: i64) -> Result<(), Problem> {
         let grid = self.grid(lift.grid.as_deref())?;
+        let by = sign * i64::from(lift.by.map_or(1, u32::from));
+        let lifted =
+            |level: i32| (i64::from(level) + by).clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+        if let Some(voxels) = self.voxels(grid) {
+            return self.level_voxels((grid, &voxels), &lift.at, lifted);
+        }
         let cells = lift.at.cells(self.volume(grid)?.volume().bounds(), 0.0, 0)?;
         lift.at.require_open_sky(self.volume(grid)?.volume())?;
-        let by = sign * i64::from(lift.by.map_or(1, u32::from));
-        self.level(grid, &cells, |level| {
-            (i64::from(level) + by).clamp(i32::MIN.into(), i32::MAX.into()) as i32
-        })
+        self.level(grid, &cells, lifted)
     }
 
     pub(super) fn set_block(&mut self, set: &SetBlock) -> Result<(), Problem> {
         let grid = self.grid(set.grid.as_deref())?;
+        if let Some(voxels) = self.voxels(grid) {
+            return self.fill_voxels((grid, &voxels), set);
+        }
         let volume = self.volume(grid)?;
         let content = (!set.tile.is_empty())
             .then(|| volume.tile(&set.tile).map(Content::from))

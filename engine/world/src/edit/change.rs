@@ -69,6 +69,13 @@ impl Transaction {
         match change {
             Change::Blocks { grid, blocks } => {
                 let entity = self.entity(grid)?;
+                if let Some(voxels) = self.voxels(entity) {
+                    let voxel = |(block, wanted): &(Block, Option<Named>)| {
+                        Ok((*block, voxels.voxel(wanted.as_ref().map_or("", |(name, _)| name))?))
+                    };
+                    let plan = blocks.iter().map(voxel).collect::<Result<Vec<_>, Problem>>()?;
+                    return self.set_voxels(entity, plan.into_iter());
+                }
                 let volume = self.volume(entity)?;
                 let content = |(tile, look): &Named| {
                     Ok(Content { tile: volume.tile(tile)?, look: look.clone() })

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::Target;
 use super::change::{Change, Transaction};
-use crate::components::TileGrid;
+use crate::components::{TileGrid, Tilemap, VoxelWorld};
 use crate::json::to_json;
 use crate::prefab::{Expander, Flat};
 use crate::suggestion::one_of;
@@ -131,7 +131,8 @@ impl Transaction {
         let world = &self.world;
         let is_grid = |&entity: &EntityId| {
             world.get::<TileGrid>(entity).is_some()
-                || world.get::<crate::components::Tilemap>(entity).is_some()
+                || world.get::<Tilemap>(entity).is_some()
+                || world.get::<VoxelWorld>(entity).is_some()
         };
         match (id, &world.entities().filter(is_grid).collect::<Vec<_>>()[..]) {
             (Some(id), _) => self.entity(id),

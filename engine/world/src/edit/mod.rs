@@ -23,6 +23,7 @@ mod entities;
 mod fields;
 mod history;
 mod target;
+mod voxels;
 
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -68,7 +68,7 @@ pub enum Target {
 /// The face under a pixel.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hit {
-    /// The id of the entity that has the volume.
+    /// The id of the entity that has the volume or the voxel world.
     pub grid: String,
     /// The block.
     pub block: Block,
@@ -143,6 +143,49 @@ impl Target {
         }
     }
 
+    /// The cells that the target covers in a world that has no edges.
+    pub(super) fn cells_anywhere(&self, fray: f64, seed: u64) -> Result<Vec<Cell>, Problem> {
+        // A shape is moved to the middle of the largest grid, cut out there, and moved back.
+        let bounds = Bounds::new(Bounds::MAX_SIDE, Bounds::MAX_SIDE).unwrap_or_default();
+        let middle = Cell::new(bounds.last().column / 2, bounds.last().row / 2);
+        let from_middle = |cell: Cell, anchor: Cell| {
+            let column = cell.column.saturating_sub(anchor.column);
+            middle.offset(Cell::new(column, cell.row.saturating_sub(anchor.row)))
+        };
+        let (anchor, moved) = match *self {
+            Self::Rectangle { from, to }
+            | Self::Box { from: Block { cell: from, .. }, to: Block { cell: to, .. } } => {
+                let to = from_middle(to, from);
+                if !bounds.contains(to) {
+                    return Err(Problem::invalid(format!(
+                        "one edit may span {} columns or rows",
+                        middle.column
+                    )));
+                }
+                (from, Self::Rectangle { from: middle, to })
+            }
+            Self::Disc { centre, radius } => {
+                let anchor = Cell::containing(centre).unwrap_or(middle);
+                (
+                    anchor,
+                    Self::Disc { centre: centre - anchor.position() + middle.position(), radius },
+                )
+            }
+            Self::Cell(cell) | Self::Block(Block { cell, .. }) if fray == 0.0 => {
+                return Ok(vec![cell]);
+            }
+            Self::Cells(ref cells) if fray == 0.0 => return Ok(cells.clone()),
+            Self::Blocks(ref blocks) if fray == 0.0 => {
+                return Ok(blocks.iter().map(|block| block.cell).collect());
+            }
+            _ => (middle, self.clone()),
+        };
+        let back = |cell: Cell| {
+            anchor.offset(Cell::new(cell.column - middle.column, cell.row - middle.row))
+        };
+        Ok(moved.cells(bounds, fray, seed)?.into_iter().map(back).collect())
+    }
+
     /// Refuses a block that is under a deck, because a tool for surfaces would act on the deck.
     pub(super) fn require_open_sky(&self, volume: &Volume) -> Result<(), Problem> {
         let named = match self {
@@ -163,6 +206,15 @@ impl Target {
 
     pub(super) fn blocks(&self, volume: &Volume) -> Result<Vec<Block>, Problem> {
         let cells = self.cells(volume.bounds(), 0.0, 0)?;
+        self.blocks_in(cells, |cell| Some(volume.surface(cell)?.block))
+    }
+
+    /// The blocks that the target covers, given its cells and the surface of each.
+    pub(super) fn blocks_in(
+        &self,
+        cells: Vec<Cell>,
+        surface: impl Fn(Cell) -> Option<Block>,
+    ) -> Result<Vec<Block>, Problem> {
         match self {
             Self::Block(block) => Ok(vec![*block]),
             Self::Blocks(blocks) => Ok(blocks.clone()),
@@ -177,8 +229,7 @@ impl Target {
                     .collect())
             }
             _ => {
-                let surfaces: Vec<_> =
-                    cells.iter().filter_map(|&cell| Some(volume.surface(cell)?.block)).collect();
+                let surfaces: Vec<_> = cells.into_iter().filter_map(surface).collect();
                 let none = || no_ground().help("name a block as [column, row, level]");
                 if surfaces.is_empty() { Err(none()) } else { Ok(surfaces) }
             }
