@@ -17,6 +17,7 @@
 //! ```
 
 mod batching;
+mod blocks;
 mod changes;
 mod drawer;
 mod error;

@@ -2,7 +2,7 @@ use glam::{DAffine3, DMat2, DMat3, DVec2, DVec3, Vec3};
 use gullin_frame::Lens;
 use gullin_world::components::{
     Camera, CameraProjection, Mesh, Model, PixelSnap, ProjectedMap, Shadow2d, Shape, Sprite, Text,
-    TileVolume, Tilemap,
+    TileVolume, Tilemap, VoxelWorld,
 };
 use gullin_world::{EntityId, Transform, World};
 
@@ -234,6 +234,7 @@ fn first_world_content(world: &World) -> Option<EntityId> {
     sprites
         .chain(tilemaps)
         .chain(volumes)
+        .chain(world.active::<VoxelWorld>().map(|(entity, _)| entity))
         .chain(world.active::<ProjectedMap>().map(|(entity, _)| entity))
         .chain(world.active::<Mesh>().map(|(entity, _)| entity))
         .chain(world.active::<Model>().map(|(entity, _)| entity))

@@ -25,6 +25,8 @@ pub(super) fn fill(
         height: fog.height,
         height_falloff: fog.height_falloff,
     });
+    let corners = environment.map(|scene| scene.ambient_occlusion).unwrap_or_default();
+    lighting.corner_darkening = if corners.enabled { corners.strength } else { 0.0 };
     lighting.sun = None;
     lighting.lamps.clear();
     // The intensity of each lamp so far. They are kept in order, from the brightest.

@@ -1,12 +1,13 @@
-//! Meshes and models. Their instances are kept from frame to frame, in the order they are drawn.
+//! Meshes, models and blocks. Their instances are kept from frame to frame, in the order they are drawn.
 
 mod lighting;
 mod pieces;
+mod shared_maps;
 
 use std::ops::Range;
 
 use glam::DAffine3;
-use gullin_frame::{AlphaMode, Geometry, MeshInstance, Stage};
+use gullin_frame::{AlphaMode, Geometry, MeshInstance, Shading, Stage};
 use gullin_sim::Sim;
 use gullin_world::components::Environment;
 use gullin_world::{EntityId, World};
@@ -16,7 +17,17 @@ use crate::changes::Changes;
 use crate::order::{Key, Order};
 use crate::queue::Queue;
 use crate::view::View;
-use pieces::{Owner, PieceMaker};
+pub(crate) use pieces::{CUTOFF, apply_material};
+use pieces::{Owner, OwnerKind, PieceMaker};
+pub(crate) use shared_maps::SharedMaps;
+
+/// A game at the moment that is being drawn, and the camera that sees it.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) sim: &'a Sim,
+    pub(crate) view: &'a View,
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct KeptMeshes {
@@ -24,10 +35,10 @@ pub(crate) struct KeptMeshes {
     maker: PieceMaker,
     /// Whether the draw list holds the instances that `chunks` describe.
     is_valid: bool,
-    /// One for each mesh and each model, by layer and then in list order.
+    /// One for each owner, by layer and then in list order.
     chunks: Vec<Chunk>,
-    /// For each slot of the world, the positions in `chunks` of its mesh and its model.
-    chunks_of: Vec<[Option<u32>; 2]>,
+    /// For each slot of the world, the positions in `chunks` of its owners, by their kind.
+    chunks_of: Vec<[Option<u32>; OwnerKind::ALL.len()]>,
     /// The blended meshes that are in sight, each with its place among the sprites, in draw order.
     blended: Vec<(Key, u32)>,
     spare: Vec<MeshInstance>,
@@ -56,15 +67,17 @@ impl KeptMeshes {
         self.blended.clear();
         if Owner::all(world, sim).next().is_none() {
             instances.clear();
+            self.maker.forget_unused(world);
             queue.list.meshes.lighting = Default::default();
             return Ok(());
         }
+        let moment = Moment { world, sim, view };
         let is_current = self.changes.gather(world, &pieces::WATCHED)
             && was_valid
             && !view.snaps()
-            && self.catch_up(world, sim, instances)?;
+            && self.catch_up(moment, instances)?;
         if !is_current {
-            self.make_all(world, sim, instances)?;
+            self.make_all(moment, instances)?;
         }
         // A snapping camera shifts what moves with it, so under one nothing can be kept.
         self.is_valid = !view.snaps();
@@ -92,8 +105,7 @@ impl KeptMeshes {
 
     fn make_all(
         &mut self,
-        world: &World,
-        sim: &Sim,
+        moment @ Moment { world, sim, .. }: Moment<'_>,
         instances: &mut Vec<MeshInstance>,
     ) -> Result<(), DrawError> {
         instances.clear();
@@ -103,13 +115,13 @@ impl KeptMeshes {
         self.chunks.sort_by_key(|chunk| (chunk.owner.layer, chunk.owner.rank));
         for (position, chunk) in (0..).zip(&mut self.chunks) {
             let first = instances.len();
-            self.maker.add(world, &chunk.owner, instances)?;
+            self.maker.add(moment, &chunk.owner, instances)?;
             chunk.instances = first..instances.len();
-            self.chunks_of.resize(world.slot_count(), [None; 2]);
+            self.chunks_of.resize(world.slot_count(), Default::default());
             let slot = chunk.owner.entity.slot() as usize;
-            self.chunks_of[slot][usize::from(chunk.owner.is_model)] = Some(position);
+            self.chunks_of[slot][chunk.owner.kind as usize] = Some(position);
         }
-        self.maker.forget_unused();
+        self.maker.forget_unused(world);
         Ok(())
     }
 
@@ -117,14 +129,13 @@ impl KeptMeshes {
     /// gone, or changed its length or its place in the order.
     fn catch_up(
         &mut self,
-        world: &World,
-        sim: &Sim,
+        moment @ Moment { world, sim, .. }: Moment<'_>,
         instances: &mut [MeshInstance],
     ) -> Result<bool, DrawError> {
         let Self { changes, maker, chunks, chunks_of, spare, .. } = self;
         let mut make_again = |chunk: &mut Chunk, owner: Owner| {
             spare.clear();
-            maker.add(world, &owner, spare)?;
+            maker.add(moment, &owner, spare)?;
             let fits = spare.len() == chunk.instances.len()
                 && (owner.layer, owner.rank) == (chunk.owner.layer, chunk.owner.rank);
             if fits {
@@ -135,7 +146,7 @@ impl KeptMeshes {
         };
         for &slot in changes.restyled.iter().chain(&changes.moved) {
             let entity = world.entity_in(slot).filter(|&entity| world.is_active(entity));
-            let owners = entity.map_or([None; 2], |entity| Owner::of(world, sim, entity));
+            let owners = OwnerKind::ALL.map(|kind| Owner::of(world, sim, entity?, kind));
             let positions = chunks_of.get(slot as usize).copied().unwrap_or_default();
             for pair in owners.into_iter().zip(positions) {
                 match pair {
@@ -145,10 +156,18 @@ impl KeptMeshes {
                 }
             }
         }
-        // An animation's progress is not in the world, so no revision tells of it.
-        for chunk in chunks.iter_mut().filter(|chunk| chunk.owner.is_model) {
-            let owner = chunk.owner.posed_by(world, sim);
-            if owner != chunk.owner && !make_again(chunk, owner)? {
+        // No revision tells of an animation's progress, or of the camera that a voxel world follows.
+        for chunk in chunks.iter_mut() {
+            let owner = match chunk.owner.kind {
+                OwnerKind::Model => {
+                    Some(chunk.owner.posed_by(world, sim)).filter(|now| *now != chunk.owner)
+                }
+                OwnerKind::Voxels => Some(chunk.owner),
+                OwnerKind::Mesh | OwnerKind::SolidVolume => None,
+            };
+            if let Some(owner) = owner
+                && !make_again(chunk, owner)?
+            {
                 return Ok(false);
             }
         }
@@ -188,7 +207,7 @@ impl KeptMeshes {
     }
 }
 
-/// Adds the shadow stage: every mesh that is not blended, and that is within the sun's map.
+/// Adds the shadow stage: every mesh that is neither blended nor bare, and that is within the sun's map.
 fn add_casters(view: &View, queue: &mut Queue) {
     let Some(shadows) = queue.list.meshes.lighting.shadows().copied() else { return };
     let (from_world, half_frame) =
@@ -199,7 +218,8 @@ fn add_casters(view: &View, queue: &mut Queue) {
         let instance = &batcher.list.meshes.instances[index];
         let [centre, half_size] = instance.bounds_in(&from_world);
         let is_outside = culls && shadows.lens.misses(half_frame, centre, half_size);
-        if !is_outside && instance.material.alpha != AlphaMode::Blend {
+        let material = &instance.material;
+        if !is_outside && material.alpha != AlphaMode::Blend && material.shading != Shading::Bare {
             batcher.mesh(index as u32, Geometry::Meshes);
         }
     }
