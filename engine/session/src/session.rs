@@ -188,6 +188,7 @@ impl Session {
         game.turn_to("input");
         game.refresh_actions();
         game.sim.read_input(&game.world);
+        game.take_aim();
         game.note_input();
         game.caller.wants_lock = None;
         let (machine, watch) = (&mut self.machine, watch.map(|watch| watch as Watch<'_>));

@@ -10,6 +10,7 @@
 //! ```
 
 mod actions;
+mod aim;
 mod animation;
 mod audio;
 mod cameras;
@@ -33,6 +34,7 @@ pub mod ui;
 use gullin_frame::Viewport;
 
 pub use actions::{ActionValue, Actions};
+pub use aim::Aim;
 pub use animation::{Animations, Cursor};
 pub use audio::{Audio, AudioIntent};
 pub use cameras::move_cameras;
@@ -66,6 +68,8 @@ pub struct Sim {
     pub input: Input,
     /// The state of the scene's input actions.
     pub actions: Actions,
+    /// The block that is under the pointer.
+    pub aim: Option<Aim>,
     /// What is being done to widgets.
     pub ui: ui::Ui,
     /// How each entity is styled.
@@ -112,6 +116,7 @@ impl Sim {
     pub fn new(seed: u64) -> Self {
         Self {
             input: Input::default(),
+            aim: None,
             ui: ui::Ui::default(),
             playheads: Playheads::default(),
             safe_area: [0; 4],

@@ -158,6 +158,24 @@ impl Tagged for Arc<str> {
     }
 }
 
+impl Tagged for Option<f64> {
+    fn ty() -> Type {
+        Type::Optional(Arc::new(Type::Number))
+    }
+
+    fn from_value(value: Value) -> Result<Self, Fault> {
+        match value {
+            Value::Number(number) => Ok(Some(number)),
+            Value::Null => Ok(None),
+            other => Err(other.is_not(FaultKind::NotANumber, "a number")),
+        }
+    }
+
+    fn into_value(self) -> Result<Value, Fault> {
+        Ok(self.map_or(Value::Null, Value::Number))
+    }
+}
+
 impl Tagged for Vec<Handle> {
     fn ty() -> Type {
         Type::list(Type::Entity)

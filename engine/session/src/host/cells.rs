@@ -1,15 +1,16 @@
-//! `Grid`: what a flat map's cells, and a volume's blocks, hold.
+//! `Grid`: what a flat map's cells, and the blocks of a volume or a voxel world, hold.
 
 use gullin_decay::{Api, Fault, Handle, Scope};
-use gullin_grid::{Block, Cell};
-use gullin_world::components::{TileVolume, Tilemap};
+use gullin_grid::{Block, Cell, Tile};
+use gullin_voxel::cell_of;
+use gullin_world::components::{TileVolume, Tilemap, VoxelWorld};
 
 use super::support::{Text, refusal};
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
     flat_maps(api, scope);
-    volumes(api, scope);
+    blocks(api, scope);
 }
 
 fn flat_maps(api: &mut Api<Game>, scope: Scope) {
@@ -57,28 +58,33 @@ fn flat_maps(api: &mut Api<Game>, scope: Scope) {
     );
 }
 
-fn volumes(api: &mut Api<Game>, scope: Scope) {
-    let doc = "The tile in a volume's block, or `\"\"`.";
+fn blocks(api: &mut Api<Game>, scope: Scope) {
+    let doc = "The tile in a block of a volume or a voxel world, or `\"\"`.";
     api.query(
         scope,
         "block(grid, column, row, level)",
         doc,
         |game, (grid, column, row, level): (Handle, f64, f64, f64)| {
-            let volume = game.component::<TileVolume>(grid)?.volume();
-            let content = volume.get(block(column, row, level)?);
-            Ok(Text::from(content.map_or("", |content| volume.palette().name(content.tile))))
+            let found = tile_in(game, grid, block(column, row, level)?)?;
+            Ok(Text::from(found.map_or("", |(name, _)| name)))
         },
     );
-    let doc = "Fills it with a tile of the volume's tile set. `\"\"` empties it.";
+    let doc = "Fills it with a tile of the grid's tile set. `\"\"` empties it.";
     api.command(
         scope,
         "set_block(grid, column, row, level, tile)",
         doc,
         |game, (grid, column, row, level, tile): (Handle, f64, f64, f64, Text)| {
+            let block = block(column, row, level)?;
+            if let Some(voxels) = voxels_of(game, grid)? {
+                let voxel = voxels.voxel(&tile).map_err(refusal)?;
+                let voxels = game.component_mut::<VoxelWorld>(grid)?;
+                return voxels.set(cell_of(block), voxel).map_err(refusal);
+            }
             let volume = game.component_mut::<TileVolume>(grid)?;
             let tile =
                 (!tile.is_empty()).then(|| volume.tile(&tile)).transpose().map_err(refusal)?;
-            volume.set(block(column, row, level)?, tile.map(Into::into)).map(drop).map_err(refusal)
+            volume.set(block, tile.map(Into::into)).map(drop).map_err(refusal)
         },
     );
     let doc = "Whether the tile there has this tag.";
@@ -87,13 +93,26 @@ fn volumes(api: &mut Api<Game>, scope: Scope) {
         "tagged(grid, column, row, level, tag)",
         doc,
         |game, (grid, column, row, level, tag): (Handle, f64, f64, f64, Text)| {
-            let volume = game.component::<TileVolume>(grid)?.volume();
-            let content = volume.get(block(column, row, level)?);
-            Ok(content.is_some_and(|content| {
-                volume.palette().tile(content.tile).tags.iter().any(|own| **own == *tag)
-            }))
+            let found = tile_in(game, grid, block(column, row, level)?)?;
+            Ok(found.is_some_and(|(_, tile)| tile.tags.iter().any(|own| **own == *tag)))
         },
     );
+}
+
+/// A grid's voxel world, which is used in place of any volume that it has.
+fn voxels_of(game: &Game, grid: Handle) -> Result<Option<&VoxelWorld>, Fault> {
+    Ok(game.world.get(game.entity(grid)?))
+}
+
+/// The tile in a block, with its name.
+fn tile_in(game: &Game, grid: Handle, block: Block) -> Result<Option<(&str, &Tile)>, Fault> {
+    if let Some(terrain) = voxels_of(game, grid)?.map(VoxelWorld::terrain) {
+        let (blocks, voxel) = (terrain.blocks(), terrain.voxel(cell_of(block)));
+        return Ok(blocks.tile(voxel).map(|tile| (blocks.name(voxel), tile)));
+    }
+    let volume = game.component::<TileVolume>(grid)?.volume();
+    let palette = volume.palette();
+    Ok(volume.get(block).map(|content| (palette.name(content.tile), palette.tile(content.tile))))
 }
 
 pub(super) fn cell(column: f64, row: f64) -> Result<Cell, Fault> {

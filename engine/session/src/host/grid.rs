@@ -4,7 +4,7 @@ use glam::DVec2;
 use gullin_decay::{Api, Fault, Handle, Scope};
 use gullin_sim::{Ground, Route};
 
-use super::cells;
+use super::{cells, voxels};
 use crate::game::Game;
 
 pub(super) fn declare(api: &mut Api<Game>) {
@@ -14,7 +14,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
     positions(api, scope);
     paths(api, scope);
     cells::declare(api, scope);
-    api.unsupported(scope, "surface height set_flood flooded");
+    voxels::declare(api, scope);
 }
 
 fn positions(api: &mut Api<Game>, scope: Scope) {
@@ -24,8 +24,7 @@ fn positions(api: &mut Api<Game>, scope: Scope) {
     api.query(scope, "rows(grid)", "Cells down.", |game, (grid,): (Handle,)| {
         Ok(f64::from(ground(game, grid)?.bounds().rows()))
     });
-    let column =
-        "A walker's own column. For anything else, the column under its X and Y at height zero.";
+    let column = "A walker's own column. For anything else, the column under its X and Y at height zero, or on a solid grid under its X and Z.";
     for (axis, signature, doc) in [
         (0, "position_x(entity, grid)", column),
         (1, "position_y(entity, grid)", "Its row, likewise."),
@@ -47,8 +46,7 @@ fn positions(api: &mut Api<Game>, scope: Scope) {
         let floor = ground(game, grid)?.floor_of(game.entity(entity)?).map_err(Fault::host)?;
         Ok(f64::from(floor.ok_or_else(|| Fault::host("it stands on no block"))?.block.level))
     });
-    let doc =
-        "Puts it there, whatever is in the way. It keeps its Z, unless the grid derives that.";
+    let doc = "Puts it there, whatever is in the way. It keeps its Z, unless the grid derives that or is solid.";
     api.command(
         scope,
         "place(entity, grid, x, y)",
@@ -62,7 +60,7 @@ fn positions(api: &mut Api<Game>, scope: Scope) {
 }
 
 fn paths(api: &mut Api<Game>, scope: Scope) {
-    let doc = "Whether the point is on the grid and, with a volume, on a walkable surface.";
+    let doc = "Whether the point is on the grid and, with a volume or a voxel world, on a walkable surface.";
     api.query(scope, "walkable(grid, x, y)", doc, |game, (grid, x, y): (Handle, f64, f64)| {
         Ok(ground(game, grid)?.is_walkable(DVec2::new(x, y)))
     });

@@ -2,6 +2,7 @@
 
 mod actions;
 mod additions;
+mod aim;
 mod animation;
 mod assets;
 mod audio;
@@ -33,6 +34,7 @@ mod testing;
 mod text;
 mod transform;
 mod tween;
+mod voxels;
 mod widget_values;
 mod widgets;
 mod world;
@@ -68,13 +70,14 @@ pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| {
     animation::declare(&mut api);
     sequence::declare(&mut api);
     grid::declare(&mut api);
+    aim::declare(&mut api);
     projected::declare(&mut api);
     assets::declare(&mut api);
     tween::declare(&mut api);
     audio::declare(&mut api);
     save::declare(&mut api);
     testing::declare(&mut api);
-    api.unsupported(Scope::GLOBAL, "Aim Physics3d");
+    api.unsupported(Scope::GLOBAL, "Physics3d");
     api.unsupported_types(
         "RayHit3d CharacterMotion3d
          CharacterMovement3d CharacterCollision3d CharacterCarry3d",

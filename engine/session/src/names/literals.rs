@@ -48,7 +48,11 @@ fn meaning_of_argument(member: &str, position: usize) -> Option<Meaning> {
         ("Sequence", "cued", 1) => Meaning::Declared(NameKind::Cue),
         ("Physics", "layer" | "mask", 0) => Meaning::Declared(NameKind::PhysicsLayer),
         ("ProjectedMap", "tile" | "set_tile", 1) => Meaning::Declared(NameKind::MapLayer),
-        ("Grid", "set_block" | "set_terrain" | "set_terrain_corner" | "tagged", _)
+        (
+            "Grid",
+            "set_block" | "set_flood" | "set_terrain" | "set_terrain_corner" | "tagged",
+            _,
+        )
         | ("ProjectedMap", "tagged", _) => Meaning::Declared(NameKind::Tile),
         _ => return None,
     })
@@ -60,7 +64,7 @@ fn meaning_of_result(member: &str) -> Option<NameKind> {
         "Scene.current" => Some(NameKind::Scene),
         "Animation.clip" => Some(NameKind::Clip),
         "Sequence.playing" => Some(NameKind::Sequence),
-        "Grid.block" => Some(NameKind::Tile),
+        "Grid.block" | "Grid.surface" => Some(NameKind::Tile),
         _ => None,
     }
 }

@@ -8,7 +8,7 @@ use gullin_model::Model;
 use gullin_sim::Actions;
 use gullin_world::{
     AssetId, AssetSource, FileKind, ImageFile, Problem, SceneDocument, SourceFile, Word,
-    did_you_mean, one_of,
+    builtin_tile_set, did_you_mean, one_of,
 };
 
 use crate::state::{Codebase, NameKind};
@@ -74,6 +74,9 @@ impl Vocabulary {
             if literal.usage == Usage::Joined && !literal.text.trim().is_empty() {
                 vocabulary.fragments.insert(literal.text.clone());
             }
+        }
+        if vocabulary.texts.contains(gullin_voxel::builtin::ID) {
+            vocabulary.data.push(builtin_tile_set());
         }
         for (key, _) in code.program.state_keys() {
             vocabulary.declare(NameKind::GameKey, key);

@@ -4,9 +4,10 @@ mod navigation;
 mod placement;
 mod walking;
 
-use glam::{DMat2, DVec2};
-use gullin_grid::{Bounds, Cell, Floor, GridError, Lattice, Stance, Volume};
-use gullin_world::components::{Placement, TileGrid, TileVolume, Tilemap, Walker};
+use glam::{DMat2, DVec2, DVec3, Vec3, Vec3Swizzles};
+use gullin_grid::{Block, Bounds, Cell, Floor, GridError, Lattice, Stance, Volume};
+use gullin_voxel::Terrain;
+use gullin_world::components::{Placement, TileGrid, TileVolume, Tilemap, VoxelWorld, Walker};
 use gullin_world::{EntityId, World, WorldError};
 
 pub use navigation::{Route, occupancy_problems, step_toward};
@@ -22,6 +23,9 @@ pub struct Ground<'w> {
     bounds: Bounds,
     lattice: Lattice,
     volume: Option<&'w Volume>,
+    /// The voxel world of a solid grid. Its surfaces are used in place of any volume's.
+    terrain: Option<&'w Terrain>,
+    is_solid: bool,
 }
 
 /// Why a query or a move on a grid failed.
@@ -34,6 +38,9 @@ pub enum GroundError {
     /// The grid with this label does not lie in the world's XY plane.
     #[error("grid `{0}` is tilted, solid or scaled to nothing, so it has no place on the XY plane")]
     NotFlat(String),
+    /// The solid grid with this label has no size.
+    #[error("grid `{0}` is scaled to nothing, so no point is in one of its cells")]
+    NoSize(String),
     /// The entity with this label is not a walker on a grid.
     #[error("entity `{0}` has no `gullin.walker` on a grid")]
     NoWalker(String),
@@ -62,7 +69,10 @@ impl<'w> Ground<'w> {
                 (None, Some(grid)) => (grid.bounds(), *grid.lattice(), volume_of(world, entity)),
                 (None, None) => return Err(GroundError::NoGrid(world.label(entity))),
             };
-        Ok(Self { world, entity, bounds, lattice, volume })
+        let is_solid = world.get::<Tilemap>(entity).is_none()
+            && world.get::<TileGrid>(entity).is_some_and(|grid| grid.solid_cell().is_some());
+        let terrain = world.get::<VoxelWorld>(entity).filter(|_| is_solid).map(VoxelWorld::terrain);
+        Ok(Self { world, entity, bounds, lattice, volume, terrain, is_solid })
     }
 
     /// Returns the grid that a walker walks on, and the walker's component.
@@ -81,10 +91,13 @@ impl<'w> Ground<'w> {
     }
 
     /// Returns an entity's position in cells. A walker stores that. For any other entity, it is the
-    /// point at height zero that projects to the entity's X and Y.
+    /// point at height zero that projects to the entity's X and Y, or on a solid grid the point under it.
     pub fn position_of(&self, entity: EntityId) -> Result<DVec2, GroundError> {
         match self.walker(entity) {
             Some(walker) => Ok(walker.position),
+            None if self.is_solid => {
+                self.under_point(self.world.world_transform(entity).unwrap_or_default().position)
+            }
             None => self.unproject(
                 self.world.world_transform(entity).unwrap_or_default().position_2d().as_dvec2(),
             ),
@@ -104,7 +117,7 @@ impl<'w> Ground<'w> {
         let cell = self.cell_of(entity)?;
         Ok(match self.walker(entity) {
             Some(walker) => self.footing(walker, cell),
-            None => self.volume.and_then(|volume| volume.surface(cell)),
+            None => self.surface(cell),
         })
     }
 
@@ -112,9 +125,32 @@ impl<'w> Ground<'w> {
     pub fn is_walkable(&self, position: DVec2) -> bool {
         let cell = Cell::containing(position).ok().filter(|&cell| self.bounds.contains(cell));
         cell.is_some_and(|cell| {
-            self.volume
-                .is_none_or(|volume| volume.surface(cell).is_some_and(|floor| floor.walkable))
+            !self.has_surfaces() || self.surface(cell).is_some_and(|floor| floor.walkable)
         })
+    }
+
+    /// Whether a volume or a voxel world says where the ground is. If not, it is flat.
+    fn has_surfaces(&self) -> bool {
+        self.terrain.is_some() || self.volume.is_some()
+    }
+
+    fn surface(&self, cell: Cell) -> Option<Floor> {
+        let Some(terrain) = self.terrain else { return self.volume?.surface(cell) };
+        let top = terrain.surface(cell.column, cell.row)?;
+        Some(Floor::in_the_open(Block::new(cell, top.level), top.height, top.walkable))
+    }
+
+    /// The position in cells of a solid grid that is under a point of the world.
+    fn under_point(&self, point: Vec3) -> Result<DVec2, GroundError> {
+        let found = self.world.block_space(self.entity).inverse().transform_point3(point.into());
+        let position = Some(found.xz() - 0.5).filter(|position| position.is_finite());
+        position.ok_or_else(|| GroundError::NoSize(self.world.label(self.entity)))
+    }
+
+    /// Where a position in cells of a solid grid, at a height, is in the world.
+    fn solid_point(&self, position: DVec2, height: f64) -> Vec3 {
+        let own = DVec3::new(position.x + 0.5, height, position.y + 0.5);
+        self.world.block_space(self.entity).transform_point3(own).as_vec3()
     }
 
     /// Returns where a walker on this grid goes in the draw order, if it stands on a volume.
@@ -157,9 +193,10 @@ impl<'w> Ground<'w> {
         let pose = self.world.world_transform(self.entity).unwrap_or_default();
         let turned = glam::DMat3::from_quat(pose.unit_rotation().as_dquat());
         let axes = DMat2::from_mat3(turned) * DMat2::from_diagonal(pose.scale_2d().as_dvec2());
-        let is_solid =
-            self.world.get::<TileGrid>(self.entity).is_some_and(|grid| grid.solid_cell().is_some());
-        if is_solid || turned.z_axis.truncate().length() > 1e-5 || !axes.determinant().is_normal() {
+        if self.is_solid
+            || turned.z_axis.truncate().length() > 1e-5
+            || !axes.determinant().is_normal()
+        {
             return Err(GroundError::NotFlat(self.world.label(self.entity)));
         }
         Ok((pose.position_2d().as_dvec2(), axes))

@@ -106,6 +106,9 @@ impl<'w> Ground<'w> {
 
     /// Returns the level of the column's floor that is nearest to the given level.
     fn level_near(&self, (cell, level): Spot) -> i32 {
+        if self.terrain.is_some() {
+            return self.surface(cell).map_or(level, |floor| floor.block.level);
+        }
         let levels = self
             .volume
             .into_iter()
@@ -173,9 +176,11 @@ impl<'w> Obstacles<'w> {
     }
 
     fn climb(&self, (from, level): Spot, to: Cell) -> Option<i32> {
-        let Some(volume) = self.ground.volume else { return Some(0) };
-        let floor = match self.gait {
-            Some(gait) => {
+        if !self.ground.has_surfaces() {
+            return Some(0);
+        }
+        let floor = match self.gait.zip(self.ground.volume) {
+            Some((gait, volume)) => {
                 let own =
                     volume.floors(from).min_by_key(|floor| floor.block.level.abs_diff(level))?;
                 volume.step(&own, to, gait)?
@@ -183,7 +188,8 @@ impl<'w> Obstacles<'w> {
             None => {
                 let navigation = self.ground.world.get::<Navigation>(self.ground.entity);
                 let max_step = f64::from(navigation.map_or(1.0, |navigation| navigation.max_step));
-                let surface = |cell| volume.surface(cell).filter(|floor: &Floor| floor.walkable);
+                let surface =
+                    |cell| self.ground.surface(cell).filter(|floor: &Floor| floor.walkable);
                 let (own, next) = (surface(from)?, surface(to)?);
                 (!own.is_below(next.height - max_step) && !next.is_below(own.height - max_step))
                     .then_some(next)?

@@ -72,7 +72,7 @@ impl Placements {
 
 /// Puts an entity at a position in cells, ignoring anything in the way. A walker lands on the floor
 /// nearest to `level`, or else to its own level. A placement takes the new cell. Any other entity
-/// keeps its Z.
+/// keeps its Z, or on a solid grid stands on the surface.
 pub fn place(
     world: &mut World,
     entity: EntityId,
@@ -93,10 +93,15 @@ pub fn place(
             (Some(cell), (position - cell.position()).as_vec2().into());
         return replace_and_show(world, entity, placement);
     }
-    let z = world.world_transform(entity).unwrap_or_default().position.z;
-    let local = world.local_position(entity, ground.project(position, 0.0)?.as_vec2().extend(z));
     let mut transform = world.transform(entity).copied().unwrap_or_default();
-    transform.set_position_2d(local.truncate());
+    if ground.is_solid {
+        let height = ground.surface(Cell::containing(position)?).map_or(0.0, |floor| floor.height);
+        transform.position = world.local_position(entity, ground.solid_point(position, height));
+    } else {
+        let z = world.world_transform(entity).unwrap_or_default().position.z;
+        let point = ground.project(position, 0.0)?.as_vec2().extend(z);
+        transform.set_position_2d(world.local_position(entity, point).truncate());
+    }
     Ok(world.set_transform(entity, Some(transform))?)
 }
 
@@ -155,6 +160,10 @@ fn placed_position(
 ) -> Result<Vec3, GroundError> {
     let found = placement.grid().and_then(|grid| Some((grid, world.get::<TileGrid>(grid)?)));
     let Some((owner, grid)) = found else { return Ok(now) };
+    let ground = Ground::of(world, owner)?;
+    if ground.is_solid {
+        return position_on_solid_grid(&ground, entity, placement, now);
+    }
     let (lattice, volume) = (grid.lattice(), volume_of(world, owner));
     let pose = world.world_transform(owner).unwrap_or_default();
     let (origin, turn) = (pose.position.as_dvec3(), pose.unit_rotation().as_dquat());
@@ -170,13 +179,8 @@ fn placed_position(
             placement.footprint.at(cell).try_for_each(|cell| surface(cell).map(drop))?;
             let position = cell.position() + glam::Vec2::from(placement.offset).as_dvec2();
             let height = surface(cell)?;
-            if let Some(size) = grid.solid_cell() {
-                let point = origin + axes * (DVec3::new(position.x, height, position.y) * size);
-                return Ok(world.local_position(entity, point.as_vec3()));
-            }
             (position, height, lattice.point(position, height))
         }
-        None if grid.solid_cell().is_some() => return Ok(now),
         None => {
             let flat = DMat2::from_mat3(axes).try_inverse();
             let flat = flat.ok_or_else(|| GroundError::NotFlat(world.label(owner)))?;
@@ -197,4 +201,27 @@ fn placed_position(
     let point = origin + axes * point.extend(0.0) + DVec3::Z * lattice.z(depth);
     let local = world.local_position(entity, point.as_vec3());
     Ok(if placement.cell.is_some() { local } else { now.with_z(local.z) })
+}
+
+/// With no cell, the entity keeps its X and Z, and stands on the walkable surface there.
+fn position_on_solid_grid(
+    ground: &Ground<'_>,
+    entity: EntityId,
+    placement: &Placement,
+    now: Vec3,
+) -> Result<Vec3, GroundError> {
+    let local = |position, height| {
+        ground.world.local_position(entity, ground.solid_point(position, height))
+    };
+    let Some(cell) = placement.cell else {
+        let position = ground.under_point(ground.world.world_position(entity, now))?;
+        let floor = ground.surface(Cell::nearest(position)?).filter(|floor| floor.walkable);
+        return Ok(now.with_y(local(position, floor.map_or(0.0, |floor| floor.height)).y));
+    };
+    let height = |cell| match ground.surface(cell) {
+        None if ground.has_surfaces() => Err(GroundError::NoFooting(cell)),
+        floor => Ok(floor.map_or(0.0, |floor| floor.height)),
+    };
+    placement.footprint.at(cell).try_for_each(|cell| height(cell).map(drop))?;
+    Ok(local(cell.position() + glam::Vec2::from(placement.offset).as_dvec2(), height(cell)?))
 }
