@@ -145,20 +145,8 @@ impl Cells {
             .iter()
             .flat_map(|&(cell, (then, now))| self.differences(cell, then, now))
             .collect();
-        let ((place, swap), noun) =
-            (each.first()?, if self.kind == Appearance::Volume { "block" } else { "tile" });
-        let subject = match each.len() {
-            1 => format!("{noun} {place} of {}:", id.escape_debug()),
-            count if each.iter().all(|(_, own)| own == swap) => {
-                format!("{count} {noun}s of {}, from {place}:", id.escape_debug())
-            }
-            count => format!("{count} {noun}s of {}, such as {place}:", id.escape_debug()),
-        };
-        Some(Change {
-            subject,
-            areas: areas.collect(),
-            ..Change::new(id, format!("cells of {id}"), swap)
-        })
+        let noun = if self.kind == Appearance::Volume { "block" } else { "tile" };
+        Some(Change { areas: areas.collect(), ..summary(id, noun, &each)? })
     }
 
     /// The area of the frame that a cell affects. A cell that draws nothing now, such as a hole,
@@ -222,4 +210,17 @@ impl Cells {
         });
         runs.flatten().take(MOST_COLUMNS).skip(from.abs_diff(self.first[0]) as usize)
     }
+}
+
+/// One change that stands for some cells of a grid, each given as its place and `old -> new`.
+pub(super) fn summary(id: &str, noun: &str, each: &[(String, String)]) -> Option<Change> {
+    let (place, swap) = each.first()?;
+    let subject = match each.len() {
+        1 => format!("{noun} {place} of {}:", id.escape_debug()),
+        count if each.iter().all(|(_, own)| own == swap) => {
+            format!("{count} {noun}s of {}, from {place}:", id.escape_debug())
+        }
+        count => format!("{count} {noun}s of {}, such as {place}:", id.escape_debug()),
+    };
+    Some(Change { subject, ..Change::new(id, format!("cells of {id}"), swap) })
 }

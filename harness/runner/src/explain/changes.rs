@@ -141,6 +141,13 @@ impl<'a> Comparison<'a> {
             self.add(change, &shadows);
             is_explained = true;
         }
+        if let [Some(then), Some(now)] = pair.entities.map(|entity| entity?.voxel_edits.as_ref())
+            && let Some(change) =
+                then.change(now, pair.id).filter(|_| pair.kind == Appearance::Volume)
+        {
+            self.add(change, &[]);
+            is_explained = true;
+        }
         causes.extend(pair.has_changed().then(|| self.last_resort(pair, is_explained)).flatten());
         for cause in causes {
             self.add(cause, &areas);
@@ -284,7 +291,10 @@ impl<'a> Comparison<'a> {
             let is_scaled = old.scale != new.scale && (id == pair.id || !pair.kind.is_on_overlay());
             let scales = [old, new].map(scale_text);
             // Much that is in three dimensions has no one place in the frame, or none at all.
-            let moved = if matches!(pair.kind, Appearance::Mesh | Appearance::Light3d) {
+            let is_tilted = self.now.view.as_ref().is_some_and(View::is_tilted);
+            let moved = if matches!(pair.kind, Appearance::Mesh | Appearance::Light3d)
+                || pair.kind == Appearance::Volume && is_tilted
+            {
                 let by = placed(new, new.at) - placed(new, old.at);
                 (old.at != new.at).then(|| format!("moved by {}", units(by)))
             } else {
@@ -374,7 +384,7 @@ impl Pair<'_> {
         let has_it = |at: usize, entity: &Entity| {
             self.draws[at].is_some() || entity.fields.keys().any(|path| self.is_decided_by(path))
         };
-        if self.kind == Appearance::Mesh
+        if matches!(self.kind, Appearance::Mesh | Appearance::Volume)
             && self.draws.iter().all(Option::is_some)
             && old.has_material != new.has_material
         {

@@ -16,6 +16,7 @@ mod sketching;
 mod sketching_meshes;
 mod state;
 mod styles;
+mod voxel_edits;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};

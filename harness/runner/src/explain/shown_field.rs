@@ -40,7 +40,9 @@ impl<'a> ShownField<'a> {
             .max_by_key(|(name, _)| name.len())?;
         let (ty, _) = ComponentType::of(key).filter(|(ty, _)| !ty.shows.is_empty())?;
         let (part, name) = path[component.len()..].split_once('.')?;
-        let is_bulk = ty.fields().iter().any(|field| field.is_bulk && field.name == name);
+        let outermost = name.split('.').next();
+        let is_bulk =
+            ty.fields().iter().any(|field| field.is_bulk && Some(field.name) == outermost);
         (!is_bulk).then_some(Self { component, part, name, appearances: ty.shows })
     }
 }

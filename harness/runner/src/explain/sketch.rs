@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::area::Area;
 use super::cells::Cells;
+use super::voxel_edits::VoxelEdits;
 
 /// A short hash, which is enough to tell two things apart.
 pub(super) type Mark = u32;
@@ -80,6 +81,8 @@ pub(super) struct Entity {
     pub(super) draws: BTreeMap<Appearance, Draw>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) cells: Option<Cells>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) voxel_edits: Option<VoxelEdits>,
     /// What `at` is relative to.
     #[serde(skip)]
     pub(super) space: Transform,

@@ -9,7 +9,8 @@ use gullin_grid::Cell;
 use gullin_scenario::snapshot::spell;
 use gullin_session::{Observed, Session};
 use gullin_world::components::{
-    Appearance, Camera, Environment, Material, Occluder, Sprite, SpriteMask, Text, UiText, Wake,
+    Appearance, Camera, Environment, Material, Occluder, Sprite, SpriteMask, Text, UiText,
+    VoxelWorld, Wake,
 };
 use gullin_world::{EntityId, Transform, World};
 use serde::Serialize;
@@ -24,7 +25,7 @@ use super::sketch::{Art, Draw, Entity, Item, Mark, Sketch, View};
 const LONGEST_VALUE: usize = 80;
 
 pub(super) struct Sketcher<'a> {
-    world: &'a World,
+    pub(super) world: &'a World,
     pub(super) list: &'a DrawList,
     pub(super) sketch: Sketch,
     /// The draws so far, keyed by the handle of their entity and their appearance.
@@ -239,6 +240,7 @@ impl Sketcher<'_> {
 
     fn surroundings(&mut self) {
         let (list, whole) = (self.list, Area::whole(self.sketch.size));
+        let has_voxels = self.world.active::<VoxelWorld>().next().is_some();
         for (entity, environment) in self.world.active::<Environment>() {
             let lighting = (environment.lighting_2d.enabled, environment.lighting_2d.ambient);
             let mark = mark_of(&(list.clear, list.grade, list.bloom, lighting));
@@ -248,6 +250,9 @@ impl Sketcher<'_> {
                 mark_of(&(own.ambient_color, own.ambient_intensity, &own.fog, &own.shadows))
             });
             let mark = mark_with(mark, (for_meshes != default).then_some(for_meshes));
+            let corners =
+                Some(environment.ambient_occlusion).filter(|own| *own != Default::default());
+            let mark = mark_with(mark, corners.filter(|_| has_voxels));
             self.add(entity.to_bits(), Appearance::Environment, whole, mark);
         }
         for (entity, _) in self.world.active::<Camera>() {
@@ -256,12 +261,15 @@ impl Sketcher<'_> {
     }
 
     fn finish(mut self) -> Sketch {
-        for ((handle, kind), draw) in self.draws {
+        for ((handle, kind), draw) in std::mem::take(&mut self.draws) {
             let entity = EntityId::from_bits(handle).filter(|&entity| self.world.exists(entity));
             // Flecks outlive what threw them.
             let id =
                 entity.map_or("a despawned entity".to_owned(), |entity| self.world.label(entity));
+            let edits =
+                entity.filter(|_| kind == Appearance::Volume).and_then(|own| self.voxel_edits(own));
             let described = self.sketch.entities.entry(id).or_default();
+            described.voxel_edits = edits.or(described.voxel_edits.take());
             if let Some(entity) = entity.filter(|_| described.cells.is_none()) {
                 described.cells = Cells::of(self.world, entity, kind, &draw.items);
             }

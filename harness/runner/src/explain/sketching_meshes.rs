@@ -30,16 +30,19 @@ impl Sketcher<'_> {
             }
         }
         let casters: BTreeSet<_> = entries(|batch| batch.stage == Stage::Shadows).collect();
-        let world_bounds = (list.meshes.instances.iter())
-            .map(|mesh| mesh.bounds_in(&DAffine3::IDENTITY))
-            .fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |[low, high], [centre, half]| {
-                [low.min(centre - half), high.max(centre + half)]
-            });
+        let world_bounds = self.bounds_of_meshes();
         for (index, mesh) in (0..).zip(&list.meshes.instances) {
             let sun = list.meshes.lighting.sun.as_ref().filter(|_| casters.contains(&index));
-            let shadow = sun.and_then(|sun| self.shadow_of(mesh, sun, world_bounds));
+            let shadow = sun.and_then(|sun| {
+                self.shadow_of(mesh.bounds_in(&DAffine3::IDENTITY), sun, world_bounds)
+            });
             let shadow = shadow.zip(lit_area).and_then(|(shadow, lit)| shadow.intersection(lit));
-            let draw = self.add(mesh.source.entity, Appearance::Mesh, Area::default(), mark(mesh));
+            let draw = self.add(
+                mesh.source.entity,
+                Appearance::of(mesh.source.part),
+                Area::default(),
+                mark(mesh),
+            );
             draw.shadow = draw.shadow.union(shadow.unwrap_or_default());
         }
         if let Some(area) = lit_area {
@@ -47,11 +50,24 @@ impl Sketcher<'_> {
         }
     }
 
-    /// The part of the frame that a mesh's box sweeps through, on its way along the sun's rays and
-    /// out of the box around every mesh.
-    fn shadow_of(&self, mesh: &MeshInstance, sun: &Sun, [low, high]: [DVec3; 2]) -> Option<Area> {
+    /// The least and the greatest corner of the box around every mesh.
+    pub(super) fn bounds_of_meshes(&self) -> [DVec3; 2] {
+        let each =
+            self.list.meshes.instances.iter().map(|mesh| mesh.bounds_in(&DAffine3::IDENTITY));
+        each.fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |[low, high], [centre, half]| {
+            [low.min(centre - half), high.max(centre + half)]
+        })
+    }
+
+    /// The part of the frame that a box sweeps through, on its way along the sun's rays and out of
+    /// the box around every mesh.
+    pub(super) fn shadow_of(
+        &self,
+        [centre, half]: [DVec3; 2],
+        sun: &Sun,
+        [low, high]: [DVec3; 2],
+    ) -> Option<Area> {
         let lens = sun.shadows?.lens;
-        let [centre, half] = mesh.bounds_in(&DAffine3::IDENTITY);
         // A shadow's edge is blended over a texel or two.
         let half = half + 2.0 / lens.scale;
         let room = DVec3::select(sun.direction.cmpgt(DVec3::ZERO), high - centre, centre - low);
@@ -60,7 +76,7 @@ impl Sketcher<'_> {
     }
 
     /// The part of the frame that some boxes of the world cover, with all that lies between them.
-    fn area_of_boxes(&self, centres: &[DVec3], half_size: DVec3) -> Option<Area> {
+    pub(super) fn area_of_boxes(&self, centres: &[DVec3], half_size: DVec3) -> Option<Area> {
         let from_world = self.list.to_world.inverse();
         let corners = centres.iter().flat_map(|&centre| {
             (0..8).map(move |corner| {

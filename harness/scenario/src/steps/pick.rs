@@ -3,7 +3,7 @@
 use gullin_frame::DrawList;
 use gullin_grid::{Block, Face};
 use gullin_world::Problem;
-use gullin_world::components::TileVolume;
+use gullin_world::components::{TileVolume, VoxelWorld};
 use gullin_world::edit::Hit;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -92,7 +92,8 @@ impl Check for Pick {
             let hit = judge.play.pick(self.at)?;
             let world = judge.session().world();
             let has_blocks =
-                world.active::<TileVolume>().any(|(_, tiles)| tiles.volume().count() > 0);
+                world.active::<TileVolume>().any(|(_, tiles)| tiles.volume().count() > 0)
+                    || world.active::<VoxelWorld>().next().is_some();
             if !has_blocks {
                 judge.fail(Problem::invalid("this pick proves nothing: the scene has no blocks"));
             } else if !self.matches(hit.as_ref()) {
