@@ -34,6 +34,7 @@ mod tracks;
 mod turning;
 mod tweens;
 mod unsupported;
+mod voxels;
 mod warnings;
 mod widgets;
 

@@ -58,6 +58,7 @@ pub(crate) fn probe(statements: &str) -> Session {
         { "id": "slider", "components": { "sindri.physics2d.slider_joint": {} } },
         { "id": "grid", "components": { "sindri.tile_grid": grid, "sindri.tile_volume": { "tileset": "a.tileset", "cells": cells } } },
         { "id": "map", "components": { "sindri.tilemap": { "texture": "a.png", "palette": ["0", "1"], "columns": 2, "rows": 2, "tiles": [0, 0, 0, 0] } } },
+        { "id": "land", "components": { "sindri.voxel_world": { "view": "map" } } },
         { "id": "room", "components": { "gullin.projected_map": {
             "projection": [0, 0, 1, 0, 0, 1], "columns": 2, "rows": 2, "tile_size": [1, 1],
             "tiles": [{}, { "texture": "a.png" }], "layers": [{ "name": "name", "indices": [1, 1, 1, 1] }] } } },
@@ -119,6 +120,13 @@ fn sample(path: &str, name: &str, ty: &str) -> String {
         ("String", "axis") => text("left_x"),
         ("Entity", "map") if path.starts_with("ProjectedMap") => "World.find(\"room\")".to_owned(),
         ("String", "flag") => text("solid"),
+        ("Entity", _)
+            if ["surface", "height", "flood", "flooded"].iter().any(|end| path.ends_with(end))
+                && path.starts_with("Grid") =>
+        {
+            "World.find(\"land\")".to_owned()
+        }
+        ("String", "block") => text("1"),
         ("Entity", "map") => "World.find(\"map\")".to_owned(),
         ("Entity", "grid") if path.ends_with("tile") || path.ends_with("terrain") => {
             "World.find(\"map\")".to_owned()

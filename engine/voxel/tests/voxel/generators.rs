@@ -54,7 +54,7 @@ fn natural_terrain_has_the_blocks_that_its_formulas_give() {
 #[test]
 fn sections_made_in_parallel_agree_with_cells_and_surfaces_asked_for_one_at_a_time() {
     let (whole, single) = (natural(), natural());
-    let (low, high) = (IVec3::new(-32, -32, 0), IVec3::new(15, 47, 47));
+    let (low, high) = (IVec3::new(-32, -32, 0), IVec3::new(15, 63, 47));
     let places: Vec<_> = SectionAt::covering(low, high).collect();
     let sections: BTreeMap<_, _> =
         map_in_parallel(&places, |&at| (at, whole.section(at))).into_iter().collect();

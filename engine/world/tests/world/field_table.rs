@@ -15,8 +15,9 @@ const FONT: &[u8] =
     include_bytes!("../../../../scenarios/lab/assets/fonts/AtkinsonHyperlegible-Regular.ttf");
 
 /// The fields that one edit cannot change. A map's size and its banks must agree with its other
-/// fields, only a UI shape may have a shadow, and a volume's cells have edits of their own.
-const COUPLED: [&str; 12] = [
+/// fields, only a UI shape may have a shadow, and blocks have edits of their own. A path cannot
+/// spell the key of a normal map, which has a dot in it.
+const COUPLED: [&str; 14] = [
     "gullin.projected_map/columns",
     "gullin.projected_map/palettes.background",
     "gullin.projected_map/palettes.sprite",
@@ -29,6 +30,8 @@ const COUPLED: [&str; 12] = [
     "sindri.tile_volume/cells",
     "sindri.tilemap/columns",
     "sindri.tilemap/rows",
+    "sindri.voxel_world/edits",
+    "sindri.voxel_world/normal_maps",
 ];
 
 /// The components that an entity needs beside the one with this key, and payloads for that one.
@@ -107,6 +110,20 @@ fn examples(key: &str) -> (Value, Vec<Value>) {
         "grid.placement" => alone(json!({ "grid": "grid", "cell": [1, 1] })),
         "grid.occupant" => alone(json!({ "grid": "grid" })),
         "walker" => alone(json!({ "grid": "grid", "level": 0 })),
+        "voxel_world" => (
+            json!({}),
+            vec![
+                json!({
+                    "blocks": "a.tileset", "view": "map",
+                    "generator": {
+                        "kind": "built", "water_voxel": "", "beach_voxel": "", "sea_bed_voxel": "", "cliff_voxel": "",
+                        "snow_voxel": "", "ice_voxel": "", "trunk_voxel": "", "leaves_voxel": "",
+                    },
+                    "map_flood": { "level": 1, "block": "water" }, "map_water": {},
+                }),
+                json!({}),
+            ],
+        ),
         "projected_map" => alone(projected_map()),
         "map_placement" => alone(json!({ "map": "map", "cell": [0, 0] })),
         "physics2d.world" => alone(json!({ "layers": ["ground"] })),
@@ -335,9 +352,8 @@ fn a_number_outside_its_range_is_refused_by_a_scene_an_edit_and_a_track_alike() 
         let (entity, before) = (world.by_scene_id("e").unwrap(), get(&world, ty.key));
         for leaf in leaves(ty, Some(&before)) {
             let Some(range) = leaf.field.range else { continue };
-            let outside = [2e6, -1.0].into_iter().find(|number| !range.contains(*number)).unwrap();
-            let outside =
-                if matches!(leaf.shape, Shape::Whole) { outside.min(2000.0) } else { outside };
+            let outside = [2000.0, 2e7, -1.0].into_iter().find(|number| !range.contains(*number));
+            let outside = outside.unwrap();
             let set = json!([{ "set": { "entity": "e", "field": leaf.path, "to": outside } }]);
             assert!(edit(&mut world, &mut History::default(), set).is_err(), "{}", leaf.path);
             let refusal =

@@ -48,7 +48,7 @@ fn a_map_and_a_named_part_lose_their_layers_and_the_ui_keeps_its_own() {
 
 #[test]
 fn a_layer_on_a_component_that_draws_nothing_does_not_count_as_a_layer() {
-    let components = json!({ "sindri.voxel_world": { "layer": 2 }, "game.cake": { "layer": 2 } });
+    let components = json!({ "sindri.hologram": { "layer": 2 }, "game.cake": { "layer": 2 } });
     assert!(
         !world(json!([{ "id": "a", "components": components }])).has_values_pinned_by(&NoLayers)
     );

@@ -21,6 +21,7 @@ mod shaders;
 mod sheets;
 mod textures;
 mod volumes;
+mod voxels;
 
 use std::sync::Arc;
 

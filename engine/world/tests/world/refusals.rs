@@ -181,15 +181,14 @@ fn a_misspelt_name_gets_a_suggestion_and_a_games_own_component_gets_nothing() {
 
 #[test]
 fn an_unsupported_feature_is_named_once_however_many_entities_use_it() {
-    let solid = json!({ "columns": 1, "rows": 1, "space": "solid" });
-    let components = json!({ "sindri.scatter": {}, "sindri.tile_grid": solid });
+    let components = json!({ "sindri.hologram": {}, "sindri.teleporter": {} });
     let entities =
         json!([{ "id": "a", "components": components }, { "id": "b", "components": components }]);
     let (_, problems) = load(entities, MemorySource::default()).unwrap();
     let kinds: Vec<_> = problems.iter().map(|problem| problem.kind().clone()).collect();
     assert_eq!(
         kinds,
-        ["sindri.tile_grid.space", "sindri.scatter"]
+        ["sindri.hologram", "sindri.teleporter"]
             .map(|name| ProblemKind::Unsupported(name.to_owned()))
     );
 }

@@ -37,11 +37,11 @@ fn init_gives_each_scene_a_scenario_names_what_is_unsupported_and_overwrites_not
     project.write("assets/title.scene.json", &scene);
     project.write(
         "assets/levels/é 1.scene",
-        scene.replace("\"sindri.sprite\"", "\"sindri.scatter\": {}, \"sindri.sprite\""),
+        scene.replace("\"sindri.sprite\"", "\"sindri.hologram\": {}, \"sindri.sprite\""),
     );
     project.gullin("init").expect(
         0,
-        &["wrote scenarios/smoke/title.scenario.toml", "does not support: \"sindri.scatter\""],
+        &["wrote scenarios/smoke/title.scenario.toml", "does not support: \"sindri.hologram\""],
     );
     project.gullin("accept").expect(0, &["ok       smoke/levels/é 1", "wrote 2 goldens"]);
     project.replace("scenarios/smoke/title.scenario.toml", "60", "7");

@@ -118,3 +118,34 @@ fn costs_count_each_triangle_for_the_sun_too_and_upload_only_what_moved() {
     project.steps("a", "| frames = 1 | budget = { instances = 83 }");
     project.gullin("test").expect(1, &["wall (24)", "high (12)"]);
 }
+
+#[test]
+fn a_failed_golden_names_the_block_or_the_field_of_a_voxel_world() {
+    let project = project("| golden = 'frame'");
+    let land = r#"{ "id": "land", "transform_3d": { "position": [0, -2, 0], "rotation": [0.2, 0, 0, 1] }, "components": {
+      "sindri.voxel_world": { "blocks": "builtin:blocks", "render_radius": 0, "vertical_radius": 0,
+        "generator": { "base_height": 0, "height_variation": 0, "surface_voxel": "sand", "subsurface_voxel": "dirt", "deep_voxel": "dirt" },
+        "edits": [{ "at": [1, 1, 0], "block": "ice" }, { "at": [900, 1, 0], "block": "mud" }] } } },"#;
+    project.replace("assets/a.scene", r#"{ "id": "wall""#, &format!(r#"{land} {{ "id": "wall""#));
+    project.replace("assets/a.scene", "\"far\": 20", "\"far\": 40");
+    project.replace("assets/a.scene", "[0, 0, 10]", "[0, 0, 20]");
+    project.gullin("accept").expect(0, &[]);
+    for (old, new, line) in [
+        ("\"ice\"", "\"lava\"", "block (1, 0, 1) of land: ice -> lava"),
+        (
+            "\"edits\": [",
+            "\"edits\": [{ \"at\": [2, 0, 3], \"block\": \"clay\" },",
+            "block (2, 3, 0) of land: sand -> clay",
+        ),
+        (
+            "\"ice\" }, { \"at\": [900, 1, 0], \"block\": \"mud\"",
+            "\"\" }, { \"at\": [900, 1, 0], \"block\": \"log\"",
+            "block (1, 0, 1) of land: ice -> air",
+        ),
+        ("\"sand\"", "\"moss\"", "land generator.surface_voxel \"sand\" -> \"moss\""),
+    ] {
+        project.replace("assets/a.scene", old, new);
+        project.gullin("test").expect(1, &[&format!("= {line}")]);
+        project.replace("assets/a.scene", new, old);
+    }
+}

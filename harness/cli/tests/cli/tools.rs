@@ -70,7 +70,8 @@ fn check_reports_every_kind_of_file_in_a_folder_and_each_problem_once() {
     project.write("game/roll.decay", ROLL.replace("Random", "Randum"));
     project.write("game/a.sheet", "{ \"format_version\": 1 }");
     project.write("game/a.steps.toml", "[[step]]\nframs = 1");
-    let sprite = r#"{ "sindri.sprite": { "texture": "procedural:checkerboard" }, "sindri.voxel_world": {} }"#;
+    let sprite =
+        r#"{ "sindri.sprite": { "texture": "procedural:checkerboard" }, "sindri.hologram": {} }"#;
     project.write(
         "game/blind.scene",
         format!(
@@ -85,7 +86,7 @@ fn check_reports_every_kind_of_file_in_a_folder_and_each_problem_once() {
             "--> game/a.sheet:1:1",
             "game/a.steps.toml:2:1",
             "error[MissingWorldCamera]",
-            "warning: entity `a`: `sindri.voxel_world` is not supported",
+            "warning: entity `a`: unknown component `sindri.hologram`",
             "checked 6 files: 5 errors, 1 warning",
         ],
     );

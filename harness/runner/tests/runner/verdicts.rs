@@ -129,9 +129,9 @@ fn a_problem_in_the_game_fails_unless_the_scenario_expects_it() {
     );
     assert_passes(&fixture, "expect_errors = 'Random.int' | press = 'X'");
 
-    fixture.edit_scene("\"sindri.script\"", "\"sindri.voxel_world\"");
-    assert_fails(&fixture, &[(check, "add `allow_unsupported = [\"sindri.voxel_world\"]`")]);
-    assert_passes(&fixture, &format!("allow_unsupported = ['sindri.voxel_world']{check}"));
+    fixture.edit_scene("\"sindri.script\"", "\"sindri.hologram\"");
+    assert_fails(&fixture, &[(check, "add `allow_unsupported = [\"sindri.hologram\"]`")]);
+    assert_passes(&fixture, &format!("allow_unsupported = ['sindri.hologram']{check}"));
     fixture.edit_scene("walk.decay", "wlak.decay");
     assert_fails(&fixture, &[(check, "did you mean `walk.decay`?")]);
 }
