@@ -7,7 +7,7 @@ use gullin_draw::Drawer;
 use gullin_frame::Viewport;
 use gullin_session::{Codebase, Session, SessionOptions};
 use gullin_sim::{MemorySaves, SaveKeeper, SaveStore};
-use gullin_world::{FileKind, Limits, Problem, Problems, SourceFile};
+use gullin_world::{AssetSource, FileKind, Limits, Problem, Problems, SourceFile};
 
 use crate::action::{Action, Check, Collected, PlacedAction};
 use crate::play::Seeds;
@@ -133,9 +133,23 @@ impl Scenario {
     /// The names of the files that its `edit` and `do` steps give to the game. A file that it only
     /// mentions, as a check or a comment may, is not among them.
     pub fn files_brought_in(&self) -> impl Iterator<Item = &str> {
-        let texts = self.actions.iter().flat_map(|placed| placed.action.given_texts());
-        let without_sprites = texts.map(|text| text.split_once('#').map_or(text, |(file, _)| file));
-        without_sprites.filter(|name| FileKind::of(name).is_some())
+        self.actions.iter().flat_map(files_given_by)
+    }
+
+    /// Plays it with other assets, up to the last step that [gives the game a file](Self::files_brought_in).
+    /// Just before each such step, `before` is shown its files. A failure only ends the play.
+    pub fn play_to_last_file(&self, assets: Arc<dyn AssetSource>, before: &mut dyn FnMut(&[&str])) {
+        let scenario = Self { scene: OpenedScene { assets, ..self.scene.clone() }, ..self.clone() };
+        let gives_files = |placed: &PlacedAction| files_given_by(placed).next().is_some();
+        let Some(last) = scenario.actions.iter().rposition(gives_files) else { return };
+        let Ok(mut play) = Play::new(&scenario) else { return };
+        let mut result = play.begin(&mut unobserved);
+        for placed in &scenario.actions[..=last] {
+            if gives_files(placed) {
+                before(&files_given_by(placed).collect::<Vec<_>>());
+            }
+            result = result.and_then(|()| play.perform(placed, &mut unobserved));
+        }
     }
 
     /// The game as the scenario leaves it. Its checks are skipped.
@@ -189,4 +203,10 @@ impl Scenario {
             Action::Effect(_) => None,
         })
     }
+}
+
+fn files_given_by(placed: &PlacedAction) -> impl Iterator<Item = &str> {
+    let texts = placed.action.given_texts().into_iter();
+    let without_sprites = texts.map(|text| text.split_once('#').map_or(text, |(file, _)| file));
+    without_sprites.filter(|name| FileKind::of(name).is_some())
 }

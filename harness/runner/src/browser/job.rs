@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use gullin_browser::{Job, ReadFiles, SceneFile, Task};
-use gullin_disk as disk;
 use gullin_golden::Digest;
-use gullin_project::{reachable_assets, texts_of};
 use gullin_scenario::{Files, OpenedScene, Scenario};
-use gullin_world::{AssetId, FileKind, Problem};
+use gullin_world::{AssetId, Problem};
+
+use super::shipped::shipped_assets;
 
 /// Files that note every question that they are asked, with its answer.
 #[derive(Debug)]
@@ -28,23 +28,9 @@ pub(super) fn job_for(
     Scenario::read(noting.clone(), scenario.path(), name)
         .map_err(|_| Problem::invalid("the scenario has changed since it was read"))?;
     let mut files = noting.notes().clone();
-    let shipped = shipped_assets(scenario);
+    let shipped = shipped_assets(scenario)?;
     files.scene = scene_file(scenario.scene(), &shipped);
     Ok((Job { path: text_of(scenario.path()), name: name.to_owned(), run, files, task }, shipped))
-}
-
-/// The assets that an export would hold if it also listed the scenario's scene, and those that the
-/// scenario's own steps bring in. A game that asks for any other fails in the browser, as its export would.
-fn shipped_assets(scenario: &Scenario) -> BTreeSet<AssetId> {
-    let OpenedScene { document, assets, .. } = scenario.scene();
-    let included = disk::included_assets(Path::new(document.file().name()));
-    let mut texts: Vec<_> = included.iter().map(String::as_str).chain([document.name()]).collect();
-    let in_scene = texts_of(document.file());
-    texts.extend(in_scene.iter().map(String::as_str));
-    texts.extend(scenario.files_brought_in());
-    let mut shipped = reachable_assets(assets, scenario.code(), texts);
-    shipped.extend(assets.all().into_iter().filter(|id| id.kind() == Some(FileKind::Script)));
-    shipped
 }
 
 fn scene_file(
@@ -101,73 +87,4 @@ impl Files for Noting {
 
 fn text_of(path: &Path) -> String {
     path.to_string_lossy().into_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    use std::fs;
-
-    use super::*;
-    use crate::projects::Projects;
-
-    /// What the browser may have for a scenario with these steps, apart from its scene. The game
-    /// itself names none of its project's files.
-    fn shipped_for(steps: &str) -> Vec<String> {
-        let folder = tempfile::tempdir().unwrap();
-        let scene = r#"{ "format_version": 10, "entities": [{ "id": "a", "name": "a" }] }"#;
-        let scenario = format!(
-            "scene = 'main.scene'\n[[step]]\n{steps}\n[[step]]\nexpect = 'Test.exists(\"a\")'"
-        );
-        let hut = r#"{ "format_version": 1, "entities": [{ "id": "hut", "name": "roof.png" }] }"#;
-        for (name, text) in [
-            ("main.scene", scene),
-            ("a.scenario.toml", &scenario),
-            ("hut.prefab", hut),
-            ("roof.png", ""),
-            ("skin.png", ""),
-            ("tone.wav", ""),
-        ] {
-            fs::write(folder.path().join(name), text).unwrap();
-        }
-        let path = folder.path().join("a.scenario.toml");
-        let runs = Projects::default().scenario(&path, "a").unwrap();
-        let (_, shipped) = job_for(&runs[0], ("a", 0), Task::Time { repeats: 1 }).unwrap();
-        shipped.iter().map(AssetId::to_string).filter(|id| id != "main.scene").collect()
-    }
-
-    #[test]
-    fn a_file_that_a_scenario_only_mentions_is_not_shipped() {
-        for steps in [
-            r#"expect = 'World.find("a").sprite.texture == "skin.png"'"#,
-            r#"expect = 'Test.played("tone.wav") == 1'"#,
-            "frames = 1 # The game builds the name \"hut.prefab\".",
-            r#"do = 'if World.find("a").sprite.texture == "skin.png" { Game.set("seen", 1); }'"#,
-            r#"do = 'Game.set("plays", Test.played("tone.wav"));'"#,
-            r#"edit.remove = "skin.png""#,
-        ] {
-            assert_eq!(shipped_for(steps), [""; 0], "{steps}");
-        }
-    }
-
-    #[test]
-    fn a_file_that_a_step_gives_to_the_game_is_shipped_with_what_it_needs() {
-        for (steps, expected) in [
-            (r#"do = 'World.find("a").sprite.texture = "skin.png";'"#, &["skin.png"][..]),
-            (r#"do = 'Audio.play("tone.wav", 1);'"#, &["tone.wav"]),
-            (
-                r#"edit.set = { entity = "a", field = "sindri.sprite", to = { texture = "skin.png#0" } }"#,
-                &["skin.png"],
-            ),
-            (
-                r#"edit.create = { id = "b", prefab = { source = "hut.prefab" } }"#,
-                &["hut.prefab", "roof.png"],
-            ),
-            (
-                r#"edit.place = { prefab = "hut.prefab", id = "b", at = [0, 0] }"#,
-                &["hut.prefab", "roof.png"],
-            ),
-        ] {
-            assert_eq!(shipped_for(steps), expected, "{steps}");
-        }
-    }
 }

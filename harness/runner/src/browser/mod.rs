@@ -4,6 +4,7 @@ mod chromium;
 mod job;
 mod run;
 mod server;
+mod shipped;
 
 use std::path::Path;
 use std::sync::{Condvar, Mutex, PoisonError};
