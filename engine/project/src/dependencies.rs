@@ -96,7 +96,22 @@ pub fn texts_of(file: &SourceFile) -> Vec<String> {
     texts
 }
 
-fn is_loadable(id: &AssetId) -> bool {
+/// Whether a game with these assets may read a model or run 3D physics. No script can add those
+/// components, so only a file can.
+pub fn needs_3d(assets: &(dyn AssetSource + 'static)) -> bool {
+    assets.all().iter().any(|id| match id.kind() {
+        Some(FileKind::Model) => true,
+        Some(FileKind::Scene | FileKind::Prefab) => assets.text(id).is_ok_and(|file| {
+            // Writing it again undoes any escapes in its keys.
+            let text = serde_json::from_str::<Value>(file.text()).unwrap_or_default().to_string();
+            text.contains("sindri.physics3d.") || text.contains("sindri.model")
+        }),
+        _ => false,
+    })
+}
+
+/// Whether an asset is of a kind that a game loads by its id.
+pub fn is_loadable(id: &AssetId) -> bool {
     id.kind().is_some_and(|kind| !matches!(kind, FileKind::Script | FileKind::Manifest))
 }
 

@@ -25,7 +25,7 @@ mod stylesheets;
 pub use additions::additions_in;
 pub use bundle::{Bundle, Entry, Game, Ledger};
 pub use check::{CheckSound, Checker, ProjectParts, check_project, remove_duplicates};
-pub use dependencies::{reachable_assets, texts_of};
+pub use dependencies::{is_loadable, needs_3d, reachable_assets, texts_of};
 pub use manifest::manifest_text;
 pub use scene_format::{Rewrite, SceneFormat};
 pub use shipping::{ReportSettings, Shipping, Splash, WebSettings};

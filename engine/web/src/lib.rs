@@ -11,6 +11,9 @@ mod page;
 #[cfg(target_family = "wasm")]
 mod player;
 
+#[cfg(target_family = "wasm")]
+pub use gullin_world::link_3d;
+
 /// The page, with blanks such as `{name}` to fill in.
 pub const PAGE: &str = include_str!("../page/index.html");
 

@@ -27,6 +27,7 @@ pub mod fields;
 mod file_kind;
 mod json;
 mod limits;
+mod linking;
 mod lookup;
 mod open_scene;
 mod prefab;
@@ -53,6 +54,7 @@ pub use document::{
 pub use entity::EntityId;
 pub use file_kind::FileKind;
 pub use gullin_weave::Easing;
+pub use linking::{has_3d, link_3d};
 pub use open_scene::OpenScene;
 pub use problem::{Place, Problem, ProblemKind, Problems};
 pub use revision::Revision;

@@ -23,6 +23,7 @@ const HASHES_IN_A_MESSAGE: usize = 128;
 /// Does jobs for ever, with the backend `webgpu` or `webgl2`.
 #[wasm_bindgen]
 pub async fn work(backend: String) {
+    gullin_world::link_3d();
     // A panic would otherwise reach the worker's script as a trap with no message.
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
     let renderer = match Renderer::open_in_browser(BrowserBackend::named(&backend)).await {

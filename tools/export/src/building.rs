@@ -28,13 +28,18 @@ const STACK_BYTES: u32 = 8 << 20;
 /// Something that is compiled for a browser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BrowserBuild {
-    /// The player that a web export holds.
+    /// The player that a web export holds, if its game has no model and no 3D physics.
     Player,
+    /// The larger player that has those too.
+    Player3d,
     /// The runner that `gullin test --browser` uses.
     Tests,
 }
 
 impl BrowserBuild {
+    /// Both players, and then the runner.
+    pub const ALL: [Self; 3] = [Self::Player, Self::Player3d, Self::Tests];
+
     /// The folder that it has been built into. The error gives the command that builds it.
     pub fn find(self) -> Result<PathBuf, Problem> {
         let folder = self.folder()?;
@@ -42,7 +47,7 @@ impl BrowserBuild {
             return Ok(folder);
         }
         let (what, command) = match self {
-            Self::Player => ("the web player", "gullin build-player"),
+            Self::Player | Self::Player3d => ("the web player", "gullin build-player"),
             Self::Tests => ("the browser's test runner", "gullin build-player --tests"),
         };
         Err(Problem::invalid(format!("{what} has not been built for this version of Gullin"))
@@ -83,11 +88,12 @@ impl BrowserBuild {
         let (unfinished, folder) = (package.join("bound"), self.folder()?);
         _ = fs::remove_dir_all(&unfinished);
         let mut bindgen = Bindgen::new();
+        bindgen.out_name(if self == Self::Tests { "tests" } else { "player" });
         bindgen.input_path(compiled).omit_default_module_path(false).typescript(false);
         (bindgen.web(true).and_then(|bindgen| bindgen.generate(&unfinished)))
             .map_err(|error| Problem::invalid(format!("wasm-bindgen failed: {error:#}")))?;
         // The runner is never downloaded, and its names make a crash's stack readable.
-        if self == Self::Player {
+        if self != Self::Tests {
             let path = unfinished.join("player_bg.wasm");
             let module = packed(&gullin_disk::read_bytes(&path)?)
                 .map_err(|error| Problem::invalid(format!("cannot pack the player: {error}")))?;
@@ -99,7 +105,19 @@ impl BrowserBuild {
     fn name(self) -> &'static str {
         match self {
             Self::Player => "player",
+            Self::Player3d => "player3d",
             Self::Tests => "tests",
+        }
+    }
+
+    /// The whole source of its own crate.
+    fn source(self) -> &'static str {
+        match self {
+            Self::Player => "use gullin_web as _;\n",
+            Self::Player3d => {
+                "#[wasm_bindgen::prelude::wasm_bindgen(start)]\nfn start() {\n    gullin_web::link_3d();\n}\n"
+            }
+            Self::Tests => "use gullin_browser as _;\n",
         }
     }
 
@@ -148,16 +166,16 @@ fn write_package(package: &Path) -> Result<(), Problem> {
     };
     let has_source = SOURCES.iter().any(|(name, _)| *name == "Cargo.toml");
     let mut manifest = include_str!("player.toml").to_owned();
-    for (example, name, path) in
-        [("player", "gullin_web", "engine/web"), ("tests", "gullin_browser", "harness/browser")]
-    {
+    for (name, path) in [("gullin-web", "engine/web"), ("gullin-browser", "harness/browser")] {
         let origin = if has_source {
             format!("{{ path = \"source/{path}\" }}")
         } else {
             format!("\"={}\"", env!("CARGO_PKG_VERSION"))
         };
-        manifest += &format!("{} = {origin}\n", name.replace('_', "-"));
-        write(&format!("examples/{example}.rs"), format!("use {name} as _;\n").as_bytes())?;
+        manifest += &format!("{name} = {origin}\n");
+    }
+    for build in BrowserBuild::ALL {
+        write(&format!("examples/{}.rs", build.name()), build.source().as_bytes())?;
     }
     write("Cargo.toml", manifest.as_bytes())?;
     // A file that another version has left could be taken for one of this version's modules.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use gullin_disk::{self as disk, Project};
 use gullin_player::check_clip;
-use gullin_project::{Bundle, Shipping, check_project, reachable_assets};
+use gullin_project::{Bundle, Shipping, check_project, is_loadable, reachable_assets};
 use gullin_session::Codebase;
 use gullin_world::{AssetId, AssetSource, FileKind, Problem, Problems};
 
@@ -49,10 +49,7 @@ impl Game {
         }
 
         let mut left_out = assets.all();
-        left_out.retain(|id| {
-            let is_loadable = |kind| !matches!(kind, FileKind::Manifest | FileKind::Script);
-            id.kind().is_some_and(is_loadable) && !files.contains_key(id)
-        });
+        left_out.retain(|id| is_loadable(id) && !files.contains_key(id));
         let name = match document.name.trim() {
             "" => folder.file_name().map_or("Game".into(), |name| name.to_string_lossy()),
             _ => document.name.as_str().into(),

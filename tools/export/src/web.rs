@@ -3,7 +3,7 @@
 use gullin_disk as disk;
 use gullin_golden::Digest;
 use gullin_player::clip_for_browsers;
-use gullin_project::Splash;
+use gullin_project::{Splash, needs_3d};
 use gullin_web::{PAGE, PAGE_FILES};
 use gullin_world::{Problem, Problems};
 
@@ -11,8 +11,10 @@ use crate::{BrowserBuild, Export, Game};
 
 /// The web export of a game.
 pub fn web(game: &Game) -> Result<Export, Problems> {
-    let mut export = Export::of(&*game.bundle(clip_for_browsers)?);
-    let built = BrowserBuild::Player.find()?;
+    let bundle = game.bundle(clip_for_browsers)?;
+    let mut export = Export::of(&bundle);
+    let build = if needs_3d(&*bundle) { BrowserBuild::Player3d } else { BrowserBuild::Player };
+    let built = build.find()?;
     let module = disk::read_bytes(&built.join("player_bg.wasm"))?;
     // The folder is named after the player, so a browser never mixes the files of two.
     let player = format!("pkg/{}-{:.8}", crate::SOURCE_DIGEST, Digest::of(&module).to_string());

@@ -52,3 +52,14 @@ fn a_model_in_a_text_file_is_listed_as_something_that_sindri_lacks() {
     let problems = additions_in(FileKind::Prefab, &SourceFile::new("a.prefab", PREFAB), &project);
     assert_eq!(problems[0].message(), "Sindri lacks models in `.gltf` files");
 }
+
+#[test]
+fn only_a_model_or_3d_physics_needs_the_larger_player() {
+    let with = |key: &str| {
+        let prefab = PREFAB.replace("sindri.model", key);
+        gullin_project::needs_3d(&MemorySource::default().with("a.prefab", prefab))
+    };
+    assert!(with("sindri.model") && with(r"sindri.physics\u0033d.collider"));
+    assert!(!with("sindri.physics2d.collider") && !with("sindri.voxel_world"));
+    assert!(gullin_project::needs_3d(&MemorySource::default().with("block.glb", ROBOT)));
+}

@@ -48,9 +48,9 @@ pub(crate) fn run(target: &Target) -> Result<Status, Problems> {
 }
 
 pub(crate) fn build_player(arguments: &BuildArguments) -> Result<Status, Problems> {
-    let both = [BrowserBuild::Player, BrowserBuild::Tests];
-    let wanted = if arguments.tests { &both[..] } else { &both[..1] };
-    BrowserBuild::build(wanted)?;
+    let mut wanted = BrowserBuild::ALL.to_vec();
+    wanted.retain(|&build| arguments.tests || build != BrowserBuild::Tests);
+    BrowserBuild::build(&wanted)?;
     for build in wanted {
         say(format_args!("ready in {}", disk::display(&build.find()?)));
     }

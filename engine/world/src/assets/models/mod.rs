@@ -12,7 +12,7 @@ pub(super) use self::budget::ModelBudget;
 use self::files::ProjectFiles;
 use super::cache::hash_of;
 use super::textures::Textures;
-use crate::{AssetId, AssetSource, FileKind, Limits, MemorySource, Problem};
+use crate::{AssetId, AssetSource, FileKind, Limits, MemorySource, Problem, has_3d};
 
 /// Loads a model, and takes its memory from the budget of `textures`. Its warnings are added to
 /// `problems`.
@@ -23,6 +23,10 @@ pub(super) fn load(
     textures: &mut Textures,
     problems: &mut Vec<Problem>,
 ) -> Result<Arc<Model>, Problem> {
+    if !has_3d() {
+        return Err(Problem::invalid(format!("this player cannot read the model `{id}`"))
+            .help("export the game again"));
+    }
     let (bytes, name) = (source.bytes(id)?, source.describe(id));
     let read = || {
         let mut files = ProjectFiles::new(source, budget.tally(id, textures));
