@@ -28,6 +28,7 @@ mod rng;
 mod saves;
 mod sequences;
 mod styles;
+mod touches;
 mod tween;
 pub mod ui;
 

@@ -12,8 +12,8 @@ use rapier2d::prelude::{
     Group, InteractionGroups, InteractionTestMode, Pose,
 };
 
-use super::events::PieceName;
 use super::volumes::Blocks;
+use crate::touches::PieceName;
 
 /// What a body's pieces were made from.
 #[derive(Clone)]

@@ -1,4 +1,4 @@
-//! 2D physics. This is the only module that knows about rapier.
+//! 2D physics. This is the only module that knows about rapier2d.
 //!
 //! The scene decides what exists, and each step first updates the solver to match it. Physics
 //! writes back only a body's X, its Y and its rotation about Z.
@@ -18,7 +18,7 @@ mod queries;
 mod sleeping;
 mod solid;
 mod solver;
-mod stale_pairs;
+pub(crate) mod stale_pairs;
 mod sweeps;
 mod volumes;
 
@@ -27,10 +27,11 @@ use gullin_world::components::PhysicsWorld;
 use gullin_world::{EntityId, Problem, Store, World};
 use serde::Serialize;
 
+use crate::touches::Events;
+pub use crate::touches::Touch;
 use bodies::Body;
 pub use character::{Motion, Slide};
 pub use contacts::Contact;
-pub use events::Touch;
 pub use outlines::{Outline, Role};
 pub use pushes::Push;
 pub use queries::{Filter, Hit};
@@ -50,7 +51,7 @@ pub struct Physics {
     forced: Vec<EntityId>,
     joints: joints::Joints,
     characters: Store<moving::Mover>,
-    events: events::Events,
+    events: Events,
 }
 
 impl Physics {
@@ -69,7 +70,7 @@ impl Physics {
         let changes = if self.solver.is_idle() { Vec::new() } else { self.solver.step(&hooks) };
         self.sweep(&starts);
         self.keep_awake(&starts);
-        self.events.take_in(&changes, &self.solver, &self.bodies);
+        self.take_in_events(&changes);
         problems.extend(self.solver.lost().map(|entity| bodies::is_lost(world, entity)));
         self.end_pushes();
         self.write_back(world);

@@ -10,8 +10,8 @@ use rapier2d::prelude::{
 
 use super::Solid;
 use super::bodies::Body;
-use super::events::Events;
 use super::solver::owner;
+use crate::touches::Events;
 
 /// How far something may sink into a platform, and still count as standing on it.
 const DEEPEST: f64 = 0.05;
@@ -83,7 +83,9 @@ impl PhysicsHooks for Hooks<'_> {
             let rise = (velocity(other) - velocity(platform)).dot(face.normal.as_vec2());
             // A fall can carry a body deep into a platform before any contact is made, and it is
             // then pushed out only slowly.
-            let is_above = self.events.are_touching(pair.collider1, pair.collider2)
+            let is_above = self
+                .events
+                .are_touching([pair.collider1, pair.collider2].map(|piece| piece.into_raw_parts()))
                 || face.is_under(&Solid::of(other), (-rise * self.seconds).max(0.0).into());
             is_above
                 && rise <= FASTEST_RISE

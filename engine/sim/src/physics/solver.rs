@@ -4,19 +4,16 @@ use std::sync::mpsc;
 
 use glam::Vec2;
 use gullin_world::EntityId;
+use rapier2d::parry::partitioning::Bvh;
 use rapier2d::prelude::{
-    BroadPhaseBvh, CCDSolver, ChannelEventCollector, Collider, ColliderSet, CollisionEvent,
-    ImpulseJointSet, IntegrationParameters, IslandManager, MultibodyJointSet, NarrowPhase,
-    PhysicsHooks, PhysicsPipeline, Pose, RigidBodyHandle, RigidBodySet, SoftBodySet,
+    BroadPhaseBvh, CCDSolver, ChannelEventCollector, Collider, ColliderHandle, ColliderSet,
+    CollisionEvent, ImpulseJointSet, IntegrationParameters, IslandManager, MultibodyJointSet,
+    NarrowPhase, PhysicsHooks, PhysicsPipeline, Pose, RigidBodyHandle, RigidBodySet, SoftBodySet,
 };
 use serde::Serialize;
 
-use super::stale_pairs::without_stale_pairs;
+use super::stale_pairs::{REMOVALS_BETWEEN_CLEARINGS, without_stale_pairs};
 use crate::STEP_SECONDS;
-
-/// Stale pairs are cleared once this many colliders have been removed. A larger world waits for as
-/// many as it has, so that the cost for each removal stays the same.
-const REMOVALS_BETWEEN_CLEARINGS: usize = 1024;
 
 /// The greatest speed, in units a second. It is far above any game's, even if its unit is a pixel.
 const FASTEST: f32 = 1e6;
@@ -91,7 +88,10 @@ impl Solver {
         self.had_bodies = !self.bodies.is_empty();
         if self.removed_pieces >= self.colliders.len().max(REMOVALS_BETWEEN_CLEARINGS) {
             self.removed_pieces = 0;
-            if let Ok(cleared) = without_stale_pairs(&self.broad_phase, &self.colliders) {
+            let exists = |(index, generation)| {
+                self.colliders.contains(ColliderHandle::from_raw_parts(index, generation))
+            };
+            if let Ok(cleared) = without_stale_pairs::<Bvh, _>(&self.broad_phase, exists) {
                 self.broad_phase = cleared;
             }
         }

@@ -5,32 +5,44 @@
 //! grow without end. Putting off the reuse of slots, or building a new broad phase, would reorder
 //! contacts and so change how every such game plays. The pairs are private, so they are reached
 //! through the broad phase's serialised form, and everything else in that is left exactly as it is.
+//!
+//! The 2D and the 3D solver have the same fault and the same layout, so both use this.
 
-use rapier2d::parry::partitioning::Bvh;
-use rapier2d::prelude::{BroadPhaseBvh, ColliderHandle, ColliderSet};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-/// The fields that a serialised [`BroadPhaseBvh`] starts with.
+use crate::touches::PieceId;
+
+/// Stale pairs are cleared once this many colliders have been removed. A larger world waits for as
+/// many as it has, so that the cost for each removal stays the same.
+pub(crate) const REMOVALS_BETWEEN_CLEARINGS: usize = 1024;
+
+/// The fields that a serialised broad phase starts with.
 #[derive(Serialize, Deserialize)]
-struct LeadingFields {
-    tree: Bvh,
-    pairs: Vec<((ColliderHandle, ColliderHandle), u32)>,
+struct LeadingFields<Tree> {
+    tree: Tree,
+    pairs: Vec<((PieceId, PieceId), u32)>,
     /// For each collider slot, the collider's generation and the colliders that it is paired with.
-    partners: Vec<(u32, Vec<ColliderHandle>)>,
+    partners: Vec<(u32, Vec<PieceId>)>,
 }
 
-/// The broad phase without the pairs of colliders that are gone. Call it just after a step.
+/// The broad phase without the pairs of colliders that are gone. Call it just after a step. `Tree` is
+/// the type of the broad phase's tree of bounding boxes.
 ///
 /// It fails only if rapier has changed its layout, which the tests here would show.
-pub(super) fn without_stale_pairs(
-    broad_phase: &BroadPhaseBvh,
-    colliders: &ColliderSet,
-) -> postcard::Result<BroadPhaseBvh> {
+pub(crate) fn without_stale_pairs<Tree, BroadPhase>(
+    broad_phase: &BroadPhase,
+    exists: impl Fn(PieceId) -> bool,
+) -> postcard::Result<BroadPhase>
+where
+    Tree: Serialize + DeserializeOwned,
+    BroadPhase: Serialize + DeserializeOwned,
+{
     let bytes = postcard::to_stdvec(broad_phase)?;
-    let (mut fields, rest) = postcard::take_from_bytes::<LeadingFields>(&bytes)?;
-    fields.pairs.retain(|((a, b), _)| colliders.contains(*a) && colliders.contains(*b));
+    let (mut fields, rest) = postcard::take_from_bytes::<LeadingFields<Tree>>(&bytes)?;
+    fields.pairs.retain(|&((a, b), _)| exists(a) && exists(b));
     for (_, partners) in &mut fields.partners {
-        partners.retain(|partner| colliders.contains(*partner));
+        partners.retain(|&partner| exists(partner));
     }
     let mut cleared = postcard::to_stdvec(&fields)?;
     cleared.extend_from_slice(rest);

@@ -174,7 +174,7 @@ impl Physics {
                 && a.meeting(&b, 0.0).is_some()
                 && is_clear()
         });
-        self.events.crossings.extend(crossed);
+        self.events.crossings.extend(crossed.map(|pair| pair.map(ColliderHandle::into_raw_parts)));
     }
 }
 
