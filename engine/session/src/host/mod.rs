@@ -24,6 +24,7 @@ mod pointer;
 mod projected;
 mod properties;
 mod random;
+mod records;
 mod rotation;
 mod run;
 mod save;

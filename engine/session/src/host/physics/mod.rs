@@ -62,7 +62,11 @@ fn settings(game: &Game) -> Result<(EntityId, &PhysicsWorld), Fault> {
 }
 
 fn layer(game: &Game, name: &str) -> Result<u32, Fault> {
-    let names = &settings(game)?.1.layers;
+    layer_among(&settings(game)?.1.layers, name)
+}
+
+/// The mask of one layer, given the names that a physics world has for its layers.
+pub(super) fn layer_among(names: &[String], name: &str) -> Result<u32, Fault> {
     let bit =
         names.iter().position(|known| known == name && !name.is_empty()).ok_or_else(|| {
             let help = one_of(name, names.iter().filter(|known| !known.is_empty()));

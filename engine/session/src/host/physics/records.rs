@@ -1,46 +1,14 @@
 //! The structs that physics gives to scripts. Each is a copy.
 
-use std::sync::{Arc, LazyLock};
-
 use glam::DVec2;
-use gullin_decay::{Api, Fault, Shape, Tagged, Type, Value};
-
 use gullin_sim::physics::{Contact, Hit, Motion};
 use gullin_world::EntityId;
 
-use crate::game::Game;
-use crate::host::support::handle;
+use crate::host::records::{records, results};
 
 pub(super) struct MaybeHit(pub(super) Option<Hit>);
 pub(super) struct Contacts(pub(super) Vec<Contact>);
 pub(super) struct LastMotion(pub(super) Option<Motion>);
-
-/// A Rust value that can be handed to a script as a query's result, or as a field of one.
-trait Given {
-    fn ty() -> Type;
-    fn give(&self) -> Result<Value, Fault>;
-}
-
-macro_rules! records {
-    ($($rust:ty as $name:literal, |$this:ident| { $($field:ident: $type:ty = $value:expr,)* })*) => {
-        $(impl Given for $rust {
-            fn ty() -> Type {
-                static SHAPE: LazyLock<Arc<Shape>> =
-                    LazyLock::new(|| Arc::new(Shape { name: $name.into(), fields: vec![$(stringify!($field).into()),*] }));
-                Type::Struct(SHAPE.clone())
-            }
-
-            fn give(&self) -> Result<Value, Fault> {
-                let (Type::Struct(shape), $this) = (<Self as Given>::ty(), self) else { unreachable!("its type is a struct") };
-                shape.record(vec![$(<$type as Given>::give(&$value)?),*])
-            }
-        })*
-
-        pub(super) fn declare(api: &mut Api<Game>) {
-            $(api.name_type(<$rust as Given>::ty(), &[$(<$type as Given>::ty()),*]);)*
-        }
-    };
-}
 
 records! {
     Hit as "RayHit2d", |hit| {
@@ -81,55 +49,9 @@ records! {
     }
 }
 
-macro_rules! given {
-    ($($rust:ty as $type:expr, |$this:ident| $value:expr;)*) => {$(
-        impl Given for $rust {
-            fn ty() -> Type {
-                $type
-            }
-
-            fn give(&self) -> Result<Value, Fault> {
-                let $this = self;
-                Ok($value)
-            }
-        }
-    )*};
-}
-
-// Adding zero turns -0 into 0, which a script would otherwise print.
-given! {
-    bool as Type::Bool, |truth| Value::Bool(*truth);
-    f64 as Type::Number, |number| Value::Number(number + 0.0);
-    Arc<str> as Type::Text, |text| Value::Text(text.clone());
-    DVec2 as Type::Vec2, |vector| Value::Vec2((*vector + 0.0).into());
-    Option<EntityId> as Type::Entity, |entity| entity.map_or(Value::Null, |entity| Value::Entity(handle(entity)));
-    Option<Hit> as Type::Optional(Hit::ty().into()), |hit| hit.as_ref().map_or(Ok(Value::Null), Given::give)?;
-    Option<Motion> as Type::Optional(Motion::ty().into()), |motion| motion.as_ref().map_or(Ok(Value::Null), Given::give)?;
-    Vec<Hit> as Type::list(Hit::ty()), |hits| Value::list(hits.iter().map(Given::give).collect::<Result<_, _>>()?)?;
-    Vec<Contact> as Type::list(Contact::ty()), |contacts| Value::list(contacts.iter().map(Given::give).collect::<Result<_, _>>()?)?;
-}
-
-macro_rules! results {
-    ($($rust:ty as $type:expr;)*) => {$(
-        impl Tagged for $rust {
-            fn ty() -> Type {
-                $type
-            }
-
-            fn from_value(_: Value) -> Result<Self, Fault> {
-                Err(Fault::host("no call takes one of these"))
-            }
-
-            fn into_value(self) -> Result<Value, Fault> {
-                self.0.give()
-            }
-        }
-    )*};
-}
-
 // A cast's type is not optional, although it may be null, so that its fields can be read directly.
 results! {
-    MaybeHit as Hit::ty();
-    Contacts as <Vec<Contact>>::ty();
-    LastMotion as <Option<Motion>>::ty();
+    MaybeHit as Hit;
+    Contacts as Vec<Contact>;
+    LastMotion as Option<Motion>;
 }
