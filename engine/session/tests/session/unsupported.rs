@@ -56,18 +56,22 @@ fn odd_clouds_and_an_unknown_key_beside_them_are_only_warnings() {
 }
 
 #[test]
-fn a_3d_joint_is_known_by_name() {
-    let components = json!({ "sindri.physics3d.distance_joint": {} });
+fn an_unknown_sindri_component_is_unsupported() {
+    let components = json!({ "sindri.hologram": {} });
     let problems = session(json!([{ "id": "a", "components": components }]), "").take_problems();
-    assert!(problems[0].summary().ends_with("is not supported: it is kept, but does nothing"));
-    assert_eq!(reported_of(components), ["sindri.physics3d.distance_joint"]);
+    assert!(
+        problems[0]
+            .summary()
+            .contains("unknown component `sindri.hologram`: it is kept, but does nothing")
+    );
+    assert_eq!(reported_of(components), ["sindri.hologram"]);
 }
 
 #[test]
 fn a_track_on_something_unsupported_is_unsupported_and_is_not_a_misspelling() {
     for (property, feature) in [
         ("sindri.scatter/reach", "sindri.scatter/reach"),
-        ("sindri.physics3d.world/gravity.y", "sindri.physics3d.world/gravity"),
+        ("sindri.map_walls/layers.filter", "sindri.map_walls/layers"),
     ] {
         let sequences = json!({ "dusk": { "duration": 1, "tracks": [{ "property": property }] } });
         assert_eq!(
