@@ -27,8 +27,7 @@ pub struct CameraOrbit {
     /// How quickly the camera catches up, each second. With 0 it never lags.
     #[field(default = 8.0, min = 0)]
     pub smoothing: f32,
-    /// The layers of 3D colliders that the camera stays in front of. It has no effect, because Gullin
-    /// has no 3D physics.
+    /// The layers of 3D colliders that the camera stays in front of. With 0 it goes through them all.
     #[field(default = u32::MAX, mask)]
     pub collision_mask: u32,
     /// How far the camera stays in front of such a collider. It is always less than `distance`.

@@ -38,6 +38,7 @@ pub use material::{MaterialValues, Sidedness};
 pub use mesh::Surface;
 pub use model_animation::ModelClip;
 pub use physics::{BodyKind, BodyPose, Joint, Layers, MotorMode, Piece, PieceShape};
+pub use physics3d::{Piece3d, PieceShape3d};
 pub use projected::{MapArt, MapFlag, MapFrame, MapLayer, MapTile};
 #[doc(hidden)]
 pub use reference::Reference;
@@ -105,6 +106,17 @@ registry::registry! {
         spring_joints: SpringJoint,
         hinge_joints: HingeJoint,
         slider_joints: SliderJoint,
+    }
+    physics3d {
+        physics_worlds_3d: PhysicsWorld3d,
+        voxel_colliders: VoxelCollider,
+        model_colliders: ModelCollider,
+        model_convex_colliders: ModelConvexCollider,
+        colliders_3d: Collider3d,
+        rigid_bodies_3d: RigidBody3d,
+        physics_materials_3d: PhysicsMaterial3d,
+        characters_3d: Character3d,
+        distance_joints_3d: DistanceJoint3d,
     }
     actions { input_actions: InputActions }
     thresholds { thresholds: Thresholds }

@@ -4,19 +4,7 @@ use super::ComponentType;
 use crate::{Problem, ProblemKind, did_you_mean};
 
 /// The components of the format that Gullin does not have, each without its `sindri.` prefix.
-const NOT_SUPPORTED: &[&str] = &[
-    "map_walls",
-    "physics3d.character",
-    "physics3d.collider",
-    "physics3d.distance_joint",
-    "physics3d.material",
-    "physics3d.model_collider",
-    "physics3d.model_convex_collider",
-    "physics3d.rigid_body",
-    "physics3d.voxel_collider",
-    "physics3d.world",
-    "scatter",
-];
+const NOT_SUPPORTED: &[&str] = &["map_walls", "scatter"];
 
 /// Whether a key is that of a component of the format which Gullin does not have.
 pub(crate) fn is_unsupported(key: &str) -> bool {

@@ -1,14 +1,16 @@
 //! Adding, removing and aiming joints, as a script does.
 
 use super::World;
-use crate::components::{DistanceJoint, HingeJoint, Joint, Reference, SliderJoint, SpringJoint};
+use crate::components::{
+    DistanceJoint, DistanceJoint3d, HingeJoint, Joint, Reference, SliderJoint, SpringJoint,
+};
 use crate::{EntityId, Problem};
 
 impl World {
     /// Whether an entity has a joint, even one that does not work.
     pub fn has_joint(&self, entity: EntityId) -> bool {
         self.component_keys(entity)
-            .any(|key| key.starts_with("sindri.physics2d.") && key.ends_with("_joint"))
+            .any(|key| key.starts_with("sindri.physics") && key.ends_with("_joint"))
     }
 
     /// Gives an entity a joint, in place of any of the same kind.
@@ -60,6 +62,7 @@ impl World {
         self.link_joint::<SpringJoint>(entity, problems);
         self.link_joint::<HingeJoint>(entity, problems);
         self.link_joint::<SliderJoint>(entity, problems);
+        self.link_joint::<DistanceJoint3d>(entity, problems);
     }
 
     fn link_joint<T: Joint>(&mut self, entity: EntityId, problems: &mut Vec<Problem>) {

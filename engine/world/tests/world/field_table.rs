@@ -126,7 +126,7 @@ fn examples(key: &str) -> (Value, Vec<Value>) {
         ),
         "projected_map" => alone(projected_map()),
         "map_placement" => alone(json!({ "map": "map", "cell": [0, 0] })),
-        "physics2d.world" => alone(json!({ "layers": ["ground"] })),
+        "physics2d.world" | "physics3d.world" => alone(json!({ "layers": ["ground"] })),
         "physics2d.collider" => {
             let single = shapes.iter().map(|shape| json!({ "shape": shape }));
             let listed = shapes.iter().map(|shape| json!({ "pieces": [{ "shape": shape }] }));
@@ -135,7 +135,22 @@ fn examples(key: &str) -> (Value, Vec<Value>) {
         "physics2d.rigid_body" | "physics2d.character" => {
             beside("sindri.physics2d.collider", ball, json!({}))
         }
-        "physics2d.material" => {
+        "physics3d.collider" => {
+            let shapes = [
+                json!({ "shape": "box", "half_extents": [1, 1, 1] }),
+                json!({ "shape": "capsule", "radius": 1, "half_height": 1 }),
+                json!({ "shape": "sphere" }),
+            ];
+            (json!({}), shapes.map(|shape| json!({ "pieces": [{ "shape": shape }] })).into())
+        }
+        "physics3d.rigid_body" | "physics3d.character" => {
+            let sphere = json!({ "pieces": [{ "shape": { "shape": "sphere" } }] });
+            beside("sindri.physics3d.collider", sphere, json!({}))
+        }
+        "physics3d.model_collider" | "physics3d.model_convex_collider" => {
+            alone(json!({ "asset": "a.gltf" }))
+        }
+        "physics2d.material" | "physics3d.material" => {
             alone(json!({ "override_friction": true, "override_restitution": true }))
         }
         "input.actions" => {

@@ -70,6 +70,19 @@ joints! {
         pub max_distance: f32,
     }
 
+    /// A rope between two 3D bodies.
+    DistanceJoint3d as "sindri.physics3d.distance_joint" {
+        /// The rope's length.
+        #[field(default = 1.0, above = 0)]
+        pub max_distance: f32,
+        /// Where it is fixed on the first body. That body's scale does not move this point.
+        #[field(min = -1e6, max = 1e6, must = "be within a million")]
+        pub first_anchor: [f32; 3],
+        /// Where it is fixed on the second body. That body's scale does not move this point.
+        #[field(min = -1e6, max = 1e6, must = "be within a million")]
+        pub second_anchor: [f32; 3],
+    }
+
     /// A spring between two bodies.
     SpringJoint as "sindri.physics2d.spring_joint" {
         /// Where it is fixed on the first body.
@@ -167,6 +180,16 @@ impl Checked for DistanceJoint {
     }
 }
 
+impl Checked for DistanceJoint3d {
+    fn bind(&mut self, binder: &mut Binder<'_>) {
+        bind(self, binder);
+    }
+
+    fn scene_opens_despite_wrong_shape(_: &[String]) -> bool {
+        true
+    }
+}
+
 impl Checked for SpringJoint {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         bind(self, binder);
@@ -210,6 +233,7 @@ fn bind(joint: &mut impl Joint, binder: &mut Binder<'_>) {
     if all.distance_joints.get(entity).is_some()
         || all.spring_joints.get(entity).is_some()
         || all.hinge_joints.get(entity).is_some()
+        || all.slider_joints.get(entity).is_some()
     {
         binder.refuse(
             &[],

@@ -10,8 +10,10 @@ mod volume_collider;
 pub use body::{BodyKind, BodyPose, PhysicsWorld, RigidBody};
 pub use character::Character;
 pub use collider::{Collider, Layers, Piece, PieceShape, TilemapCollider};
-pub use joints::{DistanceJoint, HingeJoint, Joint, MotorMode, SliderJoint, SpringJoint};
-pub use surface::{OneWayCollider, PhysicsMaterial};
+pub use joints::{
+    DistanceJoint, DistanceJoint3d, HingeJoint, Joint, MotorMode, SliderJoint, SpringJoint,
+};
+pub use surface::{OneWayCollider, PhysicsMaterial, PhysicsMaterial3d};
 pub use volume_collider::VolumeCollider;
 
 use super::prelude::{BrokenRule, rule};

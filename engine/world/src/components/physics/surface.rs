@@ -2,28 +2,76 @@ use std::sync::Arc;
 
 use crate::components::prelude::*;
 
-/// Sets the friction and the restitution of every piece of the entity's colliders.
-#[component(key = "sindri.physics2d.material")]
-#[derive(PartialEq)]
-pub struct PhysicsMaterial {
-    /// A `physics_material` profile that gives both numbers, or empty for none.
-    #[field(asset = Profile)]
-    profile: Arc<str>,
-    /// Whether this component's `friction` is used.
-    #[field(live)]
-    override_friction: bool,
-    /// Whether this component's `restitution` is used.
-    #[field(live)]
-    override_restitution: bool,
-    /// The friction, if `override_friction` is set.
-    #[field(default = 0.5, min = 0, live)]
-    friction: f32,
-    /// How much it bounces, if `override_restitution` is set.
-    #[field(min = 0, max = 1, live)]
-    restitution: f32,
-    /// The numbers that its profile gives.
-    #[field(derived)]
-    from_profile: Option<Coefficients>,
+/// Declares the materials of 2D and of 3D physics, which have the same fields.
+macro_rules! materials {
+    ($($(#[$doc:meta])* $name:ident as $key:literal, was_unread = $was_unread:literal;)*) => {$(
+        $(#[$doc])*
+        #[component(key = $key)]
+        #[derive(PartialEq)]
+        pub struct $name {
+            /// A `physics_material` profile that gives both numbers, or empty for none.
+            #[field(asset = Profile)]
+            profile: Arc<str>,
+            /// Whether this component's `friction` is used.
+            #[field(live)]
+            override_friction: bool,
+            /// Whether this component's `restitution` is used.
+            #[field(live)]
+            override_restitution: bool,
+            /// The friction, if `override_friction` is set.
+            #[field(default = 0.5, min = 0, live)]
+            friction: f32,
+            /// How much it bounces, if `override_restitution` is set.
+            #[field(min = 0, max = 1, live)]
+            restitution: f32,
+            /// The numbers that its profile gives.
+            #[field(derived)]
+            from_profile: Option<Coefficients>,
+        }
+
+        impl $name {
+            /// The friction and the restitution that it gives a piece, where it gives any.
+            pub fn coefficients(&self) -> [Option<f32>; 2] {
+                [
+                    self.override_friction
+                        .then_some(self.friction)
+                        .or(self.from_profile.map(|material| material.friction)),
+                    self.override_restitution
+                        .then_some(self.restitution)
+                        .or(self.from_profile.map(|material| material.restitution)),
+                ]
+            }
+        }
+
+        impl Checked for $name {
+            fn bind(&mut self, binder: &mut Binder<'_>) {
+                let rest = Self::default();
+                binder.warn_if(
+                    !self.override_friction && self.friction != rest.friction,
+                    "friction",
+                    "this does nothing without `override_friction`",
+                );
+                binder.warn_if(
+                    !self.override_restitution && self.restitution != rest.restitution,
+                    "restitution",
+                    "this does nothing without `override_restitution`",
+                );
+                self.from_profile = binder.profile_values(&self.profile, "physics_material");
+            }
+
+            fn scene_opens_despite_wrong_shape(_: &[String]) -> bool {
+                $was_unread
+            }
+        }
+    )*};
+}
+
+materials! {
+    /// Sets the friction and the restitution of every piece of the entity's colliders.
+    PhysicsMaterial as "sindri.physics2d.material", was_unread = false;
+
+    /// Sets the friction and the restitution of every piece of the entity's 3D colliders.
+    PhysicsMaterial3d as "sindri.physics3d.material", was_unread = true;
 }
 
 /// The `values` of a profile whose type is `physics_material`.
@@ -49,37 +97,6 @@ pub struct OneWayCollider {
     /// How far from `normal` a contact's normal may be, in radians.
     #[field(default = std::f32::consts::FRAC_PI_4, radians, min = 0, max = std::f32::consts::FRAC_PI_2, must = "be from 0 to π/2 radians")]
     pub angle: f32,
-}
-
-impl PhysicsMaterial {
-    /// The friction and the restitution that it gives a piece, where it gives any.
-    pub fn coefficients(&self) -> [Option<f32>; 2] {
-        [
-            self.override_friction
-                .then_some(self.friction)
-                .or(self.from_profile.map(|material| material.friction)),
-            self.override_restitution
-                .then_some(self.restitution)
-                .or(self.from_profile.map(|material| material.restitution)),
-        ]
-    }
-}
-
-impl Checked for PhysicsMaterial {
-    fn bind(&mut self, binder: &mut Binder<'_>) {
-        let rest = Self::default();
-        binder.warn_if(
-            !self.override_friction && self.friction != rest.friction,
-            "friction",
-            "this does nothing without `override_friction`",
-        );
-        binder.warn_if(
-            !self.override_restitution && self.restitution != rest.restitution,
-            "restitution",
-            "this does nothing without `override_restitution`",
-        );
-        self.from_profile = binder.profile_values(&self.profile, "physics_material");
-    }
 }
 
 impl Checked for OneWayCollider {
