@@ -5,7 +5,7 @@ use gullin_decay::Machine;
 use gullin_frame::Viewport;
 use gullin_sim::{
     Control, Effects, InputEvent, Key, KeySet, SaveStore, Sim, move_cameras, move_orbiting_cameras,
-    occupancy_problems, ui,
+    occupancy_problems, physics3d, ui,
 };
 use gullin_world::{AssetSource, Limits, Problem, Problems, SceneDocument, World};
 
@@ -110,7 +110,9 @@ impl Session {
             game.report_once(problem.to_string(), problem);
         }
         game.link_scripts();
-        for problem in game.world.likely_mistakes() {
+        for problem in
+            game.world.likely_mistakes().into_iter().chain(physics3d::mistakes(&game.world))
+        {
             game.report_once(problem.to_string(), problem);
         }
         game.note_scene();
@@ -176,6 +178,10 @@ impl Session {
         for problem in game.sim.physics.step(&mut game.world, seconds) {
             game.report_once(problem.to_string(), problem);
         }
+        let stepped = game.physics3d().map(|(simulation, world)| simulation.step(world, seconds));
+        for problem in stepped.into_iter().flatten() {
+            game.report_once(problem.to_string(), problem);
+        }
         // A person presses what they see, passing styles included.
         game.show_passing_styles();
         game.turn_to("a widget");
@@ -218,7 +224,7 @@ impl Session {
         if seconds > 0.0 {
             move_cameras(&mut game.world, game.sim.viewport, seconds);
             game.turn_to("a camera's orbit");
-            for problem in move_orbiting_cameras(&mut game.world, seconds) {
+            for problem in move_orbiting_cameras(&mut game.world, &game.sim.physics3d, seconds) {
                 game.report_once(problem.to_string(), problem);
             }
         }
@@ -286,6 +292,8 @@ impl Session {
         let game = &mut self.game;
         game.sim.settle_on_maps(&mut game.world);
         ui::settle_dropdowns(&mut game.world);
+        // Starting it now lets a drawing show colliders that no step has met yet.
+        game.physics3d();
         game.refresh_actions();
     }
 

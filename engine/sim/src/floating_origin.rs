@@ -13,6 +13,9 @@ impl Sim {
         world.shift_scene(by);
         self.effects.shift(world, by);
         self.physics.shift(world, by);
+        if let Some(simulation) = self.physics3d.get_mut() {
+            simulation.shift(world, by.extend(0.0));
+        }
         if let Some(origin) = world.get_mut::<FloatingOrigin>(owner) {
             origin.moved = (DVec2::from(origin.moved) + by.as_dvec2()).into();
         }

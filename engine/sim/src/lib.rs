@@ -23,6 +23,7 @@ mod lighting;
 mod model_animation;
 mod orbit;
 pub mod physics;
+pub mod physics3d;
 mod projected;
 mod rng;
 mod saves;
@@ -75,8 +76,10 @@ pub struct Sim {
     pub ui: ui::Ui,
     /// How each entity is styled.
     pub styles: Styles,
-    /// The physics simulation.
+    /// The 2D physics simulation.
     pub physics: physics::Physics,
+    /// The 3D physics simulation, if the game has needed one.
+    pub physics3d: physics3d::Physics3d,
     /// The random stream that scripts use.
     pub random: Rng,
     /// The flecks.
@@ -126,6 +129,7 @@ impl Sim {
             moves: Vec::new(),
             actions: Actions::default(),
             physics: physics::Physics::default(),
+            physics3d: physics3d::Physics3d::default(),
             random: Rng::gameplay(seed),
             effects: Effects::new(seed),
             pan: glam::Vec3::ZERO,

@@ -4,13 +4,15 @@ use glam::{DVec3, Vec3};
 use gullin_world::components::{CameraBehavior, CameraOrbit};
 use gullin_world::{EntityId, Problem, Transform, World, WorldError};
 
+use crate::physics3d::{Filter, Physics3d, Probe};
+
 /// Moves each active camera that has an orbit on by one step. Returns a problem for each that could
 /// not be moved, and leaves that one where it was.
-pub fn move_orbiting_cameras(world: &mut World, seconds: f32) -> Vec<Problem> {
+pub fn move_orbiting_cameras(world: &mut World, physics: &Physics3d, seconds: f32) -> Vec<Problem> {
     let mut problems = Vec::new();
     world.visit::<CameraOrbit>(|world, camera| {
         if world.is_active(camera)
-            && let Err(problem) = move_camera(world, camera, seconds)
+            && let Err(problem) = move_camera(world, physics, camera, seconds)
         {
             problems.push(world.blame(camera, &["components", "sindri.camera.orbit"], problem));
         }
@@ -40,7 +42,12 @@ pub fn check_orbit(world: &World, camera: EntityId, target: EntityId) -> Result<
     }
 }
 
-fn move_camera(world: &mut World, camera: EntityId, seconds: f32) -> Result<(), Problem> {
+fn move_camera(
+    world: &mut World,
+    physics: &Physics3d,
+    camera: EntityId,
+    seconds: f32,
+) -> Result<(), Problem> {
     let Some(orbit) = world.get::<CameraOrbit>(camera) else { return Ok(()) };
     let target = match orbit.target() {
         Some(target) => target,
@@ -55,7 +62,20 @@ fn move_camera(world: &mut World, camera: EntityId, seconds: f32) -> Result<(), 
 
     let focus = position_in_world(world, target) + Vec3::from(orbit.offset).as_dvec3();
     let position = next_position(orbit, position_in_world(world, camera), focus, seconds);
-    place_facing(world, camera, position, focus)?;
+    let filter = Filter {
+        mask: orbit.collision_mask,
+        sensors: false,
+        exclude: [Some(target), Some(camera)],
+    };
+    let (outward, distance) = (position - focus).normalize_and_length();
+    let obstacle =
+        physics.get().filter(|_| filter.mask != 0 && distance > 0.0).and_then(|simulation| {
+            simulation.cast(world, &Probe::point(focus), outward, distance, filter)
+        });
+    let in_front = obstacle.map_or(position, |hit| {
+        focus + outward * (hit.distance - f64::from(orbit.collision_padding)).max(0.0)
+    });
+    place_facing(world, camera, in_front, focus - position)?;
     // A behaviour that starts again takes its last shake off the position, which no longer has one.
     if let Some(behavior) = world.get_mut::<CameraBehavior>(camera) {
         behavior.shake.offset = [0.0; 2];
@@ -84,12 +104,12 @@ fn next_position(orbit: &CameraOrbit, position: DVec3, focus: DVec3, seconds: f3
     if eased == focus { goal } else { eased }
 }
 
-/// Puts a camera at a position in the world, and turns it to face `focus`.
+/// Puts a camera at a position in the world, and turns it to look along `direction`.
 fn place_facing(
     world: &mut World,
     camera: EntityId,
     position: DVec3,
-    focus: DVec3,
+    direction: DVec3,
 ) -> Result<(), Problem> {
     let parent = world.parent_space(camera).unwrap_or_default();
     if parent.scale.cmpeq(Vec3::ZERO).any() {
@@ -99,7 +119,7 @@ fn place_facing(
         .help("give the parent another scale, or move the camera out of it"));
     }
     let undo_parent = parent.unit_rotation().as_dquat().normalize().conjugate();
-    let rotation = undo_parent * Transform::rotation_facing(focus - position);
+    let rotation = undo_parent * Transform::rotation_facing(direction);
     let transform = Transform {
         position: parent.to_local(position.as_vec3()),
         rotation: rotation.normalize().as_quat(),

@@ -4,6 +4,7 @@ mod driven_properties;
 mod early_reads;
 mod linking;
 mod peers;
+mod physics3d;
 mod reaching;
 mod saying;
 mod script_memory;

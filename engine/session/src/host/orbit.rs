@@ -36,7 +36,7 @@ pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
     api.command(
         scope,
         "orbit_collision(camera, mask, padding)",
-        "Sets an orbit's `collision_mask` and `collision_padding`, which have no effect without 3D physics.",
+        "Sets an orbit's `collision_mask` and `collision_padding`: the layers of 3D colliders that the camera stays in front of, and by how much.",
         |game, (camera, mask, padding): (Handle, f64, f64)| {
             let (mask, [padding]) = (layer_mask(mask)?, narrow([padding])?);
             change_orbit(game, camera, |orbit| {

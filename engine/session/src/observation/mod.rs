@@ -93,6 +93,11 @@ impl Session {
             world.transform(entity).copied().unwrap_or_default();
         let (rest, cursor) = (Transform::IDENTITY, self.sim().animations.cursor(entity));
         let (velocity, spin) = self.sim().physics.live_motion(entity).unwrap_or_default();
+        let simulation = self.sim().physics3d.get();
+        let in_3d =
+            simulation.and_then(|simulation| simulation.live_velocity(entity)).unwrap_or_default();
+        let unless_zero =
+            |vector: glam::Vec3| (vector != glam::Vec3::ZERO).then(|| numbers(vector.to_array()));
         let playhead = self.sim().playheads.of(world, entity);
         let model = self.sim().animations.model_cursor(entity);
         let own = [
@@ -118,6 +123,8 @@ impl Session {
                 (velocity != glam::Vec2::ZERO).then(|| numbers(velocity.to_array())),
             ),
             ("physics.angular_velocity", (spin != 0.0).then_some(Observed::Number(spin.into()))),
+            ("physics3d.velocity", unless_zero(in_3d.linear)),
+            ("physics3d.angular_velocity", unless_zero(in_3d.angular)),
             (
                 "sequence.time",
                 playhead

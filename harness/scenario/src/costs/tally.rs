@@ -112,7 +112,11 @@ impl Tally {
                     // They belong to a step, so they count only when a step is counted.
                     Counter::ScriptOperations => session.script_operations() * frames,
                     Counter::Flecks => sim.effects.live() as u64,
-                    Counter::Bodies => sim.physics.body_count() as u64,
+                    Counter::Bodies => {
+                        let in_3d =
+                            sim.physics3d.get().map_or(0, |simulation| simulation.body_count());
+                        (sim.physics.body_count() + in_3d) as u64
+                    }
                 };
                 let count = costs.counts.entry(counter).or_default();
                 count.total += number * frames;
