@@ -20,6 +20,7 @@ mod maths;
 mod orbit;
 mod parts;
 mod physics;
+mod physics3d;
 mod pointer;
 mod projected;
 mod properties;
@@ -42,7 +43,7 @@ mod world;
 
 use std::sync::LazyLock;
 
-use gullin_decay::{Api, Reference, Scope};
+use gullin_decay::{Api, Reference};
 
 pub(crate) use pointer::mouse_button_named;
 pub(crate) use properties::field_of_member;
@@ -67,6 +68,7 @@ pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| {
     camera::declare(&mut api);
     input::declare(&mut api);
     physics::declare(&mut api);
+    physics3d::declare(&mut api);
     random::declare(&mut api);
     animation::declare(&mut api);
     sequence::declare(&mut api);
@@ -78,11 +80,6 @@ pub(crate) static API: LazyLock<Api<Game>> = LazyLock::new(|| {
     audio::declare(&mut api);
     save::declare(&mut api);
     testing::declare(&mut api);
-    api.unsupported(Scope::GLOBAL, "Physics3d");
-    api.unsupported_types(
-        "RayHit3d CharacterMotion3d
-         CharacterMovement3d CharacterCollision3d CharacterCarry3d",
-    );
     // These two come last, because each goes by what has been declared already.
     properties::declare(&mut api);
     additions::mark(&mut api);

@@ -47,6 +47,7 @@ fn meaning_of_argument(member: &str, position: usize) -> Option<Meaning> {
         ("Sequence", "play", 1) => Meaning::Declared(NameKind::Sequence),
         ("Sequence", "cued", 1) => Meaning::Declared(NameKind::Cue),
         ("Physics", "layer" | "mask", 0) => Meaning::Declared(NameKind::PhysicsLayer),
+        ("Physics3d", "layer" | "mask", 0) => Meaning::Declared(NameKind::Physics3dLayer),
         ("ProjectedMap", "tile" | "set_tile", 1) => Meaning::Declared(NameKind::MapLayer),
         (
             "Grid",

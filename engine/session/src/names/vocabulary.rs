@@ -14,13 +14,14 @@ use gullin_world::{
 use crate::state::{Codebase, NameKind};
 
 /// Where each sort of name is declared: a component, and the field that the name is directly under.
-const DECLARATIONS: [(&str, &str, NameKind); 8] = [
+const DECLARATIONS: [(&str, &str, NameKind); 9] = [
     ("sindri.tags", "tags", NameKind::Tag),
     ("sindri.input.actions", "name", NameKind::Action),
     ("sindri.animation.sprite", "clips", NameKind::Clip),
     ("sindri.sequence", "sequences", NameKind::Sequence),
     ("sindri.sequence", "name", NameKind::Cue),
     ("sindri.physics2d.world", "layers", NameKind::PhysicsLayer),
+    ("sindri.physics3d.world", "layers", NameKind::Physics3dLayer),
     ("gullin.projected_map", "name", NameKind::MapLayer),
     ("gullin.projected_map", "tags", NameKind::Tile),
 ];

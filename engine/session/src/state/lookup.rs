@@ -26,8 +26,10 @@ pub enum NameKind {
     Sequence,
     /// A cue of a sequence.
     Cue,
-    /// A physics layer.
+    /// A layer of 2D physics.
     PhysicsLayer,
+    /// A layer of 3D physics.
+    Physics3dLayer,
     /// A layer of a projected map.
     MapLayer,
     /// A tile, a terrain, or a tag of a tile.
@@ -63,6 +65,7 @@ impl NameKind {
             Self::Sequence => "sequence",
             Self::Cue => "cue",
             Self::PhysicsLayer => "physics layer",
+            Self::Physics3dLayer => "3D physics layer",
             Self::MapLayer => "map layer",
             Self::Tile => "tile, terrain or tile tag",
             Self::Scene => "scene",

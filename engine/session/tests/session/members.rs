@@ -29,6 +29,7 @@ pub(crate) fn probe(statements: &str) -> Session {
         .map(|at| json!({ "position": at, "tile": "rock" }));
     let sequences = json!({ "name": { "duration": 1, "cues": [{ "time": 0, "name": "name" }] } });
     let ball = json!({ "shape": { "shape": "circle" } });
+    let sphere = json!({ "pieces": [{ "shape": { "shape": "sphere" } }] });
     let entities = json!([
         { "id": "me", "components": {
             "sindri.script": runs("Probe", json!({ "prefab": "a.prefab", "profile": "a.profile" })),
@@ -52,6 +53,9 @@ pub(crate) fn probe(statements: &str) -> Session {
         { "id": "body", "components": { "sindri.physics2d.collider": ball, "sindri.physics2d.rigid_body": {}, "sindri.physics2d.world": { "layers": ["name"] },
             "sindri.input.actions": { "actions": [{ "name": "name", "kind": "button", "bindings": ["key.A"] }] } } },
         { "id": "character", "components": { "sindri.physics2d.collider": ball, "sindri.physics2d.character": {} } },
+        { "id": "body3d", "components": { "sindri.physics3d.collider": sphere, "sindri.physics3d.rigid_body": {}, "sindri.physics3d.world": { "layers": ["name"] } } },
+        { "id": "character3d", "components": { "sindri.physics3d.collider": sphere, "sindri.physics3d.character": {} } },
+        { "id": "rope3d", "components": { "sindri.physics3d.distance_joint": {} } },
         { "id": "distance", "components": { "sindri.physics2d.distance_joint": {} } },
         { "id": "spring", "components": { "sindri.physics2d.spring_joint": {} } },
         { "id": "hinge", "components": { "sindri.physics2d.hinge_joint": {} } },
@@ -97,6 +101,11 @@ pub(crate) fn probe(statements: &str) -> Session {
 fn sample(path: &str, name: &str, ty: &str) -> String {
     let text = |text: &str| format!("{text:?}");
     match (ty, name) {
+        ("Entity", "joint") if path.starts_with("Physics3d") => "World.find(\"rope3d\")".to_owned(),
+        ("Entity", _) if path.starts_with("Physics3d") => {
+            let id = if path.contains("character") { "character3d" } else { "body3d" };
+            format!("World.find({id:?})")
+        }
         ("Entity", _) if path.starts_with("Physics") => {
             let kind = ["spring", "hinge", "slider"].into_iter().find(|kind| path.contains(kind));
             let id = match name {

@@ -13,7 +13,8 @@ fn checked(statement: &str) -> crate::Ran {
         r#"{ "format_version": 10, "entities": [{ "id": "a", "components": {
             "sindri.script": { "source": "a.decay", "script": "A" },
             "sindri.input.actions": { "actions": [{ "name": "jump", "kind": "button", "bindings": ["key.Space"] }] },
-            "sindri.physics2d.world": { "layers": ["ground"] } } }] }"#,
+            "sindri.physics2d.world": { "layers": ["ground"] },
+            "sindri.physics3d.world": { "layers": ["terrain"] } } }] }"#,
     );
     project.write("assets/a.decay", format!("script A {{ fn start() {{ {statement} }} }}"));
     project.gullin("check")
@@ -28,6 +29,8 @@ fn a_name_that_does_not_exist_is_an_error_with_its_place() {
         (r#"Scene.go("mian.scene");"#, "`main.scene`"),
         (r#"Animation.play(this.entity, "run");"#, "`run`"),
         (r#"print(Physics.layer("gruond"));"#, "`ground`"),
+        (r#"print(Physics3d.layer("terrian"));"#, "`terrain`"),
+        (r#"print(Physics3d.mask(["ground"]));"#, "3D physics layer"),
     ] {
         checked(statement).expect(1, &[phrase, "a.decay:1:", "1 error"]);
     }
@@ -36,7 +39,8 @@ fn a_name_that_does_not_exist_is_an_error_with_its_place() {
 #[test]
 fn a_name_that_exists_or_is_worked_out_is_not() {
     let statements = r#"print(Input.is_down("Space") || Action.held("jump")); Scene.go("main.scene");
-        print(Physics.layer("ground")); Audio.play("step-" + 1 + ".wav", 1);"#;
+        print(Physics.layer("ground") + Physics3d.layer("terrain"));
+        Audio.play("step-" + 1 + ".wav", 1);"#;
     checked(statements).expect(0, &["0 errors, 0 warnings"]);
 }
 

@@ -94,6 +94,11 @@ fn expressions_for(
         _ if path == "physics.velocity" => {
             vec![format!("Vec2(Physics.velocity_x({entity}), Physics.velocity_y({entity}))")]
         }
+        _ if let Some(call @ ("velocity" | "angular_velocity")) =
+            path.strip_prefix("physics3d.") =>
+        {
+            vec![format!("Physics3d.{call}({entity})")]
+        }
         _ if path == "transform.rotation" => vec![format!("{entity}.transform.rotation_z")],
         _ if let Some(field) = path.strip_prefix("fields.") => {
             let world = session.world();
