@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3};
 use gullin_sim::Sim;
 use gullin_sim::physics::{Outline, Role};
+use gullin_sim::physics3d::Wireframe;
 use gullin_world::World;
 
 use crate::DrawError;
@@ -13,9 +14,21 @@ use crate::view::View;
 
 const LINE_PIXELS: f64 = 2.0;
 
-/// Queues the physics outlines. Each line is drawn at its entity's Z, so that it lines up with the
-/// entity's sprite under a perspective camera.
+/// Queues the lines of 2D physics, and then those of 3D physics.
 pub(crate) fn draw(
+    world: &World,
+    sim: &Sim,
+    view: &View,
+    queue: &mut Queue,
+) -> Result<(), DrawError> {
+    draw_outlines(world, sim, view, queue)?;
+    let wireframes = sim.physics3d.get().map(|simulation| simulation.wireframes(world));
+    wireframes.iter().flatten().try_for_each(|wireframe| draw_wireframe(wireframe, view, queue))
+}
+
+/// Each line is drawn at its entity's Z, so that it lines up with the entity's sprite under a
+/// perspective camera.
+fn draw_outlines(
     world: &World,
     sim: &Sim,
     view: &View,
@@ -40,6 +53,40 @@ pub(crate) fn draw(
         }
     }
     Ok(())
+}
+
+/// Each line is brought forward to just behind the camera's near plane, so that no mesh hides it.
+fn draw_wireframe(wireframe: &Wireframe, view: &View, queue: &mut Queue) -> Result<(), DrawError> {
+    let (lens, entity, [red, green, blue]) = (view.lens, wireframe.entity, colour(wireframe.role));
+    let front = -(lens.near + (lens.far - lens.near).min(lens.near.abs().max(0.01)) / 100.0);
+    let divisor = lens.divisor(DVec3::Z * front);
+    let width = LINE_PIXELS * divisor / lens.scale;
+    for line in &wireframe.lines {
+        let ends = line.map(|end| view.plane_at(end.as_dvec3()).origin);
+        let Some(ends) = part_behind(ends, front) else { continue };
+        let [from, to] = ends.map(|end| end.truncate() * divisor / lens.divisor(end));
+        let ahead = (to - from).normalize_or(DVec2::X) * width;
+        let sides = [
+            (from - (ahead + ahead.perp()) / 2.0).extend(front),
+            (to - from + ahead).extend(0.0),
+            ahead.perp().extend(0.0),
+        ];
+        let quad = mark_quad(entity, sides, [red, green, blue, 1.0]);
+        queue.quad(entity, view, Order::of_text(i32::MAX, u32::MAX), quad)?;
+    }
+    Ok(())
+}
+
+/// The part of a line in view space whose Z is at most `front`, if any is.
+fn part_behind([a, b]: [DVec3; 2], front: f64) -> Option<[DVec3; 2]> {
+    let (far, near) = if a.z <= b.z { (a, b) } else { (b, a) };
+    if far.z > front {
+        None
+    } else if near.z > front {
+        Some([far, far.lerp(near, (front - far.z) / (near.z - far.z))])
+    } else {
+        Some([far, near])
+    }
 }
 
 fn colour(role: Role) -> [f32; 3] {
