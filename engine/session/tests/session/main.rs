@@ -20,6 +20,7 @@ mod models;
 mod orbits;
 mod peers;
 mod physics;
+mod physics3d;
 mod placements;
 mod properties;
 mod reloading;

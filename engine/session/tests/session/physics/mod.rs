@@ -82,7 +82,7 @@ fn scripted(gravity: f64, entities: impl IntoIterator<Item = Value>, script: &st
 }
 
 /// Runs statements in which `@id` is that entity.
-fn call(game: &mut Session, statements: &str) -> String {
+pub(crate) fn call(game: &mut Session, statements: &str) -> String {
     let mut pieces = statements.split('@');
     let start = pieces.next().unwrap().to_owned();
     let text = pieces.fold(start, |text, piece| {
@@ -93,17 +93,17 @@ fn call(game: &mut Session, statements: &str) -> String {
 }
 
 #[track_caller]
-fn act(game: &mut Session, statements: &str) {
+pub(crate) fn act(game: &mut Session, statements: &str) {
     assert_eq!(call(game, statements), "");
 }
 
 #[track_caller]
-fn step(game: &mut Session, frames: u32) {
+pub(crate) fn step(game: &mut Session, frames: u32) {
     assert_eq!(play(game, frames), [""; 0]);
 }
 
 #[track_caller]
-fn number(game: &mut Session, expression: &str) -> f32 {
+pub(crate) fn number(game: &mut Session, expression: &str) -> f32 {
     let said = call(game, &format!("print({expression});"));
     said.parse().unwrap_or_else(|_| panic!("{said}"))
 }
@@ -117,7 +117,7 @@ fn angle(game: &Session, id: &str) -> f32 {
 }
 
 #[track_caller]
-fn near(found: f32, expected: f32, within: f32) {
+pub(crate) fn near(found: f32, expected: f32, within: f32) {
     assert!((found - expected).abs() <= within, "{found} is not within {within} of {expected}");
 }
 
