@@ -1,16 +1,13 @@
-//! Working out how far a character can go. Rapier's character controller does the sliding and the
-//! stepping, among copies of the solids that are near.
+//! Working out how far a character can go. Rapier's character controller does the sliding, among
+//! copies of the solids that are near. `stepping` adds the ways up.
 
 use glam::{DVec3, Vec3};
 use gullin_world::components::Character3d;
-use rapier3d::control::{
-    CharacterAutostep, CharacterCollision, CharacterLength, KinematicCharacterController,
-};
+use rapier3d::control::{CharacterCollision, CharacterLength, KinematicCharacterController};
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::parry::query::{Contact, ShapeCastHit, ShapeCastOptions, contact};
 use rapier3d::prelude::{
-    ColliderBuilder, ColliderSet, Pose, QueryFilter, QueryPipeline, RigidBodyBuilder, RigidBodySet,
-    Shape,
+    ColliderBuilder, ColliderSet, Pose, QueryFilter, QueryPipeline, RigidBodySet, Shape,
 };
 
 use super::casting::{ExactFaces, cast_shape};
@@ -30,8 +27,8 @@ const MOST_PUSHES: usize = 4;
 /// A character, and the solids that are within its reach. Poses are relative to where it starts,
 /// because the solver's tests are most exact near the origin.
 pub(super) struct Controller<'a> {
-    settings: &'a Character3d,
-    shape: &'a dyn Shape,
+    pub(super) settings: &'a Character3d,
+    pub(super) shape: &'a dyn Shape,
     /// Where the character's piece starts, in the world.
     start: Pose,
     solids: Vec<Solid>,
@@ -66,45 +63,33 @@ impl<'a> Controller<'a> {
 
     /// Follows a platform, and stops at the first thing in the way.
     pub(super) fn ride(&self, by: Vec3) -> Movement {
-        self.sweep(
-            KinematicCharacterController { slide: false, ..self.rapier_controller() },
-            Vec3::ZERO,
-            by,
-        )
+        self.sweep(Vec3::ZERO, by, false)
     }
 
     /// Makes the character's own move.
     pub(super) fn walk(&self, by: Vec3, snaps: bool) -> Movement {
-        let Character3d { step_height, step_min_width, snap_distance, .. } = *self.settings;
-        let autostep = (step_height > 0.0).then_some(CharacterAutostep {
-            max_height: CharacterLength::Absolute(step_height),
-            min_width: CharacterLength::Absolute(step_min_width),
-            include_dynamic_bodies: self.settings.step_dynamic_bodies,
-        });
-        let from = self.way_out();
-        let mut movement = self.sweep(
-            KinematicCharacterController { autostep, ..self.rapier_controller() },
-            from,
-            by,
-        );
+        let (from, snap_distance) = (self.way_out(), self.settings.snap_distance);
+        let mut movement = self.slide_and_step(from, by);
         let is_rising =
             by.dot(self.up()) > 0.0 || (movement.translation - from).dot(self.up()) > LEVEL;
-        if snaps && snap_distance > 0.0 && !is_rising && self.ground(from).is_some() {
-            let drops = self.hits_below(movement.translation, snap_distance);
-            if let Some(drop) = drops.map(|(_, hit)| hit.time_of_impact).min_by(f32::total_cmp) {
-                movement.translation -= self.up() * drop;
-                movement.grounded = true;
-            }
+        if snaps
+            && snap_distance > 0.0
+            && !is_rising
+            && self.ground(from).is_some()
+            && let Some((_, hit)) =
+                self.nearest_hit(movement.translation, -self.up(), snap_distance)
+        {
+            movement.translation -= self.up() * hit.time_of_impact;
+            movement.grounded = true;
         }
         movement
     }
 
     /// What the character stands on once it has moved so far. Walkable ground comes before any other.
     pub(super) fn ground(&self, moved: Vec3) -> Option<Ground> {
-        let least_rise = libm::cosf(self.settings.max_slope_angle) - 1e-5;
-        let is_walkable = |hit: &ShapeCastHit| hit.normal1.dot(self.up()) >= least_rise;
+        let is_walkable = |hit: &ShapeCastHit| self.is_walkable(hit.normal1);
         let (solid, hit) = self
-            .hits_below(moved, self.settings.skin)
+            .hits(moved, -self.up(), self.settings.skin)
             .min_by_key(|(_, hit)| (!is_walkable(hit), hit.time_of_impact.to_bits()))?;
         Some(Ground {
             hit: self.hit_in_world(solid, &hit),
@@ -113,19 +98,23 @@ impl<'a> Controller<'a> {
         })
     }
 
-    fn up(&self) -> Vec3 {
+    pub(super) fn is_walkable(&self, normal: Vec3) -> bool {
+        normal.dot(self.up()) >= libm::cosf(self.settings.max_slope_angle) - 1e-5
+    }
+
+    pub(super) fn up(&self) -> Vec3 {
         Vec3::from(self.settings.up).normalize()
     }
 
-    fn pose_after(&self, moved: Vec3) -> Pose {
+    pub(super) fn pose_after(&self, moved: Vec3) -> Pose {
         Pose::from_parts(moved, self.start.rotation)
     }
 
-    fn rapier_controller(&self) -> KinematicCharacterController {
+    fn rapier_controller(&self, slide: bool) -> KinematicCharacterController {
         KinematicCharacterController {
             up: self.up(),
             offset: CharacterLength::Absolute(self.settings.skin),
-            slide: self.settings.slide,
+            slide,
             autostep: None,
             max_slope_climb_angle: self.settings.max_slope_angle,
             min_slope_slide_angle: self.settings.min_slide_angle,
@@ -135,25 +124,19 @@ impl<'a> Controller<'a> {
         }
     }
 
-    /// Runs rapier's controller from an offset. No copy is kinematic, because the controller would
-    /// then add that body's velocity, and the character has already been carried.
-    fn sweep(&self, controller: KinematicCharacterController, from: Vec3, by: Vec3) -> Movement {
-        let (mut bodies, mut colliders) = (RigidBodySet::new(), ColliderSet::new());
-        let dynamic = bodies.insert(RigidBodyBuilder::dynamic());
-        let mut bounds = Vec::with_capacity(self.solids.len());
+    /// Runs rapier's controller from an offset. The copies have no bodies, because the controller would
+    /// add a kinematic body's velocity, and the character has already been carried.
+    pub(super) fn sweep(&self, from: Vec3, by: Vec3, slides: bool) -> Movement {
+        let (mut colliders, mut bounds) =
+            (ColliderSet::new(), Vec::with_capacity(self.solids.len()));
         for solid in &self.solids {
-            let copy = ColliderBuilder::new(solid.shape.clone()).position(solid.pose).density(0.0);
-            if solid.is_dynamic {
-                colliders.insert_with_parent(copy, dynamic, &mut bodies);
-            } else {
-                colliders.insert(copy);
-            }
+            colliders.insert(ColliderBuilder::new(solid.shape.clone()).position(solid.pose));
             bounds.push(solid.shape.compute_aabb(&solid.pose));
         }
         let queries = QueryPipeline {
             dispatcher: &ExactFaces,
             bvh: &Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds),
-            bodies: &bodies,
+            bodies: &RigidBodySet::new(),
             colliders: &colliders,
             filter: QueryFilter::new(),
         };
@@ -166,7 +149,7 @@ impl<'a> Controller<'a> {
                 translation_remaining: collision.translation_remaining,
             });
         };
-        let pose = self.pose_after(from);
+        let (controller, pose) = (self.rapier_controller(slides), self.pose_after(from));
         let moved =
             controller.move_shape(crate::STEP_SECONDS, &queries, self.shape, &pose, by, note);
         Movement {
@@ -210,10 +193,24 @@ impl<'a> Controller<'a> {
         found.ok()?.filter(|contact| contact.dist.is_finite() && contact.normal1.is_finite())
     }
 
-    /// Each solid that the character would land on, if it dropped by up to `depth`.
-    fn hits_below(&self, moved: Vec3, depth: f32) -> impl Iterator<Item = (&Solid, ShapeCastHit)> {
+    /// The first solid that the character would meet, going from an offset in a unit direction.
+    pub(super) fn nearest_hit(
+        &self,
+        moved: Vec3,
+        direction: Vec3,
+        length: f32,
+    ) -> Option<(&Solid, ShapeCastHit)> {
+        self.hits(moved, direction, length).min_by_key(|(_, hit)| hit.time_of_impact.to_bits())
+    }
+
+    fn hits(
+        &self,
+        moved: Vec3,
+        direction: Vec3,
+        length: f32,
+    ) -> impl Iterator<Item = (&Solid, ShapeCastHit)> {
         let options = ShapeCastOptions {
-            max_time_of_impact: depth,
+            max_time_of_impact: length,
             target_distance: self.settings.skin,
             stop_at_penetration: false,
             compute_impact_geometry_on_penetration: true,
@@ -221,8 +218,8 @@ impl<'a> Controller<'a> {
         let pose = self.pose_after(moved);
         self.solids.iter().filter_map(move |solid| {
             let hit =
-                cast_shape((&solid.pose, &*solid.shape), (&pose, self.shape), -self.up(), options)?;
-            (hit.normal1.dot(self.up()) > 1e-3).then_some((solid, hit))
+                cast_shape((&solid.pose, &*solid.shape), (&pose, self.shape), direction, options)?;
+            (hit.normal1.dot(direction) < -1e-3).then_some((solid, hit))
         })
     }
 

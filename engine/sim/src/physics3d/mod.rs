@@ -22,6 +22,7 @@ mod shapes;
 mod sleeping;
 mod solids;
 mod solver;
+mod stepping;
 mod values;
 mod wireframes;
 

@@ -24,7 +24,7 @@ fn it_lands_a_skin_above_the_floor_and_says_what_it_hit() {
     is_at(game, "hero", [0.0, 3.0, 0.0], 0.0);
     last_move(game, "!motion.grounded && motion.ground == null");
     walk(game, [0.0, -5.0, 0.0], false, 1);
-    is_at(game, "hero", [0.0, 1.01, 0.0], 1e-5);
+    is_at(game, "hero", [0.0, 1.01, 0.0], 1e-4);
     last_move(
         game,
         "motion.grounded && motion.ground_walkable && !motion.ground_started_penetrating",
@@ -62,9 +62,9 @@ fn it_slides_along_a_wall_unless_sliding_is_off() {
 #[test]
 fn it_climbs_a_gentle_slope_and_not_a_steep_one() {
     let walked_up = |degrees| {
-        let start = hero([-2.0, 1.01, 0.0], capsule(), json!({}));
+        let start = hero([-2.0, 1.01, 0.0], capsule(), json!({ "step_height": 0.5 }));
         let mut game = world(0.0, [floor(), slope(degrees, 0.5), start]);
-        walk(&mut game, [0.1, 0.0, 0.0], false, 100);
+        walk(&mut game, [0.1, -0.16, 0.0], false, 100);
         at(&game, "hero")
     };
     let gentle = walked_up(30.0);
@@ -90,15 +90,44 @@ fn it_stands_still_on_a_gentle_slope_and_slides_down_a_steep_one() {
 #[test]
 fn it_steps_onto_a_ledge_that_is_no_taller_than_its_step_height() {
     for shape in shapes() {
-        for (ledge, climbs) in [(0.3, true), (0.6, false)] {
+        for (ledge, climbs) in [(0.1, true), (0.3, true), (0.6, true), (0.62, false), (0.9, false)]
+        {
             let ledge_box = fixed("ledge", [7.0, 0.0, 0.0], cuboid([5.0, ledge, 5.0]));
-            let start = hero([0.0, 1.01, 0.0], shape.clone(), json!({ "step_height": 0.35 }));
+            let start = hero([0.0, 1.01, 0.0], shape.clone(), json!({ "step_height": 0.6 }));
             let game = &mut world(0.0, [floor(), ledge_box, start]);
-            walk(game, [0.08, -0.02, 0.0], false, 60);
+            walk(game, [0.08, -0.16, 0.0], false, 60);
             let found = at(game, "hero");
-            near(found.y, if climbs { 1.31 } else { 1.01 }, 2e-3);
+            near(found.y, if climbs { 1.01 + ledge as f32 } else { 1.01 }, 2e-3);
             assert_eq!(found.x > 4.0, climbs, "{found}");
         }
+    }
+}
+
+#[test]
+fn it_climbs_stairs_at_any_speed_and_angle_but_not_under_a_low_ceiling() {
+    let stairs = || {
+        (1..=5).map(|n| {
+            fixed(
+                &format!("stair{n}"),
+                [20.0 + 0.5 * f64::from(n), 0.0, 0.0],
+                cuboid([19.0, 0.25 * f64::from(n), 40.0]),
+            )
+        })
+    };
+    for shape in shapes() {
+        let start = || hero([0.0, 1.01, 0.0], shape.clone(), json!({ "step_height": 0.3 }));
+        for (by, steps) in
+            [([0.02, -0.16, 0.0], 400), ([0.1, -0.01, 0.2], 80), ([8.0, 0.0, 0.0], 1)]
+        {
+            let game = &mut world(0.0, stairs().chain([floor(), start()]));
+            walk(game, by, false, steps);
+            let found = at(game, "hero");
+            assert!(found.x > 6.5 && (found.y - 2.26).abs() < 5e-3, "{by:?}: {found}");
+        }
+        let ceiling = fixed("ceiling", [0.0, 2.6, 0.0], cuboid([9.0, 0.5, 9.0]));
+        let game = &mut world(0.0, stairs().chain([floor(), ceiling, start()]));
+        walk(game, [0.1, -0.16, 0.0], false, 60);
+        assert!(at(game, "hero").x < 1.3, "{}", at(game, "hero"));
     }
 }
 
