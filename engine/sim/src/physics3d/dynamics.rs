@@ -12,6 +12,7 @@ use super::changes::Changes;
 use super::moving::CharacterState;
 use super::ropes::Ropes;
 use super::solver::{Solver, owner};
+use super::voxels::{Blocks, Seams, VoxelFields};
 use super::{Filter, Hit, Motion, Probe, Push, Simulation, Velocity, Wireframe, settings};
 use crate::touches::{Events, Touch};
 
@@ -27,6 +28,7 @@ pub(super) struct Dynamics {
     pub(super) waiting: Vec<(EntityId, Push)>,
     pub(super) ropes: Ropes,
     pub(super) characters: Store<CharacterState>,
+    pub(super) voxels: VoxelFields,
     pub(super) events: Events,
     #[serde(skip)]
     pub(super) changes: Changes,
@@ -55,8 +57,11 @@ impl Simulation for Dynamics {
             self.events.clear_latest();
             return problems;
         }
+        problems.extend(self.follow_voxels(world, seconds));
+        let seams =
+            Seams(self.voxels.keys().filter_map(|&entity| Blocks::of(world, entity)).collect());
         let drowsy = self.solver.drowsy_bodies(seconds);
-        let changes = self.solver.step(seconds, &(), &mut self.events.crossings);
+        let changes = self.solver.step(seconds, &seams, &mut self.events.crossings);
         self.solver.keep_awake(&drowsy);
         self.events.take_in(&changes, &|(index, generation)| {
             let handle = ColliderHandle::from_raw_parts(index, generation);

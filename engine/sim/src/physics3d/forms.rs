@@ -76,6 +76,8 @@ pub(super) enum FormError {
     NoTriangles,
     #[error("its model is flat, so it has no convex hull")]
     Flat,
+    #[error("once they are scaled, its blocks must be from 0.01 to 10,000 units on each side")]
+    Cells,
 }
 
 impl Form {
@@ -164,6 +166,7 @@ impl FormError {
                 "use one scale for all three axes, and give the piece the sizes that you want"
             }
             Self::Size => "change its scale, or the sizes and the offsets of its pieces",
+            Self::Cells => "change its scale, or the size of its grid's cells",
             Self::Locked => "remove `z_locked` from its transform",
             Self::NoTriangles => "name a model that has a mesh",
             Self::Flat => "use a model that has a volume, or a `sindri.physics3d.model_collider`",

@@ -24,6 +24,8 @@ mod solids;
 mod solver;
 mod stepping;
 mod values;
+mod voxels;
+mod walking;
 mod wireframes;
 
 use glam::{DVec3, Vec3};

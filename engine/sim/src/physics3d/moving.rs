@@ -8,11 +8,11 @@ use rapier3d::prelude::{Collider, ColliderHandle, Pose, RigidBodyHandle};
 use serde::Serialize;
 
 use super::casting::cast_shape;
-use super::character::Controller;
 use super::dynamics::Dynamics;
 use super::solids::Path;
 use super::solver::owner;
-use super::{Carry, Filter, Motion, Movement, poses};
+use super::walking::Walker;
+use super::{Motion, poses};
 
 #[derive(Clone, Default, Serialize)]
 pub(super) struct CharacterState {
@@ -20,16 +20,7 @@ pub(super) struct CharacterState {
     pub(super) request: Option<(Vec3, bool)>,
     motion: Option<Motion>,
     /// The body that the character stood on, and where that body was.
-    support: Option<(EntityId, RigidBodyHandle, Pose)>,
-}
-
-/// A character that is in the solver.
-#[derive(Clone, Copy)]
-struct Walker<'a> {
-    entity: EntityId,
-    settings: &'a Character3d,
-    /// Its one solid piece.
-    piece: &'a Collider,
+    pub(super) support: Option<(EntityId, RigidBodyHandle, Pose)>,
 }
 
 impl CharacterState {
@@ -87,60 +78,6 @@ impl Dynamics {
     fn solid_piece(&self, entity: EntityId) -> Option<ColliderHandle> {
         let pieces = self.solver.bodies[self.bodies.get(entity)?.handle].colliders();
         pieces.iter().copied().find(|&piece| !self.solver.colliders[piece].is_sensor())
-    }
-
-    fn work_out(&self, world: &World, walker: Walker<'_>, state: &CharacterState) -> Motion {
-        let platform = self.ride(world, walker, state);
-        let carried = platform.as_ref().map_or(Vec3::ZERO, |carry| carry.motion.translation);
-        let (by, snaps) = state.request.unwrap_or_default();
-        let controller = self.controller(world, walker, carried, by, None);
-        let movement = controller.walk(by, snaps);
-        let ground = controller.ground(movement.translation);
-        let ground_walkable = ground.as_ref().is_some_and(|ground| ground.is_walkable);
-        Motion {
-            platform,
-            movement,
-            grounded: ground_walkable && by.dot(walker.settings.up.into()) <= 0.0,
-            ground_walkable,
-            ground_started_penetrating: ground.as_ref().is_some_and(|ground| ground.is_penetrating),
-            ground: ground.map(|ground| ground.hit),
-        }
-    }
-
-    /// Moves a character by as much as the body that it stood on has carried its origin.
-    fn ride(&self, world: &World, walker: Walker<'_>, state: &CharacterState) -> Option<Carry> {
-        let (entity, handle, before) = state.support.filter(|_| walker.settings.carry_platforms)?;
-        let now = self.solver.bodies.get(handle)?.position();
-        let origin = self.solver.bodies[walker.piece.parent()?].translation();
-        let on_platform = before.inverse_transform_point(origin);
-        // Written like this, a body that has not moved gives exactly zero.
-        let turned = now.rotation * on_platform - before.rotation * on_platform;
-        let requested = now.translation - before.translation + turned;
-        let motion = if requested == Vec3::ZERO {
-            Movement::default()
-        } else {
-            self.controller(world, walker, Vec3::ZERO, requested, Some(entity)).ride(requested)
-        };
-        Some(Carry { entity, requested, motion })
-    }
-
-    /// Gathers all that a character could meet in a move, once it has already `moved` so far.
-    fn controller<'a>(
-        &self,
-        world: &World,
-        Walker { entity, settings, piece }: Walker<'a>,
-        moved: Vec3,
-        by: Vec3,
-        ignored: Option<EntityId>,
-    ) -> Controller<'a> {
-        let start = Pose::from_parts(piece.translation() + moved, piece.rotation());
-        // Sliding can turn a move in any direction.
-        let reach = by.length() + Controller::reach(settings, piece.shape());
-        let half_size = piece.compute_aabb().half_extents() + reach;
-        let around = Path::at(start.translation.as_dvec3(), half_size.as_dvec3());
-        let mask = piece.collision_groups().filter.bits();
-        let filter = Filter { mask, sensors: false, exclude: [Some(entity), ignored] };
-        Controller::new(settings, piece.shape(), start, self.solids_along(world, around, filter))
     }
 
     /// Applies a character's move. Its position is set directly, and not through a velocity, so that

@@ -32,7 +32,12 @@ impl Dynamics {
     ) -> Option<Hit> {
         let caster = Caster::new(probe, direction, length);
         let solids = self.solids_along(world, caster.path, filter);
-        nearest(solids.iter().filter_map(|solid| caster.hit(solid)))
+        let on_piece = nearest(solids.iter().filter_map(|solid| caster.hit(solid)));
+        // Looking through blocks takes time for each, so it goes no further than the nearest piece.
+        let caster = Caster::new(probe, direction, on_piece.map_or(length, |hit| hit.distance));
+        let on_blocks =
+            self.blocks_for(world, filter).filter_map(|blocks| blocks.first_hit(&caster));
+        nearest(on_piece.into_iter().chain(on_blocks))
     }
 
     pub(super) fn entities_touching(
@@ -45,6 +50,12 @@ impl Dynamics {
         let solids = self.solids_along(world, caster.path, filter);
         let touched = solids.iter().filter(|solid| caster.starts_on(solid));
         let mut entities: Vec<_> = touched.map(|solid| solid.entity).collect();
+        for blocks in self.blocks_for(world, filter) {
+            if blocks.solids_at(caster.path).any(|solid| caster.starts_on(&solid)) {
+                entities.push(blocks.entity);
+            }
+        }
+        entities.sort_unstable();
         entities.dedup();
         entities
     }
@@ -58,6 +69,10 @@ impl<'a> Caster<'a> {
             shape.as_ref().map_or(Vec3::ZERO, |shape| shape.compute_aabb(&turned).half_extents());
         let path = Path { start: probe.centre, half_size: half_size.as_dvec3(), direction, length };
         Self { probe, shape, path }
+    }
+
+    pub(super) fn is_ray(&self) -> bool {
+        self.shape.is_none()
     }
 
     /// The piece's pose, as seen from the probe's centre once that has gone so far. The solver's

@@ -7,6 +7,7 @@ use rapier3d::prelude::{Aabb, Collider, ColliderHandle, Pose, SharedShape};
 use super::Filter;
 use super::dynamics::Dynamics;
 use super::solver::{owner, piece_of};
+use super::voxels::{BLOCK_PIECE, Blocks};
 
 /// One piece, as a query or a character meets it.
 #[derive(Clone)]
@@ -69,11 +70,12 @@ impl Dynamics {
     }
 
     /// The pieces that a path may touch and that a filter lets through, in order of entity and then
-    /// of piece.
+    /// of piece. Blocks are not among them.
     pub(super) fn solids_along(&self, world: &World, path: Path, filter: Filter) -> Vec<Solid> {
         let admitted = self.colliders_along(path).filter(|(collider, _)| {
             let layers = collider.collision_groups().memberships.bits();
-            filter.admits(world, owner(collider), layers)
+            piece_of(collider) != BLOCK_PIECE
+                && filter.admits(world, owner(collider), layers)
                 && (filter.sensors || !collider.is_sensor())
         });
         let solid = |(collider, _): (&Collider, _)| Solid {
@@ -86,6 +88,16 @@ impl Dynamics {
         let mut solids: Vec<_> = admitted.map(solid).collect();
         solids.sort_unstable_by_key(|solid| (solid.entity, solid.piece));
         solids
+    }
+
+    /// The voxel worlds that a filter lets through, in order of handle.
+    pub(super) fn blocks_for<'a>(
+        &'a self,
+        world: &'a World,
+        filter: Filter,
+    ) -> impl Iterator<Item = Blocks<'a>> {
+        self.solid_blocks(world)
+            .filter(move |blocks| filter.admits(world, blocks.entity, blocks.layers()))
     }
 }
 

@@ -16,10 +16,14 @@ const SEGMENTS_IN_A_CIRCLE: u32 = 24;
 /// The length of the line that shows a contact's normal.
 const WHISKER: f32 = 0.3;
 
+/// The widest gap at which the solver counts two pieces as being in contact.
+const TOUCHING: f32 = 0.02;
+
 impl Dynamics {
     pub(super) fn all_wireframes(&self, world: &World) -> Vec<Wireframe> {
         let mut next = self.clone();
         next.synchronize(world);
+        next.follow_voxels(world, crate::STEP_SECONDS);
         let (bodies, mut all) = (&next.solver.bodies, self.contact_lines(world));
         for (_, piece) in next.solver.colliders.iter() {
             let body = piece.parent().map(|handle| &bodies[handle]);
@@ -63,7 +67,7 @@ impl Dynamics {
                     .subshape_pos1()
                     .map_or(*first.position(), |part| first.position() * *part);
                 let half = pose.rotation * manifold.local_n1 * (WHISKER / 2.0);
-                for point in manifold.points.iter().filter(|point| point.dist < 0.005) {
+                for point in manifold.points.iter().filter(|point| point.dist < TOUCHING) {
                     lines.push([pose * point.local_p1 - half, pose * point.local_p1 + half]);
                 }
             }

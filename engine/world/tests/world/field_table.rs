@@ -147,6 +147,7 @@ fn examples(key: &str) -> (Value, Vec<Value>) {
             let sphere = json!({ "pieces": [{ "shape": { "shape": "sphere" } }] });
             beside("sindri.physics3d.collider", sphere, json!({}))
         }
+        "physics3d.voxel_collider" => beside("sindri.voxel_world", json!({}), json!({})),
         "physics3d.model_collider" | "physics3d.model_convex_collider" => {
             alone(json!({ "asset": "a.gltf" }))
         }

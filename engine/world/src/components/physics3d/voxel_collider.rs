@@ -22,6 +22,9 @@ pub struct VoxelCollider {
 impl Checked for VoxelCollider {
     fn bind(&mut self, binder: &mut Binder<'_>) {
         refuse_beside_2d(binder);
+        if binder.siblings.voxel_worlds.get(binder.entity).is_none() {
+            binder.needs("sindri.voxel_world");
+        }
     }
 
     fn scene_opens_despite_wrong_shape(_: &[String]) -> bool {
