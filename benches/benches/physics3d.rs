@@ -1,5 +1,5 @@
 //! Whole steps of a session with 1,000 and with 10,000 bodies in 3D, beside rapier alone on the same
-//! bodies.
+//! bodies. It also times changing a block of a voxel world that is solid.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use criterion::{BatchSize, Criterion, SamplingMode};
 use gullin_session::{Session, SessionOptions};
 use gullin_world::{MemorySource, SceneDocument, SourceFile};
 use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, Vector};
-use serde_json::json;
+use serde_json::{Value, json};
 
 /// Each measurement is of the same steps: the bodies fall, land and tumble, and few sleep yet.
 const STEPS: usize = 120;
@@ -49,7 +49,50 @@ fn main() {
         });
         group.finish();
     }
+    change_a_block(&mut criterion);
     criterion.final_summary();
+}
+
+/// A block is dug out and put back in turn, beside a crate and a character. It is at the corner of four
+/// sections, so that the change reaches as many chunks as it can.
+fn change_a_block(criterion: &mut Criterion) {
+    let script = r#"script Digger {
+        @export let digs: bool = false;
+        var is_dug: bool = false;
+        fn update(dt: number) {
+            is_dug = !is_dug;
+            if digs && is_dug { Grid.set_block(this.entity, 0, 0, 0, ""); }
+            if digs && !is_dug { Grid.set_block(this.entity, 0, 0, 0, "stone"); }
+        }
+    }"#;
+    let mut group = criterion.benchmark_group("a step on solid voxels");
+    for (name, digs) in [("a block changes", true), ("baseline: no block changes", false)] {
+        let generator = json!({ "kind": "layered_terrain", "base_height": 1, "height_variation": 4, "surface_voxel": "grass", "subsurface_voxel": "dirt", "deep_voxel": "stone" });
+        let pieces = json!({ "pieces": [{ "shape": { "shape": "box" } }] });
+        let entities = json!([
+            { "id": "land", "components": {
+                "sindri.physics3d.world": {},
+                "sindri.voxel_world": { "blocks": "builtin:blocks", "generator": generator },
+                "sindri.physics3d.voxel_collider": { "margin": 8 },
+                "sindri.script": { "source": "digger.decay", "script": "Digger", "properties": { "digs": digs } } } },
+            { "id": "crate", "transform_3d": { "position": [1.5, 8, 1.5] }, "components": { "sindri.physics3d.collider": pieces, "sindri.physics3d.rigid_body": {} } },
+            { "id": "hero", "transform_3d": { "position": [-1.5, 0, -1.5] }, "components": { "sindri.physics3d.collider": pieces, "sindri.physics3d.character": {} } },
+        ]);
+        let mut session = load(entities, MemorySource::default().with("digger.decay", script));
+        for _ in 0..STEPS {
+            session.step();
+        }
+        group.bench_function(name, |bencher| bencher.iter(|| session.step()));
+        assert_eq!(session.take_problems(), []);
+    }
+    group.finish();
+}
+
+fn load(entities: Value, assets: MemorySource) -> Session {
+    let scene = json!({ "format_version": 10, "entities": entities });
+    let scene = SceneDocument::parse(SourceFile::new("bench.scene", scene.to_string()))
+        .expect("the scene is valid");
+    Session::load(&scene, Arc::new(assets), SessionOptions::default()).expect("the scene opens")
 }
 
 impl Pile {
@@ -90,13 +133,8 @@ impl Pile {
             let components = json!({ "sindri.physics3d.rigid_body": {}, "sindri.physics3d.collider": { "pieces": [{ "shape": shape }] } });
             json!({ "id": format!("body-{n}"), "transform_3d": { "position": position }, "components": components })
         });
-        let entities: Vec<_> = std::iter::once(bin).chain(bodies).collect();
-        let scene = json!({ "format_version": 10, "entities": entities });
-        let scene = SceneDocument::parse(SourceFile::new("bin.scene", scene.to_string()))
-            .expect("the scene is valid");
         let mut session =
-            Session::load(&scene, Arc::new(MemorySource::default()), SessionOptions::default())
-                .expect("the scene opens");
+            load(std::iter::once(bin).chain(bodies).collect(), MemorySource::default());
         session.step();
         session
     }

@@ -10,6 +10,7 @@ mod pile;
 mod queries;
 mod refusals;
 mod ropes;
+mod voxels;
 
 use glam::{Quat, Vec3};
 use gullin_session::Session;
