@@ -136,6 +136,18 @@ fn pushes_on_the_first_body_of_a_game_wait_for_it_in_order() {
 }
 
 #[test]
+fn a_body_keeps_its_velocity_while_its_scene_is_left() {
+    let (away, ball) = (crate::scene(json!([])), dynamic("ball", [0.0; 3], sphere(0.5)));
+    let home = crate::scene(json!([ball]));
+    let game = &mut project(json!([ball]), &[("away.scene", &away), ("test.scene", &home)]);
+    act(game, r#"Physics3d.set_velocity(@ball, Vec3(0, 0, 6)); Scene.go("away.scene");"#);
+    step(game, 30);
+    act(game, r#"Scene.go("test.scene");"#);
+    step(game, 10);
+    is_at(game, "ball", [0.0, 0.0, 1.0], 1e-4);
+}
+
+#[test]
 fn a_material_replaces_the_friction_of_every_piece() {
     let puck = body("puck", [0.0, 0.5, 0.0], cube(), json!({ "linear_velocity": [3, 0, 0] }));
     let ice = json!({ "override_friction": true, "friction": 0 });

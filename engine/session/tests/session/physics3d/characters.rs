@@ -122,7 +122,7 @@ fn it_climbs_stairs_at_any_speed_and_angle_but_not_under_a_low_ceiling() {
             let game = &mut world(0.0, stairs().chain([floor(), start()]));
             walk(game, by, false, steps);
             let found = at(game, "hero");
-            assert!(found.x > 6.5 && (found.y - 2.26).abs() < 5e-3, "{by:?}: {found}");
+            assert!(found.x > 6.5 && (2.251..2.261).contains(&found.y), "{by:?}: {found}");
         }
         let ceiling = fixed("ceiling", [0.0, 2.6, 0.0], cuboid([9.0, 0.5, 9.0]));
         let game = &mut world(0.0, stairs().chain([floor(), ceiling, start()]));

@@ -10,6 +10,7 @@ mod pile;
 mod queries;
 mod refusals;
 mod ropes;
+mod voxel_runs;
 mod voxels;
 
 use glam::{Quat, Vec3};

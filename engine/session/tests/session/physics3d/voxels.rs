@@ -6,7 +6,7 @@ use super::*;
 use crate::project;
 
 /// A voxel world of `rock` whose top is level at Y = 4, with some edits.
-fn land(edits: impl IntoIterator<Item = ([i32; 3], &'static str)>) -> Value {
+pub(super) fn land(edits: impl IntoIterator<Item = ([i32; 3], &'static str)>) -> Value {
     let generator = json!({
         "kind": "layered_terrain", "base_height": 3, "height_variation": 0,
         "surface_voxel": "rock", "subsurface_voxel": "rock", "deep_voxel": "rock",
@@ -22,7 +22,7 @@ fn slippery(land: Value) -> Value {
 }
 
 #[track_caller]
-fn game(all: impl IntoIterator<Item = Value>) -> Session {
+pub(super) fn game(all: impl IntoIterator<Item = Value>) -> Session {
     let face = json!({ "sprite": "procedural:checkerboard", "size": [1, 1] });
     let faces = json!({ "top": face, "south": face, "east": face });
     let tiles = json!({
@@ -37,7 +37,7 @@ fn game(all: impl IntoIterator<Item = Value>) -> Session {
 }
 
 #[track_caller]
-fn set_block(game: &mut Session, [x, y, z]: [i32; 3], block: &str) {
+pub(super) fn set_block(game: &mut Session, [x, y, z]: [i32; 3], block: &str) {
     act(game, &format!("Grid.set_block(@land, {x}, {z}, {y}, \"{block}\");"));
 }
 
@@ -77,6 +77,18 @@ fn the_blocks_follow_their_entity_and_its_scale() {
     act(game, "@land.transform.position.y = 8;");
     step(game, 120);
     is_at(game, "crate", [7.0, 10.5, 3.0], 0.03);
+}
+
+#[test]
+fn on_a_solid_grid_the_blocks_are_its_cells() {
+    let grid = json!({ "columns": 4, "rows": 4, "space": "solid", "cell_size": [2, 3], "cell_height": 0.5 });
+    let game = &mut game([with(land([([1, 4, 0], "rock")]), "/components/sindri.tile_grid", grid)]);
+    step(game, 1);
+    // Cell (1, 4, 0) is centred on an X of 2 and a Z of 0, and is from 2 to 2.5 high.
+    let hit = format!("Physics3d.raycast(Vec3(0, 2.4, 1.4), Vec3(1, 0, 0), 9, {SOLIDS})");
+    is_vector(game, &format!("{hit}.point"), [1.0, 2.4, 1.4], 1e-5);
+    let hit = format!("Physics3d.cast_sphere(Vec3(2, 9, 0), 0.5, Vec3(0, -1, 0), 9, {SOLIDS})");
+    is_vector(game, &format!("{hit}.point"), [2.0, 2.5, 0.0], 1e-4);
 }
 
 #[test]
@@ -228,49 +240,6 @@ fn an_orbiting_camera_stays_above_the_ground() {
     step(game, 1);
     // The ground is 2 along the ray, and the padding is 0.2.
     is_at(game, "camera", [0.0, 5.0 - 0.9, 1.8 * 0.75_f32.sqrt()], 1e-4);
-}
-
-#[test]
-fn a_run_with_digging_depends_on_neither_checkpoints_nor_what_was_looked_at() {
-    let start = || {
-        let hills =
-            with(land([]), "/components/sindri.voxel_world/generator/height_variation", json!(6));
-        let rocks = (0..12).map(|n| {
-            let piece = if n % 2 == 0 { cube() } else { sphere(0.4) };
-            body(
-                &format!("rock{n}"),
-                [f64::from(n) * 1.5, 13.0, 0.3],
-                piece,
-                json!({ "linear_velocity": [9 - n, 0, n] }),
-            )
-        });
-        game(
-            rocks.chain([hills, hero([0.0, 14.0, -3.0], capsule(), json!({ "step_height": 1.1 }))]),
-        )
-    };
-    let dig = |game: &mut Session, frame: u32| {
-        let frame = frame as i32;
-        set_block(
-            game,
-            [frame % 17, 3 + frame % 7, frame % 5],
-            if frame % 3 == 0 { "rock" } else { "" },
-        );
-        act(game, "Physics3d.move_character(@hero, Vec3(0.1, -0.2, 0.02), true);");
-    };
-    let (mut plain, mut curious) = (start(), start());
-    survives_checkpoints(&mut plain, 200, dig);
-    for frame in 0..200 {
-        dig(&mut curious, frame);
-        act(
-            &mut curious,
-            &format!(
-                "Physics3d.cast_sphere(Vec3({frame}, 20, 0), 1, Vec3(1, -0.2, 1), 99, {SOLIDS});"
-            ),
-        );
-        step(&mut curious, 1);
-    }
-    assert_eq!(curious.exact_hash(), plain.exact_hash());
-    assert!((0..12).all(|n| at(&plain, &format!("rock{n}")).y > 0.0));
 }
 
 #[test]
