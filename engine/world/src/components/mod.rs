@@ -42,6 +42,7 @@ pub use physics3d::{Piece3d, PieceShape3d};
 pub use projected::{MapArt, MapFlag, MapFrame, MapLayer, MapTile};
 #[doc(hidden)]
 pub use reference::Reference;
+pub use scatter::{ScatterRule, ScatterSite, SitePiece};
 pub use sequence::{Cue, CueSound, Sequence, Track};
 pub use shape::{ShapeBlend, ShapeKind, ShapeOn, ShapeShadow};
 pub use sprite::{ColorTransform, MaskMode};
@@ -85,6 +86,8 @@ registry::registry! {
     tile_grid { tile_grids: TileGrid }
     tile_volume { tile_volumes: TileVolume }
     voxel_world { voxel_worlds: VoxelWorld }
+    scatter { scatters: Scatter }
+    map_walls { map_walls: MapWalls }
     navigation { navigations: Navigation, one_ways: OneWay }
     placement { placements: Placement, occupants: Occupant }
     walker { walkers: Walker }

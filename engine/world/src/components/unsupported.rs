@@ -4,7 +4,7 @@ use super::ComponentType;
 use crate::{Problem, ProblemKind, did_you_mean};
 
 /// The components of the format that Gullin does not have, each without its `sindri.` prefix.
-const NOT_SUPPORTED: &[&str] = &["map_walls", "scatter"];
+const NOT_SUPPORTED: &[&str] = &[];
 
 /// Whether a key is that of a component of the format which Gullin does not have.
 pub(crate) fn is_unsupported(key: &str) -> bool {

@@ -50,6 +50,8 @@ impl SceneDocument {
 fn visit_components(components: &Object, visit: &mut dyn FnMut(Word<'_>)) {
     for (key, payload) in components {
         let component = key.split_once('#').map_or(key.as_str(), |(component, _)| component);
+        // The key is a word too, so that a component with no fields is not missed.
+        visit(Word::InComponent { component, field: "", text: key });
         visit_value(payload, component, "", visit);
     }
 }

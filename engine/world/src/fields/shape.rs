@@ -90,6 +90,7 @@ pub enum AssetKind {
     TileSet,
     Profile,
     Model,
+    Prefab,
 }
 
 /// What it takes for a field's new value to have an effect.

@@ -28,6 +28,18 @@ impl World {
         }
     }
 
+    /// Transforms the plane of an entity's voxel map to the world. In that plane, the square at a
+    /// column and a row is centred at (column + 0.5, −row − 0.5, 0).
+    pub fn map_space(&self, entity: EntityId) -> DAffine3 {
+        let pose = self.world_transform(entity).unwrap_or_default();
+        // A map is flat, so a Z scale of zero must not stop this from being inverted.
+        DAffine3::from_scale_rotation_translation(
+            pose.scale.as_dvec3().with_z(1.0),
+            pose.unit_rotation().as_dquat(),
+            pose.position.as_dvec3(),
+        )
+    }
+
     /// Turns a ray's origin and direction into [the space of an entity's blocks](Self::block_space).
     /// Distances along the ray stay the same. It is `None` if the entity is scaled to nothing.
     pub fn ray_among_blocks(&self, entity: EntityId, ray: [DVec3; 2]) -> Option<[DVec3; 2]> {

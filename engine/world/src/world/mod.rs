@@ -11,6 +11,7 @@ mod joints;
 mod likely_mistakes;
 mod link;
 mod load;
+mod map_walls;
 mod numbers;
 mod order;
 mod origins;

@@ -38,18 +38,27 @@ impl World {
         if self.prefabs.contains_key(id.as_str()) {
             return Ok(Vec::new());
         }
+        let document = SceneDocument::parse_prefab(self.assets.source().text(id)?)?;
+        self.add_prefab(id.as_str(), &document)
+    }
+
+    /// Loads a prefab's document, and keeps it under this id.
+    pub(super) fn add_prefab(
+        &mut self,
+        id: &str,
+        document: &SceneDocument,
+    ) -> Result<Vec<Problem>, Problems> {
         let source = self.assets.source().clone();
-        let document = SceneDocument::parse_prefab(source.text(id)?)?;
         // It adds to this world's assets, so that its components can be copied as they are. They
         // are lent rather than shared, because changing shared assets would copy them all.
-        let mut prefab = Self::empty(&document, Arc::new(Assets::new(source, Limits::default())));
+        let mut prefab = Self::empty(document, Arc::new(Assets::new(source, Limits::default())));
         std::mem::swap(&mut prefab.assets, &mut self.assets);
         let loaded = prefab
-            .populate(&document, BTreeMap::new())
+            .populate(document, BTreeMap::new())
             .and_then(|problems| prefab.inherit_hooks(&self.hooks).map(|()| problems));
         std::mem::swap(&mut prefab.assets, &mut self.assets);
         let problems = loaded.inspect_err(|_| Arc::make_mut(&mut self.assets).forget_failures())?;
-        Arc::make_mut(&mut self.prefabs).insert(id.as_str().into(), Arc::new(prefab));
+        Arc::make_mut(&mut self.prefabs).insert(id.into(), Arc::new(prefab));
         Ok(problems)
     }
 

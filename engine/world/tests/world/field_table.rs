@@ -110,6 +110,15 @@ fn examples(key: &str) -> (Value, Vec<Value>) {
         "grid.placement" => alone(json!({ "grid": "grid", "cell": [1, 1] })),
         "grid.occupant" => alone(json!({ "grid": "grid" })),
         "walker" => alone(json!({ "grid": "grid", "level": 0 })),
+        "scatter" => {
+            let rule = json!({ "on": ["grass"], "prefabs": ["a.prefab"] });
+            let site = json!({ "on": ["grass"], "pieces": [{ "prefabs": ["a.prefab"] }] });
+            let payload = json!({ "rules": [rule], "sites": [site], "clearings": [[0, 0, 1]], "taken": [[0, 0, 0]] });
+            let land =
+                json!({ "blocks": "a.tileset", "view": "map", "generator": { "kind": "built" } });
+            beside("sindri.voxel_world", land, payload)
+        }
+        "map_walls" => beside("sindri.voxel_world", json!({}), json!({})),
         "voxel_world" => (
             json!({}),
             vec![
@@ -293,6 +302,7 @@ fn other_values(leaf: &Leaf, old: &Value) -> Vec<Value> {
             AssetKind::TileSet => "b.tileset",
             AssetKind::Profile => "b.profile",
             AssetKind::Model => "b.gltf",
+            AssetKind::Prefab => "b.prefab",
         }]),
         (Shape::Number | Shape::Json, _) => json!([0.375, 0.75, 12.5, -0.375, -1, 0.0078125]),
         (Shape::Whole, Meaning::Mask) => json!([5]),

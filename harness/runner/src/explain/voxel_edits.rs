@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use glam::{DAffine3, DVec3, IVec3};
+use glam::{DVec3, IVec3};
 use gullin_grid::Block;
 use gullin_voxel::block_of;
 use gullin_world::EntityId;
@@ -54,12 +54,7 @@ impl Sketcher<'_> {
         let (space, middle, half) = match view {
             VoxelView::Blocks => (self.world.block_space(entity), middle, DVec3::splat(1.5)),
             VoxelView::Map => {
-                let pose = self.world.world_transform(entity).unwrap_or_default();
-                let space = DAffine3::from_scale_rotation_translation(
-                    pose.scale.as_dvec3(),
-                    pose.unit_rotation().as_dquat(),
-                    pose.position.as_dvec3(),
-                );
+                let space = self.world.map_space(entity);
                 (space, DVec3::new(middle.x, -middle.z, 0.0), DVec3::new(2.5, 2.5, 0.0))
             }
         };

@@ -135,6 +135,14 @@ impl Collider {
     pub fn pieces(&self) -> &Arc<[Piece]> {
         &self.all
     }
+
+    /// Changes the size and the layers of a collider that is written as a single box.
+    pub(crate) fn become_box(&mut self, half_extents: glam::Vec2, layers: Layers) {
+        let half_extents = Some(half_extents.min(glam::Vec2::splat(LARGEST)).into());
+        let shape = self.shape.map(|shape| WrittenShape { half_extents, ..shape });
+        (self.shape, self.layers) = (shape, layers);
+        self.all = self.all.iter().map(|piece| Piece { shape, layers, ..piece.clone() }).collect();
+    }
 }
 
 impl Piece {
