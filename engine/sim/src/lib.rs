@@ -19,6 +19,7 @@ mod effects;
 mod floating_origin;
 mod ground;
 mod input;
+mod land;
 mod lighting;
 mod model_animation;
 mod orbit;
@@ -49,6 +50,7 @@ pub use input::{
     Control, Gamepads, Gestures, Input, InputEvent, Key, KeySet, Keyboard, MouseButton, PadAxis,
     PadButton, Pointer, Switch, Touch, Way,
 };
+pub use land::{Scattered, Spawner, Spawning, Walls};
 pub use lighting::{LightCache, Lights};
 pub use model_animation::ModelCursor;
 pub use orbit::{check_orbit, move_orbiting_cameras};
@@ -98,6 +100,10 @@ pub struct Sim {
     pub playheads: Playheads,
     /// The state of placing things on grids.
     pub placements: Placements,
+    /// What each voxel map's scatter has spawned.
+    pub scattered: Scattered,
+    /// The walls of each voxel map.
+    pub walls: Walls,
     /// What scripts are tweening.
     pub tweens: Tweens,
     /// What has been played, and how loud each bus is.
@@ -138,6 +144,8 @@ impl Sim {
             has_quit: false,
             animations: Animations::default(),
             placements: Placements::default(),
+            scattered: Scattered::default(),
+            walls: Walls::default(),
             tweens: Tweens::default(),
             audio: Audio::default(),
             saves: SaveStore::default(),
