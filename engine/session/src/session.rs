@@ -164,7 +164,7 @@ impl Session {
         self.operations
     }
 
-    fn advance(&mut self, watch: Option<Watch<'_>>) {
+    fn advance(&mut self, mut watch: Option<Watch<'_>>) {
         let game = &mut self.game;
         if game.sim.has_quit {
             game.sim.input.end_step();
@@ -197,10 +197,10 @@ impl Session {
         game.take_aim();
         game.note_input();
         game.caller.wants_lock = None;
-        let (machine, watch) = (&mut self.machine, watch.map(|watch| watch as Watch<'_>));
+        let (machine, program) = (&mut self.machine, &*program);
         machine.spent = 0;
-        Pass { game, machine, program: &program, watch }.run(&mut self.slots);
-        self.operations = self.machine.spent;
+        let lent_watch = watch.as_deref_mut().map(|watch| watch as Watch<'_>);
+        Pass { game, machine, program, watch: lent_watch }.run(&mut self.slots);
         game.note_clips();
         game.turn_to("an animation");
         game.sim.animations.advance(&game.world, &game.sim.clock);
@@ -217,9 +217,6 @@ impl Session {
         for intent in events.sounds.into_iter().chain(of_sources) {
             game.intend(intent);
         }
-        if let Some(is_locked) = game.wants_lock.take() {
-            game.say(Output::PointerLock(is_locked));
-        }
         game.turn_to("a camera's behaviour");
         if seconds > 0.0 {
             move_cameras(&mut game.world, game.sim.viewport, seconds);
@@ -230,6 +227,15 @@ impl Session {
         }
         game.turn_to("the floating origin");
         game.sim.follow_floating_origin(&mut game.world);
+        game.follow_land();
+        if !game.scripts.fresh.is_empty() {
+            let watch = watch.map(|watch| watch as Watch<'_>);
+            Pass { game, machine, program, watch }.start_late_spawns();
+        }
+        self.operations = machine.spent;
+        if let Some(is_locked) = game.wants_lock.take() {
+            game.say(Output::PointerLock(is_locked));
+        }
         game.turn_to("the end of the frame");
         game.sim.input.end_step();
         game.sim.steps += 1;

@@ -57,6 +57,15 @@ impl Pass<'_> {
         self.game.scripts.being_delivered = None;
     }
 
+    /// Starts the scripts of what the engine has spawned since [`run`](Self::run), and delivers
+    /// their messages.
+    pub(crate) fn start_late_spawns(mut self) {
+        self.machine.note_growth(self.game.take_growth());
+        self.start_spawned();
+        self.deliver_mail();
+        self.game.scripts.being_delivered = None;
+    }
+
     fn start_spawned(&mut self) {
         for round in 0..=MOST_ROUNDS {
             let fresh = std::mem::take(&mut self.game.scripts.fresh);

@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gullin_decay::{Census, Fault, Value};
-use gullin_world::components::Script;
+use gullin_world::components::{Scatter, Script};
 use gullin_world::fields::looks_like_bytes;
-use gullin_world::{EntityId, Problem, Problems, World};
+use gullin_world::{AssetId, EntityId, Problem, Problems, World};
 
 use super::Game;
 use crate::state::scripts::properties::{self, Asset, Authored, Named, NamedEntity, PREFAB};
 use crate::state::scripts::{EntityScripts, Link, Running};
 
-/// The most entities that scripts may make in one step.
-const MOST_SPAWNED: usize = 4096;
+/// The most entities that may be spawned in one step.
+pub(super) const MOST_SPAWNED: usize = 4096;
 
 /// A problem with a component, and the path of the field that it is about.
 type Finding = (Vec<String>, Problem);
@@ -36,7 +36,9 @@ impl Game {
                 self.link_entity(entity, &mut unchecked);
             }
         }
+        self.load_scattered_prefabs(None, &mut unchecked);
         while let Some(prefab) = unchecked.pop() {
+            self.load_scattered_prefabs(Some(&prefab), &mut unchecked);
             for entity in prefab.entities() {
                 _ = self.link_all(Some(&prefab), entity, &mut unchecked);
             }
@@ -254,6 +256,28 @@ impl Game {
         }
         Err(Problem::invalid(format!("entity `{id}` does not run `{script}`"))
             .help("name another entity, or give the field the type `Entity`"))
+    }
+
+    /// Loads the prefabs of every scatter in the world, or in a prefab.
+    fn load_scattered_prefabs(&mut self, prefab: Option<&World>, unchecked: &mut Unchecked) {
+        let scatters = prefab.unwrap_or(&self.world).all::<Scatter>();
+        let scatters: Vec<_> = scatters.map(|(land, scatter)| (land, scatter.clone())).collect();
+        for (land, scatter) in scatters {
+            for (field, id) in scatter.prefabs() {
+                let loaded = match AssetId::new(id.trim()) {
+                    Ok(id) => self.load(&(PREFAB, id), unchecked),
+                    Err(error) => Err(Problem::invalid(error.to_string()).into()),
+                };
+                let Err(Problems(problems)) = loaded else { continue };
+                let path: Vec<_> =
+                    ["components", "sindri.scatter"].into_iter().chain(field.split('.')).collect();
+                for problem in problems {
+                    let said = problem.to_string();
+                    let problem = prefab.unwrap_or(&self.world).blame(land, &path, problem);
+                    self.report_once(said, problem);
+                }
+            }
+        }
     }
 
     fn load(&mut self, (kind, id): &Asset, unchecked: &mut Unchecked) -> Result<(), Problems> {

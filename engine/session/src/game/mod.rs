@@ -2,6 +2,7 @@
 
 mod driven_properties;
 mod early_reads;
+mod land;
 mod linking;
 mod peers;
 mod physics3d;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use gullin_decay::Usage;
 use gullin_model::Model;
 use gullin_sim::Actions;
+use gullin_world::components::MapWalls;
 use gullin_world::{
     AssetId, AssetSource, FileKind, ImageFile, Problem, SceneDocument, SourceFile, Word,
     builtin_tile_set, did_you_mean, one_of,
@@ -233,6 +234,9 @@ impl Vocabulary {
                     if (own_component, own_field) == (component, field) {
                         self.declare(kind, text);
                     }
+                }
+                if component == "sindri.map_walls" {
+                    self.declare(NameKind::EntityName, MapWalls::WALL_NAME);
                 }
                 // The keys of a payload are field names, so they are not added to the game's own
                 // texts.
