@@ -11,6 +11,7 @@ use crate::queue::Queue;
 use crate::text::Typesetter;
 use crate::view::View;
 use crate::volumes::Walkers;
+use crate::voxel_map::KeptMaps;
 use crate::{
     DrawError, Finding, flecks, overlay, physics, projected, shadows, shapes, sprites, tilemaps,
     volumes,
@@ -26,6 +27,7 @@ pub struct Drawer {
     queue: Queue,
     sprites: KeptSprites,
     meshes: KeptMeshes,
+    maps: KeptMaps,
     walkers: Walkers,
     typesetter: Typesetter,
     layout: LayoutCache,
@@ -43,7 +45,7 @@ pub struct DrawOptions {
     pub batching: bool,
     /// Whether what the camera cannot see is left out.
     pub culling: bool,
-    /// Whether sprites and meshes are kept from the frame before.
+    /// Whether sprites, meshes and the columns of voxel maps are kept from the frame before.
     pub retention: bool,
     /// Whether colliders, contacts and joints are drawn over the world.
     pub physics: bool,
@@ -98,9 +100,10 @@ impl Drawer {
         findings: &[Finding],
     ) -> Result<&DrawList, DrawError> {
         if !options.retention {
-            (self.queue, self.sprites, self.meshes) = Default::default();
+            (self.queue, self.sprites, self.meshes, self.maps) = Default::default();
         }
-        let Self { queue, sprites: kept, meshes, walkers, typesetter, layout, lighting } = self;
+        let Self { queue, sprites: kept, meshes, maps, walkers, typesetter, layout, lighting } =
+            self;
         queue.begin(options, world.assets().textures());
         let (view, lights) = (View::of_camera(world, sim.pan, options)?, Lights::of(world));
         let overlay = View::of_overlay(options);
@@ -127,6 +130,7 @@ impl Drawer {
             walkers.begin(world, view);
             // A deck reorders the sprites of whatever is under it.
             kept.update(world, view, !walkers.has_covered(), queue);
+            maps.draw((world, sim), view, queue)?;
             projected::draw(world, sim, view, options.sprite_per_cell, queue)?;
             sprites::draw((world, sim), kept.loose(), view, walkers, queue)?;
             shadows::draw(world, sim, view, queue)?;

@@ -40,6 +40,7 @@ mod text;
 mod tilemaps;
 mod view;
 mod volumes;
+mod voxel_map;
 
 pub use drawer::{DrawOptions, Drawer};
 pub use error::DrawError;

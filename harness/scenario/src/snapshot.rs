@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use gullin_frame::{DrawList, Part};
+use gullin_frame::{DrawList, Part, Source};
 use gullin_session::{Observed, Session};
 use gullin_world::EntityId;
+use gullin_world::components::{VoxelView, VoxelWorld};
 
 /// The title of the section that has the shared fields which still have the values they were declared with.
 pub const AS_DECLARED: &str = "game, as declared";
@@ -83,8 +84,15 @@ pub fn spell_with(value: &Observed, digits: fn(f64) -> String) -> String {
 /// Back to front, with a line for each run of draws from one component. Runs are not counted,
 /// because how many tiles lie just outside the frame is the engine's business.
 fn draw_order(session: &Session, list: &DrawList) -> String {
-    let mut runs: Vec<_> =
-        list.sources().map(|source| (source.entity, component(source.part))).collect();
+    let is_voxel_map = |entity| {
+        let voxels = EntityId::from_bits(entity).and_then(|own| session.world().get(own));
+        voxels.is_some_and(|voxels: &VoxelWorld| voxels.view() == VoxelView::Map)
+    };
+    let run = |source: Source| match source.part {
+        Part::Block { .. } if is_voxel_map(source.entity) => (source.entity, "voxel_world"),
+        part => (source.entity, component(part)),
+    };
+    let mut runs: Vec<_> = list.sources().map(run).collect();
     runs.dedup();
     let line = |(entity, component)| {
         let label = EntityId::from_bits(entity)

@@ -5,10 +5,10 @@ use gullin_world::edit::Hit;
 
 use super::columns::Columns;
 use crate::view::View;
-use crate::{DrawError, DrawOptions, blocks};
+use crate::{DrawError, DrawOptions, blocks, voxel_map};
 
 /// Returns the frontmost face of any volume or voxel world under the centre of a pixel. Sprites are
-/// ignored, and a projected volume is in front of any real box.
+/// ignored, and a projected volume or a voxel map is in front of any real box.
 pub fn pick(world: &World, sim: &Sim, [x, y]: [u32; 2]) -> Result<Option<Hit>, DrawError> {
     let viewport = sim.viewport;
     let Some(view) = View::of_camera(world, sim.pan, DrawOptions::new(viewport))? else {
@@ -23,6 +23,7 @@ pub fn pick(world: &World, sim: &Sim, [x, y]: [u32; 2]) -> Result<Option<Hit>, D
         let hit = Hit { grid: world.label(columns.entity), block: face.block, face: face.face };
         Some((columns.order(&face).key(), hit))
     });
+    let hits = voxel_map::pick(world, &view, from_centre).into_iter().chain(hits);
     let flat = hits.max_by_key(|(key, _)| *key).map(|(_, hit)| hit);
     Ok(flat.or_else(|| blocks::pick(world, &view, from_centre)))
 }
