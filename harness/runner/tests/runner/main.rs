@@ -20,6 +20,7 @@ mod scripts;
 mod seams;
 mod trials;
 mod verdicts;
+mod voxel_maps;
 
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -65,6 +66,7 @@ fn main() -> ExitCode {
         evidence::TESTS,
         breaking::TESTS,
         grids::TESTS,
+        voxel_maps::TESTS,
         runaways::TESTS,
         scripts::TESTS,
         seams::TESTS,
