@@ -1,6 +1,7 @@
 //! Draws every texture of the sample projects, and writes their tile sets, models and sounds:
 //! `cargo run --example art`.
 
+mod atlas;
 mod blocks;
 mod canvas;
 mod cavern;
@@ -13,6 +14,7 @@ mod props;
 mod sounds;
 mod swarm;
 mod terrains;
+mod wilds;
 
 use std::path::Path;
 
@@ -37,7 +39,12 @@ fn main() -> Result<(), WriteError> {
         )?;
     }
     let lab = [lab::textures(), terrains::textures()].concat();
-    write_atomically(&assets("meadow").join("textures/night.sheet"), night::sheet().as_bytes())?;
+    for (project, name, props) in
+        [("meadow", "night", &night::PROPS[..]), ("wilds", "props", &wilds::PROPS[..])]
+    {
+        let path = assets(project).join(format!("textures/{name}.sheet"));
+        write_atomically(&path, atlas::sheet(props).as_bytes())?;
+    }
     for (project, textures) in [
         ("cavern", cavern::textures()),
         ("dungeon", dungeon::textures()),
@@ -45,6 +52,7 @@ fn main() -> Result<(), WriteError> {
         ("lab", lab),
         ("meadow", [meadow::textures(), night::textures()].concat()),
         ("swarm", swarm::textures()),
+        ("wilds", wilds::textures()),
     ] {
         for (name, image) in textures {
             write_png(&assets(project).join(format!("textures/{name}.png")), &image)?;

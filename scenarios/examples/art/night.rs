@@ -3,18 +3,14 @@
 
 use gullin_golden::Image;
 
+use crate::atlas::{self, Prop};
 use crate::canvas::*;
 use crate::props::{from_axis, oak, pine, rock};
 
 const ORANGE: Colour = 0xf2_8a30;
 const DEEP_GRASS: Colour = 0x55_9f50;
 
-/// A prop's colour this far to the right of its feet and this far above them.
-type Shape = fn(i32, i32) -> Colour;
-
-/// Each prop with its width and height. It stands on the bottom of its rectangle, which is where
-/// its sway and its shadows start.
-const PROPS: [(&str, i32, i32, Shape); 17] = [
+pub(crate) const PROPS: [Prop; 17] = [
     ("pine", 32, 52, |x, y| outlined(pine, x, y - 2)),
     ("oak", 32, 44, |x, y| outlined(oak, x, y - 2)),
     ("rock", 16, 12, |x, y| outlined(rock, x, y - 3)),
@@ -34,39 +30,8 @@ const PROPS: [(&str, i32, i32, Shape); 17] = [
     ("spark", 2, 2, |_, _| WHITE),
 ];
 
-const ATLAS: [i32; 2] = [512, 64];
-
 pub(crate) fn textures() -> Vec<(&'static str, Image)> {
-    let prop = |x: i32, y: i32| {
-        let holds = |(left, (_, width, height, _)): &(i32, _)| {
-            (*left..left + width).contains(&x) && y < *height
-        };
-        placed().find(holds).map_or(CLEAR, |(left, (_, width, height, shape))| {
-            shape(x - left - width / 2, height - 1 - y)
-        })
-    };
-    vec![
-        ("night-ground", paint(352, 208, ground)),
-        ("night", paint(ATLAS[0] as u32, ATLAS[1] as u32, prop)),
-    ]
-}
-
-/// The sheet that names the props of the image `night`.
-pub(crate) fn sheet() -> String {
-    let [across, down] = ATLAS.map(f64::from);
-    let line = |(left, (name, width, height, _)): (i32, (&str, i32, i32, Shape))| {
-        let [left, width, height] = [left, width, height].map(f64::from);
-        format!("    \"{name}\": {:?}", [left / across, 0.0, width / across, height / down])
-    };
-    let sprites = placed().map(line).collect::<Vec<_>>().join(",\n");
-    format!(
-        "{{\n  \"format_version\": 1,\n  \"sprites\": {{\n{sprites}\n  }},\n  \"anchor\": \"bottom\"\n}}\n"
-    )
-}
-
-/// The props side by side, each with its left edge in the image.
-fn placed() -> impl Iterator<Item = (i32, (&'static str, i32, i32, Shape))> {
-    PROPS.into_iter().scan(0, |left, prop| Some((std::mem::replace(left, *left + prop.1), prop)))
+    vec![("night-ground", paint(352, 208, ground)), ("night", atlas::image(&PROPS))]
 }
 
 /// Grass, with a clearing, a path and a pond. The world's origin is at the middle of the image.
@@ -105,7 +70,7 @@ fn ground(column: i32, row: i32) -> Colour {
     }
 }
 
-fn standing_stone(x: i32, y: i32) -> Colour {
+pub(crate) fn standing_stone(x: i32, y: i32) -> Colour {
     let is_inside = y >= 0 && from_axis(x) < 13 - y / 6 && y < 25 - (x + 1) * (x + 1) / 5;
     match () {
         () if !is_inside => CLEAR,
@@ -223,7 +188,7 @@ fn along_blade(blades: &[(i32, i32, i32)], x: i32, y: i32) -> Option<i32> {
     blades.iter().find(holds).map(|(_, height, _)| 10 * y / height)
 }
 
-fn grass(x: i32, y: i32) -> Colour {
+pub(crate) fn grass(x: i32, y: i32) -> Colour {
     match along_blade(
         &[(-3, 7, -4), (-2, 10, -3), (-1, 6, 0), (0, 12, 2), (1, 8, 3), (3, 9, 4)],
         x,
@@ -236,7 +201,7 @@ fn grass(x: i32, y: i32) -> Colour {
     }
 }
 
-fn daisies(x: i32, y: i32) -> Colour {
+pub(crate) fn daisies(x: i32, y: i32) -> Colour {
     let from_head = [(-4, 8), (0, 12), (4, 7)].map(|(a, b)| (x - a).abs() + (y - b).abs());
     match () {
         () if from_head.contains(&0) => YELLOW,
@@ -246,7 +211,7 @@ fn daisies(x: i32, y: i32) -> Colour {
     }
 }
 
-fn reeds(x: i32, y: i32) -> Colour {
+pub(crate) fn reeds(x: i32, y: i32) -> Colour {
     let is_head = [(-3, 13), (1, 17)]
         .iter()
         .any(|&(a, b)| (a..a + 2).contains(&x) && (b..b + 4).contains(&y));

@@ -97,7 +97,7 @@ pub(crate) fn rock(x: i32, y: i32) -> Colour {
     }
 }
 
-fn beacon(x: i32, y: i32, is_lit: bool) -> Colour {
+pub(crate) fn beacon(x: i32, y: i32, is_lit: bool) -> Colour {
     // Rings curve toward the viewer.
     let (width, shaded) = (from_axis(x), x > 2);
     let ring = y + 3 - width * width / 90;
