@@ -69,7 +69,7 @@ fn an_entity_changes_only_where_its_file_has() {
 
 #[test]
 fn reloading_a_sample_from_the_same_files_changes_nothing_that_it_goes_on_to_do() {
-    for path in ["island", "cavern", "meadow", "swarm", "swarm/assets/swarm.scene"] {
+    for path in ["island", "cavern", "meadow", "swarm", "swarm/assets/swarm.scene", "wilds"] {
         let files = disk::open_scene(
             &std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../scenarios").join(path),
         )
