@@ -11,8 +11,8 @@ use gullin_frame::{DrawList, Quad};
 use gullin_runner::{Gpu, LoadedScenario, Mode, Runner, Session, Suite};
 use gullin_scenario::Scenario;
 
-const SCENARIOS: [&str; 5] =
-    ["cavern/play", "dungeon/walk", "island/play", "meadow/harvest", "swarm/play"];
+const SCENARIOS: [&str; 6] =
+    ["cavern/play", "dungeon/walk", "island/play", "meadow/harvest", "swarm/play", "wilds/play"];
 const FRAMES: usize = 60;
 
 fn main() {
