@@ -49,8 +49,6 @@ pub struct Diagnostic {
 pub enum Severity {
     /// A mistake. The file does not run.
     Error,
-    /// Valid Decay that needs the feature named here, which is not offered. The file does not run.
-    Unsupported(String),
     /// Probably a mistake. The file runs.
     Warning,
 }
@@ -102,16 +100,6 @@ impl Report {
         message: impl Into<String>,
     ) -> &mut Diagnostic {
         self.add(Severity::Warning, format!("decay-lint/{id}"), span, message.into())
-    }
-
-    pub(crate) fn unsupported(&mut self, feature: &str, span: Span) {
-        let message = format!("`{feature}` is part of Decay, but is not supported");
-        self.add(
-            Severity::Unsupported(format!("decay.{feature}")),
-            "decay-unsupported".to_owned(),
-            span,
-            message,
-        );
     }
 
     pub(crate) fn has_syntax_errors(&self) -> bool {

@@ -137,7 +137,6 @@ impl Codebase {
 fn compile_problem(diagnostic: &Diagnostic) -> Problem {
     let kind = match &diagnostic.severity {
         Severity::Error => ProblemKind::Error,
-        Severity::Unsupported(feature) => ProblemKind::Unsupported(feature.clone()),
         Severity::Warning => ProblemKind::Warning,
     };
     Problem::new(kind, &diagnostic.message)

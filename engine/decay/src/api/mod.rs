@@ -265,14 +265,6 @@ impl<H: 'static> Api<H> {
         self.surface.add_type_scope(T::ty(), doc)
     }
 
-    /// Marks members that other hosts have and this one lacks. Using one is then reported as
-    /// unsupported, and not as a typo.
-    pub fn unsupported(&mut self, scope: Scope, names: &'static str) {
-        for name in names.split_whitespace() {
-            self.surface.add(scope, name, "", MemberKind::Unsupported);
-        }
-    }
-
     /// Marks the members declared so far as this host's additions, except those whose path
     /// `is_standard` accepts.
     ///
@@ -305,18 +297,7 @@ impl<H: 'static> Api<H> {
 
     /// Lets scripts name one of the host's own types. A struct comes with the types of its fields.
     pub fn name_type(&mut self, ty: Type, fields: &[Type]) {
-        self.surface.types.insert(ty.to_string(), Some((ty, fields.to_vec())));
-    }
-
-    /// Marks fields that other hosts give to one of this host's structs as unsupported. Write each
-    /// as `Struct.field`.
-    pub fn unsupported_fields(&mut self, paths: &'static str) {
-        self.surface.unsupported_fields.extend(paths.split_whitespace());
-    }
-
-    /// Marks types that other hosts have as unsupported.
-    pub fn unsupported_types(&mut self, names: &str) {
-        self.surface.types.extend(names.split_whitespace().map(|name| (name.to_owned(), None)));
+        self.surface.types.insert(ty.to_string(), (ty, fields.to_vec()));
     }
 
     /// Works out what kind of file a source is, from the restricted members that it calls, such as

@@ -30,8 +30,6 @@ pub struct Section {
     pub doc: String,
     /// Its properties and functions.
     pub members: Vec<Entry>,
-    /// The names of members that other hosts have here, and this one lacks.
-    pub unsupported: Vec<&'static str>,
 }
 
 /// One property or function.
@@ -88,7 +86,7 @@ impl Reference {
         path: String,
         doc: &str,
     ) {
-        let (mut members, mut unsupported, mut inner) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut members, mut inner) = (Vec::new(), Vec::new());
         // An alias is listed, and its members are not listed again.
         let is_alias = path.contains('.') && !surface.path(scope, "").starts_with(&path);
         for member in surface.members(scope).filter(|_| !is_alias) {
@@ -110,18 +108,10 @@ impl Reference {
                     members.push(entry(Some(parameters.collect()), returns, false));
                 }
                 MemberKind::Scope(own) => inner.push((*own, surface.path(scope, name), doc)),
-                MemberKind::Unsupported => unsupported.push(name),
             }
         }
         let (access, doc) = (surface.access(scope), doc.to_owned());
-        self.sections.push(Section {
-            path,
-            receiver: receiver.clone(),
-            access,
-            doc,
-            members,
-            unsupported,
-        });
+        self.sections.push(Section { path, receiver: receiver.clone(), access, doc, members });
         for (scope, path, doc) in inner {
             self.add(surface, scope, receiver.clone(), path, doc);
         }
@@ -130,7 +120,7 @@ impl Reference {
 
 impl fmt::Display for Reference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for Section { path, receiver, doc, members, unsupported, .. } in &self.sections {
+        for Section { path, receiver, doc, members, .. } in &self.sections {
             let title =
                 if path.is_empty() { receiver.as_deref().unwrap_or("Globals") } else { path };
             writeln!(f, "\n## {title}")?;
@@ -143,9 +133,6 @@ impl fmt::Display for Reference {
                     let mark = if entry.addition { " †" } else { "" };
                     writeln!(f, "| {entry}{mark} | {} |", entry.doc)?;
                 }
-            }
-            if !unsupported.is_empty() {
-                writeln!(f, "\nNot supported: `{}`.", unsupported.join("`, `"))?;
             }
         }
         Ok(())

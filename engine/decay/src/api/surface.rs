@@ -52,13 +52,10 @@ pub enum Access {
 
 pub(crate) struct Surface {
     scopes: Vec<Members>,
-    /// The host's own types, by name. A struct comes with the types of its fields, and an
-    /// unsupported type is `None`.
-    pub(crate) types: BTreeMap<String, Option<(Type, Vec<Type>)>>,
+    /// The host's own types, by name. A struct comes with the types of its fields.
+    pub(crate) types: BTreeMap<String, (Type, Vec<Type>)>,
     /// The host's types that have members, each with its scope and its description.
     pub(super) type_scopes: Vec<(Type, Scope, &'static str)>,
-    /// Unsupported fields of the host's structs, each as `Struct.field`.
-    pub(crate) unsupported_fields: Vec<&'static str>,
 }
 
 struct Members {
@@ -91,7 +88,6 @@ pub(crate) enum MemberKind {
         returns: Type,
         slot: Slot,
     },
-    Unsupported,
 }
 
 /// One of the host's functions.
@@ -129,12 +125,7 @@ impl Surface {
                     by_name: BTreeMap::new(),
                 }
             });
-        Self {
-            scopes: scopes.into(),
-            types: BTreeMap::new(),
-            type_scopes: Vec::new(),
-            unsupported_fields: Vec::new(),
-        }
+        Self { scopes: scopes.into(), types: BTreeMap::new(), type_scopes: Vec::new() }
     }
 
     pub(super) fn add_type_scope(&mut self, ty: Type, doc: &'static str) -> Scope {
@@ -188,7 +179,7 @@ impl Surface {
             let by_name = &mut self.scopes[usize::from(scope.0)].by_name;
             for name in names {
                 for member in by_name.get_mut(name).into_iter().flatten() {
-                    member.is_addition = !matches!(member.kind, MemberKind::Unsupported);
+                    member.is_addition = true;
                 }
             }
         }

@@ -122,11 +122,7 @@ impl<'s> Checker<'_, 's> {
                     self.surface.types.get(name.text),
                     self.declared.items.get(name.text).or(script),
                 ) {
-                    (Some(Some((ty, _))), _) => ty.clone(),
-                    (Some(None), _) => {
-                        self.report.unsupported(name.text, name.span);
-                        Type::Invalid
-                    }
+                    (Some((ty, _)), _) => ty.clone(),
                     (_, Some(Item::Enum(enumeration))) => Type::Enum(enumeration.clone()),
                     (_, Some(Item::Struct(shape))) => Type::Struct(shape.clone()),
                     (_, Some(Item::Script(id))) => Type::Script(*id, name.text.into()),

@@ -156,11 +156,6 @@ impl<'s> Checker<'_, 's> {
         Name { text, span }: Name<'s>,
         candidates: impl IntoIterator<Item = &'c str>,
     ) -> Target<'s> {
-        let path = format!("{owner}.{text}");
-        if self.surface.unsupported_fields.contains(&path.as_str()) {
-            self.report.unsupported(&path, span);
-            return Target::invalid(span);
-        }
         self.report
             .semantic("unknown-member", span, format!("`{owner}` has no member `{text}`"))
             .suggest(text, candidates);

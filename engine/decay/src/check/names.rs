@@ -142,7 +142,7 @@ impl<'a, 's> Checker<'a, 's> {
                     self.surface.types.get(text),
                 ) {
                     (Some(id), _) => return Target::Function(self.own_function(text, id, None)),
-                    (_, Some(Some((Type::Struct(shape), _)))) => {
+                    (_, Some((Type::Struct(shape), _))) => {
                         return Target::Item(Item::Struct(shape.clone()), name);
                     }
                     _ => self.unknown_name(name),
@@ -222,10 +222,6 @@ impl<'a, 's> Checker<'a, 's> {
                     returns: returns.clone(),
                     call: Call::Host(*slot),
                 })
-            }
-            MemberKind::Unsupported => {
-                self.report.unsupported(&self.surface.path(scope, name), span);
-                Target::invalid(span)
             }
         }
     }

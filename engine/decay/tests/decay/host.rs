@@ -84,8 +84,6 @@ pub(crate) fn api() -> Api<Host> {
         Ok(Handle(number as u64))
     });
     api.constant(Scope::GLOBAL, "ANSWER", "", |()| 42.0);
-    api.unsupported(Scope::GLOBAL, "Physics");
-    api.unsupported_types("RayHit3d");
     let game = api.scope(Scope::GLOBAL, "Game", "");
     api.query(game, "slot(key)", "", |host, (key,): (f64,)| {
         Ok(host.state.get(&(key as usize)).copied().unwrap_or(-1.0))

@@ -37,7 +37,7 @@ fn the_cases_cover_every_diagnostic_and_every_runtime_error() {
         not-walkable missing-type unexpected-type-argument mixed-list immutable not-a-place outside-loop range-outside-for \
         match-needs-enum wrong-enum not-exhaustive unreachable-arm empty-declaration missing-fields not-a-struct \
         state-field-type state-start-not-literal constant-not-fixed constant-cycle constant-type missing-return \
-        member-of-unknown unknown-type decay-unsupported \
+        member-of-unknown unknown-type \
         OperationBudgetExceeded CallDepthExceeded TextTooLong ListTooLong MapTooLarge ValueTooDeep IndexNotANumber \
         IndexNotWhole IndexOutOfRange EmptyList MissingKey NotACollection UnknownPath NotATimer NullReference NotAReference \
         InvalidBinary InvalidUnary NotText NotANumber NotAVector NotABool DigitsOutOfRange InvalidColor Arity Host";

@@ -6,7 +6,7 @@ use gullin_decay::{Access, Entry, Section, SnippetKind};
 use gullin_session::{Bot, Session, SessionOptions, api_reference};
 use gullin_sim::{Control, Key};
 use gullin_world::fields::{Plain, PlainField};
-use gullin_world::{MemorySource, ProblemKind, SceneDocument, SourceFile};
+use gullin_world::{MemorySource, SceneDocument, SourceFile};
 use serde_json::{Value, json};
 
 use crate::{finger, play, prefab, run, scene, session};
@@ -287,7 +287,7 @@ fn every_plain_field_reads_as_it_is_saved_and_takes_that_value_back() {
 
 /// The file lists the engine's published members. A function has its number of parameters after a `/`.
 #[test]
-fn a_published_member_is_offered_or_is_called_unsupported_but_is_never_a_typo() {
+fn every_published_member_is_offered() {
     let (game, mut typos) = (session(json!([]), ""), Vec::new());
     for (owner, members) in include_str!("../../src/host/sindri-members.txt")
         .lines()
@@ -309,10 +309,7 @@ fn a_published_member_is_offered_or_is_called_unsupported_but_is_never_a_typo() 
                     SourceFile::new("", "").whole()
                 })
                 .err();
-            let problems = problems
-                .into_iter()
-                .flat_map(|problems| problems.0)
-                .filter(|problem| !matches!(problem.kind(), ProblemKind::Unsupported(_)));
+            let problems = problems.into_iter().flat_map(|problems| problems.0);
             typos.extend(problems.map(|problem| format!("{text} {}", problem.message())));
         }
     }

@@ -4,7 +4,7 @@ use gullin_session::Session;
 use gullin_world::ProblemKind;
 use serde_json::{Value, json};
 
-use crate::{running, session};
+use crate::session;
 
 /// The name of each unsupported feature that loading found, and the message of any other problem.
 fn reported(mut session: Session) -> Vec<String> {
@@ -18,17 +18,6 @@ fn reported(mut session: Session) -> Vec<String> {
 
 fn reported_of(components: Value) -> Vec<String> {
     reported(session(json!([{ "id": "a", "components": components }]), ""))
-}
-
-#[test]
-fn a_member_that_only_sindri_has_is_unsupported_and_nothing_else() {
-    for (statement, feature) in [
-        ("Grid.set_flood(this.entity, 0);", "Grid.set_flood"),
-        ("let height: number = Grid.height(this.entity, 0, 0);", "Grid.height"),
-    ] {
-        let script = format!("script A {{ fn start() {{ {statement} }} }}");
-        assert_eq!(reported(session(json!([running("A")]), &script)), [format!("decay.{feature}")]);
-    }
 }
 
 #[test]

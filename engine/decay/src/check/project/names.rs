@@ -49,7 +49,7 @@ impl<'a, 's> Batch<'a, 's> {
     }
 
     fn add_host_structs(&mut self) {
-        for (ty, types) in self.surface.types.values().flatten() {
+        for (ty, types) in self.surface.types.values() {
             let Type::Struct(shape) = ty else { continue };
             let field = |(name, ty): (&Arc<str>, &Type)| Field::new(name, ty.clone(), true);
             let fields = shape.fields.iter().zip(types).map(field).collect();
@@ -207,7 +207,7 @@ impl<'a, 's> Batch<'a, 's> {
         let global = self.surface.global(name.text, Access::Game);
         let is_the_engines =
             match global.filter(|member| !member.is_addition).map(|member| &member.kind) {
-                Some(MemberKind::Scope(_) | MemberKind::Unsupported) => *item != Item::State,
+                Some(MemberKind::Scope(_)) => *item != Item::State,
                 Some(_) => true,
                 None => {
                     is_type
