@@ -344,11 +344,14 @@ impl Sketcher<'_> {
     }
 
     /// Hashes where and how something is drawn. Its depth is left out, unless something writes
-    /// depth for it to be tested against.
+    /// depth for it to be tested against, which nothing does on the overlay.
     fn mark(&self, lens: &Lens, corners: &[DVec3], look: &impl Serialize) -> Mark {
         let place = |&corner: &DVec3| {
-            let depth =
-                if self.has_depth { self.list.to_world.transform_point3(corner).z } else { 0.0 };
+            let depth = if self.has_depth && *lens == self.list.lens {
+                self.list.to_world.transform_point3(corner).z
+            } else {
+                0.0
+            };
             (lens.to_screen(corner, self.list.viewport).extend(depth) * 4096.0)
                 .round()
                 .as_i64vec3()
