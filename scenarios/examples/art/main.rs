@@ -11,6 +11,7 @@ mod meadow;
 mod models;
 mod night;
 mod props;
+mod quarry;
 mod sounds;
 mod swarm;
 mod terrains;
@@ -51,6 +52,7 @@ fn main() -> Result<(), WriteError> {
         ("island", island),
         ("lab", lab),
         ("meadow", [meadow::textures(), night::textures()].concat()),
+        ("quarry", quarry::textures()),
         ("swarm", swarm::textures()),
         ("wilds", wilds::textures()),
     ] {
@@ -61,5 +63,6 @@ fn main() -> Result<(), WriteError> {
     for (name, wav) in sounds::clips() {
         write_atomically(&assets("swarm").join(format!("sounds/{name}.wav")), &wav)?;
     }
+    models::write_robot(&assets("quarry").join("models"))?;
     models::write(&assets("lab").join("models"))
 }

@@ -11,7 +11,7 @@ use gullin_golden::{WriteError, write_atomically, write_png};
 
 /// Writes every model, and the files that it names, into a folder.
 pub(crate) fn write(folder: &Path) -> Result<(), WriteError> {
-    write_atomically(&folder.join("robot.glb"), &robot::model().into_glb())?;
+    write_robot(folder)?;
     let (text, buffer) = lantern::model().into_gltf("lantern.bin");
     write_atomically(&folder.join("lantern.gltf"), text.as_bytes())?;
     write_atomically(&folder.join("lantern.bin"), &buffer)?;
@@ -19,4 +19,8 @@ pub(crate) fn write(folder: &Path) -> Result<(), WriteError> {
         write_png(&folder.join(format!("lantern/{name}.png")), &image)?;
     }
     Ok(())
+}
+
+pub(crate) fn write_robot(folder: &Path) -> Result<(), WriteError> {
+    write_atomically(&folder.join("robot.glb"), &robot::model().into_glb())
 }
