@@ -6,6 +6,7 @@ mod input;
 mod loading;
 mod scenarios;
 mod swarm;
+mod voxel_games;
 
 use std::process::Command;
 use std::time::{Duration, Instant};
