@@ -135,7 +135,7 @@ fn a_track_that_cannot_work_is_reported_once_for_each_start() {
         ("Arm/Hand", "sindri.shape/points.7.x", "has no number at `points.7.x`"),
         ("Arm/Hand", "sindri.shape/fil.0", "`sindri.shape` has no field `fil`"),
         ("Arm/Hand", "sindri.light2d#glow/radius", "cannot be -1: `radius` must be above 0"),
-        ("", "sindri.scatter/reach", "is not supported"),
+        ("", "sindri.hologram/reach", "is not supported"),
     ] {
         let lines =
             play(&mut playing(1.0, true, json!([track(target, property, &[(0.0, -1.0)])])), 99);

@@ -1,4 +1,4 @@
-//! What Sindri has and Gullin lacks is reported by name. It is never ignored, or called a mistake.
+//! What Gullin does not know is reported by name. It is never ignored, or called a mistake.
 
 use gullin_session::Session;
 use gullin_world::ProblemKind;
@@ -59,8 +59,8 @@ fn an_unknown_sindri_component_is_unsupported() {
 #[test]
 fn a_track_on_something_unsupported_is_unsupported_and_is_not_a_misspelling() {
     for (property, feature) in [
-        ("sindri.scatter/reach", "sindri.scatter/reach"),
-        ("sindri.map_walls/layers.filter", "sindri.map_walls/layers"),
+        ("sindri.hologram/reach", "sindri.hologram/reach"),
+        ("game.health/most.0", "game.health/most"),
     ] {
         let sequences = json!({ "dusk": { "duration": 1, "tracks": [{ "property": property }] } });
         assert_eq!(

@@ -15,7 +15,7 @@ mod reference;
 mod registry;
 mod tilemap_painting;
 mod traits;
-mod unsupported;
+mod unknown;
 mod writing;
 
 pub use actions::{ActionKind, Binding, InputAction};
@@ -51,7 +51,7 @@ pub use traits::Component;
 pub(crate) use traits::Declared;
 pub use ui_image::{Anchor, Edge, Fill};
 pub use ui_layout::{Align, AlignSelf, Direction, Justify, TrackSize};
-pub(crate) use unsupported::{describe_unknown, is_unsupported};
+pub(crate) use unknown::describe_unknown;
 pub use voxel_world::{BlockName, MapFlood, MapWater, VoxelView};
 pub use widgets::Orientation;
 pub(crate) use writing::{FieldWrite, WriteRefusal};

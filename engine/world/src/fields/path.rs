@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use super::{Described, Effect, Field, Shape, Step};
-use crate::components::{ComponentType, is_unsupported};
+use crate::components::ComponentType;
 use crate::{Problem, Transform, did_you_mean, one_of};
 
 /// The name of a field of an entity: `name`, `position.y` or `sindri.sprite/tint.a`.
@@ -160,7 +160,7 @@ fn shape_of_component(key: &str) -> Result<&'static Shape, Problem> {
         return Ok(ty.shape());
     }
     let near = did_you_mean(key, ComponentType::all().iter().map(|ty| ty.key));
-    match near.filter(|_| !is_unsupported(key) && !key.contains('#')) {
+    match near.filter(|_| !key.contains('#')) {
         Some(near) => Err(Problem::invalid(format!("there is no component `{key}`")).help(near)),
         None => Ok(&Shape::Json),
     }
