@@ -64,6 +64,16 @@ fn walls_follow_the_size_and_the_place_of_their_land() {
 }
 
 #[test]
+fn walls_turn_with_their_land() {
+    let (mut entities, turn) = (pond(), glam::Quat::from_rotation_z(std::f32::consts::FRAC_PI_2));
+    entities[0]["transform_3d"] = json!({ "rotation": turn });
+    let session = walled(entities);
+    let pose = *session.world().transform(wall_entities(&session)[1]).unwrap();
+    assert!(pose.position.abs_diff_eq(glam::vec3(2.5, 1.5, 0.0), 1e-5), "{pose:?}");
+    assert!(pose.rotation.abs_diff_eq(turn, 1e-6), "{pose:?}");
+}
+
+#[test]
 fn a_wall_stops_a_body_on_both_sides_of_an_origin_shift() {
     let mut entities = pond();
     entities[1]["components"] = json!({

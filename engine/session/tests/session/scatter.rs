@@ -207,7 +207,40 @@ fn with_no_entity_named_the_camera_gives_the_middle() {
 fn an_id_that_names_nothing_scatters_nothing() {
     let mut scatter = two_rules();
     scatter["around"] = "nobody".into();
-    assert_eq!(things(&scattered(scatter, json!([]))), [""; 0]);
+    let mut session = open(land(json!({ "sindri.scatter": scatter }), json!([])));
+    assert!(play(&mut session, 1)[0].ends_with("does nothing, as no entity has the id `nobody`"));
+    assert_eq!(things(&session), [""; 0]);
+}
+
+#[test]
+fn settings_that_can_do_nothing_get_a_warning() {
+    let rule = |on: Value| json!([{ "on": on, "prefabs": ["oak.prefab"] }]);
+    for (key, field, value, expected) in [
+        ("sindri.scatter", "rules", rule(json!([])), "`rules.0` can place nothing"),
+        ("sindri.scatter", "rules", rule(json!(["water"])), "`rules.0` can place nothing"),
+        ("sindri.voxel_world", "view", json!("blocks"), "is laid out for a map"),
+        ("generator", "water_voxel", json!("water"), "does nothing in layered terrain"),
+        ("generator", "base_height", json!(-1), "no column has a surface"),
+    ] {
+        let mut entities = land(json!({ "sindri.scatter": {} }), json!([]));
+        let components = &mut entities[0]["components"];
+        let owner =
+            if key == "generator" { &mut components["sindri.voxel_world"] } else { components };
+        owner[key][field] = value;
+        let problems = open(entities).take_problems();
+        let [problem] = &problems[..] else { panic!("{field}: {problems:?}") };
+        assert!(problem.is_warning() && problem.message().contains(expected), "{problem}");
+    }
+}
+
+#[test]
+fn removing_the_land_removes_its_things_so_that_undoing_that_does_not_double_them() {
+    let (mut session, mut history) = (scattered(two_rules(), json!([])), History::default());
+    for (edit, expected) in [(json!({ "remove": "land" }), 1), (json!("undo"), 2 + WOOD.len())] {
+        session.edit(&mut history, &[serde_json::from_value(edit).unwrap()]).unwrap();
+        session.step();
+        assert_eq!(session.world().entities().count(), expected);
+    }
 }
 
 #[test]

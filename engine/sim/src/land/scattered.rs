@@ -61,6 +61,13 @@ impl Scattered {
     /// Records what has been taken, and spawns and despawns things as play has moved. `pan` is how
     /// far scripts have moved the view.
     pub fn update(&mut self, game: &mut dyn Spawner, pan: Vec3) {
+        for (&land, own) in &self.lands {
+            if !game.world().exists(land) {
+                for &(_, root) in own.things.values() {
+                    game.despawn(root);
+                }
+            }
+        }
         let world = &*game.world();
         // A scene that has been left is found again as it was, so its lands remember their things.
         let is_left = |land| world.exists(land) && !world.is_in_scene(land);

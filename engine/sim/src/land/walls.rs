@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DAffine3, DVec3, IVec2, Vec2, Vec3};
+use glam::{DAffine3, DVec3, IVec2, Quat, Vec2, Vec3};
 use gullin_voxel::{SIDE, SectionAt, Terrain};
 use gullin_world::components::{Layers, MapWalls, VoxelWorld};
-use gullin_world::{EntityId, Problem, World, WorldError};
+use gullin_world::{EntityId, Problem, Transform, World, WorldError};
 use serde::Serialize;
 
 use super::TerrainVersion;
@@ -32,6 +32,7 @@ struct Inputs {
     chunks: Area,
     /// From the land's space to the world.
     space: DAffine3,
+    rotation: Quat,
     square_size: Vec2,
     layers: Layers,
 }
@@ -80,10 +81,12 @@ impl Walls {
 impl Inputs {
     fn of(world: &World, land: EntityId, walls: &MapWalls, pan: Vec3) -> Option<Self> {
         let squares = Area::around(middle(world, land, &walls.around, pan)?, walls.reach);
+        let pose = world.world_transform(land).unwrap_or_default();
         Some(Self {
             chunks: squares.patches(SIDE),
             space: world.map_space(land),
-            square_size: world.world_transform(land).unwrap_or_default().scale_2d().abs(),
+            rotation: pose.rotation,
+            square_size: pose.scale_2d().abs(),
             layers: Layers { memberships: walls.memberships, filter: walls.filter },
         })
     }
@@ -112,7 +115,7 @@ impl LandWalls {
             });
             if old.space != inputs.space {
                 for &(run, wall) in self.chunks.values().flatten() {
-                    _ = world.set_position(wall, run.centre(&inputs.space));
+                    _ = world.set_transform(wall, Some(run.pose(&inputs)));
                 }
             }
         }
@@ -126,7 +129,7 @@ impl LandWalls {
                 let size = inputs.square_size * Vec2::new(run.length as f32, 1.0);
                 let wall = world.spawn_map_wall(size / 2.0, inputs.layers)?;
                 walls.push((run, wall));
-                world.set_position(wall, run.centre(&inputs.space))?;
+                world.set_transform(wall, Some(run.pose(&inputs)))?;
             }
         }
         Ok(())
@@ -152,9 +155,10 @@ impl LandWalls {
 }
 
 impl Run {
-    fn centre(self, space: &DAffine3) -> Vec3 {
+    fn pose(self, land: &Inputs) -> Transform {
         let x = f64::from(self.first_column) + f64::from(self.length) / 2.0;
-        space.transform_point3(DVec3::new(x, -f64::from(self.row) - 0.5, 0.0)).as_vec3()
+        let centre = land.space.transform_point3(DVec3::new(x, -f64::from(self.row) - 0.5, 0.0));
+        Transform { position: centre.as_vec3(), rotation: land.rotation, ..Transform::IDENTITY }
     }
 }
 

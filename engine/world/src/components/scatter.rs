@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
-use super::BlockName;
 use super::prelude::*;
+use super::{BlockName, VoxelWorld};
 use crate::Problem;
 use crate::suggestion::one_of;
 
@@ -106,6 +106,24 @@ impl Scatter {
         }
         all
     }
+
+    /// A warning for each rule or site that no ground can suit, with the dotted path of its `on`.
+    pub(crate) fn idle_rules(&self, land: &VoxelWorld) -> Vec<(String, Problem)> {
+        let blocks = land.terrain().blocks();
+        // An unknown block has been reported already.
+        let can_suit = |name: &BlockName| {
+            blocks.voxel(name.as_str()).is_none_or(|voxel| blocks.kind(voxel).walkable)
+        };
+        let rules = self.rules.iter().map(|rule| ("rules", &rule.on, rule.prefabs.is_empty()));
+        let sites = self.sites.iter().map(|site| ("sites", &site.on, site.pieces.is_empty()));
+        let all = rules.enumerate().chain(sites.enumerate());
+        all.filter(|(_, (_, on, is_blank))| !is_blank && !on.iter().any(can_suit))
+            .map(|(number, (list, ..))| {
+                let problem = Problem::warning(format!("`{list}.{number}` can place nothing"));
+                (format!("{list}.{number}.on"), problem.help("list a walkable block in its `on`"))
+            })
+            .collect()
+    }
 }
 
 impl ScatterSite {
@@ -114,7 +132,7 @@ impl ScatterSite {
         let broken =
             |field: &str, must| Some(BrokenRule::new(&format!("sites.{number}.{field}"), must));
         if self.spacing as f32 <= 2.0 * self.radius.ceil() + 1.0 {
-            return broken("spacing", "be more than 1 above twice the `radius`, rounded up");
+            return broken("spacing", "be at least 2 × `radius` + 2, with `radius` rounded up");
         }
         if self.pieces.len() > LONGEST_LIST {
             return broken("pieces", "have at most 256 entries");
@@ -162,5 +180,8 @@ impl Checked for Scatter {
 
 pub(super) fn warn_of_no_land(binder: &mut Binder<'_>) {
     let message = format!("`{}` does nothing without a working `sindri.voxel_world`", binder.key);
-    binder.report(&[], Problem::warning(message).help("put it on the entity that has the map"));
+    binder.report(
+        &[],
+        Problem::warning(message).help("give its entity one, or correct the one that it has"),
+    );
 }

@@ -20,6 +20,7 @@ impl World {
             problems.extend(self.unknown_masks(&masks));
         }
         problems.extend(self.extra_suns());
+        problems.extend(self.land_mistakes());
         problems.extend(worlds().flat_map(World::crowded_radio_groups));
         problems
     }

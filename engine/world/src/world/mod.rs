@@ -8,6 +8,7 @@ mod hierarchy;
 mod hooks;
 mod index;
 mod joints;
+mod land_mistakes;
 mod likely_mistakes;
 mod link;
 mod load;

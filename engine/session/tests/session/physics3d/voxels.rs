@@ -230,6 +230,16 @@ fn queries_meet_blocks_far_from_any_body_and_see_a_change_at_once() {
 }
 
 #[test]
+fn a_wide_shape_meets_the_ground_at_the_end_of_a_long_cast() {
+    let game = &mut game([land([])]);
+    step(game, 1);
+    let cast =
+        format!("Physics3d.cast_sphere(Vec3(5, 1000, 5), 50, Vec3(1, -1, 0), 3000, {SOLIDS})");
+    // Its centre comes down to 50 above the ground, whose top is at 4.
+    near(number(game, &format!("{cast}.distance")), 946.0 * std::f64::consts::SQRT_2, 0.1);
+}
+
+#[test]
 fn an_orbiting_camera_stays_above_the_ground() {
     let lens =
         json!({ "projection": "perspective", "vertical_fov_degrees": 60, "near": 0.1, "far": 99 });

@@ -1,7 +1,7 @@
 //! One entity's solid blocks, and where they are in the world.
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
-use gullin_voxel::{SectionAt, Terrain};
+use gullin_voxel::{Section, SectionAt, Terrain, Voxel};
 use gullin_world::components::{VoxelCollider, VoxelWorld};
 use gullin_world::{EntityId, World};
 use rapier3d::prelude::{Collider, Pose, Shape, SharedShape};
@@ -122,6 +122,9 @@ impl<'a> Blocks<'a> {
     pub(super) fn boxes_of(&self, chunk: ChunkAt) -> Vec<CellBox> {
         self.field.and_then(|field| field.current_boxes(self.terrain, chunk)).unwrap_or_else(|| {
             let section = self.terrain.section(SectionAt::holding(chunk.corner()));
+            if matches!(*section, Section::Uniform(Voxel::AIR)) {
+                return Vec::new();
+            }
             chunk.merge(&chunk.cells(&section), self.terrain.blocks())
         })
     }

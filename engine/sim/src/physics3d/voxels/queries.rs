@@ -11,9 +11,6 @@ use crate::physics3d::Hit;
 use crate::physics3d::queries::{Caster, nearest};
 use crate::physics3d::solids::{Path, Solid};
 
-/// The most chunks that one cast of a shape looks through.
-const MOST_CHUNKS: usize = 16_384;
-
 /// Bounds are grown by this share of a cell, so that they overlap what they only touch.
 const TOUCHING: f64 = 1e-3;
 
@@ -51,7 +48,7 @@ impl Blocks<'_> {
     /// Goes along the path a chunk's length at a time, until nothing further on could be nearer.
     fn shape_hit(&self, caster: &Caster<'_>) -> Option<Hit> {
         let Path { start, half_size, direction, length } = caster.path;
-        let leg = (f64::from(SIDE) * self.cell_size()).max(half_size.max_element());
+        let leg = f64::from(SIDE) * self.cell_size();
         let length = length.min(Terrain::LONGEST_CAST as f64 * self.cell_size());
         let (mut seen, mut best, mut reached) = (BTreeSet::new(), None::<Hit>, 0.0);
         loop {
@@ -68,10 +65,7 @@ impl Blocks<'_> {
                 }
             }
             reached += leg;
-            if reached >= length
-                || seen.len() >= MOST_CHUNKS
-                || best.is_some_and(|hit| hit.distance <= reached)
-            {
+            if reached >= length || best.is_some_and(|hit| hit.distance <= reached) {
                 return best;
             }
         }

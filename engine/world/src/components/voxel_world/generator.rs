@@ -6,6 +6,7 @@ use gullin_voxel::{Biome, Generator, Layered, Natural, Voxel};
 
 use super::super::prelude::*;
 use super::BlockName;
+use crate::Problem;
 
 /// The most biomes. Each column weighs them all.
 const MOST_BIOMES: usize = 256;
@@ -126,6 +127,29 @@ impl GeneratorSettings {
         let holds = self.kind != GeneratorKind::NaturalTerrain
             || (1..=MOST_BIOMES).contains(&self.biomes.len());
         rule(holds, "generator.biomes", "have from 1 to 256 biomes")
+    }
+
+    /// A field of layered terrain that probably does not do what it was meant to, with a warning.
+    pub(super) fn idle_field(&self) -> Option<(&'static str, Problem)> {
+        if self.kind != GeneratorKind::LayeredTerrain {
+            return None;
+        }
+        let features = [
+            ("water_voxel", &self.water_voxel),
+            ("beach_voxel", &self.beach_voxel),
+            ("cliff_voxel", &self.cliff_voxel),
+            ("snow_voxel", &self.snow_voxel),
+            ("trunk_voxel", &self.trunk_voxel),
+        ];
+        if let Some((field, _)) = features.into_iter().find(|(_, block)| block.is_some()) {
+            let problem = Problem::warning(format!("`{field}` does nothing in layered terrain"));
+            return Some((field, problem.help("set `kind` to `natural_terrain`, or remove it")));
+        }
+        (i64::from(self.base_height) + i64::from(self.height_variation) < 0).then(|| {
+            let problem =
+                Problem::warning("all the ground is below level 0, so no column has a surface");
+            ("base_height", problem.help("raise `base_height`, and move the entity down instead"))
+        })
     }
 
     /// `find` is given each block that this kind uses, with the path of its field in the generator.

@@ -146,6 +146,10 @@ impl VoxelWorld {
         Ok(())
     }
 
+    pub(crate) fn idle_generator_field(&self) -> Option<(&'static str, Problem)> {
+        self.generator.idle_field()
+    }
+
     fn tile_set(&self) -> Option<&str> {
         self.blocks.as_deref().filter(|id| !id.is_empty())
     }
@@ -231,7 +235,8 @@ impl Checked for VoxelWorld {
         self.bind_normal_maps(binder);
         let mut find = |path: &[&str], name: &BlockName| {
             let found = self.find(&blocks, name.as_str());
-            found.map_err(|problem| binder.refuse(path, problem)).unwrap_or_default()
+            let named = |problem: Problem| problem.about(format!("`{}`", path.join(".")));
+            found.map_err(|problem| binder.refuse(path, named(problem))).unwrap_or_default()
         };
         let generator =
             self.generator.resolve(&mut |path, name| find(&[&["generator"], path].concat(), name));
