@@ -43,7 +43,7 @@ fn set(world: &mut World, land: EntityId, cell: IVec3, name: &str) {
 #[test]
 fn changing_a_block_makes_again_only_the_sections_that_it_touches() {
     let ((mut world, [_, land, _]), mut drawer) = (world(), Drawer::default());
-    for (cell, expected) in [([5, 3, 5], 1), ([0, 3, 9], 2), ([15, 4, 15], 4), ([5, 90, 5], 0)] {
+    for (cell, expected) in [([5, 3, 5], 1), ([0, 3, 9], 1), ([15, 4, 15], 4), ([5, 90, 5], 0)] {
         let before = draw(&mut drawer, &world).meshes.instances;
         set(&mut world, land, cell.into(), "ice");
         let after = draw(&mut drawer, &world).meshes.instances;

@@ -72,8 +72,11 @@ impl Terrain {
         let around = Neighbourhood::of(self, at);
         for y in 0..SIDE {
             for z in 0..SIDE {
-                for x in 0..SIDE {
+                let mut unburied = around.unburied_in_row(y, z);
+                while unburied != 0 {
+                    let x = unburied.trailing_zeros() as i32;
                     around.add_block(IVec3::new(x, y, z), variant_seed, &mut found);
+                    unburied &= unburied - 1;
                 }
             }
         }
@@ -86,6 +89,29 @@ struct Neighbourhood<'a> {
     blocks: &'a BlockSet,
     corner: IVec3,
     cells: Vec<Voxel>,
+    /// One for each row of `cells` along X.
+    rows: Vec<Row>,
+}
+
+/// A bit for each cell of a row, from the west.
+#[derive(Clone, Copy, Default)]
+struct Row {
+    filled: u32,
+    /// The full cubes that hide any face.
+    opaque: u32,
+}
+
+impl Row {
+    fn of(cells: &[Voxel], blocks: &BlockSet) -> Self {
+        cells.iter().rev().fold(Self::default(), |row, &voxel| {
+            let kind = blocks.kind(voxel);
+            Self {
+                filled: row.filled << 1 | u32::from(!voxel.is_air()),
+                opaque: row.opaque << 1
+                    | u32::from(kind.is_cube & (kind.hiding == Hiding::Everything)),
+            }
+        })
+    }
 }
 
 impl<'a> Neighbourhood<'a> {
@@ -99,13 +125,36 @@ impl<'a> Neighbourhood<'a> {
             for y in low.y..=high.y {
                 for z in low.z..=high.z {
                     let start = position_of(IVec3::new(low.x, y, z) - corner);
-                    for (cell, x) in cells[start..].iter_mut().zip(low.x..high.x + 1) {
-                        *cell = section.get(IVec3::new(x, y, z));
-                    }
+                    let row = &mut cells[start..=start + (high.x - low.x) as usize];
+                    section.copy_row(IVec3::new(low.x, y, z), row);
                 }
             }
         }
-        Self { blocks: terrain.blocks(), corner, cells }
+        let blocks = terrain.blocks();
+        let rows = cells.chunks(PADDED as usize).map(|row| Row::of(row, blocks)).collect();
+        Self { blocks, corner, cells, rows }
+    }
+
+    #[inline]
+    fn row(&self, y: i32, z: i32) -> Row {
+        self.rows[(z + 1 + PADDED * (y + 1)) as usize]
+    }
+
+    /// A bit for each block in one of the section's own rows, unless it is an opaque cube with
+    /// another on every side.
+    #[inline]
+    fn unburied_in_row(&self, y: i32, z: i32) -> u32 {
+        let Row { filled, opaque } = self.row(y, z);
+        let beside = [(y - 1, z), (y + 1, z), (y, z - 1), (y, z + 1)];
+        let buried = beside
+            .into_iter()
+            .fold(opaque & opaque << 1 & opaque >> 1, |all, (y, z)| all & self.row(y, z).opaque);
+        (filled & !buried) >> 1 & 0xffff
+    }
+
+    #[inline]
+    fn is_opaque(&self, offset: IVec3) -> bool {
+        self.row(offset.y, offset.z).opaque >> (offset.x + 1) & 1 != 0
     }
 
     #[inline]
@@ -136,9 +185,9 @@ impl<'a> Neighbourhood<'a> {
             let covered = kind.covered[face as usize].filter(|_| is_covered);
             let Some(picture) = covered.or_else(|| look.picture(face)) else { continue };
             let front = offset + normal_of(face);
+            let is_liquid_cube = kind.is_cube && kind.hiding == Hiding::OwnKind;
             let corners = corner_levels(axes_of(face), |by| {
-                let other = self.get(front + by);
-                self.blocks.kind(other).is_cube && self.can_hide(other, voxel)
+                self.is_opaque(front + by) || is_liquid_cube && self.get(front + by) == voxel
             });
             found.faces.push(BlockFace { offset, voxel, face, picture, corners });
         }

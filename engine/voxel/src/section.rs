@@ -72,6 +72,15 @@ impl Section {
         }
     }
 
+    /// Fills `row` with the blocks from a cell eastward, which must all be in the section.
+    #[inline]
+    pub(crate) fn copy_row(&self, first: IVec3, row: &mut [Voxel]) {
+        match self {
+            Self::Uniform(voxel) => row.fill(*voxel),
+            Self::Mixed(cells) => row.copy_from_slice(&cells[index_of(first)..][..row.len()]),
+        }
+    }
+
     pub(crate) fn set(&mut self, index: usize, voxel: Voxel) {
         if let Self::Uniform(everywhere) = *self {
             *self = Self::Mixed(vec![everywhere; CELLS].into());

@@ -7,9 +7,9 @@ use glam::{DAffine3, DVec3, IVec3, Vec2, Vec3};
 use gullin_frame::{
     AlphaMode, BakedLight, Mesh, MeshInstance, Part, Shading, Sides, Source, Texture, TextureId,
 };
-use gullin_voxel::{Hiding, SIDE, SectionAt, Terrain, axes_of, map_in_parallel};
+use gullin_voxel::{Hiding, SIDE, SectionAt, SectionFaces, Terrain, axes_of, map_in_parallel};
 use gullin_world::components::{Material, VoxelWorld};
-use gullin_world::{BlockArt, EntityId, World};
+use gullin_world::{BlockArt, BlockPicture, EntityId, World};
 
 use super::boxes::{Faces, Side, in_sixteenths, inset, uvs_of};
 use crate::DrawError;
@@ -24,14 +24,18 @@ const REGION: i32 = 8192;
 pub(super) struct KeptSections {
     /// What the meshes were made from: a terrain without its edits, the art, and the variant seed.
     source: Option<(Terrain, Arc<BlockArt>, u64)>,
+    /// How each of the art's pictures is drawn, with the UVs of its corners.
+    pictures: Vec<(Image, [Vec2; 2])>,
     /// The least and the greatest cell of the sections, and the terrain's stamp.
     drawn: Option<([IVec3; 2], u64)>,
     sections: BTreeMap<SectionAt, SectionMeshes>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct SectionMeshes {
     stamp: u64,
+    /// What the meshes were made from.
+    found: Arc<SectionFaces>,
     meshes: Vec<(Paint, Arc<Mesh>)>,
     /// The cells that show a model, each with the model's number.
     models: Vec<(IVec3, u32)>,
@@ -84,21 +88,28 @@ impl KeptSections {
         });
         if !is_same_source {
             let source = (terrain.without_edits(), voxels.art().clone(), voxels.variant_seed);
-            *self = Self { source: Some(source), ..Self::default() };
+            let pictures = images_of(voxels.art(), moment.world.assets().textures());
+            *self = Self { source: Some(source), pictures, ..Self::default() };
         }
         let [low, high] = drawn_cells(moment.world, (entity, voxels), moment.view);
         let drawn = Some(([low, high], terrain.stamp()));
         if std::mem::replace(&mut self.drawn, drawn) == drawn {
             return;
         }
-        self.sections.retain(|&at, kept| {
-            at.corner().clamp(low, high) == at.corner() && kept.stamp == terrain.stamp_around(at)
+        self.sections.retain(|&at, _| at.corner().clamp(low, high) == at.corner());
+        let is_current =
+            |at| self.sections.get(&at).is_some_and(|kept| kept.stamp == terrain.stamp_around(at));
+        let outdated: Vec<_> =
+            SectionAt::covering(low, high).filter(|&at| !is_current(at)).collect();
+        let made = map_in_parallel(&outdated, |&at| {
+            let found = terrain.faces(at, voxels.variant_seed);
+            // A change in a neighbour often leaves every face as it was.
+            match self.sections.get(&at).filter(|kept| *kept.found == found) {
+                Some(kept) => SectionMeshes { stamp: terrain.stamp_around(at), ..kept.clone() },
+                None => SectionMeshes::of(terrain, at, found, &self.pictures),
+            }
         });
-        let missing: Vec<_> =
-            SectionAt::covering(low, high).filter(|at| !self.sections.contains_key(at)).collect();
-        let textures = moment.world.assets().textures();
-        let made = map_in_parallel(&missing, |&at| SectionMeshes::of(voxels, at, textures));
-        self.sections.extend(missing.into_iter().zip(made));
+        self.sections.extend(outdated.into_iter().zip(made));
     }
 
     pub(super) fn add(
@@ -161,19 +172,17 @@ impl KeptSections {
 }
 
 impl SectionMeshes {
-    fn of(voxels: &VoxelWorld, at: SectionAt, textures: &[Arc<Texture>]) -> Self {
-        let (terrain, art) = (voxels.terrain(), voxels.art());
-        let (found, origin) = (terrain.faces(at, voxels.variant_seed), at.corner() - region_of(at));
+    fn of(
+        terrain: &Terrain,
+        at: SectionAt,
+        found: SectionFaces,
+        pictures: &[(Image, [Vec2; 2])],
+    ) -> Self {
+        let origin = at.corner() - region_of(at);
         let mut groups = BTreeMap::<Paint, Faces<BakedLight>>::new();
         for face in &found.faces {
-            let kind = terrain.blocks().kind(face.voxel);
-            let (image, uvs) = match art.pictures[face.picture as usize].frames() {
-                [only] => {
-                    let uvs = uvs_of(only.rect, &textures[only.texture.0 as usize]);
-                    (Image::Texture(only.texture), uvs)
-                }
-                _ => (Image::Animation(face.picture), [Vec2::ZERO, Vec2::ONE]),
-            };
+            let (kind, (image, uvs)) =
+                (terrain.blocks().kind(face.voxel), pictures[face.picture as usize]);
             let own =
                 if kind.is_cube { [Vec3::ZERO, Vec3::ONE] } else { in_sixteenths(&kind.extent) };
             let bounds = own.map(|corner| corner + (origin + face.offset).as_vec3());
@@ -192,8 +201,19 @@ impl SectionMeshes {
             stamp: terrain.stamp_around(at),
             meshes: groups.into_iter().map(finish).collect(),
             models: found.models.iter().filter_map(model).collect(),
+            found: Arc::new(found),
         }
     }
+}
+
+fn images_of(art: &BlockArt, textures: &[Arc<Texture>]) -> Vec<(Image, [Vec2; 2])> {
+    let image = |(picture, number): (&BlockPicture, u32)| match picture.frames() {
+        [only] => {
+            (Image::Texture(only.texture), uvs_of(only.rect, &textures[only.texture.0 as usize]))
+        }
+        _ => (Image::Animation(number), [Vec2::ZERO, Vec2::ONE]),
+    };
+    art.pictures.iter().zip(0..).map(image).collect()
 }
 
 /// The cell that a section's vertices are measured from.
