@@ -322,8 +322,8 @@ fn mistakes_are_reported_before_the_first_step() {
     let cases = [
         (json!({ "rules": [{ "on": ["gras"] }] }), "the voxel world has no block `gras`"),
         (site(json!({ "on": ["lawn"] })), "the voxel world has no block `lawn`"),
-        (json!({ "rules": [{ "prefabs": ["elm.prefab"] }] }), "elm.prefab"),
-        (site(json!({ "pieces": [{ "prefabs": ["../a"] }] })), "../a"),
+        (json!({ "rules": [{ "on": ["grass"], "prefabs": ["elm.prefab"] }] }), "elm.prefab"),
+        (site(json!({ "on": ["grass"], "pieces": [{ "prefabs": ["../a"] }] })), "../a"),
         (json!({ "reach": 129 }), "`reach` of `sindri.scatter` must"),
         (json!({ "rules": [{ "spacing": 0 }] }), "`rules.0.spacing` of `sindri.scatter` must"),
         (site(json!({ "spacing": 17 })), "`sites.0.spacing` of `sindri.scatter` must"),

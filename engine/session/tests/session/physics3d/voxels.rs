@@ -236,7 +236,7 @@ fn a_wide_shape_meets_the_ground_at_the_end_of_a_long_cast() {
     let cast =
         format!("Physics3d.cast_sphere(Vec3(5, 1000, 5), 50, Vec3(1, -1, 0), 3000, {SOLIDS})");
     // Its centre comes down to 50 above the ground, whose top is at 4.
-    near(number(game, &format!("{cast}.distance")), 946.0 * std::f64::consts::SQRT_2, 0.1);
+    near(number(game, &format!("{cast}.distance")), 946.0 * std::f32::consts::SQRT_2, 0.1);
 }
 
 #[test]

@@ -16,9 +16,13 @@ fn play_until(game: &str, key: &str, words: &str) {
     browser.open_game(&site);
     browser.key("keyDown", key);
     browser.expect(&format!("!!{}", mirrored("paragraph", words)), true);
+    browser.value("window.hasDrawn = false, requestAnimationFrame(() => requestAnimationFrame(() => hasDrawn = true))");
+    browser.expect("hasDrawn", true);
     browser.key("keyUp", key);
     browser.key("keyDown", "F9");
-    take_report(&project, "scenarios/report.scenario.toml");
+    let report = take_report(&project, "scenarios/report.scenario.toml");
+    let name = format!("\"{}\"", key.trim_start_matches("Key"));
+    assert!(report.contains(&name) && report.contains("\nstate = "), "{report}");
     browser.look_at(game);
     project.gullin("test scenarios/report.scenario.toml").expect(0, &["1 passed"]);
 }
@@ -27,5 +31,5 @@ fn play_until(game: &str, key: &str, words: &str) {
 #[ignore = "needs Chromium and `gullin build-player`"]
 fn quarry_and_wilds_play_in_a_page() {
     play_until("quarry", "KeyW", "Crates on the deck: 1");
-    play_until("wilds", "KeyD", "Pearls 1");
+    play_until("wilds", "ArrowRight", "Gather 3 pearls");
 }
