@@ -49,7 +49,7 @@ pub use assets::{
 pub use budget::Limits;
 pub use document::{
     AuthoredValue, EntityDocument, FORMAT_VERSION, Profile, ProjectDocument, Scalar, SceneDocument,
-    Sheet, Word,
+    Sheet, Word, canonical_json,
 };
 pub use entity::EntityId;
 pub use file_kind::FileKind;
@@ -63,6 +63,6 @@ pub use store::Store;
 pub use suggestion::{did_you_mean, one_of};
 pub use transform::Transform;
 pub use world::{
-    LoadHook, NumberPath, RemovedStyles, Setting, StyleLayer, StyleWrite, StyledField, TreeChange,
-    World, WorldError,
+    LoadHook, NumberPath, PrefabPart, RemovedStyles, Setting, StyleLayer, StyleWrite, StyledField,
+    TreeChange, World, WorldError,
 };

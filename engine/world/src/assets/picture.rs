@@ -33,6 +33,10 @@ impl Default for Picture {
 }
 
 impl Picture {
+    pub(crate) fn sprite_names(&self) -> impl Iterator<Item = &str> {
+        self.sheet.iter().flat_map(Sheet::names)
+    }
+
     pub(crate) fn terrains(&self) -> impl Iterator<Item = (&str, &SheetTerrain)> + Clone {
         self.sheet
             .iter()

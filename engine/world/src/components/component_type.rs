@@ -89,7 +89,7 @@ impl ComponentType {
     }
 
     /// Its fields, as a struct.
-    pub(crate) fn shape(&self) -> &'static Shape {
+    pub fn shape(&self) -> &'static Shape {
         SHAPES[self.position].get_or_init(self.describe)
     }
 

@@ -47,6 +47,7 @@ pub use sequence::{Cue, CueSound, Sequence, Track};
 pub use shape::{ShapeBlend, ShapeKind, ShapeOn, ShapeShadow};
 pub use sprite::{ColorTransform, MaskMode};
 pub use text::{Outline, TextOn, TextShadow};
+pub use tilemap_painting::MapBrush;
 pub use traits::Component;
 pub(crate) use traits::Declared;
 pub use ui_image::{Anchor, Edge, Fill};

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gullin_frame::TexelRect;
 use gullin_grid::{Autotile, Cell};
 
 use super::Tilemap;
@@ -10,7 +11,45 @@ use crate::assets::Picture;
 use crate::document::SheetTerrain;
 use crate::suggestion::one_of;
 
+/// Something that a flat map can be painted with.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MapBrush {
+    /// The name of the terrain or the sprite.
+    pub name: String,
+    /// Whether it is a terrain, which redraws its neighbours.
+    pub is_terrain: bool,
+    /// The texels that stand for it. A terrain's are those of a cell with more of it all around.
+    pub art: TexelRect,
+}
+
 impl Tilemap {
+    /// The terrains that are painted by cells, and then the sprites.
+    pub fn brushes(&self) -> Vec<MapBrush> {
+        let picture = &self.bound.picture;
+        let brush = |name: &str, sprite: &str, is_terrain| MapBrush {
+            name: name.to_owned(),
+            is_terrain,
+            art: picture.sprite(sprite, &mut Vec::new()),
+        };
+        let terrains = picture.terrains().filter(|(_, terrain)| terrain.kind != Autotile::Corners);
+        let terrains = terrains.filter_map(|(name, terrain)| {
+            Some(brush(name, &terrain.sprites[terrain.kind.choose(|_| true)?], true))
+        });
+        terrains.chain(picture.sprite_names().map(|name| brush(name, name, false))).collect()
+    }
+
+    /// Paints a cell with a terrain or, if no terrain has the name, with one sprite.
+    pub(crate) fn paint(&mut self, cell: Cell, name: &str) -> Result<(), Problem> {
+        let picture = self.bound.picture.clone();
+        let is_terrain = picture.terrains().any(|(terrain, _)| terrain == name);
+        if is_terrain || !picture.sprite_names().any(|sprite| sprite == name) {
+            return self.set_terrain(cell, name);
+        }
+        self.show(self.require_inside(cell)?, &name.to_owned());
+        Ok(())
+    }
+
     /// Puts a position in the palette into a cell, or empties it.
     pub fn set_tile(&mut self, cell: Cell, tile: Option<u32>) -> Result<(), Problem> {
         self.require_inside(cell)?;

@@ -96,7 +96,7 @@ impl EntityDocument {
         value
     }
 
-    pub(super) fn to_node(&self) -> Node {
+    pub(crate) fn to_node(&self) -> Node {
         let flag = |set: bool| set.then(|| Node::from(&Value::Bool(true)));
         let transform = self.transform.map(|transform| {
             let known = [

@@ -24,7 +24,8 @@ pub struct Paint {
     pub grid: Option<String>,
     /// The columns.
     pub at: Target,
-    /// A terrain or a tile of a volume's tile set, or a terrain of a flat map's sheet. `""` erases.
+    /// A terrain or a tile of a volume's tile set, or a terrain or a sprite of a flat map's sheet.
+    /// `""` erases.
     pub terrain: String,
     /// The level to bring each surface to. Without one, each stays where it is.
     pub level: Option<i32>,
@@ -70,6 +71,40 @@ pub struct Pin {
     pub at: Target,
     /// A variant's name or number, or another tile. `""` lets the hash choose again.
     pub to: String,
+}
+
+impl Paint {
+    /// The edit that paints some columns of a grid, and leaves their surfaces where they are.
+    pub fn new(grid: &str, at: Target, terrain: &str) -> Self {
+        Self {
+            grid: Some(grid.to_owned()),
+            at,
+            terrain: terrain.to_owned(),
+            level: None,
+            fray: 0.0,
+        }
+    }
+}
+
+impl Lift {
+    /// The edit that moves some columns of a grid by one level.
+    pub fn new(grid: &str, at: Target) -> Self {
+        Self { grid: Some(grid.to_owned()), at, by: None }
+    }
+}
+
+impl SetBlock {
+    /// The edit that fills some blocks of a grid with a tile.
+    pub fn new(grid: &str, at: Target, tile: &str) -> Self {
+        Self { grid: Some(grid.to_owned()), at, tile: tile.to_owned() }
+    }
+}
+
+impl Pin {
+    /// The edit that gives some blocks of a grid a look.
+    pub fn new(grid: &str, at: Target, to: &str) -> Self {
+        Self { grid: Some(grid.to_owned()), at, to: to.to_owned() }
+    }
 }
 
 impl Transaction {
@@ -197,7 +232,7 @@ impl Transaction {
             );
         }
         for cell in paint.at.cells(map.bounds(), paint.fray, 0)? {
-            map.set_terrain(cell, &paint.terrain)?;
+            map.paint(cell, &paint.terrain)?;
         }
         let id = self.world.saved_id(grid);
         self.set(&id, "sindri.tilemap/palette", Some(to_json(&map.palette)))?;

@@ -42,9 +42,20 @@ pub(super) struct Transaction {
     pub(super) notes: Vec<Problem>,
     /// Whether this is an undo or a redo, which neither a Z lock nor an earlier mistake may stop.
     pub(super) is_restoring: bool,
+    pub(super) allows_warnings: bool,
 }
 
 impl Change {
+    pub(super) fn is_of_same_field(&self, other: &Self) -> bool {
+        match (self, other) {
+            (
+                Self::Field { entity, path, .. },
+                Self::Field { entity: other, path: other_path, .. },
+            ) => entity == other && path == other_path,
+            _ => false,
+        }
+    }
+
     pub(super) fn entities(&self) -> Vec<String> {
         match self {
             Self::Blocks { grid: id, .. } | Self::Field { entity: id, .. } | Self::Remove(id) => {
@@ -57,7 +68,13 @@ impl Change {
 
 impl Transaction {
     pub(super) fn new(world: World) -> Self {
-        Self { world, inverse: Vec::new(), notes: Vec::new(), is_restoring: false }
+        Self {
+            world,
+            inverse: Vec::new(),
+            notes: Vec::new(),
+            is_restoring: false,
+            allows_warnings: false,
+        }
     }
 
     pub(super) fn restore(&mut self, changes: &[Change]) -> Result<(), Problem> {
@@ -147,6 +164,9 @@ impl Transaction {
                 _ if self.is_restoring || known.contains(problem.message()) => {}
                 ProblemKind::Unsupported(_) => self.notes.push(self.about(entity, problem)),
                 ProblemKind::Warning if problem.place().is_some() => self.notes.push(problem),
+                ProblemKind::Warning if self.allows_warnings => {
+                    self.notes.push(self.about(entity, problem))
+                }
                 _ => return Err(self.about(entity, problem.into_error())),
             }
         }
@@ -193,19 +213,25 @@ impl Transaction {
         attached.map_err(|error| self.about(entity, Problem::invalid(error.to_string())))
     }
 
-    fn remove(&mut self, id: &str) -> Result<(), Problem> {
-        let (root, world) = (self.entity(id)?, &self.world);
-        let is_doomed = |entity| world.with_ancestors(entity).any(|above| above == root);
+    /// An entity and everything under it, in list order. Each comes with the id of the next entity
+    /// that is not among them.
+    pub(super) fn with_descendants(&self, root: EntityId) -> Vec<(Flat, Option<String>)> {
+        let world = &self.world;
         let (mut flats, mut next) = (Vec::new(), None);
         for entity in world.entities().collect::<Vec<_>>().into_iter().rev() {
-            if is_doomed(entity) {
+            if world.with_ancestors(entity).any(|above| above == root) {
                 flats.push((world.current(entity), next.map(str::to_owned)));
             } else {
                 next = world.scene_id(entity).filter(|_| world.is_in_scene(entity)).or(next);
             }
         }
         flats.reverse();
-        self.inverse.push(Change::Insert(flats));
+        flats
+    }
+
+    fn remove(&mut self, id: &str) -> Result<(), Problem> {
+        let root = self.entity(id)?;
+        self.inverse.push(Change::Insert(self.with_descendants(root)));
         self.world.despawn(root).map_err(|error| Problem::invalid(error.to_string()))?;
         self.world.set_order(&self.world.entities().collect::<Vec<_>>());
         Ok(())

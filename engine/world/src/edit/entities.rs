@@ -53,6 +53,32 @@ pub struct PlacePrefab {
     pub offset: Option<[f32; 2]>,
 }
 
+impl CreateGrid {
+    /// The edit that adds a grid of this many columns and rows, with the usual projection and sizes.
+    pub fn new(id: &str, tileset: &str, [columns, rows]: [u32; 2]) -> Self {
+        Self {
+            id: id.to_owned(),
+            name: None,
+            tileset: tileset.to_owned(),
+            columns,
+            rows,
+            projection: None,
+            cell_size: None,
+            level_step: None,
+            depth_step: None,
+            variant_seed: None,
+        }
+    }
+}
+
+impl PlacePrefab {
+    /// The edit that puts an instance with this id in the middle of a cell of a grid.
+    pub fn new(prefab: &str, id: &str, grid: &str, at: Target) -> Self {
+        let (prefab, id, grid) = (prefab.to_owned(), id.to_owned(), Some(grid.to_owned()));
+        Self { prefab, id, name: None, grid, at, offset: None }
+    }
+}
+
 impl Transaction {
     pub(super) fn create(&mut self, fields: Value) -> Result<(), Problem> {
         let flats = self.expand(fields)?;
@@ -148,7 +174,7 @@ impl Transaction {
         }
     }
 
-    fn expand(&mut self, fields: Value) -> Result<Vec<Flat>, Problem> {
+    pub(super) fn expand(&mut self, fields: Value) -> Result<Vec<Flat>, Problem> {
         let document =
             EntityDocument::from_json(fields).map_err(|fault| Problem::invalid(fault.message()))?;
         let unknown = document.unknown.keys().map(|key| (key, &EntityDocument::KEYS[..]));

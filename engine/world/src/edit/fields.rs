@@ -1,12 +1,14 @@
 //! Reading and setting any field by its name.
 
+use gullin_grid::Bounds;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Edit;
 use super::change::{Change, Transaction};
-use crate::components::Walker;
+use super::target::within_limit;
+use crate::components::{Tilemap, Walker};
 use crate::fields::{FieldPath, position_in_list};
 use crate::json::to_json;
 use crate::prefab::Flat;
@@ -48,6 +50,13 @@ impl Set {
     /// The edit that sets this field of this entity.
     pub fn new(entity: &str, field: &str, to: impl Into<Value>) -> Self {
         Self { entity: entity.to_owned(), field: field.to_owned(), to: to.into() }
+    }
+}
+
+impl Unset {
+    /// The edit that removes this field of this entity.
+    pub fn new(entity: &str, field: &str) -> Self {
+        Self { entity: entity.to_owned(), field: field.to_owned() }
     }
 }
 
@@ -129,6 +138,11 @@ impl Transaction {
                 Err(Problem::invalid("a volume's cells are not set one by one")
                     .help("use a `block` edit"))
             }
+            ["components", "sindri.tilemap", side @ ("columns" | "rows")]
+                if let Some(resized) = self.resized_map(entity, side, value.as_ref()) =>
+            {
+                self.set_field(id, &path[..2], Some(resized))
+            }
             ["transform_3d", ref inner @ ..]
                 if world.is_placed_by_cell(entity)
                     && (inner.first() == Some(&"position")
@@ -140,6 +154,20 @@ impl Transaction {
             }
             _ => self.set_field(id, &path, value),
         }
+    }
+
+    /// A flat map's payload with a new number of columns or rows, and its tiles where they were.
+    fn resized_map(&self, entity: EntityId, side: &str, count: Option<&Value>) -> Option<Value> {
+        let map = self.world.get::<Tilemap>(entity)?;
+        let (old, count) = (map.bounds(), u32::try_from(count?.as_u64()?).ok()?);
+        let [columns, rows] =
+            if side == "columns" { [count, old.rows()] } else { [old.columns(), count] };
+        within_limit(columns as usize * rows as usize).ok()?;
+        let cells = Bounds::new(columns, rows).ok()?.cells();
+        let mut payload = self.world.written(entity)["components"]["sindri.tilemap"].take();
+        payload["tiles"] = cells.map(|cell| map.tile(cell)).collect();
+        payload[side] = count.into();
+        Some(payload)
     }
 
     pub(super) fn set_field(

@@ -10,6 +10,7 @@ pub struct History {
     /// The transactions that can be undone. Each is the list of changes that would take it back.
     done: Vec<Vec<Change>>,
     undone: Vec<Vec<Change>>,
+    is_for_editor: bool,
 }
 
 /// The result of a transaction.
@@ -23,6 +24,22 @@ pub struct Applied {
 }
 
 impl History {
+    /// An empty history for someone who builds a scene one small step at a time. It does not count a
+    /// transaction which changes nothing, and does not refuse one for what is only a warning.
+    pub fn for_editor() -> Self {
+        Self { is_for_editor: true, ..Self::default() }
+    }
+
+    /// Makes the last two transactions one, as when they are parts of one drag.
+    pub fn join_last_two(&mut self) {
+        let [.., earlier, later] = &mut self.done[..] else { return };
+        // Taking the earlier one back is enough if it restores every field that the later one set.
+        if !later.iter().all(|change| earlier.iter().any(|other| change.is_of_same_field(other))) {
+            earlier.splice(..0, later.drain(..));
+        }
+        self.done.pop();
+    }
+
     /// Applies edits as one transaction: all of them, to be undone together, or none.
     ///
     /// An edit is refused if it brings in a mistake that loading the scene would report.
@@ -39,6 +56,7 @@ impl History {
         accept: impl FnOnce(&mut World) -> Result<(), Problem>,
     ) -> Result<Applied, Problem> {
         let mut transaction = Transaction::new(world.clone());
+        transaction.allows_warnings = self.is_for_editor;
         let broken = transaction.world.link();
         let broken: BTreeSet<_> = broken.iter().map(Problem::message).collect();
         let nothing_to = |verb| Problem::invalid(format!("there is nothing to {verb}"));
@@ -48,10 +66,10 @@ impl History {
             _ => edits.iter().try_for_each(|edit| transaction.edit(edit))?,
         }
         let Transaction { world: mut edited, mut inverse, notes, .. } = transaction;
-        if let Some(new) =
-            edited.link().into_iter().find(|problem| !broken.contains(problem.message()))
-        {
-            return Err(new);
+        let mut new =
+            edited.link().into_iter().filter(|problem| !broken.contains(problem.message()));
+        if let Some(refusal) = new.find(|problem| !(self.is_for_editor && problem.is_warning())) {
+            return Err(refusal);
         }
         accept(&mut edited)?;
         *world = edited;
@@ -59,6 +77,9 @@ impl History {
         inverse.reverse();
         let applied =
             Applied { changed: inverse.iter().flat_map(Change::entities).collect(), notes };
+        if self.is_for_editor && inverse.is_empty() && !matches!(edits, [Edit::Undo | Edit::Redo]) {
+            return Ok(applied);
+        }
         let (from, to) = match edits {
             [Edit::Undo] => (&mut self.done, &mut self.undone),
             _ => (&mut self.undone, &mut self.done),
@@ -76,6 +97,8 @@ impl Transaction {
             Edit::CreateGrid(grid) => self.create_grid(grid),
             Edit::Place(place) => self.place(place),
             Edit::Remove(id) => self.change(&Change::Remove(id.clone())),
+            Edit::Rename(rename) => self.rename(rename),
+            Edit::Reorder(reorder) => self.reorder(reorder),
             Edit::Set(set) => self.set(&set.entity, &set.field, Some(set.to.clone())),
             Edit::Unset(unset) => self.set(&unset.entity, &unset.field, None),
             Edit::Paint(paint) => self.paint(paint),

@@ -16,12 +16,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod arranging;
 mod blocks;
 mod change;
 mod convert;
+mod copying;
 mod entities;
 mod fields;
 mod history;
+mod references;
 mod target;
 mod voxels;
 
@@ -29,8 +32,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+pub use arranging::{Rename, Reorder};
 pub use blocks::{Lift, Paint, Pin, SetBlock};
 pub use convert::Convert;
+pub use copying::Paste;
 pub use entities::{CreateGrid, PlacePrefab};
 pub use fields::{Set, Unset};
 pub use history::{Applied, History};
@@ -49,6 +54,10 @@ pub enum Edit {
     Place(PlacePrefab),
     /// Removes the entity with this id, and everything under it.
     Remove(String),
+    /// Gives an entity another id.
+    Rename(Rename),
+    /// Moves an entity in the list.
+    Reorder(Reorder),
     /// Sets any field.
     Set(Set),
     /// Removes a field or a component.
@@ -81,6 +90,8 @@ impl Edit {
             | Self::Convert(Convert { tileset: id, .. })
             | Self::Place(PlacePrefab { prefab: id, .. }) => vec![id],
             Self::Remove(_)
+            | Self::Rename(_)
+            | Self::Reorder(_)
             | Self::Unset(_)
             | Self::Paint(_)
             | Self::Raise(_)

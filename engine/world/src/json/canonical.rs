@@ -37,9 +37,14 @@ impl Node {
     }
 
     pub(crate) fn to_text(&self) -> String {
+        self.to_text_at(0) + "\n"
+    }
+
+    /// Its text as a value that is nested this deeply. The first line is not indented.
+    pub(crate) fn to_text_at(&self, depth: usize) -> String {
         let mut text = String::new();
-        self.write(&mut text, 0);
-        text + "\n"
+        self.write(&mut text, depth);
+        text
     }
 
     fn write(&self, text: &mut String, depth: usize) {

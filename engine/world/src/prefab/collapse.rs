@@ -17,7 +17,10 @@ pub(crate) fn collapse(entities: &[Flat]) -> Vec<Arc<EntityDocument>> {
     let in_place = |instance: &Arc<Instance>, position: usize| {
         let flat = *by_id.get(instance.id_of(position).as_str())?;
         let parent = instance.prefab.parent_of(position).map(|parent| instance.id_of(parent));
-        let is_ours = flat.member.as_ref().is_some_and(|(own, _)| Arc::ptr_eq(own, instance));
+        // Undoing a removal can bring back a part from before the prefab was last read.
+        let is_ours = flat.member.as_ref().is_some_and(|(own, _)| {
+            own.written.id == instance.written.id && own.link.source == instance.link.source
+        });
         (is_ours && (parent.is_none() || parent == flat.document.parent)).then_some(&*flat.document)
     };
     let attached = |instance: &Arc<Instance>, position: usize| {

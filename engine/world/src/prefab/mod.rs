@@ -65,6 +65,12 @@ impl Flat {
             .map(|(instance, _)| instance)
     }
 
+    /// The asset id of the prefab that it is from, and the entity as that prefab has it.
+    pub(crate) fn original(&self) -> Option<(&str, &EntityDocument)> {
+        let (instance, position) = self.member.as_ref()?;
+        Some((&instance.link.source, &instance.prefab.entities[*position].document))
+    }
+
     /// The id that it is saved under: its instance's, or its own.
     pub(crate) fn listed_id(&self) -> &str {
         self.member.as_ref().map_or(&self.document.id, |(instance, _)| &instance.written.id)

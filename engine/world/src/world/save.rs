@@ -39,7 +39,8 @@ impl World {
         types.flat_map(|(ty, _)| ty.shows).copied()
     }
 
-    pub(super) fn component_keys(&self, entity: EntityId) -> impl Iterator<Item = &str> {
+    /// The key of each of an entity's components, known or not.
+    pub fn component_keys(&self, entity: EntityId) -> impl Iterator<Item = &str> {
         let altered = self.altered.get(entity);
         let written = self
             .document(entity)
@@ -92,7 +93,7 @@ impl World {
     }
 
     /// Whether a grid gives the entity its X and Y.
-    pub(crate) fn is_placed_by_cell(&self, entity: EntityId) -> bool {
+    pub fn is_placed_by_cell(&self, entity: EntityId) -> bool {
         self.get::<Walker>(entity).is_some()
             || self.get::<MapPlacement>(entity).is_some_and(|placement| placement.cell.is_some())
             || self.get::<Placement>(entity).is_some_and(|placement| placement.cell.is_some())

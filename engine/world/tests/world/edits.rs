@@ -183,3 +183,41 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_new_id_reaches_children_parts_and_fields_and_is_undone() {
+    let (mut world, mut history) = (garden(), History::default());
+    let place = json!([{ "place": { "prefab": "rock.prefab", "id": "c", "at": [1, 2] } }, { "create": { "id": "a", "parent": "c/moss" } }]);
+    edit(&mut world, &mut history, place).unwrap();
+    let before = saved(&world);
+    let rename = |entity: &str, to: &str| json!({ "rename": { "entity": entity, "to": to } });
+    edit(&mut world, &mut history, json!([rename("g", "lawn"), rename("c", "stone")])).unwrap();
+    let mut all = ids(&world);
+    all.sort();
+    assert_eq!(all, ["a", "b", "d", "lawn", "stone", "stone/moss"]);
+    let field = |id, field| world.field(world.by_scene_id(id).unwrap(), field).unwrap();
+    assert_eq!(
+        [field("a", "parent"), field("stone", "sindri.grid.placement/grid")],
+        ["stone/moss", "lawn"]
+    );
+    for refused in [rename("b", "d"), rename("b", ""), rename("stone/moss", "lichen")] {
+        assert!(edit(&mut world, &mut history, json!([refused])).is_err(), "{refused}");
+    }
+    edit(&mut world, &mut history, json!(["undo"])).unwrap();
+    assert_eq!(saved(&world), before);
+}
+
+#[test]
+fn an_entity_moves_in_the_list_with_what_is_under_it() {
+    let (mut world, mut history) = (garden(), History::default());
+    edit(&mut world, &mut history, json!([{ "create": { "id": "e", "parent": "d" } }])).unwrap();
+    for (change, order) in [
+        (json!({ "reorder": { "entity": "d", "before": "b" } }), ["d", "e", "b", "g"]),
+        (json!({ "reorder": { "entity": "d" } }), ["b", "g", "d", "e"]),
+        (json!("undo"), ["d", "e", "b", "g"]),
+        (json!("undo"), ["b", "d", "e", "g"]),
+    ] {
+        edit(&mut world, &mut history, json!([change])).unwrap();
+        assert_eq!(ids(&world), order);
+    }
+}
