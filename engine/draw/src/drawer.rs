@@ -9,7 +9,7 @@ use crate::kept::KeptSprites;
 use crate::meshes::KeptMeshes;
 use crate::queue::Queue;
 use crate::text::Typesetter;
-use crate::view::View;
+use crate::view::{Eye, View};
 use crate::volumes::Walkers;
 use crate::voxel_map::KeptMaps;
 use crate::{
@@ -99,13 +99,42 @@ impl Drawer {
         options: DrawOptions,
         findings: &[Finding],
     ) -> Result<&DrawList, DrawError> {
+        let view = View::of_camera(world, sim.pan, options)?;
+        self.draw_view(world, sim, options, view, findings)
+    }
+
+    /// Like [`draw_marked`](Self::draw_marked), but through an eye in place of the world's camera.
+    pub fn draw_from(
+        &mut self,
+        eye: &Eye,
+        world: &World,
+        sim: &Sim,
+        options: DrawOptions,
+        findings: &[Finding],
+    ) -> Result<&DrawList, DrawError> {
+        self.draw_view(world, sim, options, Some(View::of_eye(eye, options)), findings)
+    }
+
+    /// The list that it drew last.
+    pub fn list(&self) -> &DrawList {
+        &self.queue.list
+    }
+
+    fn draw_view(
+        &mut self,
+        world: &World,
+        sim: &Sim,
+        options: DrawOptions,
+        view: Option<View>,
+        findings: &[Finding],
+    ) -> Result<&DrawList, DrawError> {
         if !options.retention {
             (self.queue, self.sprites, self.meshes, self.maps) = Default::default();
         }
         let Self { queue, sprites: kept, meshes, maps, walkers, typesetter, layout, lighting } =
             self;
         queue.begin(options, world.assets().textures());
-        let (view, lights) = (View::of_camera(world, sim.pan, options)?, Lights::of(world));
+        let lights = Lights::of(world);
         let overlay = View::of_overlay(options);
         let (list, seen_through) = (&mut queue.list, view.as_ref().unwrap_or(&overlay));
         (list.lens, list.to_world) = (seen_through.lens, seen_through.to_world());

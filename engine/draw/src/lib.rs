@@ -45,4 +45,5 @@ mod voxel_map;
 pub use drawer::{DrawOptions, Drawer};
 pub use error::DrawError;
 pub use sight::{project, ray};
-pub use volumes::{Finding, OcclusionReport, Probe, pick, sweep_occlusion};
+pub use view::Eye;
+pub use volumes::{Finding, OcclusionReport, Probe, pick, pick_from, sweep_occlusion};

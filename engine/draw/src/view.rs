@@ -24,6 +24,15 @@ pub(crate) struct View {
     snapping: Option<Snapping>,
 }
 
+/// A camera that is not in the world, such as an editor's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Eye {
+    /// Where it is. It looks along its own −Z.
+    pub pose: Transform,
+    /// Its projection.
+    pub lens: Lens,
+}
+
 /// An entity's origin and axes, in view space.
 pub(crate) struct Placement {
     pub(crate) origin: DVec3,
@@ -101,6 +110,10 @@ impl View {
     /// Returns a placement at a point of the world, with the world's own axes.
     pub(crate) fn plane_at(&self, point: DVec3) -> Placement {
         Placement { origin: self.from_world * (point - self.eye), axes: self.from_world }
+    }
+
+    pub(crate) fn of_eye(eye: &Eye, options: DrawOptions) -> Self {
+        Self::new(eye.lens, &eye.pose, options)
     }
 
     pub(crate) fn of_overlay(options: DrawOptions) -> Self {

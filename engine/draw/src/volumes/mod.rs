@@ -12,7 +12,7 @@ use gullin_grid::Exposed;
 use gullin_world::World;
 
 pub(crate) use marks::draw_marks;
-pub use pick::pick;
+pub use pick::{pick, pick_from};
 pub use sweep::{Finding, OcclusionReport, Probe, sweep_occlusion};
 pub(crate) use walkers::Walkers;
 
