@@ -62,7 +62,8 @@ pub struct Field {
     pub exported: bool,
     /// Whether it is a `var`.
     pub mutable: bool,
-    /// The value that a struct's field takes when it is left out.
+    /// The value that a struct's field takes when it is left out. For a script's exported field, it is
+    /// the starting value, if that is known before the game runs.
     pub default: Option<Value>,
     /// Whether its type allows a timer inside a list, a map or a struct. Only a script's field
     /// says so.

@@ -18,6 +18,18 @@ impl Codebase {
         self.program.probes().unwrap_or_default()
     }
 
+    /// The compiled program.
+    pub fn program(&self) -> &gullin_decay::Program {
+        &self.program
+    }
+
+    /// The scripts that one of the game's files declares.
+    pub fn scripts_in(&self, id: &str) -> impl Iterator<Item = &gullin_decay::Script> {
+        let file = AssetId::new(id).ok().and_then(|id| self.ids.get(&id)?.as_ref().ok().copied());
+        let scripts = self.program.scripts().map(|(_, script)| script);
+        scripts.filter(move |script| Some(script.file()) == file)
+    }
+
     /// The game's own files, in the order that probes number them.
     pub fn game_files(&self) -> impl Iterator<Item = &SourceFile> {
         let count = self.ids.values().flatten().count();

@@ -93,6 +93,31 @@ impl<'w> Ground<'w> {
         }))
     }
 
+    /// The steps to a neighbour that no path may take, from the walkable surfaces of some cells. They are
+    /// those of a mover or, without one, of something that fills one cell.
+    pub fn closed_steps(
+        &self,
+        mover: Option<EntityId>,
+        cells: impl Iterator<Item = Cell>,
+    ) -> Vec<[Cell; 2]> {
+        let (obstacles, mut closed) =
+            (Obstacles::new(*self, mover.unwrap_or(self.entity)), Vec::new());
+        for cell in cells.filter(|&cell| self.bounds.contains(cell)) {
+            let level = match self.surface(cell).filter(|floor| floor.walkable) {
+                Some(floor) => floor.block.level,
+                None if self.has_surfaces() => continue,
+                None => 0,
+            };
+            for (column, row) in [(0, -1), (-1, 0), (1, 0), (0, 1)] {
+                let to = cell.offset(Cell::new(column, row));
+                if self.bounds.contains(to) && obstacles.cross((cell, level), to).is_none() {
+                    closed.push([cell, to]);
+                }
+            }
+        }
+        closed
+    }
+
     pub(super) fn spot_of(&self, entity: EntityId) -> Result<Spot, GroundError> {
         let cell = self.bounds.check(self.cell_of(entity)?);
         let cell = cell.map_err(|error| GroundError::Misplaced(self.world.label(entity), error))?;

@@ -6,8 +6,8 @@ use super::Batch;
 use super::declared::{Constant, Item};
 use crate::check::Checker;
 use crate::syntax::ast::{self, Arithmetic, Compare, ExprKind};
-use crate::tree::{Expr, Kind};
-use crate::{Severity, Span, Type, Value, vm};
+use crate::tree::{Expr, Function, Kind, Statement};
+use crate::{ScriptId, Severity, Span, Type, Value, vm};
 
 type Edges = BTreeMap<usize, BTreeSet<usize>>;
 
@@ -35,6 +35,17 @@ impl<'s> Batch<'_, 's> {
         for position in order {
             let (file, _, source) = constants[position - first];
             self.declared.constants[position] = self.checker(file).constant(source);
+        }
+    }
+
+    /// Gives each exported field of a script its starting value as a default, if that is fixed.
+    pub(super) fn note_starting_values(&mut self, script: ScriptId, initializer: &Function) {
+        let fields = self.declared.scripts[script.0 as usize].fields.iter_mut();
+        for (field, statement) in fields.zip(&initializer.body).filter(|(field, _)| field.exported)
+        {
+            if let Statement::Expr(Expr { kind: Kind::Write(_, value), .. }) = statement {
+                field.default = fold(value).ok();
+            }
         }
     }
 }

@@ -42,6 +42,11 @@ pub(crate) fn check_files(
     batch.describe(&pending);
     let bodies = (first_function..).zip(&pending.bodies);
     let checked: Vec<_> = bodies.map(|(id, body)| batch.check(id, body)).collect();
+    for (body, function) in pending.bodies.iter().zip(&checked) {
+        if let Body::Initializer(_, script) = body {
+            batch.note_starting_values(*script, function);
+        }
+    }
     batch.warn_of_uncalled(&pending.bodies, &checked);
     checked
 }
