@@ -21,6 +21,7 @@ mod scene_format;
 mod shipping;
 mod smoke_test;
 mod stylesheets;
+mod unsaved;
 
 pub use additions::additions_in;
 pub use bundle::{Bundle, Entry, Game, Ledger};
@@ -30,3 +31,4 @@ pub use manifest::manifest_text;
 pub use scene_format::{Rewrite, SceneFormat};
 pub use shipping::{ReportSettings, Shipping, Splash, WebSettings};
 pub use smoke_test::SmokeTest;
+pub use unsaved::Unsaved;

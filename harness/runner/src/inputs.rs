@@ -40,6 +40,11 @@ impl Inputs {
         self.lock().files.entry(path).or_insert(digest);
     }
 
+    /// Notes that a text with this digest was read in place of a file.
+    pub(crate) fn replace(&self, path: &Path, digest: Digest) {
+        self.lock().files.insert(disk::absolute(path), Some(digest));
+    }
+
     pub(crate) fn note_golden(&self, path: &Path) {
         self.lock().goldens.insert(path.to_owned(), Digest::of_file(path));
     }

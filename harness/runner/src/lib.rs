@@ -54,5 +54,8 @@ pub use {
     recording::{Beginning, Recording},
     run::{Mode, Runner},
     second_process::serve_second_process,
-    suite::{Freshness, Listing, Orphans, ScenarioFile, Suite, all_skipped, failed_run},
+    suite::{
+        Decision, DecisionError, Freshness, Listing, Orphans, ScenarioFile, Suite, all_skipped,
+        failed_run,
+    },
 };

@@ -1,15 +1,13 @@
 //! A project's files with one text laid over them, in memory.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gullin_project::Unsaved;
 use gullin_scenario::{Files, OpenedScene, Project};
 use gullin_session::{Codebase, Vocabulary};
 use gullin_sim::Control;
-use gullin_world::{
-    AssetCache, AssetId, AssetSource, Problem, Problems, SceneDocument, SourceFile,
-};
+use gullin_world::{AssetSource, Problem, Problems, SceneDocument, SourceFile};
 
 /// The files that a scenario reads, with one of them replaced or added.
 #[derive(Debug)]
@@ -19,12 +17,6 @@ pub(crate) struct OverlaidFiles {
     pub(crate) file: SourceFile,
     /// The project's scripts, if that file is one of them.
     pub(crate) code: Option<Codebase>,
-}
-
-#[derive(Debug)]
-struct OverlaidAssets {
-    assets: Arc<dyn AssetSource>,
-    file: SourceFile,
 }
 
 #[derive(Debug)]
@@ -38,7 +30,7 @@ pub(crate) fn overlaid_assets(
     assets: &Arc<dyn AssetSource>,
     file: &SourceFile,
 ) -> Arc<dyn AssetSource> {
-    Arc::new(OverlaidAssets { assets: assets.clone(), file: file.clone() })
+    Unsaved::from_iter([file.clone()]).over(assets.clone())
 }
 
 impl Files for OverlaidFiles {
@@ -70,46 +62,6 @@ impl Files for OverlaidFiles {
             project = Arc::new(RecompiledProject { project, code });
         }
         Ok(OpenedScene { document, assets: overlaid_assets(&assets, &self.file), project })
-    }
-}
-
-impl AssetSource for OverlaidAssets {
-    fn read(&self, id: &AssetId) -> io::Result<Vec<u8>> {
-        if self.file.name().ends_with(id.file_name()) && self.describe(id) == self.file.name() {
-            return Ok(self.file.text().into());
-        }
-        self.assets.read(id)
-    }
-
-    fn list(&self, folder: &str) -> Vec<AssetId> {
-        self.assets.list(folder)
-    }
-
-    fn all(&self) -> Vec<AssetId> {
-        self.assets.all()
-    }
-
-    fn listed_scene(&self, name: &str) -> Option<Result<SourceFile, Problem>> {
-        let replaced = |file: SourceFile| {
-            if file.name() == self.file.name() { self.file.clone() } else { file }
-        };
-        Some(self.assets.listed_scene(name)?.map(replaced))
-    }
-
-    fn listed_scene_names(&self) -> Vec<String> {
-        self.assets.listed_scene_names()
-    }
-
-    fn stylesheets(&self) -> Vec<String> {
-        self.assets.stylesheets()
-    }
-
-    fn describe(&self, id: &AssetId) -> String {
-        self.assets.describe(id)
-    }
-
-    fn cache(&self) -> Option<&AssetCache> {
-        self.assets.cache()
     }
 }
 

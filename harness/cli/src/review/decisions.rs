@@ -3,7 +3,7 @@
 use std::fs;
 
 use gullin_golden::{Digest, Proposal, Standing, Trial};
-use gullin_runner::{Freshness, Suite};
+use gullin_runner::{Decision as Verdict, Freshness, Suite};
 use serde::{Deserialize, Serialize};
 
 use crate::console::{aside, problem, say};
@@ -14,14 +14,6 @@ use crate::scenarios::show_taken;
 pub(super) struct Decision {
     verdict: Verdict,
     goldens: Vec<Subject>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Verdict {
-    Accept,
-    Reject,
-    Undo,
 }
 
 #[derive(Deserialize)]
@@ -91,39 +83,14 @@ fn apply(
     trial: &Trial,
     proposal: &Proposal,
 ) -> Result<Standing, String> {
-    let (store, captures) = (suite.store(), suite.store().captures());
-    let text = |error: gullin_golden::WriteError| error.to_string();
-    let (standing, done) = match (verdict, proposal.standing) {
-        (Verdict::Accept, Standing::Accepted) => return Ok(Standing::Accepted),
-        (Verdict::Accept, _) => {
-            let was_rejected = captures.is_rejected(proposal);
-            captures.withdraw_rejection(proposal).map_err(text)?;
-            if let Err(refusal) =
-                store.undoably(proposal, || freshness.accept(captures, trial, proposal))
-            {
-                if was_rejected {
-                    captures.reject(proposal).map_err(text)?;
-                }
-                return Err(format!("refused: {refusal}"));
-            }
-            (Standing::Accepted, "accepted")
-        }
-        (Verdict::Reject, Standing::Accepted) => {
-            return Err("it has been accepted; undo that first".to_owned());
-        }
-        (Verdict::Reject, standing) => {
-            captures.reject(proposal).map_err(text)?;
-            // One that is blocked stays so, and will still be rejected once the other checks pass.
-            (if standing == Standing::Blocked { standing } else { Standing::Rejected }, "rejected")
-        }
-        (Verdict::Undo, Standing::Accepted) => {
-            store.undo(proposal).map_err(|refusal| format!("refused: {refusal}"))?;
-            (Standing::Open, "put back")
-        }
-        (Verdict::Undo, standing) => {
-            captures.withdraw_rejection(proposal).map_err(text)?;
-            (if standing == Standing::Blocked { standing } else { Standing::Open }, "reopened")
-        }
+    let standing =
+        suite.decide(freshness, verdict, trial, proposal).map_err(|error| error.to_string())?;
+    let done = match (verdict, proposal.standing) {
+        (Verdict::Accept, Standing::Accepted) => return Ok(standing),
+        (Verdict::Accept, _) => "accepted",
+        (Verdict::Reject, _) => "rejected",
+        (Verdict::Undo, Standing::Accepted) => "put back",
+        (Verdict::Undo, _) => "reopened",
     };
     say(format_args!("{done} goldens/{}", proposal.golden.escape_debug()));
     Ok(standing)

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use gullin_disk as disk;
 use gullin_golden::Digest;
+use gullin_project::Unsaved;
 use gullin_world::{AssetCache, AssetId, AssetSource, Problem, SourceFile};
 
 use super::memo::Memo;
@@ -21,6 +22,7 @@ type Content = (Arc<[u8]>, Digest);
 pub(super) struct ProjectFiles {
     source: Arc<dyn AssetSource>,
     root: PathBuf,
+    unsaved: Unsaved,
     all: OnceLock<Vec<AssetId>>,
     /// None for a file that could not be read, or that there was no room for.
     contents: Memo<AssetId, Option<Content>>,
@@ -37,10 +39,11 @@ struct Noting {
 }
 
 impl ProjectFiles {
-    pub(super) fn new(source: Arc<dyn AssetSource>, root: PathBuf) -> Self {
+    pub(super) fn new(source: Arc<dyn AssetSource>, root: PathBuf, unsaved: Unsaved) -> Self {
         Self {
             source,
             root,
+            unsaved,
             all: OnceLock::new(),
             contents: Memo::default(),
             bytes_kept: AtomicUsize::new(0),
@@ -104,7 +107,11 @@ impl AssetSource for Noting {
     fn listed_scene(&self, name: &str) -> Option<Result<SourceFile, Problem>> {
         let listed = self.files.source.listed_scene(name);
         if let Some(Ok(file)) = &listed {
-            self.inputs.note(Path::new(file.name()));
+            let path = Path::new(file.name());
+            match self.files.unsaved.get(file.name()) {
+                Some(unsaved) => self.inputs.replace(path, Digest::of(unsaved.text().as_bytes())),
+                None => self.inputs.note(path),
+            }
         }
         listed
     }

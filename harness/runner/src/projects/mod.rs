@@ -12,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 
 use gullin_disk as disk;
 use gullin_golden::Digest;
+use gullin_project::Unsaved;
 use gullin_scenario::declared_actions;
 use gullin_session::{Bot, Codebase, Vocabulary};
 use gullin_sim::Control;
@@ -33,6 +34,7 @@ pub struct Projects {
     scenes: Arc<Memo<PathBuf, ReadScene>>,
     projects: Arc<Memo<ProjectKey, OpenedProject>>,
     is_counting: bool,
+    unsaved: Unsaved,
 }
 
 /// A scene, or why it did not open, and the files that were read to find that out.
@@ -72,6 +74,13 @@ impl Projects {
     pub fn counting() -> Self {
         Self { is_counting: true, ..Self::default() }
     }
+    /// Projects that see these texts in place of their files. A result is then of the texts, so it
+    /// is stale until they are saved.
+    #[must_use]
+    pub fn with_unsaved(self, unsaved: Unsaved) -> Self {
+        Self { is_counting: self.is_counting, unsaved, ..Self::default() }
+    }
+
     /// Reads a scenario whose goldens are kept under `name`. It gives one for each of the scenario's
     /// seeds at each of its viewports, and never none.
     pub fn scenario(&self, path: &Path, name: &str) -> Result<Vec<LoadedScenario>, Problems> {
@@ -82,9 +91,8 @@ impl Projects {
     pub fn around(&self, file: &Path) -> Result<Arc<Project>, Problem> {
         let (file, root) = (disk::absolute(file), disk::asset_root(file)?);
         let manifest = manifests_above(&file).find(|manifest| manifest.is_file());
-        self.projects.get((root.clone(), manifest), || {
-            Project::open(file, root, self.is_counting).map(Arc::new)
-        })
+        self.projects
+            .get((root.clone(), manifest), || Project::open(file, root, self).map(Arc::new))
     }
 
     /// Forgets everything, so that files are read again.
@@ -102,7 +110,7 @@ impl Projects {
     ) -> Result<(OpenScene, Arc<Project>), Problem> {
         let (document, read) = self.scenes.get(path.to_owned(), || {
             let read = Inputs::default();
-            (read_scene(path, &read), read)
+            (read_scene(path, &read).and_then(|scene| self.as_edited(scene, &read)), read)
         });
         inputs.add(&read);
         let document = document.inspect_err(|problem| inputs.note_unopened(path, problem))?;
@@ -111,6 +119,13 @@ impl Projects {
         inputs.add(&project.script_inputs);
         inputs.set_project(project.clone(), scene_file);
         Ok((OpenScene { document, assets: project.files.noting_in(inputs) }, project))
+    }
+
+    /// A scene as its unsaved text has it, if it has one.
+    fn as_edited(&self, scene: SceneDocument, inputs: &Inputs) -> Result<SceneDocument, Problem> {
+        let Some(file) = self.unsaved.get(scene.file().name()) else { return Ok(scene) };
+        inputs.replace(Path::new(file.name()), Digest::of(file.text().as_bytes()));
+        SceneDocument::parse(file.clone())
     }
 }
 
@@ -138,15 +153,21 @@ fn manifests_above(path: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 impl Project {
-    fn open(first_file: PathBuf, root: PathBuf, is_counting: bool) -> Result<Self, Problem> {
-        let files = Arc::new(ProjectFiles::new(disk::assets_for(&first_file)?, root));
+    fn open(first_file: PathBuf, root: PathBuf, projects: &Projects) -> Result<Self, Problem> {
+        let source = disk::assets_for(&first_file)?;
+        let files = Arc::new(ProjectFiles::new(
+            projects.unsaved.over(source),
+            root,
+            projects.unsaved.clone(),
+        ));
         let script_inputs = Inputs::default();
         let assets = files.noting_in(&script_inputs);
         for id in scripts_in(&*assets) {
             // Reading is what makes a file an input, and compiling does not read a file of actions.
             _ = assets.read(&id);
         }
-        let compile = if is_counting { Codebase::compile_counting } else { Codebase::compile };
+        let compile =
+            if projects.is_counting { Codebase::compile_counting } else { Codebase::compile };
         Ok(Self {
             code: compile(&assets),
             first_file,

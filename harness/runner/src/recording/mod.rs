@@ -25,6 +25,8 @@ const END: &str = "end";
 /// What a person played, ready to be written as a scenario.
 pub struct Recording<'a> {
     played: &'a RecordedPlay,
+    /// Conditions to expect, each with the number of steps before it.
+    conditions: &'a [(u64, String)],
 }
 
 /// What a recording began from.
@@ -45,12 +47,18 @@ pub enum Beginning<'a> {
 impl<'a> Recording<'a> {
     /// It has a golden for each of the recording's moments, and a snapshot of the last.
     pub fn of(played: &'a RecordedPlay) -> Self {
-        Self { played }
+        Self { played, conditions: &[] }
+    }
+
+    /// Also expects each of these conditions, after the number of steps that comes with it.
+    #[must_use]
+    pub fn expecting(self, conditions: &'a [(u64, String)]) -> Self {
+        Self { conditions, ..self }
     }
 
     /// Its text, given where that will be saved.
     pub fn write(&self, beginning: Beginning<'_>, path: &Path) -> Result<String, Problem> {
-        let mut events = simplify::simplify(self.played);
+        let mut events = simplify::simplify(&self.with_checked_moments());
         let mut start = self.played.start.clone();
         let mut unsupported = BTreeSet::new();
         let (mut header, earlier_steps) = match beginning {
@@ -81,6 +89,22 @@ impl<'a> Recording<'a> {
         ))
     }
 
+    /// The play, with a moment for each condition too, so that simplifying keeps the game as it was then.
+    fn with_checked_moments(&self) -> RecordedPlay {
+        let RecordedPlay { start, events, moments, .. } = self.played;
+        let mut moments = moments.clone();
+        if let Some(last) = self.conditions.iter().map(|(frame, _)| *frame).max() {
+            start.clone().replay(events, 0..last, |frame, session| {
+                if self.conditions.iter().any(|(due, _)| *due == frame) {
+                    moments.push((frame, session.clone()));
+                }
+            });
+        }
+        moments.sort_by_key(|(frame, _)| *frame);
+        moments.dedup_by_key(|(frame, _)| *frame);
+        RecordedPlay::new(start.clone(), events.clone(), moments)
+    }
+
     /// The lines of each step. It replays the input to see what each press lands on, and adds the
     /// unsupported features that the game reports on the way to `unsupported`.
     fn steps(
@@ -93,6 +117,7 @@ impl<'a> Recording<'a> {
         // A step begins at the start, at each moment that is checked, and wherever there is input.
         let mut input_by_frame = BTreeMap::from([(0, Vec::new())]);
         input_by_frame.extend(moments.iter().map(|(frame, _)| (*frame, Vec::new())));
+        input_by_frame.extend(self.conditions.iter().map(|(frame, _)| (*frame, Vec::new())));
         for (frame, event) in events {
             input_by_frame.entry(*frame).or_default().push(event.clone());
         }
@@ -105,6 +130,10 @@ impl<'a> Recording<'a> {
             events,
             |frame, session| {
                 unsupported.extend(unsupported_features(session));
+                for (_, condition) in self.conditions.iter().filter(|(due, _)| *due == frame) {
+                    steps.extend(compact_steps(std::mem::take(&mut since_golden)));
+                    steps.push(format!("expect = {}", value(condition)));
+                }
                 while let Some((_, label)) = labels.next_if(|(index, _)| moments[*index].0 == frame)
                 {
                     steps.extend(compact_steps(std::mem::take(&mut since_golden)));

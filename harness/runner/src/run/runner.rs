@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use gullin_browser::Task;
 use gullin_golden::{Trial, WriteError};
+use gullin_project::Unsaved;
 use gullin_render::Precision;
 use gullin_scenario::{JudgeOptions, Judgement, Play, Scenario, Viewer, judge};
 use gullin_world::{Problem, Problems};
@@ -138,6 +139,17 @@ impl Runner {
     #[must_use]
     pub fn measuring_coverage(self) -> Self {
         Self { projects: self.counting_projects.clone(), ..self }
+    }
+
+    /// Reads every project afresh, and sees these texts in place of their files.
+    #[must_use]
+    pub fn with_unsaved(self, unsaved: Unsaved) -> Self {
+        Self {
+            projects: self.projects.with_unsaved(unsaved.clone()),
+            counting_projects: self.counting_projects.with_unsaved(unsaved),
+            run_begun: OnceLock::new(),
+            ..self
+        }
     }
 
     /// The projects that it has read.

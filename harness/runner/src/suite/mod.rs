@@ -1,5 +1,6 @@
 //! A folder of scenarios, with their goldens and captures.
 
+mod deciding;
 mod freshness;
 mod listing;
 mod orphans;
@@ -14,6 +15,7 @@ use gullin_scenario::{Golden, GoldenKind, Scenario};
 use gullin_session::{Reached, Thing};
 use gullin_world::Problem;
 
+pub use deciding::{Decision, DecisionError};
 pub use freshness::Freshness;
 pub use listing::Listing;
 pub(crate) use listing::SetAside;
@@ -63,6 +65,11 @@ impl Suite {
     /// The same scenarios, with the goldens and the captures of another folder.
     pub(crate) fn with_store_in(&self, folder: &Path) -> Self {
         Self { root: self.root.clone(), store: Store::new(folder).owned_by(OWNER) }
+    }
+
+    /// The latest result of one of its scenarios, if there is one that can be read.
+    pub fn latest_result(&self, file: &ScenarioFile) -> Option<Trial> {
+        self.store.captures().result(file.name(), OWNER)
     }
 
     /// Its folder.
