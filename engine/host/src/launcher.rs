@@ -19,6 +19,24 @@ pub trait Launcher {
     fn notify(&mut self, notice: Notice);
 }
 
+impl<Inner: Launcher + ?Sized> Launcher for &mut Inner {
+    fn autoplay(&mut self, session: &mut Session) -> Autoplay {
+        (**self).autoplay(session)
+    }
+
+    fn reopen_scene(&mut self) -> Result<OpenScene, Problem> {
+        (**self).reopen_scene()
+    }
+
+    fn restart(&mut self) -> Result<Session, Problems> {
+        (**self).restart()
+    }
+
+    fn notify(&mut self, notice: Notice) {
+        (**self).notify(notice);
+    }
+}
+
 /// What a launcher did when it was asked to play a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Autoplay {

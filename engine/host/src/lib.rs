@@ -13,6 +13,7 @@
 mod clock;
 mod host;
 mod input;
+mod lab;
 mod launcher;
 mod reports;
 mod shipped;
@@ -20,8 +21,9 @@ mod speaker;
 mod timeline;
 
 pub use gullin_recording::Journal;
-pub use host::{Host, Keeping, Outcome};
+pub use host::{Host, Keeping, Outcome, ScriptWatch};
 pub use input::HardwareInput;
+pub use lab::{LabPicture, LabSetup, ParticleLab};
 pub use launcher::{Autoplay, Launcher, Notice};
 pub use shipped::{Shipped, file_stem, start_shipped};
 pub use speaker::Speaker;

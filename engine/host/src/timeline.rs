@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 use gullin_session::{RecordedPlay, Session};
 use gullin_sim::InputEvent;
 
+/// One second.
 const STEPS_BETWEEN_CHECKPOINTS: u64 = 60;
-/// So play can be rewound by half a minute.
-const MOST_CHECKPOINTS: usize = 31;
 
 /// A game, and enough of its past to go back.
+#[derive(Clone)]
 pub(crate) struct Timeline {
     pub(crate) session: Session,
     /// How many steps have been taken since the timeline began.
@@ -23,6 +23,7 @@ pub(crate) struct Timeline {
 }
 
 /// What is kept, beside the events, while play is being recorded.
+#[derive(Clone)]
 struct Recording {
     start: Session,
     /// The game at each marked moment, with the number of steps before it.
@@ -41,21 +42,21 @@ impl Timeline {
         }
     }
 
-    pub(crate) fn step(&mut self, input: Vec<InputEvent>) {
+    /// Gives the game the input of its next step, and counts that step, which the caller then takes.
+    pub(crate) fn take_input(&mut self, input: Vec<InputEvent>) {
         for event in input {
             // Only an action can be refused, and hardware has none.
             _ = self.session.feed(&event);
             self.events.push((self.steps, event));
         }
         self.steps += 1;
-        self.session.step();
     }
 
     /// Call it after each step, once the session's output has been taken.
-    pub(crate) fn checkpoint_if_due(&mut self) {
+    pub(crate) fn checkpoint_if_due(&mut self, seconds_kept: usize) {
         if self.steps.is_multiple_of(STEPS_BETWEEN_CHECKPOINTS) {
             self.checkpoints.push_back((self.steps, self.session.clone()));
-            if self.checkpoints.len() > MOST_CHECKPOINTS {
+            if self.checkpoints.len() > seconds_kept + 1 {
                 self.checkpoints.pop_front();
                 let oldest = if self.recording.is_some() { 0 } else { self.checkpoints[0].0 };
                 self.events.retain(|(step, _)| *step >= oldest);
@@ -85,6 +86,24 @@ impl Timeline {
         self.session.replay(&self.events, *from..self.steps, |_, _| {});
     }
 
+    /// How many steps it can go back.
+    pub(crate) fn steps_kept(&self) -> u64 {
+        self.steps - self.checkpoints[0].0
+    }
+
+    /// The game as it was so many steps ago, or as long ago as is kept.
+    pub(crate) fn past(&self, steps: u64) -> Session {
+        let until = self.steps - steps.min(self.steps_kept());
+        let later = self.checkpoints.partition_point(|(step, _)| *step <= until);
+        let (from, mut session) = self.checkpoints[later - 1].clone();
+        session.replay(&self.events, from..until, |_, _| {});
+        session
+    }
+
+    pub(crate) fn is_recording(&self) -> bool {
+        self.recording.is_some()
+    }
+
     /// Marks this moment, and says how many are marked, if it is being recorded.
     pub(crate) fn mark(&mut self) -> Option<usize> {
         let marks = &mut self.recording.as_mut()?.marks;
@@ -94,7 +113,7 @@ impl Timeline {
     }
 
     /// Plays all that has been recorded again, from another beginning.
-    pub(crate) fn replay_from(&mut self, mut start: Session) {
+    pub(crate) fn replay_from(&mut self, mut start: Session, seconds_kept: usize) {
         start.take_output();
         let Some(RecordedPlay { events, moments, .. }) =
             std::mem::replace(self, Self::new(start, true)).into_recording()
@@ -108,9 +127,10 @@ impl Timeline {
                 while let Some((_, event)) = events.next_if(|(due, _)| *due == step) {
                     input.push(event);
                 }
-                self.step(input);
+                self.take_input(input);
+                self.session.step();
                 self.session.take_output();
-                self.checkpoint_if_due();
+                self.checkpoint_if_due(seconds_kept);
             }
             if position < end {
                 self.mark();

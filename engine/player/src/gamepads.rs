@@ -1,25 +1,29 @@
 use gilrs::{Axis, Button, EventType, Gilrs};
 use gullin_host::HardwareInput;
 use gullin_sim::{Control, InputEvent, PadAxis, PadButton};
+use gullin_world::Problem;
 
 /// The gamepads that are plugged in.
-pub(crate) struct Gamepads {
+pub struct Gamepads {
     gilrs: Gilrs,
     unannounced: Vec<usize>,
 }
 
 impl Gamepads {
-    pub(crate) fn open() -> Result<Self, String> {
+    /// Starts to listen, or warns of why it cannot.
+    pub fn open() -> Result<Self, Problem> {
         // The game applies its own dead zone, so gilrs must not filter the axes.
         let gilrs = gilrs::GilrsBuilder::new()
             .with_default_filters(false)
             .with_force_feedback(false)
             .build();
-        let gilrs = gilrs.map_err(|error| error.to_string())?;
+        let gilrs =
+            gilrs.map_err(|error| Problem::warning(format!("gamepads cannot be read: {error}")))?;
         Ok(Self { unannounced: gilrs.gamepads().map(|(id, _)| id.into()).collect(), gilrs })
     }
 
-    pub(crate) fn poll(&mut self, input: &mut HardwareInput) {
+    /// Passes on what they have done since the last call.
+    pub fn poll(&mut self, input: &mut HardwareInput) {
         use gilrs::ev::filter::{Filter, axis_dpad_to_button};
         let mut push = |event| match event {
             InputEvent::PadAxis(number, axis, value) => input.pad_axis(number, axis, value),

@@ -18,7 +18,8 @@ mod shipped;
 mod sound;
 mod window;
 
+pub use gamepads::Gamepads;
 pub use settings::Settings;
 pub use shipped::{play_export, usual_save};
-pub use sound::{check_clip, clip_for_browsers};
+pub use sound::{Sound, check_clip, clip_for_browsers};
 pub use window::{Ending, PlayError, play};

@@ -15,7 +15,7 @@ pub use clips::{check_clip, clip_for_browsers};
 use mixer::Mixer;
 
 /// A mixer on a sound card, or the reason that there is none.
-pub(crate) struct Sound {
+pub struct Sound {
     mixer: Result<Mixer, String>,
     clips: Clips,
     /// It plays for as long as it is kept.
@@ -23,7 +23,8 @@ pub(crate) struct Sound {
 }
 
 impl Sound {
-    pub(crate) fn open() -> Self {
+    /// Opens the usual sound card. Without one, the first sound is reported as unheard.
+    pub fn open() -> Self {
         let opened = kira::AudioManager::new(Default::default())
             .map_err(|error: kira::backend::cpal::Error| error.to_string());
         match opened.and_then(|mut device| Ok((Mixer::new(&mut device)?, device))) {

@@ -75,11 +75,7 @@ pub fn play<T>(
     let records = matches!(keeping, Keeping::Recording);
     let mut host = Host::new(session, launcher, Sound::open(), settings.saves.take(), keeping);
     let mut app = App {
-        gamepads: Gamepads::open()
-            .map_err(|error| {
-                host.report(Problem::warning(format!("gamepads cannot be read: {error}")))
-            })
-            .ok(),
+        gamepads: Gamepads::open().map_err(|problem| host.report(problem)).ok(),
         records,
         host,
         settings,

@@ -1,5 +1,7 @@
 //! A game being played in real time.
 
+mod editing;
+
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -23,19 +25,23 @@ pub enum Keeping {
     RecentPast,
     /// That, and all input from when the launcher hands over. Moments can be marked.
     Recording,
+    /// Two minutes to look back over, and a recording that lasts until the game is edited or reloaded.
+    Editing,
     /// Only what a bug report needs, as an exported game does.
     Journal(Box<Journal>),
 }
 
 /// A running game, which can be paused, rewound and reloaded. Its save is kept in a `B`.
 pub struct Host<'a, B> {
-    launcher: &'a mut dyn Launcher,
+    launcher: Box<dyn Launcher + 'a>,
     input: HardwareInput,
     clock: Clock,
     timeline: Timeline,
     speaker: Box<dyn Speaker + 'a>,
     saves: Option<SaveKeeper<B>>,
     records: bool,
+    is_editing: bool,
+    script_watch: Option<ScriptWatch<'a>>,
     /// It is there only for an exported game.
     reports: Option<Reports>,
     is_autoplaying: bool,
@@ -48,6 +54,13 @@ pub struct Host<'a, B> {
     pointer_lock_request: Option<bool>,
     copied_text: Option<Arc<str>>,
 }
+
+/// Is given a script's name when a call to it begins, and `None` when that ends.
+pub type ScriptWatch<'a> = Box<dyn FnMut(Option<&str>) + 'a>;
+
+/// How many seconds of play can be gone back over, in a player and in the editor.
+const SECONDS_KEPT: usize = 30;
+const SECONDS_KEPT_IN_EDITOR: usize = 120;
 
 /// What play came to.
 #[derive(Debug)]
@@ -63,23 +76,25 @@ impl<'a, B: SaveBackend> Host<'a, B> {
     /// Starts a game, which the launcher has until it hands over.
     pub fn new(
         mut session: Session,
-        launcher: &'a mut dyn Launcher,
+        launcher: impl Launcher + 'a,
         speaker: impl Speaker + 'a,
         saves: Option<SaveKeeper<B>>,
         keeping: Keeping,
     ) -> Self {
         let output = session.take_output();
         let mut host = Self {
-            launcher,
+            launcher: Box::new(launcher),
             input: HardwareInput::default(),
             clock: Clock::default(),
             timeline: Timeline::new(session, false),
             speaker: Box::new(speaker),
             saves,
             records: matches!(keeping, Keeping::Recording),
+            is_editing: matches!(keeping, Keeping::Editing),
+            script_watch: None,
             reports: match keeping {
                 Keeping::Journal(journal) => Some(Reports::new(journal)),
-                Keeping::RecentPast | Keeping::Recording => None,
+                Keeping::RecentPast | Keeping::Recording | Keeping::Editing => None,
             },
             is_autoplaying: true,
             is_paused: false,
@@ -185,7 +200,14 @@ impl<'a, B: SaveBackend> Host<'a, B> {
         if let Some(Reports { journal, .. }) = &mut self.reports {
             journal.note_step(&self.timeline.session, &input);
         }
-        if catch_unwind(AssertUnwindSafe(|| self.timeline.step(input))).is_err() {
+        let step = || {
+            self.timeline.take_input(input);
+            match &mut self.script_watch {
+                Some(watch) => self.timeline.session.step_watched(watch),
+                None => self.timeline.session.step(),
+            }
+        };
+        if catch_unwind(AssertUnwindSafe(step)).is_err() {
             self.timeline.rewind(1);
             // An exported game has no key that would resume it.
             if self.reports.is_some() {
@@ -206,7 +228,11 @@ impl<'a, B: SaveBackend> Host<'a, B> {
             self.report(save_problem(error).into_warning());
         }
         self.deliver_output();
-        self.timeline.checkpoint_if_due();
+        self.timeline.checkpoint_if_due(if self.is_editing {
+            SECONDS_KEPT_IN_EDITOR
+        } else {
+            SECONDS_KEPT
+        });
         if self.reports.is_some() {
             self.timeline.forget_past();
         }
@@ -218,7 +244,7 @@ impl<'a, B: SaveBackend> Host<'a, B> {
     fn hand_over(&mut self) {
         self.deliver_output();
         self.is_autoplaying = false;
-        self.timeline = Timeline::new(self.session().clone(), self.records);
+        self.timeline = Timeline::new(self.session().clone(), self.records || self.is_editing);
         // What was pressed before a game began is meant for it. What was pressed during autoplay is not.
         if self.session().frame() > 0 {
             self.input.inbox.catch_up(&self.timeline.session);
@@ -311,7 +337,7 @@ impl<'a, B: SaveBackend> Host<'a, B> {
         self.speaker.forget_clips();
         // A recording must replay from the files, so it is played again with them.
         if self.records {
-            self.timeline.replay_from(self.launcher.restart()?);
+            self.timeline.replay_from(self.launcher.restart()?, SECONDS_KEPT);
             self.restart_sound();
         } else {
             self.timeline = Timeline::new(reloaded, false);
