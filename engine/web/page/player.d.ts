@@ -1,4 +1,4 @@
-// What wasm-bindgen writes from `src/player.rs` and `src/input.rs`, which say what each method does.
+// What wasm-bindgen writes from `src/player.rs`, `src/input.rs` and `src/lab.rs`, which say what each method does.
 
 import type { Sound } from "./sound.js";
 import type { Saves } from "./storage.js";
@@ -38,4 +38,16 @@ export class Player {
   focusLost(): void;
   pad(index: number, buttons: Float32Array, axes: Float32Array): void;
   noPad(index: number): void;
+}
+
+export class Lab {
+  emitter(): string;
+  setEmitter(text: string): void;
+  setView(red: number, green: number, blue: number, height: number): void;
+  setPicture(name: string, bytes: Uint8Array | undefined): void;
+  advance(milliseconds: number): number;
+  burst(): void;
+  clear(): void;
+  attach(canvas: HTMLCanvasElement, backend: string): Promise<void>;
+  draw(width: number, height: number): Promise<void>;
 }

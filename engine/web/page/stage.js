@@ -3,13 +3,40 @@
 /** @import { Player } from "./player.js" */
 
 /** Every device takes a texture of this size, so a larger page is drawn smaller and stretched. */
-const LONGEST_SIDE = 4096;
+export const LONGEST_SIDE = 4096;
+
+/** The backends that this browser may have, in the order that they are tried. */
+export const BACKENDS = "gpu" in navigator ? ["webgpu", "webgl2"] : ["webgl2"];
 
 /** A device that is lost this many times in a minute is given up. */
 const MOST_LOSSES = 3;
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * Makes a canvas for something to draw on, with the first backend that works.
+ * @param {Pick<Player, "attach">} drawing
+ * @param {string[]} backends
+ * @returns {Promise<HTMLCanvasElement>}
+ */
+export async function attachCanvas(drawing, backends) {
+  const causes = [];
+  for (const backend of backends) {
+    const canvas = document.createElement("canvas");
+    try {
+      await drawing.attach(canvas, backend);
+    } catch (error) {
+      causes.push(error instanceof Error ? error.message : String(error));
+      continue;
+    }
+    canvas.dataset.backend = backend;
+    canvas.ariaHidden = "true";
+    return canvas;
+  }
+  const message = "This browser cannot draw the game. It needs WebGPU or WebGL2, so update it, or turn on its graphics acceleration.";
+  throw new Error(message, { cause: causes.join("\n") });
+}
 
 export class Stage {
   /** How many of the canvas's pixels make one CSS pixel. */
@@ -18,7 +45,7 @@ export class Stage {
   height = 1;
   /** The page's size, density and safe area when the game was last told of them. */
   #told = "";
-  #backends = "gpu" in navigator ? ["webgpu", "webgl2"] : ["webgl2"];
+  #backends = BACKENDS;
   /** @type {number[]} When the device was lost. */
   #losses = [];
   /** @type {HTMLCanvasElement | undefined} */
@@ -43,26 +70,12 @@ export class Stage {
   }
 
   /**
-   * Gives the player a new canvas, with the first backend that works.
+   * Gives the player a new canvas.
    * @param {Player} player
    */
   async attach(player) {
-    const causes = [];
-    for (const backend of this.#backends) {
-      const canvas = document.createElement("canvas");
-      try {
-        await player.attach(canvas, backend);
-      } catch (error) {
-        causes.push(error instanceof Error ? error.message : String(error));
-        continue;
-      }
-      canvas.dataset.backend = backend;
-      canvas.ariaHidden = "true";
-      this.surface.replaceChildren((this.#canvas = canvas));
-      return;
-    }
-    const message = "This browser cannot draw the game. It needs WebGPU or WebGL2, so update it, or turn on its graphics acceleration.";
-    throw new Error(message, { cause: causes.join("\n") });
+    this.#canvas = await attachCanvas(player, this.#backends);
+    this.surface.replaceChildren(this.#canvas);
   }
 
   /**

@@ -1,19 +1,17 @@
 //! The classes that the page's scripts call. `page/player.d.ts` gives their types.
 
 use std::cell::RefCell;
-use std::fmt::Display;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gullin_draw::{DrawOptions, Drawer};
+use gullin_draw::DrawOptions;
 use gullin_frame::Viewport;
 use gullin_host::{Host, Keeping, Shipped, file_stem, start_shipped};
 use gullin_project::{Bundle, Ledger, ReportSettings};
-use gullin_render::{BrowserBackend, CanvasPresenter, RenderError};
 use gullin_sim::SaveKeeper;
 use gullin_sim::ui::LayoutCache;
-use gullin_world::{FileKind, Problem};
+use gullin_world::FileKind;
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
@@ -21,6 +19,7 @@ use web_sys::HtmlCanvasElement;
 
 use crate::input::Pads;
 use crate::page::{self, PageSpeaker, SaveReport, Saves, Sound};
+use crate::screen::{Screen, failure, summary};
 
 /// A game whose files are arriving.
 #[wasm_bindgen]
@@ -32,14 +31,8 @@ pub struct Player {
     pub(crate) host: Rc<RefCell<Host<'static, Saves>>>,
     pub(crate) report: ReportSettings,
     pub(crate) pads: Pads,
-    /// It is taken out while a frame is being drawn, and is gone once its device has failed.
-    screen: Rc<RefCell<Option<Screen>>>,
+    screen: Screen,
     layout: LayoutCache,
-}
-
-struct Screen {
-    presenter: CanvasPresenter,
-    drawer: Drawer,
 }
 
 #[wasm_bindgen]
@@ -81,25 +74,20 @@ impl Player {
         let (session, journal) = start_shipped(&bundle, save, viewport).map_err(failure)?;
         let clips = bundle.files().filter(|(id, _)| id.kind() == Some(FileKind::Sound));
         // A page plays one game, for as long as it is open.
-        let launcher = Box::leak(Box::new(Shipped(move |notice| page::show(notice, &save_report))));
+        let launcher = Shipped(move |notice| page::show(notice, &save_report));
         let (speaker, keeping) = (PageSpeaker::new(sound, clips), Keeping::Journal(journal.into()));
         Ok(Self {
             host: Rc::new(Host::new(session, launcher, speaker, Some(saves), keeping).into()),
             report: bundle.ledger().game.report.clone(),
             pads: Pads::default(),
-            screen: Rc::default(),
+            screen: Screen::default(),
             layout: LayoutCache::default(),
         })
     }
 
     /// Draws to a new canvas from now on, with the backend `webgpu` or `webgl2`.
     pub fn attach(&self, canvas: HtmlCanvasElement, backend: &str) -> Promise {
-        let (screen, backend) = (self.screen.clone(), BrowserBackend::named(backend));
-        future_to_promise(async move {
-            let presenter = CanvasPresenter::open(canvas, backend).await.map_err(failure)?;
-            screen.replace(Some(Screen { presenter, drawer: Drawer::default() }));
-            Ok(JsValue::UNDEFINED)
-        })
+        self.screen.attach(canvas, backend)
     }
 
     /// Takes the steps that are due after so much more time, and says how many.
@@ -111,27 +99,17 @@ impl Player {
     /// Shows the game as it is now, unless the last frame is still on its way. It fails if the
     /// device has, and another canvas must then be attached.
     pub fn draw(&self) -> Promise {
-        let (host, place) = (self.host.clone(), self.screen.clone());
+        let (host, screen) = (self.host.clone(), self.screen.clone());
         future_to_promise(async move {
-            let Some(mut screen) = place.take() else { return Ok(JsValue::UNDEFINED) };
-            let list = {
+            let shown = screen.show(|drawer| {
                 let host = host.borrow();
                 let (world, sim) = (host.session().world(), host.session().sim());
-                let list = screen.drawer.draw(world, sim, DrawOptions::new(sim.viewport));
+                let list = drawer.draw(world, sim, DrawOptions::new(sim.viewport));
                 list.map_err(|error| error.explain(world))
-            };
-            let shown = match list {
-                Ok(list) => match screen.presenter.present(list).await {
-                    Err(error @ RenderError::Device(_)) => return Err(failure(error).into()),
-                    other => other.map_err(|error| Problem::invalid(error.to_string())),
-                },
-                Err(problem) => Err(problem),
-            };
-            // A frame that cannot be drawn leaves the last one showing.
-            if let Err(problem) = shown {
+            });
+            if let Some(problem) = shown.await? {
                 host.borrow_mut().report(problem);
             }
-            place.replace(Some(screen));
             Ok(JsValue::UNDEFINED)
         })
     }
@@ -175,12 +153,4 @@ impl Player {
     pub fn has_ended(&self) -> bool {
         self.host.borrow().is_closed()
     }
-}
-
-fn failure(cause: impl Display) -> JsError {
-    JsError::new(&cause.to_string())
-}
-
-fn summary(problem: Problem) -> JsError {
-    failure(problem.summary())
 }

@@ -27,11 +27,16 @@ pub struct Export {
 impl Export {
     /// An export that so far has a game's assets, and the licences of what the player holds.
     pub(crate) fn of(bundle: &Bundle) -> Self {
-        let mut export = Self { files: BTreeMap::new(), program: None };
+        let mut export = Self::with_licences();
         for (id, bytes) in bundle.files() {
             export.add(bundle.ledger().path_of(id.as_str()), bytes);
         }
         export.add(Ledger::PATH, bundle.ledger().to_text());
+        export
+    }
+
+    pub(crate) fn with_licences() -> Self {
+        let mut export = Self { files: BTreeMap::new(), program: None };
         let (engine, font) = (include_str!("../LICENSE-MIT"), gullin_text::FONT_LICENCE);
         export.add(
             "licences.txt",

@@ -9,6 +9,7 @@ mod building;
 mod desktop;
 mod folder;
 mod game;
+mod lab;
 mod packing;
 mod web;
 
@@ -16,6 +17,7 @@ pub use building::BrowserBuild;
 pub use desktop::desktop;
 pub use folder::Export;
 pub use game::Game;
+pub use lab::particle_lab;
 pub use web::web;
 
 /// A digest of the engine's source. A player must have been built from the same.

@@ -14,25 +14,36 @@ pub fn web(game: &Game) -> Result<Export, Problems> {
     let bundle = game.bundle(clip_for_browsers)?;
     let mut export = Export::of(&bundle);
     let build = if needs_3d(&*bundle) { BrowserBuild::Player3d } else { BrowserBuild::Player };
-    let built = build.find()?;
-    let module = disk::read_bytes(&built.join("player_bg.wasm"))?;
-    // The folder is named after the player, so a browser never mixes the files of two.
-    let player = format!("pkg/{}-{:.8}", crate::SOURCE_DIGEST, Digest::of(&module).to_string());
+    let (player, player_bytes) = add_player(&mut export, build, &PAGE_FILES)?;
     let mut blanks = vec![
         ("name", game.name().to_owned()),
-        ("player", player.clone()),
-        ("player_bytes", module.len().to_string()),
+        ("player", player),
+        ("player_bytes", player_bytes.to_string()),
         ("full_screen_button", game.shipping.web.full_screen_button.to_string()),
     ];
     blanks.extend(splash_blanks(game, &mut export)?);
 
     export.add("index.html", filled(PAGE, &blanks));
+    Ok(export)
+}
+
+/// Adds a player and the files that go beside it. Returns their folder, and the player's size in bytes.
+pub(crate) fn add_player(
+    export: &mut Export,
+    build: BrowserBuild,
+    files: &[(&str, &str)],
+) -> Result<(String, usize), Problem> {
+    let built = build.find()?;
+    let module = disk::read_bytes(&built.join("player_bg.wasm"))?;
+    // The folder is named after the player, so a browser never mixes the files of two.
+    let player = format!("pkg/{}-{:.8}", crate::SOURCE_DIGEST, Digest::of(&module).to_string());
+    let size = module.len();
     export.add(format!("{player}/player_bg.wasm"), module);
     export.add(format!("{player}/player.js"), disk::read_bytes(&built.join("player.js"))?);
-    for (name, text) in PAGE_FILES {
+    for &(name, text) in files {
         export.add(format!("{player}/{name}"), text);
     }
-    Ok(export)
+    Ok((player, size))
 }
 
 /// What the loading screen shows. Its picture, if it has one, is added to the export.
@@ -59,7 +70,7 @@ fn splash_blanks(game: &Game, export: &mut Export) -> Result<[(&'static str, Str
 }
 
 /// Fills each `{blank}` of a page in one pass, so that a game's own words are only ever text.
-fn filled(template: &str, blanks: &[(&str, String)]) -> String {
+pub(crate) fn filled(template: &str, blanks: &[(&str, String)]) -> String {
     let mut pieces = template.split('{');
     let mut page = pieces.next().unwrap_or_default().to_owned();
     for (name, rest) in pieces.filter_map(|piece| piece.split_once('}')) {

@@ -18,6 +18,12 @@ pub(crate) enum Target {
     Web(GameArguments),
     /// Write a game as a folder with a program for this system.
     Desktop(GameArguments),
+    /// Write the Particle Lab as a static web site.
+    ParticleLab {
+        /// The folder to write: a new one, an empty one, or an earlier export.
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+    },
     /// Write a scene's projected map as a header, a source file and a palette header, in C++17.
     Pixelroot32(pixelroot32::Arguments),
 }
@@ -43,6 +49,13 @@ pub(crate) fn run(target: &Target) -> Result<Status, Problems> {
     match target {
         Target::Web(arguments) => export(arguments, gullin_export::web),
         Target::Desktop(arguments) => export(arguments, gullin_export::desktop),
+        Target::ParticleLab { output } => {
+            let output = disk::absolute(output);
+            gullin_export::particle_lab()?.write(&output)?;
+            say(format_args!("wrote {}", disk::display(&output)));
+            aside("to use it, serve that folder with any web server");
+            Ok(Status::Success)
+        }
         Target::Pixelroot32(arguments) => pixelroot32::run(arguments),
     }
 }

@@ -3,6 +3,7 @@
 //! These need `gullin build-player --tests` to have been run, so they run with `cargo test -- --ignored`.
 
 mod input;
+mod lab;
 mod loading;
 mod scenarios;
 mod swarm;
