@@ -10,6 +10,7 @@ mod convert;
 mod coverage;
 mod diff;
 mod doctor;
+mod edit;
 mod editors;
 mod explore;
 mod export;
@@ -57,6 +58,8 @@ enum Command {
     New(starter::New),
     /// Give an existing game a first suite, by opening each scene and exploring, and a CI workflow.
     Init(starter::Init),
+    /// Open the editor, to author a scene, play it and record tests.
+    Edit(edit::Arguments),
     /// Run scenarios. Never writes a golden.
     Test(test::Arguments),
     /// Run scenarios, and write the missing and failing goldens of those whose other checks pass.
@@ -132,6 +135,7 @@ fn main() -> ExitCode {
         Command::Init(arguments) => starter::init(&arguments),
         Command::Schema { format } => Ok(editors::schema(format)),
         Command::Completions { shell } => Ok(editors::completions(shell)),
+        Command::Edit(arguments) => edit::run(&arguments),
         Command::Test(arguments) => test::run(&arguments),
         Command::Accept(arguments) => accept::run(&arguments),
         Command::Review(arguments) => review::run(&arguments),

@@ -1,0 +1,203 @@
+//! A tile set, as a grid of blocks with a form for the chosen one.
+
+use std::collections::BTreeMap;
+
+use egui::{Align2, Color32, FontId, Rect, ScrollArea, Sense, TextureHandle, Ui, pos2, vec2};
+use gullin_world::fields::AssetKind;
+use gullin_world::{AssetId, FileKind, Sheet};
+use serde_json::{Value, json};
+
+use super::{chosen, commit, open_data};
+use crate::form::{Form, Kind, Row, widgets};
+use crate::graphics::{fitted, upload};
+use crate::panels::Cached;
+use crate::project::Project;
+use crate::theme;
+use crate::workspace::Workspace;
+
+const CARD: f32 = 84.0;
+/// In the order that they are drawn.
+const FACES: [&str; 6] = ["bottom", "north", "west", "east", "south", "top"];
+
+#[derive(Default)]
+pub(crate) struct TileSetEditor {
+    tile: String,
+    /// Each image that a face names, with its sheet.
+    images: Cached<u64, BTreeMap<String, Option<(TextureHandle, Option<Sheet>)>>>,
+}
+
+fn face_kind() -> Kind {
+    Kind::Struct(vec![
+        Row::new("sprite", Kind::Asset(AssetKind::Texture))
+            .with_default("procedural:checkerboard")
+            .required(),
+        Row::new("size", Kind::vector(2)).with_default([1, 1]).required(),
+        Row::new("offset", Kind::vector(2)).with_default([0, 0]),
+    ])
+}
+
+fn tile_rows() -> Vec<Row> {
+    let faces = || {
+        Row::new(
+            "faces",
+            Kind::Struct(
+                FACES.iter().rev().map(|face| Row::new(face, face_kind().optional())).collect(),
+            ),
+        )
+        .required()
+    };
+    let weight = || Row::new("weight", Kind::WHOLE).with_default(1);
+    let decoration = || Row::new("decoration", face_kind().optional());
+    let variant = Kind::Struct(vec![
+        Row::new("name", Kind::Text.optional()),
+        weight(),
+        faces(),
+        decoration(),
+    ]);
+    let flag = |name| Row::new(name, Kind::Flag).with_default(true);
+    vec![
+        Row::new("height", Kind::NUMBER).with_default(1),
+        flag("occludes"),
+        flag("supports"),
+        flag("walkable"),
+        Row::new("tags", Kind::List(Box::new(Kind::Text))).with_default(json!([])),
+        faces(),
+        decoration(),
+        weight(),
+        Row::new("variants", Kind::List(Box::new(variant))).with_default(json!([])),
+    ]
+}
+
+impl TileSetEditor {
+    pub(crate) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let Some(id) = chosen(workspace, |kind| kind == FileKind::TileSet) else {
+            return theme::hint(ui, "Choose a tile set in the Project panel.");
+        };
+        let path = workspace.project.path_of(&id);
+        let Some(before) = open_data(ui, workspace, &path) else { return };
+        let (mut value, project) = (before.clone(), &workspace.project);
+        let names: Vec<_> = before["tiles"]
+            .as_object()
+            .into_iter()
+            .flat_map(|tiles| tiles.keys())
+            .cloned()
+            .collect();
+        if !names.contains(&self.tile) {
+            self.tile = names.first().cloned().unwrap_or_default();
+        }
+        let side = egui::Panel::right("tile")
+            .default_size(300.0)
+            .size_range(220.0..=500.0)
+            .frame(egui::Frame::NONE.inner_margin(4));
+        side.show(ui, |ui| {
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                ui.set_max_width(ui.available_width() - 8.0);
+                let Some(Value::Object(tiles)) = value.get_mut("tiles") else { return };
+                let is_removed = ui
+                    .horizontal(|ui| {
+                        (ui.strong(&self.tile), ui.button("Remove this tile")).1.clicked()
+                    })
+                    .inner;
+                if let Some(tile) = tiles.get_mut(&self.tile) {
+                    Form::new("Tile", project, None).rows(ui, &tile_rows(), tile);
+                }
+                tiles.retain(|name, _| !is_removed || *name != self.tile);
+            });
+        });
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.set_max_width(ui.available_width() - 8.0);
+            ui.horizontal_wrapped(|ui| {
+                names.iter().for_each(|name| self.card(ui, project, name, &before["tiles"][name]))
+            });
+            // A new tile starts as a copy of the chosen one.
+            if let Some(name) = widgets::new_name(ui, "New tile", "tile")
+                .filter(|name| !names.contains(name) && !names.is_empty())
+            {
+                value["tiles"][&name] = before["tiles"][&self.tile].clone();
+                self.tile = name;
+            }
+            let tile = |name| Row::new(name, Kind::Choice(names.clone()));
+            let terrain = Kind::Struct(vec![tile("surface").required(), tile("fill").required()]);
+            let rows = [
+                Row::new("terrains", Kind::Map(Box::new(terrain))).with_default(json!({})),
+                Row::new("format_version", Kind::Hidden),
+                Row::new("tiles", Kind::Hidden),
+            ];
+            Form::new("Tile set", project, None).rows(ui, &rows, &mut value);
+        });
+        if value != before {
+            commit(workspace, &path, "Edit the tile set", value);
+        }
+    }
+
+    /// A block, with each of its faces where a volume would draw it.
+    fn card(&mut self, ui: &mut Ui, project: &Project, name: &str, tile: &Value) {
+        let (rect, response) = ui.allocate_exact_size(vec2(CARD, CARD), Sense::click());
+        response.widget_info(|| {
+            egui::WidgetInfo::selected(
+                egui::Role::Button,
+                true,
+                self.tile == name,
+                format!("Block {name}"),
+            )
+        });
+        if response.clicked() {
+            self.tile = name.to_owned();
+        }
+        let painter = ui.painter_at(rect);
+        painter.rect_filled(
+            rect,
+            4.0,
+            if self.tile == name { ui.visuals().selection.bg_fill } else { theme::RAISED },
+        );
+        painter.text(
+            rect.center_bottom() - vec2(0.0, 2.0),
+            Align2::CENTER_BOTTOM,
+            name,
+            FontId::proportional(12.0),
+            Color32::WHITE,
+        );
+        let pair = |value: &Value, or: f32| {
+            [0, 1].map(|axis| value[axis].as_f64().map_or(or, |number| number as f32))
+        };
+        let place = |face: &Value| {
+            let ([x, y], size) = (pair(&face["offset"], 0.0), pair(&face["size"], 1.0));
+            Rect::from_center_size(pos2(x, -y), size.into())
+        };
+        let faces: Vec<_> = FACES
+            .iter()
+            .filter_map(|face| tile["faces"].get(face))
+            .chain(tile.get("decoration"))
+            .collect();
+        let Some(bounds) = faces.iter().copied().map(place).reduce(Rect::union) else { return };
+        let to_card = egui::emath::RectTransform::from_to(
+            bounds,
+            fitted(bounds.size(), rect.with_max_y(rect.bottom() - 14.0).shrink(8.0)),
+        );
+        for face in faces {
+            let reference = face["sprite"].as_str().unwrap_or_default();
+            let (image, sprite) = reference.split_once('#').unwrap_or((reference, ""));
+            let read = || {
+                AssetId::new(image).ok().and_then(|id| {
+                    Some((upload(ui.ctx(), &project.image(&id).ok()?), project.sheet_of(&id)))
+                })
+            };
+            match self
+                .images
+                .get(project.revision, BTreeMap::new)
+                .entry(image.to_owned())
+                .or_insert_with(read)
+            {
+                Some((texture, sheet)) => painter.image(
+                    texture.id(),
+                    to_card.transform_rect(place(face)),
+                    super::sheet::part_of(sheet.as_ref(), sprite),
+                    Color32::WHITE,
+                ),
+                None => {
+                    painter.rect_filled(to_card.transform_rect(place(face)), 0.0, Color32::GRAY)
+                }
+            };
+        }
+    }
+}

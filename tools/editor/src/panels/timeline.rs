@@ -1,0 +1,398 @@
+//! The selected entity's sequences: their tracks, keys and cues along a ruler.
+
+use egui::{
+    Align2, Color32, FontId, Rect, Response, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2,
+};
+use gullin_world::NumberPath;
+use gullin_world::components::{ComponentType, Sequences};
+use gullin_world::edit::{Edit, Set};
+use serde_json::{Value, json};
+
+use crate::form::{Form, Kind, Row, widgets};
+use crate::theme;
+use crate::workspace::{Workspace, starter};
+
+const KEY: &str = "sindri.sequence";
+const LANE_HEIGHT: f32 = 22.0;
+const LABEL_WIDTH: f32 = 130.0;
+/// Keys and cues are put at whole hundredths of a second.
+const STEPS_A_SECOND: f64 = 100.0;
+const USUAL_PROPERTIES: [&str; 8] = [
+    "position.x",
+    "position.y",
+    "position.z",
+    "rotation",
+    "scale.x",
+    "scale.y",
+    "sindri.sprite/tint.a",
+    "sindri.shape/fill.a",
+];
+
+#[derive(Default)]
+pub(super) struct Timeline {
+    name: String,
+    /// The lane whose form is shown, and the key or the cue in it if one is chosen.
+    chosen: Option<(Lane, Option<usize>)>,
+    is_playing: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Lane {
+    Cues,
+    Track(usize),
+}
+
+impl Lane {
+    /// Where its list of keys or cues is in a sequence.
+    fn pointer(self) -> String {
+        match self {
+            Self::Cues => "/cues".to_owned(),
+            Self::Track(track) => format!("/tracks/{track}/keys"),
+        }
+    }
+}
+
+/// The rows of the struct that some fields of the component lead to, through lists and maps.
+fn rows_at(path: &[&str]) -> Vec<Row> {
+    let all =
+        ComponentType::of(KEY).map(|(kind, _)| Row::all_of(kind.fields())).unwrap_or_default();
+    path.iter().fold(all, |rows, name| {
+        match rows.into_iter().find(|row| row.name == *name).map(|row| row.kind) {
+            Some(Kind::List(item) | Kind::Map(item)) => match *item {
+                Kind::Struct(rows) => rows,
+                _ => Vec::new(),
+            },
+            _ => Vec::new(),
+        }
+    })
+}
+
+fn items<'a>(sequence: &'a Value, pointer: &str) -> &'a [Value] {
+    sequence.pointer(pointer).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
+fn time_of(item: &Value) -> f64 {
+    item["time"].as_f64().unwrap_or_default()
+}
+
+impl Timeline {
+    pub(super) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let Some((world, entity)) = workspace.world().zip(workspace.primary()) else {
+            return theme::hint(ui, "Select an entity to see its sequences, or to give it one.");
+        };
+        let id = world.label(entity);
+        if world.get::<Sequences>(entity).is_none() {
+            theme::hint(ui, &format!("{id} has no sequences."));
+            if let Some((kind, _)) =
+                ComponentType::of(KEY).filter(|_| ui.button("Give it a sequence").clicked())
+            {
+                workspace.edit(
+                    "Add Sequence",
+                    &[Edit::Set(Set::new(&id, KEY, starter(kind, workspace)))],
+                );
+            }
+            return;
+        }
+        let before = world.written(entity)["components"][KEY]["sequences"].take();
+        let mut all = before.clone();
+        ui.horizontal(|ui| self.toolbar(ui, workspace, &mut all));
+        if let Some(sequence) = all.get_mut(&self.name) {
+            let side = egui::Panel::right("chosen")
+                .default_size(240.0)
+                .size_range(160.0..=400.0)
+                .frame(egui::Frame::NONE.inner_margin(4));
+            side.show(ui, |ui| {
+                ScrollArea::vertical()
+                    .auto_shrink(false)
+                    .show(ui, |ui| self.form(ui, workspace, sequence))
+            });
+            ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, |ui| self.lanes(ui, workspace, sequence));
+        }
+        if all != before {
+            workspace.edit(
+                "Edit the timeline",
+                &[Edit::Set(Set::new(&id, &format!("{KEY}/sequences"), all))],
+            );
+        }
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, workspace: &mut Workspace, all: &mut Value) {
+        let names: Vec<_> =
+            all.as_object().into_iter().flat_map(|all| all.keys()).cloned().collect();
+        if !names.contains(&self.name) {
+            (self.name, self.chosen) = (names.first().cloned().unwrap_or_default(), None);
+        }
+        let picked = ui.allocate_ui(vec2(LABEL_WIDTH, 20.0), |ui| {
+            widgets::picker(ui, "Sequence to show", &self.name, false, &|| names.clone())
+        });
+        if let Some(name) = picked.inner {
+            (self.name, self.chosen, workspace.sequence_preview) = (name, None, None);
+        }
+        if ui
+            .toggle_value(&mut self.is_playing, "Preview")
+            .on_hover_text("Plays it in the Scene view. The scene is not changed.")
+            .changed()
+        {
+            workspace.sequence_preview = self.is_playing.then(|| (self.name.clone(), 0.0));
+        }
+        self.is_playing &= workspace.sequence_preview.is_some();
+        if let Some((_, time)) = workspace.sequence_preview.as_mut().filter(|_| self.is_playing) {
+            *time = (*time + ui.input(|input| input.stable_dt))
+                % all[&self.name]["duration"].as_f64().unwrap_or(1.0) as f32;
+            ui.ctx().request_repaint();
+        }
+        if workspace.sequence_preview.is_some()
+            && !self.is_playing
+            && ui.button("End preview").clicked()
+        {
+            workspace.sequence_preview = None;
+        }
+        if let Some(sequence) = all.get_mut(&self.name).filter(|_| ui.button("Add track").clicked())
+        {
+            let tracks = items(sequence, "/tracks");
+            let is_free =
+                |property: &&str| tracks.iter().all(|track| track["property"] != *property);
+            let property =
+                USUAL_PROPERTIES[..6].iter().copied().find(is_free).unwrap_or(USUAL_PROPERTIES[0]);
+            self.chosen = Some((Lane::Track(tracks.len()), None));
+            sequence["tracks"] =
+                [tracks, &[json!({ "property": property, "keys": [] })]].concat().into();
+        }
+        if let Some(name) =
+            widgets::new_name(ui, "New sequence", "sequence").filter(|name| all.get(name).is_none())
+        {
+            all[&name] = json!({ "duration": 2 });
+            (self.name, self.chosen) = (name, None);
+        }
+    }
+
+    /// The fields of whatever is chosen, or else of the sequence itself.
+    fn form(&mut self, ui: &mut Ui, workspace: &Workspace, sequence: &mut Value) {
+        let (title, path, list, position): (_, &[_], _, _) = match self.chosen {
+            Some((Lane::Cues, Some(cue))) => {
+                ("Cue", &["sequences", "cues"], Lane::Cues.pointer(), Some(cue))
+            }
+            Some((lane, Some(key))) => {
+                ("Key", &["sequences", "tracks", "keys"], lane.pointer(), Some(key))
+            }
+            Some((Lane::Track(track), None)) => {
+                ("Track", &["sequences", "tracks"], "/tracks".to_owned(), Some(track))
+            }
+            _ => ("Timeline", &["sequences"], String::new(), None),
+        };
+        let mut rows = rows_at(path);
+        for row in &mut rows {
+            match row.name.as_str() {
+                "tracks" | "cues" | "keys" => row.kind = Kind::Hidden,
+                "property" => {
+                    row.kind = Kind::Suggested(USUAL_PROPERTIES.map(str::to_owned).into())
+                }
+                _ => {}
+            }
+        }
+        let Some(value) = sequence
+            .pointer_mut(&position.map_or(String::new(), |position| format!("{list}/{position}")))
+        else {
+            self.chosen = None;
+            return;
+        };
+        Form::new(title, &workspace.project, workspace.world()).rows(ui, &rows, value);
+        if let Some((position, Value::Array(items))) = position.zip(sequence.pointer_mut(&list)) {
+            if ui.button(format!("Remove this {}", title.to_lowercase())).clicked() {
+                items.remove(position);
+                self.chosen = None;
+            } else if let Some((lane @ Lane::Track(_), Some(_))) = self.chosen {
+                self.chosen = Some((lane, Some(settle(items, position))));
+            }
+        }
+    }
+
+    fn lanes(&mut self, ui: &mut Ui, workspace: &mut Workspace, sequence: &mut Value) {
+        let duration = sequence["duration"].as_f64().unwrap_or(1.0);
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let (label, ruler) = lane_row(ui, "Seconds", "Ruler", self.chosen.is_none());
+        if label.clicked() {
+            self.chosen = None;
+        }
+        let scale = Scale { rect: ruler.rect.shrink2(vec2(10.0, 0.0)), duration };
+        scale.paint_ticks(ui);
+        if let Some(pointer) = ruler.interact_pointer_pos() {
+            (workspace.sequence_preview, self.is_playing) =
+                (Some((self.name.clone(), scale.time_at(pointer.x) as f32)), false);
+            ui.ctx().request_repaint();
+        }
+        for lane in (0..items(sequence, "/tracks").len()).map(Lane::Track).chain([Lane::Cues]) {
+            self.lane(ui, workspace, sequence, lane, &scale);
+        }
+        if let Some((_, time)) = &workspace.sequence_preview {
+            ui.painter().vline(
+                scale.x_of(f64::from(*time)),
+                ruler.rect.top()..=ui.cursor().top(),
+                (1.5, theme::RED),
+            );
+        }
+        ui.weak("Double-click a lane to add a key or a cue. Drag on the ruler to preview.");
+    }
+
+    fn lane(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &Workspace,
+        sequence: &mut Value,
+        lane: Lane,
+        scale: &Scale,
+    ) {
+        let track = if let Lane::Track(track) = lane {
+            sequence["tracks"][track].clone()
+        } else {
+            Value::Null
+        };
+        let name = [&track["target"], &track["property"]]
+            .into_iter()
+            .filter_map(Value::as_str)
+            .filter(|text| !text.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ");
+        let name = if lane == Lane::Cues { "Cues" } else { &name };
+        let (label, strip) =
+            lane_row(ui, name, &format!("Lane {name}"), self.chosen == Some((lane, None)));
+        if label.clicked() || strip.clicked() {
+            self.chosen = Some((lane, None));
+        }
+        let mut marks = items(sequence, &lane.pointer()).to_vec();
+        let mut moved = None;
+        for (position, mark) in marks.iter().enumerate() {
+            let (centre, is_chosen) = (
+                pos2(scale.x_of(time_of(mark)), strip.rect.center().y),
+                self.chosen == Some((lane, Some(position))),
+            );
+            let response = ui.interact(
+                Rect::from_center_size(centre, vec2(12.0, LANE_HEIGHT)),
+                ui.scope_id().with((lane, position)),
+                Sense::click_and_drag(),
+            );
+            response.widget_info(|| {
+                egui::WidgetInfo::selected(
+                    egui::Role::Button,
+                    true,
+                    is_chosen,
+                    format!("{name} at {}", time_of(mark)),
+                )
+            });
+            let corners = [vec2(0.0, -6.0), vec2(6.0, 0.0), vec2(0.0, 6.0), vec2(-6.0, 0.0)]
+                .map(|corner| centre + corner);
+            let colour = if is_chosen {
+                Color32::WHITE
+            } else if lane == Lane::Cues {
+                theme::BLUE
+            } else {
+                theme::ACCENT
+            };
+            ui.painter().add(Shape::convex_polygon(corners.into(), colour, Stroke::NONE));
+            if response.clicked() || response.drag_started() {
+                self.chosen = Some((lane, Some(position)));
+            }
+            // A key that passes another changes its place in the list, so the drag goes by what is chosen.
+            if let Some((pointer, (_, Some(chosen)))) =
+                response.interact_pointer_pos().filter(|_| response.dragged()).zip(self.chosen)
+            {
+                moved = Some((chosen, scale.time_at(pointer.x)));
+            }
+        }
+        if let Some(pointer) = strip.interact_pointer_pos().filter(|_| strip.double_clicked()) {
+            moved = Some((marks.len(), scale.time_at(pointer.x)));
+            marks.push(if lane == Lane::Cues {
+                json!({ "name": "cue" })
+            } else {
+                json!({ "value": present_value(workspace, &track) })
+            });
+        }
+        if let Some((position, time)) = moved.filter(|(position, _)| *position < marks.len()) {
+            marks[position]["time"] = time.into();
+            self.chosen = Some((lane, Some(settle(&mut marks, position))));
+            match lane {
+                Lane::Cues => sequence["cues"] = marks.into(),
+                Lane::Track(track) => sequence["tracks"][track]["keys"] = marks.into(),
+            }
+        }
+    }
+}
+
+/// What a new key starts at: the number as the entity has it, for a track on the entity itself.
+fn present_value(workspace: &Workspace, track: &Value) -> Value {
+    let path = NumberPath::new(track["property"].as_str().unwrap_or_default())
+        .ok()
+        .filter(|_| track["target"].as_str().is_none_or(str::is_empty));
+    let number = || workspace.world()?.number(workspace.primary()?, path.as_ref()?);
+    crate::form::float(number().unwrap_or_default() as f32)
+}
+
+/// Moves one item to its place in order of time, and returns that place.
+fn settle(items: &mut Vec<Value>, position: usize) -> usize {
+    let item = items.remove(position);
+    let (earlier, no_later) = (
+        items.partition_point(|other| time_of(other) < time_of(&item)),
+        items.partition_point(|other| time_of(other) <= time_of(&item)),
+    );
+    let place = position.clamp(earlier.min(no_later), no_later.max(earlier));
+    items.insert(place, item);
+    place
+}
+
+/// A label, and the strip beside it.
+fn lane_row(ui: &mut Ui, label: &str, name: &str, is_chosen: bool) -> (Response, Response) {
+    let row = ui.horizontal(|ui| {
+        let label = ui.add_sized(
+            [LABEL_WIDTH, LANE_HEIGHT],
+            egui::Button::selectable(is_chosen, label).right_text("").truncate(),
+        );
+        let strip = ui.allocate_response(
+            vec2((ui.available_width() - 8.0).max(40.0), LANE_HEIGHT),
+            Sense::click_and_drag(),
+        );
+        strip.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, name));
+        ui.painter().rect_filled(strip.rect, 2.0, theme::BACKDROP);
+        (label, strip)
+    });
+    row.inner
+}
+
+/// Where each time is along the lanes.
+struct Scale {
+    rect: Rect,
+    duration: f64,
+}
+
+impl Scale {
+    fn x_of(&self, time: f64) -> f32 {
+        self.rect.left() + (time / self.duration).min(1.0) as f32 * self.rect.width()
+    }
+
+    fn time_at(&self, x: f32) -> f64 {
+        let time = f64::from((x - self.rect.left()) / self.rect.width()) * self.duration;
+        ((time * STEPS_A_SECOND).round() / STEPS_A_SECOND).clamp(0.0, self.duration)
+    }
+
+    fn paint_ticks(&self, ui: &Ui) {
+        let least = self.duration * 45.0 / f64::from(self.rect.width().max(45.0));
+        let power = 10.0_f64.powf(least.log10().floor());
+        let step = [1.0, 2.0, 5.0]
+            .map(|times| times * power)
+            .into_iter()
+            .find(|step| *step >= least)
+            .unwrap_or(10.0 * power);
+        for time in (0..=(self.duration / step + 1e-6) as u32).map(|tick| f64::from(tick) * step) {
+            let (x, colour) = (self.x_of(time), ui.visuals().weak_text_color());
+            ui.painter().vline(x, self.rect.bottom() - 5.0..=self.rect.bottom(), (1.0, colour));
+            ui.painter().text(
+                pos2(x, self.rect.top() + 2.0),
+                Align2::CENTER_TOP,
+                (time as f32).to_string(),
+                FontId::proportional(10.0),
+                colour,
+            );
+        }
+    }
+}
