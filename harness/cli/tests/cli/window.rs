@@ -444,3 +444,36 @@ fn a_desktop_export_plays_with_its_project_deleted_and_has_no_keys_for_debugging
     project.write("scenarios/report.scenario.toml", report);
     project.gullin("test").expect(0, &["1 passed"]);
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_editor_works_in_a_real_window_and_its_unsaved_work_outlives_a_kill() {
+    let project = Project::new();
+    project.scene("a", 0.5);
+    let edit = || {
+        let mut gullin = Command::new(env!("CARGO_BIN_EXE_gullin"));
+        gullin.args(["edit", "scenarios/a.scene"]);
+        let desktop = Desktop::start(&project, gullin, "0.6", "");
+        let panel = [0x22, 0x25, 0x2d, 255];
+        assert!(
+            desktop.shows([200, 200], |picture| picture.pixels().any(|pixel| pixel.0 == panel))
+        );
+        desktop
+    };
+    let (first, desktop) = (project.read("scenarios/a.scene"), edit());
+    desktop.x("key ctrl+p sleep 1 type Particles");
+    desktop.x("key Return");
+    let is_kept = |copy: &Vec<u8>| String::from_utf8_lossy(copy).contains("sindri.particles");
+    let started = Instant::now();
+    while !project.files("data").values().any(is_kept) {
+        assert!(started.elapsed() < PATIENCE, "no recovery copy was written");
+        thread::sleep(Duration::from_millis(100));
+    }
+    drop(desktop);
+    assert_eq!(project.read("scenarios/a.scene"), first);
+
+    let mut desktop = edit();
+    desktop.x("key ctrl+s sleep 1 key ctrl+q");
+    assert_eq!(desktop.status(), Some(0));
+    assert!(project.read("scenarios/a.scene").contains("sindri.particles"));
+}
