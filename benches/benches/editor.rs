@@ -50,7 +50,7 @@ fn measure(count: u32, frames: u32) {
             [times.len() / 2, times.len() - 1].map(|at| times[at].as_secs_f64() * 1000.0);
         println!("{count:>8}  {work:<25}  {median:>9.2}  {worst:>8.2}");
     };
-    let mut sweep = |window: &mut Window| {
+    let sweep = |window: &mut Window| {
         (0..frames).map(|frame| window.frame([Event::PointerMoved(along(frame))])).collect()
     };
     report("baseline: only pointing", sweep(&mut window));

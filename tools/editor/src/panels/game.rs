@@ -168,7 +168,6 @@ impl GameView {
                 horizontal_arrows: true,
                 vertical_arrows: true,
                 escape: true,
-                ..Default::default()
             };
             ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, all));
         }

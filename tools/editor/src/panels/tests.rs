@@ -51,7 +51,7 @@ impl Workspace {
         let words = groups
             .clone()
             .into_iter()
-            .filter_map(|group| Some(format!("{} {}", group.clone().count(), group.last()?.2)));
+            .filter_map(|mut group| Some(format!("{} {}", group.clone().count(), group.next()?.2)));
         Some((words.collect::<Vec<_>>().join(", "), groups.into_iter().flatten().next()?.1))
     }
 }

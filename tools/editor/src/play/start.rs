@@ -57,9 +57,10 @@ impl Start {
                 let earlier = latest
                     .replace(session.clone())
                     .filter(|earlier| earlier.frame() != session.frame());
-                earlier
-                    .map_or(Ok(()), |earlier| frames.send(Ok(earlier)))
-                    .map_err(|_| Problem::invalid("nobody is watching"))
+                if earlier.is_some_and(|earlier| frames.send(Ok(earlier)).is_err()) {
+                    return Err(Problem::invalid("nobody is watching"));
+                }
+                Ok(())
             };
             let result = gullin_scenario::Play::new(&scenario)
                 .and_then(|mut play| play.play_to_end(&mut show));

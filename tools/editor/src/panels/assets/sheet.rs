@@ -14,9 +14,12 @@ use crate::workspace::Workspace;
 
 const SIDES: [&str; 4] = ["Left", "Top", "Right", "Bottom"];
 
+/// An image as egui has it, and its own width and height.
+type Picture = (TextureHandle, [u32; 2]);
+
 #[derive(Default)]
 pub(crate) struct SheetEditor {
-    image: Cached<(u64, AssetId), Result<(TextureHandle, [u32; 2]), Problem>>,
+    image: Cached<(u64, AssetId), Result<Picture, Problem>>,
     /// The name of the sprite whose borders are shown. It is empty for the whole image.
     sprite: String,
 }

@@ -19,11 +19,14 @@ const CARD: f32 = 84.0;
 /// In the order that they are drawn.
 const FACES: [&str; 6] = ["bottom", "north", "west", "east", "south", "top"];
 
+/// An image, with its sheet if it has one.
+type CutImage = (TextureHandle, Option<Sheet>);
+
 #[derive(Default)]
 pub(crate) struct TileSetEditor {
     tile: String,
-    /// Each image that a face names, with its sheet.
-    images: Cached<u64, BTreeMap<String, Option<(TextureHandle, Option<Sheet>)>>>,
+    /// Each image that a face names.
+    images: Cached<u64, BTreeMap<String, Option<CutImage>>>,
 }
 
 fn face_kind() -> Kind {
