@@ -222,9 +222,11 @@ impl Opened {
             return;
         }
         let is_taken = context.text_edit_focused() || self.panels.game.had_keyboard;
+        let is_elsewhere = self.workspace.active_panel.has_its_own_choice();
         let mut offered: Vec<_> = Command::all()
             .into_iter()
             .filter(|command| !is_taken || command.is_global())
+            .filter(|command| !(is_elsewhere && *command == Command::Delete))
             .filter_map(|command| Some((command, command.shortcut()?)))
             .collect();
         offered.extend(

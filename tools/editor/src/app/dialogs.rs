@@ -2,6 +2,7 @@
 
 use egui::{Context, Id, Key, Modal, TextEdit, Ui};
 use gullin_world::Problem;
+use gullin_world::edit::{Edit, Set, Unset};
 
 use super::Opened;
 use crate::theme;
@@ -31,6 +32,18 @@ fn ask(
 
 fn say(text: String) -> impl FnOnce(&mut Ui) {
     move |ui| drop(ui.label(text))
+}
+
+/// A step as a line of a list, with the entity that it changes.
+fn listed(label: &str, edits: &[Edit]) -> String {
+    match edits.first() {
+        Some(
+            Edit::Set(Set { entity, .. })
+            | Edit::Unset(Unset { entity, .. })
+            | Edit::Remove(entity),
+        ) => format!("• {entity}: {label}"),
+        _ => format!("• {label}"),
+    }
 }
 
 impl Opened {
@@ -79,7 +92,7 @@ impl Opened {
             }
             Question::KeepEdits(edits) => {
                 let labels: Vec<_> =
-                    edits.iter().take(8).map(|(label, _)| format!("• {label}")).collect();
+                    edits.iter().take(8).map(|(label, edits)| listed(label, edits)).collect();
                 let words = format!(
                     "You changed the game while it ran. Should the scene have these changes too?\n\n{}",
                     labels.join("\n")
@@ -94,6 +107,9 @@ impl Opened {
         };
         if is_answered {
             context.request_repaint();
+            if let Some(leaving) = self.leaving_after_answer.take() {
+                self.leave(leaving);
+            }
         } else {
             self.workspace.question = Some(question);
         }

@@ -59,7 +59,11 @@ impl Dock {
         let has_scene = |tree: &Tree<Panel>| {
             tree.root().is_some() && tree.tiles.find_pane(&Panel::Scene).is_some()
         };
-        Self { tree: remembered.filter(has_scene).unwrap_or_else(usual_layout), has_changed: false }
+        let tree = remembered.filter(has_scene).unwrap_or_else(usual_layout);
+        let mut dock = Self { tree, has_changed: false };
+        // The tab that was left in front of it would have no file to show.
+        dock.reveal(Panel::Scene);
+        dock
     }
 
     pub(super) fn reset() -> Self {
@@ -116,6 +120,9 @@ impl Behavior<Panel> for Contents<'_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, panel: &mut Panel) -> UiResponse {
         let rect = ui.max_rect();
         ui.painter().rect_filled(rect, 0.0, theme::PANEL);
+        if ui.rect_contains_pointer(rect) && ui.input(|input| input.pointer.any_pressed()) {
+            self.workspace.active_panel = *panel;
+        }
         let mut inside = ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(5.0)));
         inside.shrink_clip_rect(rect);
         self.panels.ui(&mut inside, *panel, self.workspace);
@@ -142,7 +149,11 @@ impl Behavior<Panel> for Contents<'_> {
     }
 
     fn simplification_options(&self) -> SimplificationOptions {
-        SimplificationOptions { all_panes_must_have_tabs: true, ..Default::default() }
+        SimplificationOptions {
+            all_panes_must_have_tabs: true,
+            flatten_tabs_in_tabs: true,
+            ..Default::default()
+        }
     }
 
     fn gap_width(&self, _: &egui::Style) -> f32 {

@@ -5,6 +5,7 @@ mod commands;
 mod dialogs;
 mod dock;
 mod palette;
+mod typing;
 mod welcome;
 
 use std::path::{Path, PathBuf};
@@ -47,6 +48,8 @@ struct Opened {
     delayed: Option<(commands::Command, u64)>,
     /// What has been closed in this frame, with nothing left to ask.
     left: Option<Leaving>,
+    /// What is to be closed once the question about edits that were made in play has its answer.
+    leaving_after_answer: Option<Leaving>,
 }
 
 impl Editor {
@@ -58,6 +61,7 @@ impl Editor {
         folder: &Path,
     ) -> Result<Self, OpenError> {
         theme::install(context);
+        typing::install(context);
         Ok(Self {
             context: context.clone(),
             graphics: Rc::new(Graphics::new(graphics)?),
@@ -85,6 +89,7 @@ impl Editor {
                     palette: None,
                     delayed: None,
                     left: None,
+                    leaving_after_answer: None,
                 }));
                 self.write_preferences();
             }
@@ -190,6 +195,7 @@ impl Opened {
     fn leave(&mut self, leaving: Leaving) {
         self.workspace.stop();
         if matches!(self.workspace.question, Some(Question::KeepEdits(_))) {
+            self.leaving_after_answer = Some(leaving);
             return;
         }
         if self.workspace.at_risk(leaving).is_empty() {

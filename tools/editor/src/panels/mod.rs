@@ -91,6 +91,23 @@ impl Panel {
         (Self::Lab, "Particle Lab"),
     ];
 
+    /// Whether a click in it chooses something other than entities, which Delete must then leave alone.
+    pub(crate) fn has_its_own_choice(self) -> bool {
+        matches!(
+            self,
+            Self::Project
+                | Self::Timeline
+                | Self::Tests
+                | Self::Board
+                | Self::Preview
+                | Self::Sheet
+                | Self::NormalMap
+                | Self::TileSet
+                | Self::Profile
+                | Self::Lab
+        )
+    }
+
     pub(crate) fn title(self) -> &'static str {
         Self::ALL.iter().find(|(panel, _)| *panel == self).map_or("", |(_, title)| title)
     }

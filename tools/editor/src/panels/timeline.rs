@@ -1,13 +1,14 @@
 //! The selected entity's sequences: their tracks, keys and cues along a ruler.
 
 use egui::{
-    Align2, Color32, FontId, Rect, Response, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2,
+    Align2, Color32, FontId, Key, Rect, Response, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2,
 };
 use gullin_world::NumberPath;
 use gullin_world::components::{ComponentType, Sequences};
 use gullin_world::edit::{Edit, Set};
 use serde_json::{Value, json};
 
+use super::Panel;
 use crate::form::{Form, Kind, Row, widgets};
 use crate::theme;
 use crate::workspace::{Workspace, starter};
@@ -200,7 +201,12 @@ impl Timeline {
         };
         Form::new(title, &workspace.project, workspace.world()).rows(ui, &rows, value);
         if let Some((position, Value::Array(items))) = position.zip(sequence.pointer_mut(&list)) {
-            if ui.button(format!("Remove this {}", title.to_lowercase())).clicked() {
+            let has_keyboard = workspace.active_panel == Panel::Timeline
+                && workspace.question.is_none()
+                && !ui.ctx().text_edit_focused();
+            if ui.button(format!("Remove this {}", title.to_lowercase())).clicked()
+                || has_keyboard && ui.input(|input| input.key_pressed(Key::Delete))
+            {
                 items.remove(position);
                 self.chosen = None;
             } else if let Some((lane @ Lane::Track(_), Some(_))) = self.chosen {

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::Workspace;
 use crate::documents::Document;
+use crate::panels::Panel;
 
 impl Workspace {
     /// What the panels show: the game while it is played, and otherwise the current scene.
@@ -59,6 +60,7 @@ impl Workspace {
             scene.selection = ids.into_iter().collect();
         }
         (self.focused_data, self.sequence_preview) = (None, None);
+        self.active_panel = Panel::Hierarchy;
         self.context.request_repaint();
     }
 

@@ -49,6 +49,8 @@ pub(crate) struct Workspace {
     pub(crate) sequence_preview: Option<(String, f32)>,
     /// What a panel or a command has asked the user.
     pub(crate) question: Option<Question>,
+    /// The panel that was last clicked in. It decides what the Delete key removes.
+    pub(crate) active_panel: Panel,
     /// The panels to bring to the front.
     pub(crate) wanted_panels: Vec<Panel>,
     /// Whether the Scene view should frame the selection.
@@ -106,6 +108,7 @@ impl Workspace {
             game_viewport: Viewport::default(),
             sequence_preview: None,
             question: None,
+            active_panel: Panel::Hierarchy,
             wanted_panels: Vec::new(),
             wants_focus: false,
             revision: 0,

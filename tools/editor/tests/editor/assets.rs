@@ -129,6 +129,13 @@ fn keys_and_cues_are_added_dragged_and_previewed_without_changing_the_scene() {
     driver.screen("timeline");
     driver.save();
     assert_eq!((driver.position("door").x, game.read(SCENE)), (-3.0, saved));
+
+    driver.click("position.x at 1");
+    driver.key(egui::Key::Delete);
+    driver.key(egui::Key::Delete);
+    driver.save();
+    let sequence = &game.saved("door")["components"]["sindri.sequence"]["sequences"]["main"];
+    assert_eq!(sequence["tracks"][0]["keys"], json!([keys[0]]));
 }
 
 #[test]

@@ -165,3 +165,18 @@ fn the_profiler_lists_scripts_and_the_mixer_lists_buses() {
     driver.assert_shows("The game has it at 0.25.");
     driver.screen("mixer");
 }
+
+#[test]
+fn closing_goes_on_after_the_question_about_edits_in_play() {
+    let game = basket();
+    let mut driver = game.edit();
+    driver.click("basket");
+    driver.key(Key::F5);
+    driver.set("Sprite layer", "1");
+    driver.command("Close project");
+    driver.assert_shows("basket: Set Sprite layer");
+    driver.click("Keep them");
+    driver.click("Save and close");
+    assert!(driver.editor().session().is_none());
+    assert_eq!(game.saved("basket")["components"]["sindri.sprite"]["layer"], 1);
+}
