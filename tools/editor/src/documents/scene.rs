@@ -78,6 +78,14 @@ impl SceneFile {
         Ok(())
     }
 
+    /// What saving would write if some edits were made.
+    pub(crate) fn text_after(&self, edits: &[Edit]) -> Result<SourceFile, Problem> {
+        let Content { loaded, session } = self.content.as_deref().map_err(|_| not_open())?;
+        let mut trial = session.clone();
+        trial.edit(&mut History::for_editor(), edits)?;
+        Ok(SourceFile::new(self.file.name(), trial.world().to_document().to_text_like(loaded)))
+    }
+
     /// Says whether the edits changed anything.
     fn apply(&mut self, edits: &[Edit]) -> Result<bool, Problem> {
         let session = &mut self.content.as_mut().map_err(|_| not_open())?.session;

@@ -1,10 +1,12 @@
 //! What can be done to whole entities: copying, removing, renaming and moving them in the hierarchy.
 
+use gullin_project::{Unsaved, check_project};
 use gullin_world::edit::{Edit, Rename, Reorder, Set, Unset};
 use gullin_world::{AssetId, EntityId, Problem, Transform, World};
 use serde_json::{Value, json};
 
 use super::Workspace;
+use crate::documents::Document;
 use crate::form::{floats, scripts};
 
 impl Workspace {
@@ -135,10 +137,33 @@ impl Workspace {
         let Some(session) = self.session() else { return };
         let mut edits = scripts::edits_for_new_id(session, old, new);
         edits.push(Edit::Rename(Rename::new(old, new)));
-        if self.edit("Change id", &edits) {
+        let allowed = self.require_prefab_users_intact(&edits);
+        if self.report(allowed) && self.edit("Change id", &edits) {
             let ids = self.selection().iter().map(|id| if id == old { new } else { id }.to_owned());
             self.select(ids.collect::<Vec<_>>());
         }
+    }
+
+    /// Other files name a prefab's parts by their ids. This fails if edits of the open prefab would
+    /// give one of those files a problem that it does not have now.
+    fn require_prefab_users_intact(&self, edits: &[Edit]) -> Result<(), Problem> {
+        let Some(prefab) = self.scene().filter(|scene| scene.is_prefab()) else { return Ok(()) };
+        let check = |unsaved: Unsaved| {
+            check_project(unsaved.over(self.project.assets.clone()), |_, _| Ok(()))
+        };
+        let edited =
+            self.documents().filter_map(Document::unsaved).chain([prefab.text_after(edits)?]);
+        let (before, after) = (check(self.unsaved()), check(edited.collect()));
+        let own_name = prefab.file().name();
+        let broken = after.iter().filter(|problem| !before.contains(problem)).find_map(|problem| {
+            let file = problem.place()?.file_name();
+            (file != own_name).then_some((file, problem))
+        });
+        let Some((file, problem)) = broken else { return Ok(()) };
+        let name = file.rsplit('/').next().unwrap_or(file);
+        Err(Problem::invalid(format!("the id stays, because {name} names this part by it"))
+            .note(problem.message())
+            .help("revert that override first, or change the id in both files with a text editor"))
     }
 
     /// Puts entities under a parent, or at the top, and leaves them where they are in the world. With

@@ -145,3 +145,24 @@ fn an_entity_becomes_a_prefab_whose_instances_have_overrides() {
     driver.drag(from, driver.at([-2.0, -3.0]));
     assert_eq!(driver.position("box").to_array(), [-2.0, -3.0, 0.0]);
 }
+
+#[test]
+fn a_prefabs_part_keeps_its_id_while_a_scene_overrides_it() {
+    let overrides = json!({ "flag": { "name": "Banner" } });
+    let game = Game::with([
+        json!({ "id": "gate", "prefab": { "source": "arch.prefab", "overrides": overrides } }),
+    ]);
+    let parts = json!([{ "id": "arch" }, { "id": "flag", "parent": "arch" }, { "id": "ivy", "parent": "arch" }]);
+    game.write(
+        "assets/arch.prefab",
+        &json!({ "format_version": 1, "entities": parts }).to_string(),
+    );
+    let mut driver = game.edit();
+    driver.command("Open arch.prefab");
+    driver.click("flag");
+    driver.set("Entity id", "pennant");
+    driver.assert_shows("main.scene names this part");
+    driver.click("ivy");
+    driver.set("Entity id", "vine");
+    assert_eq!(driver.ids(), ["arch", "flag", "vine"]);
+}
