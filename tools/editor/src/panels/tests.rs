@@ -24,10 +24,17 @@ pub(super) struct TestList {
     goal: String,
     /// The captures that have been read, by their paths from the captures folder.
     pictures: Cached<u64, BTreeMap<String, Option<TextureHandle>>>,
+    /// The text of each check that has failed, by its file and its line.
+    failed_lines: Cached<u64, BTreeMap<(String, usize), Option<String>>>,
 }
 
 fn has_failed(row: &Row) -> bool {
     row.result.as_ref().is_some_and(|trial| trial.status == Status::Failed)
+}
+
+/// What has been decided about the golden that a failure proposes, if it proposes one.
+fn standing_of(failure: &Failure) -> Option<Standing> {
+    failure.proposal.as_ref().map(|proposal| proposal.standing)
 }
 
 /// A symbol, a colour and a word for how a scenario stands.
@@ -79,7 +86,7 @@ impl TestList {
         if rows.is_empty() {
             return theme::hint(
                 ui,
-                "There are no scenarios yet. Play the game, and then press Save as test in the Game view.",
+                "The project's scenarios folder has no scenarios yet. Play the game, and then press Save as test in the Game view.",
             );
         }
         let named = rows.iter().position(|row| Some(row.file.name()) == self.chosen.as_deref());
@@ -138,6 +145,22 @@ impl TestList {
             {
                 workspace.tests.open_failure(&file, workspace.unsaved());
             }
+            let failures = result.iter().flat_map(|trial| trial.failures.iter().enumerate());
+            let open: Vec<_> = failures
+                .filter(|(_, failure)| standing_of(failure) == Some(Standing::Open))
+                .map(|(position, _)| position)
+                .collect();
+            if open.len() > 1
+                && ui
+                    .button(format!("Accept all {}", open.len()))
+                    .on_hover_text("Saves your edits, and accepts each change below.")
+                    .clicked()
+            {
+                for position in open {
+                    decide(workspace, row, position, Decision::Accept);
+                }
+                self.chosen = Some(file.name().to_owned());
+            }
             if ui.button("Edit its file").clicked() {
                 workspace.open_elsewhere(file.path());
             }
@@ -165,6 +188,17 @@ impl TestList {
         failure: &Failure,
     ) -> Option<Decision> {
         let root = format!("{}/", gullin_disk::display(workspace.tests.suite.root()));
+        if let Some(place) = failure.location.as_ref().filter(|_| failure.proposal.is_none()) {
+            let read = || {
+                let source =
+                    gullin_disk::read_text(&workspace.tests.suite.root().join(&place.file)).ok()?;
+                Some(source.text().lines().nth(place.line.checked_sub(1)?)?.trim().to_owned())
+            };
+            let lines = self.failed_lines.get(workspace.tests.revision, BTreeMap::new);
+            if let Some(line) = lines.entry((place.file.clone(), place.line)).or_insert_with(read) {
+                ui.add(Label::new(RichText::new(&*line).monospace().strong()).wrap());
+            }
+        }
         theme::error(ui, failure.message.replace(&root, ""));
         let reasons = failure.explanation.reasons.iter().map(|reason| &reason.line);
         let lines: Vec<_> = if failure.changes.is_empty() {
@@ -182,16 +216,15 @@ impl TestList {
             } else {
                 "Accept"
             };
-            let (words, offered): (_, &[_]) =
-                match failure.proposal.as_ref().map(|proposal| proposal.standing) {
-                    None => return,
-                    Some(Standing::Open) => {
-                        ("", &[(accept, Decision::Accept), ("Reject", Decision::Reject)])
-                    }
-                    Some(Standing::Accepted) => ("Accepted.", &[("Undo that", Decision::Undo)]),
-                    Some(Standing::Rejected) => ("Rejected.", &[("Undo that", Decision::Undo)]),
-                    Some(_) => ("It cannot be accepted while another check fails.", &[]),
-                };
+            let (words, offered): (_, &[_]) = match standing_of(failure) {
+                None => return,
+                Some(Standing::Open) => {
+                    ("", &[(accept, Decision::Accept), ("Reject", Decision::Reject)])
+                }
+                Some(Standing::Accepted) => ("Accepted.", &[("Undo that", Decision::Undo)]),
+                Some(Standing::Rejected) => ("Rejected.", &[("Undo that", Decision::Undo)]),
+                Some(_) => ("It cannot be accepted while another check fails.", &[]),
+            };
             decision = offered
                 .iter()
                 .find(|(name, _)| ui.button(*name).clicked())
@@ -268,12 +301,7 @@ impl TestList {
 fn decide(workspace: &mut Workspace, row: usize, failure: usize, decision: Decision) {
     if decision != Decision::Accept || workspace.save_all() {
         let result = workspace.tests.decide(row, failure, decision);
-        let is_settled = |failure: &Failure| {
-            failure
-                .proposal
-                .as_ref()
-                .is_some_and(|proposal| proposal.standing == Standing::Accepted)
-        };
+        let is_settled = |failure: &Failure| standing_of(failure) == Some(Standing::Accepted);
         let Row { file, result: trial, .. } = &workspace.tests.rows[row];
         let (file, is_all_accepted) =
             (file.clone(), trial.iter().flat_map(|trial| &trial.failures).all(is_settled));

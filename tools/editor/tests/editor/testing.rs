@@ -41,6 +41,7 @@ fn play_is_recorded_with_its_expectations_and_a_failure_opens_on_its_frame() {
     driver.click("camera");
     driver.settle();
     driver.assert_shows("right: failed");
+    driver.assert_shows("expect = ");
     driver.click("Open the failure");
     driver.settle();
     assert_eq!(driver.editor().selection(), ["basket"]);
@@ -114,4 +115,17 @@ fn a_goal_is_searched_for_and_the_way_there_is_watched() {
     driver.wait_until(|driver| driver.session().frame() == 30);
     assert!(driver.position("basket").x < -2.95);
     game.assert_passes("start-goal-1");
+}
+
+#[test]
+fn several_changes_of_one_scenario_are_accepted_at_once() {
+    let game = basket();
+    let steps = "[[step]]\ngolden = \"first\"\n[[step]]\ngolden = \"second\"\n";
+    game.write("scenarios/look.scenario.toml", &format!("scene = \"..\"\n{steps}"));
+    let mut driver = game.edit();
+    driver.command("Run all tests");
+    driver.settle();
+    driver.click("Accept all 2");
+    driver.settle();
+    driver.assert_shows("look: passed");
 }
