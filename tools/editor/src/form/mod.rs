@@ -188,6 +188,18 @@ impl<'a> Form<'a> {
             picked.map(|text| *value = text.into()).is_some()
         };
         match kind {
+            // A picker needs no button before it, since it can show that nothing is chosen.
+            Kind::Optional(inner)
+                if value.is_null()
+                    && matches!(**inner, Kind::Asset(_) | Kind::Entity | Kind::Choice(_)) =>
+            {
+                let mut text = Value::from("");
+                let is_chosen = self.widget(ui, inner, &mut text);
+                if is_chosen {
+                    *value = text;
+                }
+                is_chosen
+            }
             Kind::Optional(inner) if value.is_null() => {
                 let is_set = ui.button("Set…").accessible_name(format!("Set {name}")).clicked();
                 if is_set {

@@ -1,12 +1,17 @@
 //! The widgets for single values. Each takes the name that a screen reader gives it.
 
-use egui::{Button, DragValue, Key, Popup, PopupCloseBehavior, ScrollArea, TextEdit, Ui, vec2};
+use egui::{
+    Button, Direction, DragValue, Key, Layout, Popup, PopupCloseBehavior, ScrollArea, TextEdit, Ui,
+    UiBuilder, vec2,
+};
 use serde_json::Value;
 
 use super::floats;
 use super::kind::Number;
 use crate::theme;
 
+/// The width of a digit, in points.
+const DIGIT_WIDTH: f32 = 7.2;
 const AXES: [&str; 4] = ["x", "y", "z", "w"];
 /// A picker lists no more than this, and its search finds the rest.
 const MOST_OPTIONS: usize = 300;
@@ -33,23 +38,41 @@ pub(super) fn number(
         .speed(speed)
         .range(number.range.clone())
         .clamp_existing_to_range(false);
-    let field = field
-        .update_while_editing(false)
-        .suffix(number.unit)
-        .clip_text(true)
-        .custom_formatter(|number, _| number.to_string());
+    let field = field.update_while_editing(false).suffix(number.unit).clip_text(true);
     let field = if number.is_whole { field.fixed_decimals(0) } else { field };
     let size = vec2(width.max(24.0), ui.spacing().interact_size.y);
-    ui.scope(|ui| {
-        ui.spacing_mut().interact_size = size;
-        ui.add_sized(size, field).accessible_name(name);
-    });
+    // A cell of its own keeps a long number from widening the form.
+    let (_, rect) = ui.allocate_space(size);
+    let layout = Layout::centered_and_justified(Direction::LeftToRight);
+    let mut cell = ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
+    cell.shrink_clip_rect(rect.expand(1.0));
+    cell.spacing_mut().interact_size = size;
+    cell.spacing_mut().button_padding.x = 1.0;
+    let id = cell.next_auto_id();
+    let is_typed = cell.memory(|memory| memory.has_focus(id))
+        || cell.ctx().read_response(id).is_some_and(|response| response.clicked());
+    let room = ((size.x / DIGIT_WIDTH) as usize).saturating_sub(number.unit.chars().count());
+    let text =
+        move |number: f64, _| if is_typed { number.to_string() } else { shortened(number, room) };
+    cell.add(field.custom_formatter(text)).accessible_name(name);
     let has_changed = after != before && after.is_finite();
     if has_changed {
         let is_whole = number.is_whole || after.fract() == 0.0 && after.abs() < 1e15;
         *value = if is_whole { Value::from(after.round() as i64) } else { Value::from(after) };
     }
     has_changed
+}
+
+/// A number with as many of its digits as fit in so many characters.
+fn shortened(number: f64, room: usize) -> String {
+    let in_full = number.to_string();
+    if in_full.len() <= room {
+        return in_full;
+    }
+    let rounded =
+        (0..room).rev().filter_map(|decimals| format!("{number:.decimals$}").parse::<f64>().ok());
+    let mut texts = rounded.filter(|rounded| *rounded != 0.0).map(|rounded| rounded.to_string());
+    texts.find(|text| text.len() <= room).unwrap_or_else(|| format!("{number:.0e}"))
 }
 
 pub(super) fn vector(ui: &mut Ui, name: &str, kind: &Number, value: &mut Value) -> bool {
@@ -169,7 +192,7 @@ fn menu_button(ui: &mut Ui, name: &str, text: &str) -> egui::Response {
 }
 
 /// A menu of texts, which returns the one that is chosen. With `takes_any`, it can be searched, and
-/// Enter takes whatever was typed.
+/// Enter takes the first match or, with none, whatever was typed.
 pub(crate) fn picker(
     ui: &mut Ui,
     name: &str,
@@ -196,14 +219,15 @@ pub(crate) fn picker(
             let field = ui
                 .add(TextEdit::singleline(&mut search).hint_text("Search, or type any"))
                 .accessible_name("Search");
+            options.retain(|option| theme::matches(option, &search));
             if field.lost_focus()
                 && ui.input(|input| input.key_pressed(Key::Enter))
                 && !search.is_empty()
             {
-                picked = Some(search.clone());
+                let first = options.first().filter(|_| !options.contains(&search));
+                picked = Some(first.unwrap_or(&search).clone());
             }
             field.request_focus();
-            options.retain(|option| theme::matches(option, &search));
             if search.is_empty() && ui.selectable_label(current.is_empty(), "(none)").clicked() {
                 picked = Some(String::new());
             }
@@ -221,4 +245,18 @@ pub(crate) fn picker(
         }
     });
     picked.filter(|picked| picked != current)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::shortened;
+
+    #[test]
+    fn a_long_number_is_rounded_to_fit_and_never_to_nothing() {
+        let numbers = [-3.5, 1.0666667, -0.999999, 12345.678, 1e30, 0.0000002];
+        assert_eq!(
+            numbers.map(|number| shortened(number, 5)),
+            ["-3.5", "1.067", "-1", "12346", "1e30", "2e-7"]
+        );
+    }
 }

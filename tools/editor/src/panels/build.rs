@@ -91,6 +91,8 @@ impl Build {
     ) {
         let takes_terrains = !matches!(tool, Tool::AddBlock | Tool::Level);
         swatches.retain(|swatch| takes_terrains || !swatch.is_terrain);
+        // A sheet's sprites are often numbered, and 10 belongs after 9.
+        swatches.sort_by_key(|swatch| (!swatch.is_terrain, swatch.name.parse::<u32>().ok()));
         if !swatches.iter().any(|swatch| swatch.name == brush.name) {
             brush.name = swatches.first().map(|swatch| swatch.name.clone()).unwrap_or_default();
         }

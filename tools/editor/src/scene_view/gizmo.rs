@@ -3,7 +3,7 @@
 use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use glam::{DQuat, DVec2, DVec3};
 use gullin_world::edit::{Edit, Set};
-use gullin_world::{EntityId, Transform, World};
+use gullin_world::{EntityId, Problem, Transform, World};
 
 use super::Sight;
 use super::lines::{AXIS_COLOURS, circle_points};
@@ -265,6 +265,28 @@ impl Drag {
                     as f32;
         }
         scaled
+    }
+
+    /// Fails if a stylesheet sets what the drag would change, since the change would not show.
+    pub(super) fn require_unstyled(&self, world: &World) -> Result<(), Problem> {
+        let field = match self.gizmo.tool {
+            Tool::Rotate => "rotation",
+            Tool::Scale => "scale",
+            _ => "position",
+        };
+        let is_dragged = |entity| self.starts.iter().any(|(dragged, _)| *dragged == entity);
+        let styled = world.style_writes().find(|(entity, write)| {
+            write.value.component() == "transform"
+                && write.value.field() == field
+                && is_dragged(*entity)
+        });
+        let Some((entity, write)) = styled else { return Ok(()) };
+        Err(Problem::invalid(format!(
+            "the {field} of {} is set by {}",
+            world.label(entity),
+            write.declaration
+        ))
+        .help("change it in the stylesheet"))
     }
 
     /// What the drag is called in the history, and the edits that give the scene what `moved` shows.

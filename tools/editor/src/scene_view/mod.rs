@@ -28,6 +28,7 @@ use stage::{Previews, Stage};
 pub(crate) use viewer::Viewer;
 
 use crate::graphics::{Canvas, Graphics, WHOLE, viewport_of};
+use crate::panels::Panel;
 use crate::theme;
 use crate::workspace::{Tool, Workspace};
 
@@ -115,6 +116,14 @@ impl SceneView {
         for tool in Tool::OF_TRANSFORMS {
             ui.selectable_value(&mut workspace.tool, tool, tool.words().0)
                 .on_hover_text(tool.words().1);
+        }
+        if workspace.tool.is_for_grids() {
+            let (name, doc) = workspace.tool.words();
+            let button =
+                ui.selectable_label(true, name).accessible_name(format!("{name} is in use"));
+            if button.on_hover_text(doc).clicked() {
+                workspace.show_panel(Panel::Build);
+            }
         }
         ui.separator();
         ui.selectable_value(&mut camera.is_3d, false, "2D");

@@ -257,13 +257,13 @@ impl SceneView {
                 workspace.select(ids);
             }
             Activity::Transforming(drag) => {
-                if let Some((label, edits)) = self
-                    .stage
-                    .take()
-                    .map(|stage| drag.edits(&stage.world))
-                    .filter(|(_, edits)| !edits.is_empty())
-                {
-                    workspace.edit(label, &edits);
+                let moved = self.stage.take().map(|stage| drag.edits(&stage.world));
+                if let Some((label, edits)) = moved.filter(|(_, edits)| !edits.is_empty()) {
+                    let allowed =
+                        workspace.world().map_or(Ok(()), |world| drag.require_unstyled(world));
+                    if workspace.report(allowed) {
+                        workspace.edit(label, &edits);
+                    }
                 }
                 self.drawn = None;
             }

@@ -148,7 +148,10 @@ impl Workspace {
             "label" | "environment" | "land" => transform = json!({}),
             "image" => transform = json!({ "scale": [0.3, 0.3, 1] }),
             "button" => transform = json!({ "scale": [0.6, 0.2, 1] }),
-            "map" => transform = json!({ "position": [-8, 4.5, -1] }),
+            "map" => {
+                let middle = focus.unwrap_or_default().round();
+                transform = json!({ "position": [middle.x - 8.0, middle.y + 4.5, -1] });
+            }
             "ground" => {
                 if let Err(problem) =
                     self.fit_grid_to_its_tiles(&mut components, template == Template::ISOMETRIC)
@@ -168,6 +171,9 @@ impl Workspace {
         if is_grid {
             self.tool = Tool::Paint;
             self.show_panel(Panel::Build);
+        } else if self.tool.is_for_grids() {
+            self.tool = Tool::Move;
+            self.show_panel(Panel::Inspector);
         }
     }
 

@@ -88,9 +88,9 @@ fn a_scripts_exported_fields_are_edited_by_their_types_and_follow_a_new_id() {
     assert!(!driver.shows("secret") && !driver.shows("LIMIT"));
     assert_eq!(driver.node("Script properties pace").accesskit_node().numeric_value(), Some(6.0));
     driver.choose("Script properties mood", "Angry");
-    driver.click("Set Script properties post");
+
     driver.click("Script properties post");
-    driver.enter("door");
+    driver.enter("doo");
     driver.click("Set Script properties stops");
     driver.click("Add to Script properties stops");
     driver.click("Add to Script properties stops");
@@ -215,4 +215,45 @@ fn everything_in_the_create_menu_can_be_created() {
         driver.command(entry);
         assert_eq!(driver.ids().len(), count + 1, "{entry}: {:?}", driver.labels());
     }
+}
+
+#[test]
+fn what_is_being_typed_is_applied_by_a_tap_on_another_entity() {
+    let game = Game::with([sprite("a", [0.0, 0.0]), sprite("b", [3.0, 0.0])]);
+    let mut driver = game.edit();
+    for (field, text) in [("Transform position y", "2"), ("Entity name", "First")] {
+        driver.click_at(
+            driver.at(driver.position("a").truncate().as_dvec2().into()) + egui::vec2(-12.0, 12.0),
+        );
+        driver.click(field);
+        driver.harness.event(egui::Event::Text(text.to_owned()));
+        let pos = driver.rect("b").center();
+        driver.harness.hover_at(pos);
+        driver.frames(3);
+        // The button goes down and comes up within one frame.
+        for pressed in [true, false] {
+            let (button, modifiers) = (egui::PointerButton::Primary, Modifiers::NONE);
+            let event = egui::Event::PointerButton { pos, button, pressed, modifiers };
+            driver.harness.input_mut().events.push(event);
+        }
+        driver.frames(4);
+        assert_eq!(driver.editor().selection(), ["b"]);
+    }
+    assert_eq!((driver.position("a").y, driver.field("a", "name")), (2.0, json!("First")));
+    assert_eq!(driver.position("b").y, 0.0);
+}
+
+#[test]
+fn a_long_number_neither_widens_the_form_nor_loses_digits() {
+    let game = Game::with([sprite("a", [1.0666667, 1e30])]);
+    let (first, mut driver) = (game.read(SCENE), game.edit());
+    driver.click("a");
+    assert!(driver.rect("Transform position z").right() < 1280.0);
+    driver.click("Transform position x");
+    driver.key(egui::Key::Enter);
+    driver.save();
+    assert_eq!(game.read(SCENE), first);
+    driver.click("Transform position x");
+    driver.enter("4");
+    assert_eq!(driver.position("a").x, 4.0);
 }

@@ -257,3 +257,24 @@ fn walls_are_added_and_removed_and_the_overlay_shows_the_steps_that_paths_cannot
     driver.click_at(driver.at([-2.3, 0.15]));
     assert_eq!(driver.field("ground", "sindri.grid.navigation/walls"), json!([]));
 }
+
+#[test]
+fn a_size_that_a_stylesheet_sets_is_named_and_is_not_dragged() {
+    let game = Game::with([
+        json!({ "id": "panel", "transform_3d": {}, "components": { "sindri.ui.shape": { "fill": [0, 1, 0, 1] } } }),
+    ]);
+    game.write(
+        "sindri.toml",
+        &format!("{}\n[assets]\ninclude = [\"ui.weave\"]\n", game.read("sindri.toml")),
+    );
+    game.write("assets/ui.weave", "#panel { width: 200px; height: 100px; }");
+    let (first, mut driver) = (game.read(SCENE), game.edit());
+    driver.click("panel");
+    driver.click("A stylesheet covers some of these");
+    driver.assert_shows("#panel { width: 200px }");
+    driver.key(Key::R);
+    driver.drag_by("Scene view", [40.0, -40.0]);
+    driver.assert_shows("the scale of panel is set by");
+    driver.save();
+    assert_eq!(game.read(SCENE), first);
+}

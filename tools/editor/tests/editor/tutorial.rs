@@ -31,7 +31,6 @@ impl Driver {
     }
 
     fn set_property(&mut self, name: &str, choice: &str) {
-        self.click(&format!("Set Script properties {name}"));
         self.choose(&format!("Script properties {name}"), choice);
     }
 }
@@ -82,6 +81,8 @@ fn the_tutorials_game_is_built_in_the_editor_and_passes_the_tutorials_scenarios(
     driver.press(CONTROL, Key::D);
     driver.fill(&[(name, "Quit"), ("UI text text", "Quit"), (y, "-0.2")]);
     driver.screen("tutorial");
+    driver.click("Resume");
+    driver.click("UI button autofocus");
     driver.click("menu");
     driver.click("Entity active");
 
@@ -99,8 +100,7 @@ fn the_tutorials_game_is_built_in_the_editor_and_passes_the_tutorials_scenarios(
     for path in ["catcher.decay", "catch.scenario.toml", "pause.scenario.toml"]
         .map(|name| format!("scenarios/{name}"))
     {
-        // These steps leave out the button's `autofocus`, so it has the colour of one without the focus.
-        game.write(&path, &from_tutorial(&path).replace("#007cbc", "#00597c"));
+        game.write(&path, &from_tutorial(&path));
     }
     game.assert_passes("catch");
     game.assert_passes("pause");

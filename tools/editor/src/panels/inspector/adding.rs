@@ -11,14 +11,15 @@ use crate::panels::is_ui;
 use crate::theme;
 use crate::workspace::{Workspace, starter};
 
+/// Returns the key of the component that was added, if one was.
 pub(super) fn ui(
     ui: &mut Ui,
     workspace: &mut Workspace,
     subject: &Subject,
     drafts: &mut BTreeMap<String, Draft>,
     search: &mut String,
-) {
-    let Some(world) = workspace.world() else { return };
+) -> Option<String> {
+    let world = workspace.world()?;
     let button = ui.add_sized(vec2(ui.available_width(), 24.0), Button::new("Add component"));
     if button.clicked() {
         search.clear();
@@ -62,14 +63,13 @@ pub(super) fn ui(
                 ui.close();
             }
         });
-    if let Some(kind) = chosen {
-        // One more of a component that has parts is given a name.
-        let parts = (2..u32::MAX).map(|number| format!("{}#{number}", kind.key));
-        let is_free = |key: &String| subject.written["components"].get(key).is_none();
-        let key =
-            std::iter::once(kind.key.to_owned()).chain(parts).find(is_free).unwrap_or_default();
-        component::apply(workspace, subject, &key, starter(kind, workspace), drafts);
-    }
+    let kind = chosen?;
+    // One more of a component that has parts is given a name.
+    let parts = (2..u32::MAX).map(|number| format!("{}#{number}", kind.key));
+    let is_free = |key: &String| subject.written["components"].get(key).is_none();
+    let key = std::iter::once(kind.key.to_owned()).chain(parts).find(is_free).unwrap_or_default();
+    component::apply(workspace, subject, &key, starter(kind, workspace), drafts);
+    Some(key)
 }
 
 /// Why a component is not offered for an entity, if it is not.

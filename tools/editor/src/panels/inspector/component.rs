@@ -76,6 +76,7 @@ pub(super) fn ui(
                     is_discarded = ui.button("Discard this change").clicked();
                 });
             }
+            subject.show_styles(ui, key);
             if before.is_object() {
                 form.rows(ui, &rows, &mut after);
             } else {

@@ -6,9 +6,10 @@ mod component;
 mod expecting;
 mod transform;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use egui::{ScrollArea, Ui};
+use egui::style::ScrollAnimation;
+use egui::{Align, ScrollArea, Ui};
 use gullin_world::edit::{Edit, Set};
 use gullin_world::{AssetId, EntityId, Problem};
 use serde_json::Value;
@@ -25,6 +26,8 @@ pub(super) struct Inspector {
     /// with the reason, so that a second change can make it right.
     drafts: Cached<String, BTreeMap<String, Draft>>,
     search: String,
+    /// The key of the component that has just been added, to scroll to.
+    added: Option<String>,
 }
 
 /// The entities that the inspector shows, as they are written.
@@ -36,6 +39,8 @@ struct Subject {
     original: Option<Value>,
     /// The other selected entities, by id. A change is repeated on each that has the component.
     others: Vec<(String, Value)>,
+    /// The declarations of stylesheets that show in place of its own values, by the key of their component.
+    styles: BTreeMap<&'static str, BTreeSet<String>>,
 }
 
 struct Draft {
@@ -46,8 +51,17 @@ struct Draft {
 impl Subject {
     fn of(workspace: &Workspace, selected: &[EntityId]) -> Option<Self> {
         let (world, (&entity, others)) = (workspace.unstyled_world()?, selected.split_last()?);
+        let mut styles: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+        for (_, write) in workspace.world()?.style_writes().filter(|(styled, _)| *styled == entity)
+        {
+            styles
+                .entry(write.value.component())
+                .or_default()
+                .insert(write.declaration.to_string());
+        }
         Some(Self {
             entity,
+            styles,
             id: world.label(entity),
             written: world.written(entity),
             original: world.written_in_prefab(entity),
@@ -56,6 +70,17 @@ impl Subject {
                 .map(|&other| (world.label(other), world.written(other)))
                 .collect(),
         })
+    }
+
+    /// Says which of a component's values a stylesheet covers, if it covers any.
+    fn show_styles(&self, ui: &mut Ui, key: &str) {
+        let Some(declarations) = self.styles.get(key) else { return };
+        let title = egui::RichText::new("A stylesheet covers some of these").color(theme::ACCENT);
+        egui::CollapsingHeader::new(title).id_salt(key).show(ui, |ui| {
+            for declaration in declarations {
+                ui.add(egui::Label::new(declaration).wrap());
+            }
+        });
     }
 }
 
@@ -82,14 +107,19 @@ impl Inspector {
                     .as_object()
                     .into_iter()
                     .flat_map(|all| all.keys());
-                let keys: std::collections::BTreeSet<_> =
-                    written.chain(drafts.keys()).cloned().collect();
+                let keys: BTreeSet<_> = written.chain(drafts.keys()).cloned().collect();
                 for key in keys {
-                    ui.push_id(&key, |ui| component::ui(ui, workspace, subject, &key, drafts));
+                    let shown =
+                        ui.push_id(&key, |ui| component::ui(ui, workspace, subject, &key, drafts));
+                    if self.added.as_ref() == Some(&key) {
+                        shown
+                            .response
+                            .scroll_to_me_animation(Some(Align::Min), ScrollAnimation::none());
+                    }
                 }
                 expecting::script_fields(ui, workspace, subject);
                 ui.add_space(6.0);
-                adding::ui(ui, workspace, subject, drafts, &mut self.search);
+                self.added = adding::ui(ui, workspace, subject, drafts, &mut self.search);
             });
         });
     }

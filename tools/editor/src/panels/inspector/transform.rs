@@ -79,6 +79,7 @@ pub(super) fn ui(ui: &mut Ui, workspace: &mut Workspace, subject: &Subject) {
                 own.position.x, own.position.y, own.position.z
             ));
         }
+        subject.show_styles(ui, "transform");
         form.rows(ui, &rows, &mut after);
     });
     let (expected, mut edits, mut label) = (form.expected, Vec::new(), String::new());
