@@ -147,12 +147,16 @@ fn undoing_random_actions_gives_back_the_first_file_and_redoing_them_the_last() 
         let (first, mut driver, mut chooser) =
             (game.read(SCENE), game.edit(), Chooser(Rng::gameplay(seed)));
         let loaded = driver.world().to_document();
-        driver.click("History");
+
         for _ in 0..ACTIONS {
             chooser.act(&mut driver);
         }
+        driver.click("History");
+        // The actions may have ended by undoing some steps.
+        let listed = steps(&driver);
+        driver.click(listed.last().unwrap());
         driver.save();
-        let (last, listed) = (game.read(SCENE), steps(&driver));
+        let last = game.read(SCENE);
         let count: usize = listed.last().unwrap().split('.').next().unwrap().parse().unwrap();
         assert!(count >= 8 && last != first, "seed {seed} did too little: {listed:?}");
         let reopened = gullin_disk::open_scene(&game.folder()).unwrap();
