@@ -71,7 +71,10 @@ impl Transaction {
             inserted.extend(self.expand(fields)?.into_iter().map(|flat| (flat, next.clone())));
         }
         self.change(&Change::Remove(old.clone()))?;
+        // Their components are as they were, so no mistake in those is a reason to refuse.
+        self.is_restoring = true;
         self.change(&Change::Insert(inserted))?;
+        self.is_restoring = false;
         for (owner, path, id) in references {
             self.set_field(&new_id(&owner), &path, Some(id.into()))?;
         }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use gullin_grid::{Block, Content};
 use serde_json::Value;
 
-use crate::components::TileVolume;
-use crate::json::Path;
+use crate::components::{Declared, TileVolume, VoxelWorld};
+use crate::json::{Object, Path};
 use crate::prefab::Flat;
 use crate::world::Finding;
 use crate::{EntityId, Problem, ProblemKind, World};
@@ -19,6 +19,9 @@ pub(super) enum Change {
     Blocks {
         grid: String,
         blocks: Vec<(Block, Option<Named>)>,
+        /// The grid's components as they were written. Their list of blocks has an order and unknown
+        /// fields, which the grid forgets for a removed block if it is loaded again.
+        written: Option<Arc<Object>>,
     },
     Field {
         entity: String,
@@ -40,7 +43,7 @@ pub(super) struct Transaction {
     /// The inverse of each change so far, in the order that the changes were made.
     pub(super) inverse: Vec<Change>,
     pub(super) notes: Vec<Problem>,
-    /// Whether this is an undo or a redo, which neither a Z lock nor an earlier mistake may stop.
+    /// Whether this puts back what was there, as an undo does, which neither a Z lock nor an earlier mistake may stop.
     pub(super) is_restoring: bool,
     pub(super) allows_warnings: bool,
 }
@@ -84,29 +87,70 @@ impl Transaction {
 
     pub(super) fn change(&mut self, change: &Change) -> Result<(), Problem> {
         match change {
-            Change::Blocks { grid, blocks } => {
+            Change::Blocks { grid, blocks, written } => {
                 let entity = self.entity(grid)?;
-                if let Some(voxels) = self.voxels(entity) {
-                    let voxel = |(block, wanted): &(Block, Option<Named>)| {
-                        Ok((*block, voxels.voxel(wanted.as_ref().map_or("", |(name, _)| name))?))
-                    };
-                    let plan = blocks.iter().map(voxel).collect::<Result<Vec<_>, Problem>>()?;
-                    return self.set_voxels(entity, plan.into_iter());
+                self.set_named_blocks(entity, blocks)?;
+                if let Some(written) = written {
+                    self.restore_block_list(entity, written);
                 }
-                let volume = self.volume(entity)?;
-                let content = |(tile, look): &Named| {
-                    Ok(Content { tile: volume.tile(tile)?, look: look.clone() })
-                };
-                let plan = blocks
-                    .iter()
-                    .map(|(block, wanted)| Ok((*block, wanted.as_ref().map(content).transpose()?)));
-                let plan = plan.collect::<Result<_, Problem>>()?;
-                self.set_blocks(entity, plan)
+                Ok(())
             }
             Change::Field { entity, path, value } => self.set_field(entity, path, value.clone()),
             Change::Insert(entities) => self.insert(entities),
             Change::Remove(id) => self.remove(id),
         }
+    }
+
+    fn set_named_blocks(
+        &mut self,
+        entity: EntityId,
+        blocks: &[(Block, Option<Named>)],
+    ) -> Result<(), Problem> {
+        if let Some(voxels) = self.voxels(entity) {
+            let voxel = |(block, wanted): &(Block, Option<Named>)| {
+                Ok((*block, voxels.voxel(wanted.as_ref().map_or("", |(name, _)| name))?))
+            };
+            let plan = blocks.iter().map(voxel).collect::<Result<Vec<_>, Problem>>()?;
+            return self.set_voxels(entity, plan.into_iter());
+        }
+        let volume = self.volume(entity)?;
+        let content =
+            |(tile, look): &Named| Ok(Content { tile: volume.tile(tile)?, look: look.clone() });
+        let plan = blocks
+            .iter()
+            .map(|(block, wanted)| Ok((*block, wanted.as_ref().map(content).transpose()?)));
+        let plan = plan.collect::<Result<_, Problem>>()?;
+        self.set_blocks(entity, plan)
+    }
+
+    /// Makes saving go by an earlier list of a grid's blocks. It changes no block.
+    fn restore_block_list(&mut self, entity: EntityId, written: &Arc<Object>) {
+        let is_other = |flat: &&Flat| !Arc::ptr_eq(&flat.document.components, written);
+        let Some(mut flat) = self.world.flat(entity).filter(is_other).cloned() else { return };
+        let components = Arc::make_mut(&mut Arc::make_mut(&mut flat.document).components);
+        for (key, field) in [(TileVolume::KEY, "cells"), (VoxelWorld::KEY, "edits")] {
+            let Some(Value::Object(payload)) = components.get_mut(key) else { continue };
+            match written.get(key).and_then(|earlier| earlier.get(field)) {
+                Some(list) => payload.insert(field.to_owned(), list.clone()),
+                None => payload.remove(field),
+            };
+        }
+        self.world.adopt_changes(entity, flat);
+    }
+
+    /// Notes what some blocks held before they were set, in the order that they were set.
+    pub(super) fn note_blocks(
+        &mut self,
+        entity: EntityId,
+        mut blocks: Vec<(Block, Option<Named>)>,
+    ) {
+        if blocks.is_empty() {
+            return;
+        }
+        blocks.reverse();
+        let flat = self.world.scene_id(entity).and(self.world.flat(entity));
+        let written = flat.map(|flat| flat.document.components.clone());
+        self.inverse.push(Change::Blocks { grid: self.world.saved_id(entity), blocks, written });
     }
 
     pub(super) fn entity(&self, id: &str) -> Result<EntityId, Problem> {
@@ -131,7 +175,6 @@ impl Transaction {
         entity: EntityId,
         plan: Vec<(Block, Option<Content>)>,
     ) -> Result<(), Problem> {
-        let grid = self.world.saved_id(entity);
         let Some(volume) = self.world.get_mut::<TileVolume>(entity) else { return Ok(()) };
         let mut blocks = Vec::new();
         for (block, content) in plan {
@@ -145,10 +188,7 @@ impl Transaction {
                 ));
             }
         }
-        if !blocks.is_empty() {
-            blocks.reverse();
-            self.inverse.push(Change::Blocks { grid, blocks });
-        }
+        self.note_blocks(entity, blocks);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use gullin_grid::{Block, Cell};
 use gullin_voxel::{Terrain, Voxel, block_of, cell_of};
 
-use super::change::{Change, Transaction};
+use super::change::Transaction;
 use super::target::{no_ground, within_height, within_limit};
 use super::{Paint, SetBlock, Target};
 use crate::components::VoxelWorld;
@@ -61,7 +61,6 @@ impl Transaction {
         entity: EntityId,
         plan: impl Iterator<Item = (Block, Voxel)>,
     ) -> Result<(), Problem> {
-        let grid = self.world.saved_id(entity);
         let Some(voxels) = self.world.get_mut::<VoxelWorld>(entity) else { return Ok(()) };
         let mut blocks = Vec::new();
         for (block, voxel) in plan {
@@ -71,10 +70,7 @@ impl Transaction {
                 blocks.push((block, Some((voxels.terrain().blocks().name(before).into(), None))));
             }
         }
-        if !blocks.is_empty() {
-            blocks.reverse();
-            self.inverse.push(Change::Blocks { grid, blocks });
-        }
+        self.note_blocks(entity, blocks);
         Ok(())
     }
 

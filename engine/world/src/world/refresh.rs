@@ -110,7 +110,7 @@ impl World {
 
     /// Sets an entity's fields from a document. Its transform and `disabled` are set only if the
     /// document has changed them.
-    fn adopt_changes(&mut self, entity: EntityId, flat: Flat) {
+    pub(crate) fn adopt_changes(&mut self, entity: EntityId, flat: Flat) {
         let (before, live) =
             (self.flat(entity).map(|old| &old.document), self.slots[entity.index()].clone());
         let keeps_transform =

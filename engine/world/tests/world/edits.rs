@@ -221,3 +221,27 @@ fn an_entity_moves_in_the_list_with_what_is_under_it() {
         assert_eq!(ids(&world), order);
     }
 }
+
+#[test]
+fn a_removed_block_comes_back_in_its_place_with_its_unknown_fields_after_other_edits() {
+    let mut world = garden();
+    let cell = saved(&world)[2]["components"]["sindri.tile_volume"]["cells"][0].clone();
+    let noted =
+        |column: i32| json!({ "position": [column, 0, 0], "tile": cell["tile"], "note": column });
+    let cells = set("g", "sindri.tile_volume/cells", json!([noted(2), noted(1), noted(0)]));
+    let mut history = History::for_editor();
+    edit(&mut world, &mut history, json!([cells])).unwrap();
+    let before = saved(&world);
+    let steps = [
+        json!({ "block": { "at": [1, 0, 0], "tile": "" } }),
+        set("g", "sindri.tile_volume/variant_seed", json!(7)),
+        json!({ "rename": { "entity": "g", "to": "ground" } }),
+        json!("undo"),
+        json!("undo"),
+        json!("undo"),
+    ];
+    for step in steps {
+        edit(&mut world, &mut history, json!([step])).unwrap();
+    }
+    assert_eq!(saved(&world), before);
+}
