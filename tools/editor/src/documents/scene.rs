@@ -26,6 +26,15 @@ struct Content {
     session: Session,
 }
 
+impl Content {
+    /// A copy of the scene with some edits made.
+    fn session_after(&self, edits: &[Edit]) -> Result<Session, Problem> {
+        let mut trial = self.session.clone();
+        trial.edit(&mut History::for_editor(), edits)?;
+        Ok(trial)
+    }
+}
+
 impl SceneFile {
     /// A document that has yet to be loaded.
     pub(crate) fn new(file: TrackedFile) -> Self {
@@ -64,8 +73,7 @@ impl SceneFile {
         gesture: Gesture,
     ) -> Result<(), Problem> {
         if self.is_prefab() {
-            let mut trial = self.session_mut()?.clone();
-            trial.edit(&mut History::for_editor(), edits)?;
+            let trial = self.content()?.session_after(edits)?;
             let world = trial.world();
             if world.in_scene().filter(|&entity| world.parent(entity).is_none()).count() != 1 {
                 return Err(Problem::invalid("a prefab has exactly one root")
@@ -80,10 +88,13 @@ impl SceneFile {
 
     /// What saving would write if some edits were made.
     pub(crate) fn text_after(&self, edits: &[Edit]) -> Result<SourceFile, Problem> {
-        let Content { loaded, session } = self.content.as_deref().map_err(|_| not_open())?;
-        let mut trial = session.clone();
-        trial.edit(&mut History::for_editor(), edits)?;
-        Ok(SourceFile::new(self.file.name(), trial.world().to_document().to_text_like(loaded)))
+        let content = self.content()?;
+        let document = content.session_after(edits)?.world().to_document();
+        Ok(SourceFile::new(self.file.name(), document.to_text_like(&content.loaded)))
+    }
+
+    fn content(&self) -> Result<&Content, Problem> {
+        self.content.as_deref().map_err(|_| not_open())
     }
 
     /// Says whether the edits changed anything.
