@@ -82,6 +82,9 @@ fn saving_changes_only_the_edits_that_changed_and_undoing_brings_them_back() {
         { "at": [-5, 4, 6], "block": "rock" },
     ]);
     assert_eq!(saved_edits(&world), expected);
+    edit(&mut world, &mut history, json!(["undo"])).unwrap();
+    assert_eq!(saved_edits(&world), written);
+    edit(&mut world, &mut history, json!(["redo"])).unwrap();
     // A new id loads the entity again, from the list as it is now.
     let id = world.label(world.in_scene().next().unwrap());
     edit(&mut world, &mut history, json!([{ "rename": { "entity": id, "to": "renamed" } }]))

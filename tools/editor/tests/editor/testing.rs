@@ -41,7 +41,8 @@ fn play_is_recorded_with_its_expectations_and_a_failure_opens_on_its_frame() {
     driver.click("camera");
     driver.settle();
     driver.assert_shows("right: failed");
-    driver.assert_shows("expect = ");
+    // The full message quotes the check too, but does not begin with it.
+    assert!(driver.labels().iter().any(|label| label.starts_with("expect = ")));
     driver.click("Open the failure");
     driver.settle();
     assert_eq!(driver.editor().selection(), ["basket"]);
