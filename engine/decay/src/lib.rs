@@ -37,6 +37,7 @@ mod dependence;
 mod diagnostic;
 mod emit;
 mod fault;
+mod format;
 mod host;
 mod literal;
 mod mutation;
@@ -54,6 +55,7 @@ pub use api::{Access, Api, Arguments, Carried, Entry, Reference, Scope, Section,
 pub use dependence::{possible_writers, reads_of, sources_of};
 pub use diagnostic::{Diagnostic, Severity, Span};
 pub use fault::{Fault, FaultKind, RuntimeError};
+pub use format::format;
 pub use host::{Host, Message, Overrun, Recipient};
 
 pub use literal::{Literal, MemberId, Usage};
