@@ -345,15 +345,27 @@ script S {
     fn start() {
         var a = 1; var b = 2; var v = Vec2(3, 4); var p = Pin(n: 5, at: Vec2(6, 0)); var xs = [1, 2, 3];";
 
+/// A whole program that runs a block, and then prints every place and every list.
+fn program(block: &[Statement]) -> String {
+    // A vector prints every digit, and the sign of zero.
+    let mut shown = PLACES.map(|place| format!("print(Vec2({place}, 0));")).concat();
+    shown += &LISTS
+        .map(|list| format!("for it in {list} {{ print(Vec2(it, 0)); }} print(Vec2(0, 0));"))
+        .concat();
+    format!("{HEAD}\n{}\n{shown} }} }}", source(block))
+}
+
+/// The text of programs that compile.
+pub(crate) fn programs() -> impl Strategy<Value = String> {
+    blocks().prop_map(|block| program(&block))
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(4), ..ProptestConfig::default() })]
 
     #[test]
     fn the_machine_agrees_with_a_plain_evaluator(block in blocks()) {
-        // A vector prints every digit, and the sign of zero.
-        let mut shown = PLACES.map(|place| format!("print(Vec2({place}, 0));")).concat();
-        shown += &LISTS.map(|list| format!("for it in {list} {{ print(Vec2(it, 0)); }} print(Vec2(0, 0));")).concat();
-        let program = format!("{HEAD}\n{}\n{shown} }} }}", source(&block));
+        let program = program(&block);
         let transcript = run(&program);
         let mut state = State { places: std::array::from_fn(|at| at as f64 + 1.0), lists: [vec![1.0, 2.0, 3.0], vec![4.0, 5.0, 6.0]] };
         if state.block(&block).is_some() {

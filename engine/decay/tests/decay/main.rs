@@ -1,5 +1,6 @@
 //! The language, against a small host of its own.
 
+mod formatting;
 mod generated;
 mod host;
 mod limits;
