@@ -14,6 +14,7 @@ mod edit;
 mod editors;
 mod explore;
 mod export;
+mod fmt;
 mod guard;
 mod import;
 mod migrate;
@@ -82,6 +83,8 @@ enum Command {
     Bench(bench::Arguments),
     /// Validate scenes, prefabs, scripts, sheets, tile sets, sounds, fonts, images, scenarios or folders of them. Needs no GPU.
     Check(check::Arguments),
+    /// Lay out Decay scripts in the standard way. Only white space changes.
+    Fmt(fmt::Arguments),
     /// Rewrite a scene in canonical form, at the current format.
     Migrate(migrate::Arguments),
     /// Turn a flat tilemap into a grid, a volume and a tile set.
@@ -148,6 +151,7 @@ fn main() -> ExitCode {
         Command::Capture(arguments) => capture::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Check(arguments) => Ok(check::run(&arguments)),
+        Command::Fmt(arguments) => Ok(fmt::run(&arguments)),
         Command::Migrate(arguments) => migrate::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Import(arguments) => import::run(&arguments),

@@ -16,6 +16,7 @@ mod exploring;
 mod exporting;
 #[cfg(unix)]
 mod faults;
+mod formatting;
 mod layout;
 #[cfg(target_os = "linux")]
 mod limits;
