@@ -190,9 +190,8 @@ impl Layout<'_> {
                     flex::arrange(layout, &items, room, &mut slots, |child| self.content(child))
                 }
                 (None, cells) => {
-                    let mut fits = self.fits(parent);
-                    fits[1] |= self.world.get::<UiScroll>(parent).is_some();
-                    let room = [0, 1].map(|axis| (!fits[axis]).then_some(room[axis]));
+                    let is_unbounded = self.unbounded_axes(parent);
+                    let room = [0, 1].map(|axis| (!is_unbounded[axis]).then_some(room[axis]));
                     let solved = self.cache.grid_slots.get_or_default(parent);
                     slots.extend_from_slice(&solved.update(cells?, &items, room).slots);
                 }
@@ -229,10 +228,11 @@ impl Layout<'_> {
         if let Some(size) = self.cache.contents.get(entity) {
             return *size;
         }
-        let (padding, mut fits) = (around(self.rules(entity).padding), self.fits(entity));
-        fits[1] |= self.world.get::<UiScroll>(entity).is_some();
+        let (padding, is_unbounded) =
+            (around(self.rules(entity).padding), self.unbounded_axes(entity));
         let room = (self.scale(entity).abs() - padding).max(Vec2::ZERO);
-        let room = [0, 1].map(|axis| (!fits[axis] && fits != [false; 2]).then_some(room[axis]));
+        let room = [0, 1]
+            .map(|axis| (!is_unbounded[axis] && is_unbounded != [false; 2]).then_some(room[axis]));
         let children = self.is_container(entity).then(|| self.children(entity));
         let items = children.as_ref().map_or(&[][..], |children| &children.items);
         let size = padding
@@ -279,12 +279,20 @@ impl Layout<'_> {
         Children { items, slots }
     }
 
+    /// Whether an element takes its width, and its height, from its content.
     fn fits(&self, entity: EntityId) -> [bool; 2] {
         let as_layout = self.world.get::<UiLayout>(entity).map(|layout| layout.fit_content);
         let as_container =
             as_layout.or(self.world.get::<UiGrid>(entity).map(|grid| grid.fit_content));
         let as_box = self.world.get::<UiBox>(entity).map(|rules| rules.fit_content);
         [0, 1].map(|axis| [as_container, as_box].iter().flatten().any(|fits| fits[axis]))
+    }
+
+    /// The axes on which an element's content may take all the room that it needs: those that fit
+    /// their content, and a scroll region's height.
+    fn unbounded_axes(&self, entity: EntityId) -> [bool; 2] {
+        let [across, down] = self.fits(entity);
+        [across, down || self.world.get::<UiScroll>(entity).is_some()]
     }
 
     fn is_container(&self, entity: EntityId) -> bool {
