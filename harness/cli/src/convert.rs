@@ -39,7 +39,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     let Arguments { scene: path, tileset, map, level, fill, output, saving } = arguments;
     let scene = disk::read_scene(path)?;
     let (mut world, _) = World::load(&scene, disk::assets_for(path)?)?;
-    let (entity, _) = choose_map::<Tilemap>(&world, map.as_deref(), "sindri.tilemap")
+    let (entity, _) = choose_map::<Tilemap>(&world, map.as_deref())
         .map_err(|problem| problem.at(scene.file().whole()))?;
     let file = disk::asset_root(path)?.join(AssetId::new(tileset).map_err(problem)?.as_str());
     let is_output = output.as_ref().is_some_and(|output| disk::absolute(output) == file);
@@ -68,18 +68,17 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     saved
 }
 
-/// The map that `--map` names, or else the only one. `key` is its component's.
+/// The map that `--map` names, or else the only one.
 pub(crate) fn choose_map<'w, T: Component>(
     world: &'w World,
     id: Option<&str>,
-    key: &str,
 ) -> Result<(EntityId, &'w T), Problem> {
     let ids: Vec<_> = world.all::<T>().map(|(entity, _)| world.label(entity)).collect();
     let mut named =
         world.all::<T>().filter(|(entity, _)| id.is_none_or(|id| id == world.label(*entity)));
     match (named.next(), named.next()) {
         (Some(only), None) => Ok(only),
-        _ if ids.is_empty() => Err(problem(format_args!("this scene has no working `{key}`"))),
+        _ if ids.is_empty() => Err(problem(format_args!("this scene has no working `{}`", T::KEY))),
         _ => Err(problem("--map must name one of this scene's tilemaps")
             .maybe_help(one_of(id.unwrap_or_default(), ids.iter()))),
     }

@@ -147,8 +147,7 @@ impl Writer<'_> {
             if given.is_some() || scale != own {
                 write.transform(Setting::Scale(axis, scale))?;
             }
-            if given.is_some() && write.world.has_written_field(entity, "sindri.ui.text", "bounds")
-            {
+            if given.is_some() && write.world.has_written_field::<UiText>(entity, "bounds") {
                 write.number(&BOUNDS[axis], scale)?;
             }
             Some(())
@@ -377,11 +376,10 @@ impl Write<'_> {
 
     /// Writes a field. The entity is given a box if the field is in that.
     fn field(&mut self, field: &'static StyledField, value: Plain) -> Option<()> {
-        let setting = Setting::Field(field, value);
-        if setting.component() == "sindri.ui.box" && !self.has::<UiBox>() {
+        if field.is_in::<UiBox>() && !self.has::<UiBox>() {
             self.set(Setting::Box(Some(UiBox::default())))?;
         }
-        self.set(setting)
+        self.set(Setting::Field(field, value))
     }
 
     /// Writes a part of the transform, which the entity is given if it has none.

@@ -34,9 +34,8 @@ pub(super) fn run(Arguments { scene, output, map, force }: &Arguments) -> Result
     if !errors.is_empty() {
         return Err(Problems(errors));
     }
-    let (entity, chosen) =
-        choose_map::<ProjectedMap>(&world, map.as_deref(), "gullin.projected_map")
-            .map_err(|problem| problem.at(scene.document.file().whole()))?;
+    let (entity, chosen) = choose_map::<ProjectedMap>(&world, map.as_deref())
+        .map_err(|problem| problem.at(scene.document.file().whole()))?;
     let stem = scene
         .document
         .name()

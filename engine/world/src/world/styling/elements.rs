@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::TreeChange;
-use crate::components::{ComponentType, WeaveStyle};
+use crate::components::{Component, ComponentType, WeaveStyle};
 use crate::{EntityId, World};
 
 impl World {
@@ -35,8 +35,8 @@ impl World {
     }
 
     /// Whether its scene or its prefab writes this field of this component, and does not leave it out.
-    pub fn has_written_field(&self, entity: EntityId, key: &str, field: &str) -> bool {
-        self.document(entity).and_then(|own| own.components.get(key)?.get(field)).is_some()
+    pub fn has_written_field<T: Component>(&self, entity: EntityId, field: &str) -> bool {
+        self.document(entity).and_then(|own| own.components.get(T::KEY)?.get(field)).is_some()
     }
 
     /// Whether any of the game's own components on it has a field of this name that is true.

@@ -45,6 +45,11 @@ impl StyledField {
         Some(Self { component: ComponentType::of(key)?.0, steps: path.resolve().ok()?.steps, path })
     }
 
+    /// Whether it is a field of this component.
+    pub fn is_in<T: Component>(&self) -> bool {
+        self.component.key == T::KEY
+    }
+
     fn read(&self, world: &World, entity: EntityId) -> Option<Plain> {
         Plain::read_from((self.component.get)(&world.components, entity, "")?.at(&self.steps)?)
     }
