@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::Scope;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use gullin_golden::report::{DOM_SCRIPT, STYLE};
+use gullin_golden::report::document;
 use gullin_runner::http::Request;
 use gullin_runner::{Inspector, Projects, Runner, View};
 use gullin_scenario::trace::Moment;
@@ -66,15 +66,9 @@ struct WithPicture {
 }
 
 pub(super) fn page() -> String {
-    let style = format!("{STYLE}{}", include_str!("trace.css"));
-    let script = [
-        DOM_SCRIPT,
-        include_str!("timeline.js"),
-        include_str!("plots.js"),
-        include_str!("trace.js"),
-    ]
-    .concat();
-    format!(include_str!("trace.html"), style = style, script = script)
+    let script =
+        concat!(include_str!("timeline.js"), include_str!("plots.js"), include_str!("trace.js"));
+    document("Gullin trace", include_str!("trace.css"), include_str!("trace.html"), script)
 }
 
 impl Tracer {

@@ -1,17 +1,20 @@
 //! Results in the forms that people and CI systems read.
 
+mod document;
 mod github;
 mod junit;
 mod markdown;
 mod page;
 
+#[doc(hidden)]
+pub use document::document;
 pub use github::annotations;
 pub use junit::junit;
 #[doc(hidden)]
 pub use markdown::markdown;
-pub(crate) use page::page_with_coverage;
 #[doc(hidden)]
-pub use page::{DOM_SCRIPT, STYLE, page_since};
+pub use page::page_since;
+pub(crate) use page::page_with_coverage;
 pub use page::{page, page_of};
 
 use serde::Serialize;

@@ -5,17 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 
+use super::document;
 use crate::coverage::Coverage;
 use crate::{Captures, Trial};
 
 /// Browsers struggle with a larger page. Images past this are left in their folder.
 const MOST_IMAGE_BYTES: usize = 100 << 20;
-
-/// The report's style sheet, which the trace viewer shares.
-pub const STYLE: &str = include_str!("page.css");
-
-/// The report's helpers for building elements, which the trace viewer shares.
-pub const DOM_SCRIPT: &str = include_str!("dom.js");
 
 /// What a page has besides its results.
 #[derive(Default, Serialize)]
@@ -98,20 +93,15 @@ fn render(results: &[(Captures, Trial)], setting: Setting<'_>) -> String {
     let data = serde_json::to_string(&Data { trials: &trials, images, setting });
     // Without a `<`, nothing from a user's file can end the element that holds it.
     let data = data.expect("a result has only text for keys").replace('<', "\\u003c");
-    format!(
-        include_str!("page.html"),
-        style = STYLE,
-        data = data,
-        script = concat!(
-            include_str!("dom.js"),
-            include_str!("results.js"),
-            include_str!("viewer.js"),
-            include_str!("decisions.js"),
-            include_str!("card.js"),
-            include_str!("overview.js"),
-            include_str!("plot.js"),
-            include_str!("coverage.js"),
-            include_str!("page.js")
-        ),
-    )
+    let script = concat!(
+        include_str!("results.js"),
+        include_str!("viewer.js"),
+        include_str!("decisions.js"),
+        include_str!("card.js"),
+        include_str!("overview.js"),
+        include_str!("plot.js"),
+        include_str!("coverage.js"),
+        include_str!("page.js")
+    );
+    document("Gullin report", "", format_args!(include_str!("page.html"), data = data), script)
 }
