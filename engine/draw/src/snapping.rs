@@ -33,10 +33,7 @@ pub(crate) struct Snapping {
 impl PixelGrid {
     /// Snaps a camera at `eye`. Returns where it looks from, and what it keeps steady.
     pub(crate) fn snap(&self, world: &World, camera: EntityId, eye: DVec3) -> (DVec3, Snapping) {
-        let place_of = |entity| {
-            let pose = world.world_transform(entity).or(world.parent_space(entity));
-            self.pixels(pose.unwrap_or_default().position.as_dvec3())
-        };
+        let place_of = |entity| self.pixels(world.pose(entity).position.as_dvec3());
         let exact = self.pixels(eye);
         let follow = world.get::<CameraBehavior>(camera).and_then(|all| all.follow.as_ref());
         let target = follow.and_then(|follow| Some((follow.target()?, follow.keeps_pace())));

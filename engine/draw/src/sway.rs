@@ -21,8 +21,7 @@ pub(crate) struct Wind {
 impl Wind {
     pub(crate) fn new(world: &World, view: &View, seconds: f64) -> Self {
         let placed = |(entity, wake): (EntityId, &Wake)| {
-            let pose = world.world_transform(entity).or(world.parent_space(entity));
-            (entity, pose.unwrap_or_default().position_2d().as_dvec2(), wake.clone())
+            (entity, world.position_in_plane(entity).as_dvec2(), wake.clone())
         };
         Self { seconds, to_world: view.to_world(), wakes: world.active().map(placed).collect() }
     }

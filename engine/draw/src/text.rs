@@ -43,8 +43,7 @@ impl Typesetter {
         queue: &mut Queue,
     ) -> Result<(), DrawError> {
         world.active::<Text>().try_for_each(|(entity, text)| {
-            let pose =
-                world.world_transform(entity).or(world.parent_space(entity)).unwrap_or_default();
+            let pose = world.pose(entity);
             let mut place = view.plane_at(pose.position.as_dvec3());
             place.origin += view.steadying(world, entity);
             if text.follow_rotation {

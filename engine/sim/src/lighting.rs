@@ -139,7 +139,7 @@ impl<'w> Lights<'w> {
         let (entity, sight) = self.world.active::<Sight2d>().find(|(_, sight)| sight.enabled)?;
         Some(Sight {
             entity: entity.to_bits(),
-            eye: self.pose(entity).position_2d().as_dvec2(),
+            eye: self.world.pose(entity).position_2d().as_dvec2(),
             radius: sight.radius.into(),
             reach: sight.reach.into(),
             unseen: sight.unseen.into(),
@@ -152,7 +152,7 @@ impl<'w> Lights<'w> {
 
     /// Returns an entity's light in world coordinates, at its full brightness.
     fn place(&self, entity: EntityId, light: &Light2d) -> Light {
-        let pose = self.pose(entity);
+        let pose = self.world.pose(entity);
         let half_angle = f64::from(light.cone_angle).to_radians() / 2.0;
         let cone = (light.cone_angle < 360.0).then(|| Cone {
             direction: DVec2::from_angle(pose.rotation_z().into()).rotate(
@@ -188,7 +188,7 @@ impl<'w> Lights<'w> {
         for (entity, occluder) in
             self.world.active::<Occluder>().filter(|(_, occluder)| occluder.enabled)
         {
-            let pose = self.pose(entity);
+            let pose = self.world.pose(entity);
             let corners = |[low, high]: [DVec2; 2]| {
                 [low, DVec2::new(high.x, low.y), high, DVec2::new(low.x, high.y)].into_iter()
             };
@@ -226,12 +226,6 @@ impl<'w> Lights<'w> {
             walls.insert(entity, Walls { map: map.clone(), passable, boxes });
         }
         Some(walls.get(entity)?.boxes.as_slice())
-    }
-
-    /// Returns an entity's world transform. An entity with no transform of its own is where its
-    /// parent is.
-    fn pose(&self, entity: EntityId) -> Transform {
-        self.world.world_transform(entity).or(self.world.parent_space(entity)).unwrap_or_default()
     }
 }
 

@@ -85,8 +85,7 @@ fn move_camera(
 
 /// An entity with no transform of its own is where its parent is.
 fn position_in_world(world: &World, entity: EntityId) -> DVec3 {
-    let pose = world.world_transform(entity).or_else(|| world.parent_space(entity));
-    pose.unwrap_or_default().position.as_dvec3()
+    world.pose(entity).position.as_dvec3()
 }
 
 /// Where a camera that is at `position` is after one step.

@@ -77,7 +77,7 @@ fn lamp(world: &World, entity: EntityId, light: &Light) -> Result<Lamp, DrawErro
 
 /// Where a light is, and the way that it points. With no transform of its own, it has its parent's.
 fn position_and_direction(world: &World, entity: EntityId) -> Result<[DVec3; 2], DrawError> {
-    let pose = world.world_transform(entity).or(world.parent_space(entity)).unwrap_or_default();
+    let pose = world.pose(entity);
     if !pose.is_finite() {
         return Err(DrawError::NotFinite(entity));
     }

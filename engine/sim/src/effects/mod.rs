@@ -261,9 +261,7 @@ impl Effects {
 /// Weather often rides on the camera, at the camera's own Z, where nothing can be seen. Its flecks
 /// are put at Z = 0.
 fn origin_of(world: &World, entity: EntityId) -> Vec3 {
-    let position_of = |entity| {
-        world.world_transform(entity).or(world.parent_space(entity)).unwrap_or_default().position
-    };
+    let position_of = |entity| world.pose(entity).position;
     let own = position_of(entity);
     let is_at_the_lens = world
         .with_ancestors(entity)

@@ -42,16 +42,13 @@ impl Area {
 /// square in the middle of the frame. `pan` is how far scripts have moved the view.
 pub(super) fn middle(world: &World, land: EntityId, around: &str, pan: Vec3) -> Option<IVec2> {
     let to_land = world.map_space(land).inverse();
-    let pose_of = |entity| {
-        world.world_transform(entity).or_else(|| world.parent_space(entity)).unwrap_or_default()
-    };
     let point = if around.trim().is_empty() {
-        let camera = pose_of(world.active::<Camera>().next()?.0);
+        let camera = world.pose(world.active::<Camera>().next()?.0);
         let eye = to_land.transform_point3(camera.position.as_dvec3() + pan.as_dvec3());
         let forward = to_land.transform_vector3(camera.unit_rotation().as_dquat() * DVec3::NEG_Z);
         eye - forward * (eye.z / forward.z)
     } else {
-        to_land.transform_point3(pose_of(world.by_scene_id(around.trim())?).position.as_dvec3())
+        to_land.transform_point3(world.pose(world.by_scene_id(around.trim())?).position.as_dvec3())
     };
     // Far outside the world there are only holes, and a square's number would overflow.
     let is_near_world = point.truncate().abs().max_element() < 2.0 * f64::from(Terrain::REACH);

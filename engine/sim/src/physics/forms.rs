@@ -131,7 +131,7 @@ fn shape_of(piece: &Piece) -> ColliderBuilder {
 
 /// An entity's scale in the world, on X and Y.
 pub(super) fn scale_of(world: &World, entity: EntityId) -> Vec2 {
-    world.world_transform(entity).or(world.parent_space(entity)).unwrap_or_default().scale_2d()
+    world.pose(entity).scale_2d()
 }
 
 /// −1 on each axis that an entity is mirrored on, and otherwise 1.

@@ -125,11 +125,10 @@ impl Form {
 impl Traits {
     #[inline]
     fn of(world: &World, entity: EntityId) -> Self {
-        let placed = world.world_transform(entity).or_else(|| world.parent_space(entity));
         let kind = body_of(world, entity).kind;
         let is_locked = world.transform(entity).is_some_and(|own| own.z_locked);
         Self {
-            scale: placed.map_or(Vec3::ONE, |placed| placed.scale),
+            scale: world.pose(entity).scale,
             coefficients: world
                 .get(entity)
                 .map(PhysicsMaterial3d::coefficients)

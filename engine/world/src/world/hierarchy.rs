@@ -132,12 +132,15 @@ impl World {
         })
     }
 
+    /// The entity's transform in the world. With no transform of its own, it has its parent's.
+    #[inline]
+    pub fn pose(&self, entity: EntityId) -> Transform {
+        self.world_transform(entity).or_else(|| self.parent_space(entity)).unwrap_or_default()
+    }
+
     /// The entity's X and Y in the world. With no transform of its own, it is where its parent is.
     pub fn position_in_plane(&self, entity: EntityId) -> Vec2 {
-        self.world_transform(entity)
-            .or_else(|| self.parent_space(entity))
-            .unwrap_or_default()
-            .position_2d()
+        self.pose(entity).position_2d()
     }
 
     /// What an entity's own transform is relative to, if any ancestor has one.

@@ -201,11 +201,7 @@ impl Sketcher<'_> {
         for ((entity, occluder), area) in
             self.world.active::<Occluder>().zip(shadowed.into_iter().cycle())
         {
-            let pose = self
-                .world
-                .world_transform(entity)
-                .or(self.world.parent_space(entity))
-                .unwrap_or_default();
+            let pose = self.world.pose(entity);
             let mark = mark_of(&(occluder, pose.position_2d(), pose.rotation, pose.scale_2d()));
             self.add(entity.to_bits(), Appearance::Occluder, area, mark);
         }
@@ -225,8 +221,7 @@ impl Sketcher<'_> {
         };
         let plants: Vec<_> = list.drawn_quads().filter_map(plant).collect();
         for (entity, wake) in world.active::<Wake>() {
-            let pose = world.world_transform(entity).or(world.parent_space(entity));
-            let position = pose.unwrap_or_default().position.as_dvec3();
+            let position = world.pose(entity).position.as_dvec3();
             let seen = list.to_world.inverse().transform_point3(position);
             let own = self.area(&list.lens, &[seen, seen + DVec3::new(1e-3, 1e-3, 0.0)]);
             let is_near = |foot: &DVec2| foot.distance(position.truncate()) < wake.radius.into();

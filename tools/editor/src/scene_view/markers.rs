@@ -29,12 +29,12 @@ impl Marker {
 }
 
 fn space(world: &World, entity: EntityId) -> DAffine3 {
-    space_of(&world.world_transform(entity).or(world.parent_space(entity)).unwrap_or_default())
+    space_of(&world.pose(entity))
 }
 
 /// Where an entity is and how it is turned, without its scale.
 fn unscaled(world: &World, entity: EntityId) -> DAffine3 {
-    let pose = world.world_transform(entity).or(world.parent_space(entity)).unwrap_or_default();
+    let pose = world.pose(entity);
     DAffine3::from_rotation_translation(pose.unit_rotation().as_dquat(), pose.position.as_dvec3())
 }
 

@@ -282,7 +282,7 @@ impl SceneView {
         let entity = workspace
             .primary()
             .filter(|&entity| workspace.tool != Tool::Move || !world.is_placed_by_cell(entity))?;
-        let pose = world.world_transform(entity).or(world.parent_space(entity)).unwrap_or_default();
+        let pose = world.pose(entity);
         if !is_ui(world, entity) {
             return Some(Gizmo::new(workspace.tool, *sight, pose.position.as_dvec3(), &pose));
         }

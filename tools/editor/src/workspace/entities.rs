@@ -214,9 +214,7 @@ fn transform_json(transform: &Transform) -> Value {
 /// The edit that keeps an entity's place in the world when it gets a new parent, if it needs one.
 fn edits_to_stay_put(world: &World, entity: EntityId, parent: Option<EntityId>) -> Option<Edit> {
     let (own, placed) = (world.transform(entity)?, world.world_transform(entity)?);
-    let space =
-        parent.and_then(|parent| world.world_transform(parent).or(world.parent_space(parent)));
-    let space = space.unwrap_or_default();
+    let space = parent.map(|parent| world.pose(parent)).unwrap_or_default();
     let local = Transform {
         position: space.to_local(placed.position),
         rotation: space.unit_rotation().conjugate() * placed.unit_rotation(),
