@@ -1,4 +1,4 @@
-use glam::{DQuat, DVec3, EulerRot, Quat, Vec2, Vec3};
+use glam::{DAffine3, DQuat, DVec3, EulerRot, Quat, Vec2, Vec3};
 use gullin_derive::fields;
 
 /// Where an entity is, relative to its parent. There is no separate 2D transform.
@@ -70,6 +70,16 @@ impl Transform {
     #[inline]
     pub fn unit_rotation(&self) -> Quat {
         unit(self.rotation)
+    }
+
+    /// The same transform as a matrix, in double precision.
+    #[inline]
+    pub fn as_daffine3(&self) -> DAffine3 {
+        DAffine3::from_scale_rotation_translation(
+            self.scale.as_dvec3(),
+            self.unit_rotation().as_dquat(),
+            self.position.as_dvec3(),
+        )
     }
 
     /// Whether every number in it is finite.

@@ -231,9 +231,5 @@ fn space_of(world: &World, entity: EntityId) -> Result<DAffine3, DrawError> {
     if !pose.is_finite() {
         return Err(DrawError::NotFinite(entity));
     }
-    Ok(DAffine3::from_scale_rotation_translation(
-        pose.scale.as_dvec3(),
-        pose.unit_rotation().as_dquat(),
-        pose.position.as_dvec3(),
-    ))
+    Ok(pose.as_daffine3())
 }

@@ -13,12 +13,7 @@ impl World {
     /// With a solid `sindri.tile_grid`, a block is one of its cells. Otherwise it is a unit of the
     /// entity's own space.
     pub fn block_space(&self, entity: EntityId) -> DAffine3 {
-        let pose = self.world_transform(entity).unwrap_or_default();
-        let own = DAffine3::from_scale_rotation_translation(
-            pose.scale.as_dvec3(),
-            pose.unit_rotation().as_dquat(),
-            pose.position.as_dvec3(),
-        );
+        let own = self.world_transform(entity).unwrap_or_default().as_daffine3();
         match self.get::<TileGrid>(entity).and_then(TileGrid::solid_cell) {
             Some(size) => {
                 own * DAffine3::from_scale(size)

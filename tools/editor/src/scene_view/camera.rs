@@ -208,12 +208,3 @@ impl Sight {
         self.to_world.matrix3.z_axis
     }
 }
-
-/// Transforms an entity's own space to the world.
-pub(crate) fn space_of(pose: &Transform) -> DAffine3 {
-    DAffine3::from_scale_rotation_translation(
-        pose.scale.as_dvec3(),
-        pose.unit_rotation().as_dquat(),
-        pose.position.as_dvec3(),
-    )
-}

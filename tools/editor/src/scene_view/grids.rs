@@ -7,7 +7,6 @@ use gullin_world::components::{TileGrid, TileVolume, Tilemap, VoxelView, VoxelWo
 use gullin_world::{EntityId, World};
 
 use super::Sight;
-use super::camera::space_of;
 use super::lines::Lines;
 
 /// A grid with more lines than this shows only its border.
@@ -36,7 +35,7 @@ pub(super) struct Spot {
 
 impl GridShape {
     pub(super) fn of(world: &World, entity: EntityId) -> Option<Self> {
-        let own = space_of(&world.world_transform(entity).unwrap_or_default());
+        let own = world.world_transform(entity).unwrap_or_default().as_daffine3();
         let projected = |lattice: &dyn Fn(DVec2, f64) -> DVec2| {
             let origin = lattice(DVec2::ZERO, 0.0);
             let [x, y, z] = [(DVec2::X, 0.0), (DVec2::ZERO, 1.0), (DVec2::Y, 0.0)]

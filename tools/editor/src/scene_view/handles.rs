@@ -2,10 +2,9 @@
 
 use glam::{DAffine3, DVec3};
 use gullin_world::components::{Collider, Light2d, Occluder, OccluderShape, PieceShape};
-use gullin_world::{EntityId, World};
+use gullin_world::{EntityId, Transform, World};
 use serde_json::{Value, json};
 
-use super::camera::space_of;
 use super::markers::{light_centre, occluder_corners};
 
 pub(super) struct FieldHandle {
@@ -30,7 +29,7 @@ enum Measure {
 impl FieldHandle {
     pub(super) fn all_of(world: &World, entity: EntityId) -> Vec<Self> {
         let pose = world.world_transform(entity).unwrap_or_default();
-        let (space, mut all) = (space_of(&pose), Vec::new());
+        let (space, mut all) = (pose.as_daffine3(), Vec::new());
         let mut add = |field: String, at, space: DAffine3, measure| {
             all.push(Self { field, at, from_world: space.inverse(), measure })
         };
@@ -72,7 +71,7 @@ impl FieldHandle {
                 .field(entity, "sindri.physics2d.collider/pieces")
                 .is_ok_and(|pieces| pieces.is_array());
         // Scale mirrors a 2D collider, and does not resize it.
-        let space = space_of(&gullin_world::Transform { scale: pose.scale.signum(), ..pose });
+        let space = Transform { scale: pose.scale.signum(), ..pose }.as_daffine3();
         for (position, piece) in pieces.iter().enumerate() {
             let prefix = if is_listed { format!("pieces.{position}.") } else { String::new() };
             let field = |name| format!("sindri.physics2d.collider/{prefix}shape.{name}");

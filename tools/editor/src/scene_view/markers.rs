@@ -9,7 +9,6 @@ use gullin_world::components::{
 };
 use gullin_world::{EntityId, World};
 
-use super::camera::space_of;
 use super::lines::Lines;
 use crate::theme::{ACCENT, BLUE, GREEN};
 
@@ -29,7 +28,7 @@ impl Marker {
 }
 
 fn space(world: &World, entity: EntityId) -> DAffine3 {
-    space_of(&world.pose(entity))
+    world.pose(entity).as_daffine3()
 }
 
 /// Where an entity is and how it is turned, without its scale.
