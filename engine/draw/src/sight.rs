@@ -12,7 +12,7 @@ use crate::{DrawError, DrawOptions};
 pub fn ray(world: &World, sim: &Sim, pixel: DVec2) -> Result<Option<[DVec3; 2]>, DrawError> {
     let from_centre = (pixel - sim.viewport.size() / 2.0) * DVec2::new(1.0, -1.0);
     Ok(View::of_camera(world, sim.pan, DrawOptions::new(sim.viewport))?.map(|view| {
-        let ((from, along), to_world) = (view.sight_line(from_centre), view.to_world());
+        let ((from, along), to_world) = (view.lens.sight_line(from_centre), view.to_world());
         [
             to_world.transform_point3(from + along * view.lens.near),
             to_world.transform_vector3(along).normalize() + 0.0,

@@ -195,18 +195,10 @@ impl View {
         })
     }
 
-    /// Returns the line of sight through a pixel, in view space: a point on the line, and how far
-    /// the line moves for each unit of depth. `pixels` is measured right and up from the frame's
-    /// centre.
-    pub(crate) fn sight_line(&self, pixels: DVec2) -> (DVec3, DVec3) {
-        let aside = (pixels / self.lens.scale).extend(0.0);
-        if self.lens.perspective { (DVec3::ZERO, aside - DVec3::Z) } else { (aside, DVec3::NEG_Z) }
-    }
-
     /// Returns the point of an entity's plane that shows at a pixel. `pixels` is measured right and
     /// up from the frame's centre.
     pub(crate) fn point_under(&self, pixels: DVec2, placement: &Placement) -> Option<DVec2> {
-        let (from, along) = self.sight_line(pixels);
+        let (from, along) = self.lens.sight_line(pixels);
         let system = DMat3::from_cols(placement.axes.x_axis, placement.axes.y_axis, -along);
         let solution = system.try_inverse()? * (from - placement.origin);
         (self.lens.near..=self.lens.far).contains(&solution.z).then(|| solution.truncate())

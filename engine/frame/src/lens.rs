@@ -29,6 +29,14 @@ impl Lens {
         if self.perspective { -point.z } else { 1.0 }
     }
 
+    /// The line of sight through a pixel, in view space: a point on the line, and how far the line
+    /// moves for each unit of depth. `pixels` is measured right and up from the frame's centre.
+    #[inline]
+    pub fn sight_line(&self, pixels: DVec2) -> (DVec3, DVec3) {
+        let aside = (pixels / self.scale).extend(0.0);
+        if self.perspective { (DVec3::ZERO, aside - DVec3::Z) } else { (aside, DVec3::NEG_Z) }
+    }
+
     /// Half the size of the frame plus one spare pixel, in units of the world. With perspective,
     /// that is at a distance of one unit.
     pub fn half_frame(&self, viewport: Viewport) -> DVec2 {

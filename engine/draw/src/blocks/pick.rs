@@ -12,7 +12,7 @@ use crate::view::View;
 
 /// The nearest face of a drawn box. `pixels` is measured right and up from the frame's centre.
 pub(crate) fn pick(world: &World, view: &View, pixels: DVec2) -> Option<Hit> {
-    let ((from, along), to_world) = (view.sight_line(pixels), view.to_world());
+    let ((from, along), to_world) = (view.lens.sight_line(pixels), view.to_world());
     let start = to_world.transform_point3(from + along * view.lens.near);
     let (ray, farthest) =
         ([start, to_world.transform_vector3(along)], view.lens.far - view.lens.near);

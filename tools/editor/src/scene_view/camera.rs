@@ -181,12 +181,9 @@ impl Sight {
 
     /// The start and the direction of the line of sight through a point of the window.
     pub(crate) fn ray(&self, position: Pos2) -> [DVec3; 2] {
-        let lens = self.eye.lens;
-        let aside = ((self.pixel(position) - self.viewport.size() / 2.0) * DVec2::new(1.0, -1.0)
-            / lens.scale)
-            .extend(0.0);
-        let (from, along) =
-            if lens.perspective { (DVec3::ZERO, aside - DVec3::Z) } else { (aside, DVec3::NEG_Z) };
+        let from_centre =
+            (self.pixel(position) - self.viewport.size() / 2.0) * DVec2::new(1.0, -1.0);
+        let (from, along) = self.eye.lens.sight_line(from_centre);
         [self.to_world.transform_point3(from), self.to_world.transform_vector3(along).normalize()]
     }
 

@@ -42,10 +42,8 @@ fn is_pickable(quad: &Quad) -> bool {
 
 /// How far away a quad is at a position in the frame, if it shows there.
 fn distance_to(list: &DrawList, lens: Lens, quad: &Quad, pixel: DVec2) -> Option<f64> {
-    let aside =
-        ((pixel - list.viewport.size() / 2.0) * DVec2::new(1.0, -1.0) / lens.scale).extend(0.0);
-    let (from, along) =
-        if lens.perspective { (DVec3::ZERO, aside - DVec3::Z) } else { (aside, DVec3::NEG_Z) };
+    let from_centre = (pixel - list.viewport.size() / 2.0) * DVec2::new(1.0, -1.0);
+    let (from, along) = lens.sight_line(from_centre);
     let DVec3 { x: across, y: down, z: distance } =
         DMat3::from_cols(quad.across, quad.down, -along).try_inverse()? * (from - quad.corner);
     if !(0.0..1.0).contains(&across)
