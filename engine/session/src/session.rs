@@ -106,15 +106,10 @@ impl Session {
     /// its problems.
     pub(crate) fn open_scene(&mut self, problems: Vec<Problem>) {
         let game = &mut self.game;
-        for problem in problems {
-            game.report_once(problem.to_string(), problem);
-        }
+        game.report_new(problems);
         game.link_scripts();
-        for problem in
-            game.world.likely_mistakes().into_iter().chain(physics3d::mistakes(&game.world))
-        {
-            game.report_once(problem.to_string(), problem);
-        }
+        game.report_new(game.world.likely_mistakes());
+        game.report_new(physics3d::mistakes(&game.world));
         game.note_scene();
         self.settle();
         for problem in occupancy_problems(self.world()) {
@@ -175,13 +170,10 @@ impl Session {
         let (program, seconds) = (game.code.program.clone(), game.sim.clock.begin_step());
         game.hide_passing_styles();
         game.turn_to("physics");
-        for problem in game.sim.physics.step(&mut game.world, seconds) {
-            game.report_once(problem.to_string(), problem);
-        }
+        let problems = game.sim.physics.step(&mut game.world, seconds);
+        game.report_new(problems);
         let stepped = game.physics3d().map(|(simulation, world)| simulation.step(world, seconds));
-        for problem in stepped.into_iter().flatten() {
-            game.report_once(problem.to_string(), problem);
-        }
+        game.report_new(stepped.into_iter().flatten());
         // A person presses what they see, passing styles included.
         game.show_passing_styles();
         game.turn_to("a widget");
@@ -221,9 +213,8 @@ impl Session {
         if seconds > 0.0 {
             move_cameras(&mut game.world, game.sim.viewport, seconds);
             game.turn_to("a camera's orbit");
-            for problem in move_orbiting_cameras(&mut game.world, &game.sim.physics3d, seconds) {
-                game.report_once(problem.to_string(), problem);
-            }
+            let problems = move_orbiting_cameras(&mut game.world, &game.sim.physics3d, seconds);
+            game.report_new(problems);
         }
         game.turn_to("the floating origin");
         game.sim.follow_floating_origin(&mut game.world);
@@ -262,9 +253,7 @@ impl Session {
                 game.sim.pan = glam::Vec3::ZERO;
                 self.open_scene(problems);
             }
-            Err(Problems(problems)) => problems
-                .into_iter()
-                .for_each(|problem| game.report_once(problem.to_string(), problem)),
+            Err(Problems(problems)) => game.report_new(problems),
         }
     }
 

@@ -20,9 +20,8 @@ impl Game {
             self.sim.scattered = scattered;
         }
         self.turn_to("a map's walls");
-        for problem in self.sim.walls.update(&mut self.world, self.sim.pan) {
-            self.report_once(problem.to_string(), problem);
-        }
+        let problems = self.sim.walls.update(&mut self.world, self.sim.pan);
+        self.report_new(problems);
     }
 }
 
@@ -45,7 +44,7 @@ impl Spawner for Game {
                 let problem = Problem::invalid(format!("`{id}` cannot be scattered: {fault}"))
                     .help("use a smaller prefab, a shorter `reach` or a wider `spacing`");
                 let problem = self.world.blame(land, &["components", "sindri.scatter"], problem);
-                self.report_once(problem.to_string(), problem);
+                self.report_new([problem]);
                 Spawning::Failed
             }
         }

@@ -288,9 +288,7 @@ impl Game {
             self.world.load_profile(id)?
         };
         unchecked.extend(self.world.prefab(id.as_str()).filter(|_| !was_loaded).cloned());
-        for problem in problems {
-            self.report_once(problem.to_string(), problem);
-        }
+        self.report_new(problems);
         Ok(())
     }
 

@@ -197,6 +197,13 @@ impl Game {
         }
     }
 
+    /// Reports each problem that has not been reported before in the same words.
+    pub(crate) fn report_new(&mut self, problems: impl IntoIterator<Item = Problem>) {
+        for problem in problems {
+            self.report_once(problem.to_string(), problem);
+        }
+    }
+
     /// Reports something that the calling script has brought about, but that does not stop it.
     pub(crate) fn report_from_caller(&mut self, problem: Problem) {
         let blame = |problem, slot: ScriptSlot| {

@@ -8,9 +8,7 @@ impl Game {
     /// Reads the project's stylesheets. If they have changed, all that the old ones wrote is taken out.
     pub(crate) fn load_styles(&mut self) {
         let (sheets, problems) = Stylesheets::load(self.world.assets().source());
-        for problem in problems {
-            self.report_once(problem.to_string(), problem);
-        }
+        self.report_new(problems);
         if !sheets.is_same_as(self.sim.styles.sheets()) {
             self.world.remove_styles();
             self.sim.styles = Styles::new(sheets);
