@@ -25,9 +25,6 @@ pub enum GridError {
     /// A footprint covers nothing.
     #[error("a footprint must cover at least one cell")]
     EmptyFootprint,
-    /// Walls and occupants belong to grids of different sizes.
-    #[error("the walls are for a {0} grid, and this one is {1}")]
-    MismatchedBounds(Bounds, Bounds),
     /// A projection's axes enclose no area, or are mirrored.
     #[error("its determinant is {0}, and must be at least 1")]
     Determinant(i64),

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use crate::{Bounds, Cell, Footprint, GridError, Path, Pathfinder, Walls};
+use crate::{Bounds, Cell, Footprint, GridError};
 
 /// Which cells of a grid are occupied, and by whom. `Owner` is the caller's id for an occupant.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,23 +60,5 @@ impl<Owner: Copy + Ord> Occupancy<Owner> {
             self.cells.remove(&cell);
         }
         true
-    }
-
-    /// Finds the cheapest path to `goal` for an owner's whole footprint, avoiding other owners and
-    /// walls. An owner that has not been placed has no path.
-    pub fn find_path(
-        &self,
-        pathfinder: &Pathfinder,
-        walls: &Walls,
-        owner: Owner,
-        goal: Cell,
-    ) -> Result<Option<Path<Cell>>, GridError> {
-        if walls.bounds() != self.bounds {
-            return Err(GridError::MismatchedBounds(walls.bounds(), self.bounds));
-        }
-        let Some((start, footprint)) = self.owners.get(&owner) else { return Ok(None) };
-        let step = |_, to| self.check(owner, to, footprint).ok();
-        let path = pathfinder.find_over(walls, footprint, (*start, ()), (goal, ()), step)?;
-        Ok(path.map(Path::cells))
     }
 }

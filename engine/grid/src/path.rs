@@ -127,7 +127,7 @@ impl Pathfinder {
 }
 
 impl<F> Path<(Cell, F)> {
-    pub(crate) fn cells(self) -> Path<Cell> {
+    fn cells(self) -> Path<Cell> {
         Path { nodes: self.nodes.into_iter().map(|(cell, _)| cell).collect(), cost: self.cost }
     }
 }

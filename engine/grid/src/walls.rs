@@ -36,12 +36,6 @@ impl Walls {
         Ok(())
     }
 
-    /// Opens the edge between two cells, both ways.
-    pub fn unblock(&mut self, first: Cell, second: Cell) {
-        self.closed.remove(&(first, second));
-        self.closed.remove(&(second, first));
-    }
-
     /// Every blocked step in sorted order, as the cell that it leaves and the cell that it enters.
     pub fn closed(&self) -> impl Iterator<Item = (Cell, Cell)> {
         self.closed.iter().copied()

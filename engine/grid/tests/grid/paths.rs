@@ -34,7 +34,7 @@ fn a_wall_has_one_identity_and_a_one_way_edge_has_a_direction() {
     walls.block(a, b).unwrap();
     walls.block(b, a).unwrap();
     assert_eq!(walls.closed().collect::<Vec<_>>(), [(a, b), (b, a)]);
-    walls.unblock(b, a);
+    let mut walls = open(2, 1);
     walls.block_one_way(b, a).unwrap();
     assert!(reaches(&walls, a, b) && !reaches(&walls, b, a));
     assert_eq!(walls.block(a, a), Err(GridError::NotNeighbours(a, a)));
@@ -67,8 +67,9 @@ fn every_cell_of_a_footprint_has_to_clear_the_walls_and_the_others() {
     let mut occupancy = Occupancy::new(walls.bounds());
     occupancy.place(1, cell(0, 0), &tall).unwrap();
     let cost = |occupancy: &Occupancy<i32>, walls: &Walls| {
-        occupancy
-            .find_path(&Pathfinder::CARDINAL, walls, 1, cell(2, 0))
+        let step = |_, to| occupancy.check(1, to, &tall).ok();
+        Pathfinder::CARDINAL
+            .find_over(walls, &tall, (cell(0, 0), ()), (cell(2, 0), ()), step)
             .map(|found| found.map(|path| path.cost))
     };
     assert_eq!(cost(&occupancy, &walls), Ok(Some(2)));
@@ -76,7 +77,6 @@ fn every_cell_of_a_footprint_has_to_clear_the_walls_and_the_others() {
     assert_eq!(cost(&occupancy, &walls), Ok(Some(4)));
     occupancy.place(2, cell(1, 2), &Footprint::default()).unwrap();
     assert_eq!(cost(&occupancy, &walls), Ok(None));
-    assert!(matches!(cost(&occupancy, &open(4, 3)), Err(GridError::MismatchedBounds(..))));
 }
 
 /// The rules of one step, written again without the pathfinder's help.

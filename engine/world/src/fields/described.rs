@@ -83,12 +83,6 @@ impl dyn Described {
     pub fn downcast<T: Described>(&self) -> Option<&T> {
         (self as &dyn Any).downcast_ref()
     }
-
-    /// The value as a `T`, for changing, if that is its type.
-    #[inline]
-    pub fn downcast_mut<T: Described>(&mut self) -> Option<&mut T> {
-        (self as &mut dyn Any).downcast_mut()
-    }
 }
 
 /// Checks the ranges inside a part, and puts the part's key in front of each path that this finds.
