@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 
 use eframe::egui_wgpu::RenderState;
 use egui::{ColorImage, Context, Rect, TextureHandle, TextureId, TextureOptions, pos2};
+use gullin_draw::DrawError;
 use gullin_frame::{DrawList, TexelRect, Texture, Viewport};
-use gullin_render::{OpenError, RenderError, Renderer, wgpu};
+use gullin_render::{OpenError, Renderer, wgpu};
+use gullin_world::World;
 use image::RgbaImage;
 
 /// The whole of a texture, in egui's texture coordinates.
@@ -44,7 +46,13 @@ impl Canvas {
         self.target.as_ref().map(|(_, id)| *id)
     }
 
-    pub(crate) fn draw(&mut self, list: &DrawList) -> Result<(), RenderError> {
+    /// Renders what a drawer made of a world. If either of them fails, it returns the cause in words.
+    pub(crate) fn draw(
+        &mut self,
+        list: Result<&DrawList, DrawError>,
+        world: &World,
+    ) -> Result<(), String> {
+        let list = list.map_err(|error| error.explain(world).summary())?;
         let size = [list.viewport.width(), list.viewport.height()];
         let texture = match &self.target {
             Some((texture, _)) if [texture.width(), texture.height()] == size => texture.clone(),
@@ -53,7 +61,7 @@ impl Canvas {
         let started = Instant::now();
         let result = self.graphics.renderer.draw_into(list, &texture);
         self.graphics.time_spent.update(|time| time + started.elapsed());
-        result
+        result.map_err(|error| error.to_string())
     }
 
     fn resize(&mut self, size: [u32; 2]) -> wgpu::Texture {

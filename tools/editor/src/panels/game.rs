@@ -145,9 +145,7 @@ impl GameView {
         let Some(session) = workspace.session().filter(|_| self.drawn != wanted) else { return };
         let started = Instant::now();
         let list = self.drawer.draw(session.world(), session.sim(), DrawOptions::new(viewport));
-        let drawn = list
-            .map_err(|error| error.explain(session.world()).summary())
-            .and_then(|list| self.canvas.draw(list).map_err(|error| error.to_string()));
+        let drawn = self.canvas.draw(list, session.world());
         (self.drawn, self.fault) = (wanted, drawn.err());
         if let Some(play) = workspace.play.as_ref().filter(|play| play.is_running()) {
             play.profiler.borrow_mut().note_draw(started.elapsed());

@@ -189,9 +189,8 @@ impl Lab {
             self.setup.height = (self.setup.height / zoom).clamp(0.1, 1000.0);
         }
         let Some(viewport) = viewport_of(response.rect, ui.ctx()) else { return };
-        let drawn = (self.drawer.draw(lab.world(), lab.sim(), DrawOptions::new(viewport)))
-            .map_err(|error| error.explain(lab.world()).summary())
-            .and_then(|list| self.canvas.draw(list).map_err(|error| error.to_string()));
+        let list = self.drawer.draw(lab.world(), lab.sim(), DrawOptions::new(viewport));
+        let drawn = self.canvas.draw(list, lab.world());
         if let Some(texture) = self.canvas.texture() {
             painter.image(texture, response.rect, WHOLE, Color32::WHITE);
         }

@@ -219,9 +219,7 @@ impl SceneView {
         let (findings, ordering) = probe.map(|like| sweep(world, like)).unzip();
         let list =
             self.drawer.draw_from(&sight.eye, world, sim, options, &findings.unwrap_or_default());
-        let drawn = list
-            .map_err(|error| error.explain(world).summary())
-            .and_then(|list| self.canvas.draw(list).map_err(|error| error.to_string()));
+        let drawn = self.canvas.draw(list, world);
         (self.drawn, self.fault, self.ordering) = (wanted, drawn.err(), ordering);
     }
 

@@ -51,13 +51,8 @@ impl Viewer {
         navigate(ui, &response, &mut self.camera);
         let sight = self.camera.sight(response.rect, viewport);
         if self.drawn != Some(sight) {
-            let list = self
-                .drawer
-                .draw_from(&sight.eye, world, sim, options, &[])
-                .map_err(|error| error.explain(world).summary());
-            if let Err(fault) =
-                list.and_then(|list| self.canvas.draw(list).map_err(|error| error.to_string()))
-            {
+            let list = self.drawer.draw_from(&sight.eye, world, sim, options, &[]);
+            if let Err(fault) = self.canvas.draw(list, world) {
                 return theme::error(ui, fault);
             }
             self.drawn = Some(sight);
