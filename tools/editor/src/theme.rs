@@ -1,5 +1,7 @@
 //! The editor's colours and spacing, and the few widgets that every panel uses.
 
+use std::ops::RangeInclusive;
+
 use egui::{Color32, Context, CornerRadius, Response, RichText, Stroke, TextEdit, Theme, Ui, vec2};
 
 pub(crate) const ACCENT: Color32 = Color32::from_rgb(0xf0, 0xb4, 0x3c);
@@ -53,6 +55,19 @@ pub(crate) fn error(ui: &mut Ui, text: impl ToString) {
 pub(crate) fn search_field(ui: &mut Ui, text: &mut String, name: &'static str) -> Response {
     let field = TextEdit::singleline(text).hint_text(name).desired_width(f32::INFINITY);
     ui.add(field).accessible_name(name)
+}
+
+/// Whether Enter has just ended the typing in a field.
+pub(crate) fn was_entered(ui: &Ui, field: &Response) -> bool {
+    field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
+}
+
+/// A column for a form, on the right of a tab. It starts `width` wide, and can be dragged to any of `widths`.
+pub(crate) fn form_panel(id: &'static str, width: f32, widths: RangeInclusive<f32>) -> egui::Panel {
+    egui::Panel::right(id)
+        .default_size(width)
+        .size_range(widths)
+        .frame(egui::Frame::NONE.inner_margin(4))
 }
 
 /// Whether a text has every word of a search in it, in any letter case.

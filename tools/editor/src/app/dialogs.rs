@@ -131,7 +131,7 @@ impl Opened {
                 let field = ui
                     .add(TextEdit::singleline(text).desired_width(210.0))
                     .accessible_name("File name");
-                is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+                is_entered = theme::was_entered(ui, &field);
                 field.request_focus();
                 ui.weak(ending);
             });

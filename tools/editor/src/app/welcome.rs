@@ -55,7 +55,7 @@ impl Welcome {
             .accessible_name("Project folder");
         let path = PathBuf::from(self.folder.trim());
         let is_project = path.join(ProjectDocument::FILE_NAME).is_file();
-        let mut opens = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let mut opens = theme::was_entered(ui, &field);
         ui.horizontal(|ui| {
             opens |= ui.add_enabled(is_project || path.is_file(), Button::new("Open")).clicked();
             let create = ui.add_enabled(

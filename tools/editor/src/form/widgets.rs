@@ -122,9 +122,7 @@ pub(crate) fn new_name(ui: &mut Ui, name: &str, noun: &str) -> Option<String> {
         .id(id)
         .hint_text(format!("Name a new {noun}, and press Enter"));
     let response = ui.add(field.desired_width(f32::INFINITY)).accessible_name(name);
-    let is_entered = response.lost_focus()
-        && ui.input(|input| input.key_pressed(Key::Enter))
-        && !typed.trim().is_empty();
+    let is_entered = theme::was_entered(ui, &response) && !typed.trim().is_empty();
     let entered = is_entered.then(|| std::mem::take(&mut typed).trim().to_owned());
     ui.data_mut(|data| data.insert_temp(id, typed));
     entered
@@ -220,10 +218,7 @@ pub(crate) fn picker(
                 .add(TextEdit::singleline(&mut search).hint_text("Search, or type any"))
                 .accessible_name("Search");
             options.retain(|option| theme::matches(option, &search));
-            if field.lost_focus()
-                && ui.input(|input| input.key_pressed(Key::Enter))
-                && !search.is_empty()
-            {
+            if theme::was_entered(ui, &field) && !search.is_empty() {
                 let first = options.first().filter(|_| !options.contains(&search));
                 picked = Some(first.unwrap_or(&search).clone());
             }

@@ -61,10 +61,7 @@ impl Lab {
             ui.separator();
             self.scene_controls(ui, workspace, selected);
         });
-        let side = egui::Panel::right("emitter")
-            .default_size(280.0)
-            .size_range(200.0..=450.0)
-            .frame(egui::Frame::NONE.inner_margin(4));
+        let side = theme::form_panel("emitter", 280.0, 200.0..=450.0);
         side.show(ui, |ui| {
             self.json_controls(ui, workspace);
             let rows = ComponentType::of(KEY).map(|(kind, _)| Row::all_of(kind.fields()));

@@ -279,8 +279,7 @@ impl TestList {
                 ui.add(field.desired_width(ui.available_width() - 80.0)).accessible_name("Goal");
             let can_search =
                 !self.goal.trim().is_empty() && workspace.tests.search != Search::Running;
-            let is_entered =
-                field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+            let is_entered = theme::was_entered(ui, &field);
             if ui.add_enabled(can_search, Button::new("Find a way")).clicked()
                 || can_search && is_entered
             {

@@ -98,10 +98,7 @@ impl Timeline {
         let mut all = before.clone();
         ui.horizontal(|ui| self.toolbar(ui, workspace, &mut all));
         if let Some(sequence) = all.get_mut(&self.name) {
-            let side = egui::Panel::right("chosen")
-                .default_size(240.0)
-                .size_range(160.0..=400.0)
-                .frame(egui::Frame::NONE.inner_margin(4));
+            let side = theme::form_panel("chosen", 240.0, 160.0..=400.0);
             side.show(ui, |ui| {
                 ScrollArea::vertical()
                     .auto_shrink(false)

@@ -101,10 +101,7 @@ impl SheetEditor {
         if sheet.as_ref().and_then(|sheet| sheet.sprite(&self.sprite)).is_none() {
             self.sprite.clear();
         }
-        let side = egui::Panel::right("sheet")
-            .default_size(280.0)
-            .size_range(200.0..=450.0)
-            .frame(egui::Frame::NONE.inner_margin(4));
+        let side = theme::form_panel("sheet", 280.0, 200.0..=450.0);
         side.show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 ui.set_max_width(ui.available_width() - 8.0);

@@ -88,10 +88,7 @@ impl TileSetEditor {
         if !names.contains(&self.tile) {
             self.tile = names.first().cloned().unwrap_or_default();
         }
-        let side = egui::Panel::right("tile")
-            .default_size(300.0)
-            .size_range(220.0..=500.0)
-            .frame(egui::Frame::NONE.inner_margin(4));
+        let side = theme::form_panel("tile", 300.0, 220.0..=500.0);
         side.show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 ui.set_max_width(ui.available_width() - 8.0);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Button, Key, Popup, PopupCloseBehavior, ScrollArea, Ui, vec2};
+use egui::{Button, Popup, PopupCloseBehavior, ScrollArea, Ui, vec2};
 use gullin_world::World;
 use gullin_world::components::{Appearance, ComponentType};
 
@@ -30,7 +30,7 @@ pub(super) fn ui(
         .width(button.rect.width())
         .show(|ui| {
             let field = theme::search_field(ui, search, "Find a component");
-            let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            let is_entered = theme::was_entered(ui, &field);
             field.request_focus();
             let found = ComponentType::all().iter().filter(|kind| {
                 theme::matches(&format!("{} {}", component::title(kind.key), kind.key), search)
