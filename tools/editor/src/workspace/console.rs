@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use gullin_world::Problem;
+use gullin_world::{Problem, Problems};
 
 const MOST_ENTRIES: usize = 2000;
 
@@ -58,6 +58,12 @@ impl Console {
     pub(crate) fn report(&mut self, problem: Problem) {
         self.status = Some(problem.clone().into());
         self.add(problem.into());
+    }
+
+    pub(crate) fn report_all(&mut self, Problems(problems): Problems) {
+        for problem in problems {
+            self.report(problem);
+        }
     }
 
     pub(crate) fn say(&mut self, text: impl Into<String>) {

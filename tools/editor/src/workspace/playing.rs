@@ -41,9 +41,7 @@ impl Workspace {
             .and_then(|scene| Start::of(scene, options))
         {
             Ok(start) => self.begin(start),
-            Err(Problems(problems)) => {
-                problems.into_iter().for_each(|problem| self.console.report(problem))
-            }
+            Err(problems) => self.console.report_all(problems),
         }
     }
 
@@ -157,9 +155,7 @@ impl Workspace {
         match Start::watching(file, self.unsaved()) {
             Ok(start) if self.question.is_none() => self.begin_in_own_scene(start),
             Ok(_) => {}
-            Err(Problems(problems)) => {
-                problems.into_iter().for_each(|problem| self.console.report(problem))
-            }
+            Err(problems) => self.console.report_all(problems),
         }
     }
 
@@ -171,9 +167,7 @@ impl Workspace {
     pub(super) fn receive_from_tests(&mut self) {
         for news in self.tests.receive() {
             match news {
-                News::Problems(Problems(problems)) => {
-                    problems.into_iter().for_each(|problem| self.console.report(problem))
-                }
+                News::Problems(problems) => self.console.report_all(problems),
                 News::Found(file) => self.watch(&file),
                 News::Failure { session, scene, words } => {
                     self.stop();
