@@ -4,6 +4,7 @@ mod console;
 mod editing;
 mod entities;
 mod files;
+mod new_files;
 mod playing;
 mod templates;
 mod tools;
@@ -17,7 +18,7 @@ use gullin_world::edit::Edit;
 use gullin_world::{AssetId, Problem};
 
 pub(crate) use console::{Console, Entry, Severity};
-pub(crate) use files::NewFile;
+pub(crate) use new_files::NewFile;
 pub(crate) use templates::{Template, starter};
 pub(crate) use tools::{Brush, Tool};
 
