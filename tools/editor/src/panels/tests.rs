@@ -188,17 +188,7 @@ impl TestList {
         failure: &Failure,
     ) -> Option<Decision> {
         let root = format!("{}/", gullin_disk::display(workspace.tests.suite.root()));
-        if let Some(place) = failure.location.as_ref().filter(|_| failure.proposal.is_none()) {
-            let read = || {
-                let source =
-                    gullin_disk::read_text(&workspace.tests.suite.root().join(&place.file)).ok()?;
-                Some(source.text().lines().nth(place.line.checked_sub(1)?)?.trim().to_owned())
-            };
-            let lines = self.failed_lines.get(workspace.tests.revision, BTreeMap::new);
-            if let Some(line) = lines.entry((place.file.clone(), place.line)).or_insert_with(read) {
-                ui.add(Label::new(RichText::new(&*line).monospace().strong()).wrap());
-            }
-        }
+        self.show_failed_line(ui, workspace, failure);
         theme::error(ui, failure.message.replace(&root, ""));
         let reasons = failure.explanation.reasons.iter().map(|reason| &reason.line);
         let lines: Vec<_> = if failure.changes.is_empty() {
@@ -231,6 +221,30 @@ impl TestList {
                 .map(|(_, decision)| *decision);
             ui.label(words);
         });
+        self.show_pictures(ui, workspace, failure);
+        egui::CollapsingHeader::new("In full").default_open(lines.is_empty()).show(ui, |ui| {
+            ui.add(Label::new(RichText::new(&failure.details).monospace()).wrap().selectable(true))
+        });
+        decision
+    }
+
+    /// The line of the check that failed, unless it is a golden that failed.
+    fn show_failed_line(&mut self, ui: &mut Ui, workspace: &Workspace, failure: &Failure) {
+        if let Some(place) = failure.location.as_ref().filter(|_| failure.proposal.is_none()) {
+            let read = || {
+                let source =
+                    gullin_disk::read_text(&workspace.tests.suite.root().join(&place.file)).ok()?;
+                Some(source.text().lines().nth(place.line.checked_sub(1)?)?.trim().to_owned())
+            };
+            let lines = self.failed_lines.get(workspace.tests.revision, BTreeMap::new);
+            if let Some(line) = lines.entry((place.file.clone(), place.line)).or_insert_with(read) {
+                ui.add(Label::new(RichText::new(&*line).monospace().strong()).wrap());
+            }
+        }
+    }
+
+    /// The golden, the capture and their difference, side by side.
+    fn show_pictures(&mut self, ui: &mut Ui, workspace: &Workspace, failure: &Failure) {
         let (pictures, folder) = (
             self.pictures.get(workspace.tests.revision, BTreeMap::new),
             workspace.tests.suite.store().captures().folder(),
@@ -262,10 +276,6 @@ impl TestList {
                 }
             }
         });
-        egui::CollapsingHeader::new("In full").default_open(lines.is_empty()).show(ui, |ui| {
-            ui.add(Label::new(RichText::new(&failure.details).monospace()).wrap().selectable(true))
-        });
-        decision
     }
 
     fn goal(&mut self, ui: &mut Ui, workspace: &mut Workspace, from: &ScenarioFile) {

@@ -54,6 +54,32 @@ fn conditions(entity: &str, field: &str, value: &Value) -> Vec<String> {
     }
 }
 
+/// The condition that a script's field holds this value, if one can be written for its type.
+fn script_condition(expression: &str, value: &ScriptValue) -> Option<String> {
+    let numbers = |parts: &[f64], names: &str| {
+        Some(
+            parts
+                .iter()
+                .zip(names.chars())
+                .map(|(part, name)| near(&format!("{expression}.{name}"), *part))
+                .collect::<Vec<_>>()
+                .join(" && "),
+        )
+    };
+    match value {
+        ScriptValue::Number(number) if number.is_finite() => Some(near(expression, *number)),
+        ScriptValue::Bool(truth) => Some(format!("{expression} == {truth}")),
+        ScriptValue::Text(text) => Some(format!("{expression} == {}", quoted(text))),
+        ScriptValue::Variant(variant) => {
+            Some(format!("{expression} == {}.{}", variant.of().name, variant.name()))
+        }
+        ScriptValue::Vec2(parts) => numbers(parts, "xy"),
+        ScriptValue::Vec3(parts) => numbers(parts, "xyz"),
+        ScriptValue::Color(parts) => numbers(parts, "rgba"),
+        _ => None,
+    }
+}
+
 fn entity_expression(subject: &Subject) -> String {
     format!("Test.entity({})", quoted(&subject.id))
 }
@@ -94,34 +120,7 @@ pub(super) fn script_fields(ui: &mut Ui, workspace: &mut Workspace, subject: &Su
                         entity_expression(subject),
                         field.name
                     );
-                    let numbers = |parts: &[f64], names: &str| {
-                        Some(
-                            parts
-                                .iter()
-                                .zip(names.chars())
-                                .map(|(part, name)| near(&format!("{expression}.{name}"), *part))
-                                .collect::<Vec<_>>()
-                                .join(" && "),
-                        )
-                    };
-                    let condition = match value {
-                        ScriptValue::Number(number) if number.is_finite() => {
-                            Some(near(&expression, *number))
-                        }
-                        ScriptValue::Bool(truth) => Some(format!("{expression} == {truth}")),
-                        ScriptValue::Text(text) => {
-                            Some(format!("{expression} == {}", quoted(text)))
-                        }
-                        ScriptValue::Variant(variant) => Some(format!(
-                            "{expression} == {}.{}",
-                            variant.of().name,
-                            variant.name()
-                        )),
-                        ScriptValue::Vec2(parts) => numbers(parts, "xy"),
-                        ScriptValue::Vec3(parts) => numbers(parts, "xyz"),
-                        ScriptValue::Color(parts) => numbers(parts, "rgba"),
-                        _ => None,
-                    };
+                    let condition = script_condition(&expression, value);
                     ui.horizontal(|ui| {
                         label_cell(ui, &*field.name)
                             .accessible_name(format!("{} {} field", script.name(), field.name))
