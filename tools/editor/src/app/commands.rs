@@ -74,7 +74,7 @@ impl Command {
     pub(super) fn name(self) -> String {
         let name = match self {
             Self::New(file) => return format!("{}…", file.title()),
-            Self::Use(tool) => return format!("Tool: {}", tool.words().0),
+            Self::Use(tool) => return format!("Tool: {}", tool.name()),
             Self::Create(template) => return format!("Create {}", template.name),
             Self::Show(panel) => return format!("Show {}", panel.title()),
             Self::Save => "Save all",

@@ -3,7 +3,7 @@
 use egui::Ui;
 use serde_json::{Map, Value};
 
-use super::{Form, Kind, Row, widgets};
+use super::{Form, Row, ValueKind, widgets};
 use crate::theme;
 
 /// How many items of a long list are shown at a time.
@@ -16,16 +16,16 @@ enum ItemAction {
 }
 
 impl Form<'_> {
-    /// Shows the inside of a value that [is a group](Kind::is_group).
+    /// Shows the inside of a value that [is a group](ValueKind::is_group).
     pub(super) fn group(
         &mut self,
         ui: &mut Ui,
-        kind: &Kind,
+        kind: &ValueKind,
         value: &mut Value,
         default: &Value,
     ) -> bool {
         match (kind, &mut *value) {
-            (Kind::Optional(inner), _) => {
+            (ValueKind::Optional(inner), _) => {
                 let has_changed = self.group(ui, inner, value, default);
                 let is_cleared = ui
                     .small_button("Clear")
@@ -36,14 +36,14 @@ impl Form<'_> {
                 }
                 has_changed || is_cleared
             }
-            (Kind::Struct(rows), _) => self.fields(ui, rows, value, default),
-            (Kind::List(item), Value::Array(items)) => self.list(ui, item, items),
-            (Kind::Map(item), Value::Object(entries)) => self.map(ui, item, entries),
+            (ValueKind::Struct(rows), _) => self.fields(ui, rows, value, default),
+            (ValueKind::List(item), Value::Array(items)) => self.list(ui, item, items),
+            (ValueKind::Map(item), Value::Object(entries)) => self.map(ui, item, entries),
             _ => false,
         }
     }
 
-    fn list(&mut self, ui: &mut Ui, kind: &Kind, items: &mut Vec<Value>) -> bool {
+    fn list(&mut self, ui: &mut Ui, kind: &ValueKind, items: &mut Vec<Value>) -> bool {
         let (mut has_changed, mut asked) = (false, None);
         for position in page_of(ui, &self.name(), items.len()) {
             let (changed, action) =
@@ -62,11 +62,11 @@ impl Form<'_> {
         true
     }
 
-    fn map(&mut self, ui: &mut Ui, kind: &Kind, entries: &mut Map<String, Value>) -> bool {
+    fn map(&mut self, ui: &mut Ui, kind: &ValueKind, entries: &mut Map<String, Value>) -> bool {
         let (mut has_changed, mut removed) = (false, None);
         let page = page_of(ui, &self.name(), entries.len());
         for (key, value) in entries.iter_mut().skip(page.start).take(page.len()) {
-            let guessed = matches!(kind, Kind::Json).then(|| Kind::guessed(value));
+            let guessed = matches!(kind, ValueKind::Json).then(|| ValueKind::guessed(value));
             let (changed, action) =
                 self.item(ui, key, guessed.as_ref().unwrap_or(kind), value, false);
             has_changed |= changed;
@@ -86,7 +86,7 @@ impl Form<'_> {
         &mut self,
         ui: &mut Ui,
         key: &str,
-        kind: &Kind,
+        kind: &ValueKind,
         value: &mut Value,
         can_move: bool,
     ) -> (bool, Option<ItemAction>) {

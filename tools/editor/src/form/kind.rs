@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 const MOST_ITEMS_UNFOLDED: usize = 8;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Kind {
+pub(crate) enum ValueKind {
     Number(Number),
     Flag,
     Text,
@@ -25,10 +25,10 @@ pub(crate) enum Kind {
     Mask,
     /// This many numbers.
     Vector(Number, usize),
-    List(Box<Kind>),
+    List(Box<ValueKind>),
     /// An object whose keys the author chooses.
-    Map(Box<Kind>),
-    Optional(Box<Kind>),
+    Map(Box<ValueKind>),
+    Optional(Box<ValueKind>),
     Struct(Vec<Row>),
     /// Any JSON, which is edited as text.
     Json,
@@ -50,7 +50,7 @@ pub(crate) struct Number {
 pub(crate) struct Row {
     pub(crate) name: String,
     pub(crate) doc: &'static str,
-    pub(crate) kind: Kind,
+    pub(crate) kind: ValueKind,
     pub(crate) default: Value,
     pub(crate) is_required: bool,
     /// Whether it shows what is inside it even while nothing is written for it.
@@ -82,7 +82,7 @@ impl Number {
 }
 
 impl Row {
-    pub(crate) fn new(name: &str, kind: Kind) -> Self {
+    pub(crate) fn new(name: &str, kind: ValueKind) -> Self {
         Self {
             name: name.to_owned(),
             doc: "",
@@ -103,8 +103,8 @@ impl Row {
 
     pub(crate) fn all_of(fields: &[Field]) -> Vec<Self> {
         let row = |field: &Field| {
-            let (kind, default) = (Kind::of_field(field), (field.default)());
-            let default = if default.is_null() && !matches!(kind, Kind::Optional(_)) {
+            let (kind, default) = (ValueKind::of_field(field), (field.default)());
+            let default = if default.is_null() && !matches!(kind, ValueKind::Optional(_)) {
                 kind.blank()
             } else {
                 default
@@ -122,7 +122,7 @@ impl Row {
     }
 }
 
-impl Kind {
+impl ValueKind {
     pub(crate) const NUMBER: Self = Self::Number(Number::ANY);
     pub(crate) const WHOLE: Self = Self::Number(Number { is_whole: true, ..Number::ANY });
 

@@ -14,7 +14,7 @@ use egui::{Align, Label, Layout, RichText, Sense, Ui, vec2};
 use gullin_world::World;
 use serde_json::Value;
 
-pub(crate) use kind::{Kind, Number, Row};
+pub(crate) use kind::{Number, Row, ValueKind};
 pub(crate) use values::{float, floats, repeat_change};
 
 use crate::project::Project;
@@ -58,9 +58,9 @@ impl<'a> Form<'a> {
         let entries = object.as_object().into_iter().flatten();
         let others = entries.filter(|(key, _)| rows.iter().all(|row| row.name != **key));
         let others: Vec<_> =
-            others.map(|(key, value)| Row::new(key, Kind::guessed(value))).collect();
+            others.map(|(key, value)| Row::new(key, ValueKind::guessed(value))).collect();
         let mut has_changed = false;
-        for row in rows.iter().chain(&others).filter(|row| !matches!(row.kind, Kind::Hidden)) {
+        for row in rows.iter().chain(&others).filter(|row| !matches!(row.kind, ValueKind::Hidden)) {
             let mut slot = object.get(&row.name).cloned();
             if self.row(ui, row, &mut slot, defaults.get(&row.name).unwrap_or(&row.default)) {
                 has_changed = true;
@@ -94,7 +94,8 @@ impl<'a> Form<'a> {
                     )
                     .show(ui, |ui| {
                         // Only what is changed in an object is written. A list has to be written whole.
-                        if slot.is_none() && matches!(row.kind.when_present(), Kind::Struct(_)) {
+                        if slot.is_none() && matches!(row.kind.when_present(), ValueKind::Struct(_))
+                        {
                             value = Value::Object(Default::default());
                         }
                         self.group(ui, &row.kind, &mut value, default)
@@ -179,7 +180,7 @@ impl<'a> Form<'a> {
     }
 
     /// Shows a value that fits on one line.
-    fn widget(&mut self, ui: &mut Ui, kind: &Kind, value: &mut Value) -> bool {
+    fn widget(&mut self, ui: &mut Ui, kind: &ValueKind, value: &mut Value) -> bool {
         let (name, width) = (self.name(), ui.available_width());
         let chosen = |ui: &mut Ui,
                       value: &mut Value,
@@ -191,9 +192,12 @@ impl<'a> Form<'a> {
         };
         match kind {
             // A picker needs no button before it, since it can show that nothing is chosen.
-            Kind::Optional(inner)
+            ValueKind::Optional(inner)
                 if value.is_null()
-                    && matches!(**inner, Kind::Asset(_) | Kind::Entity | Kind::Choice(_)) =>
+                    && matches!(
+                        **inner,
+                        ValueKind::Asset(_) | ValueKind::Entity | ValueKind::Choice(_)
+                    ) =>
             {
                 let mut text = Value::from("");
                 let is_chosen = self.widget(ui, inner, &mut text);
@@ -202,14 +206,14 @@ impl<'a> Form<'a> {
                 }
                 is_chosen
             }
-            Kind::Optional(inner) if value.is_null() => {
+            ValueKind::Optional(inner) if value.is_null() => {
                 let is_set = ui.button("Set…").accessible_name(format!("Set {name}")).clicked();
                 if is_set {
                     *value = inner.blank();
                 }
                 is_set
             }
-            Kind::Optional(inner) => {
+            ValueKind::Optional(inner) => {
                 let size = vec2(width - theme::ICON_ROOM, ui.spacing().interact_size.y);
                 let has_changed = ui.allocate_ui(size, |ui| self.widget(ui, inner, value)).inner;
                 let is_cleared = theme::icon_button(ui, "✖", &format!("Clear {name}")).clicked();
@@ -218,32 +222,34 @@ impl<'a> Form<'a> {
                 }
                 has_changed || is_cleared
             }
-            Kind::Bulk => {
+            ValueKind::Bulk => {
                 ui.weak(format!("{} items", value.as_array().map_or(0, Vec::len)));
                 false
             }
             _ if !kind.admits(value) => widgets::json(ui, &name, value),
-            Kind::Number(number) => widgets::number(ui, &name, number, value, width),
-            Kind::Flag => widgets::flag(ui, &name, value),
-            Kind::Text => widgets::text(ui, &name, value.as_str().unwrap_or_default())
+            ValueKind::Number(number) => widgets::number(ui, &name, number, value, width),
+            ValueKind::Flag => widgets::flag(ui, &name, value),
+            ValueKind::Text => widgets::text(ui, &name, value.as_str().unwrap_or_default())
                 .map(|text| *value = text.into())
                 .is_some(),
-            Kind::Choice(words) => chosen(ui, value, false, &|| words.clone()),
-            Kind::Suggested(words) => chosen(ui, value, true, &|| words.clone()),
-            Kind::Asset(asset) => {
+            ValueKind::Choice(words) => chosen(ui, value, false, &|| words.clone()),
+            ValueKind::Suggested(words) => chosen(ui, value, true, &|| words.clone()),
+            ValueKind::Asset(asset) => {
                 chosen(ui, value, true, &|| choices::assets(self.project, *asset))
             }
-            Kind::Entity => {
+            ValueKind::Entity => {
                 chosen(ui, value, true, &|| self.world.map(choices::entities).unwrap_or_default())
             }
-            Kind::Color(_) => widgets::color(ui, &name, value),
-            Kind::Mask => {
+            ValueKind::Color(_) => widgets::color(ui, &name, value),
+            ValueKind::Mask => {
                 widgets::mask(ui, &name, value, &choices::layer_names(self.world, self.title))
             }
-            Kind::Vector(number, _) => widgets::vector(ui, &name, number, value),
-            Kind::Struct(_) | Kind::List(_) | Kind::Map(_) | Kind::Json | Kind::Hidden => {
-                widgets::json(ui, &name, value)
-            }
+            ValueKind::Vector(number, _) => widgets::vector(ui, &name, number, value),
+            ValueKind::Struct(_)
+            | ValueKind::List(_)
+            | ValueKind::Map(_)
+            | ValueKind::Json
+            | ValueKind::Hidden => widgets::json(ui, &name, value),
         }
     }
 }

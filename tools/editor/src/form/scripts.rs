@@ -7,7 +7,7 @@ use gullin_world::edit::{Edit, Set};
 use gullin_world::fields::AssetKind;
 use serde_json::Value;
 
-use super::{Kind, Row};
+use super::{Row, ValueKind};
 
 /// A struct may hold a list of itself, so a form of one must end somewhere.
 const DEEPEST: usize = 6;
@@ -41,32 +41,32 @@ fn row_of(program: &Program, field: &Field, depth: usize) -> Row {
         .with_default(default)
 }
 
-fn kind_of(program: &Program, ty: &Type, depth: usize) -> Kind {
+fn kind_of(program: &Program, ty: &Type, depth: usize) -> ValueKind {
     let inner = |ty| kind_of(program, ty, depth + 1);
     match ty {
-        _ if depth > DEEPEST => Kind::Json,
-        Type::Number => Kind::NUMBER,
-        Type::Bool => Kind::Flag,
-        Type::Text => Kind::Text,
-        Type::Vec2 => Kind::vector(2),
-        Type::Vec3 => Kind::vector(3),
-        Type::Color => Kind::Color(4),
-        Type::Entity | Type::Script(..) => Kind::Entity,
+        _ if depth > DEEPEST => ValueKind::Json,
+        Type::Number => ValueKind::NUMBER,
+        Type::Bool => ValueKind::Flag,
+        Type::Text => ValueKind::Text,
+        Type::Vec2 => ValueKind::vector(2),
+        Type::Vec3 => ValueKind::vector(3),
+        Type::Color => ValueKind::Color(4),
+        Type::Entity | Type::Script(..) => ValueKind::Entity,
         Type::Enum(declared) => {
-            Kind::Choice(declared.variants.iter().map(ToString::to_string).collect())
+            ValueKind::Choice(declared.variants.iter().map(ToString::to_string).collect())
         }
-        Type::Reference("Prefab", _) => Kind::Asset(AssetKind::Prefab),
-        Type::Reference("Profile", _) => Kind::Asset(AssetKind::Profile),
-        Type::List(item) => Kind::List(Box::new(inner(item))),
+        Type::Reference("Prefab", _) => ValueKind::Asset(AssetKind::Prefab),
+        Type::Reference("Profile", _) => ValueKind::Asset(AssetKind::Profile),
+        Type::List(item) => ValueKind::List(Box::new(inner(item))),
         Type::Optional(item) => inner(item).optional(),
-        Type::Struct(shape) => Kind::Struct(
+        Type::Struct(shape) => ValueKind::Struct(
             program
                 .fields_of(shape)
                 .iter()
                 .map(|field| row_of(program, field, depth + 1))
                 .collect(),
         ),
-        _ => Kind::Json,
+        _ => ValueKind::Json,
     }
 }
 
@@ -91,7 +91,7 @@ pub(crate) fn edits_for_new_id(session: &Session, old: &str, new: &str) -> Vec<E
             );
             let before: Value = script.properties().clone().into_iter().collect();
             let mut after = before.clone();
-            visit_entities(&Kind::Struct(rows), &mut after, &mut |id| {
+            visit_entities(&ValueKind::Struct(rows), &mut after, &mut |id| {
                 let is_inside = |found| {
                     world.with_ancestors(found).any(|above| above == renamed)
                         && world.prefab_part(found).is_some()
@@ -118,15 +118,15 @@ pub(crate) fn edits_for_new_id(session: &Session, old: &str, new: &str) -> Vec<E
     edits
 }
 
-fn visit_entities(kind: &Kind, value: &mut Value, visit: &mut dyn FnMut(&mut String)) {
+fn visit_entities(kind: &ValueKind, value: &mut Value, visit: &mut dyn FnMut(&mut String)) {
     match (kind.when_present(), value) {
-        (Kind::Entity, Value::String(id)) => visit(id),
-        (Kind::List(item), Value::Array(items)) => {
+        (ValueKind::Entity, Value::String(id)) => visit(id),
+        (ValueKind::List(item), Value::Array(items)) => {
             for value in items {
                 visit_entities(item, value, visit);
             }
         }
-        (Kind::Struct(rows), Value::Object(fields)) => {
+        (ValueKind::Struct(rows), Value::Object(fields)) => {
             for row in rows {
                 if let Some(value) = fields.get_mut(&row.name) {
                     visit_entities(&row.kind, value, visit);

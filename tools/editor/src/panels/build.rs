@@ -44,8 +44,8 @@ impl Build {
             ui.horizontal_wrapped(|ui| {
                 for offered in Tool::OF_GRIDS.into_iter().filter(|tool| tool.suits(world, grid)) {
                     let button =
-                        ui.add(egui::Button::new(offered.words().0).selected(tool == offered));
-                    if button.on_hover_text(offered.words().1).clicked() {
+                        ui.add(egui::Button::new(offered.name()).selected(tool == offered));
+                    if button.on_hover_text(offered.hint()).clicked() {
                         tool = offered;
                     }
                 }
@@ -53,7 +53,7 @@ impl Build {
             theme::hint(
                 ui,
                 if tool.is_for_grids() {
-                    tool.words().1
+                    tool.hint()
                 } else {
                     "Choose a tool, and use it in the Scene view."
                 },
@@ -184,8 +184,8 @@ fn options(ui: &mut Ui, tool: Tool, brush: &mut Brush, is_volume: bool) {
             .accessible_name("Working level");
         }
         if is_volume {
-            ui.checkbox(&mut brush.hides[0], "Hide above");
-            ui.checkbox(&mut brush.hides[1], "Hide below");
+            ui.checkbox(&mut brush.hides_above, "Hide above");
+            ui.checkbox(&mut brush.hides_below, "Hide below");
         }
     });
     if is_volume {

@@ -38,7 +38,7 @@ struct DraggedEntities;
 
 /// Where a drop on a row puts things.
 #[derive(Clone, Copy, PartialEq)]
-enum Drop {
+enum DropPlace {
     Before,
     Under,
     After,
@@ -278,16 +278,18 @@ fn take_drop(ui: &Ui, row: &Response, workspace: &mut Workspace, target: EntityI
     };
     let (share, stroke) = ((pointer.y - row.rect.top()) / row.rect.height(), (2.0, theme::ACCENT));
     let drop = if share < 0.25 {
-        Drop::Before
+        DropPlace::Before
     } else if share > 0.75 {
-        Drop::After
+        DropPlace::After
     } else {
-        Drop::Under
+        DropPlace::Under
     };
     match drop {
-        Drop::Before => ui.painter().hline(row.rect.x_range(), row.rect.top(), stroke),
-        Drop::After => ui.painter().hline(row.rect.x_range(), row.rect.bottom(), stroke),
-        Drop::Under => ui.painter().rect_stroke(row.rect, 3.0, stroke, egui::StrokeKind::Inside),
+        DropPlace::Before => ui.painter().hline(row.rect.x_range(), row.rect.top(), stroke),
+        DropPlace::After => ui.painter().hline(row.rect.x_range(), row.rect.bottom(), stroke),
+        DropPlace::Under => {
+            ui.painter().rect_stroke(row.rect, 3.0, stroke, egui::StrokeKind::Inside)
+        }
     };
     let (Some(_), Some(world)) = (row.dnd_release_payload::<DraggedEntities>(), workspace.world())
     else {
@@ -302,9 +304,9 @@ fn take_drop(ui: &Ui, row: &Response, workspace: &mut Workspace, target: EntityI
         .find(|&entity| world.parent(entity) == parent && !moved.contains(&entity));
     match drop {
         _ if moved.contains(&target) => {}
-        Drop::Under => workspace.move_entities(&moved, Some(target), None),
-        Drop::Before => workspace.move_entities(&moved, parent, Some(Some(target))),
-        Drop::After => workspace.move_entities(&moved, parent, Some(next)),
+        DropPlace::Under => workspace.move_entities(&moved, Some(target), None),
+        DropPlace::Before => workspace.move_entities(&moved, parent, Some(Some(target))),
+        DropPlace::After => workspace.move_entities(&moved, parent, Some(next)),
     }
 }
 

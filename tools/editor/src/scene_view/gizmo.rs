@@ -42,7 +42,7 @@ pub(super) struct Drag {
 }
 
 /// A number without the noise that arithmetic leaves, as a person would have typed it.
-pub(super) fn tidy(number: f64) -> f64 {
+pub(super) fn without_noise(number: f64) -> f64 {
     (number * 10_000.0).round() / 10_000.0 + 0.0
 }
 
@@ -215,7 +215,8 @@ impl Drag {
         let mut moved = start;
         for axis in (0..3).filter(|&axis| by[axis].abs() > 1e-9) {
             moved.position[axis] =
-                tidy(((f64::from(start.position[axis]) + by[axis]) / step).round() * step) as f32;
+                without_noise(((f64::from(start.position[axis]) + by[axis]) / step).round() * step)
+                    as f32;
         }
         Some(moved)
     }
@@ -260,9 +261,9 @@ impl Drag {
         };
         for axis in (0..3).filter(is_scaled) {
             let before = f64::from(start.scale[axis]);
-            scaled.scale[axis] =
-                tidy(((before.abs() * factor / step).round() * step).max(step).copysign(before))
-                    as f32;
+            scaled.scale[axis] = without_noise(
+                ((before.abs() * factor / step).round() * step).max(step).copysign(before),
+            ) as f32;
         }
         scaled
     }
@@ -300,7 +301,7 @@ impl Drag {
             };
             Some(Edit::Set(Set::new(&moved.label(entity), field, value)))
         };
-        (self.gizmo.tool.words().0, self.starts.iter().filter_map(edit).collect())
+        (self.gizmo.tool.name(), self.starts.iter().filter_map(edit).collect())
     }
 }
 

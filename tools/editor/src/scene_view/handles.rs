@@ -105,7 +105,7 @@ impl FieldHandle {
     /// The field's value with the handle at a point of the world, in whole steps.
     pub(super) fn value_at(&self, point: DVec3, step: f64) -> Value {
         let local = self.from_world.transform_point3(point).truncate();
-        let round = |number: f64| super::gizmo::tidy((number / step).round() * step);
+        let round = |number: f64| super::gizmo::without_noise((number / step).round() * step);
         match self.measure {
             Measure::Radius => json!(round(local.length()).max(step)),
             Measure::Size(share) => {

@@ -114,14 +114,13 @@ impl SceneView {
 
     fn toolbar(&mut self, ui: &mut Ui, workspace: &mut Workspace, camera: &mut SceneCamera) {
         for tool in Tool::OF_TRANSFORMS {
-            ui.selectable_value(&mut workspace.tool, tool, tool.words().0)
-                .on_hover_text(tool.words().1);
+            ui.selectable_value(&mut workspace.tool, tool, tool.name()).on_hover_text(tool.hint());
         }
         if workspace.tool.is_for_grids() {
-            let (name, doc) = workspace.tool.words();
+            let name = workspace.tool.name();
             let button =
                 ui.selectable_label(true, name).accessible_name(format!("{name} is in use"));
-            if button.on_hover_text(doc).clicked() {
+            if button.on_hover_text(workspace.tool.hint()).clicked() {
                 workspace.show_panel(Panel::Build);
             }
         }

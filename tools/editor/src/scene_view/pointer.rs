@@ -7,7 +7,7 @@ use gullin_world::edit::{Edit, Set};
 use gullin_world::{AssetId, EntityId, World};
 use serde_json::json;
 
-use super::gizmo::{Drag, Gizmo, Handle, overlay_sight, tidy};
+use super::gizmo::{Drag, Gizmo, Handle, overlay_sight, without_noise};
 use super::grids::GridShape;
 use super::handles::FieldHandle;
 use super::lines::Lines;
@@ -67,7 +67,7 @@ impl SceneView {
             let point = sight.on_plane(pointer, DVec3::ZERO, normal).unwrap_or_default();
             workspace.add_asset(
                 &asset,
-                point.to_array().map(|number| tidy((number * 10.0).round() / 10.0) as f32),
+                point.to_array().map(|number| without_noise((number * 10.0).round() / 10.0) as f32),
             );
         }
         let adds = modifiers.shift || modifiers.command;
@@ -363,7 +363,7 @@ fn transform(
 
 fn apply_stroke(workspace: &mut Workspace, edit: Option<Edit>) {
     if let Some(edit) = edit {
-        workspace.edit(workspace.tool.words().0, &[edit]);
+        workspace.edit(workspace.tool.name(), &[edit]);
     }
 }
 

@@ -4,7 +4,7 @@ use gullin_sim::{STEP_SECONDS, Sim};
 use gullin_world::components::{Particles, Sequences, TileVolume};
 use gullin_world::{EntityId, World};
 
-use crate::workspace::Workspace;
+use crate::workspace::{Brush, Workspace};
 
 /// The most steps that a sequence is played for to preview it: ten minutes.
 const MOST_STEPS: f32 = 36_000.0;
@@ -32,14 +32,20 @@ impl Previews {
             world.get::<Particles>(entity).is_some()
                 || world.parts::<Particles>(entity).next().is_some()
         };
-        let (level, [above, below]) = (workspace.brush.level, workspace.brush.hides);
-        let levels = [if below { level } else { i32::MIN }, if above { level } else { i32::MAX }];
+        let Brush { level, hides_above, hides_below, .. } = workspace.brush;
+        let levels = [
+            if hides_below { level } else { i32::MIN },
+            if hides_above { level } else { i32::MAX },
+        ];
         Self {
             emitter: primary.filter(has_emitter),
             sequence: primary
                 .zip(workspace.sequence_preview.clone())
                 .map(|(entity, (name, time))| (entity, name, time)),
-            levels: (above || below).then(|| workspace.grid()).flatten().map(|grid| (grid, levels)),
+            levels: (hides_above || hides_below)
+                .then(|| workspace.grid())
+                .flatten()
+                .map(|grid| (grid, levels)),
         }
     }
 }

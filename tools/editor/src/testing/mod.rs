@@ -215,7 +215,7 @@ impl Tests {
     }
 }
 
-/// The worker's graphics device must be gone before the process ends. A search has none to speak of,
+/// The worker's graphics device must be gone before the process ends. A search holds no device,
 /// and may have long to go, so it is not waited for.
 impl Drop for Tests {
     fn drop(&mut self) {

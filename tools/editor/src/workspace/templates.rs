@@ -6,7 +6,7 @@ use gullin_world::{FileKind, Problem};
 use serde_json::{Value, json};
 
 use super::{Tool, Workspace};
-use crate::form::{Kind, choices, floats};
+use crate::form::{ValueKind, choices, floats};
 use crate::panels::Panel;
 
 const CHECKERBOARD: &str = "procedural:checkerboard";
@@ -102,10 +102,10 @@ pub(crate) fn starter(kind: &ComponentType, workspace: &Workspace) -> Value {
         _ => json!({}),
     };
     for field in kind.fields().iter().filter(|field| field.is_required) {
-        let kind = Kind::of_field(field);
+        let kind = ValueKind::of_field(field);
         let first = match &kind {
-            Kind::Asset(asset) => choices::assets(project, *asset).into_iter().next(),
-            Kind::Entity => workspace
+            ValueKind::Asset(asset) => choices::assets(project, *asset).into_iter().next(),
+            ValueKind::Entity => workspace
                 .world()
                 .zip(workspace.grid())
                 .filter(|_| field.name == "grid")

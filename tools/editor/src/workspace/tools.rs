@@ -36,8 +36,10 @@ pub(crate) struct Brush {
     pub(crate) level: i32,
     /// Whether the Level tool empties blocks.
     pub(crate) empties: bool,
-    /// Whether the levels above `level` are hidden, and whether those below it are.
-    pub(crate) hides: [bool; 2],
+    /// Whether the levels above `level` are hidden.
+    pub(crate) hides_above: bool,
+    /// Whether the levels below `level` are hidden.
+    pub(crate) hides_below: bool,
     pub(crate) shows_ordering: bool,
     pub(crate) shows_navigation: bool,
 }
@@ -57,8 +59,16 @@ impl Tool {
         Self::Wall,
     ];
 
-    /// Its name, and how it is used.
-    pub(crate) fn words(self) -> (&'static str, &'static str) {
+    pub(crate) fn name(self) -> &'static str {
+        self.name_and_hint().0
+    }
+
+    /// How it is used.
+    pub(crate) fn hint(self) -> &'static str {
+        self.name_and_hint().1
+    }
+
+    fn name_and_hint(self) -> (&'static str, &'static str) {
         match self {
             Self::Move => ("Move", "Drag an entity, or one of its arrows. (W)"),
             Self::Rotate => ("Rotate", "Drag a ring. (E)"),

@@ -17,7 +17,7 @@ pub(super) use sheet::SheetEditor;
 pub(super) use tile_set::TileSetEditor;
 
 use crate::documents::Document;
-use crate::form::{Form, Kind, Row};
+use crate::form::{Form, Row, ValueKind};
 use crate::theme;
 use crate::workspace::Workspace;
 
@@ -87,10 +87,11 @@ pub(super) fn profile(ui: &mut Ui, workspace: &mut Workspace) {
     let path = workspace.project.path_of(&id);
     let Some(mut value) = open_data(ui, workspace, &path) else { return };
     let rows = [
-        Row::new("format_version", Kind::Hidden),
-        Row::new("name", Kind::Text).with_default(""),
-        Row::new("type", Kind::Text).with_default(""),
-        Row::new("values", Kind::Map(Box::new(Kind::Json))).with_default(serde_json::json!({})),
+        Row::new("format_version", ValueKind::Hidden),
+        Row::new("name", ValueKind::Text).with_default(""),
+        Row::new("type", ValueKind::Text).with_default(""),
+        Row::new("values", ValueKind::Map(Box::new(ValueKind::Json)))
+            .with_default(serde_json::json!({})),
     ];
     let shown = ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.set_max_width(ui.available_width().min(520.0));

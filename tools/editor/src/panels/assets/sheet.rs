@@ -5,7 +5,7 @@ use gullin_world::{AssetId, Problem, Sheet, SourceFile, canonical_json};
 use serde_json::{Value, json};
 
 use super::{checkerboard, chosen_image, commit, open_data};
-use crate::form::{Form, Kind, Number, Row};
+use crate::form::{Form, Number, Row, ValueKind};
 use crate::graphics::{WHOLE, fitted, upload};
 use crate::panels::Cached;
 use crate::project::write_new;
@@ -36,30 +36,32 @@ pub(super) fn part_of(sheet: Option<&Sheet>, name: &str) -> Rect {
 }
 
 fn rows() -> Vec<Row> {
-    let count = || Kind::Number(Number { is_whole: true, range: 1.0..=1024.0, unit: "" });
-    let pixels = || Kind::Vector(Number { is_whole: true, range: 0.0..=16_384.0, unit: "" }, 2);
+    let count = || ValueKind::Number(Number { is_whole: true, range: 1.0..=1024.0, unit: "" });
+    let pixels =
+        || ValueKind::Vector(Number { is_whole: true, range: 0.0..=16_384.0, unit: "" }, 2);
     let grid = vec![
         Row::new("columns", count()).required(),
         Row::new("rows", count()).required(),
         Row::new("margin", pixels()).with_default([0, 0]),
         Row::new("spacing", pixels()).with_default([0, 0]),
-        Row::new("names", Kind::List(Box::new(Kind::Text))).with_default(json!([])),
-        Row::new("size", Kind::Hidden),
+        Row::new("names", ValueKind::List(Box::new(ValueKind::Text))).with_default(json!([])),
+        Row::new("size", ValueKind::Hidden),
     ];
     let terrain = vec![
-        Row::new("kind", Kind::Choice(["edges", "blob", "corners"].map(str::to_owned).into()))
+        Row::new("kind", ValueKind::Choice(["edges", "blob", "corners"].map(str::to_owned).into()))
             .required(),
-        Row::new("sprites", Kind::List(Box::new(Kind::Text))).required(),
+        Row::new("sprites", ValueKind::List(Box::new(ValueKind::Text))).required(),
     ];
     vec![
-        Row::new("grid", Kind::Struct(grid).optional()),
-        Row::new("anchor", Kind::Choice(["center", "bottom"].map(str::to_owned).into()))
+        Row::new("grid", ValueKind::Struct(grid).optional()),
+        Row::new("anchor", ValueKind::Choice(["center", "bottom"].map(str::to_owned).into()))
             .with_default("center"),
-        Row::new("sprites", Kind::Map(Box::new(Kind::vector(4)))).with_default(json!({})),
-        Row::new("terrains", Kind::Map(Box::new(Kind::Struct(terrain)))).with_default(json!({})),
-        Row::new("format_version", Kind::Hidden),
-        Row::new("size", Kind::Hidden),
-        Row::new("borders", Kind::Hidden),
+        Row::new("sprites", ValueKind::Map(Box::new(ValueKind::vector(4)))).with_default(json!({})),
+        Row::new("terrains", ValueKind::Map(Box::new(ValueKind::Struct(terrain))))
+            .with_default(json!({})),
+        Row::new("format_version", ValueKind::Hidden),
+        Row::new("size", ValueKind::Hidden),
+        Row::new("borders", ValueKind::Hidden),
     ]
 }
 

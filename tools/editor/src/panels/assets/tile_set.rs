@@ -8,7 +8,7 @@ use gullin_world::{AssetId, FileKind, Sheet};
 use serde_json::{Value, json};
 
 use super::{chosen, commit, open_data};
-use crate::form::{Form, Kind, Row, widgets};
+use crate::form::{Form, Row, ValueKind, widgets};
 use crate::graphics::{fitted, upload};
 use crate::panels::Cached;
 use crate::project::Project;
@@ -29,13 +29,13 @@ pub(crate) struct TileSetEditor {
     images: Cached<u64, BTreeMap<String, Option<CutImage>>>,
 }
 
-fn face_kind() -> Kind {
-    Kind::Struct(vec![
-        Row::new("sprite", Kind::Asset(AssetKind::Texture))
+fn face_kind() -> ValueKind {
+    ValueKind::Struct(vec![
+        Row::new("sprite", ValueKind::Asset(AssetKind::Texture))
             .with_default("procedural:checkerboard")
             .required(),
-        Row::new("size", Kind::vector(2)).with_default([1, 1]).required(),
-        Row::new("offset", Kind::vector(2)).with_default([0, 0]),
+        Row::new("size", ValueKind::vector(2)).with_default([1, 1]).required(),
+        Row::new("offset", ValueKind::vector(2)).with_default([0, 0]),
     ])
 }
 
@@ -43,31 +43,31 @@ fn tile_rows() -> Vec<Row> {
     let faces = || {
         Row::new(
             "faces",
-            Kind::Struct(
+            ValueKind::Struct(
                 FACES.iter().rev().map(|face| Row::new(face, face_kind().optional())).collect(),
             ),
         )
         .required()
     };
-    let weight = || Row::new("weight", Kind::WHOLE).with_default(1);
+    let weight = || Row::new("weight", ValueKind::WHOLE).with_default(1);
     let decoration = || Row::new("decoration", face_kind().optional());
-    let variant = Kind::Struct(vec![
-        Row::new("name", Kind::Text.optional()),
+    let variant = ValueKind::Struct(vec![
+        Row::new("name", ValueKind::Text.optional()),
         weight(),
         faces(),
         decoration(),
     ]);
-    let flag = |name| Row::new(name, Kind::Flag).with_default(true);
+    let flag = |name| Row::new(name, ValueKind::Flag).with_default(true);
     vec![
-        Row::new("height", Kind::NUMBER).with_default(1),
+        Row::new("height", ValueKind::NUMBER).with_default(1),
         flag("occludes"),
         flag("supports"),
         flag("walkable"),
-        Row::new("tags", Kind::List(Box::new(Kind::Text))).with_default(json!([])),
+        Row::new("tags", ValueKind::List(Box::new(ValueKind::Text))).with_default(json!([])),
         faces(),
         decoration(),
         weight(),
-        Row::new("variants", Kind::List(Box::new(variant))).with_default(json!([])),
+        Row::new("variants", ValueKind::List(Box::new(variant))).with_default(json!([])),
     ]
 }
 
@@ -116,12 +116,13 @@ impl TileSetEditor {
                 value["tiles"][&name] = before["tiles"][&self.tile].clone();
                 self.tile = name;
             }
-            let tile = |name| Row::new(name, Kind::Choice(names.clone()));
-            let terrain = Kind::Struct(vec![tile("surface").required(), tile("fill").required()]);
+            let tile = |name| Row::new(name, ValueKind::Choice(names.clone()));
+            let terrain =
+                ValueKind::Struct(vec![tile("surface").required(), tile("fill").required()]);
             let rows = [
-                Row::new("terrains", Kind::Map(Box::new(terrain))).with_default(json!({})),
-                Row::new("format_version", Kind::Hidden),
-                Row::new("tiles", Kind::Hidden),
+                Row::new("terrains", ValueKind::Map(Box::new(terrain))).with_default(json!({})),
+                Row::new("format_version", ValueKind::Hidden),
+                Row::new("tiles", ValueKind::Hidden),
             ];
             Form::new("Tile set", project, None).rows(ui, &rows, &mut value);
         });

@@ -8,7 +8,7 @@ use gullin_world::edit::{Edit, Set, Unset};
 use serde_json::Value;
 
 use super::{Draft, Subject, expecting, section};
-use crate::form::{Form, Kind, Row, repeat_change, scripts};
+use crate::form::{Form, Row, ValueKind, repeat_change, scripts};
 use crate::panels::Panel;
 use crate::theme;
 use crate::workspace::Workspace;
@@ -44,18 +44,19 @@ pub(super) fn ui(
     let mut rows = kind.map(|kind| Row::all_of(kind.fields())).unwrap_or_default();
     refine(&mut rows, workspace, subject, key, before);
     // A bulk field is left out of what is copied for every frame.
-    let is_bulk =
-        |name: &String| rows.iter().any(|row| row.name == *name && matches!(row.kind, Kind::Bulk));
-    let light: Value = before
+    let is_bulk = |name: &String| {
+        rows.iter().any(|row| row.name == *name && matches!(row.kind, ValueKind::Bulk))
+    };
+    let without_bulk: Value = before
         .as_object()
         .into_iter()
         .flatten()
         .filter(|(name, _)| !is_bulk(name))
         .map(|(name, value)| (name.clone(), value.clone()))
         .collect();
-    rows.retain(|row| !matches!(row.kind, Kind::Bulk));
+    rows.retain(|row| !matches!(row.kind, ValueKind::Bulk));
     let (mut after, mut form) =
-        (light.clone(), Form::new(&title, &workspace.project, workspace.world()));
+        (without_bulk.clone(), Form::new(&title, &workspace.project, workspace.world()));
     form.original = subject.original.as_ref().map(|entity| &entity["components"][key]);
     form.offers_expect = workspace.play.is_some();
     let (mut is_removed, mut is_discarded, mut is_retried, mut tool) = (false, false, false, None);
@@ -92,10 +93,10 @@ pub(super) fn ui(
     workspace.wanted_panels.extend(tool);
     if is_removed || is_discarded {
         drafts.remove(key);
-    } else if after != light || is_retried {
-        follow_script(workspace, key, &light, &mut after);
+    } else if after != without_bulk || is_retried {
+        follow_script(workspace, key, &without_bulk, &mut after);
         let mut payload = before.clone();
-        repeat_change(&light, &after, &mut payload);
+        repeat_change(&without_bulk, &after, &mut payload);
         apply(workspace, subject, key, payload, drafts);
     }
     if is_removed {
@@ -179,7 +180,7 @@ fn refine(rows: &mut [Row], workspace: &Workspace, subject: &Subject, key: &str,
     for row in rows {
         match row.name.as_str() {
             "script" if is_script => {
-                row.kind = Kind::Choice(
+                row.kind = ValueKind::Choice(
                     session
                         .code()
                         .scripts_in(text("source"))
@@ -189,13 +190,13 @@ fn refine(rows: &mut [Row], workspace: &Workspace, subject: &Subject, key: &str,
             }
             "properties" if is_script => {
                 row.starts_unfolded = true;
-                row.kind = Kind::Struct(scripts::exported_rows(
+                row.kind = ValueKind::Struct(scripts::exported_rows(
                     session.code(),
                     text("source"),
                     text("script"),
                 ))
             }
-            "playing" if matches!(row.kind, Kind::Optional(_)) => {
+            "playing" if matches!(row.kind, ValueKind::Optional(_)) => {
                 let names: Vec<String> = match key {
                     "sindri.animation.sprite" => world
                         .get::<SpriteAnimation>(subject.entity)
@@ -217,7 +218,7 @@ fn refine(rows: &mut [Row], workspace: &Workspace, subject: &Subject, key: &str,
                         .cloned()
                         .collect(),
                 };
-                row.kind = Kind::Choice(names).optional();
+                row.kind = ValueKind::Choice(names).optional();
             }
             _ => {}
         }

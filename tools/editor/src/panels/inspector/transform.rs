@@ -7,7 +7,7 @@ use gullin_world::edit::{Edit, Set};
 use serde_json::{Value, json};
 
 use super::{Subject, expecting, section};
-use crate::form::{Form, Kind, Row, floats, repeat_change};
+use crate::form::{Form, Row, ValueKind, floats, repeat_change};
 use crate::workspace::Workspace;
 
 /// A transform as the form shows it, with its rotation in degrees about X, Y and Z.
@@ -59,15 +59,15 @@ pub(super) fn ui(ui: &mut Ui, workspace: &mut Workspace, subject: &Subject) {
         row(
             "position",
             "Its X, Y and Z, from its parent.",
-            if is_placed { Kind::Hidden } else { Kind::vector(3) },
+            if is_placed { ValueKind::Hidden } else { ValueKind::vector(3) },
         ),
         row(
             "rotation",
             "Its turn about X, Y and Z, in degrees.",
-            Kind::Vector(crate::form::Number { unit: "°", ..crate::form::Number::ANY }, 3),
+            ValueKind::Vector(crate::form::Number { unit: "°", ..crate::form::Number::ANY }, 3),
         ),
-        row("scale", "Its size on each axis. A negative one mirrors it.", Kind::vector(3)),
-        row("z_locked", "Whether anything that would change its Z is refused.", Kind::Flag),
+        row("scale", "Its size on each axis. A negative one mirrors it.", ValueKind::vector(3)),
+        row("z_locked", "Whether anything that would change its Z is refused.", ValueKind::Flag),
     ];
     let (mut after, mut form) =
         (before.clone(), Form::new("Transform", &workspace.project, Some(world)));

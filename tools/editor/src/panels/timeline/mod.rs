@@ -8,7 +8,7 @@ use gullin_world::edit::{Edit, Set};
 use serde_json::{Value, json};
 
 use super::Panel;
-use crate::form::{Form, Kind, Row, widgets};
+use crate::form::{Form, Row, ValueKind, widgets};
 use crate::theme;
 use crate::workspace::{Workspace, starter};
 
@@ -55,8 +55,8 @@ fn rows_at(path: &[&str]) -> Vec<Row> {
         ComponentType::of(KEY).map(|(kind, _)| Row::all_of(kind.fields())).unwrap_or_default();
     path.iter().fold(all, |rows, name| {
         match rows.into_iter().find(|row| row.name == *name).map(|row| row.kind) {
-            Some(Kind::List(item) | Kind::Map(item)) => match *item {
-                Kind::Struct(rows) => rows,
+            Some(ValueKind::List(item) | ValueKind::Map(item)) => match *item {
+                ValueKind::Struct(rows) => rows,
                 _ => Vec::new(),
             },
             _ => Vec::new(),
@@ -179,9 +179,9 @@ impl Timeline {
         let mut rows = rows_at(path);
         for row in &mut rows {
             match row.name.as_str() {
-                "tracks" | "cues" | "keys" => row.kind = Kind::Hidden,
+                "tracks" | "cues" | "keys" => row.kind = ValueKind::Hidden,
                 "property" => {
-                    row.kind = Kind::Suggested(USUAL_PROPERTIES.map(str::to_owned).into())
+                    row.kind = ValueKind::Suggested(USUAL_PROPERTIES.map(str::to_owned).into())
                 }
                 _ => {}
             }
