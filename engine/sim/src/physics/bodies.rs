@@ -9,7 +9,7 @@ use rapier2d::prelude::{RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
 use serde::Serialize;
 
 use super::forms::Form;
-use super::poses::Seen;
+use super::poses::Placement;
 use super::solver::mark;
 use super::{Physics, volumes};
 
@@ -19,7 +19,7 @@ pub(super) struct Body {
     pub(super) handle: RigidBodyHandle,
     /// The entity's position and rotation when physics last read or wrote them. If they differ now,
     /// something else has moved the entity.
-    pub(super) seen: Seen,
+    pub(super) seen: Placement,
     /// For how many more seconds it passes through one-way platforms.
     pub(super) dropping: f32,
     #[serde(skip)]
@@ -47,7 +47,7 @@ impl Physics {
             let body = self.bodies.get(entity);
             found += usize::from(body.is_some());
             body.is_none_or(|body| {
-                body.seen != Seen::of(world, entity)
+                body.seen != Placement::of(world, entity)
                     || body.settings != settings_of(world, entity)
                     || !body.form.is_of(world, entity)
             })
@@ -75,10 +75,10 @@ impl Physics {
     }
 
     fn follow(&mut self, world: &World, entity: EntityId) -> Result<(), Problem> {
-        let (seen, settings) = (Seen::of(world, entity), settings_of(world, entity));
+        let (seen, settings) = (Placement::of(world, entity), settings_of(world, entity));
         let Some(pose) = seen.pose() else {
             self.remove(world, entity);
-            return Err(is_lost(world, entity));
+            return Err(lost_body_problem(world, entity));
         };
         let Some(body) = self.bodies.get_mut(entity) else {
             let (velocity, spin) = self
@@ -176,7 +176,7 @@ fn has_flat_pieces(world: &World, entity: EntityId) -> bool {
     world.get::<Collider>(entity).is_some() || world.get::<TilemapCollider>(entity).is_some()
 }
 
-pub(super) fn is_lost(world: &World, entity: EntityId) -> Problem {
+pub(super) fn lost_body_problem(world: &World, entity: EntityId) -> Problem {
     let problem = Problem::invalid(
         "its body has gone farther or faster than physics can count, and is no longer simulated",
     );

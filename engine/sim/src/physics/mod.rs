@@ -71,7 +71,7 @@ impl Physics {
         self.sweep(&starts);
         self.keep_awake(&starts);
         self.take_in_events(&changes);
-        problems.extend(self.solver.lost().map(|entity| bodies::is_lost(world, entity)));
+        problems.extend(self.solver.lost().map(|entity| bodies::lost_body_problem(world, entity)));
         self.end_pushes();
         self.write_back(world);
         self.move_characters(world);

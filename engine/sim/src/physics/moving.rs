@@ -82,13 +82,13 @@ impl Physics {
         }
         for (entity, settings) in all {
             let mover = std::mem::take(self.characters.get_or_default(entity));
-            if let Some(motion) = self.work_out(entity, &settings, &mover) {
+            if let Some(motion) = self.plan_motion(entity, &settings, &mover) {
                 self.carry_out(world, entity, motion);
             }
         }
     }
 
-    fn work_out(&self, entity: EntityId, settings: &Character, mover: &Mover) -> Option<Motion> {
+    fn plan_motion(&self, entity: EntityId, settings: &Character, mover: &Mover) -> Option<Motion> {
         let (body, solver) = (self.bodies.get(entity)?, &self.solver);
         let solved = &solver.bodies[body.handle];
         let piece = solved

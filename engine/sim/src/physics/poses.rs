@@ -14,12 +14,12 @@ const FARTHEST: f32 = 1e9;
 
 /// The parts of an entity's world transform that physics uses.
 #[derive(Clone, Copy, PartialEq, Serialize)]
-pub(super) struct Seen {
+pub(super) struct Placement {
     position: Vec2,
     rotation: Quat,
 }
 
-impl Seen {
+impl Placement {
     #[inline]
     pub(super) fn of(world: &World, entity: EntityId) -> Self {
         let placed = world.world_transform(entity).unwrap_or_else(|| {
@@ -49,7 +49,7 @@ impl Physics {
         for &entity in &shifted {
             let Some(body) = self.bodies.get_mut(entity) else { continue };
             let mut pose = *self.solver.bodies[body.handle].position();
-            let (now, expected) = (Seen::of(world, entity).position, body.seen.position + by);
+            let (now, expected) = (Placement::of(world, entity).position, body.seen.position + by);
             // Under a parent, the same place can be rounded differently after the shift.
             let rounding = 4.0 * f32::EPSILON * by.abs().max(now.abs()).max_element();
             body.seen.position = if now.abs_diff_eq(expected, rounding) { now } else { expected };
@@ -99,7 +99,7 @@ fn depth_of(world: &World, entity: EntityId, known: &mut Store<usize>) -> usize 
 
 /// Puts an entity at a place in the plane. Its Z, its scale and any tilt stay as they are.
 #[inline]
-pub(super) fn place(world: &mut World, entity: EntityId, pose: &Pose, turns: bool) -> Seen {
+pub(super) fn place(world: &mut World, entity: EntityId, pose: &Pose, turns: bool) -> Placement {
     let (mut own, above) = (own_transform(world, entity), world.parent_space(entity));
     match above {
         None => own.set_position_2d(pose.translation),
@@ -119,7 +119,7 @@ pub(super) fn place(world: &mut World, entity: EntityId, pose: &Pose, turns: boo
     // If a parent has zero scale, no local transform can give this pose, and the entity stays where
     // it is.
     _ = world.set_transform(entity, Some(own));
-    Seen::of(world, entity)
+    Placement::of(world, entity)
 }
 
 #[inline]

@@ -118,7 +118,7 @@ impl Dynamics {
     /// Adds or updates one body. If that fails, nothing has changed.
     fn follow(&mut self, world: &World, entity: EntityId) -> Result<(), Problem> {
         let (seen, settings) = (Placement::of(world, entity), body_of(world, entity));
-        let pose = seen.pose().ok_or_else(|| is_lost(world, entity))?;
+        let pose = seen.pose().ok_or_else(|| lost_body_problem(world, entity))?;
         let form = Form::of(world, entity);
         let keeps_pieces =
             self.bodies.get(entity).is_some_and(|body| body.form.is_of(world, entity));
@@ -177,7 +177,7 @@ pub(super) fn is_moved_by_solver(kind: BodyKind) -> bool {
     matches!(kind, BodyKind::Dynamic | BodyKind::KinematicVelocity)
 }
 
-pub(super) fn is_lost(world: &World, entity: EntityId) -> Problem {
+pub(super) fn lost_body_problem(world: &World, entity: EntityId) -> Problem {
     let problem = Problem::invalid(
         "its body has gone farther or faster than physics can count, and is no longer simulated",
     );

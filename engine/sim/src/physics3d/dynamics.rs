@@ -12,7 +12,7 @@ use super::changes::Changes;
 use super::moving::CharacterState;
 use super::ropes::Ropes;
 use super::solver::{Solver, owner};
-use super::voxels::{Blocks, Seams, VoxelFields};
+use super::voxels::{Blocks, ResidentVoxels, Seams};
 use super::{Filter, Hit, Motion, Probe, Push, Simulation, Velocity, Wireframe, settings};
 use crate::touches::{Events, Touch};
 
@@ -28,7 +28,7 @@ pub(super) struct Dynamics {
     pub(super) waiting: Vec<(EntityId, Push)>,
     pub(super) ropes: Ropes,
     pub(super) characters: Store<CharacterState>,
-    pub(super) voxels: VoxelFields,
+    pub(super) voxels: ResidentVoxels,
     pub(super) events: Events,
     #[serde(skip)]
     pub(super) changes: Changes,
@@ -67,7 +67,7 @@ impl Simulation for Dynamics {
             let handle = ColliderHandle::from_raw_parts(index, generation);
             Some((owner(self.solver.colliders.get(handle)?), None))
         });
-        problems.extend(self.solver.lost().map(|entity| bodies::is_lost(world, entity)));
+        problems.extend(self.solver.lost().map(|entity| bodies::lost_body_problem(world, entity)));
         self.write_back(world, &drowsy);
         self.move_characters(world);
         problems

@@ -140,7 +140,7 @@ impl Traits {
     }
 
     /// A surface, with whatever the entity's material puts in place of its own numbers.
-    pub(super) fn coat(&self, surface: Surface) -> Surface {
+    pub(super) fn apply_material(&self, surface: Surface) -> Surface {
         Surface {
             friction: self.coefficients[0].unwrap_or(surface.friction),
             restitution: self.coefficients[1].unwrap_or(surface.restitution),

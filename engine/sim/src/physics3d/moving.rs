@@ -69,7 +69,7 @@ impl Dynamics {
             if let Some(piece) = self.solid_piece(*entity) {
                 let walker =
                     Walker { entity: *entity, settings, piece: &self.solver.colliders[piece] };
-                let motion = self.work_out(world, walker, &state);
+                let motion = self.plan_motion(world, walker, &state);
                 self.carry_out(world, *entity, piece, motion);
             }
         }

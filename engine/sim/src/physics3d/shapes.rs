@@ -46,7 +46,7 @@ pub(super) fn shape_of(shape: PieceShape3d) -> SharedShape {
 }
 
 pub(super) fn collider(shape: SharedShape, surface: Surface, traits: &Traits) -> ColliderBuilder {
-    let Surface { sensor, layers, friction, restitution } = traits.coat(surface);
+    let Surface { sensor, layers, friction, restitution } = traits.apply_material(surface);
     let [memberships, filter] = [layers.memberships, layers.filter].map(Group::from_bits_retain);
     ColliderBuilder::new(shape)
         .density(if traits.has_mass { 1.0 } else { 0.0 })

@@ -51,7 +51,7 @@ impl Movement {
 }
 
 impl Dynamics {
-    pub(super) fn work_out(
+    pub(super) fn plan_motion(
         &self,
         world: &World,
         walker: Walker<'_>,

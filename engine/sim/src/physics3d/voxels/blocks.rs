@@ -8,7 +8,7 @@ use rapier3d::prelude::{Collider, Pose, Shape, SharedShape};
 
 use super::BLOCK_PIECE;
 use super::chunks::{CellBox, ChunkAt, ChunkRange, solid_extent};
-use super::resident::Field;
+use super::resident::ResidentChunks;
 use crate::physics3d::solids::Solid;
 
 /// How many cells from its centre one body or one query can feel, on each axis.
@@ -32,7 +32,7 @@ pub(in crate::physics3d) struct Blocks<'a> {
     pub(super) collider: &'a VoxelCollider,
     pub(super) frame: Frame,
     /// The chunks that the solver holds. Reading boxes from there only saves merging them again.
-    pub(super) field: Option<&'a Field>,
+    pub(super) resident: Option<&'a ResidentChunks>,
 }
 
 impl Frame {
@@ -95,7 +95,7 @@ impl<'a> Blocks<'a> {
     /// It is `None` unless the entity has a voxel world and a collider for it, with usable cells.
     pub(in crate::physics3d) fn of(world: &'a World, entity: EntityId) -> Option<Self> {
         let (terrain, collider) = (world.get::<VoxelWorld>(entity)?.terrain(), world.get(entity)?);
-        Some(Self { entity, terrain, collider, frame: Frame::of(world, entity)?, field: None })
+        Some(Self { entity, terrain, collider, frame: Frame::of(world, entity)?, resident: None })
     }
 
     /// The length of a cell's shortest side.
@@ -120,13 +120,15 @@ impl<'a> Blocks<'a> {
     }
 
     pub(super) fn boxes_of(&self, chunk: ChunkAt) -> Vec<CellBox> {
-        self.field.and_then(|field| field.current_boxes(self.terrain, chunk)).unwrap_or_else(|| {
-            let section = self.terrain.section(SectionAt::holding(chunk.corner()));
-            if matches!(*section, Section::Uniform(Voxel::AIR)) {
-                return Vec::new();
-            }
-            chunk.merge(&chunk.cells(&section), self.terrain.blocks())
-        })
+        self.resident
+            .and_then(|resident| resident.current_boxes(self.terrain, chunk))
+            .unwrap_or_else(|| {
+                let section = self.terrain.section(SectionAt::holding(chunk.corner()));
+                if matches!(*section, Section::Uniform(Voxel::AIR)) {
+                    return Vec::new();
+                }
+                chunk.merge(&chunk.cells(&section), self.terrain.blocks())
+            })
     }
 
     /// The boxes that overlap some bounds.

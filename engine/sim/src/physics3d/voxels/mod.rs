@@ -15,7 +15,7 @@ mod resident;
 mod seams;
 
 pub(super) use blocks::Blocks;
-pub(super) use resident::VoxelFields;
+pub(super) use resident::ResidentVoxels;
 pub(super) use seams::Seams;
 
 /// Stands for the position among its entity's pieces, in every box that is made of blocks.

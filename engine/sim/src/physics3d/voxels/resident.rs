@@ -28,11 +28,11 @@ const KEPT_BEYOND: f64 = 4.0;
 const FASTEST: f32 = 400.0;
 
 /// The solid part of each voxel world, by its entity.
-pub(in crate::physics3d) type VoxelFields = BTreeMap<EntityId, Field>;
+pub(in crate::physics3d) type ResidentVoxels = BTreeMap<EntityId, ResidentChunks>;
 
 /// The part of one voxel world that is in the solver.
 #[derive(Clone, Serialize)]
-pub(in crate::physics3d) struct Field {
+pub(in crate::physics3d) struct ResidentChunks {
     chunks: BTreeMap<ChunkAt, Chunk>,
     /// For each body, the chunks that it needed in the last step and those that it kept.
     ranges: BTreeSet<[ChunkRange; 2]>,
@@ -95,19 +95,19 @@ impl Dynamics {
                 None => problems.push(FormError::Cells.explain(world, entity)),
             }
         }
-        self.voxels.retain(|entity, field| {
-            let stays = wanted.get(entity).is_some_and(|(_, recipe)| *recipe == field.recipe);
+        self.voxels.retain(|entity, resident| {
+            let stays = wanted.get(entity).is_some_and(|(_, recipe)| *recipe == resident.recipe);
             if !stays {
-                field.keep_only(&BTreeSet::new(), &mut self.solver);
+                resident.keep_only(&BTreeSet::new(), &mut self.solver);
             }
             stays
         });
         for (entity, (blocks, recipe)) in wanted {
             let movers = self.movers(&blocks.frame, seconds);
-            let field = self.voxels.entry(entity).or_insert_with(|| Field::new(recipe));
-            let mut changed = field.follow_blocks(blocks.terrain, &mut self.solver);
-            let added = field.follow_movers(&blocks, &movers, &mut self.solver);
-            let blocks = Blocks { field: Some(field), ..blocks };
+            let resident = self.voxels.entry(entity).or_insert_with(|| ResidentChunks::new(recipe));
+            let mut changed = resident.follow_blocks(blocks.terrain, &mut self.solver);
+            let added = resident.follow_movers(&blocks, &movers, &mut self.solver);
+            let blocks = Blocks { resident: Some(resident), ..blocks };
             changed.extend(added);
             blocks.disturb(&movers, &changed, &mut self.solver);
         }
@@ -119,9 +119,9 @@ impl Dynamics {
         &'a self,
         world: &'a World,
     ) -> impl Iterator<Item = Blocks<'a>> {
-        let fields = self.voxels.iter();
-        fields.filter_map(|(&entity, field)| {
-            Some(Blocks { field: Some(field), ..Blocks::of(world, entity)? })
+        let all = self.voxels.iter();
+        all.filter_map(|(&entity, resident)| {
+            Some(Blocks { resident: Some(resident), ..Blocks::of(world, entity)? })
         })
     }
 
@@ -170,7 +170,7 @@ impl Recipe {
     }
 }
 
-impl Field {
+impl ResidentChunks {
     fn new(recipe: Recipe) -> Self {
         Self {
             chunks: BTreeMap::new(),
