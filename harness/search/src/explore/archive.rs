@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use gullin_sim::Rng;
 
-use super::features::{ByHash, Feature, Kind, Moment};
+use super::features::{ByHash, Feature, FeatureKind, Moment};
 use super::moves::Move;
 use super::style::pick;
 use super::tree::{NodeId, Tree};
@@ -16,14 +16,14 @@ const MOST_CELLS: usize = 2_000_000;
 const MOST_VALUES: usize = 128;
 
 /// How often each kind is chosen, among those that have cells.
-const SHARES: [(Kind, usize); 7] = [
-    (Kind::Code, 2),
-    (Kind::Value, 3),
-    (Kind::Place, 4),
-    (Kind::PlaceInStage, 7),
-    (Kind::Arrangement, 2),
-    (Kind::Nearness, 5),
-    (Kind::Guidance, 18),
+const SHARES: [(FeatureKind, usize); 7] = [
+    (FeatureKind::Code, 2),
+    (FeatureKind::Value, 3),
+    (FeatureKind::Place, 4),
+    (FeatureKind::PlaceInStage, 7),
+    (FeatureKind::Arrangement, 2),
+    (FeatureKind::Nearness, 5),
+    (FeatureKind::Guidance, 18),
 ];
 
 #[derive(Default)]
@@ -46,7 +46,7 @@ struct Cell {
 }
 
 struct Group {
-    kind: Kind,
+    kind: FeatureKind,
     cells: Vec<usize>,
     /// How promising it is beside other groups of its kind.
     score: f64,
@@ -101,7 +101,7 @@ impl Archive {
                     let cell = &mut self.cells[position];
                     (cell.node, cell.progress) = (node, progress);
                     let score = match feature.kind {
-                        Kind::Nearness | Kind::Guidance => moment.nearness,
+                        FeatureKind::Nearness | FeatureKind::Guidance => moment.nearness,
                         _ => progress.into(),
                     };
                     let group = &mut self.groups[cell.group];
@@ -145,13 +145,13 @@ impl Archive {
 
     /// The states that were quickest to reach each branch and each thing.
     pub(super) fn code_nodes(&self) -> Vec<NodeId> {
-        let groups = self.groups.iter().filter(|group| group.kind == Kind::Code);
+        let groups = self.groups.iter().filter(|group| group.kind == FeatureKind::Code);
         groups.flat_map(|group| &group.cells).map(|&cell| self.cells[cell].node).collect()
     }
 
     /// Three lotteries among the groups of a kind. All favour the groups that are still finding
     /// things. The first ignores their scores, the second leans toward the best, and the third all but insists.
-    fn lotteries(&self, kind: Kind) -> Option<[Lottery; 3]> {
+    fn lotteries(&self, kind: FeatureKind) -> Option<[Lottery; 3]> {
         let mut groups: Vec<_> =
             (0..self.groups.len()).filter(|&group| self.groups[group].kind == kind).collect();
         groups.sort_by(|a, b| self.groups[*b].score.total_cmp(&self.groups[*a].score));
@@ -183,8 +183,8 @@ impl Archive {
                 .map_or(0, |&group| self.groups[group].cells.len())
         };
         match feature.kind {
-            Kind::Code => true,
-            Kind::Value if size() >= MOST_VALUES => false,
+            FeatureKind::Code => true,
+            FeatureKind::Value if size() >= MOST_VALUES => false,
             _ => self.cells.len() < MOST_CELLS,
         }
     }
@@ -210,11 +210,11 @@ impl Archive {
 impl Cell {
     /// Counts another state that shows it, and says whether that one is better. For code the quicker is
     /// better, since a test may be made from it. Otherwise progress comes first.
-    fn visit(&mut self, kind: Kind, progress: u32, depth: u32, tree: &Tree<'_, '_>) -> bool {
+    fn visit(&mut self, kind: FeatureKind, progress: u32, depth: u32, tree: &Tree<'_, '_>) -> bool {
         self.visits += 1;
         let is_quicker = depth < tree.depth(self.node);
         match kind {
-            Kind::Code => is_quicker,
+            FeatureKind::Code => is_quicker,
             _ => progress > self.progress || progress == self.progress && is_quicker,
         }
     }

@@ -20,7 +20,7 @@ pub(super) type ByHash<T> = HashMap<u64, T, FixedState>;
 
 /// A kind of thing that can be new. The search divides its time among these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Kind {
+pub(super) enum FeatureKind {
     /// A branch or a statement of a script, or a scene, a widget or another thing that coverage counts.
     Code,
     /// A value of a shared number or of a script's field, or a length of play.
@@ -40,7 +40,7 @@ pub(super) enum Kind {
 /// One thing that was noticed. Each is a cell of the archive, and those that compete are in one group.
 #[derive(Clone, Copy)]
 pub(super) struct Feature {
-    pub(super) kind: Kind,
+    pub(super) kind: FeatureKind,
     pub(super) group: u64,
     pub(super) cell: u64,
 }
@@ -97,26 +97,30 @@ impl<'m> Watcher<'m> {
         session: &Session,
         frames: u32,
         depth: u32,
-        nearness: Option<(Kind, f64)>,
+        nearness: Option<(FeatureKind, f64)>,
     ) -> Moment {
         let (world, mut features) = (session.world(), Vec::new());
         let reached = self.add_code(session, &mut features);
         add_values(session, &mut features);
-        features.push(Feature::new(Kind::Value, "depth", u64::from(depth).pow(2).checked_ilog2()));
+        features.push(Feature::new(
+            FeatureKind::Value,
+            "depth",
+            u64::from(depth).pow(2).checked_ilog2(),
+        ));
 
         let stage = hash_of((self.seed, stage_of(session)));
         let progress = reached + world.despawned_ids().count() as u32;
         let spots = self.places.spots(session);
         for &(name, found) in &spots {
             for (fineness, spot) in found.into_iter().flatten().enumerate() {
-                features.push(Feature::new(Kind::Place, (name, fineness), spot));
+                features.push(Feature::new(FeatureKind::Place, (name, fineness), spot));
             }
         }
         let mut coarse = spots.iter().map(|(name, found)| (name, found.map(|[coarse, _]| coarse)));
         let (player, others) = (coarse.next(), coarse.collect::<Vec<_>>());
-        features.push(Feature::new(Kind::PlaceInStage, (stage, progress), player));
+        features.push(Feature::new(FeatureKind::PlaceInStage, (stage, progress), player));
         if !others.is_empty() {
-            features.push(Feature::new(Kind::Arrangement, (stage, others), player));
+            features.push(Feature::new(FeatureKind::Arrangement, (stage, others), player));
         }
         features.extend(nearness.map(|(kind, value)| Feature::new(kind, value.to_bits(), player)));
 
@@ -138,11 +142,15 @@ impl<'m> Watcher<'m> {
         let Some(reached) = session.reached() else { return 0 };
         for (probe, (before, &now)) in self.counts.iter_mut().zip(reached.counts()).enumerate() {
             if std::mem::replace(before, now) != now {
-                features.push(Feature::new(Kind::Code, (), probe));
+                features.push(Feature::new(FeatureKind::Code, (), probe));
             }
         }
         for thing in &reached.things()[self.things..] {
-            features.push(Feature::new(Kind::Code, (), (thing.kind, &thing.file, &thing.name)));
+            features.push(Feature::new(
+                FeatureKind::Code,
+                (),
+                (thing.kind, &thing.file, &thing.name),
+            ));
         }
         self.things = reached.things().len();
         (self.counts.iter().filter(|count| **count > 0).count() + self.things) as u32
@@ -175,7 +183,7 @@ impl<'m> Places<'m> {
 }
 
 impl Feature {
-    fn new(kind: Kind, group: impl Hash, cell: impl Hash) -> Self {
+    fn new(kind: FeatureKind, group: impl Hash, cell: impl Hash) -> Self {
         let group = hash_of((kind, group));
         Self { kind, group, cell: hash_of((group, cell)) }
     }
@@ -184,19 +192,19 @@ impl Feature {
 /// Adds the value of each shared number and each field of a script, and each script's switches together.
 fn add_values(session: &Session, features: &mut Vec<Feature>) {
     for (name, number) in session.shared_numbers() {
-        features.push(Feature::new(Kind::Value, name, size_class(number)));
+        features.push(Feature::new(FeatureKind::Value, name, size_class(number)));
     }
     for entity in session.world().in_scene() {
         for (script, fields) in session.script_fields(entity) {
             let mut switches = 0;
             for (position, value) in fields.iter().enumerate() {
                 let Some(class) = value_class(value) else { continue };
-                features.push(Feature::new(Kind::Value, (script, position), class));
+                features.push(Feature::new(FeatureKind::Value, (script, position), class));
                 if !matches!(value, Value::Number(_) | Value::Text(_) | Value::Timer(_)) {
                     switches = hash_of((switches, class));
                 }
             }
-            features.push(Feature::new(Kind::Value, script, switches));
+            features.push(Feature::new(FeatureKind::Value, script, switches));
         }
     }
 }

@@ -8,7 +8,7 @@ use toml_edit::Value;
 
 use super::budget::{Budget, Clock, Progress};
 use super::explorer::{Explored, Explorer};
-use super::features::Kind;
+use super::features::FeatureKind;
 use super::search::{Purpose, Search};
 use super::shorten::shortest;
 use super::target::{Target, Trial};
@@ -111,8 +111,9 @@ impl Goal {
 
     /// How near a game is to it, with more being nearer. With no number to raise, that is measured by
     /// the comparisons that keep the condition false.
-    pub(super) fn nearness(&self, play: &mut Play<'_>) -> Option<(Kind, f64)> {
-        let kind = if self.toward.is_some() { Kind::Guidance } else { Kind::Nearness };
+    pub(super) fn nearness(&self, play: &mut Play<'_>) -> Option<(FeatureKind, f64)> {
+        let kind =
+            if self.toward.is_some() { FeatureKind::Guidance } else { FeatureKind::Nearness };
         let nearness = match &self.toward {
             Some((number, first)) => play.number(number).ok()?? - first,
             None => {
