@@ -13,6 +13,7 @@ mod pose_text;
 mod shown_field;
 mod sketch;
 mod sketching;
+mod sketching_influences;
 mod sketching_meshes;
 mod state;
 mod styles;
