@@ -1,6 +1,8 @@
 //! A game being played in real time.
 
 mod editing;
+mod output;
+mod reloading;
 
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -8,9 +10,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gullin_recording::Journal;
-use gullin_session::{Output, RecordedPlay, Session};
+use gullin_session::{RecordedPlay, Session};
 use gullin_sim::{Key, SaveBackend, SaveError, SaveKeeper};
-use gullin_world::{Problem, Problems};
+use gullin_world::Problem;
 
 use crate::clock::Clock;
 use crate::reports::Reports;
@@ -297,55 +299,6 @@ impl<'a, B: SaveBackend> Host<'a, B> {
         }
     }
 
-    /// Goes on with the game's files as they are now, unless they have an error that is new.
-    pub fn reload(&mut self) {
-        let result = self.try_reload();
-        self.is_reload_refused = result.is_err();
-        match result {
-            Ok(warnings) => {
-                for warning in warnings {
-                    self.report(warning);
-                }
-                self.show_status(format!("reloaded at frame {}", self.session().frame()));
-            }
-            Err(Problems(problems)) => {
-                for problem in problems {
-                    self.launcher.notify(Notice::Problem(problem));
-                }
-                self.show_status("not reloaded: the game goes on as it was");
-            }
-        }
-    }
-
-    /// Returns the warnings that are new.
-    fn try_reload(&mut self) -> Result<Vec<Problem>, Problems> {
-        let scene = self.launcher.reopen_scene()?;
-        let mut reloaded = self.session().reloaded(&scene.document, scene.assets)?;
-        let (mut still_there, mut new) = (BTreeSet::new(), Vec::new());
-        let mut new_messages = BTreeSet::new();
-        for problem in reloaded.take_problems().into_iter().map(Problem::tolerating_unsupported) {
-            let message = problem.message().to_owned();
-            if self.reported.contains(&message) {
-                still_there.insert(message);
-            } else if new_messages.insert(message) {
-                new.push(problem);
-            }
-        }
-        if !new.iter().all(Problem::is_warning) {
-            return Err(Problems(new));
-        }
-        self.speaker.forget_clips();
-        // A recording must replay from the files, so it is played again with them.
-        if self.records {
-            self.timeline.replay_from(self.launcher.restart()?, SECONDS_KEPT);
-            self.restart_sound();
-        } else {
-            self.timeline = Timeline::new(reloaded, false);
-        }
-        self.reported = still_there;
-        Ok(new)
-    }
-
     /// Ends play: time takes no more steps.
     pub fn close(&mut self) {
         self.is_closed = true;
@@ -381,49 +334,6 @@ impl<'a, B: SaveBackend> Host<'a, B> {
     /// Shows a line about the host or its front end.
     pub fn show_status(&mut self, status: impl Into<String>) {
         self.launcher.notify(Notice::Status(status.into()));
-    }
-
-    /// After a jump in time, plays only what the game has playing at its new frame.
-    fn restart_sound(&mut self) {
-        let playing = self.session().sim().audio.standing().map(Output::Audio).collect();
-        self.speaker.reset();
-        self.deliver(playing);
-    }
-
-    fn deliver_output(&mut self) {
-        let output = self.timeline.session.take_output();
-        self.deliver(output);
-    }
-
-    /// Passes what the game has put out to the launcher, the speaker or the front end.
-    fn deliver(&mut self, outputs: Vec<Output>) {
-        let (mut intents, mut wants_report) = (Vec::new(), false);
-        for output in outputs {
-            match output {
-                Output::Printed { text, .. } => self.launcher.notify(Notice::Printed(text)),
-                Output::Problem(problem) => {
-                    if let Some(Reports { journal, .. }) = &mut self.reports {
-                        journal.note_problem(&problem, self.timeline.session.frame());
-                    }
-                    self.report(problem.tolerating_unsupported());
-                }
-                Output::ReportWanted => wants_report = true,
-                Output::Audio(intent) => intents.push(intent),
-                Output::PointerLock(wanted) if !self.is_autoplaying => {
-                    self.pointer_lock_request = Some(wanted);
-                }
-                Output::Copied(text) if !self.is_autoplaying => self.copied_text = Some(text),
-                _ => {}
-            }
-        }
-        let frame = self.session().frame();
-        if wants_report && self.reports.as_mut().is_some_and(|own| own.grant_to_script(frame)) {
-            self.save_report();
-        }
-        let assets = self.timeline.session.world().assets().source();
-        for problem in self.speaker.carry_out(&intents, assets) {
-            self.report(problem);
-        }
     }
 }
 
