@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
 use gullin_golden::{Captures, Failure, Standing, Trial};
-use gullin_runner::{Freshness, Merge, Mode, Suite, all_skipped};
+use gullin_runner::{Freshness, Merge, Mode, Suite, all_skipped, results_in};
 use gullin_scenario::Scenario;
 use gullin_world::{Problem, Problems, one_of};
 
 use crate::console::{aside, count, problem, say};
 use crate::selection::Selection;
-use crate::{Status, report, scenarios};
+use crate::{Status, scenarios};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -92,7 +92,7 @@ fn accept_from(
     selection: &Selection,
     causes: &[String],
 ) -> Result<Status, Problems> {
-    let mut trials = report::results_in(from)?;
+    let mut trials = results_in(from)?;
     let scenario =
         |trial: &Trial| suite.root().join(format!("scenarios/{}{}", trial.name, Scenario::SUFFIX));
     trials.retain(|(_, trial)| selection.matches(&trial.name, &scenario(trial)));

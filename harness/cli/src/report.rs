@@ -1,11 +1,10 @@
 //! `gullin report`.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use gullin_disk as disk;
 use gullin_golden::{Captures, Failure, Status as Verdict, Trial};
-use gullin_runner::{Freshness, Projects, Suite, all_skipped, failed_run, history};
+use gullin_runner::{Projects, Suite, all_skipped, failed_run, history};
 use gullin_world::{Problem, Problems};
 
 use crate::console::{aside, problem, say, say_exactly};
@@ -63,7 +62,7 @@ fn report(arguments: &Arguments) -> Result<Results, Problems> {
     let own = suite.store().captures();
     let mut sources: Vec<_> = arguments.folders.iter().map(|folder| Captures::at(folder)).collect();
     sources.resize(sources.len().max(1), own.clone());
-    let mut results = merge(&suite, &sources)?;
+    let mut results = suite.merge_results(&sources)?;
 
     // A benchmark is plotted, but checks nothing, so it cannot count as a pass.
     let is_test = |trial: &&Trial| trial.timeline.is_empty();
@@ -126,49 +125,4 @@ fn merge_coverage(arguments: &Arguments, suite: &Suite, trials: &[Trial]) -> Res
         coverage::show(suite, &merged);
     }
     arguments.gate.check(&merged)
-}
-
-/// One result for each test, failed if it is stale, with the folder that its images are in. Each is
-/// copied among the suite's own captures, so that it can be reviewed, unless a better one is there.
-fn merge(suite: &Suite, sources: &[Captures]) -> Result<Vec<(Captures, Trial)>, Problem> {
-    let (own, mut freshness) = (suite.store().captures(), Freshness::of(suite));
-    let mut merged = BTreeMap::<(String, String), (Captures, Trial, Trial)>::new();
-    for source in sources {
-        for (from, stored) in results_in(source)? {
-            let mut judged = stored.clone();
-            if freshness.fail_if_stale(&mut judged) {
-                // Its counts are of other scripts than those that are here.
-                judged.coverage = None;
-            }
-            // Where a test ran twice, its worse result stands.
-            let key = (stored.name.clone(), stored.owner.clone());
-            if merged.get(&key).is_none_or(|(.., other)| judged.status < other.status) {
-                merged.insert(key, (from, stored, judged));
-            }
-        }
-    }
-    for (from, stored, _) in merged.values() {
-        let _turn = own.lock(&stored.name).map_err(problem)?;
-        let is_outdone = own.result(&stored.name, &stored.owner).is_some_and(|local| {
-            local.started > stored.started
-                || freshness.is_current(&local) && !freshness.is_current(stored)
-        });
-        if !is_outdone {
-            own.adopt(stored, from).map_err(problem)?;
-        }
-    }
-    Ok(merged.into_values().map(|(from, _, judged)| (from, judged)).collect())
-}
-
-/// Each result in or under a folder, with the captures folder that it belongs to.
-pub(crate) fn results_in(captures: &Captures) -> Result<Vec<(Captures, Trial)>, Problem> {
-    Some(captures.results().map_err(problem)?).filter(|results| !results.is_empty()).ok_or_else(
-        || {
-            Problem::invalid(format!(
-                "there are no results in {}",
-                disk::display(captures.folder())
-            ))
-            .help("name the `captures` folder of a run of `gullin test` or `cargo test`")
-        },
-    )
 }

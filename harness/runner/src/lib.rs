@@ -56,6 +56,6 @@ pub use {
     second_process::serve_second_process,
     suite::{
         Decision, DecisionError, Freshness, Listing, Orphans, ScenarioFile, Suite, all_skipped,
-        failed_run,
+        failed_run, results_in,
     },
 };

@@ -3,6 +3,7 @@
 mod deciding;
 mod freshness;
 mod listing;
+mod merging;
 mod orphans;
 
 use std::collections::BTreeSet;
@@ -19,6 +20,7 @@ pub use deciding::{Decision, DecisionError};
 pub use freshness::Freshness;
 pub use listing::Listing;
 pub(crate) use listing::SetAside;
+pub use merging::results_in;
 pub use orphans::Orphans;
 
 /// What marks goldens and results as those of scenarios.
