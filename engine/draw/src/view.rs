@@ -151,10 +151,12 @@ impl View {
 
     #[inline(always)]
     pub(crate) fn place_at(&self, transform: &Transform, billboard: bool) -> Placement {
-        let turned = match billboard {
-            true => DMat3::IDENTITY,
-            false if transform.rotation == glam::Quat::IDENTITY => self.from_world,
-            false => self.from_world * rotation(transform),
+        let turned = if billboard {
+            DMat3::IDENTITY
+        } else if transform.rotation == glam::Quat::IDENTITY {
+            self.from_world
+        } else {
+            self.from_world * rotation(transform)
         };
         let scale = transform.scale.as_dvec3();
         Placement {

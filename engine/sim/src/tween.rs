@@ -117,11 +117,14 @@ impl Tween {
     /// How far through the current play it is, before easing. It falls on a yoyo's way back.
     pub fn progress(&self) -> f64 {
         let plays = (self.elapsed - self.delay) / self.duration;
-        let (play, fraction) = match self.is_at_end() {
-            true => (self.loops - 1.0, 1.0),
-            false if self.elapsed < self.delay => (0.0, 0.0),
-            false if !plays.is_finite() => (0.0, 1.0),
-            false => (plays.floor(), plays.fract()),
+        let (play, fraction) = if self.is_at_end() {
+            (self.loops - 1.0, 1.0)
+        } else if self.elapsed < self.delay {
+            (0.0, 0.0)
+        } else if !plays.is_finite() {
+            (0.0, 1.0)
+        } else {
+            (plays.floor(), plays.fract())
         };
         if self.yoyo && play % 2.0 == 1.0 { 1.0 - fraction } else { fraction }
     }

@@ -50,13 +50,14 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     let Arguments { frames, save, every, .. } = arguments;
     let is_scenario = names_scenario(&arguments.scene);
-    let misuse = match is_scenario {
-        true if frames.is_some() || save.is_some() => {
-            "a scenario has its own frames and save, so those options are only for a scene"
-        }
-        true => return capture_scenario(arguments),
-        false if every.is_some() => "`--every` is only for a scenario",
-        false => return capture_scene(arguments),
+    let misuse = if is_scenario && (frames.is_some() || save.is_some()) {
+        "a scenario has its own frames and save, so those options are only for a scene"
+    } else if is_scenario {
+        return capture_scenario(arguments);
+    } else if every.is_some() {
+        "`--every` is only for a scenario"
+    } else {
+        return capture_scene(arguments);
     };
     aside(Problem::invalid(misuse));
     Ok(Status::WrongUsage)

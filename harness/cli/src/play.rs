@@ -66,13 +66,15 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     if let Some(path) = save {
         Output::new(path, OutputKind::Save, *force)?;
     }
-    let misuse = match names_scenario(scene) {
-        true if save.is_some() || *no_save => {
-            "a scenario has its own save, so those options are only for a scene"
-        }
-        true => return play_scenario(arguments),
-        false if *take_over => "`--take-over` is only for a scenario",
-        false => return play_scene(arguments),
+    let is_scenario = names_scenario(scene);
+    let misuse = if is_scenario && (save.is_some() || *no_save) {
+        "a scenario has its own save, so those options are only for a scene"
+    } else if is_scenario {
+        return play_scenario(arguments);
+    } else if *take_over {
+        "`--take-over` is only for a scenario"
+    } else {
+        return play_scene(arguments);
     };
     aside(Problem::invalid(misuse));
     Ok(Status::WrongUsage)

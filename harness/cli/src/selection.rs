@@ -106,13 +106,13 @@ fn part_of_a_name(filter: &str) -> String {
 /// A path as a shell needs it.
 pub(crate) fn quoted(path: &str) -> String {
     let is_plain = path.chars().all(|c| c.is_alphanumeric() || "/\\:._-".contains(c));
-    match is_plain {
-        true => path.to_owned(),
+    if is_plain {
+        path.to_owned()
+    } else if path.contains(['$', '`', '"', '!']) {
         // Double quotes work in every shell, but these characters are still special inside them.
-        false if path.contains(['$', '`', '"', '!']) => {
-            format!("'{}'", path.replace('\'', r"'\''"))
-        }
-        false => format!("\"{path}\""),
+        format!("'{}'", path.replace('\'', r"'\''"))
+    } else {
+        format!("\"{path}\"")
     }
 }
 

@@ -81,12 +81,14 @@ pub fn diff_image(expected: &Image, actual: &Image, options: &Options) -> Image 
         let levels =
             actual.get_pixel_checked(x, y).map_or(u8::MAX, |found| levels_apart(colour, found.0));
         let grey = ((u16::from(r) + 2 * u16::from(g) + u16::from(b)) / 12) as u8;
-        match options.covers(x, y) {
-            false => [0, grey / 2, 60 + grey, 255],
-            true if levels > options.tolerance.channel => [255, levels, 255 - levels, 255],
-            true => [grey, grey, grey, 255],
-        }
-        .into()
+        let shown = if !options.covers(x, y) {
+            [0, grey / 2, 60 + grey, 255]
+        } else if levels > options.tolerance.channel {
+            [255, levels, 255 - levels, 255]
+        } else {
+            [grey, grey, grey, 255]
+        };
+        shown.into()
     })
 }
 

@@ -279,10 +279,13 @@ fn stone(along: i32, below: i32, lit: bool) -> Colour {
 
 /// Grass hanging over another side.
 fn grassy(along: i32, below: i32, lit: bool, under: Side) -> Colour {
-    match below < 2 + i32::from(speckle(along / 2, 0, 2)) {
-        true if lit => LEAF,
-        true => DARK_LEAF,
-        false => under(along, below, lit),
+    let is_grass = below < 2 + i32::from(speckle(along / 2, 0, 2));
+    if !is_grass {
+        under(along, below, lit)
+    } else if lit {
+        LEAF
+    } else {
+        DARK_LEAF
     }
 }
 

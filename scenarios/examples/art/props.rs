@@ -42,10 +42,13 @@ pub(crate) fn from_axis(x: i32) -> i32 {
 }
 
 fn trunk(x: i32, y: i32, top: i32) -> Colour {
-    match (0..top).contains(&(y + 1)) && from_axis(x) <= if y < 1 { 5 } else { 3 } {
-        true if x < 0 && y < top - 6 => EARTH,
-        true => DARK_EARTH,
-        false => CLEAR,
+    let is_inside = (0..top).contains(&(y + 1)) && from_axis(x) <= if y < 1 { 5 } else { 3 };
+    if !is_inside {
+        CLEAR
+    } else if x < 0 && y < top - 6 {
+        EARTH
+    } else {
+        DARK_EARTH
     }
 }
 
@@ -80,20 +83,28 @@ pub(crate) fn pine(x: i32, y: i32) -> Colour {
 
 /// Its lit side is one plain colour, which scenarios look for.
 fn menhir(x: i32, y: i32) -> Colour {
-    match from_axis(x) < 16 && y >= from_axis(x) / 4 - 4 && y < 36 - from_axis(x) / 4 {
-        false => CLEAR,
-        true if y >= 28 + from_axis(x) / 4 => CREAM,
-        true if x < 0 => LIGHT_STONE,
-        true => STONE,
+    let is_inside = from_axis(x) < 16 && y >= from_axis(x) / 4 - 4 && y < 36 - from_axis(x) / 4;
+    if !is_inside {
+        CLEAR
+    } else if y >= 28 + from_axis(x) / 4 {
+        CREAM
+    } else if x < 0 {
+        LIGHT_STONE
+    } else {
+        STONE
     }
 }
 
 pub(crate) fn rock(x: i32, y: i32) -> Colour {
-    match y >= from_axis(x) / 5 - 2 && (2 * x + 1).pow(2) + (2 * y - 1).pow(2) < 170 {
-        false => CLEAR,
-        true if y - x / 2 > 4 => LIGHT_STONE,
-        true if y - x > -2 => STONE,
-        true => DARK_STONE,
+    let is_inside = y >= from_axis(x) / 5 - 2 && (2 * x + 1).pow(2) + (2 * y - 1).pow(2) < 170;
+    if !is_inside {
+        CLEAR
+    } else if y - x / 2 > 4 {
+        LIGHT_STONE
+    } else if y - x > -2 {
+        STONE
+    } else {
+        DARK_STONE
     }
 }
 

@@ -155,9 +155,10 @@ impl Opened {
         else {
             return;
         };
-        let (what, theirs) = match file.path.exists() {
-            true => ("has changed on disk, and has unsaved edits here", "Load the file"),
-            false => ("has been deleted or moved, and is still open here", "Let it go"),
+        let (what, theirs) = if file.path.exists() {
+            ("has changed on disk, and has unsaved edits here", "Load the file")
+        } else {
+            ("has been deleted or moved, and is still open here", "Let it go")
         };
         let words =
             format!("{} {what}. If you keep yours, the next save writes it.", file.short_name());

@@ -174,9 +174,10 @@ impl Hierarchy {
             FontId::proportional(13.0),
             colour,
         );
-        let response = match shares_name {
-            true => response.on_hover_text(format!("Its id is {id}. Another entity has the same name, and World.find gives only the first.")),
-            false => response,
+        let response = if shares_name {
+            response.on_hover_text(format!("Its id is {id}. Another entity has the same name, and World.find gives only the first."))
+        } else {
+            response
         };
         if switch.is_some_and(|switch| switch.clicked()) {
             workspace.edit(

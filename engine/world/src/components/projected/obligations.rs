@@ -112,24 +112,25 @@ impl ProjectedMap {
             && first.frames.is_empty()
             && first.flags.is_empty()
             && first.tags.is_empty();
-        match is_blank || others.iter().any(|other| other.texture == first.texture) {
-            _ if is_empty => {}
-            true => Obligation::EmptySlot.broken(
+        if is_empty {
+            return true;
+        }
+        if is_blank || others.iter().any(|other| other.texture == first.texture) {
+            Obligation::EmptySlot.broken(
                 binder,
                 &["tiles", "0"],
                 "it holds a blank tile, or a copy of another",
                 "make it {}",
-            ),
-            false => {
-                let cause = format!("`{}` is in slot 0, which is never drawn", first.texture);
-                Obligation::OneBasedIds.broken(
-                    binder,
-                    &["tiles", "0"],
-                    &cause,
-                    "put {} before it, and add 1 to each id",
-                );
-            }
+            );
+        } else {
+            let cause = format!("`{}` is in slot 0, which is never drawn", first.texture);
+            Obligation::OneBasedIds.broken(
+                binder,
+                &["tiles", "0"],
+                &cause,
+                "put {} before it, and add 1 to each id",
+            );
         }
-        is_empty
+        false
     }
 }
