@@ -37,7 +37,9 @@ impl Gamepads {
             self.gilrs.next_event().filter_ev(&axis_dpad_to_button, &mut self.gilrs)
         {
             self.gilrs.update(&event);
-            translate(event.id.into(), event.event).into_iter().for_each(&mut push);
+            if let Some(translated) = translate(event.id.into(), event.event) {
+                push(translated);
+            }
         }
     }
 }

@@ -83,7 +83,9 @@ impl Sim {
     /// copied.
     pub fn work_widgets(&mut self, world: &mut World, cache: &mut LayoutCache) -> Option<Arc<str>> {
         let (screen, Self { ui, input, .. }) = (self.screen(), self);
-        [&mut ui.held, &mut ui.pressed, &mut ui.changed].into_iter().for_each(Vec::clear);
+        ui.held.clear();
+        ui.pressed.clear();
+        ui.changed.clear();
         ui.submitted = None;
         ui.dragged.clear();
         let widgets = Widgets::find(&mut cache.lay_out(world, screen));

@@ -67,7 +67,10 @@ fn visit_value(value: &Value, component: &str, field: &str, visit: &mut dyn FnMu
         Value::Object(fields) => {
             // An override patches a list with `{ "$items": { "0": … } }`.
             if let Some(Value::Object(items)) = fields.get("$items") {
-                return items.values().for_each(|item| visit_value(item, component, field, visit));
+                for item in items.values() {
+                    visit_value(item, component, field, visit);
+                }
+                return;
             }
             for (key, inner) in fields {
                 visit(Word::InComponent { component, field, text: key });

@@ -15,7 +15,9 @@ pub fn markdown(trials: &[Trial], revision: &str) -> String {
     let mut by_group = BTreeMap::<&str, Vec<&Failure>>::new();
     for &failure in &failures {
         let mut groups: BTreeSet<_> = failure.changes.iter().map(|change| &*change.group).collect();
-        groups.extend(groups.is_empty().then_some(""));
+        if groups.is_empty() {
+            groups.insert("");
+        }
         for group in groups {
             by_group.entry(group).or_default().push(failure);
         }

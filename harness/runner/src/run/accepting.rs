@@ -31,7 +31,9 @@ impl Runner {
             matched.into_iter().filter(|_| blocked_until.is_none())
         {
             match self.suite().store().write_record(&path, &record.to_text()) {
-                Ok(is_new) => outcome.refreshed.extend(is_new.then_some(path)),
+                Ok(true) => outcome.refreshed.push(path),
+                // The record was already as it should be.
+                Ok(false) => {}
                 Err(error) => failed.push(Problem::invalid(error.to_string()).into()),
             }
         }

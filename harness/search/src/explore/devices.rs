@@ -104,8 +104,12 @@ impl Devices {
     pub(super) fn names(&self) -> Vec<String> {
         let mut names: Vec<_> = self.controls.iter().map(Control::to_string).collect();
         names.extend(self.axes.iter().map(|axis| format!("gamepad.axis.{}", axis.name())));
-        names.extend(self.scrolls.then(|| "the wheel".to_owned()));
-        names.extend(self.touches.then(|| "a finger".to_owned()));
+        if self.scrolls {
+            names.push("the wheel".to_owned());
+        }
+        if self.touches {
+            names.push("a finger".to_owned());
+        }
         names
     }
 

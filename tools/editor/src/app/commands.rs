@@ -190,7 +190,9 @@ impl Opened {
             Command::Focus => workspace.wants_focus = true,
             Command::Use(tool) => {
                 workspace.tool = tool;
-                workspace.wanted_panels.extend(tool.is_for_grids().then_some(Panel::Build));
+                if tool.is_for_grids() {
+                    workspace.wanted_panels.push(Panel::Build);
+                }
             }
             Command::Create(template) => workspace.create_from(template),
             Command::Show(panel) => workspace.show_panel(panel),
@@ -229,10 +231,9 @@ impl Opened {
             .filter(|command| !(is_elsewhere && *command == Command::Delete))
             .filter_map(|command| Some((command, command.shortcut()?)))
             .collect();
-        offered.extend(
-            (!is_taken)
-                .then_some((Command::Redo, KeyboardShortcut::new(Modifiers::COMMAND, Key::Y))),
-        );
+        if !is_taken {
+            offered.push((Command::Redo, KeyboardShortcut::new(Modifiers::COMMAND, Key::Y)));
+        }
         // egui takes a shortcut with Shift for the same one without, so those with it go first.
         offered.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
         let pressed = offered
@@ -263,20 +264,15 @@ impl Opened {
 
     fn take_clipboard(&mut self, context: &Context) {
         for event in context.input(|input| input.events.clone()) {
-            match (
-                &event,
-                matches!(event, Event::Copy | Event::Cut)
-                    .then(|| self.workspace.copied())
-                    .flatten(),
-            ) {
-                (Event::Paste(text), _) => self.workspace.paste(text),
-                (_, Some(text)) => {
-                    context.copy_text(text);
-                    if event == Event::Cut {
-                        self.workspace.delete_selected();
-                    }
+            if let Event::Paste(text) = &event {
+                self.workspace.paste(text);
+            } else if matches!(event, Event::Copy | Event::Cut)
+                && let Some(text) = self.workspace.copied()
+            {
+                context.copy_text(text);
+                if event == Event::Cut {
+                    self.workspace.delete_selected();
                 }
-                (_, None) => {}
             }
         }
     }

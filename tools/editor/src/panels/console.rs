@@ -38,7 +38,9 @@ impl Filter {
                 let is_shown = !self.hidden.contains(&severity);
                 if ui.selectable_label(is_shown, name).clicked() {
                     self.hidden.retain(|hidden| *hidden != severity);
-                    self.hidden.extend(is_shown.then_some(severity));
+                    if is_shown {
+                        self.hidden.push(severity);
+                    }
                 }
             }
             theme::search_field(ui, &mut self.search, "Find in the console");

@@ -107,10 +107,9 @@ impl Workspace {
         for scene in &mut self.scenes {
             if let Err(problems) = scene.refresh(&self.project) {
                 let cause = format!("{} still shows its earlier assets", scene.file().short_name());
-                problems
-                    .0
-                    .into_iter()
-                    .for_each(|problem| self.console.report(problem.note(&cause)));
+                for problem in problems.0 {
+                    self.console.report(problem.note(&cause));
+                }
             }
         }
         self.reload_play();

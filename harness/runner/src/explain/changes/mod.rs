@@ -97,9 +97,10 @@ impl<'a> Comparison<'a> {
                 .camera
                 .clone()
                 .or_else(|| pair.has_changed().then(|| pair.field_change()).flatten());
-            return own
-                .into_iter()
-                .for_each(|change| self.add(change, &[Area::whole(self.now.size)]));
+            if let Some(change) = own {
+                self.add(change, &[Area::whole(self.now.size)]);
+            }
+            return;
         }
         let cells = pair
             .entities
@@ -133,7 +134,9 @@ impl<'a> Comparison<'a> {
             self.add(change, &[]);
             is_explained = true;
         }
-        causes.extend(pair.has_changed().then(|| self.last_resort(pair, is_explained)).flatten());
+        if pair.has_changed() {
+            causes.extend(self.last_resort(pair, is_explained));
+        }
         for cause in causes {
             self.add(cause, &areas);
         }

@@ -107,7 +107,9 @@ impl TileSetEditor {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.set_max_width(ui.available_width() - 8.0);
             ui.horizontal_wrapped(|ui| {
-                names.iter().for_each(|name| self.card(ui, project, name, &before["tiles"][name]))
+                for name in &names {
+                    self.card(ui, project, name, &before["tiles"][name]);
+                }
             });
             // A new tile starts as a copy of the chosen one.
             if let Some(name) = widgets::new_name(ui, "New tile", "tile")
