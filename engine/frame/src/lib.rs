@@ -24,6 +24,7 @@ mod material;
 mod mesh;
 mod mesh_instance;
 mod mesh_lighting;
+mod outline;
 mod primitive;
 mod shadow_map;
 mod texture;
@@ -41,6 +42,7 @@ pub use material::{AlphaMode, Filter, Map, Maps, Material, Sampler, Shading, Sid
 pub use mesh::{BakedLight, Mesh, Vertex};
 pub use mesh_instance::{MeshInstance, Meshes};
 pub use mesh_lighting::{Beam, Fog, Lamp, MeshLighting, Sun, SunShadows};
+pub use outline::clip_outline;
 pub use primitive::{Part, Quad, Source};
 pub use shadow_map::{ShadowMap, ShadowSpan};
 pub use texture::{TexelRect, Texture, TextureId};

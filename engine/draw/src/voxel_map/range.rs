@@ -1,6 +1,7 @@
 //! Which squares of an endless map to draw.
 
 use glam::{DVec2, DVec3, DVec4, IVec2};
+use gullin_frame::clip_outline;
 use gullin_voxel::Terrain;
 
 use crate::view::{Placement, View};
@@ -101,21 +102,6 @@ fn visible_outline(view: &View, placement: &Placement) -> Vec<DVec2> {
     let whole = corners.map(|corner| DVec2::from(corner) * f64::from(Terrain::REACH)).to_vec();
     bounds.into_iter().fold(whole, |outline, bound| {
         let seen = |point: DVec2| placement.point(DVec2::new(point.x, -point.y));
-        clip(&outline, |point| bound.dot(seen(point).extend(1.0)))
+        clip_outline(&outline, |point| bound.dot(seen(point).extend(1.0)))
     })
-}
-
-/// The part of a convex outline where a linear function is not negative.
-fn clip(outline: &[DVec2], function: impl Fn(DVec2) -> f64) -> Vec<DVec2> {
-    let mut kept = Vec::new();
-    for (&from, &to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
-        let (here, there) = (function(from), function(to));
-        if here >= 0.0 {
-            kept.push(from);
-        }
-        if (here >= 0.0) != (there >= 0.0) {
-            kept.push(from.lerp(to, here / (here - there)));
-        }
-    }
-    kept
 }

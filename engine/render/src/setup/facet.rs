@@ -4,7 +4,7 @@
 //! perspective divide, so a quad that reaches behind the camera needs no special case.
 
 use glam::{DVec2, DVec3};
-use gullin_frame::{Lens, Quad, Viewport};
+use gullin_frame::{Lens, Quad, Viewport, clip_outline};
 
 use super::fixed::{self, NUDGE, ONE, Ramp, SAMPLE, Span};
 
@@ -108,7 +108,7 @@ impl Surface {
             if frame.iter().all(|&corner| at(edge, corner) >= 0.0) {
                 continue;
             }
-            outline = clip(&outline, edge);
+            outline = clip_outline(&outline, |point| at(edge, point));
             // Both neighbours of an edge must round the same function, so it always points the
             // same way, and one of the two reads its sign backwards.
             let backwards = edge.truncate().dot(NUDGE) < 0.0;
@@ -144,19 +144,4 @@ fn at(plane: Plane, point: DVec2) -> f64 {
 
 fn ramp(plane: Plane) -> Ramp {
     fixed::ramp(plane.truncate(), at(plane, SAMPLE))
-}
-
-/// The part of a convex outline where `edge` is not negative.
-fn clip(outline: &[DVec2], edge: Plane) -> Vec<DVec2> {
-    let mut kept = Vec::with_capacity(outline.len() + 1);
-    for (&from, &to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
-        let (here, there) = (at(edge, from), at(edge, to));
-        if here >= 0.0 {
-            kept.push(from);
-        }
-        if (here >= 0.0) != (there >= 0.0) {
-            kept.push(from.lerp(to, here / (here - there)));
-        }
-    }
-    kept
 }
