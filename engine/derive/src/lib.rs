@@ -31,7 +31,8 @@ pub fn component(arguments: TokenStream, item: TokenStream) -> TokenStream {
     expanded.unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
-/// The same for a struct that is a part of a component. It has a `Default` unless a field is required.
+/// Declares a struct that is a part of a component, and describes each field. It has a `Default`
+/// unless a field is required.
 #[proc_macro_attribute]
 pub fn fields(_: TokenStream, item: TokenStream) -> TokenStream {
     let expanded = Structure::read(parse_macro_input!(item as ItemStruct)).map(|structure| {

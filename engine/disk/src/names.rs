@@ -97,7 +97,7 @@ impl Names {
         Ok(path)
     }
 
-    /// The same, with a problem that suggests a name for one that is missing.
+    /// Follows a path from a folder. If a name is missing, the problem suggests a similar one.
     pub(crate) fn locate(&self, folder: &Path, written: &str) -> Result<PathBuf, Problem> {
         self.find(folder, written).map_err(|missing| {
             let listing = self.listing(&missing.folder);

@@ -11,7 +11,7 @@ use crate::waiting::wait;
 /// The work of one submission, in plain pixels. A software rasteriser takes under a second over it.
 pub(crate) const SOFTWARE_WORK: f64 = 16_000_000.0;
 
-/// The same for a graphics card, which is at least this much faster.
+/// The work of one submission to a graphics card, which is at least this much faster.
 pub(crate) const HARDWARE_WORK: f64 = 8.0 * SOFTWARE_WORK;
 
 /// The end of a frame is predicted only after this many submissions, since the first compiles shaders.

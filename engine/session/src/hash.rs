@@ -50,8 +50,8 @@ impl Session {
         Self::hash_of(&self.observe())
     }
 
-    /// The same with every text counted as empty, and without the save, whose keys are texts too.
-    /// It does not depend on which letters a player has typed.
+    /// The trail hash with every text counted as empty, and without the save, whose keys are texts
+    /// too. It does not depend on which letters a player has typed.
     pub fn trail_hash_without_texts(&self) -> TrailHash {
         let mut observation = self.observe();
         observation.save.clear();

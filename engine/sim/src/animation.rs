@@ -62,7 +62,7 @@ impl Animations {
         self.model_cursors.get(entity).copied().unwrap_or_default()
     }
 
-    /// The same, or the start of `clip` if the last step played some other.
+    /// Where the last step left `clip`, or its start if that step played some other.
     fn model_cursor_in(&self, clip: usize, entity: EntityId) -> ModelCursor {
         let running = self.model_cursors.get(entity).filter(|cursor| cursor.clip == clip);
         running.copied().unwrap_or(ModelCursor::at_start_of(clip))

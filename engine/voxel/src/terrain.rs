@@ -148,7 +148,7 @@ impl Terrain {
         self.edits.stamp_around(at)
     }
 
-    /// The same for a section and all those above and below it.
+    /// A hash of the edits in and around a section, and all the sections above and below it.
     pub fn stamp_around_stack(&self, at: SectionAt) -> u64 {
         self.edits.stamp_around_stack(at)
     }

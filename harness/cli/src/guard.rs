@@ -67,7 +67,8 @@ impl<'a> Output<'a> {
         output.check().map(|()| output)
     }
 
-    /// The same for an output whose content is known. It may also take the place of an identical file.
+    /// Refuses a file that an output with this content must not replace. An identical file may
+    /// always be replaced.
     pub(crate) fn for_content(
         path: &Path,
         kind: OutputKind<'a>,

@@ -22,7 +22,7 @@ pub(crate) fn chosen(
     chosen_in(&Projects::default(), path, name, seed, size)
 }
 
-/// The same, read through some projects.
+/// Does what [`chosen`] does, and reads the scenario's project through `projects`.
 pub(crate) fn chosen_in(
     projects: &Projects,
     path: &Path,

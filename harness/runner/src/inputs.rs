@@ -64,7 +64,7 @@ impl Inputs {
         add_missing(&mut self.lock().files, others);
     }
 
-    /// The same, for files that nothing is drawn from.
+    /// Notes every file of another list as one that is read, but that nothing is drawn from.
     pub(crate) fn add_consulted(&self, other: &Self) {
         let others = other.lock().files.clone();
         add_missing(&mut self.lock().consulted, others);

@@ -22,7 +22,7 @@ pub struct Outcome {
     pub largest_difference: Option<u8>,
     /// The goldens that matched, and whose records were rewritten.
     pub refreshed: Vec<PathBuf>,
-    /// The same, as reports show it.
+    /// The whole outcome, as reports show it.
     pub trial: Trial,
     pub(crate) inputs: Inputs,
     pub(crate) printed: VecDeque<String>,

@@ -139,7 +139,8 @@ impl Game {
         }
     }
 
-    /// The same, in the middle of a script's turn, when its fields are not in their usual place.
+    /// Says which part of the engine runs next in the middle of a script's turn, when that script's
+    /// fields are not in their usual place.
     #[inline]
     pub(crate) fn turn_with_fields(&mut self, part: &'static str, fields: &[Value]) {
         if self.watch.is_some() {

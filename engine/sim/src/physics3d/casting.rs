@@ -18,7 +18,8 @@ const SAME_NORMAL: f32 = 0.9999;
 /// A move is parallel to a face if it closes in by less than this for each unit that it goes.
 const PARALLEL: f32 = 1e-5;
 
-/// The same for a curved surface, whose normal is known less exactly.
+/// A move only grazes a curved surface if it closes in by less than this for each unit that it
+/// goes. Such a surface's normal is known less exactly than a face's.
 const GRAZING: f32 = 2e-3;
 
 /// A character may pass by something at this share of its skin.

@@ -149,7 +149,7 @@ fn grain(key: u64, x: i32, y: i32) -> f32 {
     lattice(key, x.rem_euclid(SIDE).into(), 0, y.rem_euclid(SIDE).into()) - 0.5
 }
 
-/// The same, changing smoothly over `size` texels.
+/// A number from -0.5 to 0.5 that changes smoothly over `size` texels.
 fn blotches(key: u64, size: i32, x: i32, y: i32) -> f32 {
     let corner = |across: i32, down: i32| {
         grain(key, (x.div_euclid(size) + across) * size, (y.div_euclid(size) + down) * size)

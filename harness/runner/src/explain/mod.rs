@@ -63,7 +63,7 @@ struct Line {
 /// Why two frames, or two texts, differ.
 pub(crate) struct Explained {
     pub(crate) explanation: Explanation,
-    /// The same for a terminal.
+    /// The explanation as text for a terminal.
     pub(crate) text: String,
     pub(crate) differences: Vec<Difference>,
 }

@@ -38,7 +38,7 @@ impl Suite {
         Ok(self.listing()?.scenarios)
     }
 
-    /// The same, with those that are set aside.
+    /// Its scenarios, and the files that are set aside.
     pub fn listing(&self) -> Result<Listing, Problem> {
         let (folder, mut listing) = (self.root().join("scenarios"), Listing::default());
         let is_entered = |entry: &walkdir::DirEntry| {

@@ -109,7 +109,7 @@ impl Suite {
         self.write_report_for(&self.listing()?)
     }
 
-    /// The same, for a caller that has listed the suite already.
+    /// Writes the report, for a caller that has listed the suite already.
     pub fn write_report_for(&self, listing: &Listing) -> Result<(), Problem> {
         let names: BTreeSet<_> = listing.scenarios.iter().map(ScenarioFile::name).collect();
         let captures = self.store.captures();

@@ -33,7 +33,7 @@ pub(super) enum FeatureKind {
     Arrangement,
     /// A place for the player, at one distance from the goal.
     Nearness,
-    /// The same, when the user has said how to measure that distance.
+    /// A place for the player, at one distance from the goal as the user has said to measure it.
     Guidance,
 }
 

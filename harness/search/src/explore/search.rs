@@ -75,7 +75,7 @@ struct Plan {
     looks_for_movers: bool,
 }
 
-/// The same, afterwards.
+/// A stretch of random play, after it has been played.
 struct Burst<'a> {
     /// The state that it started from, if the tree had no checkpoint of it.
     checkpoint: Option<Run<'a>>,

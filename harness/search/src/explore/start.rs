@@ -29,7 +29,7 @@ impl<'a> Start<'a> {
         self.own_run.copy()
     }
 
-    /// The same with any seed, unless the scenario's steps work only with its own.
+    /// The game at the end of the scenario with any seed, unless its steps work only with its own.
     pub(super) fn run(&self, seed: u64) -> Option<Run<'a>> {
         if seed == self.scenario.seed() {
             return Some(self.own_run());
