@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::{Addition, FunctionId, Literal};
+use crate::{Addition, Analysis, FunctionId, Literal};
 
 /// A run of bytes in a source file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,6 +62,8 @@ pub(crate) struct Report {
     pub(crate) additions: Vec<Addition>,
     /// The functions of other scripts that this file may send a message to.
     pub(crate) messaged: BTreeSet<FunctionId>,
+    /// It is kept only for an editor.
+    pub(crate) analysis: Option<Analysis>,
 }
 
 impl Report {
@@ -72,6 +74,7 @@ impl Report {
             literals: Vec::new(),
             additions: Vec::new(),
             messaged: BTreeSet::new(),
+            analysis: None,
         }
     }
 

@@ -30,6 +30,7 @@
 //! # Ok::<(), gullin_decay::RuntimeError>(())
 //! ```
 
+mod analysis;
 mod api;
 mod bytecode;
 mod check;
@@ -51,6 +52,10 @@ mod types;
 mod value;
 mod vm;
 
+pub use analysis::{
+    Analysis, CURSOR, Candidates, Cursor, Declaration, Lexeme, Occurrence, OpenCall, Origin,
+    Provided, Site, SnippetAnalysis, Symbol, SymbolKind, is_name, lexemes, outline, without_bodies,
+};
 pub use api::{Access, Api, Arguments, Carried, Entry, Reference, Scope, Section, Tagged};
 pub use dependence::{possible_writers, reads_of, sources_of};
 pub use diagnostic::{Diagnostic, Severity, Span};

@@ -9,7 +9,8 @@ use crate::diagnostic::Report;
 use crate::tautology::Meaning;
 use crate::value::TimerWalk;
 use crate::{
-    Access, Api, Diagnostic, Literal, Probe, Shape, Span, Type, Value, bytecode, emit, syntax,
+    Access, Analysis, Api, Diagnostic, Literal, Probe, Shape, Span, Type, Value, bytecode, emit,
+    syntax,
 };
 
 /// A project's compiled files. It holds no running state, so any number of games can share one.
@@ -25,6 +26,8 @@ pub struct Program {
     pub(crate) literals: Arc<Vec<Arc<[Literal]>>>,
     /// The additions that each file uses.
     pub(crate) additions: Arc<Vec<Arc<[Addition]>>>,
+    /// What the checker has found out about each file, if that is kept.
+    pub(crate) analyses: Option<Vec<Arc<Analysis>>>,
 }
 
 /// One use of a member that other implementations of Decay lack.
@@ -42,6 +45,8 @@ pub struct Addition {
 pub struct Script {
     pub(crate) name: Arc<str>,
     pub(crate) file: usize,
+    /// The span of its name.
+    pub(crate) span: Span,
     pub(crate) fields: Vec<Field>,
     pub(crate) functions: BTreeMap<Arc<str>, FunctionId>,
     pub(crate) handlers: BTreeMap<EventId, FunctionId>,
@@ -68,6 +73,8 @@ pub struct Field {
     /// Whether its type allows a timer inside a list, a map or a struct. Only a script's field
     /// says so.
     pub(crate) may_nest_timers: bool,
+    /// The span of its name. That is empty if the host has declared it.
+    pub(crate) span: Span,
 }
 
 /// A function in a [`Program`].
@@ -136,6 +143,9 @@ impl Program {
             (Declared::clone(&self.declared), self.functions.clone());
         let first = declared.files();
         let mut reports: Vec<_> = (first..).take(files.len()).map(Report::new).collect();
+        for report in &mut reports {
+            report.analysis = self.analyses.as_ref().map(|_| Analysis::default());
+        }
         let parsed: Vec<_> = files
             .iter()
             .zip(&mut reports)
@@ -175,6 +185,12 @@ impl Program {
         let mut additions = Vec::clone(&self.additions);
         additions
             .extend(reports.iter_mut().map(|report| std::mem::take(&mut report.additions).into()));
+        let mut analyses = self.analyses.clone();
+        if let Some(analyses) = &mut analyses {
+            for (report, text) in reports.iter_mut().zip(files) {
+                analyses.push(report.analysis.take().unwrap_or_default().finished(text).into());
+            }
+        }
         let mut meanings = Vec::clone(&self.meanings);
         meanings.extend(checked.iter().map(|function| {
             Meaning::of_function(function).filter(|_| is_sound[function.file - first])
@@ -187,6 +203,7 @@ impl Program {
                 meanings: meanings.into(),
                 literals: literals.into(),
                 additions: additions.into(),
+                analyses,
             },
             reports.into_iter().flat_map(Report::finish).collect(),
         )
@@ -276,6 +293,7 @@ impl Field {
             mutable,
             default: None,
             may_nest_timers: false,
+            span: Span::default(),
         }
     }
 }

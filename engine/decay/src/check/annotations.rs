@@ -25,6 +25,13 @@ pub(super) fn is_built_in(name: &str) -> bool {
     simple(name).is_some() || matches!(name, "List" | "Array" | "Map")
 }
 
+/// The language's types under the names that the manual gives them.
+pub(super) fn usual_types() -> [(&'static str, Type); 10] {
+    let names =
+        ["number", "bool", "String", "Vec2", "Vec3", "Color", "Timer", "Entity", "List", "Map"];
+    names.map(|name| (name, simple(name).unwrap_or(Type::Unknown)))
+}
+
 /// The type that `name(..)` builds, if it is one of the language's constructors.
 pub(super) fn constructed(name: &str) -> Option<Type> {
     simple(name).filter(|ty| matches!(ty, Type::Vec2 | Type::Vec3 | Type::Color | Type::Timer))
@@ -67,6 +74,9 @@ impl<'s> Checker<'_, 's> {
                 Type::Invalid
             }
         };
+        if !arguments.is_empty() {
+            self.note(name.span, |checker| Some(checker.type_symbol(name.text, &ty)));
+        }
         if *optional { ty.or_null() } else { ty }
     }
 
@@ -93,6 +103,7 @@ impl<'s> Checker<'_, 's> {
     }
 
     pub(super) fn type_named(&mut self, name: Name<'s>) -> Type {
+        self.offer(name, Self::types_in_scope);
         self.declared_type(name).unwrap_or_else(|| {
             let (declared, host) = (self.declared, self.surface.types.keys().map(String::as_str));
             let types = declared
@@ -116,7 +127,7 @@ impl<'s> Checker<'_, 's> {
 
     pub(super) fn declared_type(&mut self, name: Name<'s>) -> Option<Type> {
         let script = self.declared.script_named(name.text).filter(|item| **item != Item::Doubled);
-        simple(name.text).or_else(|| {
+        let ty = simple(name.text).or_else(|| {
             Some(
                 match (
                     self.surface.types.get(name.text),
@@ -133,7 +144,9 @@ impl<'s> Checker<'_, 's> {
                     _ => return None,
                 },
             )
-        })
+        })?;
+        self.note(name.span, |checker| Some(checker.type_symbol(name.text, &ty)));
+        Some(ty)
     }
 
     /// Returns a field's type. Without an annotation, a field has a type only if its initializer

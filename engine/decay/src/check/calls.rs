@@ -1,6 +1,7 @@
 use super::names::Target;
 use super::places::{Place, Root};
-use super::{Checker, annotations};
+use super::symbols::constructor_symbol;
+use super::{Checker, Item, annotations};
 use crate::api::Slot;
 use crate::syntax::ast::{self, ExprKind, Name};
 use crate::tree::{Expr, Kind, Method, Request};
@@ -20,7 +21,8 @@ pub(super) enum Call {
     Own(FunctionId),
     Host(Slot),
     Ask(Request),
-    Method(Method),
+    /// A method of a collection of this type.
+    Method(Method, Type),
 }
 
 impl<'s> Checker<'_, 's> {
@@ -36,9 +38,12 @@ impl<'s> Checker<'_, 's> {
                 annotations::constructed(text),
             ) {
                 (Some(variable), _) => Target::Place(variable),
-                (None, Some(ty)) => return self.construct(text, ty, arguments, span),
+                (None, Some(ty)) => {
+                    self.note(callee.span, |_| Some(constructor_symbol(&ty)));
+                    return self.construct(text, ty, arguments, span);
+                }
                 _ if let Some(id) = self.script.and_then(|script| script.function(text)) => {
-                    Target::Function(self.own_function(text, id, None))
+                    Target::Function(self.own_function(Name { text, span: callee.span }, id, None))
                 }
                 _ => self.resolve(callee),
             },
@@ -48,6 +53,13 @@ impl<'s> Checker<'_, 's> {
         if let Target::Function(function) = target {
             return self.invoke(function, arguments, span);
         }
+        // `Pin(n` is read as a call, until the colon makes it a struct's value.
+        if let (Target::Item(Item::Struct(shape), _), [first]) = (&target, arguments)
+            && let ExprKind::Name(text) = first.kind
+        {
+            let ty = Type::Struct(shape.clone());
+            self.offer(Name { text, span: first.span }, |checker| checker.fields_left(&ty, &[]));
+        }
         for argument in arguments {
             drop(self.expression(argument));
         }
@@ -56,10 +68,11 @@ impl<'s> Checker<'_, 's> {
 
     pub(super) fn own_function(
         &mut self,
-        name: &'s str,
+        Name { text: name, span }: Name<'s>,
         id: FunctionId,
         receiver: Option<Expr>,
     ) -> Callee<'s> {
+        self.note(span, |checker| Some(checker.declared.function_symbol(name, id)));
         let signature = &self.declared.signatures[id.0 as usize];
         self.rely_on(
             signature.file,
@@ -80,9 +93,19 @@ impl<'s> Checker<'_, 's> {
         arguments: &[ast::Expr<'s>],
         span: Span,
     ) -> Expr {
+        if let Call::Method(Method::SortByField, Type::List(item)) = &call
+            && let [ast::Expr { kind: ExprKind::Text(field), span, .. }] = arguments
+            && span.range().len() == field.len() + 2
+        {
+            let inside_quotes = Span::new(span.range().start + 1..span.range().end - 1);
+            self.offer(Name { text: field, span: inside_quotes }, |checker| {
+                checker.fields_left(item, &[])
+            });
+            self.note(inside_quotes, |checker| checker.declared.part_of(item, field));
+        }
         let parameters = parameters.unwrap_or_else(|| vec![Type::Unknown; arguments.len()]);
         let mut arguments = self.arguments(name, arguments, &parameters, span);
-        if matches!(call, Call::Method(_) | Call::Ask(Request::Send(_) | Request::Emit(_))) {
+        if matches!(call, Call::Method(..) | Call::Ask(Request::Send(_) | Request::Emit(_))) {
             arguments = arguments.into_iter().map(Expr::boxed).collect();
         }
         if let Call::Ask(Request::Send(peer)) = &call {
@@ -104,7 +127,7 @@ impl<'s> Checker<'_, 's> {
             }
             Call::Host(slot) => self.call_host(slot, all(receiver, arguments), &returns, span),
             Call::Ask(request) => self.ask(request, all(receiver, arguments), returns, span),
-            Call::Method(method) => Expr::tagged(
+            Call::Method(method, _) => Expr::tagged(
                 Kind::Method(method, receiver.unwrap_or(Expr::invalid(span)).into(), arguments),
                 &returns,
                 span,

@@ -5,7 +5,7 @@ use super::calls::{Call, Callee};
 use super::names::Target;
 use crate::syntax::ast::{self, Name};
 use crate::tree::{Expr, Kind, Method};
-use crate::{Span, Type};
+use crate::{Span, Symbol, SymbolKind, Type};
 
 impl<'s> Checker<'_, 's> {
     pub(super) fn list(&mut self, items: &[ast::Expr<'s>], span: Span) -> Expr {
@@ -98,6 +98,9 @@ impl<'s> Checker<'_, 's> {
         span: Span,
         name: Name<'s>,
     ) -> Target<'s> {
+        self.note(name.span, |_| {
+            member_symbols(ty).into_iter().find(|member| *member.name == *name.text)
+        });
         if name.text == "length" || name.text == "len" && matches!(ty, Type::List(_)) {
             let length =
                 Kind::Method(Method::Length, self.read(collection, span).into(), Vec::new());
@@ -130,7 +133,7 @@ impl<'s> Checker<'_, 's> {
             receiver: Some(receiver),
             parameters: Some(parameters),
             returns,
-            call: Call::Method(method),
+            call: Call::Method(method, ty.clone()),
         })
     }
 
@@ -150,6 +153,40 @@ impl<'s> Checker<'_, 's> {
         };
         self.report.semantic("type-mismatch", span, format!("a `{item}` has {lacks}")).help(help);
     }
+}
+
+/// The members of a collection type, as an editor shows them.
+pub(super) fn member_symbols(ty: &Type) -> Vec<Symbol> {
+    let mut symbols =
+        vec![Symbol::provided(SymbolKind::Field, "length", Type::Number, "How many it holds.")];
+    for (name, method, types, returns) in methods(ty) {
+        let (names, doc): (&[&'static str], _) = match method {
+            Method::Contains if matches!(ty, Type::Map(_)) => {
+                (&["key"], "Whether it has this key.")
+            }
+            Method::Contains => (&["item"], "Whether any item is equal to this one."),
+            Method::IndexOf => (&["item"], "The index of the first equal item, or -1."),
+            Method::Push => (&["item"], "Adds an item at the end."),
+            Method::Insert => (&["index", "item"], "Adds an item before the one at an index."),
+            Method::Pop => (&[], "Removes the last item, and gives it."),
+            Method::RemoveAt => (&["index"], "Removes the item at an index, and gives it."),
+            Method::Sort => (&[], "Puts numbers, text, bools or variants in rising order."),
+            Method::SortBy => {
+                (&["keys"], "Orders the items by a second list, which has a key for each.")
+            }
+            Method::SortByField => (&["name"], "Orders structs by one of their fields."),
+            Method::Reverse => (&[], "Reverses the order of the items."),
+            Method::Get => (&["key", "fallback"], "The value under a key, or else the fallback."),
+            Method::Keys => (&[], "The keys, in the order in which they were first set."),
+            Method::Values => (&[], "The values, in the order of their keys."),
+            Method::Remove => (&["key"], "Removes a key, and says whether it was there."),
+            Method::Clear => (&[], "Removes everything."),
+            _ => (&[], ""),
+        };
+        let parameters = names.iter().copied().zip(types).collect();
+        symbols.push(Symbol::provided_function(name, parameters, returns, doc));
+    }
+    symbols
 }
 
 /// The methods of a collection type, each with its parameters' types and its result's type.

@@ -133,6 +133,9 @@ impl<'s> Checker<'_, 's> {
                 if of.as_ref().is_none_or(|of| of == enumeration) =>
             {
                 coverage.of = Some(enumeration.clone());
+                let ty = || Type::Enum(enumeration.clone());
+                self.note(owner.span, |checker| Some(checker.type_symbol(owner.text, &ty())));
+                self.note(name.span, |checker| checker.declared.part_of(&ty(), name.text));
                 let variant = enumeration.variant(name.text);
                 if variant.is_none() && !name.text.is_empty() {
                     self.unknown_member(

@@ -2,6 +2,7 @@
 
 use super::names::Target;
 use super::places::{Place, component_of};
+use super::symbols::{component_symbol, entity_symbol};
 use super::{Checker, Item};
 use crate::syntax::ast::{self, ExprKind, Name};
 use crate::tree::{Expr, Kind, Statement};
@@ -22,7 +23,11 @@ impl<'s> Checker<'_, 's> {
             Target::Value(value) => value.ty.clone(),
             Target::Function(_) => Type::Invalid,
         };
+        let on_this = matches!(base.kind, ExprKind::Name("this"))
+            && matches!(target, Target::Value(Expr { kind: Kind::This, .. }));
+        self.offer(name, |checker| checker.members_of_type(&ty, on_this));
         let component = ty.components().iter().position(|axis| *axis == name.text);
+        self.note(name.span, |_| component.map(|_| component_symbol(name.text)));
         let value = match (target, &ty) {
             (Target::Place(place), _) if component.is_some() => {
                 return Target::Place(Place { component, ..place });
@@ -35,14 +40,16 @@ impl<'s> Checker<'_, 's> {
             }
             (target, _) => self.read(target, base.span),
         };
-        let on_this =
-            matches!(base.kind, ExprKind::Name("this")) && matches!(value.kind, Kind::This);
+
         match ty {
             Type::Invalid => Target::invalid(name.span),
             Type::Optional(_) => Target::Value(self.may_be_null(&value)),
             _ if component.is_some() => Target::Value(component_of(value, component)),
             _ if on_this && let Some(field) = self.field(name) => Target::Place(field),
-            _ if on_this && name.text == "entity" => Target::Value(value),
+            _ if on_this && name.text == "entity" => {
+                self.note(name.span, |_| Some(entity_symbol()));
+                Target::Value(value)
+            }
             _ => self.member_of_value(value, name, is_called, on_this),
         }
     }
@@ -163,6 +170,11 @@ impl<'s> Checker<'_, 's> {
     }
 
     fn member_of_item(&mut self, item: &Item, owner: Name<'s>, name: Name<'s>) -> Target<'s> {
+        self.offer(name, |checker| checker.members_of_item(item, owner.text));
+        self.note(name.span, |checker| {
+            let members = checker.members_of_item(item, owner.text);
+            members.into_iter().find(|member| *member.name == *name.text)
+        });
         match item {
             Item::Enum(enumeration) => match enumeration.variant(name.text) {
                 Some(variant) => Target::Value(Expr::constant(

@@ -3,6 +3,7 @@
 mod annotations;
 mod assignments;
 mod calls;
+mod candidates;
 mod collections;
 mod flow;
 mod matches;
@@ -15,6 +16,7 @@ mod places;
 mod project;
 mod statements;
 mod structs;
+mod symbols;
 
 use std::collections::BTreeSet;
 
@@ -41,6 +43,10 @@ pub(crate) struct Checker<'a, 's> {
     visible_fields: usize,
     /// The type that each local is stored as.
     locals: Vec<Type>,
+    /// Where each local is named. A temporary's span is empty.
+    local_names: Vec<Span>,
+    /// How many of the first locals are parameters.
+    parameters: usize,
     scopes: Vec<Vec<Binding<'s>>>,
     loops: u32,
     returns: Returns,
@@ -83,6 +89,8 @@ impl<'a, 's> Checker<'a, 's> {
             fields: &[],
             visible_fields: 0,
             locals: Vec::new(),
+            local_names: Vec::new(),
+            parameters: 0,
             scopes: vec![Vec::new()],
             loops: 0,
             returns: Returns::UNIT,
@@ -242,6 +250,7 @@ impl<'a, 's> Checker<'a, 's> {
 
     fn temporary(&mut self, held: Type) -> Local {
         self.locals.push(held);
+        self.local_names.push(Span::default());
         Local(self.locals.len() - 1)
     }
 
@@ -251,6 +260,12 @@ impl<'a, 's> Checker<'a, 's> {
 
     fn bind(&mut self, name: Name<'s>, ty: Type, held: Type, mutable: bool) -> Local {
         let local = self.temporary(held);
+        self.local_names[local.0] = name.span;
+        let variable = Variable::Local(local);
+        let binding = Binding { name: name.text, variable, ty, mutable, is_narrowing: false };
+        self.note(name.span, |checker| {
+            (name.text != "this").then(|| checker.binding_symbol(&binding))
+        });
         if let Some(scope) = self.scopes.last_mut() {
             if !name.text.is_empty()
                 && scope.iter().any(|binding| binding.name == name.text && !binding.is_narrowing)
@@ -261,13 +276,7 @@ impl<'a, 's> Checker<'a, 's> {
                     format!("`{}` is already declared here", name.text),
                 );
             }
-            scope.push(Binding {
-                name: name.text,
-                variable: Variable::Local(local),
-                ty,
-                mutable,
-                is_narrowing: false,
-            });
+            scope.push(binding);
         }
         local
     }

@@ -2,7 +2,8 @@
 
 use super::calls::{Call, Callee};
 use super::places::{Place, Root};
-use super::{Checker, Item, Variable};
+use super::symbols::{host_symbol, this_symbol};
+use super::{Binding, Checker, Item, Variable};
 use crate::api::{Member, MemberKind};
 use crate::syntax::ast::{self, ExprKind, Name};
 use crate::tree::{Expr, Kind};
@@ -57,8 +58,8 @@ impl<'a, 's> Checker<'a, 's> {
     /// Looks up a local or a field. Either one shadows a function or a host member of the same
     /// name.
     pub(super) fn variable(&mut self, name: Name<'s>) -> Option<Place<'s>> {
-        let Some(binding) = self.scopes.iter().flatten().rfind(|binding| binding.name == name.text)
-        else {
+        self.note(name.span, |checker| Some(checker.binding_symbol(checker.binding(name.text)?)));
+        let Some(binding) = self.binding(name.text) else {
             return self.field(name);
         };
         Some(Place::new(
@@ -69,6 +70,10 @@ impl<'a, 's> Checker<'a, 's> {
         ))
     }
 
+    fn binding(&self, name: &str) -> Option<&Binding<'s>> {
+        self.scopes.iter().flatten().rfind(|binding| binding.name == name)
+    }
+
     pub(super) fn field(&mut self, Name { text, span }: Name<'s>) -> Option<Place<'s>> {
         let index = self.fields.iter().rposition(|field| *field.name == *text)?;
         if index >= self.visible_fields {
@@ -77,6 +82,7 @@ impl<'a, 's> Checker<'a, 's> {
                 .help("an initializer can read only the fields above it");
         }
         self.fields_used.insert(index);
+        self.note(span, |checker| Some(checker.field_symbol(index)));
         let field = &self.fields[index];
         Some(Place::new(
             text,
@@ -103,14 +109,18 @@ impl<'a, 's> Checker<'a, 's> {
 
     fn name(&mut self, name: Name<'s>) -> Target<'s> {
         let Name { text, span } = name;
+        self.offer_values(name);
         if let Some(variable) = self.variable(name) {
             return Target::Place(variable);
         }
         let global = self.surface.global(text, self.access);
         let script = self.declared.script_named(text);
         let script = script.filter(|_| global.is_none_or(|member| member.is_addition));
-        match (self.item(text).or(script), global) {
+        let item = self.item(text).or(script);
+        self.note(span, |checker| checker.declared.item_symbol(text, item?));
+        match (item, global) {
             _ if text == "this" && self.script.is_some() => {
+                self.note(span, |_| Some(this_symbol()));
                 return Target::Value(Expr::new(Kind::This, Type::Entity, span));
             }
             _ if text == "this" => self
@@ -118,7 +128,7 @@ impl<'a, 's> Checker<'a, 's> {
                 .semantic("no-this", span, "there is no `this` outside a script")
                 .help("pass the entity in, or find it with `World.find`"),
             (Some(Item::Function(id)), _) => {
-                return Target::Function(self.own_function(text, *id, None));
+                return Target::Function(self.own_function(name, *id, None));
             }
             (Some(Item::Constant(position)), _) => {
                 let constant = &self.declared.constants[*position];
@@ -141,7 +151,7 @@ impl<'a, 's> Checker<'a, 's> {
                     self.script.and_then(|script| script.function(text)),
                     self.surface.types.get(text),
                 ) {
-                    (Some(id), _) => return Target::Function(self.own_function(text, id, None)),
+                    (Some(id), _) => return Target::Function(self.own_function(name, id, None)),
                     (_, Some((Type::Struct(shape), _))) => {
                         return Target::Item(Item::Struct(shape.clone()), name);
                     }
@@ -198,6 +208,9 @@ impl<'a, 's> Checker<'a, 's> {
         span: Span,
     ) -> Target<'s> {
         let name = member.name;
+        if scope != Scope::HIDDEN {
+            self.note(span, |checker| Some(host_symbol(checker.surface, scope, member)));
+        }
         if member.is_addition && member.scope().is_none() {
             self.note_addition(self.surface.path(scope, name), span);
         }

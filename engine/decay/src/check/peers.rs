@@ -49,15 +49,17 @@ impl<'s> Checker<'_, 's> {
         &mut self,
         entity: &Expr,
         id: ScriptId,
-        Name { text, .. }: Name<'s>,
+        Name { text, span }: Name<'s>,
     ) -> Option<Target<'s>> {
         let script = &self.declared.scripts[id.0 as usize];
         if let Some(position) = field_of(script, text) {
+            self.note(span, |checker| Some(checker.declared.script_field_symbol(id, position)));
             let ty = &script.fields[position].ty;
             self.rely_on(script.file, [ty]);
             return Some(field(entity, text, ty.clone(), vec![(id, position)], true));
         }
         let function = message_of(script, text)?;
+        self.note(span, |checker| Some(checker.declared.function_symbol(text, function)));
         let parameters = &self.declared.signatures[function.0 as usize].parameters;
         self.rely_on(script.file, parameters);
         Some(message(entity, text, Some(parameters.clone()), vec![(id, function)]))
@@ -68,20 +70,27 @@ impl<'s> Checker<'_, 's> {
     pub(super) fn member_of_any_script(
         &mut self,
         entity: &Expr,
-        Name { text, .. }: Name<'s>,
+        Name { text, span }: Name<'s>,
         is_called: bool,
     ) -> Option<Target<'s>> {
+        let declared = self.declared;
         let scripts = (0..)
             .map(ScriptId)
-            .zip(&self.declared.scripts)
+            .zip(&declared.scripts)
             .filter(|(_, script)| !script.is_component && !entity.always_fails());
         if is_called {
             let candidates: Vec<_> =
                 scripts.filter_map(|(id, script)| Some((id, message_of(script, text)?))).collect();
+            self.note_one_of(span, || {
+                candidates.iter().map(|&(_, id)| declared.function_symbol(text, id)).collect()
+            });
             return (!candidates.is_empty()).then(|| message(entity, text, None, candidates));
         }
         let candidates: Vec<_> =
             scripts.filter_map(|(id, script)| Some((id, field_of(script, text)?))).collect();
+        self.note_one_of(span, || {
+            candidates.iter().map(|&(id, at)| declared.script_field_symbol(id, at)).collect()
+        });
         (!candidates.is_empty()).then(|| field(entity, text, Type::Unknown, candidates, false))
     }
 }
@@ -91,7 +100,12 @@ fn field_of(script: &Script, name: &str) -> Option<usize> {
 }
 
 fn message_of(script: &Script, name: &str) -> Option<FunctionId> {
-    script.function(name).filter(|_| !matches!(name, "start" | "update"))
+    script.function(name).filter(|_| is_message(name))
+}
+
+/// Whether other scripts may call a script's function of this name. Only the engine calls two of them.
+pub(super) fn is_message(name: &str) -> bool {
+    !matches!(name, "start" | "update")
 }
 
 /// Makes a place for another script's field. It is writable even for a `let`, which can be written

@@ -35,6 +35,12 @@ impl<'s> Checker<'_, 's> {
         let (mut values, mut is_set) = (Vec::new(), vec![false; structure.fields.len()]);
         let mut all_known = true;
         for (field, value) in given {
+            let whole = || Type::Struct(shape.clone());
+            self.offer(*field, |checker| {
+                checker
+                    .fields_left(&whole(), &Vec::from_iter(given.iter().map(|(name, _)| name.text)))
+            });
+            self.note(field.span, |checker| checker.declared.part_of(&whole(), field.text));
             let Some(position) =
                 structure.fields.iter().position(|declared| *declared.name == *field.text)
             else {
@@ -80,10 +86,13 @@ impl<'s> Checker<'_, 's> {
         span: Span,
         name: Name<'s>,
     ) -> Target<'s> {
+        self.note(name.span, |checker| {
+            checker.declared.part_of(&Type::Struct(shape.clone()), name.text)
+        });
         let structure = &self.declared.structs[&shape.name];
         if let Some(&method) = structure.methods.get(name.text) {
             let receiver = self.read(whole, span);
-            return Target::Function(self.own_function(name.text, method, Some(receiver)));
+            return Target::Function(self.own_function(name, method, Some(receiver)));
         }
         let Some(position) = structure.fields.iter().position(|field| *field.name == *name.text)
         else {

@@ -6,13 +6,16 @@ mod parser;
 mod token;
 
 pub(crate) use parser::{parse_expression, parse_file, parse_statements};
+pub(crate) use token::{Token, TokenKind};
+
+/// The tokens of a text, whatever its errors. The last is of kind `End`.
+pub(crate) fn tokens_of(source: &str) -> Vec<Token<'_>> {
+    lexer::tokens(source, &mut crate::diagnostic::Report::new(0))
+}
 
 /// Finds each call of the form `Owner.member(` in a text, and returns its two names.
 pub(crate) fn calls_on_names(source: &str) -> Vec<[&str; 2]> {
-    let texts: Vec<_> = lexer::tokens(source, &mut crate::diagnostic::Report::new(0))
-        .iter()
-        .map(|token| token.text)
-        .collect();
+    let texts: Vec<_> = tokens_of(source).iter().map(|token| token.text).collect();
     texts
         .windows(5)
         .filter_map(|window| {
@@ -28,7 +31,7 @@ pub(crate) fn calls_on_names(source: &str) -> Vec<[&str; 2]> {
 /// Returns the span of each name in a text that does not follow a dot, such as a variable's name.
 pub fn free_names(source: &str) -> Vec<crate::Span> {
     let (mut spans, mut previous) = (Vec::new(), "");
-    for token in lexer::tokens(source, &mut crate::diagnostic::Report::new(0)) {
+    for token in tokens_of(source) {
         if token.kind == token::TokenKind::Name && previous != "." {
             spans.push(token.span);
         }
@@ -39,6 +42,5 @@ pub fn free_names(source: &str) -> Vec<crate::Span> {
 
 /// Returns the span of every token of a text, in order.
 pub(crate) fn token_spans(source: &str) -> Vec<crate::Span> {
-    let tokens = lexer::tokens(source, &mut crate::diagnostic::Report::new(0));
-    tokens.iter().map(|token| token.span).collect()
+    tokens_of(source).iter().map(|token| token.span).collect()
 }

@@ -1,19 +1,19 @@
 use crate::Span;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token<'s> {
-    pub(super) kind: TokenKind,
+pub(crate) struct Token<'s> {
+    pub(crate) kind: TokenKind,
     /// The token exactly as written. A string includes its quotes, so it can never be mistaken for
     /// a symbol.
-    pub(super) text: &'s str,
-    pub(super) span: Span,
+    pub(crate) text: &'s str,
+    pub(crate) span: Span,
     /// Whether this is the first token on its line. The grammar ignores lines, but they help the
     /// parser to recover from a missing `;`.
     pub(super) starts_line: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum TokenKind {
+pub(crate) enum TokenKind {
     Name,
     Keyword,
     Symbol,
@@ -52,6 +52,14 @@ pub(super) const SYMBOLS: [&str; 37] = [
 ];
 
 impl Token<'_> {
+    pub(crate) fn start(&self) -> usize {
+        self.span.range().start
+    }
+
+    pub(crate) fn end(&self) -> usize {
+        self.span.range().end
+    }
+
     pub(super) fn describe(&self) -> String {
         match self.kind {
             TokenKind::End => "the end of the text".to_owned(),

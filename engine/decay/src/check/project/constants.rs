@@ -7,7 +7,7 @@ use super::declared::{Constant, Item};
 use crate::check::Checker;
 use crate::syntax::ast::{self, Arithmetic, Compare, ExprKind};
 use crate::tree::{Expr, Function, Kind, Statement};
-use crate::{ScriptId, Severity, Span, Type, Value, vm};
+use crate::{ScriptId, Severity, Site, Span, Type, Value, vm};
 
 type Edges = BTreeMap<usize, BTreeSet<usize>>;
 
@@ -119,7 +119,7 @@ impl<'s> Checker<'_, 's> {
             .value
             .as_ref()
             .map_or(Err(self.report.file), |value| self.fixed_value(value, &ty));
-        Constant { ty, value }
+        Constant { site: Site { file: self.report.file, span: source.name.span }, ty, value }
     }
 
     /// Collects the constants that an expression uses, even inside parts that a constant may not

@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::api::Effect;
-use crate::{Access, Enum, EventId, Field, FunctionId, Script, ScriptId, Shape, Type, Value, tree};
+use crate::{
+    Access, Enum, EventId, Field, FunctionId, Script, ScriptId, Shape, Site, Span, Type, Value,
+    tree,
+};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Declared {
@@ -12,7 +15,7 @@ pub(crate) struct Declared {
     /// The items that every file can use, except scripts.
     pub(crate) items: BTreeMap<Arc<str>, Item>,
     /// The scripts by name. Each is an [`Item::Script`], or [`Item::Doubled`].
-    pub(super) script_names: BTreeMap<Arc<str>, Item>,
+    pub(crate) script_names: BTreeMap<Arc<str>, Item>,
     pub(crate) scripts: Vec<Script>,
     pub(crate) events: Vec<Event>,
     pub(crate) structs: BTreeMap<Arc<str>, Struct>,
@@ -21,6 +24,10 @@ pub(crate) struct Declared {
     /// The signature of each function, indexed by [`FunctionId`].
     pub(crate) signatures: Vec<Signature>,
     pub(crate) constants: Vec<Constant>,
+    /// Where the name of each enum is declared, with the spans of its variants.
+    pub(crate) enum_sites: BTreeMap<Arc<str>, (Site, Vec<Span>)>,
+    /// Where the name of each state is first declared.
+    pub(crate) state_sites: BTreeMap<Arc<str>, Site>,
 }
 
 /// A file's own functions and constants, which shadow shared ones.
@@ -46,6 +53,8 @@ pub(crate) enum Item {
 #[derive(Clone, Debug)]
 pub(crate) struct Signature {
     pub(crate) file: usize,
+    /// The span of its name.
+    pub(crate) span: Span,
     /// The types of the parameters, not counting a method's receiver.
     pub(crate) parameters: Vec<Type>,
     pub(crate) returns: Returns,
@@ -66,6 +75,7 @@ pub(crate) struct Returns {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Constant {
+    pub(crate) site: Site,
     pub(crate) ty: Type,
     /// The constant's value, or else the file whose error left it without one.
     pub(crate) value: Result<Value, usize>,
@@ -75,18 +85,22 @@ pub(crate) struct Constant {
 pub(crate) struct Event {
     pub(crate) name: Arc<str>,
     pub(crate) file: usize,
+    pub(crate) span: Span,
     pub(crate) parameters: Vec<Type>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Struct {
     pub(crate) file: usize,
+    pub(crate) span: Span,
     pub(crate) fields: Vec<Field>,
     pub(crate) methods: BTreeMap<Arc<str>, FunctionId>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct StateField {
+    pub(crate) site: Site,
+    /// The file to blame if its type is invalid.
     pub(crate) file: usize,
     pub(crate) key: usize,
     pub(crate) ty: Type,

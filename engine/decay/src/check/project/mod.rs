@@ -2,6 +2,7 @@
 //! items, and of files, never matters.
 
 mod constants;
+mod declarations;
 mod declared;
 mod names;
 mod signatures;
@@ -40,6 +41,7 @@ pub(crate) fn check_files(
     let pending = std::mem::take(&mut batch.pending);
     batch.evaluate_constants(&pending.constants);
     batch.describe(&pending);
+    batch.note_declarations(&pending);
     let bodies = (first_function..).zip(&pending.bodies);
     let checked: Vec<_> = bodies.map(|(id, body)| batch.check(id, body)).collect();
     for (body, function) in pending.bodies.iter().zip(&checked) {
@@ -80,6 +82,18 @@ enum Body<'a, 's> {
     Own(&'a ast::Function<'s>, ScriptId),
     Handler(&'a ast::Function<'s>, ScriptId),
     Initializer(&'a ast::Script<'s>, ScriptId),
+}
+
+impl<'s> Body<'_, 's> {
+    fn name(&self) -> Name<'s> {
+        match self {
+            Self::Free(function)
+            | Self::Method(function, _)
+            | Self::Own(function, _)
+            | Self::Handler(function, _) => function.name,
+            Self::Initializer(script, _) => script.name,
+        }
+    }
 }
 
 impl<'s> Batch<'_, 's> {
@@ -152,6 +166,7 @@ impl<'s> Checker<'_, 's> {
             }
         };
         checker.returns = signature.returns;
+        checker.parameters = checker.locals.len() + function.parameters.len();
         for ((name, _), ty) in function.parameters.iter().zip(signature.parameters) {
             checker.rely_on(signature.file, [&ty]);
             checker.bind(*name, ty.clone(), ty, false);
@@ -160,6 +175,7 @@ impl<'s> Checker<'_, 's> {
         let body = checker.statements(&function.body);
         checker.finish(function.name.span, parameters, body)
     }
+
     fn enter(&mut self, script: ScriptId) {
         let script = &self.declared.scripts[script.0 as usize];
         self.script = Some(script);

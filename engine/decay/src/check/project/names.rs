@@ -10,7 +10,7 @@ use crate::api::{Effect, MemberKind};
 use crate::check::annotations;
 use crate::diagnostic::Report;
 use crate::syntax::ast::{self, Name};
-use crate::{Access, Enum, EventId, Field, FunctionId, Script, ScriptId, Shape, Type};
+use crate::{Access, Enum, EventId, Field, FunctionId, Script, ScriptId, Shape, Site, Type};
 
 /// A name that a file wants for one of its items.
 struct Claim<'s> {
@@ -60,10 +60,12 @@ impl<'a, 's> Batch<'a, 's> {
     }
 
     fn add_function(&mut self, file: usize, body: Body<'a, 's>) -> FunctionId {
+        let span = body.name().span;
         self.pending.bodies.push(body);
         let signatures = &mut self.declared.signatures;
         signatures.push(Signature {
             file,
+            span,
             parameters: Vec::new(),
             returns: Returns::UNIT,
             effect: Effect::Pure,
@@ -103,6 +105,7 @@ impl<'a, 's> Batch<'a, 's> {
         self.declared.scripts.push(Script {
             name,
             file,
+            span: source.name.span,
             fields: Vec::new(),
             functions,
             handlers: BTreeMap::new(),
@@ -124,12 +127,18 @@ impl<'a, 's> Batch<'a, 's> {
         }
         for ast::Constant { is_shared, variable } in &source.constants {
             let position = self.declared.constants.len();
-            self.declared.constants.push(Constant { ty: Type::Invalid, value: Err(file) });
+            let site = Site { file, span: variable.name.span };
+            self.declared.constants.push(Constant { site, ty: Type::Invalid, value: Err(file) });
             self.pending.constants.push((file, position, variable));
             claim(variable.name, Item::Constant(position), *is_shared);
         }
         for (name, variants) in &source.enums {
             self.check_members(file, *name, variants, &[], "variant");
+            let sites = (
+                Site { file, span: name.span },
+                variants.iter().map(|variant| variant.span).collect(),
+            );
+            self.declared.enum_sites.entry(name.text.into()).or_insert(sites);
             let variants = variants.iter().map(|variant| variant.text.into()).collect();
             claim(*name, Item::Enum(Arc::new(Enum { name: name.text.into(), variants })), true);
         }
@@ -141,12 +150,17 @@ impl<'a, 's> Batch<'a, 's> {
             self.declared.events.push(Event {
                 name: name.text.into(),
                 file,
+                span: name.span,
                 parameters: Vec::new(),
             });
             self.pending.events.push((id, parameters));
             claim(*name, Item::Event(id), true);
         }
         for (name, fields) in &source.states {
+            self.declared
+                .state_sites
+                .entry(name.text.into())
+                .or_insert(Site { file, span: name.span });
             self.pending.states.push((file, *name, fields));
             claim(*name, Item::State, true);
         }
@@ -172,9 +186,10 @@ impl<'a, 's> Batch<'a, 's> {
         };
         let methods = source.methods.iter().map(&mut add).collect();
         if is_first {
-            self.declared
-                .structs
-                .insert(shape.name.clone(), Struct { file, fields: Vec::new(), methods });
+            self.declared.structs.insert(
+                shape.name.clone(),
+                Struct { file, span: source.name.span, fields: Vec::new(), methods },
+            );
             self.pending.structs.push((file, source));
         }
         shape

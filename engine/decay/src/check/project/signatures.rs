@@ -5,7 +5,7 @@ use super::names::refuse_repeats;
 use super::{Batch, Body, Pending};
 use crate::check::flow;
 use crate::syntax::ast::{self, ExprKind, Name};
-use crate::{Access, Field, FunctionId, ScriptId, Type, Value};
+use crate::{Access, Field, FunctionId, ScriptId, Site, Symbol, SymbolKind, Type, Value};
 
 impl<'s> Batch<'_, 's> {
     pub(super) fn describe(&mut self, pending: &Pending<'_, 's>) {
@@ -13,10 +13,16 @@ impl<'s> Batch<'_, 's> {
             let file = self.declared.events[id.0 as usize].file;
             refuse_repeats(parameters.iter().map(|(name, _)| *name), self.report(file));
             let mut checker = self.checker(file);
-            let types = parameters
+            let types: Vec<_> = parameters
                 .iter()
                 .map(|(name, ty)| checker.required_annotation(*name, ty.as_ref()))
                 .collect();
+            for ((name, _), ty) in parameters.iter().zip(&types) {
+                let site = Site { file, span: name.span };
+                checker.note(name.span, |_| {
+                    Some(Symbol::declared(SymbolKind::Parameter, name.text, ty.clone(), site))
+                });
+            }
             self.declared.events[id.0 as usize].parameters = types;
         }
         for &(file, source) in &pending.structs {
@@ -42,6 +48,7 @@ impl<'s> Batch<'_, 's> {
                         let ty = checker.type_of_field(variable);
                         Field {
                             exported: *exported,
+                            span: variable.name.span,
                             may_nest_timers: checker.declared.may_hold_timer(&ty),
                             ..Field::new(variable.name.text, ty, variable.mutable)
                         }
@@ -85,6 +92,14 @@ impl<'s> Batch<'_, 's> {
     fn sign_handler(&mut self, id: usize, handler: &ast::Function<'s>, script: ScriptId) {
         self.sign(id, handler);
         let (file, name) = (self.declared.signatures[id].file, handler.name);
+        let mut checker = self.checker(file);
+        checker.offer(name, |checker| {
+            let items = checker.items_in_scope().into_iter();
+            items.filter(|item| item.kind == SymbolKind::Event).collect()
+        });
+        checker.note(name.span, |checker| {
+            checker.declared.item_symbol(name.text, checker.declared.items.get(name.text)?)
+        });
         let event = match self.declared.items.get(name.text) {
             Some(Item::Event(event)) => *event,
             other => {
@@ -132,12 +147,15 @@ impl<'s> Batch<'_, 's> {
         let mut checker = self.checker(file);
         let ty =
             source.annotation.as_ref().map_or(Type::Invalid, |written| checker.annotation(written));
+        let span = source.name.span;
         match source.value.as_ref().map(|value| checker.fixed_value(value, &ty)) {
             Some(Err(_)) => Field {
+                span,
                 default: Some(Value::Null),
                 ..Field::new(source.name.text, Type::Invalid, true)
             },
             default => Field {
+                span,
                 default: default.and_then(Result::ok),
                 ..Field::new(source.name.text, ty, true)
             },
@@ -177,7 +195,13 @@ impl<'s> Batch<'_, 's> {
         let keys = &mut self.declared.state_keys;
         fields.insert(
             name.text.into(),
-            StateField { file, key: keys.len(), ty, mutable: source.mutable },
+            StateField {
+                site: Site { file, span: name.span },
+                file,
+                key: keys.len(),
+                ty,
+                mutable: source.mutable,
+            },
         );
         keys.push((
             if state.text == "Game" {
