@@ -1,5 +1,6 @@
 //! The language, against a small host of its own.
 
+mod analysis;
 mod formatting;
 mod generated;
 mod host;
