@@ -52,6 +52,13 @@ impl Codebase {
     /// Adds helper files, whose functions and constants a test's expressions and bots can use. It
     /// fails if any of them has an error.
     pub fn with_helpers(&self, helpers: Vec<SourceFile>) -> Result<Self, Problems> {
+        let (code, used) = self.adding_helpers(helpers);
+        code.require_sound(used.into_iter().chain(self.files.len()..code.files.len()))?;
+        Ok(code)
+    }
+
+    /// Adds helper files, whatever their errors. Also returns the positions of those that it already had.
+    pub(crate) fn adding_helpers(&self, helpers: Vec<SourceFile>) -> (Self, Vec<usize>) {
         let (mut code, mut added, mut used) = (self.clone(), Vec::<SourceFile>::new(), Vec::new());
         for helper in helpers {
             match self.position_of(&helper) {
@@ -62,9 +69,7 @@ impl Codebase {
                 None => added.push(helper),
             }
         }
-        let code = code.with(Access::Test, added);
-        code.require_sound(used.into_iter().chain(self.files.len()..code.files.len()))?;
-        Ok(code)
+        (code.with(Access::Test, added), used)
     }
 
     /// Compiles an expression or statements for [`Session::run`](crate::Session::run). `place` says

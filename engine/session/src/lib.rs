@@ -26,6 +26,7 @@
 //! ```
 
 mod aiming;
+mod analysing;
 mod bot;
 mod calling;
 mod compiling;
@@ -44,13 +45,14 @@ mod session;
 mod snippets;
 mod state;
 
+pub use analysing::{AnalysedCode, argument_of};
 pub use bot::{Bot, Driver};
 pub use counting::documents;
 pub use game::{Influence, Watched, Write, Writer, is_same};
 pub use hash::TrailHash;
 pub use host::api_reference;
 pub use inbox::Inbox;
-pub use names::{Vocabulary, texts_given_by};
+pub use names::{Vocabulary, choices_for, texts_given_by};
 pub use observation::{Observation, Observed};
 pub use recorded_play::RecordedPlay;
 pub use session::{Session, SessionOptions};

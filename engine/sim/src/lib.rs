@@ -57,7 +57,7 @@ pub use orbit::{check_orbit, move_orbiting_cameras};
 pub use projected::PosedMap;
 pub use rng::Rng;
 pub use saves::{MemorySaves, SaveBackend, SaveError, SaveKeeper, SaveStatus, SaveStore, Saved};
-pub use sequences::{Playhead, Playheads, SequenceEvents};
+pub use sequences::{Playhead, Playheads, SequenceEvents, track_target};
 pub use styles::{Styles, Stylesheets};
 pub use tween::{Tween, Tweens};
 

@@ -92,7 +92,7 @@ impl Playheads {
                 let found = sequence
                     .tracks
                     .iter()
-                    .map(|track| target(world, entity, &track.target))
+                    .map(|track| track_target(world, entity, &track.target))
                     .enumerate();
                 head.targets = found
                     .map(|(at, found)| {
@@ -180,8 +180,8 @@ impl Playhead {
     }
 }
 
-/// The entity that a path of names leads to.
-fn target(world: &World, own: EntityId, path: &str) -> Result<EntityId, Problem> {
+/// The entity that a path of names leads to, from the entity that has the sequence.
+pub fn track_target(world: &World, own: EntityId, path: &str) -> Result<EntityId, Problem> {
     let mut at = (!path.starts_with('/')).then_some(own);
     for name in path.split('/').filter(|name| !name.is_empty()) {
         let below: Vec<_> = match at {

@@ -14,7 +14,7 @@ use crate::{Codebase, Session};
 
 /// The kind of thing that a string literal must name.
 #[derive(Clone, Copy, Debug)]
-enum Meaning {
+pub(super) enum Meaning {
     Key,
     MouseButton,
     PadButton,
@@ -70,7 +70,7 @@ fn meaning_of_result(member: &str) -> Option<NameKind> {
     }
 }
 
-fn meaning_of(literal: &Literal) -> Option<Meaning> {
+pub(super) fn meaning_of(literal: &Literal) -> Option<Meaning> {
     if let Usage::Argument(member, _) | Usage::ComparedWith(member) = literal.usage
         && let Some(field) = field_of_member(API.path_of(member))
     {
@@ -113,7 +113,7 @@ impl Codebase {
         code.misnamed_in(position, assets, vocabulary)
     }
 
-    fn misnamed_in(
+    pub(crate) fn misnamed_in(
         &self,
         file: usize,
         assets: &Arc<dyn AssetSource>,

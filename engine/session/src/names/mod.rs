@@ -5,9 +5,11 @@
 //! `!Test.exists("hreo")` pass. So each [`Lookup`](crate::Lookup) that a test makes is recorded, to be held against
 //! the project's [`Vocabulary`].
 
+mod choices;
 mod given_texts;
 mod literals;
 mod vocabulary;
 
+pub use choices::choices_for;
 pub use given_texts::texts_given_by;
 pub use vocabulary::Vocabulary;

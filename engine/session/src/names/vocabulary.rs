@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use gullin_decay::Usage;
+use gullin_decay::{Literal, Usage};
 use gullin_model::Model;
 use gullin_sim::Actions;
 use gullin_world::components::MapWalls;
@@ -71,11 +71,8 @@ impl Vocabulary {
                 vocabulary.add_file("scene", file);
             }
         }
-        for literal in (0..code.program.files()).flat_map(|file| code.program.literals(file)) {
-            vocabulary.texts.insert(literal.text.clone());
-            if literal.usage == Usage::Joined && !literal.text.trim().is_empty() {
-                vocabulary.fragments.insert(literal.text.clone());
-            }
+        for file in 0..code.program.files() {
+            vocabulary.add_literals(code.program.literals(file));
         }
         if vocabulary.texts.contains(gullin_voxel::builtin::ID) {
             vocabulary.data.push(builtin_tile_set());
@@ -93,6 +90,20 @@ impl Vocabulary {
     pub fn add_scene(&mut self, scene: &SceneDocument) {
         self.declare(NameKind::Scene, scene.name());
         self.add_words(scene, false);
+    }
+
+    pub(crate) fn add_literals(&mut self, literals: &[Literal]) {
+        for literal in literals {
+            self.texts.insert(literal.text.clone());
+            if literal.usage == Usage::Joined && !literal.text.trim().is_empty() {
+                self.fragments.insert(literal.text.clone());
+            }
+        }
+    }
+
+    /// The names of one kind that it knows to be declared.
+    pub fn names(&self, kind: NameKind) -> impl Iterator<Item = &str> {
+        self.declared.get(&kind).into_iter().flatten().map(|name| &**name)
     }
 
     /// Returns a problem if nothing in the project has this name. `is_known` accepts further names,

@@ -4,6 +4,7 @@ use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::Value;
 
 use super::Range;
+use crate::FileKind;
 
 /// One field of a component, or of a struct inside one.
 #[derive(Clone, Debug)]
@@ -91,6 +92,23 @@ pub enum AssetKind {
     Profile,
     Model,
     Prefab,
+}
+
+impl AssetKind {
+    /// Whether a field of this kind can name a file of that kind.
+    pub fn admits(self, file: FileKind) -> bool {
+        file == match self {
+            Self::Texture => return file.is_texture(),
+            Self::Shader => FileKind::Shader,
+            Self::Font => FileKind::Font,
+            Self::Sound => FileKind::Sound,
+            Self::Script => FileKind::Script,
+            Self::TileSet => FileKind::TileSet,
+            Self::Profile => FileKind::Profile,
+            Self::Model => FileKind::Model,
+            Self::Prefab => FileKind::Prefab,
+        }
+    }
 }
 
 /// What it takes for a field's new value to have an effect.

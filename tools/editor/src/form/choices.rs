@@ -8,18 +8,12 @@ use crate::project::Project;
 
 /// The references that a field for this kind of asset could hold.
 pub(crate) fn assets(project: &Project, kind: AssetKind) -> Vec<String> {
-    let (file, built_in) = match kind {
-        AssetKind::Texture => return textures(project),
-        AssetKind::TileSet => (FileKind::TileSet, Some("builtin:blocks")),
-        AssetKind::Shader => (FileKind::Shader, None),
-        AssetKind::Font => (FileKind::Font, None),
-        AssetKind::Sound => (FileKind::Sound, None),
-        AssetKind::Script => (FileKind::Script, None),
-        AssetKind::Profile => (FileKind::Profile, None),
-        AssetKind::Model => (FileKind::Model, None),
-        AssetKind::Prefab => (FileKind::Prefab, None),
-    };
-    project.files_of(file).map(|id| id.as_str()).chain(built_in).map(str::to_owned).collect()
+    if kind == AssetKind::Texture {
+        return textures(project);
+    }
+    let files = project.files.iter().filter(|id| id.kind().is_some_and(|own| kind.admits(own)));
+    let built_in = (kind == AssetKind::TileSet).then_some("builtin:blocks");
+    files.map(|id| id.as_str()).chain(built_in).map(str::to_owned).collect()
 }
 
 /// Each image, followed by its sprites.
