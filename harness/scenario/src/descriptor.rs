@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use crate::GoldenKind;
 use crate::read::Reader;
 use crate::steps::StepTable;
+use crate::{GoldenKind, KeyContent};
 
 /// Everything that the rest of the harness needs to know about one kind of step.
 pub(crate) struct Descriptor {
@@ -22,6 +22,8 @@ pub(crate) struct Descriptor {
     pub(crate) path_keys: &'static [&'static str],
     /// The goldens that it names. Finding orphans uses this, without opening the scene.
     pub(crate) goldens: ListGoldens,
+    /// What the value of its own key holds. An editor completes and renames by this.
+    pub(crate) content: Option<KeyContent>,
 }
 
 type ReadStep = fn(&mut Reader<'_>, &mut StepTable);
@@ -50,6 +52,7 @@ impl Descriptor {
             needs: &[],
             path_keys: &[],
             goldens: |_| Vec::new(),
+            content: None,
         }
     }
 
@@ -63,6 +66,10 @@ impl Descriptor {
 
     pub(crate) const fn with_path_keys(self, path_keys: &'static [&'static str]) -> Self {
         Self { path_keys, ..self }
+    }
+
+    pub(crate) const fn holding(self, content: KeyContent) -> Self {
+        Self { content: Some(content), ..self }
     }
 
     pub(crate) const fn with_goldens(self, goldens: ListGoldens) -> Self {

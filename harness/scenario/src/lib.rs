@@ -36,6 +36,6 @@ pub use judge::{CostChecks, JudgeOptions, Judgement, judge};
 pub use picking::entity_at;
 pub use play::{Observer, Play, Tape, Viewer, check_input, draw, frame_time, in_time, unobserved};
 pub use project::{CompiledProject, Project, declared_actions};
-pub use read::{Read, Variant, check_steps_file, goldens_named_in};
+pub use read::{KeyContent, Read, Spelling, Variant, check_steps_file, goldens_named_in};
 pub use rules::RetentionCheck;
 pub use scenario::Scenario;

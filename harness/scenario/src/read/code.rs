@@ -7,8 +7,8 @@ use gullin_decay::{Comparison, RuntimeError, Snippet, SnippetKind, Span, Type, V
 use gullin_session::{Codebase, Watched};
 use gullin_world::{Place, Problem, Problems, SourceFile};
 
-use super::Spanned;
 use super::variables::Variables;
+use super::{Spanned, Spelling};
 
 /// A part of a false condition that reads the game. It can be compiled again for any load of the same scenario.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -189,13 +189,9 @@ impl Code {
 }
 
 impl Source {
-    /// A span of the code, or the whole string if escapes make the two impossible to line up.
+    /// Where a span of the code is in its file.
     fn place(&self, range: Range<usize>) -> Place {
-        let inside_quotes = self.span.start + 1;
-        let start = self.file.text()[inside_quotes..self.span.end]
-            .find(&self.text)
-            .map(|at| inside_quotes + at);
         self.file
-            .place(start.map_or(self.span.clone(), |start| start + range.start..start + range.end))
+            .place(Spelling::new(self.file.text(), self.span.clone(), &self.text).in_file(range))
     }
 }

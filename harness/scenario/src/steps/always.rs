@@ -4,6 +4,7 @@ use gullin_decay::SnippetKind;
 use gullin_world::{Place, Problem, Problems};
 
 use super::StepTable;
+use crate::KeyContent;
 use crate::action::Effect;
 use crate::descriptor::{Descriptor, Role, keys};
 use crate::play::{Observer, Play};
@@ -14,7 +15,9 @@ keys! {
     always: OneOrMany<String> where !is_empty(),
 }
 
-pub(super) const STEPS: &[Descriptor] = &[Descriptor::new("always", Role::Setup, read)];
+pub(super) const STEPS: &[Descriptor] =
+    &[Descriptor::new("always", Role::Setup, read)
+        .holding(KeyContent::Code(SnippetKind::Condition))];
 
 #[derive(Debug)]
 struct Always(Code);

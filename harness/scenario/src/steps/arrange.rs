@@ -4,6 +4,7 @@ use gullin_decay::{Snippet, SnippetKind};
 use gullin_world::{Place, Problems};
 
 use super::StepTable;
+use crate::KeyContent;
 use crate::action::Effect;
 use crate::descriptor::{Descriptor, Role, keys};
 use crate::play::{Event, Observer, Play};
@@ -14,7 +15,8 @@ keys! {
     r#do: String,
 }
 
-pub(super) const STEPS: &[Descriptor] = &[Descriptor::new("do", Role::Setup, read)];
+pub(super) const STEPS: &[Descriptor] =
+    &[Descriptor::new("do", Role::Setup, read).holding(KeyContent::Code(SnippetKind::Statements))];
 
 #[derive(Debug)]
 struct Do(Code);

@@ -3,6 +3,7 @@
 use gullin_decay::SnippetKind;
 
 use super::StepTable;
+use crate::KeyContent;
 use crate::action::{Check, Judging};
 use crate::descriptor::{Descriptor, Role, keys};
 use crate::judge::Judge;
@@ -13,7 +14,9 @@ keys! {
     expect: OneOrMany<String> where !is_empty(),
 }
 
-pub(super) const STEPS: &[Descriptor] = &[Descriptor::new("expect", Role::Check, read)];
+pub(super) const STEPS: &[Descriptor] =
+    &[Descriptor::new("expect", Role::Check, read)
+        .holding(KeyContent::Code(SnippetKind::Condition))];
 
 #[derive(Debug)]
 struct Expect(Code);

@@ -4,6 +4,7 @@ use gullin_sim::{Control, InputEvent};
 use gullin_world::Problem;
 
 use super::StepTable;
+use crate::KeyContent;
 use crate::descriptor::{Descriptor, Role, keys};
 use crate::read::{OneOrMany, Reader};
 
@@ -17,9 +18,12 @@ keys! {
 }
 
 pub(super) const STEPS: &[Descriptor] = &[
-    Descriptor::new("down", Role::InstantInput, read_down),
-    Descriptor::new("hold", Role::TimedInput, read_hold).needing(&["frames", "until", "press"]),
+    Descriptor::new("down", Role::InstantInput, read_down).holding(KeyContent::Controls),
+    Descriptor::new("hold", Role::TimedInput, read_hold)
+        .holding(KeyContent::Controls)
+        .needing(&["frames", "until", "press"]),
     Descriptor::new("press", Role::TimedInput, read_press)
+        .holding(KeyContent::Controls)
         .with_companions(&["hold", "type", "wheel"]),
 ];
 

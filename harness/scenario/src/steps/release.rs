@@ -4,6 +4,7 @@ use gullin_sim::InputEvent;
 use gullin_world::Problem;
 
 use super::StepTable;
+use crate::KeyContent;
 use crate::descriptor::{Descriptor, Role, keys};
 use crate::read::{OneOrMany, Reader};
 
@@ -12,7 +13,8 @@ keys! {
     up: OneOrMany<String> where !is_empty(),
 }
 
-pub(super) const STEPS: &[Descriptor] = &[Descriptor::new("up", Role::InstantInput, read)];
+pub(super) const STEPS: &[Descriptor] =
+    &[Descriptor::new("up", Role::InstantInput, read).holding(KeyContent::Controls)];
 
 fn read(reader: &mut Reader<'_>, table: &mut StepTable) {
     reader.each(table.release.up.take(), |reader, name| {

@@ -6,6 +6,7 @@ use gullin_decay::{SnippetKind, Type};
 use gullin_world::{Place, Problem, Problems};
 
 use super::StepTable;
+use crate::KeyContent;
 use crate::action::Effect;
 use crate::descriptor::{Descriptor, Role, keys};
 use crate::play::{Event, Observer, Play};
@@ -16,7 +17,8 @@ keys! {
     r#let: BTreeMap<Spanned<String>, Spanned<String>> where !is_empty(),
 }
 
-pub(super) const STEPS: &[Descriptor] = &[Descriptor::new("let", Role::Setup, read)];
+pub(super) const STEPS: &[Descriptor] =
+    &[Descriptor::new("let", Role::Setup, read).holding(KeyContent::Code(SnippetKind::Value))];
 
 #[derive(Debug)]
 struct Let(Code);

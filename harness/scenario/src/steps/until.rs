@@ -8,6 +8,7 @@ use gullin_sim::{Control, InputEvent};
 use gullin_world::{Place, Problem, Problems};
 
 use super::StepTable;
+use crate::KeyContent;
 use crate::action::Effect;
 use crate::descriptor::{Descriptor, Role, keys};
 use crate::play::{Event, Observer, Play, in_time};
@@ -26,6 +27,7 @@ keys! {
 }
 
 pub(super) const STEPS: &[Descriptor] = &[Descriptor::new("until", Role::TimedInput, read)
+    .holding(KeyContent::Code(SnippetKind::Condition))
     .with_companions(&["within", "drive", "hold"])
     .with_path_keys(&["drive"])];
 
