@@ -22,6 +22,12 @@ impl Unsaved {
         self.0.get(name)
     }
 
+    /// These texts and some more, which replace any that have the same names.
+    #[must_use]
+    pub fn with(&self, more: impl IntoIterator<Item = SourceFile>) -> Self {
+        self.0.values().cloned().chain(more).collect()
+    }
+
     /// Some assets, with these texts in place of their files.
     pub fn over(&self, assets: Arc<dyn AssetSource>) -> Arc<dyn AssetSource> {
         if self.0.is_empty() {

@@ -172,6 +172,20 @@ impl Problem {
         std::iter::once(self.message()).chain(notes).collect::<Vec<_>>().join("; ")
     }
 
+    /// Its details and its next step, a line for each.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    /// The name that it suggests in place of a misspelt one, as [`did_you_mean`](crate::did_you_mean) words that.
+    pub fn suggestion(&self) -> Option<&str> {
+        self.0
+            .notes
+            .iter()
+            .chain([&self.0.message])
+            .find_map(|note| Some(note.split_once("did you mean `")?.1.split_once("`?")?.0))
+    }
+
     /// Where it is.
     pub fn place(&self) -> Option<&Place> {
         self.0.place.as_ref()
@@ -230,6 +244,16 @@ impl Place {
     /// The name of its file.
     pub fn file_name(&self) -> &str {
         self.file.name()
+    }
+
+    /// Its file, with the text that it is a place in.
+    pub fn file(&self) -> &SourceFile {
+        &self.file
+    }
+
+    /// Its bytes, unless it is a whole file.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.span.clone()
     }
 
     /// Its line and column, each from 1, unless it is a whole file.

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use gullin_decay::Diagnostic;
 use gullin_disk as disk;
 use gullin_golden::{unified_diff, write_atomically};
+use gullin_runner::{Checkable, files_under};
 use gullin_world::{FileKind, Problem, Problems, ProjectDocument, SourceFile};
 
 use crate::Status;
-use crate::check::{Checkable, files_under};
 use crate::console::{aside, count, problem, say, say_exactly};
 
 #[derive(clap::Args)]

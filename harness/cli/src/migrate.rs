@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
 use gullin_project::{Rewrite, SceneFormat};
+use gullin_runner::{Checkable, files_under};
 use gullin_world::{FORMAT_VERSION, FileKind, Problem, Problems, SceneDocument};
 
 use crate::Status;
-use crate::check::{Checkable, files_under};
 use crate::console::{aside, problem, say, say_exactly};
 use crate::guard::{self, Force, Output};
 use crate::selection::quoted;

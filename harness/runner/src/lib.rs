@@ -13,6 +13,7 @@
 
 mod bench;
 mod browser;
+mod checking;
 mod explain;
 mod film;
 mod golden_record;
@@ -45,6 +46,7 @@ pub use trials::run_as_tests;
 pub use {
     bench::{Bench, Measurement, Timeline},
     browser::{Backend, Browser},
+    checking::{CheckRun, Checkable, files_at, files_under},
     film::Film,
     gpu::workload_meter,
     history::Merge,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
 use gullin_project::SmokeTest;
-use gullin_runner::{Projects, Suite};
+use gullin_runner::{Checkable, Projects, Suite, files_under};
 use gullin_scenario::Scenario;
 use gullin_search::explore::{Budget, Explorer};
 use gullin_world::{FileKind, Problem, Problems, ProjectDocument};
@@ -13,7 +13,6 @@ use gullin_world::{FileKind, Problem, Problems, ProjectDocument};
 use super::workflow::Workflow;
 use super::{add, finish, toml_string};
 use crate::Status;
-use crate::check::{self, Checkable};
 use crate::console::{aside, problem};
 use crate::explore::cover;
 use crate::selection::quoted;
@@ -66,7 +65,7 @@ fn scenes_in(root: &Path) -> Result<Vec<PathBuf>, Problems> {
             .help(format!("run `gullin init {}`", quoted(&disk::display(project))))
             .into());
     }
-    let mut files = if root.is_dir() { check::files_under(root)? } else { Vec::new() };
+    let mut files = if root.is_dir() { files_under(root)? } else { Vec::new() };
     files.retain(|(kind, _)| *kind == Checkable::Game(FileKind::Scene));
     if files.is_empty() {
         return Err(problem(format_args!("there is no scene in {}", disk::display(root)))

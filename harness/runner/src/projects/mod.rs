@@ -74,6 +74,7 @@ impl Projects {
     pub fn counting() -> Self {
         Self { is_counting: true, ..Self::default() }
     }
+
     /// Projects that see these texts in place of their files. A result is then of the texts, so it
     /// is stale until they are saved.
     #[must_use]
@@ -93,6 +94,14 @@ impl Projects {
         let manifest = manifests_above(&file).find(|manifest| manifest.is_file());
         self.projects
             .get((root.clone(), manifest), || Project::open(file, root, self).map(Arc::new))
+    }
+
+    /// A file's content, or the unsaved text that stands in for it.
+    pub(crate) fn read_bytes(&self, path: &Path) -> Result<Vec<u8>, Problem> {
+        match self.unsaved.get(&disk::display(path)) {
+            Some(file) => Ok(file.text().into()),
+            None => disk::read_bytes(path),
+        }
     }
 
     /// Forgets everything, so that files are read again.

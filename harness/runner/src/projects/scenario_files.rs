@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gullin_disk as disk;
+use gullin_golden::Digest;
 use gullin_scenario::{Files, OpenedScene, Scenario};
 use gullin_session::{Bot, Codebase, Vocabulary};
 use gullin_sim::Control;
@@ -83,9 +84,12 @@ impl Files for DiskFiles {
 
     fn read_bytes(&self, path: &Path) -> Result<Vec<u8>, Problem> {
         if let Some(inputs) = &self.inputs {
-            inputs.note(path);
+            match self.projects.unsaved.get(&disk::display(path)) {
+                Some(file) => inputs.replace(path, Digest::of(file.text().as_bytes())),
+                None => inputs.note(path),
+            }
         }
-        disk::read_bytes(path)
+        self.projects.read_bytes(path)
     }
 
     fn open_scene(&self, path: &Path) -> Result<OpenedScene, Problem> {
