@@ -1,0 +1,3 @@
+//! Gullin's language server.
+
+mod project;
