@@ -1,3 +1,4 @@
 //! Gullin's language server.
 
+mod names;
 mod project;
