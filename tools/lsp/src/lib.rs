@@ -1,4 +1,6 @@
 //! Gullin's language server.
 
+mod answers;
 mod names;
+mod positions;
 mod project;
