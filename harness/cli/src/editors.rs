@@ -1,10 +1,10 @@
-//! `gullin schema` and `gullin completions`: what editors and shells want to know.
+//! `gullin lsp`, `gullin schema` and `gullin completions`: what editors and shells want to know.
 
 use clap::CommandFactory;
 use gullin_scenario::Scenario;
-use gullin_world::{Sheet, schema};
+use gullin_world::{Problems, Sheet, schema};
 
-use crate::console::say;
+use crate::console::{problem, say};
 use crate::{Cli, Status};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -33,4 +33,14 @@ pub(crate) fn completions(shell: clap_complete::Shell) -> Status {
     clap_complete::generate(shell, &mut Cli::command(), "gullin", &mut script);
     say(String::from_utf8_lossy(&script).trim_end());
     Status::Success
+}
+
+pub(crate) fn language_server() -> Result<Status, Problems> {
+    let program = std::env::current_exe().map_err(problem)?;
+    gullin_lsp::serve_standard_streams(gullin_lsp::Tools {
+        program,
+        check_sound: gullin_player::check_clip,
+    })
+    .map_err(problem)?;
+    Ok(Status::Success)
 }

@@ -104,6 +104,12 @@ enum Command {
     Doctor,
     /// Print the JSON Schema of a kind of file.
     Schema { format: editors::Format },
+    /// Serve an editor as a language server, over standard input and output.
+    Lsp {
+        /// Some editors pass this. It changes nothing.
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a shell's completion script.
     Completions { shell: clap_complete::Shell },
     /// The second process of `test --twice`.
@@ -137,6 +143,7 @@ fn main() -> ExitCode {
         Command::New(arguments) => starter::new(&arguments),
         Command::Init(arguments) => starter::init(&arguments),
         Command::Schema { format } => Ok(editors::schema(format)),
+        Command::Lsp { .. } => editors::language_server(),
         Command::Completions { shell } => Ok(editors::completions(shell)),
         Command::Edit(arguments) => edit::run(&arguments),
         Command::Test(arguments) => test::run(&arguments),
