@@ -23,6 +23,7 @@ mod limits;
 #[cfg(unix)]
 mod links;
 mod listing;
+mod lsp;
 mod manual;
 mod merging;
 mod mutants;
