@@ -198,6 +198,14 @@ fn every_link_leads_to_a_file_and_a_heading() {
 }
 
 #[test]
+fn the_index_lists_every_page() {
+    let index = fs::read_to_string(in_repository("docs/README.md")).unwrap();
+    for page in pages().iter().filter_map(|page| page.strip_prefix("docs/")) {
+        assert!(page == "README.md" || index.contains(&format!("]({page}) |")), "{page}");
+    }
+}
+
+#[test]
 fn the_manual_names_every_component_and_every_command() {
     let read = |page: &str| fs::read_to_string(in_repository(page)).unwrap();
     let (index, commands) = (read("docs/components.md"), read("docs/commands.md"));
