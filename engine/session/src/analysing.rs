@@ -79,17 +79,14 @@ impl AnalysedCode {
         self.0.problems_in(file)
     }
 
-    /// The keys, assets and other things that one file names, and that do not exist. The vocabulary
-    /// may be from before the file's last change.
+    /// The keys, assets and other things that one file names, and that do not exist.
     pub fn name_problems(
         &self,
         file: usize,
         assets: &Arc<dyn AssetSource>,
         vocabulary: &Vocabulary,
     ) -> Vec<Problem> {
-        let mut vocabulary = vocabulary.clone();
-        vocabulary.add_literals(self.0.program.literals(file));
-        self.0.misnamed_in(file, assets, &vocabulary)
+        self.0.misnamed_in(file, assets, vocabulary)
     }
 
     /// Analyses a scenario's expression or statements.

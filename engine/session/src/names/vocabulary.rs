@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use gullin_decay::{Literal, Usage};
+use gullin_decay::Usage;
 use gullin_model::Model;
 use gullin_sim::Actions;
 use gullin_world::components::MapWalls;
@@ -36,6 +36,8 @@ pub struct Vocabulary {
     member_ids: BTreeSet<Arc<str>>,
     /// Every text in a script or in a component. Any of them could be a key that a script uses.
     texts: BTreeSet<Arc<str>>,
+    /// Those that are in components. Only data can declare a tile, so a script's own text is no proof of one.
+    component_texts: BTreeSet<Arc<str>>,
     /// The texts that scripts join to something else.
     fragments: BTreeSet<Arc<str>>,
     /// Tile sets, sheets and profiles.
@@ -71,8 +73,11 @@ impl Vocabulary {
                 vocabulary.add_file("scene", file);
             }
         }
-        for file in 0..code.program.files() {
-            vocabulary.add_literals(code.program.literals(file));
+        for literal in (0..code.program.files()).flat_map(|file| code.program.literals(file)) {
+            vocabulary.texts.insert(literal.text.clone());
+            if literal.usage == Usage::Joined && !literal.text.trim().is_empty() {
+                vocabulary.fragments.insert(literal.text.clone());
+            }
         }
         if vocabulary.texts.contains(gullin_voxel::builtin::ID) {
             vocabulary.data.push(builtin_tile_set());
@@ -90,15 +95,6 @@ impl Vocabulary {
     pub fn add_scene(&mut self, scene: &SceneDocument) {
         self.declare(NameKind::Scene, scene.name());
         self.add_words(scene, false);
-    }
-
-    pub(crate) fn add_literals(&mut self, literals: &[Literal]) {
-        for literal in literals {
-            self.texts.insert(literal.text.clone());
-            if literal.usage == Usage::Joined && !literal.text.trim().is_empty() {
-                self.fragments.insert(literal.text.clone());
-            }
-        }
     }
 
     /// The names of one kind that it knows to be declared.
@@ -130,7 +126,9 @@ impl Vocabulary {
                 }
                 NameKind::Tile => {
                     // A tile of a map's own is named by its texture, and a sheet's cell by its index.
-                    self.texts.contains(name) || is_in(&self.data) || name.parse::<u32>().is_ok()
+                    self.component_texts.contains(name)
+                        || is_in(&self.data)
+                        || name.parse::<u32>().is_ok()
                 }
                 _ => false,
             };
@@ -164,7 +162,15 @@ impl Vocabulary {
                     name.unwrap_or_default()
                 ))
             }
-            NameKind::GameKey | NameKind::SaveKey | NameKind::Bus | NameKind::Tile => {
+            NameKind::Tile => {
+                let in_data =
+                    self.data.iter().flat_map(|file| file.text().split('"').skip(1).step_by(2));
+                did_you_mean(
+                    name,
+                    known.chain(&self.component_texts).map(|text| &**text).chain(in_data),
+                )
+            }
+            NameKind::GameKey | NameKind::SaveKey | NameKind::Bus => {
                 did_you_mean(name, known.chain(&self.texts))
             }
             _ => one_of(name, known),
@@ -251,8 +257,10 @@ impl Vocabulary {
                 }
                 // The keys of a payload are field names, so they are not added to the game's own
                 // texts.
-                if !field.is_empty() && !self.texts.contains(text) {
-                    self.texts.insert(text.into());
+                if !field.is_empty() && !self.component_texts.contains(text) {
+                    let text = Arc::<str>::from(text);
+                    self.texts.insert(text.clone());
+                    self.component_texts.insert(text);
                 }
             }
             _ => {}

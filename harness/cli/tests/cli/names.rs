@@ -77,3 +77,16 @@ fn the_path_of_an_edit_or_a_rule_is_checked_unless_it_is_meant_to_be_refused() {
     }
     check("edit = SET\nrefused = 'no field'", "sindri.sprite/tnit.a").expect(0, &["0 errors"]);
 }
+
+#[test]
+fn a_misspelt_tile_or_tag_in_a_script_is_an_error_though_the_script_itself_has_that_text() {
+    let script = r#"script Hero { fn dig(land: Entity) {
+        if Grid.block(land, 0, 0, 0) == "grass" && Grid.tagged(land, 0, 0, 0, "hot") { Grid.set_block(land, 0, 0, 0, "stone"); }
+    } }"#;
+    let land = r#", { "id": "land", "components": { "sindri.voxel_world": { "blocks": "builtin:blocks", "generator": { "kind": "built" } } } }"#;
+    Project::with_hero(script, land).gullin("check").expect(0, &["0 errors"]);
+    let misspelt = script.replace("grass", "grsas").replace("hot", "hto").replace("stone", "stoen");
+    let suggestions =
+        ["did you mean `grass`?", "did you mean `hot`?", "did you mean `stone`?", "3 errors"];
+    Project::with_hero(&misspelt, land).gullin("check").expect(1, &suggestions);
+}
