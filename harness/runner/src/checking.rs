@@ -9,7 +9,8 @@ use gullin_project::{CheckSound, Checker, ProjectParts, Shipping, additions_in};
 use gullin_scenario::Scenario;
 use gullin_world::{FileKind, Problem, Problems, ProjectDocument, SourceFile};
 
-use crate::{Projects, Suite};
+use crate::inputs::Inputs;
+use crate::{LoadedScenario, Projects, Suite};
 
 /// What a file that can be checked is, in the order that they are checked in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -123,6 +124,11 @@ impl CheckRun {
         self.check(kind, path).unwrap_or_else(|Problems(problems)| problems)
     }
 
+    /// Notes that a script is a bot or a helper, whose errors are for its scenario's check to find.
+    pub fn note_test_script(&mut self, path: &Path) {
+        self.checker.note_test_script(disk::display(path));
+    }
+
     fn read_text(&self, path: &Path) -> Result<SourceFile, Problem> {
         SourceFile::decode(&disk::display(path), &self.projects.read_bytes(path)?)
     }
@@ -164,11 +170,14 @@ impl CheckRun {
     }
 
     fn check_scenario(&mut self, path: &Path) -> Result<Vec<Problem>, Problems> {
-        let scenario = self.projects.scenario(path, "checked")?.swap_remove(0);
-        self.scenes_in_scenarios.insert(scenario.scene_path().to_owned());
-        for script in scenario.test_scripts() {
-            self.checker.note_test_script(disk::display(&script));
+        let inputs = Inputs::default();
+        let loaded = LoadedScenario::load_all(path, "checked", &self.projects, &inputs);
+        // Even if the scenario has a mistake, its bots and helpers have been compiled together.
+        for script in inputs.test_scripts() {
+            self.note_test_script(&script);
         }
+        let scenario = loaded?.swap_remove(0);
+        self.scenes_in_scenarios.insert(scenario.scene_path().to_owned());
         let vocabulary = || scenario.project().vocabulary();
         Ok(scenario.check_scene(|session| self.checker.check_names(session, vocabulary())))
     }

@@ -39,11 +39,6 @@ impl LoadedScenario {
         let runs = Scenario::read(Arc::new(files), &disk::absolute(path), name)?;
         Ok(runs.into_iter().map(|scenario| Self { scenario, inputs: inputs.clone() }).collect())
     }
-
-    /// The files of its bots and helpers, which were compiled together when it was read.
-    pub fn test_scripts(&self) -> Vec<PathBuf> {
-        self.inputs.test_scripts()
-    }
 }
 
 impl Deref for LoadedScenario {

@@ -154,6 +154,17 @@ impl Project {
             .including(file)
     }
 
+    /// The bots and the helpers that are not part of the game too.
+    pub(crate) fn test_scripts(&self) -> impl Iterator<Item = &PathBuf> {
+        let is_of_game = |path: &Path| {
+            let position = self.positions.get(&disk::display(path));
+            position.is_some_and(|&position| self.scripts[position].declarations.is_some())
+        };
+        self.named_by
+            .keys()
+            .filter(move |path| Checkable::of(path) == Some(SCRIPT) && !is_of_game(path))
+    }
+
     pub(crate) fn helpers(&self, scenario: &ScenarioText) -> Vec<SourceFile> {
         scenario.helpers.iter().filter_map(|path| self.text(path).ok()).collect()
     }

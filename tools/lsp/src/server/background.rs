@@ -40,6 +40,8 @@ struct Job {
     unsaved: Unsaved,
     alone: BTreeSet<PathBuf>,
     projects: Vec<(Home, Files)>,
+    /// The bots and helpers of those projects.
+    test_scripts: Vec<PathBuf>,
 }
 
 pub(super) struct Findings {
@@ -76,7 +78,7 @@ impl Background {
     pub(super) fn restart(&mut self, workspace: &Workspace) {
         self.latest += 1;
         self.waiting.retain(|path| workspace.documents.contains_key(path));
-        let mut projects = Vec::new();
+        let (mut projects, mut test_scripts) = (Vec::new(), Vec::new());
         for (home, open) in workspace.projects.iter().filter(|(_, open)| open.needs_check) {
             // An open file may never have been saved.
             let documents =
@@ -86,9 +88,10 @@ impl Background {
                 documents.filter_map(|(path, _)| Some((Checkable::of(path)?, path.clone()))),
             );
             projects.push((home.clone(), files));
+            test_scripts.extend(open.project.test_scripts().cloned());
         }
         let (number, unsaved, alone) = (self.latest, workspace.unsaved(), self.waiting.clone());
-        _ = self.jobs.send(Job { number, unsaved, alone, projects });
+        _ = self.jobs.send(Job { number, unsaved, alone, projects, test_scripts });
     }
 
     /// Whether some findings are of the files as they now are.
@@ -115,12 +118,14 @@ impl Worker {
             let projects = Projects::default().with_unsaved(job.unsaved.clone());
             for path in &job.alone {
                 let files = Files::from_iter(Checkable::of(path).map(|kind| (kind, path.clone())));
-                self.report(&job, self.check(&projects, &files), || Scope::File(path.clone()));
+                self.report(&job, self.check(&job, &projects, &files), || {
+                    Scope::File(path.clone())
+                });
             }
             next = match self.inbox.recv_timeout(PAUSE) {
                 Err(RecvTimeoutError::Timeout) => {
                     for (home, files) in &job.projects {
-                        self.report(&job, self.check(&projects, files), || {
+                        self.report(&job, self.check(&job, &projects, files), || {
                             let project = projects.around(&home.manifest()).ok();
                             Scope::Project(
                                 home.clone(),
@@ -142,9 +147,13 @@ impl Worker {
     }
 
     /// The problems of some files. It gives up as soon as there is a newer job.
-    fn check(&self, projects: &Projects, files: &Files) -> Option<Vec<Problem>> {
+    fn check(&self, job: &Job, projects: &Projects, files: &Files) -> Option<Vec<Problem>> {
         let (mut run, mut problems) =
             (CheckRun::new(projects.clone(), self.check_sound), Vec::new());
+        // A scenario that is half typed names none of them, and alone they would seem to be full of errors.
+        for script in &job.test_scripts {
+            run.note_test_script(script);
+        }
         for (kind, path) in files {
             if !self.inbox.is_empty() {
                 return None;

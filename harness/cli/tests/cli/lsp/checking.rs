@@ -157,6 +157,10 @@ fn a_bot_sees_the_helpers_of_its_scenario_and_may_not_change_the_game() {
     editor.problems("scenarios/bot.decay", 0);
     editor.type_in("scenarios/bot.decay", &bot.replace("Bot.hold(\"Space\")", "Game.score = 1"));
     assert!(editor.problems("scenarios/bot.decay", 1)[0].contains("this would change the game"));
+
+    // A mistake in the scenario does not make the bot's use of a helper look wrong.
+    project.replace("scenarios/drive.scenario.toml", "Game.score", "Game.scroe");
+    project.gullin("check").expect(1, &["scroe", "1 error,"]);
 }
 
 #[test]
