@@ -96,11 +96,9 @@ jobs:
       # Without this, everyone who plays an exported game would need the Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      # The crates' licences are symbolic links. In a container, the checkout belongs to another user.
+      # In a container, the checkout belongs to another user.
       - name: Configure Git
-        run: |
-          git config --global core.symlinks true
-          git config --global --add safe.directory "$GITHUB_WORKSPACE"
+        run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v7
         with:
           persist-credentials: false

@@ -58,7 +58,7 @@ jobs:
       - if: env.EXPORT_WEB == 'true'
         uses: actions/cache@v6
         with:
-          path: ~/.cache/gullin/player-*
+          path: ~/.cache/gullin/player*
           key: gullin-web-player-${{ env.GULLIN_COMMIT }}
       - name: Export for the web
         if: env.EXPORT_WEB == 'true'

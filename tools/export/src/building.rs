@@ -40,8 +40,16 @@ impl BrowserBuild {
     /// Both players, and then the runner.
     pub const ALL: [Self; 3] = [Self::Player, Self::Player3d, Self::Tests];
 
-    /// The folder that it has been built into. The error gives the command that builds it.
+    /// The folder that it came in, or has been built into. The error gives the command that builds it.
     pub fn find(self) -> Result<PathBuf, Problem> {
+        // A release's archive has its builds beside the program.
+        let program = env::current_exe().and_then(fs::canonicalize);
+        if let Ok(beside) =
+            program.map(|path| path.with_file_name("players").join(self.folder_name()))
+            && beside.is_dir()
+        {
+            return Ok(beside);
+        }
         let folder = self.folder()?;
         if folder.is_dir() {
             return Ok(folder);
@@ -122,7 +130,11 @@ impl BrowserBuild {
     }
 
     fn folder(self) -> Result<PathBuf, Problem> {
-        Ok(cache()?.join(format!("{}-{SOURCE_DIGEST}", self.name())))
+        Ok(cache()?.join(self.folder_name()))
+    }
+
+    fn folder_name(self) -> String {
+        format!("{}-{SOURCE_DIGEST}", self.name())
     }
 }
 

@@ -37,6 +37,7 @@ impl Export {
 
     pub(crate) fn with_licences() -> Self {
         let mut export = Self { files: BTreeMap::new(), program: None };
+        // This crate has a copy of the licence, since a checkout on Windows may turn a link into its path.
         let (engine, font) = (include_str!("../LICENSE-MIT"), gullin_text::FONT_LICENCE);
         export.add(
             "licences.txt",
