@@ -139,6 +139,12 @@ fn every_other_example_is_valid() {
                     // A script may play the clips of the sample model.
                     let robot = in_repository("scenarios/lab/assets/models/robot.glb");
                     project.write("models/robot.glb", fs::read(robot).unwrap());
+                    // It may name the built-in blocks too.
+                    let land = r#"{ "id": "land", "components": { "sindri.voxel_world": { "blocks": "builtin:blocks" } } }"#;
+                    project.write(
+                        "land.scene",
+                        format!(r#"{{ "format_version": 10, "entities": [{land}] }}"#),
+                    );
                     ("b.decay", text)
                 }
                 "wgsl" => ("b.wgsl", text),

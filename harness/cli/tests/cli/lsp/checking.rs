@@ -99,7 +99,7 @@ fn scenarios_scenes_and_stylesheets_are_checked_as_they_are_typed_and_their_miss
     project.write("sindri.toml", project.read("sindri.toml") + "\n[assets]\ninclude = ['a.weave']");
     project.write("assets/a.weave", "");
     let mut editor = Editor::start(&project);
-    let sheet = ":root { opacity: 0.5; }";
+    let sheet = ":root { color: #fff; }";
     for (path, good, right, wrong, marked) in [
         (SCENARIO, WALK, "hero.mood", "hero.moood", "moood: "),
         (SCENARIO, WALK, ").speed", ").sped", "sped: "),
@@ -107,7 +107,7 @@ fn scenarios_scenes_and_stylesheets_are_checked_as_they_are_typed_and_their_miss
         (SCENARIO, WALK, "\"Space\"", "\"Spcae\"", "\"Spcae\": "),
         ("assets/a.scene", SCENE, "\"script\": \"Pet\"", "\"script\": \"Pat\"", "\"Pat\": "),
         ("assets/a.scene", SCENE, "\"mood\"", "\"moood\"", "\"Cross\": "),
-        ("assets/a.weave", sheet, "opacity", "opcity", "opcity"),
+        ("assets/a.weave", sheet, "color", "colr", "colr"),
     ] {
         editor.type_in(path, &good.replace(right, wrong));
         let problems = editor.problems(path, 1);

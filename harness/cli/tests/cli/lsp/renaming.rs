@@ -64,7 +64,7 @@ fn a_game_passes_its_scenarios_after_everything_in_it_is_renamed() {
     let before = project.files("");
     let mut editor = Editor::start(&project);
     let renames = [
-        ("assets/hero.decay", "let spe|ed", "pace"),
+        ("assets/hero.decay", "let spe|ed", "haste"),
         ("assets/a.scene", "\"script\": \"He|ro\"", "Walker"),
         ("assets/shared.decay", "Cro|ss", "Angry"),
         ("assets/shared.decay", "ro|pes", "lines"),
@@ -82,17 +82,20 @@ fn a_game_passes_its_scenarios_after_everything_in_it_is_renamed() {
 
     // Only the pet's field is still called `speed`, and the entity is still called `Hero`.
     let count = |path: &str, word: &str| project.read(path).matches(word).count();
-    assert_eq!([count("assets/a.scene", "pace"), count("assets/a.scene", "speed")], [3, 2]);
+    assert_eq!([count("assets/a.scene", "haste"), count("assets/a.scene", "speed")], [3, 2]);
     assert_eq!([count("assets/a.scene", "Walker"), count("assets/a.scene", "Hero")], [1, 2]);
-    assert_eq!([count("assets/pair.prefab", "pace"), count("assets/pair.prefab", "speed")], [1, 1]);
+    assert_eq!(
+        [count("assets/pair.prefab", "haste"), count("assets/pair.prefab", "speed")],
+        [1, 1]
+    );
     assert_eq!(
         [
-            count("scenarios/edits.scenario.toml", "pace"),
+            count("scenarios/edits.scenario.toml", "haste"),
             count("scenarios/edits.scenario.toml", "speed")
         ],
         [3, 2]
     );
-    assert!(project.read("assets/hero.decay").contains("(pace) * dt"));
+    assert!(project.read("assets/hero.decay").contains("(haste) * dt"));
 
     // Renaming back gives every byte back.
     for (path, piece, new) in renames.into_iter().rev() {
@@ -153,7 +156,7 @@ fn a_rename_that_could_change_what_the_game_does_is_refused() {
         ),
     ] {
         project.write(path, text);
-        let message = editor.rename(hero, "let spe|ed", "pace").unwrap_err().replace('\\', "/");
+        let message = editor.rename(hero, "let spe|ed", "haste").unwrap_err().replace('\\', "/");
         assert!(message.contains(refusal), "{text}: {message}");
         project.write(path, "");
     }
@@ -189,6 +192,6 @@ fn a_scenario_outside_its_project_is_renamed_too() {
         );
     }
     project.replace("scenarios/walk.scenario.toml", "\"..\"", "\"../game\"");
-    Editor::start(&project).rename("game/assets/hero.decay", "let spe|ed", "pace").unwrap();
-    assert!(project.read("scenarios/walk.scenario.toml").contains(").pace == 3"));
+    Editor::start(&project).rename("game/assets/hero.decay", "let spe|ed", "haste").unwrap();
+    assert!(project.read("scenarios/walk.scenario.toml").contains(").haste == 3"));
 }
