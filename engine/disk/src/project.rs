@@ -24,8 +24,15 @@ pub struct Project {
 impl Project {
     /// Reads the project in a folder.
     pub fn open(folder: &Path) -> Result<Self, Problem> {
+        Self::with_file(
+            folder,
+            read_text(&Names::default().locate(folder, ProjectDocument::FILE_NAME)?)?,
+        )
+    }
+
+    /// The project in a folder, as a text of its `sindri.toml` has it.
+    pub fn with_file(folder: &Path, file: SourceFile) -> Result<Self, Problem> {
         let names = Arc::new(Names::default());
-        let file = read_text(&names.locate(folder, ProjectDocument::FILE_NAME)?)?;
         let document = ProjectDocument::parse(&file)?;
         Ok(Self { folder: folder.to_owned(), file, document, names, asset_root: OnceLock::new() })
     }

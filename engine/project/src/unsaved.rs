@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
-use gullin_world::{AssetCache, AssetId, AssetSource, Problem, SourceFile};
+use gullin_world::{AssetCache, AssetId, AssetSource, FileKind, Problem, SourceFile};
 
 /// Texts that stand in for files. Each stands for the file that messages call by its name.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +20,11 @@ impl Unsaved {
     /// The text that stands in for the file with this name.
     pub fn get(&self, name: &str) -> Option<&SourceFile> {
         self.0.get(name)
+    }
+
+    /// Each of the texts.
+    pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.0.values()
     }
 
     /// These texts and some more, which replace any that have the same names.
@@ -58,7 +63,21 @@ impl AssetSource for Overlaid {
     }
 
     fn all(&self) -> Vec<AssetId> {
-        self.assets.all()
+        let mut ids = self.assets.all();
+        // Every script is compiled, so one that has never been saved must be listed too.
+        for name in
+            self.unsaved.0.keys().filter(|name| FileKind::of(name) == Some(FileKind::Script))
+        {
+            let starts = name.match_indices(['/', '\\']).map(|(at, _)| at + 1).chain([0]);
+            let mut candidates = starts.filter_map(|start| AssetId::new(&name[start..]).ok());
+            if let Some(id) = candidates.find(|id| self.assets.describe(id) == *name)
+                && let Err(position) = ids.binary_search(&id)
+                && self.assets.read(&id).is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+            {
+                ids.insert(position, id);
+            }
+        }
+        ids
     }
 
     fn listed_scene(&self, name: &str) -> Option<Result<SourceFile, Problem>> {

@@ -142,7 +142,9 @@ impl CheckRun {
             }
             // A manifest names files by their paths, which need not be those of assets.
             Checkable::Game(FileKind::Manifest) => {
-                let project = disk::Project::open(&path.with_file_name(""))?;
+                let folder = path.with_file_name("");
+                disk::locate(&folder, ProjectDocument::FILE_NAME)?;
+                let project = disk::Project::with_file(&folder, self.read_text(path)?)?;
                 let mut problems = project.problems();
                 match Shipping::parse(project.file()) {
                     Ok(shipping) => {

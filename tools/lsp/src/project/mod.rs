@@ -64,6 +64,12 @@ impl Project {
             scripts.iter().map(|script| script.whole.name().to_owned()).zip(0..).collect();
 
         let (mut files, mut named_by) = (home.files(&*assets), BTreeMap::new());
+        // An open file may never have been saved.
+        for path in unsaved.files().map(|file| disk::absolute(file.name().as_ref())) {
+            if !path.exists() && Home::of(&path, &unsaved) == home {
+                files.extend(Checkable::of(&path).map(|kind| (kind, path)));
+            }
+        }
         for scenario in home.scenarios(&files, &unsaved).into_iter().map(Arc::new) {
             let named = scenario.named_files().chain([&scenario.path]).chain(&scenario.scene);
             for path in named.filter(|path| path.is_file()) {

@@ -26,7 +26,9 @@ pub(super) enum Refusal {
     Unknown(String),
     #[error("this needs the address of a file named `scenarios/NAME.scenario.toml`")]
     NoScenario,
-    #[error("save {0} first, because a scenario runs on the files as they are saved")]
+    #[error(
+        "{0} is not as it is on the disk, which is what a scenario runs on: save it or reload it first"
+    )]
     Unsaved(String),
 }
 

@@ -201,6 +201,14 @@ fn a_scenario_is_run_and_accepted_from_its_file_but_only_as_it_is_saved() {
 
     editor.type_in("assets/shared.decay", &SHARED.replace("* 2", "* 3"));
     let refusal = editor.ask("workspace/executeCommand", lenses[0]["command"].clone()).unwrap_err();
-    assert!(refusal.starts_with("save assets") && refusal.contains("shared.decay"), "{refusal}");
+    assert!(refusal.contains("shared.decay is not as it is on the disk"), "{refusal}");
     assert_eq!(editor.ask_of("codeLens", "assets/shared.decay"), json!([]));
+}
+
+#[test]
+fn an_unsaved_manifest_is_checked() {
+    let project = game();
+    let mut editor = Editor::start(&project);
+    editor.type_in("sindri.toml", &project.read("sindri.toml").replace("a.scene", "b.scene"));
+    assert!(editor.problems("sindri.toml", 1)[0].starts_with("assets/b.scene: "));
 }

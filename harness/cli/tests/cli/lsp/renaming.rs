@@ -195,3 +195,23 @@ fn a_scenario_outside_its_project_is_renamed_too() {
     Editor::start(&project).rename("game/assets/hero.decay", "let spe|ed", "haste").unwrap();
     assert!(project.read("scenarios/walk.scenario.toml").contains(").haste == 3"));
 }
+
+#[test]
+fn files_that_have_never_been_saved_are_part_of_the_project() {
+    let project = game();
+    let mut editor = Editor::start(&project);
+    editor.type_in(
+        "assets/more/new.decay",
+        "shared fn quad(n: number) -> number { return twice(twice(n)); }",
+    );
+    editor.type_in(
+        "scenarios/new.scenario.toml",
+        "scene = '..'\n[[step]]\nexpect = 'twice(Game.score) == quad(0)'",
+    );
+    editor.problems("scenarios/new.scenario.toml", 0);
+    editor.type_in("assets/hero.decay", &HERO.replace("+= 1", "+= quad(1)"));
+    editor.problems("assets/hero.decay", 0);
+    editor.rename("assets/hero.decay", "tw|ice", "doubled").unwrap();
+    assert!(project.read("assets/more/new.decay").contains("doubled(doubled(n))"));
+    assert!(project.read("scenarios/new.scenario.toml").contains("doubled(Game.score)"));
+}
