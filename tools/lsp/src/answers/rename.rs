@@ -3,11 +3,11 @@
 //! A rename is made whole or not at all. It is first tried on a copy of the project, and is refused
 //! unless every name there still means what it did.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use gullin_decay::{Origin, SymbolKind, is_name};
 use gullin_world::SourceFile;
-use lsp_types::{Position, TextEdit, WorkspaceEdit};
+use lsp_types::{Position, TextEdit, Url};
 
 use super::Subject;
 use super::navigation::locations;
@@ -22,17 +22,19 @@ pub(crate) enum Refusal {
     #[error("`{0}` is a name that the engine knows it by, so it cannot change")]
     OfEngine(String),
     #[error(
-        "`{0}` cannot be a name: use letters, digits and `_`, do not start with a digit, and avoid keywords"
+        "`{0}` cannot be a name: use ASCII letters, digits and `_`, do not start with a digit, and avoid keywords"
     )]
     NotAName(String),
     #[error(
-        "only running the game could tell whether {place} means this `{name}`: give the value there a type, or change that place by hand first"
+        "only running the game could tell whether {place} means this `{name}`: write the type of the value there, or spell the name out in the call that uses it"
     )]
     Uncertain { name: String, place: String },
     #[error(
         "{place} may mean this `{name}`, but has a mistake that hides what it means: correct that first"
     )]
     Unread { name: String, place: String },
+    #[error("the engine gives `{0}` a meaning of its own, so choose another name")]
+    Reserved(String),
     #[error("that name would cause an error, so choose another: {0}")]
     Error(String),
     #[error("that name would change what {0} means, so choose another")]
@@ -54,7 +56,7 @@ pub(crate) fn rename(
     subject: &Subject<'_>,
     position: Position,
     new: &str,
-) -> Result<WorkspaceEdit, Refusal> {
+) -> Result<BTreeMap<Url, Vec<TextEdit>>, Refusal> {
     let before = Names::in_project(subject.project, subject.path);
     let target =
         before.at(subject.file, subject.lines.offset(position)).next().ok_or(Refusal::NoName)?;
@@ -63,7 +65,7 @@ pub(crate) fn rename(
         return Err(Refusal::NotAName(new.to_owned()));
     }
     if is_of_engine(target.symbol.kind, new) {
-        return Err(Refusal::Captured(target.spot.describe()));
+        return Err(Refusal::Reserved(new.to_owned()));
     }
     let spots = spots_to_change(&before, target)?;
 
@@ -72,14 +74,14 @@ pub(crate) fn rename(
         Project::open(project.home.clone(), project.unsaved.with(edited_files(&spots, new)));
     require_same_meanings(&before, &Names::in_project(&changed, subject.path))?;
 
-    let mut changes = HashMap::<_, Vec<_>>::new();
+    let mut changes = BTreeMap::<_, Vec<_>>::new();
     for location in locations(spots.into_iter()) {
         changes
             .entry(location.uri)
             .or_default()
             .push(TextEdit::new(location.range, new.to_owned()));
     }
-    Ok(WorkspaceEdit::new(changes))
+    Ok(changes)
 }
 
 fn require_free(Name { symbol, declared, .. }: &Name) -> Result<(), Refusal> {
@@ -99,22 +101,35 @@ fn is_of_engine(kind: SymbolKind, name: &str) -> bool {
 
 fn spots_to_change<'a>(names: &'a Names, target: &Name) -> Result<Vec<&'a Spot>, Refusal> {
     let old = &*target.symbol.name;
-    let has_word = |spot: &&Spot| {
-        spot.text()
-            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-            .any(|word| word == old)
-    };
     // A local cannot be named from another file.
     let is_local = matches!(target.symbol.kind, SymbolKind::Parameter | SymbolKind::Variable);
     let mut unread = names.unread.iter().filter(|spot| !is_local || spot.file == target.spot.file);
-    if let Some(spot) = unread.find(has_word) {
+    if let Some(spot) = unread.find_map(|spot| word_in(spot, old)) {
         return Err(Refusal::Unread { name: old.to_owned(), place: spot.describe() });
+    }
+    if target.symbol.kind == SymbolKind::Field
+        && names.has_computed_lookup
+        && let Some(spot) =
+            names.loose_texts.iter().find(|spot| spot.text().rsplit('.').next() == Some(old))
+    {
+        return Err(Refusal::Uncertain { name: old.to_owned(), place: spot.describe() });
     }
     let same: Vec<_> = names.found.iter().filter(|name| name.means_the_same_as(target)).collect();
     if let Some(name) = same.iter().find(|name| !name.is_certain) {
         return Err(Refusal::Uncertain { name: old.to_owned(), place: name.spot.describe() });
     }
     Ok(same.into_iter().map(|name| &name.spot).collect())
+}
+
+/// The first place in a stretch of text that has a word.
+fn word_in(spot: &Spot, word: &str) -> Option<Spot> {
+    let (text, is_letter) = (spot.text(), |letter: char| letter.is_alphanumeric() || letter == '_');
+    let mut starts = text.match_indices(word).map(|(at, _)| at);
+    let at = starts.find(|&at| {
+        !text[..at].ends_with(is_letter) && !text[at + word.len()..].starts_with(is_letter)
+    })?;
+    let start = spot.bytes.start + at;
+    Some(Spot { file: spot.file.clone(), bytes: start..start + word.len() })
 }
 
 fn edited_files(spots: &[&Spot], new: &str) -> Vec<SourceFile> {
@@ -144,10 +159,10 @@ fn require_same_meanings(before: &Names, after: &Names) -> Result<(), Refusal> {
         return Err(Refusal::Error(format!("{}{place}", error.message())));
     }
     let (old, new) = (meanings(before), meanings(after));
+    // If a text has become a name or has stopped being one, only one of the two lists has it.
+    let longer = if new.len() > old.len() { after } else { before };
     match (0..old.len().max(new.len())).find(|&at| old.get(at) != new.get(at)) {
-        Some(at) => Err(Refusal::Captured(
-            before.found.get(at).unwrap_or_else(|| &after.found[at]).spot.describe(),
-        )),
+        Some(at) => Err(Refusal::Captured(longer.found[at].spot.describe())),
         None => Ok(()),
     }
 }

@@ -1,15 +1,47 @@
 //! The texts in quotes with which Decay names a field or an event, as in `Test.fired("Picked")`.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use gullin_decay::Literal;
+use gullin_decay::{Literal, Occurrence, Origin, Usage};
 use gullin_session::argument_of;
 
 use super::scenes::LazyWorld;
 use super::{Finder, Source, Spot};
 use crate::project::Node;
 
+/// The calls that look a field up by its name, each with the position of that argument.
+const LOOKUPS: [(&str, usize); 4] =
+    [("Game.get", 0), ("Game.set", 0), ("World.set_property", 1), ("World.property_number", 1)];
+
 impl Finder<'_> {
+    /// Notes the texts that could reach one of the [`LOOKUPS`] by way of a variable, and any call that they could reach.
+    pub(super) fn loose_texts(
+        &mut self,
+        source: &Source<'_>,
+        occurrences: &[Occurrence],
+        literals: &[Literal],
+    ) {
+        let calls = occurrences.iter().filter(|occurrence| {
+        matches!(&occurrence.symbol.origin, Origin::Provided(own) if LOOKUPS.iter().any(|(path, _)| *path == own.path))
+    });
+        let spelt_out =
+            literals.iter().filter_map(argument_of).filter(|argument| LOOKUPS.contains(argument));
+        self.names.has_computed_lookup |= calls.count() > spelt_out.count();
+
+        let (written, used): (Vec<_>, Vec<_>) =
+            literals.iter().partition(|literal| literal.usage == Usage::Written);
+        let used: BTreeSet<_> = used.iter().map(|literal| literal.span.range().start).collect();
+        for range in written
+            .iter()
+            .map(|literal| literal.span.range())
+            .filter(|range| !used.contains(&range.start))
+        {
+            let bytes = (source.in_file)(range.start + 1..range.end - 1);
+            self.names.loose_texts.push(Spot { file: source.file.clone(), bytes });
+        }
+    }
+
     pub(super) fn literals(
         &mut self,
         source: &Source<'_>,

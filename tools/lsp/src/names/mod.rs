@@ -41,6 +41,10 @@ pub(crate) struct Names {
     pub(crate) found: Vec<Name>,
     /// The stretches that could not be understood, and so may hold more names.
     pub(crate) unread: Vec<Spot>,
+    /// The texts in quotes that a script keeps or passes on, and does not give straight to the engine.
+    pub(crate) loose_texts: Vec<Spot>,
+    /// Whether some call looks a field up by a name that is not spelt out in that call.
+    pub(crate) has_computed_lookup: bool,
     /// The errors of the scripts among the files.
     pub(crate) errors: Vec<Problem>,
 }
@@ -176,6 +180,7 @@ impl Finder<'_> {
             }
         }
         self.literals(source, literals, scene);
+        self.loose_texts(source, occurrences, literals);
     }
 
     /// Adds a name that means one of some symbols.

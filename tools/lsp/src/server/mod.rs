@@ -34,6 +34,8 @@ pub(crate) struct Server {
     workspace: Workspace,
     published: Published,
     background: Background,
+    /// Whether the editor understands an edit that says which version of a file it is for.
+    takes_versioned_edits: bool,
 }
 
 /// The way to the editor. Any thread may have one.
@@ -57,13 +59,15 @@ impl Editor {
 
 impl Server {
     pub(crate) fn start(connection: Connection, tools: Tools) -> Result<Self, ServerError> {
-        let (id, _) = connection.initialize_start()?;
+        let (id, asked) = connection.initialize_start()?;
+        let versioned = asked.pointer("/capabilities/workspace/workspaceEdit/documentChanges");
         connection.initialize_finish(id, serde_json::json!(capabilities::greeting()))?;
         let editor = Editor(connection.sender.clone());
         Ok(Self {
             published: Published::new(editor.clone()),
             background: Background::start(tools.check_sound)?,
             workspace: Workspace::default(),
+            takes_versioned_edits: versioned.is_some_and(|flag| flag == true),
             connection,
             editor,
             tools,

@@ -1,6 +1,6 @@
 //! Passing each request to what answers it.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use lsp_server::{ErrorCode, Request, Response};
 use lsp_types::request::{
@@ -9,9 +9,10 @@ use lsp_types::request::{
     Request as Kind, SemanticTokensFullRequest, SignatureHelpRequest, WorkspaceSymbolRequest,
 };
 use lsp_types::{
-    CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, CodeLens, Position,
-    PrepareRenameResponse, RenameParams, SemanticTokens, TextDocumentIdentifier,
-    TextDocumentPositionParams, WorkspaceEdit, WorkspaceSymbolResponse,
+    CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, CodeLens, DocumentChanges,
+    OneOf, OptionalVersionedTextDocumentIdentifier, Position, PrepareRenameResponse, RenameParams,
+    SemanticTokens, TextDocumentEdit, TextDocumentIdentifier, TextDocumentPositionParams, TextEdit,
+    Url, WorkspaceEdit, WorkspaceSymbolResponse,
 };
 use serde_json::Value;
 
@@ -147,15 +148,41 @@ impl Server {
         {
             self.workspace.read_again(&home);
         }
-        Ok(self
-            .at(place, |subject, position| rename::rename(subject, position, &asked.new_name))
-            .transpose()?)
+        let changes =
+            self.at(place, |subject, position| rename::rename(subject, position, &asked.new_name));
+        Ok(changes.transpose()?.map(|changes| self.edit_of(changes)))
+    }
+
+    /// Each open file's edits come with the version that they are for, so that an editor can refuse
+    /// them if that file has changed since.
+    fn edit_of(&self, changes: BTreeMap<Url, Vec<TextEdit>>) -> WorkspaceEdit {
+        let mut documents = Vec::new();
+        for (address, edits) in changes {
+            let open =
+                workspace::path_of(&address).and_then(|path| self.workspace.documents.get(&path));
+            let (uri, version) =
+                open.map_or((address, None), |own| (own.address.clone(), Some(own.version)));
+            documents.push((OptionalVersionedTextDocumentIdentifier { uri, version }, edits));
+        }
+        if !self.takes_versioned_edits {
+            return WorkspaceEdit::new(
+                documents.into_iter().map(|(document, edits)| (document.uri, edits)).collect(),
+            );
+        }
+        let versioned = documents.into_iter().map(|(text_document, edits)| TextDocumentEdit {
+            text_document,
+            edits: edits.into_iter().map(OneOf::Left).collect(),
+        });
+        WorkspaceEdit {
+            document_changes: Some(DocumentChanges::Edits(versioned.collect())),
+            ..WorkspaceEdit::default()
+        }
     }
 
     fn actions(&mut self, asked: &CodeActionParams) -> Option<Vec<CodeActionOrCommand>> {
         self.check_changes();
         let (subject, address) = (self.subject(&asked.text_document)?, &asked.text_document.uri);
-        let mut actions = Vec::new();
+        let (mut actions, mut offered) = (Vec::new(), Vec::new());
         for problem in self.published.problems_in(subject.path) {
             if problem.place().is_none_or(|place| place.file() != subject.file) {
                 continue;
@@ -164,12 +191,16 @@ impl Server {
             let lines = diagnostic.range.start.line..=diagnostic.range.end.line;
             let is_near =
                 *lines.start() <= asked.range.end.line && asked.range.start.line <= *lines.end();
-            if is_near && let Some(fixes::Fix { title, edit }) = fixes::fix(&subject, problem) {
+            if is_near && let Some(fixes::Fix { title, edit }) = fixes::fix(&subject, problem)
+// A prefab's mistake is reported for each of its instances too.
+&& !offered.contains(&edit)
+            {
+                offered.push(edit.clone());
                 actions.push(CodeActionOrCommand::CodeAction(CodeAction {
                     title,
                     kind: Some(CodeActionKind::QUICKFIX),
                     diagnostics: Some(vec![diagnostic]),
-                    edit: Some(WorkspaceEdit::new(HashMap::from([(address.clone(), vec![edit])]))),
+                    edit: Some(self.edit_of(BTreeMap::from([(address.clone(), vec![edit])]))),
                     is_preferred: Some(true),
                     ..CodeAction::default()
                 }));

@@ -137,7 +137,7 @@ impl<'a> Editor<'a> {
             inbox,
             greeting: Value::Null,
         };
-        editor.greeting = editor.ask("initialize", json!({ "capabilities": {} })).unwrap();
+        editor.greeting = editor.ask("initialize", json!({ "capabilities": { "workspace": { "workspaceEdit": { "documentChanges": true } } } })).unwrap();
         editor.tell("initialized", json!({}));
         editor
     }
@@ -258,12 +258,16 @@ impl<'a> Editor<'a> {
 
     /// Each file that an edit changes, with its new text.
     fn edited(&self, edit: &Value) -> BTreeMap<String, String> {
-        let changes = edit["changes"].as_object().unwrap().iter();
-        changes
-            .map(|(address, edits)| {
-                (self.path_at(address), edited(&self.text(&self.path_at(address)), edits))
-            })
-            .collect()
+        let mut texts = BTreeMap::new();
+        for change in list(&edit["documentChanges"]) {
+            let path = self.path_at(words(&change["textDocument"]["uri"]));
+            assert_eq!(
+                change["textDocument"]["version"],
+                json!(self.open.get(&path).map(|(_, version)| version))
+            );
+            texts.insert(path.clone(), edited(&self.text(&path), &change["edits"]));
+        }
+        texts
     }
 }
 

@@ -124,7 +124,7 @@ fn a_rename_that_could_change_what_the_game_does_is_refused() {
         ("let spe|ed", "while", "`while` cannot be a name"),
         ("let spe|ed", "a\"b", "cannot be a name"),
         ("tw|ice", "abs", "the engine already has the name `abs`"),
-        ("tw|ice", "start", "that name would change what"),
+        ("tw|ice", "start", "the engine gives `start` a meaning of its own"),
         ("fn upd|ate", "tick", "`update` is a name that the engine knows it by"),
         ("Inp|ut", "Keys", "`Input` is a name that the engine knows it by"),
         ("+= |1", "one", "there is nothing to rename here"),
@@ -152,7 +152,7 @@ fn a_rename_that_could_change_what_the_game_does_is_refused() {
         (
             "assets/b.scene",
             "{ \"sindri.script\": { \"speed\" ",
-            "assets/b.scene:1:1 may mean this `speed`",
+            "assets/b.scene:1:23 may mean this `speed`",
         ),
     ] {
         project.write(path, text);
