@@ -149,13 +149,19 @@ impl Diagnostic {
         name: &str,
         candidates: impl IntoIterator<Item = &'a str>,
     ) {
+        let written = name;
         let (name, allowed) = (name.to_lowercase(), (name.len() / 3).clamp(1, 3));
         let comparable = candidates
             .into_iter()
             .filter(|candidate| candidate.len().abs_diff(name.len()) <= allowed);
         let scored = comparable
             .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate));
-        if let Some((_, closest)) = scored.min().filter(|(distance, _)| *distance <= allowed) {
+        // Letter case settles a tie, so `her` is taken for a local `hero` and not for its script `Hero`.
+        let close = scored.filter(|(distance, _)| *distance <= allowed);
+        let rank = |&(distance, candidate): &(usize, &'a str)| {
+            (distance, strsim::osa_distance(written, candidate), candidate)
+        };
+        if let Some((_, closest)) = close.min_by_key(rank) {
             self.help(format!("did you mean `{closest}`?"));
         }
     }

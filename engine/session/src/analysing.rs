@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use gullin_decay::{
-    Access, Analysis, Literal, Program, SnippetAnalysis, SnippetKind, Symbol, Type, Usage,
-};
+use gullin_decay::{Access, Analysis, Literal, Program, SnippetAnalysis, SnippetKind, Type, Usage};
 use gullin_world::{AssetSource, Problem, SourceFile};
 
 use crate::host::API;
@@ -97,11 +95,6 @@ impl AnalysedCode {
         variables: &[(String, Type)],
     ) -> SnippetAnalysis {
         self.0.program.analyse_snippet(&API, kind, text, variables)
-    }
-
-    /// What can follow an item's name and a dot in one file.
-    pub fn members_of_name(&self, file: usize, name: &str) -> Vec<Symbol> {
-        self.0.program.members_of_name(&API, file, name)
     }
 }
 

@@ -20,9 +20,6 @@ pub struct Cursor {
     pub is_in_quotes: bool,
     /// The text to check. It is the same as the original up to the start of `word`.
     pub repaired: String,
-    /// The name before the dot that the word follows, if it follows one. It is empty if the dot comes
-    /// after something else, such as a call.
-    pub owner: Option<Range<usize>>,
     /// The innermost call whose arguments it is among.
     pub call: Option<OpenCall>,
     /// The keywords that can start something there, if it is among declarations and not in a function.
@@ -96,14 +93,13 @@ impl Cursor {
         if starts_named_field(earlier, &brackets) && later[0].text != ":" {
             filler.push_str(": 0");
         }
+        if braces.last().is_some_and(|&open| starts_case(earlier, open))
+            && !["=>", ".", "|"].contains(&later[0].text)
+        {
+            let has_enum = earlier.last().is_some_and(|token| token.text == ".");
+            filler.push_str(if has_enum { " => {}" } else { ".Any => {}" });
+        }
         filler.push_str(&missing_closers(earlier, &brackets, &later));
-        let owner = match earlier {
-            [.., name, dot] if dot.text == "." && name.kind == TokenKind::Name => {
-                Some(name.span.range())
-            }
-            [.., dot] if dot.text == "." => Some(dot.start()..dot.start()),
-            _ => None,
-        };
         let starts_item = earlier.last().is_none_or(|token| matches!(token.text, "{" | "}" | ";"));
         let declaring_words = match braces[..] {
             [] if starts_item => Self::FILE_WORDS,
@@ -120,7 +116,6 @@ impl Cursor {
             word,
             is_in_quotes: quoted.is_some(),
             repaired: [&text[..replaced.start], &filler, &text[replaced.end..]].concat(),
-            owner,
             call: brackets.iter().rev().find_map(|open| call_of(earlier, open)),
             declaring_words,
         })
@@ -161,6 +156,20 @@ fn starts_named_field(earlier: &[Token<'_>], brackets: &[Open]) -> bool {
     let Some(open) = brackets.last() else { return false };
     matches!(earlier[open.token..], [bracket, _, colon, .., comma]
         if bracket.text == "(" && colon.text == ":" && comma.text == ",")
+}
+
+/// Whether the cursor is in the case of an arm, directly inside the brace at `open`, of a `match`.
+fn starts_case(earlier: &[Token<'_>], open: usize) -> bool {
+    let mut head =
+        earlier[..open].iter().rev().take_while(|token| !matches!(token.text, "{" | "}" | ";"));
+    let arm = match &earlier[open..] {
+        [before @ .., _, dot] if dot.text == "." => before,
+        all => all,
+    };
+    let is_outside_calls = open_brackets(&earlier[open..]).1.is_empty();
+    head.any(|token| token.text == "match")
+        && is_outside_calls
+        && arm.last().is_some_and(|token| matches!(token.text, "{" | "}" | "," | "|"))
 }
 
 /// What must follow the cursor to end its statement, if the rest of that leaves a bracket open.

@@ -53,13 +53,6 @@ impl Program {
         SnippetAnalysis { analysis, literals: report.literals, ty }
     }
 
-    /// What can follow an item's name and a dot in one of its files. This is for a place that is too
-    /// unfinished to be checked, such as the start of an arm of a `match`.
-    pub fn members_of_name<H>(&self, api: &Api<H>, file: usize, name: &str) -> Vec<Symbol> {
-        let mut report = Report::new(file);
-        Checker::new(&api.surface, &self.declared, Access::Game, &mut report).members_of_name(name)
-    }
-
     /// The enum, struct, event, state or shared item that has this name.
     pub fn item_symbol(&self, name: &str) -> Option<Symbol> {
         self.declared.item_symbol(name, self.declared.items.get(name)?)

@@ -89,11 +89,6 @@ impl Checker<'_, '_> {
         }
     }
 
-    /// The same, for a name that has not been resolved.
-    pub(crate) fn members_of_name(&self, name: &str) -> Vec<Symbol> {
-        self.item(name).map_or(Vec::new(), |item| self.members_of_item(item, name))
-    }
-
     /// What can follow a value and a dot. `on_this` is for the script's own `this`.
     pub(super) fn members_of_type(&self, ty: &Type, on_this: bool) -> Vec<Symbol> {
         let mut symbols = match ty {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Checker, Item};
 use crate::syntax::ast::{self, Case, Match, Name};
 use crate::tree::{Expr, Kind, Statement};
-use crate::{Enum, Fault, FaultKind, Span, Type, Value};
+use crate::{Enum, Fault, FaultKind, Span, SymbolKind, Type, Value};
 
 /// What the arms so far have covered.
 struct Coverage {
@@ -127,6 +127,14 @@ impl<'s> Checker<'_, 's> {
     }
 
     fn variant(&mut self, [owner, name]: [Name<'s>; 2], coverage: &mut Coverage) -> Option<Value> {
+        self.offer(owner, |checker| {
+            let mut items = checker.items_in_scope();
+            items.retain(|item| {
+                item.kind == SymbolKind::Enum
+                    && coverage.of.as_ref().is_none_or(|of| of.name == item.name)
+            });
+            items
+        });
         match (self.item(owner.text), &coverage.of) {
             (Some(Item::Doubled), _) => self.doubled(owner),
             (Some(Item::Enum(enumeration)), of)
@@ -134,6 +142,7 @@ impl<'s> Checker<'_, 's> {
             {
                 coverage.of = Some(enumeration.clone());
                 let ty = || Type::Enum(enumeration.clone());
+                self.offer(name, |checker| checker.declared.parts_of(&ty()));
                 self.note(owner.span, |checker| Some(checker.type_symbol(owner.text, &ty())));
                 self.note(name.span, |checker| checker.declared.part_of(&ty(), name.text));
                 let variant = enumeration.variant(name.text);

@@ -1,5 +1,6 @@
 //! The names that could be written between a pair of quotes in a script, for an editor to offer.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use gullin_decay::{Literal, Program};
@@ -27,8 +28,15 @@ pub fn choices_for(
         ids.retain(|id| id.kind().is_some_and(is_wanted));
         ids
     };
-    if argument_of(literal) == Some(("Test.fired", 0)) {
-        return owned(program.event_names());
+    match argument_of(literal) {
+        Some(("Test.fired", 0)) => return owned(program.event_names()),
+        Some(("World.set_property" | "World.property_number", 1)) => {
+            let fields = program.scripts().flat_map(|(_, script)| script.fields());
+            return owned(BTreeSet::from_iter(
+                fields.filter(|field| field.exported).map(|field| &*field.name),
+            ));
+        }
+        _ => {}
     }
     match meaning_of(literal).or_else(|| looked_up_by(literal).map(Meaning::Declared)) {
         None => Vec::new(),

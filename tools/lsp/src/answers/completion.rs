@@ -30,21 +30,17 @@ pub(crate) fn completion(subject: &Subject<'_>, position: Position) -> Vec<Compl
 }
 
 fn in_decay(subject: &Subject<'_>, decay: &Decay) -> Vec<CompletionItem> {
-    let Decay { cursor, code, analysis, .. } = decay;
+    let Decay { cursor, analysis, .. } = decay;
     let keywords = |words: &[&str]| {
         Vec::from_iter(words.iter().map(|word| item(word, CompletionItemKind::KEYWORD)))
     };
-    match (&analysis.candidates, &cursor.owner) {
-        (Some(candidates), _) => {
+    match &analysis.candidates {
+        Some(candidates) => {
             let words = if candidates.allows_keywords { Cursor::STATEMENT_WORDS } else { &[] };
             [of_symbols(subject, decay, &candidates.symbols), keywords(words)].concat()
         }
-        _ if cursor.is_in_quotes => in_quotes(subject, decay),
-        (None, Some(owner)) => {
-            let members = code.members_of_name(decay.position, &cursor.repaired[owner.clone()]);
-            of_symbols(subject, decay, &members)
-        }
-        (None, None) => keywords(cursor.declaring_words),
+        None if cursor.is_in_quotes => in_quotes(subject, decay),
+        None => keywords(cursor.declaring_words),
     }
 }
 

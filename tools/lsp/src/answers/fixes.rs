@@ -36,7 +36,9 @@ pub(crate) fn fix(subject: &Subject<'_>, problem: &Problem) -> Option<Fix> {
         "decay-semantic/property-called" if text[span.end..].starts_with("()") => {
             fix("Remove the parentheses", span.end..span.end + 2, "")
         }
-        "decay-semantic/immutable" => fix("Declare it with `var`", let_of(subject, &span)?, "var"),
+        "decay-semantic/immutable" if problem.summary().ends_with("only a `var` can") => {
+            fix("Declare it with `var`", let_of(subject, &span)?, "var")
+        }
         "decay-semantic/not-exhaustive" => {
             let (at, arms) = missing_arms(text, &span, problem)?;
             fix("Add the missing arms", at..at, &arms)

@@ -22,8 +22,7 @@ pub(super) struct Decay {
     /// The bytes of the file that a completion replaces.
     pub(super) word: Range<usize>,
     pub(super) code: AnalysedCode,
-    /// The position of the cursor's text in `code`.
-    pub(super) position: usize,
+
     /// These two are of the cursor's repaired text.
     pub(super) analysis: Analysis,
     pub(super) literals: Vec<Literal>,
@@ -48,7 +47,7 @@ fn in_script(Subject { project, file, .. }: &Subject<'_>, offset: usize) -> Opti
     let (analysis, literals) =
         (code.analysis(position)?.clone(), code.program().literals(position).to_vec());
     let word = cursor.word.clone();
-    Some(Typing::Decay(Box::new(Decay { cursor, word, code, position, analysis, literals })))
+    Some(Typing::Decay(Box::new(Decay { cursor, word, code, analysis, literals })))
 }
 
 fn in_scenario(subject: &Subject<'_>, offset: usize) -> Option<Typing> {
@@ -68,16 +67,9 @@ fn in_scenario(subject: &Subject<'_>, offset: usize) -> Option<Typing> {
             let mut cursor = Cursor::new(&text.text, inside)?;
             cursor.declaring_words = &[];
             let found = code.snippet(*kind, &cursor.repaired, &remembered.variables);
-            let (word, position) = (spelling.in_file(cursor.word.clone()), code.program().files());
+            let word = spelling.in_file(cursor.word.clone());
             let (analysis, literals) = (found.analysis, found.literals);
-            return Some(Typing::Decay(Box::new(Decay {
-                cursor,
-                word,
-                code,
-                position,
-                analysis,
-                literals,
-            })));
+            return Some(Typing::Decay(Box::new(Decay { cursor, word, code, analysis, literals })));
         }
         remembered.pass(&code, file, content);
     }

@@ -126,6 +126,7 @@ fn each_fix_of_a_script_leaves_it_with_no_problem() {
         ("let speed = 1; print(sped);", "let speed = 1; print(speed);"),
         ("transform.position.x = 1;", "this.transform.position.x = 1;"),
         ("print(1)\nprint(2);", "print(1);\nprint(2);"),
+        ("let hero = 1; print(her);", "let hero = 1; print(hero);"),
         ("let n = 1; n = 2;", "var n = 1; n = 2;"),
         ("print(Random.value);", "print(Random.value());"),
         ("print(Time.delta());", "print(Time.delta);"),

@@ -44,6 +44,8 @@ fn names_and_members_are_offered_in_broken_code() {
         ("var all = [kit]; all.|", "push length !keys"),
         ("var all = [kit]; all.sort_by_field(\"|\");", "ropes torches"),
         ("match mood { Mood.| }", "Calm Cross"),
+        ("match mood { Mood.Calm => {} M| }", "Mood !Kit !near"),
+        ("let m = match mood { Mood.Calm => max(1, |) };", "near"),
         ("let k = Kit(|", "ropes torches !near"),
         ("let k = Kit(ropes: 1, |", "torches !ropes"),
         ("let k: |", "number Kit Mood Pet Prefab !near !twice"),
@@ -85,6 +87,7 @@ fn a_text_in_quotes_is_offered_the_names_that_fit_it() {
         ("World.with_tag(\"|\")", "friend"),
         ("Animation.play(this.entity, \"|\");", "run"),
         ("if Animation.clip(this.entity) == \"|\" { }", "run"),
+        ("World.set_property(this.entity, \"|", "speed mood !steps"),
         ("Scene.go(\"|\");", "a.scene"),
         ("print(\"|\");", ""),
     ] {
