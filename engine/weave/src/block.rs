@@ -14,16 +14,25 @@ pub(crate) struct Block {
 }
 
 impl Block {
-    /// Reads the text between the braces. `head` is what comes before them.
+    /// The text before a block's braces, as messages show it.
+    pub(crate) fn heading(head: &str) -> Arc<str> {
+        head.split_whitespace().collect::<Vec<_>>().join(" ").into()
+    }
+
+    /// The declarations that are written between a block's braces.
+    pub(crate) fn pieces(body: &str) -> impl Iterator<Item = &str> {
+        body.split(';').map(str::trim).filter(|piece| !piece.is_empty())
+    }
+
+    /// Reads the text between the braces.
     pub(crate) fn parse(
         source: &Source,
-        head: &str,
+        heading: &Arc<str>,
         body: &str,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self, Error> {
-        let selector: Arc<str> = head.split_whitespace().collect::<Vec<_>>().join(" ").into();
         let mut block = Self::default();
-        for piece in body.split(';').map(str::trim).filter(|piece| !piece.is_empty()) {
+        for piece in Self::pieces(body) {
             let (name, text) =
                 piece.split_once(':').ok_or_else(|| source.error(piece, ErrorKind::NoColon))?;
             let (name, text) = (name.trim(), text.trim());
@@ -31,7 +40,7 @@ impl Block {
                 block.variables.push((name.into(), text.into()));
                 continue;
             }
-            let origin = Origin { selector: selector.clone(), location: source.locate(piece) };
+            let origin = Origin { selector: heading.clone(), location: source.locate(piece) };
             let longhands = shorthand::expand(name, text).unwrap_or_else(|| {
                 Property::named(name).map(|property| (property, text)).into_iter().collect()
             });

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{InvalidValue, MOST_NESTING, Property};
+use crate::{InvalidValue, MOST_DECLARATIONS, MOST_NESTING, MOST_VARIABLES, Property};
 
 /// Some text in one of a stylesheet's files.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,6 +66,10 @@ pub enum ErrorKind {
     BadKeyframe,
     #[error("this is nested more than {MOST_NESTING} deep, or has more than that many parts")]
     TooDeep,
+    #[error("this takes the stylesheet past {MOST_DECLARATIONS} declarations")]
+    TooManyDeclarations,
+    #[error("this takes the stylesheet past {MOST_VARIABLES} different variables")]
+    TooManyVariables,
 }
 
 /// Something in a stylesheet that does nothing, or that will fail if it comes to be used.
@@ -133,6 +137,10 @@ impl ErrorKind {
             Self::BadMediaNumber => "write a number such as `600` or `600px`",
             Self::BadKeyframe => "write `from`, `to`, or a percentage from `0%` to `100%`",
             Self::TooDeep => "write it more simply",
+            Self::TooManyDeclarations => {
+                "a declaration counts once for each selector or time that it is under, so shorten those lists or remove rules"
+            }
+            Self::TooManyVariables => "remove the variables that nothing uses",
         }
     }
 }

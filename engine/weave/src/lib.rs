@@ -38,3 +38,8 @@ pub use value::{InvalidValue, Length, Shadow, Track, Value, to_linear};
 
 /// How deeply brackets, `@media` blocks and imports may nest.
 const MOST_NESTING: usize = 32;
+/// The most declarations in a sheet with its imports. Each counts once for every selector, or time
+/// in an animation, that it is written under, because it costs that much to apply.
+const MOST_DECLARATIONS: usize = 100_000;
+/// The most names of variables in a sheet with its imports. Each may fill in to a long text.
+const MOST_VARIABLES: usize = 1024;

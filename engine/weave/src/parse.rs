@@ -7,7 +7,9 @@ use crate::block::Block;
 use crate::media::Query;
 use crate::sheet::Keyframes;
 use crate::source::{Source, split_outside_brackets, until_closed};
-use crate::{Error, ErrorKind, MOST_NESTING, Rule, Selector, Stylesheet};
+use crate::{
+    Error, ErrorKind, MOST_DECLARATIONS, MOST_NESTING, MOST_VARIABLES, Rule, Selector, Stylesheet,
+};
 
 /// Adds the rules in some text to a sheet. `media` holds the queries of the blocks around them.
 pub(crate) fn rules(
@@ -68,7 +70,12 @@ fn rule(
     for written in split_outside_brackets(head, |character| character == ',') {
         selectors.push((Selector::parse(source, written)?, source.locate(written)));
     }
-    let block = Arc::new(Block::parse(source, head, body, &mut sheet.warnings)?);
+    count_declarations(sheet, selectors.len(), body).map_err(|kind| source.error(head, kind))?;
+    let block = Arc::new(Block::parse(source, &Block::heading(head), body, &mut sheet.warnings)?);
+    sheet.variable_names.extend(block.variables.iter().map(|(name, _)| name.clone()));
+    if sheet.variable_names.len() > MOST_VARIABLES {
+        return Err(source.error(head, ErrorKind::TooManyVariables));
+    }
     for (selector, location) in selectors {
         sheet.rules.push(Rule { selector, location, media: media.to_vec(), block: block.clone() });
     }
@@ -82,10 +89,13 @@ fn keyframes(
     mut text: &str,
     media: &[Arc<Query>],
 ) -> Result<(), Error> {
-    let (mut stops, owner) = (BTreeMap::<_, Vec<_>>::new(), format!("@keyframes {name}"));
+    let mut stops = BTreeMap::<_, Vec<_>>::new();
+    let heading = Block::heading(&format!("@keyframes {name}"));
     while !text.trim().is_empty() {
         let (head, body, rest) = next_block(source, text)?;
-        let block = Block::parse(source, &owner, body, &mut sheet.warnings)?;
+        count_declarations(sheet, head.split(',').count(), body)
+            .map_err(|kind| source.error(head, kind))?;
+        let block = Block::parse(source, &heading, body, &mut sheet.warnings)?;
         for written in head.split(',').map(str::trim) {
             let time =
                 time_of(written).ok_or_else(|| source.error(written, ErrorKind::BadKeyframe))?;
@@ -99,6 +109,17 @@ fn keyframes(
         values.sort_by(|(one, _), (other, _)| one.total_cmp(other));
     }
     sheet.keyframes.push(Keyframes { name: name.to_owned(), media: media.to_vec(), stops });
+    Ok(())
+}
+
+/// Counts the declarations of a block that has this many selectors or times. An empty block counts
+/// as having one.
+fn count_declarations(sheet: &mut Stylesheet, uses: usize, body: &str) -> Result<(), ErrorKind> {
+    let count = uses.saturating_mul(Block::pieces(body).count().max(1));
+    sheet.declaration_count = sheet.declaration_count.saturating_add(count);
+    if sheet.declaration_count > MOST_DECLARATIONS {
+        return Err(ErrorKind::TooManyDeclarations);
+    }
     Ok(())
 }
 

@@ -19,6 +19,10 @@ pub struct Stylesheet {
     pub(crate) keyframes: Vec<Keyframes>,
     pub(crate) files: BTreeSet<String>,
     pub(crate) warnings: Vec<Warning>,
+    /// The variables that its rules define.
+    pub(crate) variable_names: BTreeSet<Arc<str>>,
+    /// How far it has come towards [`MOST_DECLARATIONS`](crate::MOST_DECLARATIONS).
+    pub(crate) declaration_count: usize,
     triggers: Triggers,
 }
 
@@ -79,11 +83,10 @@ impl Stylesheet {
     fn warn_of_missing_names(&mut self) {
         let mut blocks: Vec<_> = self.rules.iter().map(|rule| &rule.block).collect();
         blocks.dedup_by(|one, next| Arc::ptr_eq(one, next));
-        let variables: BTreeSet<_> =
-            blocks.iter().flat_map(|block| &block.variables).map(|(name, _)| &**name).collect();
         let animations: BTreeSet<_> = self.keyframes.iter().map(|frames| &frames.name).collect();
         for declaration in blocks.iter().flat_map(|block| &block.declarations) {
-            let undefined = names_used(&declaration.text).find(|name| !variables.contains(name));
+            let undefined =
+                names_used(&declaration.text).find(|name| !self.variable_names.contains(*name));
             let kind = match (undefined, declaration.value()) {
                 (Some(name), _) => WarningKind::UndefinedVariable(name.to_owned()),
                 (_, Ok(Value::Animation(Some(animation))))

@@ -357,6 +357,37 @@ fn an_error_points_at_its_own_text_whatever_comments_come_before() {
 }
 
 #[test]
+fn a_sheet_is_refused_at_the_rule_that_takes_it_past_a_limit() {
+    let block = |head: &str, uses: usize| {
+        format!("{} {{ {} }}", vec![head; uses].join(","), "x: 1px;".repeat(100))
+    };
+    let variables = |count| (0..count).map(|at| format!("--v{at}: 1;")).collect::<String>();
+    let imported = format!("{} a {{ {} }}", block("a", 500), variables(1000));
+    for (allowed, refused, message) in [
+        (block("b", 490), block("b", 491), "past 100000 declarations"),
+        (
+            format!("@keyframes k {{ {} }}", block("to", 490)),
+            format!("@keyframes k {{ {} }}", block("to", 491)),
+            "past 100000 declarations",
+        ),
+        (
+            format!("b {{ {} }}", variables(1024)),
+            format!("b {{ {} }}", variables(1025)),
+            "past 1024 different variables",
+        ),
+    ] {
+        let read = |text: &str| {
+            compose(&[("a.weave", &format!("@use 'b.weave';\n{text}")), ("b.weave", &imported)])
+        };
+        assert_eq!(read(&allowed).err(), None);
+        let error = read(&refused).unwrap_err();
+        assert!(error.to_string().contains(message), "{error}");
+        let location = error.location.unwrap();
+        assert_eq!((&*location.file, location.line), ("a.weave", 2));
+    }
+}
+
+#[test]
 fn what_does_nothing_is_a_warning_on_its_line() {
     let sheet = sheet(
         "a {\nopacity: 1;\nwidth: red;\ntransition: x;\nflex: var(--f);\nx: var(--no);\ny: var(--no, 1);\nanimation: b 1s }",
