@@ -328,6 +328,7 @@ fn mistakes_are_reported_before_the_first_step() {
         (json!({ "rules": [{ "spacing": 0 }] }), "`rules.0.spacing` of `sindri.scatter` must"),
         (site(json!({ "spacing": 17 })), "`sites.0.spacing` of `sindri.scatter` must"),
         (site(json!({ "pieces": [{ "at": [6, 6] }] })), "be within the site's `radius`"),
+        (json!({ "clearings": vec![[0, 0, 1]; 4097] }), "must have at most 4096 entries"),
         (json!({ "rules": 3 }), "sindri.scatter"),
     ];
     for (scatter, expected) in cases {

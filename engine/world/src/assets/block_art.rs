@@ -52,6 +52,14 @@ impl BlockArt {
         assets: &mut Assets,
         problems: &mut Vec<Problem>,
     ) -> (BlockSet, Self) {
+        if set.palette.names().count() > BlockSet::MOST_KINDS {
+            let cause = format!("a voxel world can use at most {} tiles", BlockSet::MOST_KINDS);
+            let problem = Problem::invalid(cause).help("give the world a smaller tile set");
+            problems.push(match &set.origin {
+                Some(origin) => problem.at(origin.place(&["tiles"])),
+                None => problem,
+            });
+        }
         let mut loader = Loader { set, assets, problems, art: Self::default() };
         for (sprite, first) in set.sprites.iter().zip(&set.images) {
             loader.add_picture(sprite, *first);

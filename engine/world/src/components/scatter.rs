@@ -7,6 +7,8 @@ use crate::suggestion::one_of;
 
 /// The most rules, the most sites, and the most pieces in one site.
 const LONGEST_LIST: usize = 256;
+/// Each clearing may cover all of the land that is in reach.
+const MOST_CLEARINGS: usize = 4096;
 
 /// Spawns prefabs over the part of the entity's voxel map that is near play.
 #[component(key = "sindri.scatter")]
@@ -147,6 +149,11 @@ impl Checked for Scatter {
     fn broken_rule(&self) -> Option<BrokenRule> {
         rule(self.rules.len() <= LONGEST_LIST, "rules", "have at most 256 entries")
             .or(rule(self.sites.len() <= LONGEST_LIST, "sites", "have at most 256 entries"))
+            .or(rule(
+                self.clearings.len() <= MOST_CLEARINGS,
+                "clearings",
+                "have at most 4096 entries",
+            ))
             .or_else(|| self.sites.iter().enumerate().find_map(|(at, site)| site.broken_rule(at)))
     }
 

@@ -180,3 +180,15 @@ fn a_mistake_in_what_only_voxels_use_does_not_stop_a_volume() {
     let found = messages(&problems).join("; ");
     assert!(["gone.png", "gone.glb", "covered"].iter().all(|part| found.contains(part)), "{found}");
 }
+
+#[test]
+fn a_tile_set_with_more_tiles_than_a_world_can_number_is_reported() {
+    let top = r#"{ "sprite": "procedural:checkerboard", "size": [1, 1], "offset": [0, 0] }"#;
+    let tile = |number| format!(r#""{number}": {{ "faces": {{ "top": {top} }} }}"#);
+    let tiles = (0..=u16::MAX).map(tile).collect::<Vec<_>>().join(",");
+    let set = format!(r#"{{ "format_version": 1, "tiles": {{ {tiles} }} }}"#);
+    let entities = land(json!({ "blocks": "a.tileset", "generator": { "kind": "built" } }));
+    let (_, problems) = load(entities, MemorySource::default().with("a.tileset", set)).unwrap();
+    let [problem] = &problems[..] else { panic!("{problems:?}") };
+    assert!(problem.message().contains("a voxel world can use at most 65535 tiles"), "{problem}");
+}

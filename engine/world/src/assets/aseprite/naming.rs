@@ -9,6 +9,8 @@ use crate::{Problem, Sheet};
 
 /// The most sprites that a file's slices make, and the most frames in all of its clips.
 const MOST_NAMED: usize = 1 << 20;
+/// The most text in the names of those sprites. A slice's name is copied for each frame.
+const MOST_NAME_BYTES: usize = 64 << 20;
 
 /// The clip of a file that has several frames and no tags.
 const WHOLE_CLIP: &str = "all";
@@ -23,6 +25,11 @@ impl AsepriteFile<'_> {
         }
         if self.slices.len().saturating_mul(self.frames.len()) > MOST_NAMED {
             return Err(TooMany(MOST_NAMED as u64, "slices over all its frames"));
+        }
+        let name_bytes: usize = self.slices.iter().map(|slice| slice.name.len()).sum();
+        if name_bytes.saturating_mul(self.frames.len()) > MOST_NAME_BYTES {
+            let what = "bytes of slices' names over all its frames";
+            return Err(TooMany(MOST_NAME_BYTES as u64, what));
         }
         let left_out = |kind: &str, own_name: &str| {
             Problem::warning(format!(

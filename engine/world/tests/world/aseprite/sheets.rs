@@ -2,7 +2,7 @@
 
 use gullin_frame::TexelRect;
 use gullin_world::components::{Sprite, SpriteAnimation};
-use gullin_world::{MemorySource, Problem, Region, World};
+use gullin_world::{ImageFile, MemorySource, Problem, Region, World};
 use serde_json::{Value, json};
 
 use super::building::{Chunk, File, slice, tags};
@@ -131,4 +131,13 @@ fn a_sheet_beside_the_file_adds_sprites_but_cannot_move_its_frames() {
     // In a file of one frame, such as a page of tiles, the grid's cells are what is meant.
     let page = assets.with("a.aseprite", File::new([10, 8], Vec::new()).bytes());
     assert_eq!(sprite(&page, "#0").0, [0.0, 0.0, 5.0, 8.0]);
+}
+
+#[test]
+fn a_long_name_of_a_slice_in_many_frames_is_refused_before_it_is_copied() {
+    let mut file = File::new([1, 1], vec![slice(&"a".repeat(60_000), 0, &[&[0, 0, 0, 1, 1]])]);
+    file.frames.resize(2000, (100, Vec::new()));
+    let bytes = file.bytes();
+    let problem = ImageFile::open("a.aseprite", &bytes).unwrap().sheet().unwrap_err();
+    assert!(problem.message().contains("more than 67108864 bytes of slices' names"), "{problem}");
 }
