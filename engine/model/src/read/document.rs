@@ -60,6 +60,7 @@ fn root(text: &[u8]) -> Result<Root> {
     let required = json["extensionsRequired"].as_array().into_iter().flatten();
     extensions::require(required.filter_map(Value::as_str))?;
     fill_in_optional_fields(&mut json);
+    make_whole(&mut json);
     serde_path_to_error::deserialize(json).map_err(|error| {
         let message = error.inner().to_string();
         ModelError::new(error.path().to_string(), Damage::WrongType { message })
@@ -76,6 +77,22 @@ fn check_size(text: &[u8]) -> Result<()> {
     }
     Limit::JsonContainers.check(containers, "")?;
     Limit::JsonValues.check(commas, "")
+}
+
+/// Turns `3.0` and `3e0` into `3`. The format allows those for an integer, and the `gltf` crate does not.
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Object(fields) => fields.values_mut().for_each(make_whole),
+        _ => {
+            // Comparing bits keeps the sign of `-0.0`.
+            if let Some(number) = value.as_f64()
+                && f64::from(number as u32).to_bits() == number.to_bits()
+            {
+                *value = (number as u32).into();
+            }
+        }
+    }
 }
 
 /// Adds the fields that a file may leave out, but that the `gltf` crate requires.

@@ -21,6 +21,20 @@ fn a_buffer_may_be_a_chunk_a_data_uri_or_a_file() {
 }
 
 #[test]
+fn an_integer_may_be_written_with_a_point_but_not_with_a_fraction() {
+    let mut file = Gltf::triangle();
+    file.json["accessors"][0]["count"] = json!(3.0);
+    file.json["accessors"][0]["componentType"] = json!(5126.0);
+    file.json["nodes"][0]["mesh"] = json!(0.0);
+    let model = Model::read(PATH, &file.glb(), &mut Files::default()).unwrap();
+    assert_near(&corners(&model.pieces(None)[0]), &CORNERS);
+
+    file.json["accessors"][0]["count"] = json!(3.5);
+    let error = Model::read(PATH, &file.glb(), &mut Files::default()).unwrap_err();
+    assert!(error.to_string().contains("accessors[0].count"), "{error}");
+}
+
+#[test]
 fn named_files_are_decoded_and_found_from_the_models_folder() {
     let mut file = Gltf::triangle();
     file.json["images"] = json!([
