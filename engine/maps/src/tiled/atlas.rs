@@ -14,6 +14,10 @@ use super::scene::{Sheet, to_json};
 use super::unsupported;
 
 const LONGEST_SIDE: u32 = 16_384;
+/// The most pixels in the atlas, which is as many as a texture may have.
+const MOST_PIXELS: u64 = 1 << 26;
+/// The most pixels in all the images that it is cut from.
+const MOST_SOURCE_PIXELS: u64 = 1 << 28;
 
 /// How a tile is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,6 +34,10 @@ pub(super) struct Atlas {
     /// A name for each tile set and each lone image, by what tells it from the others.
     sources: BTreeMap<String, String>,
     pieces: BTreeMap<String, RgbaImage>,
+    /// How many pixels are in `images`.
+    source_pixels: u64,
+    /// How many pixels are in `pieces`.
+    piece_pixels: u64,
 }
 
 /// A part of the atlas.
@@ -46,6 +54,8 @@ impl Atlas {
             images: BTreeMap::new(),
             sources: BTreeMap::new(),
             pieces: BTreeMap::new(),
+            source_pixels: 0,
+            piece_pixels: 0,
         }
     }
 
@@ -85,14 +95,14 @@ impl Atlas {
         }
         // Embedded tile sets share a path, and may share a name.
         let source = self.source_name(format!("{:p}", std::ptr::from_ref(set)), &set.name);
-        Ok(self.piece(format!("{source}-{id}"), image, [corner, size], look))
+        self.piece(format!("{source}-{id}"), image, [corner, size], look)
     }
 
     pub(super) fn image(&mut self, image: &Image, look: Look) -> Result<Piece, Problem> {
         let (size, stem) =
             (self.size_of(image)?, image.source.file_stem().unwrap_or_default().to_string_lossy());
         let name = self.source_name(format!("{image:?}"), &stem);
-        Ok(self.piece(name, image, [UVec2::ZERO, size], look))
+        self.piece(name, image, [UVec2::ZERO, size], look)
     }
 
     fn source_name(&mut self, identity: String, wanted: &str) -> String {
@@ -107,7 +117,15 @@ impl Atlas {
             Entry::Vacant(place) => {
                 let (name, bytes) =
                     (disk::display(&image.source), disk::read_bytes(&image.source)?);
-                place.insert(ImageFile::open(&name, &bytes)?.first_frame_as_stored()?)
+                let file = ImageFile::open(&name, &bytes)?;
+                self.source_pixels += area(file.size());
+                if self.source_pixels > MOST_SOURCE_PIXELS {
+                    return Err(unsupported(
+                        format_args!("images of more than {MOST_SOURCE_PIXELS} pixels in all"),
+                        "crop them to the art that the map uses",
+                    ));
+                }
+                place.insert(file.first_frame_as_stored()?)
             }
         };
         Ok(pixels.dimensions().into())
@@ -119,7 +137,7 @@ impl Atlas {
         image: &Image,
         [corner, size]: [UVec2; 2],
         Look { flips, tint }: Look,
-    ) -> Piece {
+    ) -> Result<Piece, Problem> {
         name.extend(
             ["-d", "-h", "-v"]
                 .into_iter()
@@ -129,6 +147,17 @@ impl Atlas {
         );
         if tint != [u8::MAX; 4] {
             name += &format!("-{:08x}", u32::from_be_bytes(tint));
+        }
+        if !self.pieces.contains_key(&name) {
+            self.piece_pixels += area(size.into());
+            if self.piece_pixels > MOST_PIXELS {
+                return Err(unsupported(
+                    format_args!(
+                        "more than {MOST_PIXELS} pixels of art, counting each flip and tint"
+                    ),
+                    "split the map",
+                ));
+            }
         }
         let turn = |size: UVec2| if flips[0] { UVec2::new(size.y, size.x) } else { size };
         let (pixels, key, shown) = (
@@ -145,7 +174,7 @@ impl Atlas {
                 if Some(texel) == key { [0; 4] } else { multiply(texel, tint) }.into()
             })
         });
-        Piece { texture: format!("{}#{name}", self.file), name, size: shown.as_ivec2() }
+        Ok(Piece { texture: format!("{}#{name}", self.file), name, size: shown.as_ivec2() })
     }
 
     /// Packs the pieces in rows, from the tallest down. Returns the image and the text of its
@@ -156,14 +185,10 @@ impl Atlas {
         }
         let mut pieces: Vec<_> = self.pieces.iter().collect();
         pieces.sort_by_key(|(_, piece)| std::cmp::Reverse(piece.height()));
-        let area: u64 = pieces
-            .iter()
-            .map(|(_, piece)| u64::from(piece.width()) * u64::from(piece.height()))
-            .sum();
         let width = pieces
             .iter()
             .map(|(_, piece)| piece.width())
-            .fold(area.isqrt() as u32, u32::max)
+            .fold(self.piece_pixels.isqrt() as u32, u32::max)
             .next_power_of_two();
         let (mut next, mut height, mut corners) = (UVec2::ZERO, 0, Vec::new());
         for (_, piece) in &pieces {
@@ -175,10 +200,10 @@ impl Atlas {
         }
         // A power of two makes every fraction in the sheet exact.
         let height = height.next_power_of_two();
-        if width.max(height) > LONGEST_SIDE {
+        if width.max(height) > LONGEST_SIDE || area([width, height]) > MOST_PIXELS {
             return Err(unsupported(
                 format_args!(
-                    "art that needs a {width}x{height} atlas, where the limit is {LONGEST_SIDE} a side"
+                    "art that needs a {width}x{height} atlas, where the limit is {LONGEST_SIDE} pixels a side and {MOST_PIXELS} in all"
                 ),
                 "split the map",
             ));
@@ -203,6 +228,10 @@ impl Atlas {
     }
 }
 
+fn area([width, height]: [u32; 2]) -> u64 {
+    u64::from(width) * u64::from(height)
+}
+
 /// Multiplies two colours as Tiled does: on the stored bytes, and not in linear light.
 pub(super) fn multiply(a: [u8; 4], b: [u8; 4]) -> [u8; 4] {
     std::array::from_fn(|at| ((u32::from(a[at]) * u32::from(b[at]) + 127) / 255) as u8)
@@ -217,4 +246,47 @@ fn cut(set: &Tileset, id: u32, image: UVec2) -> Option<[UVec2; 2]> {
     let place = UVec2::new(id.checked_rem(columns)?, id / columns);
     (size.min_element() > 0)
         .then(|| [place.saturating_mul(pitch).saturating_add(UVec2::splat(set.margin)), size])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PLAIN: Look = Look { flips: [false; 3], tint: [u8::MAX; 4] };
+
+    /// An image of 4 by 4 pixels, and the folder that it is in.
+    fn small_image() -> (Image, tempfile::TempDir) {
+        let folder = tempfile::tempdir().unwrap();
+        let source = folder.path().join("a.png");
+        RgbaImage::new(4, 4).save(&source).unwrap();
+        (Image { source, width: 0, height: 0, transparent_colour: None }, folder)
+    }
+
+    #[test]
+    fn each_tint_of_an_image_counts_towards_the_limit_but_a_second_use_does_not() {
+        let (image, _folder) = small_image();
+        let mut atlas = Atlas { piece_pixels: MOST_PIXELS - 16, ..Atlas::new("a") };
+        assert!(atlas.image(&image, PLAIN).is_ok() && atlas.image(&image, PLAIN).is_ok());
+        let problem = atlas.image(&image, Look { tint: [9; 4], ..PLAIN }).err().unwrap();
+        assert!(problem.message().contains("more than 67108864 pixels of art"), "{problem}");
+        assert_eq!(atlas.pieces.len(), 1);
+    }
+
+    #[test]
+    fn an_image_past_the_limit_on_all_images_is_not_decoded() {
+        let (image, _folder) = small_image();
+        let mut atlas = Atlas { source_pixels: MOST_SOURCE_PIXELS - 15, ..Atlas::new("a") };
+        let problem = atlas.image(&image, PLAIN).err().unwrap();
+        assert!(problem.message().contains("more than 268435456 pixels in all"), "{problem}");
+        assert!(atlas.images.is_empty());
+    }
+
+    #[test]
+    fn an_atlas_that_could_not_be_a_texture_is_refused() {
+        let mut atlas = Atlas::new("a");
+        atlas.pieces.insert("wide".to_owned(), RgbaImage::new(9000, 1));
+        atlas.pieces.insert("tall".to_owned(), RgbaImage::new(1, 5000));
+        let problem = atlas.pack().unwrap_err();
+        assert!(problem.message().contains("needs a 16384x8192 atlas"), "{problem}");
+    }
 }

@@ -26,7 +26,9 @@ const LENIENT_BASE64: GeneralPurpose = GeneralPurpose::new(
 pub(super) fn plain_csv(data: &str) -> String {
     let mut text = String::new();
     for id in data.trim_end_matches(',').split(',') {
-        match id.trim().parse::<u32>() {
+        // Some programs write a whole number as `16.0`.
+        let digits = id.trim();
+        match digits.strip_suffix(".0").unwrap_or(digits).parse::<u32>() {
             Ok(id) => _ = write!(text, "{},", id & !HEXAGONAL_TURN),
             Err(_) => _ = write!(text, "{id},"),
         }
@@ -63,6 +65,11 @@ mod tests {
     use flate2::bufread::{GzEncoder, ZlibEncoder};
 
     use super::*;
+
+    #[test]
+    fn a_tile_id_may_be_written_with_a_point_but_not_with_a_fraction() {
+        assert_eq!(plain_csv("1.0, 0.0,\n2147483658.0,2.5"), "1,0,2147483658,2.5");
+    }
 
     #[test]
     fn no_more_is_unpacked_than_a_layer_has_cells_for() {

@@ -62,6 +62,9 @@ pub(super) fn load(path: &Path) -> Result<(Map, bool), Problem> {
             err.downcast().map_or_else(unreadable, |problem| *problem)
         }
         tiled::Error::InvalidTileFound => unreadable("a layer has less data than it has cells"),
+        tiled::Error::CsvDecodingError(_) => {
+            unreadable("a layer's data has something that is not a tile id")
+        }
         other => unreadable(other),
     })?;
     Ok((map, loader.reader().is_infinite))
@@ -82,6 +85,7 @@ impl ResourceReader for Files {
         let mut rewriter = Rewriter { must_be_map: !self.has_read_map, ..Rewriter::default() };
         self.has_read_map = true;
         if file.text().trim_start().starts_with('{') {
+            file.require_json_within_limits("split the map")?;
             let xml = json::to_xml(&file, formats::json_kind(path, &file)?)?;
             rewriter.rewrite(&xml, |_| file.whole())?;
         } else if file.text().trim_start().starts_with('<') {
@@ -325,5 +329,29 @@ fn is_unused(tag: &BytesStart<'_>) -> bool {
             matches!(tag.try_get_attribute("source"), Ok(Some(source)) if source.value.is_empty())
         }
         name => name == b"wangsets",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_cell_that_is_not_a_tile_id_is_called_that() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.tmj");
+        let text = r#"{ "orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": 8, "tileheight": 8,
+            "layers": [{ "type": "tilelayer", "width": 1, "height": 1, "data": [null] }] }"#;
+        std::fs::write(&path, text).unwrap();
+        let problem = super::load(&path).unwrap_err();
+        assert!(problem.message().ends_with("something that is not a tile id"), "{problem}");
+    }
+
+    #[test]
+    fn a_json_map_has_the_limits_of_any_json_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, objects) = (folder.path().join("a.tmj"), "{},".repeat(2_000_000));
+        let text = format!(r#"{{ "layers": [{{ "objects": [{objects} {{}}] }}] }}"#);
+        std::fs::write(&path, text).unwrap();
+        let problem = super::load(&path).unwrap_err();
+        assert_eq!(problem.message(), "this file has 2000003 objects, and one may have 2000000");
     }
 }

@@ -5,8 +5,21 @@ use serde_json::Value;
 use crate::limits::{MOST_ENTITIES, MOST_OBJECTS, MOST_VALUES};
 use crate::{Problem, SourceFile};
 
-/// Refuses a file that holds too much. Its entities are the objects two levels down.
+impl SourceFile {
+    /// Refuses JSON that has more objects or values than a file may have, without parsing it.
+    /// `help` is the next step that the refusal gives.
+    pub fn require_json_within_limits(&self, help: &str) -> Result<(), Problem> {
+        require_small_enough(self).map_err(|problem| problem.help(help))
+    }
+}
+
+/// Refuses a project's file that holds too much.
 pub(crate) fn require_within_limits(file: &SourceFile) -> Result<(), Problem> {
+    file.require_json_within_limits("split it into several scenes")
+}
+
+/// A file's entities are the objects two levels down.
+fn require_small_enough(file: &SourceFile) -> Result<(), Problem> {
     // A file this short cannot pass any limit, even as a list of empty objects.
     if file.text().len() <= MOST_ENTITIES * "{},".len() {
         return Ok(());
@@ -39,8 +52,7 @@ pub(crate) fn require_within_limits(file: &SourceFile) -> Result<(), Problem> {
         Ok(()),
         |(count, most, noun)| {
             Err(Problem::invalid(format!("this file has {count} {noun}, and one may have {most}"))
-                .at(file.whole())
-                .help("split it into several scenes"))
+                .at(file.whole()))
         },
     )
 }
