@@ -22,7 +22,7 @@ pub(crate) struct Preferences {
 impl Preferences {
     /// Reads them from the editor's own folder. Any that cannot be read are the usual ones.
     pub(crate) fn read(folder: &Path) -> Self {
-        let bytes = std::fs::read(folder.join(FILE_NAME)).unwrap_or_default();
+        let bytes = gullin_disk::read_bytes(&folder.join(FILE_NAME)).unwrap_or_default();
         serde_json::from_slice(&bytes).unwrap_or_default()
     }
 

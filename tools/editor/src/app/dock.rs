@@ -10,6 +10,9 @@ use crate::panels::{Panel, Panels};
 use crate::theme;
 use crate::workspace::Workspace;
 
+/// The most panels and groups of them in a layout that is remembered.
+const MOST_TILES: usize = 256;
+
 pub(super) struct Dock {
     tree: Tree<Panel>,
     /// Whether the layout differs from the one that was last remembered.
@@ -54,12 +57,26 @@ fn usual_layout() -> Tree<Panel> {
     Tree::new(egui::Id::unique("dock"), root, tiles)
 }
 
+/// Whether a layout from a file is a small tree, with no tile in two places, that shows the Scene view.
+fn is_usable(tree: &Tree<Panel>) -> bool {
+    let (mut waiting, mut seen, mut has_scene) = (Vec::from_iter(tree.root()), Vec::new(), false);
+    while let Some(id) = waiting.pop() {
+        if seen.contains(&id) || seen.len() == MOST_TILES {
+            return false;
+        }
+        seen.push(id);
+        match tree.tiles.get(id) {
+            Some(Tile::Container(group)) => waiting.extend(group.children()),
+            Some(Tile::Pane(panel)) => has_scene |= *panel == Panel::Scene,
+            None => return false,
+        }
+    }
+    has_scene
+}
+
 impl Dock {
     pub(super) fn new(remembered: Option<Tree<Panel>>) -> Self {
-        let has_scene = |tree: &Tree<Panel>| {
-            tree.root().is_some() && tree.tiles.find_pane(&Panel::Scene).is_some()
-        };
-        let tree = remembered.filter(has_scene).unwrap_or_else(usual_layout);
+        let tree = remembered.filter(is_usable).unwrap_or_else(usual_layout);
         let mut dock = Self { tree, has_changed: false };
         // The tab that was left in front of it would have no file to show.
         dock.reveal(Panel::Scene);
@@ -176,5 +193,30 @@ impl Behavior<Panel> for Contents<'_> {
         state: &TabState,
     ) -> Color32 {
         if state.active { Color32::WHITE } else { Color32::from_gray(0xa8) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The Scene view inside this many groups, each of which holds the next this many times.
+    fn nested(depth: usize, copies: usize) -> Tree<Panel> {
+        let mut tiles = Tiles::default();
+        let mut root = tiles.insert_pane(Panel::Scene);
+        for _ in 0..depth {
+            root = tiles.insert_vertical_tile(vec![root; copies]);
+        }
+        Tree::new(egui::Id::unique("dock"), root, tiles)
+    }
+
+    #[test]
+    fn a_remembered_layout_gives_way_to_the_usual_one_unless_it_is_a_small_tree_with_the_scene() {
+        let kept = nested(MOST_TILES - 1, 1);
+        assert_eq!(Dock::new(Some(kept.clone())).tree, kept);
+        let (too_deep, doubling, without_scene) = (nested(100_000, 1), nested(60, 2), nested(1, 0));
+        for damaged in [too_deep, doubling, without_scene] {
+            assert_eq!(Dock::new(Some(damaged)).tree, Dock::new(None).tree);
+        }
     }
 }
