@@ -47,6 +47,7 @@ pub use {
     bench::{Bench, Measurement, Timeline},
     browser::{Backend, Browser},
     checking::{CheckRun, Checkable, files_at, files_under},
+    explain::stored::{record_changes, snapshot_changes},
     film::Film,
     gpu::workload_meter,
     history::Merge,

@@ -27,7 +27,7 @@ mod steps;
 pub mod trace;
 pub mod write;
 
-pub use costs::{Count, Counter, FrameCosts, Tally, Workload, WorkloadMeter};
+pub use costs::{Count, Counter, FrameCosts, Tally, Workload, WorkloadMeter, cost_changes};
 pub use expression::Expression;
 pub use files::{Files, OpenedScene};
 pub use golden::{Golden, GoldenKind};

@@ -16,6 +16,7 @@ mod sketching;
 mod sketching_influences;
 mod sketching_meshes;
 mod state;
+pub(crate) mod stored;
 mod styles;
 mod voxel_edits;
 

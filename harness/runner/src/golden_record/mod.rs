@@ -58,16 +58,16 @@ impl Record {
     }
 
     pub(crate) fn beside(store: &Store, golden: &Path) -> Result<Self, RecordError> {
-        // A merge may have left the other side's text after the first.
-        let text = store.read_record(golden)?;
-        let record = serde_json::Deserializer::from_str(&text)
-            .into_iter::<Self>()
-            .next()
-            .and_then(Result::ok);
+        let record = Self::parse(&store.read_record(golden)?);
         let is_image = golden.extension().is_some_and(|ending| ending == "png");
-        record
-            .filter(|record| record.format == FORMAT && record.sketch.is_some() == is_image)
-            .ok_or(RecordError::Damaged)
+        record.filter(|record| record.sketch.is_some() == is_image).ok_or(RecordError::Damaged)
+    }
+
+    /// Reads what follows a record's header.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        // A merge may have left the other side's text after the first.
+        let record = serde_json::Deserializer::from_str(text).into_iter::<Self>().next()?.ok()?;
+        (record.format == FORMAT).then_some(record)
     }
 
     /// Drops what only an explanation needs, because a run keeps its records until it ends.

@@ -93,6 +93,13 @@ impl Costs {
     }
 }
 
+/// A line for each way in which a run differs from the text of its accepted costs, or `None` if that
+/// cannot be read.
+pub fn cost_changes(accepted: &str, later: &FrameCosts) -> Option<Vec<String>> {
+    let Changes { other_work, rises, falls } = Costs::parse(accepted)?.changes(later);
+    Some(other_work.into_iter().chain(rises).chain(falls).collect())
+}
+
 /// Whether the second of two runs is costlier in its worst frame, and whether it is in all. Each frame
 /// by which it is longer may cost as much as the first run's worst.
 fn costlier(

@@ -5,5 +5,6 @@ mod counter;
 mod tally;
 
 pub(crate) use accepted::Costs;
+pub use accepted::cost_changes;
 pub use counter::Counter;
 pub use tally::{Count, FrameCosts, Tally, Workload, WorkloadMeter};
