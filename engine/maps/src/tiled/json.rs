@@ -321,6 +321,10 @@ impl Property {
             }
             Value::Null => return element.with("value", Some(String::new())),
             Value::String(text) => (self.kind, text),
+            // This writes `3.0` as `3`, as Tiled's XML does.
+            Value::Number(number) if number.is_f64() => {
+                (self.kind, number.as_f64().unwrap_or_default().to_string())
+            }
             plain => (self.kind, plain.to_string()),
         };
         element.with("type", kind).with("value", Some(value))
@@ -379,5 +383,22 @@ impl Element {
             _ = write!(self.content, ">{content}</{name}>");
         }
         self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_whole_property_is_the_same_with_a_point() {
+        let xml = |number: &str| {
+            let text = format!(
+                r#"{{ "layers": [], "properties": [{{ "name": "cost", "type": "int", "value": {number} }}] }}"#
+            );
+            to_xml(&SourceFile::new("a.tmj", text), JsonKind::Map).unwrap()
+        };
+        assert_eq!(xml("3.0"), xml("3"));
+        assert!(xml("3").contains(r#"value="3""#) && xml("3.5").contains(r#"value="3.5""#));
     }
 }
