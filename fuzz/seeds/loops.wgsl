@@ -16,7 +16,7 @@ fn sprite_shader(input: SpriteShaderInput) -> vec4<f32> {
     var sum: Sum;
     for (var i = 0; i < TAPS; i++) {
         sum.weights[i] = weight(i);
-        for (var j = 8u; j > 0u; j -= 2u) {
+        for (var j = 8; j > 0; j -= 2) {
             sum.color += sample_sprite(input.uv + f32(j) * sprite_texel_size()) * sum.weights[i];
         }
     }

@@ -2,19 +2,24 @@
 
 use std::panic::catch_unwind;
 
-use crate::{Reader, TARGETS, Target, damaged, samples};
+use crate::readers::games;
+use crate::{Reader, TARGETS, Target, damaged, reader, samples};
 
 /// Gives each of a target's readers this many damaged files.
 fn survives(name: &str, count: usize) {
-    for Reader { endings, read } in Target::named(name).unwrap().readers {
-        let files = samples::ending_with(endings);
-        // A reader that refused every file would prove nothing.
-        assert!(files.iter().any(|(_, file)| read(file)), "no sample of {endings:?} is accepted");
-        for (seed, (path, file)) in (0..).zip(files.iter().cycle().take(count)) {
-            let file = damaged(file, seed);
-            let has_survived = catch_unwind(|| read(&file)).is_ok();
-            assert!(has_survived, "{}, as:\n{}", path.display(), file.escape_ascii());
-        }
+    for reader in Target::named(name).unwrap().readers {
+        reader_survives(reader, count);
+    }
+}
+
+fn reader_survives(Reader { endings, read }: &Reader, count: usize) {
+    let files = samples::ending_with(endings);
+    // A reader that refused every file would prove nothing.
+    assert!(files.iter().any(|(_, file)| read(file)), "no sample of {endings:?} is accepted");
+    for (seed, (path, file)) in (0..).zip(files.iter().cycle().take(count)) {
+        let file = damaged(file, seed);
+        let has_survived = catch_unwind(|| read(&file)).is_ok();
+        assert!(has_survived, "{}, as:\n{}", path.display(), file.escape_ascii());
     }
 }
 
@@ -41,7 +46,7 @@ fn the_script_runs_every_target() {
 
 #[test]
 fn a_damaged_aseprite_file_is_refused_or_plays() {
-    survives("aseprite", 400);
+    survives("aseprite", 1500);
 }
 
 #[test]
@@ -51,12 +56,12 @@ fn a_damaged_script_is_refused_or_runs() {
 
 #[test]
 fn a_damaged_document_is_refused_or_used() {
-    survives("document", 50);
+    survives("document", 150);
 }
 
 #[test]
 fn a_damaged_image_or_sound_is_refused_or_decoded() {
-    survives("media", 60);
+    survives("media", 400);
 }
 
 #[test]
@@ -80,13 +85,18 @@ fn a_damaged_scene_is_refused_or_saves_and_plays() {
 }
 
 #[test]
+fn a_damaged_scene_of_the_first_format_is_refused_or_migrated() {
+    reader_survives(&reader(&["format-1.scene"], games::scene), 100);
+}
+
+#[test]
 fn a_damaged_shader_is_refused_or_compiles() {
-    survives("shader", 300);
+    survives("shader", 2000);
 }
 
 #[test]
 fn a_damaged_file_that_gullin_stored_is_refused_or_used() {
-    survives("stored", 40);
+    survives("stored", 150);
 }
 
 #[test]
@@ -96,5 +106,5 @@ fn a_damaged_stylesheet_is_refused_or_applies_and_is_never_saved() {
 
 #[test]
 fn a_damaged_tiled_file_is_refused_or_imported() {
-    survives("tiled", 60);
+    survives("tiled", 200);
 }
