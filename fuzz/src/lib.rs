@@ -9,7 +9,7 @@ mod samples;
 mod seeded_runs;
 
 pub use damage::damaged;
-use readers::{art, documents, games, maps, stored};
+use readers::{art, documents, editing, games, maps, stored};
 
 /// Some readers that are fuzzed together. If there are several, an input's first byte picks one.
 #[derive(Debug)]
@@ -31,7 +31,7 @@ const fn reader(endings: &'static [&'static str], read: fn(&[u8]) -> bool) -> Re
     Reader { endings, read }
 }
 
-static TARGETS: [Target; 12] = [
+static TARGETS: [Target; 13] = [
     Target { name: "aseprite", readers: &[reader(&[".aseprite", ".ase"], art::aseprite)] },
     Target { name: "decay", readers: &[reader(&[".decay"], games::decay)] },
     Target {
@@ -45,6 +45,15 @@ static TARGETS: [Target; 12] = [
             reader(&["sindri.toml"], documents::manifest),
             reader(&["mutants.toml"], documents::mutant_marks),
             reader(&["emitter.json"], documents::emitter),
+        ],
+    },
+    Target {
+        name: "editing",
+        readers: &[
+            reader(&[".decay"], editing::formatting),
+            reader(&[".decay"], editing::script),
+            reader(&[".scenario.toml"], editing::scenario),
+            reader(&[".scene"], editing::scene),
         ],
     },
     Target {

@@ -26,16 +26,16 @@ fn reader_survives(Reader { endings, read }: &Reader, count: usize) {
 #[test]
 fn each_seed_that_was_written_for_the_fuzzer_is_accepted() {
     let folder = samples::path("fuzz/seeds");
-    let mut accepted = 0;
+    let mut accepted = std::collections::BTreeSet::new();
     for Reader { endings, read } in TARGETS.iter().flat_map(|target| target.readers) {
         for (path, file) in samples::ending_with(endings) {
             if path.starts_with(&folder) {
                 assert!(read(&file), "{} is refused", path.display());
-                accepted += 1;
+                accepted.insert(path);
             }
         }
     }
-    assert_eq!(accepted, std::fs::read_dir(folder).unwrap().count());
+    assert_eq!(accepted.len(), std::fs::read_dir(folder).unwrap().count());
 }
 
 #[test]
@@ -57,6 +57,11 @@ fn a_damaged_script_is_refused_or_runs() {
 #[test]
 fn a_damaged_document_is_refused_or_used() {
     survives("document", 150);
+}
+
+#[test]
+fn a_damaged_text_is_formatted_or_refused_and_the_language_server_answers_about_it() {
+    survives("editing", 60);
 }
 
 #[test]

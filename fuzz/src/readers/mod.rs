@@ -2,6 +2,7 @@
 
 pub(crate) mod art;
 pub(crate) mod documents;
+pub(crate) mod editing;
 pub(crate) mod games;
 pub(crate) mod maps;
 pub(crate) mod stored;

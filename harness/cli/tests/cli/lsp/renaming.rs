@@ -150,6 +150,11 @@ fn a_rename_that_could_change_what_the_game_does_is_refused() {
             "assets/new.decay:1:31 may mean this `speed`, but has a mistake",
         ),
         (
+            "assets/new.decay",
+            "fn f(e: Entity) { let key = \"speed\"; World.set_property(e, key, 1); }",
+            "whether assets/new.decay:1:30 means",
+        ),
+        (
             "assets/b.scene",
             "{ \"sindri.script\": { \"speed\" ",
             "assets/b.scene:1:23 may mean this `speed`",
