@@ -8,7 +8,19 @@ pub(super) fn tokens<'s>(source: &'s str, report: &mut Report) -> Vec<Token<'s>>
     let mut rest = source.trim_start();
     while !rest.is_empty() {
         if rest.starts_with("//") {
-            rest = rest[run(rest, |c| c != '\n')..].trim_start();
+            let (comment, after) = rest.split_at(run(rest, |c| c != '\n'));
+            // What looks like the next line of such a file would silently be part of the comment.
+            if let Some(length) = comment.trim_end().find('\r') {
+                let start = source.len() - rest.len();
+                report
+                    .syntax(
+                        "unexpected-character",
+                        Span::new(start..start + length),
+                        "this line ends with a carriage return alone, which does not end a comment",
+                    )
+                    .help("save the file with LF or CRLF line endings");
+            }
+            rest = after.trim_start();
             continue;
         }
         let start = source.len() - rest.len();

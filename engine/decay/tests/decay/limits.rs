@@ -152,3 +152,12 @@ fn a_full_map_finds_its_struct_keys() {
         print(m[P(at: Vec2(9999, -0), level: -0)]); } }";
     assert_eq!(run(source), "9999\nS: ok\n");
 }
+
+#[test]
+fn a_comment_never_silently_swallows_the_lines_of_a_file_that_ends_them_with_cr() {
+    let compile = |text| gullin_decay::Program::compile(&gullin_decay::Api::<()>::new(), &[text]);
+    let (_, diagnostics) = compile("// c\rscript Hero {}\r");
+    assert!(diagnostics[0].message.contains("carriage return alone"), "{diagnostics:?}");
+    let (program, diagnostics) = compile("// c\r\r\nscript Hero {} // d\r");
+    assert_eq!((program.scripts().count(), diagnostics), (1, Vec::new()));
+}
