@@ -105,6 +105,10 @@ fn a_trace_is_explored_by_mouse_and_by_keyboard() {
             browser.press("cb");
         }
         browser.expect(
+            "all('#colliders, #boxes').map((it) => it.ariaPressed)",
+            json!(["true", "true"]),
+        );
+        browser.expect(
             "all('#screen polygon').map((it) => it.getAttribute('points'))",
             json!(["120,30 200,30 200,10 120,10"]),
         );
