@@ -59,9 +59,12 @@ fn header_and_body(record: &[u8]) -> Option<(String, String)> {
 
 /// Explains how a snapshot differs from a sample, and the sample from it. It must not differ from itself.
 pub(crate) fn snapshot(bytes: &[u8]) -> bool {
-    const SAMPLE: &str = include_str!("../../../compatibility/0.1/goldens/visit/yard.txt");
+    static SAMPLE: LazyLock<String> = LazyLock::new(|| {
+        std::fs::read_to_string(samples::path("compatibility/0.1/goldens/visit/yard.txt"))
+            .expect("the snapshot is there")
+    });
     let text = &*String::from_utf8_lossy(bytes);
-    black_box([[text, SAMPLE], [SAMPLE, text]].map(snapshot_changes));
+    black_box([[text, &SAMPLE], [&SAMPLE, text]].map(snapshot_changes));
     assert_eq!(snapshot_changes([text, text]), [""; 0]);
     true
 }
