@@ -6,6 +6,7 @@ use gullin_world::Problem;
 use lsp_types::TextEdit;
 
 use super::Subject;
+use super::words::{is_letter, whole_words};
 use crate::names::Names;
 
 pub(crate) struct Fix {
@@ -23,7 +24,7 @@ pub(crate) fn fix(subject: &Subject<'_>, problem: &Problem) -> Option<Fix> {
         let bytes = misspelt(text, span, problem, new)?;
         return fix(&format!("Change `{}` to `{new}`", &text[bytes.clone()]), bytes, new);
     }
-    // In a scenario, a place may be a whole quoted text. The rest need the exact place.
+    // The rest write Decay with no regard for the quotes that a scenario has around it.
     if !subject.is_script() {
         return None;
     }
@@ -62,16 +63,10 @@ fn misspelt(text: &str, span: Range<usize>, problem: &Problem, new: &str) -> Opt
 
 /// A problem with a key may be placed at its value, so this looks just before a span as well as in it.
 fn find_word(text: &str, span: &Range<usize>, word: &str) -> Option<Range<usize>> {
-    let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let starts = text[span.clone()].match_indices(word).map(|(at, _)| span.start + at);
-    let whole_words: Vec<_> = starts
-        .filter(|&at| {
-            !text[..at].ends_with(is_letter) && !text[at + word.len()..].starts_with(is_letter)
-        })
-        .collect();
+    let starts: Vec<_> = whole_words(text, span.clone(), word).collect();
     let key = text[..span.start].trim_end().strip_suffix([':', '=']).unwrap_or_default();
     let before_key = key.trim_end().trim_end_matches('"').strip_suffix(word);
-    let start = match (before_key.filter(|before| !before.ends_with(is_letter)), &whole_words[..]) {
+    let start = match (before_key.filter(|before| !before.ends_with(is_letter)), &starts[..]) {
         (_, &[only]) => only,
         (Some(before), _) => before.len(),
         _ => return None,

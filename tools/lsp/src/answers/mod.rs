@@ -10,6 +10,7 @@ pub(crate) mod signature;
 pub(crate) mod symbols;
 pub(crate) mod tokens;
 mod typing;
+mod words;
 
 use std::path::Path;
 

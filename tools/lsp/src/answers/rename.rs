@@ -11,6 +11,7 @@ use lsp_types::{Position, TextEdit, Url};
 
 use super::Subject;
 use super::navigation::locations;
+use super::words::whole_words;
 use crate::names::{Name, Names, Spot};
 use crate::project::Project;
 
@@ -123,12 +124,7 @@ fn spots_to_change<'a>(names: &'a Names, target: &Name) -> Result<Vec<&'a Spot>,
 
 /// The first place in a stretch of text that has a word.
 fn word_in(spot: &Spot, word: &str) -> Option<Spot> {
-    let (text, is_letter) = (spot.text(), |letter: char| letter.is_alphanumeric() || letter == '_');
-    let mut starts = text.match_indices(word).map(|(at, _)| at);
-    let at = starts.find(|&at| {
-        !text[..at].ends_with(is_letter) && !text[at + word.len()..].starts_with(is_letter)
-    })?;
-    let start = spot.bytes.start + at;
+    let start = whole_words(spot.file.text(), spot.bytes.clone(), word).next()?;
     Some(Spot { file: spot.file.clone(), bytes: start..start + word.len() })
 }
 
