@@ -58,14 +58,14 @@ impl Project {
         folder.join(name).is_file() && holds(folder, name)
     }
 
+    /// The folder of the nearest project at or above an absolute path.
+    pub fn folder_around(path: &Path) -> Option<&Path> {
+        path.ancestors().find(|folder| Self::is_in(folder))
+    }
+
     /// The nearest project above a file.
     pub(crate) fn around(file: &Path) -> Result<Option<Self>, Problem> {
-        absolute(file)
-            .ancestors()
-            .skip(1)
-            .find(|folder| Self::is_in(folder))
-            .map(Self::open)
-            .transpose()
+        absolute(file).parent().and_then(Self::folder_around).map(Self::open).transpose()
     }
 
     /// The folder that its asset ids start from. That is its usual root, unless the files that its

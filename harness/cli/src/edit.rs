@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
-use gullin_world::{Problem, Problems, ProjectDocument};
+use gullin_world::{Problem, Problems};
 
 use crate::Status;
 use crate::console::{aside, problem};
@@ -24,7 +24,7 @@ pub(crate) fn run(Arguments { project }: &Arguments) -> Result<Status, Problems>
             .into());
     }
     let here = disk::absolute(Path::new("."));
-    let around = here.ancestors().find(|folder| folder.join(ProjectDocument::FILE_NAME).is_file());
+    let around = disk::Project::folder_around(&here);
     Ok(match gullin_editor::run(project.as_deref().or(around)) {
         Ok(()) => Status::Success,
         Err(error) => {

@@ -7,7 +7,7 @@ use gullin_decay::Diagnostic;
 use gullin_disk as disk;
 use gullin_golden::{unified_diff, write_atomically};
 use gullin_runner::{Checkable, files_under};
-use gullin_world::{FileKind, Problem, Problems, ProjectDocument, SourceFile};
+use gullin_world::{FileKind, Problem, Problems, SourceFile};
 
 use crate::Status;
 use crate::console::{aside, count, problem, say, say_exactly};
@@ -69,8 +69,7 @@ pub(crate) fn run(arguments: &Arguments) -> Status {
 /// The nearest project's folder at or above the current one, or else the current one.
 fn current_project() -> PathBuf {
     let here = disk::absolute(Path::new("."));
-    let project = here.ancestors().find(|folder| folder.join(ProjectDocument::FILE_NAME).is_file());
-    project.unwrap_or(&here).to_owned()
+    disk::Project::folder_around(&here).unwrap_or(&here).to_owned()
 }
 
 fn find_scripts(path: &Path) -> Result<Vec<PathBuf>, Problem> {

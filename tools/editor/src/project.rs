@@ -53,9 +53,8 @@ impl Project {
         if !path.exists() {
             return Err(Problem::invalid(format!("there is no {}", disk::display(&path))));
         }
-        let manifests = path.ancestors().map(|folder| folder.join(ProjectDocument::FILE_NAME));
-        let anchor = match manifests.into_iter().find(|manifest| manifest.is_file()) {
-            Some(manifest) => manifest,
+        let anchor = match disk::Project::folder_around(&path) {
+            Some(folder) => folder.join(ProjectDocument::FILE_NAME),
             None if path.is_file() => path,
             None => {
                 let cause = format!("{} is not a project", disk::display(&path));

@@ -8,7 +8,7 @@ use gullin_project::SmokeTest;
 use gullin_runner::{Checkable, Projects, Suite, files_under};
 use gullin_scenario::Scenario;
 use gullin_search::explore::{Budget, Explorer};
-use gullin_world::{FileKind, Problem, Problems, ProjectDocument};
+use gullin_world::{FileKind, Problem, Problems};
 
 use super::workflow::Workflow;
 use super::{add, finish, toml_string};
@@ -59,8 +59,7 @@ pub(crate) fn init(Init { folder, smoke_only }: &Init) -> Result<Status, Problem
 }
 
 fn scenes_in(root: &Path) -> Result<Vec<PathBuf>, Problems> {
-    let project = root.ancestors().find(|above| above.join(ProjectDocument::FILE_NAME).is_file());
-    if let Some(project) = project.filter(|above| *above != root) {
+    if let Some(project) = disk::Project::folder_around(root).filter(|above| *above != root) {
         return Err(problem(format_args!("{} is inside a project", disk::display(root)))
             .help(format!("run `gullin init {}`", quoted(&disk::display(project))))
             .into());

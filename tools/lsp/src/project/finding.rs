@@ -39,7 +39,7 @@ impl Home {
     }
 
     fn around(path: &Path) -> Self {
-        match path.ancestors().find(|folder| folder.join(ProjectDocument::FILE_NAME).is_file()) {
+        match disk::Project::folder_around(path) {
             Some(folder) => Self { folder: folder.to_owned(), has_manifest: true },
             None => Self { folder: path.parent().unwrap_or(path).to_owned(), has_manifest: false },
         }
