@@ -86,7 +86,7 @@ impl Codebase {
             Problems(
                 all.iter()
                     .map(|diagnostic| {
-                        compile_problem(diagnostic).at(place(diagnostic.span.range()))
+                        unplaced_problem(diagnostic).at(place(diagnostic.span.range()))
                     })
                     .collect(),
             )
@@ -133,13 +133,18 @@ impl Codebase {
             .collect();
         for diagnostic in &diagnostics {
             let (file, problems) = &mut files[diagnostic.file];
-            problems.push(compile_problem(diagnostic).at(file.place(diagnostic.span.range())));
+            problems.push(compile_problem(file, diagnostic));
         }
         Self { program: Arc::new(program), files: files.into(), ..self.clone() }
     }
 }
 
-fn compile_problem(diagnostic: &Diagnostic) -> Problem {
+/// What the compiler says of a script, as a problem at its place in that file.
+pub fn compile_problem(file: &SourceFile, diagnostic: &Diagnostic) -> Problem {
+    unplaced_problem(diagnostic).at(file.place(diagnostic.span.range()))
+}
+
+fn unplaced_problem(diagnostic: &Diagnostic) -> Problem {
     let kind = match &diagnostic.severity {
         Severity::Error => ProblemKind::Error,
         Severity::Warning => ProblemKind::Warning,

@@ -47,6 +47,7 @@ mod state;
 
 pub use analysing::{AnalysedCode, argument_of};
 pub use bot::{Bot, Driver};
+pub use compiling::compile_problem;
 pub use counting::documents;
 pub use game::{Influence, Watched, Write, Writer, is_same};
 pub use hash::TrailHash;

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use gullin_decay::Diagnostic;
 use gullin_disk as disk;
 use gullin_golden::{unified_diff, write_atomically};
 use gullin_runner::{Checkable, files_under};
+use gullin_session::compile_problem;
 use gullin_world::{FileKind, Problem, Problems, SourceFile};
 
 use crate::Status;
@@ -99,7 +99,7 @@ fn format_script(path: &Path, is_check: bool) -> Result<Outcome, Problems> {
     let bytes = disk::read_bytes(path)?;
     let file = SourceFile::decode(&disk::display(path), &bytes)?;
     let formatted = gullin_decay::format(file.text()).map_err(|errors| {
-        Problems(errors.iter().map(|error| syntax_problem(&file, error)).collect())
+        Problems(errors.iter().map(|error| compile_problem(&file, error)).collect())
     })?;
     if formatted == file.text() {
         return Ok(Outcome::Unchanged);
@@ -111,13 +111,6 @@ fn format_script(path: &Path, is_check: bool) -> Result<Outcome, Problems> {
         say(format_args!("formatted {}", file.name()));
     }
     Ok(Outcome::Changed)
-}
-
-fn syntax_problem(file: &SourceFile, error: &Diagnostic) -> Problem {
-    Problem::invalid(&error.message)
-        .with_code(&error.code)
-        .maybe_help(error.help.as_ref())
-        .at(file.place(error.span.range()))
 }
 
 fn show_diff(file: &SourceFile, formatted: &str) {
