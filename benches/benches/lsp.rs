@@ -129,6 +129,10 @@ fn measure(folder: &Path, scripts: usize, rounds: u64) {
             1,
         );
     });
+    time("Diagnostics, after a save and at once an edit", rounds, |round| {
+        editor.tell("textDocument/didSave", json!({ "textDocument": { "uri": uri } }));
+        editor.edit(&text.replacen("cost += 1", &format!("cost += saved{round}"), 1), 1);
+    });
     editor.edit(&text, 0);
     let at = |line: u32, character: u32| json!({ "textDocument": { "uri": uri }, "position": { "line": line, "character": character } });
     time("Completion of every name in scope", rounds, |_| {

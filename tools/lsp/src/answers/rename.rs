@@ -13,7 +13,6 @@ use super::Subject;
 use super::navigation::locations;
 use super::words::whole_words;
 use crate::names::{Name, Names, Spot};
-use crate::project::Project;
 
 /// Why something is not renamed.
 #[derive(Debug, thiserror::Error)]
@@ -71,8 +70,7 @@ pub(crate) fn rename(
     let spots = spots_to_change(&before, target)?;
 
     let project = subject.project;
-    let changed =
-        Project::open(project.home.clone(), project.unsaved.with(edited_files(&spots, new)));
+    let changed = project.read_again(project.unsaved.with(edited_files(&spots, new)));
     require_same_meanings(&before, &Names::in_project(&changed, subject.path))?;
 
     let mut changes = BTreeMap::<_, Vec<_>>::new();

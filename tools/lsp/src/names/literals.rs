@@ -22,9 +22,10 @@ impl Finder<'_> {
         occurrences: &[Occurrence],
         literals: &[Literal],
     ) {
-        let calls = occurrences.iter().filter(|occurrence| {
-        matches!(&occurrence.symbol.origin, Origin::Provided(own) if LOOKUPS.iter().any(|(path, _)| *path == own.path))
-    });
+        let calls = occurrences.iter().filter(|occurrence| match &occurrence.symbol.origin {
+            Origin::Provided(own) => LOOKUPS.iter().any(|(path, _)| *path == own.path),
+            Origin::Source(_) => false,
+        });
         let spelt_out =
             literals.iter().filter_map(argument_of).filter(|argument| LOOKUPS.contains(argument));
         self.names.has_computed_lookup |= calls.count() > spelt_out.count();

@@ -24,7 +24,7 @@ pub(crate) struct Project {
     /// Every file of it that can be checked, and those of the scenarios that play it.
     pub(crate) files: BTreeSet<(Checkable, PathBuf)>,
     pub(crate) unsaved: Unsaved,
-    /// It is as of the last time that the whole project was read or checked.
+    /// It is as of the last time that the whole project was opened or checked.
     pub(crate) vocabulary: Vocabulary,
     /// Whether its `sindri.toml` could not be read, so that nothing else of it is known.
     pub(crate) is_unreadable: bool,
@@ -38,6 +38,7 @@ pub(crate) struct Project {
 }
 
 /// A script among the assets.
+#[derive(Clone)]
 struct Script {
     whole: SourceFile,
     /// The same without the bodies of its functions. It is `None` for a test's script.
@@ -54,12 +55,34 @@ impl Script {
 
 impl Project {
     pub(crate) fn open(home: Home, unsaved: Unsaved) -> Self {
+        let mut project = Self::read_files(home, unsaved, None);
+        let assets = project.assets();
+        project.vocabulary = Vocabulary::of(&assets, &Codebase::compile(&assets));
+        project
+    }
+
+    /// The same project as the disk now has it, under other unsaved texts. It keeps its vocabulary,
+    /// because finding that means compiling every script.
+    pub(crate) fn read_again(&self, unsaved: Unsaved) -> Self {
+        let vocabulary = self.vocabulary.clone();
+        Self { vocabulary, ..Self::read_files(self.home.clone(), unsaved, Some(self)) }
+    }
+
+    /// Reads all but the vocabulary. A script that `earlier` has unchanged is not parsed again.
+    fn read_files(home: Home, unsaved: Unsaved, earlier: Option<&Self>) -> Self {
         let opened = home.assets();
         let is_unreadable = opened.is_err();
         let saved_assets = opened.unwrap_or_else(|_| Arc::new(MemorySource::default()));
         let assets = unsaved.over(saved_assets.clone());
         let ids = assets.all().into_iter().filter(|id| id.kind() == Some(FileKind::Script));
-        let scripts: Vec<_> = ids.filter_map(|id| assets.text(&id).ok()).map(Script::new).collect();
+        let script_of = |file: SourceFile| {
+            let known = earlier.and_then(|project| project.script(file.name()));
+            known
+                .filter(|script| script.whole == file)
+                .cloned()
+                .unwrap_or_else(|| Script::new(file))
+        };
+        let scripts: Vec<_> = ids.filter_map(|id| assets.text(&id).ok()).map(script_of).collect();
         let positions =
             scripts.iter().map(|script| script.whole.name().to_owned()).zip(0..).collect();
 
@@ -79,12 +102,11 @@ impl Project {
                 named_by.entry(path.clone()).or_insert_with(|| scenario.clone());
             }
         }
-        let vocabulary = Vocabulary::of(&assets, &Codebase::compile(&assets));
         Self {
             home,
             files,
             unsaved,
-            vocabulary,
+            vocabulary: Vocabulary::default(),
             is_unreadable,
             saved_assets,
             scripts,
@@ -112,10 +134,13 @@ impl Project {
         read(path, &self.unsaved)
     }
 
+    fn script(&self, name: &str) -> Option<&Script> {
+        Some(&self.scripts[*self.positions.get(name)?])
+    }
+
     /// The whole text of a file that may have been analysed without its bodies.
     pub(crate) fn whole<'a>(&'a self, file: &'a SourceFile) -> &'a SourceFile {
-        let script = self.positions.get(file.name()).map(|&position| &self.scripts[position]);
-        script
+        self.script(file.name())
             .filter(|script| script.declarations.as_ref() == Some(file))
             .map_or(file, |script| &script.whole)
     }
@@ -163,8 +188,7 @@ impl Project {
     /// The bots and the helpers that are not part of the game too.
     pub(crate) fn test_scripts(&self) -> impl Iterator<Item = &PathBuf> {
         let is_of_game = |path: &Path| {
-            let position = self.positions.get(&disk::display(path));
-            position.is_some_and(|&position| self.scripts[position].declarations.is_some())
+            self.script(&disk::display(path)).is_some_and(|script| script.declarations.is_some())
         };
         self.named_by
             .keys()

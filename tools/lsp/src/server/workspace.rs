@@ -118,7 +118,7 @@ impl Workspace {
     pub(super) fn read_again(&mut self, home: &Home) {
         let unsaved = self.unsaved();
         let Some(open) = self.projects.get_mut(home) else { return };
-        (open.project, open.needs_check) = (Project::open(home.clone(), unsaved.clone()), true);
+        (open.project, open.needs_check) = (open.project.read_again(unsaved.clone()), true);
         self.edited.get_or_insert_default();
         // A `sindri.toml` may have come or gone.
         for (path, document) in self.documents.iter_mut().filter(|(_, own)| own.home == *home) {
