@@ -1,8 +1,11 @@
 //! Where a name is declared, and where else it is used.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use lsp_types::{Location, Position};
+use gullin_disk as disk;
+use gullin_world::AssetId;
+use lsp_types::{Location, Position, Range};
 
 use super::Subject;
 use crate::names::{Name, Names, Spot};
@@ -10,7 +13,27 @@ use crate::positions::{Lines, address_of};
 
 pub(crate) fn definition(subject: &Subject<'_>, position: Position) -> Vec<Location> {
     let names = subject.names_at(position);
+    if names.is_empty() {
+        return Vec::from_iter(named_file(subject, subject.lines.offset(position)));
+    }
     locations(names.iter().filter_map(|name| name.declared.as_ref()))
+}
+
+/// The top of the file that the text in quotes at an offset names, by its asset id or by its path
+/// from the open file.
+fn named_file(subject: &Subject<'_>, offset: usize) -> Option<Location> {
+    // An asset's id may go on to name a part of it, as `hero.png#idle` does.
+    const ENDS: [char; 4] = ['"', '\'', '#', '\n'];
+    let text = subject.file.text();
+    let start = text.get(..offset)?.rfind(ENDS)? + 1;
+    let written = text[start..].split(ENDS).next()?;
+
+    let beside = subject.path.with_file_name("").join(written.replace('\\', "/"));
+    let asset = AssetId::new(written).ok().map(|id| subject.project.assets().describe(&id));
+    let asset = asset.map(PathBuf::from);
+    let places = if subject.is_scenario() { [Some(beside), asset] } else { [asset, Some(beside)] };
+    let path = places.into_iter().flatten().find(|path| path.is_file())?;
+    Some(Location::new(address_of(&disk::display(&path))?, Range::default()))
 }
 
 /// This includes the uses that may mean the symbol, as well as those that must.

@@ -62,6 +62,21 @@ fn a_definition_is_found_from_a_script_a_scenario_and_a_scene() {
 }
 
 #[test]
+fn the_definition_of_a_path_or_an_asset_id_is_its_file() {
+    let project = game();
+    project.write("scenarios/scene.scenario.toml", "scene = '../assets/a.scene'\n");
+    let mut editor = Editor::start(&project);
+    for (path, piece, expected) in [
+        ("assets/a.scene", "\"hero.de|cay\"", &["assets/hero.decay:1 "][..]),
+        ("scenarios/scene.scenario.toml", "ass|ets", &["assets/a.scene:1 "]),
+        ("assets/a.scene", "\"fri|end\"", &[]),
+    ] {
+        let found = editor.ask_at("definition", path, piece, json!({})).unwrap();
+        assert_eq!(editor.places(&found), expected, "{piece}");
+    }
+}
+
+#[test]
 fn references_are_found_in_every_kind_of_file_and_leave_out_another_field_of_the_same_name() {
     let project = game();
     let mut editor = Editor::start(&project);
