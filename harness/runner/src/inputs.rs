@@ -158,7 +158,7 @@ fn seen_from(files: &Files, folder: &Path) -> BTreeMap<String, Option<Digest>> {
 }
 
 /// The way from a folder to a path, with `/` between its parts.
-pub(crate) fn relative(path: &Path, folder: &Path) -> String {
+pub fn relative(path: &Path, folder: &Path) -> String {
     let path = disk::absolute(path);
     let way = pathdiff::diff_paths(&path, disk::absolute(folder)).unwrap_or(path);
     match way.to_string_lossy() {

@@ -51,6 +51,7 @@ pub use {
     film::Film,
     gpu::workload_meter,
     history::Merge,
+    inputs::relative,
     inspector::{Inspector, View},
     outcome::{Outcome, Verdict},
     projects::{LoadedScenario, Project, Projects},

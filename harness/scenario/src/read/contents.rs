@@ -12,6 +12,9 @@ pub enum KeyContent {
     Code(SnippetKind),
     /// The names of keys, buttons or actions.
     Controls,
+    /// Places on the screen, where a text is an entity's id or name. That may be one place, or a table
+    /// with some under `at`, `within`, `from` and `to`.
+    Targets,
 }
 
 impl KeyContent {

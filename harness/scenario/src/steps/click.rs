@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::StepTable;
+use crate::KeyContent;
 use crate::descriptor::{Descriptor, Role, keys};
 use crate::play::Frames;
 use crate::read::{Reader, Target, TargetOr, frame_count};
@@ -17,8 +18,12 @@ keys! {
 }
 
 pub(super) const STEPS: &[Descriptor] = &[
-    Descriptor::new("click", Role::TimedInput, read_click).with_companions(&["frames", "hold"]),
-    Descriptor::new("tap", Role::TimedInput, read_tap).with_companions(&["frames", "hold"]),
+    Descriptor::new("click", Role::TimedInput, read_click)
+        .holding(KeyContent::Targets)
+        .with_companions(&["frames", "hold"]),
+    Descriptor::new("tap", Role::TimedInput, read_tap)
+        .holding(KeyContent::Targets)
+        .with_companions(&["frames", "hold"]),
 ];
 
 #[derive(Deserialize, JsonSchema)]

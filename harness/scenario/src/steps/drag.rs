@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::StepTable;
+use crate::KeyContent;
 use crate::action::Effect;
 use crate::descriptor::{Descriptor, Role, keys};
 use crate::play::{Frames, Observer, Play};
@@ -18,8 +19,9 @@ keys! {
     drag: Drag,
 }
 
-pub(super) const STEPS: &[Descriptor] =
-    &[Descriptor::new("drag", Role::TimedInput, read).with_companions(&["frames", "hold"])];
+pub(super) const STEPS: &[Descriptor] = &[Descriptor::new("drag", Role::TimedInput, read)
+    .holding(KeyContent::Targets)
+    .with_companions(&["frames", "hold"])];
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::StepTable;
+use crate::KeyContent;
 use crate::descriptor::{Descriptor, Role, keys};
 use crate::play::Point;
 use crate::read::{Reader, Target, TargetOr, distance_in_pixels};
@@ -15,7 +16,8 @@ keys! {
     pointer: TargetOr<PointerTable>,
 }
 
-pub(super) const STEPS: &[Descriptor] = &[Descriptor::new("pointer", Role::InstantInput, read)];
+pub(super) const STEPS: &[Descriptor] =
+    &[Descriptor::new("pointer", Role::InstantInput, read).holding(KeyContent::Targets)];
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

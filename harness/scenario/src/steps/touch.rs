@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::StepTable;
+use crate::KeyContent;
 use crate::descriptor::{Descriptor, Role, keys};
 use crate::play::Point;
 use crate::read::{OneOrMany, Reader, Target};
@@ -15,7 +16,8 @@ keys! {
     touch: OneOrMany<Finger> where !is_empty(),
 }
 
-pub(super) const STEPS: &[Descriptor] = &[Descriptor::new("touch", Role::InstantInput, read)];
+pub(super) const STEPS: &[Descriptor] =
+    &[Descriptor::new("touch", Role::InstantInput, read).holding(KeyContent::Targets)];
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,6 +1,9 @@
 //! What could be written at a cursor.
 
+use std::collections::BTreeSet;
+
 use gullin_decay::{CURSOR, Cursor, Symbol, SymbolKind};
+use gullin_runner::relative;
 use gullin_session::{NameKind, choices_for};
 use gullin_sim::Key;
 use lsp_types::{CompletionItem, CompletionItemKind, CompletionTextEdit, Documentation, Position};
@@ -9,16 +12,13 @@ use super::Subject;
 use super::describing::Describer;
 use super::typing::{Decay, Typing};
 use crate::names::declaration_of;
+use crate::project::Named;
 
 pub(crate) fn completion(subject: &Subject<'_>, position: Position) -> Vec<CompletionItem> {
     let (mut items, word) = match Typing::at(subject, subject.lines.offset(position)) {
         None => return Vec::new(),
         Some(Typing::Decay(decay)) => (in_decay(subject, &decay), decay.word),
-        Some(Typing::Control(word)) => {
-            let actions = subject.project.vocabulary.names(NameKind::Action);
-            let keys = Key::names().map(|name| item(name, CompletionItemKind::VALUE));
-            (actions.map(|name| item(name, CompletionItemKind::EVENT)).chain(keys).collect(), word)
-        }
+        Some(Typing::Name(named, word)) => (in_scenario(subject, named), word),
     };
     let range = subject.lines.range(&word);
     for (order, item) in items.iter_mut().enumerate() {
@@ -27,6 +27,29 @@ pub(crate) fn completion(subject: &Subject<'_>, position: Position) -> Vec<Compl
         item.sort_text = Some(format!("{order:06}"));
     }
     items
+}
+
+fn in_scenario(subject: &Subject<'_>, named: Named) -> Vec<CompletionItem> {
+    let names = |kind| subject.project.vocabulary.names(kind);
+    match named {
+        Named::Control => {
+            let actions = names(NameKind::Action).map(|name| item(name, CompletionItemKind::EVENT));
+            actions.chain(Key::names().map(|name| item(name, CompletionItemKind::VALUE))).collect()
+        }
+        Named::Entity => {
+            let all: BTreeSet<_> =
+                names(NameKind::EntityId).chain(names(NameKind::EntityName)).collect();
+            all.into_iter().map(|name| item(name, CompletionItemKind::VALUE)).collect()
+        }
+        Named::File(wanted) => {
+            let folder = subject.path.with_file_name("");
+            let files = subject.project.files.iter();
+            files
+                .filter(|(kind, path)| *kind == wanted && path != subject.path)
+                .map(|(_, path)| item(&relative(path, &folder), CompletionItemKind::FILE))
+                .collect()
+        }
+    }
 }
 
 fn in_decay(subject: &Subject<'_>, decay: &Decay) -> Vec<CompletionItem> {

@@ -8,13 +8,13 @@ use gullin_world::SourceFile;
 
 use super::Subject;
 use crate::names::Remembered;
-use crate::project::Content;
+use crate::project::{Content, Named};
 
 /// What is being typed at a cursor.
 pub(super) enum Typing {
     Decay(Box<Decay>),
-    /// The name of a key or an action in a scenario, with its bytes in the file.
-    Control(Range<usize>),
+    /// The name of something in a scenario, with its bytes in the file.
+    Name(Named, Range<usize>),
 }
 
 pub(super) struct Decay {
@@ -56,13 +56,17 @@ fn in_scenario(subject: &Subject<'_>, offset: usize) -> Option<Typing> {
     let code = project.code_around(None).with_helpers(project.helpers(&scenario));
     let mut remembered = Remembered::default();
     for (file, content) in &scenario.contents {
-        if let Content::Code { code: text, .. } | Content::Control(text) = content
+        if let Content::Code { code: text, .. } | Content::Name(_, text) = content
             && file.name() == subject.file.name()
             && let spelling = text.spelling(file.text())
             && let Some(inside) = spelling.in_text(offset)
         {
-            let Content::Code { kind, .. } = content else {
-                return Some(Typing::Control(text.inside(file.text())));
+            let kind = match content {
+                Content::Code { kind, .. } => kind,
+                Content::Name(named, _) => {
+                    return Some(Typing::Name(*named, text.inside(file.text())));
+                }
+                Content::Data(_) => return None,
             };
             let mut cursor = Cursor::new(&text.text, inside)?;
             cursor.declaring_words = &[];

@@ -74,7 +74,7 @@ impl Finder<'_> {
                     }
                 }
                 Content::Data(value) => self.edits(file, value, &world),
-                Content::Control(_) => {}
+                Content::Name(..) => {}
             }
         }
         for file in &scenario.broken {

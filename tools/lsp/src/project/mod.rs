@@ -14,7 +14,7 @@ use gullin_project::Unsaved;
 use gullin_runner::Checkable;
 use gullin_session::{AnalysedCode, Codebase, Vocabulary};
 use gullin_world::{AssetSource, FileKind, MemorySource, Problem, SourceFile};
-pub(crate) use scenario_text::{Content, ScenarioText};
+pub(crate) use scenario_text::{Content, Named, ScenarioText};
 pub(crate) use tree::{Node, Quoted};
 
 pub(crate) const SCRIPT: Checkable = Checkable::Game(FileKind::Script);

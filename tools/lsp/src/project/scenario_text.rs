@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use gullin_decay::SnippetKind;
 use gullin_disk as disk;
 use gullin_project::Unsaved;
+use gullin_runner::Checkable;
 use gullin_scenario::KeyContent;
-use gullin_world::SourceFile;
+use gullin_world::{FileKind, SourceFile};
 
-use super::{Node, Quoted};
+use super::{Node, Quoted, SCRIPT};
 
 #[derive(Debug, Default)]
 pub(crate) struct ScenarioText {
@@ -32,10 +33,21 @@ pub(crate) enum Content {
         /// The name that a `let` gives to its value.
         remembered_as: Option<Quoted>,
     },
-    /// The name of a key, a button or an action.
-    Control(Quoted),
+    /// A text that is the name of something.
+    Name(Named, Quoted),
     /// Anything else, such as an edit.
     Data(Node),
+}
+
+/// What a text in a scenario is the name of.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Named {
+    /// A key, a button or an action.
+    Control,
+    /// An entity, by its id or its name.
+    Entity,
+    /// A file of some kind, by its path from the file that names it.
+    File(Checkable),
 }
 
 impl ScenarioText {
@@ -64,12 +76,18 @@ impl ScenarioText {
         if path == self.path {
             self.scene = paths(top.get("scene")).pop();
             self.helpers = paths(top.get("helpers"));
+            self.add_names(&file, Named::File(Checkable::Game(FileKind::Scene)), top.get("scene"));
+            self.add_names(&file, Named::File(SCRIPT), top.get("helpers"));
             self.add_value(&file, "always", top.get("always"));
         }
         for (key, value) in top.get("step").items().iter().flat_map(Node::entries) {
             match key.text.as_str() {
-                "drive" => self.bots.extend(paths(value)),
+                "drive" => {
+                    self.add_names(&file, Named::File(SCRIPT), value);
+                    self.bots.extend(paths(value));
+                }
                 "include" => {
+                    self.add_names(&file, Named::File(Checkable::Steps), value);
                     for included in paths(value) {
                         // A file's names are the same however often it is included.
                         if included != self.path && !self.includes.contains(&included) {
@@ -83,11 +101,25 @@ impl ScenarioText {
         }
     }
 
+    fn add_names(&mut self, file: &SourceFile, named: Named, value: &Node) {
+        for text in value.items().iter().filter_map(Node::quoted) {
+            self.contents.push((file.clone(), Content::Name(named, text.clone())));
+        }
+    }
+
     fn add_value(&mut self, file: &SourceFile, key: &str, value: &Node) {
         let texts = value.items().iter().filter_map(Node::quoted).cloned();
         let mut add = |content| self.contents.push((file.clone(), content));
         match KeyContent::of(key) {
-            Some(KeyContent::Controls) => texts.map(Content::Control).for_each(add),
+            Some(KeyContent::Controls) => self.add_names(file, Named::Control, value),
+            Some(KeyContent::Targets) => {
+                for table in value.items() {
+                    self.add_names(file, Named::Entity, table);
+                    for key in ["at", "within", "from", "to"] {
+                        self.add_names(file, Named::Entity, table.get(key));
+                    }
+                }
+            }
             Some(KeyContent::Code(kind)) => {
                 for code in texts {
                     add(Content::Code { kind, code, remembered_as: None });

@@ -122,6 +122,9 @@ fn the_decay_and_the_keys_in_a_scenario_are_completed() {
         ("expect = 'Test.fired(\"|\") > 0'", "Jumped"),
         ("do = '''\nlet a = Kit(ropes: 1);\nGame.score = a.|\n'''", "ropes"),
         ("hold = ['A', '|']", "Space leap"),
+        ("click = '|'", "hero Hero pet !Space"),
+        ("drag = { from = [1, 1], to = '|' }", "hero Hero pet"),
+        ("drive = '|'", "../assets/hero.decay !../assets/a.scene"),
         ("golden = '|'", ""),
     ] {
         editor.expect_offers(path, &format!("{WALK}[[step]]\n{step}\n"), expected);
