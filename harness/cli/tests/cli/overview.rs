@@ -61,7 +61,7 @@ fn two_of_three_causes_are_accepted_in_four_clicks_and_can_be_undone() {
         browser.go_to(&link);
         browser.expect(
             "texts('#causes .about button')",
-            json!(["tree.png", "fill in guard.prefab", "hero.decay"]),
+            json!(["tree.png", "fill in guard.prefab", "hero.decay and guard.prefab"]),
         );
         browser.expect("all('#causes li').every((it) => it.getBoundingClientRect().bottom <= innerHeight) && scrollY === 0", true);
         browser.expect(

@@ -184,13 +184,11 @@ fn is_art(id: &str) -> bool {
     matches!(FileKind::of(id), Some(FileKind::Image | FileKind::Shader))
 }
 
-/// If scripts are among some files, they are the likelier culprits.
+/// A heading that names every one of some files, with the scripts first. Accepting by it takes whatever
+/// any of them did, so it must leave none out.
 fn group_of_files(files: &[&str]) -> String {
-    let scripts: Vec<_> = files.iter().copied().filter(|file| is_script(file)).collect();
-    let names: Vec<_> = if scripts.is_empty() { files } else { &scripts }
-        .iter()
-        .map(|id| id.trim_start_matches("../"))
-        .collect();
+    let mut names: Vec<_> = files.iter().map(|id| id.trim_start_matches("../")).collect();
+    names.sort_by_key(|name| !is_script(name));
     listed(&names, 2)
 }
 
