@@ -49,6 +49,8 @@ pub struct FileCoverage {
     pub text: String,
     /// Each line that can run, from 1, with the most times that anything on it did.
     pub lines: BTreeMap<usize, u64>,
+    /// The lines with a statement or a function that never ran, even if the rest of the line did.
+    pub missed_lines: BTreeSet<usize>,
     /// Its functions, in order.
     pub functions: Vec<FunctionCoverage>,
     /// Its conditions and matches, in order.

@@ -74,6 +74,24 @@ fn the_gate_is_on_lines_and_a_plain_run_measures_nothing() {
 }
 
 #[test]
+fn a_line_counts_only_when_every_statement_on_it_ran() {
+    let script = r#"script Hero {
+        fn update(dt: number) {
+            if Input.is_down("D") { Game.set("right", 1); }
+            if Input.is_down("A") && Input.is_down("S") { Game.set("both", 1); }
+        }
+    }"#;
+    let project = Project::with_hero(script, "");
+    project.steps("right", "| hold = 'D'\nframes = 1 | expect = 'Game.get(\"right\", 0) == 1'");
+    project.gullin("test --min-coverage 67").expect(
+        1,
+        &["2 of 3 (66.6%) script lines ran", "hero.decay:4: a part of `if Input.is_down(\"A\")"],
+    );
+    // LCOV's readers refuse a branch that was taken on a line with no count.
+    assert_eq!(records(&project, "DA:"), ["2,1", "3,1", "4,1"]);
+}
+
+#[test]
 fn shards_merge_to_the_counts_of_one_run() {
     let project = counter();
     project.steps("idle", "| frames = 9 | expect = 'Game.get(\"i\", 0) == 2'");

@@ -2,12 +2,13 @@
 // What the tests reached: totals, the things that they missed, and each script with its counts.
 
 /** @typedef {{line: number, code: string, branches: [way: string, count: number][]}} Choice */
-/** @typedef {{path: string, text: string, lines: Record<string, number>, choices: Choice[]}} FileCoverage */
+/** @typedef {{path: string, text: string, lines: Record<string, number>, missed_lines: number[], choices: Choice[]}} FileCoverage */
 /** @typedef {{kind: string, total: number, missed: string[]}} KindCoverage */
 /** @typedef {{files: FileCoverage[], kinds: KindCoverage[]}} Coverage */
 
-/** @type {(file: FileCoverage) => number[]} */
-const lineCounts = (file) => Object.values(file.lines);
+/** @type {(files: FileCoverage[]) => HTMLElement} */
+const shareOfLines = (files) =>
+  shareOf(files.flatMap((file) => file.missed_lines).length, files.flatMap((file) => Object.keys(file.lines)).length, "lines");
 
 /** @type {(file: FileCoverage) => number[]} */
 const branchCounts = (file) => file.choices.flatMap((choice) => choice.branches.map(([, count]) => count));
@@ -27,11 +28,12 @@ function shareOf(missed, total, noun) {
  */
 function annotatedSource(file) {
   const choicesByLine = Map.groupBy(file.choices, (choice) => choice.line);
+  const missed = new Set(file.missed_lines);
   const rows = file.text.replace(/\r?\n$/, "").split(/\r?\n/).map((text, index) => {
     const count = /** @type {number | undefined} */ (file.lines[index + 1]);
     const untaken = (count ? choicesByLine.get(index + 1) ?? [] : []).flatMap(({ code, branches }) =>
       branches.filter(([, taken]) => taken === 0).map(([way]) => make("small", {}, `${code} was never ${way}`)));
-    const state = count === undefined ? "" : count === 0 ? "unrun" : untaken.length > 0 ? "partly-run" : "run";
+    const state = count === undefined ? "" : count === 0 ? "unrun" : untaken.length > 0 || missed.has(index + 1) ? "partly-run" : "run";
     return make("tr", { className: state },
       make("th", { scope: "row" }, String(index + 1)),
       make("td", {}, count === undefined ? "" : `${count.toLocaleString("en")}×`),
@@ -42,9 +44,9 @@ function annotatedSource(file) {
 
 /** @param {FileCoverage} file */
 function foldedFile(file) {
-  const [lines, branches] = [lineCounts(file), branchCounts(file)];
+  const branches = branchCounts(file);
   const summary = make("summary", {}, make("b", {}, file.path),
-    shareOf(zeroesIn(lines), lines.length, "lines"), shareOf(zeroesIn(branches), branches.length, "branches"));
+    shareOfLines([file]), shareOf(zeroesIn(branches), branches.length, "branches"));
   const details = make("details", {}, summary);
   // A large project has too many lines to build them all at once.
   details.addEventListener("toggle", () => details.append(annotatedSource(file)), { once: true });
@@ -66,8 +68,8 @@ function foldedKind({ kind, total, missed }) {
  * @param {Coverage} coverage
  */
 function coverageSection({ files, kinds }) {
-  const [lines, branches] = [files.flatMap(lineCounts), files.flatMap(branchCounts)];
-  const sorted = files.toSorted((a, b) => zeroesIn(lineCounts(b)) - zeroesIn(lineCounts(a)));
-  const totals = make("p", {}, shareOf(zeroesIn(lines), lines.length, "lines"), shareOf(zeroesIn(branches), branches.length, "branches"));
+  const branches = files.flatMap(branchCounts);
+  const sorted = files.toSorted((a, b) => b.missed_lines.length - a.missed_lines.length);
+  const totals = make("p", {}, shareOfLines(files), shareOf(zeroesIn(branches), branches.length, "branches"));
   return make("section", { id: "coverage" }, make("h2", {}, "Coverage"), totals, ...sorted.map(foldedFile), ...kinds.map(foldedKind));
 }

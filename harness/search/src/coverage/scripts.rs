@@ -62,7 +62,9 @@ impl CountedFile {
             // None of it can run, so it must not count as a file with nothing to miss.
             let is_code = |line: &str| !line.trim().is_empty() && !line.trim().starts_with("//");
             let lines = (1..).zip(text.lines()).filter(|(_, line)| is_code(line));
-            coverage.lines = lines.map(|(number, _)| (number, 0)).collect();
+            for (number, _) in lines {
+                note_line(&mut coverage, number, 0);
+            }
         }
         let mut choices = BTreeMap::new();
         for (Probe { span, kind, .. }, count) in self.probes {
@@ -97,7 +99,10 @@ impl CountedFile {
         coverage.functions.sort_by_key(|function| function.line);
         for choice in choices.into_values() {
             let times_made = choice.branches.iter().map(|(_, count)| count).sum();
-            note_line(&mut coverage, choice.line, times_made);
+            // The right side of `&&` may never be asked. That is a missed branch, not a missed line.
+            if times_made > 0 || !coverage.lines.contains_key(&choice.line) {
+                note_line(&mut coverage, choice.line, times_made);
+            }
             coverage.choices.push(choice);
         }
         coverage
@@ -107,4 +112,7 @@ impl CountedFile {
 fn note_line(coverage: &mut FileCoverage, line: usize, count: u64) {
     let most = coverage.lines.entry(line).or_default();
     *most = count.max(*most);
+    if count == 0 {
+        coverage.missed_lines.insert(line);
+    }
 }

@@ -50,9 +50,11 @@ impl fmt::Display for Share {
     }
 }
 
-/// How many of its script lines ran.
+/// How many of its script lines ran, with every statement on them.
 pub fn lines_run(coverage: &Coverage) -> Share {
-    Share::of(coverage.files.iter().flat_map(|file| file.lines.values().copied()))
+    let total = coverage.files.iter().map(|file| file.lines.len()).sum();
+    let missed: usize = coverage.files.iter().map(|file| file.missed_lines.len()).sum();
+    Share { reached: total - missed, total }
 }
 
 /// Fails unless at least this percentage of the script lines ran.
@@ -95,7 +97,8 @@ pub fn summary(coverage: &Coverage) -> Vec<String> {
     let mut gaps: Vec<_> = coverage.files.iter().flat_map(gaps_in).collect();
     gaps.sort_by_key(|gap| Reverse(gap.size));
     let untaken = coverage.files.iter().flat_map(untaken_branches);
-    let mut all = gaps.iter().map(Gap::to_string).chain(untaken).peekable();
+    let partly_run = coverage.files.iter().flat_map(partly_run_lines);
+    let mut all = gaps.iter().map(Gap::to_string).chain(partly_run).chain(untaken).peekable();
     if all.peek().is_some() {
         lines.push("largest gaps:".to_owned());
         lines.extend(all.by_ref().take(MOST_GAPS_SHOWN).map(|gap| format!("  {gap}")));
@@ -112,6 +115,14 @@ fn gaps_in(file: &FileCoverage) -> Vec<Gap<'_>> {
     runs.filter(|run| *run[0].1 == 0)
         .map(|run| Gap { file, first: *run[0].0, last: *run[run.len() - 1].0, size: run.len() })
         .collect()
+}
+
+/// The lines of which only a part ran, such as `if done { win(); }` when `done` was never true.
+fn partly_run_lines(file: &FileCoverage) -> impl Iterator<Item = String> {
+    let lines = (1..).zip(file.text.lines());
+    lines.filter(|(line, _)| file.missed_lines.contains(line) && file.lines[line] > 0).map(
+        |(line, text)| format!("{}:{line}: a part of `{:.80}` never ran", file.path, text.trim()),
+    )
 }
 
 /// The branches that were never taken, on lines that did run.
