@@ -4,6 +4,7 @@ use gullin_grid::ProjectionSpec;
 use gullin_world::components::{MapLayer, ProjectedMap};
 
 use super::tile_set::TileSet;
+use crate::names::UniqueNames;
 
 const NOTICE: &str =
     "// Written by `gullin export pixelroot32`. Change the scene, and export it again.";
@@ -24,15 +25,10 @@ pub(super) fn write(map: &ProjectedMap, set: &TileSet, name: &str) -> [(String, 
     }
     let stem = words.iter().map(|word| word[..1].to_uppercase() + &word[1..]).collect::<String>()
         + "TileMap";
-    let mut layers = Vec::<(String, _)>::new();
+    let (mut layers, mut names) = (Vec::new(), UniqueNames::default());
     for (layer, _) in map.layers() {
         let wanted = self::words(&layer.name).join("_").to_uppercase();
-        layers.push((
-            crate::unique(if wanted.is_empty() { "LAYER" } else { &wanted }, |name| {
-                layers.iter().any(|layer| layer.0 == name)
-            }),
-            layer,
-        ));
+        layers.push((names.take(if wanted.is_empty() { "LAYER" } else { &wanted }), layer));
     }
     let writer =
         Writer { map, set, stem: stem.clone(), namespace: words.join("_") + "_tile_map", layers };

@@ -12,6 +12,7 @@ use tiled::{Image, TileRenderSize, Tileset};
 
 use super::scene::{Sheet, to_json};
 use super::unsupported;
+use crate::names::UniqueNames;
 
 const LONGEST_SIDE: u32 = 16_384;
 /// The most pixels in the atlas, which is as many as a texture may have.
@@ -33,6 +34,7 @@ pub(super) struct Atlas {
     images: BTreeMap<PathBuf, RgbaImage>,
     /// A name for each tile set and each lone image, by what tells it from the others.
     sources: BTreeMap<String, String>,
+    source_names: UniqueNames,
     pieces: BTreeMap<String, RgbaImage>,
     /// How many pixels are in `images`.
     source_pixels: u64,
@@ -53,6 +55,7 @@ impl Atlas {
             file: name.to_owned(),
             images: BTreeMap::new(),
             sources: BTreeMap::new(),
+            source_names: UniqueNames::default(),
             pieces: BTreeMap::new(),
             source_pixels: 0,
             piece_pixels: 0,
@@ -107,8 +110,7 @@ impl Atlas {
 
     fn source_name(&mut self, identity: String, wanted: &str) -> String {
         let wanted = wanted.replace(|letter: char| !letter.is_alphanumeric(), "_");
-        let free = crate::unique(&wanted, |name| self.sources.values().any(|taken| taken == name));
-        self.sources.entry(identity).or_insert(free).clone()
+        self.sources.entry(identity).or_insert_with(|| self.source_names.take(&wanted)).clone()
     }
 
     fn size_of(&mut self, image: &Image) -> Result<UVec2, Problem> {

@@ -106,9 +106,7 @@ impl Importer {
             });
             layer.indices.push(slot.map_err(|problem| problem.about(format_args!("cell {cell}")))?);
         }
-        layer.name = crate::unique(if name.is_empty() { "layer" } else { name }, |name| {
-            self.layers.iter().any(|layer| layer.name == name)
-        });
+        layer.name = self.layer_names.take(if name.is_empty() { "layer" } else { name });
         (layer.z, layer.offset, layer.opacity) =
             (self.z, whole_pixel(own.offset).as_vec2().into(), own.opacity);
         (layer.visible, layer.tags) = (own.is_visible, own.tag_source.tags());

@@ -2,6 +2,7 @@
 
 mod atlas;
 mod cells;
+mod chunks;
 mod formats;
 mod geometry;
 mod json;
@@ -21,6 +22,7 @@ use gullin_world::components::MapLayer;
 use gullin_world::{Problem, SceneDocument, SourceFile};
 use image::RgbaImage;
 
+use crate::names::UniqueNames;
 use atlas::Atlas;
 use geometry::Geometry;
 use layers::{Inherited, Slots};
@@ -53,7 +55,9 @@ struct Importer {
     atlas: Atlas,
     slots: Slots,
     layers: Vec<MapLayer>,
+    layer_names: UniqueNames,
     entities: Vec<Entity>,
+    entity_ids: UniqueNames,
     /// A Z above everything that has been imported so far. Each layer of objects takes one unit.
     z: f32,
     /// How far layers are moved: up and left, and then down and right.
@@ -72,12 +76,20 @@ pub fn import_tiled(path: &Path, name: &str) -> Result<Import, Problem> {
 
 fn convert(path: &Path, name: &str) -> Result<Import, Problem> {
     let (map, is_infinite) = xml::load(path)?;
-    let (slots, layers, entities, margins, warnings) = Default::default();
-    let (geometry, atlas) = (Geometry::of(&map, is_infinite)?, Atlas::new(name));
-    let mut importer =
-        Importer { geometry, atlas, slots, layers, entities, z: 0.0, margins, warnings };
+    let mut importer = Importer {
+        geometry: Geometry::of(&map, is_infinite)?,
+        atlas: Atlas::new(name),
+        slots: Slots::default(),
+        layers: Vec::new(),
+        layer_names: UniqueNames::default(),
+        entities: Vec::new(),
+        entity_ids: UniqueNames::default(),
+        z: 0.0,
+        margins: [DVec2::ZERO; 2],
+        warnings: Vec::new(),
+    };
     map.layers().try_for_each(|layer| importer.layer(layer, &Inherited::default()))?;
-    let Importer { geometry, atlas, slots, layers, entities, z, margins, warnings } = importer;
+    let Importer { geometry, atlas, slots, layers, entities, z, margins, warnings, .. } = importer;
 
     let frame = geometry.frame();
     let (start, end) =

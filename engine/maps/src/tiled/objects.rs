@@ -85,12 +85,8 @@ impl Importer {
     }
 
     /// An entity id that is not yet taken. Old files give every object the id 0.
-    fn free_id(&self, wanted: &str) -> String {
-        if wanted.ends_with("-0") {
-            crate::unique(wanted, |id| self.entities.iter().any(|entity| entity.id == id))
-        } else {
-            wanted.to_owned()
-        }
+    fn free_id(&mut self, wanted: &str) -> String {
+        if wanted.ends_with("-0") { self.entity_ids.take(wanted) } else { wanted.to_owned() }
     }
 
     fn object(&mut self, object: &Object<'_>, own: &Inherited) -> Result<Entity, Problem> {

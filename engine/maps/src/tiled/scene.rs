@@ -1,6 +1,6 @@
 //! What an import writes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec2, IVec2};
 use gullin_grid::{DrawOrder, ProjectionSpec, Y_DOWN};
@@ -154,9 +154,10 @@ impl Tags {
 }
 
 impl From<Vec<String>> for Tags {
-    fn from(all: Vec<String>) -> Self {
-        let firsts = all.iter().enumerate().filter(|(at, tag)| !all[..*at].contains(tag));
-        Self { tags: firsts.map(|(_, tag)| tag.clone()).collect() }
+    fn from(mut tags: Vec<String>) -> Self {
+        let mut seen = BTreeSet::new();
+        tags.retain(|tag| seen.insert(tag.clone()));
+        Self { tags }
     }
 }
 

@@ -16,17 +16,18 @@ use quick_xml::events::{BytesStart, Event};
 use tiled::{Loader, Map, ResourceReader};
 
 use super::cells::{plain_base64, plain_csv};
+use super::chunks::ChunkTotals;
 use super::spellings::{self, Attributes, LARGEST_NUMBER};
-use super::{MOST_CELLS, formats, json, unsupported};
+use super::{formats, json, unsupported};
 
 const DEEPEST: usize = 64;
-const FARTHEST_CELL: u32 = 1 << 15;
 
 #[derive(Default)]
 struct Files {
     /// The map is read first, and then the files that it names.
     has_read_map: bool,
     is_infinite: bool,
+    chunks: ChunkTotals,
 }
 
 #[derive(Default)]
@@ -38,10 +39,9 @@ struct Rewriter {
     layer_size: [String; 2],
     /// The layer's compression, if its data is base64.
     packing: Option<String>,
-    /// The number of cells in the last chunk.
+    /// The number of cells in the last chunk, until its data is unpacked.
     chunk_cells: u64,
-    /// The number of cells in all chunks so far.
-    all_cells: u64,
+    chunks: ChunkTotals,
     /// The first id and the text of each of the map's tile sets, which are held until it ends.
     sets: Vec<(u32, String)>,
     /// The first id of the one that is open, and where its text starts.
@@ -82,7 +82,11 @@ impl ResourceReader for Files {
     fn read_from(&mut self, path: &Path) -> Result<Self::Resource, Problem> {
         let file = disk::read_text(path)?;
 
-        let mut rewriter = Rewriter { must_be_map: !self.has_read_map, ..Rewriter::default() };
+        let mut rewriter = Rewriter {
+            must_be_map: !self.has_read_map,
+            chunks: std::mem::take(&mut self.chunks),
+            ..Rewriter::default()
+        };
         self.has_read_map = true;
         if file.text().trim_start().starts_with('{') {
             file.require_json_within_limits("split the map")?;
@@ -94,6 +98,7 @@ impl ResourceReader for Files {
             return Err(unreadable("it does not start as XML or JSON does").at(file.whole()));
         }
         self.is_infinite |= rewriter.is_infinite;
+        self.chunks = rewriter.chunks;
         Ok(Cursor::new(rewriter.text))
     }
 }
@@ -232,6 +237,7 @@ impl Rewriter {
                 &[]
             }
             "data" => {
+                self.chunks.start_layer();
                 self.packing = (get("encoding") == "base64").then(|| get("compression").to_owned());
                 if get("encoding").is_empty() { &[("encoding", "csv")] } else { &[] }
             }
@@ -255,24 +261,7 @@ impl Rewriter {
 
     fn write_start(&mut self, name: &str, attributes: &Attributes) -> Result<(), Problem> {
         if name == "chunk" {
-            let size = |key: &str| {
-                attributes
-                    .get(key)
-                    .and_then(|text| text.parse::<i32>().ok())
-                    .map_or(0, i32::unsigned_abs)
-            };
-            self.chunk_cells = u64::from(size("width")) * u64::from(size("height"));
-            self.all_cells += self.chunk_cells;
-            if ["x", "y", "width", "height"].into_iter().any(|key| size(key) > FARTHEST_CELL)
-                || self.all_cells > MOST_CELLS
-            {
-                return Err(unsupported(
-                    format_args!(
-                        "layers of over {MOST_CELLS} cells in all, or one that reaches past cell {FARTHEST_CELL}"
-                    ),
-                    "split the map",
-                ));
-            }
+            self.chunk_cells = self.chunks.add(attributes)?;
             self.data.clear();
         }
         _ = write!(self.text, "<{name}");
@@ -296,8 +285,9 @@ impl Rewriter {
         let name = self.open.pop().unwrap_or_default();
         if name == "chunk" || name == "data" && !self.is_infinite {
             let data = std::mem::take(&mut self.data);
+            let cells = std::mem::take(&mut self.chunk_cells);
             let data = match &self.packing {
-                Some(compression) => plain_base64(&data, compression, self.chunk_cells)?,
+                Some(compression) => plain_base64(&data, compression, cells)?,
                 None => plain_csv(&data),
             };
             _ = write!(self.text, "{}</chunk>", escape(&data));
@@ -343,6 +333,18 @@ mod tests {
         std::fs::write(&path, text).unwrap();
         let problem = super::load(&path).unwrap_err();
         assert!(problem.message().ends_with("something that is not a tile id"), "{problem}");
+    }
+
+    #[test]
+    fn a_small_file_of_many_thin_chunks_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.tmx");
+        let chunk = |x| format!(r#"<chunk x="{x}" y="0" width="1" height="32768"/>"#);
+        let chunks: String = (0..8192).step_by(16).map(chunk).collect();
+        let text = format!(r#"<map infinite="1"><layer><data>{chunks}</data></layer></map>"#);
+        std::fs::write(&path, text).unwrap();
+        let problem = super::load(&path).unwrap_err();
+        assert!(problem.message().contains("squares of 16x16 cells"), "{problem}");
     }
 
     #[test]
