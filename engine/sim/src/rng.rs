@@ -52,7 +52,12 @@ impl Rng {
         }
         // This is the format's rejection limit, which differs from the textbook one. Another limit
         // would reject different numbers, and change the stream.
-        let limit = u32::MAX - u32::MAX % bound - (bound - 1);
+        let limit = if bound < 1 << 31 {
+            u32::MAX - u32::MAX % bound - (bound - 1)
+        } else {
+            // The format's limit is 1 here, which would take billions of draws to give 0 or 1.
+            bound - 1
+        };
         loop {
             let draw = self.next_u32();
             if draw <= limit {
@@ -88,5 +93,11 @@ mod tests {
         assert_eq!((rng.below(0), rng.below(1)), (0, 0));
         // The limit for this bound is 0xa000_0001, which the second output exceeds.
         assert_eq!(rng.below(0x5000_0000), 0x826f_933c % 0x5000_0000);
+    }
+
+    #[test]
+    fn a_bound_of_half_the_range_or_more_takes_the_first_draw_below_it() {
+        let mut rng = Rng::gameplay(7);
+        assert_eq!((rng.below(1 << 31), rng.below(u32::MAX)), (0x50a0_129b, 0xdcee_7ac9));
     }
 }
