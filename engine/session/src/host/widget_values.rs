@@ -16,11 +16,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "checked",
         "Whether it is on. Checking one unchecks the rest of its group.",
         |game, toggle: Handle| Ok(game.component::<UiToggle>(toggle)?.checked),
-        |game, toggle, checked| {
-            let entity = game.component::<UiToggle>(toggle).and(game.entity(toggle))?;
-            ui::set_checked(&mut game.world, entity, checked);
-            Ok(())
-        },
+        set_checked,
     );
     let slider = api.scope(Scope::ENTITY, "ui_slider", "The entity's `sindri.ui.slider`.");
     api.property(
@@ -52,6 +48,13 @@ pub(super) fn declare(api: &mut Api<Game>) {
         |game, dropdown: Handle| Ok(f64::from(game.component::<UiDropdown>(dropdown)?.selected)),
         select,
     );
+}
+
+/// Turns a toggle on or off. Turning one on turns the rest of its group off.
+pub(super) fn set_checked(game: &mut Game, toggle: Handle, checked: bool) -> Result<(), Fault> {
+    let entity = game.component::<UiToggle>(toggle).and(game.entity(toggle))?;
+    ui::set_checked(&mut game.world, entity, checked);
+    Ok(())
 }
 
 /// Chooses one of a dropdown's options.

@@ -7,6 +7,7 @@ use gullin_world::components::{UiButton, UiDropdown, UiScroll, UiSlider, UiTextI
 
 use super::fields::Field;
 use super::support::Text;
+use super::widget_values::{select, set_checked};
 use crate::game::Game;
 
 const MOST_CLASSES: usize = 256;
@@ -146,11 +147,7 @@ fn choices(api: &mut Api<Game>, scope: Scope) {
         scope,
         "set_checked(toggle, checked)",
         "Checking one unchecks the rest of its group.",
-        |game, (toggle, checked)| {
-            let entity = game.component::<UiToggle>(toggle).and(game.entity(toggle))?;
-            ui::set_checked(&mut game.world, entity, checked);
-            Ok(())
-        },
+        |game, (toggle, checked)| set_checked(game, toggle, checked),
     );
     api.query(scope, "selected(dropdown)", "The chosen option, from 0.", |game, (dropdown,)| {
         Ok(f64::from(game.component::<UiDropdown>(dropdown)?.selected))
@@ -159,17 +156,7 @@ fn choices(api: &mut Api<Game>, scope: Scope) {
         scope,
         "set_selected(dropdown, index)",
         "One that it does not have is an error.",
-        |game, (dropdown, index): (Handle, f64)| {
-            let count = ui::options(&game.world, game.entity(dropdown)?).count() as u32;
-            game.component_mut::<UiDropdown>(dropdown)?.selected =
-                (0..count).find(|position| f64::from(*position) == index).ok_or_else(|| {
-                    Fault::host(format!(
-                        "it has {count} options, counted from 0, so none is number {index}"
-                    ))
-                })?;
-            ui::settle_dropdowns(&mut game.world);
-            Ok(())
-        },
+        |game, (dropdown, index)| select(game, dropdown, index),
     );
     api.query(scope, "is_open(dropdown)", "Whether its list is showing.", |game, (dropdown,)| {
         Ok(game.component::<UiDropdown>(dropdown)?.open)
