@@ -68,11 +68,10 @@ impl Session {
 
     /// Whether text that was typed now would reach a field, counting one that is about to take the focus.
     pub fn would_take_text(&self) -> bool {
-        let (mut world, mut sim) = if self.sim().ui.is_typing(self.world()) {
+        if self.sim().ui.is_typing(self.world()) {
             return true;
-        } else {
-            (self.world().clone(), self.sim().clone())
-        };
+        }
+        let (mut world, mut sim) = (self.world().clone(), self.sim().clone());
         sim.work_widgets(&mut world, &mut self.game.layout.borrow_mut());
         sim.ui.is_typing(&world)
     }

@@ -25,14 +25,19 @@ impl Session {
         game.world = world;
         game.world.restore_styles(styles);
         game.board = old.board.redeclared(old.code.program.state_keys(), code.program.state_keys());
-        (game.code, game.said, game.output) = (code, Arc::default(), Vec::new());
+        (game.code, game.reported_keys, game.output) = (code, Arc::default(), Vec::new());
         game.scripts = old.scripts.without_code(&old.code.program, &game.code.program);
         next.open_scene(problems);
         next.game.load_styles();
         next.game.apply_styles();
         let program = next.game.code.program.clone();
-        Pass { game: &mut next.game, machine: &mut next.machine, program: &program, watch: None }
-            .resume(old);
+        Pass {
+            game: &mut next.game,
+            machine: &mut next.machine,
+            program: &program,
+            profiler: None,
+        }
+        .resume(old);
         Ok(next)
     }
 }

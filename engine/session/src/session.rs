@@ -9,7 +9,7 @@ use gullin_sim::{
 };
 use gullin_world::{AssetSource, Limits, Problem, Problems, SceneDocument, World};
 
-use crate::calling::{Pass, Watch};
+use crate::calling::{Pass, Profiler};
 use crate::game::{Caller, EarlyReads, Game, SceneChange, SpareDrawer, machine_for};
 use crate::host::API;
 use crate::state::Board;
@@ -75,7 +75,7 @@ impl Session {
             influence: Influence::default(),
             next_scene: None,
             scene_changes: 0,
-            said: Arc::default(),
+            reported_keys: Arc::default(),
             spawned: 0,
             keys_read: Cell::default(),
             drawer: SpareDrawer::default(),
@@ -148,10 +148,10 @@ impl Session {
         self.advance(None);
     }
 
-    /// Steps as [`step`](Self::step) does. `watch` is given a script's name when a call to it
+    /// Steps as [`step`](Self::step) does. `profiler` is given a script's name when a call to it
     /// begins, and `None` when that call ends.
-    pub fn step_watched(&mut self, mut watch: impl FnMut(Option<&str>)) {
-        self.advance(Some(&mut watch));
+    pub fn step_watched(&mut self, mut profiler: impl FnMut(Option<&str>)) {
+        self.advance(Some(&mut profiler));
     }
 
     /// The operations that scripts ran in the last step.
@@ -159,7 +159,7 @@ impl Session {
         self.operations
     }
 
-    fn advance(&mut self, mut watch: Option<Watch<'_>>) {
+    fn advance(&mut self, mut profiler: Option<Profiler<'_>>) {
         let game = &mut self.game;
         if game.sim.has_quit {
             game.sim.input.end_step();
@@ -191,8 +191,8 @@ impl Session {
         game.caller.wants_lock = None;
         let (machine, program) = (&mut self.machine, &*program);
         machine.spent = 0;
-        let lent_watch = watch.as_deref_mut().map(|watch| watch as Watch<'_>);
-        Pass { game, machine, program, watch: lent_watch }.run(&mut self.slots);
+        let lent_profiler = profiler.as_deref_mut().map(|profiler| profiler as Profiler<'_>);
+        Pass { game, machine, program, profiler: lent_profiler }.run(&mut self.slots);
         game.note_clips();
         game.turn_to("an animation");
         game.sim.animations.advance(&game.world, &game.sim.clock);
@@ -220,8 +220,8 @@ impl Session {
         game.sim.follow_floating_origin(&mut game.world);
         game.follow_land();
         if !game.scripts.fresh.is_empty() {
-            let watch = watch.map(|watch| watch as Watch<'_>);
-            Pass { game, machine, program, watch }.start_late_spawns();
+            let profiler = profiler.map(|profiler| profiler as Profiler<'_>);
+            Pass { game, machine, program, profiler }.start_late_spawns();
         }
         self.operations = machine.spent;
         if let Some(is_locked) = game.wants_lock.take() {

@@ -3,4 +3,4 @@
 mod pass;
 mod resume;
 
-pub(crate) use pass::{Pass, Watch};
+pub(crate) use pass::{Pass, Profiler};

@@ -30,12 +30,12 @@ pub(crate) struct Pass<'a> {
     pub(crate) machine: &'a mut Machine,
     pub(crate) program: &'a Program,
 
-    pub(crate) watch: Option<Watch<'a>>,
+    pub(crate) profiler: Option<Profiler<'a>>,
 }
 
 /// A profiler's callback. It is given a script's name when a call begins, and `None` when the call
 /// ends.
-pub(crate) type Watch<'a> = &'a mut dyn FnMut(Option<&str>);
+pub(crate) type Profiler<'a> = &'a mut dyn FnMut(Option<&str>);
 
 impl Pass<'_> {
     /// Runs every script for one step. `slots` is working memory. A script that fails stops only
@@ -260,13 +260,13 @@ impl Pass<'_> {
     ) -> Result<(), RuntimeError> {
         let Some(function) = function else { return Ok(()) };
         let instance = Instance { this: Handle(slot.entity.to_bits()), fields };
-        if let Some(watch) = &mut self.watch {
-            watch(self.game.caller.script.map(|id| self.program.script(id).name()));
+        if let Some(profiler) = &mut self.profiler {
+            profiler(self.game.caller.script.map(|id| self.program.script(id).name()));
         }
         let result =
             self.machine.perform(self.program, &API, self.game, instance, function, arguments);
-        if let Some(watch) = &mut self.watch {
-            watch(None);
+        if let Some(profiler) = &mut self.profiler {
+            profiler(None);
         }
         result
     }

@@ -179,7 +179,7 @@ impl Game {
         let file = code.file_named(component.source()?, self.world.assets().source());
         let file =
             file.map_err(|problem| findings.push((vec!["source".to_owned()], problem))).ok()?;
-        self.hear(file);
+        self.report_file_problems(file);
         let is_sound = code.problems_in(file).iter().all(Problem::is_warning);
         let id = code.script_in(file, component.name());
         let id = id
@@ -189,7 +189,7 @@ impl Game {
             .ok()?;
         let script = code.program.script(id);
         for &file in script.blocked_by() {
-            self.hear(file);
+            self.report_file_problems(file);
         }
         let mut properties = Vec::new();
         for (name, json) in component.properties() {
@@ -292,8 +292,9 @@ impl Game {
         Ok(())
     }
 
-    fn hear(&mut self, file: usize) {
-        if self.scripts.heard.insert(file) {
+    /// Reports the compiler's problems with a file, unless that has been done already.
+    fn report_file_problems(&mut self, file: usize) {
+        if self.scripts.reported_files.insert(file) {
             for problem in self.code.clone().problems_in(file) {
                 self.report(problem.clone());
             }

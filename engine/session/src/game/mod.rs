@@ -51,7 +51,7 @@ pub(crate) struct Game {
     pub(crate) scene_changes: u64,
     /// A hash of each key that a problem has been reported under, so that it is reported only once.
     #[serde(skip)]
-    pub(crate) said: Arc<BTreeSet<u128>>,
+    pub(crate) reported_keys: Arc<BTreeSet<u128>>,
     /// Entities spawned in this step.
     #[serde(skip)]
     pub(crate) spawned: usize,
@@ -191,8 +191,8 @@ impl Game {
     /// Reports a problem, unless one has been reported under the same key.
     pub(crate) fn report_once(&mut self, key: String, problem: Problem) {
         let key = xxh3_128(key.as_bytes());
-        if !self.said.contains(&key) {
-            Arc::make_mut(&mut self.said).insert(key);
+        if !self.reported_keys.contains(&key) {
+            Arc::make_mut(&mut self.reported_keys).insert(key);
             self.report(problem);
         }
     }

@@ -137,7 +137,7 @@ impl Host for Game {
     }
 
     fn pause(&mut self, stack: Vec<Call>, fields: &[Value]) {
-        self.look(Some(fields), super::watching::Running::Script(stack));
+        self.look(Some(fields), super::watching::Activity::Script(stack));
     }
 
     fn overrun(&mut self, overrun: Overrun) -> Fault {

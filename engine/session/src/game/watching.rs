@@ -60,7 +60,7 @@ pub(crate) struct Watch {
     pub(super) expressions: Vec<(Watched, Option<Value>)>,
     /// Each one's value before the step.
     pub(super) at_start: Vec<Option<Value>>,
-    running: Running,
+    running: Activity,
     /// The sender of the message that is being delivered.
     pub(crate) sender: Option<EntityId>,
     /// The label of each entity that has sent one. It may be gone by the time that is delivered.
@@ -70,7 +70,7 @@ pub(crate) struct Watch {
 
 /// What has been running since the last look.
 #[derive(Clone)]
-pub(crate) enum Running {
+pub(crate) enum Activity {
     Script(Vec<Call>),
     Engine(&'static str),
 }
@@ -86,7 +86,7 @@ impl Watch {
             machine,
             at_start: expressions.iter().map(|(_, value)| value.clone()).collect(),
             expressions,
-            running: Running::Engine("the engine"),
+            running: Activity::Engine("the engine"),
             sender: None,
             senders: BTreeMap::new(),
             writes: Vec::new(),
@@ -135,7 +135,7 @@ impl Game {
     #[inline]
     pub(crate) fn turn_to(&mut self, part: &'static str) {
         if self.watch.is_some() {
-            self.look(None, Running::Engine(part));
+            self.look(None, Activity::Engine(part));
         }
     }
 
@@ -144,13 +144,13 @@ impl Game {
     #[inline]
     pub(crate) fn turn_with_fields(&mut self, part: &'static str, fields: &[Value]) {
         if self.watch.is_some() {
-            self.look(Some(fields), Running::Engine(part));
+            self.look(Some(fields), Activity::Engine(part));
         }
     }
 
     /// Blames whatever has changed on what has been running, and notes what runs next.
     #[cold]
-    pub(super) fn look(&mut self, fields: Option<&[Value]>, next: Running) {
+    pub(super) fn look(&mut self, fields: Option<&[Value]>, next: Activity) {
         let Some(mut watch) = self.watch.take() else { return };
         let ran = std::mem::replace(&mut watch.running, next);
         let (delta, elapsed) =
@@ -189,10 +189,10 @@ impl Game {
         self.watch = Some(watch);
     }
 
-    fn writer(&self, ran: &Running, sender: Option<String>) -> Writer {
+    fn writer(&self, ran: &Activity, sender: Option<String>) -> Writer {
         match ran {
-            Running::Engine(part) => Writer::Engine(part),
-            Running::Script(calls) => Writer::Script {
+            Activity::Engine(part) => Writer::Engine(part),
+            Activity::Script(calls) => Writer::Script {
                 entity: self.caller_label().unwrap_or_default(),
                 sender,
                 stack: calls.iter().map(|call| self.code.line_of(call)).collect(),

@@ -6,7 +6,7 @@
 use gullin_decay::Value;
 use gullin_world::{EntityId, Setting, StyleWrite};
 
-use super::watching::{Running, Watch};
+use super::watching::{Activity, Watch};
 use super::{Game, Write, Writer, is_same};
 
 impl Game {
@@ -102,7 +102,7 @@ impl Game {
         self.turn_to("a stylesheet");
         let recorded = self.watch.as_ref().map_or(0, |watch| watch.writes.len());
         action(self);
-        self.look(None, Running::Engine("a stylesheet"));
+        self.look(None, Activity::Engine("a stylesheet"));
         if let Some(watch) = &mut self.watch {
             watch.writes.truncate(recorded);
         }

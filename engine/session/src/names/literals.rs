@@ -152,7 +152,7 @@ impl Session {
     /// The same as [`Codebase::check_names`], for each file that the scripts of its scene are in.
     pub fn check_names(&self, vocabulary: &Vocabulary) -> Vec<(&SourceFile, Vec<Problem>)> {
         let (code, assets) = (self.code(), self.world().assets().source());
-        let files = self.game.scripts.heard.iter();
+        let files = self.game.scripts.reported_files.iter();
         files.map(|&file| (code.file(file), code.misnamed_in(file, assets, vocabulary))).collect()
     }
 }

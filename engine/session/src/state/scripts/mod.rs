@@ -37,7 +37,7 @@ pub(crate) struct Scripts {
     pub(crate) fired: BTreeMap<EventId, u64>,
     pub(crate) signals: Store<BTreeMap<Arc<str>, f64>>,
     /// The files whose diagnostics have been reported.
-    pub(crate) heard: BTreeSet<usize>,
+    pub(crate) reported_files: BTreeSet<usize>,
 }
 
 /// Messages, each with the entity that sent it.
