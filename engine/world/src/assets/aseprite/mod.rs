@@ -86,6 +86,8 @@ struct Cel<'a> {
     size: [u32; 2],
     data: &'a [u8],
     encoding: Encoding,
+    /// Whether its `data` is that of a cel in an earlier frame.
+    is_link: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

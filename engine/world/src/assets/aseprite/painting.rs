@@ -1,6 +1,7 @@
 //! Flattening the layers of an Aseprite file, as Aseprite does when it exports.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::io::Read;
 
 use flate2::bufread::ZlibDecoder;
@@ -14,6 +15,9 @@ use crate::limits::MOST_PIXELS;
 /// could otherwise ask for hours of work.
 const MOST_PAINTED: u64 = 1 << 30;
 
+/// A linked cel is kept unpacked if that makes it at most this many times larger.
+const MOST_GROWTH_KEPT: usize = 16;
+
 type Pixels = Vec<[u8; 4]>;
 
 struct Painter<'a> {
@@ -22,6 +26,8 @@ struct Painter<'a> {
     painted: u64,
     /// The bytes of the tile sets that have been unpacked.
     tile_sets: BTreeMap<u32, Vec<u8>>,
+    /// The unpacked bytes of linked cels, by the address of their packed bytes.
+    linked_cels: BTreeMap<usize, Vec<u8>>,
 }
 
 /// The layers that a frame paints, by the flattened group that they are painted in, each with its
@@ -33,7 +39,7 @@ impl AsepriteFile<'_> {
     pub(in crate::assets) fn paint_texture(&self) -> Result<Pixels, AsepriteError> {
         let [width, height] = self.texture_size().map(|side| side as usize);
         let mut texture = vec![[0; 4]; width * height];
-        let mut painter = Painter { file: self, painted: 0, tile_sets: BTreeMap::new() };
+        let mut painter = Painter::new(self);
         for (number, frame) in self.frames.iter().enumerate() {
             let [left, top] = self.corner_of(number).map(|edge| edge as usize);
             let pixels = painter.group(frame, &self.plan(frame), None)?;
@@ -45,7 +51,7 @@ impl AsepriteFile<'_> {
     }
 
     pub(in crate::assets) fn paint_frame(&self, number: usize) -> Result<Pixels, AsepriteError> {
-        let mut painter = Painter { file: self, painted: 0, tile_sets: BTreeMap::new() };
+        let mut painter = Painter::new(self);
         painter.group(&self.frames[number], &self.plan(&self.frames[number]), None)
     }
 
@@ -66,7 +72,11 @@ impl AsepriteFile<'_> {
     }
 }
 
-impl Painter<'_> {
+impl<'a> Painter<'a> {
+    fn new(file: &'a AsepriteFile<'a>) -> Self {
+        Self { file, painted: 0, tile_sets: BTreeMap::new(), linked_cels: BTreeMap::new() }
+    }
+
     /// Flattens one group of a frame, or with `None` the whole frame.
     fn group(
         &mut self,
@@ -114,7 +124,7 @@ impl Painter<'_> {
                 cel.size[0] as usize,
                 cel.data.get(..length).ok_or(AsepriteError::CutShort)?.to_vec(),
             ),
-            Encoding::Compressed => (cel.size[0] as usize, unpack(cel.data, length)?),
+            Encoding::Compressed => (cel.size[0] as usize, self.unpack_cel(cel, length)?),
             Encoding::Tiles(bits) => self.tiles(layer, cel, bits)?,
         };
         let colour = |pixel: &[u8]| match depth {
@@ -148,7 +158,7 @@ impl Painter<'_> {
         }
         let [columns, rows] = cel.size.map(u64::from);
         let count = self.count_pixels([columns * tile_width, rows * tile_height])?;
-        let tiles = unpack(cel.data, (columns * rows) as usize * 4)?;
+        let tiles = self.unpack_cel(cel, (columns * rows) as usize * 4)?;
         let tiles: &[[u8; 4]] = tiles.as_chunks().0;
 
         let width = columns * tile_width;
@@ -177,6 +187,20 @@ impl Painter<'_> {
             }
         }
         Ok((width as usize, bytes))
+    }
+
+    /// Unpacks exactly `length` bytes of a cel.
+    ///
+    /// Packed bytes can be padded to any length without adding a pixel, so [`MOST_PAINTED`] alone
+    /// would not bound the work of unpacking them again for every link.
+    fn unpack_cel(&mut self, cel: &Cel<'_>, length: usize) -> Result<Vec<u8>, AsepriteError> {
+        if !cel.is_link || length / MOST_GROWTH_KEPT > cel.data.len() {
+            return unpack(cel.data, length);
+        }
+        Ok(match self.linked_cels.entry(cel.data.as_ptr().addr()) {
+            Entry::Occupied(kept) => kept.get().clone(),
+            Entry::Vacant(entry) => entry.insert(unpack(cel.data, length)?).clone(),
+        })
     }
 
     /// The number of pixels in an image of this size, provided that the limits allow painting it.

@@ -193,13 +193,16 @@ impl<'a> Reader<'a> {
             1 => {
                 let frame = self.file.frames.get(usize::from(bytes.u16()?));
                 let linked = frame.and_then(|frame| frame.cels.get(&layer));
-                return Ok(linked.map(|cel| (layer, Cel { position, opacity, z_index, ..*cel })));
+                let link =
+                    |cel: &Cel<'a>| Cel { position, opacity, z_index, is_link: true, ..*cel };
+                return Ok(linked.map(|cel| (layer, link(cel))));
             }
             2 => (bytes.size()?, Encoding::Compressed),
             3 => (bytes.size()?, Encoding::Tiles(tile_bits(&mut bytes)?)),
             other => return Err(Unknown("a cel of kind", other)),
         };
-        Ok(Some((layer, Cel { position, opacity, z_index, size, data: bytes.0, encoding })))
+        let cel = Cel { position, opacity, z_index, size, data: bytes.0, encoding, is_link: false };
+        Ok(Some((layer, cel)))
     }
 
     fn tags(&mut self, mut bytes: Bytes<'a>) -> Result<(), AsepriteError> {

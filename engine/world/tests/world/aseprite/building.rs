@@ -82,6 +82,14 @@ impl Cel {
         self.chunk(2, &[words(&size), compress(pixels)])
     }
 
+    /// One compressed pixel, after a number of empty blocks.
+    pub(super) fn padded(self, pixel: [u8; 4], empty_blocks: usize) -> Chunk {
+        let stream = compress(&pixel);
+        let (header, rest) = stream.split_at(2);
+        let padding = [0, 0, 0, 0xff, 0xff].repeat(empty_blocks);
+        self.chunk(2, &[words(&[1, 1]), header.to_vec(), padding, rest.to_vec()])
+    }
+
     /// One row of pixels, not compressed.
     pub(super) fn row(self, pixels: &[[u8; 4]]) -> Chunk {
         self.chunk(0, &[words(&[pixels.len() as u16, 1]), pixels.concat()])

@@ -147,6 +147,17 @@ fn grey_and_indexed_pixels_become_colours() {
     }
 }
 
+#[test]
+fn a_padded_cel_is_not_unpacked_again_for_every_link() {
+    // Unpacking these megabytes for each frame would take hours.
+    let mut file = File::new([1, 1], vec![LAYER.chunk(), on(0).padded(RED, 1_000_000)]);
+    file.frames.push((100, vec![on(0).compressed([1, 1], &GREEN)]));
+    for frame in 2..40_960 {
+        file.frames.push((100, vec![on(0).linked_to(frame % 2)]));
+    }
+    assert!(texels(&file) == [RED, GREEN].repeat(20_480));
+}
+
 fn tiled() -> File {
     let set = tile_set(&[[CLEAR; 4], [RED, GREEN, BLUE, WHITE]]);
     let cel = on(0).tiles(&[1, 0, 1 | 1 << 31, 1 | 1 << 30, 1 | 1 << 29]);
