@@ -15,11 +15,26 @@ pub(crate) struct Expander<'a> {
     prefabs: BTreeMap<String, Result<Arc<Prefab>, Problem>>,
     /// The prefabs being expanded, outermost first.
     open: Vec<String>,
-    /// How many entities, and how many values, expanding has made. Both are limited, because
-    /// nesting multiplies and a few small files could fill the memory.
-    made: [usize; 2],
+    made: Tally,
     /// What was wrong. An instance that could not be expanded stays as it was written.
     pub(crate) problems: Vec<Problem>,
+}
+
+/// How much expanding has made. It is limited, because nesting and padding multiply, and a few
+/// small files could fill the memory.
+#[derive(Default)]
+struct Tally {
+    entities: usize,
+    values: usize,
+}
+
+impl Tally {
+    /// Counts more, and returns whether the totals are still within the limits.
+    fn add(&mut self, entities: usize, values: usize) -> bool {
+        self.entities = self.entities.saturating_add(entities);
+        self.values = self.values.saturating_add(values);
+        self.entities <= MOST_ENTITIES && self.values <= MOST_VALUES
+    }
 }
 
 /// A file's entities once expanded.
@@ -36,7 +51,7 @@ impl<'a> Expander<'a> {
             source,
             prefabs: BTreeMap::new(),
             open: Vec::new(),
-            made: [0; 2],
+            made: Tally::default(),
             problems: Vec::new(),
         }
     }
@@ -123,14 +138,15 @@ impl<'a> Expander<'a> {
 
         let count = instance.prefab.entities.len();
         let weight = instance.prefab.weight + count * (written.id.len() / 8);
-        self.made = [self.made[0].saturating_add(count), self.made[1].saturating_add(weight)];
-        if self.made[0] > MOST_ENTITIES || self.made[1] > MOST_VALUES {
-            let problem = Problem::invalid(format!(
-                "prefabs may expand to {MOST_ENTITIES} entities in all, with {MOST_VALUES} values"
-            ));
-            return Err(blame(&[], problem.help("use fewer instances, or split the scene")));
+        if self.made.add(count, weight)
+            && let Some(members) = members(&instance, &mut self.made).map_err(faulted)?
+        {
+            return Ok(members);
         }
-        members(&instance).map_err(faulted)
+        let problem = Problem::invalid(format!(
+            "prefabs may expand to {MOST_ENTITIES} entities in all, with {MOST_VALUES} values"
+        ));
+        Err(blame(&[], problem.help("use fewer instances, or split the scene")))
     }
 
     fn prefab(&mut self, source: &str) -> Result<Arc<Prefab>, Problem> {
@@ -212,18 +228,29 @@ impl Instance {
     }
 }
 
-fn members(instance: &Arc<Instance>) -> Result<Vec<Flat>, Fault> {
+/// An instance's entities, with its overrides applied. It is `None` if the nulls that those pad
+/// lists with take `made` past its limit.
+fn members(instance: &Arc<Instance>, made: &mut Tally) -> Result<Option<Vec<Flat>>, Fault> {
     let Instance { written, link, prefab } = &**instance;
     let removed: BTreeSet<_> =
         link.removed.iter().filter_map(|id| prefab.position_of(id)).collect();
     if removed.contains(&prefab.root) {
         return Err(Fault::new(&["removed"], "a prefab's root cannot be removed"));
     }
-    let member = |position: usize| {
+    let mut members = Vec::new();
+    for position in 0..prefab.entities.len() {
+        if !removed.is_empty()
+            && prefab.with_ancestors(position).any(|above| removed.contains(&above))
+        {
+            continue;
+        }
         let mut document = (*prefab.entities[position].document).clone();
         if let Some(change) = link.overrides.get(&document.id) {
-            apply_override(&mut document, change)
+            let padding = apply_override(&mut document, change)
                 .map_err(|fault| fault.under(&document.id).under("overrides"))?;
+            if !made.add(0, padding) {
+                return Ok(None);
+            }
         }
         document.id = instance.id_of(position);
         document.parent = prefab.parent_of(position).map(|parent| instance.id_of(parent));
@@ -233,19 +260,17 @@ fn members(instance: &Arc<Instance>) -> Result<Vec<Flat>, Fault> {
             document.transform = written.transform.or(document.transform);
             document.disabled |= written.disabled;
         }
-        Ok(Flat {
+        members.push(Flat {
             document: Arc::new(document),
             parent_alias: None,
             member: Some((instance.clone(), position)),
-        })
-    };
-    let kept = |&position: &usize| {
-        removed.is_empty() || !prefab.with_ancestors(position).any(|above| removed.contains(&above))
-    };
-    (0..prefab.entities.len()).filter(kept).map(member).collect()
+        });
+    }
+    Ok(Some(members))
 }
 
-fn apply_override(document: &mut EntityDocument, change: &Object) -> Result<(), Fault> {
+/// Returns how many nulls the override padded lists with.
+fn apply_override(document: &mut EntityDocument, change: &Object) -> Result<usize, Fault> {
     let fields = &mut change.clone();
     if change.contains_key("name") {
         document.name = take(fields, "name")?;
@@ -256,7 +281,7 @@ fn apply_override(document: &mut EntityDocument, change: &Object) -> Result<(), 
     document.disabled = take(fields, "disabled")?.unwrap_or(document.disabled);
     let components = take_object(fields, "components")?;
     if components.is_empty() {
-        return Ok(());
+        return Ok(0);
     }
     patch::merge(Arc::make_mut(&mut document.components), &components)
         .map_err(|fault| fault.under("components"))

@@ -7,9 +7,12 @@ use crate::json::{Fault, Object, whole_number};
 /// The nulls that one patch may pad its lists with, since a few bytes can ask for any number.
 const MOST_PADDING: u64 = 1 << 16;
 
-/// Patches each field: `null` removes it, and anything else is merged into it.
-pub(super) fn merge(fields: &mut Object, patch: &Object) -> Result<(), Fault> {
-    apply_to_fields(fields, patch, &mut 0)
+/// Patches each field: `null` removes it, and anything else is merged into it. Returns how many
+/// nulls it padded lists with.
+pub(super) fn merge(fields: &mut Object, patch: &Object) -> Result<usize, Fault> {
+    let mut padded = 0;
+    apply_to_fields(fields, patch, &mut padded)?;
+    Ok(padded as usize)
 }
 
 fn apply_to_fields(fields: &mut Object, patch: &Object, padded: &mut u64) -> Result<(), Fault> {

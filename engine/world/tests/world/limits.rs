@@ -32,6 +32,19 @@ fn an_override_may_pad_its_lists_only_so_far_in_all() {
 }
 
 #[test]
+fn the_nulls_that_overrides_add_count_towards_what_prefabs_may_expand_to() {
+    // Each plain instance counts as 100,000 values, and they share one copy of them.
+    let source = prefab(json!({ "my.notes": "12345678".repeat(100_000) }));
+    let overrides = json!({ "root": { "components": { "my.list": { "$length": 60_000 } } } });
+    let link = json!({ "source": "a.prefab", "overrides": overrides });
+    let mut entities = instances(199);
+    (entities[0]["prefab"], entities[1]["prefab"]) = (link.clone(), link);
+    let (_, problems) = load(entities, source).unwrap();
+    assert_eq!(problems.len(), 1);
+    assert!(problems[0].message().contains("with 20000000 values"), "{}", problems[0]);
+}
+
+#[test]
 fn the_palettes_of_a_migrated_scene_share_one_limit() {
     let map =
         |id: &str| json!({ "id": id, "components": { "sindri.tilemap": { "tiles": [600_000] } } });
