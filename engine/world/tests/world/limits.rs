@@ -53,6 +53,15 @@ fn the_palettes_of_a_migrated_scene_share_one_limit() {
 }
 
 #[test]
+fn a_migrated_scene_with_thousands_of_suns_gives_each_an_id_at_once() {
+    let lit = json!({ "sindri.environment": { "directional": { "intensity": 1 } } });
+    let entities = (0..10_000).map(|n| json!({ "id": format!("e{n}"), "components": lit }));
+    let migrated = scene(9, entities.collect()).unwrap();
+    let ids = [10_000, 10_001, 19_999].map(|position| migrated.entities[position].id.as_str());
+    assert_eq!(ids, ["sun", "sun-2", "sun-10000"]);
+}
+
+#[test]
 fn only_the_first_few_missing_sprites_of_a_palette_are_reported() {
     let palette: Vec<_> = (0..100).map(|n: u32| n.to_string()).collect();
     let map = json!({

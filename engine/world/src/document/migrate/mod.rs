@@ -7,6 +7,8 @@ mod sheets;
 mod sun;
 mod transforms;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde_json::Value;
 
 pub(super) use renames::FORMER_KEYS;
@@ -45,8 +47,8 @@ pub(super) fn run(
             }
             notes.extend(entity.notes.into_iter().map(Problem::warning).map(place));
         }
-        for fields in added {
-            append_with_free_id(entities, fields);
+        if !added.is_empty() {
+            append_with_free_ids(entities, added);
         }
     }
     Ok(notes)
@@ -118,15 +120,20 @@ fn vector(value: Option<&Value>, name: &str, default: [f64; 3]) -> Result<glam::
     vector.map(glam::DVec3::from)
 }
 
-fn append_with_free_id(entities: &mut Vec<Value>, mut fields: Object) {
-    let stem = fields.get("id").and_then(Value::as_str).unwrap_or_default().to_owned();
-    let mut id = stem.clone();
-    for number in 2.. {
-        if !entities.iter().any(|entity| entity.get("id").is_some_and(|taken| *taken == *id)) {
-            break;
+/// Appends entities. One whose id is taken gets the first free number after it, as in `sun-2`.
+fn append_with_free_ids(entities: &mut Vec<Value>, added: Vec<Object>) {
+    let ids = entities.iter().filter_map(|entity| entity.get("id")?.as_str());
+    let mut taken: BTreeSet<_> = ids.map(str::to_owned).collect();
+    let mut last_numbers = BTreeMap::<String, usize>::new();
+    for mut fields in added {
+        let stem = fields.get("id").and_then(Value::as_str).unwrap_or_default().to_owned();
+        let number = last_numbers.entry(stem.clone()).or_insert(1);
+        let mut id = stem.clone();
+        while !taken.insert(id.clone()) {
+            *number += 1;
+            id = format!("{stem}-{number}");
         }
-        id = format!("{stem}-{number}");
+        fields.insert("id".to_owned(), id.into());
+        entities.push(fields.into());
     }
-    fields.insert("id".to_owned(), id.into());
-    entities.push(fields.into());
 }
