@@ -3,7 +3,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::migrate::FORMER_KEYS;
-use crate::json::{self, Fault, Path};
+use crate::json::{self, Fault, Locator, Path};
 use crate::{Place, Problem, SourceFile, did_you_mean};
 
 /// The text a document came from, for saying where in it something is.
@@ -13,16 +13,18 @@ pub(crate) struct Origin {
     /// The span of each entity, by id, because migrations and edits change positions. It is built
     /// when the first problem needs it.
     entities: OnceLock<BTreeMap<String, Range<usize>>>,
+    locator: Locator,
 }
 
 impl Origin {
     pub(crate) fn new(file: SourceFile) -> Self {
-        Self { file, entities: OnceLock::new() }
+        Self { file, entities: OnceLock::new(), locator: Locator::default() }
     }
 
     pub(crate) fn place(&self, path: &[impl AsRef<str>]) -> Place {
         let text = self.file.text();
-        self.file.place(json::locate(text, text.len() - text.trim_start().len()..text.len(), path))
+        let whole = text.len() - text.trim_start().len()..text.len();
+        self.file.place(self.locator.locate(text, whole, path))
     }
 
     pub(crate) fn problem(&self, fault: &Fault) -> Problem {
@@ -53,15 +55,15 @@ impl Origin {
         });
         let Some(entity) = entities.get(id) else { return self.file.whole() };
         let as_written = |key| {
-            let locate = |key| json::locate(text, entity.clone(), &["components", key]);
+            let locate = |key| self.locator.locate(text, entity.clone(), &["components", key]);
             let former = FORMER_KEYS
                 .iter()
                 .find(|(current, _)| *current == key && locate(key) == locate(""));
             former.map_or(key, |&(_, former)| former)
         };
         let path: Vec<&str> = path.iter().map(|key| as_written(key.as_ref())).collect();
-        match json::locate(text, entity.clone(), &path) {
-            span if span == *entity => self.file.place(json::locate(text, span, &["id"])),
+        match self.locator.locate(text, entity.clone(), &path) {
+            span if span == *entity => self.file.place(self.locator.locate(text, span, &["id"])),
             span => self.file.place(span),
         }
     }

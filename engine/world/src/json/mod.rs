@@ -11,7 +11,7 @@ mod tracking;
 pub(crate) use canonical::Node;
 pub(crate) use census::{require_within_limits, weight};
 pub(crate) use decode::{Fault, Path, decode, decode_noting, in_plain_words, whole_number};
-pub(crate) use locate::{elements, locate};
+pub(crate) use locate::{Locator, elements, locate};
 pub(crate) use parse::{Strict, parse};
 
 /// Converts a value to JSON by way of text, so that `0.1_f32` becomes 0.1 and not 0.10000000149.

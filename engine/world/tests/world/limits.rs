@@ -130,3 +130,15 @@ fn a_sheet_of_no_size_cannot_have_borders() {
     let refusal = Sheet::parse(SourceFile::new("a.sheet", sheet.to_string())).unwrap_err();
     assert!(refusal.message().contains("must be above 0"), "{refusal}");
 }
+
+#[test]
+fn each_of_very_many_unknown_keys_is_placed_without_reading_the_file_again() {
+    let mut sheet = json!({ "format_version": 1, "grid": { "columns": 1, "rows": 1 } });
+    for number in 0..50_000 {
+        sheet[format!("key{number}")] = number.into();
+    }
+    let sheet = Sheet::parse(SourceFile::new("a.sheet", format!("{sheet:#}"))).unwrap();
+    assert_eq!(sheet.warnings().len(), 50_000);
+    let warning = sheet.warnings().iter().find(|warning| warning.message().contains("`key777`"));
+    assert_eq!(warning.unwrap().place().unwrap().line_text(), r#""key777": 777,"#);
+}
