@@ -2,6 +2,8 @@ use std::fmt;
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::Problem;
+
 /// The path of an asset from its project's asset root. It cannot lead outside that root.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct AssetId(String);
@@ -30,6 +32,11 @@ impl AssetId {
             return Ok(Self(text));
         };
         Err(AssetIdError { text: written.to_owned(), reason })
+    }
+
+    /// Like [`new`](Self::new), for an id that a user's file gives. A problem has no place yet.
+    pub(crate) fn parse(written: &str) -> Result<Self, Problem> {
+        Self::new(written).map_err(|error| Problem::invalid(error.to_string()))
     }
 
     /// The id, with `/` between folders.

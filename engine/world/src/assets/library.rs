@@ -261,7 +261,7 @@ impl Assets {
             return Err(Problem::invalid(format!("unknown built-in texture `{name}`"))
                 .help(format!("the only one is `{CHECKERBOARD}`; a file's id has no `:`")));
         } else {
-            let id = AssetId::new(name).map_err(|error| Problem::invalid(error.to_string()))?;
+            let id = AssetId::parse(name)?;
             let texture = self.textures.read(&*self.source, &id, Usage::Colours)?;
             (texture, picture::read_sheet(&*self.source, &id))
         };
@@ -303,11 +303,7 @@ fn once<T: Clone>(
     load: impl FnOnce(&AssetId) -> Result<T, Problem>,
 ) -> Option<T> {
     let first = || {
-        AssetId::new(id)
-            .map_err(|error| Problem::invalid(error.to_string()))
-            .and_then(|id| load(&id))
-            .map_err(|problem| problems.push(problem))
-            .ok()
+        AssetId::parse(id).and_then(|id| load(&id)).map_err(|problem| problems.push(problem)).ok()
     };
     loaded.entry(id.to_owned()).or_insert_with(first).clone()
 }

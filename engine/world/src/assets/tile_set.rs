@@ -40,7 +40,7 @@ impl TileSet {
             return Err(Problem::invalid(format!("unknown built-in tile set `{name}`"))
                 .help(format!("the only one is `{}`", gullin_voxel::builtin::ID)));
         }
-        let id = AssetId::new(name).map_err(|error| Problem::invalid(error.to_string()))?;
+        let id = AssetId::parse(name)?;
         Self::read(assets.source().text(&id)?, assets, problems)
     }
 

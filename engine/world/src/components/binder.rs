@@ -159,7 +159,7 @@ fn load(kind: AssetKind, id: &str, assets: &mut Assets, problems: &mut Vec<Probl
         AssetKind::Sound => assets.note_clip(id, problems),
         AssetKind::TileSet => _ = assets.tile_set(id, problems),
         AssetKind::Script | AssetKind::Profile | AssetKind::Prefab => {
-            let id = AssetId::new(id).map_err(|error| Problem::invalid(error.to_string()));
+            let id = AssetId::parse(id);
             problems.extend(id.and_then(|id| assets.source().require(&id)).err());
         }
     }

@@ -31,7 +31,7 @@ fn read_values<T: Described + DeserializeOwned>(
     warnings: &mut Vec<Problem>,
 ) -> Result<T, Problem> {
     if assets.profile(id).is_none() {
-        let id = AssetId::new(id).map_err(|error| Problem::invalid(error.to_string()))?;
+        let id = AssetId::parse(id)?;
         warnings.extend(assets.load_profile(&id)?);
     }
     let profile = assets.profile(id).filter(|profile| profile.kind == kind).ok_or_else(|| {

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::prelude::*;
-use crate::{AssetId, Problem};
+use crate::AssetId;
 
 /// Runs a Decay script on the entity.
 #[component(key = "sindri.script", has_parts)]
@@ -44,9 +44,9 @@ impl Script {
 
 impl Checked for Script {
     fn bind(&mut self, binder: &mut Binder<'_>) {
-        match AssetId::new(&self.source) {
+        match AssetId::parse(&self.source) {
             Ok(id) => self.id = Some(Arc::new(id)),
-            Err(error) => binder.report(&["source"], Problem::invalid(error.to_string())),
+            Err(problem) => binder.report(&["source"], problem),
         }
     }
 }

@@ -173,7 +173,7 @@ impl<'a> Expander<'a> {
     }
 
     fn read(&mut self, source: &str) -> Result<Prefab, Problem> {
-        let id = AssetId::new(source).map_err(|error| Problem::invalid(error.to_string()))?;
+        let id = AssetId::parse(source)?;
         let document = SceneDocument::parse_prefab(self.source.text(&id)?)?;
         self.problems.extend(document.unknown_keys());
         let Expansion { entities, parents, aliases } = self.document(&document)?;

@@ -23,9 +23,8 @@ impl<'a> ProjectFiles<'a> {
 
 impl ModelFiles for ProjectFiles<'_> {
     fn read(&mut self, path: &str) -> Result<Vec<u8>, FileError> {
-        let id = AssetId::new(path).map_err(|error| {
-            Problem::invalid(error.to_string()).help("rename the file, and export the model again")
-        })?;
+        let id = AssetId::parse(path)
+            .map_err(|problem| problem.help("rename the file, and export the model again"))?;
         Ok(self.source.bytes(&id)?)
     }
 
