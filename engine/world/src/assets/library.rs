@@ -14,10 +14,6 @@ use crate::{AssetId, AssetSource, Limits, Problem, Profile};
 
 const CHECKERBOARD: &str = "procedural:checkerboard";
 
-/// The most missing sprites that are reported for one palette. One stray index in a migrated map
-/// can make very many.
-const MOST_MISSING_SPRITES: usize = 16;
-
 /// The assets that a world has loaded, each read and decoded once.
 #[derive(Clone)]
 pub struct Assets {
@@ -78,7 +74,7 @@ impl Assets {
 
     /// A copy in which every asset will be read again. A texture keeps its id, because live flecks
     /// still refer to it.
-    pub(crate) fn forgotten(&self, source: Arc<dyn AssetSource>) -> Self {
+    pub(crate) fn for_reload(&self, source: Arc<dyn AssetSource>) -> Self {
         Self { textures: self.textures.outdated(), ..Self::new(source, Limits::default()) }
     }
 
@@ -276,22 +272,6 @@ impl Assets {
             sheet.as_ref().and_then(|sheet| sheet.misfit(name, [whole.width, whole.height])),
         );
         Ok(Picture { texture, whole, name: name.to_owned(), sheet, broken })
-    }
-}
-
-impl Picture {
-    /// The sprites of a palette. Only the first few that are not there are reported.
-    pub(crate) fn palette(&self, names: &[String], problems: &mut Vec<Problem>) -> Vec<TexelRect> {
-        let enough = problems.len() + MOST_MISSING_SPRITES;
-        let find = |name: &String| {
-            let is_there = self.sheet.as_ref().is_some_and(|sheet| sheet.sprite(name).is_some());
-            if is_there || problems.len() < enough {
-                self.sprite(name, problems)
-            } else {
-                self.whole
-            }
-        };
-        names.iter().map(find).collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod aseprite;
 mod block_art;
+mod borders;
 mod builtin_blocks;
 mod cache;
 mod catalog;
@@ -16,13 +17,13 @@ mod normal_map;
 mod picture;
 mod png_file;
 mod shader;
-mod slices;
 mod source;
 mod textures;
 mod tile_set;
 mod webp_file;
 
 pub use block_art::{BlockArt, BlockPicture};
+pub use borders::Borders;
 pub use builtin_blocks::builtin_tile_set;
 pub use cache::AssetCache;
 pub use id::{AssetId, AssetIdError};
@@ -32,7 +33,6 @@ pub use models::{check_model, files_of_model};
 pub use normal_map::Relief;
 pub(crate) use picture::Picture;
 pub use shader::check_shader;
-pub use slices::Borders;
 pub use source::{AssetSource, MemorySource};
 pub(crate) use tile_set::TileSet;
 pub use tile_set::check_tile_set;

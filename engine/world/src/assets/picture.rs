@@ -12,6 +12,10 @@ use crate::{
 /// was rounded. Left alone, it would let a sliver of the neighbouring sprite through.
 const SNAP: f64 = 1.0 / 64.0;
 
+/// The most missing sprites that are reported for one palette. One stray index in a migrated map
+/// can make very many.
+const MOST_MISSING_SPRITES: usize = 16;
+
 /// A texture with its sheet.
 #[derive(Clone, Debug)]
 pub(crate) struct Picture {
@@ -98,6 +102,20 @@ impl Picture {
                 .collect(),
             texels_per_pixel: [whole[0] / size[0], whole[1] / size[1]],
         }
+    }
+
+    /// The sprites of a palette. Only the first few that are not there are reported.
+    pub(crate) fn palette(&self, names: &[String], problems: &mut Vec<Problem>) -> Vec<TexelRect> {
+        let enough = problems.len() + MOST_MISSING_SPRITES;
+        let find = |name: &String| {
+            let is_there = self.sheet.as_ref().is_some_and(|sheet| sheet.sprite(name).is_some());
+            if is_there || problems.len() < enough {
+                self.sprite(name, problems)
+            } else {
+                self.whole
+            }
+        };
+        names.iter().map(find).collect()
     }
 
     /// A named sprite. The whole image stands in for one that is not there.

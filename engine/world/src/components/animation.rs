@@ -68,6 +68,7 @@ impl BoundClip {
     pub fn seconds(&self, frame: usize) -> f32 {
         self.even_seconds().unwrap_or_else(|| self.seconds[frame])
     }
+
     /// A clip that an image's own file holds. `sprite` is what the entity's texture names after a `#`.
     fn of_picture(picture: &Picture, sprite: Option<&str>, name: &str, clip: &SheetClip) -> Self {
         let (frames, mut seconds): (Vec<_>, Vec<_>) = clip

@@ -141,6 +141,7 @@ impl Checked for CameraBehavior {
         let Confine { min, max, .. } = self.confine?;
         rule(min[0] <= max[0] && min[1] <= max[1], "confine.max", "not be less than `min`")
     }
+
     fn bind(&mut self, binder: &mut Binder<'_>) {
         if binder.siblings.cameras.get(binder.entity).is_none() {
             binder.needs("sindri.camera");

@@ -67,6 +67,7 @@ impl OneWay {
 
 impl Checked for Navigation {
     const DEPENDENTS: &[&str] = &[OneWay::KEY];
+
     fn bind(&mut self, binder: &mut Binder<'_>) {
         let both_ways = |wall: &Wall| [(wall.first, wall.second), (wall.second, wall.first)];
         self.bound = close(binder, "walls", self.walls.iter().map(both_ways));

@@ -220,6 +220,7 @@ impl<const SCREEN: bool> Checked for TextOn<SCREEN> {
             "be above 0",
         ))
     }
+
     fn bind(&mut self, binder: &mut Binder<'_>) {
         binder.warn_if(
             self.wrap != Wrap::None && self.bounds[0] <= 0.0,

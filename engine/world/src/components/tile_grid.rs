@@ -63,6 +63,7 @@ impl TileGrid {
 
 impl Checked for TileGrid {
     const DEPENDENTS: &[&str] = &[TileVolume::KEY, Navigation::KEY, OneWay::KEY];
+
     fn bind(&mut self, binder: &mut Binder<'_>) {
         let bounds = binder.bounds(self.columns, self.rows);
         let space = binder.space("cell_size", self.projection, self.cell_size);

@@ -161,6 +161,7 @@ impl Tilemap {
 
 impl Checked for Tilemap {
     const DEPENDENTS: &[&str] = &[Navigation::KEY, OneWay::KEY];
+
     fn bind(&mut self, binder: &mut Binder<'_>) {
         let Self { columns, rows, .. } = *self;
         let bounds = binder.bounds(columns, rows);

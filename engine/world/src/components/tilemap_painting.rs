@@ -46,7 +46,7 @@ impl Tilemap {
         if is_terrain || !picture.sprite_names().any(|sprite| sprite == name) {
             return self.set_terrain(cell, name);
         }
-        self.show(self.require_inside(cell)?, &name.to_owned());
+        self.show(self.require_inside(cell)?, name);
         Ok(())
     }
 
@@ -150,14 +150,14 @@ impl Tilemap {
 
     /// Puts a sprite in a cell. A sprite that the palette lacks is added to its end, so that no
     /// index changes.
-    fn show(&mut self, cell: Cell, sprite: &String) {
+    fn show(&mut self, cell: Cell, sprite: &str) {
         let current =
-            self.tile(cell).map(|tile| tile as usize).filter(|&tile| self.palette[tile] == *sprite);
+            self.tile(cell).map(|tile| tile as usize).filter(|&tile| self.palette[tile] == sprite);
         let position = current.or_else(|| self.palette.iter().position(|name| name == sprite));
         let position = position.unwrap_or_else(|| {
             let art = self.bound.picture.sprite(sprite, &mut Vec::new());
             Arc::make_mut(&mut self.bound.palette).push(art);
-            Arc::make_mut(&mut self.palette).push(sprite.clone());
+            Arc::make_mut(&mut self.palette).push(sprite.to_owned());
             self.palette.len() - 1
         });
         self.put(cell, Some(position as u32));

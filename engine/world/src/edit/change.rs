@@ -18,7 +18,7 @@ use crate::{EntityId, Problem, ProblemKind, World};
 pub(super) enum Change {
     Blocks {
         grid: String,
-        blocks: Vec<(Block, Option<Named>)>,
+        blocks: Vec<(Block, Option<NamedContent>)>,
         /// The grid's components as they were written. Their list of blocks has an order and unknown
         /// fields, which the grid forgets for a removed block if it is loaded again.
         written: Option<Arc<Object>>,
@@ -34,8 +34,8 @@ pub(super) enum Change {
     Remove(String),
 }
 
-/// A block's tile and pinned look.
-pub(super) type Named = (Box<str>, Option<Arc<str>>);
+/// The name of a block's tile, and of its pinned look.
+pub(super) type NamedContent = (Box<str>, Option<Arc<str>>);
 
 /// A copy of a world to which some edits are being applied. If one is refused, the copy is dropped.
 pub(super) struct Transaction {
@@ -104,18 +104,19 @@ impl Transaction {
     fn set_named_blocks(
         &mut self,
         entity: EntityId,
-        blocks: &[(Block, Option<Named>)],
+        blocks: &[(Block, Option<NamedContent>)],
     ) -> Result<(), Problem> {
         if let Some(voxels) = self.voxels(entity) {
-            let voxel = |(block, wanted): &(Block, Option<Named>)| {
+            let voxel = |(block, wanted): &(Block, Option<NamedContent>)| {
                 Ok((*block, voxels.voxel(wanted.as_ref().map_or("", |(name, _)| name))?))
             };
             let plan = blocks.iter().map(voxel).collect::<Result<Vec<_>, Problem>>()?;
             return self.set_voxels(entity, plan.into_iter());
         }
         let volume = self.volume(entity)?;
-        let content =
-            |(tile, look): &Named| Ok(Content { tile: volume.tile(tile)?, look: look.clone() });
+        let content = |(tile, look): &NamedContent| {
+            Ok(Content { tile: volume.tile(tile)?, look: look.clone() })
+        };
         let plan = blocks
             .iter()
             .map(|(block, wanted)| Ok((*block, wanted.as_ref().map(content).transpose()?)));
@@ -142,7 +143,7 @@ impl Transaction {
     pub(super) fn note_blocks(
         &mut self,
         entity: EntityId,
-        mut blocks: Vec<(Block, Option<Named>)>,
+        mut blocks: Vec<(Block, Option<NamedContent>)>,
     ) {
         if blocks.is_empty() {
             return;

@@ -136,6 +136,7 @@ impl Plain {
         }
         (length > 0).then_some(Self::Numbers(numbers, length))
     }
+
     /// Puts this value in a place, and returns whether the place can hold it.
     #[inline]
     pub(crate) fn write_to(&self, place: &mut dyn Described) -> bool {

@@ -5,7 +5,8 @@ use crate::components::{Declared, MapWalls, Scatter, VoxelView, VoxelWorld};
 use crate::{EntityId, Problem};
 
 impl World {
-    /// A warning for each of those in the scene being played.
+    /// A warning for each setting of a voxel world, a scatter or map walls that can do nothing in
+    /// the scene being played.
     pub(super) fn land_mistakes(&self) -> Vec<Problem> {
         let mut problems = Vec::new();
         for (land, voxels) in self.all::<VoxelWorld>().filter(|(land, _)| self.is_in_scene(*land)) {
@@ -24,7 +25,7 @@ impl World {
                     let help = "set the voxel world's `view` to `map`";
                     warn(VoxelWorld::KEY, "view", Problem::warning(message).help(help));
                 }
-                if let Some(problem) = self.unknown_middle(key, around) {
+                if let Some(problem) = self.unknown_around(key, around) {
                     warn(key, "around", problem);
                 }
             }
@@ -45,7 +46,7 @@ impl World {
             .chain(self.get::<MapWalls>(land).map(|own| (MapWalls::KEY, own.around.trim())))
     }
 
-    fn unknown_middle(&self, key: &str, id: &str) -> Option<Problem> {
+    fn unknown_around(&self, key: &str, id: &str) -> Option<Problem> {
         // A prefab is meant to name things that only a scene has.
         if id.is_empty() || self.by_scene_id(id).is_some() || self.scene().header.is_prefab {
             return None;

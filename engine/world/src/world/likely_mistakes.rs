@@ -9,7 +9,8 @@ use crate::components::{
 use crate::{Problem, one_of};
 
 impl World {
-    /// A warning for each of those in the scene being played, and in the prefabs that are loaded.
+    /// A warning for each value that is probably a mistake, given the other entities. It covers the
+    /// scene being played, and the prefabs that are loaded.
     pub fn likely_mistakes(&self) -> Vec<Problem> {
         let worlds = || [self].into_iter().chain(self.prefabs.values().map(|prefab| &**prefab));
         let masks =
@@ -92,6 +93,7 @@ impl World {
         }
         problems
     }
+
     /// A warning for each dropdown whose choice is past its last option. One with no options at
     /// all is left alone, since a script may spawn them.
     pub(super) fn stray_selections(&self) -> Vec<Problem> {

@@ -2,7 +2,6 @@
 
 mod altering;
 mod authored;
-
 mod blocks;
 mod hierarchy;
 mod hooks;

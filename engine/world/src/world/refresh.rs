@@ -18,7 +18,7 @@ impl World {
     ) -> Result<(Self, Vec<Problem>), Problems> {
         let (mut world, mut problems) = (self.clone(), Vec::new());
         (world.assets, world.prefabs) =
-            (Arc::new(self.assets.forgotten(source.clone())), Arc::default());
+            (Arc::new(self.assets.for_reload(source.clone())), Arc::default());
         for (position, scene) in self.authored.scenes.iter().enumerate() {
             let document =
                 if position == 0 { first.clone() } else { source.scene(scene.original.name())? };

@@ -83,7 +83,7 @@ pub fn check_shader(file: &SourceFile) -> Result<Shader, Problem> {
             spans.reverse();
             problem(causes.last().map(ToString::to_string).unwrap_or_default(), spans)
         })?;
-    if let Some((message, span)) = trespass(&module, text) {
+    if let Some((message, span)) = forbidden_declaration(&module, text) {
         return Err(problem(message, vec![span]));
     }
     let operations = cost::operations(&module, &info).map_err(|(excess, spans)| {
@@ -110,7 +110,7 @@ fn wrong_signature(module: &Module) -> Option<Span> {
 
 /// Finds a declaration that is valid WGSL but that only the engine may make, such as a binding or
 /// an entry point.
-fn trespass(module: &Module, text: &str) -> Option<(String, Span)> {
+fn forbidden_declaration(module: &Module, text: &str) -> Option<(String, Span)> {
     let at = |word: &str| {
         text.find(word).map(|start| Span::new(start as u32, (start + word.len()) as u32))
     };

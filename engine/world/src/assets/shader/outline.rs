@@ -13,7 +13,7 @@ const MOST_TOKENS: usize = 500_000;
 
 /// Why a shader is refused.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-pub(super) enum Overgrowth {
+pub(super) enum TooLong {
     #[error(
         "this chain of operators, or of `else`, is longer than a shader's limit of {LONGEST_CHAIN}"
     )]
@@ -33,10 +33,10 @@ struct Token<'a> {
 
 /// Checks a shader's length and nesting. An error has the span of the token at which a limit is
 /// passed.
-pub(super) fn check(source: &str) -> Result<(), (Overgrowth, Range<usize>)> {
+pub(super) fn check(source: &str) -> Result<(), (TooLong, Range<usize>)> {
     let tokens = tokens(source);
-    let chain = too_long_a_chain(&tokens).map(|token| (Overgrowth::Chain, token));
-    match chain.or_else(|| too_many_tokens(&tokens).map(|token| (Overgrowth::Tokens, token))) {
+    let chain = too_long_a_chain(&tokens).map(|token| (TooLong::Chain, token));
+    match chain.or_else(|| too_many_tokens(&tokens).map(|token| (TooLong::Tokens, token))) {
         Some((cause, token)) => Err((cause, token.start..token.start + token.text.len())),
         None => Ok(()),
     }

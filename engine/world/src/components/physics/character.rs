@@ -34,6 +34,7 @@ impl Checked for Character {
     fn broken_rule(&self) -> Option<BrokenRule> {
         unit("up", self.up)
     }
+
     fn bind(&mut self, binder: &mut Binder<'_>) {
         let (all, entity) = (binder.siblings, binder.entity);
         let Some(collider) = all.colliders.get(entity) else { return binder.needs(Collider::KEY) };

@@ -4,7 +4,7 @@ use crate::components::prelude::*;
 
 /// Declares the materials of 2D and of 3D physics, which have the same fields.
 macro_rules! materials {
-    ($($(#[$doc:meta])* $name:ident as $key:literal, was_unread = $was_unread:literal;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident as $key:literal, opens_despite_wrong_shape = $opens_despite_wrong_shape:literal;)*) => {$(
         $(#[$doc])*
         #[component(key = $key)]
         #[derive(PartialEq)]
@@ -60,7 +60,7 @@ macro_rules! materials {
             }
 
             fn scene_opens_despite_wrong_shape(_: &[String]) -> bool {
-                $was_unread
+                $opens_despite_wrong_shape
             }
         }
     )*};
@@ -68,10 +68,10 @@ macro_rules! materials {
 
 materials! {
     /// Sets the friction and the restitution of every piece of the entity's colliders.
-    PhysicsMaterial as "sindri.physics2d.material", was_unread = false;
+    PhysicsMaterial as "sindri.physics2d.material", opens_despite_wrong_shape = false;
 
     /// Sets the friction and the restitution of every piece of the entity's 3D colliders.
-    PhysicsMaterial3d as "sindri.physics3d.material", was_unread = true;
+    PhysicsMaterial3d as "sindri.physics3d.material", opens_despite_wrong_shape = true;
 }
 
 /// The `values` of a profile whose type is `physics_material`.
