@@ -9,7 +9,7 @@ use cosmic_text::SwashCache;
 use gullin_frame::{TexelRect, Texture};
 use sdf_glyph_renderer::BitmapGlyph;
 
-use crate::layout::Form;
+use crate::layout::GlyphKey;
 use crate::raster::{PIXELS_PER_EM, Raster};
 use crate::{Font, Glyph};
 
@@ -31,7 +31,7 @@ const MOST_DISTANCES_KEPT: usize = 4 << 20;
 /// The fields of a font's first glyphs to be drawn. Each takes milliseconds to compute, and every run
 /// of a game has an atlas of its own.
 #[derive(Default)]
-pub(crate) struct FieldCache(Mutex<(BTreeMap<Form, Arc<Field>>, usize)>);
+pub(crate) struct FieldCache(Mutex<(BTreeMap<GlyphKey, Arc<Field>>, usize)>);
 
 /// The distance fields of the glyphs that have been drawn so far, packed into textures.
 #[derive(Default)]
@@ -45,11 +45,11 @@ pub struct Atlas {
 #[derive(Default)]
 struct Pictures {
     /// A glyph that draws nothing, such as a space, has `None`.
-    fields: BTreeMap<Form, Option<Picture>>,
+    fields: BTreeMap<GlyphKey, Option<Picture>>,
     /// The pixels of each glyph that has colours of its own.
-    rasters: BTreeMap<Form, Arc<Raster>>,
+    rasters: BTreeMap<GlyphKey, Arc<Raster>>,
     /// Their images, by the number of texels to an em.
-    images: BTreeMap<(Form, u32), Picture>,
+    images: BTreeMap<(GlyphKey, u32), Picture>,
 }
 
 /// Where a glyph's distance field, or its image, is in the atlas.
@@ -90,18 +90,18 @@ impl Atlas {
     /// Returns a glyph's distance field, and adds it to the atlas if this is its first use.
     pub fn picture(&mut self, font: &Arc<Font>, glyph: &Glyph) -> Option<Picture> {
         let at = self.position_of(font);
-        if let Some(known) = self.fonts[at].1.fields.get(&glyph.form) {
+        if let Some(known) = self.fonts[at].1.fields.get(&glyph.key) {
             return *known;
         }
         let rasteriser = &mut self.rasteriser;
         let compute = || {
-            Field::of(Raster::of(font, glyph.form, rasteriser.get_or_insert_with(SwashCache::new))?)
+            Field::of(Raster::of(font, glyph.key, rasteriser.get_or_insert_with(SwashCache::new))?)
         };
-        let field = font.fields.get_or_compute(glyph.form, compute);
+        let field = font.fields.get_or_compute(glyph.key, compute);
         let picture = field.as_ref().map(|field| self.add_field(field));
         let pictures = &mut self.fonts[at].1;
-        pictures.fields.insert(glyph.form, picture);
-        pictures.rasters.extend(field.and_then(|field| Some((glyph.form, field.colours.clone()?))));
+        pictures.fields.insert(glyph.key, picture);
+        pictures.rasters.extend(field.and_then(|field| Some((glyph.key, field.colours.clone()?))));
         picture
     }
 
@@ -114,12 +114,12 @@ impl Atlas {
         pixels_per_em: f32,
     ) -> Option<Picture> {
         let at = self.position_of(font);
-        let raster = self.fonts[at].1.rasters.get(&glyph.form)?.clone();
+        let raster = self.fonts[at].1.rasters.get(&glyph.key)?.clone();
         // Images are not filtered, so a small one has a texel for each pixel. Large ones come in
         // fewer sizes, so that zooming does not fill the atlas.
         let wanted = (pixels_per_em.round() as u32).clamp(1, PIXELS_PER_EM as u32);
         let texels_per_em = if wanted > 64 { wanted.next_multiple_of(16) } else { wanted };
-        if let Some(known) = self.fonts[at].1.images.get(&(glyph.form, texels_per_em)) {
+        if let Some(known) = self.fonts[at].1.images.get(&(glyph.key, texels_per_em)) {
             return Some(*known);
         }
         let image = raster.shrunk_to(texels_per_em);
@@ -129,7 +129,7 @@ impl Atlas {
         let (page, rect) = self.add(image.size.map(|side| side as u32), &image.pixels, true);
         let corner = image.corner.map(|offset| offset as f32);
         let picture = Picture { page, rect, corner, texels_per_em: texels_per_em as f32 };
-        self.fonts[at].1.images.insert((glyph.form, texels_per_em), picture);
+        self.fonts[at].1.images.insert((glyph.key, texels_per_em), picture);
         Some(picture)
     }
 
@@ -207,16 +207,16 @@ impl std::fmt::Debug for Atlas {
 impl FieldCache {
     fn get_or_compute(
         &self,
-        form: Form,
+        key: GlyphKey,
         compute: impl FnOnce() -> Option<Field>,
     ) -> Option<Arc<Field>> {
         let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = lock().0.get(&form) {
+        if let Some(known) = lock().0.get(&key) {
             return Some(known.clone());
         }
         let field = Arc::new(compute()?);
         let (fields, distances_kept) = &mut *lock();
-        if *distances_kept < MOST_DISTANCES_KEPT && fields.insert(form, field.clone()).is_none() {
+        if *distances_kept < MOST_DISTANCES_KEPT && fields.insert(key, field.clone()).is_none() {
             // A pixel takes as much room as a distance.
             let pixels = field.colours.as_ref().map_or(0, |raster| raster.pixels.len());
             *distances_kept += field.distances.len() + pixels;

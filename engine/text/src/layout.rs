@@ -78,10 +78,11 @@ pub struct Glyph {
     pub position: [f32; 2],
     /// The colour that a `[color]` tag gives to the glyph, as the tag wrote it.
     pub colour: Option<[u8; 4]>,
-    pub(crate) form: Form,
+    pub(crate) key: GlyphKey,
 }
 
-pub(crate) type Form = (ID, Weight, u16);
+/// What decides a glyph's shape: its face, its weight, and its number in that face.
+pub(crate) type GlyphKey = (ID, Weight, u16);
 
 impl Layout {
     /// Lays text out, and shrinks it to fit its bounds if the style allows that.
@@ -139,7 +140,7 @@ impl Layout {
                 glyphs.push(Glyph {
                     position: [x * scale, y * scale],
                     colour: shaped.colour_at(first_byte + glyph.start),
-                    form: (glyph.font_id, glyph.font_weight, glyph.glyph_id),
+                    key: (glyph.font_id, glyph.font_weight, glyph.glyph_id),
                 });
             }
             top += line_height;

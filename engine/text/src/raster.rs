@@ -2,7 +2,7 @@
 
 use cosmic_text::{CacheKey, CacheKeyFlags, SwashCache, SwashContent};
 
-use crate::layout::Form;
+use crate::layout::GlyphKey;
 use crate::{Font, colour_layers};
 
 /// How many pixels of a raster there are to an em.
@@ -20,9 +20,9 @@ pub(crate) struct Raster {
 
 impl Raster {
     /// Rasterises a glyph. It is `None` if the glyph draws nothing.
-    pub(crate) fn of(font: &Font, form: Form, rasteriser: &mut SwashCache) -> Option<Self> {
-        let (face, weight, glyph) = form;
-        let (key, ..) = CacheKey::new(
+    pub(crate) fn of(font: &Font, key: GlyphKey, rasteriser: &mut SwashCache) -> Option<Self> {
+        let (face, weight, glyph) = key;
+        let (cache_key, ..) = CacheKey::new(
             face,
             glyph,
             PIXELS_PER_EM,
@@ -30,8 +30,8 @@ impl Raster {
             weight,
             CacheKeyFlags::DISABLE_HINTING,
         );
-        let raster = colour_layers::paint(font, form).or_else(|| {
-            let image = rasteriser.get_image_uncached(&mut font.system(), key)?;
+        let raster = colour_layers::paint(font, key).or_else(|| {
+            let image = rasteriser.get_image_uncached(&mut font.system(), cache_key)?;
             let is_coloured = image.content != SwashContent::Mask;
             Some(Self {
                 size: [image.placement.width as usize, image.placement.height as usize],

@@ -13,7 +13,7 @@ use cosmic_text::skrifa::{FontRef, GlyphId, MetadataProvider, OutlineGlyphCollec
 use swash::zeno::{Command, Mask, Point};
 
 use crate::Font;
-use crate::layout::Form;
+use crate::layout::GlyphKey;
 use crate::raster::{PIXELS_PER_EM, Raster};
 use brush::{Colour, Palette};
 
@@ -34,7 +34,7 @@ struct Painter<'a> {
 }
 
 /// Paints a glyph, if it is one of those in its font's COLR table.
-pub(crate) fn paint(font: &Font, (face, weight, glyph): Form) -> Option<Raster> {
+pub(crate) fn paint(font: &Font, (face, weight, glyph): GlyphKey) -> Option<Raster> {
     let (file, index) = {
         let mut system = font.system();
         (system.get_font(face, weight)?, system.db().face(face)?.index)
