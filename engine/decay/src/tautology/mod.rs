@@ -19,6 +19,9 @@ use crate::{MemberId, Span, Value};
 
 /// A condition with more combinations of values than this is assumed to be able to fail.
 const MOST_COMBINATIONS: usize = 4096;
+/// A constant that is not a number is treated as a whole number plus this. No one writes such a
+/// number, so `null` is never mistaken for 0.
+const STAND_IN_FRACTION: f64 = 0.271_605_493_827;
 
 enum Formula {
     Fixed(bool),
@@ -43,8 +46,7 @@ struct Analysis<'a> {
     bounds: &'a dyn Fn(MemberId) -> Option<Bounds>,
     /// Each unknown, with the numbers that it is compared with.
     unknowns: Vec<(Meaning, Vec<f64>)>,
-    /// The constants that are not numbers. The analysis treats each as the number that is its index
-    /// here.
+    /// The constants that are not numbers, in the order that they were met.
     constants: Vec<Value>,
     /// Whether something has been compared with itself, in a way that always holds.
     has_self_comparison: bool,
@@ -113,7 +115,10 @@ impl Analysis<'_> {
             (Operation::Compare(compare), [left, right]) => {
                 self.comparison(*compare, [left, right])
             }
-            _ => self.test(condition.clone(), Compare::NotEqual, 0.0),
+            _ => {
+                let truth = self.stand_in_for(&Value::Bool(true));
+                self.test(condition.clone(), Compare::Equal, truth)
+            }
         }
     }
 
@@ -150,13 +155,7 @@ impl Analysis<'_> {
         let fixed = |offset| Term { unknown: None, offset };
         match (&value.operation, &*value.operands) {
             (Operation::Constant(Value::Number(number)), _) => return fixed(*number),
-            (Operation::Constant(constant), _) => {
-                if !self.constants.contains(constant) {
-                    self.constants.push(constant.clone());
-                }
-                let position = self.constants.iter().position(|known| known == constant);
-                return fixed(position.unwrap_or_default() as f64);
-            }
+            (Operation::Constant(constant), _) => return fixed(self.stand_in_for(constant)),
             (Operation::Arithmetic(operator), [left, right]) => {
                 let (left, right) = (self.term(left), self.term(right));
                 let is_zero = |term: &Term| term.unknown.is_none() && term.offset == 0.0;
@@ -182,6 +181,15 @@ impl Analysis<'_> {
             _ => {}
         }
         Term { unknown: Some(value.clone()), offset: 0.0 }
+    }
+
+    /// The number that stands for a constant of another type. Different constants get different ones.
+    fn stand_in_for(&mut self, constant: &Value) -> f64 {
+        if !self.constants.contains(constant) {
+            self.constants.push(constant.clone());
+        }
+        let position = self.constants.iter().position(|known| known == constant);
+        position.unwrap_or_default() as f64 + STAND_IN_FRACTION
     }
 
     fn position_of(&self, unknown: &Meaning) -> Option<usize> {

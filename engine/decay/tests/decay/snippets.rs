@@ -7,7 +7,9 @@ fn compile(kind: SnippetKind, text: &str) -> Result<Snippet, String> {
         &api(),
         &["fn own() {} shared fn moves() { entity(1).body.position.x = 1; }"],
     );
-    let helpers = "fn twice(n: number) -> number { return n * 2; } fn nudged() -> bool { moves(); return true; }";
+    let helpers = "fn twice(n: number) -> number { return n * 2; } fn nudged() -> bool { moves(); return true; }
+        fn count(n: number) -> number? { for i in 0..n { return i; } return null; }
+        fn flag(n: number) -> bool? { for i in 0..n { return n > 5; } return null; }";
     let (program, _) = game.with_files(&api(), Access::Test, &[helpers]);
     Snippet::compile(&api(), &program, kind, text, &[("n".to_owned(), Type::Number)])
         .map_err(|all| all[0].code.clone())
@@ -115,6 +117,8 @@ fn a_condition_that_no_state_could_make_false_is_found() {
         "\"a b\" + n == \"ab\" + n",
         "\"a\" + n != \"b\" + n",
         "entity(1) != entity(2)",
+        "count(n) == null || count(n) != 0",
+        "flag(n) == null || flag(n) == true",
     ] {
         assert_eq!(always_true(text), None, "{text}");
     }
