@@ -164,6 +164,16 @@ impl Type {
         if Self::Null.fits(&self) { self } else { Self::Optional(self.into()) }
     }
 
+    /// How many lists and maps lie inside one another in it.
+    pub(crate) fn depth(&self) -> usize {
+        match self {
+            Self::List(item) => 1 + item.depth(),
+            Self::Map(types) => 1 + types[1].depth(),
+            Self::Optional(inner) => inner.depth(),
+            _ => 0,
+        }
+    }
+
     pub(crate) fn is_vector(&self) -> bool {
         matches!(self, Self::Vec2 | Self::Vec3)
     }

@@ -5,6 +5,7 @@ use super::calls::{Call, Callee};
 use super::names::Target;
 use crate::syntax::ast::{self, Name};
 use crate::tree::{Expr, Kind, Method};
+use crate::value::DEEPEST_VALUE;
 use crate::{Span, Symbol, SymbolKind, Type};
 
 impl<'s> Checker<'_, 's> {
@@ -37,6 +38,12 @@ impl<'s> Checker<'_, 's> {
     {
         let items: Vec<_> = items.map(|item| self.expression(item)).collect();
         let ty = items.first().map_or(Type::Unknown, |item| item.ty.clone());
+        // Each `let` can wrap the one before, so the parser's limit on nesting does not bound a type.
+        if ty.depth() >= usize::from(DEEPEST_VALUE) {
+            let message = format!("lists and maps may nest {DEEPEST_VALUE} deep");
+            self.report.semantic("too-deep", items[0].span, message);
+            return (Type::Invalid, items);
+        }
         let tag = |item: Expr| {
             if !item.ty.fits(&ty) {
                 self.report

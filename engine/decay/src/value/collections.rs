@@ -18,7 +18,7 @@ pub(crate) const LONGEST_LIST: usize = 10_000;
 
 /// The deepest that values may nest. Dropping, comparing and hashing a value all recurse through
 /// it.
-const DEEPEST_VALUE: u16 = 1024;
+pub(crate) const DEEPEST_VALUE: u16 = 1024;
 
 /// Shifting an item along a list is much faster than copying it, so this many shifts count as one
 /// item of work.

@@ -17,7 +17,7 @@ use serde::Serialize;
 
 pub use census::Census;
 pub(crate) use census::{ENTRY_BYTES, HEADER_BYTES, ITEM_BYTES};
-pub(crate) use collections::{LONGEST_LIST, depth_once_nested, too_long};
+pub(crate) use collections::{DEEPEST_VALUE, LONGEST_LIST, depth_once_nested, too_long};
 pub use collections::{List, Map};
 pub use declared::{Enum, Record, Shape, Variant};
 pub(crate) use effort::Effort;

@@ -34,6 +34,18 @@ fn source_nested_absurdly_deep_is_one_clear_error() {
 }
 
 #[test]
+fn a_type_that_each_line_nests_deeper_is_one_clear_error() {
+    for opening in ["[", "[1: "] {
+        let (before, after) = (opening.repeat(40), "]".repeat(40));
+        let lines: String =
+            (0..2000).map(|n| format!("let v{} = {before}v{n}{after};", n + 1)).collect();
+        let transcript = started(&format!("let v0 = 1; {lines}"));
+        assert_eq!(transcript.lines().count(), 1, "{transcript:.500}");
+        assert!(transcript.contains("decay-semantic/too-deep"), "{transcript:.500}");
+    }
+}
+
+#[test]
 fn deep_but_sane_source_runs() {
     assert_eq!(
         started(&format!("print({}1{});", "(1 + ".repeat(100), ")".repeat(100))),
