@@ -7,6 +7,10 @@ use crate::diagnostic::Report;
 use crate::syntax::ast::{self, Arithmetic, Compare, Expr, ExprKind, Operator, Statement};
 use crate::syntax::{parse_file, token_spans};
 
+/// A description quotes at most this many bytes on each side of its change. Otherwise each number in
+/// a long list would quote the whole list.
+const LONGEST_CONTEXT: usize = 500;
+
 /// One change to a file. The result may not compile, as when `+` between texts becomes `-`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mutation {
@@ -192,6 +196,9 @@ impl Finder<'_> {
 
     fn replace(&mut self, range: Range<usize>, replacement: &str, quoted: Span) {
         let (source, Range { start, end }) = (self.source, quoted.range());
+        let start =
+            start.max(source.ceil_char_boundary(range.start.saturating_sub(LONGEST_CONTEXT)));
+        let end = end.min(source.floor_char_boundary(range.end + LONGEST_CONTEXT));
         let after = [&source[start..range.start], replacement, &source[range.end..end]].concat();
         let [before, after] = [&source[start..end], &after].map(on_one_line);
         self.add(range, replacement, format!("replace `{before}` with `{after}`"));
@@ -261,6 +268,13 @@ mod tests {
                 "let b = a < -2 || false;"
             ]
         );
+    }
+
+    #[test]
+    fn a_description_quotes_only_the_nearest_part_of_a_long_list() {
+        let found = mutations(&format!("fn f() {{ let tiles = [{}]; }}", "7, ".repeat(2000)));
+        assert_eq!(found.len(), 2000);
+        assert!(found.iter().all(|found| found.description.len() < 5 * LONGEST_CONTEXT));
     }
 
     #[test]
