@@ -56,35 +56,33 @@ pub fn sources_of(source: &str, offset: usize) -> Vec<usize> {
     let items = Outline::of(source).items;
     let holds_it = |position: &usize| items[*position].range.contains(&offset);
     let Some(first) = (0..items.len()).rfind(holds_it) else { return Vec::new() };
-    let (mut found, mut waiting) = (vec![first], VecDeque::from([first]));
+    let locals = items.iter().filter(|item| item.is_local);
+    let locals: BTreeSet<_> =
+        locals.filter_map(|item| Some((item.function, item.gives.as_ref()?))).collect();
+    let (mut starts, mut waiting) = (Vec::new(), VecDeque::from([first]));
+    let mut is_found = vec![false; items.len()];
+    is_found[first] = true;
     while let Some(position) = waiting.pop_front() {
         let item = &items[position];
-        let is_local = |name: &String| {
-            items.iter().any(|other| {
-                other.is_local
-                    && other.function == item.function
-                    && other.gives.as_ref() == Some(name)
-            })
+        let gives_to_it = |other: &Item| match &other.gives {
+            Some(name) if item.uses.contains(name) => {
+                if locals.contains(&(item.function, name)) {
+                    other.function == item.function
+                } else {
+                    !other.is_local
+                }
+            }
+            _ => false,
         };
-        let givers = (0..items.len()).rev().filter(|&other| {
-            items[other].gives.as_ref().filter(|name| item.uses.contains(*name)).is_some_and(
-                |name| {
-                    if is_local(name) {
-                        items[other].function == item.function
-                    } else {
-                        !items[other].is_local
-                    }
-                },
-            )
-        });
+        let givers = (0..items.len()).rev().filter(|&other| gives_to_it(&items[other]));
         for next in item.guards.iter().rev().copied().chain(givers) {
-            if !found.contains(&next) {
-                found.push(next);
+            if !std::mem::replace(&mut is_found[next], true) {
+                starts.push(items[next].range.start);
                 waiting.push_back(next);
             }
         }
     }
-    found[1..].iter().map(|&position| items[position].range.start).collect()
+    starts
 }
 
 /// Where each statement or declaration of a file starts that seems to write what an expression reads.
@@ -282,6 +280,12 @@ script Hero {
     fn a_statement_depends_on_its_conditions_and_on_what_gives_its_names_their_values() {
         let write = SCRIPT.find("this.transform").unwrap();
         assert_eq!(lines(sources_of(SCRIPT, write)), [10, 6, 8, 3, 4, 1]);
+    }
+
+    #[test]
+    fn thousands_of_writes_to_one_name_are_each_listed_once() {
+        let source = format!("fn f() {{ {} }}", "n += 1; ".repeat(2000));
+        assert_eq!(sources_of(&source, source.rfind("n +=").unwrap()).len(), 1999);
     }
 
     #[test]
