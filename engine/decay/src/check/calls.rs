@@ -61,7 +61,7 @@ impl<'s> Checker<'_, 's> {
             self.offer(Name { text, span: first.span }, |checker| checker.fields_left(&ty, &[]));
         }
         for argument in arguments {
-            drop(self.expression(argument));
+            self.expression(argument);
         }
         self.not_callable(target, callee)
     }

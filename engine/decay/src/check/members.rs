@@ -151,7 +151,9 @@ impl<'s> Checker<'_, 's> {
             name,
             candidates,
         );
-        for (diagnostic, help) in self.report.diagnostics.last_mut().into_iter().zip(help) {
+        if let Some(help) = help
+            && let Some(diagnostic) = self.report.diagnostics.last_mut()
+        {
             diagnostic.help(help);
         }
         target

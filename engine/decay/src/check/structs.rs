@@ -26,7 +26,7 @@ impl<'s> Checker<'_, 's> {
                     .suggest(name.text, declared.structs.keys().map(|known| &**known));
             }
             for (_, value) in given {
-                drop(self.expression(value));
+                self.expression(value);
             }
             return Expr::invalid(span);
         };

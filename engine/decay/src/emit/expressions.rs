@@ -60,7 +60,9 @@ impl Emitter {
                 self.push(Op::CheckNotNull(to), span);
             }
             (Kind::Pack(numbers), _) => {
-                (to..).zip(numbers).for_each(|(to, number)| self.evaluate(number, to))
+                for (to, number) in (to..).zip(numbers) {
+                    self.evaluate(number, to);
+                }
             }
             (Kind::Arithmetic(operator, left, right), Some(plain)) => {
                 self.arithmetic(*operator, [left, right], plain, to, span)
@@ -68,7 +70,7 @@ impl Emitter {
             (Kind::Negate(inner), Some(plain)) => {
                 let from = self.value(inner);
                 for at in 0..plain.width() as Reg {
-                    _ = self.push(Op::Negate(to + at, from + at), span);
+                    self.push(Op::Negate(to + at, from + at), span);
                 }
             }
             (
@@ -157,9 +159,11 @@ impl Emitter {
     fn constant(&mut self, value: &Value, plain: Plain, to: Reg, span: Span) {
         let mut words = [0; 4];
         match value.to_words(plain, &mut words) {
-            Ok(()) => (to..)
-                .zip(&words[..plain.width()])
-                .for_each(|(to, &word)| _ = self.push(Op::Word(to, word), span)),
+            Ok(()) => {
+                for (to, &word) in (to..).zip(&words[..plain.width()]) {
+                    self.push(Op::Word(to, word), span);
+                }
+            }
             Err(fault) => self.fail(fault, span),
         }
     }
@@ -167,7 +171,7 @@ impl Emitter {
     fn call(&mut self, call: Op, arguments: &[Expr], expression: &Expr, to: Reg) {
         let top = self.top;
         for argument in arguments {
-            _ = self.fresh(argument);
+            self.fresh(argument);
         }
         self.push(call, expression.span);
         self.top = top;
@@ -205,7 +209,10 @@ impl Emitter {
                     |c| Op::AddScaled(to + at, a + at, b + at, c),
                 )
             };
-            return components.for_each(|at| _ = self.push(op(at), span));
+            for at in components {
+                self.push(op(at), span);
+            }
+            return;
         }
         let with_constant: Option<(OpWithConstant, &Expr, f64)> =
             match (operator, number(left), number(right)) {
@@ -222,14 +229,17 @@ impl Emitter {
             };
         if let Some((op, other, number)) = with_constant {
             let a = self.value(other);
-            return components.for_each(|at| _ = self.push(op(to + at, a + at, number), span));
+            for at in components {
+                self.push(op(to + at, a + at, number), span);
+            }
+            return;
         }
         let op =
             [Op::Add, Op::Subtract, Op::Multiply, Op::Divide, Op::Remainder][operator as usize];
         let (a, b) = self.operands(left, right);
         let [a_step, b_step] = [left, right].map(|side| Reg::from(side.ty != Type::Number));
         for at in components {
-            _ = self.push(op(to + at, a + at * a_step, b + at * b_step), span);
+            self.push(op(to + at, a + at * a_step, b + at * b_step), span);
         }
     }
 }

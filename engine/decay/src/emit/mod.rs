@@ -175,8 +175,11 @@ impl Emitter {
     fn copy(&mut self, to: Reg, from: Reg, ty: &Type, span: Span) {
         match ty.plain() {
             _ if to == from => {}
-            Some(plain) => (0..plain.width() as Reg)
-                .for_each(|at| _ = self.push(Op::Move(to + at, from + at), span)),
+            Some(plain) => {
+                for at in 0..plain.width() as Reg {
+                    self.push(Op::Move(to + at, from + at), span);
+                }
+            }
             None => _ = self.push(Op::Write(Held::Box(to), from), span),
         }
     }

@@ -57,7 +57,7 @@ impl Emitter {
     /// Empties the boxes from `first` up, which an instruction has just read.
     pub(super) fn release(&mut self, first: Reg, span: Span) {
         for stale in first..self.top.boxes {
-            _ = self.push(Op::Clear(stale), span);
+            self.push(Op::Clear(stale), span);
         }
     }
 
@@ -99,7 +99,7 @@ impl Emitter {
             }
             Kind::List(parts) | Kind::Map(parts) => {
                 for part in parts {
-                    _ = self.fresh(part);
+                    self.fresh(part);
                 }
                 let build =
                     if matches!(expression.kind, Kind::List(_)) { Slow::List } else { Slow::Map };
@@ -157,7 +157,7 @@ impl Emitter {
             _ => {
                 let first_argument = self.top.boxes;
                 for argument in arguments {
-                    _ = self.fresh(&argument.clone().boxed());
+                    self.fresh(&argument.clone().boxed());
                 }
                 self.top.boxes = first_argument;
                 Op::Slow(Slow::Method(to, held, first_argument, method))

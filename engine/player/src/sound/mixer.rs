@@ -64,11 +64,10 @@ impl Mixer {
                 }
                 AudioIntent::Stop(entity) => self.stop(|voice| voice.source == Some(entity)),
                 AudioIntent::StopAll => self.stop(|_| true),
-                AudioIntent::PauseAll => {
-                    self.voices.iter_mut().for_each(|voice| voice.is_paused = true)
-                }
-                AudioIntent::ResumeAll => {
-                    self.voices.iter_mut().for_each(|voice| voice.is_paused = false)
+                AudioIntent::PauseAll | AudioIntent::ResumeAll => {
+                    for voice in &mut self.voices {
+                        voice.is_paused = matches!(intent, AudioIntent::PauseAll);
+                    }
                 }
                 _ => {}
             }

@@ -54,7 +54,7 @@ fn reversed(edges: &Edges) -> Edges {
     let mut reversed: Edges = edges.keys().map(|&constant| (constant, BTreeSet::new())).collect();
     for (&from, targets) in edges {
         for &to in targets {
-            _ = reversed.entry(to).or_default().insert(from);
+            reversed.entry(to).or_default().insert(from);
         }
     }
     reversed

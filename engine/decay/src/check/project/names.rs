@@ -91,7 +91,7 @@ impl<'a, 's> Batch<'a, 's> {
             })
             .collect();
         for handler in &source.handlers {
-            _ = self.add_function(file, Body::Handler(handler, id));
+            self.add_function(file, Body::Handler(handler, id));
         }
         let initializer = self.add_function(file, Body::Initializer(source, id));
         let name = Arc::<str>::from(source.name.text);
