@@ -36,6 +36,11 @@ impl Order {
         Self { layer, group: Group::Text, distance: f64::NEG_INFINITY, index }
     }
 
+    /// A debugging mark is drawn over everything in the world.
+    pub(crate) fn of_mark(index: u32) -> Self {
+        Self::of_text(i32::MAX, index)
+    }
+
     #[inline]
     pub(crate) fn key(&self) -> Key {
         Key([self.layer.cast_unsigned() ^ 1 << 31, 0, self.group as u32, self.index])

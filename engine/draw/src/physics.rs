@@ -40,16 +40,10 @@ fn draw_outlines(
         let [red, green, blue] = colour(role);
         for &[from, to] in points.array_windows() {
             let width = LINE_PIXELS * view.lens.divisor(plane.point(from)).abs() / view.lens.scale;
-            // Each line overshoots its ends by half its width. That closes corners, and draws a
-            // line of no length as a dot.
-            let ahead = (to - from).normalize_or(DVec2::X) * width;
-            let sides = [
-                plane.point(from - (ahead + ahead.perp()) / 2.0),
-                plane.vector(to - from + ahead),
-                plane.vector(ahead.perp()),
-            ];
+            let [corner, along, across] = line_sides(from, to, width);
+            let sides = [plane.point(corner), plane.vector(along), plane.vector(across)];
             let quad = mark_quad(entity, sides, [red, green, blue, 1.0]);
-            queue.quad(entity, view, Order::of_text(i32::MAX, u32::MAX), quad)?;
+            queue.quad(entity, view, Order::of_mark(u32::MAX), quad)?;
         }
     }
     Ok(())
@@ -65,16 +59,19 @@ fn draw_wireframe(wireframe: &Wireframe, view: &View, queue: &mut Queue) -> Resu
         let ends = line.map(|end| view.plane_at(end.as_dvec3()).origin);
         let Some(ends) = part_behind(ends, front) else { continue };
         let [from, to] = ends.map(|end| end.truncate() * divisor / lens.divisor(end));
-        let ahead = (to - from).normalize_or(DVec2::X) * width;
-        let sides = [
-            (from - (ahead + ahead.perp()) / 2.0).extend(front),
-            (to - from + ahead).extend(0.0),
-            ahead.perp().extend(0.0),
-        ];
+        let [corner, along, across] = line_sides(from, to, width);
+        let sides = [corner.extend(front), along.extend(0.0), across.extend(0.0)];
         let quad = mark_quad(entity, sides, [red, green, blue, 1.0]);
-        queue.quad(entity, view, Order::of_text(i32::MAX, u32::MAX), quad)?;
+        queue.quad(entity, view, Order::of_mark(u32::MAX), quad)?;
     }
     Ok(())
+}
+
+/// A corner and two sides of the rectangle that draws a line. It overshoots each end by half its
+/// width, which closes corners, and draws a line of no length as a dot.
+fn line_sides(from: DVec2, to: DVec2, width: f64) -> [DVec2; 3] {
+    let ahead = (to - from).normalize_or(DVec2::X) * width;
+    [from - (ahead + ahead.perp()) / 2.0, to - from + ahead, ahead.perp()]
 }
 
 /// The part of a line in view space whose Z is at most `front`, if any is.

@@ -146,7 +146,7 @@ impl Queue {
         order: Order,
         quad: Quad,
     ) -> Result<(), DrawError> {
-        let (centre, half_size) = (quad.centre(), (quad.across.abs() + quad.down.abs()) * 0.5);
+        let (centre, half_size) = (quad.centre(), quad.half_size());
         if !has_finite_colours(&quad) || !centre.element_sum().is_finite() {
             return Err(DrawError::NotFinite(entity));
         }

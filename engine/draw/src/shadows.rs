@@ -1,9 +1,7 @@
 //! The contact shadows and the cast shadows of `sindri.shadow2d`.
 
 use glam::{DVec2, DVec3, Vec2};
-use gullin_frame::{
-    Figure, Finish, Light, Part, Quad, Shape, Source, Surface, TexelRect, TextureId,
-};
+use gullin_frame::{Figure, Finish, Light, Part, Quad, Shape, Source, Surface, TextureId};
 use gullin_sim::{Lights, Sim};
 use gullin_world::components::{Shadow2d, Sprite};
 use gullin_world::{EntityId, World};
@@ -11,6 +9,7 @@ use gullin_world::{EntityId, World};
 use crate::DrawError;
 use crate::order::{Group, Order};
 use crate::queue::Queue;
+use crate::shapes::UNIT;
 use crate::sprites::sides;
 use crate::view::View;
 
@@ -82,12 +81,11 @@ impl Caster<'_> {
         let reach = 0.5 + FEATHER;
         let whole = [[2.0 * reach; 2], [0.0; 2], [0.5; 2]];
         let sides = sides(&place.scaled(size), whole);
-        let unit = TexelRect { x: 0.0, y: 0.0, width: 1.0, height: 1.0 };
         let quad = Quad {
             multiply: [0.0, 0.0, 0.0, shadow.contact_opacity],
             finish: queue.finish(Finish { surface: Surface::Shape, ..Finish::default() }),
             detail: queue.list.shapes.len() as u32,
-            ..Quad::new(self.source(), sides, TextureId(0), unit)
+            ..Quad::new(self.source(), sides, TextureId(0), UNIT)
         };
         queue.list.shapes.push(Shape {
             figure: Figure::Ellipse,
@@ -148,8 +146,9 @@ impl Caster<'_> {
     fn strongest<'l>(&self, lights: &'l [Light], point: DVec2) -> [Option<(f64, &'l Light)>; 2] {
         let is_carried = |light: &Light| {
             let owner = EntityId::from_bits(light.entity);
-            std::iter::successors(owner, |&below| self.world.parent(below))
-                .any(|above| above == self.entity)
+            owner.is_some_and(|owner| {
+                self.world.with_ancestors(owner).any(|above| above == self.entity)
+            })
         };
         let mut best: [Option<(f64, &Light)>; 2] = [None; 2];
         for light in lights.iter().filter(|light| light.position.distance(point) < light.radius) {

@@ -16,7 +16,7 @@ use crate::view::{Placement, View};
 const MARGIN: f32 = 0.02;
 
 /// A shape has no texture, but its quad still needs a texel rectangle to measure positions in.
-const UNIT: TexelRect = TexelRect { x: 0.0, y: 0.0, width: 1.0, height: 1.0 };
+pub(crate) const UNIT: TexelRect = TexelRect { x: 0.0, y: 0.0, width: 1.0, height: 1.0 };
 
 pub(crate) fn draw_in_world(
     world: &World,

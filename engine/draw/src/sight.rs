@@ -10,7 +10,7 @@ use crate::{DrawError, DrawOptions};
 /// Returns the ray through a pixel, as its start and its unit direction in the world. It is `None`
 /// if the world has no camera.
 pub fn ray(world: &World, sim: &Sim, pixel: DVec2) -> Result<Option<[DVec3; 2]>, DrawError> {
-    let from_centre = (pixel - sim.viewport.size() / 2.0) * DVec2::new(1.0, -1.0);
+    let from_centre = sim.viewport.offset_from_centre(pixel);
     Ok(View::of_camera(world, sim.pan, DrawOptions::new(sim.viewport))?.map(|view| {
         let ((from, along), to_world) = (view.lens.sight_line(from_centre), view.to_world());
         [

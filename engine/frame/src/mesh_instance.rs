@@ -98,7 +98,7 @@ impl DrawList {
     /// How far in front of the camera a mesh is at a position in the frame, if one of its triangles
     /// is there. Its textures are not read, so it is found even where they cut it away.
     pub fn distance_to(&self, instance: &MeshInstance, pixel: DVec2) -> Option<f64> {
-        let aside = (pixel - self.viewport.size() / 2.0) * DVec2::new(1.0, -1.0) / self.lens.scale;
+        let aside = self.viewport.offset_from_centre(pixel) / self.lens.scale;
         let hit = |corners: [DVec3; 3]| {
             let [a, b, c] =
                 corners.map(|corner| corner.truncate() - aside * self.lens.divisor(corner));

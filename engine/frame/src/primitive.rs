@@ -71,6 +71,12 @@ impl Quad {
         self.corner + (self.across + self.down) * 0.5
     }
 
+    /// Half the size of the axis-aligned box around it.
+    #[inline(always)]
+    pub fn half_size(&self) -> DVec3 {
+        (self.across.abs() + self.down.abs()) * 0.5
+    }
+
     /// The middle of the image's bottom edge, which is where a sprite stands.
     pub fn bottom_middle(&self) -> DVec3 {
         self.corner + self.across * 0.5 + self.down

@@ -52,6 +52,11 @@ impl Viewport {
     pub fn size(self) -> glam::DVec2 {
         glam::DVec2::new(self.width.into(), self.height.into())
     }
+
+    /// How far right and up from the frame's centre a position is, given its pixels from the top-left corner.
+    pub fn offset_from_centre(self, position: glam::DVec2) -> glam::DVec2 {
+        (position - self.size() / 2.0) * glam::DVec2::new(1.0, -1.0)
+    }
 }
 
 impl Default for Viewport {

@@ -88,7 +88,7 @@ impl Sequence {
         let kind = batch_key(quad);
         self.is_mixed |= *self.first_kind.get_or_insert(kind) != kind;
         self.kinds[index as usize] = kind;
-        self.boxes[index as usize] = [quad.centre(), (quad.across.abs() + quad.down.abs()) * 0.5];
+        self.boxes[index as usize] = [quad.centre(), quad.half_size()];
         self.seen_through = None;
         self.update_distance(index);
     }

@@ -75,6 +75,6 @@ fn mark(
     let ([red, green, blue], placement) = (if is_red { RED } else { AMBER }, &columns.placement);
     let sides = [placement.point(corner), placement.vector(a), placement.vector(b)];
     let quad = mark_quad(columns.entity, sides, [red, green, blue, alpha]);
-    let order = Order::of_text(i32::MAX, is_red.into());
+    let order = Order::of_mark(is_red.into());
     queue.quad(columns.entity, view, order, quad)
 }

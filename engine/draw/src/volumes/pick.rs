@@ -22,7 +22,7 @@ pub fn pick_from(eye: &Eye, world: &World, viewport: Viewport, position: DVec2) 
 }
 
 fn pick_in(world: &World, view: &View, viewport: Viewport, position: DVec2) -> Option<Hit> {
-    let from_centre = (position - viewport.size() / 2.0) * DVec2::new(1.0, -1.0);
+    let from_centre = viewport.offset_from_centre(position);
     let hits = Columns::all(world, view).filter_map(|columns| {
         let face = columns
             .volume()

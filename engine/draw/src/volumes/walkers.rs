@@ -64,15 +64,15 @@ impl Walkers {
         quad: Quad,
         queue: &mut Queue,
     ) -> Result<(), DrawError> {
-        let first = self.has_covered().then_some(entity);
-        let mut line = std::iter::successors(first, |&below| world.parent(below));
-        let Some(at) = line.find_map(|above| {
-            self.covered.binary_search_by_key(&above, |(walker, _)| *walker).ok()
-        }) else {
-            return queue.quad(entity, view, order, quad);
-        };
-        self.covered_sprites.push((entity, quad, order, self.covered[at].1));
-        Ok(())
+        let position_of =
+            |above| self.covered.binary_search_by_key(&above, |(walker, _)| *walker).ok();
+        if self.has_covered()
+            && let Some(at) = world.with_ancestors(entity).find_map(position_of)
+        {
+            self.covered_sprites.push((entity, quad, order, self.covered[at].1));
+            return Ok(());
+        }
+        queue.quad(entity, view, order, quad)
     }
 
     /// Queues the sprites of walkers that are under decks. Sprites under one deck all get the same
@@ -84,8 +84,9 @@ impl Walkers {
         queue: &mut Queue,
     ) -> Result<(), DrawError> {
         let walker_depth = |entity| {
-            let mut line = std::iter::successors(Some(entity), |&below| world.parent(below));
-            line.find_map(|above| world.get::<Walker>(above))
+            world
+                .with_ancestors(entity)
+                .find_map(|above| world.get::<Walker>(above))
                 .map_or(0.0, |walker| walker.position.element_sum())
         };
         self.covered_sprites.sort_unstable_by(|(a, _, first, _), (b, _, second, _)| {
