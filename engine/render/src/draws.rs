@@ -5,12 +5,13 @@ use std::ops::Range;
 use gullin_frame::{Batch, Blend, DrawList, Finish, Geometry, Lighting, Stage, Surface, TextureId};
 
 use crate::RenderError;
-use crate::meshes::{MeshFrame, MeshStore, Uploader};
+use crate::meshes::{MeshFrame, MeshStore};
 use crate::passes::{Draw, Items};
 use crate::pipelines::{Mode, Pipelines};
 use crate::program::Program;
 use crate::setup::{Instances, program_of};
 use crate::textures::Textures;
+use crate::uploads::Uploader;
 
 /// About as many of a shader's operations as drawing a pixel of a plain sprite takes.
 const OPERATIONS_A_PLAIN_PIXEL: f64 = 64.0;

@@ -8,7 +8,7 @@ use gullin_frame::DrawList;
 use crate::destination::{self, Capture, LONGEST_SECTION};
 use crate::draws::DrawMaker;
 use crate::grading::Grading;
-use crate::meshes::{MeshStore, Uploader};
+use crate::meshes::MeshStore;
 use crate::pace::{HARDWARE_WORK, Pace, SOFTWARE_WORK};
 use crate::passes::Passes;
 use crate::pipelines::{Pipelines, Screen};
@@ -16,7 +16,7 @@ use crate::setup::{Instances, SCENE_BYTES};
 use crate::stopwatch::Stopwatch;
 use crate::target::Target;
 use crate::textures::{Textures, table};
-use crate::uploads::Uploads;
+use crate::uploads::{Uploader, Uploads};
 use crate::{OpenError, RenderError, adapter};
 
 /// Mesa's rasteriser keeps about a kilobyte for each quad until its pass ends.

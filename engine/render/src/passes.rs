@@ -106,6 +106,17 @@ impl Passes<'_> {
         Ok(encoder)
     }
 
+    /// The left, top, right and bottom edges, in the frame, of what a draw may touch in the section
+    /// that starts at `origin`.
+    pub(crate) fn visible_edges(&self, draw: &Draw, origin: [u32; 2]) -> [u32; 4] {
+        let edges = draw.clip.unwrap_or([0, 0, u16::MAX, u16::MAX]);
+        let [left, top, right, bottom] = [0, 1, 2, 3].map(|side| {
+            let start = origin[side % 2];
+            u32::from(edges[side]).clamp(start, start + self.target.size[side % 2])
+        });
+        [left, top, right.max(left), bottom.max(top)]
+    }
+
     pub(crate) fn draw(&self, mut pass: wgpu::RenderPass<'_>, draws: &[Draw], origin: [u32; 2]) {
         let mut last: Option<&Draw> = None;
         for draw in draws {
@@ -118,17 +129,12 @@ impl Passes<'_> {
                 );
             }
             if last.and_then(|last| last.clip) != draw.clip {
-                let edges = draw.clip.unwrap_or([0, 0, u16::MAX, u16::MAX]);
-                let [left, top, right, bottom] = [0, 1, 2, 3].map(|at| {
-                    u32::from(edges[at])
-                        .saturating_sub(origin[at % 2])
-                        .min(self.target.size[at % 2])
-                });
+                let [left, top, right, bottom] = self.visible_edges(draw, origin);
                 pass.set_scissor_rect(
-                    left,
-                    top,
-                    right.saturating_sub(left),
-                    bottom.saturating_sub(top),
+                    left - origin[0],
+                    top - origin[1],
+                    right - left,
+                    bottom - top,
                 );
             }
             // Meshes have a first group of their own.

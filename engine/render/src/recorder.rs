@@ -148,7 +148,7 @@ impl<'a, 'clock> Recorder<'a, 'clock> {
     ) -> Result<(), RenderError> {
         let instances = instance..instance + 1;
         self.pixels_to_go -= self.pixels_of(draw, instances.clone()).sum::<f64>();
-        let [left, top, right, bottom] = self.visible_edges(draw);
+        let [left, top, right, bottom] = self.passes.visible_edges(draw, self.origin);
         let row_work = f64::from(right - left) * draw.weight;
         let rows = ((self.passes.submission_work / row_work) as u32).max(1);
         for first_row in (top..bottom).step_by(rows as usize) {
@@ -186,7 +186,7 @@ impl<'a, 'clock> Recorder<'a, 'clock> {
 
     /// For each of these instances, about the most pixels that it covers in the section.
     fn pixels_of(&self, draw: &Draw, instances: Range<u32>) -> impl Iterator<Item = f64> + use<'a> {
-        let [left, top, right, bottom] = self.visible_edges(draw);
+        let [left, top, right, bottom] = self.passes.visible_edges(draw, self.origin);
         let visible = f64::from(right - left) * f64::from(bottom - top);
         let (geometry, items) = (self.passes.geometry, draw.items);
         // A band is a part of the frame, so a run of the shadow map must never need bands.
@@ -204,15 +204,5 @@ impl<'a, 'clock> Recorder<'a, 'clock> {
             }
             Items::MeshRuns => geometry.meshes.runs[instance as usize].pixels.min(most),
         })
-    }
-
-    /// The left, top, right and bottom edges, in the frame, of what a draw may touch in the section.
-    fn visible_edges(&self, draw: &Draw) -> [u32; 4] {
-        let edges = draw.clip.unwrap_or([0, 0, u16::MAX, u16::MAX]);
-        let [left, top, right, bottom] = [0, 1, 2, 3].map(|side| {
-            let start = self.origin[side % 2];
-            u32::from(edges[side]).clamp(start, start + self.passes.target.size[side % 2])
-        });
-        [left, top, right.max(left), bottom.max(top)]
     }
 }

@@ -9,10 +9,10 @@ use wgpu::util::DeviceExt;
 
 use crate::RenderError;
 use crate::by_address::ByAddress;
-use crate::meshes::Uploader;
 use crate::mipmaps::{self, Texel};
 use crate::pipelines::WORDS_FORMAT;
 use crate::setup::Entry;
+use crate::uploads::Uploader;
 use crate::waiting::wait;
 
 /// How many entries are in a row of a table, as the shaders have it.

@@ -6,9 +6,18 @@ use std::sync::Arc;
 use wgpu::util::StagingBelt;
 
 use crate::RenderError;
+use crate::pipelines::Pipelines;
 use crate::setup::Flats;
 
 const SMALLEST: u64 = 1 << 16;
+
+/// The parts of a device that uploading needs.
+#[derive(Clone, Copy)]
+pub(crate) struct Uploader<'a> {
+    pub(crate) device: &'a wgpu::Device,
+    pub(crate) queue: &'a wgpu::Queue,
+    pub(crate) pipelines: &'a Pipelines,
+}
 
 /// One vertex buffer, which grows as it needs to.
 #[derive(Default)]

@@ -16,10 +16,11 @@ pub(crate) use program::{MeshProgram, Purpose};
 
 use crate::RenderError;
 use crate::by_address::ByAddress;
-use crate::pipelines::{DEPTH_FORMAT, Pipelines, SHADOW_FORMAT};
+use crate::pipelines::{DEPTH_FORMAT, SHADOW_FORMAT};
 use crate::setup::{MeshRecord, MeshSetUp, changed_records};
 use crate::target::attachment;
 use crate::textures::{Textures, table};
+use crate::uploads::Uploader;
 
 #[derive(Default)]
 pub(crate) struct MeshStore {
@@ -47,14 +48,6 @@ pub(crate) struct MeshFrame {
     pub(crate) shadow_map: Option<ShadowTarget>,
     camera: wgpu::BindGroup,
     sun: wgpu::BindGroup,
-}
-
-/// The parts of a device that uploading needs.
-#[derive(Clone, Copy)]
-pub(crate) struct Uploader<'a> {
-    pub(crate) device: &'a wgpu::Device,
-    pub(crate) queue: &'a wgpu::Queue,
-    pub(crate) pipelines: &'a Pipelines,
 }
 
 impl MeshFrame {
