@@ -42,7 +42,7 @@ impl Project {
         &self.file
     }
 
-    /// What that says.
+    /// The settings in its `sindri.toml`.
     pub fn document(&self) -> &ProjectDocument {
         &self.document
     }

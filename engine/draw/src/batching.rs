@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use gullin_frame::{Batch, DrawList, Geometry, KeptQuads, Stage};
 
-use crate::kept::Sequence;
+use crate::kept::KeptOrder;
 use crate::order::Key;
 use crate::queue::BatchKey;
 
@@ -18,7 +18,7 @@ pub(crate) struct Batcher<'a> {
 
 /// The kept quads and the blended meshes that have yet to be put among a stage's other quads.
 pub(crate) struct Waiting<'a> {
-    kept: &'a Sequence,
+    kept: &'a KeptOrder,
     quads: &'a [u32],
     /// Each mesh's key and its index, in draw order.
     meshes: &'a [(Key, u32)],
@@ -50,7 +50,7 @@ impl Batcher<'_> {
         );
     }
 
-    fn kept(&mut self, kept: &Sequence, indices: &[u32]) {
+    fn kept(&mut self, kept: &KeptOrder, indices: &[u32]) {
         match kept.only_kind() {
             Some(kind) if self.shares && !indices.is_empty() => {
                 let first = self.list.order.len();
@@ -82,7 +82,7 @@ impl Batcher<'_> {
 }
 
 impl<'a> Waiting<'a> {
-    pub(crate) fn new(kept: &'a Sequence, meshes: &'a [(Key, u32)]) -> Self {
+    pub(crate) fn new(kept: &'a KeptOrder, meshes: &'a [(Key, u32)]) -> Self {
         Self { kept, quads: kept.visible(), meshes }
     }
 

@@ -175,7 +175,7 @@ impl Drawer {
         } else if let Some(fleck) = sim.effects.flecks(world).next() {
             return Err(DrawError::MissingWorldCamera(fleck.source));
         }
-        let waiting = view.is_some().then(|| Waiting::new(&kept.sequence, meshes.blended()));
+        let waiting = view.is_some().then(|| Waiting::new(&kept.order, meshes.blended()));
         queue.end_stage(Stage::Transparent, waiting);
         let layout =
             &mut layout.lay_out(world, Screen { viewport: options.viewport, ..sim.screen() });

@@ -18,12 +18,12 @@ use crate::view::{Placement, View};
 #[derive(Debug, Default)]
 pub(crate) struct Typesetter {
     atlas: Atlas,
-    in_world: Sets<false>,
-    on_overlay: Sets<true>,
+    in_world: Layouts<false>,
+    on_overlay: Layouts<true>,
 }
 
 /// For each entity, its text component when it was last laid out, and the resulting layout.
-type Sets<const SCREEN: bool> = BTreeMap<EntityId, (TextOn<SCREEN>, Layout)>;
+type Layouts<const SCREEN: bool> = BTreeMap<EntityId, (TextOn<SCREEN>, Layout)>;
 
 /// One of the passes that text is drawn in: its shadow, its outline or its fill.
 struct Coat {
@@ -82,7 +82,7 @@ impl Typesetter {
 }
 
 fn draw<const SCREEN: bool>(
-    (atlas, sets): (&mut Atlas, &mut Sets<SCREEN>),
+    (atlas, layouts): (&mut Atlas, &mut Layouts<SCREEN>),
     (world, entity): (&World, EntityId),
     text: &TextOn<SCREEN>,
     view: &View,
@@ -90,10 +90,10 @@ fn draw<const SCREEN: bool>(
     queue: &mut Queue,
 ) -> Result<(), DrawError> {
     let Some(font) = text.font() else { return Ok(()) };
-    if !sets.get(&entity).is_some_and(|(known, _)| known.is_set_as(text)) {
-        sets.insert(entity, (text.clone(), Layout::new(font, &text.words(), &text.style())));
+    if !layouts.get(&entity).is_some_and(|(known, _)| known.is_set_as(text)) {
+        layouts.insert(entity, (text.clone(), Layout::new(font, &text.words(), &text.style())));
     }
-    let (_, layout) = &sets[&entity];
+    let (_, layout) = &layouts[&entity];
     // The same anchor places the text in its bounds and the bounds on the entity, so the size of
     // the bounds cancels out.
     let top_left = Vec2::from(layout.block).as_dvec2()

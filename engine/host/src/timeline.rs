@@ -43,7 +43,7 @@ impl Timeline {
     }
 
     /// Gives the game the input of its next step, and counts that step, which the caller then takes.
-    pub(crate) fn take_input(&mut self, input: Vec<InputEvent>) {
+    pub(crate) fn begin_step(&mut self, input: Vec<InputEvent>) {
         for event in input {
             // Only an action can be refused, and hardware has none.
             _ = self.session.feed(&event);
@@ -127,7 +127,7 @@ impl Timeline {
                 while let Some((_, event)) = events.next_if(|(due, _)| *due == step) {
                     input.push(event);
                 }
-                self.take_input(input);
+                self.begin_step(input);
                 self.session.step();
                 self.session.take_output();
                 self.checkpoint_if_due(seconds_kept);

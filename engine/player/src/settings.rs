@@ -26,7 +26,7 @@ pub struct Settings {
     pub read_at: Option<SystemTime>,
     /// What is kept of the past.
     pub keeping: Keeping,
-    /// It is there for an exported game, which has none of the keys for debugging.
+    /// An exported game's key for bug reports. With this set, the keys for debugging are off.
     pub(crate) shipped: Option<ShippedKeys>,
     /// Setting this closes the window.
     pub(crate) quit: Arc<AtomicBool>,

@@ -25,7 +25,7 @@ pub(crate) struct Passes<'a> {
     /// The vertex buffer for each kind of [`Items`].
     pub(crate) instances: [Option<wgpu::Buffer>; 3],
     pub(crate) shadow_map: Option<ShadowTarget>,
-    /// The same instances, as they are held on the CPU.
+    /// What those vertex buffers hold, as it is on the CPU.
     pub(crate) geometry: &'a Instances,
     pub(crate) draws: Vec<Draw>,
     /// Whether the world is drawn with a depth buffer. It is not unless something writes depth.

@@ -16,7 +16,7 @@ impl Checker<'_, '_> {
         self.record_candidates(name, false, symbols);
     }
 
-    /// The same, for a name that starts an expression.
+    /// Offers every value in scope, if a name that starts an expression is the cursor.
     pub(super) fn offer_values(&mut self, name: Name<'_>) {
         self.record_candidates(name, true, Self::values_in_scope);
     }

@@ -3,14 +3,14 @@
 //! A kept quad is placed as a camera at the world's origin would see it, so moving the camera changes
 //! none of them. Any other sprite is *loose*, and is drawn afresh in every frame.
 
-mod sequence;
+mod order;
 
 use glam::{DMat3, DVec3, Vec2};
 use gullin_frame::{Finish, FinishId, Quad};
 use gullin_world::components::{BlendMode, Shadow2d, Sprite, SpriteAnimation};
 use gullin_world::{EntityId, World};
 
-pub(crate) use sequence::Sequence;
+pub(crate) use order::KeptOrder;
 
 use crate::changes::{Changes, Written};
 use crate::images::blend_of;
@@ -46,7 +46,7 @@ pub(crate) struct KeptSprites {
     steadied: Vec<u32>,
     loose: Vec<EntityId>,
     is_loose_stale: bool,
-    pub(crate) sequence: Sequence,
+    pub(crate) order: KeptOrder,
 }
 
 /// What holds for a whole frame, and decides how every sprite is kept.
@@ -94,7 +94,7 @@ impl KeptSprites {
         if !is_current {
             self.clear(queue);
         }
-        self.sequence.set_shift(queue.list.kept.shift);
+        self.order.set_shift(queue.list.kept.shift);
         self.slots.resize(world.slot_count(), Status::NoSprite);
 
         let at_origin = view.at_origin();
@@ -114,7 +114,7 @@ impl KeptSprites {
             self.loose.dedup();
         }
         queue.keep_finishes();
-        queue.list.culled += self.sequence.find_visible(view);
+        queue.list.culled += self.order.find_visible(view);
     }
 
     /// The sprites that are not kept, in list order.
@@ -124,7 +124,7 @@ impl KeptSprites {
 
     fn clear(&mut self, queue: &mut Queue) {
         queue.forget_kept();
-        self.sequence.clear();
+        self.order.clear();
         self.slots.clear();
         self.entries.clear();
         self.gaps.clear();
@@ -159,7 +159,7 @@ impl KeptSprites {
     #[inline]
     fn is_of(&self, index: u32, entity: EntityId, world: &World) -> bool {
         self.entries[index as usize].as_ref().is_some_and(|(own, _)| *own == entity)
-            && self.sequence.arrival(index) == world.arrival(entity)
+            && self.order.arrival(index) == world.arrival(entity)
     }
 
     fn make_again(&mut self, slot: u32, context: &mut Context<'_>) {
@@ -179,7 +179,7 @@ impl KeptSprites {
             Status::Kept(index) => {
                 self.entries[index as usize] = None;
                 self.gaps.push(index);
-                self.sequence.remove(index);
+                self.order.remove(index);
             }
         }
     }
@@ -205,7 +205,7 @@ impl KeptSprites {
         let index = self.gaps.pop().unwrap_or(self.entries.len() as u32);
         queue.list.kept.put(index, Quad { finish, ..quad });
         put(&mut self.entries, index, Some((entity, Layout::of(sprite))));
-        self.sequence.insert(index, sprite.layer, world.arrival(entity));
+        self.order.insert(index, sprite.layer, world.arrival(entity));
         self.slots[entity.slot() as usize] = Status::Kept(index);
         self.place(index, context);
     }
@@ -230,7 +230,7 @@ impl KeptSprites {
             self.roots[index as usize] = root.map_or(Vec2::NAN, |root| root.position_2d());
         }
         if quad.centre().element_sum().is_finite() {
-            self.sequence.place(index, quad);
+            self.order.place(index, quad);
         } else {
             // Drawing it as a loose sprite reports the error.
             self.remove(entity.slot());

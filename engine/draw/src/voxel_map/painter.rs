@@ -45,7 +45,7 @@ pub(super) struct Painter<'a> {
 impl Piece {
     pub(super) const WHOLE: Self = Self { corner: DVec2::ZERO, size: DVec2::ONE };
 
-    /// The same part of a picture.
+    /// The texels that this piece covers, if `rect` covers the whole square.
     pub(super) fn of(self, rect: TexelRect) -> TexelRect {
         let (corner, size) = (self.corner.as_vec2(), self.size.as_vec2());
         TexelRect {

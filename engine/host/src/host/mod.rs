@@ -44,7 +44,7 @@ pub struct Host<'a, B> {
     records: bool,
     is_editing: bool,
     script_watch: Option<ScriptWatch<'a>>,
-    /// It is there only for an exported game.
+    /// The journal that bug reports are written from. Only an exported game has one.
     reports: Option<Reports>,
     is_autoplaying: bool,
     is_paused: bool,
@@ -203,7 +203,7 @@ impl<'a, B: SaveBackend> Host<'a, B> {
             journal.note_step(&self.timeline.session, &input);
         }
         let step = || {
-            self.timeline.take_input(input);
+            self.timeline.begin_step(input);
             match &mut self.script_watch {
                 Some(watch) => self.timeline.session.step_watched(watch),
                 None => self.timeline.session.step(),

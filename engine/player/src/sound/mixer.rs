@@ -36,7 +36,7 @@ impl Mixer {
         Ok(Self { master, buses: BTreeMap::new(), voices: Vec::new() })
     }
 
-    /// Carries out one request for sound. A bus has room for 128 voices, and the master for 128
+    /// Carries out one step's intents. A bus has room for 128 voices, and the master for 128
     /// buses. Any more are not heard.
     pub(super) fn carry_out(
         &mut self,
@@ -82,6 +82,7 @@ impl Mixer {
         }
     }
 
+    /// Pauses or resumes all sound, apart from whatever the game itself has paused.
     pub(super) fn set_held(&mut self, is_held: bool) {
         if is_held {
             self.master.pause(Tween::default())

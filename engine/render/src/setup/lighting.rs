@@ -6,7 +6,7 @@
 
 use gullin_frame::{DrawList, Lighting, ShadowMap};
 
-use super::records::{Entry, point, wide};
+use super::records::{Entry, as_floats, point};
 
 /// How many equal ranges of bearings a map is indexed by, so that a shader need not search it.
 const SECTORS: usize = 64;
@@ -28,12 +28,12 @@ pub(super) fn scene(list: &DrawList, entries: &mut Vec<Entry>) -> Vec<Entry> {
         let beam = light.cone.map_or([0.0, 0.0, -2.0, -1.0], |cone| {
             [cone.direction.x, cone.direction.y, cone.outer, cone.inner]
         });
-        let [reach, spread, ..] = wide([light.reach, light.spread(), 0.0, 0.0]);
+        let [reach, spread, ..] = as_floats([light.reach, light.spread(), 0.0, 0.0]);
         let place = (light.position - eye.truncate()).extend(light.height);
         scene.extend([
             point(place, light.radius),
             point(light.radiance, light.falloff),
-            wide(beam),
+            as_floats(beam),
             [reach, spread, all_maps.len() as u32, maps.len() as u32],
         ]);
         all_maps.extend(maps);
@@ -42,15 +42,15 @@ pub(super) fn scene(list: &DrawList, entries: &mut Vec<Entry>) -> Vec<Entry> {
     let without_sight = scene.len();
     if let Some((sight, map)) = sight {
         let place = sight.eye - eye.truncate();
-        scene.push(wide([place.x, place.y, sight.radius, sight.reach]));
+        scene.push(as_floats([place.x, place.y, sight.radius, sight.reach]));
         scene.push([(sight.unseen as f32).to_bits(), all_maps.len() as u32, 0, 0]);
         all_maps.push(map);
     }
     if let Some(clouds) = clouds {
         let origin = clouds.place_in_pattern(eye.truncate());
         scene.resize(without_sight + 2, Entry::default());
-        scene.push(wide([origin.x, origin.y, clouds.size, clouds.threshold()]));
-        scene.push(wide([clouds.darkness, 0.0, 0.0, 0.0]));
+        scene.push(as_floats([origin.x, origin.y, clouds.size, clouds.threshold()]));
+        scene.push(as_floats([clouds.darkness, 0.0, 0.0, 0.0]));
     }
     add_shadow_maps(&all_maps, entries);
     scene
@@ -68,6 +68,6 @@ fn add_shadow_maps(maps: &[&ShadowMap], entries: &mut Vec<Entry>) {
     }
     entries.extend(maps.iter().flat_map(|map| map.spans()).map(|span| {
         let end = span.end_direction();
-        wide([end.x, end.y, span.line.x, span.line.y])
+        as_floats([end.x, end.y, span.line.x, span.line.y])
     }));
 }

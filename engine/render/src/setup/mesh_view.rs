@@ -4,7 +4,7 @@ use glam::{DAffine3, DVec3, DVec4};
 use gullin_frame::{DrawList, Lens, MeshLighting, SunShadows, Viewport};
 
 use super::fixed::SAMPLE;
-use super::records::{Entry, point, wide};
+use super::records::{Entry, as_floats, point};
 
 /// The steps of the depth buffer.
 const DEPTH_STEPS: f64 = 16_777_216.0;
@@ -39,8 +39,8 @@ pub(super) fn view(lens: &Lens, to_world: &DAffine3, size: Viewport) -> ViewEntr
         to_corner(axes.x_axis * scale),
         to_corner(axes.y_axis * -scale),
         to_corner(-axes.z_axis),
-        wide([first_sample.x, first_sample.y, size.size().x, size.size().y]),
-        wide(depth),
+        as_floats([first_sample.x, first_sample.y, size.size().x, size.size().y]),
+        as_floats(depth),
     ]
 }
 
@@ -67,8 +67,8 @@ pub(super) fn lighting(list: &DrawList) -> LightingEntries {
         let [start, distance, density, height, falloff] =
             [fog.start, fog.distance, fog.density, fog.height, fog.height_falloff].map(f64::from);
         entries[7] = point(colour(fog.colour), 0.0);
-        entries[8] = wide([start, 1.0 / distance, density, 0.0]);
-        entries[9] = wide(((DVec4::W * height - row(&list.to_world, 1)) * falloff).into());
+        entries[8] = as_floats([start, 1.0 / distance, density, 0.0]);
+        entries[9] = as_floats(((DVec4::W * height - row(&list.to_world, 1)) * falloff).into());
     }
     for (lamp, entries) in lamps.iter().zip(entries[10..].as_chunks_mut().0) {
         // A point light's cone starts beyond every direction.
@@ -97,7 +97,7 @@ fn to_shadow_map(shadows: &SunShadows, camera_to_world: &DAffine3) -> [Entry; 4]
         row(&to_sun, 2) * -steps - DVec4::W * (lens.near * steps + bias),
         DVec4::new(-bias, DEPTH_STEPS - bias, 0.0, 0.0),
     ]
-    .map(|numbers| wide(numbers.into()))
+    .map(|numbers| as_floats(numbers.into()))
 }
 
 pub(super) fn row(transform: &DAffine3, index: usize) -> DVec4 {

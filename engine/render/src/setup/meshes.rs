@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 use gullin_frame::{AlphaMode, Batch, DrawList, MeshInstance, Sides, Stage};
 
 use super::mesh_view::{self, LightingEntries, ViewEntries, row};
-use super::records::{Entry, wide};
+use super::records::{Entry, as_floats};
 use crate::meshes::{MeshProgram, VertexTable};
 
 /// A mesh is cut into runs of at most this many triangles, so that a heavy frame can be submitted
@@ -147,7 +147,7 @@ pub(crate) fn changed_records(old: &[MeshRecord], new: &[MeshRecord]) -> Vec<Ran
 
 fn record(instance: &MeshInstance) -> MeshRecord {
     let (material, table) = (&instance.material, VertexTable::of(&instance.mesh));
-    let [x, y, z] = [0, 1, 2].map(|index| wide(row(&instance.to_world, index).into()));
+    let [x, y, z] = [0, 1, 2].map(|index| as_floats(row(&instance.to_world, index).into()));
     let cutoff = if let AlphaMode::Mask(cutoff) = material.alpha { cutoff } else { 0.0 };
     let [red, green, blue] = material.emissive;
     let [base_colour, emissive, factors, silhouette] = [

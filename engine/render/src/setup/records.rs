@@ -13,6 +13,7 @@ use gullin_frame::{DrawList, Figure, Finish, Lens, Mask, Quad, Shape, Surface};
 
 use super::fixed::{self, Span};
 
+/// Four 32-bit words, as one texel of a table or one vector of a uniform holds them.
 pub(crate) type Entry = [u32; 4];
 
 pub(super) fn is_needed(finish: &Finish) -> bool {
@@ -80,7 +81,7 @@ fn steps(quad: &Quad, lens: &Lens) -> Entry {
             if lens.perspective { centre.truncate() * side.z / divisor } else { DVec2::ZERO };
         (side.truncate() + receding) * DVec2::new(1.0, -1.0) * lens.scale / divisor
     };
-    wide(
+    as_floats(
         DMat2::from_cols(on_screen(quad.across), on_screen(quad.down))
             .inverse_or_zero()
             .to_cols_array(),
@@ -140,11 +141,13 @@ fn mask(mask: &Mask, quad: &Quad, extents: [u32; 2]) -> Option<[Entry; 4]> {
     ])
 }
 
+/// An entry of a point and one more number.
 pub(super) fn point(point: DVec3, last: f64) -> Entry {
-    wide(point.extend(last).into())
+    as_floats(point.extend(last).into())
 }
 
-pub(super) fn wide(numbers: [f64; 4]) -> Entry {
+/// An entry of four numbers, each narrowed to `f32`.
+pub(super) fn as_floats(numbers: [f64; 4]) -> Entry {
     bits(numbers.map(|number| number as f32))
 }
 

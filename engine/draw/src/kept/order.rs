@@ -14,7 +14,7 @@ const FEW_IN: usize = 16;
 /// What sorting, culling and batching need to know of each kept quad. Each list but `sorted` and
 /// `visible` is indexed as the quads are, so that a pass over one reads nothing else.
 #[derive(Debug, Default)]
-pub(crate) struct Sequence {
+pub(crate) struct KeptOrder {
     shift: DVec3,
     /// The centre and the half size of the box around each quad.
     boxes: Vec<[DVec3; 2]>,
@@ -37,7 +37,7 @@ pub(crate) struct Sequence {
     flags: Vec<bool>,
 }
 
-impl Sequence {
+impl KeptOrder {
     pub(super) fn clear(&mut self) {
         self.boxes.clear();
         self.keys.clear();
