@@ -115,3 +115,10 @@ impl Request {
         }
     }
 }
+
+/// Text that no other page could guess, for a server to require in each request.
+pub fn new_secret() -> io::Result<String> {
+    let mut secret = [0; 16];
+    getrandom::fill(&mut secret).map_err(|error| io::Error::other(error.to_string()))?;
+    Ok(format!("{:032x}", u128::from_le_bytes(secret)))
+}

@@ -11,7 +11,7 @@ mod tracing;
 use std::sync::mpsc;
 
 use gullin_golden::{Digest, Status as Verdict, Trial, report};
-use gullin_runner::http::{Listener, Request};
+use gullin_runner::http::{Listener, Request, new_secret};
 use gullin_runner::{Freshness, Mode, Runner, ScenarioFile};
 use gullin_world::{Problem, Problems};
 use serde::de::DeserializeOwned;
@@ -70,9 +70,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
             .help("choose another with --port")
     })?;
     let port = listener.address.port();
-    let mut secret = [0; 16];
-    getrandom::fill(&mut secret).map_err(problem)?;
-    let token = format!("{:032x}", u128::from_le_bytes(secret));
+    let token = new_secret().map_err(problem)?;
     let review = Review {
         runner: &runner,
         hosts: ["127.0.0.1", "localhost"].map(|host| format!("{host}:{port}")),

@@ -10,7 +10,7 @@ use gullin_browser::{Adapter, Job, Message, PAGE_FILES};
 use gullin_world::Problem;
 use serde::Serialize;
 
-use crate::http::{Listener, Request};
+use crate::http::{Listener, Request, new_secret};
 
 /// A worker that says nothing for this long has hung.
 const PATIENCE: Duration = Duration::from_secs(180);
@@ -53,9 +53,7 @@ impl Server {
         let failed = |error: &dyn std::fmt::Display| {
             Problem::invalid(format!("cannot serve the scenarios to a browser: {error}"))
         };
-        let mut secret = [0; 16];
-        getrandom::fill(&mut secret).map_err(|error| failed(&error))?;
-        let root = format!("/{:032x}/", u128::from_le_bytes(secret));
+        let root = format!("/{}/", new_secret().map_err(|error| failed(&error))?);
         let (senders, receivers): (Vec<_>, Vec<_>) = (0..count).map(|_| mpsc::channel()).unzip();
         let routes = Routes { root: root.clone(), player: player.to_owned(), senders };
         let secret_root = root.clone();

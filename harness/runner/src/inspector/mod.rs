@@ -230,15 +230,11 @@ impl Host<'_> for QuietHost<'_> {
     }
 
     fn image_golden<'f>(&'f mut self, golden: &'f Golden) -> Answer<'f, Result<Image, String>> {
-        Box::pin(ready(
-            self.0.suite().store().image(&golden.name).map_err(|error| error.to_string()),
-        ))
+        Box::pin(ready(self.0.suite().image_golden(golden)))
     }
 
     fn text_golden<'f>(&'f mut self, golden: &'f Golden) -> Answer<'f, Result<String, String>> {
-        Box::pin(ready(
-            self.0.suite().store().text(&golden.name).map_err(|error| error.to_string()),
-        ))
+        Box::pin(ready(self.0.suite().text_golden(golden)))
     }
 
     fn workload_meter(&self) -> fn() -> WorkloadMeter {

@@ -40,11 +40,7 @@ pub(super) fn simplify(played: &RecordedPlay) -> Events {
 
 /// Only a stylesheet notices how dense the display is.
 fn without_pixel_ratios(_: &RecordedPlay, events: &Events) -> Events {
-    events
-        .iter()
-        .filter(|(_, event)| !matches!(event, InputEvent::PixelRatio(_)))
-        .cloned()
-        .collect()
+    without(events, |event| matches!(event, InputEvent::PixelRatio(_)))
 }
 
 /// Replays a recording with other input, showing the game as it begins and after each step.

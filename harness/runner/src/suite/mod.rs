@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use gullin_disk as disk;
 use gullin_golden::coverage::{Reach, ReachedThing};
-use gullin_golden::{Failure, Status, Store, Trial};
+use gullin_golden::{Failure, Image, Status, Store, Trial};
 use gullin_scenario::{Golden, GoldenKind, Scenario};
 use gullin_session::{Reached, Thing};
 use gullin_world::Problem;
@@ -82,6 +82,16 @@ impl Suite {
     /// Its goldens and captures.
     pub fn store(&self) -> &Store {
         &self.store
+    }
+
+    /// One of its images, as a [`Host`](gullin_scenario::Host) gives it.
+    pub fn image_golden(&self, golden: &Golden) -> Result<Image, String> {
+        self.store.image(&golden.name).map_err(|error| error.to_string())
+    }
+
+    /// One of its snapshots or lists of costs, in the same form.
+    pub fn text_golden(&self, golden: &Golden) -> Result<String, String> {
+        self.store.text(&golden.name).map_err(|error| error.to_string())
     }
 
     /// The way from its folder to a path, with `/` between the parts.

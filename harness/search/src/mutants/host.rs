@@ -69,13 +69,11 @@ impl<'a> Host<'a> for MutantHost<'_, 'a> {
     }
 
     fn image_golden<'f>(&'f mut self, golden: &'f Golden) -> Answer<'f, Result<Image, String>> {
-        let image = self.runner.suite().store().image(&golden.name);
-        Box::pin(ready(image.map_err(|error| error.to_string())))
+        Box::pin(ready(self.runner.suite().image_golden(golden)))
     }
 
     fn text_golden<'f>(&'f mut self, golden: &'f Golden) -> Answer<'f, Result<String, String>> {
-        let text = self.runner.suite().store().text(&golden.name);
-        Box::pin(ready(text.map_err(|error| error.to_string())))
+        Box::pin(ready(self.runner.suite().text_golden(golden)))
     }
 
     fn workload_meter(&self) -> fn() -> WorkloadMeter {
