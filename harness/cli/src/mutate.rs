@@ -1,15 +1,13 @@
 //! `gullin mutate`.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use gullin_disk as disk;
 use gullin_runner::{Mode, Runner, Suite};
 use gullin_search::mutants::{
-    Baseline, Fate, Marks, Mutant, Status as Verdict, changed_since, mutants_of,
+    Baseline, Fate, Marks, Mutant, Status as Verdict, choose, mutants_of,
 };
-use gullin_world::{Problem, Problems};
+use gullin_world::Problems;
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -82,7 +80,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
         aside(format_args!("{warning}\n"));
     }
     let (mut unmarked, mut equivalent) = (Vec::new(), Vec::new());
-    for position in arguments.selection.share_of(chosen(arguments, &all)?) {
+    let chosen = choose(&all, arguments.within.as_deref(), arguments.in_diff.as_deref())?;
+    for position in arguments.selection.share_of(chosen) {
         match reasons[position] {
             Some(reason) => equivalent.push(Row::new(suite, &all[position], Mark { reason })),
             None => unmarked.push(&all[position]),
@@ -116,40 +115,6 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     Ok(Status::passing_if(
         results.with(Verdict::Missed).chain(results.with(Verdict::Uncovered)).next().is_none(),
     ))
-}
-
-/// The positions of the mutants that `--in` and `--in-diff` leave.
-fn chosen(arguments: &Arguments, all: &[Mutant]) -> Result<Vec<usize>, Problem> {
-    let within = arguments.within.as_deref().map(disk::absolute);
-    let (mut chosen, mut start, mut has_any) = (Vec::new(), 0, false);
-    for of_file in all.chunk_by(|a, b| a.file().name() == b.file().name()) {
-        let (file, positions) = (of_file[0].file(), start..start + of_file.len());
-        start = positions.end;
-        if within
-            .as_ref()
-            .is_none_or(|within| disk::absolute(Path::new(file.name())).starts_with(within))
-        {
-            has_any = true;
-            let changed: Option<BTreeSet<_>> = arguments
-                .in_diff
-                .as_deref()
-                .map(|revision| changed_since(revision, file))
-                .transpose()?;
-            let is_changed = |position: &usize| {
-                changed
-                    .as_ref()
-                    .is_none_or(|lines| lines.contains(&all[*position].line_and_column().0))
-            };
-            chosen.extend(positions.filter(is_changed));
-        }
-    }
-    if has_any {
-        return Ok(chosen);
-    }
-    let place = within
-        .map_or("the projects that these scenarios play".to_owned(), |path| disk::display(&path));
-    Err(Problem::invalid(format!("there is nothing to change in {place}"))
-        .help("mutants are made in the scripts, scenes and prefabs of the projects that the chosen scenarios play"))
 }
 
 fn try_all<'a>(

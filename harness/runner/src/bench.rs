@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use gullin_draw::Drawer;
 use gullin_render::{Precision, Renderer};
-use gullin_scenario::{Counter, Play, Scenario, Tally, Tape, draw, unobserved};
+use gullin_scenario::{Play, Scenario, Tally, Tape, draw, unobserved};
 use gullin_session::Session;
 use gullin_world::{Problem, Problems};
-use serde::{Deserialize, Serialize};
 
 use crate::gpu::workload_meter;
+use crate::measurement::{Measurement, PHASES, Phases, ScriptCost};
 
 /// Each phase, with its milliseconds in every frame.
 pub type Timeline = Vec<(String, Vec<f64>)>;
@@ -22,65 +22,6 @@ enum Subject<'a> {
     Scene(Box<Session>, u32),
     Scenario(Tape<'a>),
 }
-
-/// What a run cost. As JSON, it is a format.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Measurement {
-    /// The version of this format, which is 1.
-    pub format: u32,
-    /// How many frames were measured.
-    pub frames: u64,
-    /// Their width and height, at the start.
-    pub viewport: [u32; 2],
-    /// What rendered them, and at what precision.
-    pub adapter: Option<String>,
-    /// The median of each phase.
-    #[serde(flatten)]
-    pub median: Phases,
-    /// Its 99th percentile.
-    pub p99: Phases,
-    /// The most in any one frame.
-    pub counters: BTreeMap<Counter, u64>,
-    /// The costliest first.
-    pub scripts: Vec<ScriptCost>,
-}
-
-/// The milliseconds that each phase of a frame took.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Phases {
-    /// The step.
-    pub step_ms: f64,
-    /// Building the draw list.
-    pub draw_ms: f64,
-    /// Rendering that, and reading it back.
-    pub render_ms: Option<f64>,
-    /// The part of that which the GPU spent drawing, by its own clock.
-    pub gpu_ms: Option<f64>,
-}
-
-/// All instances of one script, as a mean over the frames.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct ScriptCost {
-    /// Its name.
-    pub name: String,
-    /// Milliseconds in a frame, with what it asks of the engine and a reading of the clock for each call.
-    pub ms: f64,
-    /// Calls in a frame.
-    pub calls: f64,
-}
-
-impl Phases {
-    /// Those that were measured, by name.
-    pub fn each(&self) -> impl Iterator<Item = (&'static str, f64)> {
-        let all = [Some(self.step_ms), Some(self.draw_ms), self.render_ms, self.gpu_ms];
-        PHASES.into_iter().zip(all).filter_map(|(name, time)| Some((name, time?)))
-    }
-}
-
-const PHASES: [&str; 4] = ["step", "draw", "render", "gpu"];
 
 impl<'a> Bench<'a> {
     /// A game's next frames, with no input.
@@ -145,7 +86,7 @@ impl<'a> Bench<'a> {
             }
         };
         let measurement = Measurement {
-            format: 1,
+            format: Measurement::FORMAT,
             frames: costs.frames,
             viewport: [viewport.width(), viewport.height()],
             adapter: renderer.map(Renderer::adapter).map(|adapter| {

@@ -24,6 +24,7 @@ pub mod history;
 pub mod http;
 mod inputs;
 mod inspector;
+mod measurement;
 mod outcome;
 mod playtest;
 mod projects;
@@ -44,7 +45,7 @@ pub use trials::run_as_tests;
 // For the `gullin` command and the benchmarks. These may change in any release.
 #[doc(hidden)]
 pub use {
-    bench::{Bench, Measurement, Timeline},
+    bench::{Bench, Timeline},
     browser::{Backend, Browser},
     checking::{CheckRun, Checkable, files_at, files_under},
     explain::stored::{record_changes, snapshot_changes},
@@ -53,6 +54,7 @@ pub use {
     history::Merge,
     inputs::relative,
     inspector::{Inspector, View},
+    measurement::Measurement,
     outcome::{Outcome, Verdict},
     projects::{LoadedScenario, Project, Projects},
     recording::{Beginning, Recording},

@@ -64,7 +64,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
         aside(problem("a scenario has its own frames, so `--frames` is only for a scene"));
         return Ok(Status::WrongUsage);
     }
-    let earlier = arguments.against.as_deref().map(read_measurement).transpose()?;
+    let earlier = arguments.against.as_deref().map(Measurement::read).transpose()?;
     let markdown = arguments.markdown.as_deref();
     let markdown = markdown
         .map(|path| Output::new(path, OutputKind::Markdown, arguments.force))
@@ -102,24 +102,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status, Problems> {
     let (measurement, timeline) = bench.measure(renderer.as_ref())?;
     present(arguments, markdown, &measurement, earlier.as_ref())?;
     plot(path, &measurement, timeline).unwrap_or_else(|problem| aside(problem.into_warning()));
-    earlier.map_or(Ok(()), |earlier| gate(&earlier, &measurement))?;
+    earlier.map_or(Ok(()), |earlier| measurement.require_no_rise_since(&earlier))?;
     Ok(Status::Success)
-}
-
-fn read_measurement(path: &Path) -> Result<Measurement, Problem> {
-    let file = disk::read_text(path)?;
-    let refuse = |cause: &dyn std::fmt::Display| {
-        problem(format_args!("this is not a benchmark's result: {cause}"))
-            .at(file.whole())
-            .help("make one with `gullin bench --json`")
-    };
-    let measurement: Measurement =
-        serde_json::from_str(file.text()).map_err(|error| refuse(&error))?;
-    if measurement.format == 1 {
-        Ok(measurement)
-    } else {
-        Err(refuse(&format_args!("its format is {}, and not 1", measurement.format)))
-    }
 }
 
 fn present(
@@ -155,23 +139,4 @@ fn locate(path: &Path) -> Option<(Suite, String)> {
     let within = within.to_string_lossy().replace('\\', "/");
     let name = within.strip_suffix(Scenario::SUFFIX).unwrap_or(&within).to_owned();
     (!name.is_empty()).then_some((suite, name))
-}
-
-fn gate(earlier: &Measurement, now: &Measurement) -> Result<(), Problem> {
-    if (earlier.frames, earlier.viewport) != (now.frames, now.viewport) {
-        let cause = format!(
-            "the runs cannot be compared: the earlier was {}, and this is {}",
-            tables::extent(earlier),
-            tables::extent(now)
-        );
-        return Err(problem(cause).help("give both the same `--frames` and `--size`"));
-    }
-    let mut rises = Vec::new();
-    for (counter, &count) in &now.counters {
-        let before = earlier.counters.get(counter).copied().unwrap_or(0);
-        if count > counter.ceiling(before) {
-            rises.push(format!("{counter}: {before} -> {count}"));
-        }
-    }
-    if rises.is_empty() { Ok(()) } else { Err(problem("costs have risen").note(rises.join("\n"))) }
 }

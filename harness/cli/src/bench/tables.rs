@@ -2,8 +2,6 @@
 
 use gullin_runner::Measurement;
 
-use crate::console::count;
-
 const MOST_SCRIPTS: usize = 5;
 
 /// The first row is the heading.
@@ -46,16 +44,10 @@ pub(super) fn markdown(name: &str, now: &Measurement, earlier: Option<&Measureme
     )
 }
 
-pub(super) fn extent(
-    Measurement { frames, viewport: [width, height], .. }: &Measurement,
-) -> String {
-    format!("{} at {width}x{height}", count(*frames as usize, "frame"))
-}
-
 fn conditions(now: &Measurement) -> String {
     format!(
         "{}, {}",
-        extent(now),
+        now.extent(),
         now.adapter
             .as_ref()
             .map_or("not rendered".to_owned(), |adapter| format!("rendered by {adapter}"))

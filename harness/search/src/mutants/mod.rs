@@ -4,14 +4,14 @@
 //! [`Mutant`] is then tried on only the scenarios that reach it.
 
 mod baseline;
-mod changed_lines;
+mod choosing;
 mod host;
 mod marks;
 mod mutant;
 mod trying;
 
 pub use baseline::Baseline;
-pub use changed_lines::changed_since;
+pub use choosing::choose;
 pub use marks::Marks;
 pub use mutant::{Mutant, mutants_of};
 pub use trying::{Fate, Status};
