@@ -116,10 +116,10 @@ fn capture_scene(arguments: &Arguments) -> Result<Status, Problems> {
     let mut options = SessionOptions::seeded(arguments.seed.unwrap_or(0));
     (options.viewport, options.save) = (size, save.unwrap_or_default());
     let mut session = Session::load(&scene.document, scene.assets, options)?;
-    let mut is_sound = relay(&mut session);
+    let mut has_no_errors = relay(&mut session);
     for _ in 0..arguments.frames.unwrap_or(0) {
         session.step();
-        is_sound &= relay(&mut session);
+        has_no_errors &= relay(&mut session);
         // A write that fails is tried again, so only the last is reported.
         if let Some(keeper) = &mut keeper {
             _ = keeper.after_step(&session.sim().saves);
@@ -130,7 +130,7 @@ fn capture_scene(arguments: &Arguments) -> Result<Status, Problems> {
     {
         let (is_newer, problem) =
             (matches!(error, SaveError::Newer), problem(error).in_file(&disk::display(path)));
-        is_sound &= is_newer;
+        has_no_errors &= is_newer;
         aside(if is_newer { problem.into_warning() } else { problem });
     }
 
@@ -146,12 +146,12 @@ fn capture_scene(arguments: &Arguments) -> Result<Status, Problems> {
             "a camera sees only what lies between `near` and `far` in front of it, along its -Z",
         ));
     }
-    write(&output, is_sound, |gpu| pictures::png(&gpu.capture(list)?, "capture"))
+    write(&output, has_no_errors, |gpu| pictures::png(&gpu.capture(list)?, "capture"))
 }
 
 fn write(
     output: &guard::Output<'_>,
-    is_sound: bool,
+    has_no_errors: bool,
     render: impl FnOnce(&Gpu) -> Result<Vec<u8>, Problem>,
 ) -> Result<Status, Problems> {
     let gpu = Gpu::default();
@@ -163,24 +163,24 @@ fn write(
     aside(format_args!(
         "wrote {}{}",
         disk::display(output.path()),
-        if is_sound { "" } else { ", despite the errors above" }
+        if has_no_errors { "" } else { ", despite the errors above" }
     ));
-    Ok(Status::passing_if(is_sound))
+    Ok(Status::passing_if(has_no_errors))
 }
 
 /// Prints what the game has said, and returns whether it was free of errors.
 fn relay(session: &mut Session) -> bool {
-    let mut is_sound = true;
+    let mut has_no_errors = true;
     for output in session.take_output() {
         match output {
             Output::Printed { text, .. } => say(text),
             Output::Problem(problem) => {
                 let problem = problem.tolerating_unsupported();
-                is_sound &= problem.is_warning();
+                has_no_errors &= problem.is_warning();
                 aside(format_args!("{problem}\n"));
             }
             _ => {}
         }
     }
-    is_sound
+    has_no_errors
 }

@@ -75,7 +75,7 @@ pub struct Choice {
     pub line: usize,
     /// The condition, or the value that is matched.
     pub code: String,
-    /// Each way, such as `true` or `arm 2`, and how often it was taken.
+    /// Each way, such as `true` or `matched by arm 2`, and how often it was taken.
     pub branches: Vec<(String, u64)>,
 }
 

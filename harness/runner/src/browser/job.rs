@@ -13,7 +13,7 @@ use super::shipped::shipped_assets;
 
 /// Files that note every question that they are asked, with its answer.
 #[derive(Debug)]
-struct Noting {
+struct RecordedFiles {
     files: Arc<dyn Files>,
     read: Mutex<ReadFiles>,
 }
@@ -24,7 +24,8 @@ pub(super) fn job_for(
     (name, run): (&str, usize),
     task: Task,
 ) -> Result<(Job, BTreeSet<AssetId>), Problem> {
-    let noting = Arc::new(Noting { files: scenario.files().clone(), read: Mutex::default() });
+    let noting =
+        Arc::new(RecordedFiles { files: scenario.files().clone(), read: Mutex::default() });
     Scenario::read(noting.clone(), scenario.path(), name)
         .map_err(|_| Problem::invalid("the scenario has changed since it was read"))?;
     let mut files = noting.notes().clone();
@@ -51,13 +52,13 @@ fn scene_file(
     }
 }
 
-impl Noting {
+impl RecordedFiles {
     fn notes(&self) -> MutexGuard<'_, ReadFiles> {
         self.read.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Files for Noting {
+impl Files for RecordedFiles {
     fn resolve(&self, from: &Path, written: &str) -> Result<PathBuf, Problem> {
         let path = self.files.resolve(from, written)?;
         self.notes().resolved.insert((text_of(from), written.to_owned()), text_of(&path));

@@ -33,7 +33,7 @@ pub(super) struct ProjectFiles {
 
 /// The same files, for one scenario.
 #[derive(Debug)]
-struct Noting {
+struct TrackedAssets {
     files: Arc<ProjectFiles>,
     inputs: Inputs,
 }
@@ -57,7 +57,7 @@ impl ProjectFiles {
 
     /// These files as a source of assets that adds each one it is asked for to `inputs`.
     pub(super) fn noting_in(self: &Arc<Self>, inputs: &Inputs) -> Arc<dyn AssetSource> {
-        Arc::new(Noting { files: self.clone(), inputs: inputs.clone() })
+        Arc::new(TrackedAssets { files: self.clone(), inputs: inputs.clone() })
     }
 
     fn read(&self, id: &AssetId) -> io::Result<(Vec<u8>, Digest)> {
@@ -82,7 +82,7 @@ impl ProjectFiles {
     }
 }
 
-impl AssetSource for Noting {
+impl AssetSource for TrackedAssets {
     fn read(&self, id: &AssetId) -> io::Result<Vec<u8>> {
         let (read, path) =
             (self.files.read(id), disk::as_on_disk(self.files.root.join(id.as_str())));

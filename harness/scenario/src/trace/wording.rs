@@ -14,7 +14,7 @@ const MOST_SOURCES: usize = 10;
 const MOST_POSSIBLE_WRITERS: usize = 5;
 
 /// Writes the lines, and remembers which statements it has shown, so that none is explained twice.
-struct Teller<'c> {
+struct HistoryText<'c> {
     code: &'c Codebase,
     lines: Vec<String>,
     shown: BTreeSet<String>,
@@ -31,41 +31,44 @@ pub fn spell_value(value: &Option<Observed>) -> String {
 impl History {
     /// Its last few changes, for a failure's note.
     pub fn in_brief(&self, code: &Codebase) -> Vec<String> {
-        self.tell(code, 3, false)
+        self.in_words(code, 3, false)
     }
 
     /// Its last so many changes, with the lines that each writer depends on. A stretch of frames with
     /// the same writers counts as one.
     pub fn in_full(&self, code: &Codebase, most: usize) -> Vec<String> {
-        self.tell(code, most, true)
+        self.in_words(code, most, true)
     }
 
-    fn tell(&self, code: &Codebase, most: usize, shows_sources: bool) -> Vec<String> {
-        let mut teller = Teller { code, lines: Vec::new(), shown: BTreeSet::new(), shows_sources };
+    fn in_words(&self, code: &Codebase, most: usize, shows_sources: bool) -> Vec<String> {
+        let mut history =
+            HistoryText { code, lines: Vec::new(), shown: BTreeSet::new(), shows_sources };
         let (text, value) =
             (self.text.split_whitespace().collect::<Vec<_>>().join(" "), spell_value(&self.value));
         if self.changes.is_empty() {
-            teller.lines.push(format!("`{text}` has been {value} from the start"));
-            teller.add_possible_writers(&self.text, "these lines set it, or could have:");
-            return teller.lines;
+            history.lines.push(format!("`{text}` has been {value} from the start"));
+            history.add_possible_writers(&self.text, "these lines set it, or could have:");
+            return history.lines;
         }
-        teller.lines.push(format!("`{text}` is {value} after frame {}; it changed on", self.frame));
+        history
+            .lines
+            .push(format!("`{text}` is {value} after frame {}; it changed on", self.frame));
         let frames: Vec<_> = self.changes.chunk_by(|one, next| one.frame == next.frame).collect();
         let stretches: Vec<_> = frames.chunk_by(|one, next| continues(one, next)).collect();
         let (older, latest) = stretches.split_at(stretches.len().saturating_sub(most));
         match self.earlier + older.iter().map(|stretch| stretch.len()).sum::<usize>() {
             0 => {}
-            1 => teller.lines.push("  1 earlier frame, and then on".to_owned()),
-            count => teller.lines.push(format!("  {count} earlier frames, and then on")),
+            1 => history.lines.push("  1 earlier frame, and then on".to_owned()),
+            count => history.lines.push(format!("  {count} earlier frames, and then on")),
         }
         for stretch in latest {
-            teller.add_stretch(stretch);
+            history.add_stretch(stretch);
         }
         // Only of a shared value is it likely that another line with the same name means the same thing.
         if shows_sources && !self.text.contains("transform") && !self.text.contains(".on(") {
-            teller.add_possible_writers(&self.text, "these lines set it too, or could have:");
+            history.add_possible_writers(&self.text, "these lines set it too, or could have:");
         }
-        teller.lines
+        history.lines
     }
 }
 
@@ -88,7 +91,7 @@ fn from_to(before: &Option<Observed>, after: &Option<Observed>) -> String {
     }
 }
 
-impl Teller<'_> {
+impl HistoryText<'_> {
     fn add_stretch(&mut self, frames: &[&[Change]]) {
         let (first, last) = (frames[0], frames[frames.len() - 1]);
         if frames.len() == 1 {

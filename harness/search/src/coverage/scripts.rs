@@ -92,7 +92,7 @@ impl CountedFile {
                 }
                 ProbeKind::Arm => {
                     let branches = &mut choices.entry(key).or_insert_with(new_choice).branches;
-                    branches.push((format!("arm {}", branches.len() + 1), count));
+                    branches.push((format!("matched by arm {}", branches.len() + 1), count));
                 }
             }
         }

@@ -15,7 +15,7 @@ use super::explorer::Explorer;
 use super::search::{Purpose, Search};
 use super::shorten::shortest;
 use super::suggestion::{Suggestion, checks_for, describe, free_path};
-use super::target::{Items, Target, Trial};
+use super::target::{Items, RouteTester, Target};
 use super::tree::NodeId;
 use super::writing::{Draft, read_as_scenario, read_back, readable_steps};
 
@@ -41,7 +41,7 @@ pub struct Covering {
     pub warnings: Vec<Problem>,
 }
 
-struct Coverer<'c> {
+struct CoverageSearch<'c> {
     folder: &'c Path,
     /// All that the project has and that is not reached yet.
     wanted: Items,
@@ -65,23 +65,24 @@ pub fn cover(
     let wanted = all_items(scenario);
     let scenes = wanted.things.iter().filter(|thing| thing.kind == ThingKind::Scene);
     let unexplored_scenes = scenes.map(|scene| scene.file.clone()).collect();
-    let mut coverer = Coverer { folder, wanted, unexplored_scenes, result: Covering::default() };
-    coverer.note_explored(&before);
+    let mut coverage =
+        CoverageSearch { folder, wanted, unexplored_scenes, result: Covering::default() };
+    coverage.note_explored(&before);
     let played: Vec<_> =
         suite.par_iter().filter_map(|other| Some((*other, play_through(other)?))).collect();
     for (_, (reached, _)) in &played {
         before.add(reached);
     }
-    coverer.wanted.remove(&before);
-    (coverer.result.after, coverer.result.before) = (before.clone(), before);
+    coverage.wanted.remove(&before);
+    (coverage.result.after, coverage.result.before) = (before.clone(), before);
 
     // The other scenes share one more budget of frames, and half of the time.
-    let share = if coverer.unexplored_scenes.is_empty() { 1.0 } else { 0.5 };
+    let share = if coverage.unexplored_scenes.is_empty() { 1.0 } else { 0.5 };
     let time = clock.left().map(|left| left.mul_f64(share));
-    coverer.search(explorer, Budget { time, ..budget }, &|spent| progress(spent * share))?;
-    let scenes = coverer.unexplored_scenes.clone();
+    coverage.search(explorer, Budget { time, ..budget }, &|spent| progress(spent * share))?;
+    let scenes = coverage.unexplored_scenes.clone();
     for (position, scene) in scenes.iter().enumerate() {
-        if !coverer.unexplored_scenes.contains(scene) || coverer.wanted.len() == 0 {
+        if !coverage.unexplored_scenes.contains(scene) || coverage.wanted.len() == 0 {
             continue;
         }
         let time = clock.left().map(|left| left / (scenes.len() - position) as u32);
@@ -97,15 +98,15 @@ pub fn cover(
             None => opening_of(scene, scenario, folder),
         };
         let searched = opening
-            .and_then(|opening| coverer.search(&Explorer::new(&opening)?, budget, &progress));
+            .and_then(|opening| coverage.search(&Explorer::new(&opening)?, budget, &progress));
         if let Err(Problems(problems)) = searched {
             let warning = |problem: Problem| {
                 problem.into_warning().note(format!("so {scene} was not explored"))
             };
-            coverer.result.warnings.extend(problems.into_iter().take(1).map(warning));
+            coverage.result.warnings.extend(problems.into_iter().take(1).map(warning));
         }
     }
-    Ok(coverer.result)
+    Ok(coverage.result)
 }
 
 /// What a scenario reaches up to its end or its first failure, and how many frames that takes.
@@ -134,7 +135,7 @@ fn all_items(scenario: &Scenario) -> Items {
     Items { probes: (0..code.probes().len()).collect(), things }
 }
 
-impl Coverer<'_> {
+impl CoverageSearch<'_> {
     fn note_explored(&mut self, reached: &Reached) {
         for scene in reached.things().iter().filter(|thing| thing.kind == ThingKind::Scene) {
             self.unexplored_scenes.remove(&scene.file);
@@ -199,9 +200,9 @@ impl Coverer<'_> {
     ) -> Result<(), Problems> {
         let (start, devices, code) =
             (&explorer.start, &search.devices, explorer.start.scenario.code());
-        let trial = Trial { start, devices, target: Target::Reach(items), clock };
-        let route = shortest(&trial, &search.movers, search.tree.route(node, &[]));
-        let Some((run, _, true)) = trial.replay(&route) else { return Ok(()) };
+        let tester = RouteTester { start, devices, target: Target::Reach(items), clock };
+        let route = shortest(&tester, &search.movers, search.tree.route(node, &[]));
+        let Some((run, _, true)) = tester.replay(&route) else { return Ok(()) };
         let reached = run.session().reached().cloned().unwrap_or_default();
         let gained = self.wanted.among(&reached);
         let (path, reaches) = (

@@ -11,7 +11,7 @@ use super::moves::Route;
 use super::run::CHECKPOINT_FAILURE;
 use super::search::{Hit, Purpose, Search};
 use super::shorten::shortest;
-use super::target::{Target, Trial};
+use super::target::{RouteTester, Target};
 use super::writing::Draft;
 
 /// A failure, and the least input that was found to cause it.
@@ -37,10 +37,11 @@ impl Explorer<'_> {
             return Explored::new(search, None);
         };
         let (devices, target) = (&search.devices, Target::Failure(&first));
-        let trial = Trial { start: &self.start, devices, target, clock: clock.for_shortening() };
-        let shrunk: Route = shortest(&trial, &search.movers, route.clone());
+        let tester =
+            RouteTester { start: &self.start, devices, target, clock: clock.for_shortening() };
+        let shrunk: Route = shortest(&tester, &search.movers, route.clone());
         // The message has the frame and the values of the shrunk input.
-        let problem = trial.replay(&shrunk).and_then(|(_, played, _)| played.failure);
+        let problem = tester.replay(&shrunk).and_then(|(_, played, _)| played.failure);
         let find = Find {
             problem: problem.unwrap_or_else(|| first.clone()),
             game_seed: Some(shrunk.seed).filter(|seed| *seed != self.start.scenario.seed()),

@@ -11,7 +11,7 @@ use super::explorer::{Explored, Explorer};
 use super::features::FeatureKind;
 use super::search::{Purpose, Search};
 use super::shorten::shortest;
-use super::target::{Target, Trial};
+use super::target::{RouteTester, Target};
 use super::writing::{Draft, read_back, readable_steps};
 
 /// Nearness is rounded to this many binary digits, so that each step of it is a real gain.
@@ -75,8 +75,9 @@ impl Explorer<'_> {
         let mut search = Search::new(self, Purpose::Goal(goal), budget, clock);
         let Some(hit) = search.run(progress) else { return Ok(Explored::new(search, None)) };
         let (devices, target) = (&search.devices, Target::Condition(&goal.condition));
-        let trial = Trial { start: &self.start, devices, target, clock: clock.for_shortening() };
-        let route = shortest(&trial, &search.movers, hit.route.clone());
+        let tester =
+            RouteTester { start: &self.start, devices, target, clock: clock.for_shortening() };
+        let route = shortest(&tester, &search.movers, hit.route.clone());
         let mut steps = readable_steps(&self.start, devices, &route);
         let step_count = steps.len();
         steps.push(format!("expect = {}", Value::from(goal.condition.text())));

@@ -194,7 +194,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let node = plan.from.node;
         let mut run = self.tree.restore(node, &self.devices)?;
         let checkpoint = self.tree.copy_to_keep(node, &run);
-        let twin = plan.looks_for_movers.then(|| run.clone());
+        let unplayed = plan.looks_for_movers.then(|| run.clone());
         let first_stage = hash_of((self.tree.seed(node), stage_of(run.session())));
         let mut style = Style::any(plan.style_seed, &self.devices);
         let mut watcher = Watcher::new(run.session(), &self.movers, self.tree.seed(node));
@@ -220,8 +220,8 @@ impl<'s, 'a> Search<'s, 'a> {
         Some(Burst {
             checkpoint,
             first_stage,
-            movers: twin.map_or_else(Vec::new, |twin| {
-                movers::moved_by(&twin, &self.devices, &played.moves)
+            movers: unplayed.map_or_else(Vec::new, |unplayed| {
+                movers::moved_by(&unplayed, &self.devices, &played.moves)
             }),
             played,
             meets_goal,

@@ -16,7 +16,7 @@ use super::moves::{Move, Route, cut};
 use super::run::{Played, Run};
 use super::shrink::shrink;
 use super::style::{Style, new_seed, one_in};
-use super::target::{Target, Trial};
+use super::target::{RouteTester, Target};
 use super::tree::{NodeId, Tree};
 
 /// A route that costs less than this goes straight to shrinking.
@@ -44,7 +44,7 @@ enum Match {
 
 /// One search for shortcuts along a route.
 struct Pass<'p, 'a> {
-    trial: &'p Trial<'p, 'a>,
+    tester: &'p RouteTester<'p, 'a>,
     movers: &'p Movers,
     matching: Match,
     route: Route,
@@ -82,15 +82,15 @@ struct Burst<'a> {
 }
 
 /// The shortest route to the target that can be found from this one, which must meet it.
-pub(super) fn shortest(trial: &Trial<'_, '_>, movers: &Movers, mut route: Route) -> Route {
-    let with_own_seed = Route { seed: trial.start.scenario.seed(), ..route.clone() };
-    if let Some((_, played, true)) = trial.replay(&with_own_seed) {
+pub(super) fn shortest(tester: &RouteTester<'_, '_>, movers: &Movers, mut route: Route) -> Route {
+    let with_own_seed = Route { seed: tester.start.scenario.seed(), ..route.clone() };
+    if let Some((_, played, true)) = tester.replay(&with_own_seed) {
         route = Route { moves: played.moves, ..with_own_seed };
     }
     let mut rng = Rng::gameplay(0);
     let mut improve = |route: &mut Route, matching| {
         let pass = (route.cost() >= LEAST_COST_SEARCHED)
-            .then(|| Pass::new(trial, movers, matching, route.clone()));
+            .then(|| Pass::new(tester, movers, matching, route.clone()));
         let better = pass.flatten().and_then(|pass| pass.run(&mut rng));
         better.map(|better| *route = better).is_some()
     };
@@ -99,25 +99,25 @@ pub(super) fn shortest(trial: &Trial<'_, '_>, movers: &Movers, mut route: Route)
     }
     improve(&mut route, Match::Loose);
     improve(&mut route, Match::Close);
-    shrink(trial, route)
+    shrink(tester, route)
 }
 
 impl<'p, 'a> Pass<'p, 'a> {
     fn new(
-        trial: &'p Trial<'p, 'a>,
+        tester: &'p RouteTester<'p, 'a>,
         movers: &'p Movers,
         matching: Match,
         route: Route,
     ) -> Option<Self> {
-        let (mut tree, mut run) = (Tree::new(trial.start), trial.start.run(route.seed)?);
+        let (mut tree, mut run) = (Tree::new(tester.start), tester.start.run(route.seed)?);
         let mut arrivals = vec![None; route.frames() as usize + 1];
         arrivals[0] = Some(Arrival { node: tree.add_root(route.seed), cost: 0, tries: 0 });
         let (waypoints, costs) = (ByHash::default(), costs_by_frame(&route.moves));
         let mut pass =
-            Self { trial, movers, matching, route, tree, waypoints, costs, arrivals, best: None };
+            Self { tester, movers, matching, route, tree, waypoints, costs, arrivals, best: None };
         let (mut places, mut waypoints) = (Places::new(movers), ByHash::default());
         let mut moves = pass.route.moves.iter().copied();
-        trial.play(
+        tester.play(
             &mut run,
             u32::MAX,
             |_| moves.next(),
@@ -132,7 +132,7 @@ impl<'p, 'a> Pass<'p, 'a> {
     fn run(mut self, rng: &mut Rng) -> Option<Route> {
         let allowed = FRAMES_TO_A_PASS + FRAMES_TO_A_FRAME * u64::from(self.route.frames());
         let (mut frames_played, mut last_frame) = (0, allowed.min(MOST_FRAMES_TO_A_PASS));
-        while frames_played < last_frame && !self.trial.clock.is_up() {
+        while frames_played < last_frame && !self.tester.clock.is_up() {
             let plans = self.plan(rng);
             let bursts: Vec<_> =
                 plans.par_iter().with_max_len(1).map(|plan| self.play(plan)).collect();
@@ -180,7 +180,7 @@ impl<'p, 'a> Pass<'p, 'a> {
     }
 
     fn play(&self, plan: &Plan) -> Option<Burst<'a>> {
-        let devices = self.trial.devices;
+        let devices = self.tester.devices;
         let mut run = self.tree.restore(plan.from.node, devices)?;
         let checkpoint = self.tree.copy_to_keep(plan.from.node, &run);
         let mut style = Style::steady(plan.style_seed, devices);
@@ -192,7 +192,7 @@ impl<'p, 'a> Pass<'p, 'a> {
         };
         let (mut places, mut matches, mut furthest) =
             (Places::new(self.movers), Vec::new(), plan.frame);
-        let (played, is_met) = self.trial.play(&mut run, BURST_FRAMES, next_move, |run, tick| {
+        let (played, is_met) = self.tester.play(&mut run, BURST_FRAMES, next_move, |run, tick| {
             let matched = self.waypoints.get(&self.waypoint(run.session(), &mut places));
             if let Some(&frame) = matched.filter(|frame| **frame > furthest) {
                 matches.push((tick.frames, frame));
@@ -226,7 +226,7 @@ impl<'p, 'a> Pass<'p, 'a> {
         let (world, spots) = (session.world(), places.spots(session));
         let coarse: Vec<_> =
             spots.iter().map(|(_, found)| found.map(|[coarse, _]| coarse)).collect();
-        let part_of_target = match self.trial.target {
+        let part_of_target = match self.tester.target {
             Target::Reach(items) => items.count_reached_by(session),
             Target::Failure(_) | Target::Condition(_) => 0,
         };

@@ -8,7 +8,7 @@ use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
 use super::moves::{Move, Route};
-use super::target::{Target, Trial};
+use super::target::{RouteTester, Target};
 
 /// These bound the time that shrinking takes, without a clock, so that its result is always the same.
 /// A failure gets more, because someone has to understand each of its steps.
@@ -16,7 +16,7 @@ const MOST_FRAMES_PLAYED: u64 = 120_000;
 const MOST_FRAMES_PLAYED_FOR_A_FAILURE: u64 = 1_500_000;
 
 struct Shrinker<'s, 'a> {
-    trial: &'s Trial<'s, 'a>,
+    tester: &'s RouteTester<'s, 'a>,
     seed: u64,
     moves: Vec<Move>,
     frames_left: u64,
@@ -26,12 +26,12 @@ struct Shrinker<'s, 'a> {
 #[derive(Debug)]
 struct StartingAt(u32);
 
-pub(super) fn shrink(trial: &Trial<'_, '_>, Route { seed, moves }: Route) -> Route {
-    let frames_left = match trial.target {
+pub(super) fn shrink(tester: &RouteTester<'_, '_>, Route { seed, moves }: Route) -> Route {
+    let frames_left = match tester.target {
         Target::Failure(_) => MOST_FRAMES_PLAYED_FOR_A_FAILURE,
         Target::Condition(_) | Target::Reach(_) => MOST_FRAMES_PLAYED,
     };
-    let mut shrinker = Shrinker { trial, seed, moves, frames_left };
+    let mut shrinker = Shrinker { tester, seed, moves, frames_left };
     loop {
         let before = shrinker.moves.clone();
         let mut length = before.len().next_power_of_two();
@@ -143,7 +143,7 @@ impl Shrinker<'_, '_> {
             (self.moves.clone(), Vec::from_iter(numbers.into_iter().map(StartingAt)));
         let Ok(mut tree) = numbers.new_tree(&mut TestRunner::deterministic()) else { return };
         let (mut last_working, mut has_more) = (original.clone(), tree.simplify());
-        while has_more && self.frames_left > 0 && !self.trial.clock.is_up() {
+        while has_more && self.frames_left > 0 && !self.tester.clock.is_up() {
             let moves = build(&original, &tree.current());
             let works = moves == last_working || self.still_works(&moves);
             has_more = if works { tree.simplify() } else { tree.complicate() || tree.simplify() };
@@ -155,7 +155,7 @@ impl Shrinker<'_, '_> {
 
     fn still_works(&mut self, moves: &[Move]) -> bool {
         let route = Route { seed: self.seed, moves: moves.to_vec() };
-        let Some((_, played, is_met)) = self.trial.replay(&route) else { return false };
+        let Some((_, played, is_met)) = self.tester.replay(&route) else { return false };
         self.frames_left = self.frames_left.saturating_sub(played.frames().into());
         if is_met {
             self.moves = played.moves;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use gullin_scenario::Expression;
+use gullin_scenario::{Expression, RetentionCheck};
 use gullin_session::{Reached, Session, Thing};
 use gullin_world::Problem;
 
@@ -30,14 +30,14 @@ pub(super) struct Items {
 
 /// All that is needed to try routes against a target.
 #[derive(Clone, Copy)]
-pub(super) struct Trial<'t, 'a> {
+pub(super) struct RouteTester<'t, 'a> {
     pub(super) start: &'t Start<'a>,
     pub(super) devices: &'t Devices,
     pub(super) target: Target<'t>,
     pub(super) clock: Clock,
 }
 
-impl<'a> Trial<'_, 'a> {
+impl<'a> RouteTester<'_, 'a> {
     /// Plays on from some state until the target is met, and says whether it was.
     pub(super) fn play(
         &self,
@@ -46,7 +46,7 @@ impl<'a> Trial<'_, 'a> {
         next_move: impl FnMut(&Session) -> Option<Move>,
         mut after_frame: impl FnMut(&Run<'a>, Tick),
     ) -> (Played, bool) {
-        run.checks_checkpoints = matches!(self.target, Target::Failure(failure) if failure.code() == Some(CHECKPOINT_FAILURE));
+        run.checks_checkpoints = matches!(self.target, Target::Failure(failure) if matches!(failure.code(), Some(CHECKPOINT_FAILURE | RetentionCheck::FAILURE)));
         let mut is_met = false;
         let played = run.play(self.devices, most_frames, next_move, |run, tick| {
             after_frame(run, tick);
