@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use gullin_frame::{Batch, DrawList, Texture};
+use gullin_frame::{Batch, DrawList, Texture, linear_from_srgb};
 use wgpu::util::DeviceExt;
 
 use crate::RenderError;
@@ -26,12 +26,7 @@ const MOST_SPARE_BYTES: usize = 128 << 20;
 
 /// Each sRGB byte as linear light in 16 bits, which is within 0.03 of a level everywhere.
 static LINEAR: LazyLock<[u16; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|byte| {
-        let srgb = byte as f64 / 255.0;
-        let linear =
-            if srgb <= 0.04045 { srgb / 12.92 } else { libm::pow((srgb + 0.055) / 1.055, 2.4) };
-        (linear * 65_535.0).round() as u16
-    })
+    std::array::from_fn(|byte| (linear_from_srgb(byte as f64 / 255.0) * 65_535.0).round() as u16)
 });
 
 #[derive(Default)]

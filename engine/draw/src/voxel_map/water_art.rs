@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use gullin_frame::{TexelRect, Texture};
+use gullin_frame::{TexelRect, Texture, srgb_from_linear};
 use gullin_voxel::mix_bits;
 
 const TILE: u32 = 16;
@@ -88,7 +88,5 @@ fn glint_at(frame: u32, texel: [u32; 2]) -> u8 {
 
 /// The sRGB byte of a linear value from 0 to 255.
 fn srgb_of(value: u8) -> u8 {
-    let linear = f64::from(value) / 255.0;
-    let curve = 1.055 * libm::pow(linear, 1.0 / 2.4) - 0.055;
-    (if linear <= 0.003_130_8 { 12.92 * linear } else { curve } * 255.0).round() as u8
+    (srgb_from_linear(f64::from(value) / 255.0) * 255.0).round() as u8
 }

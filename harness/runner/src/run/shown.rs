@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gullin_frame::{
     AlphaMode, Batch, Blend, DrawList, FinishId, KeptQuads, Shading, Source, Surface, TextureId,
+    linear_from_srgb,
 };
 use gullin_golden::{Image, Options, compare};
 use gullin_scenario::Picture;
@@ -211,6 +212,5 @@ fn colours_in(flat: [&Image; 2], real: &Image, options: &Options) -> BTreeSet<[[
 }
 
 fn linear(level: u8) -> f32 {
-    let encoded = f32::from(level) / 255.0;
-    if encoded <= 0.040_45 { encoded / 12.92 } else { libm::powf((encoded + 0.055) / 1.055, 2.4) }
+    linear_from_srgb(f64::from(level) / 255.0) as f32
 }

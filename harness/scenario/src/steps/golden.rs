@@ -1,7 +1,7 @@
 //! `golden`: comparing the frame with a stored image.
 
 use gullin_draw::DrawOptions;
-use gullin_frame::{DrawList, Viewport};
+use gullin_frame::{DrawList, Viewport, srgb_from_linear};
 use gullin_golden::{Blank, Options, Rect, Tolerance, compare};
 use gullin_world::Problem;
 use schemars::JsonSchema;
@@ -209,12 +209,6 @@ pub(super) async fn compare_with_golden(
 /// The sRGB colour of a frame in which nothing is drawn, before any grading.
 fn background_of(list: &DrawList) -> [u8; 4] {
     let [red, green, blue, alpha] = list.clear.map(|channel| f64::from(channel).clamp(0.0, 1.0));
-    let encoded = |linear: f64| {
-        if linear <= 0.003_130_8 {
-            12.92 * linear
-        } else {
-            1.055 * libm::pow(linear, 1.0 / 2.4) - 0.055
-        }
-    };
-    [encoded(red), encoded(green), encoded(blue), alpha].map(|level| (level * 255.0).round() as u8)
+    let [red, green, blue] = [red, green, blue].map(srgb_from_linear);
+    [red, green, blue, alpha].map(|level| (level * 255.0).round() as u8)
 }
