@@ -15,9 +15,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gullin_world::{
-    AssetSource, FileKind, OpenScene, Problem, ProjectDocument, SceneDocument, SourceFile,
-};
+use gullin_world::{AssetSource, OpenScene, Problem, ProjectDocument, SceneDocument, SourceFile};
 
 use folder::FolderSource;
 pub use folder::{EXPORT_LISTING, is_export, is_searched};
@@ -51,12 +49,7 @@ pub fn require_inside_its_project(file: &Path) -> Result<(), Problem> {
 
 /// Reads a scene or, if its name says that it is one, a prefab.
 pub fn read_scene(path: &Path) -> Result<SceneDocument, Problem> {
-    let name = path.to_string_lossy().to_ascii_lowercase();
-    if FileKind::of(&name) == Some(FileKind::Prefab) {
-        SceneDocument::parse_prefab(read_text(path)?)
-    } else {
-        SceneDocument::parse(read_text(path)?)
-    }
+    SceneDocument::parse_by_name(read_text(path)?)
 }
 
 /// The assets that a file's ids resolve against.

@@ -82,10 +82,8 @@ impl Codebase {
         }
         let ids = assets.all();
         for (kind, file) in documents(assets) {
-            let is_prefab = kind == FileKind::Prefab;
-            let parse = if is_prefab { SceneDocument::parse_prefab } else { SceneDocument::parse };
-            let kind = if is_prefab { ThingKind::Prefab } else { ThingKind::Scene };
-            add(kind, &file, parse(file.clone()).ok().as_ref());
+            let kind = if kind == FileKind::Prefab { ThingKind::Prefab } else { ThingKind::Scene };
+            add(kind, &file, SceneDocument::parse_by_name(file.clone()).ok().as_ref());
         }
         for id in &ids {
             if id.kind() == Some(FileKind::Sound) {

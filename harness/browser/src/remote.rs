@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use gullin_scenario::{CompiledProject, Files, OpenedScene};
-use gullin_world::{
-    AssetCache, AssetId, AssetSource, FileKind, Problem, SceneDocument, SourceFile,
-};
+use gullin_world::{AssetCache, AssetId, AssetSource, Problem, SceneDocument, SourceFile};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
@@ -145,10 +143,9 @@ impl Files for JobFiles {
 
     fn open_scene(&self, _path: &Path) -> Result<OpenedScene, Problem> {
         let file = SourceFile::from(self.read.scene.file.clone());
-        let is_prefab = FileKind::of(file.name()) == Some(FileKind::Prefab);
-        let parse = if is_prefab { SceneDocument::parse_prefab } else { SceneDocument::parse };
+
         let RemoteProject { assets, compiled, .. } = self.project.clone();
-        Ok(OpenedScene { document: parse(file)?, assets, project: compiled })
+        Ok(OpenedScene { document: SceneDocument::parse_by_name(file)?, assets, project: compiled })
     }
 }
 

@@ -45,6 +45,14 @@ impl SceneDocument {
         Self::read(file, false)
     }
 
+    /// Reads a prefab if the file's name says that it is one, and otherwise a scene.
+    pub fn parse_by_name(file: SourceFile) -> Result<Self, Problem> {
+        match crate::FileKind::of(file.name()) {
+            Some(crate::FileKind::Prefab) => Self::parse_prefab(file),
+            _ => Self::parse(file),
+        }
+    }
+
     /// Reads a prefab: a scene with a format number of its own, and exactly one root.
     pub fn parse_prefab(file: SourceFile) -> Result<Self, Problem> {
         let prefab = Self::read(file, true)?;

@@ -8,9 +8,7 @@ use std::sync::{Arc, OnceLock};
 use gullin_decay::{ProbeKind, Within, mutations};
 use gullin_runner::{LoadedScenario, Project, Projects};
 use gullin_session::{Codebase, Session, SessionOptions, documents};
-use gullin_world::{
-    AssetSource, AuthoredValue, FileKind, Problem, Scalar, SceneDocument, SourceFile,
-};
+use gullin_world::{AssetSource, AuthoredValue, Problem, Scalar, SceneDocument, SourceFile};
 
 use crate::overlay::overlaid_assets;
 
@@ -34,7 +32,7 @@ pub(super) enum Target {
     /// Code in the file at this position. `probe` counts its statement, if it is in one.
     Code { file: usize, within: Within, probe: Option<usize> },
     /// A scene or a prefab. `problems` is how many errors it has unchanged, once that is known.
-    Document { kind: FileKind, problems: Arc<OnceLock<Option<usize>>> },
+    Document { problems: Arc<OnceLock<Option<usize>>> },
 }
 
 /// A mutant that compiles and loads.
@@ -58,11 +56,11 @@ pub fn mutants_of(projects: &Projects, runs: &[LoadedScenario]) -> Result<Vec<Mu
     let mut all = Vec::new();
     for (project, mut scenes) in played.into_values() {
         all.extend(of_scripts(&project));
-        for (kind, file) in documents(&project.assets()) {
+        for (_, file) in documents(&project.assets()) {
             scenes.remove(file.name());
-            all.extend(of_document(&project, kind, &file));
+            all.extend(of_document(&project, &file));
         }
-        all.extend(scenes.values().flat_map(|file| of_document(&project, FileKind::Scene, file)));
+        all.extend(scenes.values().flat_map(|file| of_document(&project, file)));
     }
     all.sort_by(|a, b| (a.file.name(), a.range.start).cmp(&(b.file.name(), b.range.start)));
     Ok(all)
@@ -94,9 +92,11 @@ fn of_scripts(project: &Arc<Project>) -> Vec<Mutant> {
     found
 }
 
-fn of_document(project: &Arc<Project>, kind: FileKind, file: &SourceFile) -> Vec<Mutant> {
-    let values = parse(kind, file).map(|document| document.authored_values()).unwrap_or_default();
-    let target = Target::Document { kind, problems: Arc::default() };
+fn of_document(project: &Arc<Project>, file: &SourceFile) -> Vec<Mutant> {
+    let values = SceneDocument::parse_by_name(file.clone())
+        .map(|document| document.authored_values())
+        .unwrap_or_default();
+    let target = Target::Document { problems: Arc::default() };
     let mutant = |authored: AuthoredValue| {
         let replacement = other_value(&authored)?;
         let (entity, written) =
@@ -129,12 +129,6 @@ fn other_value(authored: &AuthoredValue) -> Option<String> {
     let is_allowed =
         |other: &f64| *other != number && authored.range.is_none_or(|range| range.contains(*other));
     others.into_iter().find(is_allowed).map(|other| other.to_string())
-}
-
-fn parse(kind: FileKind, file: &SourceFile) -> Result<SceneDocument, Problem> {
-    let parse =
-        if kind == FileKind::Prefab { SceneDocument::parse_prefab } else { SceneDocument::parse };
-    parse(file.clone())
 }
 
 impl Mutant {
@@ -201,25 +195,22 @@ impl Mutant {
                 let is_viable = !(0..code.game_files().count()).any(is_broken);
                 is_viable.then_some(Made::File { text, code: Some(changed) })
             }
-            Target::Document { kind, problems } => {
-                let before = problems
-                    .get_or_init(|| self.errors_in(*kind, &self.file, self.project.assets()));
-                let is_viable = self.errors_in(*kind, &text, assets())? <= (*before)?;
+            Target::Document { problems } => {
+                let before =
+                    problems.get_or_init(|| self.errors_in(&self.file, self.project.assets()));
+                let is_viable = self.errors_in(&text, assets())? <= (*before)?;
                 is_viable.then_some(Made::File { text, code: None })
             }
         }
     }
 
     /// How many errors a scene or a prefab has once it is loaded, if it can be.
-    fn errors_in(
-        &self,
-        kind: FileKind,
-        file: &SourceFile,
-        assets: Arc<dyn AssetSource>,
-    ) -> Option<usize> {
+    fn errors_in(&self, file: &SourceFile, assets: Arc<dyn AssetSource>) -> Option<usize> {
         let mut options = SessionOptions::default();
         options.code = Some(self.project.code().clone());
-        let mut session = Session::load(&parse(kind, file).ok()?, assets, options).ok()?;
+        let mut session =
+            Session::load(&SceneDocument::parse_by_name(file.clone()).ok()?, assets, options)
+                .ok()?;
         Some(session.take_problems().iter().filter(|problem| !problem.is_warning()).count())
     }
 
