@@ -31,6 +31,8 @@ use scene::{Camera, Components, Entity, Environment, ProjectedMap, Scene};
 const MAP_ID: &str = "map";
 /// The most cells over all of a map's layers.
 const MOST_CELLS: u64 = 1 << 24;
+/// The most text in the tags of all objects. Each object copies those of its layer and its tile.
+const MOST_TAG_BYTES: usize = 16 << 20;
 
 /// The files that are made from a Tiled map.
 #[derive(Debug)]
@@ -58,6 +60,8 @@ struct Importer {
     layer_names: UniqueNames,
     entities: Vec<Entity>,
     entity_ids: UniqueNames,
+    /// The length of every tag that an entity has been given so far.
+    tag_bytes: usize,
     /// A Z above everything that has been imported so far. Each layer of objects takes one unit.
     z: f32,
     /// How far layers are moved: up and left, and then down and right.
@@ -84,6 +88,7 @@ fn convert(path: &Path, name: &str) -> Result<Import, Problem> {
         layer_names: UniqueNames::default(),
         entities: Vec::new(),
         entity_ids: UniqueNames::default(),
+        tag_bytes: 0,
         z: 0.0,
         margins: [DVec2::ZERO; 2],
         warnings: Vec::new(),

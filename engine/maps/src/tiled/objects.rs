@@ -12,7 +12,7 @@ use tiled::{
 use super::atlas::Look;
 use super::layers::Inherited;
 use super::scene::{Animation, Clip, Components, Entity, Placement, Sprite};
-use super::{Importer, MAP_ID, tags, unsupported};
+use super::{Importer, MAP_ID, MOST_TAG_BYTES, tags, unsupported};
 
 const CLIP: &str = "tiled";
 const MOST_FRAMES: u64 = 4096;
@@ -70,7 +70,7 @@ impl Importer {
         sprite.snap(own.offset);
         let components = Components {
             sprite: Some(sprite),
-            tags: own.tag_source.tags().into(),
+            tags: self.counted_tags(&own.tag_source)?.into(),
             ..Components::default()
         };
         let entity = Entity::new(
@@ -82,6 +82,19 @@ impl Importer {
         self.entities.push(Entity { name: name.to_owned(), disabled: !own.is_visible, ..entity });
         self.z += 1.0;
         Ok(())
+    }
+
+    /// One entity's tags. It fails once those of all entities pass their limit.
+    fn counted_tags(&mut self, source: &tags::Source) -> Result<Vec<String>, Problem> {
+        let tags = source.tags();
+        self.tag_bytes += tags.iter().map(String::len).sum::<usize>();
+        if self.tag_bytes > MOST_TAG_BYTES {
+            return Err(unsupported(
+                format_args!("objects with over {} MiB of tags in all", MOST_TAG_BYTES >> 20),
+                "give their layers and tiles fewer properties, since each object copies those",
+            ));
+        }
+        Ok(tags)
     }
 
     /// An entity id that is not yet taken. Old files give every object the id 0.
@@ -127,7 +140,7 @@ impl Importer {
             sprite.snap(pivot + own.offset);
         }
         entity.transform_3d.set_rotation_z(-turn as f32 + 0.0);
-        let tags = tag_source.within(&own.tag_source).tags();
+        let tags = self.counted_tags(&tag_source.within(&own.tag_source))?;
         (entity.name, entity.disabled, entity.components.tags) =
             (object.name.clone(), !own.is_visible || !object.visible, tags.into());
         Ok(entity)

@@ -107,3 +107,16 @@ fn a_polygon_or_a_polyline_has_the_box_around_its_points() {
     import(&project, &map("", &body(0, r#"<polygon points="0,0 NaN,1"/>"#)))
         .expect(1, &["map.tmx:3:", "the coordinate `NaN`"]);
 }
+
+#[test]
+fn the_tags_that_objects_copy_from_their_layer_have_a_limit() {
+    let property = format!(r#"<property name="note" value="{}"/>"#, "x".repeat(100_000));
+    let body = |objects: usize| {
+        let objects: String = (1..=objects).map(|id| format!(r#"<object id="{id}"/>"#)).collect();
+        format!("<objectgroup><properties>{property}</properties>{objects}</objectgroup>")
+    };
+    let project = project();
+    import(&project, &map("", &body(3))).expect(0, &[]);
+    // 168 copies of 100,000 bytes are the first to pass 16 MiB.
+    import(&project, &map("", &body(200))).expect(1, &["object 168", "16 MiB of tags"]);
+}
