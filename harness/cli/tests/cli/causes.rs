@@ -210,13 +210,13 @@ fn a_snapshot_has_the_starting_value_of_shared_state_and_an_older_one_gains_it()
 
 #[test]
 fn the_report_does_not_list_a_change_under_a_script_alone_if_the_scene_was_edited_too() {
-    let wall = r#", { "id": "wall", "transform_3d": { "position": [1.5, 1, 0] }, "components": { "sindri.shape": {} } }"#;
+    let wall = r#", { "id": "wall", "transform_3d": { "position": [1.5, 1, 0] }, "components": { "sindri.sprite": { "texture": "procedural:checkerboard" } } }"#;
     let project = Project::with_hero("script Hero { fn update(dt: number) {} }", wall);
     project.steps("a", "| golden = 'frame'");
     project.gullin("accept").expect(0, &[]);
     project.replace("assets/hero.decay", "script", "// A note.\nscript");
     project.replace("assets/a.scene", "[1.5, 1, 0]", "[1.5, -1, 0]");
-    project.gullin("test").expect(1, &["wall.position"]);
+    project.gullin("test").expect(1, &["wall moved (0, +8) px"]);
     let report = project.read("captures/report.html");
     assert!(report.contains(r#""group":"hero.decay and a.scene""#));
     assert!(!report.contains(r#""group":"hero.decay""#));
