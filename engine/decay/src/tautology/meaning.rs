@@ -120,6 +120,18 @@ fn result_of(statements: &[Statement], locals: &mut Locals) -> Option<Meaning> {
     first_that_holds(early_returns, result?)
 }
 
+/// The side of a comparison that may be null, if the other side is `false`. Comparing has erased an
+/// optional's type, so that is any side which is not a plain `bool`.
+fn nullable_beside_false<'e>(left: &'e Expr, right: &'e Expr) -> Option<&'e Expr> {
+    let unboxed = |side: &'e Expr| if let Kind::Box(inner) = &side.kind { &**inner } else { side };
+    let is_false = |side: &Expr| side.as_constant() == Some(&Value::Bool(false));
+    let [left, right] = [left, right].map(unboxed);
+    [(left, right), (right, left)]
+        .into_iter()
+        .find(|(side, other)| side.ty != Type::Bool && is_false(other))
+        .map(|(side, _)| side)
+}
+
 fn first_that_holds(arms: Vec<(Meaning, Meaning)>, otherwise: Meaning) -> Option<Meaning> {
     // Each arm nests the rest one level deeper, and the analysis recurses.
     const MOST_ARMS: usize = 32;
@@ -161,6 +173,18 @@ fn meaning_of(expression: &Expr, locals: &mut Locals) -> Option<Meaning> {
                 meanings.push((meaning_of(condition, locals)?, meaning_of(value, locals)?));
             }
             return first_that_holds(meanings, meaning_of(otherwise, locals)?);
+        }
+        Kind::Compare(compare, left, right)
+            if let Some(flag) = nullable_beside_false(left, right) =>
+        {
+            // The analysis reads `== false` as `!`, which would leave null out.
+            let (flag, null) =
+                (meaning_of(flag, locals)?, Meaning::new(Operation::Constant(Value::Null), vec![]));
+            let not = |inner| Meaning::new(Operation::Not, vec![inner]);
+            let has_value =
+                Meaning::new(Operation::Compare(Compare::NotEqual), vec![flag.clone(), null]);
+            let is_false = Meaning::new(Operation::And, vec![has_value, not(flag)]);
+            return small(if *compare == Compare::Equal { is_false } else { not(is_false) });
         }
         Kind::SetLocal(..) | Kind::Write(..) => return None,
         Kind::Method(method, ..) if method.changes() => return None,

@@ -8,6 +8,7 @@ fn compile(kind: SnippetKind, text: &str) -> Result<Snippet, String> {
         &["fn own() {} shared fn moves() { entity(1).body.position.x = 1; }"],
     );
     let helpers = "fn twice(n: number) -> number { return n * 2; } fn nudged() -> bool { moves(); return true; }
+        fn either(b: bool) -> bool { return b == true || b == false; }
         fn count(n: number) -> number? { for i in 0..n { return i; } return null; }
         fn flag(n: number) -> bool? { for i in 0..n { return n > 5; } return null; }";
     let (program, _) = game.with_files(&api(), Access::Test, &[helpers]);
@@ -102,6 +103,11 @@ fn a_condition_that_no_state_could_make_false_is_found() {
         "[n].length >= 0",
         "Vec2(n, 1).length > -1",
         "entity(1) == null || entity(1) != null",
+        "(n > 1) == true || (n > 1) == false",
+        "either(n > 1)",
+        "flag(n) == true || flag(n) == false || flag(n) == null",
+        "flag(n) != true || false != flag(n)",
+        "flag(n) == false || flag(n) != false",
         "(entity(1)).body.position.x == entity(1).body.position.x",
     ] {
         assert_eq!(always_true(text).as_deref(), Some(text));
@@ -119,6 +125,8 @@ fn a_condition_that_no_state_could_make_false_is_found() {
         "entity(1) != entity(2)",
         "count(n) == null || count(n) != 0",
         "flag(n) == null || flag(n) == true",
+        "flag(n) == true || flag(n) == false",
+        "flag(n) == true || false == flag(n)",
     ] {
         assert_eq!(always_true(text), None, "{text}");
     }
