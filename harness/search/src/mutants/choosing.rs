@@ -18,30 +18,27 @@ pub fn choose(
     revision: Option<&str>,
 ) -> Result<Vec<usize>, Problem> {
     let within = within.map(disk::absolute);
-    let is_within = |mutant: &Mutant| {
-        within.as_ref().is_none_or(|within| {
-            disk::absolute(Path::new(mutant.file().name())).starts_with(within)
-        })
-    };
-    let candidates: Vec<_> = (0..all.len()).filter(|&position| is_within(&all[position])).collect();
-    if candidates.is_empty() {
+    let positions = Vec::from_iter(0..all.len());
+    let mut by_file: Vec<_> = positions
+        .chunk_by(|&one, &next| all[one].file().name() == all[next].file().name())
+        .collect();
+    if let Some(within) = &within {
+        by_file
+            .retain(|own| disk::absolute(Path::new(all[own[0]].file().name())).starts_with(within));
+    }
+    if by_file.is_empty() {
         let place = within.map_or("the projects that these scenarios play".to_owned(), |path| {
             disk::display(&path)
         });
         return Err(Problem::invalid(format!("there is nothing to change in {place}"))
             .help("mutants are made in the scripts, scenes and prefabs of the projects that the chosen scenarios play"));
     }
-    let Some(revision) = revision else { return Ok(candidates) };
+    let Some(revision) = revision else { return Ok(by_file.concat()) };
     let mut chosen = Vec::new();
-    for of_file in
-        candidates.chunk_by(|&one, &next| all[one].file().name() == all[next].file().name())
-    {
-        let changed = lines_changed_since(revision, all[of_file[0]].file())?;
-        chosen.extend(
-            of_file
-                .iter()
-                .filter(|&&position| changed.contains(&all[position].line_and_column().0)),
-        );
+    for own in by_file {
+        let changed = lines_changed_since(revision, all[own[0]].file())?;
+        let is_changed = |&&position: &&usize| changed.contains(&all[position].line_and_column().0);
+        chosen.extend(own.iter().filter(is_changed));
     }
     Ok(chosen)
 }
