@@ -125,10 +125,14 @@ fn result_of(statements: &[Statement], locals: &mut Locals) -> Option<Meaning> {
 fn nullable_beside_false<'e>(left: &'e Expr, right: &'e Expr) -> Option<&'e Expr> {
     let unboxed = |side: &'e Expr| if let Kind::Box(inner) = &side.kind { &**inner } else { side };
     let is_false = |side: &Expr| side.as_constant() == Some(&Value::Bool(false));
+    // A variable or a field loses its type even if that is `bool`, so those are taken to be one.
+    let may_be_null = |side: &Expr| {
+        side.ty != Type::Bool && !matches!(side.kind, Kind::Local(_) | Kind::Field(_))
+    };
     let [left, right] = [left, right].map(unboxed);
     [(left, right), (right, left)]
         .into_iter()
-        .find(|(side, other)| side.ty != Type::Bool && is_false(other))
+        .find(|(side, other)| may_be_null(side) && is_false(other))
         .map(|(side, _)| side)
 }
 

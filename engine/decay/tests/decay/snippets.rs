@@ -3,6 +3,11 @@ use gullin_decay::{Access, Machine, Program, Snippet, SnippetKind, Type, Value};
 use crate::host::{Host, api};
 
 fn compile(kind: SnippetKind, text: &str) -> Result<Snippet, String> {
+    compile_with(kind, text, Type::Number)
+}
+
+/// Compiles it with a variable `n` of this type.
+fn compile_with(kind: SnippetKind, text: &str, ty: Type) -> Result<Snippet, String> {
     let (game, _) = Program::compile(
         &api(),
         &["fn own() {} shared fn moves() { entity(1).body.position.x = 1; }"],
@@ -12,7 +17,7 @@ fn compile(kind: SnippetKind, text: &str) -> Result<Snippet, String> {
         fn count(n: number) -> number? { for i in 0..n { return i; } return null; }
         fn flag(n: number) -> bool? { for i in 0..n { return n > 5; } return null; }";
     let (program, _) = game.with_files(&api(), Access::Test, &[helpers]);
-    Snippet::compile(&api(), &program, kind, text, &[("n".to_owned(), Type::Number)])
+    Snippet::compile(&api(), &program, kind, text, &[("n".to_owned(), ty)])
         .map_err(|all| all[0].code.clone())
 }
 
@@ -158,4 +163,10 @@ fn a_function_that_is_nearly_an_entry_point_and_is_never_called_gets_a_warning()
     let called = "script A { fn updates() {} fn stars() {} fn idle() {} fn start() { updates(); } }
                   script B { fn start() { A.on(entity(1)).stars(); } }";
     assert_eq!(warnings(called), [""; 0]);
+}
+
+#[test]
+fn a_remembered_bool_is_always_true_or_false() {
+    let snippet = compile_with(SnippetKind::Condition, "n == true || n == false", Type::Bool);
+    assert!(snippet.unwrap().always_true().is_some());
 }
