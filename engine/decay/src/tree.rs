@@ -45,6 +45,8 @@ pub(crate) struct Expr {
     pub(crate) kind: Kind,
     pub(crate) ty: Type,
     pub(crate) span: Span,
+    /// Whether it was made as a plain `bool`. That stays true when `ty` is widened to allow null.
+    pub(crate) is_bool: bool,
 }
 
 /// The kinds of expression. A value that is read from a field, a struct or a collection is tagged,
@@ -169,7 +171,7 @@ impl Method {
 
 impl Expr {
     pub(crate) fn new(kind: Kind, ty: Type, span: Span) -> Self {
-        Self { kind, ty, span }
+        Self { is_bool: ty == Type::Bool, kind, ty, span }
     }
 
     pub(crate) fn constant(value: Value, ty: Type, span: Span) -> Self {
@@ -207,7 +209,7 @@ impl Expr {
             // Boxing an unboxed value just drops the unboxing. That lets a field that is still null
             // be printed.
             (plain, None) => match self.kind {
-                Kind::Unbox(tagged) => Self { ty, ..*tagged },
+                Kind::Unbox(tagged) => Self { ty, is_bool: self.is_bool, ..*tagged },
                 _ if plain.is_some() => Self::new(Kind::Box(self.into()), ty, span),
                 _ => Self { ty, ..self },
             },

@@ -37,7 +37,7 @@ impl<'s> Checker<'_, 's> {
         let mut assignment =
             Assignment { operator, steps: Vec::new(), is_used, result: Expr::unit(span), span };
         match (self.changeable(resolved, base.span, key.is_some()), key) {
-            (Err(failure), _) => return failure,
+            (Err(failure), _) => return *failure,
             (Ok(place), None) => self.assign_place(&mut assignment, place, value),
             (Ok(place), Some(key)) => {
                 self.assign_item(&mut assignment, &place, key, value, base.span)
@@ -55,10 +55,10 @@ impl<'s> Checker<'_, 's> {
         target: Target<'s>,
         span: Span,
         in_place: bool,
-    ) -> Result<Place<'s>, Expr> {
+    ) -> Result<Place<'s>, Box<Expr>> {
         let (id, message, help) = match target {
             Target::Value(failure) if failure.ty == Type::Invalid || failure.always_fails() => {
-                return Err(failure);
+                return Err(failure.into());
             }
             Target::Place(place) => match &place.root {
                 Root::Variable(_) if !place.mutable => {
@@ -87,7 +87,7 @@ impl<'s> Checker<'_, 's> {
         };
         let diagnostic = self.report.semantic(id, span, message);
         diagnostic.help = (!help.is_empty()).then(|| help.to_owned());
-        Err(Expr::invalid(span))
+        Err(Expr::invalid(span).into())
     }
 
     fn assign_place(&mut self, assignment: &mut Assignment, mut place: Place<'s>, value: Expr) {

@@ -131,7 +131,7 @@ impl<'s> Checker<'_, 's> {
         }
         let receiver = if method.changes() {
             self.changeable(collection, span, true)
-                .map_or_else(|failure| failure, |place| self.held_at(&place, span))
+                .map_or_else(|failure| *failure, |place| self.held_at(&place, span))
         } else {
             self.read(collection, span)
         };

@@ -14,12 +14,21 @@ const MOST_NODES: usize = 2000;
 const MOST_CALLS: u32 = 64;
 
 /// An operation and its operands. Two equal meanings in one condition have the same value.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Meaning {
     pub(super) operation: Operation,
     pub(super) operands: Arc<[Self]>,
     /// How many nodes it has, counting a shared one each time that it is used.
     nodes: usize,
+    /// Whether it is known to be true or false, and so never null.
+    pub(super) is_bool: bool,
+}
+
+/// What is known of a value may differ from one use of it to another, and is left out.
+impl PartialEq for Meaning {
+    fn eq(&self, other: &Self) -> bool {
+        self.operation == other.operation && self.operands == other.operands
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,7 +57,11 @@ type Locals = Vec<Option<Meaning>>;
 impl Meaning {
     pub(super) fn new(operation: Operation, operands: Vec<Self>) -> Self {
         let nodes = operands.iter().fold(1_usize, |sum, operand| sum.saturating_add(operand.nodes));
-        Self { operation, operands: operands.into(), nodes }
+        Self { operation, operands: operands.into(), nodes, is_bool: false }
+    }
+
+    fn known_as_bool(self, is_bool: bool) -> Self {
+        Self { is_bool: self.is_bool || is_bool, ..self }
     }
 
     /// The result of a function that has no loop and no assignment, in terms of its parameters.
@@ -75,7 +88,7 @@ impl Meaning {
         if let Operation::Parameter(position) = self.operation
             && let Some(argument) = arguments.get(position)
         {
-            return argument.clone();
+            return argument.clone().known_as_bool(self.is_bool);
         }
         let operands = self.operands.iter();
         let operands: Vec<_> =
@@ -87,10 +100,10 @@ impl Meaning {
             *calls -= 1;
             let result = body.written_out(&operands, functions, calls);
             if result.nodes <= MOST_NODES {
-                return result;
+                return result.known_as_bool(self.is_bool);
             }
         }
-        Self::new(self.operation.clone(), operands)
+        Self::new(self.operation.clone(), operands).known_as_bool(self.is_bool)
     }
 }
 
@@ -120,22 +133,6 @@ fn result_of(statements: &[Statement], locals: &mut Locals) -> Option<Meaning> {
     first_that_holds(early_returns, result?)
 }
 
-/// The side of a comparison that may be null, if the other side is `false`. Comparing has erased an
-/// optional's type, so that is any side which is not a plain `bool`.
-fn nullable_beside_false<'e>(left: &'e Expr, right: &'e Expr) -> Option<&'e Expr> {
-    let unboxed = |side: &'e Expr| if let Kind::Box(inner) = &side.kind { &**inner } else { side };
-    let is_false = |side: &Expr| side.as_constant() == Some(&Value::Bool(false));
-    // A variable or a field loses its type even if that is `bool`, so those are taken to be one.
-    let may_be_null = |side: &Expr| {
-        side.ty != Type::Bool && !matches!(side.kind, Kind::Local(_) | Kind::Field(_))
-    };
-    let [left, right] = [left, right].map(unboxed);
-    [(left, right), (right, left)]
-        .into_iter()
-        .find(|(side, other)| may_be_null(side) && is_false(other))
-        .map(|(side, _)| side)
-}
-
 fn first_that_holds(arms: Vec<(Meaning, Meaning)>, otherwise: Meaning) -> Option<Meaning> {
     // Each arm nests the rest one level deeper, and the analysis recurses.
     const MOST_ARMS: usize = 32;
@@ -161,8 +158,12 @@ fn bind(statement: &Statement, locals: &mut Locals) -> Option<()> {
 }
 
 fn meaning_of(expression: &Expr, locals: &mut Locals) -> Option<Meaning> {
+    Some(meaning_of_kind(&expression.kind, locals)?.known_as_bool(expression.is_bool))
+}
+
+fn meaning_of_kind(kind: &Kind, locals: &mut Locals) -> Option<Meaning> {
     let other = Operation::Other;
-    let (operation, operands): (_, Vec<&Expr>) = match &expression.kind {
+    let (operation, operands): (_, Vec<&Expr>) = match kind {
         Kind::Box(inner) | Kind::Unbox(inner) | Kind::NonNull(inner) => {
             return meaning_of(inner, locals);
         }
@@ -177,18 +178,6 @@ fn meaning_of(expression: &Expr, locals: &mut Locals) -> Option<Meaning> {
                 meanings.push((meaning_of(condition, locals)?, meaning_of(value, locals)?));
             }
             return first_that_holds(meanings, meaning_of(otherwise, locals)?);
-        }
-        Kind::Compare(compare, left, right)
-            if let Some(flag) = nullable_beside_false(left, right) =>
-        {
-            // The analysis reads `== false` as `!`, which would leave null out.
-            let (flag, null) =
-                (meaning_of(flag, locals)?, Meaning::new(Operation::Constant(Value::Null), vec![]));
-            let not = |inner| Meaning::new(Operation::Not, vec![inner]);
-            let has_value =
-                Meaning::new(Operation::Compare(Compare::NotEqual), vec![flag.clone(), null]);
-            let is_false = Meaning::new(Operation::And, vec![has_value, not(flag)]);
-            return small(if *compare == Compare::Equal { is_false } else { not(is_false) });
         }
         Kind::SetLocal(..) | Kind::Write(..) => return None,
         Kind::Method(method, ..) if method.changes() => return None,

@@ -125,9 +125,8 @@ impl Analysis<'_> {
     fn comparison(&mut self, compare: Compare, sides: [&Meaning; 2]) -> Formula {
         for [side, other] in [sides, [sides[1], sides[0]]] {
             if let Operation::Constant(Value::Bool(truth)) = other.operation {
-                let formula = self.formula(side);
-                let is_same = truth == (compare == Compare::Equal);
-                return if is_same { formula } else { Formula::Not(formula.into()) };
+                let equal = if truth { self.formula(side) } else { self.is_false(side) };
+                return if compare == Compare::Equal { equal } else { Formula::Not(equal.into()) };
             }
         }
         let [left, right] = sides.map(|side| self.term(side));
@@ -149,6 +148,16 @@ impl Analysis<'_> {
                 }
             }
         }
+    }
+
+    /// `value == false`, which for a `bool?` is not the opposite of `value == true`.
+    fn is_false(&mut self, value: &Meaning) -> Formula {
+        let not_true = Formula::Not(self.formula(value).into());
+        if value.is_bool {
+            return not_true;
+        }
+        let null = Meaning::new(Operation::Constant(Value::Null), Vec::new());
+        Formula::And([self.comparison(Compare::NotEqual, [value, &null]), not_true].into())
     }
 
     fn term(&mut self, value: &Meaning) -> Term {

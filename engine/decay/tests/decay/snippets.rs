@@ -14,6 +14,9 @@ fn compile_with(kind: SnippetKind, text: &str, ty: Type) -> Result<Snippet, Stri
     );
     let helpers = "fn twice(n: number) -> number { return n * 2; } fn nudged() -> bool { moves(); return true; }
         fn either(b: bool) -> bool { return b == true || b == false; }
+        fn is_set(b: bool?) -> bool { return b == true || b == false; }
+        fn widened(b: bool) -> bool? { return b; }
+        fn kept_is_set(n: number) -> bool { let kept = flag(n); return kept == true || kept == false; }
         fn count(n: number) -> number? { for i in 0..n { return i; } return null; }
         fn flag(n: number) -> bool? { for i in 0..n { return n > 5; } return null; }";
     let (program, _) = game.with_files(&api(), Access::Test, &[helpers]);
@@ -110,6 +113,12 @@ fn a_condition_that_no_state_could_make_false_is_found() {
         "entity(1) == null || entity(1) != null",
         "(n > 1) == true || (n > 1) == false",
         "either(n > 1)",
+        "either(flag(n) ?? false)",
+        "is_set(n > 1)",
+        "is_set([n > 1][0])",
+        "is_set(widened(n > 1))",
+        "is_set(flag(n)) || flag(n) == null",
+        "kept_is_set(n) || flag(n) == null",
         "flag(n) == true || flag(n) == false || flag(n) == null",
         "flag(n) != true || false != flag(n)",
         "flag(n) == false || flag(n) != false",
@@ -132,6 +141,8 @@ fn a_condition_that_no_state_could_make_false_is_found() {
         "flag(n) == null || flag(n) == true",
         "flag(n) == true || flag(n) == false",
         "flag(n) == true || false == flag(n)",
+        "is_set(flag(n))",
+        "kept_is_set(n)",
     ] {
         assert_eq!(always_true(text), None, "{text}");
     }
@@ -166,7 +177,14 @@ fn a_function_that_is_nearly_an_entry_point_and_is_never_called_gets_a_warning()
 }
 
 #[test]
-fn a_remembered_bool_is_always_true_or_false() {
-    let snippet = compile_with(SnippetKind::Condition, "n == true || n == false", Type::Bool);
-    assert!(snippet.unwrap().always_true().is_some());
+fn a_remembered_bool_is_always_true_or_false_unless_it_may_be_null() {
+    let is_refused = |text: &str, ty: Type| {
+        compile_with(SnippetKind::Condition, text, ty).unwrap().always_true().is_some()
+    };
+    let optional = || Type::Optional(Type::Bool.into());
+    for text in ["n == true || n == false", "!(n != false && true != n)", "is_set(n)"] {
+        assert!(is_refused(text, Type::Bool), "{text}");
+        assert!(!is_refused(text, optional()), "{text}");
+        assert!(is_refused(&format!("{text} || n == null"), optional()), "{text}");
+    }
 }
