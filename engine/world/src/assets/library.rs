@@ -271,7 +271,14 @@ impl Assets {
         problems.extend(
             sheet.as_ref().and_then(|sheet| sheet.misfit(name, [whole.width, whole.height])),
         );
-        Ok(Picture { texture, whole, name: name.to_owned(), sheet, broken })
+        Ok(Picture {
+            texture,
+            whole,
+            name: name.to_owned(),
+            sheet,
+            broken,
+            clips: Default::default(),
+        })
     }
 }
 

@@ -1,9 +1,12 @@
+use std::collections::BTreeMap;
 use std::io::ErrorKind;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use gullin_frame::{TexelRect, TextureId};
 
 use super::catalog::Folder;
-use crate::document::{SheetClip, SheetTerrain};
+use crate::components::BoundClip;
+use crate::document::SheetTerrain;
 use crate::{
     AssetId, AssetSource, Borders, FileKind, ImageFile, Problem, Region, Sheet, did_you_mean,
 };
@@ -17,7 +20,7 @@ const SNAP: f64 = 1.0 / 64.0;
 const MOST_MISSING_SPRITES: usize = 16;
 
 /// A texture with its sheet.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Picture {
     pub(crate) texture: TextureId,
     pub(crate) whole: TexelRect,
@@ -26,13 +29,22 @@ pub(crate) struct Picture {
     /// Whether its image or sheet could not be read. That has been reported, so later faults in it
     /// are not.
     pub(super) broken: bool,
+    /// The clips of each sprite that has been asked for. They can be long, so entities share them.
+    pub(super) clips: Mutex<BTreeMap<Option<String>, Arc<[BoundClip]>>>,
 }
 
 /// What is drawn in place of an image that cannot be read.
 impl Default for Picture {
     fn default() -> Self {
         let Region { texture, rect: whole, .. } = Region::default();
-        Self { texture, whole, name: String::new(), sheet: None, broken: true }
+        Self {
+            texture,
+            whole,
+            name: String::new(),
+            sheet: None,
+            broken: true,
+            clips: Mutex::default(),
+        }
     }
 }
 
@@ -48,9 +60,14 @@ impl Picture {
             .map(|(name, terrain)| (name.as_str(), terrain))
     }
 
-    /// The clips that the image's own file holds.
-    pub(crate) fn clips(&self) -> impl Iterator<Item = (&String, &SheetClip)> {
-        self.sheet.iter().flat_map(|sheet| &sheet.clips)
+    /// The clips that the image's own file holds, cut down to `sprite` if that is a slice.
+    pub(crate) fn clips(&self, sprite: Option<&str>) -> Arc<[BoundClip]> {
+        let bind = || {
+            let clips = self.sheet.iter().flat_map(|sheet| &sheet.clips);
+            clips.map(|(name, clip)| BoundClip::of_picture(self, sprite, name, clip)).collect()
+        };
+        let mut known = self.clips.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(sprite.map(str::to_owned)).or_insert_with(bind).clone()
     }
 
     /// What a reference that names no sprite shows. Unless the image has frames, that is all of it.

@@ -42,7 +42,7 @@ struct Clip {
 }
 
 /// A clip with its frames found in the sheet.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BoundClip {
     /// Its name.
@@ -50,9 +50,9 @@ pub struct BoundClip {
     /// The image that its frames are parts of.
     pub texture: TextureId,
     /// Its frames. There is at least one.
-    pub frames: Vec<TexelRect>,
+    pub frames: Arc<[TexelRect]>,
     /// How long each frame shows. If all show for the same time, that is given only once.
-    seconds: Vec<f32>,
+    seconds: Arc<[f32]>,
     /// Whether it starts again, rather than holding its last frame.
     pub looping: bool,
 }
@@ -70,7 +70,12 @@ impl BoundClip {
     }
 
     /// A clip that an image's own file holds. `sprite` is what the entity's texture names after a `#`.
-    fn of_picture(picture: &Picture, sprite: Option<&str>, name: &str, clip: &SheetClip) -> Self {
+    pub(crate) fn of_picture(
+        picture: &Picture,
+        sprite: Option<&str>,
+        name: &str,
+        clip: &SheetClip,
+    ) -> Self {
         let (frames, mut seconds): (Vec<_>, Vec<_>) = clip
             .frames
             .iter()
@@ -79,6 +84,7 @@ impl BoundClip {
         if seconds.iter().all(|&time| time == seconds[0]) {
             seconds.truncate(1);
         }
+        let (frames, seconds) = (frames.into(), seconds.into());
         Self { name: name.into(), texture: picture.texture, frames, seconds, looping: clip.looping }
     }
 }
@@ -146,16 +152,14 @@ impl Checked for SpriteAnimation {
                     .collect()
             });
             let texture = picture.as_ref().map(|picture| picture.texture).unwrap_or_default();
-            let seconds = vec![seconds_per_frame];
+            let seconds = [seconds_per_frame].into();
             BoundClip { name: name.as_str().into(), texture, frames, seconds, looping }
         };
         let mut bound: Vec<_> = self.clips.iter().map(bind_clip).collect();
         if let Some(picture) = &picture {
             let sprite = reference.and_then(|reference| Some(reference.split_once('#')?.1));
-            for (name, clip) in picture.clips().filter(|(name, _)| !self.clips.contains_key(*name))
-            {
-                bound.push(BoundClip::of_picture(picture, sprite, name, clip));
-            }
+            let is_kept = |clip: &&BoundClip| !self.clips.contains_key(&*clip.name);
+            bound.extend(picture.clips(sprite).iter().filter(is_kept).cloned());
         }
         self.bound = bound.into();
         self.set_playing(self.playing.clone());

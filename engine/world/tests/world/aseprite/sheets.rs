@@ -141,3 +141,16 @@ fn a_long_name_of_a_slice_in_many_frames_is_refused_before_it_is_copied() {
     let problem = ImageFile::open("a.aseprite", &bytes).unwrap().sheet().unwrap_err();
     assert!(problem.message().contains("more than 67108864 bytes of slices' names"), "{problem}");
 }
+
+#[test]
+fn entities_share_the_frames_of_a_file_s_clips() {
+    let assets = animation(vec![tags(&[("long", [0, 3], 0, 60_000)])]);
+    let components =
+        json!({ "sindri.sprite": { "texture": "a.aseprite" }, "sindri.animation.sprite": {} });
+    let entities = ["a", "b"].map(|id| json!({ "id": id, "components": components }));
+    let (world, _) = load(json!(entities), assets).unwrap();
+    let frames: Vec<_> =
+        world.all::<SpriteAnimation>().map(|(_, animation)| &animation.clips()[0].frames).collect();
+    assert_eq!(frames[0].len(), 240_000);
+    assert!(std::sync::Arc::ptr_eq(frames[0], frames[1]));
+}
