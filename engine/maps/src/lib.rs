@@ -1,6 +1,5 @@
 //! Maps to and from other tools: [`import_tiled`] and [`export_pixelroot32`]. Neither writes a file.
 
-mod names;
 mod pixelroot32;
 mod tiled;
 

@@ -39,6 +39,7 @@ mod store;
 mod suggestion;
 mod toml_file;
 mod transform;
+mod unique_names;
 mod world;
 
 pub use assets::{
@@ -62,6 +63,7 @@ pub use source_file::SourceFile;
 pub use store::Store;
 pub use suggestion::{did_you_mean, one_of};
 pub use transform::Transform;
+pub use unique_names::UniqueNames;
 pub use world::{
     LoadHook, NumberPath, PrefabPart, RemovedStyles, Setting, StyleLayer, StyleWrite, StyledField,
     TreeChange, World, WorldError,

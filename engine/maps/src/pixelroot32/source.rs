@@ -1,10 +1,10 @@
 //! The text of the three files.
 
 use gullin_grid::ProjectionSpec;
+use gullin_world::UniqueNames;
 use gullin_world::components::{MapLayer, ProjectedMap};
 
 use super::tile_set::TileSet;
-use crate::names::UniqueNames;
 
 const NOTICE: &str =
     "// Written by `gullin export pixelroot32`. Change the scene, and export it again.";
@@ -25,7 +25,7 @@ pub(super) fn write(map: &ProjectedMap, set: &TileSet, name: &str) -> [(String, 
     }
     let stem = words.iter().map(|word| word[..1].to_uppercase() + &word[1..]).collect::<String>()
         + "TileMap";
-    let (mut layers, mut names) = (Vec::new(), UniqueNames::default());
+    let (mut layers, mut names) = (Vec::new(), UniqueNames::new('_'));
     for (layer, _) in map.layers() {
         let wanted = self::words(&layer.name).join("_").to_uppercase();
         layers.push((names.take(if wanted.is_empty() { "LAYER" } else { &wanted }), layer));

@@ -6,13 +6,12 @@ use std::path::PathBuf;
 
 use glam::{IVec2, UVec2};
 use gullin_disk as disk;
-use gullin_world::{ImageFile, Problem};
+use gullin_world::{ImageFile, Problem, UniqueNames};
 use image::{RgbaImage, imageops};
 use tiled::{Image, TileRenderSize, Tileset};
 
 use super::scene::{Sheet, to_json};
 use super::unsupported;
-use crate::names::UniqueNames;
 
 const LONGEST_SIDE: u32 = 16_384;
 /// The most pixels in the atlas, which is as many as a texture may have.
@@ -55,7 +54,7 @@ impl Atlas {
             file: name.to_owned(),
             images: BTreeMap::new(),
             sources: BTreeMap::new(),
-            source_names: UniqueNames::default(),
+            source_names: UniqueNames::new('_'),
             pieces: BTreeMap::new(),
             source_pixels: 0,
             piece_pixels: 0,

@@ -19,10 +19,9 @@ use glam::{DVec2, IVec2};
 use gullin_disk as disk;
 use gullin_grid::Bounds;
 use gullin_world::components::MapLayer;
-use gullin_world::{Problem, SceneDocument, SourceFile};
+use gullin_world::{Problem, SceneDocument, SourceFile, UniqueNames};
 use image::RgbaImage;
 
-use crate::names::UniqueNames;
 use atlas::Atlas;
 use geometry::Geometry;
 use layers::{Inherited, Slots};
@@ -85,9 +84,9 @@ fn convert(path: &Path, name: &str) -> Result<Import, Problem> {
         atlas: Atlas::new(name),
         slots: Slots::default(),
         layers: Vec::new(),
-        layer_names: UniqueNames::default(),
+        layer_names: UniqueNames::new('_'),
         entities: Vec::new(),
-        entity_ids: UniqueNames::default(),
+        entity_ids: UniqueNames::new('_'),
         tag_bytes: 0,
         z: 0.0,
         margins: [DVec2::ZERO; 2],

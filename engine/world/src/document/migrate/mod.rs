@@ -7,8 +7,6 @@ mod sheets;
 mod sun;
 mod transforms;
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use serde_json::Value;
 
 pub(super) use renames::FORMER_KEYS;
@@ -122,17 +120,10 @@ fn vector(value: Option<&Value>, name: &str, default: [f64; 3]) -> Result<glam::
 
 /// Appends entities. One whose id is taken gets the first free number after it, as in `sun-2`.
 fn append_with_free_ids(entities: &mut Vec<Value>, added: Vec<Object>) {
-    let ids = entities.iter().filter_map(|entity| entity.get("id")?.as_str());
-    let mut taken: BTreeSet<_> = ids.map(str::to_owned).collect();
-    let mut last_numbers = BTreeMap::<String, usize>::new();
+    let mut ids = crate::UniqueNames::new('-');
+    ids.reserve(entities.iter().filter_map(|entity| entity.get("id")?.as_str()));
     for mut fields in added {
-        let stem = fields.get("id").and_then(Value::as_str).unwrap_or_default().to_owned();
-        let number = last_numbers.entry(stem.clone()).or_insert(1);
-        let mut id = stem.clone();
-        while !taken.insert(id.clone()) {
-            *number += 1;
-            id = format!("{stem}-{number}");
-        }
+        let id = ids.take(fields.get("id").and_then(Value::as_str).unwrap_or_default());
         fields.insert("id".to_owned(), id.into());
         entities.push(fields.into());
     }
