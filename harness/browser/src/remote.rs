@@ -143,7 +143,6 @@ impl Files for JobFiles {
 
     fn open_scene(&self, _path: &Path) -> Result<OpenedScene, Problem> {
         let file = SourceFile::from(self.read.scene.file.clone());
-
         let RemoteProject { assets, compiled, .. } = self.project.clone();
         Ok(OpenedScene { document: SceneDocument::parse_by_name(file)?, assets, project: compiled })
     }

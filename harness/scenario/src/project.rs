@@ -61,14 +61,10 @@ impl Project for CompiledProject {
 pub fn declared_actions(assets: &Arc<dyn AssetSource>) -> Vec<Control> {
     let mut actions = Vec::new();
     for id in assets.all() {
-        let parse = match id.kind() {
-            Some(FileKind::Scene) => SceneDocument::parse,
-            Some(FileKind::Prefab) => SceneDocument::parse_prefab,
-            _ => continue,
-        };
-        if let Ok(file) = assets.text(&id)
+        if matches!(id.kind(), Some(FileKind::Scene | FileKind::Prefab))
+            && let Ok(file) = assets.text(&id)
             && file.text().contains("sindri.input.actions")
-            && let Ok(document) = parse(file)
+            && let Ok(document) = SceneDocument::parse_by_name(file)
         {
             actions.extend(actions_of_scene(&document));
         }

@@ -128,8 +128,8 @@ impl Names {
                 let code = game.with_helpers(project.helpers(&scenario));
                 Finder { project, code: &code, names: self }.scenario(&scenario);
             }
-            (Checkable::Game(kind @ (FileKind::Scene | FileKind::Prefab)), Ok(file)) => {
-                Finder { project, code: game, names: self }.scene(&file, kind);
+            (Checkable::Game(FileKind::Scene | FileKind::Prefab), Ok(file)) => {
+                Finder { project, code: game, names: self }.scene(&file);
             }
             _ => {}
         }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use gullin_decay::ScriptId;
 use gullin_world::components::Script;
-use gullin_world::{EntityId, FileKind, SceneDocument, SourceFile, World};
+use gullin_world::{EntityId, SceneDocument, SourceFile, World};
 
 use super::properties::script_part;
 use super::{Finder, Spot};
@@ -37,7 +37,7 @@ impl<'a> LazyWorld<'a> {
 }
 
 impl Finder<'_> {
-    pub(super) fn scene(&mut self, file: &SourceFile, kind: FileKind) {
+    pub(super) fn scene(&mut self, file: &SourceFile) {
         if !file.text().contains("sindri.script") {
             return;
         }
@@ -47,12 +47,8 @@ impl Finder<'_> {
                 .unread
                 .push(Spot { file: file.clone(), bytes: 0..file.text().len() });
         };
-        let parse = if kind == FileKind::Prefab {
-            SceneDocument::parse_prefab
-        } else {
-            SceneDocument::parse
-        };
-        let world = LazyWorld::new(self.project, || parse(file.clone()).ok());
+        let world =
+            LazyWorld::new(self.project, || SceneDocument::parse_by_name(file.clone()).ok());
         for entity in top.get("entities").items() {
             self.entity(file, entity, &world);
         }
