@@ -52,7 +52,15 @@ pub fn check_project(assets: Arc<dyn AssetSource>, check_sound: CheckSound) -> V
 
 /// Keeps only the first of the problems that have the same place and message. A file's problem is
 /// found again through each scene that uses the file.
+///
+/// One with no place is left out too, if its cause is what another says with a place.
 pub fn remove_duplicates(problems: &mut Vec<Problem>) {
+    let placed =
+        problems.iter().filter(|problem| problem.place().is_some() && !problem.is_warning());
+    let placed: BTreeSet<_> = placed.map(|problem| problem.message().to_owned()).collect();
+    problems.retain(|problem| {
+        problem.place().is_some() || !problem.notes().iter().any(|note| placed.contains(note))
+    });
     let mut seen = BTreeSet::new();
     problems.retain(|problem| {
         seen.insert((problem.place().map(ToString::to_string), problem.message().to_owned()))

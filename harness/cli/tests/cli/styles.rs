@@ -208,3 +208,12 @@ fn flex_and_grid_layouts_match_chromium_within_a_pixel() {
     }
     assert!(mismatches.is_empty(), "{}", mismatches.join("\n"));
 }
+
+#[test]
+fn a_listed_stylesheet_that_is_not_there_is_one_error() {
+    let project = game(SHEET);
+    project.replace("sindri.toml", "ui/menu.weave'", "ui/menu.weave', 'gone.weave'");
+    project
+        .gullin("check")
+        .expect(1, &["there is no file assets/gone.weave", "sindri.toml:", "1 error,"]);
+}
