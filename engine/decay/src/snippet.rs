@@ -94,7 +94,7 @@ impl Snippet {
             } else {
                 whole.expression(&parsed)
             };
-            if kind == SnippetKind::Condition {
+            if value.ty == Type::Bool {
                 snippet.always_true =
                     tautology::find(&value, &program.meanings, &|member| api.bounds_of(member));
             }
@@ -146,8 +146,8 @@ impl Snippet {
         !self.reads_host && self.variables_used.iter().all(|&position| is_fixed(position))
     }
 
-    /// The part of a condition that is true whatever the game does, such as `x == x`, if there is
-    /// one.
+    /// The part of a condition, or of any other bool, that is true whatever the game does, such as
+    /// `x == x`, if there is one.
     pub fn always_true(&self) -> Option<Span> {
         self.always_true
     }

@@ -20,7 +20,9 @@ impl<'s> Checker<'_, 's> {
                 value.span,
                 format!("a condition must be a bool, not `{}`", value.ty),
             )
-            .help(if Type::Null.fits(&value.ty) {
+            .help(if value.ty == Type::Optional(Type::Bool.into()) {
+                "compare it with `== true`"
+            } else if Type::Null.fits(&value.ty) {
                 "compare it with `!= null`"
             } else {
                 "compare it with something"

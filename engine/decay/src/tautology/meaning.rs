@@ -44,6 +44,8 @@ pub(super) enum Operation {
     Arithmetic(Arithmetic),
     /// The operands are a condition, the value if it holds, and the value if not.
     Choose,
+    /// `??`.
+    Fallback,
     Length,
     Call(FunctionId),
     CallHost(MemberId),
@@ -58,6 +60,22 @@ impl Meaning {
     pub(super) fn new(operation: Operation, operands: Vec<Self>) -> Self {
         let nodes = operands.iter().fold(1_usize, |sum, operand| sum.saturating_add(operand.nodes));
         Self { operation, operands: operands.into(), nodes, is_bool: false }
+    }
+
+    /// Whether it might be equal to a constant, such as `null`.
+    pub(super) fn may_be(&self, constant: &Value) -> bool {
+        match (&self.operation, &*self.operands) {
+            _ if self.is_bool && *constant == Value::Null => false,
+            (Operation::Constant(own), _) => own == constant,
+            (Operation::Choose, [_, then, otherwise]) => {
+                then.may_be(constant) || otherwise.may_be(constant)
+            }
+            _ => true,
+        }
+    }
+
+    pub(super) fn null() -> Self {
+        Self::new(Operation::Constant(Value::Null), Vec::new())
     }
 
     fn known_as_bool(self, is_bool: bool) -> Self {
@@ -215,7 +233,7 @@ fn meaning_of_kind(kind: &Kind, locals: &mut Locals) -> Option<Meaning> {
         }
         Kind::OneOf(value, choices) => (other(format!("one of {choices:?}")), vec![value]),
         Kind::Negate(value) => (other("negate".into()), vec![value]),
-        Kind::Fallback(value, fallback) => (other("??".into()), vec![value, fallback]),
+        Kind::Fallback(value, fallback) => (Operation::Fallback, vec![value, fallback]),
         Kind::Method(method, receiver, arguments) => {
             (other(format!("{method:?}")), [&**receiver].into_iter().chain(arguments).collect())
         }

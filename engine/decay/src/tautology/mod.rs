@@ -28,6 +28,8 @@ enum Formula {
     Not(Box<Self>),
     And(Box<[Self; 2]>),
     Or(Box<[Self; 2]>),
+    /// Both hold, or neither does.
+    Same(Box<[Self; 2]>),
     /// If the first holds then the second, and otherwise the third.
     Choose(Box<[Self; 3]>),
     /// Compares the unknown at this position with a number.
@@ -102,6 +104,7 @@ impl Analysis<'_> {
     fn formula(&mut self, condition: &Meaning) -> Formula {
         match (&condition.operation, &*condition.operands) {
             (Operation::Constant(Value::Bool(truth)), _) => Formula::Fixed(*truth),
+            (Operation::Constant(Value::Null), _) => Formula::Fixed(false),
             (Operation::Not, [inner]) => Formula::Not(self.formula(inner).into()),
             (Operation::And, [left, right]) => {
                 Formula::And([left, right].map(|side| self.formula(side)).into())
@@ -111,6 +114,14 @@ impl Analysis<'_> {
             }
             (Operation::Choose, [test, then, otherwise]) => {
                 Formula::Choose([test, then, otherwise].map(|part| self.formula(part)).into())
+            }
+            (Operation::Fallback, [value, fallback]) => {
+                let mut otherwise = self.formula(fallback);
+                if value.may_be(&Value::Bool(false)) {
+                    let is_null = self.comparison(Compare::Equal, [value, &Meaning::null()]);
+                    otherwise = Formula::And([is_null, otherwise].into());
+                }
+                Formula::Or([self.formula(value), otherwise].into())
             }
             (Operation::Compare(compare), [left, right]) => {
                 self.comparison(*compare, [left, right])
@@ -123,11 +134,8 @@ impl Analysis<'_> {
     }
 
     fn comparison(&mut self, compare: Compare, sides: [&Meaning; 2]) -> Formula {
-        for [side, other] in [sides, [sides[1], sides[0]]] {
-            if let Operation::Constant(Value::Bool(truth)) = other.operation {
-                let equal = if truth { self.formula(side) } else { self.is_false(side) };
-                return if compare == Compare::Equal { equal } else { Formula::Not(equal.into()) };
-            }
+        if let Some(equal) = self.equality_of_truths(sides) {
+            return if compare == Compare::Equal { equal } else { Formula::Not(equal.into()) };
         }
         let [left, right] = sides.map(|side| self.term(side));
         match (left.unknown, right.unknown) {
@@ -150,14 +158,29 @@ impl Analysis<'_> {
         }
     }
 
+    /// Whether two sides are equal, if that is a matter of which of them are true, false or null.
+    fn equality_of_truths(&mut self, sides: [&Meaning; 2]) -> Option<Formula> {
+        for [side, other] in [sides, [sides[1], sides[0]]] {
+            let Operation::Constant(constant) = &other.operation else { continue };
+            match constant {
+                Value::Bool(_) | Value::Null if !side.may_be(constant) => {
+                    return Some(Formula::Fixed(false));
+                }
+                Value::Bool(true) => return Some(self.formula(side)),
+                Value::Bool(false) => return Some(self.is_false(side)),
+                _ => {}
+            }
+        }
+        (sides.iter().all(|side| side.is_bool) && sides[0] != sides[1])
+            .then(|| Formula::Same(sides.map(|side| self.formula(side)).into()))
+    }
+
     /// `value == false`, which for a `bool?` is not the opposite of `value == true`.
     fn is_false(&mut self, value: &Meaning) -> Formula {
         let not_true = Formula::Not(self.formula(value).into());
-        if value.is_bool {
-            return not_true;
-        }
-        let null = Meaning::new(Operation::Constant(Value::Null), Vec::new());
-        Formula::And([self.comparison(Compare::NotEqual, [value, &null]), not_true].into())
+        Formula::And(
+            [self.comparison(Compare::NotEqual, [value, &Meaning::null()]), not_true].into(),
+        )
     }
 
     fn term(&mut self, value: &Meaning) -> Term {
@@ -210,7 +233,10 @@ impl Analysis<'_> {
             self.unknowns.push((unknown, Vec::new()));
             self.unknowns.len() - 1
         });
-        self.unknowns[position].1.push(threshold);
+        let thresholds = &mut self.unknowns[position].1;
+        if !thresholds.contains(&threshold) {
+            thresholds.push(threshold);
+        }
         Formula::Test(position, compare, threshold)
     }
 
@@ -246,6 +272,7 @@ impl Formula {
             Self::Not(inner) => !inner.is_true(values),
             Self::And(parts) => parts.iter().all(|part| part.is_true(values)),
             Self::Or(parts) => parts.iter().any(|part| part.is_true(values)),
+            Self::Same(parts) => parts[0].is_true(values) == parts[1].is_true(values),
             Self::Choose(parts) => {
                 parts[if parts[0].is_true(values) { 1 } else { 2 }].is_true(values)
             }
@@ -261,6 +288,7 @@ impl Formula {
             Self::Fixed(truth) => return Some(*truth),
             Self::Not(inner) => return inner.settled().map(|truth| !truth),
             Self::Test(..) => return None,
+            Self::Same(parts) => return Some(parts[0].settled()? == parts[1].settled()?),
             Self::Choose(parts) => return parts[if parts[0].settled()? { 1 } else { 2 }].settled(),
             Self::And(parts) => (parts, false),
             Self::Or(parts) => (parts, true),

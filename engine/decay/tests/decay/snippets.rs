@@ -15,6 +15,7 @@ fn compile_with(kind: SnippetKind, text: &str, ty: Type) -> Result<Snippet, Stri
     let helpers = "fn twice(n: number) -> number { return n * 2; } fn nudged() -> bool { moves(); return true; }
         fn either(b: bool) -> bool { return b == true || b == false; }
         fn is_set(b: bool?) -> bool { return b == true || b == false; }
+        fn true_or_null(n: number) -> bool? { if n > 1 { return true; } return null; }
         fn widened(b: bool) -> bool? { return b; }
         fn kept_is_set(n: number) -> bool { let kept = flag(n); return kept == true || kept == false; }
         fn count(n: number) -> number? { for i in 0..n { return i; } return null; }
@@ -115,6 +116,13 @@ fn a_condition_that_no_state_could_make_false_is_found() {
         "either(n > 1)",
         "either(flag(n) ?? false)",
         "is_set(n > 1)",
+        "true_or_null(n) != false",
+        "true_or_null(n) ?? true",
+        "widened(n > 1) != null",
+        "(flag(n) ?? true) || flag(n) == false",
+        "flag(n) != null || (flag(n) ?? true)",
+        "(n > 1) != !(n > 1)",
+        "(n > 1) == (1 < n)",
         "is_set([n > 1][0])",
         "is_set(widened(n > 1))",
         "is_set(flag(n)) || flag(n) == null",
@@ -142,6 +150,18 @@ fn a_condition_that_no_state_could_make_false_is_found() {
         "flag(n) == true || flag(n) == false",
         "flag(n) == true || false == flag(n)",
         "is_set(flag(n))",
+        "true_or_null(n) != null",
+        "true_or_null(n) == true",
+        "true_or_null(n) ?? false",
+        "true_or_null(n) ?? (n < 0)",
+        "flag(n) ?? true",
+        "flag(n) != false",
+        "(flag(n) ?? false) || flag(n) == null",
+        "!(flag(n) ?? false)",
+        "widened(n > 1) != false",
+        "(n > 1) == (n > 2)",
+        "(n > 1) != (n > 2)",
+        "flag(n) == (flag(n) ?? false)",
         "kept_is_set(n)",
     ] {
         assert_eq!(always_true(text), None, "{text}");
@@ -186,5 +206,47 @@ fn a_remembered_bool_is_always_true_or_false_unless_it_may_be_null() {
         assert!(is_refused(text, Type::Bool), "{text}");
         assert!(!is_refused(text, optional()), "{text}");
         assert!(is_refused(&format!("{text} || n == null"), optional()), "{text}");
+    }
+}
+
+#[test]
+fn the_help_for_an_optional_bool_does_not_lead_to_a_condition_that_false_passes() {
+    let (_, problems) = Program::compile(&api(), &["fn f(b: bool?) { if b { print(1); } }"]);
+    assert_eq!(problems[0].help.as_deref(), Some("compare it with `== true`"));
+}
+
+#[test]
+fn a_condition_on_an_optional_bool_is_refused_exactly_when_every_value_passes_it() {
+    let parts = [
+        "n == true",
+        "n != true",
+        "n == false",
+        "false != n",
+        "n == null",
+        "n != null",
+        "n ?? true",
+        "n ?? false",
+        "!(n ?? true)",
+        "is_set(n)",
+        "either(n ?? false)",
+    ];
+    let mut conditions = Vec::new();
+    for (one, other) in parts.iter().flat_map(|one| parts.map(|other| (one, other))) {
+        for operator in ["||", "&&", "==", "!="] {
+            conditions.push(format!("({one}) {operator} ({other})"));
+            conditions.push(format!("({one}) {operator} ({other}) || n == null"));
+        }
+    }
+    let api = api();
+    for text in conditions {
+        let snippet =
+            compile_with(SnippetKind::Condition, &text, Type::Optional(Type::Bool.into())).unwrap();
+        let passes = |value: Value| {
+            let result =
+                snippet.run(&mut Machine::default(), &api, &mut Host::default(), &mut [value]);
+            result.unwrap() == Value::Bool(true)
+        };
+        let always = [Value::Bool(true), Value::Bool(false), Value::Null].into_iter().all(passes);
+        assert_eq!(snippet.always_true().is_some(), always, "{text}");
     }
 }

@@ -95,7 +95,7 @@ impl Code {
     }
 
     /// Refuses a condition that is constant, or that is true whatever the game does.
-    fn require_fallible(&self, is_constant: bool) -> Result<(), Problem> {
+    pub(crate) fn require_fallible(&self, is_constant: bool) -> Result<(), Problem> {
         if is_constant {
             let problem =
                 Problem::invalid("this reads nothing from the game, so it checks nothing");

@@ -41,7 +41,11 @@ fn read(reader: &mut Reader<'_>, table: &mut StepTable) {
                 variable.ty = code.snippet.ty().clone();
                 variable.expression = code.self_contained_text();
                 variable.is_constant = code.is_constant(&reader.variables);
+                // A constant is fine to remember. What only looks like a reading of the game is not.
+                let verdict =
+                    if variable.is_constant { Ok(()) } else { code.require_fallible(false) };
                 reader.add_effect(Let(code));
+                return verdict;
             }
             Ok(())
         });
