@@ -46,7 +46,9 @@ pub(crate) enum OutputKind<'a> {
     /// C++ for PixelRoot32.
     Export,
     Save,
-    /// A file that bears no mark and that people go on to edit, such as a scene or a recording.
+    /// A scenario that is recorded from play.
+    Recording,
+    /// A file that bears no mark and that people go on to edit, such as a scene.
     /// It may take the place of the file that it is made from, if that is given.
     Document {
         made_from: Option<&'a Path>,
@@ -143,6 +145,7 @@ impl<'a> Output<'a> {
             OutputKind::Markdown => "is not Markdown".to_owned(),
             OutputKind::Export => "is not an earlier export".to_owned(),
             OutputKind::Save => "is not a save".to_owned(),
+            OutputKind::Recording => "a recording would replace it".to_owned(),
             OutputKind::Document { .. } => "differs from what would be written".to_owned(),
         };
         Err(refusal(cause))
@@ -180,6 +183,7 @@ impl<'a> Output<'a> {
             OutputKind::Export => text.starts_with("// Written by `gullin export"),
             // One that is damaged is still the game's own, and is set aside before it is written over.
             OutputKind::Save => has_ending(&["save"]) || starts_like_a_save(&text),
+            OutputKind::Recording => false,
             OutputKind::Document { made_from } => made_from
                 .is_some_and(|source| source.canonicalize().ok() == self.path.canonicalize().ok()),
         }

@@ -12,7 +12,7 @@ use crate::Status;
 use crate::console::{aside, count, problem, say};
 use crate::guard::{Force, Output, OutputKind};
 
-const RECORDING: OutputKind<'_> = OutputKind::Document { made_from: None };
+const RECORDING: OutputKind<'_> = OutputKind::Recording;
 
 /// Refuses, before anything is played, a place that a recording could not be kept in.
 pub(crate) fn check_destination(path: &Path, force: Force) -> Result<(), Problem> {
