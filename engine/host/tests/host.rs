@@ -15,7 +15,7 @@ use gullin_world::{
 
 const WALKER: &str = r#"script Walker { var x = 0; var taps = 0; fn update(dt: number) {
     if Input.is_down("D") { x += 1; }
-    if Input.just_pressed("Space") { taps += 1; print("pressed " + taps + " at " + x); Audio.play("game.decay", 1); }
+    if Input.just_pressed("Space") { taps += 1; print("pressed " + taps + " at " + x); Audio.play("tap.wav", 1); }
     if Input.just_released("Space") { print("released"); }
 } }"#;
 
@@ -31,8 +31,9 @@ impl Launcher for MemoryLauncher {
 
     fn reopen_scene(&mut self) -> Result<OpenScene, Problem> {
         let scene = r#"{ "format_version": 10, "entities": [{ "id": "a", "components": { "sindri.script": { "source": "game.decay", "script": "Walker" } } }] }"#;
-        let assets =
-            MemorySource::default().with("game.decay", self.script.lock().unwrap().clone());
+        let assets = MemorySource::default()
+            .with("tap.wav", "RIFF")
+            .with("game.decay", self.script.lock().unwrap().clone());
         Ok(OpenScene {
             document: SceneDocument::parse(SourceFile::new("a.scene", scene))?,
             assets: Arc::new(assets),

@@ -55,11 +55,14 @@ pub fn check_project(assets: Arc<dyn AssetSource>, check_sound: CheckSound) -> V
 ///
 /// One with no place is left out too, if its cause is what another says with a place.
 pub fn remove_duplicates(problems: &mut Vec<Problem>) {
-    let placed =
-        problems.iter().filter(|problem| problem.place().is_some() && !problem.is_warning());
-    let placed: BTreeSet<_> = placed.map(|problem| problem.message().to_owned()).collect();
+    let has_place = |problem: &&Problem| problem.place().is_some() && !problem.is_warning();
+    let placed: BTreeSet<_> =
+        problems.iter().filter(has_place).map(|problem| problem.message().to_owned()).collect();
+    // A message with a place may start with what it is about, such as an entity.
+    let is_said = |cause: &str| placed.iter().any(|message| message.ends_with(cause));
     problems.retain(|problem| {
-        problem.place().is_some() || !problem.notes().iter().any(|note| placed.contains(note))
+        problem.place().is_some()
+            || !(is_said(problem.message()) || problem.notes().iter().any(|note| is_said(note)))
     });
     let mut seen = BTreeSet::new();
     problems.retain(|problem| {

@@ -100,4 +100,8 @@ impl AssetSource for Overlaid {
     fn cache(&self) -> Option<&AssetCache> {
         self.assets.cache()
     }
+
+    fn check_sound(&self, id: &AssetId) -> Result<(), Problem> {
+        self.assets.check_sound(id)
+    }
 }

@@ -45,7 +45,7 @@ mod world;
 pub use assets::{
     AssetCache, AssetId, AssetIdError, AssetSource, Assets, BlockArt, BlockPicture, Borders,
     ImageFile, MemorySource, Region, Relief, builtin_tile_set, check_model, check_shader,
-    check_tile_set, files_of_model,
+    check_tile_set, files_of_model, sound_file,
 };
 pub use budget::Limits;
 pub use document::{

@@ -114,6 +114,11 @@ impl AssetSource for RemoteAssets {
     fn cache(&self) -> Option<&AssetCache> {
         Some(&self.cache)
     }
+
+    /// The native run, which comes first, has checked it.
+    fn check_sound(&self, _: &AssetId) -> Result<(), Problem> {
+        Ok(())
+    }
 }
 
 /// The files that came with a job.

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::sync::Arc;
 
-use gullin_world::{AssetId, AssetSource, Problem};
+use gullin_world::{AssetId, AssetSource, Problem, sound_file};
 use kira::sound::static_sound::StaticSoundData;
 
 use super::containers::{self, Prepared};
@@ -12,8 +12,8 @@ use super::containers::{self, Prepared};
 pub(super) struct Clips(BTreeMap<Arc<str>, Option<StaticSoundData>>);
 
 impl Clips {
-    /// The decoded clip, or `None` if it cannot be played. The game has already reported a missing
-    /// clip.
+    /// The decoded clip, or `None` if it cannot be played. The game has already reported a clip
+    /// that is missing or is no sound.
     pub(super) fn get(
         &mut self,
         id: &Arc<str>,
@@ -22,6 +22,7 @@ impl Clips {
     ) -> Option<StaticSoundData> {
         let load = || {
             let id = AssetId::new(id).ok()?;
+            assets.require_sound(&id).ok()?;
             decode(&assets.describe(&id), assets.read(&id).ok()?)
                 .map_err(|problem| problems.push(problem))
                 .ok()
@@ -55,25 +56,15 @@ pub fn clip_for_browsers(name: &str, file: Vec<u8>) -> Result<Vec<u8>, Problem> 
 }
 
 pub(super) fn decode(name: &str, bytes: Vec<u8>) -> Result<StaticSoundData, Problem> {
-    let help = if bytes.starts_with(b"version https://git-lfs") {
-        "it is a Git LFS pointer: run `git lfs pull`"
-    } else {
-        "export it again as a mono or stereo WAV, Ogg Vorbis or MP3"
-    };
-    let refuse = |cause: &dyn std::fmt::Display| {
-        Problem::invalid(format!("{name} is not a readable sound: {cause}")).help(help)
-    };
-    if let Some(format) = containers::unsupported_format(&bytes) {
-        return Err(refuse(&format_args!("it is in {format} format")));
-    }
+    sound_file::check_format(name, &bytes)?;
     let Prepared { bytes, last_block } = containers::prepare(&bytes);
-    let mut clip =
-        StaticSoundData::from_cursor(Cursor::new(bytes)).map_err(|error| refuse(&error))?;
+    let mut clip = StaticSoundData::from_cursor(Cursor::new(bytes))
+        .map_err(|error| sound_file::unreadable(name, error))?;
     if let Some(last_block) = last_block {
         clip.frames = clip.frames[..last_block.frames_to_keep(clip.frames.len())].into();
     }
     if clip.num_frames() == 0 || clip.sample_rate == 0 {
-        return Err(refuse(&"it has no samples"));
+        return Err(sound_file::unreadable(name, "it has no samples"));
     }
     Ok(clip)
 }

@@ -1,5 +1,7 @@
 //! Taking off a sound file what would trip the decoder: tags, and lengths that were never filled in.
 
+use gullin_world::sound_file::without_leading_tags;
+
 /// A tool that writes a WAV to a pipe cannot go back to fill in its length, so it claims about 2 or 4 GiB.
 const LEAST_PLACEHOLDER_LENGTH: usize = 0x7f00_0000;
 /// The codes in a WAV's format chunk for Microsoft's ADPCM and for the IMA's.
@@ -43,36 +45,6 @@ pub(super) fn prepare(file: &[u8]) -> Prepared {
     } else {
         Prepared { bytes: without_trailing_tags(file).to_vec(), last_block: None }
     }
-}
-
-/// The name of a sound's format, if it is a common one that is not read.
-pub(super) fn unsupported_format(file: &[u8]) -> Option<&'static str> {
-    let file = without_leading_tags(file);
-    let has = |offset: usize, mark: &[u8]| file.get(offset..offset + mark.len()) == Some(mark);
-    let signatures: [(usize, &[u8], &str); 5] = [
-        (0, b"fLaC", "FLAC"),
-        (28, b"OpusHead", "Opus"),
-        (4, b"ftyp", "MPEG-4"),
-        (8, b"AIF", "AIFF"),
-        (0, b"MThd", "MIDI"),
-    ];
-    signatures.into_iter().find(|&(offset, mark, _)| has(offset, mark)).map(|(.., name)| name)
-}
-
-/// Skips any ID3v2 tags. The decoder searches only the first MiB for sound, and can take a picture
-/// in a tag for it.
-fn without_leading_tags(mut file: &[u8]) -> &[u8] {
-    while let [b'I', b'D', b'3', version, _, flags, a, b, c, d, rest @ ..] = file {
-        // The length has seven bits in each byte.
-        let length =
-            [a, b, c, d].into_iter().fold(0, |sum, byte| sum << 7 | usize::from(byte & 0x7f));
-        let has_footer = *version >= 4 && flags & 0x10 != 0;
-        match rest.get(length + if has_footer { 10 } else { 0 }..) {
-            Some(after) => file = after,
-            None => break,
-        }
-    }
-    file
 }
 
 /// An MP3 may end with an APE tag, which can also hold a picture, and then an ID3v1 tag.

@@ -53,7 +53,7 @@ pub(super) fn declare(api: &mut Api<Game>) {
     });
 }
 
-/// A clip that is not there is a missing asset like any other, so it does not stop the script.
+/// A clip that is missing or is no sound is reported like any other bad asset, and does not stop the script.
 fn play(
     game: &mut Game,
     (bus, clip, volume): (Text, Text, f64),
@@ -62,7 +62,7 @@ fn play(
     let (clip, volume) = (clip_id(&clip), checked(volume)?);
     if game.sim.audio.plays(&clip) == 0 {
         let id = AssetId::new(&clip).map_err(Fault::host)?;
-        if let Err(problem) = game.world.assets().source().require(&id) {
+        if let Err(problem) = game.world.assets().source().require_sound(&id) {
             game.report_from_caller(
                 problem.note(format!("`Audio` was asked for it in frame {}", game.current_frame())),
             );

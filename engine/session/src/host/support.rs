@@ -70,3 +70,8 @@ pub(super) fn layer_mask(mask: f64) -> Result<u32, Fault> {
 pub(super) fn point(numbers: [f64; 2]) -> Result<DVec2, Fault> {
     narrow(numbers).map(|_| numbers.into())
 }
+
+/// A stored number as it would be written, so that one which was set to 0.3 equals 0.3.
+pub(super) fn shortest_decimal(stored: f32) -> f64 {
+    stored.to_string().parse().unwrap_or(f64::from(stored))
+}

@@ -77,7 +77,8 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "The volume that a clip was last started at, before its bus's. It is 0 if it never was.";
     api.query(scope, "volume(clip)", doc, |game, (clip,): (Text,)| {
         let clip = clip_id(&clip);
-        plays(game, &clip).map(|_| f64::from(game.sim.audio.last_volume(&clip)))
+        plays(game, &clip)
+            .map(|_| super::support::shortest_decimal(game.sim.audio.last_volume(&clip)))
     });
     api.query(
         scope,
@@ -129,14 +130,13 @@ pub(super) fn declare(api: &mut Api<Game>) {
         "Time.elapsed",
         "Time.delta",
         "Animation.frame",
-        "Audio.volume",
         "Test.fired",
         "Test.played",
-        "Test.volume",
         "Test.flecks",
         "Test.overflow",
     ];
     api.bound(&counts_and_times, gullin_decay::Bounds::NEVER_NEGATIVE);
+    api.bound(&["Audio.volume", "Test.volume"], gullin_decay::Bounds::Between(0.0, 1.0));
 }
 
 fn plays(game: &Game, clip: &str) -> Result<u64, Fault> {
@@ -145,7 +145,7 @@ fn plays(game: &Game, clip: &str) -> Result<u64, Fault> {
         game.world
             .assets()
             .source()
-            .require(&AssetId::new(clip).map_err(Fault::host)?)
+            .require_sound(&AssetId::new(clip).map_err(Fault::host)?)
             .map_err(refusal)?;
     }
     Ok(plays)

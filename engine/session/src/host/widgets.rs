@@ -121,11 +121,10 @@ pub(super) fn declare(api: &mut Api<Game>, scope: Scope) {
 
 fn choices(api: &mut Api<Game>, scope: Scope) {
     api.query(scope, "slider_value(slider)", "Its value.", |game, (slider,)| {
-        // The value is rounded to its shortest decimal form, so that three steps of 0.1 equal 0.3.
         let value = game
             .component::<UiSlider>(slider)
             .map(|slider| slider.value.min(slider.max).max(slider.min))?;
-        Ok(value.to_string().parse().unwrap_or(f64::from(value)))
+        Ok(super::support::shortest_decimal(value))
     });
     api.command(
         scope,

@@ -46,7 +46,7 @@ pub fn choices_for(
         Some(Meaning::PadAxis) => owned(PadAxis::ALL.map(PadAxis::name)),
         Some(Meaning::Easing) => owned(Easing::NAMES.map(|(name, _)| name)),
         Some(Meaning::Declared(kind)) => owned(vocabulary.names(kind)),
-        Some(Meaning::Asset) => {
+        Some(Meaning::Sound) => {
             owned(files(&|kind| kind == FileKind::Sound).iter().map(|id| id.as_str()))
         }
         Some(Meaning::SceneFile) => {

@@ -20,7 +20,7 @@ pub(super) enum Meaning {
     PadButton,
     PadAxis,
     Easing,
-    Asset,
+    Sound,
     /// A scene that can be gone to.
     SceneFile,
     Declared(NameKind),
@@ -40,7 +40,7 @@ fn meaning_of_argument(member: &str, position: usize) -> Option<Meaning> {
         ("Tween", _, 3) => Meaning::Easing,
         ("Audio", "play" | "loop", 0)
         | ("Audio", "play_on" | "loop_on", 1)
-        | ("Test", "played" | "looping" | "volume", 0) => Meaning::Asset,
+        | ("Test", "played" | "looping" | "volume", 0) => Meaning::Sound,
         ("Scene", ..) => Meaning::SceneFile,
         ("Action", _, 0) => Meaning::Declared(NameKind::Action),
         ("Animation", "play", 1) => Meaning::Declared(NameKind::Clip),
@@ -163,6 +163,7 @@ fn check(
     assets: &Arc<dyn AssetSource>,
     vocabulary: &Vocabulary,
 ) -> Result<(), Problem> {
+    let id_of = |name| AssetId::new(name).map_err(|error| Problem::invalid(error.to_string()));
     match meaning {
         Meaning::Key => Key::from_name(name).map(drop).ok_or_else(|| {
             Problem::invalid(format!("there is no key `{name}`")).help(Key::help_for(name))
@@ -171,8 +172,7 @@ fn check(
         Meaning::PadButton => PadButton::from_name(name).map(drop),
         Meaning::PadAxis => PadAxis::from_name(name).map(drop),
         Meaning::Easing => easing_named(name).map(drop),
-        Meaning::Asset => assets
-            .require(&AssetId::new(name).map_err(|error| Problem::invalid(error.to_string()))?),
+        Meaning::Sound => assets.require_sound(&id_of(name)?),
         Meaning::SceneFile => assets.scene_file(name).map(drop),
         Meaning::Declared(kind) => vocabulary.check(kind, name, &|_| false),
         Meaning::Field(field) => match (field.shape.when_present(), field.field.meaning) {
@@ -183,7 +183,7 @@ fn check(
             // An id with a colon is that of something built in.
             (_, fields::Meaning::Asset(_)) if !name.is_empty() && !name.contains(':') => {
                 let file = name.split_once('#').map_or(name, |(file, _)| file);
-                check(Meaning::Asset, file, assets, vocabulary)
+                assets.require(&id_of(file)?)
             }
             _ => Ok(()),
         },

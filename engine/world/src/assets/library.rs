@@ -110,7 +110,9 @@ impl Assets {
     }
 
     pub(crate) fn note_clip(&mut self, id: &str, problems: &mut Vec<Problem>) {
-        once(&mut self.clips, id, problems, |id| self.source.require(id).map(|()| id.clone()));
+        once(&mut self.clips, id, problems, |id| {
+            self.source.require_sound(id).map(|()| id.clone())
+        });
     }
 
     pub(crate) fn profile_ids(&self) -> impl Iterator<Item = &str> {

@@ -17,6 +17,7 @@ mod normal_map;
 mod picture;
 mod png_file;
 mod shader;
+pub mod sound_file;
 mod source;
 mod textures;
 mod tile_set;

@@ -3,7 +3,7 @@ use std::io;
 use std::sync::Arc;
 
 use super::catalog::{Folder, Suggestions};
-use crate::{AssetCache, AssetId, Problem, SceneDocument, SourceFile, one_of};
+use crate::{AssetCache, AssetId, Problem, SceneDocument, SourceFile, one_of, sound_file};
 
 /// Where a project's bytes come from. It is the engine's only way to a file.
 pub trait AssetSource: std::fmt::Debug + Send + Sync {
@@ -38,6 +38,14 @@ pub trait AssetSource: std::fmt::Debug + Send + Sync {
     /// Called for an asset that must exist but is not read, such as a sound.
     fn note_required(&self, _id: &AssetId) {}
 
+    /// Refuses an asset whose content is plainly no sound. A source that wraps another should pass
+    /// this on.
+    fn check_sound(&self, id: &AssetId) -> Result<(), Problem> {
+        let name = self.describe(id);
+        let file = self.read(id).map_err(|error| sound_file::unreadable(&name, error))?;
+        sound_file::check_format(&name, &file)
+    }
+
     /// Where the worlds that are loaded from it share their work. Without one, each world decodes
     /// its own textures, and lists a folder for each asset. A source that wraps another should
     /// pass this on.
@@ -70,6 +78,16 @@ impl dyn AssetSource {
         }
         self.note_required(id);
         Ok(())
+    }
+
+    /// Checks that an asset is there and looks like a sound, without decoding it.
+    pub fn require_sound(&self, id: &AssetId) -> Result<(), Problem> {
+        self.require(id)?;
+        if id.kind().is_some_and(|kind| kind != crate::FileKind::Sound) {
+            return Err(Problem::invalid(format!("`{id}` is not a sound"))
+                .help("name a .wav, .ogg or .mp3 file"));
+        }
+        self.check_sound(id)
     }
 
     /// The assets directly in a folder, which is empty or ends with `/`.

@@ -224,3 +224,19 @@ fn check_decodes_clips_and_fonts() {
     );
     project.gullin("check bad/a.scene").expect(1, &["shot.wav is not a readable sound"]);
 }
+
+#[test]
+fn check_reports_once_a_clip_that_is_no_sound() {
+    let script = r#"script Hero { fn start() { Audio.play("notes.txt", 1); } }"#;
+    let source =
+        r#", { "id": "a", "components": { "sindri.audio.source": { "clip": "hum.wav" } } }"#;
+    let project = Project::with_hero(script, source);
+    project.write("assets/notes.txt", "some words");
+    project.write("assets/hum.wav", "");
+    let causes = [
+        "notes.txt is not a readable sound",
+        "hum.wav is not a readable sound: it is empty",
+        "2 errors",
+    ];
+    project.gullin("check").expect(1, &causes);
+}

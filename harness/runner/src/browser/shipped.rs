@@ -95,6 +95,10 @@ impl AssetSource for Watched {
     fn describe(&self, id: &AssetId) -> String {
         self.source.describe(id)
     }
+
+    fn check_sound(&self, id: &AssetId) -> Result<(), Problem> {
+        self.source.check_sound(id)
+    }
 }
 
 #[cfg(test)]
@@ -123,7 +127,7 @@ mod tests {
             ("hut.prefab", hut),
             ("roof.png", ""),
             ("skin.png", ""),
-            ("tone.wav", ""),
+            ("tone.wav", "RIFF"),
         ] {
             fs::write(folder.path().join(name), text).unwrap();
         }

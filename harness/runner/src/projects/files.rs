@@ -29,6 +29,7 @@ pub(super) struct ProjectFiles {
     bytes_kept: AtomicUsize,
     /// Those of the files that only have to exist.
     digests: Memo<AssetId, (PathBuf, Option<Digest>)>,
+    sound_checks: Memo<AssetId, Result<(), Problem>>,
 }
 
 /// The same files, for one scenario.
@@ -48,6 +49,7 @@ impl ProjectFiles {
             contents: Memo::default(),
             bytes_kept: AtomicUsize::new(0),
             digests: Memo::default(),
+            sound_checks: Memo::default(),
         }
     }
 
@@ -139,5 +141,9 @@ impl AssetSource for TrackedAssets {
 
     fn cache(&self) -> Option<&AssetCache> {
         self.files.source.cache()
+    }
+
+    fn check_sound(&self, id: &AssetId) -> Result<(), Problem> {
+        self.files.sound_checks.get(id.clone(), || self.files.source.check_sound(id))
     }
 }

@@ -14,6 +14,7 @@ crate::tests![
     asking_for_a_name_that_nothing_ever_had_fails,
     a_name_that_something_had_or_could_have_may_be_absent,
     a_condition_that_is_true_of_every_game_is_refused,
+    a_file_that_is_no_sound_does_not_count_as_played,
     an_expected_error_forgives_one_kind_of_error,
     a_function_that_is_nearly_a_callback_gets_a_warning,
     a_blank_frame_is_refused_unless_the_step_means_it,
@@ -119,8 +120,37 @@ fn a_condition_that_is_true_of_every_game_is_refused() {
     cases.push(("always = '$X == $X' | frames = 1", "cannot fail"));
     cases.push((" | let = { x = '$X' } | frames = 1 | expect = 'x == x'", "cannot fail"));
     cases.push((" | let = { x = '$X' } | expect = 'x == $X'", "cannot fail"));
+    cases.push((" | let = { b = '$X == $X' } | frames = 1 | expect = 'b'", "cannot fail"));
     assert_fails(&fixture, &cases);
     assert_passes(&fixture, " | let = { x = '$X' } | frames = 1 | expect = 'x == $X'");
+    assert_passes(
+        &fixture,
+        " | let = { on = 'true', b = '$X < 99' } | frames = 1 | expect = 'on && b'",
+    );
+}
+
+fn a_file_that_is_no_sound_does_not_count_as_played() {
+    let fixture = Fixture::new();
+    let play = |name: &str| {
+        format!(r#" | do = 'Audio.play("{name}", 0.3);' | expect = 'Test.played("{name}") == 1'"#)
+    };
+    for (name, content, cause) in [
+        ("empty.wav", "", "it is empty"),
+        ("pointer.ogg", "version https://git-lfs.github.com/spec/v1", "git lfs pull"),
+        ("notes.txt", "some words", "it is not in any format of sound"),
+        ("lossless.wav", "fLaC", "it is in FLAC format"),
+        ("empty.decay", "", "`empty.decay` is not a sound"),
+    ] {
+        fixture.write(name, content);
+        assert_fails(&fixture, &[(&play(name), cause)]);
+    }
+
+    let shot = crate::fixture::samples().join("swarm/assets/sounds/shot.wav");
+    fs::copy(shot, fixture.write("shot.wav", "")).unwrap();
+    let volume =
+        |test: &str| format!(r#"{} | expect = 'Test.volume("shot.wav") {test}'"#, play("shot.wav"));
+    assert_passes(&fixture, &volume("== 0.3"));
+    assert_fails(&fixture, &[(&volume("> 0.3"), "left: 0.3"), (&volume("<= 1"), "cannot fail")]);
 }
 
 fn a_condition_is_refused_through_helpers_and_the_bounds_of_maths() {
