@@ -12,8 +12,6 @@ use crate::Status;
 use crate::console::{aside, count, problem, say};
 use crate::guard::{Force, Output, OutputKind};
 
-const RECORDING: OutputKind<'_> = OutputKind::Recording;
-
 /// Refuses, before anything is played, a place that a recording could not be kept in.
 pub(crate) fn check_destination(path: &Path, force: Force) -> Result<(), Problem> {
     let name = disk::display(path);
@@ -21,7 +19,7 @@ pub(crate) fn check_destination(path: &Path, force: Force) -> Result<(), Problem
         return Err(problem(format_args!("{name} is not a scenario's name"))
             .help(format!("end it with `{}`", Scenario::SUFFIX)));
     }
-    let output = Output::new(path, RECORDING, force)?;
+    let output = Output::new(path, OutputKind::Recording, force)?;
     if let Some(folder) = goldens_in_the_way(path).filter(|_| !force.force) {
         return Err(problem(format_args!(
             "{} has goldens that this recording would replace",
@@ -48,11 +46,11 @@ fn free_output(path: &Path, force: Force) -> Result<Output<'static>, Problem> {
     const MOST_TRIES: u32 = 1000;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let stem = &name[..name.len() - Scenario::SUFFIX.len()];
-    Output::new(path, RECORDING, force).or_else(|refusal| {
+    Output::new(path, OutputKind::Recording, force).or_else(|refusal| {
         let numbered = (2..MOST_TRIES)
             .map(|number| path.with_file_name(format!("{stem}-{number}{}", Scenario::SUFFIX)));
         let mut free = numbered.filter(|path| goldens_in_the_way(path).is_none());
-        free.find_map(|path| Output::new(&path, RECORDING, Force { force: false }).ok())
+        free.find_map(|path| Output::new(&path, OutputKind::Recording, Force { force: false }).ok())
             .ok_or(refusal)
     })
 }
