@@ -64,8 +64,8 @@ fn load_from_disk(
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("art")).unwrap();
     let mut entities = Vec::new();
-    // Loading looks only at how a sound starts.
-    let content = if pattern.ends_with(".wav") { b"RIFF".to_vec() } else { png() };
+    let content =
+        if pattern.ends_with(".wav") { gullin_world::sound_file::SILENCE.into() } else { png() };
     for number in 0..count {
         fs::write(folder.path().join(pattern.replace("{}", &number.to_string())), &content)
             .unwrap();

@@ -32,7 +32,7 @@ impl Launcher for MemoryLauncher {
     fn reopen_scene(&mut self) -> Result<OpenScene, Problem> {
         let scene = r#"{ "format_version": 10, "entities": [{ "id": "a", "components": { "sindri.script": { "source": "game.decay", "script": "Walker" } } }] }"#;
         let assets = MemorySource::default()
-            .with("tap.wav", "RIFF")
+            .with("tap.wav", gullin_world::sound_file::SILENCE)
             .with("game.decay", self.script.lock().unwrap().clone());
         Ok(OpenScene {
             document: SceneDocument::parse(SourceFile::new("a.scene", scene))?,

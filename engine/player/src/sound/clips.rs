@@ -2,10 +2,9 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::sync::Arc;
 
-use gullin_world::{AssetId, AssetSource, Problem, sound_file};
+use gullin_world::sound_file::{self, Prepared};
+use gullin_world::{AssetId, AssetSource, Problem};
 use kira::sound::static_sound::StaticSoundData;
-
-use super::containers::{self, Prepared};
 
 /// Clips, each decoded when it is first played.
 #[derive(Default)]
@@ -22,10 +21,9 @@ impl Clips {
     ) -> Option<StaticSoundData> {
         let load = || {
             let id = AssetId::new(id).ok()?;
-            assets.require_sound(&id).ok()?;
-            decode(&assets.describe(&id), assets.read(&id).ok()?)
-                .map_err(|problem| problems.push(problem))
-                .ok()
+            let (name, bytes) = (assets.describe(&id), assets.read(&id).ok()?);
+            sound_file::check_format(&name, &bytes).ok()?;
+            decode(&name, bytes).map_err(|problem| problems.push(problem)).ok()
         };
         self.0.entry(id.clone()).or_insert_with(load).clone()
     }
@@ -39,7 +37,7 @@ pub fn check_clip(name: &str, bytes: Vec<u8>) -> Result<(), Problem> {
 /// A clip in a form that every browser's own decoder reads as Gullin's does. Tags are taken off, a
 /// WAV gets its true length, and ADPCM, which browsers lack, becomes 16-bit stereo.
 pub fn clip_for_browsers(name: &str, file: Vec<u8>) -> Result<Vec<u8>, Problem> {
-    let prepared = containers::prepare(&file);
+    let prepared = sound_file::prepare(&file);
     if prepared.last_block.is_none() {
         return Ok(prepared.bytes);
     }
@@ -57,7 +55,7 @@ pub fn clip_for_browsers(name: &str, file: Vec<u8>) -> Result<Vec<u8>, Problem> 
 
 pub(super) fn decode(name: &str, bytes: Vec<u8>) -> Result<StaticSoundData, Problem> {
     sound_file::check_format(name, &bytes)?;
-    let Prepared { bytes, last_block } = containers::prepare(&bytes);
+    let Prepared { bytes, last_block } = sound_file::prepare(&bytes);
     let mut clip = StaticSoundData::from_cursor(Cursor::new(bytes))
         .map_err(|error| sound_file::unreadable(name, error))?;
     if let Some(last_block) = last_block {
@@ -146,6 +144,17 @@ mod tests {
             let plain = clip_for_browsers("clip", adpcm.to_vec()).unwrap();
             assert_eq!((&plain[20..22], plain.len()), (&[1, 0][..], 44 + 8000 * 4));
             assert!(samples(&plain) == samples(adpcm));
+        }
+    }
+
+    #[test]
+    fn a_wav_or_an_ogg_that_is_cut_short_is_refused_without_decoding_it() {
+        for whole in [TONES[0], IMA_ADPCM, MS_ADPCM, sound_file::SILENCE.as_bytes()] {
+            assert!(!samples(whole).is_empty());
+            for length in [4, 30, whole.len() / 2, whole.len() - 2] {
+                let problem = sound_file::check_format("a", &whole[..length]).unwrap_err();
+                assert!(problem.message().contains("it is cut short"), "{length}: {problem}");
+            }
         }
     }
 

@@ -1,7 +1,6 @@
 //! Carrying out a game's audio intents, through kira.
 
 mod clips;
-mod containers;
 mod mixer;
 
 use std::sync::Arc;

@@ -84,7 +84,7 @@ pub(crate) fn probe(statements: &str) -> Session {
         .with("a.sheet", sheet.to_string())
         .with("a.tileset", tiles.to_string())
         .with_stylesheet("a.weave", "")
-        .with("a.wav", "RIFF")
+        .with("a.wav", gullin_world::sound_file::SILENCE)
         .with("a.ttf", FONT)
         .with("a.prefab", prefab(json!([{ "id": "a" }])))
         .with("a.profile", r#"{ "format_version": 1 }"#);

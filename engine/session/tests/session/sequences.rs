@@ -23,7 +23,7 @@ fn playing(duration: f64, looping: bool, tracks: Value) -> Session {
             { "id": "arm", "name": "Arm", "parent": "top" },
             { "id": "hand", "name": "Hand", "parent": "arm", "components": { "sindri.shape": {}, "sindri.light2d#glow": {} } },
         ]),
-        &[("test.decay", DIRECTOR), ("a.wav", "RIFF")],
+        &[("test.decay", DIRECTOR), ("a.wav", gullin_world::sound_file::SILENCE)],
     )
 }
 
@@ -152,7 +152,13 @@ fn an_audio_source_starts_with_its_entity_and_its_loop_stops_with_it() {
         source("bell", json!({ "clip": "b.wav", "autoplay": true, "volume": 0.5, "bus": "ui" })),
         source("idle", json!({ "clip": "c.wav" })),
     ]);
-    let game = &mut project(entities, &[("a.wav", "RIFF"), ("b.wav", "RIFF")]);
+    let game = &mut project(
+        entities,
+        &[
+            ("a.wav", gullin_world::sound_file::SILENCE),
+            ("b.wav", gullin_world::sound_file::SILENCE),
+        ],
+    );
     let lines = play(game, 5);
     assert!(lines.len() == 3 && lines[0].contains("missing asset `c.wav`"), "{lines:?}");
     assert!(

@@ -196,7 +196,7 @@ fn an_asset_is_the_same_one_whichever_way_its_slashes_lean() {
             ("test.decay", script),
             ("a/bolt.prefab", &prefab(json!([{ "id": "bolt" }]))),
             ("a/easy.profile", profile),
-            ("a/hum.wav", "RIFF"),
+            ("a/hum.wav", gullin_world::sound_file::SILENCE),
         ],
     );
     let lines = play(&mut game, 1);

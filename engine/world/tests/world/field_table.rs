@@ -211,7 +211,7 @@ fn assets() -> MemorySource {
             .with(&format!("{name}.gltf"), crate::models::triangle().to_string())
             .with(&format!("{name}.wgsl"), shader)
             .with(&format!("{name}.ttf"), FONT)
-            .with(&format!("{name}.wav"), "RIFF")
+            .with(&format!("{name}.wav"), gullin_world::sound_file::SILENCE)
             .with(&format!("{name}.decay"), "");
     }
     assets

@@ -45,7 +45,7 @@ fn a_result_is_stale_once_a_sound_that_it_needed_has_gone() {
     project.scenario("a", 0.5);
     let source = r#""sindri.audio.source": { "clip": "hum.wav" }, "sindri.camera""#;
     project.replace("scenarios/a.scene", "\"sindri.camera\"", source);
-    project.write("scenarios/hum.wav", "RIFF");
+    project.write("scenarios/hum.wav", gullin_world::sound_file::SILENCE);
     project.gullin("accept").expect(0, &[]);
     fs::remove_file(project.path("scenarios/hum.wav")).unwrap();
     project.gullin("report").expect(1, &["stale", "hum.wav"]);

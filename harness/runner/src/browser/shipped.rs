@@ -127,7 +127,7 @@ mod tests {
             ("hut.prefab", hut),
             ("roof.png", ""),
             ("skin.png", ""),
-            ("tone.wav", "RIFF"),
+            ("tone.wav", gullin_world::sound_file::SILENCE),
         ] {
             fs::write(folder.path().join(name), text).unwrap();
         }

@@ -138,6 +138,7 @@ fn a_file_that_is_no_sound_does_not_count_as_played() {
         ("empty.wav", "", "it is empty"),
         ("pointer.ogg", "version https://git-lfs.github.com/spec/v1", "git lfs pull"),
         ("notes.txt", "some words", "it is not in any format of sound"),
+        ("cut.wav", &gullin_world::sound_file::SILENCE[..46], "it is cut short"),
         ("lossless.wav", "fLaC", "it is in FLAC format"),
         ("empty.decay", "", "`empty.decay` is not a sound"),
     ] {
